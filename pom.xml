@@ -19,6 +19,8 @@
 
   <modules>
     <module>time</module>
+    <module>wire/generator</module>
+    <module>wire</module>
   </modules>
 
   <properties>

@@ -1,0 +1,15 @@
+package io.brooklet.wire;
+
+/** What the protocol's definitions say about one API. */
+public record ApiInfo(String title, short id, short oldestVersion, short newestVersion, short firstFlexibleVersion) {
+    private static final short API_VERSIONS = 18;
+
+    public int requestHeaderVersion(int version) {
+        return version >= firstFlexibleVersion ? 2 : 1;
+    }
+
+    /** ApiVersions keeps the oldest header, because the client must read it before any version is agreed. */
+    public int responseHeaderVersion(int version) {
+        return version >= firstFlexibleVersion && id != API_VERSIONS ? 1 : 0;
+    }
+}

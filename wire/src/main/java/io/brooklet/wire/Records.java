@@ -1,0 +1,33 @@
+package io.brooklet.wire;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.WritableByteChannel;
+
+/** Record batches inside a message. Neither reading nor writing the message copies them. */
+public sealed interface Records {
+    Records EMPTY = new InMemory(ByteBuffer.allocate(0));
+
+    int sizeBytes();
+
+    /** Batches between a buffer's position and limit. */
+    record InMemory(ByteBuffer buffer) implements Records {
+        @Override
+        public int sizeBytes() {
+            return buffer.remaining();
+        }
+    }
+
+    /** Batches in a file, which stays readable until they are released. */
+    non-sealed interface InFile extends Records {
+
+        /** Sends bytes from the given distance into the batches, and returns how many the target took. */
+        long transferTo(WritableByteChannel target, long skipBytes) throws IOException;
+
+        /** Copies all the batches to the target's position, and moves it past them. */
+        void copyTo(ByteBuffer target) throws IOException;
+
+        /** Lets go of the file. Call it exactly once. */
+        void release();
+    }
+}

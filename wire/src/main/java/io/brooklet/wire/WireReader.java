@@ -1,0 +1,145 @@
+package io.brooklet.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the protocol's primitive types, moving the buffer's position.
+ *
+ * <p>For a sized type, {@code compact} says that its length is a varint of one more than the size, and {@code nullable}
+ * that null is allowed.
+ */
+public final class WireReader {
+    private static final int NULL_LENGTH = -1;
+
+    private final ByteBuffer buffer;
+
+    public WireReader(ByteBuffer buffer) {
+        this.buffer = buffer;
+    }
+
+    public int remaining() {
+        return buffer.remaining();
+    }
+
+    public boolean bool() {
+        return int8() != 0;
+    }
+
+    public byte int8() {
+        return need(Byte.BYTES).get();
+    }
+
+    public short int16() {
+        return need(Short.BYTES).getShort();
+    }
+
+    public int uint16() {
+        return Short.toUnsignedInt(int16());
+    }
+
+    public int int32() {
+        return need(Integer.BYTES).getInt();
+    }
+
+    public long uint32() {
+        return Integer.toUnsignedLong(int32());
+    }
+
+    public long int64() {
+        return need(Long.BYTES).getLong();
+    }
+
+    public Uuid uuid() {
+        return new Uuid(int64(), int64());
+    }
+
+    public ErrorCode errorCode() {
+        return ErrorCode.of(int16());
+    }
+
+    public int unsignedVarint() {
+        return Varints.readUnsignedInt(buffer);
+    }
+
+    /** A compact string that cannot be null, as Brooklet's own formats use. */
+    public String string() {
+        return requireNonNull(string(true, false));
+    }
+
+    public @Nullable String string(boolean compact, boolean nullable) {
+        int length = checkLength(compact ? unsignedVarint() - 1 : int16(), nullable);
+        if (length == NULL_LENGTH) {
+            return null;
+        }
+        if (length > Short.MAX_VALUE) {
+            throw new MalformedException("a string of " + length + " bytes is longer than the protocol allows");
+        }
+        var utf8 = new byte[length];
+        buffer.get(utf8);
+        return new String(utf8, UTF_8);
+    }
+
+    public @Nullable Bytes bytes(boolean compact, boolean nullable) {
+        int length = arrayLength(compact, nullable);
+        return length == NULL_LENGTH ? null : Bytes.copyOf(take(length));
+    }
+
+    public @Nullable Records records(boolean compact, boolean nullable) {
+        int length = arrayLength(compact, nullable);
+        return length == NULL_LENGTH ? null : new Records.InMemory(take(length));
+    }
+
+    /** The number of elements, or -1 for null. Each takes at least a byte, which bounds the number. */
+    public int arrayLength(boolean compact, boolean nullable) {
+        return checkLength(compact ? unsignedVarint() - 1 : int32(), nullable);
+    }
+
+    /** Whether a struct follows. Only a nullable one is preceded by a marker. */
+    public boolean structPresence(boolean nullable) {
+        return !nullable || int8() >= 0;
+    }
+
+    public int taggedFieldCount() {
+        return checkLength(unsignedVarint(), false);
+    }
+
+    public WireReader taggedFieldBody() {
+        return new WireReader(take(checkLength(unsignedVarint(), false)));
+    }
+
+    public void skipTaggedFields() {
+        for (int left = taggedFieldCount(); left > 0; left--) {
+            unsignedVarint();
+            taggedFieldBody();
+        }
+    }
+
+    private int checkLength(int length, boolean nullable) {
+        if (length < 0) {
+            if (!nullable) {
+                throw new MalformedException("a field that cannot be null has the length " + length);
+            }
+            return NULL_LENGTH;
+        }
+        need(length);
+        return length;
+    }
+
+    private ByteBuffer take(int length) {
+        ByteBuffer slice = buffer.slice(buffer.position(), length);
+        buffer.position(buffer.position() + length);
+        return slice;
+    }
+
+    private ByteBuffer need(int sizeBytes) {
+        if (buffer.remaining() < sizeBytes) {
+            throw new MalformedException(
+                    "a field needs " + sizeBytes + " bytes, but only " + buffer.remaining() + " are left");
+        }
+        return buffer;
+    }
+}
