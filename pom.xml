@@ -21,6 +21,7 @@
     <module>time</module>
     <module>wire/generator</module>
     <module>wire</module>
+    <module>storage</module>
   </modules>
 
   <properties>

@@ -70,9 +70,9 @@ public final class BatchBuilder implements AutoCloseable {
         add(offset, cursor.timestampMs(), cursor.contents());
     }
 
-    /** The size so far. With compression, what was added last counts at its full size or not yet at all. */
-    public long approximateSizeBytes() {
-        return (long) sink.size() + pending.writtenBytes();
+    /** A size that the finished batch will not be below. */
+    public int minSizeBytes() {
+        return sink.size();
     }
 
     public RecordBatch build() {

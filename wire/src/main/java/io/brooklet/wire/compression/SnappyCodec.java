@@ -72,6 +72,7 @@ final class SnappyCodec extends InputStream {
         input = atLeast(length, input);
         compressed.get(input, 0, length);
         int size = Snappy.uncompressedLength(input, 0, length);
+        // The newest snappy-java checks this too, but an application that embeds the broker may bring an older one.
         if (size < 0 || size > (long) length * MAX_EXPANSION) {
             throw new IOException("a snappy block of " + length + " bytes claims to hold " + size);
         }

@@ -77,7 +77,9 @@ class RecordBatchTest {
         byte[] claimsAGigabyte = HexFormat.of().parseHex("808080800400");
         RecordBatch bomb = withPayload(build(randomRecords(), Compression.NONE), Compression.SNAPPY, claimsAGigabyte);
 
-        assertThatThrownBy(bomb::records).isInstanceOf(MalformedException.class).hasMessageContaining("claims to hold");
+        assertThatThrownBy(bomb::records)
+                .isInstanceOf(MalformedException.class)
+                .hasMessageMatching(".*1,?073,?741,?824.*");
     }
 
     @ParameterizedTest

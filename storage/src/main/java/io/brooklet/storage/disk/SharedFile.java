@@ -1,0 +1,81 @@
+package io.brooklet.storage.disk;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** A file that is opened when it is used, and can be renamed under its users. Any thread may use it. */
+public final class SharedFile {
+    private final OpenFiles owner;
+
+    // Guarded by the owner.
+    volatile Path path;
+
+    @Nullable
+    DiskFile handle;
+
+    int pins;
+    boolean awaited;
+    boolean closed;
+
+    SharedFile(OpenFiles owner, Path path) {
+        this.owner = owner;
+        this.path = path;
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    /** Fills the buffer from a position in the file. */
+    public void readFully(ByteBuffer target, long position) throws IOException {
+        DiskFile file = owner.pin(this);
+        try {
+            file.read(target, position);
+        } finally {
+            owner.unpin(this);
+        }
+        if (target.hasRemaining()) {
+            throw new EOFException(path + " is shorter than it was when it was written");
+        }
+    }
+
+    public void write(ByteBuffer source, long position) throws IOException {
+        DiskFile file = owner.pin(this);
+        try {
+            file.write(source, position);
+        } finally {
+            owner.unpin(this);
+        }
+    }
+
+    public long transferTo(long position, long count, WritableByteChannel target) throws IOException {
+        DiskFile file = owner.pin(this);
+        try {
+            return file.transferTo(position, count, target);
+        } finally {
+            owner.unpin(this);
+        }
+    }
+
+    public void truncate(long sizeBytes) throws IOException {
+        DiskFile file = owner.pin(this);
+        try {
+            file.truncate(sizeBytes);
+        } finally {
+            owner.unpin(this);
+        }
+    }
+
+    public void sync() throws IOException {
+        DiskFile file = owner.pin(this);
+        try {
+            file.sync();
+        } finally {
+            owner.unpin(this);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package io.brooklet.storage.disk;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+
+/** Operations on small files and whole folders, built from a {@link Disk}'s primitives. */
+public final class WholeFiles {
+    /** Ends the name of a file that was still being written. Such a file can always be deleted. */
+    public static final String TEMPORARY_SUFFIX = ".tmp";
+
+    private WholeFiles() {}
+
+    public static ByteBuffer read(Disk disk, Path file) throws IOException {
+        ByteBuffer contents = ByteBuffer.allocate(Math.toIntExact(disk.sizeBytes(file)));
+        try (DiskFile open = disk.open(file)) {
+            open.read(contents, 0);
+        }
+        return contents.flip();
+    }
+
+    public static String readText(Disk disk, Path file) throws IOException {
+        return UTF_8.decode(read(disk, file)).toString();
+    }
+
+    /** Writes a file whose reader copes with finding it torn or missing after a loss of power. */
+    public static void write(Disk disk, Path file, ByteBuffer contents) throws IOException {
+        try (DiskFile open = disk.create(file)) {
+            open.write(contents, 0);
+        }
+    }
+
+    /** Replaces a file durably. A crash leaves either the old contents or the new. */
+    public static void replace(Disk disk, Path file, ByteBuffer contents) throws IOException {
+        Path temporary = file.resolveSibling(file.getFileName() + TEMPORARY_SUFFIX);
+        try (DiskFile open = disk.create(temporary)) {
+            open.write(contents, 0);
+            open.sync();
+        }
+        disk.rename(temporary, file);
+        disk.syncFolder(requireNonNull(file.getParent()));
+    }
+
+    public static void deleteTree(Disk disk, Path path) throws IOException {
+        if (disk.isFolder(path)) {
+            for (String name : disk.list(path)) {
+                deleteTree(disk, path.resolve(name));
+            }
+        }
+        disk.delete(path);
+    }
+}

@@ -1,0 +1,91 @@
+package io.brooklet.storage.log;
+
+import io.brooklet.storage.disk.Disk;
+import io.brooklet.storage.disk.WholeFiles;
+import io.brooklet.storage.producer.ProducerState;
+import io.brooklet.storage.segment.DamageException;
+import io.brooklet.storage.segment.SegmentSummary;
+import io.brooklet.wire.WireReader;
+import io.brooklet.wire.WireWriter;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a log that is known to be on the disk, and what outlives its records. The file holds a version, these
+ * fields, and a CRC-32C of all before it.
+ *
+ * @param cleanedOffset the offset below which the log has been compacted
+ * @param segments never empty; the last one ends at the recovery point
+ * @param producers as they were at the recovery point
+ */
+public record Checkpoint(
+        long startOffset, long cleanedOffset, List<SegmentSummary> segments, List<ProducerState> producers) {
+    public static final String FILE_NAME = "brooklet.checkpoint";
+
+    private static final short VERSION = 1;
+
+    public long recoveryPoint() {
+        return segments.get(segments.size() - 1).nextOffset();
+    }
+
+    /** Whether writing this one after the other would add nothing. */
+    boolean describesSameAs(Checkpoint other) {
+        return startOffset == other.startOffset
+                && cleanedOffset == other.cleanedOffset
+                && producers.size() == other.producers.size()
+                && segments.equals(other.segments);
+    }
+
+    /** Reads a folder's checkpoint, or returns null if it has none. */
+    public static @Nullable Checkpoint read(Disk disk, Path folder) throws IOException {
+        Path file = folder.resolve(FILE_NAME);
+        if (!disk.exists(file)) {
+            return null;
+        }
+        ByteBuffer bytes = WholeFiles.read(disk, file);
+        int bodyBytes = bytes.limit() - Integer.BYTES;
+        if (bodyBytes < Short.BYTES || bytes.getInt(bodyBytes) != checksum(bytes.slice(0, bodyBytes))) {
+            throw new DamageException(file, 0, "it does not match its checksum");
+        }
+        var in = new WireReader(bytes);
+        short version = in.int16();
+        if (version != VERSION) {
+            throw new IOException(file + " has version " + version + ", which needs a newer Brooklet");
+        }
+        return new Checkpoint(
+                in.int64(), in.int64(), readList(in, SegmentSummary::read), readList(in, ProducerState::read));
+    }
+
+    public void write(Disk disk, Path folder) throws IOException {
+        var out = new WireWriter();
+        out.int16(VERSION);
+        out.int64(startOffset);
+        out.int64(cleanedOffset);
+        out.int32(segments.size());
+        segments.forEach(segment -> segment.write(out));
+        out.int32(producers.size());
+        producers.forEach(producer -> producer.write(out));
+        out.int32(checksum(out.written()));
+        WholeFiles.replace(disk, folder.resolve(FILE_NAME), out.written());
+    }
+
+    private static <T> List<T> readList(WireReader in, Function<WireReader, T> element) {
+        var elements = new ArrayList<T>();
+        for (int left = in.int32(); left > 0; left--) {
+            elements.add(element.apply(in));
+        }
+        return elements;
+    }
+
+    private static int checksum(ByteBuffer bytes) {
+        var crc = new CRC32C();
+        crc.update(bytes);
+        return (int) crc.getValue();
+    }
+}

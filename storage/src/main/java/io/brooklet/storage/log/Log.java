@@ -1,0 +1,219 @@
+package io.brooklet.storage.log;
+
+import io.brooklet.storage.disk.SharedFile;
+import io.brooklet.storage.producer.ProducerState;
+import io.brooklet.storage.segment.BatchScanner;
+import io.brooklet.storage.segment.Segment;
+import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.time.Clock;
+import io.brooklet.wire.Uuid;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One partition's records. A log that has never been written to has no folder. Any thread may use it. */
+public final class Log {
+    private final LogServices services;
+    private final Path folder;
+    private final Uuid topicId;
+    private final LogState state;
+    private final LogSyncer syncer;
+    private volatile LogConfig config;
+    private double jitterShare;
+
+    private Log(LogServices services, Path folder, Uuid topicId, LogConfig config, LogState state) {
+        this.services = services;
+        this.folder = folder;
+        this.topicId = topicId;
+        this.config = config;
+        this.state = state;
+        syncer = new LogSyncer(services, folder, state);
+        jitterShare = services.random().nextDouble();
+    }
+
+    /** A log whose folder does not exist yet. It does not touch the disk. */
+    public static Log empty(LogServices services, Path folder, Uuid topicId, LogConfig config) {
+        return new Log(services, folder, topicId, config, new LogState());
+    }
+
+    /** Opens an existing folder, cutting a torn tail. Throws {@link DamageException} for any other damage. */
+    public static Log recover(LogServices services, Path folder, Uuid topicId, LogConfig config) throws IOException {
+        LogState state = new LogRecovery(services, folder, config).recover(topicId);
+        var log = new Log(services, folder, topicId, config, state);
+        log.syncer.afterRecovery();
+        return log;
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    public Uuid topicId() {
+        return topicId;
+    }
+
+    public LogConfig config() {
+        return config;
+    }
+
+    public void reconfigure(LogConfig newConfig) {
+        config = newConfig;
+    }
+
+    /** The lowest offset that may be read. */
+    public long startOffset() {
+        synchronized (state) {
+            return state.startOffset;
+        }
+    }
+
+    /** The offset that the next record will get. */
+    public long endOffset() {
+        synchronized (state) {
+            return state.segments.endOffset();
+        }
+    }
+
+    /** Everything below this offset would survive a loss of power. */
+    public long flushedOffset() {
+        synchronized (state) {
+            return state.flushedOffset;
+        }
+    }
+
+    public @Nullable ProducerState producer(long id) {
+        synchronized (state) {
+            return state.producers.get(id);
+        }
+    }
+
+    /** Writes a valid batch that starts at the end offset. If that fails, the log holds none of it. */
+    public void append(RecordBatch batch, long nowMs) throws IOException {
+        LogConfig current = config;
+        synchronized (state) {
+            state.requireRunning();
+            if (batch.baseOffset() != state.segments.endOffset()) {
+                throw new IllegalArgumentException(
+                        "A batch at offset " + batch.baseOffset() + " cannot follow " + state.segments.endOffset());
+            }
+            Segment active = state.segments.active();
+            if (active == null) {
+                active = createFolder();
+            } else if (mustRoll(active, batch, current.rolling())) {
+                active = roll(active);
+            }
+            active.append(batch, current.rolling().indexIntervalBytes(), nowMs);
+            state.producers.admit(batch, nowMs);
+            syncer.afterAppend(active, current.flushMs());
+        }
+    }
+
+    /** Completes once everything appended so far is on the disk. Callers that wait together share one sync. */
+    public CompletableFuture<Void> flush() {
+        return syncer.flush();
+    }
+
+    /**
+     * Finds whole batches in one segment, starting with the one that holds the offset or, in a gap, the next.
+     *
+     * @param endOffset no batch that reaches this offset is returned
+     * @param atLeastOneBatch whether to return the first batch even if it is larger than {@code maxBytes}
+     */
+    public LogRead read(long offset, long endOffset, int maxBytes, boolean atLeastOneBatch) throws IOException {
+        if (offset >= endOffset) {
+            return LogRead.NOTHING;
+        }
+        synchronized (state) {
+            return state.segments.read(offset, endOffset, maxBytes, atLeastOneBatch);
+        }
+    }
+
+    /** Passes every batch to the visitor, which must not keep it. It reads the whole log. */
+    public void forEachBatch(Consumer<RecordBatch> visitor) throws IOException {
+        var slices = new ArrayList<SegmentSlice>();
+        synchronized (state) {
+            state.segments.all().forEach(segment -> slices.add(segment.slice(0, segment.sizeBytes())));
+        }
+        try {
+            for (SegmentSlice slice : slices) {
+                BatchScanner scanner = slice.scan(BatchScanner.BULK_BYTES);
+                while (scanner.next()) {
+                    visitor.accept(scanner.batch());
+                }
+            }
+        } finally {
+            slices.forEach(SegmentSlice::release);
+        }
+    }
+
+    /** Lookups by timestamp. They may decompress a batch, so they do not belong on an event loop. */
+    public TimestampSearch byTime() {
+        return new TimestampSearch(state);
+    }
+
+    /** Syncs the log and records that, so that opening it again reads no batches. */
+    public void checkpoint() throws IOException {
+        syncer.checkpoint();
+    }
+
+    /** Closes the files, with no checkpoint. Readers that are still at work fail. */
+    public void close() throws IOException {
+        services.files().close(filesOf(syncer.stop()));
+    }
+
+    /**
+     * Ends the log and moves its folder, if it has one, so that a new log can take the name at once.
+     *
+     * @return the segments, which readers may still be using
+     */
+    public List<Segment> retire(Path newFolder) throws IOException {
+        List<Segment> segments = syncer.stop();
+        if (services.disk().exists(folder)) {
+            services.files().rename(folder, newFolder, filesOf(segments));
+        }
+        return segments;
+    }
+
+    private static List<SharedFile> filesOf(List<Segment> segments) {
+        return segments.stream().flatMap(segment -> segment.allFiles().stream()).toList();
+    }
+
+    private Segment createFolder() throws IOException {
+        services.disk().createFolder(folder);
+        PartitionMetadata.write(services.disk(), folder, topicId);
+        Segment first = Segment.create(services.files(), folder, 0);
+        state.segments.add(first);
+        return first;
+    }
+
+    /** As in Kafka, a segment's age is the span of its records' timestamps. */
+    private boolean mustRoll(Segment active, RecordBatch batch, LogConfig.Rolling rolling) {
+        if (active.sizeBytes() == 0) {
+            return false;
+        }
+        Clock clock = services.clock();
+        long batchAgeMs = batch.maxTimestampMs() >= 0 ? clock.ageMs(batch.maxTimestampMs()) : 0;
+        long spanMs = clock.ageMs(active.firstTimestampMs()) - batchAgeMs;
+        long jitterMs = (long) (jitterShare * (double) Math.min(rolling.jitterMs(), rolling.segmentMs()));
+        return active.sizeBytes() > rolling.segmentBytes() - batch.sizeBytes()
+                || spanMs > rolling.segmentMs() - jitterMs
+                || active.isIndexFull(rolling.maxIndexBytes())
+                || batch.lastOffset() - active.baseOffset() > Integer.MAX_VALUE;
+    }
+
+    private Segment roll(Segment full) throws IOException {
+        full.cutStrayTail();
+        Segment next = Segment.create(services.files(), folder, full.nextOffset());
+        full.indexMaxTimestamp();
+        state.segments.add(next);
+        state.unwrittenSnapshots.put(next.baseOffset(), state.producers.copy());
+        jitterShare = services.random().nextDouble();
+        syncer.checkpointSoon();
+        return next;
+    }
+}

@@ -1,0 +1,204 @@
+package io.brooklet.storage.log;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.storage.disk.Disk;
+import io.brooklet.storage.disk.DiskFile;
+import io.brooklet.storage.segment.BatchScanner;
+import io.brooklet.storage.segment.DamageException;
+import io.brooklet.storage.segment.OffsetIndex;
+import io.brooklet.storage.segment.Segment;
+import io.brooklet.storage.segment.SegmentFile;
+import io.brooklet.storage.segment.SegmentSummary;
+import io.brooklet.storage.segment.TimeIndex;
+import io.brooklet.wire.Uuid;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NavigableSet;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns a partition's folder into a log's state, reading only the batches that its checkpoint does not vouch for. */
+final class LogRecovery {
+    private static final Logger LOG = LoggerFactory.getLogger(LogRecovery.class);
+
+    private final LogServices services;
+    private final Disk disk;
+    private final Path folder;
+    private final int indexIntervalBytes;
+    private final long nowMs;
+    private final LogState state = new LogState();
+    private boolean rebuiltIndexes;
+
+    LogRecovery(LogServices services, Path folder, LogConfig config) {
+        this.services = services;
+        this.folder = folder;
+        disk = services.disk();
+        indexIntervalBytes = config.rolling().indexIntervalBytes();
+        nowMs = services.clock().wallMs();
+    }
+
+    LogState recover(Uuid topicId) throws IOException {
+        try {
+            List<String> names = disk.list(folder);
+            NavigableSet<Long> baseOffsets = SegmentFile.LOG.offsetsAmong(names);
+            Checkpoint checkpoint = Checkpoint.read(disk, folder);
+            if (checkpoint != null) {
+                restore(checkpoint, baseOffsets);
+            }
+            recoverTail(baseOffsets, checkpoint != null);
+            recoverSnapshots(SegmentFile.SNAPSHOT.offsetsAmong(names), checkpoint != null);
+            if (PartitionMetadata.readTopicId(disk, folder) == null) {
+                PartitionMetadata.write(disk, folder, topicId);
+            }
+            state.segments.all().stream()
+                    .findFirst()
+                    .ifPresent(first -> state.startOffset = Math.max(state.startOffset, first.baseOffset()));
+            return state;
+        } catch (IOException | RuntimeException e) {
+            services.files().close(state.segments.files());
+            throw e;
+        }
+    }
+
+    /** Takes the checkpoint's word for its segments, and removes them from those left to scan. */
+    private void restore(Checkpoint checkpoint, NavigableSet<Long> baseOffsets) throws IOException {
+        state.checkpoint = checkpoint;
+        state.startOffset = checkpoint.startOffset();
+        state.cleanedOffset = checkpoint.cleanedOffset();
+        state.flushedOffset = checkpoint.recoveryPoint();
+        state.producers.restore(checkpoint.producers());
+        Iterator<SegmentSummary> summaries = checkpoint.segments().iterator();
+        while (summaries.hasNext()) {
+            SegmentSummary summary = summaries.next();
+            Path file = SegmentFile.LOG.in(folder, summary.baseOffset());
+            if (baseOffsets.remove(summary.baseOffset())) {
+                long sizeBytes = disk.sizeBytes(file);
+                if (sizeBytes < summary.sizeBytes()) {
+                    throw new DamageException(
+                            file, sizeBytes, "it ends here, but " + summary.sizeBytes() + " bytes were synced");
+                }
+                restoreSegment(summary);
+            } else if (state.segments.active() == null && summaries.hasNext()) {
+                LOG.warn("{} is gone, so the partition now starts after it.", file);
+            } else {
+                throw new DamageException(file, 0, "the file is missing");
+            }
+        }
+        if (!baseOffsets.isEmpty() && baseOffsets.first() < checkpoint.recoveryPoint()) {
+            throw new DamageException(
+                    SegmentFile.LOG.in(folder, baseOffsets.first()), 0, "the file does not belong to this log");
+        }
+        if (rebuiltIndexes) {
+            state.checkpoint = state.describe();
+            state.checkpoint.write(disk, folder);
+        }
+    }
+
+    private void restoreSegment(SegmentSummary summary) throws IOException {
+        long base = summary.baseOffset();
+        if (trimIndex(SegmentFile.OFFSET_INDEX.in(folder, base), summary.offsetIndexEntries() * OffsetIndex.ENTRY_BYTES)
+                && trimIndex(
+                        SegmentFile.TIME_INDEX.in(folder, base), summary.timeIndexEntries() * TimeIndex.ENTRY_BYTES)) {
+            state.segments.add(new Segment(services.files(), folder, summary));
+            return;
+        }
+        LOG.info("Rebuilding the indexes of {}.", SegmentFile.LOG.in(folder, base));
+        Segment segment = addUnindexed(base);
+        var scanner = new BatchScanner(segment.file(), 0, summary.sizeBytes(), BatchScanner.BULK_BYTES);
+        while (scanner.next()) {
+            scanner.verifyChecksum();
+            segment.admit(scanner.header(), indexIntervalBytes, summary.lastAppendMs());
+        }
+        segment.indexMaxTimestamp();
+        segment.writeIndexes();
+        segment.syncIndexes();
+        rebuiltIndexes = true;
+    }
+
+    /** Drops the entries that were written after the checkpoint. Returns false if the index lacks earlier ones. */
+    private boolean trimIndex(Path index, int syncedBytes) throws IOException {
+        long sizeBytes = disk.exists(index) ? disk.sizeBytes(index) : -1;
+        if (sizeBytes > syncedBytes) {
+            try (DiskFile file = disk.open(index)) {
+                file.truncate(syncedBytes);
+            }
+        }
+        return sizeBytes >= syncedBytes;
+    }
+
+    private Segment addUnindexed(long baseOffset) throws IOException {
+        disk.create(SegmentFile.OFFSET_INDEX.in(folder, baseOffset)).close();
+        disk.create(SegmentFile.TIME_INDEX.in(folder, baseOffset)).close();
+        var segment = new Segment(services.files(), folder, SegmentSummary.empty(baseOffset));
+        state.segments.add(segment);
+        return segment;
+    }
+
+    /**
+     * Reads what lies past the recovery point. There Brooklet leaves no gap between offsets, so one marks a lost write.
+     * A log with no checkpoint may have come from Kafka, compacted, and is allowed them.
+     */
+    private void recoverTail(NavigableSet<Long> baseOffsets, boolean gapless) throws IOException {
+        var tail = new TornTail(services.files(), folder);
+        Segment segment = state.segments.active();
+        while (true) {
+            if (segment != null) {
+                try {
+                    scan(segment, gapless);
+                } catch (DamageException damage) {
+                    tail.setAside(baseOffsets, "it follows a damaged segment");
+                    tail.cut(segment, damage);
+                    return;
+                }
+            }
+            if (baseOffsets.isEmpty()) {
+                return;
+            }
+            if (segment != null && !follows(baseOffsets.first(), segment, gapless)) {
+                tail.setAside(baseOffsets, "the segment before it ends at offset " + segment.nextOffset());
+                return;
+            }
+            if (segment != null) {
+                segment.indexMaxTimestamp();
+                state.unwrittenSnapshots.put(baseOffsets.first(), state.producers.copy());
+            }
+            segment = addUnindexed(requireNonNull(baseOffsets.pollFirst()));
+        }
+    }
+
+    private void scan(Segment segment, boolean gapless) throws IOException {
+        int end =
+                (int) Math.min(Integer.MAX_VALUE, disk.sizeBytes(segment.file().path()));
+        var scanner = new BatchScanner(segment.file(), segment.sizeBytes(), end, BatchScanner.BULK_BYTES);
+        while (scanner.next()) {
+            scanner.verifyChecksum();
+            RecordBatch header = scanner.header();
+            if (!follows(header.baseOffset(), segment, gapless)
+                    || header.lastOffset() - segment.baseOffset() > Integer.MAX_VALUE) {
+                throw scanner.damage(
+                        "a batch has offset " + header.baseOffset() + " where " + segment.nextOffset() + " is next");
+            }
+            segment.admit(header, indexIntervalBytes, nowMs);
+            state.producers.admit(header, nowMs);
+        }
+    }
+
+    private static boolean follows(long offset, Segment segment, boolean gapless) {
+        return gapless ? offset == segment.nextOffset() : offset >= segment.nextOffset();
+    }
+
+    /** Without a checkpoint, only a snapshot knows the producers whose records are gone. */
+    private void recoverSnapshots(NavigableSet<Long> offsets, boolean hasCheckpoint) throws IOException {
+        long endOffset = state.segments.endOffset();
+        for (long pastTheEnd : offsets.tailSet(endOffset, false)) {
+            disk.delete(SegmentFile.SNAPSHOT.in(folder, pastTheEnd));
+        }
+        if (!hasCheckpoint) {
+            state.producers.restore(Snapshots.readNewest(disk, folder, offsets.headSet(endOffset, true), nowMs));
+        }
+    }
+}

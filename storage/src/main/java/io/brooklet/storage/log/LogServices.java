@@ -1,0 +1,29 @@
+package io.brooklet.storage.log;
+
+import io.brooklet.storage.disk.Disk;
+import io.brooklet.storage.disk.OpenFiles;
+import io.brooklet.time.Clock;
+import io.brooklet.time.Scheduler;
+import java.util.concurrent.Executor;
+import java.util.random.RandomGenerator;
+
+/**
+ * What all logs share.
+ *
+ * @param syncer runs the syncs that requests are waiting for
+ * @param housekeeper runs checkpoints and deletions, which nobody waits for
+ * @param random must be safe for any thread
+ * @param checkpointIntervalMs how long after a write a checkpoint follows, which bounds what a restart has to read
+ */
+public record LogServices(
+        OpenFiles files,
+        Clock clock,
+        RandomGenerator random,
+        Executor syncer,
+        Scheduler housekeeper,
+        long checkpointIntervalMs) {
+
+    public Disk disk() {
+        return files.disk();
+    }
+}

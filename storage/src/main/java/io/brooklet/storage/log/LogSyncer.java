@@ -1,0 +1,219 @@
+package io.brooklet.storage.log;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.storage.disk.Disk;
+import io.brooklet.storage.producer.ProducerState;
+import io.brooklet.storage.segment.Segment;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gets a log onto the disk in the background: its batches when asked, and its indexes and checkpoint in due time. */
+final class LogSyncer {
+    private static final Logger LOG = LoggerFactory.getLogger(LogSyncer.class);
+
+    /** Short, so that people who inspect a live folder see its indexes. */
+    private static final long INDEX_DELAY_MS = 1_000;
+
+    private final LogServices services;
+    private final Path folder;
+    private final LogState state;
+    private final Alarm indexAlarm;
+    private final Alarm flushAlarm;
+    private final Alarm checkpointAlarm;
+
+    /** Held while the folder's contents are synced or replaced. */
+    private final Object folderLock = new Object();
+
+    // Guarded by the folder's lock.
+    private long newestSyncedEntry = -1;
+
+    // Guarded by the log's lock.
+    private @Nullable CompletableFuture<Void> nextFlush;
+
+    LogSyncer(LogServices services, Path folder, LogState state) {
+        this.services = services;
+        this.folder = folder;
+        this.state = state;
+        indexAlarm = new Alarm(services.housekeeper(), () -> inBackground("write the indexes", this::writeIndexes));
+        flushAlarm = new Alarm(services.housekeeper(), () -> inBackground("sync", this::syncBatches));
+        checkpointAlarm = new Alarm(services.housekeeper(), () -> inBackground("write a checkpoint", this::checkpoint));
+    }
+
+    void afterRecovery() {
+        synchronized (state) {
+            if (state.checkpoint == null || state.checkpoint.recoveryPoint() != state.segments.endOffset()) {
+                checkpointAlarm.ringWithin(services.checkpointIntervalMs());
+            }
+        }
+    }
+
+    void afterAppend(Segment active, long flushMs) {
+        if (active.hasUnwrittenIndexEntries()) {
+            indexAlarm.ringWithin(INDEX_DELAY_MS);
+        }
+        flushAlarm.ringWithin(flushMs);
+        checkpointAlarm.ringWithin(services.checkpointIntervalMs());
+    }
+
+    void checkpointSoon() {
+        checkpointAlarm.ringWithin(0);
+    }
+
+    CompletableFuture<Void> flush() {
+        CompletableFuture<Void> flush;
+        synchronized (state) {
+            if (state.flushedOffset == state.segments.endOffset()) {
+                return completedFuture(null);
+            }
+            if (nextFlush != null) {
+                return nextFlush;
+            }
+            flush = new CompletableFuture<>();
+            nextFlush = flush;
+        }
+        services.syncer().execute(() -> runFlush(flush));
+        return flush;
+    }
+
+    /** Waits for background work, allows no more, and returns the segments. */
+    List<Segment> stop() {
+        synchronized (folderLock) {
+            synchronized (state) {
+                state.stopped = new IOException(folder + " is closed");
+                indexAlarm.cancel();
+                flushAlarm.cancel();
+                checkpointAlarm.cancel();
+                return List.copyOf(state.segments.all());
+            }
+        }
+    }
+
+    void checkpoint() throws IOException {
+        synchronized (folderLock) {
+            Checkpoint checkpoint;
+            List<Segment> changed;
+            Map<Long, List<ProducerState>> snapshots;
+            synchronized (state) {
+                state.requireRunning();
+                Segment active = state.segments.active();
+                if (active == null) {
+                    return;
+                }
+                active.cutStrayTail();
+                active.indexMaxTimestamp();
+                changed = writeIndexes();
+                checkpoint = state.describe();
+                if (state.checkpoint != null && checkpoint.describesSameAs(state.checkpoint)) {
+                    return;
+                }
+                snapshots = Map.copyOf(state.unwrittenSnapshots);
+            }
+            syncBatches();
+            for (Segment segment : changed) {
+                segment.syncIndexes();
+            }
+            Snapshots.write(services.disk(), folder, snapshots, checkpoint);
+            checkpoint.write(services.disk(), folder);
+            synchronized (state) {
+                state.checkpoint = checkpoint;
+                state.unwrittenSnapshots.keySet().removeAll(snapshots.keySet());
+            }
+        }
+    }
+
+    private void runFlush(CompletableFuture<Void> flush) {
+        synchronized (state) {
+            nextFlush = null;
+        }
+        try {
+            syncBatches();
+            flush.complete(null);
+        } catch (IOException | RuntimeException e) {
+            flush.completeExceptionally(e);
+        }
+    }
+
+    private void syncBatches() throws IOException {
+        synchronized (folderLock) {
+            List<Segment> unsynced;
+            long endOffset;
+            synchronized (state) {
+                state.requireRunning();
+                endOffset = state.segments.endOffset();
+                unsynced = List.copyOf(state.segments.from(state.flushedOffset - 1));
+            }
+            if (!unsynced.isEmpty()) {
+                sync(unsynced);
+            }
+            synchronized (state) {
+                state.flushedOffset = endOffset;
+            }
+        }
+    }
+
+    /** After a failed sync the system may have dropped the pages, so trying again would prove nothing. */
+    private void sync(List<Segment> segments) throws IOException {
+        Disk disk = services.disk();
+        long newestEntry = segments.get(segments.size() - 1).baseOffset();
+        try {
+            for (Segment segment : segments) {
+                segment.file().sync();
+            }
+            if (newestSyncedEntry < 0) {
+                PartitionMetadata.sync(disk, folder);
+                disk.syncFolder(requireNonNull(folder.getParent()));
+            }
+            if (newestSyncedEntry != newestEntry) {
+                disk.syncFolder(folder);
+                newestSyncedEntry = newestEntry;
+            }
+        } catch (IOException e) {
+            LOG.error(
+                    "The disk failed to sync {} ({}). The partition takes no more writes until the broker restarts.",
+                    folder,
+                    e.toString());
+            synchronized (state) {
+                state.stopped = e;
+            }
+            throw e;
+        }
+    }
+
+    /** Writes the index entries of the segments that changed since the last checkpoint, and returns those segments. */
+    private List<Segment> writeIndexes() throws IOException {
+        synchronized (state) {
+            state.requireRunning();
+            long recoveryPoint = state.checkpoint == null ? 0 : state.checkpoint.recoveryPoint();
+            List<Segment> changed = List.copyOf(state.segments.from(recoveryPoint - 1));
+            for (Segment segment : changed) {
+                segment.writeIndexes();
+            }
+            return changed;
+        }
+    }
+
+    private void inBackground(String what, Chore chore) {
+        try {
+            chore.run();
+        } catch (IOException e) {
+            synchronized (state) {
+                if (state.stopped == null) {
+                    LOG.warn("Could not {} in {} ({}). It will be tried again.", what, folder, e.toString());
+                    checkpointAlarm.ringWithin(services.checkpointIntervalMs());
+                }
+            }
+        }
+    }
+
+    private interface Chore {
+        void run() throws IOException;
+    }
+}

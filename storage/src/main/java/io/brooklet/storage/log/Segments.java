@@ -1,0 +1,93 @@
+package io.brooklet.storage.log;
+
+import io.brooklet.storage.disk.SharedFile;
+import io.brooklet.storage.segment.BatchScanner;
+import io.brooklet.storage.segment.Segment;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A log's segments in offset order, and the search for batches across them. */
+final class Segments {
+    private final NavigableMap<Long, Segment> byBaseOffset = new TreeMap<>();
+    private @Nullable Segment active;
+
+    /** The segment that takes appends. */
+    @Nullable
+    Segment active() {
+        return active;
+    }
+
+    long endOffset() {
+        return active == null ? 0 : active.nextOffset();
+    }
+
+    void add(Segment segment) {
+        byBaseOffset.put(segment.baseOffset(), segment);
+        active = byBaseOffset.lastEntry().getValue();
+    }
+
+    Collection<Segment> all() {
+        return byBaseOffset.values();
+    }
+
+    /** The segment that would hold the offset, and those after it. */
+    Collection<Segment> from(long offset) {
+        Long first = byBaseOffset.floorKey(offset);
+        return byBaseOffset.tailMap(first == null ? offset : first, true).values();
+    }
+
+    List<SharedFile> files() {
+        var files = new ArrayList<SharedFile>();
+        for (Segment segment : all()) {
+            files.addAll(segment.allFiles());
+        }
+        return files;
+    }
+
+    /** See {@link Log#read}. */
+    LogRead read(long offset, long endOffset, int maxBytes, boolean atLeastOneBatch) throws IOException {
+        // kafkajs never gets past a reply of only empty batches, so they lead a reply only if no record follows.
+        Start start = find(offset, endOffset, 1);
+        if (start == null) {
+            start = find(offset, endOffset, 0);
+        }
+        if (start == null) {
+            return LogRead.NOTHING;
+        }
+        Segment segment = start.segment;
+        BatchScanner pastEnd = segment.seek(endOffset);
+        int available = pastEnd == null ? segment.sizeBytes() : pastEnd.position();
+        int end = available;
+        if (maxBytes < start.firstBatchEnd - start.position) {
+            end = atLeastOneBatch ? start.firstBatchEnd : start.position;
+        } else if (maxBytes < available - start.position) {
+            end = segment.boundaryAtOrBefore(start.position + maxBytes);
+        }
+        boolean hasMore = end < available || segment.nextOffset() < endOffset;
+        return new LogRead(end == start.position ? null : segment.slice(start.position, end), hasMore);
+    }
+
+    private @Nullable Start find(long offset, long endOffset, int minRecords) throws IOException {
+        for (Segment segment : from(offset)) {
+            BatchScanner scanner = segment.seek(offset);
+            for (boolean more = scanner != null; more && scanner != null; more = scanner.next()) {
+                RecordBatch header = scanner.header();
+                if (header.lastOffset() >= endOffset) {
+                    return null;
+                }
+                if (header.recordCount() >= minRecords) {
+                    return new Start(segment, scanner.position(), scanner.endOfBatch());
+                }
+            }
+        }
+        return null;
+    }
+
+    private record Start(Segment segment, int position, int firstBatchEnd) {}
+}

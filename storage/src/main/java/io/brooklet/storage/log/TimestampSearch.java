@@ -1,0 +1,103 @@
+package io.brooklet.storage.log;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.storage.segment.BatchScanner;
+import io.brooklet.storage.segment.Segment;
+import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.wire.MalformedException;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.RecordCursor;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Finds records by their timestamps, which need not rise. It holds the log's lock only to consult the indexes. */
+public final class TimestampSearch {
+    private final LogState state;
+
+    /** A record that was found. */
+    public record Found(long offset, long timestampMs, int leaderEpoch) {}
+
+    TimestampSearch(LogState state) {
+        this.state = state;
+    }
+
+    /** The first record in offset order, below {@code endOffset}, whose timestamp is at or after the given one. */
+    public @Nullable Found firstAtOrAfter(long timestampMs, long endOffset) throws IOException {
+        return search(timestampMs, endOffset, /* firstOnly= */ true);
+    }
+
+    /** The first record below {@code endOffset} that has the largest timestamp. */
+    public @Nullable Found withMaxTimestamp(long endOffset) throws IOException {
+        long maxMs = RecordBatch.NO_TIMESTAMP;
+        synchronized (state) {
+            for (Segment segment : state.segments.from(state.startOffset)) {
+                maxMs = Math.max(maxMs, segment.maxTimestampMs());
+            }
+        }
+        if (maxMs < 0) {
+            return null;
+        }
+        Found found = firstAtOrAfter(maxMs, endOffset);
+        // The record that the segments remember can lie outside the readable range. Only then is everything searched.
+        return found != null ? found : search(0, endOffset, /* firstOnly= */ false);
+    }
+
+    /** Looks for a timestamp of at least {@code minMs}. Unless the first will do, each find raises the bar. */
+    private @Nullable Found search(long minMs, long endOffset, boolean firstOnly) throws IOException {
+        Found best = null;
+        long barMs = minMs;
+        for (Candidate candidate = next(-1, barMs); candidate != null; candidate = next(candidate.baseOffset, barMs)) {
+            try (SegmentSlice slice = candidate.slice) {
+                BatchScanner scanner = slice.scan(BatchScanner.LOOKUP_BYTES);
+                while (scanner.next() && scanner.header().baseOffset() < endOffset) {
+                    Found found = searchBatch(scanner, barMs, candidate.startOffset, firstOnly);
+                    if (found != null && firstOnly) {
+                        return found;
+                    }
+                    if (found != null) {
+                        best = found;
+                        barMs = found.timestampMs + 1;
+                    }
+                }
+            }
+        }
+        return best;
+    }
+
+    private static @Nullable Found searchBatch(BatchScanner scanner, long minMs, long startOffset, boolean firstOnly)
+            throws IOException {
+        RecordBatch header = scanner.header();
+        if (header.maxTimestampMs() < minMs || header.lastOffset() < startOffset) {
+            return null;
+        }
+        RecordBatch batch = scanner.batch();
+        Found best = null;
+        try (var cursor = RecordCursor.skimming(batch)) {
+            while (cursor.next() && !(firstOnly && best != null)) {
+                long barMs = best == null ? minMs : best.timestampMs + 1;
+                if (cursor.offset() >= startOffset && cursor.timestampMs() >= barMs) {
+                    best = new Found(cursor.offset(), cursor.timestampMs(), batch.leaderEpoch());
+                }
+            }
+        } catch (MalformedException e) {
+            throw scanner.damage(requireNonNull(e.getMessage()));
+        }
+        return best;
+    }
+
+    /** The part worth reading of the first segment, after the one with the given base, that has such a timestamp. */
+    private @Nullable Candidate next(long afterBaseOffset, long minMs) throws IOException {
+        synchronized (state) {
+            for (Segment segment : state.segments.from(Math.max(afterBaseOffset, state.startOffset))) {
+                if (segment.baseOffset() > afterBaseOffset && segment.maxTimestampMs() >= minMs) {
+                    SegmentSlice slice = segment.slice(segment.positionBeforeTime(minMs), segment.sizeBytes());
+                    return new Candidate(segment.baseOffset(), state.startOffset, slice);
+                }
+            }
+            return null;
+        }
+    }
+
+    private record Candidate(long baseOffset, long startOffset, SegmentSlice slice) {}
+}

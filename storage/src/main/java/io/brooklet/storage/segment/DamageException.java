@@ -1,0 +1,24 @@
+package io.brooklet.storage.segment;
+
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** A file does not hold what was written to it. */
+public final class DamageException extends IOException {
+    private final long position;
+    private final String problem;
+
+    public DamageException(Path file, long position, String problem) {
+        super(file + " is damaged at position " + position + ": " + problem);
+        this.position = position;
+        this.problem = problem;
+    }
+
+    public long position() {
+        return position;
+    }
+
+    public String problem() {
+        return problem;
+    }
+}

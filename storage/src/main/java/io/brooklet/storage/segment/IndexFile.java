@@ -1,0 +1,119 @@
+package io.brooklet.storage.segment;
+
+import io.brooklet.storage.disk.SharedFile;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fixed-size entries in a file. New ones wait in memory, so that an append costs one write and not three. The others
+ * are searched where they lie, so that an index takes no memory however large its segment grows.
+ */
+final class IndexFile {
+    private static final int BLOCK_ENTRIES = 256;
+
+    private final SharedFile file;
+    private final int entryBytes;
+    private int writtenEntries;
+    private ByteBuffer unwritten = ByteBuffer.allocate(0);
+    private @Nullable ByteBuffer last;
+    private final AtomicBoolean unsynced = new AtomicBoolean();
+
+    IndexFile(SharedFile file, int entryBytes, int entries) {
+        this.file = file;
+        this.entryBytes = entryBytes;
+        writtenEntries = entries;
+    }
+
+    SharedFile file() {
+        return file;
+    }
+
+    int entries() {
+        return writtenEntries + unwritten.position() / entryBytes;
+    }
+
+    boolean hasUnwritten() {
+        return unwritten.position() > 0;
+    }
+
+    void add(ByteBuffer entry) {
+        if (!unwritten.hasRemaining()) {
+            unwritten =
+                    ByteBuffer.allocate(unwritten.capacity() * 2 + entryBytes).put(unwritten.flip());
+        }
+        last = entry;
+        unwritten.put(entry.duplicate());
+    }
+
+    void write() throws IOException {
+        if (hasUnwritten()) {
+            file.write(unwritten.duplicate().flip(), (long) writtenEntries * entryBytes);
+            writtenEntries = entries();
+            unwritten = ByteBuffer.allocate(0);
+            unsynced.set(true);
+        }
+    }
+
+    void sync() throws IOException {
+        if (unsynced.getAndSet(false)) {
+            try {
+                file.sync();
+            } catch (IOException e) {
+                unsynced.set(true);
+                throw e;
+            }
+        }
+    }
+
+    @Nullable
+    ByteBuffer last() throws IOException {
+        if (last == null && entries() > 0) {
+            last = read(entries() - 1, 1);
+        }
+        return last;
+    }
+
+    /** Binary search for the last entry that passes a test which only a prefix of the entries passes. */
+    @Nullable
+    ByteBuffer lastMatching(Predicate<ByteBuffer> test) throws IOException {
+        ByteBuffer newest = last();
+        if (newest == null || test.test(newest)) {
+            return newest; // Where consumers that keep up always land.
+        }
+        ByteBuffer found = null;
+        ByteBuffer block = null;
+        int blockStart = 0;
+        int low = 0;
+        int high = entries() - 1;
+        while (low < high) {
+            if (block == null && high - low <= BLOCK_ENTRIES) {
+                block = read(low, high - low);
+                blockStart = low;
+            }
+            int middle = (low + high) >>> 1;
+            ByteBuffer entry =
+                    block == null ? read(middle, 1) : block.slice((middle - blockStart) * entryBytes, entryBytes);
+            if (test.test(entry)) {
+                found = entry;
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return found;
+    }
+
+    private ByteBuffer read(int first, int count) throws IOException {
+        ByteBuffer entries = ByteBuffer.allocate(count * entryBytes);
+        int fromFile = Math.max(0, Math.min(count, writtenEntries - first));
+        if (fromFile > 0) {
+            file.readFully(entries.slice(0, fromFile * entryBytes), (long) first * entryBytes);
+        }
+        int firstUnwritten = Math.max(0, first - writtenEntries);
+        return entries.put(
+                fromFile * entryBytes, unwritten, firstUnwritten * entryBytes, (count - fromFile) * entryBytes);
+    }
+}

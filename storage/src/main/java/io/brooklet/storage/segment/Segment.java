@@ -1,0 +1,252 @@
+package io.brooklet.storage.segment;
+
+import io.brooklet.storage.disk.OpenFiles;
+import io.brooklet.storage.disk.SharedFile;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A run of batches in one file, named by the lowest offset that it may hold, and its indexes. */
+public final class Segment {
+    private static final Logger LOG = LoggerFactory.getLogger(Segment.class);
+
+    private final long baseOffset;
+    private final SharedFile file;
+    private final OffsetIndex offsetIndex;
+    private final TimeIndex timeIndex;
+    private final Readers readers = new Readers();
+    private long nextOffset;
+    private int sizeBytes;
+    private long firstTimestampMs;
+    private long maxTimestampMs;
+    private long offsetOfMaxTimestamp;
+    private long lastAppendMs;
+    private int indexedPosition;
+    private long indexedTimestampMs;
+    private boolean mayHaveStrayTail;
+    private boolean warnedOfBadIndex;
+
+    /** Refers to files that hold what the summary says. It does not touch the disk. */
+    public Segment(OpenFiles files, Path folder, SegmentSummary summary) {
+        baseOffset = summary.baseOffset();
+        file = files.refer(SegmentFile.LOG.in(folder, baseOffset));
+        SharedFile offsets = files.refer(SegmentFile.OFFSET_INDEX.in(folder, baseOffset));
+        SharedFile times = files.refer(SegmentFile.TIME_INDEX.in(folder, baseOffset));
+        offsetIndex = new OffsetIndex(
+                baseOffset, new IndexFile(offsets, OffsetIndex.ENTRY_BYTES, summary.offsetIndexEntries()));
+        timeIndex = new TimeIndex(baseOffset, new IndexFile(times, TimeIndex.ENTRY_BYTES, summary.timeIndexEntries()));
+        nextOffset = summary.nextOffset();
+        sizeBytes = summary.sizeBytes();
+        firstTimestampMs = summary.firstTimestampMs();
+        maxTimestampMs = summary.maxTimestampMs();
+        offsetOfMaxTimestamp = summary.offsetOfMaxTimestamp();
+        lastAppendMs = summary.lastAppendMs();
+        indexedPosition = summary.indexedPosition();
+        indexedTimestampMs = summary.indexedTimestampMs();
+    }
+
+    /** Creates an empty segment. The log file comes last, so that a failure leaves no segment behind. */
+    public static Segment create(OpenFiles files, Path folder, long baseOffset) throws IOException {
+        for (SegmentFile kind : List.of(SegmentFile.OFFSET_INDEX, SegmentFile.TIME_INDEX, SegmentFile.LOG)) {
+            files.disk().create(kind.in(folder, baseOffset)).close();
+        }
+        return new Segment(files, folder, SegmentSummary.empty(baseOffset));
+    }
+
+    public SegmentSummary summary() {
+        return new SegmentSummary(
+                baseOffset,
+                nextOffset,
+                sizeBytes,
+                firstTimestampMs,
+                maxTimestampMs,
+                offsetOfMaxTimestamp,
+                lastAppendMs,
+                offsetIndex.entries().entries(),
+                timeIndex.entries().entries(),
+                indexedPosition,
+                indexedTimestampMs);
+    }
+
+    public long baseOffset() {
+        return baseOffset;
+    }
+
+    public long nextOffset() {
+        return nextOffset;
+    }
+
+    public int sizeBytes() {
+        return sizeBytes;
+    }
+
+    public long firstTimestampMs() {
+        return firstTimestampMs;
+    }
+
+    public long maxTimestampMs() {
+        return maxTimestampMs;
+    }
+
+    /** The file of batches. */
+    public SharedFile file() {
+        return file;
+    }
+
+    public List<SharedFile> allFiles() {
+        return List.of(file, offsetIndex.entries().file(), timeIndex.entries().file());
+    }
+
+    public Readers readers() {
+        return readers;
+    }
+
+    /** Whether either index has reached the size limit. The time index keeps room for its closing entry. */
+    public boolean isIndexFull(int maxIndexBytes) {
+        return offsetIndex.entries().entries() >= maxIndexBytes / OffsetIndex.ENTRY_BYTES
+                || timeIndex.entries().entries() >= maxIndexBytes / TimeIndex.ENTRY_BYTES - 1;
+    }
+
+    /** Writes a batch at the end. If that fails, the segment is as it was. */
+    public void append(RecordBatch batch, int indexIntervalBytes, long nowMs) throws IOException {
+        cutStrayTail();
+        mayHaveStrayTail = true;
+        file.write(batch.bytes(), sizeBytes);
+        mayHaveStrayTail = false;
+        admit(batch, indexIntervalBytes, nowMs);
+    }
+
+    /** Takes in a batch that is already in the file, right after those that the segment knows. */
+    public void admit(RecordBatch header, int indexIntervalBytes, long nowMs) {
+        if (sizeBytes == 0) {
+            firstTimestampMs = header.maxTimestampMs() >= 0 ? header.maxTimestampMs() : nowMs;
+        }
+        if (header.maxTimestampMs() > maxTimestampMs) {
+            maxTimestampMs = header.maxTimestampMs();
+            offsetOfMaxTimestamp = header.lastOffset();
+        }
+        if (sizeBytes - indexedPosition > indexIntervalBytes) {
+            offsetIndex.add(header.lastOffset(), sizeBytes);
+            indexedPosition = sizeBytes;
+            indexMaxTimestamp();
+        }
+        sizeBytes += header.sizeBytes();
+        nextOffset = header.nextOffset();
+        lastAppendMs = nowMs;
+    }
+
+    /** Removes whatever a failed write left behind the last batch. */
+    public void cutStrayTail() throws IOException {
+        if (mayHaveStrayTail) {
+            file.truncate(sizeBytes);
+            mayHaveStrayTail = false;
+        }
+    }
+
+    /** Kafka takes a closed segment's largest timestamp from the last entry of its time index. */
+    public void indexMaxTimestamp() {
+        if (maxTimestampMs > indexedTimestampMs) {
+            timeIndex.add(maxTimestampMs, offsetOfMaxTimestamp);
+            indexedTimestampMs = maxTimestampMs;
+        }
+    }
+
+    public boolean hasUnwrittenIndexEntries() {
+        return offsetIndex.entries().hasUnwritten() || timeIndex.entries().hasUnwritten();
+    }
+
+    public void writeIndexes() throws IOException {
+        offsetIndex.entries().write();
+        timeIndex.entries().write();
+    }
+
+    /** Safe without the log's lock. */
+    public void syncIndexes() throws IOException {
+        offsetIndex.entries().sync();
+        timeIndex.entries().sync();
+    }
+
+    public SegmentSlice slice(int start, int end) {
+        return new SegmentSlice(this, start, end);
+    }
+
+    /** A scanner at the first batch that ends at or after the offset, or null if none does. */
+    public @Nullable BatchScanner seek(long offset) throws IOException {
+        if (offset >= nextOffset || sizeBytes == 0) {
+            return null;
+        }
+        BatchScanner scanner = scanFrom(offsetIndex.atOrBeforeOffset(offset));
+        do {
+            if (scanner.header().lastOffset() >= offset) {
+                return scanner;
+            }
+        } while (scanner.next());
+        return null;
+    }
+
+    /** The last place between two batches that is not past the position. */
+    public int boundaryAtOrBefore(int position) throws IOException {
+        if (position >= sizeBytes) {
+            return sizeBytes;
+        }
+        BatchScanner scanner = scanFrom(offsetIndex.atOrBeforePosition(position));
+        boolean more = true;
+        while (more && scanner.endOfBatch() <= position) {
+            more = scanner.next();
+        }
+        return scanner.position();
+    }
+
+    /** A position before which every record is older than the timestamp. */
+    public int positionBeforeTime(long timestampMs) throws IOException {
+        TimeIndex.Entry entry = timeIndex.before(timestampMs);
+        if (entry == null) {
+            return 0;
+        }
+        BatchScanner scanner = seek(entry.lastOffset());
+        if (scanner != null && scanner.header().maxTimestampMs() == entry.timestampMs()) {
+            return scanner.endOfBatch();
+        }
+        warnOfBadIndex(timeIndex.entries());
+        return 0;
+    }
+
+    /** A scanner at the entry's batch, or at the first batch if there is no entry or the file does not bear it out. */
+    private BatchScanner scanFrom(OffsetIndex.@Nullable Entry entry) throws IOException {
+        if (entry != null) {
+            BatchScanner scanner = confirm(entry);
+            if (scanner != null) {
+                return scanner;
+            }
+            warnOfBadIndex(offsetIndex.entries());
+        }
+        var scanner = new BatchScanner(file, 0, sizeBytes, BatchScanner.LOOKUP_BYTES);
+        scanner.next();
+        return scanner;
+    }
+
+    private @Nullable BatchScanner confirm(OffsetIndex.Entry entry) throws IOException {
+        if (entry.position() < 0 || entry.position() >= sizeBytes) {
+            return null;
+        }
+        var scanner = new BatchScanner(file, entry.position(), sizeBytes, BatchScanner.LOOKUP_BYTES);
+        try {
+            return scanner.next() && scanner.header().lastOffset() == entry.lastOffset() ? scanner : null;
+        } catch (DamageException notABatch) {
+            return null; // If the fault is the log's and not the index's, the scan from the start finds it again.
+        }
+    }
+
+    private void warnOfBadIndex(IndexFile index) {
+        if (!warnedOfBadIndex) {
+            warnedOfBadIndex = true;
+            LOG.warn(
+                    "{} does not agree with its segment, so lookups there are slow. Delete it while the broker is stopped, and it will be rebuilt.",
+                    index.file().path());
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package io.brooklet.storage;
+
+import io.brooklet.storage.log.LogConfig;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.batch.BatchBuilder;
+import io.brooklet.wire.batch.LogRecord;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.TimestampType;
+import io.brooklet.wire.compression.Compression;
+import java.util.List;
+
+/** Batches and settings for tests. */
+public final class Batches {
+    private Batches() {}
+
+    public static LogRecord record(long offset, long timestampMs, String key, String value) {
+        return new LogRecord(
+                offset,
+                timestampMs,
+                key == null ? null : Bytes.utf8(key),
+                value == null ? null : Bytes.utf8(value),
+                List.of());
+    }
+
+    /** A batch at offset 0 with one record for each timestamp. */
+    public static BatchBuilder at(Compression codec, long... timestampsMs) {
+        var builder = new BatchBuilder(0, codec.atDefaultLevel());
+        for (int i = 0; i < timestampsMs.length; i++) {
+            builder.add(record(i, timestampsMs[i], "key" + i, "value of forty bytes, give or take a few"));
+        }
+        return builder;
+    }
+
+    public static RecordBatch at(long... timestampsMs) {
+        return at(Compression.NONE, timestampsMs).build();
+    }
+
+    public static LogConfig config(int segmentBytes, long segmentMs) {
+        return config(
+                new LogConfig.Rolling(segmentBytes, segmentMs, 0, 1 << 20, 200),
+                admission(false, TimestampType.CREATE_TIME, null));
+    }
+
+    public static LogConfig config(LogConfig.Rolling rolling, LogConfig.Admission admission) {
+        return new LogConfig(rolling, admission, Long.MAX_VALUE, Long.MAX_VALUE);
+    }
+
+    public static LogConfig.Admission admission(boolean requiresKeys, TimestampType type, Compression codec) {
+        return new LogConfig.Admission(
+                10_000,
+                100_000,
+                requiresKeys,
+                type,
+                Long.MAX_VALUE,
+                1_000,
+                codec == null ? null : codec.atDefaultLevel());
+    }
+}

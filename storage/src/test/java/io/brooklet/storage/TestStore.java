@@ -1,0 +1,113 @@
+package io.brooklet.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brooklet.storage.disk.DiskFile;
+import io.brooklet.storage.disk.FaultyDisk;
+import io.brooklet.storage.disk.OpenFiles;
+import io.brooklet.storage.log.Log;
+import io.brooklet.storage.log.LogConfig;
+import io.brooklet.storage.log.LogRead;
+import io.brooklet.storage.log.LogServices;
+import io.brooklet.time.ManualTime;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.Uuid;
+import io.brooklet.wire.batch.LogRecord;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+
+/** A data folder on the faulty disk with a manual clock, which a test can crash and open again. */
+public final class TestStore {
+    public static final Path ROOT = Path.of("/data");
+    public static final TopicPartition PARTITION = new TopicPartition("orders", 0);
+    public static final Path FOLDER = ROOT.resolve(PARTITION.toString());
+    public static final Uuid TOPIC_ID = new Uuid(1, 1);
+    public static final long CHECKPOINT_MS = 60_000;
+    public static final long GRACE_MS = 5_000;
+    public static final int MAX_IDLE_FILES = 4;
+
+    public final FaultyDisk disk;
+    public ManualTime time = new ManualTime(1_000_000);
+    public LogStore store;
+    private final Random random;
+
+    public TestStore(long seed) {
+        disk = new FaultyDisk(seed);
+        random = new Random(seed);
+    }
+
+    /** Starts a process on what the disk holds. Timers of the last one are gone. */
+    public void start() throws IOException {
+        disk.restartProcess();
+        time = new ManualTime(time.wallMs());
+        var services = new LogServices(new OpenFiles(disk, MAX_IDLE_FILES), time, random, time, time, CHECKPOINT_MS);
+        store = new LogStore(services, DataFolder.open(disk, ROOT, "cluster"), GRACE_MS);
+    }
+
+    public Log open(LogConfig config) throws IOException {
+        start();
+        return store.open(PARTITION, TOPIC_ID, config);
+    }
+
+    public long append(Log log, RecordBatch batch) throws IOException {
+        batch.place(log.endOffset(), 0);
+        log.append(batch, time.wallMs());
+        return batch.baseOffset();
+    }
+
+    public List<String> files(String suffix) throws IOException {
+        return disk.list(FOLDER).stream().filter(name -> name.endsWith(suffix)).toList();
+    }
+
+    public void overwrite(Path file, long position, byte... bytes) throws IOException {
+        try (DiskFile open = disk.open(file)) {
+            open.write(ByteBuffer.wrap(bytes), position);
+        }
+    }
+
+    public void truncate(Path file, long sizeBytes) throws IOException {
+        try (DiskFile open = disk.open(file)) {
+            open.truncate(sizeBytes);
+        }
+    }
+
+    /** The batches of one read, which it releases. */
+    public static List<RecordBatch> batchesOf(LogRead read) throws IOException {
+        var batches = new ArrayList<RecordBatch>();
+        if (read.batches() != null) {
+            ByteBuffer bytes = ByteBuffer.allocate(read.batches().sizeBytes());
+            read.batches().copyTo(bytes);
+            read.batches().release();
+            for (int position = 0;
+                    position < bytes.limit();
+                    position += batches.get(batches.size() - 1).sizeBytes()) {
+                batches.add(new RecordBatch(bytes.position(position)));
+            }
+        }
+        return batches;
+    }
+
+    /** Every record, read as a consumer would. */
+    public static List<LogRecord> consume(Log log) throws IOException {
+        var records = new ArrayList<LogRecord>();
+        long offset = log.startOffset();
+        while (offset < log.endOffset()) {
+            List<RecordBatch> batches = batchesOf(log.read(offset, log.endOffset(), 700, true));
+            assertThat(batches).as("batches from offset %d", offset).isNotEmpty();
+            for (RecordBatch batch : batches) {
+                assertThat(batch.isChecksumValid()).isTrue();
+                long from = offset;
+                batch.records().stream()
+                        .filter(record -> record.offset() >= from)
+                        .forEach(records::add);
+                offset = batch.nextOffset();
+            }
+        }
+        return records;
+    }
+}
