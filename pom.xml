@@ -22,6 +22,7 @@
     <module>wire/generator</module>
     <module>wire</module>
     <module>storage</module>
+    <module>coordinator</module>
   </modules>
 
   <properties>

@@ -15,9 +15,9 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,15 +37,14 @@ public final class LogStore {
     private final LogServices services;
     private final Disk disk;
     private final Path root;
-    private final long readerGraceMs;
+    private final Set<Log> openLogs = ConcurrentHashMap.newKeySet();
 
     /** Folders that were there at the start, and that no partition has asked for yet. */
     private final Set<String> unclaimed = new HashSet<>();
 
-    /** Also finishes deletions that the last run began. Readers of a deleted log get {@code readerGraceMs}. */
-    public LogStore(LogServices services, DataFolder folder, long readerGraceMs) throws IOException {
+    /** Also finishes deletions that the last run began. */
+    public LogStore(LogServices services, DataFolder folder) throws IOException {
         this.services = services;
-        this.readerGraceMs = readerGraceMs;
         disk = services.disk();
         root = folder.path();
         for (String name : disk.list(root)) {
@@ -76,7 +75,18 @@ public final class LogStore {
         return open(partition.toString(), topicId, config);
     }
 
+    /** The logs that have been opened and not deleted. Any thread may ask. */
+    public List<Log> openLogs() {
+        return List.copyOf(openLogs);
+    }
+
     private Log open(String name, Uuid topicId, LogConfig config) throws IOException {
+        Log log = recoverOrStart(name, topicId, config);
+        openLogs.add(log);
+        return log;
+    }
+
+    private Log recoverOrStart(String name, Uuid topicId, LogConfig config) throws IOException {
         Path folder = root.resolve(name);
         unclaimed.remove(name);
         if (disk.exists(folder)) {
@@ -99,14 +109,14 @@ public final class LogStore {
 
     /** Frees the logs' names at once, and erases their files when their readers have finished. */
     public void delete(Collection<Log> logs) throws IOException {
-        var retired = new LinkedHashMap<Path, List<Segment>>();
         for (Log log : logs) {
+            openLogs.remove(log);
             Path grave = uniqueSibling(log.folder(), DELETED_SUFFIX);
-            retired.put(grave, log.retire(grave));
+            List<Segment> segments = log.retire(grave);
+            Retirement.after(
+                    segments, services.housekeeper(), log.config().readerGraceMs(), () -> erase(grave, segments));
         }
         disk.syncFolder(root);
-        retired.forEach((grave, segments) ->
-                Retirement.after(segments, services.housekeeper(), readerGraceMs, () -> erase(grave, segments)));
     }
 
     /** Erases the folder of a partition whose log could not be opened. */

@@ -42,7 +42,7 @@ public final class Batches {
     }
 
     public static LogConfig config(LogConfig.Rolling rolling, LogConfig.Admission admission) {
-        return new LogConfig(rolling, admission, Long.MAX_VALUE, Long.MAX_VALUE);
+        return new LogConfig(rolling, admission, Long.MAX_VALUE, Long.MAX_VALUE, TestStore.GRACE_MS);
     }
 
     public static LogConfig.Admission admission(boolean requiresKeys, TimestampType type, Compression codec) {

@@ -46,7 +46,7 @@ public final class TestStore {
         disk.restartProcess();
         time = new ManualTime(time.wallMs());
         var services = new LogServices(new OpenFiles(disk, MAX_IDLE_FILES), time, random, time, time, CHECKPOINT_MS);
-        store = new LogStore(services, DataFolder.open(disk, ROOT, "cluster"), GRACE_MS);
+        store = new LogStore(services, DataFolder.open(disk, ROOT, "cluster"));
     }
 
     public Log open(LogConfig config) throws IOException {

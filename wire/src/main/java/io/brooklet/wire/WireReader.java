@@ -75,12 +75,14 @@ public final class WireReader {
         if (length == NULL_LENGTH) {
             return null;
         }
-        if (length > Short.MAX_VALUE) {
-            throw new MalformedException("a string of " + length + " bytes is longer than the protocol allows");
-        }
         var utf8 = new byte[length];
         buffer.get(utf8);
-        return new String(utf8, UTF_8);
+        var text = new String(utf8, UTF_8);
+        // A byte that is not UTF-8 becomes three, and whatever is read must be fit to write again.
+        if (length > Short.MAX_VALUE / 3 && text.getBytes(UTF_8).length > Short.MAX_VALUE) {
+            throw new MalformedException("a string of " + length + " bytes is longer than the protocol allows");
+        }
+        return text;
     }
 
     public @Nullable Bytes bytes(boolean compact, boolean nullable) {

@@ -8,6 +8,7 @@ import io.brooklet.storage.segment.SegmentSlice;
 import io.brooklet.time.Clock;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.batch.RecordBatch;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One partition's records. A log that has never been written to has no folder. Any thread may use it. */
-public final class Log {
+public final class Log implements Closeable {
     private final LogServices services;
     private final Path folder;
     private final Uuid topicId;
@@ -162,6 +163,7 @@ public final class Log {
     }
 
     /** Closes the files, with no checkpoint. Readers that are still at work fail. */
+    @Override
     public void close() throws IOException {
         services.files().close(filesOf(syncer.stop()));
     }

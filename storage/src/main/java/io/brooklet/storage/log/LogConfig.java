@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
  * The settings of one log, under the names of Kafka's topic settings.
  *
  * @param flushMessages how many records may be acknowledged before a sync
+ * @param readerGraceMs how long readers of a deleted segment have to finish
  */
-public record LogConfig(Rolling rolling, Admission admission, long flushMessages, long flushMs) {
+public record LogConfig(Rolling rolling, Admission admission, long flushMessages, long flushMs, long readerGraceMs) {
 
     /** When a new segment starts, and how densely it is indexed. */
     public record Rolling(int segmentBytes, long segmentMs, long jitterMs, int maxIndexBytes, int indexIntervalBytes) {}

@@ -63,14 +63,13 @@ public record ProducerState(long id, short epoch, List<Batch> batches, long last
                     "Producer " + id + " sent epoch " + batch.producerEpoch() + ", but has moved on to " + epoch + ".");
         }
         int expected = batch.producerEpoch() > epoch ? 0 : (newest().lastSequence + 1) & Integer.MAX_VALUE;
-        return batch.baseSequence() == expected ? null : outOfOrder(batch, expected);
-    }
-
-    public static Failure outOfOrder(RecordBatch batch, int expectedSequence) {
+        if (batch.baseSequence() == expected) {
+            return null;
+        }
         return new Failure(
                 ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER,
-                "Producer " + batch.producerId() + " sent sequence " + batch.baseSequence() + " where "
-                        + expectedSequence + " comes next.");
+                "Producer " + batch.producerId() + " sent sequence " + batch.baseSequence() + " where " + expected
+                        + " comes next.");
     }
 
     public static ProducerState read(WireReader in) {

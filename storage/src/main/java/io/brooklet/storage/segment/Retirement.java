@@ -1,8 +1,8 @@
 package io.brooklet.storage.segment;
 
+import io.brooklet.time.Futures;
 import io.brooklet.time.Scheduler;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Gives the readers of segments that have left their log a bounded time to finish. */
@@ -19,12 +19,9 @@ public final class Retirement {
             }
         };
         Scheduler.Timer deadline = scheduler.schedule(graceMs, once);
-        CompletableFuture.allOf(segments.stream()
-                        .map(segment -> segment.readers().whenGone())
-                        .toArray(CompletableFuture<?>[]::new))
-                .thenRun(() -> {
-                    deadline.cancel();
-                    scheduler.execute(once);
-                });
+        Futures.all(segments, segment -> segment.readers().whenGone()).thenRun(() -> {
+            deadline.cancel();
+            scheduler.execute(once);
+        });
     }
 }

@@ -38,6 +38,12 @@ final class ApiKeySource {
         out.line("default -> null;");
         out.line("};");
         out.line("}");
+        out.blank();
+        out.line("public Message readRequest(WireReader in, int version) {");
+        out.line("return switch (this) {");
+        requests.forEach(request -> out.line("case %s -> %s.read(in, version);", constant(request), request.name()));
+        out.line("};");
+        out.line("}");
         out.line("}");
         return out.toString();
     }

@@ -1,0 +1,193 @@
+package io.brooklet.coordinator.classic;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.MalformedException;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.WireReader;
+import io.brooklet.wire.api.ConsumerProtocolSubscription;
+import io.brooklet.wire.api.DescribeGroupsResponse.DescribedGroup;
+import io.brooklet.wire.api.DescribeGroupsResponse.DescribedGroupMember;
+import io.brooklet.wire.api.JoinGroupResponse;
+import io.brooklet.wire.api.JoinGroupResponse.JoinGroupResponseMember;
+import io.brooklet.wire.api.ListGroupsResponse.ListedGroup;
+import io.brooklet.wire.api.SyncGroupResponse;
+import io.brooklet.wire.stored.GroupMetadataKey;
+import io.brooklet.wire.stored.GroupMetadataValue;
+import io.brooklet.wire.stored.GroupMetadataValue.MemberMetadata;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One group: the generation that was last stored, and what has happened since. */
+public final class ClassicGroup {
+    private static final String CONSUMER_PROTOCOL_TYPE = "consumer";
+
+    /** The newest layout without tagged fields, which is the one that Kafka writes. */
+    private static final short STORED_VERSION = 3;
+
+    final String id;
+    final Roster roster = new Roster();
+    final Rebalance rebalance;
+
+    // Changed only by replay.
+    private GroupMetadataValue stored =
+            GroupMetadataValue.DEFAULT.withProtocol(null).withLeader(null);
+    private final Map<String, Bytes> assignments = new HashMap<>();
+
+    // These start from what is stored, and run ahead of it during a rebalance.
+    Phase phase = Phase.EMPTY;
+    int generation;
+    String protocolType = "";
+    String protocol = "";
+    String leaderId = "";
+
+    ClassicGroup(String id, ClassicSettings settings) {
+        this.id = id;
+        rebalance = new Rebalance(this, settings.initialRebalanceDelayMs());
+    }
+
+    void replay(GroupMetadataValue value) {
+        stored = value;
+        assignments.clear();
+        value.members().forEach(member -> assignments.put(member.memberId(), member.assignment()));
+        phase = value.members().isEmpty() ? Phase.EMPTY : Phase.STABLE;
+        generation = value.generation();
+        protocolType = value.protocolType();
+        protocol = requireNonNullElse(value.protocol(), "");
+        leaderId = requireNonNullElse(value.leader(), "");
+    }
+
+    /** Brings the stored members to life, each with a whole session in which to show itself. */
+    void onLoaded(Step step) {
+        for (MemberMetadata metadata : stored.members()) {
+            Member member = Member.restore(metadata, protocol);
+            roster.add(member);
+            rebalance.renewSession(step, member);
+        }
+    }
+
+    /** Stores the current generation, which makes the group Stable, or Empty if it has no members. */
+    void store(Step step, Function<Member, Bytes> assignmentOf) {
+        List<MemberMetadata> members = roster.members().stream()
+                .map(member -> member.toStored(protocol, assignmentOf.apply(member)))
+                .toList();
+        boolean empty = members.isEmpty();
+        var value = new GroupMetadataValue(
+                protocolType, generation, empty ? null : protocol, empty ? null : leaderId, step.nowMs(), members);
+        step.append(StoredRecord.of(GroupMetadataKey.KEY, new GroupMetadataKey(id), STORED_VERSION, value));
+    }
+
+    Bytes assignmentOf(Member member) {
+        return assignments.getOrDefault(member.id, Bytes.EMPTY);
+    }
+
+    /** The member that a request speaks for, if it is of the current generation. */
+    Result<Member> identify(String memberId, @Nullable String instanceId, int requestGeneration) {
+        return roster.identify(memberId, instanceId)
+                .flatMap(member -> requestGeneration == generation
+                        ? Result.ok(member)
+                        : Result.failed(ErrorCode.ILLEGAL_GENERATION, "The group is in another generation."));
+    }
+
+    /** The current generation as a member is told of it. Only the leader learns of the others. */
+    JoinGroupResponse joinResponse(Member member) {
+        List<JoinGroupResponseMember> members = !member.id.equals(leaderId)
+                ? List.of()
+                : roster.members().stream()
+                        .map(each -> new JoinGroupResponseMember(each.id, each.instanceId, each.metadata(protocol)))
+                        .toList();
+        return JoinGroupResponse.DEFAULT
+                .withGenerationId(generation)
+                .withProtocolType(protocolType)
+                .withProtocolName(protocol)
+                .withLeader(leaderId)
+                .withMemberId(member.id)
+                .withMembers(members);
+    }
+
+    SyncGroupResponse syncResponse(Member member) {
+        return SyncGroupResponse.DEFAULT
+                .withProtocolType(protocolType)
+                .withProtocolName(protocol)
+                .withAssignment(assignmentOf(member));
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public boolean isEmpty() {
+        return phase == Phase.EMPTY;
+    }
+
+    /** Whether a request may commit offsets for the group. One that names no member may if there are none. */
+    public ErrorCode checkCommit(Step step, String memberId, @Nullable String instanceId, int requestGeneration) {
+        if (requestGeneration < 0 && isEmpty()) {
+            return ErrorCode.NONE;
+        }
+        return identify(memberId, instanceId, requestGeneration)
+                .fold(
+                        member -> {
+                            if (phase == Phase.COMPLETING_REBALANCE) {
+                                return ErrorCode.REBALANCE_IN_PROGRESS;
+                            }
+                            rebalance.renewSession(step, member);
+                            return ErrorCode.NONE;
+                        },
+                        Failure::code);
+    }
+
+    /** Whether the members are consumers, as opposed to Connect workers and others whose metadata is their own. */
+    public boolean isOfConsumers() {
+        return protocolType.equals(CONSUMER_PROTOCOL_TYPE);
+    }
+
+    /** Which topics the members may be reading. If their subscriptions cannot be understood, that is all topics. */
+    public Predicate<String> subscribedTopics() {
+        var topics = new HashSet<String>();
+        for (Member member : roster.members()) {
+            try {
+                var in = new WireReader(member.protocols.get(0).metadata().asBuffer());
+                in.int16(); // Every version starts with the fields of the first.
+                topics.addAll(ConsumerProtocolSubscription.read(in, 0).topics());
+            } catch (MalformedException notASubscription) {
+                return topic -> true;
+            }
+        }
+        return topics::contains;
+    }
+
+    public ListedGroup listing() {
+        return new ListedGroup(id, protocolType, phase.title(), "classic");
+    }
+
+    /** As in Kafka, the protocol, subscriptions and assignments are shown only once they have settled. */
+    public DescribedGroup description() {
+        boolean stable = phase == Phase.STABLE;
+        List<DescribedGroupMember> members = roster.members().stream()
+                .map(member -> new DescribedGroupMember(
+                        member.id,
+                        member.instanceId,
+                        member.clientId,
+                        member.clientHost,
+                        stable ? member.metadata(protocol) : Bytes.EMPTY,
+                        stable ? assignmentOf(member) : Bytes.EMPTY))
+                .toList();
+        return DescribedGroup.DEFAULT
+                .withGroupId(id)
+                .withGroupState(phase.title())
+                .withProtocolType(protocolType)
+                .withProtocolData(stable ? protocol : "")
+                .withMembers(members);
+    }
+}

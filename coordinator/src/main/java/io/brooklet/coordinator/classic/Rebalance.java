@@ -1,0 +1,178 @@
+package io.brooklet.coordinator.classic;
+
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Printable;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Moves a group from one generation to the next, and keeps the timers that drop members who do not keep up. */
+final class Rebalance {
+    private static final Logger LOG = LoggerFactory.getLogger(Rebalance.class);
+
+    /** Keeps a rebalance timeout of zero from becoming a busy loop. */
+    private static final int MIN_RETRY_MS = 100;
+
+    private final ClassicGroup group;
+    private final Roster roster;
+    private final int initialDelayMs;
+
+    /** The key of the one timer that bounds whichever barrier the group is at. */
+    private final Object barrier = new Object();
+
+    /** Whether a group that was empty is still waiting for more members before its first generation. */
+    private boolean gathering;
+
+    private record Offer(String groupId, String memberId) {}
+
+    Rebalance(ClassicGroup group, int initialDelayMs) {
+        this.group = group;
+        this.initialDelayMs = initialDelayMs;
+        roster = group.roster;
+    }
+
+    /** Starts a rebalance unless one is waiting for joins already, and ends the wait if everyone is there. */
+    void request(Step step) {
+        if (group.phase != Phase.PREPARING_REBALANCE) {
+            gathering = group.phase == Phase.EMPTY && initialDelayMs > 0;
+            group.phase = Phase.PREPARING_REBALANCE;
+            for (Member member : roster.members()) {
+                if (member.parkedSync != null) {
+                    member.answerSync(step, ClassicGroups.syncRefusal(ErrorCode.REBALANCE_IN_PROGRESS));
+                    renewSession(step, member);
+                }
+            }
+            if (gathering) {
+                gather(step, roster.rebalanceTimeoutMs());
+            } else {
+                step.setTimer(barrier, roster.rebalanceTimeoutMs(), this::completeJoin);
+            }
+        }
+        completeJoinIfReady(step);
+    }
+
+    /** Takes the leader's assignment, and hands it out once it is stored. Members that it omits get empty bytes. */
+    void completeSync(Step step, Map<String, Bytes> assignments) {
+        group.store(step, member -> assignments.getOrDefault(member.id, Bytes.EMPTY));
+        for (Member member : roster.members()) {
+            if (member.parkedSync != null) {
+                member.answerSync(step, group.syncResponse(member));
+                renewSession(step, member);
+            }
+        }
+    }
+
+    /** A member is not expected to show life while the broker holds a request of its. The answer renews its session. */
+    void renewSession(Step step, Member member) {
+        step.setTimer(member, member.sessionTimeoutMs, expiry -> {
+            if (!member.isParked()) {
+                LOG.info(
+                        "Group {} dropped {}, which was silent for {} ms.",
+                        Printable.of(group.id),
+                        Printable.of(member.id),
+                        member.sessionTimeoutMs);
+                dismiss(expiry, member, ErrorCode.UNKNOWN_MEMBER_ID);
+                request(expiry);
+            }
+        });
+    }
+
+    /** Takes a member off the roster, and answers its parked requests with the error. */
+    void dismiss(Step step, Member member, ErrorCode error) {
+        member.refuseParked(step, error);
+        roster.remove(member);
+        step.cancelTimer(member);
+    }
+
+    /** Holds a place for a member that has been told its id. Some clients never come back for it. */
+    void offer(Step step, String memberId, int sessionTimeoutMs) {
+        roster.offeredIds.add(memberId);
+        step.setTimer(new Offer(group.id, memberId), sessionTimeoutMs, expiry -> {
+            withdrawOffer(expiry, memberId);
+            completeJoinIfReady(expiry);
+        });
+    }
+
+    /** Returns whether the id was on offer. */
+    boolean withdrawOffer(Step step, String memberId) {
+        boolean offered = roster.offeredIds.remove(memberId);
+        if (offered) {
+            step.cancelTimer(new Offer(group.id, memberId));
+        }
+        return offered;
+    }
+
+    void completeJoinIfReady(Step step) {
+        if (group.phase == Phase.PREPARING_REBALANCE && !gathering && roster.allHaveJoined()) {
+            completeJoin(step);
+        }
+    }
+
+    /** Waits for one initial delay after another, for as long as each brings new members. */
+    private void gather(Step step, int timeLeftMs) {
+        int membersBefore = roster.members().size();
+        int waitMs = Math.min(initialDelayMs, timeLeftMs);
+        step.setTimer(barrier, waitMs, later -> {
+            if (roster.members().size() > membersBefore && timeLeftMs > waitMs) {
+                gather(later, timeLeftMs - waitMs);
+            } else {
+                gathering = false;
+                completeJoin(later);
+            }
+        });
+    }
+
+    /** Dynamic members that have not rejoined are dropped. Static ones keep their place until their session ends. */
+    private void completeJoin(Step step) {
+        dismissAll(step, member -> member.parkedJoin == null && member.instanceId == null);
+        List<Member> joined = roster.members().stream()
+                .filter(member -> member.parkedJoin != null)
+                .toList();
+        if (roster.members().isEmpty()) {
+            step.cancelTimer(barrier);
+            group.generation++;
+            group.store(step, member -> Bytes.EMPTY);
+        } else if (joined.isEmpty()) {
+            step.setTimer(barrier, Math.max(roster.rebalanceTimeoutMs(), MIN_RETRY_MS), this::completeJoin);
+        } else {
+            startGeneration(step, joined);
+        }
+    }
+
+    private void startGeneration(Step step, List<Member> joined) {
+        group.phase = Phase.COMPLETING_REBALANCE;
+        group.generation++;
+        group.protocol = roster.electProtocol();
+        if (!joined.contains(roster.member(group.leaderId))) {
+            group.leaderId = joined.get(0).id;
+        }
+        for (Member member : roster.members()) {
+            member.owesSync = true;
+        }
+        for (Member member : joined) {
+            member.answerJoin(step, group.joinResponse(member));
+            renewSession(step, member);
+        }
+        step.setTimer(barrier, roster.rebalanceTimeoutMs(), later -> {
+            if (dismissAll(later, member -> member.owesSync)) {
+                request(later);
+            }
+        });
+    }
+
+    private boolean dismissAll(Step step, Predicate<Member> late) {
+        List<Member> members = roster.members().stream().filter(late).toList();
+        for (Member member : members) {
+            LOG.info(
+                    "Group {} dropped {}, which missed the rebalance.",
+                    Printable.of(group.id),
+                    Printable.of(member.id));
+            dismiss(step, member, ErrorCode.UNKNOWN_MEMBER_ID);
+        }
+        return !members.isEmpty();
+    }
+}

@@ -1,0 +1,89 @@
+package io.brooklet.coordinator.classic;
+
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.api.JoinGroupRequest.JoinGroupRequestProtocol;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The live members of a group, longest-standing first, and the ids that have been offered but not taken up. */
+final class Roster {
+    final Set<String> offeredIds = new HashSet<>();
+
+    private final Map<String, Member> byId = new LinkedHashMap<>();
+    private final Map<String, Member> byInstanceId = new HashMap<>();
+
+    Collection<Member> members() {
+        return byId.values();
+    }
+
+    @Nullable
+    Member member(String id) {
+        return byId.get(id);
+    }
+
+    @Nullable
+    Member staticMember(@Nullable String instanceId) {
+        return instanceId == null ? null : byInstanceId.get(instanceId);
+    }
+
+    /** The member that a request speaks for. An instance id that has passed to another member fences the sender. */
+    Result<Member> identify(String id, @Nullable String instanceId) {
+        Member member = instanceId == null ? member(id) : staticMember(instanceId);
+        if (member == null) {
+            return Result.failed(ErrorCode.UNKNOWN_MEMBER_ID, "The group has no such member.");
+        }
+        return member.id.equals(id)
+                ? Result.ok(member)
+                : Result.failed(ErrorCode.FENCED_INSTANCE_ID, "A newer member has the instance id.");
+    }
+
+    void add(Member member) {
+        byId.put(member.id, member);
+        if (member.instanceId != null) {
+            byInstanceId.put(member.instanceId, member);
+        }
+    }
+
+    void remove(Member member) {
+        byId.remove(member.id);
+        if (member.instanceId != null) {
+            byInstanceId.remove(member.instanceId);
+        }
+    }
+
+    boolean allSupport(String protocol) {
+        return members().stream().allMatch(member -> member.supports(protocol));
+    }
+
+    boolean allHaveJoined() {
+        return offeredIds.isEmpty() && members().stream().allMatch(member -> member.parkedJoin != null);
+    }
+
+    int rebalanceTimeoutMs() {
+        return members().stream()
+                .mapToInt(member -> member.rebalanceTimeoutMs)
+                .max()
+                .orElse(0);
+    }
+
+    /** Each member votes for its favourite among the protocols that all support. */
+    String electProtocol() {
+        var common = new HashMap<String, Boolean>();
+        var votes = new LinkedHashMap<String, Integer>();
+        for (Member member : members()) {
+            member.protocols.stream()
+                    .map(JoinGroupRequestProtocol::name)
+                    .filter(name -> common.computeIfAbsent(name, this::allSupport))
+                    .findFirst()
+                    .ifPresent(name -> votes.merge(name, 1, Integer::sum));
+        }
+        return Collections.max(votes.entrySet(), Map.Entry.comparingByValue()).getKey();
+    }
+}

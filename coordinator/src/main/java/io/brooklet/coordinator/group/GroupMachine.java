@@ -1,0 +1,137 @@
+package io.brooklet.coordinator.group;
+
+import io.brooklet.coordinator.classic.ClassicGroup;
+import io.brooklet.coordinator.classic.ClassicGroups;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.shard.StateMachine;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.DescribeGroupsResponse.DescribedGroup;
+import io.brooklet.wire.api.ListGroupsResponse.ListedGroup;
+import io.brooklet.wire.api.OffsetDeleteRequest;
+import io.brooklet.wire.api.OffsetDeleteResponse;
+import io.brooklet.wire.api.OffsetDeleteResponse.OffsetDeleteResponsePartition;
+import io.brooklet.wire.api.OffsetDeleteResponse.OffsetDeleteResponseTopic;
+import io.brooklet.wire.stored.GroupMetadataKey;
+import io.brooklet.wire.stored.OffsetCommitKey;
+import io.brooklet.wire.stored.OffsetCommitValue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** The groups and offsets of one partition of {@code __consumer_offsets}, and what administrators do to them. */
+final class GroupMachine implements StateMachine {
+    final ClassicGroups groups;
+    final OffsetCommits commits;
+    final OffsetFetches fetches;
+
+    private final OffsetTable offsets = new OffsetTable();
+    private final TopicCatalog topics;
+
+    GroupMachine(GroupSettings settings, TopicCatalog topics, RandomGenerator random) {
+        this.topics = topics;
+        groups = new ClassicGroups(settings.classic(), random);
+        commits = new OffsetCommits(groups, topics, settings.maxOffsetMetadataLength());
+        fetches = new OffsetFetches(offsets, topics);
+    }
+
+    /** Whether an offset was committed for this very topic. Older layouts do not say, and are taken on trust. */
+    static boolean belongsTo(@Nullable Topic topic, OffsetCommitValue offset) {
+        return topic != null && (offset.topicId().isZero() || offset.topicId().equals(topic.id()));
+    }
+
+    @Override
+    public void replay(StoredRecord record) {
+        switch (record.type()) {
+            case OffsetCommitKey.KEY -> {
+                OffsetCommitKey key = record.readKey(OffsetCommitKey::read);
+                OffsetCommitValue value = record.readValue(OffsetCommitValue.NEWEST_VERSION, OffsetCommitValue::read);
+                if (value != null) {
+                    groups.getOrCreate(key.group());
+                }
+                offsets.replay(key, value);
+            }
+            case GroupMetadataKey.KEY -> groups.replay(record);
+            default -> throw record.unknownType();
+        }
+    }
+
+    @Override
+    public void onLoaded(Step step) {
+        groups.onLoaded(step);
+    }
+
+    void dropOffsetsOfDeletedTopics(Step step) {
+        for (ClassicGroup group : groups.all()) {
+            offsets.deleteIf(
+                    step, group.id(), (partition, offset) -> !belongsTo(topics.topic(partition.topic()), offset));
+        }
+    }
+
+    List<ListedGroup> list() {
+        return groups.all().stream().map(ClassicGroup::listing).toList();
+    }
+
+    DescribedGroup describe(String groupId) {
+        ClassicGroup group = groups.get(groupId);
+        return group != null
+                ? group.description()
+                : DescribedGroup.DEFAULT
+                        .withGroupId(groupId)
+                        .withGroupState("Dead")
+                        .withErrorCode(ErrorCode.GROUP_ID_NOT_FOUND)
+                        .withErrorMessage("There is no such group.");
+    }
+
+    ErrorCode delete(Step step, String groupId) {
+        ClassicGroup group = groups.get(groupId);
+        if (group == null) {
+            return ErrorCode.GROUP_ID_NOT_FOUND;
+        }
+        if (!group.isEmpty()) {
+            return ErrorCode.NON_EMPTY_GROUP;
+        }
+        offsets.deleteIf(step, groupId, (partition, offset) -> true);
+        groups.delete(step, group);
+        return ErrorCode.NONE;
+    }
+
+    OffsetDeleteResponse deleteOffsets(Step step, OffsetDeleteRequest request) {
+        ClassicGroup group = groups.get(request.groupId());
+        if (group == null) {
+            return OffsetDeleteResponse.DEFAULT.withErrorCode(ErrorCode.GROUP_ID_NOT_FOUND);
+        }
+        if (!group.isEmpty() && !group.isOfConsumers()) {
+            return OffsetDeleteResponse.DEFAULT.withErrorCode(ErrorCode.NON_EMPTY_GROUP);
+        }
+        Predicate<String> subscribed = group.subscribedTopics();
+        var results = new ArrayList<OffsetDeleteResponseTopic>();
+        for (OffsetDeleteRequest.OffsetDeleteRequestTopic topic : request.topics()) {
+            var partitions = new ArrayList<OffsetDeleteResponsePartition>();
+            for (OffsetDeleteRequest.OffsetDeleteRequestPartition named : topic.partitions()) {
+                var partition = new TopicPartition(topic.name(), named.partitionIndex());
+                partitions.add(new OffsetDeleteResponsePartition(
+                        partition.partition(), deleteOffset(step, group.id(), partition, subscribed)));
+            }
+            results.add(new OffsetDeleteResponseTopic(topic.name(), partitions));
+        }
+        return OffsetDeleteResponse.DEFAULT.withTopics(results);
+    }
+
+    private ErrorCode deleteOffset(Step step, String groupId, TopicPartition partition, Predicate<String> subscribed) {
+        Topic topic = topics.topic(partition.topic());
+        if (topic == null || !topic.hasPartition(partition.partition())) {
+            return ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
+        }
+        if (subscribed.test(topic.name())) {
+            return ErrorCode.GROUP_SUBSCRIBED_TO_TOPIC;
+        }
+        offsets.delete(step, groupId, partition);
+        return ErrorCode.NONE;
+    }
+}

@@ -1,0 +1,81 @@
+package io.brooklet.coordinator.group;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.coordinator.classic.ClassicGroup;
+import io.brooklet.coordinator.classic.ClassicGroups;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.OffsetCommitRequest;
+import io.brooklet.wire.api.OffsetCommitRequest.OffsetCommitRequestPartition;
+import io.brooklet.wire.api.OffsetCommitRequest.OffsetCommitRequestTopic;
+import io.brooklet.wire.api.OffsetCommitResponse;
+import io.brooklet.wire.api.OffsetCommitResponse.OffsetCommitResponsePartition;
+import io.brooklet.wire.api.OffsetCommitResponse.OffsetCommitResponseTopic;
+import io.brooklet.wire.stored.OffsetCommitValue;
+import java.util.ArrayList;
+import java.util.function.BiFunction;
+
+/** OffsetCommit. A topic is named by its id if it has one in the request, and otherwise by its name. */
+record OffsetCommits(ClassicGroups groups, TopicCatalog topics, int maxMetadataLength) {
+
+    static OffsetCommitResponse refusal(OffsetCommitRequest request, ErrorCode error) {
+        return respond(request, (topic, partition) -> error);
+    }
+
+    OffsetCommitResponse commit(Step step, OffsetCommitRequest request, ErrorCode groupIsGone) {
+        ErrorCode groupError = checkGroup(step, request, groupIsGone);
+        return respond(request, (named, partition) -> {
+            boolean byId = !named.topicId().isZero();
+            Topic topic = byId ? topics.topic(named.topicId()) : topics.topic(named.name());
+            if (topic == null || !topic.hasPartition(partition.partitionIndex())) {
+                return topic == null && byId ? ErrorCode.UNKNOWN_TOPIC_ID : ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
+            }
+            return groupError != ErrorCode.NONE ? groupError : store(step, request, topic, partition);
+        });
+    }
+
+    private ErrorCode checkGroup(Step step, OffsetCommitRequest request, ErrorCode groupIsGone) {
+        ClassicGroup group = groups.get(request.groupId());
+        int generation = request.generationIdOrMemberEpoch();
+        if (group == null) {
+            return generation < 0 ? ErrorCode.NONE : groupIsGone;
+        }
+        return group.checkCommit(step, request.memberId(), request.groupInstanceId(), generation);
+    }
+
+    private ErrorCode store(
+            Step step, OffsetCommitRequest request, Topic topic, OffsetCommitRequestPartition partition) {
+        String metadata = requireNonNullElse(partition.committedMetadata(), "");
+        if (metadata.length() > maxMetadataLength) {
+            return ErrorCode.OFFSET_METADATA_TOO_LARGE;
+        }
+        OffsetCommitValue value = OffsetCommitValue.DEFAULT
+                .withOffset(partition.committedOffset())
+                .withLeaderEpoch(partition.committedLeaderEpoch())
+                .withMetadata(metadata)
+                .withCommitTimestamp(step.nowMs())
+                .withTopicId(topic.id());
+        step.append(OffsetTable.commitRecord(
+                request.groupId(), new TopicPartition(topic.name(), partition.partitionIndex()), value));
+        return ErrorCode.NONE;
+    }
+
+    private static OffsetCommitResponse respond(
+            OffsetCommitRequest request,
+            BiFunction<OffsetCommitRequestTopic, OffsetCommitRequestPartition, ErrorCode> outcome) {
+        var topics = new ArrayList<OffsetCommitResponseTopic>();
+        for (OffsetCommitRequestTopic topic : request.topics()) {
+            var partitions = new ArrayList<OffsetCommitResponsePartition>();
+            for (OffsetCommitRequestPartition partition : topic.partitions()) {
+                partitions.add(
+                        new OffsetCommitResponsePartition(partition.partitionIndex(), outcome.apply(topic, partition)));
+            }
+            topics.add(new OffsetCommitResponseTopic(topic.name(), topic.topicId(), partitions));
+        }
+        return OffsetCommitResponse.DEFAULT.withTopics(topics);
+    }
+}

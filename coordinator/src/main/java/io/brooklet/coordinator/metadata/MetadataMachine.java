@@ -1,0 +1,151 @@
+package io.brooklet.coordinator.metadata;
+
+import io.brooklet.coordinator.metadata.MetadataRecord.ProducerIdsReserved;
+import io.brooklet.coordinator.metadata.MetadataRecord.TopicPut;
+import io.brooklet.coordinator.metadata.MetadataRecord.TopicRemoved;
+import io.brooklet.coordinator.shard.StateMachine;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.Uuid;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.random.RandomGenerator;
+
+/** Decides each change to the topics against all earlier ones, committed or not. */
+public final class MetadataMachine implements StateMachine {
+    /** Kafka's controller has the same limit. */
+    public static final int MAX_NEW_PARTITIONS = 10_000;
+
+    private static final int PRODUCER_ID_BLOCK = 1_000;
+
+    private final RandomGenerator random;
+    private final boolean namesIgnoreCase;
+    private final Map<String, Topic> byName = new HashMap<>();
+    private final Map<Uuid, String> namesById = new HashMap<>();
+    private final Map<String, String> namesByCollisionKey = new HashMap<>();
+    private long reservedProducerIds;
+    private long nextProducerId;
+
+    /** What a new topic is to be like. */
+    public record Shape(int partitionCount, Map<String, String> settings) {}
+
+    /** {@code namesIgnoreCase} says that two topics which differ only in case would share their folders. */
+    public MetadataMachine(RandomGenerator random, boolean namesIgnoreCase) {
+        this.random = random;
+        this.namesIgnoreCase = namesIgnoreCase;
+    }
+
+    @Override
+    public void replay(StoredRecord stored) {
+        MetadataRecord record = MetadataRecord.decode(stored);
+        if (record instanceof TopicPut put) {
+            Topic topic = put.topic();
+            forget(topic.name());
+            byName.put(topic.name(), topic);
+            namesById.put(topic.id(), topic.name());
+            namesByCollisionKey.put(collisionKey(topic.name()), topic.name());
+        } else if (record instanceof TopicRemoved removed) {
+            forget(removed.name());
+        } else if (record instanceof ProducerIdsReserved reserved) {
+            reservedProducerIds = reserved.endId();
+        }
+    }
+
+    /** The last run may have used any id of its block, so this one starts with a new block. */
+    @Override
+    public void onLoaded(Step step) {
+        nextProducerId = reservedProducerIds;
+    }
+
+    public long newProducerId(Step step) {
+        if (nextProducerId == reservedProducerIds) {
+            step.append(new ProducerIdsReserved(reservedProducerIds + PRODUCER_ID_BLOCK).encode());
+        }
+        return nextProducerId++;
+    }
+
+    public Result<Topic> find(String name) {
+        Topic topic = byName.get(name);
+        return topic == null ? Result.failed(Topic.unknown(name)) : Result.ok(topic);
+    }
+
+    public Result<Topic> find(Uuid id) {
+        String name = namesById.get(id);
+        return name == null ? Result.failed(Topic.unknown(id)) : find(name);
+    }
+
+    /** Creates a topic. As in Kafka, a fault of the name comes before one that the caller found in the shape. */
+    public Result<Topic> create(Step step, String name, Result<Shape> shape, boolean validateOnly) {
+        Failure badName = TopicNames.refusalOf(name);
+        if (badName != null) {
+            return Result.failed(badName);
+        }
+        if (byName.containsKey(name)) {
+            return Result.failed(ErrorCode.TOPIC_ALREADY_EXISTS, "Topic '" + name + "' already exists.");
+        }
+        String rival = namesByCollisionKey.get(collisionKey(name));
+        if (rival != null) {
+            return Result.failed(
+                    TopicNames.invalid("The name '" + name + "' collides with the topic '" + rival + "'."));
+        }
+        return shape.flatMap(wanted -> {
+            var topic = new Topic(name, Uuid.random(random), wanted.partitionCount, wanted.settings);
+            return putWithNewPartitions(step, topic, wanted.partitionCount, validateOnly);
+        });
+    }
+
+    /** Raises a topic's number of partitions. */
+    public Result<Topic> grow(Step step, Topic topic, int partitionCount, boolean validateOnly) {
+        if (partitionCount <= topic.partitionCount()) {
+            return Result.failed(
+                    ErrorCode.INVALID_PARTITIONS,
+                    "Topic '" + topic.name() + "' has " + topic.partitionCount() + " partitions, so " + partitionCount
+                            + " would not be an increase.");
+        }
+        if (Topic.isInternal(topic.name())) {
+            return Result.failed(
+                    ErrorCode.INVALID_REQUEST,
+                    "An internal topic's records are placed by its number of partitions, which cannot change.");
+        }
+        var grown = new Topic(topic.name(), topic.id(), partitionCount, topic.settings());
+        return putWithNewPartitions(step, grown, partitionCount - topic.partitionCount(), validateOnly);
+    }
+
+    public Result<Topic> delete(Step step, Topic topic) {
+        if (Topic.isInternal(topic.name())) {
+            return Result.failed(
+                    ErrorCode.INVALID_REQUEST, "The internal topic '" + topic.name() + "' cannot be deleted.");
+        }
+        step.append(new TopicRemoved(topic.name()).encode());
+        return Result.ok(topic);
+    }
+
+    private static Result<Topic> putWithNewPartitions(Step step, Topic topic, int newPartitions, boolean validateOnly) {
+        if (newPartitions <= 0) {
+            return Result.failed(ErrorCode.INVALID_PARTITIONS, "A topic needs at least one partition.");
+        }
+        if (newPartitions > MAX_NEW_PARTITIONS) {
+            return Result.failed(
+                    ErrorCode.POLICY_VIOLATION, "At most " + MAX_NEW_PARTITIONS + " partitions can be added at once.");
+        }
+        if (!validateOnly) {
+            step.append(new TopicPut(topic).encode());
+        }
+        return Result.ok(topic);
+    }
+
+    private void forget(String name) {
+        Topic topic = byName.remove(name);
+        if (topic != null) {
+            namesById.remove(topic.id());
+            namesByCollisionKey.remove(collisionKey(name));
+        }
+    }
+
+    private String collisionKey(String name) {
+        return TopicNames.collisionKey(name, namesIgnoreCase);
+    }
+}

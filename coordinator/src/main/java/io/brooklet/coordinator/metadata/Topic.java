@@ -1,0 +1,42 @@
+package io.brooklet.coordinator.metadata;
+
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.Uuid;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * A topic as it is now.
+ *
+ * @param settings only those that were set on the topic itself
+ */
+public record Topic(String name, Uuid id, int partitionCount, Map<String, String> settings) {
+    public static final String CONSUMER_OFFSETS = "__consumer_offsets";
+
+    private static final Set<String> INTERNAL = Set.of(CONSUMER_OFFSETS, "__transaction_state", "__share_group_state");
+
+    public Topic {
+        settings = Collections.unmodifiableMap(new TreeMap<>(settings));
+    }
+
+    /** Whether the name is that of a topic which only the broker may create, change or write to. */
+    public static boolean isInternal(String name) {
+        return INTERNAL.contains(name);
+    }
+
+    public static Failure unknown(String name) {
+        return new Failure(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION, "There is no topic " + Printable.of(name) + ".");
+    }
+
+    public static Failure unknown(Uuid id) {
+        return new Failure(ErrorCode.UNKNOWN_TOPIC_ID, "No topic has the id " + id + ".");
+    }
+
+    public boolean hasPartition(int partition) {
+        return partition >= 0 && partition < partitionCount;
+    }
+}

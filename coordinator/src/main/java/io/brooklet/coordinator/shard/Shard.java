@@ -1,0 +1,202 @@
+package io.brooklet.coordinator.shard;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.time.Clock;
+import io.brooklet.time.Scheduler;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.MalformedException;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs one state machine over one log. Any thread may call it.
+ *
+ * <p>A request that the machine cannot answer is refused with {@code NOT_COORDINATOR} (the shard is not loaded, or the
+ * log has another leader), {@code KAFKA_STORAGE_ERROR}, or {@code UNKNOWN_SERVER_ERROR} (a bug).
+ */
+public final class Shard<M extends StateMachine> {
+    private static final Logger LOG = LoggerFactory.getLogger(Shard.class);
+    private static final CompletableFuture<ErrorCode> NOTHING_TO_COMMIT = completedFuture(ErrorCode.NONE);
+
+    private final String name;
+    private final Supplier<M> newMachine;
+    private final ShardLog log;
+    private final Scheduler thread;
+    private final Clock clock;
+    private final Map<Object, Scheduler.Timer> timers = new HashMap<>();
+    private final Set<Reply<?>> unanswered = new LinkedHashSet<>();
+    private final Deque<Commit> commits = new ArrayDeque<>();
+    private @Nullable M machine;
+    private boolean wanted;
+
+    /** An operation that answers its request itself, now or in a later step. */
+    public interface Parking<M, T> {
+        void run(M machine, Step step, Reply<T> reply);
+    }
+
+    private record Commit(CompletableFuture<ErrorCode> result, List<Reply.Answer<?>> answers) {}
+
+    public Shard(String name, Supplier<M> newMachine, ShardLog log, Scheduler thread, Clock clock) {
+        this.name = name;
+        this.newMachine = newMachine;
+        this.log = log;
+        this.thread = thread;
+        this.clock = clock;
+    }
+
+    /** Replays the log and starts to serve. It fails with an {@link IOException} if the log cannot be read. */
+    public CompletableFuture<Void> load() {
+        var loaded = new CompletableFuture<Void>();
+        thread.execute(() -> {
+            try {
+                wanted = true;
+                if (machine == null && commits.isEmpty()) {
+                    replayLog();
+                }
+                loaded.complete(null);
+            } catch (IOException | RuntimeException e) {
+                loaded.completeExceptionally(e);
+            }
+        });
+        return loaded;
+    }
+
+    /** Stops serving, and refuses every request that is still waiting. */
+    public void unload() {
+        thread.execute(() -> {
+            wanted = false;
+            discardMachine(ErrorCode.NOT_COORDINATOR);
+        });
+    }
+
+    /** Runs an operation whose result is the answer. */
+    public <T> CompletableFuture<T> submit(Function<ErrorCode, T> refusal, BiFunction<M, Step, T> operation) {
+        return submitParking(refusal, (current, step, reply) -> step.answer(reply, operation.apply(current, step)));
+    }
+
+    public <T> CompletableFuture<T> submitParking(Function<ErrorCode, T> refusal, Parking<M, T> operation) {
+        var reply = new Reply<>(refusal);
+        thread.execute(() -> {
+            M current = machine;
+            if (current == null) {
+                reply.refuse(ErrorCode.NOT_COORDINATOR);
+            } else {
+                unanswered.add(reply);
+                run(current, step -> operation.run(current, step, reply));
+            }
+        });
+        return reply.future();
+    }
+
+    private void run(M current, Consumer<Step> operation) {
+        var step = new Step(current, clock);
+        CompletableFuture<ErrorCode> result;
+        try {
+            operation.accept(step);
+            step.timerChanges.forEach(change -> changeTimer(current, change));
+            result = step.records.isEmpty() ? NOTHING_TO_COMMIT : log.append(step.records);
+        } catch (RuntimeException e) {
+            LOG.error("An operation on {} failed. This is a bug in Brooklet: please report it.", name, e);
+            result = completedFuture(ErrorCode.UNKNOWN_SERVER_ERROR);
+            discardMachine(ErrorCode.UNKNOWN_SERVER_ERROR);
+        }
+        commits.add(new Commit(result, step.answers));
+        if (result.isDone()) {
+            settle();
+        } else {
+            settleAfter(result);
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The scheduler logs whatever a task throws.
+    private void settleAfter(CompletableFuture<ErrorCode> result) {
+        result.whenComplete((error, bug) -> thread.execute(this::settle));
+    }
+
+    /** Sends the answers whose turn has come. A machine is loaded again only once its appends have all ended. */
+    private void settle() {
+        while (!commits.isEmpty() && commits.element().result.isDone()) {
+            Commit commit = commits.remove();
+            ErrorCode error = errorOf(commit);
+            if (error != ErrorCode.NONE) {
+                discardMachine(error == ErrorCode.NOT_LEADER_OR_FOLLOWER ? ErrorCode.NOT_COORDINATOR : error);
+            }
+            for (Reply.Answer<?> answer : commit.answers) {
+                if (unanswered.remove(answer.to())) {
+                    answer.send();
+                }
+            }
+        }
+        if (machine == null && wanted && commits.isEmpty()) {
+            reload();
+        }
+    }
+
+    private ErrorCode errorOf(Commit commit) {
+        try {
+            return commit.result.join();
+        } catch (CompletionException e) {
+            LOG.error("An append to {} failed. This is a bug in Brooklet: please report it.", name, e);
+            return ErrorCode.UNKNOWN_SERVER_ERROR;
+        }
+    }
+
+    private void reload() {
+        try {
+            replayLog();
+        } catch (IOException e) {
+            LOG.error("{} cannot be loaded again ({}), and is out of service until a restart.", name, e.getMessage());
+        }
+    }
+
+    private void replayLog() throws IOException {
+        M fresh = newMachine.get();
+        try {
+            log.replay(fresh::replay);
+        } catch (MalformedException e) {
+            throw new IOException("in " + name + ", " + e.getMessage(), e);
+        }
+        machine = fresh;
+        run(fresh, fresh::onLoaded);
+    }
+
+    private void discardMachine(ErrorCode error) {
+        machine = null;
+        timers.values().forEach(Scheduler.Timer::cancel);
+        timers.clear();
+        List<Reply<?>> waiting = List.copyOf(unanswered);
+        unanswered.clear();
+        waiting.forEach(reply -> reply.refuse(error));
+    }
+
+    /** Timers follow the machine's state and die with it, so unlike answers they do not wait for the commit. */
+    private void changeTimer(M current, Step.TimerChange change) {
+        Scheduler.Timer old = timers.remove(change.key());
+        if (old != null) {
+            old.cancel();
+        }
+        Consumer<Step> action = change.action();
+        if (action != null) {
+            timers.put(change.key(), thread.schedule(change.delayMs(), () -> {
+                timers.remove(change.key());
+                run(current, action);
+            }));
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package io.brooklet.coordinator.group;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brooklet.coordinator.group.TestGroup.Client;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Uuid;
+import io.brooklet.wire.api.OffsetDeleteRequest;
+import io.brooklet.wire.api.OffsetDeleteRequest.OffsetDeleteRequestPartition;
+import io.brooklet.wire.api.OffsetDeleteRequest.OffsetDeleteRequestTopic;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ParameterizedClass(name = "late appends: {0}")
+@ValueSource(booleans = {false, true})
+class OffsetsTest {
+    private final TestGroup group;
+    private final Client member;
+    private final Client outsider;
+
+    OffsetsTest(boolean lateAppends) {
+        group = new TestGroup(lateAppends);
+        member = group.new Client("member", null);
+        outsider = group.new Client("outsider", null);
+    }
+
+    @Test
+    void theNewestCommitSurvivesARestart() {
+        assertThat(group.committedOffset()).isEqualTo(-1);
+        outsider.commit(9);
+        outsider.commit(4);
+
+        group.restart();
+
+        assertThat(group.committedOffset()).isEqualTo(4);
+    }
+
+    @Test
+    void aMemberCommitsWhileARebalanceIsPreparedButNotWhileItIsCompleted() {
+        group.stabilize(member);
+        assertThat(outsider.commit(1)).isEqualTo(ErrorCode.UNKNOWN_MEMBER_ID);
+
+        outsider.join();
+        assertThat(member.commit(2)).isEqualTo(ErrorCode.NONE);
+        member.join();
+
+        assertThat(member.commit(3)).isEqualTo(ErrorCode.REBALANCE_IN_PROGRESS);
+        assertThat(group.committedOffset()).isEqualTo(2);
+    }
+
+    @Test
+    void oversizedMetadataIsRefusedAndChangesNothing() {
+        outsider.commit(1);
+
+        assertThat(group.now(outsider.commit(2, "eleven long"))).isEqualTo(ErrorCode.OFFSET_METADATA_TOO_LARGE);
+        assertThat(group.committedOffset()).isOne();
+    }
+
+    @Test
+    void aCommitThatFailsIsNeverRead() {
+        outsider.commit(1);
+        group.log.holdAppends();
+        group.commitsWhenIdle = false;
+        var commit = outsider.commit(2, "");
+
+        group.log.failAll(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+
+        assertThat(group.now(commit)).isEqualTo(ErrorCode.NOT_COORDINATOR);
+        assertThat(group.committedOffset()).isOne();
+    }
+
+    @Test
+    void aTopicThatWasReplacedWhileTheShardWasDownLosesItsOffsets() {
+        outsider.commit(7);
+        group.topics.put("orders", new Topic("orders", new Uuid(2, 2), 2, Map.of()));
+
+        group.restart();
+
+        assertThat(group.committedOffset()).isEqualTo(-1);
+        assertThat(group.log.committed.get(1).value()).isNull();
+    }
+
+    @Test
+    void offsetsAndGroupsCanBeDeletedOnlyOnceNobodyUsesThem() {
+        group.stabilize(member);
+        member.commit(5);
+        assertThat(deleteOffset()).isEqualTo(ErrorCode.GROUP_SUBSCRIBED_TO_TOPIC);
+        assertThat(group.now(group.coordinator.delete(TestGroup.ID))).isEqualTo(ErrorCode.NON_EMPTY_GROUP);
+
+        member.leave();
+        assertThat(deleteOffset()).isEqualTo(ErrorCode.NONE);
+        assertThat(group.committedOffset()).isEqualTo(-1);
+        outsider.commit(6);
+        assertThat(group.now(group.coordinator.delete(TestGroup.ID))).isEqualTo(ErrorCode.NONE);
+
+        group.restart();
+        assertThat(group.now(group.coordinator.list())).isEmpty();
+        assertThat(group.committedOffset()).isEqualTo(-1);
+    }
+
+    private ErrorCode deleteOffset() {
+        var topic = new OffsetDeleteRequestTopic("orders", List.of(new OffsetDeleteRequestPartition(0)));
+        return group.now(group.coordinator.deleteOffsets(new OffsetDeleteRequest(TestGroup.ID, List.of(topic))))
+                .topics()
+                .get(0)
+                .partitions()
+                .get(0)
+                .errorCode();
+    }
+}

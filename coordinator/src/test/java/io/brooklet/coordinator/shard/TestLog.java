@@ -1,0 +1,55 @@
+package io.brooklet.coordinator.shard;
+
+import io.brooklet.wire.ErrorCode;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** A shard's log in memory, whose appends commit at once, late, or not at all. */
+public final class TestLog implements ShardLog {
+    public final List<StoredRecord> committed = new ArrayList<>();
+
+    private final Deque<Pending> pending = new ArrayDeque<>();
+    private boolean late;
+
+    private record Pending(List<StoredRecord> records, CompletableFuture<ErrorCode> result) {}
+
+    /** From now on an append waits for {@link #commitNext} or {@link #failAll}. */
+    public void holdAppends() {
+        late = true;
+    }
+
+    /** Commits the oldest append that is waiting, and returns false if none is. */
+    public boolean commitNext() {
+        Pending next = pending.poll();
+        if (next != null) {
+            committed.addAll(next.records);
+            next.result.complete(ErrorCode.NONE);
+        }
+        return next != null;
+    }
+
+    public void failAll(ErrorCode error) {
+        while (!pending.isEmpty()) {
+            pending.remove().result.complete(error);
+        }
+    }
+
+    @Override
+    public CompletableFuture<ErrorCode> append(List<StoredRecord> records) {
+        var append = new Pending(List.copyOf(records), new CompletableFuture<>());
+        pending.add(append);
+        if (!late) {
+            commitNext();
+        }
+        return append.result;
+    }
+
+    @Override
+    public void replay(Consumer<StoredRecord> target) {
+        committed.forEach(target);
+    }
+}
