@@ -23,6 +23,8 @@
     <module>wire</module>
     <module>storage</module>
     <module>coordinator</module>
+    <module>server</module>
+    <module>cli</module>
   </modules>
 
   <properties>

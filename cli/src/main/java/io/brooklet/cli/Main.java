@@ -1,0 +1,64 @@
+package io.brooklet.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.server.StartupException;
+import io.brooklet.server.settings.SettingException;
+import java.util.List;
+
+/** Chooses the command. It exits with 0 for success, 1 for a failure, and 2 for a command line that makes no sense. */
+public final class Main {
+    static final int OK = 0;
+    static final int FAILED = 1;
+    static final int BAD_USAGE = 2;
+
+    private static final String USAGE = """
+            Usage: brooklet [start] [server.properties] [options]
+
+            Starts a Kafka-compatible broker, on localhost:9092 unless told otherwise.
+
+              --port N                   Listen on this port. 0 takes any free one.
+              --data-dir DIR             Keep the data here (default: ./brooklet-data).
+              --ephemeral                Keep the data in a temporary folder that goes at exit.
+              --topic NAME[:PARTITIONS]  Create this topic unless it exists. May be repeated.
+              --override KEY=VALUE       Change a setting. May be repeated.
+              --version                  Print the version and exit.
+              --help                     Print this and exit.
+
+            Options beat KAFKA_* and BROOKLET_* variables, which beat the file.
+
+            Example:
+              brooklet --ephemeral --topic orders:3 --override log.segment.bytes=1048576
+            """;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        System.exit(run(List.of(args)));
+    }
+
+    private static int run(List<String> args) {
+        if (args.contains("--help") || args.contains("-h") || args.equals(List.of("help"))) {
+            System.out.print(USAGE);
+            return OK;
+        }
+        if (args.contains("--version")) {
+            System.out.println("brooklet " + version());
+            return OK;
+        }
+        try {
+            boolean named = !args.isEmpty() && args.get(0).equals("start");
+            return new StartCommand(StartArguments.parse(named ? args.subList(1, args.size()) : args)).run();
+        } catch (UsageException e) {
+            System.err.println("brooklet: " + e.getMessage());
+            return BAD_USAGE;
+        } catch (SettingException | StartupException e) {
+            System.err.println("brooklet: " + e.getMessage());
+            return FAILED;
+        }
+    }
+
+    static String version() {
+        return requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)");
+    }
+}

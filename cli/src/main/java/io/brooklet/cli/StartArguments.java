@@ -1,0 +1,145 @@
+package io.brooklet.cli;
+
+import io.brooklet.coordinator.metadata.MetadataMachine;
+import io.brooklet.coordinator.metadata.TopicNames;
+import io.brooklet.server.Broker;
+import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.GivenSetting;
+import io.brooklet.server.settings.Listener;
+import io.brooklet.server.settings.SettingsBuilder;
+import io.brooklet.server.settings.SettingsFile;
+import io.brooklet.server.settings.Spelling;
+import io.brooklet.server.settings.ValueType;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.Printable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code brooklet start} was told. */
+final class StartArguments {
+    private static final List<String> OPTIONS = List.of("--port", "--data-dir", "--ephemeral", "--topic", "--override");
+    private static final int MAX_PORT = 65_535;
+
+    private final List<GivenSetting> settings = new ArrayList<>();
+    private final Map<String, Integer> topics = new LinkedHashMap<>();
+    private @Nullable Path file;
+    private OptionalInt port = OptionalInt.empty();
+    private boolean hasDataDir;
+    private boolean ephemeral;
+
+    static StartArguments parse(List<String> args) {
+        var parsed = new StartArguments();
+        Deque<String> rest = new ArrayDeque<>(args);
+        while (!rest.isEmpty()) {
+            String word = rest.remove();
+            if (word.startsWith("-")) {
+                parsed.option(word, rest);
+            } else {
+                parsed.file(word);
+            }
+        }
+        if (parsed.hasDataDir && parsed.ephemeral) {
+            throw new UsageException("--data-dir keeps the data and --ephemeral does not: give only one of them.");
+        }
+        return parsed;
+    }
+
+    /** Puts the file, the environment and the options together, each over the one before. */
+    Broker.Plan plan(Map<String, String> environment, Consumer<String> warnings) {
+        BrokerSettings built = new SettingsBuilder()
+                .add(file == null ? List.of() : SettingsFile.read(file))
+                .add(GivenSetting.fromEnvironment(environment))
+                .add(settings)
+                .build(warnings);
+        var listeners = new ArrayList<>(Listener.allOf(built));
+        if (port.isPresent()) {
+            listeners.set(0, listeners.get(0).onPort(port.getAsInt()));
+        }
+        return new Broker.Plan(built, listeners, topics);
+    }
+
+    private void file(String word) {
+        boolean looksLikeFile = word.contains(".") || word.contains("/") || Files.isRegularFile(Path.of(word));
+        if (file != null || !looksLikeFile) {
+            throw new UsageException(
+                    Printable.of(word) + " is neither a command nor the settings file: see brooklet --help.");
+        }
+        file = Path.of(word);
+    }
+
+    private void option(String word, Deque<String> rest) {
+        if (word.equals("--ephemeral")) {
+            ephemeral = true;
+            settings.add(new GivenSetting(BrokerSetting.EPHEMERAL.key(), "true", word));
+            return;
+        }
+        int equals = word.indexOf('=');
+        String option = equals < 0 ? word : word.substring(0, equals);
+        if (!OPTIONS.contains(option) || option.equals("--ephemeral")) {
+            String meant = Spelling.nearest(option, OPTIONS);
+            throw new UsageException("There is no option " + Printable.of(word)
+                    + (meant == null ? ": see brooklet --help." : ": did you mean " + meant + "?"));
+        }
+        String value = equals < 0 ? rest.poll() : word.substring(equals + 1);
+        if (value == null || value.isEmpty() || value.startsWith("--")) {
+            throw new UsageException(option + " needs a value: see brooklet --help.");
+        }
+        switch (option) {
+            case "--port" -> port = OptionalInt.of(number(value, 0, MAX_PORT, "--port"));
+            case "--data-dir" -> dataDir(value);
+            case "--topic" -> topic(value);
+            default -> override(value);
+        }
+    }
+
+    private void dataDir(String folder) {
+        hasDataDir = true;
+        settings.add(new GivenSetting(BrokerSetting.LOG_DIRS.key(), folder, "--data-dir"));
+        settings.add(new GivenSetting(BrokerSetting.EPHEMERAL.key(), "false", "--data-dir"));
+    }
+
+    private void topic(String value) {
+        int colon = value.indexOf(':');
+        String name = colon < 0 ? value : value.substring(0, colon);
+        Failure badName = TopicNames.refusalOf(name);
+        if (badName != null) {
+            throw new UsageException(badName.message());
+        }
+        topics.put(
+                name,
+                colon < 0
+                        ? Broker.DEFAULT_PARTITIONS
+                        : number(
+                                value.substring(colon + 1),
+                                1,
+                                MetadataMachine.MAX_NEW_PARTITIONS,
+                                "The partitions of --topic " + name));
+    }
+
+    private void override(String value) {
+        int equals = value.indexOf('=');
+        if (equals <= 0) {
+            throw new UsageException("--override cannot take " + Printable.of(value) + ": write KEY=VALUE.");
+        }
+        settings.add(new GivenSetting(value.substring(0, equals).strip(), value.substring(equals + 1), "--override"));
+    }
+
+    private static int number(String text, int min, int max, String what) {
+        ValueType type = ValueType.intBetween(min, max);
+        String number = type.normalize(text);
+        if (number == null) {
+            throw new UsageException(what + " must be " + type.allowed() + ", not " + Printable.of(text) + ".");
+        }
+        return Integer.parseInt(number);
+    }
+}

@@ -1,0 +1,118 @@
+package io.brooklet.server.api;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.server.api.admin.CreatePartitionsHandler;
+import io.brooklet.server.api.admin.CreateTopicsHandler;
+import io.brooklet.server.api.admin.DeleteTopicsHandler;
+import io.brooklet.server.api.admin.DescribeConfigsHandler;
+import io.brooklet.server.api.cluster.ApiVersionsHandler;
+import io.brooklet.server.api.cluster.DescribeClusterHandler;
+import io.brooklet.server.api.cluster.DescribeTopicPartitionsHandler;
+import io.brooklet.server.api.cluster.MetadataHandler;
+import io.brooklet.server.api.group.DeleteGroupsHandler;
+import io.brooklet.server.api.group.DescribeGroupsHandler;
+import io.brooklet.server.api.group.FindCoordinatorHandler;
+import io.brooklet.server.api.group.HeartbeatHandler;
+import io.brooklet.server.api.group.JoinGroupHandler;
+import io.brooklet.server.api.group.LeaveGroupHandler;
+import io.brooklet.server.api.group.ListGroupsHandler;
+import io.brooklet.server.api.group.OffsetCommitHandler;
+import io.brooklet.server.api.group.OffsetDeleteHandler;
+import io.brooklet.server.api.group.OffsetFetchHandler;
+import io.brooklet.server.api.group.SyncGroupHandler;
+import io.brooklet.server.api.records.FetchHandler;
+import io.brooklet.server.api.records.InitProducerIdHandler;
+import io.brooklet.server.api.records.ListOffsetsHandler;
+import io.brooklet.server.api.records.OffsetForLeaderEpochHandler;
+import io.brooklet.server.api.records.ProduceHandler;
+import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.topic.Controller;
+import io.brooklet.time.Clock;
+import io.brooklet.wire.MalformedException;
+import io.brooklet.wire.Message;
+import io.brooklet.wire.api.ApiKey;
+import io.brooklet.wire.api.RequestHeader;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/**
+ * Takes each request to its handler.
+ *
+ * @param worker runs the parts of requests that are too slow for an event loop
+ */
+public record Apis(
+        BrokerSettings settings,
+        Cluster cluster,
+        Partitions partitions,
+        Controller controller,
+        GroupCoordinator groups,
+        Executor worker,
+        Clock clock) {
+
+    /** Never throws. The future fails only for a bug. */
+    public CompletableFuture<Response> handle(Request request) {
+        String what = "request";
+        try {
+            RequestHeader header = request.peekHeader();
+            ApiKey api = ApiKey.of(header.requestApiKey());
+            if (api == null) {
+                return disconnect("it called API " + header.requestApiKey() + ", which Brooklet does not serve");
+            }
+            what = api.info().title();
+            if (ServedVersions.includes(api, request.version())) {
+                return run(handlerFor(api), request, request.readBody(api));
+            }
+            if (api == ApiKey.API_VERSIONS) {
+                return completedFuture(request.reply(ApiVersionsHandler.unsupportedVersion(), 0));
+            }
+            return disconnect(
+                    "it sent version " + request.version() + " of " + what + ", which Brooklet does not serve");
+        } catch (MalformedException e) {
+            return disconnect("its " + what + " is malformed: " + e.getMessage());
+        } catch (RuntimeException | OutOfMemoryError e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    private Handler<?> handlerFor(ApiKey api) {
+        return switch (api) {
+            case PRODUCE -> new ProduceHandler(partitions, worker, clock);
+            case FETCH -> new FetchHandler(partitions, settings);
+            case LIST_OFFSETS -> new ListOffsetsHandler(partitions, worker);
+            case OFFSET_FOR_LEADER_EPOCH -> new OffsetForLeaderEpochHandler(partitions);
+            case INIT_PRODUCER_ID -> new InitProducerIdHandler(controller);
+            case API_VERSIONS -> new ApiVersionsHandler(cluster);
+            case METADATA -> new MetadataHandler(cluster, partitions, controller, settings);
+            case DESCRIBE_CLUSTER -> new DescribeClusterHandler(cluster);
+            case DESCRIBE_TOPIC_PARTITIONS -> new DescribeTopicPartitionsHandler(cluster, partitions, settings);
+            case CREATE_TOPICS -> new CreateTopicsHandler(controller, settings);
+            case DELETE_TOPICS -> new DeleteTopicsHandler(controller, groups, settings);
+            case CREATE_PARTITIONS -> new CreatePartitionsHandler(controller);
+            case DESCRIBE_CONFIGS -> new DescribeConfigsHandler(partitions, settings);
+            case FIND_COORDINATOR -> new FindCoordinatorHandler(cluster, groups);
+            case JOIN_GROUP -> new JoinGroupHandler(groups);
+            case SYNC_GROUP -> new SyncGroupHandler(groups);
+            case HEARTBEAT -> new HeartbeatHandler(groups);
+            case LEAVE_GROUP -> new LeaveGroupHandler(groups);
+            case OFFSET_COMMIT -> new OffsetCommitHandler(groups);
+            case OFFSET_FETCH -> new OffsetFetchHandler(groups);
+            case OFFSET_DELETE -> new OffsetDeleteHandler(groups);
+            case DESCRIBE_GROUPS -> new DescribeGroupsHandler(groups);
+            case LIST_GROUPS -> new ListGroupsHandler(groups);
+            case DELETE_GROUPS -> new DeleteGroupsHandler(groups);
+        };
+    }
+
+    @SuppressWarnings("unchecked") // The body and the handler were chosen by the same key.
+    private static <Q extends Message> CompletableFuture<Response> run(
+            Handler<Q> handler, Request request, Message body) {
+        return handler.handle(request, (Q) body).thenApply(request::reply);
+    }
+
+    private static CompletableFuture<Response> disconnect(String reason) {
+        return completedFuture(new Response.Disconnect(reason));
+    }
+}

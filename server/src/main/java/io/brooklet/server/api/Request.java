@@ -1,0 +1,96 @@
+package io.brooklet.server.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.wire.Message;
+import io.brooklet.wire.WireReader;
+import io.brooklet.wire.WireWriter;
+import io.brooklet.wire.api.ApiKey;
+import io.brooklet.wire.api.ProduceRequest;
+import io.brooklet.wire.api.RequestHeader;
+import io.brooklet.wire.api.ResponseHeader;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** One request while it is being handled. It belongs to its connection's event loop. */
+public final class Request {
+    private final Caller caller;
+    private final ByteBuffer frame;
+    private RequestHeader header = RequestHeader.DEFAULT;
+    private int responseHeaderVersion;
+    private boolean onlyAwaitsCommit;
+    private @Nullable Runnable onAbandon;
+    private volatile @Nullable Response substitute;
+
+    public Request(Caller caller, ByteBuffer frame) {
+        this.caller = caller;
+        this.frame = frame;
+    }
+
+    public static boolean isProduce(ByteBuffer frame) {
+        return frame.remaining() >= Short.BYTES && frame.getShort(frame.position()) == ProduceRequest.KEY;
+    }
+
+    /** Reads the fields that start every version of the header. */
+    RequestHeader peekHeader() {
+        header = RequestHeader.read(new WireReader(frame.duplicate()), RequestHeader.OLDEST_VERSION);
+        return header;
+    }
+
+    /** Bytes may be left after the body: librdkafka sends some. */
+    Message readBody(ApiKey api) {
+        var in = new WireReader(frame);
+        header = RequestHeader.read(in, api.info().requestHeaderVersion(version()));
+        responseHeaderVersion = api.info().responseHeaderVersion(version());
+        return api.readRequest(in, version());
+    }
+
+    public Caller caller() {
+        return caller;
+    }
+
+    public int version() {
+        return header.requestApiVersion();
+    }
+
+    public String clientId() {
+        return requireNonNullElse(header.clientId(), "");
+    }
+
+    /** Makes the connection do this, and not send the handler's reply. Any thread may call it. */
+    public void insteadOfReplying(Response response) {
+        substitute = response;
+    }
+
+    Response reply(Message body) {
+        Response other = substitute;
+        return other != null ? other : reply(body, version());
+    }
+
+    Response reply(Message body, int version) {
+        var out = new WireWriter();
+        new ResponseHeader(header.correlationId()).write(out, responseHeaderVersion);
+        body.write(out, version);
+        return new Response.Reply(out);
+    }
+
+    /** Says that this Produce has taken its place in every log, so that the next may start before it is committed. */
+    public void allowNextProduce() {
+        onlyAwaitsCommit = true;
+    }
+
+    public boolean onlyAwaitsCommit() {
+        return onlyAwaitsCommit;
+    }
+
+    /** Gives a parked request a way to end early once nobody is left to answer. */
+    public void whenAbandoned(Runnable action) {
+        onAbandon = action;
+    }
+
+    public void abandon() {
+        if (onAbandon != null) {
+            onAbandon.run();
+        }
+    }
+}

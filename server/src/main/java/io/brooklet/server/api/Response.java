@@ -1,0 +1,15 @@
+package io.brooklet.server.api;
+
+import io.brooklet.wire.WireWriter;
+
+/** What a connection does when a request has been handled. */
+public sealed interface Response {
+
+    /** Sends the header and body. The connection takes over the file slices in them. */
+    record Reply(WireWriter encoded) implements Response {}
+
+    record Silence() implements Response {}
+
+    /** Closes the connection. The reason completes "Closed the connection, because ...". */
+    record Disconnect(String reason) implements Response {}
+}

@@ -1,0 +1,61 @@
+package io.brooklet.server.api.admin;
+
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Repeats;
+import io.brooklet.server.api.Request;
+import io.brooklet.server.topic.Controller;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.api.CreatePartitionsRequest;
+import io.brooklet.wire.api.CreatePartitionsRequest.CreatePartitionsAssignment;
+import io.brooklet.wire.api.CreatePartitionsRequest.CreatePartitionsTopic;
+import io.brooklet.wire.api.CreatePartitionsResponse;
+import io.brooklet.wire.api.CreatePartitionsResponse.CreatePartitionsTopicResult;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+
+/** CreatePartitions, versions 0 to 3. Unlike Kafka, it refuses to grow an internal topic, which would strand its groups. */
+public record CreatePartitionsHandler(Controller controller) implements Handler<CreatePartitionsRequest> {
+
+    @Override
+    public CompletableFuture<CreatePartitionsResponse> handle(Request request, CreatePartitionsRequest creation) {
+        Set<String> repeated = Repeats.among(
+                creation.topics().stream().map(CreatePartitionsTopic::name).toList());
+        List<CreatePartitionsTopic> wanted = Repeats.firstOfEach(creation.topics(), CreatePartitionsTopic::name);
+        return controller
+                .<CreatePartitionsTopic, Topic>each(
+                        wanted,
+                        (machine, step, item) -> repeated.contains(item.name())
+                                ? Repeats.refusal()
+                                : machine.find(item.name())
+                                        .flatMap(topic -> checkAssignments(topic, item))
+                                        .flatMap(topic ->
+                                                machine.grow(step, topic, item.count(), creation.validateOnly())))
+                .thenApply(results -> CreatePartitionsResponse.DEFAULT.withResults(IntStream.range(0, wanted.size())
+                        .mapToObj(i -> new CreatePartitionsTopicResult(
+                                wanted.get(i).name(),
+                                results.get(i).errorCode(),
+                                results.get(i).errorMessage()))
+                        .toList()));
+    }
+
+    private Result<Topic> checkAssignments(Topic topic, CreatePartitionsTopic wanted) {
+        int added = wanted.count() - topic.partitionCount();
+        if (wanted.assignments() == null || added <= 0) {
+            return Result.ok(topic);
+        }
+        if (wanted.assignments().size() != added) {
+            return Result.failed(
+                    ErrorCode.INVALID_REPLICA_ASSIGNMENT,
+                    "Each of the " + added + " new partitions needs one assignment.");
+        }
+        Failure refusal = controller.refusalOfReplicas(wanted.assignments().stream()
+                .map(CreatePartitionsAssignment::brokerIds)
+                .toList());
+        return refusal == null ? Result.ok(topic) : Result.failed(refusal);
+    }
+}

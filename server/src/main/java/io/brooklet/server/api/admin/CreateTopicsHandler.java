@@ -1,0 +1,117 @@
+package io.brooklet.server.api.admin;
+
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Repeats;
+import io.brooklet.server.api.Request;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.TopicSettings;
+import io.brooklet.server.topic.Controller;
+import io.brooklet.server.topic.Controller.NewTopic;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.api.CreateTopicsRequest;
+import io.brooklet.wire.api.CreateTopicsRequest.CreatableReplicaAssignment;
+import io.brooklet.wire.api.CreateTopicsRequest.CreatableTopic;
+import io.brooklet.wire.api.CreateTopicsRequest.CreatableTopicConfig;
+import io.brooklet.wire.api.CreateTopicsResponse;
+import io.brooklet.wire.api.CreateTopicsResponse.CreatableTopicConfigs;
+import io.brooklet.wire.api.CreateTopicsResponse.CreatableTopicResult;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** CreateTopics, versions 0 to 7. Unlike Kafka, it lowers a replication factor that is above the number of nodes. */
+public record CreateTopicsHandler(Controller controller, BrokerSettings settings)
+        implements Handler<CreateTopicsRequest> {
+
+    @Override
+    public CompletableFuture<CreateTopicsResponse> handle(Request request, CreateTopicsRequest creation) {
+        Set<String> repeated = Repeats.among(
+                creation.topics().stream().map(CreatableTopic::name).toList());
+        List<NewTopic> wanted = Repeats.firstOfEach(creation.topics(), CreatableTopic::name).stream()
+                .map(topic -> repeated.contains(topic.name())
+                        ? new NewTopic(topic.name(), Repeats.refusal(), 0)
+                        : check(topic))
+                .toList();
+        return controller
+                .create(wanted, creation.validateOnly())
+                .thenApply(results -> CreateTopicsResponse.DEFAULT.withTopics(IntStream.range(0, wanted.size())
+                        .mapToObj(i -> report(wanted.get(i), results.get(i)))
+                        .toList()));
+    }
+
+    private NewTopic check(CreatableTopic topic) {
+        var topicSettings = new HashMap<String, String>();
+        for (CreatableTopicConfig config : topic.configs()) {
+            if (config.value() == null) {
+                return refused(
+                        topic,
+                        new Failure(
+                                ErrorCode.INVALID_CONFIG,
+                                "The setting " + Printable.of(config.name()) + " has no value."));
+            }
+            topicSettings.put(config.name(), config.value());
+        }
+        if (topic.assignments().isEmpty()) {
+            return controller.newTopic(topic.name(), topic.numPartitions(), topic.replicationFactor(), topicSettings);
+        }
+        Failure refusal = refusalOfAssignments(topic);
+        return refusal != null
+                ? refused(topic, refusal)
+                : controller.newTopic(
+                        topic.name(),
+                        topic.assignments().size(),
+                        topic.assignments().get(0).brokerIds().size(),
+                        topicSettings);
+    }
+
+    private @Nullable Failure refusalOfAssignments(CreatableTopic topic) {
+        if (topic.numPartitions() != -1 || topic.replicationFactor() != -1) {
+            return new Failure(
+                    ErrorCode.INVALID_REQUEST,
+                    "Give either assignments, or a number of partitions and a replication factor.");
+        }
+        List<Integer> indexes = topic.assignments().stream()
+                .map(CreatableReplicaAssignment::partitionIndex)
+                .sorted()
+                .toList();
+        if (!indexes.equals(IntStream.range(0, indexes.size()).boxed().toList())) {
+            return new Failure(
+                    ErrorCode.INVALID_REPLICA_ASSIGNMENT, "Partitions must be numbered from 0, with no gap.");
+        }
+        return controller.refusalOfReplicas(topic.assignments().stream()
+                .map(CreatableReplicaAssignment::brokerIds)
+                .toList());
+    }
+
+    private static NewTopic refused(CreatableTopic topic, Failure failure) {
+        return new NewTopic(topic.name(), Result.failed(failure), 0);
+    }
+
+    private CreatableTopicResult report(NewTopic wanted, Result<Topic> result) {
+        CreatableTopicResult report = CreatableTopicResult.DEFAULT
+                .withName(wanted.name())
+                .withErrorCode(result.errorCode())
+                .withErrorMessage(result.errorMessage());
+        return result.fold(
+                topic -> report.withTopicId(topic.id())
+                        .withNumPartitions(topic.partitionCount())
+                        .withReplicationFactor((short) Math.min(wanted.replicationFactor(), controller.nodeCount()))
+                        .withConfigs(new TopicSettings(topic.settings(), settings)
+                                .describe().stream()
+                                        .map(each -> new CreatableTopicConfigs(
+                                                each.setting().name(),
+                                                each.value(),
+                                                false,
+                                                each.source().id(),
+                                                false))
+                                        .toList()),
+                failure -> report);
+    }
+}

@@ -1,0 +1,83 @@
+package io.brooklet.server.api.admin;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.SettingValue;
+import io.brooklet.server.settings.SettingValue.Resolved;
+import io.brooklet.server.settings.TopicSettings;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.api.DescribeConfigsRequest;
+import io.brooklet.wire.api.DescribeConfigsRequest.DescribeConfigsResource;
+import io.brooklet.wire.api.DescribeConfigsResponse;
+import io.brooklet.wire.api.DescribeConfigsResponse.DescribeConfigsResourceResult;
+import io.brooklet.wire.api.DescribeConfigsResponse.DescribeConfigsResult;
+import io.brooklet.wire.api.DescribeConfigsResponse.DescribeConfigsSynonym;
+import java.util.List;
+
+/** DescribeConfigs, versions 0 to 4, for topics and for this broker. A broker lists only the settings that Brooklet has. */
+public record DescribeConfigsHandler(Partitions partitions, BrokerSettings settings)
+        implements Handler.Immediate<DescribeConfigsRequest> {
+    static final byte TOPIC = 2;
+    static final byte BROKER = 4;
+
+    @Override
+    public DescribeConfigsResponse answer(Request request, DescribeConfigsRequest query) {
+        return DescribeConfigsResponse.DEFAULT.withResults(query.resources().stream()
+                .map(resource -> describe(resource, query))
+                .toList());
+    }
+
+    private DescribeConfigsResult describe(DescribeConfigsResource resource, DescribeConfigsRequest query) {
+        Result<List<Resolved>> found = settingsOf(resource.resourceType(), resource.resourceName());
+        List<String> keys = requireNonNullElse(resource.configurationKeys(), List.of());
+        List<DescribeConfigsResourceResult> entries = found.fold(all -> all, failure -> List.<Resolved>of()).stream()
+                .filter(each -> keys.isEmpty() || keys.contains(each.setting().name()))
+                .map(each -> entry(each, resource.resourceType() == BROKER, query))
+                .toList();
+        return new DescribeConfigsResult(
+                found.errorCode(), found.errorMessage(), resource.resourceType(), resource.resourceName(), entries);
+    }
+
+    private Result<List<Resolved>> settingsOf(byte type, String name) {
+        if (type == TOPIC) {
+            return partitions
+                    .findValid(name)
+                    .map(hosted -> new TopicSettings(hosted.topic().settings(), settings).describe());
+        }
+        if (type != BROKER) {
+            return Result.failed(ErrorCode.INVALID_REQUEST, "Brooklet has settings only for topics and brokers.");
+        }
+        if (name.isEmpty()) {
+            return Result.ok(List.of()); // The defaults that were set for the whole cluster while it ran.
+        }
+        return name.equals(Integer.toString(settings.nodeId()))
+                ? Result.ok(settings.describe())
+                : Result.failed(
+                        ErrorCode.INVALID_REQUEST,
+                        "This is broker " + settings.nodeId() + ", not " + Printable.of(name) + ".");
+    }
+
+    private static DescribeConfigsResourceResult entry(
+            Resolved resolved, boolean readOnly, DescribeConfigsRequest query) {
+        List<SettingValue> synonyms = query.includeSynonyms() ? resolved.candidates() : List.of();
+        return DescribeConfigsResourceResult.DEFAULT
+                .withName(resolved.setting().name())
+                .withValue(resolved.value())
+                .withReadOnly(readOnly)
+                .withIsDefault(resolved.source() == SettingValue.Source.DEFAULT)
+                .withConfigSource(resolved.source().id())
+                .withSynonyms(synonyms.stream()
+                        .map(each -> new DescribeConfigsSynonym(
+                                each.name(), each.value(), each.source().id()))
+                        .toList())
+                .withConfigType(resolved.setting().type().kind().id())
+                .withDocumentation(
+                        query.includeDocumentation() ? resolved.setting().documentation() : null);
+    }
+}

@@ -1,0 +1,47 @@
+package io.brooklet.server.api.cluster;
+
+import io.brooklet.server.api.Cluster;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.server.api.ServedVersions;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.api.ApiKey;
+import io.brooklet.wire.api.ApiVersionsRequest;
+import io.brooklet.wire.api.ApiVersionsResponse;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** ApiVersions, versions 0 to 5. No feature levels are reported. */
+public record ApiVersionsHandler(Cluster cluster) implements Handler.Immediate<ApiVersionsRequest> {
+    private static final int FIRST_VERSION_WITH_SOFTWARE = 3;
+    private static final Pattern SOFTWARE = Pattern.compile("[a-zA-Z0-9]([a-zA-Z0-9.-]*[a-zA-Z0-9])?");
+
+    /** A client newer than the broker gets this in the oldest layout, and asks again on the same connection. */
+    public static ApiVersionsResponse unsupportedVersion() {
+        return ApiVersionsResponse.DEFAULT
+                .withErrorCode(ErrorCode.UNSUPPORTED_VERSION)
+                .withApiKeys(List.of(ServedVersions.advertised(ApiKey.API_VERSIONS)));
+    }
+
+    @Override
+    public ApiVersionsResponse answer(Request request, ApiVersionsRequest query) {
+        boolean namesSoftware = request.version() < FIRST_VERSION_WITH_SOFTWARE
+                || (SOFTWARE.matcher(query.clientSoftwareName()).matches()
+                        && SOFTWARE.matcher(query.clientSoftwareVersion()).matches());
+        String expectedCluster = query.clusterId();
+        if (!namesSoftware || (expectedCluster == null) != (query.nodeId() == -1)) {
+            return ApiVersionsResponse.DEFAULT.withErrorCode(ErrorCode.INVALID_REQUEST);
+        }
+        if (expectedCluster != null
+                && !(expectedCluster.equals(cluster.id())
+                        && query.nodeId() == cluster.leadership().localNodeId())) {
+            return ApiVersionsResponse.DEFAULT.withErrorCode(ErrorCode.REBOOTSTRAP_REQUIRED);
+        }
+        var apis = new ArrayList<ApiVersionsResponse.ApiVersion>();
+        for (ApiKey api : ApiKey.values()) {
+            apis.add(ServedVersions.advertised(api));
+        }
+        return ApiVersionsResponse.DEFAULT.withApiKeys(apis);
+    }
+}

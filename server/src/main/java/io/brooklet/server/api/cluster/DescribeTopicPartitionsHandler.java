@@ -1,0 +1,101 @@
+package io.brooklet.server.api.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.server.api.AuthorizedOperations;
+import io.brooklet.server.api.Cluster;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.server.partition.HostedTopic;
+import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.api.DescribeTopicPartitionsRequest;
+import io.brooklet.wire.api.DescribeTopicPartitionsRequest.TopicRequest;
+import io.brooklet.wire.api.DescribeTopicPartitionsResponse;
+import io.brooklet.wire.api.DescribeTopicPartitionsResponse.Cursor;
+import io.brooklet.wire.api.DescribeTopicPartitionsResponse.DescribeTopicPartitionsResponsePartition;
+import io.brooklet.wire.api.DescribeTopicPartitionsResponse.DescribeTopicPartitionsResponseTopic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** DescribeTopicPartitions, version 0: topics in the order of their names, a page of partitions at a time. */
+public record DescribeTopicPartitionsHandler(Cluster cluster, Partitions partitions, BrokerSettings settings)
+        implements Handler.Immediate<DescribeTopicPartitionsRequest> {
+
+    @Override
+    public DescribeTopicPartitionsResponse answer(Request request, DescribeTopicPartitionsRequest query) {
+        NavigableSet<String> names =
+                query.topics().stream().map(TopicRequest::name).collect(Collectors.toCollection(TreeSet::new));
+        var start = requireNonNullElse(query.cursor(), DescribeTopicPartitionsRequest.Cursor.DEFAULT);
+        if (start.partitionIndex() < 0
+                || (query.cursor() != null && !names.isEmpty() && !names.contains(start.topicName()))) {
+            return DescribeTopicPartitionsResponse.DEFAULT.withTopics(names.stream()
+                    .map(name -> refusal(name, ErrorCode.INVALID_REQUEST))
+                    .toList());
+        }
+        if (names.isEmpty()) {
+            partitions.all().forEach(hosted -> names.add(hosted.topic().name()));
+        }
+        int room = Math.max(
+                1,
+                Math.min(
+                        query.responsePartitionLimit(),
+                        settings.integer(BrokerSetting.MAX_REQUEST_PARTITION_SIZE_LIMIT)));
+        var topics = new ArrayList<DescribeTopicPartitionsResponseTopic>();
+        for (String name : names.tailSet(start.topicName(), true)) {
+            if (room == 0) {
+                return new DescribeTopicPartitionsResponse(0, topics, new Cursor(name, 0));
+            }
+            Result<HostedTopic> found = partitions.findValid(name);
+            if (!(found instanceof Result.Ok<HostedTopic> hosted)) {
+                topics.add(refusal(name, found.errorCode()));
+                continue;
+            }
+            int count = hosted.value().topic().partitionCount();
+            int first = name.equals(start.topicName()) ? Math.min(count, start.partitionIndex()) : 0;
+            int end = first + Math.min(room, count - first);
+            topics.add(describe(hosted.value(), first, end));
+            room -= end - first;
+            if (end < count) {
+                return new DescribeTopicPartitionsResponse(0, topics, new Cursor(name, end));
+            }
+        }
+        return DescribeTopicPartitionsResponse.DEFAULT.withTopics(topics);
+    }
+
+    private DescribeTopicPartitionsResponseTopic describe(HostedTopic hosted, int first, int end) {
+        var described = new ArrayList<DescribeTopicPartitionsResponsePartition>();
+        for (int index = first; index < end; index++) {
+            Placement at = Placement.of(hosted, index, cluster.leadership());
+            described.add(new DescribeTopicPartitionsResponsePartition(
+                    ErrorCode.NONE,
+                    index,
+                    at.leaderId(),
+                    at.leaderEpoch(),
+                    at.replicas(),
+                    at.inSync(),
+                    List.of(),
+                    List.of(),
+                    at.offline()));
+        }
+        Topic topic = hosted.topic();
+        return new DescribeTopicPartitionsResponseTopic(
+                ErrorCode.NONE,
+                topic.name(),
+                topic.id(),
+                Topic.isInternal(topic.name()),
+                described,
+                AuthorizedOperations.TOPIC.ifAsked(true));
+    }
+
+    private static DescribeTopicPartitionsResponseTopic refusal(String name, ErrorCode error) {
+        return DescribeTopicPartitionsResponseTopic.DEFAULT.withName(name).withErrorCode(error);
+    }
+}

@@ -1,0 +1,35 @@
+package io.brooklet.server.api.group;
+
+import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.server.api.AuthorizedOperations;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.time.Futures;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.api.DescribeGroupsRequest;
+import io.brooklet.wire.api.DescribeGroupsResponse;
+import io.brooklet.wire.api.DescribeGroupsResponse.DescribedGroup;
+import java.util.concurrent.CompletableFuture;
+
+/** DescribeGroups, versions 0 to 6. */
+public record DescribeGroupsHandler(GroupCoordinator groups) implements Handler<DescribeGroupsRequest> {
+    private static final int FIRST_VERSION_THAT_KNOWS_GROUP_NOT_FOUND = 6;
+
+    @Override
+    public CompletableFuture<DescribeGroupsResponse> handle(Request request, DescribeGroupsRequest query) {
+        return Futures.all(
+                        query.groups(),
+                        id -> groups.describe(id).thenApply(group -> adapt(group, request.version(), query)))
+                .thenApply(DescribeGroupsResponse.DEFAULT::withGroups);
+    }
+
+    private static DescribedGroup adapt(DescribedGroup group, int version, DescribeGroupsRequest query) {
+        boolean merelyDead =
+                group.errorCode() == ErrorCode.GROUP_ID_NOT_FOUND && version < FIRST_VERSION_THAT_KNOWS_GROUP_NOT_FOUND;
+        if (group.errorCode() != ErrorCode.NONE && !merelyDead) {
+            return group;
+        }
+        return group.withErrorCode(ErrorCode.NONE)
+                .withAuthorizedOperations(AuthorizedOperations.GROUP.ifAsked(query.includeAuthorizedOperations()));
+    }
+}

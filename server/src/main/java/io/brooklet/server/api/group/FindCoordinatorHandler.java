@@ -1,0 +1,53 @@
+package io.brooklet.server.api.group;
+
+import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.server.api.Cluster;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.FindCoordinatorRequest;
+import io.brooklet.wire.api.FindCoordinatorResponse;
+import io.brooklet.wire.api.FindCoordinatorResponse.Coordinator;
+import java.util.List;
+
+/** FindCoordinator, versions 0 to 6, for groups. Any other kind of key gets an error that clients do not retry. */
+public record FindCoordinatorHandler(Cluster cluster, GroupCoordinator groups)
+        implements Handler.Immediate<FindCoordinatorRequest> {
+    private static final int FIRST_BATCHED_VERSION = 4;
+    private static final byte GROUP = 0;
+
+    @Override
+    public FindCoordinatorResponse answer(Request request, FindCoordinatorRequest query) {
+        if (request.version() >= FIRST_BATCHED_VERSION) {
+            return FindCoordinatorResponse.DEFAULT.withCoordinators(query.coordinatorKeys().stream()
+                    .map(key -> find(request, query.keyType(), key))
+                    .toList());
+        }
+        Coordinator found = find(request, query.keyType(), query.key());
+        return new FindCoordinatorResponse(
+                0, found.errorCode(), found.errorMessage(), found.nodeId(), found.host(), found.port(), List.of());
+    }
+
+    private Coordinator find(Request request, byte keyType, String key) {
+        if (keyType != GROUP) {
+            return new Coordinator(
+                    key,
+                    -1,
+                    "",
+                    -1,
+                    ErrorCode.INVALID_REQUEST,
+                    "Brooklet supports neither transactions nor share groups.");
+        }
+        int nodeId = cluster.leadership()
+                .leaderOf(new TopicPartition(Topic.CONSUMER_OFFSETS, groups.shardOf(key)))
+                .nodeId();
+        for (Cluster.Reachable node : cluster.nodesFor(request)) {
+            if (node.id() == nodeId) {
+                return new Coordinator(key, nodeId, node.host(), node.port(), ErrorCode.NONE, null);
+            }
+        }
+        return new Coordinator(key, -1, "", -1, ErrorCode.COORDINATOR_NOT_AVAILABLE, null);
+    }
+}

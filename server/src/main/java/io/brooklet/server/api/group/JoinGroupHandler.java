@@ -1,0 +1,30 @@
+package io.brooklet.server.api.group;
+
+import io.brooklet.coordinator.classic.Joiner;
+import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.wire.api.JoinGroupRequest;
+import io.brooklet.wire.api.JoinGroupResponse;
+import java.util.concurrent.CompletableFuture;
+
+/** JoinGroup, versions 0 to 9. */
+public record JoinGroupHandler(GroupCoordinator groups) implements Handler<JoinGroupRequest> {
+    private static final int FIRST_VERSION_THAT_TAKES_A_MEMBER_ID = 4;
+    private static final int FIRST_VERSION_WITH_NULL_PROTOCOL = 7;
+    private static final int FIRST_VERSION_THAT_SKIPS_ASSIGNMENT = 9;
+
+    @Override
+    public CompletableFuture<JoinGroupResponse> handle(Request request, JoinGroupRequest join) {
+        int version = request.version();
+        var joiner = new Joiner(
+                request.clientId(),
+                request.caller().host(),
+                version >= FIRST_VERSION_THAT_TAKES_A_MEMBER_ID,
+                version >= FIRST_VERSION_THAT_SKIPS_ASSIGNMENT);
+        return groups.join(version == 0 ? join.withRebalanceTimeoutMs(join.sessionTimeoutMs()) : join, joiner)
+                .thenApply(response -> response.protocolName() == null && version < FIRST_VERSION_WITH_NULL_PROTOCOL
+                        ? response.withProtocolName("")
+                        : response);
+    }
+}

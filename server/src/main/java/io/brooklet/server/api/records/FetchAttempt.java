@@ -1,0 +1,114 @@
+package io.brooklet.server.api.records;
+
+import io.brooklet.server.partition.HighWatermark;
+import io.brooklet.server.partition.HostedTopic;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.partition.Partitions;
+import io.brooklet.storage.log.LogRead;
+import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Records;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.api.FetchRequest;
+import io.brooklet.wire.api.FetchRequest.FetchPartition;
+import io.brooklet.wire.api.FetchRequest.FetchTopic;
+import io.brooklet.wire.api.FetchResponse;
+import io.brooklet.wire.api.FetchResponse.FetchableTopicResponse;
+import io.brooklet.wire.api.FetchResponse.PartitionData;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One reading of a Fetch's partitions, in the order asked. It holds their files until it is sent or discarded. */
+final class FetchAttempt {
+    private static final int FIRST_VERSION_WITH_TOPIC_IDS = 13;
+    private static final byte READ_COMMITTED = 1;
+
+    /** Records are never null, not even beside an error: librdkafka cannot parse that. */
+    private static final PartitionData NOTHING =
+            PartitionData.DEFAULT.withHighWatermark(-1).withRecords(Records.EMPTY);
+
+    private final FetchRequest fetch;
+    private final int maxBytes;
+    private final List<FetchableTopicResponse> topics = new ArrayList<>();
+    private final List<SegmentSlice> slices = new ArrayList<>();
+    private final List<Seen> seen = new ArrayList<>();
+    private long sizeBytes;
+    private boolean waitingIsUseless;
+
+    /** Where a partition's high watermark stood when it was read. */
+    record Seen(HighWatermark watermark, long offset) {}
+
+    FetchAttempt(Partitions partitions, FetchRequest fetch, int version, int maxBytes) {
+        this.fetch = fetch;
+        this.maxBytes = maxBytes;
+        for (FetchTopic topic : fetch.topics()) {
+            Result<HostedTopic> hosted = version >= FIRST_VERSION_WITH_TOPIC_IDS
+                    ? partitions.find(topic.topicId())
+                    : partitions.find(topic.topic());
+            var results = new ArrayList<PartitionData>(topic.partitions().size());
+            for (FetchPartition wanted : topic.partitions()) {
+                PartitionData result = hosted.flatMap(
+                                found -> found.leader(wanted.partition(), wanted.currentLeaderEpoch()))
+                        .fold(partition -> read(partition, wanted), failure -> refusal(failure.code()));
+                results.add(result.withPartitionIndex(wanted.partition()));
+            }
+            topics.add(new FetchableTopicResponse(topic.topic(), topic.topicId(), results));
+        }
+    }
+
+    boolean isEnough() {
+        return sizeBytes >= fetch.minBytes() || waitingIsUseless || seen.isEmpty();
+    }
+
+    FetchResponse response() {
+        return FetchResponse.DEFAULT.withResponses(topics);
+    }
+
+    List<Seen> seen() {
+        return seen;
+    }
+
+    void discard() {
+        slices.forEach(SegmentSlice::release);
+    }
+
+    /** The first batch of the reply is sent whole whatever the limits, or a consumer could never get past it. */
+    private PartitionData read(Partition partition, FetchPartition wanted) {
+        boolean committedOnly = fetch.isolationLevel() == READ_COMMITTED;
+        long lastStableOffset = partition.lastStableOffset();
+        long highWatermark = partition.highWatermark().offset();
+        long startOffset = partition.log().startOffset();
+        long offset = wanted.fetchOffset();
+        if (offset < startOffset
+                || (offset > highWatermark && offset > partition.log().endOffset())) {
+            return refusal(ErrorCode.OFFSET_OUT_OF_RANGE);
+        }
+        LogRead read;
+        try {
+            int limitBytes = (int) Math.max(0, Math.min(wanted.partitionMaxBytes(), maxBytes - sizeBytes));
+            read = partition
+                    .log()
+                    .read(offset, committedOnly ? lastStableOffset : highWatermark, limitBytes, slices.isEmpty());
+        } catch (IOException e) {
+            return refusal(partition.diskFailed(e).code());
+        }
+        seen.add(new Seen(partition.highWatermark(), committedOnly ? lastStableOffset : highWatermark));
+        waitingIsUseless |= read.hasMore();
+        SegmentSlice batches = read.batches();
+        if (batches != null) {
+            slices.add(batches);
+            sizeBytes += batches.sizeBytes();
+        }
+        return NOTHING.withHighWatermark(highWatermark)
+                .withLastStableOffset(lastStableOffset)
+                .withLogStartOffset(startOffset)
+                .withAbortedTransactions(committedOnly ? List.of() : null)
+                .withRecords(batches != null ? batches : Records.EMPTY);
+    }
+
+    private PartitionData refusal(ErrorCode error) {
+        waitingIsUseless = true;
+        return NOTHING.withErrorCode(error);
+    }
+}

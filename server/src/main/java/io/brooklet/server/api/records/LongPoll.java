@@ -1,0 +1,69 @@
+package io.brooklet.server.api.records;
+
+import io.brooklet.time.Scheduler;
+import io.brooklet.wire.api.FetchResponse;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A Fetch that tries again whenever one of its partitions grows, until it has enough or its time is up. */
+final class LongPoll {
+    private final Supplier<FetchAttempt> attempts;
+    private final Scheduler eventLoop;
+    private final CompletableFuture<FetchResponse> response = new CompletableFuture<>();
+    private final AtomicBoolean woken = new AtomicBoolean();
+    private final Runnable waiter = this::wake;
+    private List<FetchAttempt.Seen> watched = List.of();
+    private Scheduler.@Nullable Timer deadline;
+
+    LongPoll(Supplier<FetchAttempt> attempts, Scheduler eventLoop) {
+        this.attempts = attempts;
+        this.eventLoop = eventLoop;
+    }
+
+    CompletableFuture<FetchResponse> start(int maxWaitMs) {
+        attempt(maxWaitMs <= 0);
+        if (!response.isDone()) {
+            deadline = eventLoop.schedule(maxWaitMs, this::expire);
+        }
+        return response;
+    }
+
+    void expire() {
+        attempt(true);
+    }
+
+    /** Runs on the thread that appended. However many appends come before the event loop gets to it, it reads once. */
+    private void wake() {
+        if (woken.compareAndSet(false, true)) {
+            eventLoop.execute(() -> {
+                woken.set(false);
+                attempt(false);
+            });
+        }
+    }
+
+    private void attempt(boolean last) {
+        if (response.isDone()) {
+            return;
+        }
+        watched.forEach(seen -> seen.watermark().stopAwaiting(waiter));
+        try {
+            FetchAttempt attempt = attempts.get();
+            if (last || attempt.isEnough()) {
+                response.complete(attempt.response());
+            } else {
+                attempt.discard();
+                watched = attempt.seen();
+                watched.forEach(seen -> seen.watermark().await(seen.offset(), waiter));
+            }
+        } catch (RuntimeException e) {
+            response.completeExceptionally(e);
+        }
+        if (response.isDone() && deadline != null) {
+            deadline.cancel();
+        }
+    }
+}

@@ -1,0 +1,11 @@
+/**
+ * Internal. Sockets, on Netty: listeners, framing, the order of requests and replies, and back-pressure.
+ *
+ * <p>A connection belongs to one event loop. Its requests take effect one after another and are answered in order. A
+ * client that does not read its replies gets no more of its requests started, and then none read, so what it can make
+ * the broker hold is bounded.
+ */
+@NullMarked
+package io.brooklet.server.network;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,194 @@
+package io.brooklet.server.partition;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.server.replication.Leadership;
+import io.brooklet.server.replication.LogCommand;
+import io.brooklet.server.replication.Replica;
+import io.brooklet.server.replication.Replication;
+import io.brooklet.storage.log.Log;
+import io.brooklet.storage.producer.ProducerState;
+import io.brooklet.storage.segment.DamageException;
+import io.brooklet.time.Clock;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One partition on this node. Any thread may use it. */
+public final class Partition implements Replica {
+    public static final int ANY_EPOCH = -1;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Partition.class);
+    private static final CompletableFuture<ErrorCode> DONE = completedFuture(ErrorCode.NONE);
+
+    private final TopicPartition id;
+    private final Log log;
+    private final Leadership leadership;
+    private final Replication replication;
+    private final Clock clock;
+    private final HighWatermark highWatermark;
+    private final Sequencer sequencer;
+    private final AtomicBoolean diskIsFailing = new AtomicBoolean();
+    private CompletableFuture<ErrorCode> lastPendingAppend = DONE;
+    private volatile @Nullable Failure outOfService;
+
+    public Partition(TopicPartition id, Log log, Leadership leadership, Replication replication, Clock clock) {
+        this.id = id;
+        this.log = log;
+        this.leadership = leadership;
+        this.replication = replication;
+        this.clock = clock;
+        highWatermark = new HighWatermark(log.endOffset());
+        sequencer = new Sequencer(log);
+    }
+
+    @Override
+    public TopicPartition id() {
+        return id;
+    }
+
+    public Log log() {
+        return log;
+    }
+
+    public HighWatermark highWatermark() {
+        return highWatermark;
+    }
+
+    /** With no transactions, nothing that is committed is unstable. */
+    public long lastStableOffset() {
+        return highWatermark.offset();
+    }
+
+    public int leaderEpoch() {
+        return leadership.leaderOf(id).epoch();
+    }
+
+    /** This partition, if it can serve a client that believes in the given leader epoch. */
+    public Result<Partition> asLeader(int clientEpoch) {
+        Failure failure = outOfService;
+        if (failure != null) {
+            return Result.failed(failure);
+        }
+        Leadership.Leader leader = leadership.leaderOf(id);
+        if (clientEpoch != ANY_EPOCH && clientEpoch != leader.epoch()) {
+            ErrorCode error =
+                    clientEpoch < leader.epoch() ? ErrorCode.FENCED_LEADER_EPOCH : ErrorCode.UNKNOWN_LEADER_EPOCH;
+            return Result.failed(error, "The leader epoch of " + id + " is " + leader.epoch() + ".");
+        }
+        return leader.nodeId() == leadership.localNodeId()
+                ? Result.ok(this)
+                : Result.failed(failureOf(ErrorCode.NOT_LEADER_OR_FOLLOWER));
+    }
+
+    /**
+     * Gives a validated batch its offsets and commits it. A retry of a stored batch succeeds with the original's offset.
+     * A producer that is not known may start at any sequence number, since its state may have expired.
+     */
+    public synchronized CompletableFuture<Result<Appended>> append(RecordBatch batch) {
+        ProducerState producer = batch.hasProducer() ? sequencer.producer(batch.producerId()) : null;
+        if (producer != null) {
+            ProducerState.Batch original = producer.originalOf(batch);
+            if (original != null) {
+                boolean committed = original.lastOffset() < highWatermark.offset();
+                return outcome(
+                        committed ? DONE : lastPendingAppend,
+                        new Appended(original.baseOffset(), original.maxTimestampMs()));
+            }
+            Failure refusal = producer.refusalOf(batch);
+            if (refusal != null) {
+                return completedFuture(Result.failed(refusal));
+            }
+        }
+        long nowMs = clock.wallMs();
+        batch.place(sequencer.endOffset(), leaderEpoch());
+        CompletableFuture<ErrorCode> commit = replication.commit(this, new LogCommand.Append(batch, nowMs));
+        if (!commit.isDone()) {
+            sequencer.begin(batch, producer, nowMs);
+            commit = commit.whenComplete((error, bug) -> endPendingAppend());
+            lastPendingAppend = commit;
+        }
+        return outcome(commit, new Appended(batch.baseOffset(), batch.maxTimestampMs()));
+    }
+
+    /** A batch that must be synced becomes visible only afterwards, so no consumer sees what a crash could take back. */
+    @Override
+    public CompletableFuture<ErrorCode> apply(LogCommand command) {
+        var append = (LogCommand.Append) command;
+        long endOffset = append.batch().nextOffset();
+        try {
+            log.append(append.batch(), append.timeMs());
+        } catch (IOException e) {
+            return completedFuture(diskFailed(e).code());
+        }
+        if (diskIsFailing.get() && diskIsFailing.getAndSet(false)) {
+            LOG.info("{} is taking writes again.", id);
+        }
+        if (endOffset - log.flushedOffset() < log.config().flushMessages()) {
+            highWatermark.advanceTo(endOffset);
+            return DONE;
+        }
+        return log.flush().handle((synced, failure) -> {
+            if (failure != null) {
+                return ErrorCode.KAFKA_STORAGE_ERROR; // The log has said why.
+            }
+            highWatermark.advanceTo(endOffset);
+            return ErrorCode.NONE;
+        });
+    }
+
+    /** Turns a fault of the disk into a client's error. Damage takes the partition offline. Other faults may pass. */
+    public Failure diskFailed(IOException fault) {
+        Failure known = outOfService;
+        if (known != null) {
+            return known;
+        }
+        if (fault instanceof DamageException) {
+            Failure offline = offline(id, fault);
+            takeOutOfService(offline);
+            return offline;
+        }
+        if (!diskIsFailing.getAndSet(true)) {
+            LOG.error(
+                    "The disk failed {} ({}). Clients get a storage error until that passes.", id, fault.getMessage());
+        }
+        return failureOf(ErrorCode.KAFKA_STORAGE_ERROR);
+    }
+
+    /** Logs why a partition cannot be served, and returns what its clients are told. */
+    static Failure offline(TopicPartition id, IOException cause) {
+        LOG.error("{} is offline, and its files are left as they are: {}.", id, cause.getMessage());
+        return new Failure(ErrorCode.KAFKA_STORAGE_ERROR, id + " is offline. The broker's log says why.");
+    }
+
+    /** Fails every later request, and wakes the fetches that are waiting so that they fail too. */
+    void takeOutOfService(Failure failure) {
+        outOfService = failure;
+        highWatermark.end();
+    }
+
+    private synchronized void endPendingAppend() {
+        sequencer.end();
+    }
+
+    private CompletableFuture<Result<Appended>> outcome(CompletableFuture<ErrorCode> commit, Appended appended) {
+        return commit.thenApply(
+                error -> error == ErrorCode.NONE ? Result.ok(appended) : Result.failed(failureOf(error)));
+    }
+
+    private Failure failureOf(ErrorCode error) {
+        return new Failure(
+                error,
+                error == ErrorCode.KAFKA_STORAGE_ERROR
+                        ? "The broker's disk failed " + id + ". Its log says how."
+                        : "This broker cannot take requests for " + id + ".");
+    }
+}

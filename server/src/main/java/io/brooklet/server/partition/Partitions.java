@@ -1,0 +1,140 @@
+package io.brooklet.server.partition;
+
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.metadata.TopicNames;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.TopicSettings;
+import io.brooklet.storage.LogStore;
+import io.brooklet.storage.log.Log;
+import io.brooklet.storage.log.LogConfig;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.Uuid;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The committed topics and their partitions. Any thread may look them up. Changes follow the metadata log. */
+public final class Partitions implements TopicCatalog {
+    private static final Logger LOG = LoggerFactory.getLogger(Partitions.class);
+
+    private final LogStore store;
+    private final BrokerSettings settings;
+    private final BiFunction<TopicPartition, Log, Partition> newPartition;
+    private final Map<String, HostedTopic> byName = new ConcurrentHashMap<>();
+    private final Map<Uuid, HostedTopic> byId = new ConcurrentHashMap<>();
+
+    public Partitions(
+            LogStore store, BrokerSettings settings, BiFunction<TopicPartition, Log, Partition> newPartition) {
+        this.store = store;
+        this.settings = settings;
+        this.newPartition = newPartition;
+    }
+
+    public Result<HostedTopic> find(String name) {
+        HostedTopic topic = byName.get(name);
+        return topic != null ? Result.ok(topic) : Result.failed(Topic.unknown(name));
+    }
+
+    public Result<HostedTopic> find(Uuid id) {
+        HostedTopic topic = byId.get(id);
+        return topic != null ? Result.ok(topic) : Result.failed(Topic.unknown(id));
+    }
+
+    /** Like {@link #find(String)}, but tells a name that no topic can have from one that none has. */
+    public Result<HostedTopic> findValid(String name) {
+        Failure badName = TopicNames.refusalOf(name);
+        return badName != null ? Result.failed(badName) : find(name);
+    }
+
+    /** Every topic, by name. */
+    public Collection<HostedTopic> all() {
+        return new TreeMap<>(byName).values();
+    }
+
+    @Override
+    public @Nullable Topic topic(String name) {
+        HostedTopic hosted = byName.get(name);
+        return hosted == null ? null : hosted.topic();
+    }
+
+    @Override
+    public @Nullable Topic topic(Uuid id) {
+        HostedTopic hosted = byId.get(id);
+        return hosted == null ? null : hosted.topic();
+    }
+
+    /** Opens a topic's new partitions, and gives the others its settings. */
+    public synchronized void put(Topic topic) {
+        Topic before = topic(topic.name());
+        if (before != null && !before.id().equals(topic.id())) {
+            remove(topic.name());
+        }
+        LogConfig config = new TopicSettings(topic.settings(), settings).logConfig();
+        var partitions = new ArrayList<Result<Partition>>();
+        HostedTopic existing = byName.get(topic.name());
+        if (existing != null) {
+            existing.open().forEach(partition -> partition.log().reconfigure(config));
+            partitions.addAll(existing.partitions());
+        }
+        while (partitions.size() < topic.partitionCount()) {
+            partitions.add(open(new TopicPartition(topic.name(), partitions.size()), topic.id(), config));
+        }
+        var hosted = new HostedTopic(topic, List.copyOf(partitions));
+        byId.put(topic.id(), hosted);
+        byName.put(topic.name(), hosted);
+    }
+
+    public synchronized void remove(String name) {
+        HostedTopic hosted = byName.remove(name);
+        if (hosted == null) {
+            return;
+        }
+        byId.remove(hosted.topic().id());
+        hosted.open().forEach(partition -> partition.takeOutOfService(Topic.unknown(name)));
+        try {
+            store.delete(hosted.open().stream().map(Partition::log).toList());
+            for (int index = 0; index < hosted.partitions().size(); index++) {
+                if (hosted.partitions().get(index) instanceof Result.Failed) {
+                    store.deleteUnopened(new TopicPartition(name, index));
+                }
+            }
+        } catch (IOException e) {
+            LOG.error(
+                    "Topic {} is deleted, but not all its folders are ({}). The next start sets them aside.",
+                    name,
+                    e.toString());
+        }
+    }
+
+    /** Makes these the only topics, and sets aside the folders that belong to none of them. */
+    public synchronized void reset(Map<String, Topic> topics) throws IOException {
+        for (String name : List.copyOf(byName.keySet())) {
+            if (!topics.containsKey(name)) {
+                remove(name);
+            }
+        }
+        for (Topic topic : topics.values()) {
+            put(topic);
+        }
+        store.setAsideUnclaimed();
+    }
+
+    private Result<Partition> open(TopicPartition id, Uuid topicId, LogConfig config) {
+        try {
+            return Result.ok(newPartition.apply(id, store.open(id, topicId, config)));
+        } catch (IOException e) {
+            return Result.failed(Partition.offline(id, e));
+        }
+    }
+}

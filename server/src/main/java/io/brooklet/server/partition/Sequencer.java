@@ -1,0 +1,51 @@
+package io.brooklet.server.partition;
+
+import io.brooklet.storage.log.Log;
+import io.brooklet.storage.producer.ProducerState;
+import io.brooklet.wire.batch.RecordBatch;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The leader's view of a log as it will be once the appends under way are committed. Guarded by its partition. */
+final class Sequencer {
+    private final Log log;
+    private final Map<Long, ProducerState> pendingProducers = new HashMap<>();
+    private long pendingEndOffset;
+    private int pendingAppends;
+
+    Sequencer(Log log) {
+        this.log = log;
+    }
+
+    long endOffset() {
+        return Math.max(pendingEndOffset, log.endOffset());
+    }
+
+    @Nullable
+    ProducerState producer(long id) {
+        ProducerState pending = pendingProducers.get(id);
+        ProducerState applied = log.producer(id);
+        boolean ahead = pending != null
+                && (applied == null
+                        || pending.newest().lastOffset() > applied.newest().lastOffset());
+        return ahead ? pending : applied;
+    }
+
+    /** Counts an append that did not complete at once. */
+    void begin(RecordBatch batch, @Nullable ProducerState producerBefore, long nowMs) {
+        pendingAppends++;
+        pendingEndOffset = batch.nextOffset();
+        if (batch.hasProducer()) {
+            pendingProducers.put(batch.producerId(), ProducerState.after(producerBefore, batch, nowMs));
+        }
+    }
+
+    /** With nothing under way, the log itself is the truth again, whether the appends succeeded or failed. */
+    void end() {
+        if (--pendingAppends == 0) {
+            pendingEndOffset = 0;
+            pendingProducers.clear();
+        }
+    }
+}

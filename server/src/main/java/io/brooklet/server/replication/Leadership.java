@@ -1,0 +1,25 @@
+package io.brooklet.server.replication;
+
+import io.brooklet.server.settings.Endpoint;
+import io.brooklet.wire.TopicPartition;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The one view of which nodes there are and which of them leads what. Any thread may ask. */
+public interface Leadership {
+
+    /** A broker, and its advertised address on each listener. */
+    record Node(int id, @Nullable String rack, Map<String, Endpoint> endpoints) {}
+
+    /** Who leads a partition, since when, and who holds copies of it. */
+    record Leader(int nodeId, int epoch, List<Integer> replicas, List<Integer> inSync) {}
+
+    int localNodeId();
+
+    int controllerId();
+
+    List<Node> nodes();
+
+    Leader leaderOf(TopicPartition partition);
+}

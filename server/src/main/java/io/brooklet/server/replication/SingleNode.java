@@ -1,0 +1,42 @@
+package io.brooklet.server.replication;
+
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicPartition;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** A broker that is alone: it leads everything for ever, and a command is committed by applying it. */
+public final class SingleNode implements Leadership, Replication {
+    private final Node node;
+    private final Leader leader;
+
+    public SingleNode(Node node) {
+        this.node = node;
+        leader = new Leader(node.id(), 0, List.of(node.id()), List.of(node.id()));
+    }
+
+    @Override
+    public CompletableFuture<ErrorCode> commit(Replica replica, LogCommand command) {
+        return replica.apply(command);
+    }
+
+    @Override
+    public int localNodeId() {
+        return node.id();
+    }
+
+    @Override
+    public int controllerId() {
+        return node.id();
+    }
+
+    @Override
+    public List<Node> nodes() {
+        return List.of(node);
+    }
+
+    @Override
+    public Leader leaderOf(TopicPartition partition) {
+        return leader;
+    }
+}

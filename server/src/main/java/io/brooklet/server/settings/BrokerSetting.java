@@ -1,0 +1,96 @@
+package io.brooklet.server.settings;
+
+import static io.brooklet.server.settings.ValueType.FLAG;
+import static io.brooklet.server.settings.ValueType.LIST;
+import static io.brooklet.server.settings.ValueType.TEXT;
+import static io.brooklet.server.settings.ValueType.intBetween;
+import static io.brooklet.server.settings.ValueType.intFrom;
+
+import io.brooklet.coordinator.metadata.MetadataMachine;
+import org.jspecify.annotations.Nullable;
+
+/** The broker's own settings. Those that give topics their defaults are listed in {@link TopicSetting}. */
+@SuppressWarnings("ImmutableEnumChecker") // Settings are immutable, though not annotated so.
+public enum BrokerSetting {
+    NODE_ID("node.id", intFrom(0), 1, "This broker's id."),
+    BROKER_ID("broker.id", intFrom(-1), -1, "The older name of node.id."),
+    BROKER_RACK("broker.rack", TEXT, null, "The rack that Metadata reports."),
+    LISTENERS("listeners", LIST, "PLAINTEXT://localhost:9092", "The addresses to listen on, as NAME://host:port."),
+    ADVERTISED_LISTENERS("advertised.listeners", LIST, null, "The addresses that clients are told to use."),
+    LISTENER_SECURITY_PROTOCOL_MAP(
+            "listener.security.protocol.map",
+            LIST,
+            "PLAINTEXT:PLAINTEXT",
+            "The protocol of each listener, as NAME:PROTOCOL."),
+    CONTROLLER_LISTENER_NAMES(
+            "controller.listener.names", LIST, "", "Listeners that are not opened, since no controller needs them."),
+    LOG_DIR("log.dir", LIST, "brooklet-data", "The data folder, unless log.dirs is set."),
+    LOG_DIRS("log.dirs", LIST, null, "The data folder."),
+    EPHEMERAL("brooklet.ephemeral", FLAG, false, "Whether to keep the data in a temporary folder that goes at exit."),
+    NUM_NETWORK_THREADS(
+            "num.network.threads",
+            intBetween(1, 1_024),
+            Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2)),
+            "How many threads serve connections."),
+    SOCKET_REQUEST_MAX_BYTES("socket.request.max.bytes", intFrom(1), 104_857_600, "The largest request."),
+    FETCH_MAX_BYTES("fetch.max.bytes", intFrom(1_024), 57_671_680, "The most record bytes in a Fetch reply."),
+    MAX_REQUEST_PARTITION_SIZE_LIMIT(
+            "max.request.partition.size.limit",
+            intFrom(1),
+            2_000,
+            "The most partitions in a page of DescribeTopicPartitions."),
+    AUTO_CREATE_TOPICS_ENABLE("auto.create.topics.enable", FLAG, true, "Whether asking for a topic creates it."),
+    AUTO_CREATE_READY(
+            "brooklet.auto.create.ready",
+            FLAG,
+            true,
+            "Whether the reply that auto-creates a topic describes it. Kafka answers with an error, and the client asks again."),
+    DELETE_TOPIC_ENABLE("delete.topic.enable", FLAG, true, "Whether topics can be deleted."),
+    NUM_PARTITIONS(
+            "num.partitions",
+            intBetween(1, MetadataMachine.MAX_NEW_PARTITIONS),
+            1,
+            "The default number of partitions."),
+    DEFAULT_REPLICATION_FACTOR("default.replication.factor", intFrom(1), 1, "The default replication factor."),
+    CAP_REPLICATION_FACTOR(
+            "brooklet.cap.replication.factor",
+            FLAG,
+            true,
+            "Whether a replication factor above the number of nodes is lowered. Kafka refuses it."),
+    CHECKPOINT_INTERVAL_MS(
+            "log.flush.offset.checkpoint.interval.ms",
+            intFrom(1),
+            60_000,
+            "How long after a write a partition is synced and its recovery point moved."),
+    GROUP_INITIAL_REBALANCE_DELAY_MS(
+            "group.initial.rebalance.delay.ms", intFrom(0), 0, "How long an empty group waits for more members."),
+    GROUP_MIN_SESSION_TIMEOUT_MS("group.min.session.timeout.ms", intFrom(0), 6_000, "The shortest session allowed."),
+    GROUP_MAX_SESSION_TIMEOUT_MS("group.max.session.timeout.ms", intFrom(0), 1_800_000, "The longest session allowed."),
+    GROUP_MAX_SIZE("group.max.size", intFrom(1), Integer.MAX_VALUE, "The most members in a group."),
+    OFFSET_METADATA_MAX_BYTES("offset.metadata.max.bytes", intFrom(0), 4_096, "The longest metadata in a commit."),
+    OFFSETS_TOPIC_NUM_PARTITIONS(
+            "offsets.topic.num.partitions",
+            intBetween(1, MetadataMachine.MAX_NEW_PARTITIONS),
+            1,
+            "The partitions of __consumer_offsets, fixed at the first start."),
+    OFFSETS_TOPIC_SEGMENT_BYTES(
+            "offsets.topic.segment.bytes",
+            intFrom(1 << 20),
+            104_857_600,
+            "The segment size of __consumer_offsets, fixed at the first start.");
+
+    private final Setting setting;
+
+    BrokerSetting(String name, ValueType type, @Nullable Object defaultValue, String purpose) {
+        setting = Setting.of(name, type, defaultValue, purpose);
+    }
+
+    public Setting setting() {
+        return setting;
+    }
+
+    /** The setting's name. */
+    public String key() {
+        return setting.name();
+    }
+}

@@ -1,0 +1,105 @@
+package io.brooklet.server.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.wire.Printable;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Where the broker listens, and the address that clients which come in there are told to use. Port 0 is any free one. */
+public record Listener(String name, Endpoint bound, Endpoint advertised) {
+    private static final String PLAINTEXT = "PLAINTEXT";
+    private static final Set<String> SECURE_PROTOCOLS = Set.of("SSL", "SASL_PLAINTEXT", "SASL_SSL");
+    private static final Pattern FORM = Pattern.compile("([\\w-]+)://(?:\\[([^\\]]+)]|([\\w.%-]*)):(\\d{1,5})");
+    private static final int MAX_PORT = 65_535;
+
+    /** The listeners that the settings ask for. Throws {@link SettingException} if they make no sense. */
+    public static List<Listener> allOf(BrokerSettings settings) {
+        Map<String, Endpoint> bound = parse(settings, BrokerSetting.LISTENERS);
+        Map<String, Endpoint> advertised = parse(settings, BrokerSetting.ADVERTISED_LISTENERS);
+        if (bound.isEmpty()) {
+            throw new SettingException("listeners has none for clients: add one such as PLAINTEXT://localhost:9092.");
+        }
+        for (String name : advertised.keySet()) {
+            if (!bound.containsKey(name)) {
+                throw new SettingException(
+                        "advertised.listeners names " + name + ", but listeners does not: add it there, or remove it.");
+            }
+        }
+        var listeners = new ArrayList<Listener>();
+        bound.forEach((name, endpoint) -> {
+            requirePlaintext(name, settings);
+            // Some clients resolve localhost to an address that the machine cannot reach. Nobody misreads a literal.
+            Endpoint implied =
+                    settings.isGiven(BrokerSetting.LISTENERS) ? endpoint : new Endpoint("127.0.0.1", endpoint.port());
+            listeners.add(new Listener(name, endpoint, reachable(name, advertised.getOrDefault(name, implied))));
+        });
+        return listeners;
+    }
+
+    /** This listener on another port. The advertised port follows unless it was chosen to differ. */
+    public Listener onPort(int port) {
+        boolean follows = advertised.port() == bound.port() || advertised.port() == 0;
+        return new Listener(name, bound.withPort(port), follows ? advertised.withPort(port) : advertised);
+    }
+
+    private static Map<String, Endpoint> parse(BrokerSettings settings, BrokerSetting setting) {
+        var endpoints = new LinkedHashMap<String, Endpoint>();
+        for (String item : settings.list(setting)) {
+            Matcher parts = FORM.matcher(item);
+            if (!parts.matches() || Integer.parseInt(parts.group(4)) > MAX_PORT) {
+                throw new SettingException(setting.key() + " cannot hold " + Printable.of(item)
+                        + ": write NAME://host:port, as in PLAINTEXT://localhost:9092.");
+            }
+            String name = parts.group(1).toUpperCase(Locale.ROOT);
+            var endpoint =
+                    new Endpoint(requireNonNullElse(parts.group(2), parts.group(3)), Integer.parseInt(parts.group(4)));
+            if (endpoints.put(name, endpoint) != null) {
+                throw new SettingException(
+                        setting.key() + " names " + name + " twice: give each listener its own name.");
+            }
+        }
+        settings.list(BrokerSetting.CONTROLLER_LISTENER_NAMES)
+                .forEach(name -> endpoints.remove(name.toUpperCase(Locale.ROOT)));
+        return endpoints;
+    }
+
+    private static void requirePlaintext(String name, BrokerSettings settings) {
+        String protocol = name;
+        for (String item : settings.list(BrokerSetting.LISTENER_SECURITY_PROTOCOL_MAP)) {
+            String mapping = item.toUpperCase(Locale.ROOT).replace(" ", "");
+            protocol = mapping.startsWith(name + ":") ? mapping.substring(name.length() + 1) : protocol;
+        }
+        if (SECURE_PROTOCOLS.contains(protocol)) {
+            throw new SettingException("The listener " + name + " needs " + protocol
+                    + ", and Brooklet has no TLS or SASL: make it PLAINTEXT.");
+        }
+        if (!protocol.equals(PLAINTEXT)) {
+            throw new SettingException("The listener " + name + " has no known protocol: add " + name
+                    + ":PLAINTEXT to listener.security.protocol.map.");
+        }
+    }
+
+    private static Endpoint reachable(String name, Endpoint advertised) {
+        if (advertised.host().equals("0.0.0.0") || advertised.host().equals("::")) {
+            throw new SettingException("Clients cannot connect to " + advertised + ": give " + name
+                    + " a real host in advertised.listeners.");
+        }
+        try {
+            return advertised.host().isEmpty()
+                    ? new Endpoint(InetAddress.getLocalHost().getCanonicalHostName(), advertised.port())
+                    : advertised;
+        } catch (UnknownHostException e) {
+            throw new SettingException(
+                    "This machine's name does not resolve: give " + name + " a host in advertised.listeners.");
+        }
+    }
+}

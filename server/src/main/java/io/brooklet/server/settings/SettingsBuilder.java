@@ -1,0 +1,65 @@
+package io.brooklet.server.settings;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Gathers settings from their sources, the weakest first, and checks what is left standing. */
+public final class SettingsBuilder {
+    private final Map<String, GivenSetting> given = new LinkedHashMap<>();
+
+    public SettingsBuilder add(Collection<GivenSetting> settings) {
+        settings.forEach(setting -> given.put(setting.name(), setting));
+        return this;
+    }
+
+    public SettingsBuilder set(String name, Object value) {
+        return add(List.of(new GivenSetting(name, value.toString(), "the program")));
+    }
+
+    /** Throws {@link SettingException} for the first setting that cannot be used, and warns of those that do nothing. */
+    public BrokerSettings build(Consumer<String> warnings) {
+        var values = new HashMap<String, String>();
+        var unknown = new ArrayList<GivenSetting>();
+        for (GivenSetting each : given.values()) {
+            Setting setting = BrokerSettings.KNOWN.get(each.name());
+            if (setting == null) {
+                unknown.add(each);
+                continue;
+            }
+            String value = setting.type().normalize(each.value());
+            if (value == null) {
+                throw new SettingException(setting.refusalOf(each.value(), " (" + each.origin() + ")"));
+            }
+            if (setting.inertBecause() != null && !value.equals(setting.defaultValue())) {
+                warnings.accept(setting.name() + " has no effect: " + setting.inertBecause() + ".");
+            }
+            values.put(setting.name(), value);
+        }
+        if (!unknown.isEmpty()) {
+            new UnknownSettings().report(unknown, warnings);
+        }
+        return checkTogether(new BrokerSettings(values));
+    }
+
+    private static BrokerSettings checkTogether(BrokerSettings settings) {
+        String conflict = new TopicSettings(Map.of(), settings).conflict();
+        if (conflict != null) {
+            throw new SettingException("In the broker's defaults for topics, " + conflict);
+        }
+        if (settings.integer(BrokerSetting.GROUP_MIN_SESSION_TIMEOUT_MS)
+                > settings.integer(BrokerSetting.GROUP_MAX_SESSION_TIMEOUT_MS)) {
+            throw new SettingException(
+                    "group.min.session.timeout.ms is above group.max.session.timeout.ms: lower the one or raise the other.");
+        }
+        int brokerId = settings.integer(BrokerSetting.BROKER_ID);
+        if (brokerId >= 0 && brokerId != settings.nodeId()) {
+            throw new SettingException("broker.id and node.id differ: set only one of them.");
+        }
+        return settings;
+    }
+}

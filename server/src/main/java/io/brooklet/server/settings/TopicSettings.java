@@ -1,0 +1,144 @@
+package io.brooklet.server.settings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.server.settings.SettingValue.Resolved;
+import io.brooklet.server.settings.SettingValue.Source;
+import io.brooklet.storage.log.LogConfig;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.batch.TimestampType;
+import io.brooklet.wire.compression.Compression;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The settings in force for one topic: its own, over the broker's defaults. */
+public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
+
+    /** Checks what a client wants to set on a topic, and returns it in normal form. */
+    public static Result<Map<String, String>> validate(Map<String, String> wanted, BrokerSettings broker) {
+        var normal = new TreeMap<String, String>();
+        for (Map.Entry<String, String> entry : wanted.entrySet()) {
+            TopicSetting known = TopicSetting.named(entry.getKey());
+            if (known == null) {
+                List<String> names = Arrays.stream(TopicSetting.values())
+                        .map(TopicSetting::key)
+                        .toList();
+                String meant = Spelling.nearest(entry.getKey(), names);
+                return invalid("There is no topic setting " + Printable.of(entry.getKey())
+                        + (meant == null ? "." : ": did you mean " + meant + "?"));
+            }
+            String value = known.setting().type().normalize(entry.getValue());
+            if (value == null) {
+                return invalid(known.setting().refusalOf(entry.getValue(), ""));
+            }
+            normal.put(known.key(), value);
+        }
+        String conflict = new TopicSettings(normal, broker).conflict();
+        return conflict == null ? Result.ok(normal) : invalid(conflict);
+    }
+
+    private static <T> Result<T> invalid(String message) {
+        return Result.failed(ErrorCode.INVALID_CONFIG, message);
+    }
+
+    /** What is wrong with values that are each allowed alone, or null. */
+    @Nullable
+    String conflict() {
+        if (number(TopicSetting.MIN_COMPACTION_LAG_MS) > number(TopicSetting.MAX_COMPACTION_LAG_MS)) {
+            return "min.compaction.lag.ms is above max.compaction.lag.ms: lower the one or raise the other.";
+        }
+        if (number(TopicSetting.GZIP_LEVEL) == 0) {
+            return "compression.gzip.level cannot be 0: it must be from 1 to 9, or -1.";
+        }
+        if (Boolean.parseBoolean(text(TopicSetting.REMOTE_STORAGE_ENABLE))) {
+            return "remote.storage.enable cannot be true, because this broker has no remote tier.";
+        }
+        return null;
+    }
+
+    /** A sentence for each of the topic's own settings that changes nothing. */
+    public List<String> warnings() {
+        var warnings = new ArrayList<String>();
+        own.forEach((name, value) -> {
+            Setting setting = requireNonNull(TopicSetting.named(name)).setting();
+            if (setting.inertBecause() != null && !value.equals(setting.defaultValue())) {
+                warnings.add(name + "=" + Printable.of(value) + " has no effect: " + setting.inertBecause());
+            }
+        });
+        return warnings;
+    }
+
+    public List<Resolved> describe() {
+        return Arrays.stream(TopicSetting.values()).map(this::resolve).toList();
+    }
+
+    public LogConfig logConfig() {
+        var rolling = new LogConfig.Rolling(
+                (int) number(TopicSetting.SEGMENT_BYTES),
+                number(TopicSetting.SEGMENT_MS),
+                number(TopicSetting.SEGMENT_JITTER_MS),
+                (int) number(TopicSetting.SEGMENT_INDEX_BYTES),
+                (int) number(TopicSetting.INDEX_INTERVAL_BYTES));
+        boolean appendTime = text(TopicSetting.TIMESTAMP_TYPE).equals(TimestampType.LOG_APPEND_TIME.toString());
+        var admission = new LogConfig.Admission(
+                (int) number(TopicSetting.MAX_MESSAGE_BYTES),
+                (int) number(TopicSetting.MAX_DECOMPRESSED_MESSAGE_BYTES),
+                hasPolicy("compact"),
+                appendTime ? TimestampType.LOG_APPEND_TIME : TimestampType.CREATE_TIME,
+                number(TopicSetting.TIMESTAMP_BEFORE_MAX_MS),
+                number(TopicSetting.TIMESTAMP_AFTER_MAX_MS),
+                compression());
+        return new LogConfig(
+                rolling,
+                admission,
+                number(TopicSetting.FLUSH_MESSAGES),
+                number(TopicSetting.FLUSH_MS),
+                number(TopicSetting.FILE_DELETE_DELAY_MS));
+    }
+
+    private boolean hasPolicy(String policy) {
+        return ValueType.items(text(TopicSetting.CLEANUP_POLICY)).contains(policy);
+    }
+
+    private Compression.@Nullable Level compression() {
+        return switch (text(TopicSetting.COMPRESSION_TYPE)) {
+            case "uncompressed" -> Compression.NONE.atDefaultLevel();
+            case "gzip" -> new Compression.Level(Compression.GZIP, (int) number(TopicSetting.GZIP_LEVEL));
+            case "snappy" -> Compression.SNAPPY.atDefaultLevel();
+            case "lz4" -> new Compression.Level(Compression.LZ4, (int) number(TopicSetting.LZ4_LEVEL));
+            case "zstd" -> new Compression.Level(Compression.ZSTD, (int) number(TopicSetting.ZSTD_LEVEL));
+            default -> null;
+        };
+    }
+
+    private long number(TopicSetting setting) {
+        return Long.parseLong(text(setting));
+    }
+
+    public String text(TopicSetting setting) {
+        return requireNonNull(resolve(setting).value());
+    }
+
+    private Resolved resolve(TopicSetting topic) {
+        var candidates = new ArrayList<SettingValue>();
+        String value = own.get(topic.key());
+        if (value != null) {
+            candidates.add(new SettingValue(topic.key(), value, Source.TOPIC));
+        }
+        for (BrokerDefault brokerDefault : topic.brokerDefaults()) {
+            for (SettingValue candidate : broker.candidates(brokerDefault.setting())) {
+                candidates.add(candidate);
+                value = value != null ? value : brokerDefault.forTopic(requireNonNull(candidate.value()));
+            }
+        }
+        return candidates.isEmpty()
+                ? new Resolved(topic.setting(), topic.setting().defaultValue(), Source.DEFAULT, candidates)
+                : new Resolved(topic.setting(), value, candidates.get(0).source(), candidates);
+    }
+}

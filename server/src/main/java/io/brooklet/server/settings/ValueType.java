@@ -1,0 +1,160 @@
+package io.brooklet.server.settings;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What a setting's value may be. */
+public sealed interface ValueType {
+    ValueType FLAG = new Flag();
+    ValueType TEXT = new Text(Kind.STRING);
+    ValueType LIST = new Text(Kind.LIST);
+
+    /** The types that DescribeConfigs reports. */
+    enum Kind {
+        BOOLEAN(1),
+        STRING(2),
+        INT(3),
+        SHORT(4),
+        LONG(5),
+        DOUBLE(6),
+        LIST(7);
+
+        private final byte id;
+
+        Kind(int id) {
+            this.id = (byte) id;
+        }
+
+        public byte id() {
+            return id;
+        }
+    }
+
+    static ValueType intFrom(int min) {
+        return intBetween(min, Integer.MAX_VALUE);
+    }
+
+    static ValueType intBetween(int min, int max) {
+        return new Whole(Kind.INT, min, max);
+    }
+
+    static ValueType longFrom(long min) {
+        return new Whole(Kind.LONG, min, Long.MAX_VALUE);
+    }
+
+    static ValueType oneOf(String... choices) {
+        return new Choice(Kind.STRING, List.of(choices));
+    }
+
+    static ValueType someOf(String... choices) {
+        return new Choice(Kind.LIST, List.of(choices));
+    }
+
+    /** The items of a comma-separated list. */
+    static List<String> items(String list) {
+        var items = new ArrayList<String>();
+        for (String item : list.split(",", -1)) {
+            if (!item.isBlank()) {
+                items.add(item.strip());
+            }
+        }
+        return items;
+    }
+
+    Kind kind();
+
+    /** The value in its normal form, or null if it is not allowed. */
+    @Nullable
+    String normalize(String text);
+
+    /** Completes the sentence "It must be ...". */
+    String allowed();
+
+    record Flag() implements ValueType {
+        @Override
+        public Kind kind() {
+            return Kind.BOOLEAN;
+        }
+
+        @Override
+        public @Nullable String normalize(String text) {
+            String word = text.strip().toLowerCase(Locale.ROOT);
+            return word.equals("true") || word.equals("false") ? word : null;
+        }
+
+        @Override
+        public String allowed() {
+            return "true or false";
+        }
+    }
+
+    record Whole(Kind kind, long min, long max) implements ValueType {
+        @Override
+        public @Nullable String normalize(String text) {
+            try {
+                long value = Long.parseLong(text.strip());
+                return value >= min && value <= max ? Long.toString(value) : null;
+            } catch (NumberFormatException notANumber) {
+                return null;
+            }
+        }
+
+        @Override
+        public String allowed() {
+            return max == Long.MAX_VALUE
+                    ? "a whole number of at least " + min
+                    : "a whole number from " + min + " to " + max;
+        }
+    }
+
+    record Fraction(double max) implements ValueType {
+        @Override
+        public Kind kind() {
+            return Kind.DOUBLE;
+        }
+
+        @Override
+        public @Nullable String normalize(String text) {
+            try {
+                double value = Double.parseDouble(text);
+                return value >= 0 && value <= max ? Double.toString(value) : null;
+            } catch (NumberFormatException notANumber) {
+                return null;
+            }
+        }
+
+        @Override
+        public String allowed() {
+            return max == Double.MAX_VALUE ? "a number that is not negative" : "a number from 0 to " + max;
+        }
+    }
+
+    record Choice(Kind kind, List<String> choices) implements ValueType {
+        @Override
+        public @Nullable String normalize(String text) {
+            Collection<String> chosen = kind == Kind.LIST ? new LinkedHashSet<>(items(text)) : List.of(text.strip());
+            return choices.containsAll(chosen) ? String.join(",", chosen) : null;
+        }
+
+        @Override
+        public String allowed() {
+            return (kind == Kind.LIST ? "a list of " : "one of ") + String.join(", ", choices);
+        }
+    }
+
+    record Text(Kind kind) implements ValueType {
+        @Override
+        public String normalize(String text) {
+            return kind == Kind.LIST ? String.join(",", items(text)) : text.strip();
+        }
+
+        @Override
+        public String allowed() {
+            return "text";
+        }
+    }
+}

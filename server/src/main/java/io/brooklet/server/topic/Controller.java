@@ -1,0 +1,135 @@
+package io.brooklet.server.topic;
+
+import io.brooklet.coordinator.metadata.MetadataMachine;
+import io.brooklet.coordinator.metadata.MetadataMachine.Shape;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.shard.Shard;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.server.replication.Leadership;
+import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.TopicSettings;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.Result;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The way in to the metadata machine. Any thread may call it. */
+public final class Controller {
+    private static final Logger LOG = LoggerFactory.getLogger(Controller.class);
+
+    private final Shard<MetadataMachine> shard;
+    private final BrokerSettings settings;
+    private final Leadership leadership;
+
+    /** One of the changes in a request. */
+    public interface Change<T, R> {
+        Result<R> apply(MetadataMachine machine, Step step, T item);
+    }
+
+    /** A topic to create. What is wrong with it, if anything, is reported once its name has been found to be free. */
+    public record NewTopic(String name, Result<Shape> shape, int replicationFactor) {}
+
+    public Controller(Shard<MetadataMachine> shard, BrokerSettings settings, Leadership leadership) {
+        this.shard = shard;
+        this.settings = settings;
+        this.leadership = leadership;
+    }
+
+    /** Makes one change for each item. They succeed or are refused one by one, and commit together. */
+    public <T, R> CompletableFuture<List<Result<R>>> each(List<T> items, Change<T, R> change) {
+        return shard.submit(
+                error -> Collections.nCopies(items.size(), Result.failed(unavailable(error))), (machine, step) -> {
+                    var results = new ArrayList<Result<R>>();
+                    for (T item : items) {
+                        results.add(change.apply(machine, step, item));
+                    }
+                    return results;
+                });
+    }
+
+    public CompletableFuture<Result<Long>> newProducerId() {
+        return shard.submit(
+                error -> Result.failed(unavailable(error)), (machine, step) -> Result.ok(machine.newProducerId(step)));
+    }
+
+    /** A client's topic. A count or factor of -1 stands for the broker's default. */
+    public NewTopic newTopic(
+            String name, int partitionCount, int replicationFactor, Map<String, String> topicSettings) {
+        int count = partitionCount == -1 ? settings.integer(BrokerSetting.NUM_PARTITIONS) : partitionCount;
+        int factor = replicationFactor == -1
+                ? settings.integer(BrokerSetting.DEFAULT_REPLICATION_FACTOR)
+                : replicationFactor;
+        Result<Shape> shape = TopicSettings.validate(topicSettings, settings).flatMap(valid -> {
+            if (Topic.isInternal(name)) {
+                return Result.failed(
+                        ErrorCode.INVALID_REQUEST, "Only the broker can create the internal topic '" + name + "'.");
+            }
+            if (factor < 1 || (factor > nodeCount() && !settings.flag(BrokerSetting.CAP_REPLICATION_FACTOR))) {
+                return Result.failed(
+                        ErrorCode.INVALID_REPLICATION_FACTOR,
+                        "The replication factor must be from 1 to " + nodeCount() + ", not " + factor + ".");
+            }
+            return Result.ok(new Shape(count, valid));
+        });
+        return new NewTopic(name, shape, factor);
+    }
+
+    public CompletableFuture<List<Result<Topic>>> create(List<NewTopic> topics, boolean validateOnly) {
+        return each(topics, (machine, step, wanted) -> {
+            Result<Topic> result = machine.create(step, wanted.name, wanted.shape, validateOnly);
+            if (result instanceof Result.Ok<Topic> created && !validateOnly) {
+                warnOfIdleSettings(created.value());
+                if (wanted.replicationFactor > nodeCount()) {
+                    LOG.info(
+                            "Topic {} asked for {} replicas, and gets {}: one for each node.",
+                            wanted.name,
+                            wanted.replicationFactor,
+                            nodeCount());
+                }
+            }
+            return result;
+        });
+    }
+
+    public void warnOfIdleSettings(Topic topic) {
+        if (!topic.settings().isEmpty()) {
+            new TopicSettings(topic.settings(), settings)
+                    .warnings()
+                    .forEach(warning -> LOG.warn("On topic {}, {}.", topic.name(), warning));
+        }
+    }
+
+    public int nodeCount() {
+        return leadership.nodes().size();
+    }
+
+    /** Why the lists of nodes cannot each hold a partition, or null if they can. */
+    public @Nullable Failure refusalOfReplicas(List<List<Integer>> assignments) {
+        List<Integer> nodeIds =
+                leadership.nodes().stream().map(Leadership.Node::id).toList();
+        boolean valid = assignments.stream()
+                .allMatch(replicas -> !replicas.isEmpty()
+                        && nodeIds.containsAll(replicas)
+                        && Set.copyOf(replicas).size() == replicas.size());
+        return valid
+                ? null
+                : new Failure(
+                        ErrorCode.INVALID_REPLICA_ASSIGNMENT,
+                        "A partition's replicas must be distinct nodes among " + nodeIds + ".");
+    }
+
+    private static Failure unavailable(ErrorCode error) {
+        return new Failure(
+                error == ErrorCode.NOT_COORDINATOR ? ErrorCode.NOT_CONTROLLER : error,
+                "The broker could not store the change. Its log says why.");
+    }
+}

@@ -1,0 +1,74 @@
+package io.brooklet.server.topic;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.coordinator.metadata.MetadataRecord;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.shard.ShardLog;
+import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.server.partition.Partitions;
+import io.brooklet.wire.ErrorCode;
+import java.io.IOException;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+
+/** The metadata log, whose committed records also reach this node's partitions, in order, before an append completes. */
+public final class PublishedLog implements ShardLog {
+    private final ShardLog log;
+    private final Partitions partitions;
+    private final Executor worker;
+    private CompletableFuture<ErrorCode> lastPublished = completedFuture(ErrorCode.NONE);
+
+    public PublishedLog(ShardLog log, Partitions partitions, Executor worker) {
+        this.log = log;
+        this.partitions = partitions;
+        this.worker = worker;
+    }
+
+    @Override
+    public CompletableFuture<ErrorCode> append(List<StoredRecord> records) {
+        CompletableFuture<ErrorCode> commit = log.append(records);
+        if (commit.isDone() && commit.join() != ErrorCode.NONE) {
+            return commit; // The shard must learn of this before it builds anything more on these records.
+        }
+        lastPublished = lastPublished.thenCombineAsync(
+                commit,
+                (earlier, error) -> {
+                    if (error == ErrorCode.NONE) {
+                        records.forEach(this::publish);
+                    }
+                    return error;
+                },
+                worker);
+        return lastPublished;
+    }
+
+    /** Only the final state is published. A topic that was deleted long ago must not touch its successor's folders. */
+    @Override
+    public void replay(Consumer<StoredRecord> target) throws IOException {
+        var topics = new TreeMap<String, Topic>();
+        log.replay(stored -> {
+            target.accept(stored);
+            MetadataRecord record = MetadataRecord.decode(stored);
+            if (record instanceof MetadataRecord.TopicPut put) {
+                topics.put(put.topic().name(), put.topic());
+            } else if (record instanceof MetadataRecord.TopicRemoved removed) {
+                topics.remove(removed.name());
+            }
+        });
+        partitions.reset(topics);
+        lastPublished = completedFuture(ErrorCode.NONE);
+    }
+
+    private void publish(StoredRecord stored) {
+        MetadataRecord record = MetadataRecord.decode(stored);
+        if (record instanceof MetadataRecord.TopicPut put) {
+            partitions.put(put.topic());
+        } else if (record instanceof MetadataRecord.TopicRemoved removed) {
+            partitions.remove(removed.name());
+        }
+    }
+}
