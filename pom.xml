@@ -25,6 +25,7 @@
     <module>coordinator</module>
     <module>server</module>
     <module>cli</module>
+    <module>compat-tests</module>
   </modules>
 
   <properties>

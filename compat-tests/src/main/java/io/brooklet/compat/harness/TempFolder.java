@@ -1,0 +1,32 @@
+package io.brooklet.compat.harness;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/** A new folder that is deleted, with its content, on close. */
+final class TempFolder implements AutoCloseable {
+    private final Path path;
+
+    TempFolder() throws IOException {
+        path = Files.createTempDirectory("brooklet-compat-");
+    }
+
+    Path path() {
+        return path;
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (!Files.exists(path)) {
+            return;
+        }
+        try (Stream<Path> files = Files.walk(path)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        }
+    }
+}
