@@ -1,0 +1,8 @@
+/**
+ * Internal. The {@code bin/bench} command: it plans the runs, measures the chosen rows on each broker, and prints the
+ * table. One broker runs at a time, and one thread drives it.
+ */
+@NullMarked
+package io.brooklet.bench;
+
+import org.jspecify.annotations.NullMarked;

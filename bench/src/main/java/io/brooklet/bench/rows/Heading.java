@@ -1,0 +1,9 @@
+package io.brooklet.bench.rows;
+
+/**
+ * How a row is chosen and shown.
+ *
+ * @param name what {@code --rows} takes
+ * @param target how many times better than Kafka Brooklet should be
+ */
+public record Heading(String name, String title, Unit unit, double target) {}

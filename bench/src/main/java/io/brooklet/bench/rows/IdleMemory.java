@@ -1,0 +1,23 @@
+package io.brooklet.bench.rows;
+
+import io.brooklet.bench.trial.Trial;
+import io.brooklet.bench.trial.Usage;
+import java.time.Duration;
+
+/** A broker that has only answered the Metadata request that found it ready. */
+final class IdleMemory implements Row {
+    /** Start-up work goes on in the background after the port opens. */
+    private static final Duration SETTLING_TIME = Duration.ofSeconds(2);
+
+    @Override
+    public Heading heading() {
+        return new Heading("idle-memory", "resident memory, idle", Unit.MEGABYTES, 5);
+    }
+
+    @Override
+    public double measure(Trial trial) throws Exception {
+        Usage usage = trial.usage();
+        Thread.sleep(SETTLING_TIME.toMillis());
+        return usage.residentBytes() / 1e6;
+    }
+}

@@ -1,0 +1,11 @@
+package io.brooklet.bench.rows;
+
+import io.brooklet.bench.trial.Trial;
+
+/** One figure that is measured for each broker. */
+public interface Row {
+    Heading heading();
+
+    /** The figure, in the heading's unit. */
+    double measure(Trial trial) throws Exception;
+}

@@ -1,0 +1,17 @@
+package io.brooklet.bench.rows;
+
+import io.brooklet.bench.trial.RoundTrips;
+import io.brooklet.bench.trial.Trial;
+
+/** The time from send to receive that one record in a hundred exceeds. */
+final class TailLatency implements Row {
+    @Override
+    public Heading heading() {
+        return new Heading("latency-p99", "send to receive, 99th percentile", Unit.MICROSECONDS, 1.6);
+    }
+
+    @Override
+    public double measure(Trial trial) throws Exception {
+        return RoundTrips.in(trial).timesUs().percentile(99);
+    }
+}

@@ -1,0 +1,72 @@
+package io.brooklet.bench.trial;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.compat.harness.BrokerProcess;
+import io.brooklet.compat.harness.FreePorts;
+import io.brooklet.compat.harness.Launcher;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** One broker's turn in one run. It owns the broker's process, and remembers the work that was done on it. */
+public final class Trial implements AutoCloseable {
+    private final Launcher launcher;
+    private final double scale;
+    private final Map<Class<?>, Object> done = new HashMap<>();
+    private @Nullable BrokerProcess broker;
+
+    public Trial(Launcher launcher, double scale) {
+        this.launcher = launcher;
+        this.scale = scale;
+    }
+
+    /** A full-size count at this trial's scale, and at least 1. */
+    public int scaled(int count) {
+        return Math.toIntExact(Math.max(1, Math.round(count * scale)));
+    }
+
+    /** Replaces the broker with one that has no data, and returns how long that one took to start. */
+    public Duration startFreshBroker() throws IOException, InterruptedException {
+        close();
+        broker = BrokerProcess.prepare(launcher, FreePorts.next(), Map.of());
+        return broker.start();
+    }
+
+    /** The running broker, which is started if there is none. */
+    public BrokerProcess broker() throws IOException, InterruptedException {
+        if (broker == null) {
+            startFreshBroker();
+        }
+        return requireNonNull(broker);
+    }
+
+    public ClientFactory clients() throws IOException, InterruptedException {
+        return new ClientFactory(broker());
+    }
+
+    public Usage usage() throws IOException, InterruptedException {
+        return new Usage(broker().handle());
+    }
+
+    /** Does a piece of work unless this broker has already had it, so that several rows can read its result. */
+    <T> T once(Class<T> result, Callable<T> work) throws Exception {
+        if (!done.containsKey(result)) {
+            T value = work.call();
+            done.put(result, value);
+        }
+        return result.cast(requireNonNull(done.get(result)));
+    }
+
+    @Override
+    public void close() {
+        done.clear();
+        if (broker != null) {
+            broker.close();
+            broker = null;
+        }
+    }
+}

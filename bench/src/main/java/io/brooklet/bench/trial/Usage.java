@@ -1,0 +1,44 @@
+package io.brooklet.bench.trial;
+
+import io.brooklet.compat.harness.ToolRun;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What the operating system has counted for a process. */
+public record Usage(ProcessHandle process) {
+    private static final Pattern RESIDENT = Pattern.compile("(?m)^VmRSS:\\s+(\\d+) kB$");
+    private static final int KIB = 1024;
+
+    /** User and system time of all its threads. */
+    public Duration cpu() {
+        return process.info()
+                .totalCpuDuration()
+                .orElseThrow(
+                        () -> new IllegalStateException("Cannot read the CPU time of process " + process.pid() + "."));
+    }
+
+    public long residentBytes() throws IOException, InterruptedException {
+        String pid = Long.toString(process.pid());
+        Path status = Path.of("/proc", pid, "status");
+        if (Files.exists(status)) {
+            return residentBytesIn(Files.readString(status));
+        }
+        return KIB
+                * Long.parseLong(ToolRun.of(List.of("ps", "-o", "rss=", "-p", pid))
+                        .outputOrThrow()
+                        .strip());
+    }
+
+    static long residentBytesIn(String procStatus) {
+        Matcher line = RESIDENT.matcher(procStatus);
+        if (!line.find()) {
+            throw new IllegalStateException("The process has no resident memory, so it has ended.");
+        }
+        return KIB * Long.parseLong(line.group(1));
+    }
+}
