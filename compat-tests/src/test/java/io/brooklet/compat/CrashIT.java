@@ -32,7 +32,9 @@ class CrashIT extends OwnBrokerScenario {
     @Test
     void aKillUnderLoadLosesAndDuplicatesNothingAndAGroupResumesFromItsCommit() throws Exception {
         Topic topic = topics.create("load", PARTITIONS, Map.of("segment.bytes", "1048576"));
-        var producer = clients.producer(Map.of("batch.size", 2000, "linger.ms", 0));
+        // By default the producer forgets its metadata when no broker answers, and then send blocks.
+        var producer =
+                clients.producer(Map.of("batch.size", 2000, "linger.ms", 0, "metadata.recovery.strategy", "none"));
         List<Future<RecordMetadata>> sends = new ArrayList<>();
         send(producer, topic, sends, 1000);
         List<ConsumerRecord<String, String>> records = new ArrayList<>(readAndCommit(topic, 100));
