@@ -12,6 +12,17 @@
   <description>Real clients against Brooklet and against Apache Kafka.</description>
 
   <dependencies>
+    <!-- Builds the broker first. The tests run it as a process, and only the architecture test looks at its classes. -->
+    <dependency>
+      <groupId>io.brooklet</groupId>
+      <artifactId>brooklet-cli</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
