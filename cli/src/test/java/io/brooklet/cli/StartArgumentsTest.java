@@ -1,0 +1,96 @@
+package io.brooklet.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.brooklet.server.Broker;
+import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.server.settings.BrokerSettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class StartArgumentsTest {
+    private final List<String> warnings = new ArrayList<>();
+
+    @Test
+    void optionsBeatVariablesWhichBeatTheFile(@TempDir Path folder) throws IOException {
+        Path file =
+                Files.writeString(folder.resolve("server.properties"), "node.id=2\nnum.partitions=2\ngroup.max.size=2");
+        var environment = Map.of(
+                "KAFKA_NUM_PARTITIONS",
+                "3",
+                "KAFKA_GROUP_MAX_SIZE",
+                "3",
+                "BROOKLET_EPHEMERAL",
+                "true",
+                "KAFKA_HEAP_OPTS",
+                "-Xmx1g");
+
+        BrokerSettings settings = plan(environment, file.toString(), "--override", "group.max.size=4")
+                .settings();
+
+        assertThat(settings.nodeId()).isEqualTo(2);
+        assertThat(settings.integer(BrokerSetting.NUM_PARTITIONS)).isEqualTo(3);
+        assertThat(settings.integer(BrokerSetting.GROUP_MAX_SIZE)).isEqualTo(4);
+        assertThat(settings.flag(BrokerSetting.EPHEMERAL)).isTrue();
+        assertThat(warnings).isEmpty();
+    }
+
+    @Test
+    void thePortAndTopicsAreAsGiven() {
+        Broker.Plan plan = plan(Map.of(), "--port=1234", "--topic", "orders:3", "--topic", "audit");
+
+        assertThat(plan.listeners().get(0).advertised()).hasToString("127.0.0.1:1234");
+        assertThat(plan.topics()).isEqualTo(Map.of("orders", 3, "audit", Broker.DEFAULT_PARTITIONS));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "--port | --port needs a value",
+                "--port 70000 | from 0 to 65535",
+                "--prot 1 | did you mean --port?",
+                "--topic orders:0 | from 1 to 10000",
+                "--topic a/b | may hold only",
+                "--override colour | write KEY=VALUE",
+                "--ephemeral --data-dir d | give only one",
+                "strat | neither a command nor the settings file"
+            })
+    void aCommandLineThatMakesNoSenseSaysWhy(String line, String message) {
+        assertThatThrownBy(() -> plan(Map.of(), line.split(" ")))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void everySettingInTheSampleFileIsRealAndShowsItsDefault() throws IOException {
+        var args = new ArrayList<String>();
+        for (String line : Files.readAllLines(Path.of(System.getProperty("sample.settings")))) {
+            if (line.matches("#[a-z.]+=.*")) {
+                args.add("--override=" + line.substring(1));
+            }
+        }
+
+        BrokerSettings sample = plan(Map.of(), args.toArray(String[]::new)).settings();
+
+        assertThat(args).hasSizeGreaterThan(15);
+        assertThat(warnings).isEmpty();
+        assertThat(sample.describe())
+                .allSatisfy(each -> assertThat(each.value())
+                        .as(each.setting().name())
+                        .isEqualTo(each.setting().defaultValue()));
+    }
+
+    private Broker.Plan plan(Map<String, String> environment, String... args) {
+        return StartArguments.parse(List.of(args)).plan(environment, warnings::add);
+    }
+}

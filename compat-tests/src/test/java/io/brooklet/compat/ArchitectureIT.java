@@ -1,0 +1,98 @@
+package io.brooklet.compat;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+
+/** Holds the arrows between the broker's modules. */
+class ArchitectureIT {
+    private static final JavaClasses BROKER = new ClassFileImporter()
+            .importPackages(
+                    "io.brooklet.time",
+                    "io.brooklet.wire",
+                    "io.brooklet.storage",
+                    "io.brooklet.coordinator",
+                    "io.brooklet.server",
+                    "io.brooklet.cli");
+
+    @Test
+    void eachModuleUsesOnlyThoseBelowIt() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("time")
+                .definedBy("io.brooklet.time..")
+                .layer("wire")
+                .definedBy("io.brooklet.wire..")
+                .layer("storage")
+                .definedBy("io.brooklet.storage..")
+                .layer("coordinator")
+                .definedBy("io.brooklet.coordinator..")
+                .layer("server")
+                .definedBy("io.brooklet.server..")
+                .layer("cli")
+                .definedBy("io.brooklet.cli..")
+                .whereLayer("time")
+                .mayNotAccessAnyLayer()
+                .whereLayer("wire")
+                .mayNotAccessAnyLayer()
+                .whereLayer("storage")
+                .mayOnlyAccessLayers("time", "wire")
+                .whereLayer("coordinator")
+                .mayOnlyAccessLayers("time", "wire")
+                .whereLayer("cli")
+                .mayNotBeAccessedByAnyLayer()
+                .check(BROKER);
+    }
+
+    @Test
+    void theBrokerHasNoKafkaCode() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.apache.kafka..", "kafka..")
+                .check(BROKER);
+    }
+
+    @Test
+    void onlyTheNetworkPackageKnowsNetty() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.brooklet.server.network")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.netty..")
+                .check(BROKER);
+    }
+
+    @Test
+    void storageAndCoordinatorsTakeTheirTimeAndDiskFromOutside() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.brooklet.storage..", "io.brooklet.coordinator..")
+                .and()
+                .resideOutsideOfPackage("io.brooklet.storage.disk")
+                .should()
+                .callMethod(System.class, "currentTimeMillis")
+                .orShould()
+                .callMethod(System.class, "nanoTime")
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(Files.class, FileChannel.class, Thread.class)
+                .check(BROKER);
+    }
+
+    @Test
+    void thePackagesOfStorageAndTheCoordinatorsHaveNoCycles() {
+        slices().matching("io.brooklet.storage.(*)..").should().beFreeOfCycles().check(BROKER);
+        slices().matching("io.brooklet.coordinator.(*)..")
+                .should()
+                .beFreeOfCycles()
+                .check(BROKER);
+    }
+}

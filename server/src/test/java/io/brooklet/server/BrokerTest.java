@@ -1,0 +1,77 @@
+package io.brooklet.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.Endpoint;
+import io.brooklet.server.settings.Listener;
+import io.brooklet.server.settings.SettingsBuilder;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(60)
+class BrokerTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void portZeroTakesAFreePortAndAdvertisesIt() throws IOException {
+        try (Broker broker = start(new SettingsBuilder(), 0);
+                var client = new Socket(
+                        InetAddress.getLoopbackAddress(),
+                        broker.listeners().get(0).bound().port())) {
+            assertThat(broker.listeners().get(0).advertised()).isEqualTo(new Endpoint("127.0.0.1", client.getPort()));
+        }
+    }
+
+    @Test
+    void aStartThatFailsLetsGoOfTheDataFolder() throws IOException {
+        try (var squatter = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            assertThatThrownBy(() -> start(new SettingsBuilder(), squatter.getLocalPort()))
+                    .isInstanceOf(StartupException.class)
+                    .hasMessageStartingWith("Port " + squatter.getLocalPort() + " is in use");
+        }
+        try (Broker broker = start(new SettingsBuilder(), 0)) {
+            assertThat(broker.dataFolder()).isEqualTo(folder);
+        }
+    }
+
+    @Test
+    void anEphemeralBrokerLeavesNoFolderEvenIfItsThreadWasInterrupted() {
+        Broker broker = start(new SettingsBuilder().set("brooklet.ephemeral", true), 0);
+        assertThat(broker.dataFolder()).isNotEmptyDirectory();
+
+        Thread.currentThread().interrupt();
+        broker.close();
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(broker.dataFolder()).doesNotExist();
+    }
+
+    @Test
+    void aDamagedMetadataLogEndsTheStartAndNoPartitionIsSetAside() throws IOException {
+        start(new SettingsBuilder(), 0).close();
+        Path partition = Files.createDirectory(folder.resolve("orders-0"));
+        Files.write(folder.resolve("metadata/00000000000000000000.log"), new byte[10]);
+
+        assertThatThrownBy(() -> start(new SettingsBuilder(), 0))
+                .hasMessageStartingWith("The list of topics cannot be read");
+        assertThat(partition).exists();
+    }
+
+    private Broker start(SettingsBuilder builder, int port) {
+        BrokerSettings settings = builder.set("log.dirs", folder).build(warning -> {});
+        List<Listener> listeners = List.of(Listener.allOf(settings).get(0).onPort(port));
+        return Broker.start(new Broker.Plan(settings, listeners, Map.of("orders", 2)), Surroundings.real(settings));
+    }
+}
