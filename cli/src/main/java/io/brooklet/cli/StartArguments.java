@@ -103,6 +103,10 @@ final class StartArguments {
     }
 
     private void dataDir(String folder) {
+        if (folder.contains(",")) {
+            throw new UsageException(
+                    "--data-dir takes one folder, with no comma in its path: use --override log.dirs=A,B for several.");
+        }
         hasDataDir = true;
         settings.add(new GivenSetting(BrokerSetting.LOG_DIRS.key(), folder, "--data-dir"));
         settings.add(new GivenSetting(BrokerSetting.EPHEMERAL.key(), "false", "--data-dir"));

@@ -54,11 +54,12 @@ record StartCommand(StartArguments arguments) {
             banner.append('\n');
         }
         String fate = settings.flag(BrokerSetting.EPHEMERAL) ? "  (deleted at exit)" : "";
-        return banner.append("  data       ")
-                .append(broker.dataFolder())
-                .append(fate)
-                .append('\n')
-                .toString();
+        broker.dataFolders()
+                .forEach(folder -> banner.append("  data       ")
+                        .append(folder)
+                        .append(fate)
+                        .append('\n'));
+        return banner.toString();
     }
 
     /** Netty would scan the network interfaces for an id that nothing here needs, and load the flight recorder. */

@@ -3,6 +3,7 @@ package io.brooklet.server;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.server.api.Apis;
 import io.brooklet.server.api.Cluster;
+import io.brooklet.server.api.admin.LogDirs;
 import io.brooklet.server.network.SocketServer;
 import io.brooklet.server.replication.Leadership;
 import io.brooklet.server.replication.SingleNode;
@@ -34,7 +35,7 @@ public final class Broker implements AutoCloseable {
 
     private final Teardown teardown;
     private final List<Listener> listeners = new ArrayList<>();
-    private final Path dataFolder;
+    private final List<Path> dataFolders;
 
     /**
      * What to start.
@@ -61,7 +62,8 @@ public final class Broker implements AutoCloseable {
         this.teardown = teardown;
         BrokerSettings settings = plan.settings;
         Storage storage = teardown.add(new Storage(settings, world));
-        dataFolder = storage.folder().path();
+        dataFolders = storage.folders().paths();
+        Scheduler publisher = teardown.add(new SchedulerThread("brooklet-publisher"));
         Scheduler worker = teardown.add(new SchedulerThread("brooklet-worker"));
         Scheduler coordinatorThread = teardown.add(new SchedulerThread("brooklet-coordinator"));
         SocketServer sockets = teardown.add(new SocketServer(
@@ -75,12 +77,13 @@ public final class Broker implements AutoCloseable {
         }
         var node = new SingleNode(
                 new Leadership.Node(settings.nodeId(), settings.text(BrokerSetting.BROKER_RACK), endpoints));
-        Coordinators coordinators = Coordinators.load(settings, world, storage, node, coordinatorThread, worker);
+        Coordinators coordinators = Coordinators.load(settings, world, storage, node, coordinatorThread, publisher);
         createTopics(plan.topics, coordinators);
-        var cluster = new Cluster(storage.folder().clusterId(), node);
+        teardown.add(new Upkeep(settings, storage, coordinators.partitions()));
+        var cluster = new Cluster(storage.folders().clusterId(), node);
         sockets.serve(new Apis(
-                settings,
                 cluster,
+                new LogDirs(world.disk(), dataFolders),
                 coordinators.partitions(),
                 coordinators.controller(),
                 coordinators.groups(),
@@ -93,8 +96,8 @@ public final class Broker implements AutoCloseable {
         return List.copyOf(listeners);
     }
 
-    public Path dataFolder() {
-        return dataFolder;
+    public List<Path> dataFolders() {
+        return dataFolders;
     }
 
     /** Closes the connections, syncs every log, and unlocks the data folder. A second call does nothing. */

@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,7 +54,7 @@ record Coordinators(Partitions partitions, Controller controller, GroupCoordinat
             Storage storage,
             SingleNode node,
             Scheduler thread,
-            Executor worker)
+            Executor publisher)
             throws IOException {
         Clock clock = world.clock();
         BiFunction<TopicPartition, Log, Partition> newPartition =
@@ -63,8 +64,8 @@ record Coordinators(Partitions partitions, Controller controller, GroupCoordinat
         try {
             Log log = storage.store().openMetadata(new TopicSettings(METADATA_SETTINGS, settings).logConfig());
             var shardLog = new PublishedLog(
-                    new PartitionShardLog(Result.ok(newPartition.apply(METADATA, log)), clock), partitions, worker);
-            boolean ignoresCase = storage.folder().ignoresCase();
+                    new PartitionShardLog(Result.ok(newPartition.apply(METADATA, log)), clock), partitions, publisher);
+            boolean ignoresCase = storage.folders().ignoreCase();
             metadata = new Shard<>(
                     "the metadata log",
                     () -> new MetadataMachine(world.random(), ignoresCase),
@@ -76,10 +77,10 @@ record Coordinators(Partitions partitions, Controller controller, GroupCoordinat
             String cause = (e instanceof CompletionException ? requireNonNull(e.getCause()) : e).getMessage();
             throw new IOException(
                     "The list of topics cannot be read (" + cause
-                            + "): restore the data folder, or choose another with --data-dir.",
+                            + "): run brooklet verify on the data folder, or choose another with --data-dir.",
                     e);
         }
-        var controller = new Controller(metadata, settings, node);
+        var controller = new Controller(metadata, partitions::settings, node);
         List<ShardLog> logs = new ArrayList<>();
         for (Result<Partition> partition :
                 offsetsTopic(partitions, controller, settings).partitions()) {
@@ -137,6 +138,11 @@ record Coordinators(Partitions partitions, Controller controller, GroupCoordinat
                 settings.integer(BrokerSetting.GROUP_MAX_SESSION_TIMEOUT_MS),
                 settings.integer(BrokerSetting.GROUP_INITIAL_REBALANCE_DELAY_MS),
                 settings.integer(BrokerSetting.GROUP_MAX_SIZE));
-        return new GroupSettings(classic, settings.integer(BrokerSetting.OFFSET_METADATA_MAX_BYTES));
+        return new GroupSettings(
+                classic,
+                settings.integer(BrokerSetting.OFFSET_METADATA_MAX_BYTES),
+                Integer.parseInt(new TopicSettings(Map.of(), settings).text(TopicSetting.MAX_MESSAGE_BYTES)),
+                TimeUnit.MINUTES.toMillis(settings.number(BrokerSetting.OFFSETS_RETENTION_MINUTES)),
+                settings.number(BrokerSetting.OFFSETS_RETENTION_CHECK_INTERVAL_MS));
     }
 }

@@ -2,7 +2,7 @@ package io.brooklet.server;
 
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
-import io.brooklet.storage.DataFolder;
+import io.brooklet.storage.DataFolders;
 import io.brooklet.storage.LogStore;
 import io.brooklet.storage.disk.OpenFiles;
 import io.brooklet.storage.disk.WholeFiles;
@@ -14,6 +14,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,7 +28,8 @@ final class Storage implements AutoCloseable {
     private static final int CLOSING_THREADS = 8;
 
     private final Teardown teardown = new Teardown();
-    private final DataFolder folder;
+    private final DataFolders folders;
+    private final LogServices services;
     private final LogStore store;
 
     private final boolean ephemeral;
@@ -35,15 +37,15 @@ final class Storage implements AutoCloseable {
     Storage(BrokerSettings settings, Surroundings world) throws IOException {
         ephemeral = settings.flag(BrokerSetting.EPHEMERAL);
         try {
-            Path path = ephemeral ? temporaryFolder(world) : settings.dataFolder();
-            folder = teardown.add(DataFolder.open(
-                    world.disk(), path, Uuid.random(world.random()).toString()));
+            List<Path> paths = ephemeral ? List.of(temporaryFolder(world)) : settings.dataFolders();
+            folders = teardown.add(DataFolders.open(
+                    world.disk(), paths, Uuid.random(world.random()).toString()));
             var syncer = new SchedulerThread("brooklet-syncer");
             var housekeeper = new SchedulerThread("brooklet-housekeeper");
             int checkpointMs = settings.integer(BrokerSetting.CHECKPOINT_INTERVAL_MS);
             var files = new OpenFiles(world.disk(), MAX_IDLE_FILES);
-            store = new LogStore(
-                    new LogServices(files, world.clock(), world.random(), syncer, housekeeper, checkpointMs), folder);
+            services = new LogServices(files, world.clock(), world.random(), syncer, housekeeper, checkpointMs);
+            store = new LogStore(services, folders);
             teardown.add((Closeable) this::closeLogs);
             teardown.add(housekeeper);
             teardown.add(syncer);
@@ -53,8 +55,12 @@ final class Storage implements AutoCloseable {
         }
     }
 
-    DataFolder folder() {
-        return folder;
+    DataFolders folders() {
+        return folders;
+    }
+
+    LogServices services() {
+        return services;
     }
 
     LogStore store() {

@@ -1,8 +1,8 @@
 /**
  * Internal. The broker, put together from its parts, started and stopped.
  *
- * <p>Its threads are the event loops, one for the coordinators, and three that start only when they get work: one for
- * syncs that requests wait for, one for other slow work of requests, and one for housekeeping. None of them polls.
+ * <p>Its threads are the event loops, one for the coordinators, one for housekeeping, and others that start only when
+ * they get work. {@code docs/architecture.md} lists them.
  */
 @NullMarked
 package io.brooklet.server;

@@ -42,20 +42,20 @@ class BrokerTest {
                     .hasMessageStartingWith("Port " + squatter.getLocalPort() + " is in use");
         }
         try (Broker broker = start(new SettingsBuilder(), 0)) {
-            assertThat(broker.dataFolder()).isEqualTo(folder);
+            assertThat(broker.dataFolders().get(0)).isEqualTo(folder);
         }
     }
 
     @Test
     void anEphemeralBrokerLeavesNoFolderEvenIfItsThreadWasInterrupted() {
         Broker broker = start(new SettingsBuilder().set("brooklet.ephemeral", true), 0);
-        assertThat(broker.dataFolder()).isNotEmptyDirectory();
+        assertThat(broker.dataFolders().get(0)).isNotEmptyDirectory();
 
         Thread.currentThread().interrupt();
         broker.close();
 
         assertThat(Thread.interrupted()).isTrue();
-        assertThat(broker.dataFolder()).doesNotExist();
+        assertThat(broker.dataFolders().get(0)).doesNotExist();
     }
 
     @Test

@@ -9,10 +9,13 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,37 +24,52 @@ public final class DataFolder implements Closeable {
     /** Raised whenever an older Brooklet could misread what a newer one stores. */
     public static final int FORMAT_VERSION = 1;
 
+    static final String IDENTITY_FILE = "brooklet.meta";
+
     private static final Logger LOG = LoggerFactory.getLogger(DataFolder.class);
-    private static final String IDENTITY_FILE = "brooklet.meta";
     private static final String LOCK_FILE = ".lock";
     private static final String KAFKA_IDENTITY_FILE = "meta.properties";
     private static final String ELSEWHERE = "choose another with --data-dir or log.dirs.";
 
+    private final Disk disk;
     private final Path path;
-    private final String clusterId;
-    private final boolean ignoresCase;
     private final Closeable lock;
+    private @Nullable Identity identity;
 
-    private DataFolder(Path path, String clusterId, boolean ignoresCase, Closeable lock) {
+    /** The cluster that a folder belongs to, and how many folders its broker had when it last ran. */
+    record Identity(String clusterId, int folderCount) {}
+
+    private DataFolder(Disk disk, Path path, Closeable lock, @Nullable Identity identity) {
+        this.disk = disk;
         this.path = path;
-        this.clusterId = clusterId;
-        this.ignoresCase = ignoresCase;
         this.lock = lock;
+        this.identity = identity;
     }
 
-    /** Locks the folder. A new or empty one is set up first, with the given cluster id. */
-    public static DataFolder open(Disk disk, Path path, String newClusterId) throws UnusableFolderException {
+    /** Locks a folder that a broker has used. */
+    public static DataFolder lockExisting(Disk disk, Path path) throws UnusableFolderException {
+        if (!disk.exists(path.resolve(IDENTITY_FILE))) {
+            throw new UnusableFolderException(
+                    path + " has no " + IDENTITY_FILE + ": name a data folder of Brooklet's.");
+        }
+        return lock(disk, path, "stop that one first.");
+    }
+
+    /** Locks the folder, creating it if need be. */
+    static DataFolder lock(Disk disk, Path path) throws UnusableFolderException {
+        return lock(disk, path, "stop that one, or " + ELSEWHERE);
+    }
+
+    private static DataFolder lock(Disk disk, Path path, String adviceIfLocked) throws UnusableFolderException {
         try {
             prepare(disk, path);
             Closeable lock = disk.tryLock(path.resolve(LOCK_FILE));
             if (lock == null) {
                 throw new UnusableFolderException(
-                        "The data folder " + path + " is locked by another broker: stop that one, or " + ELSEWHERE);
+                        "The data folder " + path + " is locked by another broker: " + adviceIfLocked);
             }
             try {
-                String clusterId = identify(disk, path, newClusterId);
-                boolean ignoresCase = disk.exists(path.resolve(IDENTITY_FILE.toUpperCase(Locale.ROOT)));
-                return new DataFolder(path, clusterId, ignoresCase, lock);
+                return new DataFolder(disk, path, lock, readIdentity(disk, path));
             } catch (IOException | RuntimeException e) {
                 lock.close();
                 throw e;
@@ -59,8 +77,7 @@ public final class DataFolder implements Closeable {
         } catch (UnusableFolderException e) {
             throw e;
         } catch (IOException e) {
-            throw new UnusableFolderException(
-                    "The data folder " + path + " cannot be used (" + describe(e) + "): mend that, or " + ELSEWHERE, e);
+            throw unusable(path, e);
         }
     }
 
@@ -68,18 +85,48 @@ public final class DataFolder implements Closeable {
         return path;
     }
 
-    public String clusterId() {
-        return clusterId;
+    /** Null until the folder has been set up. */
+    @Nullable
+    Identity identity() {
+        return identity;
+    }
+
+    void identifyAs(Identity wanted) throws UnusableFolderException {
+        if (identity == null || identity.folderCount != wanted.folderCount) {
+            String text = "format.version=" + FORMAT_VERSION + "\ncluster.id=" + wanted.clusterId + "\nfolder.count="
+                    + wanted.folderCount + "\n";
+            try {
+                WholeFiles.replace(disk, path.resolve(IDENTITY_FILE), UTF_8.encode(text));
+            } catch (IOException e) {
+                throw unusable(path, e);
+            }
+            identity = wanted;
+        }
     }
 
     /** Whether two names that differ only in case would be the same file. */
-    public boolean ignoresCase() {
-        return ignoresCase;
+    boolean ignoresCase() {
+        return disk.exists(path.resolve(IDENTITY_FILE.toUpperCase(Locale.ROOT)));
+    }
+
+    /** The names of the folders in it that hold logs. */
+    public List<String> logNames() throws IOException {
+        return logNames(disk, path);
     }
 
     @Override
     public void close() throws IOException {
         lock.close();
+    }
+
+    private static List<String> logNames(Disk disk, Path path) throws IOException {
+        var names = new ArrayList<String>();
+        for (String name : disk.list(path)) {
+            if (LogStore.isLogName(name) && disk.isFolder(path.resolve(name))) {
+                names.add(name);
+            }
+        }
+        return names;
     }
 
     /** Changes nothing in a folder that belongs to something else. */
@@ -92,20 +139,18 @@ public final class DataFolder implements Closeable {
         if (!disk.isFolder(path)) {
             throw new UnusableFolderException("The data folder " + path + " is a file: " + ELSEWHERE);
         }
-        List<String> names = disk.list(path);
-        if (names.contains(IDENTITY_FILE)) {
+        if (disk.exists(path.resolve(IDENTITY_FILE))) {
             return;
         }
-        if (names.contains(KAFKA_IDENTITY_FILE)) {
+        if (disk.exists(path.resolve(KAFKA_IDENTITY_FILE))) {
             throw new UnusableFolderException("The data folder " + path + " belongs to Apache Kafka: " + ELSEWHERE);
         }
-        for (String name : names) {
-            if (LogStore.isLogName(name) && disk.isFolder(path.resolve(name))) {
-                throw new UnusableFolderException("The data folder " + path + " has no " + IDENTITY_FILE
-                        + ", yet holds the folder " + name + ": restore that file, or " + ELSEWHERE);
-            }
+        List<String> logs = logNames(disk, path);
+        if (!logs.isEmpty()) {
+            throw new UnusableFolderException("The data folder " + path + " has no " + IDENTITY_FILE
+                    + ", yet holds the folder " + logs.get(0) + ": restore that file, or " + ELSEWHERE);
         }
-        if (names.isEmpty()) {
+        if (disk.list(path).isEmpty()) {
             restrict(disk, path);
         }
     }
@@ -118,30 +163,42 @@ public final class DataFolder implements Closeable {
         }
     }
 
-    private static String identify(Disk disk, Path path, String newClusterId) throws IOException {
+    private static @Nullable Identity readIdentity(Disk disk, Path path) throws IOException {
         Path file = path.resolve(IDENTITY_FILE);
         if (!disk.exists(file)) {
-            String text = "format.version=" + FORMAT_VERSION + "\ncluster.id=" + newClusterId + "\n";
-            WholeFiles.replace(disk, file, UTF_8.encode(text));
-            return newClusterId;
+            return null;
         }
-        var identity = new Properties();
-        identity.load(new StringReader(WholeFiles.readText(disk, file).replace("\\", "")));
-        String version = identity.getProperty("format.version", "").strip();
-        String clusterId = identity.getProperty("cluster.id", "").strip();
-        if (!version.equals(Integer.toString(FORMAT_VERSION)) && version.matches("[1-9][0-9]*")) {
+        var fields = new Properties();
+        fields.load(new StringReader(WholeFiles.readText(disk, file).replace("\\", "")));
+        int version = number(fields, "format.version");
+        if (version > FORMAT_VERSION) {
             throw new UnusableFolderException("The data folder " + path + " has format version " + version
                     + ", and this Brooklet reads up to version " + FORMAT_VERSION + ": upgrade Brooklet, or "
                     + ELSEWHERE);
         }
-        if (!version.equals(Integer.toString(FORMAT_VERSION)) || clusterId.isEmpty()) {
+        var identity = new Identity(fields.getProperty("cluster.id", "").strip(), number(fields, "folder.count"));
+        if (version < 1 || identity.clusterId.isEmpty() || identity.folderCount < 1) {
             throw new UnusableFolderException(
-                    file + " lacks its format.version or cluster.id: restore the file, or " + ELSEWHERE);
+                    file + " lacks its format.version, cluster.id or folder.count: restore the file, or " + ELSEWHERE);
         }
-        return clusterId;
+        return identity;
+    }
+
+    private static int number(Properties fields, String name) {
+        String text = fields.getProperty(name, "").strip();
+        return text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0;
+    }
+
+    private static UnusableFolderException unusable(Path path, IOException cause) {
+        return new UnusableFolderException(
+                "The data folder " + path + " cannot be used (" + describe(cause) + "): mend that, or " + ELSEWHERE,
+                cause);
     }
 
     private static String describe(IOException e) {
+        if (e instanceof NoSuchFileException) {
+            return e.getMessage() + " cannot be created there";
+        }
         return e instanceof AccessDeniedException
                 ? "no permission for " + e.getMessage()
                 : String.valueOf(e.getMessage());

@@ -1,5 +1,7 @@
 package io.brooklet.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.WholeFiles;
 import io.brooklet.storage.log.Log;
@@ -12,12 +14,17 @@ import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,6 +36,7 @@ public final class LogStore {
     private static final String METADATA_FOLDER = "metadata";
 
     private static final String DELETED_SUFFIX = "-delete";
+    private static final Pattern GRAVE = Pattern.compile(".+\\.[0-9a-f]{16}" + DELETED_SUFFIX);
     private static final String STRAY_SUFFIX = "-stray";
 
     /** Leaves room for the suffixes within the 255 bytes that file systems allow a name. */
@@ -36,23 +44,26 @@ public final class LogStore {
 
     private final LogServices services;
     private final Disk disk;
-    private final Path root;
+    private final Map<Path, Integer> logsPerRoot = new LinkedHashMap<>();
     private final Set<Log> openLogs = ConcurrentHashMap.newKeySet();
 
     /** Folders that were there at the start, and that no partition has asked for yet. */
-    private final Set<String> unclaimed = new HashSet<>();
+    private final Set<Path> unclaimed = new HashSet<>();
 
     /** Also finishes deletions that the last run began. */
-    public LogStore(LogServices services, DataFolder folder) throws IOException {
+    public LogStore(LogServices services, DataFolders folders) throws IOException {
         this.services = services;
         disk = services.disk();
-        root = folder.path();
-        for (String name : disk.list(root)) {
-            if (isLogName(name) && disk.isFolder(root.resolve(name))) {
-                unclaimed.add(name);
-            } else if (name.endsWith(DELETED_SUFFIX)
-                    && disk.exists(root.resolve(name).resolve(PartitionMetadata.FILE_NAME))) {
-                services.housekeeper().execute(() -> erase(root.resolve(name), List.of()));
+        for (DataFolder folder : folders.all()) {
+            Path root = folder.path();
+            logsPerRoot.put(root, 0);
+            for (String name : folder.logNames()) {
+                unclaimed.add(root.resolve(name));
+            }
+            for (String name : disk.list(root)) {
+                if (GRAVE.matcher(name).matches()) {
+                    services.housekeeper().execute(() -> erase(root.resolve(name), List.of()));
+                }
             }
         }
     }
@@ -83,26 +94,49 @@ public final class LogStore {
     private Log open(String name, Uuid topicId, LogConfig config) throws IOException {
         Log log = recoverOrStart(name, topicId, config);
         openLogs.add(log);
+        logsPerRoot.merge(rootOf(log.folder()), 1, Integer::sum);
         return log;
     }
 
+    /** A new log goes to the data folder that has the fewest. */
     private Log recoverOrStart(String name, Uuid topicId, LogConfig config) throws IOException {
-        Path folder = root.resolve(name);
-        unclaimed.remove(name);
-        if (disk.exists(folder)) {
+        var ours = new ArrayList<Path>();
+        List<Path> existing = foldersNamed(name);
+        existing.forEach(unclaimed::remove);
+        for (Path folder : existing) {
             String owner = PartitionMetadata.readTopicId(disk, folder);
             if (owner == null || owner.equals(topicId.toString())) {
-                return Log.recover(services, folder, topicId, config);
+                ours.add(folder);
+            } else {
+                setAside(folder, "it belongs to an earlier topic of that name");
             }
-            setAside(folder, "it belongs to an earlier topic of that name");
         }
-        return Log.empty(services, folder, topicId, config);
+        if (ours.size() > 1) {
+            throw new IOException("it has more than one folder, " + ours + ", so remove all but the right one");
+        }
+        if (ours.size() == 1) {
+            return Log.recover(services, ours.get(0), topicId, config);
+        }
+        Path emptiest = Collections.min(logsPerRoot.entrySet(), Map.Entry.comparingByValue())
+                .getKey();
+        return Log.empty(services, emptiest.resolve(name), topicId, config);
+    }
+
+    private List<Path> foldersNamed(String name) {
+        return logsPerRoot.keySet().stream()
+                .map(root -> root.resolve(name))
+                .filter(disk::exists)
+                .toList();
+    }
+
+    private static Path rootOf(Path folder) {
+        return requireNonNull(folder.getParent());
     }
 
     /** Sets aside the folders that no partition has asked for. Call it once all known partitions are open. */
     public void setAsideUnclaimed() throws IOException {
-        for (String name : unclaimed) {
-            setAside(root.resolve(name), "no topic has such a partition");
+        for (Path folder : unclaimed) {
+            setAside(folder, "no topic has such a partition");
         }
         unclaimed.clear();
     }
@@ -111,39 +145,35 @@ public final class LogStore {
     public void delete(Collection<Log> logs) throws IOException {
         for (Log log : logs) {
             openLogs.remove(log);
+            logsPerRoot.merge(rootOf(log.folder()), -1, Integer::sum);
             Path grave = uniqueSibling(log.folder(), DELETED_SUFFIX);
             List<Segment> segments = log.retire(grave);
             Retirement.after(
                     segments, services.housekeeper(), log.config().readerGraceMs(), () -> erase(grave, segments));
         }
-        disk.syncFolder(root);
+        for (Path root : logsPerRoot.keySet()) {
+            disk.syncFolder(root);
+        }
     }
 
     /** Erases the folder of a partition whose log could not be opened. */
     public void deleteUnopened(TopicPartition partition) throws IOException {
-        Path folder = root.resolve(partition.toString());
-        if (disk.exists(folder)) {
+        for (Path folder : foldersNamed(partition.toString())) {
             Path grave = uniqueSibling(folder, DELETED_SUFFIX);
             disk.rename(folder, grave);
-            disk.syncFolder(root);
+            disk.syncFolder(rootOf(folder));
             services.housekeeper().execute(() -> erase(grave, List.of()));
         }
     }
 
-    /** The file that marks the folder as a partition's goes last, so that a restart can finish the job. */
     private void erase(Path grave, List<Segment> segments) {
         try {
             for (Segment segment : segments) {
                 services.files().close(segment.allFiles());
             }
-            if (disk.exists(grave)) {
-                for (String name : disk.list(grave)) {
-                    if (!name.equals(PartitionMetadata.FILE_NAME)) {
-                        WholeFiles.deleteTree(disk, grave.resolve(name));
-                    }
-                }
-                WholeFiles.deleteTree(disk, grave);
-            }
+            // Or a loss of power could bring back the folder's old name with only some of its files.
+            disk.syncFolder(rootOf(grave));
+            WholeFiles.deleteTree(disk, grave);
         } catch (IOException e) {
             LOG.warn("Could not erase {} ({}). The next start will try again.", grave, e.toString());
         }
@@ -152,7 +182,7 @@ public final class LogStore {
     private void setAside(Path folder, String reason) throws IOException {
         Path aside = uniqueSibling(folder, STRAY_SUFFIX);
         disk.rename(folder, aside);
-        disk.syncFolder(root);
+        disk.syncFolder(rootOf(folder));
         LOG.warn("Moved {} to {}, because {}. Delete it if you do not need it.", folder, aside.getFileName(), reason);
     }
 

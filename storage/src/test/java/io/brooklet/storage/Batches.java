@@ -42,7 +42,26 @@ public final class Batches {
     }
 
     public static LogConfig config(LogConfig.Rolling rolling, LogConfig.Admission admission) {
-        return new LogConfig(rolling, admission, Long.MAX_VALUE, Long.MAX_VALUE, TestStore.GRACE_MS);
+        return new LogConfig(
+                rolling,
+                admission,
+                LogConfig.Retention.FOR_EVER,
+                null,
+                Long.MAX_VALUE,
+                Long.MAX_VALUE,
+                TestStore.GRACE_MS);
+    }
+
+    public static LogConfig config(int segmentBytes, LogConfig.Retention retention, LogConfig.Compaction compaction) {
+        LogConfig plain = config(segmentBytes, Long.MAX_VALUE);
+        return new LogConfig(
+                plain.rolling(),
+                plain.admission(),
+                retention,
+                compaction,
+                Long.MAX_VALUE,
+                Long.MAX_VALUE,
+                TestStore.GRACE_MS);
     }
 
     public static LogConfig.Admission admission(boolean requiresKeys, TimestampType type, Compression codec) {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -19,11 +20,11 @@ class DataFolderTest {
 
     @Test
     void aSecondBrokerIsRefusedUntilTheFirstLetsGoAndTheClusterIdStays() throws IOException {
-        try (DataFolder first = open("first")) {
+        try (DataFolders first = open("first")) {
             assertThat(first.clusterId()).isEqualTo("first");
             assertThatThrownBy(() -> open("second")).hasMessageContaining("is locked by another broker");
         }
-        try (DataFolder second = open("second")) {
+        try (DataFolders second = open("second")) {
             assertThat(second.clusterId()).isEqualTo("first");
         }
     }
@@ -65,7 +66,26 @@ class DataFolderTest {
                 .isEqualTo("rw-------");
     }
 
-    private DataFolder open(String clusterId) throws IOException {
-        return DataFolder.open(LocalDisk.durable(), folder, clusterId);
+    @Test
+    void aFolderCanBeAddedButNoneMayGoMissingOrBelongToAnotherBroker() throws IOException {
+        Path a = folder.resolve("a");
+        Path b = folder.resolve("b");
+        Path other = folder.resolve("other");
+        DataFolders.open(LocalDisk.ephemeral(), List.of(a), "ours").close();
+        DataFolders.open(LocalDisk.ephemeral(), List.of(other), "theirs").close();
+
+        try (DataFolders both = DataFolders.open(LocalDisk.ephemeral(), List.of(b, a), "new")) {
+            assertThat(both.clusterId()).isEqualTo("ours");
+        }
+
+        assertThatThrownBy(
+                        () -> DataFolders.open(LocalDisk.ephemeral(), List.of(a, folder.resolve("unmounted")), "new"))
+                .hasMessageContaining("is one of 2 data folders");
+        assertThatThrownBy(() -> DataFolders.open(LocalDisk.ephemeral(), List.of(a, b, other), "new"))
+                .hasMessageContaining("belong to different brokers");
+    }
+
+    private DataFolders open(String clusterId) throws IOException {
+        return DataFolders.open(LocalDisk.durable(), List.of(folder), clusterId);
     }
 }

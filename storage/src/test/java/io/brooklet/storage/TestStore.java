@@ -2,6 +2,7 @@ package io.brooklet.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.brooklet.storage.cleaner.Cleaner;
 import io.brooklet.storage.disk.DiskFile;
 import io.brooklet.storage.disk.FaultyDisk;
 import io.brooklet.storage.disk.OpenFiles;
@@ -34,6 +35,7 @@ public final class TestStore {
     public final FaultyDisk disk;
     public ManualTime time = new ManualTime(1_000_000);
     public LogStore store;
+    public LogServices services;
     private final Random random;
 
     public TestStore(long seed) {
@@ -45,8 +47,8 @@ public final class TestStore {
     public void start() throws IOException {
         disk.restartProcess();
         time = new ManualTime(time.wallMs());
-        var services = new LogServices(new OpenFiles(disk, MAX_IDLE_FILES), time, random, time, time, CHECKPOINT_MS);
-        store = new LogStore(services, DataFolder.open(disk, ROOT, "cluster"));
+        services = new LogServices(new OpenFiles(disk, MAX_IDLE_FILES), time, random, time, time, CHECKPOINT_MS);
+        store = new LogStore(services, DataFolders.open(disk, List.of(ROOT), "cluster"));
     }
 
     public Log open(LogConfig config) throws IOException {
@@ -58,6 +60,18 @@ public final class TestStore {
         batch.place(log.endOffset(), 0);
         log.append(batch, time.wallMs());
         return batch.baseOffset();
+    }
+
+    /** Runs the cleaner until no log is due. */
+    public void clean(long mapBytes) {
+        new Cleaner(store::openLogs, services, List.of(time), new Cleaner.Limits(mapBytes, bytes -> true)).wake();
+        time.runDue();
+    }
+
+    /** Deletes what retention says is due. */
+    public void expire(Log log) {
+        log.trimmer().dueStartOffset(log.endOffset()).ifPresent(log.trimmer()::moveStart);
+        time.runDue();
     }
 
     public List<String> files(String suffix) throws IOException {

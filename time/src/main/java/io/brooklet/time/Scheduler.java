@@ -8,6 +8,14 @@ public interface Scheduler extends Executor {
     /** Runs the task once, after the delay. A delay too long to ever pass is allowed. */
     Timer schedule(long delayMs, Runnable task);
 
+    /** Runs the task after the first delay, and again an interval after each start, for as long as the scheduler lives. */
+    default void repeat(long firstDelayMs, long intervalMs, Runnable task) {
+        schedule(firstDelayMs, () -> {
+            repeat(intervalMs, intervalMs, task);
+            task.run();
+        });
+    }
+
     /** A task that has not run yet. */
     interface Timer {
         /** Called from one of the scheduler's own tasks, this guarantees that the timer's task will not run. */

@@ -130,6 +130,20 @@ public final class ClassicGroup {
         return phase == Phase.EMPTY;
     }
 
+    /** Whether it has no members, and nobody is about to become one. */
+    public boolean isDeserted() {
+        return isEmpty() && roster.offeredIds.isEmpty();
+    }
+
+    public boolean isStable() {
+        return phase == Phase.STABLE;
+    }
+
+    /** When the group last became Empty or Stable, or -1 if it never had a member. */
+    public long settledAtMs() {
+        return stored.currentStateTimestamp();
+    }
+
     /** Whether a request may commit offsets for the group. One that names no member may if there are none. */
     public ErrorCode checkCommit(Step step, String memberId, @Nullable String instanceId, int requestGeneration) {
         if (requestGeneration < 0 && isEmpty()) {

@@ -19,7 +19,7 @@ import io.brooklet.wire.api.JoinGroupRequest;
 import io.brooklet.wire.api.JoinGroupResponse;
 import io.brooklet.wire.api.LeaveGroupRequest;
 import io.brooklet.wire.api.LeaveGroupResponse;
-import io.brooklet.wire.api.ListGroupsResponse.ListedGroup;
+import io.brooklet.wire.api.ListGroupsResponse;
 import io.brooklet.wire.api.OffsetCommitRequest;
 import io.brooklet.wire.api.OffsetCommitResponse;
 import io.brooklet.wire.api.OffsetDeleteRequest;
@@ -129,12 +129,23 @@ public final class GroupCoordinator {
         return submit(groupId, error -> error, (machine, step) -> machine.delete(step, groupId));
     }
 
-    /** The groups of the shards that are loaded here. */
-    public CompletableFuture<List<ListedGroup>> list() {
+    /** The groups of the shards that this node leads. If one of those cannot answer, the list carries its error. */
+    public CompletableFuture<ListGroupsResponse> list() {
         return Futures.all(
                         shards,
-                        shard -> shard.submit(error -> List.<ListedGroup>of(), (machine, step) -> machine.list()))
-                .thenApply(lists -> lists.stream().flatMap(List::stream).toList());
+                        shard -> shard.submit(
+                                error -> ListGroupsResponse.DEFAULT.withErrorCode(
+                                        error == ErrorCode.NOT_COORDINATOR
+                                                ? ErrorCode.NONE
+                                                : ErrorCode.COORDINATOR_NOT_AVAILABLE),
+                                (machine, step) -> ListGroupsResponse.DEFAULT.withGroups(machine.list())))
+                .thenApply(parts -> parts.stream()
+                        .filter(part -> part.errorCode() != ErrorCode.NONE)
+                        .findFirst()
+                        .orElse(ListGroupsResponse.DEFAULT)
+                        .withGroups(parts.stream()
+                                .flatMap(part -> part.groups().stream())
+                                .toList()));
     }
 
     /** Call it once the catalog no longer has the topics. A shard that fails to do it does so when it is next loaded. */

@@ -32,11 +32,13 @@ final class GroupMachine implements StateMachine {
 
     private final OffsetTable offsets = new OffsetTable();
     private final TopicCatalog topics;
+    private final OffsetExpiry expiry;
 
     GroupMachine(GroupSettings settings, TopicCatalog topics, RandomGenerator random) {
         this.topics = topics;
         groups = new ClassicGroups(settings.classic(), random);
-        commits = new OffsetCommits(groups, topics, settings.maxOffsetMetadataLength());
+        commits = new OffsetCommits(groups, topics, settings);
+        expiry = new OffsetExpiry(groups, offsets, settings);
         fetches = new OffsetFetches(offsets, topics);
     }
 
@@ -64,6 +66,7 @@ final class GroupMachine implements StateMachine {
     @Override
     public void onLoaded(Step step) {
         groups.onLoaded(step);
+        expiry.schedule(step);
     }
 
     void dropOffsetsOfDeletedTopics(Step step) {

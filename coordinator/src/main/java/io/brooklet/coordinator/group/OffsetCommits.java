@@ -20,14 +20,18 @@ import java.util.ArrayList;
 import java.util.function.BiFunction;
 
 /** OffsetCommit. A topic is named by its id if it has one in the request, and otherwise by its name. */
-record OffsetCommits(ClassicGroups groups, TopicCatalog topics, int maxMetadataLength) {
+record OffsetCommits(ClassicGroups groups, TopicCatalog topics, GroupSettings settings) {
+    /** A record's framing and its fields of fixed size. */
+    private static final int RECORD_OVERHEAD_BYTES = 60;
 
     static OffsetCommitResponse refusal(OffsetCommitRequest request, ErrorCode error) {
         return respond(request, (topic, partition) -> error);
     }
 
     OffsetCommitResponse commit(Step step, OffsetCommitRequest request, ErrorCode groupIsGone) {
-        ErrorCode groupError = checkGroup(step, request, groupIsGone);
+        ErrorCode groupError = sizeBytes(request) > settings.maxCommitBytes()
+                ? ErrorCode.INVALID_COMMIT_OFFSET_SIZE
+                : checkGroup(step, request, groupIsGone);
         return respond(request, (named, partition) -> {
             boolean byId = !named.topicId().isZero();
             Topic topic = byId ? topics.topic(named.topicId()) : topics.topic(named.name());
@@ -36,6 +40,22 @@ record OffsetCommits(ClassicGroups groups, TopicCatalog topics, int maxMetadataL
             }
             return groupError != ErrorCode.NONE ? groupError : store(step, request, topic, partition);
         });
+    }
+
+    /** Each record repeats the group's id and the topic's name, so a small request can make a huge batch. */
+    private long sizeBytes(OffsetCommitRequest request) {
+        long sizeBytes = 0;
+        for (OffsetCommitRequestTopic named : request.topics()) {
+            Topic byId = topics.topic(named.topicId());
+            int keyBytes = request.groupId().length() + (byId == null ? named.name() : byId.name()).length();
+            for (OffsetCommitRequestPartition partition : named.partitions()) {
+                int metadataBytes = Math.min(
+                        requireNonNullElse(partition.committedMetadata(), "").length(),
+                        settings.maxOffsetMetadataLength());
+                sizeBytes += (long) RECORD_OVERHEAD_BYTES + keyBytes + metadataBytes;
+            }
+        }
+        return sizeBytes;
     }
 
     private ErrorCode checkGroup(Step step, OffsetCommitRequest request, ErrorCode groupIsGone) {
@@ -50,7 +70,7 @@ record OffsetCommits(ClassicGroups groups, TopicCatalog topics, int maxMetadataL
     private ErrorCode store(
             Step step, OffsetCommitRequest request, Topic topic, OffsetCommitRequestPartition partition) {
         String metadata = requireNonNullElse(partition.committedMetadata(), "");
-        if (metadata.length() > maxMetadataLength) {
+        if (metadata.length() > settings.maxOffsetMetadataLength()) {
             return ErrorCode.OFFSET_METADATA_TOO_LARGE;
         }
         OffsetCommitValue value = OffsetCommitValue.DEFAULT
@@ -58,6 +78,10 @@ record OffsetCommits(ClassicGroups groups, TopicCatalog topics, int maxMetadataL
                 .withLeaderEpoch(partition.committedLeaderEpoch())
                 .withMetadata(metadata)
                 .withCommitTimestamp(step.nowMs())
+                .withExpireTimestamp(
+                        request.retentionTimeMs() == OffsetTable.NO_EXPIRY
+                                ? OffsetTable.NO_EXPIRY
+                                : step.nowMs() + Math.min(request.retentionTimeMs(), Long.MAX_VALUE / 2))
                 .withTopicId(topic.id());
         step.append(OffsetTable.commitRecord(
                 request.groupId(), new TopicPartition(topic.name(), partition.partitionIndex()), value));

@@ -15,10 +15,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The committed offsets of a shard's groups. */
 final class OffsetTable {
+    /** Stands for the broker's own retention, in a request and in a record. */
+    static final long NO_EXPIRY = -1;
+
+    private static final short VERSION_WITH_EXPIRY = 1;
+
     private final Map<String, NavigableMap<TopicPartition, OffsetCommitValue>> byGroup = new HashMap<>();
 
     static StoredRecord commitRecord(String groupId, TopicPartition partition, OffsetCommitValue value) {
-        return StoredRecord.of(OffsetCommitKey.KEY, key(groupId, partition), OffsetCommitValue.NEWEST_VERSION, value);
+        short version = value.expireTimestamp() == NO_EXPIRY ? OffsetCommitValue.NEWEST_VERSION : VERSION_WITH_EXPIRY;
+        return StoredRecord.of(OffsetCommitKey.KEY, key(groupId, partition), version, value);
     }
 
     private static OffsetCommitKey key(String groupId, TopicPartition partition) {

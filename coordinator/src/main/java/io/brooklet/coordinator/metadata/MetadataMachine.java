@@ -16,8 +16,11 @@ import java.util.random.RandomGenerator;
 
 /** Decides each change to the topics against all earlier ones, committed or not. */
 public final class MetadataMachine implements StateMachine {
-    /** Kafka's controller has the same limit. */
+    /** How many partitions one request may add. Kafka's controller has the same limit. */
     public static final int MAX_NEW_PARTITIONS = 10_000;
+
+    /** Every partition takes memory at each start, so a runaway client must not be able to commit millions. */
+    public static final int MAX_PARTITIONS = 100_000;
 
     private static final int PRODUCER_ID_BLOCK = 1_000;
 
@@ -26,6 +29,8 @@ public final class MetadataMachine implements StateMachine {
     private final Map<String, Topic> byName = new HashMap<>();
     private final Map<Uuid, String> namesById = new HashMap<>();
     private final Map<String, String> namesByCollisionKey = new HashMap<>();
+    private final Map<String, Map<String, String>> brokerSettings = new HashMap<>();
+    private int partitions;
     private long reservedProducerIds;
     private long nextProducerId;
 
@@ -45,12 +50,15 @@ public final class MetadataMachine implements StateMachine {
             Topic topic = put.topic();
             forget(topic.name());
             byName.put(topic.name(), topic);
+            partitions += topic.partitionCount();
             namesById.put(topic.id(), topic.name());
             namesByCollisionKey.put(collisionKey(topic.name()), topic.name());
         } else if (record instanceof TopicRemoved removed) {
             forget(removed.name());
         } else if (record instanceof ProducerIdsReserved reserved) {
             reservedProducerIds = reserved.endId();
+        } else if (record instanceof MetadataRecord.BrokerSettingsPut put) {
+            brokerSettings.put(put.broker(), put.settings());
         }
     }
 
@@ -114,6 +122,22 @@ public final class MetadataMachine implements StateMachine {
         return putWithNewPartitions(step, grown, partitionCount - topic.partitionCount(), validateOnly);
     }
 
+    /** Replaces a topic's own settings with ones that the caller has checked. */
+    public Topic configure(Step step, Topic topic, Map<String, String> settings) {
+        var changed = new Topic(topic.name(), topic.id(), topic.partitionCount(), settings);
+        step.append(new TopicPut(changed).encode());
+        return changed;
+    }
+
+    /** What was set at run time for the broker with this id, or for all brokers if the id is empty. */
+    public Map<String, String> settingsOfBroker(String broker) {
+        return brokerSettings.getOrDefault(broker, Map.of());
+    }
+
+    public void configureBroker(Step step, String broker, Map<String, String> settings) {
+        step.append(new MetadataRecord.BrokerSettingsPut(broker, settings).encode());
+    }
+
     public Result<Topic> delete(Step step, Topic topic) {
         if (Topic.isInternal(topic.name())) {
             return Result.failed(
@@ -123,13 +147,17 @@ public final class MetadataMachine implements StateMachine {
         return Result.ok(topic);
     }
 
-    private static Result<Topic> putWithNewPartitions(Step step, Topic topic, int newPartitions, boolean validateOnly) {
+    private Result<Topic> putWithNewPartitions(Step step, Topic topic, int newPartitions, boolean validateOnly) {
         if (newPartitions <= 0) {
             return Result.failed(ErrorCode.INVALID_PARTITIONS, "A topic needs at least one partition.");
         }
         if (newPartitions > MAX_NEW_PARTITIONS) {
+            return Result.failed(tooManyAtOnce());
+        }
+        if (partitions + newPartitions > MAX_PARTITIONS) {
             return Result.failed(
-                    ErrorCode.POLICY_VIOLATION, "At most " + MAX_NEW_PARTITIONS + " partitions can be added at once.");
+                    ErrorCode.POLICY_VIOLATION,
+                    "A broker can have at most " + MAX_PARTITIONS + " partitions. Delete some topics first.");
         }
         if (!validateOnly) {
             step.append(new TopicPut(topic).encode());
@@ -137,9 +165,15 @@ public final class MetadataMachine implements StateMachine {
         return Result.ok(topic);
     }
 
+    public static Failure tooManyAtOnce() {
+        return new Failure(
+                ErrorCode.POLICY_VIOLATION, "One request can add at most " + MAX_NEW_PARTITIONS + " partitions.");
+    }
+
     private void forget(String name) {
         Topic topic = byName.remove(name);
         if (topic != null) {
+            partitions -= topic.partitionCount();
             namesById.remove(topic.id());
             namesByCollisionKey.remove(collisionKey(name));
         }

@@ -3,14 +3,16 @@ package io.brooklet.coordinator.metadata;
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.coordinator.shard.StoredRecord;
-import io.brooklet.wire.Uuid;
 import io.brooklet.wire.WireReader;
-import java.util.HashMap;
+import io.brooklet.wire.WireWriter;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** A record of the metadata log. These layouts are part of the data folder's format. */
 public sealed interface MetadataRecord {
     short TOPIC = 0;
     short PRODUCER_IDS = 1;
+    short BROKER_SETTINGS = 2;
     short VERSION = 0;
 
     StoredRecord encode();
@@ -24,8 +26,40 @@ public sealed interface MetadataRecord {
             }
             case PRODUCER_IDS ->
                 new ProducerIdsReserved(requireNonNull(record.readValue(VERSION, (in, version) -> in.int64())));
+            case BROKER_SETTINGS ->
+                new BrokerSettingsPut(
+                        record.readKey((in, version) -> in.string()),
+                        requireNonNull(record.readValue(VERSION, (in, version) -> readSettings(in))));
             default -> throw record.unknownType();
         };
+    }
+
+    private static Map<String, String> readSettings(WireReader in) {
+        var settings = new TreeMap<String, String>();
+        for (int left = in.int32(); left > 0; left--) {
+            settings.put(in.string(), in.string());
+        }
+        return settings;
+    }
+
+    private static void writeSettings(Map<String, String> settings, WireWriter out) {
+        out.int32(settings.size());
+        settings.forEach((name, value) -> {
+            out.string(name);
+            out.string(value);
+        });
+    }
+
+    /** All that is now set at run time for the broker with an id, or for every broker if the id is empty. */
+    record BrokerSettingsPut(String broker, Map<String, String> settings) implements MetadataRecord {
+        @Override
+        public StoredRecord encode() {
+            return StoredRecord.of(
+                    BROKER_SETTINGS,
+                    (out, version) -> out.string(broker),
+                    VERSION,
+                    (out, version) -> writeSettings(settings, out));
+        }
     }
 
     /** A topic was created or changed. */
@@ -35,22 +69,12 @@ public sealed interface MetadataRecord {
             return StoredRecord.of(TOPIC, (out, version) -> out.string(topic.name()), VERSION, (out, version) -> {
                 out.uuid(topic.id());
                 out.int32(topic.partitionCount());
-                out.int32(topic.settings().size());
-                topic.settings().forEach((name, value) -> {
-                    out.string(name);
-                    out.string(value);
-                });
+                writeSettings(topic.settings(), out);
             });
         }
 
         private static TopicPut read(String name, WireReader in) {
-            Uuid id = in.uuid();
-            int partitionCount = in.int32();
-            var settings = new HashMap<String, String>();
-            for (int left = in.int32(); left > 0; left--) {
-                settings.put(in.string(), in.string());
-            }
-            return new TopicPut(new Topic(name, id, partitionCount, settings));
+            return new TopicPut(new Topic(name, in.uuid(), in.int32(), readSettings(in)));
         }
     }
 

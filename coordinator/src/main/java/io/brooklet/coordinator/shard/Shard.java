@@ -27,8 +27,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Runs one state machine over one log. Any thread may call it.
  *
- * <p>A request that the machine cannot answer is refused with {@code NOT_COORDINATOR} (the shard is not loaded, or the
- * log has another leader), {@code KAFKA_STORAGE_ERROR}, or {@code UNKNOWN_SERVER_ERROR} (a bug).
+ * <p>A request that the machine cannot answer is refused with {@code NOT_COORDINATOR} (the shard was unloaded, or the
+ * log has another leader), {@code COORDINATOR_NOT_AVAILABLE} (it could not be loaded), {@code KAFKA_STORAGE_ERROR}, or {@code UNKNOWN_SERVER_ERROR} (a bug).
  */
 public final class Shard<M extends StateMachine> {
     private static final Logger LOG = LoggerFactory.getLogger(Shard.class);
@@ -70,7 +70,7 @@ public final class Shard<M extends StateMachine> {
                     replayLog();
                 }
                 loaded.complete(null);
-            } catch (IOException | RuntimeException e) {
+            } catch (IOException | RuntimeException | Error e) {
                 loaded.completeExceptionally(e);
             }
         });
@@ -95,7 +95,7 @@ public final class Shard<M extends StateMachine> {
         thread.execute(() -> {
             M current = machine;
             if (current == null) {
-                reply.refuse(ErrorCode.NOT_COORDINATOR);
+                reply.refuse(wanted ? ErrorCode.COORDINATOR_NOT_AVAILABLE : ErrorCode.NOT_COORDINATOR);
             } else {
                 unanswered.add(reply);
                 run(current, step -> operation.run(current, step, reply));
@@ -111,7 +111,7 @@ public final class Shard<M extends StateMachine> {
             operation.accept(step);
             step.timerChanges.forEach(change -> changeTimer(current, change));
             result = step.records.isEmpty() ? NOTHING_TO_COMMIT : log.append(step.records);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             LOG.error("An operation on {} failed. This is a bug in Brooklet: please report it.", name, e);
             result = completedFuture(ErrorCode.UNKNOWN_SERVER_ERROR);
             discardMachine(ErrorCode.UNKNOWN_SERVER_ERROR);

@@ -16,6 +16,6 @@ public interface ShardLog {
      */
     CompletableFuture<ErrorCode> append(List<StoredRecord> records);
 
-    /** Passes on every committed record, oldest first. */
+    /** Passes on every record in the log, oldest first. An append that failed may be among them. */
     void replay(Consumer<StoredRecord> target) throws IOException;
 }

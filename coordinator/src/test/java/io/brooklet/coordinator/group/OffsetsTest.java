@@ -6,9 +6,11 @@ import io.brooklet.coordinator.group.TestGroup.Client;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Uuid;
+import io.brooklet.wire.api.OffsetCommitRequest;
 import io.brooklet.wire.api.OffsetDeleteRequest;
 import io.brooklet.wire.api.OffsetDeleteRequest.OffsetDeleteRequestPartition;
 import io.brooklet.wire.api.OffsetDeleteRequest.OffsetDeleteRequestTopic;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -98,8 +100,52 @@ class OffsetsTest {
         assertThat(group.now(group.coordinator.delete(TestGroup.ID))).isEqualTo(ErrorCode.NONE);
 
         group.restart();
-        assertThat(group.now(group.coordinator.list())).isEmpty();
+        assertThat(group.now(group.coordinator.list()).groups()).isEmpty();
         assertThat(group.committedOffset()).isEqualTo(-1);
+    }
+
+    @Test
+    void anOffsetWithoutAGroupExpiresAfterItsCommitAndTakesTheGroupWithIt() {
+        outsider.commit(1);
+        group.advance(TestGroup.RETENTION_MS - 1);
+        assertThat(group.committedOffset()).isOne();
+
+        group.advance(1);
+        group.restart();
+
+        assertThat(group.committedOffset()).isEqualTo(-1);
+        assertThat(group.describe().groupState()).isEqualTo("Dead");
+    }
+
+    @Test
+    void aLiveGroupKeepsItsOffsetsWhichExpireOnlyAfterItHasBeenEmptyForTheRetentionTime() {
+        group.stabilize(member);
+        member.commit(1);
+        for (int elapsedMs = 0; elapsedMs < 2 * TestGroup.RETENTION_MS; elapsedMs += 5_000) {
+            group.advance(5_000);
+            member.heartbeat();
+        }
+        member.leave();
+
+        group.advance(TestGroup.RETENTION_MS - 1);
+        assertThat(group.committedOffset()).isOne();
+        group.advance(1);
+        assertThat(group.committedOffset()).isEqualTo(-1);
+    }
+
+    @Test
+    void aCommitThatWouldMakeAHugeBatchIsRefusedWhole() {
+        var partition = OffsetCommitRequest.OffsetCommitRequestPartition.DEFAULT;
+        var topic = new OffsetCommitRequest.OffsetCommitRequestTopic(
+                "orders", Uuid.ZERO, Collections.nCopies(20, partition));
+
+        var reply = group.now(group.coordinator.commitOffsets(
+                OffsetCommitRequest.DEFAULT.withGroupId(TestGroup.ID).withTopics(List.of(topic)), ErrorCode.NONE));
+
+        assertThat(reply.topics().get(0).partitions())
+                .hasSize(20)
+                .allMatch(each -> each.errorCode() == ErrorCode.INVALID_COMMIT_OFFSET_SIZE);
+        assertThat(group.log.committed).isEmpty();
     }
 
     private ErrorCode deleteOffset() {

@@ -37,6 +37,7 @@ import java.util.concurrent.CompletableFuture;
 /** One group on a coordinator with a manual clock, and clients that speak to it. */
 final class TestGroup implements TopicCatalog {
     static final String ID = "billing";
+    static final int RETENTION_MS = 100_000;
     static final int SESSION_MS = 10_000;
     static final int REBALANCE_MS = 60_000;
 
@@ -63,7 +64,8 @@ final class TestGroup implements TopicCatalog {
 
     void restart(int initialDelayMs, int maxSize) {
         time = new ManualTime(time.wallMs());
-        var settings = new GroupSettings(new ClassicSettings(1_000, 100_000, initialDelayMs, maxSize), 10);
+        var settings = new GroupSettings(
+                new ClassicSettings(1_000, 100_000, initialDelayMs, maxSize), 10, 1_000, RETENTION_MS, 1_000);
         coordinator = new GroupCoordinator(List.of(log), settings, this, time, time, random);
         now(coordinator.load(0));
     }

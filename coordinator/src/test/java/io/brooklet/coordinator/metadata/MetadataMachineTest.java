@@ -18,6 +18,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,6 +57,19 @@ class MetadataMachineTest {
         create("a.b");
 
         assertThat(create(name).join().errorCode()).isEqualTo(ErrorCode.INVALID_TOPIC_EXCEPTION);
+    }
+
+    @Test
+    void theBrokersPartitionsAreBoundedAndADeletionMakesRoom() {
+        var large = Result.ok(new MetadataMachine.Shape(MetadataMachine.MAX_NEW_PARTITIONS, Map.of()));
+        List<Topic> topics = IntStream.range(0, MetadataMachine.MAX_PARTITIONS / MetadataMachine.MAX_NEW_PARTITIONS)
+                .mapToObj(i -> MetadataMachineTest.<Topic>value(
+                        run((machine, step) -> machine.create(step, "t" + i, large, false))))
+                .toList();
+
+        assertThat(create("orders").join().errorCode()).isEqualTo(ErrorCode.POLICY_VIOLATION);
+        run((machine, step) -> machine.delete(step, topics.get(0)));
+        assertThat(create("orders").join().errorCode()).isEqualTo(ErrorCode.NONE);
     }
 
     @Test
@@ -105,7 +119,7 @@ class MetadataMachineTest {
     void anOperationThatThrowsLeavesNoTrace() {
         var broken = run((machine, step) -> {
             machine.create(step, "half", Result.ok(new MetadataMachine.Shape(1, Map.of())), false);
-            throw new IllegalStateException("planted");
+            throw new OutOfMemoryError("planted");
         });
 
         assertThat(broken.join().errorCode()).isEqualTo(ErrorCode.UNKNOWN_SERVER_ERROR);
@@ -121,7 +135,7 @@ class MetadataMachineTest {
         time.runDue();
 
         assertThatThrownBy(loaded::join).hasCauseInstanceOf(IOException.class).hasMessageContaining("unknown type 99");
-        assertThat(create("orders").join().errorCode()).isEqualTo(ErrorCode.NOT_COORDINATOR);
+        assertThat(create("orders").join().errorCode()).isEqualTo(ErrorCode.COORDINATOR_NOT_AVAILABLE);
     }
 
     private Shard<MetadataMachine> start(boolean namesIgnoreCase) {

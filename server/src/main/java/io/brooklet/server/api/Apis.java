@@ -3,10 +3,16 @@ package io.brooklet.server.api;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.server.api.admin.AlterConfigsHandler;
+import io.brooklet.server.api.admin.ConfigChanges;
 import io.brooklet.server.api.admin.CreatePartitionsHandler;
 import io.brooklet.server.api.admin.CreateTopicsHandler;
+import io.brooklet.server.api.admin.DeleteRecordsHandler;
 import io.brooklet.server.api.admin.DeleteTopicsHandler;
 import io.brooklet.server.api.admin.DescribeConfigsHandler;
+import io.brooklet.server.api.admin.DescribeLogDirsHandler;
+import io.brooklet.server.api.admin.IncrementalAlterConfigsHandler;
+import io.brooklet.server.api.admin.LogDirs;
 import io.brooklet.server.api.cluster.ApiVersionsHandler;
 import io.brooklet.server.api.cluster.DescribeClusterHandler;
 import io.brooklet.server.api.cluster.DescribeTopicPartitionsHandler;
@@ -44,8 +50,8 @@ import java.util.concurrent.Executor;
  * @param worker runs the parts of requests that are too slow for an event loop
  */
 public record Apis(
-        BrokerSettings settings,
         Cluster cluster,
+        LogDirs logDirs,
         Partitions partitions,
         Controller controller,
         GroupCoordinator groups,
@@ -78,6 +84,7 @@ public record Apis(
     }
 
     private Handler<?> handlerFor(ApiKey api) {
+        BrokerSettings settings = partitions.settings();
         return switch (api) {
             case PRODUCE -> new ProduceHandler(partitions, worker, clock);
             case FETCH -> new FetchHandler(partitions, settings);
@@ -92,6 +99,11 @@ public record Apis(
             case DELETE_TOPICS -> new DeleteTopicsHandler(controller, groups, settings);
             case CREATE_PARTITIONS -> new CreatePartitionsHandler(controller);
             case DESCRIBE_CONFIGS -> new DescribeConfigsHandler(partitions, settings);
+            case ALTER_CONFIGS -> new AlterConfigsHandler(new ConfigChanges(controller, settings));
+            case INCREMENTAL_ALTER_CONFIGS ->
+                new IncrementalAlterConfigsHandler(new ConfigChanges(controller, settings));
+            case DELETE_RECORDS -> new DeleteRecordsHandler(partitions);
+            case DESCRIBE_LOG_DIRS -> new DescribeLogDirsHandler(partitions, logDirs, worker);
             case FIND_COORDINATOR -> new FindCoordinatorHandler(cluster, groups);
             case JOIN_GROUP -> new JoinGroupHandler(groups);
             case SYNC_GROUP -> new SyncGroupHandler(groups);

@@ -95,6 +95,7 @@ public final class SocketServer implements AutoCloseable {
                 .group(loops)
                 .channelFactory((io.netty.channel.ChannelFactory<NioServerSocketChannel>) NioServerSocketChannel::new)
                 .option(ChannelOption.AUTO_READ, false)
+                .handler(new AcceptFailures())
                 .childOption(ChannelOption.TCP_NODELAY, true)
                 .childOption(ChannelOption.SO_KEEPALIVE, true)
                 .childOption(ChannelOption.MESSAGE_SIZE_ESTIMATOR, ResponseFrame.SIZES)

@@ -74,7 +74,7 @@ public final class Partition implements Replica {
 
     /** This partition, if it can serve a client that believes in the given leader epoch. */
     public Result<Partition> asLeader(int clientEpoch) {
-        Failure failure = outOfService;
+        Failure failure = log.isDamaged() ? offline(id) : outOfService;
         if (failure != null) {
             return Result.failed(failure);
         }
@@ -98,10 +98,7 @@ public final class Partition implements Replica {
         if (producer != null) {
             ProducerState.Batch original = producer.originalOf(batch);
             if (original != null) {
-                boolean committed = original.lastOffset() < highWatermark.offset();
-                return outcome(
-                        committed ? DONE : lastPendingAppend,
-                        new Appended(original.baseOffset(), original.maxTimestampMs()));
+                return outcome(commitOf(original), new Appended(original.baseOffset(), original.maxTimestampMs()));
             }
             Failure refusal = producer.refusalOf(batch);
             if (refusal != null) {
@@ -119,11 +116,23 @@ public final class Partition implements Replica {
         return outcome(commit, new Appended(batch.baseOffset(), batch.maxTimestampMs()));
     }
 
-    /** A batch that must be synced becomes visible only afterwards, so no consumer sees what a crash could take back. */
+    /** Deletes the records below an offset. The result is the new start offset, once that is durable. */
+    public CompletableFuture<Result<Long>> moveStart(long offset) {
+        return replication
+                .commit(this, new LogCommand.MoveStart(offset))
+                .thenApply(error ->
+                        error == ErrorCode.NONE ? Result.ok(log.startOffset()) : Result.failed(failureOf(error)));
+    }
+
     @Override
     public CompletableFuture<ErrorCode> apply(LogCommand command) {
+        if (command instanceof LogCommand.MoveStart move) {
+            return log.trimmer()
+                    .moveStart(move.offset())
+                    .handle((moved, fault) ->
+                            fault == null ? ErrorCode.NONE : diskFailed(fault).code());
+        }
         var append = (LogCommand.Append) command;
-        long endOffset = append.batch().nextOffset();
         try {
             log.append(append.batch(), append.timeMs());
         } catch (IOException e) {
@@ -132,13 +141,26 @@ public final class Partition implements Replica {
         if (diskIsFailing.get() && diskIsFailing.getAndSet(false)) {
             LOG.info("{} is taking writes again.", id);
         }
+        return publish(append.batch().nextOffset());
+    }
+
+    /** If the original's sync could not even be tried, it is in the log unseen, and the retry tries again. */
+    private CompletableFuture<ErrorCode> commitOf(ProducerState.Batch original) {
+        if (original.lastOffset() < highWatermark.offset()) {
+            return DONE;
+        }
+        return lastPendingAppend.isDone() ? publish(original.lastOffset() + 1) : lastPendingAppend;
+    }
+
+    /** A batch that must be synced becomes visible only afterwards, so no consumer sees what a crash could take back. */
+    private CompletableFuture<ErrorCode> publish(long endOffset) {
         if (endOffset - log.flushedOffset() < log.config().flushMessages()) {
             highWatermark.advanceTo(endOffset);
             return DONE;
         }
         return log.flush().handle((synced, failure) -> {
             if (failure != null) {
-                return ErrorCode.KAFKA_STORAGE_ERROR; // The log has said why.
+                return diskFailed(failure).code();
             }
             highWatermark.advanceTo(endOffset);
             return ErrorCode.NONE;
@@ -146,26 +168,24 @@ public final class Partition implements Replica {
     }
 
     /** Turns a fault of the disk into a client's error. Damage takes the partition offline. Other faults may pass. */
-    public Failure diskFailed(IOException fault) {
+    public Failure diskFailed(Throwable fault) {
         Failure known = outOfService;
         if (known != null) {
             return known;
         }
-        if (fault instanceof DamageException) {
-            Failure offline = offline(id, fault);
-            takeOutOfService(offline);
-            return offline;
+        if (fault instanceof DamageException damage) {
+            log.reportDamage(damage);
+            return offline(id);
         }
-        if (!diskIsFailing.getAndSet(true)) {
+        if (log.isSound() && !diskIsFailing.getAndSet(true)) {
             LOG.error(
                     "The disk failed {} ({}). Clients get a storage error until that passes.", id, fault.getMessage());
         }
         return failureOf(ErrorCode.KAFKA_STORAGE_ERROR);
     }
 
-    /** Logs why a partition cannot be served, and returns what its clients are told. */
-    static Failure offline(TopicPartition id, IOException cause) {
-        LOG.error("{} is offline, and its files are left as they are: {}.", id, cause.getMessage());
+    /** What the clients of a partition whose files cannot be served are told. */
+    static Failure offline(TopicPartition id) {
         return new Failure(ErrorCode.KAFKA_STORAGE_ERROR, id + " is offline. The broker's log says why.");
     }
 

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.shard.ShardLog;
 import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.storage.segment.DamageException;
 import io.brooklet.time.Clock;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.ErrorCode;
@@ -38,13 +39,15 @@ public record PartitionShardLog(Result<Partition> partition, Clock clock) implem
         if (!(partition instanceof Result.Ok<Partition> open)) {
             throw new IOException(partition.errorMessage());
         }
-        long committedEnd = open.value().highWatermark().offset();
-        open.value().log().forEachBatch(batch -> {
-            if (batch.lastOffset() < committedEnd) {
+        try {
+            open.value().log().forEachBatch(batch -> {
                 for (LogRecord record : batch.records()) {
                     target.accept(new StoredRecord(requireNonNullElse(record.key(), Bytes.EMPTY), record.value()));
                 }
-            }
-        });
+            });
+        } catch (DamageException e) {
+            open.value().log().reportDamage(e);
+            throw e;
+        }
     }
 }

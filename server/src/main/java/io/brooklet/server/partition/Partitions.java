@@ -29,16 +29,29 @@ public final class Partitions implements TopicCatalog {
     private static final Logger LOG = LoggerFactory.getLogger(Partitions.class);
 
     private final LogStore store;
-    private final BrokerSettings settings;
+
     private final BiFunction<TopicPartition, Log, Partition> newPartition;
     private final Map<String, HostedTopic> byName = new ConcurrentHashMap<>();
     private final Map<Uuid, HostedTopic> byId = new ConcurrentHashMap<>();
+
+    private volatile BrokerSettings settings;
 
     public Partitions(
             LogStore store, BrokerSettings settings, BiFunction<TopicPartition, Log, Partition> newPartition) {
         this.store = store;
         this.settings = settings;
         this.newPartition = newPartition;
+    }
+
+    /** The broker's settings, with the changes that have been made at run time. */
+    public BrokerSettings settings() {
+        return settings;
+    }
+
+    /** Gives every topic the new defaults. */
+    public synchronized void putBrokerSettings(String broker, Map<String, String> changed) {
+        settings = settings.withChanges(broker, changed);
+        byName.values().forEach(hosted -> put(hosted.topic()));
     }
 
     public Result<HostedTopic> find(String name) {
@@ -134,7 +147,8 @@ public final class Partitions implements TopicCatalog {
         try {
             return Result.ok(newPartition.apply(id, store.open(id, topicId, config)));
         } catch (IOException e) {
-            return Result.failed(Partition.offline(id, e));
+            Log.logOffline(id.toString(), e);
+            return Result.failed(Partition.offline(id));
         }
     }
 }

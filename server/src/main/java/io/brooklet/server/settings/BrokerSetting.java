@@ -5,6 +5,7 @@ import static io.brooklet.server.settings.ValueType.LIST;
 import static io.brooklet.server.settings.ValueType.TEXT;
 import static io.brooklet.server.settings.ValueType.intBetween;
 import static io.brooklet.server.settings.ValueType.intFrom;
+import static io.brooklet.server.settings.ValueType.longFrom;
 
 import io.brooklet.coordinator.metadata.MetadataMachine;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ public enum BrokerSetting {
     CONTROLLER_LISTENER_NAMES(
             "controller.listener.names", LIST, "", "Listeners that are not opened, since no controller needs them."),
     LOG_DIR("log.dir", LIST, "brooklet-data", "The data folder, unless log.dirs is set."),
-    LOG_DIRS("log.dirs", LIST, null, "The data folder."),
+    LOG_DIRS("log.dirs", LIST, null, "The data folders. A new partition goes to the one that has the fewest."),
     EPHEMERAL("brooklet.ephemeral", FLAG, false, "Whether to keep the data in a temporary folder that goes at exit."),
     NUM_NETWORK_THREADS(
             "num.network.threads",
@@ -62,6 +63,37 @@ public enum BrokerSetting {
             intFrom(1),
             60_000,
             "How long after a write a partition is synced and its recovery point moved."),
+    INITIAL_TASK_DELAY_MS(
+            "log.initial.task.delay.ms", longFrom(0), 30_000, "The longest wait for the first check of retention."),
+    RETENTION_CHECK_INTERVAL_MS(
+            "log.retention.check.interval.ms", longFrom(1), 300_000, "How often retention is checked."),
+    CLEANER_ENABLE("log.cleaner.enable", FLAG, true, "Whether logs are compacted at all."),
+    CLEANER_THREADS("log.cleaner.threads", intBetween(0, 1_024), 1, "How many logs can be compacted at once."),
+    CLEANER_BACKOFF_MS("log.cleaner.backoff.ms", longFrom(0), 15_000, "How often the cleaner looks for work."),
+    CLEANER_DEDUPE_BUFFER_SIZE(
+            "log.cleaner.dedupe.buffer.size",
+            longFrom(1_024),
+            134_217_728,
+            "The most memory for the cleaner's keys. It never takes more than half the heap."),
+    CLEANER_IO_MAX_BYTES_PER_SECOND(
+            "log.cleaner.io.max.bytes.per.second",
+            new ValueType.Fraction(Double.MAX_VALUE),
+            Double.MAX_VALUE,
+            "How fast the cleaner may read and write."),
+    PRODUCER_ID_EXPIRATION_MS(
+            "producer.id.expiration.ms", intFrom(1), 86_400_000, "How long a partition remembers an idle producer."),
+    PRODUCER_ID_EXPIRATION_CHECK_INTERVAL_MS(
+            "producer.id.expiration.check.interval.ms",
+            intFrom(1),
+            600_000,
+            "How often idle producers are looked for."),
+    OFFSETS_RETENTION_MINUTES(
+            "offsets.retention.minutes",
+            intFrom(1),
+            10_080,
+            "How long the offsets of a group without members are kept."),
+    OFFSETS_RETENTION_CHECK_INTERVAL_MS(
+            "offsets.retention.check.interval.ms", longFrom(1), 600_000, "How often expired offsets are looked for."),
     GROUP_INITIAL_REBALANCE_DELAY_MS(
             "group.initial.rebalance.delay.ms", intFrom(0), 0, "How long an empty group waits for more members."),
     GROUP_MIN_SESSION_TIMEOUT_MS("group.min.session.timeout.ms", intFrom(0), 6_000, "The shortest session allowed."),
@@ -76,7 +108,7 @@ public enum BrokerSetting {
     OFFSETS_TOPIC_SEGMENT_BYTES(
             "offsets.topic.segment.bytes",
             intFrom(1 << 20),
-            104_857_600,
+            8 << 20,
             "The segment size of __consumer_offsets, fixed at the first start.");
 
     private final Setting setting;

@@ -5,27 +5,73 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.server.settings.SettingValue.Resolved;
 import io.brooklet.server.settings.SettingValue.Source;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.Result;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The settings that a broker was started with. {@link SettingsBuilder} makes them. */
+/** A broker's settings at one moment: those that it was started with, under those that were changed since. */
 public final class BrokerSettings {
     /** Every broker setting that Brooklet knows, by name. */
-    static final SortedMap<String, Setting> KNOWN = known();
+    static final NavigableMap<String, Setting> KNOWN = known();
 
     private final Map<String, String> given;
+    private final Map<String, String> forCluster;
+    private final Map<String, String> forBroker;
 
     BrokerSettings(Map<String, String> given) {
-        this.given = Map.copyOf(given);
+        this(given, Map.of(), Map.of());
     }
 
-    private static SortedMap<String, Setting> known() {
+    private BrokerSettings(Map<String, String> given, Map<String, String> forCluster, Map<String, String> forBroker) {
+        this.given = Map.copyOf(given);
+        this.forCluster = Map.copyOf(forCluster);
+        this.forBroker = Map.copyOf(forBroker);
+    }
+
+    /** Whether a setting can be changed while the broker runs. As in Kafka, that leaves out the coarser units of time. */
+    public static boolean isDynamic(String name) {
+        return Arrays.stream(TopicSetting.values())
+                .anyMatch(topic -> !topic.brokerDefaults().isEmpty()
+                        && topic.brokerDefaults().get(0).setting().name().equals(name));
+    }
+
+    public static @Nullable Setting named(String name) {
+        return KNOWN.get(name);
+    }
+
+    /** These settings with all that is now set for the broker with an id, or for every broker if the id is empty. */
+    public BrokerSettings withChanges(String broker, Map<String, String> changed) {
+        if (broker.isEmpty()) {
+            return new BrokerSettings(given, changed, forBroker);
+        }
+        return broker.equals(Integer.toString(nodeId())) ? new BrokerSettings(given, forCluster, changed) : this;
+    }
+
+    /** Checks what a client wants to set for a broker or for all, and returns it in normal form. */
+    public Result<Map<String, String>> validateChanges(String broker, Map<String, String> wanted) {
+        for (String name : wanted.keySet()) {
+            if (!isDynamic(name)) {
+                return Result.failed(
+                        ErrorCode.INVALID_REQUEST,
+                        Printable.of(name)
+                                + " is not among the settings that can change while Brooklet runs, which are the defaults for topics.");
+            }
+        }
+        return Setting.normalize(wanted, KNOWN::get)
+                .flatMap(normal -> new TopicSettings(Map.of(), withChanges(broker, normal)).ifConsistent(normal));
+    }
+
+    private static NavigableMap<String, Setting> known() {
         var known = new TreeMap<String, Setting>();
         for (BrokerSetting each : BrokerSetting.values()) {
             known.put(each.key(), each.setting());
@@ -46,6 +92,10 @@ public final class BrokerSettings {
         return Integer.parseInt(requireNonNull(text(setting)));
     }
 
+    public long number(BrokerSetting setting) {
+        return Long.parseLong(requireNonNull(text(setting)));
+    }
+
     public boolean flag(BrokerSetting setting) {
         return Boolean.parseBoolean(text(setting));
     }
@@ -63,30 +113,49 @@ public final class BrokerSettings {
         return brokerId < 0 || isGiven(BrokerSetting.NODE_ID) ? integer(BrokerSetting.NODE_ID) : brokerId;
     }
 
-    public Path dataFolder() {
+    public List<Path> dataFolders() {
         BrokerSetting setting = isGiven(BrokerSetting.LOG_DIRS) ? BrokerSetting.LOG_DIRS : BrokerSetting.LOG_DIR;
-        List<String> folders = list(setting);
-        if (folders.size() != 1) {
-            throw new SettingException(setting.key() + " names " + folders.size() + " folders: name exactly one.");
-        }
+        var folders = new ArrayList<Path>();
         try {
-            return Path.of(folders.get(0)).toAbsolutePath().normalize();
+            for (String folder : list(setting)) {
+                folders.add(Path.of(folder).toAbsolutePath().normalize());
+            }
         } catch (InvalidPathException e) {
             throw new SettingException(setting.key() + " is not a path (" + e.getReason() + "): name a folder.");
         }
+        if (folders.isEmpty() || Set.copyOf(folders).size() < folders.size()) {
+            throw new SettingException(
+                    setting.key() + " is empty or names a folder twice: name each data folder once.");
+        }
+        return folders;
     }
 
     /** The values that a broker setting has, the strongest first. */
     List<SettingValue> candidates(Setting setting) {
         var candidates = new ArrayList<SettingValue>(2);
-        String value = given.get(setting.name());
-        if (value != null) {
-            candidates.add(new SettingValue(setting.name(), value, Source.STATIC_BROKER));
-        }
+        addIfSet(setting, forBroker, Source.DYNAMIC_BROKER, candidates);
+        addIfSet(setting, forCluster, Source.DYNAMIC_CLUSTER, candidates);
+        addIfSet(setting, given, Source.STATIC_BROKER, candidates);
         if (setting.defaultValue() != null) {
             candidates.add(new SettingValue(setting.name(), setting.defaultValue(), Source.DEFAULT));
         }
         return candidates;
+    }
+
+    private static void addIfSet(
+            Setting setting, Map<String, String> values, Source source, List<SettingValue> candidates) {
+        String value = values.get(setting.name());
+        if (value != null) {
+            candidates.add(new SettingValue(setting.name(), value, source));
+        }
+    }
+
+    /** Only what was set at run time for every broker. */
+    public List<Resolved> describeCluster() {
+        return new BrokerSettings(given, forCluster, Map.of())
+                .describe().stream()
+                        .filter(each -> each.source() == Source.DYNAMIC_CLUSTER)
+                        .toList();
     }
 
     public List<Resolved> describe() {

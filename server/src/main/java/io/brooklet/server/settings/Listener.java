@@ -37,6 +37,12 @@ public record Listener(String name, Endpoint bound, Endpoint advertised) {
         var listeners = new ArrayList<Listener>();
         bound.forEach((name, endpoint) -> {
             requirePlaintext(name, settings);
+            for (Listener other : listeners) {
+                if (endpoint.port() != 0 && other.bound.equals(endpoint)) {
+                    throw new SettingException("The listeners " + other.name + " and " + name + " are both on "
+                            + endpoint + ": give each its own port.");
+                }
+            }
             // Some clients resolve localhost to an address that the machine cannot reach. Nobody misreads a literal.
             Endpoint implied =
                     settings.isGiven(BrokerSetting.LISTENERS) ? endpoint : new Endpoint("127.0.0.1", endpoint.port());

@@ -1,6 +1,13 @@
 package io.brooklet.server.settings;
 
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Printable;
+import io.brooklet.wire.Result;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +29,21 @@ public record Setting(
 
     Setting inert(String because) {
         return new Setting(name, type, defaultValue, purpose, because);
+    }
+
+    /** A client's values in normal form, or the refusal of the first that is not allowed. Every name must be known. */
+    static Result<Map<String, String>> normalize(
+            Map<String, String> wanted, Function<String, @Nullable Setting> settings) {
+        var normal = new TreeMap<String, String>();
+        for (Map.Entry<String, String> entry : wanted.entrySet()) {
+            Setting setting = requireNonNull(settings.apply(entry.getKey()));
+            String value = setting.type.normalize(entry.getValue());
+            if (value == null) {
+                return Result.failed(ErrorCode.INVALID_CONFIG, setting.refusalOf(entry.getValue(), ""));
+            }
+            normal.put(setting.name, value);
+        }
+        return Result.ok(normal);
     }
 
     public String documentation() {

@@ -35,18 +35,17 @@ public final class SettingsBuilder {
             if (value == null) {
                 throw new SettingException(setting.refusalOf(each.value(), " (" + each.origin() + ")"));
             }
-            if (setting.inertBecause() != null && !value.equals(setting.defaultValue())) {
-                warnings.accept(setting.name() + " has no effect: " + setting.inertBecause() + ".");
-            }
+
             values.put(setting.name(), value);
         }
+        SettingWarnings.ofBroker(values).forEach(warning -> warnings.accept(warning + "."));
         if (!unknown.isEmpty()) {
             new UnknownSettings().report(unknown, warnings);
         }
-        return checkTogether(new BrokerSettings(values));
+        return checkTogether(new BrokerSettings(values), warnings);
     }
 
-    private static BrokerSettings checkTogether(BrokerSettings settings) {
+    private static BrokerSettings checkTogether(BrokerSettings settings, Consumer<String> warnings) {
         String conflict = new TopicSettings(Map.of(), settings).conflict();
         if (conflict != null) {
             throw new SettingException("In the broker's defaults for topics, " + conflict);
@@ -55,6 +54,9 @@ public final class SettingsBuilder {
                 > settings.integer(BrokerSetting.GROUP_MAX_SESSION_TIMEOUT_MS)) {
             throw new SettingException(
                     "group.min.session.timeout.ms is above group.max.session.timeout.ms: lower the one or raise the other.");
+        }
+        if (settings.flag(BrokerSetting.EPHEMERAL) && settings.isGiven(BrokerSetting.LOG_DIRS)) {
+            warnings.accept("log.dirs has no effect: the broker is ephemeral, and its data will be deleted at exit.");
         }
         int brokerId = settings.integer(BrokerSetting.BROKER_ID);
         if (brokerId >= 0 && brokerId != settings.nodeId()) {

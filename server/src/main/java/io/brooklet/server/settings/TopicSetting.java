@@ -47,11 +47,10 @@ public enum TopicSetting {
             "compression.zstd.level"),
     DELETE_RETENTION_MS(
             Setting.of(
-                            "delete.retention.ms",
-                            longFrom(0),
-                            86_400_000,
-                            "How long a tombstone stays after it is first cleaned.")
-                    .inert(Why.NO_CLEANER),
+                    "delete.retention.ms",
+                    longFrom(0),
+                    86_400_000,
+                    "How long a tombstone stays after it is first cleaned."),
             "log.cleaner.delete.retention.ms"),
     FILE_DELETE_DELAY_MS(
             Setting.of(
@@ -75,11 +74,10 @@ public enum TopicSetting {
             "log.index.interval.bytes"),
     MAX_COMPACTION_LAG_MS(
             Setting.of(
-                            "max.compaction.lag.ms",
-                            longFrom(1),
-                            Long.MAX_VALUE,
-                            "How long a record may wait to be compacted.")
-                    .inert(Why.NO_CLEANER),
+                    "max.compaction.lag.ms",
+                    longFrom(1),
+                    Long.MAX_VALUE,
+                    "How long a record may wait to be compacted."),
             "log.cleaner.max.compaction.lag.ms"),
     MAX_DECOMPRESSED_MESSAGE_BYTES(
             Setting.of(
@@ -109,15 +107,13 @@ public enum TopicSetting {
             "log.message.timestamp.type"),
     MIN_CLEANABLE_DIRTY_RATIO(
             Setting.of(
-                            "min.cleanable.dirty.ratio",
-                            new ValueType.Fraction(1),
-                            0.5,
-                            "The share of a log that must be new before it is compacted.")
-                    .inert(Why.NO_CLEANER),
+                    "min.cleanable.dirty.ratio",
+                    new ValueType.Fraction(1),
+                    0.5,
+                    "The share of a log that must be new before it is compacted."),
             "log.cleaner.min.cleanable.ratio"),
     MIN_COMPACTION_LAG_MS(
-            Setting.of("min.compaction.lag.ms", longFrom(0), 0, "How long a record is safe from compaction.")
-                    .inert(Why.NO_CLEANER),
+            Setting.of("min.compaction.lag.ms", longFrom(0), 0, "How long a record is safe from compaction."),
             "log.cleaner.min.compaction.lag.ms"),
     MIN_INSYNC_REPLICAS(
             Setting.of("min.insync.replicas", intFrom(1), 1, "How many replicas must have a record.")
@@ -129,15 +125,13 @@ public enum TopicSetting {
             "log.preallocate"),
     RETENTION_BYTES(
             Setting.of(
-                            "retention.bytes",
-                            longFrom(Long.MIN_VALUE),
-                            -1,
-                            "How large a partition may grow, or -1 for no limit.")
-                    .inert(Why.NO_CLEANER),
+                    "retention.bytes",
+                    longFrom(Long.MIN_VALUE),
+                    -1,
+                    "How large a partition may grow, or -1 for no limit."),
             "log.retention.bytes"),
     RETENTION_MS(
-            Setting.of("retention.ms", longFrom(-1), 604_800_000, "How long records are kept, or -1 for ever.")
-                    .inert(Why.NO_CLEANER),
+            Setting.of("retention.ms", longFrom(-1), 604_800_000, "How long records are kept, or -1 for ever."),
             "log.retention.ms",
             "log.retention.minutes",
             "log.retention.hours"),
@@ -235,7 +229,7 @@ public enum TopicSetting {
     }
 
     private static final class Why {
-        static final String NO_CLEANER = "records are neither expired nor compacted";
+
         static final String ONE_REPLICA = "a partition has one replica";
         static final String NO_REMOTE_TIER = "there is no remote tier";
     }

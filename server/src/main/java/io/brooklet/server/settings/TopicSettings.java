@@ -6,6 +6,7 @@ import io.brooklet.server.settings.SettingValue.Resolved;
 import io.brooklet.server.settings.SettingValue.Source;
 import io.brooklet.storage.log.LogConfig;
 import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.batch.TimestampType;
@@ -14,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The settings in force for one topic: its own, over the broker's defaults. */
@@ -22,29 +22,29 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
 
     /** Checks what a client wants to set on a topic, and returns it in normal form. */
     public static Result<Map<String, String>> validate(Map<String, String> wanted, BrokerSettings broker) {
-        var normal = new TreeMap<String, String>();
-        for (Map.Entry<String, String> entry : wanted.entrySet()) {
-            TopicSetting known = TopicSetting.named(entry.getKey());
-            if (known == null) {
-                List<String> names = Arrays.stream(TopicSetting.values())
-                        .map(TopicSetting::key)
-                        .toList();
-                String meant = Spelling.nearest(entry.getKey(), names);
-                return invalid("There is no topic setting " + Printable.of(entry.getKey())
-                        + (meant == null ? "." : ": did you mean " + meant + "?"));
+        for (String name : wanted.keySet()) {
+            if (TopicSetting.named(name) == null) {
+                return Result.failed(unknown(name));
             }
-            String value = known.setting().type().normalize(entry.getValue());
-            if (value == null) {
-                return invalid(known.setting().refusalOf(entry.getValue(), ""));
-            }
-            normal.put(known.key(), value);
         }
-        String conflict = new TopicSettings(normal, broker).conflict();
-        return conflict == null ? Result.ok(normal) : invalid(conflict);
+        return Setting.normalize(
+                        wanted, name -> requireNonNull(TopicSetting.named(name)).setting())
+                .flatMap(normal -> new TopicSettings(normal, broker).ifConsistent(normal));
     }
 
-    private static <T> Result<T> invalid(String message) {
-        return Result.failed(ErrorCode.INVALID_CONFIG, message);
+    private static Failure unknown(String name) {
+        String meant = Spelling.nearest(
+                name,
+                Arrays.stream(TopicSetting.values()).map(TopicSetting::key).toList());
+        return new Failure(
+                ErrorCode.INVALID_CONFIG,
+                "There is no topic setting " + Printable.of(name)
+                        + (meant == null ? "." : ": did you mean " + meant + "?"));
+    }
+
+    <T> Result<T> ifConsistent(T value) {
+        String conflict = conflict();
+        return conflict == null ? Result.ok(value) : Result.failed(ErrorCode.INVALID_CONFIG, conflict);
     }
 
     /** What is wrong with values that are each allowed alone, or null. */
@@ -62,26 +62,24 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
         return null;
     }
 
-    /** A sentence for each of the topic's own settings that changes nothing. */
-    public List<String> warnings() {
-        var warnings = new ArrayList<String>();
-        own.forEach((name, value) -> {
-            Setting setting = requireNonNull(TopicSetting.named(name)).setting();
-            if (setting.inertBecause() != null && !value.equals(setting.defaultValue())) {
-                warnings.add(name + "=" + Printable.of(value) + " has no effect: " + setting.inertBecause());
-            }
-        });
-        return warnings;
-    }
-
     public List<Resolved> describe() {
         return Arrays.stream(TopicSetting.values()).map(this::resolve).toList();
     }
 
     public LogConfig logConfig() {
+        LogConfig.Compaction compaction = !hasPolicy("compact")
+                ? null
+                : new LogConfig.Compaction(
+                        Double.parseDouble(text(TopicSetting.MIN_CLEANABLE_DIRTY_RATIO)),
+                        number(TopicSetting.MIN_COMPACTION_LAG_MS),
+                        number(TopicSetting.MAX_COMPACTION_LAG_MS),
+                        number(TopicSetting.DELETE_RETENTION_MS));
+        LogConfig.Retention retention = hasPolicy("delete")
+                ? new LogConfig.Retention(number(TopicSetting.RETENTION_MS), number(TopicSetting.RETENTION_BYTES))
+                : LogConfig.Retention.FOR_EVER;
         var rolling = new LogConfig.Rolling(
                 (int) number(TopicSetting.SEGMENT_BYTES),
-                number(TopicSetting.SEGMENT_MS),
+                Math.min(number(TopicSetting.SEGMENT_MS), compaction == null ? Long.MAX_VALUE : compaction.maxLagMs()),
                 number(TopicSetting.SEGMENT_JITTER_MS),
                 (int) number(TopicSetting.SEGMENT_INDEX_BYTES),
                 (int) number(TopicSetting.INDEX_INTERVAL_BYTES));
@@ -89,7 +87,7 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
         var admission = new LogConfig.Admission(
                 (int) number(TopicSetting.MAX_MESSAGE_BYTES),
                 (int) number(TopicSetting.MAX_DECOMPRESSED_MESSAGE_BYTES),
-                hasPolicy("compact"),
+                compaction != null,
                 appendTime ? TimestampType.LOG_APPEND_TIME : TimestampType.CREATE_TIME,
                 number(TopicSetting.TIMESTAMP_BEFORE_MAX_MS),
                 number(TopicSetting.TIMESTAMP_AFTER_MAX_MS),
@@ -97,12 +95,14 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
         return new LogConfig(
                 rolling,
                 admission,
+                retention,
+                compaction,
                 number(TopicSetting.FLUSH_MESSAGES),
                 number(TopicSetting.FLUSH_MS),
                 number(TopicSetting.FILE_DELETE_DELAY_MS));
     }
 
-    private boolean hasPolicy(String policy) {
+    public boolean hasPolicy(String policy) {
         return ValueType.items(text(TopicSetting.CLEANUP_POLICY)).contains(policy);
     }
 

@@ -1,5 +1,7 @@
 package io.brooklet.server.topic;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.brooklet.coordinator.metadata.MetadataMachine;
 import io.brooklet.coordinator.metadata.MetadataMachine.Shape;
 import io.brooklet.coordinator.metadata.Topic;
@@ -8,6 +10,7 @@ import io.brooklet.coordinator.shard.Step;
 import io.brooklet.server.replication.Leadership;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.SettingWarnings;
 import io.brooklet.server.settings.TopicSettings;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Failure;
@@ -18,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,7 +31,7 @@ public final class Controller {
     private static final Logger LOG = LoggerFactory.getLogger(Controller.class);
 
     private final Shard<MetadataMachine> shard;
-    private final BrokerSettings settings;
+    private final Supplier<BrokerSettings> settings;
     private final Leadership leadership;
 
     /** One of the changes in a request. */
@@ -38,7 +42,7 @@ public final class Controller {
     /** A topic to create. What is wrong with it, if anything, is reported once its name has been found to be free. */
     public record NewTopic(String name, Result<Shape> shape, int replicationFactor) {}
 
-    public Controller(Shard<MetadataMachine> shard, BrokerSettings settings, Leadership leadership) {
+    public Controller(Shard<MetadataMachine> shard, Supplier<BrokerSettings> settings, Leadership leadership) {
         this.shard = shard;
         this.settings = settings;
         this.leadership = leadership;
@@ -64,30 +68,39 @@ public final class Controller {
     /** A client's topic. A count or factor of -1 stands for the broker's default. */
     public NewTopic newTopic(
             String name, int partitionCount, int replicationFactor, Map<String, String> topicSettings) {
-        int count = partitionCount == -1 ? settings.integer(BrokerSetting.NUM_PARTITIONS) : partitionCount;
+        int count = partitionCount == -1 ? settings.get().integer(BrokerSetting.NUM_PARTITIONS) : partitionCount;
         int factor = replicationFactor == -1
-                ? settings.integer(BrokerSetting.DEFAULT_REPLICATION_FACTOR)
+                ? settings.get().integer(BrokerSetting.DEFAULT_REPLICATION_FACTOR)
                 : replicationFactor;
-        Result<Shape> shape = TopicSettings.validate(topicSettings, settings).flatMap(valid -> {
-            if (Topic.isInternal(name)) {
-                return Result.failed(
-                        ErrorCode.INVALID_REQUEST, "Only the broker can create the internal topic '" + name + "'.");
-            }
-            if (factor < 1 || (factor > nodeCount() && !settings.flag(BrokerSetting.CAP_REPLICATION_FACTOR))) {
-                return Result.failed(
-                        ErrorCode.INVALID_REPLICATION_FACTOR,
-                        "The replication factor must be from 1 to " + nodeCount() + ", not " + factor + ".");
-            }
-            return Result.ok(new Shape(count, valid));
-        });
+        Result<Shape> shape = TopicSettings.validate(topicSettings, settings.get())
+                .flatMap(valid -> {
+                    if (Topic.isInternal(name)) {
+                        return Result.failed(
+                                ErrorCode.INVALID_REQUEST,
+                                "Only the broker can create the internal topic '" + name + "'.");
+                    }
+                    if (factor < 1
+                            || (factor > nodeCount() && !settings.get().flag(BrokerSetting.CAP_REPLICATION_FACTOR))) {
+                        return Result.failed(
+                                ErrorCode.INVALID_REPLICATION_FACTOR,
+                                "The replication factor must be from 1 to " + nodeCount() + ", not " + factor + ".");
+                    }
+                    return Result.ok(new Shape(count, valid));
+                });
         return new NewTopic(name, shape, factor);
     }
 
     public CompletableFuture<List<Result<Topic>>> create(List<NewTopic> topics, boolean validateOnly) {
+        long newPartitions = topics.stream()
+                .mapToLong(topic -> topic.shape.fold(shape -> Math.max(0, shape.partitionCount()), failure -> 0))
+                .sum();
+        if (newPartitions > MetadataMachine.MAX_NEW_PARTITIONS) {
+            return completedFuture(Collections.nCopies(topics.size(), Result.failed(MetadataMachine.tooManyAtOnce())));
+        }
         return each(topics, (machine, step, wanted) -> {
             Result<Topic> result = machine.create(step, wanted.name, wanted.shape, validateOnly);
             if (result instanceof Result.Ok<Topic> created && !validateOnly) {
-                warnOfIdleSettings(created.value());
+                warnOfSettings(created.value());
                 if (wanted.replicationFactor > nodeCount()) {
                     LOG.info(
                             "Topic {} asked for {} replicas, and gets {}: one for each node.",
@@ -100,10 +113,9 @@ public final class Controller {
         });
     }
 
-    public void warnOfIdleSettings(Topic topic) {
-        if (!topic.settings().isEmpty()) {
-            new TopicSettings(topic.settings(), settings)
-                    .warnings()
+    public void warnOfSettings(Topic topic) {
+        if (!topic.settings().isEmpty() && !Topic.isInternal(topic.name())) {
+            SettingWarnings.ofTopic(topic.settings())
                     .forEach(warning -> LOG.warn("On topic {}, {}.", topic.name(), warning));
         }
     }
@@ -129,7 +141,9 @@ public final class Controller {
 
     private static Failure unavailable(ErrorCode error) {
         return new Failure(
-                error == ErrorCode.NOT_COORDINATOR ? ErrorCode.NOT_CONTROLLER : error,
+                (error == ErrorCode.NOT_COORDINATOR || error == ErrorCode.COORDINATOR_NOT_AVAILABLE)
+                        ? ErrorCode.NOT_CONTROLLER
+                        : error,
                 "The broker could not store the change. Its log says why.");
     }
 }

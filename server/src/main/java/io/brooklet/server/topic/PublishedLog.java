@@ -19,13 +19,13 @@ import java.util.function.Consumer;
 public final class PublishedLog implements ShardLog {
     private final ShardLog log;
     private final Partitions partitions;
-    private final Executor worker;
+    private final Executor publisher;
     private CompletableFuture<ErrorCode> lastPublished = completedFuture(ErrorCode.NONE);
 
-    public PublishedLog(ShardLog log, Partitions partitions, Executor worker) {
+    public PublishedLog(ShardLog log, Partitions partitions, Executor publisher) {
         this.log = log;
         this.partitions = partitions;
-        this.worker = worker;
+        this.publisher = publisher;
     }
 
     @Override
@@ -42,7 +42,7 @@ public final class PublishedLog implements ShardLog {
                     }
                     return error;
                 },
-                worker);
+                publisher);
         return lastPublished;
     }
 
@@ -57,6 +57,8 @@ public final class PublishedLog implements ShardLog {
                 topics.put(put.topic().name(), put.topic());
             } else if (record instanceof MetadataRecord.TopicRemoved removed) {
                 topics.remove(removed.name());
+            } else if (record instanceof MetadataRecord.BrokerSettingsPut put) {
+                partitions.putBrokerSettings(put.broker(), put.settings());
             }
         });
         partitions.reset(topics);
@@ -69,6 +71,8 @@ public final class PublishedLog implements ShardLog {
             partitions.put(put.topic());
         } else if (record instanceof MetadataRecord.TopicRemoved removed) {
             partitions.remove(removed.name());
+        } else if (record instanceof MetadataRecord.BrokerSettingsPut put) {
+            partitions.putBrokerSettings(put.broker(), put.settings());
         }
     }
 }

@@ -38,6 +38,11 @@ public interface Disk {
 
     long sizeBytes(Path file) throws IOException;
 
+    /** The size of the volume that a folder is on, and how much of it can still be written. */
+    Space space(Path folder) throws IOException;
+
+    record Space(long totalBytes, long usableBytes) {}
+
     /** Renames within one folder, atomically, replacing a file of the new name. */
     void rename(Path from, Path to) throws IOException;
 

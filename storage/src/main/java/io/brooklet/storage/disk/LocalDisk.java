@@ -10,6 +10,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileStore;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -97,6 +98,12 @@ public final class LocalDisk implements Disk {
     @Override
     public long sizeBytes(Path file) throws IOException {
         return Files.size(file);
+    }
+
+    @Override
+    public Space space(Path folder) throws IOException {
+        FileStore volume = Files.getFileStore(folder);
+        return new Space(volume.getTotalSpace(), volume.getUsableSpace());
     }
 
     @Override

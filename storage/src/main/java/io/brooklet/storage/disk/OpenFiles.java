@@ -5,6 +5,7 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -45,6 +46,17 @@ public final class OpenFiles {
             file.closed = true;
         }
         closeHandles(files);
+    }
+
+    /** Closes a file for good and deletes it. Doing so again does nothing, even if the name has been reused. */
+    public void delete(SharedFile file) throws IOException {
+        synchronized (this) {
+            if (file.closed) {
+                return;
+            }
+            close(List.of(file));
+        }
+        disk.delete(file.path);
     }
 
     synchronized DiskFile pin(SharedFile file) throws IOException {

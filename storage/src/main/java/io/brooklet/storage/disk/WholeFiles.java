@@ -12,6 +12,8 @@ public final class WholeFiles {
     /** Ends the name of a file that was still being written. Such a file can always be deleted. */
     public static final String TEMPORARY_SUFFIX = ".tmp";
 
+    private static final int COPY_BYTES = 256 * 1024;
+
     private WholeFiles() {}
 
     public static ByteBuffer read(Disk disk, Path file) throws IOException {
@@ -42,6 +44,27 @@ public final class WholeFiles {
         }
         disk.rename(temporary, file);
         disk.syncFolder(requireNonNull(file.getParent()));
+    }
+
+    /** Copies a range of one file to a position in another. */
+    public static void copy(SharedFile source, long start, long end, DiskFile target, long targetPosition)
+            throws IOException {
+        ByteBuffer piece = ByteBuffer.allocate((int) Math.min(COPY_BYTES, end - start));
+        for (long position = start; position < end; position += piece.limit()) {
+            piece.clear().limit((int) Math.min(piece.capacity(), end - position));
+            source.readFully(piece, position);
+            target.write(piece.flip(), targetPosition + position - start);
+        }
+    }
+
+    /** The first of {@code <file>.1<suffix>}, {@code <file>.2<suffix>} and so on that does not exist. */
+    public static Path unusedName(Disk disk, Path file, String suffix) {
+        for (int attempt = 1; ; attempt++) {
+            Path candidate = file.resolveSibling(file.getFileName() + "." + attempt + suffix);
+            if (!disk.exists(candidate)) {
+                return candidate;
+            }
+        }
     }
 
     public static void deleteTree(Disk disk, Path path) throws IOException {

@@ -20,15 +20,19 @@ import org.jspecify.annotations.Nullable;
  * The part of a log that is known to be on the disk, and what outlives its records. The file holds a version, these
  * fields, and a CRC-32C of all before it.
  *
- * @param cleanedOffset the offset below which the log has been compacted
  * @param segments never empty; the last one ends at the recovery point
  * @param producers as they were at the recovery point
  */
 public record Checkpoint(
-        long startOffset, long cleanedOffset, List<SegmentSummary> segments, List<ProducerState> producers) {
+        long startOffset, Cleaning cleaning, List<SegmentSummary> segments, List<ProducerState> producers) {
     public static final String FILE_NAME = "brooklet.checkpoint";
 
     private static final short VERSION = 1;
+
+    /** The offset below which the log has been compacted. */
+    public long cleanedOffset() {
+        return cleaning.offset();
+    }
 
     public long recoveryPoint() {
         return segments.get(segments.size() - 1).nextOffset();
@@ -37,7 +41,7 @@ public record Checkpoint(
     /** Whether writing this one after the other would add nothing. */
     boolean describesSameAs(Checkpoint other) {
         return startOffset == other.startOffset
-                && cleanedOffset == other.cleanedOffset
+                && cleaning.equals(other.cleaning)
                 && producers.size() == other.producers.size()
                 && segments.equals(other.segments);
     }
@@ -59,14 +63,14 @@ public record Checkpoint(
             throw new IOException(file + " has version " + version + ", which needs a newer Brooklet");
         }
         return new Checkpoint(
-                in.int64(), in.int64(), readList(in, SegmentSummary::read), readList(in, ProducerState::read));
+                in.int64(), Cleaning.read(in), readList(in, SegmentSummary::read), readList(in, ProducerState::read));
     }
 
     public void write(Disk disk, Path folder) throws IOException {
         var out = new WireWriter();
         out.int16(VERSION);
         out.int64(startOffset);
-        out.int64(cleanedOffset);
+        cleaning.write(out);
         out.int32(segments.size());
         segments.forEach(segment -> segment.write(out));
         out.int32(producers.size());

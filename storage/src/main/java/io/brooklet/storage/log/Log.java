@@ -3,6 +3,7 @@ package io.brooklet.storage.log;
 import io.brooklet.storage.disk.SharedFile;
 import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.storage.segment.BatchScanner;
+import io.brooklet.storage.segment.DamageException;
 import io.brooklet.storage.segment.Segment;
 import io.brooklet.storage.segment.SegmentSlice;
 import io.brooklet.time.Clock;
@@ -15,10 +16,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One partition's records. A log that has never been written to has no folder. Any thread may use it. */
 public final class Log implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(Log.class);
+
     private final LogServices services;
     private final Path folder;
     private final Uuid topicId;
@@ -44,8 +50,18 @@ public final class Log implements Closeable {
 
     /** Opens an existing folder, cutting a torn tail. Throws {@link DamageException} for any other damage. */
     public static Log recover(LogServices services, Path folder, Uuid topicId, LogConfig config) throws IOException {
-        LogState state = new LogRecovery(services, folder, config).recover(topicId);
-        var log = new Log(services, folder, topicId, config, state);
+        var recovery = new LogRecovery(services, folder, config);
+        var log = new Log(services, folder, topicId, config, recovery.recover(topicId));
+        try {
+            if (recovery.adoptedForeignSegments()) {
+                log.checkpoint();
+            } else if (config.flushMessages() != Long.MAX_VALUE) {
+                log.syncer.syncBatches(); // The last run may have died between a write and its sync.
+            }
+        } catch (IOException e) {
+            log.close();
+            throw e;
+        }
         log.syncer.afterRecovery();
         return log;
     }
@@ -85,6 +101,40 @@ public final class Log implements Closeable {
         synchronized (state) {
             return state.flushedOffset;
         }
+    }
+
+    public long sizeBytes() {
+        synchronized (state) {
+            return state.segments.all().stream().mapToLong(Segment::sizeBytes).sum();
+        }
+    }
+
+    /** Whether it is open, and neither its disk nor its files have been found faulty. */
+    public boolean isSound() {
+        synchronized (state) {
+            return state.stopped == null && state.damage == null;
+        }
+    }
+
+    public boolean isDamaged() {
+        return state.damage != null;
+    }
+
+    /** Marks the log as one that nobody should use or tidy until a person has looked at it. */
+    public void reportDamage(DamageException damage) {
+        synchronized (state) {
+            if (state.damage == null) {
+                state.damage = damage;
+                logOffline(folder.getFileName().toString(), damage);
+            }
+        }
+    }
+
+    /** Says in the broker's log why a partition cannot be served. */
+    public static void logOffline(String partition, IOException cause) {
+        String advice =
+                cause instanceof DamageException ? " Stop the broker and run brooklet verify on its data folder." : "";
+        LOG.error("{} is offline, and its files are left as they are: {}.{}", partition, cause.getMessage(), advice);
     }
 
     public @Nullable ProducerState producer(long id) {
@@ -157,6 +207,14 @@ public final class Log implements Closeable {
         return new TimestampSearch(state);
     }
 
+    public LogTrimmer trimmer() {
+        return new LogTrimmer(this, services, state, syncer);
+    }
+
+    public LogRewriter rewriter() {
+        return new LogRewriter(this, services, state, syncer);
+    }
+
     /** Syncs the log and records that, so that opening it again reads no batches. */
     public void checkpoint() throws IOException {
         syncer.checkpoint();
@@ -181,6 +239,27 @@ public final class Log implements Closeable {
         return segments;
     }
 
+    /** Starts a new segment if the active one holds something and passes the test, which runs under the log's lock. */
+    void rollIf(Predicate<Segment> test) throws IOException {
+        synchronized (state) {
+            state.requireRunning();
+            Segment active = state.segments.active();
+            if (active != null && active.sizeBytes() > 0 && test.test(active)) {
+                roll(active);
+            }
+        }
+    }
+
+    /** Runs a change that must not be left half made. If it fails, the log stops, and the next start finishes it. */
+    void changeFolder(LogSyncer.Chore change) throws IOException {
+        try {
+            change.run();
+        } catch (IOException e) {
+            syncer.stopFor(e);
+            throw e;
+        }
+    }
+
     private static List<SharedFile> filesOf(List<Segment> segments) {
         return segments.stream().flatMap(segment -> segment.allFiles().stream()).toList();
     }
@@ -188,7 +267,7 @@ public final class Log implements Closeable {
     private Segment createFolder() throws IOException {
         services.disk().createFolder(folder);
         PartitionMetadata.write(services.disk(), folder, topicId);
-        Segment first = Segment.create(services.files(), folder, 0);
+        Segment first = Segment.create(services.files(), folder, 0, "");
         state.segments.add(first);
         return first;
     }
@@ -210,7 +289,10 @@ public final class Log implements Closeable {
 
     private Segment roll(Segment full) throws IOException {
         full.cutStrayTail();
-        Segment next = Segment.create(services.files(), folder, full.nextOffset());
+        if (state.checkpoint == null && state.segments.all().size() == 1) {
+            GaplessMark.write(services.disk(), folder);
+        }
+        Segment next = Segment.create(services.files(), folder, full.nextOffset(), "");
         full.indexMaxTimestamp();
         state.segments.add(next);
         state.unwrittenSnapshots.put(next.baseOffset(), state.producers.copy());

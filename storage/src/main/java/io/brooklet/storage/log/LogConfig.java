@@ -7,10 +7,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * The settings of one log, under the names of Kafka's topic settings.
  *
+ * @param compaction null if the log is not compacted
  * @param flushMessages how many records may be acknowledged before a sync
  * @param readerGraceMs how long readers of a deleted segment have to finish
  */
-public record LogConfig(Rolling rolling, Admission admission, long flushMessages, long flushMs, long readerGraceMs) {
+public record LogConfig(
+        Rolling rolling,
+        Admission admission,
+        Retention retention,
+        @Nullable Compaction compaction,
+        long flushMessages,
+        long flushMs,
+        long readerGraceMs) {
+
+    /** How old and how large the log may grow. A negative value is no limit. */
+    public record Retention(long maxAgeMs, long maxBytes) {
+        public static final Retention FOR_EVER = new Retention(-1, -1);
+    }
+
+    /** When the log is compacted, and how long tombstones stay. */
+    public record Compaction(double minDirtyRatio, long minLagMs, long maxLagMs, long tombstoneRetentionMs) {}
 
     /** When a new segment starts, and how densely it is indexed. */
     public record Rolling(int segmentBytes, long segmentMs, long jitterMs, int maxIndexBytes, int indexIntervalBytes) {}

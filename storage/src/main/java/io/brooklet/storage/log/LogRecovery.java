@@ -32,6 +32,8 @@ final class LogRecovery {
     private final long nowMs;
     private final LogState state = new LogState();
     private boolean rebuiltIndexes;
+    private boolean gapless;
+    private boolean sawGap;
 
     LogRecovery(LogServices services, Path folder, LogConfig config) {
         this.services = services;
@@ -43,13 +45,14 @@ final class LogRecovery {
 
     LogState recover(Uuid topicId) throws IOException {
         try {
-            List<String> names = disk.list(folder);
-            NavigableSet<Long> baseOffsets = SegmentFile.LOG.offsetsAmong(names);
             Checkpoint checkpoint = Checkpoint.read(disk, folder);
+            List<String> names = Leftovers.clear(disk, folder, checkpoint);
+            NavigableSet<Long> baseOffsets = SegmentFile.LOG.offsetsAmong(names);
             if (checkpoint != null) {
                 restore(checkpoint, baseOffsets);
             }
-            recoverTail(baseOffsets, checkpoint != null);
+            gapless = checkpoint != null || names.contains(GaplessMark.FILE_NAME);
+            recoverTail(baseOffsets);
             recoverSnapshots(SegmentFile.SNAPSHOT.offsetsAmong(names), checkpoint != null);
             if (PartitionMetadata.readTopicId(disk, folder) == null) {
                 PartitionMetadata.write(disk, folder, topicId);
@@ -64,11 +67,16 @@ final class LogRecovery {
         }
     }
 
+    /** Whether the log is one that Brooklet could not have written, and that only a checkpoint makes safe to append to. */
+    boolean adoptedForeignSegments() {
+        return sawGap || (!gapless && state.segments.all().size() > 1);
+    }
+
     /** Takes the checkpoint's word for its segments, and removes them from those left to scan. */
     private void restore(Checkpoint checkpoint, NavigableSet<Long> baseOffsets) throws IOException {
         state.checkpoint = checkpoint;
         state.startOffset = checkpoint.startOffset();
-        state.cleanedOffset = checkpoint.cleanedOffset();
+        state.cleaning = checkpoint.cleaning();
         state.flushedOffset = checkpoint.recoveryPoint();
         state.producers.restore(checkpoint.producers());
         Iterator<SegmentSummary> summaries = checkpoint.segments().iterator();
@@ -82,8 +90,8 @@ final class LogRecovery {
                             file, sizeBytes, "it ends here, but " + summary.sizeBytes() + " bytes were synced");
                 }
                 restoreSegment(summary);
-            } else if (state.segments.active() == null && summaries.hasNext()) {
-                LOG.warn("{} is gone, so the partition now starts after it.", file);
+            } else if (state.segments.active() == null && (summaries.hasNext() || !baseOffsets.isEmpty())) {
+                LOG.info("{} is gone, so the partition starts after it.", file);
             } else {
                 throw new DamageException(file, 0, "the file is missing");
             }
@@ -107,15 +115,7 @@ final class LogRecovery {
             return;
         }
         LOG.info("Rebuilding the indexes of {}.", SegmentFile.LOG.in(folder, base));
-        Segment segment = addUnindexed(base);
-        var scanner = new BatchScanner(segment.file(), 0, summary.sizeBytes(), BatchScanner.BULK_BYTES);
-        while (scanner.next()) {
-            scanner.verifyChecksum();
-            segment.admit(scanner.header(), indexIntervalBytes, summary.lastAppendMs());
-        }
-        segment.indexMaxTimestamp();
-        segment.writeIndexes();
-        segment.syncIndexes();
+        addUnindexed(base).reindex(summary.sizeBytes(), indexIntervalBytes, summary.lastAppendMs(), header -> {});
         rebuiltIndexes = true;
     }
 
@@ -131,24 +131,22 @@ final class LogRecovery {
     }
 
     private Segment addUnindexed(long baseOffset) throws IOException {
-        disk.create(SegmentFile.OFFSET_INDEX.in(folder, baseOffset)).close();
-        disk.create(SegmentFile.TIME_INDEX.in(folder, baseOffset)).close();
-        var segment = new Segment(services.files(), folder, SegmentSummary.empty(baseOffset));
+        Segment segment = Segment.unindexed(services.files(), folder, baseOffset);
         state.segments.add(segment);
         return segment;
     }
 
     /**
      * Reads what lies past the recovery point. There Brooklet leaves no gap between offsets, so one marks a lost write.
-     * A log with no checkpoint may have come from Kafka, compacted, and is allowed them.
+     * A log with neither checkpoint nor {@link GaplessMark} may have come from Kafka, compacted, and is allowed them.
      */
-    private void recoverTail(NavigableSet<Long> baseOffsets, boolean gapless) throws IOException {
+    private void recoverTail(NavigableSet<Long> baseOffsets) throws IOException {
         var tail = new TornTail(services.files(), folder);
         Segment segment = state.segments.active();
         while (true) {
             if (segment != null) {
                 try {
-                    scan(segment, gapless);
+                    scan(segment);
                 } catch (DamageException damage) {
                     tail.setAside(baseOffsets, "it follows a damaged segment");
                     tail.cut(segment, damage);
@@ -158,7 +156,7 @@ final class LogRecovery {
             if (baseOffsets.isEmpty()) {
                 return;
             }
-            if (segment != null && !follows(baseOffsets.first(), segment, gapless)) {
+            if (segment != null && !follows(baseOffsets.first(), segment)) {
                 tail.setAside(baseOffsets, "the segment before it ends at offset " + segment.nextOffset());
                 return;
             }
@@ -170,24 +168,25 @@ final class LogRecovery {
         }
     }
 
-    private void scan(Segment segment, boolean gapless) throws IOException {
+    private void scan(Segment segment) throws IOException {
         int end =
                 (int) Math.min(Integer.MAX_VALUE, disk.sizeBytes(segment.file().path()));
         var scanner = new BatchScanner(segment.file(), segment.sizeBytes(), end, BatchScanner.BULK_BYTES);
         while (scanner.next()) {
             scanner.verifyChecksum();
             RecordBatch header = scanner.header();
-            if (!follows(header.baseOffset(), segment, gapless)
+            if (!follows(header.baseOffset(), segment)
                     || header.lastOffset() - segment.baseOffset() > Integer.MAX_VALUE) {
                 throw scanner.damage(
                         "a batch has offset " + header.baseOffset() + " where " + segment.nextOffset() + " is next");
             }
+            sawGap |= header.baseOffset() != segment.nextOffset();
             segment.admit(header, indexIntervalBytes, nowMs);
             state.producers.admit(header, nowMs);
         }
     }
 
-    private static boolean follows(long offset, Segment segment, boolean gapless) {
+    private boolean follows(long offset, Segment segment) {
         return gapless ? offset == segment.nextOffset() : offset >= segment.nextOffset();
     }
 

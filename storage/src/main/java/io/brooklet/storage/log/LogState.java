@@ -2,17 +2,26 @@ package io.brooklet.storage.log;
 
 import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.storage.producer.Producers;
+import io.brooklet.storage.segment.DamageException;
 import io.brooklet.storage.segment.Segment;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a log knows in memory. Its monitor is the log's lock. */
 final class LogState {
+    /** Held, before the log's lock, while the folder's contents are synced, replaced or deleted. */
+    final Object folderLock = new Object();
+
     /** Empty until the first append creates the folder. */
     final Segments segments = new Segments();
+
+    /** Segments that have files in the folder, but are not yet or no longer part of the log. */
+    final Set<Segment> detached = new HashSet<>();
 
     final Producers producers = new Producers();
 
@@ -20,7 +29,7 @@ final class LogState {
     final NavigableMap<Long, List<ProducerState>> unwrittenSnapshots = new TreeMap<>();
 
     long startOffset;
-    long cleanedOffset;
+    Cleaning cleaning = Cleaning.NOT_BEGUN;
 
     /** Everything below this offset would survive a loss of power. */
     long flushedOffset;
@@ -29,17 +38,16 @@ final class LogState {
     @Nullable
     Checkpoint checkpoint;
 
-    /** Why the log takes no more writes, once it has been closed or its disk has failed a sync. */
+    /** Why the log takes no more changes, once it has been closed or its disk has failed it. */
     @Nullable
     IOException stopped;
 
+    /** The first damage that was found while the log was open. */
+    volatile @Nullable DamageException damage;
+
     /** The checkpoint that would be true if everything were synced. */
     Checkpoint describe() {
-        return new Checkpoint(
-                startOffset,
-                cleanedOffset,
-                segments.all().stream().map(Segment::summary).toList(),
-                producers.copy());
+        return new Checkpoint(startOffset, cleaning, segments.summaries(), producers.copy());
     }
 
     void requireRunning() throws IOException {

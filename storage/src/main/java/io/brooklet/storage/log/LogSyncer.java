@@ -7,10 +7,13 @@ import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.storage.segment.Segment;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,9 +31,6 @@ final class LogSyncer {
     private final Alarm indexAlarm;
     private final Alarm flushAlarm;
     private final Alarm checkpointAlarm;
-
-    /** Held while the folder's contents are synced or replaced. */
-    private final Object folderLock = new Object();
 
     // Guarded by the folder's lock.
     private long newestSyncedEntry = -1;
@@ -83,21 +83,27 @@ final class LogSyncer {
         return flush;
     }
 
-    /** Waits for background work, allows no more, and returns the segments. */
+    /** Waits for background work, allows no more, and returns every segment that has files. */
     List<Segment> stop() {
-        synchronized (folderLock) {
+        synchronized (state.folderLock) {
             synchronized (state) {
                 state.stopped = new IOException(folder + " is closed");
                 indexAlarm.cancel();
                 flushAlarm.cancel();
                 checkpointAlarm.cancel();
-                return List.copyOf(state.segments.all());
+                return Stream.concat(state.segments.all().stream(), state.detached.stream())
+                        .toList();
             }
         }
     }
 
     void checkpoint() throws IOException {
-        synchronized (folderLock) {
+        checkpoint(UnaryOperator.identity());
+    }
+
+    /** Writes a checkpoint with a change that the log takes on only once it is durable. */
+    void checkpoint(UnaryOperator<Checkpoint> change) throws IOException {
+        synchronized (state.folderLock) {
             Checkpoint checkpoint;
             List<Segment> changed;
             Map<Long, List<ProducerState>> snapshots;
@@ -110,7 +116,7 @@ final class LogSyncer {
                 active.cutStrayTail();
                 active.indexMaxTimestamp();
                 changed = writeIndexes();
-                checkpoint = state.describe();
+                checkpoint = change.apply(state.describe());
                 if (state.checkpoint != null && checkpoint.describesSameAs(state.checkpoint)) {
                     return;
                 }
@@ -122,6 +128,7 @@ final class LogSyncer {
             }
             Snapshots.write(services.disk(), folder, snapshots, checkpoint);
             checkpoint.write(services.disk(), folder);
+            GaplessMark.delete(services.disk(), folder);
             synchronized (state) {
                 state.checkpoint = checkpoint;
                 state.unwrittenSnapshots.keySet().removeAll(snapshots.keySet());
@@ -141,8 +148,8 @@ final class LogSyncer {
         }
     }
 
-    private void syncBatches() throws IOException {
-        synchronized (folderLock) {
+    void syncBatches() throws IOException {
+        synchronized (state.folderLock) {
             List<Segment> unsynced;
             long endOffset;
             synchronized (state) {
@@ -175,15 +182,23 @@ final class LogSyncer {
                 disk.syncFolder(folder);
                 newestSyncedEntry = newestEntry;
             }
+        } catch (FileSystemException couldNotOpen) {
+            throw couldNotOpen; // Running out of descriptors, say, loses nothing.
         } catch (IOException e) {
-            LOG.error(
-                    "The disk failed to sync {} ({}). The partition takes no more writes until the broker restarts.",
-                    folder,
-                    e.toString());
-            synchronized (state) {
-                state.stopped = e;
-            }
+            stopFor(e);
             throw e;
+        }
+    }
+
+    void stopFor(IOException fault) {
+        synchronized (state) {
+            if (state.stopped == null) {
+                state.stopped = fault;
+                LOG.error(
+                        "The disk failed in {} ({}). The partition takes no more writes until the broker restarts.",
+                        folder,
+                        fault.toString());
+            }
         }
     }
 
@@ -205,7 +220,7 @@ final class LogSyncer {
             chore.run();
         } catch (IOException e) {
             synchronized (state) {
-                if (state.stopped == null) {
+                if (state.stopped == null && state.damage == null) {
                     LOG.warn("Could not {} in {} ({}). It will be tried again.", what, folder, e.toString());
                     checkpointAlarm.ringWithin(services.checkpointIntervalMs());
                 }
@@ -213,7 +228,7 @@ final class LogSyncer {
         }
     }
 
-    private interface Chore {
+    interface Chore {
         void run() throws IOException;
     }
 }

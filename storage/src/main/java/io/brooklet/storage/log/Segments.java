@@ -3,6 +3,7 @@ package io.brooklet.storage.log;
 import io.brooklet.storage.disk.SharedFile;
 import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.Segment;
+import io.brooklet.storage.segment.SegmentSummary;
 import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -30,6 +31,28 @@ final class Segments {
     void add(Segment segment) {
         byBaseOffset.put(segment.baseOffset(), segment);
         active = byBaseOffset.lastEntry().getValue();
+    }
+
+    /** Takes out a segment that is not the active one. */
+    void remove(Segment segment) {
+        byBaseOffset.remove(segment.baseOffset());
+    }
+
+    @Nullable
+    Segment at(long baseOffset) {
+        return byBaseOffset.get(baseOffset);
+    }
+
+    /** The closed segments that can hold no offset at or after the given one. */
+    List<Segment> whollyBelow(long offset) {
+        Long first = byBaseOffset.floorKey(offset);
+        return first == null
+                ? List.of()
+                : List.copyOf(byBaseOffset.headMap(first, false).values());
+    }
+
+    List<SegmentSummary> summaries() {
+        return all().stream().map(Segment::summary).toList();
     }
 
     Collection<Segment> all() {
@@ -70,7 +93,7 @@ final class Segments {
             end = segment.boundaryAtOrBefore(start.position + maxBytes);
         }
         boolean hasMore = end < available || segment.nextOffset() < endOffset;
-        return new LogRead(end == start.position ? null : segment.slice(start.position, end), hasMore);
+        return new LogRead(end == start.position ? null : segment.verifiedSlice(start.position, end), hasMore);
     }
 
     private @Nullable Start find(long offset, long endOffset, int minRecords) throws IOException {

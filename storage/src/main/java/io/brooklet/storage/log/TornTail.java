@@ -4,12 +4,11 @@ import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.DiskFile;
 import io.brooklet.storage.disk.OpenFiles;
 import io.brooklet.storage.disk.SharedFile;
-import io.brooklet.storage.segment.BatchScanner;
+import io.brooklet.storage.disk.WholeFiles;
 import io.brooklet.storage.segment.DamageException;
 import io.brooklet.storage.segment.Segment;
 import io.brooklet.storage.segment.SegmentFile;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.NavigableSet;
 import org.slf4j.Logger;
@@ -63,23 +62,13 @@ record TornTail(OpenFiles files, Path folder) {
 
     private Path copyAside(SharedFile file, long start, long end) throws IOException {
         Path aside = unusedName(file.path());
-        ByteBuffer piece = ByteBuffer.allocate(BatchScanner.BULK_BYTES);
         try (DiskFile copy = files.disk().create(aside)) {
-            for (long position = start; position < end; position += piece.limit()) {
-                piece.clear().limit((int) Math.min(piece.capacity(), end - position));
-                file.readFully(piece, position);
-                copy.write(piece.flip(), position - start);
-            }
+            WholeFiles.copy(file, start, end, copy, 0);
         }
         return aside;
     }
 
     private Path unusedName(Path file) {
-        for (int attempt = 1; ; attempt++) {
-            Path candidate = file.resolveSibling(file.getFileName() + "." + attempt + ".torn");
-            if (!files.disk().exists(candidate)) {
-                return candidate;
-            }
-        }
+        return WholeFiles.unusedName(files.disk(), file, ".torn");
     }
 }

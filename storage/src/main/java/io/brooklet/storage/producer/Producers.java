@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The producers of one partition, by id. */
@@ -27,6 +28,11 @@ public final class Producers {
         for (ProducerState state : states) {
             byId.putIfAbsent(state.id(), state);
         }
+    }
+
+    /** Returns whether any producer was forgotten. */
+    public boolean forgetIf(Predicate<ProducerState> expired) {
+        return byId.values().removeIf(expired);
     }
 
     public List<ProducerState> copy() {

@@ -6,6 +6,7 @@ import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,6 +19,7 @@ public final class Segment {
     private final SharedFile file;
     private final OffsetIndex offsetIndex;
     private final TimeIndex timeIndex;
+    private final InheritedBytes inherited;
     private final Readers readers = new Readers();
     private long nextOffset;
     private int sizeBytes;
@@ -32,10 +34,15 @@ public final class Segment {
 
     /** Refers to files that hold what the summary says. It does not touch the disk. */
     public Segment(OpenFiles files, Path folder, SegmentSummary summary) {
+        this(files, folder, summary, "");
+    }
+
+    private Segment(OpenFiles files, Path folder, SegmentSummary summary, String suffix) {
         baseOffset = summary.baseOffset();
-        file = files.refer(SegmentFile.LOG.in(folder, baseOffset));
-        SharedFile offsets = files.refer(SegmentFile.OFFSET_INDEX.in(folder, baseOffset));
-        SharedFile times = files.refer(SegmentFile.TIME_INDEX.in(folder, baseOffset));
+        file = files.refer(SegmentFile.LOG.in(folder, baseOffset, suffix));
+        inherited = new InheritedBytes(file, summary.sizeBytes());
+        SharedFile offsets = files.refer(SegmentFile.OFFSET_INDEX.in(folder, baseOffset, suffix));
+        SharedFile times = files.refer(SegmentFile.TIME_INDEX.in(folder, baseOffset, suffix));
         offsetIndex = new OffsetIndex(
                 baseOffset, new IndexFile(offsets, OffsetIndex.ENTRY_BYTES, summary.offsetIndexEntries()));
         timeIndex = new TimeIndex(baseOffset, new IndexFile(times, TimeIndex.ENTRY_BYTES, summary.timeIndexEntries()));
@@ -49,12 +56,33 @@ public final class Segment {
         indexedTimestampMs = summary.indexedTimestampMs();
     }
 
-    /** Creates an empty segment. The log file comes last, so that a failure leaves no segment behind. */
-    public static Segment create(OpenFiles files, Path folder, long baseOffset) throws IOException {
-        for (SegmentFile kind : List.of(SegmentFile.OFFSET_INDEX, SegmentFile.TIME_INDEX, SegmentFile.LOG)) {
-            files.disk().create(kind.in(folder, baseOffset)).close();
+    /** Creates an empty segment, whose files' names end in the suffix. */
+    public static Segment create(OpenFiles files, Path folder, long baseOffset, String suffix) throws IOException {
+        for (SegmentFile kind : SegmentFile.OF_A_SEGMENT) {
+            files.disk().create(kind.in(folder, baseOffset, suffix)).close();
         }
+        return new Segment(files, folder, SegmentSummary.empty(baseOffset), suffix);
+    }
+
+    /** An existing file of batches with its indexes emptied. It knows none of the batches until they are admitted. */
+    public static Segment unindexed(OpenFiles files, Path folder, long baseOffset) throws IOException {
+        files.disk().create(SegmentFile.OFFSET_INDEX.in(folder, baseOffset)).close();
+        files.disk().create(SegmentFile.TIME_INDEX.in(folder, baseOffset)).close();
         return new Segment(files, folder, SegmentSummary.empty(baseOffset));
+    }
+
+    /** Admits the batches up to a position, showing each header to the observer, and syncs the indexes. */
+    public void reindex(int end, int indexIntervalBytes, long appendedMs, Consumer<RecordBatch> observer)
+            throws IOException {
+        var scanner = new BatchScanner(file, sizeBytes, end, BatchScanner.BULK_BYTES);
+        while (scanner.next()) {
+            scanner.verifyChecksum();
+            admit(scanner.header(), indexIntervalBytes, appendedMs);
+            observer.accept(scanner.header());
+        }
+        indexMaxTimestamp();
+        writeIndexes();
+        syncIndexes();
     }
 
     public SegmentSummary summary() {
@@ -97,8 +125,9 @@ public final class Segment {
         return file;
     }
 
+    /** In the order of {@link SegmentFile#OF_A_SEGMENT}. */
     public List<SharedFile> allFiles() {
-        return List.of(file, offsetIndex.entries().file(), timeIndex.entries().file());
+        return List.of(offsetIndex.entries().file(), timeIndex.entries().file(), file);
     }
 
     public Readers readers() {
@@ -172,6 +201,12 @@ public final class Segment {
 
     public SegmentSlice slice(int start, int end) {
         return new SegmentSlice(this, start, end);
+    }
+
+    /** A slice that is fit to be sent unseen. Throws {@link DamageException} if it is not. */
+    public SegmentSlice verifiedSlice(int start, int end) throws IOException {
+        inherited.verify(start, end);
+        return slice(start, end);
     }
 
     /** A scanner at the first batch that ends at or after the offset, or null if none does. */

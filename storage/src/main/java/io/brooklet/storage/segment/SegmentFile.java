@@ -2,6 +2,7 @@ package io.brooklet.storage.segment;
 
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.NavigableSet;
 import java.util.OptionalLong;
 import java.util.TreeSet;
@@ -12,6 +13,9 @@ public enum SegmentFile {
     OFFSET_INDEX(".index"),
     TIME_INDEX(".timeindex"),
     SNAPSHOT(".snapshot");
+
+    /** The files of a segment. Its batches come last, so that they never exist without the rest. */
+    public static final List<SegmentFile> OF_A_SEGMENT = List.of(OFFSET_INDEX, TIME_INDEX, LOG);
 
     private static final int DIGITS = 20;
 
@@ -28,6 +32,11 @@ public enum SegmentFile {
 
     public Path in(Path folder, long offset) {
         return folder.resolve(name(offset));
+    }
+
+    /** The file while a suffix keeps it from being taken for part of the log. */
+    public Path in(Path folder, long offset, String extraSuffix) {
+        return folder.resolve(name(offset) + extraSuffix);
     }
 
     /** The offsets of the files of this kind among the names. */

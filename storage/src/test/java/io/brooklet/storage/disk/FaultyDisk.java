@@ -132,6 +132,11 @@ public final class FaultyDisk implements Disk {
     }
 
     @Override
+    public synchronized Space space(Path folder) {
+        return new Space(Integer.MAX_VALUE, full ? 0 : Integer.MAX_VALUE);
+    }
+
+    @Override
     public synchronized void rename(Path from, Path to) throws IOException {
         step();
         assertThat(to.getParent()).isEqualTo(from.getParent());

@@ -53,6 +53,13 @@ public final class BatchBuilder implements AutoCloseable {
         return this;
     }
 
+    /** Says when the batch's tombstones may go. It takes the base timestamp's place, so set it before adding records. */
+    public BatchBuilder deleteHorizon(long horizonMs) {
+        flags |= RecordBatch.DELETE_HORIZON_BIT;
+        baseTimestampMs = horizonMs;
+        return this;
+    }
+
     public void add(LogRecord record) {
         var contents = new WireWriter();
         writeField(record.key(), contents);
@@ -106,7 +113,7 @@ public final class BatchBuilder implements AutoCloseable {
     }
 
     private void add(long offset, long timestampMs, ByteBuffer contents) {
-        if (recordCount++ == 0) {
+        if (recordCount++ == 0 && (flags & RecordBatch.DELETE_HORIZON_BIT) == 0) {
             baseTimestampMs = timestampMs;
         }
         int offsetDelta = Math.toIntExact(offset - baseOffset);

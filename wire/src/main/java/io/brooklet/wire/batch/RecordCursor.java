@@ -146,9 +146,14 @@ public final class RecordCursor implements AutoCloseable {
         return valueSize < 0;
     }
 
-    /** A view of the key, valid until the cursor moves. It is empty if there is none. */
-    public ByteBuffer key() {
-        return held().slice(keyPosition, Math.max(0, keySize));
+    /** The key's size, or 0 if there is none. */
+    public int keySizeBytes() {
+        return Math.max(0, keySize);
+    }
+
+    /** Copies the key to the start of the array. */
+    public void copyKey(byte[] target) {
+        held().get(keyPosition, target, 0, keySizeBytes());
     }
 
     public LogRecord copyRecord() {

@@ -14,11 +14,16 @@ final class Lz4Codec {
     /** Kafka's default level, which stands for the fast compressor. */
     static final int FAST_LEVEL = 9;
 
+    private static final int FRAME_MAGIC = 0x04_22_4d_18;
     private static final long UNKNOWN_SIZE = -1;
 
     private Lz4Codec() {}
 
     static InputStream decompress(ByteBuffer compressed) throws IOException {
+        // The library would pass over a skippable frame, at which the Java client stops for good.
+        if (compressed.remaining() < Integer.BYTES || compressed.getInt(compressed.position()) != FRAME_MAGIC) {
+            throw new IOException("they do not start with an LZ4 frame");
+        }
         return new LZ4FrameInputStream(new BufferInputStream(compressed), /* readSingleFrame= */ true);
     }
 

@@ -73,6 +73,15 @@ class RecordBatchTest {
     }
 
     @Test
+    void anLz4FrameThatTheJavaClientCannotReadIsMalformed() {
+        RecordBatch good = build(randomRecords(), Compression.LZ4);
+        byte[] afterSkippableFrame = HexFormat.of().parseHex("502a4d1800000000" + Bytes.copyOf(good.payload()));
+
+        assertThatThrownBy(withPayload(good, Compression.LZ4, afterSkippableFrame)::records)
+                .isInstanceOf(MalformedException.class);
+    }
+
+    @Test
     void aSnappyBlockIsNotAllocatedOnTheWordOfItsLength() {
         byte[] claimsAGigabyte = HexFormat.of().parseHex("808080800400");
         RecordBatch bomb = withPayload(build(randomRecords(), Compression.NONE), Compression.SNAPPY, claimsAGigabyte);

@@ -10,6 +10,7 @@ import io.brooklet.server.settings.SettingValue;
 import io.brooklet.server.settings.SettingValue.Resolved;
 import io.brooklet.server.settings.TopicSettings;
 import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.api.DescribeConfigsRequest;
@@ -25,6 +26,13 @@ public record DescribeConfigsHandler(Partitions partitions, BrokerSettings setti
         implements Handler.Immediate<DescribeConfigsRequest> {
     static final byte TOPIC = 2;
     static final byte BROKER = 4;
+    static final Failure UNKNOWN_RESOURCE =
+            new Failure(ErrorCode.INVALID_REQUEST, "Brooklet has settings only for topics and brokers.");
+
+    static Failure otherBroker(String name, BrokerSettings settings) {
+        return new Failure(
+                ErrorCode.INVALID_REQUEST, "This is broker " + settings.nodeId() + ", not " + Printable.of(name) + ".");
+    }
 
     @Override
     public DescribeConfigsResponse answer(Request request, DescribeConfigsRequest query) {
@@ -38,7 +46,11 @@ public record DescribeConfigsHandler(Partitions partitions, BrokerSettings setti
         List<String> keys = requireNonNullElse(resource.configurationKeys(), List.of());
         List<DescribeConfigsResourceResult> entries = found.fold(all -> all, failure -> List.<Resolved>of()).stream()
                 .filter(each -> keys.isEmpty() || keys.contains(each.setting().name()))
-                .map(each -> entry(each, resource.resourceType() == BROKER, query))
+                .map(each -> entry(
+                        each,
+                        resource.resourceType() == BROKER
+                                && !BrokerSettings.isDynamic(each.setting().name()),
+                        query))
                 .toList();
         return new DescribeConfigsResult(
                 found.errorCode(), found.errorMessage(), resource.resourceType(), resource.resourceName(), entries);
@@ -51,16 +63,14 @@ public record DescribeConfigsHandler(Partitions partitions, BrokerSettings setti
                     .map(hosted -> new TopicSettings(hosted.topic().settings(), settings).describe());
         }
         if (type != BROKER) {
-            return Result.failed(ErrorCode.INVALID_REQUEST, "Brooklet has settings only for topics and brokers.");
+            return Result.failed(UNKNOWN_RESOURCE);
         }
         if (name.isEmpty()) {
-            return Result.ok(List.of()); // The defaults that were set for the whole cluster while it ran.
+            return Result.ok(settings.describeCluster());
         }
         return name.equals(Integer.toString(settings.nodeId()))
                 ? Result.ok(settings.describe())
-                : Result.failed(
-                        ErrorCode.INVALID_REQUEST,
-                        "This is broker " + settings.nodeId() + ", not " + Printable.of(name) + ".");
+                : Result.failed(otherBroker(name, settings));
     }
 
     private static DescribeConfigsResourceResult entry(

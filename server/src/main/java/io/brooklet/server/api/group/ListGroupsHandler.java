@@ -14,7 +14,7 @@ public record ListGroupsHandler(GroupCoordinator groups) implements Handler<List
     @Override
     public CompletableFuture<ListGroupsResponse> handle(Request request, ListGroupsRequest query) {
         return groups.list()
-                .thenApply(all -> ListGroupsResponse.DEFAULT.withGroups(all.stream()
+                .thenApply(all -> all.withGroups(all.groups().stream()
                         .filter(group -> passes(query.statesFilter(), group.groupState())
                                 && passes(query.typesFilter(), group.groupType()))
                         .toList()));

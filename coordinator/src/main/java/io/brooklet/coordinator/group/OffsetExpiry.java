@@ -1,0 +1,52 @@
+package io.brooklet.coordinator.group;
+
+import io.brooklet.coordinator.classic.ClassicGroup;
+import io.brooklet.coordinator.classic.ClassicGroups;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.wire.stored.OffsetCommitValue;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Deletes the offsets that nobody has used for the retention time, and the groups that are left with nothing. */
+final class OffsetExpiry {
+    private final ClassicGroups groups;
+    private final OffsetTable offsets;
+    private final GroupSettings settings;
+
+    OffsetExpiry(ClassicGroups groups, OffsetTable offsets, GroupSettings settings) {
+        this.groups = groups;
+        this.offsets = offsets;
+        this.settings = settings;
+    }
+
+    void schedule(Step step) {
+        step.setTimer(this, settings.expiryIntervalMs(), later -> {
+            List.copyOf(groups.all()).forEach(group -> expire(later, group));
+            schedule(later);
+        });
+    }
+
+    /** A live group loses only the offsets of topics that it no longer reads, and none while it is rebalancing. */
+    private void expire(Step step, ClassicGroup group) {
+        if (group.isEmpty()) {
+            offsets.deleteIf(step, group.id(), (partition, offset) -> isExpired(step, offset, group.settledAtMs()));
+            if (group.isDeserted() && offsets.of(group.id()).isEmpty()) {
+                groups.delete(step, group);
+            }
+        } else if (group.isStable() && group.isOfConsumers()) {
+            Predicate<String> subscribed = group.subscribedTopics();
+            offsets.deleteIf(
+                    step,
+                    group.id(),
+                    (partition, offset) -> !subscribed.test(partition.topic()) && isExpired(step, offset, 0));
+        }
+    }
+
+    /** Old clients can give an offset a retention time of its own. */
+    private boolean isExpired(Step step, OffsetCommitValue offset, long emptySinceMs) {
+        if (offset.expireTimestamp() != OffsetTable.NO_EXPIRY) {
+            return step.ageMs(offset.commitTimestamp()) >= offset.expireTimestamp() - offset.commitTimestamp();
+        }
+        return step.ageMs(Math.max(offset.commitTimestamp(), emptySinceMs)) >= settings.offsetRetentionMs();
+    }
+}

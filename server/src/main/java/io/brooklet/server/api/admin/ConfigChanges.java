@@ -1,0 +1,145 @@
+package io.brooklet.server.api.admin;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.server.api.Repeats;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.Setting;
+import io.brooklet.server.settings.SettingWarnings;
+import io.brooklet.server.settings.TopicSetting;
+import io.brooklet.server.settings.TopicSettings;
+import io.brooklet.server.settings.ValueType;
+import io.brooklet.server.topic.Controller;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.Result;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What AlterConfigs and IncrementalAlterConfigs share. A resource's edits are checked together, and made all or none. */
+public record ConfigChanges(Controller controller, BrokerSettings settings) {
+    static final byte SET = 0;
+
+    private static final Logger LOG = LoggerFactory.getLogger(ConfigChanges.class);
+    private static final byte DELETE = 1;
+    private static final byte APPEND = 2;
+    private static final byte SUBTRACT = 3;
+
+    record Edit(String name, byte operation, @Nullable String value) {}
+
+    /** A topic or a broker, and what to do to its settings. */
+    record Target(byte type, String name, List<Edit> edits) {
+        private List<Object> key() {
+            return List.of(type, name);
+        }
+    }
+
+    /** Makes one API's reply for one resource. */
+    interface Report<R> {
+        R of(ErrorCode error, @Nullable String message, byte type, String name);
+    }
+
+    /** With {@code fromNothing}, the edits start from no settings and not from the present ones. */
+    <R> CompletableFuture<List<R>> apply(
+            List<Target> targets, boolean fromNothing, boolean validateOnly, Report<R> report) {
+        return decide(targets, fromNothing, validateOnly)
+                .thenApply(results -> IntStream.range(0, targets.size())
+                        .mapToObj(i -> report.of(
+                                results.get(i).errorCode(),
+                                results.get(i).errorMessage(),
+                                targets.get(i).type,
+                                targets.get(i).name))
+                        .toList());
+    }
+
+    private CompletableFuture<List<Result<Map<String, String>>>> decide(
+            List<Target> targets, boolean fromNothing, boolean validateOnly) {
+        Set<List<Object>> repeated =
+                Repeats.among(targets.stream().map(Target::key).toList());
+        return controller.each(targets, (machine, step, target) -> {
+            if (repeated.contains(target.key())
+                    || !Repeats.among(target.edits.stream().map(Edit::name).toList())
+                            .isEmpty()) {
+                return Repeats.refusal();
+            }
+            return switch (target.type) {
+                case DescribeConfigsHandler.TOPIC ->
+                    machine.find(target.name).flatMap(topic -> {
+                        Result<Map<String, String>> result =
+                                editTopic(fromNothing ? Map.of() : topic.settings(), target.edits);
+                        if (result instanceof Result.Ok<Map<String, String>> valid && !validateOnly) {
+                            controller.warnOfSettings(machine.configure(step, topic, valid.value()));
+                        }
+                        return result;
+                    });
+                case DescribeConfigsHandler.BROKER -> {
+                    Result<Map<String, String>> result =
+                            editBroker(fromNothing ? Map.of() : machine.settingsOfBroker(target.name), target);
+                    if (result instanceof Result.Ok<Map<String, String>> valid && !validateOnly) {
+                        machine.configureBroker(step, target.name, valid.value());
+                        SettingWarnings.ofBroker(valid.value()).forEach(warning -> LOG.warn("{}.", warning));
+                    }
+                    yield result;
+                }
+                default -> Result.failed(DescribeConfigsHandler.UNKNOWN_RESOURCE);
+            };
+        });
+    }
+
+    private Result<Map<String, String>> editTopic(Map<String, String> present, List<Edit> edits) {
+        return edit(present, edits, name -> {
+                    TopicSetting known = TopicSetting.named(name);
+                    return known == null ? null : known.setting();
+                })
+                .flatMap(wanted -> TopicSettings.validate(wanted, settings));
+    }
+
+    private Result<Map<String, String>> editBroker(Map<String, String> present, Target target) {
+        if (!target.name.isEmpty() && !target.name.equals(Integer.toString(settings.nodeId()))) {
+            return Result.failed(DescribeConfigsHandler.otherBroker(target.name, settings));
+        }
+        return edit(present, target.edits, BrokerSettings::named)
+                .flatMap(wanted -> settings.validateChanges(target.name, wanted));
+    }
+
+    private static Result<Map<String, String>> edit(
+            Map<String, String> present, List<Edit> edits, Function<String, @Nullable Setting> known) {
+        var wanted = new HashMap<>(present);
+        for (Edit edit : edits) {
+            String value = edit.value;
+            if (edit.operation == DELETE) {
+                wanted.remove(edit.name);
+            } else if (value == null || edit.operation < SET || edit.operation > SUBTRACT) {
+                return Result.failed(
+                        ErrorCode.INVALID_REQUEST, Printable.of(edit.name) + " has no value, or an unknown operation.");
+            } else if (edit.operation == SET) {
+                wanted.put(edit.name, value);
+            } else {
+                Setting setting = known.apply(edit.name);
+                if (setting == null || setting.type().kind() != ValueType.Kind.LIST) {
+                    return Result.failed(
+                            ErrorCode.INVALID_CONFIG,
+                            Printable.of(edit.name) + " is not a list, so nothing can be appended or subtracted.");
+                }
+                String list = wanted.getOrDefault(edit.name, requireNonNullElse(setting.defaultValue(), ""));
+                wanted.put(edit.name, editList(list, value, edit.operation == APPEND));
+            }
+        }
+        return Result.ok(wanted);
+    }
+
+    private static String editList(String list, String change, boolean append) {
+        var items = new LinkedHashSet<>(ValueType.items(list));
+        ValueType.items(change).forEach(append ? items::add : items::remove);
+        return String.join(",", items);
+    }
+}

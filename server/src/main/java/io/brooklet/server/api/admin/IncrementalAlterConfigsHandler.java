@@ -1,0 +1,31 @@
+package io.brooklet.server.api.admin;
+
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.server.api.admin.ConfigChanges.Edit;
+import io.brooklet.server.api.admin.ConfigChanges.Target;
+import io.brooklet.wire.api.IncrementalAlterConfigsRequest;
+import io.brooklet.wire.api.IncrementalAlterConfigsResponse;
+import io.brooklet.wire.api.IncrementalAlterConfigsResponse.AlterConfigsResourceResponse;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** IncrementalAlterConfigs, versions 0 and 1. It changes only the settings that it names. */
+public record IncrementalAlterConfigsHandler(ConfigChanges changes) implements Handler<IncrementalAlterConfigsRequest> {
+
+    @Override
+    public CompletableFuture<IncrementalAlterConfigsResponse> handle(
+            Request request, IncrementalAlterConfigsRequest alteration) {
+        List<Target> targets = alteration.resources().stream()
+                .map(resource -> new Target(
+                        resource.resourceType(),
+                        resource.resourceName(),
+                        resource.configs().stream()
+                                .map(config -> new Edit(config.name(), config.configOperation(), config.value()))
+                                .toList()))
+                .toList();
+        return changes.apply(
+                        targets, /* fromNothing= */ false, alteration.validateOnly(), AlterConfigsResourceResponse::new)
+                .thenApply(IncrementalAlterConfigsResponse.DEFAULT::withResponses);
+    }
+}

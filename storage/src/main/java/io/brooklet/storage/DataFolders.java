@@ -1,0 +1,79 @@
+package io.brooklet.storage;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.storage.disk.Disk;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All of a broker's data folders, locked, of one cluster, and with none missing. */
+public record DataFolders(List<DataFolder> all, String clusterId) implements Closeable {
+
+    /** Locks the folders and sets up those that are new. If all are, the cluster gets the given id. */
+    public static DataFolders open(Disk disk, List<Path> paths, String newClusterId) throws IOException {
+        var locked = new ArrayList<DataFolder>();
+        try {
+            for (Path path : paths) {
+                locked.add(DataFolder.lock(disk, path));
+            }
+            String clusterId = requireNonNullElse(commonClusterId(locked), newClusterId);
+            // The count is raised only once every folder is set up, so that a crash cannot make one seem missing.
+            for (DataFolder folder : locked) {
+                if (folder.identity() == null) {
+                    folder.identifyAs(new DataFolder.Identity(clusterId, 1));
+                }
+            }
+            for (DataFolder folder : locked) {
+                folder.identifyAs(new DataFolder.Identity(clusterId, locked.size()));
+            }
+            return new DataFolders(List.copyOf(locked), clusterId);
+        } catch (IOException | RuntimeException e) {
+            new DataFolders(locked, newClusterId).close();
+            throw e;
+        }
+    }
+
+    public List<Path> paths() {
+        return all.stream().map(DataFolder::path).toList();
+    }
+
+    /** Whether two names that differ only in case could be the same file. */
+    public boolean ignoreCase() {
+        return all.stream().anyMatch(DataFolder::ignoresCase);
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (DataFolder folder : all) {
+            folder.close();
+        }
+    }
+
+    /** A missing folder's partitions would look empty, and give their offsets out again. */
+    private static @Nullable String commonClusterId(List<DataFolder> folders) throws UnusableFolderException {
+        var used = new ArrayList<>(folders);
+        used.removeIf(folder -> folder.identity() == null);
+        String clusterId = null;
+        for (DataFolder folder : used) {
+            DataFolder.Identity identity = requireNonNull(folder.identity());
+            if (clusterId != null && !clusterId.equals(identity.clusterId())) {
+                throw new UnusableFolderException(
+                        "The data folders " + used.get(0).path() + " and " + folder.path()
+                                + " belong to different brokers: remove one from log.dirs.");
+            }
+            if (identity.folderCount() > used.size()) {
+                throw new UnusableFolderException(folder.path() + " is one of " + identity.folderCount()
+                        + " data folders, and log.dirs leads to only " + used.size()
+                        + ": add the others, or give up their partitions by lowering folder.count in each "
+                        + DataFolder.IDENTITY_FILE + ".");
+            }
+            clusterId = identity.clusterId();
+        }
+        return clusterId;
+    }
+}

@@ -1,0 +1,153 @@
+package io.brooklet.storage.cleaner;
+
+import io.brooklet.storage.log.Log;
+import io.brooklet.storage.log.LogConfig;
+import io.brooklet.storage.log.LogServices;
+import io.brooklet.storage.segment.DamageException;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gives the dirtiest logs that are due to the threads that are free. Any thread may call it. */
+public final class Cleaner {
+    private static final Logger LOG = LoggerFactory.getLogger(Cleaner.class);
+
+    private final Supplier<List<Log>> logs;
+    private final LogServices services;
+    private final Limits limits;
+    private final Deque<Executor> freeThreads;
+    private final Set<Log> inProgress = new HashSet<>();
+
+    /** Logs whose cleaning did not finish. They wait for the next round, so that they cannot starve the others. */
+    private final Set<Log> resting = new HashSet<>();
+
+    private Set<Log> warnedOf = Set.of();
+
+    /**
+     * What cleaning may use.
+     *
+     * @param mapBytes the memory for one log's keys
+     * @param pace is told of every byte that is read or written, may wait, and returns false to stop all cleaning
+     */
+    public record Limits(long mapBytes, IntPredicate pace) {}
+
+    public Cleaner(Supplier<List<Log>> logs, LogServices services, List<? extends Executor> threads, Limits limits) {
+        this.logs = logs;
+        this.services = services;
+        this.limits = limits;
+        freeThreads = new ArrayDeque<>(threads);
+    }
+
+    /** Starts a round, which goes on until no log is due. */
+    public synchronized void wake() {
+        warnedOf = Set.copyOf(resting);
+        resting.clear();
+        dispatch();
+    }
+
+    private void dispatch() {
+        while (!freeThreads.isEmpty() && limits.pace.test(0)) {
+            Log log = dirtiest();
+            if (log == null) {
+                return;
+            }
+            Executor thread = freeThreads.remove();
+            inProgress.add(log);
+            thread.execute(() -> work(log, thread));
+        }
+    }
+
+    private @Nullable Log dirtiest() {
+        Log dirtiest = null;
+        double highestRatio = -1;
+        for (Log log : logs.get()) {
+            LogConfig.Compaction rules = log.config().compaction();
+            if (rules != null && log.isSound() && !inProgress.contains(log) && !resting.contains(log)) {
+                rollIfOverdue(log, rules);
+                Backlog backlog = Backlog.of(log.rewriter().view(), rules, services.clock());
+                if (backlog.isDue() && backlog.dirtyRatio() > highestRatio) {
+                    dirtiest = log;
+                    highestRatio = backlog.dirtyRatio();
+                }
+            }
+        }
+        return dirtiest;
+    }
+
+    /** An idle topic's last records would otherwise stay in the active segment, out of reach, past their maximum lag. */
+    private void rollIfOverdue(Log log, LogConfig.Compaction rules) {
+        try {
+            log.rewriter().rollIfOlderThan(rules.maxLagMs());
+        } catch (IOException e) {
+            resting.add(log);
+            warn(log, e);
+        }
+    }
+
+    private void work(Log log, Executor thread) {
+        boolean finished = false;
+        try {
+            finished = clean(log);
+        } catch (DamageException e) {
+            log.reportDamage(e);
+        } catch (IOException e) {
+            warn(log, e);
+        } finally {
+            release(log, thread, finished);
+        }
+    }
+
+    /** More keys than fit in the map take more passes. */
+    private boolean clean(Log log) throws IOException {
+        LogConfig.Compaction rules = log.config().compaction();
+        if (rules == null) {
+            return true;
+        }
+        long endOffset =
+                Backlog.of(log.rewriter().view(), rules, services.clock()).endOffset();
+        long bytesBefore = log.sizeBytes();
+        int passes = 0;
+        OptionalLong reached;
+        do {
+            var map = new OffsetMap(limits.mapBytes, services.random().nextLong());
+            reached = new Pass(log, map, bytes -> log.config().compaction() != null && limits.pace.test(bytes))
+                    .run(endOffset, rules, services.clock());
+            passes++;
+        } while (reached.isPresent() && reached.getAsLong() < endOffset);
+        if (reached.isPresent()) {
+            LOG.debug(
+                    "Compacted {} below offset {} in {} passes, from {} bytes to {}.",
+                    log.folder(),
+                    endOffset,
+                    passes,
+                    bytesBefore,
+                    log.sizeBytes());
+        }
+        return reached.isPresent();
+    }
+
+    private synchronized void release(Log log, Executor thread, boolean finished) {
+        inProgress.remove(log);
+        if (!finished) {
+            resting.add(log);
+        }
+        freeThreads.add(thread);
+        dispatch();
+    }
+
+    private synchronized void warn(Log log, IOException fault) {
+        if (log.isSound() && !warnedOf.contains(log)) {
+            LOG.warn("Could not compact {} ({}). It will be tried again.", log.folder(), fault.getMessage());
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package io.brooklet.storage.log;
+
+import io.brooklet.storage.disk.Disk;
+import io.brooklet.storage.disk.WholeFiles;
+import io.brooklet.storage.segment.SegmentFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Finishes what a crash interrupted in a partition's folder: a swap of segments, a deletion, a file half written. */
+public final class Leftovers {
+    static final String DELETED_SUFFIX = ".deleted";
+
+    private Leftovers() {}
+
+    /** Returns the names that are in the folder afterwards. */
+    public static List<String> clear(Disk disk, Path folder, @Nullable Checkpoint checkpoint) throws IOException {
+        List<String> names = disk.list(folder);
+        Cleaning.Swap swap = (checkpoint == null ? Cleaning.NOT_BEGUN : checkpoint.cleaning()).lastSwap();
+        boolean changed = false;
+        for (String name : names) {
+            if (name.endsWith(swap.suffix())) {
+                disk.rename(
+                        folder.resolve(name),
+                        folder.resolve(
+                                name.substring(0, name.length() - swap.suffix().length())));
+                changed = true;
+            } else if (isRubbish(name, names, swap)) {
+                disk.delete(folder.resolve(name));
+                changed = true;
+            }
+        }
+        if (!changed) {
+            return names;
+        }
+        disk.syncFolder(folder);
+        return disk.list(folder);
+    }
+
+    /** Whether the folder holds a committed swap that has not been carried out in full. */
+    public static boolean hasUnfinishedSwap(List<String> names, Checkpoint checkpoint) {
+        Cleaning.Swap swap = checkpoint.cleaning().lastSwap();
+        return names.stream().anyMatch(name -> name.endsWith(swap.suffix()))
+                || SegmentFile.LOG.offsetsAmong(names).stream().anyMatch(base -> wasMerged(base, swap));
+    }
+
+    private static boolean isRubbish(String name, List<String> sortedNames, Cleaning.Swap swap) {
+        if (name.endsWith(DELETED_SUFFIX)
+                || name.endsWith(Cleaning.Swap.SUFFIX)
+                || name.endsWith(WholeFiles.TEMPORARY_SUFFIX)) {
+            return true;
+        }
+        for (SegmentFile kind : SegmentFile.OF_A_SEGMENT) {
+            OptionalLong base = kind.offsetOf(name);
+            if (base.isPresent()) {
+                boolean orphan = Collections.binarySearch(sortedNames, SegmentFile.LOG.name(base.getAsLong())) < 0;
+                return wasMerged(base.getAsLong(), swap) || (orphan && !swap.covers(base.getAsLong()));
+            }
+        }
+        return false;
+    }
+
+    private static boolean wasMerged(long baseOffset, Cleaning.Swap swap) {
+        return swap.covers(baseOffset) && baseOffset != swap.baseOffset();
+    }
+}

@@ -1,0 +1,177 @@
+package io.brooklet.storage.log;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.storage.disk.SharedFile;
+import io.brooklet.storage.segment.Segment;
+import io.brooklet.storage.segment.SegmentFile;
+import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.storage.segment.SegmentSummary;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What compaction needs of a log: a view of its segments, and a way to replace closed ones. For one thread at a time. */
+public final class LogRewriter {
+    private final Log log;
+    private final LogServices services;
+    private final LogState state;
+    private final LogSyncer syncer;
+
+    /** The log at one moment. The last segment is the active one. */
+    public record View(long startOffset, Cleaning cleaning, List<SegmentSummary> segments) {}
+
+    LogRewriter(Log log, LogServices services, LogState state, LogSyncer syncer) {
+        this.log = log;
+        this.services = services;
+        this.state = state;
+        this.syncer = syncer;
+    }
+
+    public View view() {
+        synchronized (state) {
+            return new View(state.startOffset, state.cleaning, state.segments.summaries());
+        }
+    }
+
+    /** Closes the active segment if its first record is older than the given age. */
+    public void rollIfOlderThan(long ageMs) throws IOException {
+        log.rollIf(active -> services.clock().ageMs(active.firstTimestampMs()) > ageMs);
+    }
+
+    /** All of a segment's batches, or null if it has been deleted meanwhile. */
+    public @Nullable SegmentSlice open(SegmentSummary summary) throws IOException {
+        synchronized (state) {
+            state.requireRunning();
+            Segment segment = state.segments.at(summary.baseOffset());
+            return segment == null ? null : segment.slice(0, segment.sizeBytes());
+        }
+    }
+
+    /** Starts one segment to replace those whose base offsets lie in the range. */
+    public Replacement replace(long baseOffset, long endOffset) throws IOException {
+        var swap = new Cleaning.Swap(services.random().nextLong(), baseOffset, endOffset);
+        synchronized (state.folderLock) {
+            synchronized (state) {
+                state.requireRunning();
+                Segment segment = Segment.create(services.files(), log.folder(), baseOffset, swap.suffix());
+                state.detached.add(segment);
+                return new Replacement(swap, segment);
+            }
+        }
+    }
+
+    /** Records that a pass has compacted everything below an offset. */
+    public void finishPass(long offset, long tombstoneHorizonMs) throws IOException {
+        synchronized (state.folderLock) {
+            synchronized (state) {
+                state.cleaning = new Cleaning(offset, tombstoneHorizonMs, state.cleaning.lastSwap());
+            }
+            syncer.checkpoint();
+        }
+    }
+
+    /** A segment being written beside the log. Unless it was committed, closing it deletes it. */
+    public final class Replacement implements AutoCloseable {
+        private final Cleaning.Swap swap;
+        private final Segment segment;
+        private boolean committed;
+
+        private Replacement(Cleaning.Swap swap, Segment segment) {
+            this.swap = swap;
+            this.segment = segment;
+        }
+
+        /** {@code appendedMs} is when the batch's old segment was last written to. */
+        public void append(RecordBatch batch, long appendedMs) throws IOException {
+            if (batch.sizeBytes() > Integer.MAX_VALUE - segment.sizeBytes()) {
+                throw new IOException(
+                        "compressing it again would make " + segment.file().path() + " larger than 2 GB");
+            }
+            segment.append(batch, log.config().rolling().indexIntervalBytes(), appendedMs);
+        }
+
+        /**
+         * Puts the segment in the log, or returns false if retention took the old ones first. The checkpoint that lists
+         * it is the point of no return. That also syncs the newer records for whose sake old ones were dropped.
+         */
+        public boolean commit() throws IOException {
+            segment.indexMaxTimestamp();
+            segment.writeIndexes();
+            segment.syncIndexes();
+            segment.file().sync();
+            synchronized (state.folderLock) {
+                synchronized (state) {
+                    state.requireRunning();
+                    if (state.segments.at(swap.baseOffset()) == null) {
+                        return false;
+                    }
+                }
+                services.disk().syncFolder(log.folder());
+                writeCheckpoint();
+                log.changeFolder(this::moveIntoPlace);
+                return true;
+            }
+        }
+
+        private void writeCheckpoint() throws IOException {
+            try {
+                syncer.checkpoint(this::withSwap);
+            } catch (IOException e) {
+                // If the new checkpoint got as far as its name, only a restart can tell whether it holds.
+                log.changeFolder(() -> {
+                    Checkpoint stored = Checkpoint.read(services.disk(), log.folder());
+                    if (stored != null && stored.cleaning().lastSwap().equals(swap)) {
+                        throw e;
+                    }
+                });
+                throw e;
+            }
+        }
+
+        private Checkpoint withSwap(Checkpoint before) {
+            List<SegmentSummary> segments = before.segments().stream()
+                    .map(old -> old.baseOffset() == swap.baseOffset() ? segment.summary() : old)
+                    .filter(each -> each.baseOffset() == swap.baseOffset() || !swap.covers(each.baseOffset()))
+                    .toList();
+            var cleaning =
+                    new Cleaning(before.cleaning().offset(), before.cleaning().tombstoneHorizonMs(), swap);
+            return new Checkpoint(before.startOffset(), cleaning, segments, before.producers());
+        }
+
+        private void moveIntoPlace() throws IOException {
+            List<Segment> replaced;
+            synchronized (state) {
+                replaced = state.segments.from(swap.baseOffset()).stream()
+                        .takeWhile(old -> swap.covers(old.baseOffset()))
+                        .toList();
+                replaced.forEach(state.segments::remove);
+                state.detached.addAll(replaced);
+                state.detached.remove(segment);
+                state.segments.add(segment);
+                state.cleaning = requireNonNull(state.checkpoint).cleaning();
+                committed = true;
+            }
+            for (Segment old : replaced) {
+                new SegmentDisposal(services, state).retire(old, log.config().readerGraceMs());
+            }
+            for (int i = 0; i < SegmentFile.OF_A_SEGMENT.size(); i++) {
+                SharedFile file = segment.allFiles().get(i);
+                services.files()
+                        .rename(
+                                file.path(),
+                                SegmentFile.OF_A_SEGMENT.get(i).in(log.folder(), swap.baseOffset()),
+                                List.of(file));
+            }
+            services.disk().syncFolder(log.folder());
+        }
+
+        @Override
+        public void close() {
+            if (!committed) {
+                new SegmentDisposal(services, state).erase(segment);
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package io.brooklet.storage.log;
+
+import io.brooklet.storage.segment.Segment;
+import io.brooklet.storage.segment.SegmentSummary;
+import java.io.IOException;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The old end of a log: how much of it has expired, and its removal. Only whole segments go, and only a prefix. */
+public final class LogTrimmer {
+    private static final Logger LOG = LoggerFactory.getLogger(LogTrimmer.class);
+
+    private final Log log;
+    private final LogServices services;
+    private final LogState state;
+    private final LogSyncer syncer;
+
+    LogTrimmer(Log log, LogServices services, LogState state, LogSyncer syncer) {
+        this.log = log;
+        this.services = services;
+        this.state = state;
+        this.syncer = syncer;
+    }
+
+    /** Where retention would have the log start, if it has segments to remove below the limit. It changes nothing. */
+    public OptionalLong dueStartOffset(long limitOffset) {
+        LogConfig.Retention retention = log.config().retention();
+        List<SegmentSummary> segments;
+        long startOffset;
+        synchronized (state) {
+            segments = state.segments.summaries();
+            startOffset = state.startOffset;
+        }
+        long sizeBytes = segments.stream().mapToLong(SegmentSummary::sizeBytes).sum();
+        OptionalLong due = OptionalLong.empty();
+        for (int i = 0; i < segments.size(); i++) {
+            SegmentSummary segment = segments.get(i);
+            long endOffset = i + 1 < segments.size() ? segments.get(i + 1).baseOffset() : segment.nextOffset();
+            sizeBytes -= segment.sizeBytes();
+            boolean tooOld =
+                    retention.maxAgeMs() >= 0 && services.clock().ageMs(segment.newestTimeMs()) > retention.maxAgeMs();
+            boolean tooMuch = retention.maxBytes() >= 0 && sizeBytes >= retention.maxBytes();
+            if (endOffset == segment.baseOffset()
+                    || endOffset > limitOffset
+                    || !(tooOld || tooMuch || endOffset <= startOffset)) {
+                break;
+            }
+            due = OptionalLong.of(Math.max(startOffset, endOffset));
+        }
+        return due;
+    }
+
+    /** Hides the records below an offset at once. It completes when that is durable, and their segments are deleted. */
+    public CompletableFuture<Void> moveStart(long offset) {
+        synchronized (state) {
+            state.startOffset = Math.max(state.startOffset, Math.min(offset, state.segments.endOffset()));
+        }
+        var moved = new CompletableFuture<Void>();
+        services.housekeeper().execute(() -> {
+            try {
+                trim();
+                moved.complete(null);
+            } catch (IOException | RuntimeException e) {
+                moved.completeExceptionally(e);
+            }
+        });
+        return moved;
+    }
+
+    /** Forgets the producers that have not written for the given time, by the broker's clock. */
+    public void expireProducers(long idleMs) {
+        synchronized (state) {
+            if (state.producers.forgetIf(producer -> services.clock().ageMs(producer.lastAppendMs()) >= idleMs)) {
+                syncer.checkpointSoon();
+            }
+        }
+    }
+
+    private void trim() throws IOException {
+        synchronized (state.folderLock) {
+            List<Segment> doomed = prepare();
+            for (Segment segment : doomed) {
+                synchronized (state) {
+                    state.segments.remove(segment);
+                    state.detached.add(segment);
+                }
+                log.changeFolder(() -> {
+                    new SegmentDisposal(services, state)
+                            .retire(segment, log.config().readerGraceMs());
+                    // One at a time, or a loss of power could bring back an old segment without those after it.
+                    services.disk().syncFolder(log.folder());
+                });
+            }
+            if (!doomed.isEmpty()) {
+                LOG.info(
+                        "Deleted {} segments of {}, which now starts at offset {}.",
+                        doomed.size(),
+                        log.folder().getFileName(),
+                        log.startOffset());
+            }
+            syncer.checkpoint();
+        }
+    }
+
+    /**
+     * Saves what must outlive the records: the producers, and the next offset as the name of an empty segment. A full
+     * disk may allow neither, and that is when deleting matters most, so whatever has a durable successor still goes.
+     */
+    private List<Segment> prepare() throws IOException {
+        try {
+            log.rollIf(active -> active.nextOffset() <= state.startOffset);
+            syncer.checkpoint();
+        } catch (IOException e) {
+            LOG.debug("Trimming {} without a checkpoint: {}", log.folder(), e.toString());
+        }
+        List<Segment> doomed;
+        synchronized (state) {
+            doomed = state.segments.whollyBelow(state.startOffset);
+        }
+        syncer.syncBatches();
+        return doomed;
+    }
+}

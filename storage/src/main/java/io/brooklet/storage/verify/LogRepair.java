@@ -1,0 +1,127 @@
+package io.brooklet.storage.verify;
+
+import io.brooklet.storage.disk.Disk;
+import io.brooklet.storage.disk.DiskFile;
+import io.brooklet.storage.disk.OpenFiles;
+import io.brooklet.storage.disk.SharedFile;
+import io.brooklet.storage.disk.WholeFiles;
+import io.brooklet.storage.log.Checkpoint;
+import io.brooklet.storage.log.Cleaning;
+import io.brooklet.storage.producer.Producers;
+import io.brooklet.storage.segment.Segment;
+import io.brooklet.storage.segment.SegmentFile;
+import io.brooklet.storage.segment.SegmentSummary;
+import io.brooklet.time.Clock;
+import io.brooklet.wire.batch.BatchBuilder;
+import io.brooklet.wire.compression.Compression;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Makes a damaged log open again, with every good batch at its old offset. It can be run again after a crash. */
+public final class LogRepair {
+    private static final String SET_ASIDE_SUFFIX = ".damaged";
+
+    /** The topic's own setting is not known here, and any interval gives a correct index. */
+    private static final int DEFAULT_INDEX_INTERVAL_BYTES = 4096;
+
+    private final OpenFiles files;
+    private final Disk disk;
+    private final Path folder;
+    private final List<Path> setAside = new ArrayList<>();
+
+    private LogRepair(OpenFiles files, Path folder) {
+        this.files = files;
+        this.folder = folder;
+        disk = files.disk();
+    }
+
+    /** Returns the files that now hold the damaged bytes. */
+    public static List<Path> repair(OpenFiles files, LogCheck check, Clock clock) throws IOException {
+        var repair = new LogRepair(files, check.folder);
+        var segments = new ArrayList<SegmentSummary>();
+        var producers = new Producers();
+        for (Map.Entry<Long, SegmentSurvey> segment : check.surveys.entrySet()) {
+            repair.cutHoles(SegmentFile.LOG.in(check.folder, segment.getKey()), segment.getValue().holes);
+            segments.add(repair.reindex(segment.getKey(), producers, clock.wallMs()));
+        }
+        Checkpoint old = check.checkpoint;
+        long endOffset =
+                segments.isEmpty() ? -1 : segments.get(segments.size() - 1).nextOffset();
+        long promisedEnd = old == null ? 0 : old.recoveryPoint();
+        if (endOffset < promisedEnd) {
+            // Consumers may have seen the lost offsets, so they are never given out again.
+            segments.removeIf(empty -> empty.baseOffset() == promisedEnd - 1);
+            segments.add(repair.endAt(promisedEnd, clock.wallMs()));
+        }
+        producers.restore(old == null ? List.of() : old.producers());
+        files.disk().syncFolder(check.folder);
+        new Checkpoint(old == null ? 0 : old.startOffset(), Cleaning.NOT_BEGUN, segments, producers.copy())
+                .write(files.disk(), check.folder);
+        return repair.setAside;
+    }
+
+    /** A segment of one empty batch at the last lost offset, so that a consumer can still reach the end. */
+    private SegmentSummary endAt(long endOffset, long nowMs) throws IOException {
+        Segment segment = Segment.create(files, folder, Math.max(0, endOffset - 1), "");
+        try {
+            if (endOffset > 0) {
+                segment.append(
+                        new BatchBuilder(endOffset - 1, Compression.NONE.atDefaultLevel()).build(),
+                        DEFAULT_INDEX_INTERVAL_BYTES,
+                        nowMs);
+            }
+            segment.file().sync();
+            return segment.summary();
+        } finally {
+            files.close(segment.allFiles());
+        }
+    }
+
+    private void cutHoles(Path path, List<SegmentSurvey.Hole> holes) throws IOException {
+        if (holes.isEmpty()) {
+            return;
+        }
+        SharedFile source = files.refer(path);
+        Path mended = path.resolveSibling(path.getFileName() + WholeFiles.TEMPORARY_SUFFIX);
+        try (DiskFile target = disk.create(mended)) {
+            long copiedTo = 0;
+            long cutBytes = 0;
+            for (SegmentSurvey.Hole hole : holes) {
+                WholeFiles.copy(source, copiedTo, hole.start(), target, copiedTo - cutBytes);
+                keep(source, hole);
+                copiedTo = hole.end();
+                cutBytes += hole.end() - hole.start();
+            }
+            WholeFiles.copy(source, copiedTo, disk.sizeBytes(path), target, copiedTo - cutBytes);
+            target.sync();
+        } finally {
+            files.close(List.of(source));
+        }
+        disk.syncFolder(folder);
+        disk.rename(mended, path);
+    }
+
+    private void keep(SharedFile source, SegmentSurvey.Hole hole) throws IOException {
+        Path aside = WholeFiles.unusedName(disk, source.path(), SET_ASIDE_SUFFIX);
+        try (DiskFile copy = disk.create(aside)) {
+            WholeFiles.copy(source, hole.start(), hole.end(), copy, 0);
+            copy.sync();
+        }
+        setAside.add(aside);
+    }
+
+    private SegmentSummary reindex(long baseOffset, Producers producers, long nowMs) throws IOException {
+        Segment segment = Segment.unindexed(files, folder, baseOffset);
+        try {
+            int sizeBytes = Math.toIntExact(disk.sizeBytes(segment.file().path()));
+            segment.reindex(sizeBytes, DEFAULT_INDEX_INTERVAL_BYTES, nowMs, header -> producers.admit(header, nowMs));
+            segment.file().sync();
+            return segment.summary();
+        } finally {
+            files.close(segment.allFiles());
+        }
+    }
+}

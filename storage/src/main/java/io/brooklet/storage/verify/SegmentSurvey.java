@@ -1,0 +1,99 @@
+package io.brooklet.storage.verify;
+
+import io.brooklet.storage.disk.SharedFile;
+import io.brooklet.storage.segment.BatchScanner;
+import io.brooklet.storage.segment.DamageException;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ObjIntConsumer;
+
+/** Tells a segment file's good batches from its damaged bytes, going on past the damage. */
+final class SegmentSurvey {
+    /** A run of bytes that holds no good batch, between good batches or the ends of the file. */
+    record Hole(int start, int end, long firstOffset, long endOffset, String problem) {}
+
+    final List<Hole> holes = new ArrayList<>();
+    long nextOffset;
+    long records;
+
+    private final SharedFile file;
+    private final int sizeBytes;
+    private final long offsetLimit;
+
+    /** {@code offsetLimit} is where the next segment begins. */
+    SegmentSurvey(SharedFile file, int sizeBytes, long baseOffset, long offsetLimit) {
+        this.file = file;
+        this.sizeBytes = sizeBytes;
+        this.offsetLimit = baseOffset + Math.min(offsetLimit - baseOffset, Integer.MAX_VALUE + 1L);
+        nextOffset = baseOffset;
+    }
+
+    /** Passes the header and position of each good batch to the visitor. */
+    void run(ObjIntConsumer<RecordBatch> visitor) throws IOException {
+        var scanner = new BatchScanner(file, 0, sizeBytes, BatchScanner.BULK_BYTES);
+        while (true) {
+            try {
+                if (!scanner.next()) {
+                    return;
+                }
+                RecordBatch header = check(scanner);
+                visitor.accept(header, scanner.position());
+                nextOffset = header.nextOffset();
+                records += header.recordCount();
+            } catch (DamageException damage) {
+                scanner = new BatchScanner(file, skipHole(damage), sizeBytes, BatchScanner.BULK_BYTES);
+            }
+        }
+    }
+
+    private RecordBatch check(BatchScanner scanner) throws IOException {
+        RecordBatch header = scanner.header();
+        if (!fits(header)) {
+            throw scanner.damage("a batch has the impossible offset " + header.baseOffset());
+        }
+        scanner.verifyChecksum();
+        return scanner.header();
+    }
+
+    private boolean fits(RecordBatch header) {
+        return header.baseOffset() >= nextOffset
+                && header.lastOffsetDelta() >= 0
+                && header.baseOffset() < offsetLimit - header.lastOffsetDelta();
+    }
+
+    /** Tries every later position for a batch that has possible offsets and matches its checksum. */
+    private int skipHole(DamageException damage) throws IOException {
+        int start = (int) damage.position();
+        ByteBuffer window = ByteBuffer.allocate(BatchScanner.BULK_BYTES);
+        for (int from = start + 1;
+                sizeBytes - from >= RecordBatch.HEADER_BYTES;
+                from += window.limit() - RecordBatch.HEADER_BYTES + 1) {
+            file.readFully(window.clear().limit(Math.min(window.capacity(), sizeBytes - from)), from);
+            for (int at = 0; at <= window.limit() - RecordBatch.HEADER_BYTES; at++) {
+                if (window.get(at + RecordBatch.MAGIC_POSITION) == RecordBatch.MAGIC) {
+                    var header = new RecordBatch(window.position(at));
+                    if (fits(header) && isBatchAt(from + at)) {
+                        holes.add(new Hole(start, from + at, nextOffset, header.baseOffset(), damage.problem()));
+                        return from + at;
+                    }
+                }
+            }
+        }
+        holes.add(new Hole(start, sizeBytes, nextOffset, -1, damage.problem()));
+        return sizeBytes;
+    }
+
+    private boolean isBatchAt(int position) throws IOException {
+        var scanner = new BatchScanner(file, position, sizeBytes, BatchScanner.LOOKUP_BYTES);
+        try {
+            scanner.next();
+            scanner.verifyChecksum();
+            return true;
+        } catch (DamageException notABatch) {
+            return false;
+        }
+    }
+}

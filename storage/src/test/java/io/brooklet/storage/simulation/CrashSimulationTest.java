@@ -1,0 +1,21 @@
+package io.brooklet.storage.simulation;
+
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class CrashSimulationTest {
+
+    /** {@code -Dseeds=10000} runs more. */
+    static LongStream seeds() {
+        return LongStream.range(0, Long.getLong("seeds", 400));
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void aCrashAtAnyStepKeepsWhatWasPromisedAndBringsNothingBack(long seed) {
+        assertThatCode(() -> new Simulation(seed).run()).as("seed %d", seed).doesNotThrowAnyException();
+    }
+}

@@ -1,0 +1,72 @@
+package io.brooklet.storage.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brooklet.storage.TestStore;
+import io.brooklet.storage.log.Log;
+import io.brooklet.storage.log.TimestampSearch;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.batch.LogRecord;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+
+/** What a partition has been told and has promised, and the checks that its log must pass after any crash. */
+final class Model {
+    /** Every record that was sent, at its offset. */
+    final List<LogRecord> sent = new ArrayList<>();
+
+    /** The highest start offset that was asked for, and the highest that was confirmed. */
+    long requestedStart;
+
+    long confirmedStart;
+
+    private final boolean compacted;
+
+    Model(boolean compacted) {
+        this.compacted = compacted;
+    }
+
+    /** Checks the log, given the offset below which nothing may have been lost, and accepts the loss of the rest. */
+    void check(Log log, long promisedEnd, SplittableRandom random) throws IOException {
+        assertThat(log.endOffset()).as("end offset").isBetween(promisedEnd, (long) sent.size());
+        assertThat(log.startOffset())
+                .as("start offset")
+                .isBetween(confirmedStart, Math.min(requestedStart, log.endOffset()));
+        sent.subList((int) log.endOffset(), sent.size()).clear();
+        requestedStart = log.startOffset();
+        List<LogRecord> expected = sent.subList((int) log.startOffset(), sent.size());
+        List<LogRecord> found = TestStore.consume(log);
+
+        assertThat(found).extracting(LogRecord::offset).as("offsets").isSorted().doesNotHaveDuplicates();
+        assertThat(found)
+                .as("records at their own offsets")
+                .allMatch(record -> record.equals(sent.get((int) record.offset())));
+        if (compacted) {
+            assertThat(table(found)).as("the newest value of each key").isEqualTo(table(expected));
+        } else {
+            assertThat(found).isEqualTo(expected);
+        }
+        if (!sent.isEmpty()) {
+            long timestampMs = sent.get(random.nextInt(sent.size())).timestampMs();
+            assertThat(Optional.ofNullable(log.byTime().firstAtOrAfter(timestampMs, log.endOffset()))
+                            .map(TimestampSearch.Found::offset))
+                    .as("lookup by time")
+                    .isEqualTo(found.stream()
+                            .filter(record -> record.timestampMs() >= timestampMs)
+                            .findFirst()
+                            .map(LogRecord::offset));
+        }
+    }
+
+    /** A deleted key that returned would show up here. */
+    private static Map<Bytes, LogRecord> table(List<LogRecord> records) {
+        var table = new HashMap<Bytes, LogRecord>();
+        records.forEach(record -> table.compute(record.key(), (key, older) -> record.value() == null ? null : record));
+        return table;
+    }
+}

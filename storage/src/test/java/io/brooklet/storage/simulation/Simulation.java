@@ -1,0 +1,156 @@
+package io.brooklet.storage.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.brooklet.storage.Batches;
+import io.brooklet.storage.TestStore;
+import io.brooklet.storage.disk.FaultyDisk;
+import io.brooklet.storage.log.Log;
+import io.brooklet.storage.log.LogConfig;
+import io.brooklet.storage.verify.LogCheck;
+import io.brooklet.wire.Uuid;
+import io.brooklet.wire.batch.BatchBuilder;
+import io.brooklet.wire.batch.LogRecord;
+import io.brooklet.wire.compression.Compression;
+import java.io.IOException;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** One seeded life of a partition: appends, rolls, retention, cleaning, deletion and a full disk, cut by crashes. */
+final class Simulation {
+    private static final int CRASHES = 8;
+
+    private final SplittableRandom random;
+    private final TestStore test;
+    private final LogConfig config;
+    private Uuid topicId = TestStore.TOPIC_ID;
+    private Model model;
+    private Log log;
+    private long acknowledgedEnd;
+    private long syncedEnd;
+
+    Simulation(long seed) {
+        random = new SplittableRandom(seed);
+        test = new TestStore(seed);
+        var retention =
+                new LogConfig.Retention(random.nextBoolean() ? 90_000 : -1, random.nextInt(3) == 0 ? 3_000 : -1);
+        var compaction = random.nextInt(4) == 0
+                ? null
+                : new LogConfig.Compaction(random.nextDouble(0.4), 0, Long.MAX_VALUE, 20_000);
+        config = Batches.config(random.nextInt(400, 1_500), retention, compaction);
+        model = new Model(compaction != null);
+    }
+
+    void run() throws IOException {
+        reopen();
+        for (int crash = 0; crash < CRASHES; crash++) {
+            test.disk.dieAfter(random.nextInt(400));
+            assertThatThrownBy(this::workForEver).isInstanceOf(FaultyDisk.Crash.class);
+            test.disk.setFull(false);
+            pullThePlug();
+            if (random.nextInt(3) == 0) {
+                crashDuringRecovery();
+            }
+            reopen();
+            model.check(log, acknowledgedEnd, random);
+            acknowledgedEnd = log.endOffset();
+        }
+        log.checkpoint();
+        log.close();
+        assertThat(test.disk.openFiles()).isEmpty();
+        if (test.disk.exists(TestStore.FOLDER)) {
+            assertThat(LogCheck.of(test.services.files(), TestStore.FOLDER).problems())
+                    .as("every index agrees with its log")
+                    .isEmpty();
+        }
+    }
+
+    private void pullThePlug() {
+        if (random.nextBoolean()) {
+            test.disk.losePower();
+            acknowledgedEnd = syncedEnd;
+        }
+    }
+
+    private void crashDuringRecovery() throws IOException {
+        test.start();
+        test.disk.dieAfter(random.nextInt(12));
+        assertThatThrownBy(() -> {
+                    test.store.open(TestStore.PARTITION, topicId, config);
+                    throw new FaultyDisk.Crash();
+                })
+                .isInstanceOf(FaultyDisk.Crash.class);
+        pullThePlug();
+    }
+
+    private void reopen() throws IOException {
+        test.start();
+        log = test.store.open(TestStore.PARTITION, topicId, config);
+    }
+
+    private void workForEver() throws IOException {
+        while (true) {
+            int dice = random.nextInt(200);
+            if (dice < 130) {
+                append();
+            } else if (dice < 145) {
+                long endOffset = log.endOffset();
+                log.flush().thenRun(() -> syncedEnd = Math.max(syncedEnd, endOffset));
+                test.time.runDue();
+            } else if (dice < 165) {
+                test.time.advance(random.nextInt(30_000));
+            } else if (dice < 180) {
+                test.clean(random.nextBoolean() ? 900 : 1 << 20);
+            } else if (dice < 188) {
+                log.trimmer().dueStartOffset(log.endOffset()).ifPresent(this::moveStart);
+            } else if (dice < 191) {
+                moveStart(random.nextLong(log.endOffset() + 1));
+            } else if (dice < 199) {
+                test.disk.setFull(random.nextInt(3) == 0);
+            } else {
+                replaceTopic();
+            }
+        }
+    }
+
+    private void append() {
+        int baseOffset = model.sent.size();
+        var builder = new BatchBuilder(
+                baseOffset, (random.nextInt(5) == 0 ? Compression.GZIP : Compression.NONE).atDefaultLevel());
+        builder.producer(random.nextInt(3) - 1, (short) 0, baseOffset);
+        for (int left = random.nextInt(1, 4); left > 0; left--) {
+            String value = random.nextInt(4) == 0 ? null : "v".repeat(random.nextInt(80)) + random.nextInt();
+            LogRecord record = Batches.record(
+                    model.sent.size(), test.time.wallMs() - random.nextInt(5_000), "key" + random.nextInt(25), value);
+            model.sent.add(record);
+            builder.add(record);
+        }
+        try {
+            test.append(log, builder.build());
+            acknowledgedEnd = log.endOffset();
+        } catch (IOException full) {
+            assertThat(full).hasMessageContaining("No space");
+            model.sent.subList(baseOffset, model.sent.size()).clear();
+        }
+    }
+
+    private void moveStart(long offset) {
+        Model current = model;
+        current.requestedStart = Math.max(current.requestedStart, offset);
+        log.trimmer()
+                .moveStart(offset)
+                .thenRun(() -> current.confirmedStart = Math.max(current.confirmedStart, offset));
+        test.time.runDue();
+    }
+
+    /** As in the broker, the metadata changes first, and the folder follows. */
+    private void replaceTopic() throws IOException {
+        topicId = Uuid.random(random);
+        model = new Model(config.compaction() != null);
+        acknowledgedEnd = 0;
+        syncedEnd = 0;
+        test.store.delete(List.of(log));
+        log = test.store.open(TestStore.PARTITION, topicId, config);
+    }
+}
