@@ -34,7 +34,9 @@ public record BrookletLauncher(List<String> program) implements Launcher {
         if (!settings.containsKey("listeners")) {
             command.addAll(List.of("--port", Integer.toString(port)));
         }
-        command.addAll(List.of("--data-dir", dataFolder.toString()));
+        if (!settings.containsKey("log.dirs")) {
+            command.addAll(List.of("--data-dir", dataFolder.toString()));
+        }
 
         ProcessBuilder builder = new ProcessBuilder(command);
         Map<String, String> environment = builder.environment();
