@@ -4,7 +4,7 @@ import java.util.List;
 
 /** Every row, in the order in which they run and are printed. */
 public final class Rows {
-    /** The first four share a broker. The produce row starts another, which the rest share. */
+    /** The first four share a broker. The produce row starts another, and so does each compaction row. */
     private static final List<Row> ALL = List.of(
             new StartTime(),
             new IdleMemory(),
@@ -16,7 +16,9 @@ public final class Rows {
             new MedianLatency(),
             new TailLatency(),
             new LoadedMemory(),
-            new RestartTime());
+            new RestartTime(),
+            CompactionTime.tenth(),
+            CompactionTime.full());
 
     private Rows() {}
 

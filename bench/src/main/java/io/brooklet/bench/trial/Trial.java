@@ -31,8 +31,18 @@ public final class Trial implements AutoCloseable {
 
     /** Replaces the broker with one that has no data, and returns how long that one took to start. */
     public Duration startFreshBroker() throws IOException, InterruptedException {
+        return replaceBroker(launcher, Map.of());
+    }
+
+    /** Replaces the broker with one that has no data, a small heap and these settings. */
+    void startSmallBroker(Map<String, String> settings) throws IOException, InterruptedException {
+        replaceBroker(new SmallHeap(launcher), settings);
+    }
+
+    private Duration replaceBroker(Launcher with, Map<String, String> settings)
+            throws IOException, InterruptedException {
         close();
-        broker = BrokerProcess.prepare(launcher, FreePorts.next(), Map.of());
+        broker = BrokerProcess.prepare(with, FreePorts.next(), settings);
         return broker.start();
     }
 
