@@ -6,6 +6,7 @@ import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.DiskFile;
 import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.DamageException;
+import io.brooklet.storage.segment.LegacySegments;
 import io.brooklet.storage.segment.OffsetIndex;
 import io.brooklet.storage.segment.Segment;
 import io.brooklet.storage.segment.SegmentFile;
@@ -164,6 +165,7 @@ final class LogRecovery {
                 segment.indexMaxTimestamp();
                 state.unwrittenSnapshots.put(baseOffsets.first(), state.producers.copy());
             }
+            LegacySegments.upgrade(disk, SegmentFile.LOG.in(folder, baseOffsets.first()));
             segment = addUnindexed(requireNonNull(baseOffsets.pollFirst()));
         }
     }
