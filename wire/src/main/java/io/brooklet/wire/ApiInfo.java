@@ -4,6 +4,10 @@ package io.brooklet.wire;
 public record ApiInfo(String title, short id, short oldestVersion, short newestVersion, short firstFlexibleVersion) {
     private static final short API_VERSIONS = 18;
 
+    public boolean hasVersion(int version) {
+        return version >= oldestVersion && version <= newestVersion;
+    }
+
     public int requestHeaderVersion(int version) {
         return version >= firstFlexibleVersion ? 2 : 1;
     }

@@ -68,7 +68,7 @@ public record Apis(
                 return disconnect("it called API " + header.requestApiKey() + ", which Brooklet does not serve");
             }
             what = api.info().title();
-            if (ServedVersions.includes(api, request.version())) {
+            if (api.info().hasVersion(request.version())) {
                 return run(handlerFor(api), request, request.readBody(api));
             }
             if (api == ApiKey.API_VERSIONS) {
@@ -87,8 +87,8 @@ public record Apis(
         BrokerSettings settings = partitions.settings();
         return switch (api) {
             case PRODUCE -> new ProduceHandler(partitions, worker, clock);
-            case FETCH -> new FetchHandler(partitions, settings);
-            case LIST_OFFSETS -> new ListOffsetsHandler(partitions, worker);
+            case FETCH -> new FetchHandler(partitions, settings, worker);
+            case LIST_OFFSETS -> new ListOffsetsHandler(partitions, worker, clock);
             case OFFSET_FOR_LEADER_EPOCH -> new OffsetForLeaderEpochHandler(partitions);
             case INIT_PRODUCER_ID -> new InitProducerIdHandler(controller);
             case API_VERSIONS -> new ApiVersionsHandler(cluster);

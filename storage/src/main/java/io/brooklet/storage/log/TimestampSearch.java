@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.Segment;
 import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.storage.segment.SegmentSummary;
 import io.brooklet.wire.MalformedException;
 import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.wire.batch.RecordCursor;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds records by their timestamps, which need not rise. It holds the log's lock only to consult the indexes. */
@@ -41,6 +43,15 @@ public final class TimestampSearch {
         Found found = firstAtOrAfter(maxMs, endOffset);
         // The record that the segments remember can lie outside the readable range. Only then is everything searched.
         return found != null ? found : search(0, endOffset, /* firstOnly= */ false);
+    }
+
+    /** The segments that may be read, oldest first, for lookups that go by when each was written. */
+    public List<SegmentSummary> segments() {
+        synchronized (state) {
+            return state.segments.from(state.startOffset).stream()
+                    .map(Segment::summary)
+                    .toList();
+        }
     }
 
     /** Looks for a timestamp of at least {@code minMs}. Unless the first will do, each find raises the bar. */

@@ -3,7 +3,7 @@ package io.brooklet.server.api.cluster;
 import io.brooklet.server.api.Cluster;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
-import io.brooklet.server.api.ServedVersions;
+import io.brooklet.wire.ApiInfo;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.api.ApiKey;
 import io.brooklet.wire.api.ApiVersionsRequest;
@@ -21,7 +21,7 @@ public record ApiVersionsHandler(Cluster cluster) implements Handler.Immediate<A
     public static ApiVersionsResponse unsupportedVersion() {
         return ApiVersionsResponse.DEFAULT
                 .withErrorCode(ErrorCode.UNSUPPORTED_VERSION)
-                .withApiKeys(List.of(ServedVersions.advertised(ApiKey.API_VERSIONS)));
+                .withApiKeys(List.of(rangeOf(ApiKey.API_VERSIONS)));
     }
 
     @Override
@@ -40,8 +40,13 @@ public record ApiVersionsHandler(Cluster cluster) implements Handler.Immediate<A
         }
         var apis = new ArrayList<ApiVersionsResponse.ApiVersion>();
         for (ApiKey api : ApiKey.values()) {
-            apis.add(ServedVersions.advertised(api));
+            apis.add(rangeOf(api));
         }
         return ApiVersionsResponse.DEFAULT.withApiKeys(apis);
+    }
+
+    private static ApiVersionsResponse.ApiVersion rangeOf(ApiKey api) {
+        ApiInfo info = api.info();
+        return new ApiVersionsResponse.ApiVersion(info.id(), info.oldestVersion(), info.newestVersion());
     }
 }

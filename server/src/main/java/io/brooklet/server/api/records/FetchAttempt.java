@@ -31,13 +31,16 @@ final class FetchAttempt {
     private final FetchRequest fetch;
     private final int maxBytes;
     private final List<FetchableTopicResponse> topics = new ArrayList<>();
-    private final List<SegmentSlice> slices = new ArrayList<>();
+    private final List<Found> found = new ArrayList<>();
     private final List<Seen> seen = new ArrayList<>();
     private long sizeBytes;
     private boolean waitingIsUseless;
 
     /** Where a partition's high watermark stood when it was read. */
     record Seen(HighWatermark watermark, long offset) {}
+
+    /** The batches that one partition gave. */
+    record Found(Partition partition, SegmentSlice batches) {}
 
     FetchAttempt(Partitions partitions, FetchRequest fetch, int version, int maxBytes) {
         this.fetch = fetch;
@@ -49,7 +52,7 @@ final class FetchAttempt {
             var results = new ArrayList<PartitionData>(topic.partitions().size());
             for (FetchPartition wanted : topic.partitions()) {
                 PartitionData result = hosted.flatMap(
-                                found -> found.leader(wanted.partition(), wanted.currentLeaderEpoch()))
+                                known -> known.leader(wanted.partition(), wanted.currentLeaderEpoch()))
                         .fold(partition -> read(partition, wanted), failure -> refusal(failure.code()));
                 results.add(result.withPartitionIndex(wanted.partition()));
             }
@@ -69,8 +72,13 @@ final class FetchAttempt {
         return seen;
     }
 
+    /** In the order of the response. */
+    List<Found> found() {
+        return found;
+    }
+
     void discard() {
-        slices.forEach(SegmentSlice::release);
+        found.forEach(each -> each.batches.release());
     }
 
     /** The first batch of the reply is sent whole whatever the limits, or a consumer could never get past it. */
@@ -89,7 +97,7 @@ final class FetchAttempt {
             int limitBytes = (int) Math.max(0, Math.min(wanted.partitionMaxBytes(), maxBytes - sizeBytes));
             read = partition
                     .log()
-                    .read(offset, committedOnly ? lastStableOffset : highWatermark, limitBytes, slices.isEmpty());
+                    .read(offset, committedOnly ? lastStableOffset : highWatermark, limitBytes, found.isEmpty());
         } catch (IOException e) {
             return refusal(partition.diskFailed(e).code());
         }
@@ -97,7 +105,7 @@ final class FetchAttempt {
         waitingIsUseless |= read.hasMore();
         SegmentSlice batches = read.batches();
         if (batches != null) {
-            slices.add(batches);
+            found.add(new Found(partition, batches));
             sizeBytes += batches.sizeBytes();
         }
         return NOTHING.withHighWatermark(highWatermark)

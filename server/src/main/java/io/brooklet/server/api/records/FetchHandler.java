@@ -11,9 +11,15 @@ import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.api.FetchRequest;
 import io.brooklet.wire.api.FetchResponse;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 
-/** Fetch, versions 4 to 18. It opens no fetch sessions, so clients keep sending full requests. */
-public record FetchHandler(Partitions partitions, BrokerSettings settings) implements Handler<FetchRequest> {
+/**
+ * Fetch, versions 0 to 18. It opens no fetch sessions, so clients keep sending full requests. Before version 4, batches are
+ * converted to message sets. A first batch above the limit is sent in every version, where Kafka starts at version 3.
+ */
+public record FetchHandler(Partitions partitions, BrokerSettings settings, Executor worker)
+        implements Handler<FetchRequest> {
+    private static final int FIRST_VERSION_WITH_BATCHES = 4;
     private static final int OPEN_SESSION = 0;
     private static final int NO_SESSION = -1;
 
@@ -23,10 +29,31 @@ public record FetchHandler(Partitions partitions, BrokerSettings settings) imple
             return completedFuture(FetchResponse.DEFAULT.withErrorCode(ErrorCode.FETCH_SESSION_ID_NOT_FOUND));
         }
         int maxBytes = Math.min(fetch.maxBytes(), settings.integer(BrokerSetting.FETCH_MAX_BYTES));
+        return request.version() >= FIRST_VERSION_WITH_BATCHES
+                ? poll(request, fetch, maxBytes).thenApply(FetchAttempt::response)
+                : pollForMessages(request, fetch, Math.min(maxBytes, LegacyFetch.MAX_BYTES), true);
+    }
+
+    private CompletableFuture<FetchAttempt> poll(Request request, FetchRequest fetch, int maxBytes) {
         var poll = new LongPoll(
                 () -> new FetchAttempt(partitions, fetch, request.version(), maxBytes),
                 request.caller().eventLoop());
         request.whenAbandoned(poll::expire);
         return poll.start(fetch.maxWaitMs());
+    }
+
+    /** If a log ends in batches that convert to nothing, the wait happens behind them, or the consumer would spin. */
+    private CompletableFuture<FetchResponse> pollForMessages(
+            Request request, FetchRequest fetch, int maxBytes, boolean firstTry) {
+        CompletableFuture<FetchAttempt> polled = poll(request, fetch, maxBytes);
+        boolean mayWaitAgain = firstTry && polled.isDone();
+        return polled.thenCompose(attempt -> completedFuture(attempt)
+                        .thenApplyAsync(found -> new LegacyFetch(fetch, request.version(), maxBytes, found), worker)
+                        .whenComplete((converted, bug) -> attempt.discard()))
+                .thenComposeAsync(
+                        converted -> mayWaitAgain && converted.foundOnlyGaps()
+                                ? pollForMessages(request, converted.pastTheGaps(), maxBytes, false)
+                                : completedFuture(converted.response()),
+                        request.caller().eventLoop());
     }
 }

@@ -8,6 +8,7 @@ import io.brooklet.server.api.Request;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.storage.log.TimestampSearch;
+import io.brooklet.time.Clock;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.api.ListOffsetsRequest;
@@ -18,13 +19,15 @@ import io.brooklet.wire.api.ListOffsetsResponse.ListOffsetsPartitionResponse;
 import io.brooklet.wire.api.ListOffsetsResponse.ListOffsetsTopicResponse;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
-/** ListOffsets, versions 1 to 11. */
-public record ListOffsetsHandler(Partitions partitions, Executor worker) implements Handler<ListOffsetsRequest> {
+/** ListOffsets, versions 0 to 11. Version 0 is a different query: see {@link SegmentOffsets}. */
+public record ListOffsetsHandler(Partitions partitions, Executor worker, Clock clock)
+        implements Handler<ListOffsetsRequest> {
     private static final long LATEST = -1;
     private static final long EARLIEST = -2;
     private static final long MAX_TIMESTAMP = -3;
@@ -68,7 +71,9 @@ public record ListOffsetsHandler(Partitions partitions, Executor worker) impleme
                             .find(topic.name())
                             .flatMap(hosted -> hosted.leader(wanted.partitionIndex(), wanted.currentLeaderEpoch()))
                             .fold(
-                                    partition -> look(partition, wanted.timestamp(), query),
+                                    partition -> version == 0
+                                            ? lookAtSegments(partition, wanted)
+                                            : look(partition, wanted.timestamp(), query),
                                     failure -> NONE_FOUND.withErrorCode(failure.code()));
                 }
                 results.add(result.withPartitionIndex(wanted.partitionIndex()));
@@ -76,6 +81,16 @@ public record ListOffsetsHandler(Partitions partitions, Executor worker) impleme
             topics.add(new ListOffsetsTopicResponse(topic.name(), results));
         }
         return ListOffsetsResponse.DEFAULT.withTopics(topics);
+    }
+
+    private ListOffsetsPartitionResponse lookAtSegments(Partition partition, ListOffsetsPartition wanted) {
+        if (wanted.timestamp() == EARLIEST) {
+            return NONE_FOUND.withOldStyleOffsets(
+                    wanted.maxNumOffsets() > 0 ? List.of(partition.log().startOffset()) : List.of());
+        }
+        long timeMs = wanted.timestamp() == LATEST ? Long.MAX_VALUE : wanted.timestamp();
+        return NONE_FOUND.withOldStyleOffsets(
+                SegmentOffsets.before(partition, timeMs, clock.wallMs(), wanted.maxNumOffsets()));
     }
 
     private static ListOffsetsPartitionResponse look(Partition partition, long timestamp, ListOffsetsRequest query) {

@@ -1,7 +1,6 @@
 package io.brooklet.server.api.records;
 
 import io.brooklet.time.Scheduler;
-import io.brooklet.wire.api.FetchResponse;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class LongPoll {
     private final Supplier<FetchAttempt> attempts;
     private final Scheduler eventLoop;
-    private final CompletableFuture<FetchResponse> response = new CompletableFuture<>();
+    private final CompletableFuture<FetchAttempt> outcome = new CompletableFuture<>();
     private final AtomicBoolean woken = new AtomicBoolean();
     private final Runnable waiter = this::wake;
     private List<FetchAttempt.Seen> watched = List.of();
@@ -23,12 +22,12 @@ final class LongPoll {
         this.eventLoop = eventLoop;
     }
 
-    CompletableFuture<FetchResponse> start(int maxWaitMs) {
+    CompletableFuture<FetchAttempt> start(int maxWaitMs) {
         attempt(maxWaitMs <= 0);
-        if (!response.isDone()) {
+        if (!outcome.isDone()) {
             deadline = eventLoop.schedule(maxWaitMs, this::expire);
         }
-        return response;
+        return outcome;
     }
 
     void expire() {
@@ -46,23 +45,23 @@ final class LongPoll {
     }
 
     private void attempt(boolean last) {
-        if (response.isDone()) {
+        if (outcome.isDone()) {
             return;
         }
         watched.forEach(seen -> seen.watermark().stopAwaiting(waiter));
         try {
             FetchAttempt attempt = attempts.get();
             if (last || attempt.isEnough()) {
-                response.complete(attempt.response());
+                outcome.complete(attempt);
             } else {
                 attempt.discard();
                 watched = attempt.seen();
                 watched.forEach(seen -> seen.watermark().await(seen.offset(), waiter));
             }
         } catch (RuntimeException e) {
-            response.completeExceptionally(e);
+            outcome.completeExceptionally(e);
         }
-        if (response.isDone() && deadline != null) {
+        if (outcome.isDone() && deadline != null) {
             deadline.cancel();
         }
     }

@@ -11,6 +11,7 @@ import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.storage.admission.BatchValidator;
+import io.brooklet.storage.admission.MessageSetValidator;
 import io.brooklet.storage.admission.Verdict;
 import io.brooklet.time.Clock;
 import io.brooklet.time.Futures;
@@ -28,6 +29,7 @@ import io.brooklet.wire.api.ProduceResponse.TopicProduceResponse;
 import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.wire.batch.TimestampType;
 import io.brooklet.wire.compression.Compression;
+import io.brooklet.wire.legacy.LegacyMessage;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,10 +37,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /**
- * Produce, versions 3 to 13. Each partition succeeds or fails alone. A batch that cannot be decompressed is an invalid
- * record here, where Kafka reports an unknown error.
+ * Produce, versions 0 to 13. Each partition succeeds or fails alone. A batch that cannot be decompressed is an invalid
+ * record here, where Kafka reports an unknown error. Before version 3, a message set of format V0 or V1 is stored as one batch.
  */
 public record ProduceHandler(Partitions partitions, Executor worker, Clock clock) implements Handler<ProduceRequest> {
+    private static final int FIRST_VERSION_WITH_ONLY_BATCHES = 3;
     private static final int FIRST_VERSION_WITH_ZSTD = 7;
     private static final int FIRST_VERSION_WITH_TOPIC_IDS = 13;
 
@@ -143,6 +146,9 @@ public record ProduceHandler(Partitions partitions, Executor worker, Clock clock
 
         private Verdict judge(BatchValidator validator) {
             ByteBuffer bytes = ((Records.InMemory) requireNonNullElse(data.records(), Records.EMPTY)).buffer();
+            if (version < FIRST_VERSION_WITH_ONLY_BATCHES && LegacyMessage.startsAt(bytes)) {
+                return new MessageSetValidator(validator).validate(bytes);
+            }
             Verdict judged = validator.validate(bytes);
             if (judged instanceof Verdict.Accepted) {
                 var sent = new RecordBatch(bytes);
@@ -176,8 +182,14 @@ public record ProduceHandler(Partitions partitions, Executor worker, Clock clock
                             .toList()));
         }
 
+        /** The oldest producers do not know the storage error, and would give up on it. They retry for a missing leader. */
         private PartitionProduceResponse refusal(Failure failure) {
-            return response().withBaseOffset(-1).withErrorCode(failure.code()).withErrorMessage(failure.message());
+            boolean unknown =
+                    version < FIRST_VERSION_WITH_ONLY_BATCHES && failure.code() == ErrorCode.KAFKA_STORAGE_ERROR;
+            return response()
+                    .withBaseOffset(-1)
+                    .withErrorCode(unknown ? ErrorCode.NOT_LEADER_OR_FOLLOWER : failure.code())
+                    .withErrorMessage(failure.message());
         }
 
         private PartitionProduceResponse response() {

@@ -1,6 +1,6 @@
 /**
  * Internal. The APIs that write and read records. They run on the connection's event loop and copy no record bytes.
- * Only heavy decompression and lookups by time go to a worker.
+ * Only heavy decompression, lookups by time and conversions from and to the older formats go to a worker.
  */
 @NullMarked
 package io.brooklet.server.api.records;
