@@ -14,6 +14,7 @@ public final class Main {
 
     private static final String USAGE = """
             Usage: brooklet [start] [server.properties] [options]
+                   brooklet dump-log [options] PATH...
 
             Starts a Kafka-compatible broker, on localhost:9092 unless told otherwise.
 
@@ -27,6 +28,8 @@ public final class Main {
 
             Options beat KAFKA_* and BROOKLET_* variables, which beat the file.
 
+            Each other command explains itself with --help.
+
             Example:
               brooklet --ephemeral --topic orders:3 --override log.segment.bytes=1048576
             """;
@@ -38,6 +41,9 @@ public final class Main {
     }
 
     private static int run(List<String> args) {
+        if (!args.isEmpty() && mayNameTool(args.get(0)) && Tools.has(args.get(0))) {
+            return Tools.run(args);
+        }
         if (args.contains("--help") || args.contains("-h") || args.equals(List.of("help"))) {
             System.out.print(USAGE);
             return OK;
@@ -56,6 +62,11 @@ public final class Main {
             System.err.println("brooklet: " + e.getMessage());
             return FAILED;
         }
+    }
+
+    /** Rules out what a start usually begins with, so that it does not load the tools and their library. */
+    private static boolean mayNameTool(String word) {
+        return !word.equals("start") && !word.startsWith("-") && !word.contains(".") && !word.contains("/");
     }
 
     static String version() {

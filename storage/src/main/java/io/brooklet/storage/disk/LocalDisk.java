@@ -36,18 +36,25 @@ public final class LocalDisk implements Disk {
     private static final Set<Path> LOCKED_HERE = ConcurrentHashMap.newKeySet();
 
     private final boolean syncs;
+    private final boolean opensToWrite;
 
-    private LocalDisk(boolean syncs) {
+    private LocalDisk(boolean syncs, boolean opensToWrite) {
         this.syncs = syncs;
+        this.opensToWrite = opensToWrite;
     }
 
     public static Disk durable() {
-        return new LocalDisk(true);
+        return new LocalDisk(true, true);
     }
 
     /** A disk that skips every sync, for data that nobody will want after a loss of power. */
     public static Disk ephemeral() {
-        return new LocalDisk(false);
+        return new LocalDisk(false, true);
+    }
+
+    /** A disk that opens files only to read, for tools that look at files which they may not write. */
+    public static Disk forReading() {
+        return new LocalDisk(false, false);
     }
 
     @Override
@@ -58,7 +65,7 @@ public final class LocalDisk implements Disk {
 
     @Override
     public DiskFile open(Path file) throws IOException {
-        return new LocalFile(FileChannel.open(file, READ, WRITE), syncs);
+        return new LocalFile(FileChannel.open(file, opensToWrite ? Set.of(READ, WRITE) : Set.of(READ)), syncs);
     }
 
     @Override

@@ -1,0 +1,123 @@
+package io.brooklet.cli.dump;
+
+import io.brooklet.storage.disk.Disk;
+import io.brooklet.storage.disk.LocalDisk;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Dumps each file that the arguments name. One that is damaged does not stop the others. */
+@Command(
+        name = "dump-log",
+        sortOptions = false,
+        description = "Prints and checks a partition's files. It only reads, so the broker may be running.",
+        footer = {"", "Example:", "  brooklet dump-log --print-data-log brooklet-data/orders-0"})
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class DumpLogCommand implements Callable<Integer> {
+    @Spec
+    CommandSpec spec;
+
+    @Parameters(paramLabel = "PATH", description = "A partition's folder, or one of its files.")
+    List<Path> paths = new ArrayList<>();
+
+    @Option(names = "--files", split = ",", paramLabel = "PATH", description = "The same, with commas between them.")
+    List<Path> files = new ArrayList<>();
+
+    @Mixin
+    DumpOptions options;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Print this and exit.")
+    boolean help;
+
+    private final Disk disk = LocalDisk.forReading();
+
+    @Override
+    public Integer call() {
+        var all = new ArrayList<>(files);
+        all.addAll(paths);
+        require(!all.isEmpty(), "Name a partition's folder, or one of its files.");
+        require(options.maxBytes >= 0, "--max-bytes cannot be negative.");
+        require(!(options.offsetsDecoder && options.metadataDecoder), "Choose one decoder.");
+        var report = new Report(spec.commandLine().getOut(), spec.commandLine().getErr(), options.json);
+        try {
+            for (Path path : all) {
+                if (disk.isFolder(path)) {
+                    dumpFolder(path, report);
+                } else {
+                    dumpFile(path, report, /* named= */ true);
+                }
+            }
+        } catch (Report.OutputClosed e) {
+            return ExitCode.SOFTWARE;
+        }
+        return report.isClean() ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    private void require(boolean condition, String advice) {
+        if (!condition) {
+            throw new ParameterException(spec.commandLine(), advice);
+        }
+    }
+
+    private void dumpFolder(Path folder, Report report) {
+        try {
+            List<String> names = disk.list(folder).stream()
+                    .filter(name -> FileKind.of(name) != null)
+                    .toList();
+            if (names.isEmpty()) {
+                report.failure(folder, "it holds none of a partition's files. Name a folder such as orders-0");
+            }
+            names.forEach(name -> dumpFile(folder.resolve(name), report, /* named= */ false));
+        } catch (IOException e) {
+            report.failure(folder, reasonFor(e));
+        }
+    }
+
+    /** A file that was only listed may be gone by its turn, if the broker is running. */
+    private void dumpFile(Path file, Report report, boolean named) {
+        try {
+            long sizeBytes = disk.sizeBytes(file);
+            FileKind kind = FileKind.of(String.valueOf(file.getFileName()));
+            if (kind == null) {
+                report.failure(file, "its name is not that of a segment, an index, a snapshot or a checkpoint");
+                return;
+            }
+            report.startFile(file, sizeBytes);
+            switch (kind) {
+                case SEGMENT -> new SegmentDump(disk, file, options, report).run();
+                case OFFSET_INDEX -> new IndexDump(disk, file, options, report).offsets();
+                case TIME_INDEX -> new IndexDump(disk, file, options, report).times();
+                case SNAPSHOT -> new StateDump(disk, file, report).snapshot();
+                case CHECKPOINT -> new StateDump(disk, file, report).checkpoint();
+            }
+        } catch (IOException e) {
+            if (named || !(e instanceof NoSuchFileException)) {
+                report.failure(file, reasonFor(e));
+            }
+        }
+    }
+
+    private static String reasonFor(IOException failure) {
+        if (failure instanceof NoSuchFileException) {
+            return "there is no such file or folder";
+        }
+        return failure instanceof AccessDeniedException
+                ? "permission is denied. Run this as the user who runs the broker"
+                : String.valueOf(failure.getMessage());
+    }
+}

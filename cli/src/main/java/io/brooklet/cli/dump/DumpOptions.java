@@ -1,0 +1,49 @@
+package io.brooklet.cli.dump;
+
+import picocli.CommandLine.Option;
+
+/** What to print. The names are those of {@code kafka-dump-log.sh}, where it has one. */
+final class DumpOptions {
+    @Option(names = "--deep-iteration", description = "Print each record of a batch, without its contents.")
+    boolean deepIteration;
+
+    @Option(names = "--print-data-log", description = "Print each record with its contents.")
+    boolean printData;
+
+    @Option(names = "--skip-record-metadata", description = "Print only the offset and contents of a record.")
+    boolean skipRecordMetadata;
+
+    @Option(
+            names = "--offsets-decoder",
+            description =
+                    "Print records as those of __consumer_offsets. In that topic's folder, --print-data-log does.")
+    boolean offsetsDecoder;
+
+    @Option(
+            names = "--metadata-decoder",
+            description = "Print records as those of the metadata log. In its folder, --print-data-log does.")
+    boolean metadataDecoder;
+
+    @Option(
+            names = "--max-bytes",
+            paramLabel = "N",
+            description = "Print only the batches in a segment's first N bytes.")
+    long maxBytes = Long.MAX_VALUE;
+
+    @Option(names = "--verify-index-only", description = "Check indexes without printing their entries.")
+    boolean verifyIndexOnly;
+
+    @Option(names = "--index-sanity-check", description = "The same, without comparing them with their segments.")
+    boolean indexSanityCheck;
+
+    @Option(names = "--json", description = "Print one JSON object a line.")
+    boolean json;
+
+    boolean printsContents() {
+        return printData || offsetsDecoder || metadataDecoder;
+    }
+
+    boolean printsRecords() {
+        return deepIteration || printsContents();
+    }
+}

@@ -1,0 +1,81 @@
+package io.brooklet.cli.dump;
+
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.WireReader;
+import io.brooklet.wire.batch.LogRecord;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.TimestampType;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses what is printed of a record. */
+record RecordFields(DumpOptions options, Decoder decoder) {
+    private static final short ABORT = 0;
+    private static final short COMMIT = 1;
+
+    Fields of(LogRecord record, RecordBatch batch) {
+        long sequence = batch.baseSequence() < 0
+                ? -1
+                : (batch.baseSequence() + record.offset() - batch.baseOffset()) & Integer.MAX_VALUE;
+        Fields fields = metadata(record, batch.timestampType(), sequence);
+        return fields.withAll(batch.isControl() ? marker(record) : contents(record));
+    }
+
+    /** A record of an older format. */
+    Fields of(LogRecord record, TimestampType type) {
+        return metadata(record, type, -1).withAll(contents(record));
+    }
+
+    /** Kafka's tool names the field after the type. A program is better served by names that stay the same. */
+    Fields time(TimestampType type, long timestampMs) {
+        return options.json
+                ? new Fields().with("timestampType", type).with("timestamp", timestampMs)
+                : new Fields().with(type.toString(), timestampMs);
+    }
+
+    private Fields metadata(LogRecord record, TimestampType type, long sequence) {
+        Fields fields = new Fields().with("offset", record.offset());
+        if (options.skipRecordMetadata) {
+            return fields;
+        }
+        return fields.withAll(time(type, record.timestampMs()))
+                .with("keySize", sizeOf(record.key()))
+                .with("valueSize", sizeOf(record.value()))
+                .with("sequence", sequence)
+                .with(
+                        "headerKeys",
+                        record.headers().stream().map(LogRecord.Header::key).toList());
+    }
+
+    private Fields contents(LogRecord record) {
+        var fields = new Fields();
+        if (!options.printsContents()) {
+            return fields;
+        }
+        if (!record.headers().isEmpty()) {
+            fields.with("headers", record.headers());
+        }
+        return fields.withAll(decoder.decode(record));
+    }
+
+    /** A control record's key is a version and a type. A marker's value is a version and the coordinator's epoch. */
+    private static Fields marker(LogRecord record) {
+        short type = afterVersion(record.key()).int16();
+        if (type != ABORT && type != COMMIT) {
+            return new Fields().with("controlType", type);
+        }
+        return new Fields()
+                .with("endTxnMarker", type == COMMIT ? "COMMIT" : "ABORT")
+                .with("coordinatorEpoch", afterVersion(record.value()).int32());
+    }
+
+    private static WireReader afterVersion(@Nullable Bytes field) {
+        var in = new WireReader(Objects.requireNonNullElse(field, Bytes.EMPTY).asBuffer());
+        in.int16();
+        return in;
+    }
+
+    private static int sizeOf(@Nullable Bytes field) {
+        return field == null ? -1 : field.size();
+    }
+}

@@ -1,0 +1,145 @@
+package io.brooklet.cli.dump;
+
+import io.brooklet.storage.disk.Disk;
+import io.brooklet.storage.disk.DiskFile;
+import io.brooklet.storage.segment.DamageException;
+import io.brooklet.storage.segment.EntryScanner;
+import io.brooklet.storage.segment.SegmentFile;
+import io.brooklet.wire.MalformedException;
+import io.brooklet.wire.batch.LogRecord;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.RecordCursor;
+import io.brooklet.wire.legacy.LegacyMessage;
+import io.brooklet.wire.legacy.MessageCursor;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Prints a segment's batches and older messages. It goes on past a bad one, for as long as their lengths make sense. */
+final class SegmentDump {
+    private final Disk disk;
+    private final Path file;
+    private final DumpOptions options;
+    private final Report report;
+    private final RecordFields records;
+    private long nextOffset;
+
+    SegmentDump(Disk disk, Path file, DumpOptions options, Report report) {
+        this.disk = disk;
+        this.file = file;
+        this.options = options;
+        this.report = report;
+        records = new RecordFields(options, Decoder.choose(file, options));
+        nextOffset =
+                SegmentFile.LOG.offsetOf(String.valueOf(file.getFileName())).orElse(0);
+    }
+
+    void run() throws IOException {
+        long sizeBytes = disk.sizeBytes(file);
+        try (DiskFile open = disk.open(file)) {
+            var scanner = new EntryScanner(open, file, sizeBytes);
+            try {
+                while (scanner.next() && scanner.position() + scanner.sizeBytes() <= options.maxBytes) {
+                    dumpEntry(scanner);
+                }
+            } catch (DamageException damage) {
+                boolean beingWritten = scanner.isCutShort() && disk.sizeBytes(file) > sizeBytes;
+                if (!beingWritten && damage.position() < options.maxBytes) {
+                    report.damage(file, damage.position(), damage.problem());
+                }
+            }
+        }
+    }
+
+    private void dumpEntry(EntryScanner scanner) throws IOException {
+        boolean valid = scanner.isChecksumValid();
+        try {
+            if (scanner.isLegacy()) {
+                dumpMessage(scanner, valid);
+            } else {
+                dumpBatch(scanner, valid);
+            }
+        } catch (MalformedException e) {
+            if (valid) {
+                report.damage(file, scanner.position(), String.valueOf(e.getMessage()));
+            }
+        }
+        if (!valid) {
+            report.damage(file, scanner.position(), "a batch does not match its checksum");
+        }
+    }
+
+    private void dumpBatch(EntryScanner scanner, boolean valid) throws IOException {
+        var header = new RecordBatch(scanner.header());
+        report.item("batch", describe(header, scanner.position()).with("isvalid", valid));
+        if (!valid) {
+            return;
+        }
+        checkOrder(header.baseOffset(), header.lastOffset(), scanner.position());
+        if (options.printsRecords()) {
+            var batch = new RecordBatch(scanner.entry());
+            try (var cursor = RecordCursor.reading(batch)) {
+                while (cursor.next()) {
+                    report.part("record", records.of(cursor.copyRecord(), batch));
+                }
+            }
+        }
+    }
+
+    private void dumpMessage(EntryScanner scanner, boolean valid) throws IOException {
+        var header = new LegacyMessage(scanner.header());
+        report.item("message", describe(header, scanner.position()).with("isvalid", valid));
+        if (!valid) {
+            return;
+        }
+        checkOrder(header.offset(), header.offset(), scanner.position());
+        if (options.printsRecords()) {
+            var message = new LegacyMessage(scanner.entry());
+            try (var cursor = MessageCursor.asStored(message)) {
+                for (LogRecord record = cursor.next(); record != null; record = cursor.next()) {
+                    report.part("record", records.of(record, message.timestampType()));
+                }
+            }
+        }
+    }
+
+    /** No checksum covers an offset. */
+    private void checkOrder(long firstOffset, long lastOffset, long position) {
+        if (firstOffset < nextOffset) {
+            report.damage(
+                    file, position, "a batch has offset " + firstOffset + " where at least " + nextOffset + " is next");
+        }
+        nextOffset = lastOffset + 1;
+    }
+
+    private Fields describe(RecordBatch batch, long position) {
+        return new Fields()
+                .with("baseOffset", batch.baseOffset())
+                .with("lastOffset", batch.lastOffset())
+                .with("count", batch.recordCount())
+                .with("baseSequence", batch.baseSequence())
+                .with("lastSequence", batch.lastSequence())
+                .with("producerId", batch.producerId())
+                .with("producerEpoch", batch.producerEpoch())
+                .with("partitionLeaderEpoch", batch.leaderEpoch())
+                .with("isTransactional", batch.isTransactional())
+                .with("isControl", batch.isControl())
+                .with("deleteHorizonMs", batch.hasDeleteHorizon() ? batch.baseTimestampMs() : null)
+                .with("position", position)
+                .withAll(records.time(batch.timestampType(), batch.maxTimestampMs()))
+                .with("size", batch.sizeBytes())
+                .with("magic", batch.magic())
+                .with("compresscodec", batch.compression())
+                .with("crc", batch.checksum());
+    }
+
+    private Fields describe(LegacyMessage message, long position) {
+        return new Fields()
+                .with("offset", message.offset())
+                .with("position", position)
+                .withAll(records.time(message.timestampType(), message.timestampMs()))
+                .with("size", message.sizeBytes())
+                .with("magic", message.magic())
+                .with("compresscodec", message.compression())
+                .with("crc", message.checksum());
+    }
+}

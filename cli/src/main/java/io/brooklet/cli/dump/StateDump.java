@@ -1,0 +1,47 @@
+package io.brooklet.cli.dump;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.storage.disk.Disk;
+import io.brooklet.storage.disk.WholeFiles;
+import io.brooklet.storage.log.Checkpoint;
+import io.brooklet.storage.producer.SnapshotFile;
+import io.brooklet.storage.segment.DamageException;
+import io.brooklet.wire.MalformedException;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/** Prints the small files that hold a log's state. One checksum covers each, so damage has no position but 0. */
+record StateDump(Disk disk, Path file, Report report) {
+
+    void snapshot() throws IOException {
+        try {
+            SnapshotFile.decode(WholeFiles.read(disk, file))
+                    .producerEntries()
+                    .forEach(producer -> report.item("producer", Fields.of(producer)));
+        } catch (MalformedException e) {
+            report.damage(file, 0, String.valueOf(e.getMessage()));
+        }
+    }
+
+    void checkpoint() throws IOException {
+        Checkpoint checkpoint;
+        try {
+            checkpoint =
+                    Checkpoint.read(disk, requireNonNull(file.toAbsolutePath().getParent()));
+        } catch (DamageException damage) {
+            report.damage(file, damage.position(), damage.problem());
+            return;
+        }
+        if (checkpoint == null) {
+            throw new NoSuchFileException(file.toString());
+        }
+        Fields summary = Fields.of(checkpoint).with("recoveryPoint", checkpoint.recoveryPoint());
+        summary.values().remove("segments");
+        summary.values().remove("producers");
+        report.item("checkpoint", summary);
+        checkpoint.segments().forEach(segment -> report.part("checkpointSegment", Fields.of(segment)));
+        checkpoint.producers().forEach(producer -> report.part("checkpointProducer", Fields.of(producer)));
+    }
+}
