@@ -15,6 +15,7 @@ public final class Main {
     private static final String USAGE = """
             Usage: brooklet [start] [server.properties] [options]
                    brooklet dump-log [options] PATH...
+                   brooklet verify [--repair] [DIR]...
 
             Starts a Kafka-compatible broker, on localhost:9092 unless told otherwise.
 

@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
 /** Every command but {@code start}. To add one, list it here and in the usage that {@link Main} prints. */
 @Command(
         name = "brooklet",
-        subcommands = {DumpLogCommand.class})
+        subcommands = {DumpLogCommand.class, VerifyCommand.class})
 final class Tools {
     private Tools() {}
 

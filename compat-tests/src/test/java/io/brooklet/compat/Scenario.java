@@ -2,6 +2,7 @@ package io.brooklet.compat;
 
 import static io.brooklet.compat.fixture.ErrorCodes.assertError;
 import static io.brooklet.compat.fixture.Names.unique;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.compat.fixture.Brokers;
 import io.brooklet.compat.fixture.Clients;
@@ -12,6 +13,7 @@ import io.brooklet.compat.fixture.RawTopics;
 import io.brooklet.compat.harness.BrokerKind;
 import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.WireClient;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -76,6 +79,11 @@ abstract class Scenario {
         connections.forEach(WireClient::close);
         connections.clear();
         clients.close();
+    }
+
+    @AfterParameterizedClassInvocation
+    final void theBrokerReportedNoLeakAndNoBug() throws IOException {
+        assertThat(broker.output()).doesNotContain("LEAK:", "This is a bug in Brooklet");
     }
 
     final void reconnect() {

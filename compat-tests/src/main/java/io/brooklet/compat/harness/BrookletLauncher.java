@@ -8,10 +8,14 @@ import java.util.Map;
 
 /** Brooklet with its default settings, on the JDK that runs this class. */
 public record BrookletLauncher(List<String> program) implements Launcher {
-    /** The jar alone, which needs no shell. */
+    /** The jar alone, which needs no shell. It logs any network buffer that is lost, and collects often enough to notice. */
     public static BrookletLauncher jar() {
         return new BrookletLauncher(List.of(
                 ChildProcess.JAVA,
+                "-Xmx128m",
+                "-Xmn8m",
+                "-XX:+UseSerialGC",
+                "-Dio.netty.leakDetection.level=paranoid",
                 "-jar",
                 Checkout.built("cli/target/brooklet-cli.jar").toString()));
     }

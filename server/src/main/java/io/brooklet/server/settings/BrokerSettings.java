@@ -67,8 +67,10 @@ public final class BrokerSettings {
                                 + " is not among the settings that can change while Brooklet runs, which are the defaults for topics.");
             }
         }
+        // Kafka calls a bad value an invalid config on a topic, but an invalid request on a broker.
         return Setting.normalize(wanted, KNOWN::get)
-                .flatMap(normal -> new TopicSettings(Map.of(), withChanges(broker, normal)).ifConsistent(normal));
+                .flatMap(normal -> new TopicSettings(Map.of(), withChanges(broker, normal)).ifConsistent(normal))
+                .fold(Result::ok, failure -> Result.failed(ErrorCode.INVALID_REQUEST, failure.message()));
     }
 
     private static NavigableMap<String, Setting> known() {
@@ -161,16 +163,26 @@ public final class BrokerSettings {
     public List<Resolved> describe() {
         var all = new ArrayList<Resolved>();
         for (Setting setting : KNOWN.values()) {
-            List<SettingValue> candidates = candidates(setting);
-            all.add(
-                    candidates.isEmpty()
-                            ? new Resolved(setting, null, Source.DEFAULT, candidates)
-                            : new Resolved(
-                                    setting,
-                                    candidates.get(0).value(),
-                                    candidates.get(0).source(),
-                                    candidates));
+            List<SettingValue> own = candidates(setting);
+            SettingValue strongest =
+                    own.isEmpty() ? new SettingValue(setting.name(), null, Source.DEFAULT) : own.get(0);
+            List<SettingValue> synonyms = inEveryUnit(setting).stream()
+                    .flatMap(each -> candidates(each).stream())
+                    .toList();
+            all.add(new Resolved(setting, strongest.value(), strongest.source(), synonyms));
         }
         return all;
+    }
+
+    /** A setting, with those that say the same in other units, the strongest first. */
+    private static List<Setting> inEveryUnit(Setting setting) {
+        for (TopicSetting topic : TopicSetting.values()) {
+            List<Setting> family =
+                    topic.brokerDefaults().stream().map(BrokerDefault::setting).toList();
+            if (family.contains(setting)) {
+                return family;
+            }
+        }
+        return List.of(setting);
     }
 }

@@ -70,6 +70,17 @@ class SettingsTest {
     }
 
     @Test
+    void aSettingThatMakesTinySegmentsIsAcceptedWithAWarning() {
+        new SettingsBuilder().set("log.roll.ms", 100).set("log.roll.hours", 1).build(warnings::add);
+
+        assertThat(warnings).singleElement().asString().startsWith("log.roll.ms=100 can make very many tiny segments");
+        assertThat(SettingWarnings.ofTopic(Map.of("segment.bytes", "1048576", "segment.ms", "600000")))
+                .singleElement()
+                .asString()
+                .startsWith("segment.bytes=1048576");
+    }
+
+    @Test
     void aControllersListenerIsNotOpened() {
         BrokerSettings settings = new SettingsBuilder()
                 .set("listeners", "PLAINTEXT://[::1]:0,CONTROLLER://:9093")

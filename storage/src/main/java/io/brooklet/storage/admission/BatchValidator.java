@@ -30,6 +30,11 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
 
     private static final int MAX_FAULTS_LISTED = 10_000;
 
+    /** Rewriting and compacting hold a whole record in memory, so a batch may expand only to the larger of these. */
+    private static final long MIN_EXPANSION_LIMIT_BYTES = 32L << 20;
+
+    private static final long MAX_EXPANSION = 32;
+
     /** The smallest entry of any format. Kafka calls a length below it corrupt, and not merely invalid. */
     private static final int MIN_ENTRY_BYTES = 26;
 
@@ -153,7 +158,16 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
                     "A record expands to " + sizeBytes + " bytes, and the topic's max.decompressed.message.bytes is "
                             + maxRecordBytes + ".");
         }
-        return cursor.bytesRead() + sizeBytes > budgetBytes ? new Verdict.TooCostly() : null;
+        long expandedBytes = cursor.bytesRead() + sizeBytes;
+        long maxExpandedBytes = Math.max(
+                MIN_EXPANSION_LIMIT_BYTES, MAX_EXPANSION * config.admission().maxBatchBytes());
+        if (expandedBytes > maxExpandedBytes) {
+            return new Refused(
+                    ErrorCode.MESSAGE_TOO_LARGE,
+                    "The batch expands to more than " + maxExpandedBytes
+                            + " bytes. Send smaller ones, or raise max.message.bytes.");
+        }
+        return expandedBytes > budgetBytes ? new Verdict.TooCostly() : null;
     }
 
     private @Nullable Failure faultOf(RecordCursor record) {

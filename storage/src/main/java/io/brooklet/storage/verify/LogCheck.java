@@ -56,10 +56,6 @@ public final class LogCheck {
         return notCheckedBecause;
     }
 
-    public int segmentCount() {
-        return surveys.size();
-    }
-
     public long recordCount() {
         return surveys.values().stream().mapToLong(survey -> survey.records).sum();
     }

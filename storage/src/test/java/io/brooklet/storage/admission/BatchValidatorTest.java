@@ -13,6 +13,7 @@ import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.wire.batch.TimestampType;
 import io.brooklet.wire.compression.Compression;
 import java.nio.ByteBuffer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +89,16 @@ class BatchValidatorTest {
         assertThat(validate(PLAIN, compressedZeros(90_000), BatchValidator.UNLIMITED))
                 .isInstanceOf(Accepted.class);
         assertThat(refusal(PLAIN, compressedZeros(110_000))).isEqualTo(ErrorCode.INVALID_RECORD);
+    }
+
+    @Test
+    void aBatchOfSmallRecordsThatExpandsWithoutEndIsTooLarge() {
+        var builder = new BatchBuilder(0, Compression.ZSTD.atDefaultLevel());
+        IntStream.range(0, 400).forEach(offset -> builder.add(Batches.record(offset, 1, "k", "0".repeat(90_000))));
+        RecordBatch bomb = builder.build();
+
+        assertThat(bomb.sizeBytes()).isLessThan(PLAIN.maxBatchBytes());
+        assertThat(refusal(PLAIN, bomb.bytes())).isEqualTo(ErrorCode.MESSAGE_TOO_LARGE);
     }
 
     @Test
