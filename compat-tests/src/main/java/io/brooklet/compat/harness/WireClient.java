@@ -97,7 +97,8 @@ public final class WireClient implements AutoCloseable {
         return replyType.cast(reply);
     }
 
-    private ByteBuffer readFrame() {
+    /** Reads the next reply as it came, for a version that kafka-clients no longer knows. */
+    public ByteBuffer readFrame() {
         try {
             byte[] frame = new byte[in.readInt()];
             in.readFully(frame);
