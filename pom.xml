@@ -225,6 +225,7 @@
             <java>
               <includes>
                 <include>src/*/java/**/*.java</include>
+                <include>src/test/programs/*.java</include>
               </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
@@ -309,6 +310,7 @@
             <configuration>
               <configLocation>${maven.multiModuleProjectDirectory}/.ci/checkstyle.xml</configLocation>
               <sourceDirectories>${project.basedir}/src/main/java</sourceDirectories>
+              <testSourceDirectories>${project.basedir}/src/test</testSourceDirectories>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>

@@ -23,11 +23,16 @@ public class OldJavaClient {
             }
         }
         Map<String, Object> settings = Map.of(
-                "bootstrap.servers", args[0],
-                "group.id", topic,
-                "auto.offset.reset", "earliest",
-                "enable.auto.commit", false,
-                "fetch.max.wait.ms", 50);
+                "bootstrap.servers",
+                args[0],
+                "group.id",
+                topic,
+                "auto.offset.reset",
+                "earliest",
+                "enable.auto.commit",
+                false,
+                "fetch.max.wait.ms",
+                50);
         try (var consumer =
                 new KafkaConsumer<>(new HashMap<>(settings), new StringDeserializer(), new StringDeserializer())) {
             consumer.subscribe(List.of(topic));
@@ -38,8 +43,8 @@ public class OldJavaClient {
                 }
             }
             consumer.commitSync();
-            System.out.println(
-                    "committed " + consumer.committed(new TopicPartition(topic, 0)).offset());
+            System.out.println("committed "
+                    + consumer.committed(new TopicPartition(topic, 0)).offset());
         }
     }
 }

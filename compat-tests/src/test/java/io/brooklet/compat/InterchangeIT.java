@@ -29,15 +29,15 @@ import org.apache.kafka.common.record.internal.RecordBatch;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each broker serves partitions that the other wrote. The steps are those of docs/storage.md. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class InterchangeIT {
-    private static final String COMPACTED = "compacted";
+    private static final String COMPACTED_BY = "compacted-by-";
     private static final String ALL_SEGMENT_FILES = "\\d{20}\\.(log|index|timeindex|snapshot)";
     private static final String LOGS_BUT_THE_FIRST = "(?!0{20})\\d{20}\\.log";
     private static final long PRODUCER = 1000;
@@ -79,7 +79,9 @@ class InterchangeIT {
         for (Move move : moves()) {
             copy(move.from(), move.to(), move.topic(), move.whole() ? ALL_SEGMENT_FILES : LOGS_BUT_THE_FIRST);
         }
-        copy(BrokerKind.KAFKA, BrokerKind.BROOKLET, COMPACTED, ALL_SEGMENT_FILES);
+        for (BrokerKind from : BrokerKind.values()) {
+            copy(from, otherThan(from), COMPACTED_BY + from, ALL_SEGMENT_FILES);
+        }
         for (BrokerProcess broker : brokers.values()) {
             broker.start();
         }
@@ -100,13 +102,16 @@ class InterchangeIT {
                 log.write("replaced=1");
             }
         }
-        var log = KeyedLog.create(
-                topics, COMPACTED, Map.of("cleanup.policy", "compact", "min.cleanable.dirty.ratio", "0"));
-        if (kind == BrokerKind.KAFKA) {
-            log.write("a=1").write("a=2", "b=1", "c=1");
-            log.partition().append(log.idempotent(PRODUCER, 0, "a=3"));
-            log.roll().write("a=4").write("c").roll().write("end=1").awaitOffsets(2L, 5L, 6L, 7L);
-        }
+        var compacted = Map.of("cleanup.policy", "compact", "min.cleanable.dirty.ratio", "0");
+        KeyedLog.create(topics, COMPACTED_BY + otherThan(kind), compacted);
+        var log = KeyedLog.create(topics, COMPACTED_BY + kind, compacted);
+        log.write("a=1").write("a=2", "b=1", "c=1");
+        log.partition().append(log.idempotent(PRODUCER, 0, "a=3"));
+        log.roll().write("a=4").write("c").roll().write("end=1").awaitOffsets(2L, 5L, 6L, 7L);
+    }
+
+    private static BrokerKind otherThan(BrokerKind kind) {
+        return kind == BrokerKind.KAFKA ? BrokerKind.BROOKLET : BrokerKind.KAFKA;
     }
 
     /** Five segments of three batches of two records. A record's offset gives its value and its time. */
@@ -180,10 +185,11 @@ class InterchangeIT {
         }
     }
 
-    @Test
-    void brookletServesALogThatKafkaCompacted() {
-        try (WireClient wire = brokers.get(BrokerKind.BROOKLET).connect()) {
-            var log = new KeyedLog(partition(wire, COMPACTED));
+    @ParameterizedTest
+    @EnumSource
+    void eachServesALogThatTheOtherCompacted(BrokerKind cleaner) {
+        try (WireClient wire = brokers.get(otherThan(cleaner)).connect()) {
+            var log = new KeyedLog(partition(wire, COMPACTED_BY + cleaner));
 
             assertThat(log.read()).containsExactly("2:b=1", "5:a=4", "6:c", "7:end=1");
             assertThat(log.partition().startOffset()).isZero();

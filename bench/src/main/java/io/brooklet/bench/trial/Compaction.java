@@ -26,8 +26,8 @@ public final class Compaction {
     private static final Duration PATIENCE = Duration.ofMinutes(10);
     private static final long POLL_MS = 10;
 
-    /** Kafka takes 24 bytes for a key and fills 90% of its buffer, so this is the least, in MiB, for a million keys. */
-    private static final int DEDUPE_BUFFER_BYTES = 26 << 20;
+    /** Room for either broker to map a million keys in one pass, with its table not crowded. */
+    private static final int DEDUPE_BUFFER_BYTES = 50 << 20;
 
     private final ClientFactory clients;
     private final Updates updates;
