@@ -1,6 +1,7 @@
 package io.brooklet.cli;
 
 import io.brooklet.storage.DataFolder;
+import io.brooklet.storage.LogStore;
 import io.brooklet.storage.disk.LocalDisk;
 import io.brooklet.storage.disk.OpenFiles;
 import io.brooklet.storage.verify.LogCheck;
@@ -25,6 +26,9 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class VerifyCommand implements Callable<Integer> {
     private static final int MAX_IDLE_FILES = 16;
+    private static final String METADATA_WARNING =
+            "That log lists the topics and their settings. After a repair a topic may be missing, or have older settings such as a shorter"
+                    + " retention.ms. Copy the data folder first. docs/commands.md says how to bring a topic back.";
 
     @Spec
     CommandSpec spec;
@@ -81,6 +85,9 @@ final class VerifyCommand implements Callable<Integer> {
             check.problems().forEach(problem -> say(problem.file() + ": " + problem.description() + "."));
             if (!check.problems().isEmpty()) {
                 damaged++;
+                if (log.endsWith(LogStore.METADATA_FOLDER)) {
+                    say(METADATA_WARNING);
+                }
                 if (repair) {
                     LogRepair.repair(files, check, Clock.SYSTEM)
                             .forEach(aside -> say("Moved damaged bytes to " + aside + "."));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.WholeFiles;
+import io.brooklet.storage.log.Checkpoint;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogConfig;
 import io.brooklet.storage.log.LogServices;
@@ -33,7 +34,7 @@ public final class LogStore {
     private static final Logger LOG = LoggerFactory.getLogger(LogStore.class);
 
     /** The broker's private log. No partition can have this name, since theirs end in a number. */
-    private static final String METADATA_FOLDER = "metadata";
+    public static final String METADATA_FOLDER = "metadata";
 
     private static final String DELETED_SUFFIX = "-delete";
     private static final Pattern GRAVE = Pattern.compile(".+\\.[0-9a-f]{16}" + DELETED_SUFFIX);
@@ -104,8 +105,7 @@ public final class LogStore {
         List<Path> existing = foldersNamed(name);
         existing.forEach(unclaimed::remove);
         for (Path folder : existing) {
-            String owner = PartitionMetadata.readTopicId(disk, folder);
-            if (owner == null || owner.equals(topicId.toString())) {
+            if (belongsTo(topicId, folder)) {
                 ours.add(folder);
             } else {
                 setAside(folder, "it belongs to an earlier topic of that name");
@@ -120,6 +120,16 @@ public final class LogStore {
         Path emptiest = Collections.min(logsPerRoot.entrySet(), Map.Entry.comparingByValue())
                 .getKey();
         return Log.empty(services, emptiest.resolve(name), topicId, config);
+    }
+
+    /** A folder that names no topic is adopted. One that names another is believed only if its checksummed checkpoint agrees. */
+    private boolean belongsTo(Uuid topicId, Path folder) throws IOException {
+        String named = PartitionMetadata.readTopicId(disk, folder);
+        if (named == null || named.equals(topicId.toString())) {
+            return true;
+        }
+        Checkpoint checkpoint = Checkpoint.read(disk, folder);
+        return checkpoint != null && checkpoint.topicId().equals(topicId);
     }
 
     private List<Path> foldersNamed(String name) {
@@ -141,15 +151,23 @@ public final class LogStore {
         unclaimed.clear();
     }
 
-    /** Frees the logs' names at once, and erases their files when their readers have finished. */
+    /** Frees the logs' names at once, and erases their files when their readers have finished. Each is ended, whichever fail. */
     public void delete(Collection<Log> logs) throws IOException {
         for (Log log : logs) {
             openLogs.remove(log);
             logsPerRoot.merge(rootOf(log.folder()), -1, Integer::sum);
             Path grave = uniqueSibling(log.folder(), DELETED_SUFFIX);
-            List<Segment> segments = log.retire(grave);
-            Retirement.after(
-                    segments, services.housekeeper(), log.config().readerGraceMs(), () -> erase(grave, segments));
+            try {
+                List<Segment> segments = log.retire(grave);
+                Retirement.after(
+                        segments, services.housekeeper(), log.config().readerGraceMs(), () -> erase(grave, segments));
+            } catch (IOException e) {
+                LOG.error(
+                        "{} could not be moved away to be erased ({}). It will be set aside instead.",
+                        log.folder(),
+                        e.toString());
+                log.close();
+            }
         }
         for (Path root : logsPerRoot.keySet()) {
             disk.syncFolder(root);

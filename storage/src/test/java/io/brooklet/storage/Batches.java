@@ -42,14 +42,7 @@ public final class Batches {
     }
 
     public static LogConfig config(LogConfig.Rolling rolling, LogConfig.Admission admission) {
-        return new LogConfig(
-                rolling,
-                admission,
-                LogConfig.Retention.FOR_EVER,
-                null,
-                Long.MAX_VALUE,
-                Long.MAX_VALUE,
-                TestStore.GRACE_MS);
+        return new LogConfig(rolling, admission, null, null, Long.MAX_VALUE, Long.MAX_VALUE, TestStore.GRACE_MS);
     }
 
     public static LogConfig config(int segmentBytes, LogConfig.Retention retention, LogConfig.Compaction compaction) {

@@ -53,6 +53,10 @@ public final class Request {
         return header.requestApiVersion();
     }
 
+    public int correlationId() {
+        return header.correlationId();
+    }
+
     public String clientId() {
         return requireNonNullElse(header.clientId(), "");
     }

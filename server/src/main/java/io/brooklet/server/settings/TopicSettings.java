@@ -76,7 +76,7 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
                         number(TopicSetting.DELETE_RETENTION_MS));
         LogConfig.Retention retention = hasPolicy("delete")
                 ? new LogConfig.Retention(number(TopicSetting.RETENTION_MS), number(TopicSetting.RETENTION_BYTES))
-                : LogConfig.Retention.FOR_EVER;
+                : null;
         var rolling = new LogConfig.Rolling(
                 (int) number(TopicSetting.SEGMENT_BYTES),
                 Math.min(number(TopicSetting.SEGMENT_MS), compaction == null ? Long.MAX_VALUE : compaction.maxLagMs()),

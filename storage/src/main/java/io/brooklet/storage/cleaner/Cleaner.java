@@ -52,6 +52,7 @@ public final class Cleaner {
     public synchronized void wake() {
         warnedOf = Set.copyOf(resting);
         resting.clear();
+        logs.get().forEach(this::rollIfOverdue);
         dispatch();
     }
 
@@ -73,7 +74,7 @@ public final class Cleaner {
         for (Log log : logs.get()) {
             LogConfig.Compaction rules = log.config().compaction();
             if (rules != null && log.isSound() && !inProgress.contains(log) && !resting.contains(log)) {
-                rollIfOverdue(log, rules);
+
                 Backlog backlog = Backlog.of(log.rewriter().view(), rules, services.clock());
                 if (backlog.isDue() && backlog.dirtyRatio() > highestRatio) {
                     dirtiest = log;
@@ -84,10 +85,16 @@ public final class Cleaner {
         return dirtiest;
     }
 
-    /** An idle topic's last records would otherwise stay in the active segment, out of reach, past their maximum lag. */
-    private void rollIfOverdue(Log log, LogConfig.Compaction rules) {
+    /**
+     * An idle topic's last records would otherwise stay in the active segment, out of reach, past their maximum lag. It
+     * happens once a round, or records with old timestamps would have the whole log rewritten without a pause.
+     */
+    private void rollIfOverdue(Log log) {
+        LogConfig.Compaction rules = log.config().compaction();
         try {
-            log.rewriter().rollIfOlderThan(rules.maxLagMs());
+            if (rules != null && log.isSound()) {
+                log.rewriter().rollIfOlderThan(rules.maxLagMs());
+            }
         } catch (IOException e) {
             resting.add(log);
             warn(log, e);

@@ -5,6 +5,7 @@ import io.brooklet.storage.disk.WholeFiles;
 import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.storage.segment.DamageException;
 import io.brooklet.storage.segment.SegmentSummary;
+import io.brooklet.wire.Uuid;
 import io.brooklet.wire.WireReader;
 import io.brooklet.wire.WireWriter;
 import java.io.IOException;
@@ -24,7 +25,11 @@ import org.jspecify.annotations.Nullable;
  * @param producers as they were at the recovery point
  */
 public record Checkpoint(
-        long startOffset, Cleaning cleaning, List<SegmentSummary> segments, List<ProducerState> producers) {
+        Uuid topicId,
+        long startOffset,
+        Cleaning cleaning,
+        List<SegmentSummary> segments,
+        List<ProducerState> producers) {
     public static final String FILE_NAME = "brooklet.checkpoint";
 
     private static final short VERSION = 1;
@@ -40,7 +45,8 @@ public record Checkpoint(
 
     /** Whether writing this one after the other would add nothing. */
     boolean describesSameAs(Checkpoint other) {
-        return startOffset == other.startOffset
+        return topicId.equals(other.topicId)
+                && startOffset == other.startOffset
                 && cleaning.equals(other.cleaning)
                 && producers.size() == other.producers.size()
                 && segments.equals(other.segments);
@@ -63,12 +69,17 @@ public record Checkpoint(
             throw new IOException(file + " has version " + version + ", which needs a newer Brooklet");
         }
         return new Checkpoint(
-                in.int64(), Cleaning.read(in), readList(in, SegmentSummary::read), readList(in, ProducerState::read));
+                in.uuid(),
+                in.int64(),
+                Cleaning.read(in),
+                readList(in, SegmentSummary::read),
+                readList(in, ProducerState::read));
     }
 
     public void write(Disk disk, Path folder) throws IOException {
         var out = new WireWriter();
         out.int16(VERSION);
+        out.uuid(topicId);
         out.int64(startOffset);
         cleaning.write(out);
         out.int32(segments.size());

@@ -20,21 +20,23 @@ public final class Leftovers {
     public static List<String> clear(Disk disk, Path folder, @Nullable Checkpoint checkpoint) throws IOException {
         List<String> names = disk.list(folder);
         Cleaning.Swap swap = (checkpoint == null ? Cleaning.NOT_BEGUN : checkpoint.cleaning()).lastSwap();
-        boolean changed = false;
-        for (String name : names) {
+        List<String> leftovers = names.stream()
+                .filter(name -> name.endsWith(swap.suffix()) || isRubbish(name, names, swap))
+                .toList();
+        if (leftovers.isEmpty()) {
+            return names;
+        }
+        // The last run may have died before syncing the checkpoint that these changes rest on.
+        disk.syncFolder(folder);
+        for (String name : leftovers) {
             if (name.endsWith(swap.suffix())) {
                 disk.rename(
                         folder.resolve(name),
                         folder.resolve(
                                 name.substring(0, name.length() - swap.suffix().length())));
-                changed = true;
-            } else if (isRubbish(name, names, swap)) {
+            } else {
                 disk.delete(folder.resolve(name));
-                changed = true;
             }
-        }
-        if (!changed) {
-            return names;
         }
         disk.syncFolder(folder);
         return disk.list(folder);

@@ -27,16 +27,16 @@ public final class Log implements Closeable {
 
     private final LogServices services;
     private final Path folder;
-    private final Uuid topicId;
+
     private final LogState state;
     private final LogSyncer syncer;
     private volatile LogConfig config;
     private double jitterShare;
 
-    private Log(LogServices services, Path folder, Uuid topicId, LogConfig config, LogState state) {
+    private Log(LogServices services, Path folder, LogConfig config, LogState state) {
         this.services = services;
         this.folder = folder;
-        this.topicId = topicId;
+
         this.config = config;
         this.state = state;
         syncer = new LogSyncer(services, folder, state);
@@ -45,13 +45,13 @@ public final class Log implements Closeable {
 
     /** A log whose folder does not exist yet. It does not touch the disk. */
     public static Log empty(LogServices services, Path folder, Uuid topicId, LogConfig config) {
-        return new Log(services, folder, topicId, config, new LogState());
+        return new Log(services, folder, config, new LogState(topicId));
     }
 
     /** Opens an existing folder, cutting a torn tail. Throws {@link DamageException} for any other damage. */
     public static Log recover(LogServices services, Path folder, Uuid topicId, LogConfig config) throws IOException {
-        var recovery = new LogRecovery(services, folder, config);
-        var log = new Log(services, folder, topicId, config, recovery.recover(topicId));
+        var recovery = new LogRecovery(services, folder, topicId, config);
+        var log = new Log(services, folder, config, recovery.recover());
         try {
             if (recovery.adoptedForeignSegments()) {
                 log.checkpoint();
@@ -68,10 +68,6 @@ public final class Log implements Closeable {
 
     public Path folder() {
         return folder;
-    }
-
-    public Uuid topicId() {
-        return topicId;
     }
 
     public LogConfig config() {
@@ -266,7 +262,7 @@ public final class Log implements Closeable {
 
     private Segment createFolder() throws IOException {
         services.disk().createFolder(folder);
-        PartitionMetadata.write(services.disk(), folder, topicId);
+        PartitionMetadata.write(services.disk(), folder, state.topicId);
         Segment first = Segment.create(services.files(), folder, 0, "");
         state.segments.add(first);
         return first;

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The settings of one log, under the names of Kafka's topic settings.
  *
+ * @param retention null if the policy does not allow old records to be deleted
  * @param compaction null if the log is not compacted
  * @param flushMessages how many records may be acknowledged before a sync
  * @param readerGraceMs how long readers of a deleted segment have to finish
@@ -14,16 +15,14 @@ import org.jspecify.annotations.Nullable;
 public record LogConfig(
         Rolling rolling,
         Admission admission,
-        Retention retention,
+        @Nullable Retention retention,
         @Nullable Compaction compaction,
         long flushMessages,
         long flushMs,
         long readerGraceMs) {
 
     /** How old and how large the log may grow. A negative value is no limit. */
-    public record Retention(long maxAgeMs, long maxBytes) {
-        public static final Retention FOR_EVER = new Retention(-1, -1);
-    }
+    public record Retention(long maxAgeMs, long maxBytes) {}
 
     /** When the log is compacted, and how long tombstones stay. */
     public record Compaction(double minDirtyRatio, long minLagMs, long maxLagMs, long tombstoneRetentionMs) {}

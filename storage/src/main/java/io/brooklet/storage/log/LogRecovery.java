@@ -31,12 +31,15 @@ final class LogRecovery {
     private final Path folder;
     private final int indexIntervalBytes;
     private final long nowMs;
-    private final LogState state = new LogState();
+    private final boolean isTrimmed;
+    private final LogState state;
     private boolean rebuiltIndexes;
     private boolean gapless;
     private boolean sawGap;
 
-    LogRecovery(LogServices services, Path folder, LogConfig config) {
+    LogRecovery(LogServices services, Path folder, Uuid topicId, LogConfig config) {
+        state = new LogState(topicId);
+        isTrimmed = config.retention() != null || config.compaction() == null;
         this.services = services;
         this.folder = folder;
         disk = services.disk();
@@ -44,7 +47,7 @@ final class LogRecovery {
         nowMs = services.clock().wallMs();
     }
 
-    LogState recover(Uuid topicId) throws IOException {
+    LogState recover() throws IOException {
         try {
             Checkpoint checkpoint = Checkpoint.read(disk, folder);
             List<String> names = Leftovers.clear(disk, folder, checkpoint);
@@ -55,8 +58,8 @@ final class LogRecovery {
             gapless = checkpoint != null || names.contains(GaplessMark.FILE_NAME);
             recoverTail(baseOffsets);
             recoverSnapshots(SegmentFile.SNAPSHOT.offsetsAmong(names), checkpoint != null);
-            if (PartitionMetadata.readTopicId(disk, folder) == null) {
-                PartitionMetadata.write(disk, folder, topicId);
+            if (!state.topicId.toString().equals(PartitionMetadata.readTopicId(disk, folder))) {
+                PartitionMetadata.write(disk, folder, state.topicId);
             }
             state.segments.all().stream()
                     .findFirst()
@@ -92,7 +95,7 @@ final class LogRecovery {
                 }
                 restoreSegment(summary);
             } else if (state.segments.active() == null && (summaries.hasNext() || !baseOffsets.isEmpty())) {
-                LOG.info("{} is gone, so the partition starts after it.", file);
+                passOverMissingFirst(file, summary);
             } else {
                 throw new DamageException(file, 0, "the file is missing");
             }
@@ -104,6 +107,16 @@ final class LogRecovery {
         if (rebuiltIndexes) {
             state.checkpoint = state.describe();
             state.checkpoint.write(disk, folder);
+        }
+    }
+
+    /** Retention may have deleted it, or a person in need of room. A log that is only compacted cannot spare it. */
+    private void passOverMissingFirst(Path file, SegmentSummary summary) throws DamageException {
+        if (summary.nextOffset() > state.startOffset) {
+            if (!isTrimmed) {
+                throw new DamageException(file, 0, "the file is missing");
+            }
+            LOG.warn("{} is gone, so the partition starts after it.", file);
         }
     }
 
@@ -149,6 +162,9 @@ final class LogRecovery {
                 try {
                     scan(segment);
                 } catch (DamageException damage) {
+                    if (!gapless && !baseOffsets.isEmpty()) {
+                        throw damage; // These segments were copied here, so this is no torn tail of ours.
+                    }
                     tail.setAside(baseOffsets, "it follows a damaged segment");
                     tail.cut(segment, damage);
                     return;

@@ -137,7 +137,7 @@ public final class LogRewriter {
                     .toList();
             var cleaning =
                     new Cleaning(before.cleaning().offset(), before.cleaning().tombstoneHorizonMs(), swap);
-            return new Checkpoint(before.startOffset(), cleaning, segments, before.producers());
+            return new Checkpoint(before.topicId(), before.startOffset(), cleaning, segments, before.producers());
         }
 
         private void moveIntoPlace() throws IOException {

@@ -4,6 +4,7 @@ import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.storage.producer.Producers;
 import io.brooklet.storage.segment.DamageException;
 import io.brooklet.storage.segment.Segment;
+import io.brooklet.wire.Uuid;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class LogState {
     /** Held, before the log's lock, while the folder's contents are synced, replaced or deleted. */
     final Object folderLock = new Object();
+
+    final Uuid topicId;
 
     /** Empty until the first append creates the folder. */
     final Segments segments = new Segments();
@@ -45,9 +48,13 @@ final class LogState {
     /** The first damage that was found while the log was open. */
     volatile @Nullable DamageException damage;
 
+    LogState(Uuid topicId) {
+        this.topicId = topicId;
+    }
+
     /** The checkpoint that would be true if everything were synced. */
     Checkpoint describe() {
-        return new Checkpoint(startOffset, cleaning, segments.summaries(), producers.copy());
+        return new Checkpoint(topicId, startOffset, cleaning, segments.summaries(), producers.copy());
     }
 
     void requireRunning() throws IOException {

@@ -1,5 +1,7 @@
 package io.brooklet.storage.log;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.brooklet.storage.segment.Segment;
 import io.brooklet.storage.segment.SegmentSummary;
 import java.io.IOException;
@@ -12,6 +14,8 @@ import org.slf4j.LoggerFactory;
 /** The old end of a log: how much of it has expired, and its removal. Only whole segments go, and only a prefix. */
 public final class LogTrimmer {
     private static final Logger LOG = LoggerFactory.getLogger(LogTrimmer.class);
+
+    private static final LogConfig.Retention NO_LIMITS = new LogConfig.Retention(-1, -1);
 
     private final Log log;
     private final LogServices services;
@@ -27,7 +31,7 @@ public final class LogTrimmer {
 
     /** Where retention would have the log start, if it has segments to remove below the limit. It changes nothing. */
     public OptionalLong dueStartOffset(long limitOffset) {
-        LogConfig.Retention retention = log.config().retention();
+        LogConfig.Retention retention = requireNonNullElse(log.config().retention(), NO_LIMITS);
         List<SegmentSummary> segments;
         long startOffset;
         synchronized (state) {

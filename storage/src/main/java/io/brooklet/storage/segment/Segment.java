@@ -40,7 +40,7 @@ public final class Segment {
     private Segment(OpenFiles files, Path folder, SegmentSummary summary, String suffix) {
         baseOffset = summary.baseOffset();
         file = files.refer(SegmentFile.LOG.in(folder, baseOffset, suffix));
-        inherited = new InheritedBytes(file, summary.sizeBytes());
+        inherited = new InheritedBytes(file, summary);
         SharedFile offsets = files.refer(SegmentFile.OFFSET_INDEX.in(folder, baseOffset, suffix));
         SharedFile times = files.refer(SegmentFile.TIME_INDEX.in(folder, baseOffset, suffix));
         offsetIndex = new OffsetIndex(

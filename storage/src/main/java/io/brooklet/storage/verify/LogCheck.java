@@ -77,7 +77,7 @@ public final class LogCheck {
         var synced = new TreeMap<Long, SegmentSummary>();
         if (checkpoint != null) {
             checkpoint.segments().forEach(summary -> synced.put(summary.baseOffset(), summary));
-            compareSegments(baseOffsets, synced, checkpoint.recoveryPoint());
+            compareSegments(baseOffsets, synced, checkpoint);
         }
         for (long baseOffset : baseOffsets) {
             if (!synced.containsKey(baseOffset) && isOfAnOlderFormat(baseOffset)) {
@@ -89,18 +89,19 @@ public final class LogCheck {
         }
     }
 
-    /** The oldest segments may be gone: that is what retention does. */
+    /** A segment that lies wholly below the start offset may be gone. */
     private void compareSegments(
-            NavigableSet<Long> present, NavigableMap<Long, SegmentSummary> synced, long recoveryPoint) {
+            NavigableSet<Long> present, NavigableMap<Long, SegmentSummary> synced, Checkpoint stored) {
         for (SegmentSummary summary : synced.values()) {
             long base = summary.baseOffset();
-            if (!present.contains(base) && (present.isEmpty() || present.first() < base)) {
+            if (!present.contains(base)
+                    && (present.isEmpty() || present.first() < base || summary.nextOffset() > stored.startOffset())) {
                 problems.add(new Problem(
                         SegmentFile.LOG.in(folder, base),
                         "the file is missing; it held " + offsets(base, summary.nextOffset())));
             }
         }
-        for (long base : present.headSet(recoveryPoint)) {
+        for (long base : present.headSet(stored.recoveryPoint())) {
             if (!synced.containsKey(base)) {
                 problems.add(
                         new Problem(SegmentFile.LOG.in(folder, base), "the checkpoint does not list this segment"));
@@ -112,8 +113,7 @@ public final class LogCheck {
         Path path = SegmentFile.LOG.in(folder, synced.baseOffset());
         int sizeBytes = (int) Math.min(Integer.MAX_VALUE, disk.sizeBytes(path));
         SharedFile file = files.refer(path);
-        var survey = new SegmentSurvey(
-                file, sizeBytes, synced.baseOffset(), requireNonNullElse(nextBaseOffset, Long.MAX_VALUE));
+        var survey = new SegmentSurvey(file, sizeBytes, synced, requireNonNullElse(nextBaseOffset, Long.MAX_VALUE));
         var indexes = new IndexCheck(disk, folder, synced);
         try {
             survey.run(indexes::visit);

@@ -12,11 +12,13 @@ import io.brooklet.storage.segment.Segment;
 import io.brooklet.storage.segment.SegmentFile;
 import io.brooklet.storage.segment.SegmentSummary;
 import io.brooklet.time.Clock;
+import io.brooklet.wire.Uuid;
 import io.brooklet.wire.batch.BatchBuilder;
 import io.brooklet.wire.compression.Compression;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
@@ -48,17 +50,27 @@ public final class LogRepair {
             segments.add(repair.reindex(segment.getKey(), producers, clock.wallMs()));
         }
         Checkpoint old = check.checkpoint;
-        long endOffset =
-                segments.isEmpty() ? -1 : segments.get(segments.size() - 1).nextOffset();
-        long promisedEnd = old == null ? 0 : old.recoveryPoint();
-        if (endOffset < promisedEnd) {
-            // Consumers may have seen the lost offsets, so they are never given out again.
-            segments.removeIf(empty -> empty.baseOffset() == promisedEnd - 1);
-            segments.add(repair.endAt(promisedEnd, clock.wallMs()));
+        // Consumers may have seen offsets that are now lost, so those are never given out again.
+        long endOffset = old == null ? 0 : old.recoveryPoint();
+        long reachableEnd = segments.isEmpty() ? -1 : segments.get(0).baseOffset();
+        for (SegmentSummary segment : segments) {
+            endOffset = Math.max(endOffset, segment.nextOffset());
+            reachableEnd = segment.sizeBytes() > 0 ? segment.nextOffset() : reachableEnd;
+        }
+        if (reachableEnd < endOffset) {
+            SegmentSummary shell = repair.endAt(endOffset, clock.wallMs());
+            segments.removeIf(empty -> empty.baseOffset() == shell.baseOffset());
+            segments.add(shell);
+            segments.sort(Comparator.comparingLong(SegmentSummary::baseOffset));
         }
         producers.restore(old == null ? List.of() : old.producers());
         files.disk().syncFolder(check.folder);
-        new Checkpoint(old == null ? 0 : old.startOffset(), Cleaning.NOT_BEGUN, segments, producers.copy())
+        new Checkpoint(
+                        old == null ? Uuid.ZERO : old.topicId(),
+                        old == null ? 0 : old.startOffset(),
+                        Cleaning.NOT_BEGUN,
+                        segments,
+                        producers.copy())
                 .write(files.disk(), check.folder);
         return repair.setAside;
     }

@@ -3,6 +3,7 @@ package io.brooklet.storage.verify;
 import io.brooklet.storage.disk.SharedFile;
 import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.DamageException;
+import io.brooklet.storage.segment.SegmentSummary;
 import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -21,14 +22,16 @@ final class SegmentSurvey {
 
     private final SharedFile file;
     private final int sizeBytes;
+    private final SegmentSummary synced;
     private final long offsetLimit;
 
     /** {@code offsetLimit} is where the next segment begins. */
-    SegmentSurvey(SharedFile file, int sizeBytes, long baseOffset, long offsetLimit) {
+    SegmentSurvey(SharedFile file, int sizeBytes, SegmentSummary synced, long offsetLimit) {
         this.file = file;
         this.sizeBytes = sizeBytes;
-        this.offsetLimit = baseOffset + Math.min(offsetLimit - baseOffset, Integer.MAX_VALUE + 1L);
-        nextOffset = baseOffset;
+        this.synced = synced;
+        nextOffset = synced.baseOffset();
+        this.offsetLimit = nextOffset + Math.min(offsetLimit - nextOffset, Integer.MAX_VALUE + 1L);
     }
 
     /** Passes the header and position of each good batch to the visitor. */
@@ -51,17 +54,29 @@ final class SegmentSurvey {
 
     private RecordBatch check(BatchScanner scanner) throws IOException {
         RecordBatch header = scanner.header();
-        if (!fits(header)) {
+        if (!fits(header, scanner.position()) || overtakesNext(header, scanner.endOfBatch())) {
             throw scanner.damage("a batch has the impossible offset " + header.baseOffset());
         }
         scanner.verifyChecksum();
         return scanner.header();
     }
 
-    private boolean fits(RecordBatch header) {
+    private boolean fits(RecordBatch header, int position) {
+        long limit = position < synced.sizeBytes() ? synced.nextOffset() : offsetLimit;
         return header.baseOffset() >= nextOffset
                 && header.lastOffsetDelta() >= 0
-                && header.baseOffset() < offsetLimit - header.lastOffsetDelta();
+                && header.baseOffset() < limit - header.lastOffsetDelta();
+    }
+
+    /** No checksum covers a base offset. One that jumps ahead is the wrong one if the batch after it falls back in line. */
+    private boolean overtakesNext(RecordBatch header, int nextPosition) throws IOException {
+        if (header.baseOffset() == nextOffset || sizeBytes - nextPosition < RecordBatch.HEADER_BYTES) {
+            return false;
+        }
+        ByteBuffer following = ByteBuffer.allocate(RecordBatch.HEADER_BYTES);
+        file.readFully(following, nextPosition);
+        long followingOffset = new RecordBatch(following.flip()).baseOffset();
+        return followingOffset > nextOffset + header.lastOffsetDelta() && followingOffset < header.nextOffset();
     }
 
     /** Tries every later position for a batch that has possible offsets and matches its checksum. */
@@ -75,7 +90,7 @@ final class SegmentSurvey {
             for (int at = 0; at <= window.limit() - RecordBatch.HEADER_BYTES; at++) {
                 if (window.get(at + RecordBatch.MAGIC_POSITION) == RecordBatch.MAGIC) {
                     var header = new RecordBatch(window.position(at));
-                    if (fits(header) && isBatchAt(from + at)) {
+                    if (fits(header, from + at) && isBatchAt(from + at)) {
                         holes.add(new Hole(start, from + at, nextOffset, header.baseOffset(), damage.problem()));
                         return from + at;
                     }

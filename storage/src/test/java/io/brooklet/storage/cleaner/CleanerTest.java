@@ -216,10 +216,7 @@ class CleanerTest {
     }
 
     private static LogConfig config(double minDirtyRatio, long minLagMs, long maxLagMs) {
-        return Batches.config(
-                1 << 20,
-                LogConfig.Retention.FOR_EVER,
-                new LogConfig.Compaction(minDirtyRatio, minLagMs, maxLagMs, DAY_MS));
+        return Batches.config(1 << 20, null, new LogConfig.Compaction(minDirtyRatio, minLagMs, maxLagMs, DAY_MS));
     }
 
     /** One batch of "key=value" records. A key alone is a tombstone. */

@@ -99,6 +99,33 @@ class LogRecoveryTest {
     }
 
     @Test
+    void aLogThatIsOnlyCompactedCannotSpareItsFirstSegment() throws IOException {
+        log.close();
+        test.disk.delete(segment(0));
+
+        assertThatThrownBy(() -> test.open(Batches.config(1_000, null, new LogConfig.Compaction(0.5, 0, 1, 1))))
+                .hasMessageContaining("the file is missing");
+    }
+
+    @Test
+    void damageAmongSegmentsThatWereCopiedInIsNotTakenForATornTail() throws IOException {
+        test.disk.delete(FOLDER.resolve(Checkpoint.FILE_NAME));
+        test.overwrite(segment(0), BATCH_BYTES + 90, (byte) '!');
+
+        assertThatThrownBy(() -> test.open(CONFIG))
+                .hasMessageContaining(segment(0) + " is damaged at position " + BATCH_BYTES);
+        assertThat(test.files(".log")).hasSize(3);
+    }
+
+    @Test
+    void aDamagedTopicIdIsMendedFromTheCheckpoint() throws IOException {
+        test.overwrite(FOLDER.resolve(PartitionMetadata.FILE_NAME), 25, (byte) 'z');
+
+        assertThat(test.open(CONFIG).endOffset()).isEqualTo(25);
+        assertThat(PartitionMetadata.readTopicId(test.disk, FOLDER)).isEqualTo(TestStore.TOPIC_ID.toString());
+    }
+
+    @Test
     void missingIndexesAreRebuiltAsTheyWere() throws IOException {
         log.close();
         Path offsets = SegmentFile.OFFSET_INDEX.in(FOLDER, 10);

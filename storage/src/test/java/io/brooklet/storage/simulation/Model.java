@@ -48,6 +48,12 @@ final class Model {
                 .allMatch(record -> record.equals(sent.get((int) record.offset())));
         if (compacted) {
             assertThat(table(found)).as("the newest value of each key").isEqualTo(table(expected));
+            long cleanedOffset = log.rewriter().view().cleaning().offset();
+            assertThat(found.stream()
+                            .filter(record -> record.offset() < cleanedOffset)
+                            .map(LogRecord::key))
+                    .as("keys in the compacted part")
+                    .doesNotHaveDuplicates();
         } else {
             assertThat(found).isEqualTo(expected);
         }

@@ -55,10 +55,18 @@ final class Simulation {
             reopen();
             model.check(log, acknowledgedEnd, random);
             acknowledgedEnd = log.endOffset();
+            if (random.nextBoolean()) {
+                checkFiles();
+            }
         }
-        log.checkpoint();
+        checkFiles();
         log.close();
         assertThat(test.disk.openFiles()).isEmpty();
+    }
+
+    /** The checkpoint makes the check cover every index entry. It is not always done, so that crashes also pile up without one. */
+    private void checkFiles() throws IOException {
+        log.checkpoint();
         if (test.disk.exists(TestStore.FOLDER)) {
             assertThat(LogCheck.of(test.services.files(), TestStore.FOLDER).problems())
                     .as("every index agrees with its log")

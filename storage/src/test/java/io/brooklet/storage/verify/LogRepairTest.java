@@ -20,6 +20,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LogRepairTest {
@@ -76,6 +77,36 @@ class LogRepairTest {
                         .filter(offset -> offset < 13 || offset > 14)
                         .boxed()
                         .toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"21, 5, 1", "21, 7, 23", "24, 5, 1"})
+    void aBaseOffsetThatJumpsAheadIsNeverServedAndOnlyItsBatchIsSetAside(int offset, int byteInBatch, byte value)
+            throws IOException {
+        test.overwrite(segment(20), (offset - 20L) * BATCH_BYTES + byteInBatch, value);
+        assertThatThrownBy(this::offsets).isInstanceOf(DamageException.class);
+        test.start();
+
+        repair();
+
+        assertThat(offsets())
+                .isEqualTo(LongStream.range(2, 25)
+                        .filter(each -> each != offset)
+                        .boxed()
+                        .toList());
+    }
+
+    @Test
+    void aConsumerReachesTheEndWhenTheLastBatchBeforeAnEmptyActiveSegmentIsLost() throws IOException {
+        Log log = test.open(CONFIG);
+        log.rewriter().rollIfOlderThan(-1);
+        log.checkpoint();
+        log.close();
+        test.overwrite(segment(20), 4L * BATCH_BYTES + 90, (byte) '!');
+
+        repair();
+
+        assertThat(offsets()).endsWith(22L, 23L);
     }
 
     @Test

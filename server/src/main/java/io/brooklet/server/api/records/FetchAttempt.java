@@ -18,6 +18,7 @@ import io.brooklet.wire.api.FetchResponse.PartitionData;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** One reading of a Fetch's partitions, in the order asked. It holds their files until it is sent or discarded. */
 final class FetchAttempt {
@@ -100,6 +101,10 @@ final class FetchAttempt {
                     .read(offset, committedOnly ? lastStableOffset : highWatermark, limitBytes, found.isEmpty());
         } catch (IOException e) {
             return refusal(partition.diskFailed(e).code());
+        }
+        if (offset < partition.log().startOffset()) { // The start moved past it while it was being read.
+            Optional.ofNullable(read.batches()).ifPresent(SegmentSlice::release);
+            return refusal(ErrorCode.OFFSET_OUT_OF_RANGE);
         }
         seen.add(new Seen(partition.highWatermark(), committedOnly ? lastStableOffset : highWatermark));
         waitingIsUseless |= read.hasMore();

@@ -31,7 +31,11 @@ public record FetchHandler(Partitions partitions, BrokerSettings settings, Execu
         int maxBytes = Math.min(fetch.maxBytes(), settings.integer(BrokerSetting.FETCH_MAX_BYTES));
         return request.version() >= FIRST_VERSION_WITH_BATCHES
                 ? poll(request, fetch, maxBytes).thenApply(FetchAttempt::response)
-                : pollForMessages(request, fetch, Math.min(maxBytes, LegacyFetch.MAX_BYTES), true);
+                : pollForMessages(
+                        request,
+                        LegacyFetch.inFairOrder(fetch, request),
+                        Math.min(maxBytes, LegacyFetch.MAX_BYTES),
+                        true);
     }
 
     private CompletableFuture<FetchAttempt> poll(Request request, FetchRequest fetch, int maxBytes) {

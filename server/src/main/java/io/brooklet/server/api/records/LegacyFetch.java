@@ -2,6 +2,7 @@ package io.brooklet.server.api.records;
 
 import static java.util.Objects.requireNonNull;
 
+import io.brooklet.server.api.Request;
 import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.SegmentSlice;
 import io.brooklet.wire.ErrorCode;
@@ -17,8 +18,11 @@ import io.brooklet.wire.legacy.DownConverter;
 import io.brooklet.wire.legacy.LegacyMessage;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
 
 /** What a Fetch of versions 0 to 3 found, as message sets. It is made on the worker, and holds no files. */
 final class LegacyFetch {
@@ -26,6 +30,7 @@ final class LegacyFetch {
     static final int MAX_BYTES = 4 << 20;
 
     private static final int FIRST_VERSION_WITH_TIMESTAMPS = 2;
+    private static final int FIRST_VERSION_WITH_A_TOTAL_LIMIT = 3;
 
     private final FetchRequest fetch;
     private final byte magic;
@@ -61,6 +66,25 @@ final class LegacyFetch {
             results.add(result.withPartitions(partitions));
             movedOn.add(topic.withPartitions(positions));
         }
+    }
+
+    /**
+     * Before version 3 a reply had no limit as a whole, so clients always ask in one order. Under our limit, the last
+     * partitions would starve while the first had a backlog, so they take turns at going first.
+     */
+    static FetchRequest inFairOrder(FetchRequest fetch, Request request) {
+        if (request.version() >= FIRST_VERSION_WITH_A_TOTAL_LIMIT) {
+            return fetch;
+        }
+        var order = new Random(new SplittableRandom(request.correlationId()).nextLong());
+        var topics = new ArrayList<FetchTopic>();
+        for (FetchTopic topic : fetch.topics()) {
+            var partitions = new ArrayList<>(topic.partitions());
+            Collections.shuffle(partitions, order);
+            topics.add(topic.withPartitions(partitions));
+        }
+        Collections.shuffle(topics, order);
+        return fetch.withTopics(topics);
     }
 
     FetchResponse response() {
