@@ -6,7 +6,6 @@ import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.DamageException;
 import io.brooklet.storage.segment.Segment;
 import io.brooklet.storage.segment.SegmentSlice;
-import io.brooklet.time.Clock;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.batch.RecordBatch;
 import java.io.Closeable;
@@ -16,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,8 +28,8 @@ public final class Log implements Closeable {
 
     private final LogState state;
     private final LogSyncer syncer;
+    private final LogRoller roller;
     private volatile LogConfig config;
-    private double jitterShare;
 
     private Log(LogServices services, Path folder, LogConfig config, LogState state) {
         this.services = services;
@@ -40,7 +38,7 @@ public final class Log implements Closeable {
         this.config = config;
         this.state = state;
         syncer = new LogSyncer(services, folder, state);
-        jitterShare = services.random().nextDouble();
+        roller = new LogRoller(services, folder, state, syncer);
     }
 
     /** A log whose folder does not exist yet. It does not touch the disk. */
@@ -148,12 +146,7 @@ public final class Log implements Closeable {
                 throw new IllegalArgumentException(
                         "A batch at offset " + batch.baseOffset() + " cannot follow " + state.segments.endOffset());
             }
-            Segment active = state.segments.active();
-            if (active == null) {
-                active = createFolder();
-            } else if (mustRoll(active, batch, current.rolling())) {
-                active = roll(active);
-            }
+            Segment active = roller.segmentFor(batch, current.rolling());
             active.append(batch, current.rolling().indexIntervalBytes(), nowMs);
             state.producers.admit(batch, nowMs);
             syncer.afterAppend(active, current.flushMs());
@@ -204,11 +197,11 @@ public final class Log implements Closeable {
     }
 
     public LogTrimmer trimmer() {
-        return new LogTrimmer(this, services, state, syncer);
+        return new LogTrimmer(this, services, state, syncer, roller);
     }
 
     public LogRewriter rewriter() {
-        return new LogRewriter(this, services, state, syncer);
+        return new LogRewriter(this, services, state, syncer, roller);
     }
 
     /** Syncs the log and records that, so that opening it again reads no batches. */
@@ -235,65 +228,7 @@ public final class Log implements Closeable {
         return segments;
     }
 
-    /** Starts a new segment if the active one holds something and passes the test, which runs under the log's lock. */
-    void rollIf(Predicate<Segment> test) throws IOException {
-        synchronized (state) {
-            state.requireRunning();
-            Segment active = state.segments.active();
-            if (active != null && active.sizeBytes() > 0 && test.test(active)) {
-                roll(active);
-            }
-        }
-    }
-
-    /** Runs a change that must not be left half made. If it fails, the log stops, and the next start finishes it. */
-    void changeFolder(LogSyncer.Chore change) throws IOException {
-        try {
-            change.run();
-        } catch (IOException e) {
-            syncer.stopFor(e);
-            throw e;
-        }
-    }
-
     private static List<SharedFile> filesOf(List<Segment> segments) {
         return segments.stream().flatMap(segment -> segment.allFiles().stream()).toList();
-    }
-
-    private Segment createFolder() throws IOException {
-        services.disk().createFolder(folder);
-        PartitionMetadata.write(services.disk(), folder, state.topicId);
-        Segment first = Segment.create(services.files(), folder, 0, "");
-        state.segments.add(first);
-        return first;
-    }
-
-    /** As in Kafka, a segment's age is the span of its records' timestamps. */
-    private boolean mustRoll(Segment active, RecordBatch batch, LogConfig.Rolling rolling) {
-        if (active.sizeBytes() == 0) {
-            return false;
-        }
-        Clock clock = services.clock();
-        long batchAgeMs = batch.maxTimestampMs() >= 0 ? clock.ageMs(batch.maxTimestampMs()) : 0;
-        long spanMs = clock.ageMs(active.firstTimestampMs()) - batchAgeMs;
-        long jitterMs = (long) (jitterShare * (double) Math.min(rolling.jitterMs(), rolling.segmentMs()));
-        return active.sizeBytes() > rolling.segmentBytes() - batch.sizeBytes()
-                || spanMs > rolling.segmentMs() - jitterMs
-                || active.isIndexFull(rolling.maxIndexBytes())
-                || batch.lastOffset() - active.baseOffset() > Integer.MAX_VALUE;
-    }
-
-    private Segment roll(Segment full) throws IOException {
-        full.cutStrayTail();
-        if (state.checkpoint == null && state.segments.all().size() == 1) {
-            GaplessMark.write(services.disk(), folder);
-        }
-        Segment next = Segment.create(services.files(), folder, full.nextOffset(), "");
-        full.indexMaxTimestamp();
-        state.segments.add(next);
-        state.unwrittenSnapshots.put(next.baseOffset(), state.producers.copy());
-        jitterShare = services.random().nextDouble();
-        syncer.checkpointSoon();
-        return next;
     }
 }

@@ -18,15 +18,17 @@ public final class LogRewriter {
     private final LogServices services;
     private final LogState state;
     private final LogSyncer syncer;
+    private final LogRoller roller;
 
     /** The log at one moment. The last segment is the active one. */
     public record View(long startOffset, Cleaning cleaning, List<SegmentSummary> segments) {}
 
-    LogRewriter(Log log, LogServices services, LogState state, LogSyncer syncer) {
+    LogRewriter(Log log, LogServices services, LogState state, LogSyncer syncer, LogRoller roller) {
         this.log = log;
         this.services = services;
         this.state = state;
         this.syncer = syncer;
+        this.roller = roller;
     }
 
     public View view() {
@@ -37,7 +39,7 @@ public final class LogRewriter {
 
     /** Closes the active segment if its first record is older than the given age. */
     public void rollIfOlderThan(long ageMs) throws IOException {
-        log.rollIf(active -> services.clock().ageMs(active.firstTimestampMs()) > ageMs);
+        roller.rollIf(active -> services.clock().ageMs(active.firstTimestampMs()) > ageMs);
     }
 
     /** All of a segment's batches, or null if it has been deleted meanwhile. */
@@ -110,7 +112,7 @@ public final class LogRewriter {
                 }
                 services.disk().syncFolder(log.folder());
                 writeCheckpoint();
-                log.changeFolder(this::moveIntoPlace);
+                syncer.changeFolder(this::moveIntoPlace);
                 return true;
             }
         }
@@ -120,7 +122,7 @@ public final class LogRewriter {
                 syncer.checkpoint(this::withSwap);
             } catch (IOException e) {
                 // If the new checkpoint got as far as its name, only a restart can tell whether it holds.
-                log.changeFolder(() -> {
+                syncer.changeFolder(() -> {
                     Checkpoint stored = Checkpoint.read(services.disk(), log.folder());
                     if (stored != null && stored.cleaning().lastSwap().equals(swap)) {
                         throw e;

@@ -190,7 +190,17 @@ final class LogSyncer {
         }
     }
 
-    void stopFor(IOException fault) {
+    /** Runs a change that must not be left half made. If it fails, the log stops, and the next start finishes it. */
+    void changeFolder(Chore change) throws IOException {
+        try {
+            change.run();
+        } catch (IOException e) {
+            stopFor(e);
+            throw e;
+        }
+    }
+
+    private void stopFor(IOException fault) {
         synchronized (state) {
             if (state.stopped == null) {
                 state.stopped = fault;

@@ -21,12 +21,14 @@ public final class LogTrimmer {
     private final LogServices services;
     private final LogState state;
     private final LogSyncer syncer;
+    private final LogRoller roller;
 
-    LogTrimmer(Log log, LogServices services, LogState state, LogSyncer syncer) {
+    LogTrimmer(Log log, LogServices services, LogState state, LogSyncer syncer, LogRoller roller) {
         this.log = log;
         this.services = services;
         this.state = state;
         this.syncer = syncer;
+        this.roller = roller;
     }
 
     /** Where retention would have the log start, if it has segments to remove below the limit. It changes nothing. */
@@ -91,7 +93,7 @@ public final class LogTrimmer {
                     state.segments.remove(segment);
                     state.detached.add(segment);
                 }
-                log.changeFolder(() -> {
+                syncer.changeFolder(() -> {
                     new SegmentDisposal(services, state)
                             .retire(segment, log.config().readerGraceMs());
                     // One at a time, or a loss of power could bring back an old segment without those after it.
@@ -115,7 +117,7 @@ public final class LogTrimmer {
      */
     private List<Segment> prepare() throws IOException {
         try {
-            log.rollIf(active -> active.nextOffset() <= state.startOffset);
+            roller.rollIf(active -> active.nextOffset() <= state.startOffset);
             syncer.checkpoint();
         } catch (IOException e) {
             LOG.debug("Trimming {} without a checkpoint: {}", log.folder(), e.toString());

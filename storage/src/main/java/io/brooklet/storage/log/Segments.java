@@ -84,13 +84,13 @@ final class Segments {
             return LogRead.NOTHING;
         }
         Segment segment = start.segment;
-        BatchScanner pastEnd = segment.seek(endOffset);
+        BatchScanner pastEnd = segment.search().seek(endOffset);
         int available = pastEnd == null ? segment.sizeBytes() : pastEnd.position();
         int end = available;
         if (maxBytes < start.firstBatchEnd - start.position) {
             end = atLeastOneBatch ? start.firstBatchEnd : start.position;
         } else if (maxBytes < available - start.position) {
-            end = segment.boundaryAtOrBefore(start.position + maxBytes);
+            end = segment.search().boundaryAtOrBefore(start.position + maxBytes);
         }
         boolean hasMore = end < available || segment.nextOffset() < endOffset;
         return new LogRead(end == start.position ? null : segment.verifiedSlice(start.position, end), hasMore);
@@ -98,7 +98,7 @@ final class Segments {
 
     private @Nullable Start find(long offset, long endOffset, int minRecords) throws IOException {
         for (Segment segment : from(offset)) {
-            BatchScanner scanner = segment.seek(offset);
+            BatchScanner scanner = segment.search().seek(offset);
             for (boolean more = scanner != null; more && scanner != null; more = scanner.next()) {
                 RecordBatch header = scanner.header();
                 if (header.lastOffset() >= endOffset) {

@@ -102,7 +102,7 @@ public final class TimestampSearch {
         synchronized (state) {
             for (Segment segment : state.segments.from(Math.max(afterBaseOffset, state.startOffset))) {
                 if (segment.baseOffset() > afterBaseOffset && segment.maxTimestampMs() >= minMs) {
-                    SegmentSlice slice = segment.slice(segment.positionBeforeTime(minMs), segment.sizeBytes());
+                    SegmentSlice slice = segment.slice(segment.search().positionBeforeTime(minMs), segment.sizeBytes());
                     return new Candidate(segment.baseOffset(), state.startOffset, slice);
                 }
             }

@@ -6,12 +6,15 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Fixed-size entries in a file. New ones wait in memory, so that an append costs one write and not three. The others
  * are searched where they lie, so that an index takes no memory however large its segment grows.
  */
 final class IndexFile {
+    private static final Logger LOG = LoggerFactory.getLogger(IndexFile.class);
     private static final int BLOCK_ENTRIES = 256;
 
     private final SharedFile file;
@@ -19,6 +22,7 @@ final class IndexFile {
     private int writtenEntries;
     private ByteBuffer unwritten = ByteBuffer.allocate(0);
     private @Nullable ByteBuffer last;
+    private boolean warned;
     private final AtomicBoolean unsynced = new AtomicBoolean();
 
     IndexFile(SharedFile file, int entryBytes, int entries) {
@@ -104,6 +108,15 @@ final class IndexFile {
             }
         }
         return found;
+    }
+
+    void warnOfDisagreement() {
+        if (!warned) {
+            warned = true;
+            LOG.warn(
+                    "{} does not agree with its segment, so lookups there are slow. brooklet verify --repair rebuilds it.",
+                    file.path());
+        }
     }
 
     private ByteBuffer read(int first, int count) throws IOException {

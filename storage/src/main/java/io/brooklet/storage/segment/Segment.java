@@ -7,14 +7,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A run of batches in one file, named by the lowest offset that it may hold, and its indexes. */
 public final class Segment {
-    private static final Logger LOG = LoggerFactory.getLogger(Segment.class);
-
     private final long baseOffset;
     private final SharedFile file;
     private final OffsetIndex offsetIndex;
@@ -30,7 +25,6 @@ public final class Segment {
     private int indexedPosition;
     private long indexedTimestampMs;
     private boolean mayHaveStrayTail;
-    private boolean warnedOfBadIndex;
 
     /** Refers to files that hold what the summary says. It does not touch the disk. */
     public Segment(OpenFiles files, Path folder, SegmentSummary summary) {
@@ -209,79 +203,8 @@ public final class Segment {
         return slice(start, end);
     }
 
-    /** A scanner at the first batch that ends at or after the offset, or null if none does. */
-    public @Nullable BatchScanner seek(long offset) throws IOException {
-        if (offset >= nextOffset || sizeBytes == 0) {
-            return null;
-        }
-        BatchScanner scanner = scanFrom(offsetIndex.atOrBeforeOffset(offset));
-        do {
-            if (scanner.header().lastOffset() >= offset) {
-                return scanner;
-            }
-        } while (scanner.next());
-        return null;
-    }
-
-    /** The last place between two batches that is not past the position. */
-    public int boundaryAtOrBefore(int position) throws IOException {
-        if (position >= sizeBytes) {
-            return sizeBytes;
-        }
-        BatchScanner scanner = scanFrom(offsetIndex.atOrBeforePosition(position));
-        boolean more = true;
-        while (more && scanner.endOfBatch() <= position) {
-            more = scanner.next();
-        }
-        return scanner.position();
-    }
-
-    /** A position before which every record is older than the timestamp. */
-    public int positionBeforeTime(long timestampMs) throws IOException {
-        TimeIndex.Entry entry = timeIndex.before(timestampMs);
-        if (entry == null) {
-            return 0;
-        }
-        BatchScanner scanner = seek(entry.lastOffset());
-        if (scanner != null && scanner.header().maxTimestampMs() == entry.timestampMs()) {
-            return scanner.endOfBatch();
-        }
-        warnOfBadIndex(timeIndex.entries());
-        return 0;
-    }
-
-    /** A scanner at the entry's batch, or at the first batch if there is no entry or the file does not bear it out. */
-    private BatchScanner scanFrom(OffsetIndex.@Nullable Entry entry) throws IOException {
-        if (entry != null) {
-            BatchScanner scanner = confirm(entry);
-            if (scanner != null) {
-                return scanner;
-            }
-            warnOfBadIndex(offsetIndex.entries());
-        }
-        var scanner = new BatchScanner(file, 0, sizeBytes, BatchScanner.LOOKUP_BYTES);
-        scanner.next();
-        return scanner;
-    }
-
-    private @Nullable BatchScanner confirm(OffsetIndex.Entry entry) throws IOException {
-        if (entry.position() < 0 || entry.position() >= sizeBytes) {
-            return null;
-        }
-        var scanner = new BatchScanner(file, entry.position(), sizeBytes, BatchScanner.LOOKUP_BYTES);
-        try {
-            return scanner.next() && scanner.header().lastOffset() == entry.lastOffset() ? scanner : null;
-        } catch (DamageException notABatch) {
-            return null; // If the fault is the log's and not the index's, the scan from the start finds it again.
-        }
-    }
-
-    private void warnOfBadIndex(IndexFile index) {
-        if (!warnedOfBadIndex) {
-            warnedOfBadIndex = true;
-            LOG.warn(
-                    "{} does not agree with its segment, so lookups there are slow. Delete it while the broker is stopped, and it will be rebuilt.",
-                    index.file().path());
-        }
+    /** Lookups in the batches that it holds now. */
+    public SegmentSearch search() {
+        return new SegmentSearch(file, sizeBytes, nextOffset, offsetIndex, timeIndex);
     }
 }

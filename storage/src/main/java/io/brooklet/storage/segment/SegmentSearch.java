@@ -1,0 +1,89 @@
+package io.brooklet.storage.segment;
+
+import io.brooklet.storage.disk.SharedFile;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Finds batches in a segment. It starts from an index entry only once the file has borne that entry out. */
+public final class SegmentSearch {
+    private final SharedFile file;
+    private final int sizeBytes;
+    private final long nextOffset;
+    private final OffsetIndex offsetIndex;
+    private final TimeIndex timeIndex;
+
+    SegmentSearch(SharedFile file, int sizeBytes, long nextOffset, OffsetIndex offsetIndex, TimeIndex timeIndex) {
+        this.file = file;
+        this.sizeBytes = sizeBytes;
+        this.nextOffset = nextOffset;
+        this.offsetIndex = offsetIndex;
+        this.timeIndex = timeIndex;
+    }
+
+    /** A scanner at the first batch that ends at or after the offset, or null if none does. */
+    public @Nullable BatchScanner seek(long offset) throws IOException {
+        if (offset >= nextOffset || sizeBytes == 0) {
+            return null;
+        }
+        BatchScanner scanner = scanFrom(offsetIndex.atOrBeforeOffset(offset));
+        do {
+            if (scanner.header().lastOffset() >= offset) {
+                return scanner;
+            }
+        } while (scanner.next());
+        return null;
+    }
+
+    /** The last place between two batches that is not past the position. */
+    public int boundaryAtOrBefore(int position) throws IOException {
+        if (position >= sizeBytes) {
+            return sizeBytes;
+        }
+        BatchScanner scanner = scanFrom(offsetIndex.atOrBeforePosition(position));
+        boolean more = true;
+        while (more && scanner.endOfBatch() <= position) {
+            more = scanner.next();
+        }
+        return scanner.position();
+    }
+
+    /** A position before which every record is older than the timestamp. */
+    public int positionBeforeTime(long timestampMs) throws IOException {
+        TimeIndex.Entry entry = timeIndex.before(timestampMs);
+        if (entry == null) {
+            return 0;
+        }
+        BatchScanner scanner = seek(entry.lastOffset());
+        if (scanner != null && scanner.header().maxTimestampMs() == entry.timestampMs()) {
+            return scanner.endOfBatch();
+        }
+        timeIndex.entries().warnOfDisagreement();
+        return 0;
+    }
+
+    /** A scanner at the entry's batch, or at the first batch if there is no entry or the file does not bear it out. */
+    private BatchScanner scanFrom(OffsetIndex.@Nullable Entry entry) throws IOException {
+        if (entry != null) {
+            BatchScanner scanner = confirm(entry);
+            if (scanner != null) {
+                return scanner;
+            }
+            offsetIndex.entries().warnOfDisagreement();
+        }
+        var scanner = new BatchScanner(file, 0, sizeBytes, BatchScanner.LOOKUP_BYTES);
+        scanner.next();
+        return scanner;
+    }
+
+    private @Nullable BatchScanner confirm(OffsetIndex.Entry entry) throws IOException {
+        if (entry.position() < 0 || entry.position() >= sizeBytes) {
+            return null;
+        }
+        var scanner = new BatchScanner(file, entry.position(), sizeBytes, BatchScanner.LOOKUP_BYTES);
+        try {
+            return scanner.next() && scanner.header().lastOffset() == entry.lastOffset() ? scanner : null;
+        } catch (DamageException notABatch) {
+            return null; // If the fault is the log's and not the index's, the scan from the start finds it again.
+        }
+    }
+}
