@@ -8,9 +8,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class CrashSimulationTest {
 
+    /** The process dies before a swap's checkpoint is synced, and the power fails while recovery finishes the swap. */
+    private static final long[] RARE = {1807, 3343, 6016, 9720};
+
     /** {@code -Dseeds=10000} runs more. */
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("seeds", 400));
+        return LongStream.concat(LongStream.range(0, Long.getLong("seeds", 400)), LongStream.of(RARE))
+                .distinct();
     }
 
     @ParameterizedTest(name = "seed {0}")

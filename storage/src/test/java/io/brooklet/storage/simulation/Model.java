@@ -10,15 +10,20 @@ import io.brooklet.wire.batch.LogRecord;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
 
 /** What a partition has been told and has promised, and the checks that its log must pass after any crash. */
 final class Model {
     /** Every record that was sent, at its offset. */
     final List<LogRecord> sent = new ArrayList<>();
+
+    /** Records whose write failed. A loss of power can complete one, as when only its last byte, a zero, was missing. */
+    final Set<LogRecord> inDoubt = new HashSet<>();
 
     /** The highest start offset that was asked for, and the highest that was confirmed. */
     long requestedStart;
@@ -33,6 +38,10 @@ final class Model {
 
     /** Checks the log, given the offset below which nothing may have been lost, and accepts the loss of the rest. */
     void check(Log log, long promisedEnd, SplittableRandom random) throws IOException {
+        List<LogRecord> found = TestStore.consume(log);
+        found.stream()
+                .filter(record -> record.offset() >= promisedEnd && inDoubt.contains(record))
+                .forEach(this::accept);
         assertThat(log.endOffset()).as("end offset").isBetween(promisedEnd, (long) sent.size());
         assertThat(log.startOffset())
                 .as("start offset")
@@ -40,7 +49,6 @@ final class Model {
         sent.subList((int) log.endOffset(), sent.size()).clear();
         requestedStart = log.startOffset();
         List<LogRecord> expected = sent.subList((int) log.startOffset(), sent.size());
-        List<LogRecord> found = TestStore.consume(log);
 
         assertThat(found).extracting(LogRecord::offset).as("offsets").isSorted().doesNotHaveDuplicates();
         assertThat(found)
@@ -67,6 +75,11 @@ final class Model {
                             .findFirst()
                             .map(LogRecord::offset));
         }
+    }
+
+    private void accept(LogRecord record) {
+        sent.subList((int) record.offset(), sent.size()).clear();
+        sent.add(record);
     }
 
     /** A deleted key that returned would show up here. */

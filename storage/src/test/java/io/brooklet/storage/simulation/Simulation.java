@@ -139,7 +139,9 @@ final class Simulation {
             acknowledgedEnd = log.endOffset();
         } catch (IOException full) {
             assertThat(full).hasMessageContaining("No space");
-            model.sent.subList(baseOffset, model.sent.size()).clear();
+            List<LogRecord> refused = model.sent.subList(baseOffset, model.sent.size());
+            model.inDoubt.addAll(refused);
+            refused.clear();
         }
     }
 
