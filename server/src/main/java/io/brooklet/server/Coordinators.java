@@ -21,6 +21,7 @@ import io.brooklet.server.settings.TopicSetting;
 import io.brooklet.server.settings.TopicSettings;
 import io.brooklet.server.topic.Controller;
 import io.brooklet.server.topic.PublishedLog;
+import io.brooklet.storage.LogStore;
 import io.brooklet.storage.log.Log;
 import io.brooklet.time.Clock;
 import io.brooklet.time.Scheduler;
@@ -40,7 +41,7 @@ import org.slf4j.LoggerFactory;
 /** The state machines, loaded from their logs and ready to serve. */
 record Coordinators(Partitions partitions, Controller controller, GroupCoordinator groups) {
     private static final Logger LOG = LoggerFactory.getLogger(Coordinators.class);
-    private static final TopicPartition METADATA = new TopicPartition("metadata", 0);
+    private static final TopicPartition METADATA = new TopicPartition(LogStore.METADATA_FOLDER, 0);
 
     /** Everything in the metadata log is synced before its reply. */
     private static final Map<String, String> METADATA_SETTINGS = Map.of(

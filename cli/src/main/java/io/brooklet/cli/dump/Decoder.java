@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.brooklet.coordinator.metadata.MetadataRecord;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.storage.LogStore;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.MalformedException;
 import io.brooklet.wire.batch.LogRecord;
@@ -34,7 +35,7 @@ enum Decoder {
         if (name.matches(Topic.CONSUMER_OFFSETS + "-\\d+")) {
             return OFFSETS;
         }
-        return name.equals("metadata") ? METADATA : PLAIN;
+        return name.equals(LogStore.METADATA_FOLDER) ? METADATA : PLAIN;
     }
 
     /** A record that passed its checksum but has an unknown layout is not damage: Kafka has many more types. */

@@ -16,7 +16,7 @@ import java.util.random.RandomGenerator;
 
 /** Decides each change to the topics against all earlier ones, committed or not. */
 public final class MetadataMachine implements StateMachine {
-    /** How many partitions one request may add. Kafka's controller has the same limit. */
+    /** How many partitions may be added to one topic at once, or by one request that creates topics. */
     public static final int MAX_NEW_PARTITIONS = 10_000;
 
     /** Every partition takes memory at each start, so a runaway client must not be able to commit millions. */

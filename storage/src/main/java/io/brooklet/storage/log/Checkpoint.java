@@ -34,11 +34,6 @@ public record Checkpoint(
 
     private static final short VERSION = 1;
 
-    /** The offset below which the log has been compacted. */
-    public long cleanedOffset() {
-        return cleaning.offset();
-    }
-
     public long recoveryPoint() {
         return segments.get(segments.size() - 1).nextOffset();
     }
