@@ -69,6 +69,12 @@
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.apache.kafka</groupId>
+                  <artifactId>kafka-transaction-coordinator</artifactId>
+                  <version>${kafka.version}</version>
+                  <outputDirectory>${definitions}/${kafka.version}</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.kafka</groupId>
                   <artifactId>kafka-storage</artifactId>
                   <version>${kafka.version}</version>
                   <outputDirectory>${definitions}/${kafka.version}</outputDirectory>

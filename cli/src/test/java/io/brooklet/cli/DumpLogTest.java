@@ -133,12 +133,31 @@ class DumpLogTest {
 
     @Test
     void aSnapshotIsPrintedAndChecked() throws IOException {
-        var producer = new ProducerState(7, (short) 1, List.of(new ProducerState.Batch(4, 9, 2, 1_000)), 0);
+        var producer = new ProducerState(
+                7, (short) 1, List.of(new ProducerState.Batch(4, 9, 2, 1_000)), 0, 1_000, 7, ProducerState.Marker.NONE);
         ByteBuffer snapshot = SnapshotFile.encode(List.of(producer));
 
-        assertThat(sound(write(SegmentFile.SNAPSHOT, snapshot))).contains("producerId: 7 epoch: 1 lastSequence: 4");
+        assertThat(sound(write(SegmentFile.SNAPSHOT, snapshot)))
+                .contains("producerId: 7 epoch: 1 lastSequence: 4", "currentTxnFirstOffset: 7");
         assertThat(run(write(SegmentFile.SNAPSHOT, snapshot.put(12, (byte) 9))).err)
                 .contains("checksum");
+    }
+
+    @Test
+    void aTransactionIndexIsPrintedAndChecked() throws IOException {
+        ByteBuffer entry = ByteBuffer.allocate(34)
+                .putShort((short) 0)
+                .putLong(7)
+                .putLong(2)
+                .putLong(5)
+                .putLong(6)
+                .flip();
+
+        assertThat(sound(write(SegmentFile.TRANSACTION_INDEX, entry.duplicate())))
+                .contains("producerId: 7 firstOffset: 2 lastOffset: 5 lastStableOffset: 6");
+        assertThat(run(write(SegmentFile.TRANSACTION_INDEX, entry.duplicate(), entry.duplicate(), entry.slice(0, 3)))
+                        .err)
+                .contains("position 34", "out of order", "position 68", "in the middle of an entry");
     }
 
     @Test

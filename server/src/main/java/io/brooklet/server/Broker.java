@@ -87,6 +87,8 @@ public final class Broker implements AutoCloseable {
                 coordinators.partitions(),
                 coordinators.controller(),
                 coordinators.groups(),
+                coordinators.transactions(),
+                coordinators.participants(),
                 worker,
                 world.clock()));
     }

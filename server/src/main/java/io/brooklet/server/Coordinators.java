@@ -6,11 +6,12 @@ import io.brooklet.coordinator.classic.ClassicSettings;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.group.GroupSettings;
 import io.brooklet.coordinator.metadata.MetadataMachine;
-import io.brooklet.coordinator.metadata.MetadataMachine.Shape;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.shard.Shard;
 import io.brooklet.coordinator.shard.ShardLog;
-import io.brooklet.server.partition.HostedTopic;
+import io.brooklet.coordinator.transaction.Participants;
+import io.brooklet.coordinator.transaction.TransactionCoordinator;
+import io.brooklet.coordinator.transaction.TransactionSettings;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.PartitionShardLog;
 import io.brooklet.server.partition.Partitions;
@@ -21,6 +22,7 @@ import io.brooklet.server.settings.TopicSetting;
 import io.brooklet.server.settings.TopicSettings;
 import io.brooklet.server.topic.Controller;
 import io.brooklet.server.topic.PublishedLog;
+import io.brooklet.server.transaction.LocalParticipants;
 import io.brooklet.storage.LogStore;
 import io.brooklet.storage.log.Log;
 import io.brooklet.time.Clock;
@@ -28,18 +30,24 @@ import io.brooklet.time.Scheduler;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The state machines, loaded from their logs and ready to serve. */
-record Coordinators(Partitions partitions, Controller controller, GroupCoordinator groups) {
+record Coordinators(
+        Partitions partitions,
+        Controller controller,
+        GroupCoordinator groups,
+        TransactionCoordinator transactions,
+        Participants participants) {
     private static final Logger LOG = LoggerFactory.getLogger(Coordinators.class);
     private static final TopicPartition METADATA = new TopicPartition(LogStore.METADATA_FOLDER, 0);
 
@@ -82,55 +90,42 @@ record Coordinators(Partitions partitions, Controller controller, GroupCoordinat
                     e);
         }
         var controller = new Controller(metadata, partitions::settings, node);
-        List<ShardLog> logs = new ArrayList<>();
-        for (Result<Partition> partition :
-                offsetsTopic(partitions, controller, settings).partitions()) {
-            logs.add(new PartitionShardLog(partition, clock));
-        }
-        var groups = new GroupCoordinator(logs, groupSettings(settings), partitions, thread, clock, world.random());
-        for (int shard = 0; shard < logs.size(); shard++) {
-            loadGroups(groups, shard);
-        }
-        return new Coordinators(partitions, controller, groups);
+        var internal = new InternalTopics(partitions, settings);
+        internal.createMissing(controller);
+
+        List<ShardLog> offsetLogs = internal.logsOf(InternalTopics.OFFSETS, clock);
+        var groups =
+                new GroupCoordinator(offsetLogs, groupSettings(settings), partitions, thread, clock, world.random());
+        loadShards("groups", Topic.CONSUMER_OFFSETS, offsetLogs.size(), groups::load);
+
+        List<ShardLog> transactionLogs = internal.logsOf(InternalTopics.TRANSACTIONS, clock);
+        var participants = new LocalParticipants(partitions, groups, controller, node);
+        var transactions =
+                new TransactionCoordinator(transactionLogs, transactionSettings(settings), participants, thread, clock);
+        loadShards("transactional ids", Topic.TRANSACTION_STATE, transactionLogs.size(), transactions::load);
+        return new Coordinators(partitions, controller, groups, transactions, participants);
     }
 
-    private static void loadGroups(GroupCoordinator groups, int shard) {
-        try {
-            groups.load(shard).join();
-        } catch (CompletionException e) {
-            LOG.error(
-                    "The groups in {}-{} are out of service: {}",
-                    Topic.CONSUMER_OFFSETS,
-                    shard,
-                    requireNonNull(e.getCause()).getMessage());
+    private static void loadShards(String what, String topic, int count, IntFunction<CompletableFuture<?>> load) {
+        for (int shard = 0; shard < count; shard++) {
+            try {
+                load.apply(shard).join();
+            } catch (CompletionException e) {
+                LOG.error(
+                        "The {} in {}-{} are out of service: {}",
+                        what,
+                        topic,
+                        shard,
+                        requireNonNull(e.getCause()).getMessage());
+            }
         }
     }
 
-    /** Groups are placed by the number of partitions, so the first start fixes it. */
-    private static HostedTopic offsetsTopic(Partitions partitions, Controller controller, BrokerSettings settings)
-            throws IOException {
-        int wanted = settings.integer(BrokerSetting.OFFSETS_TOPIC_NUM_PARTITIONS);
-        if (partitions.topic(Topic.CONSUMER_OFFSETS) == null) {
-            var shape = new Shape(
-                    wanted,
-                    Map.of(
-                            TopicSetting.CLEANUP_POLICY.key(), "compact",
-                            TopicSetting.COMPRESSION_TYPE.key(), "producer",
-                            TopicSetting.SEGMENT_BYTES.key(),
-                                    Integer.toString(settings.integer(BrokerSetting.OFFSETS_TOPIC_SEGMENT_BYTES))));
-            controller
-                    .create(List.of(new Controller.NewTopic(Topic.CONSUMER_OFFSETS, Result.ok(shape), 1)), false)
-                    .join();
-        }
-        if (!(partitions.find(Topic.CONSUMER_OFFSETS) instanceof Result.Ok<HostedTopic> hosted)) {
-            throw new IOException(
-                    "The data folder cannot be written to: make room on its disk, or choose another with --data-dir.");
-        }
-        int actual = hosted.value().topic().partitionCount();
-        if (actual != wanted && settings.isGiven(BrokerSetting.OFFSETS_TOPIC_NUM_PARTITIONS)) {
-            LOG.warn("offsets.topic.num.partitions has no effect: this data folder was started with {}.", actual);
-        }
-        return hosted.value();
+    private static TransactionSettings transactionSettings(BrokerSettings settings) {
+        return new TransactionSettings(
+                settings.integer(BrokerSetting.TRANSACTION_MAX_TIMEOUT_MS),
+                settings.number(BrokerSetting.TRANSACTIONAL_ID_EXPIRATION_MS),
+                settings.number(BrokerSetting.TRANSACTIONAL_ID_CLEANUP_INTERVAL_MS));
     }
 
     private static GroupSettings groupSettings(BrokerSettings settings) {

@@ -15,10 +15,13 @@ import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.batch.LogRecord;
 import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.TransactionMarker;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 
@@ -106,7 +109,34 @@ public final class TestStore {
         return batches;
     }
 
-    /** Every record, read as a consumer would. */
+    /** What a {@code read_committed} consumer is given, by the rules that clients apply to the list of aborted transactions. */
+    public static List<LogRecord> consumeCommitted(Log log) throws IOException {
+        var records = new ArrayList<LogRecord>();
+        long offset = log.startOffset();
+        long endOffset = Math.min(log.endOffset(), log.firstUnstableOffset());
+        for (LogRead read; (read = log.readCommitted(offset, endOffset, 700, true)).batches() != null; ) {
+            var aborted = new ArrayDeque<>(read.aborted());
+            var skipped = new HashSet<Long>();
+            for (RecordBatch batch : batchesOf(read)) {
+                while (!aborted.isEmpty() && aborted.element().firstOffset() <= batch.lastOffset()) {
+                    skipped.add(aborted.remove().producerId());
+                }
+                TransactionMarker marker = TransactionMarker.of(batch);
+                long from = offset;
+                if (marker != null && !marker.commit()) {
+                    skipped.remove(marker.producerId());
+                } else if (!batch.isControl() && !skipped.contains(batch.producerId())) {
+                    batch.records().stream()
+                            .filter(record -> record.offset() >= from)
+                            .forEach(records::add);
+                }
+                offset = batch.nextOffset();
+            }
+        }
+        return records;
+    }
+
+    /** Every record, markers too, read as a consumer would. */
     public static List<LogRecord> consume(Log log) throws IOException {
         var records = new ArrayList<LogRecord>();
         long offset = log.startOffset();

@@ -13,6 +13,8 @@ import io.brooklet.wire.stored.GroupMetadataKey;
 import io.brooklet.wire.stored.GroupMetadataValue;
 import io.brooklet.wire.stored.OffsetCommitKey;
 import io.brooklet.wire.stored.OffsetCommitValue;
+import io.brooklet.wire.stored.TransactionLogKey;
+import io.brooklet.wire.stored.TransactionLogValue;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 enum Decoder {
     PLAIN,
     OFFSETS,
+    TRANSACTIONS,
     METADATA;
 
     /** Before Kafka 0.9, an offset's key had this type and the same layout. */
@@ -27,13 +30,16 @@ enum Decoder {
 
     /** The one that was asked for, or else the one that the file's folder calls for. */
     static Decoder choose(Path file, DumpOptions options) {
-        if (options.offsetsDecoder || options.metadataDecoder) {
-            return options.offsetsDecoder ? OFFSETS : METADATA;
+        if (!options.decoders().isEmpty()) {
+            return options.decoders().get(0);
         }
         Path folder = file.toAbsolutePath().normalize().getParent();
         String name = folder == null ? "" : String.valueOf(folder.getFileName());
         if (name.matches(Topic.CONSUMER_OFFSETS + "-\\d+")) {
             return OFFSETS;
+        }
+        if (name.matches(Topic.TRANSACTION_STATE + "-\\d+")) {
+            return TRANSACTIONS;
         }
         return name.equals(LogStore.METADATA_FOLDER) ? METADATA : PLAIN;
     }
@@ -45,6 +51,7 @@ enum Decoder {
             return switch (this) {
                 case PLAIN -> pair(record.key(), record.value());
                 case OFFSETS -> ofOffsets(stored);
+                case TRANSACTIONS -> ofTransactions(stored);
                 case METADATA -> ofMetadata(stored);
             };
         } catch (MalformedException e) {
@@ -66,6 +73,16 @@ enum Decoder {
                                 record.readValue(GroupMetadataValue.NEWEST_VERSION, GroupMetadataValue::read)));
             default -> throw record.unknownType();
         };
+    }
+
+    private static Fields ofTransactions(StoredRecord record) {
+        if (record.type() != TransactionLogKey.KEY) {
+            throw record.unknownType();
+        }
+        return named("TransactionLog")
+                .withAll(pair(
+                        record.readKey(TransactionLogKey::read),
+                        record.readValue(TransactionLogValue.NEWEST_VERSION, TransactionLogValue::read)));
     }
 
     private static Fields ofMetadata(StoredRecord record) {

@@ -52,7 +52,7 @@ public final class DumpLogCommand implements Callable<Integer> {
         all.addAll(paths);
         require(!all.isEmpty(), "Name a partition's folder, or one of its files.");
         require(options.maxBytes >= 0, "--max-bytes cannot be negative.");
-        require(!(options.offsetsDecoder && options.metadataDecoder), "Choose one decoder.");
+        require(options.decoders().size() <= 1, "Choose one decoder.");
         var report = new Report(spec.commandLine().getOut(), spec.commandLine().getErr(), options.json);
         try {
             for (Path path : all) {
@@ -102,6 +102,7 @@ public final class DumpLogCommand implements Callable<Integer> {
                 case SEGMENT -> new SegmentDump(disk, file, options, report).run();
                 case OFFSET_INDEX -> new IndexDump(disk, file, options, report).offsets();
                 case TIME_INDEX -> new IndexDump(disk, file, options, report).times();
+                case TRANSACTION_INDEX -> new IndexDump(disk, file, options, report).aborts();
                 case SNAPSHOT -> new StateDump(disk, file, report).snapshot();
                 case CHECKPOINT -> new StateDump(disk, file, report).checkpoint();
             }

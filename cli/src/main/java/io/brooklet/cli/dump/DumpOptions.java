@@ -1,5 +1,8 @@
 package io.brooklet.cli.dump;
 
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** What to print. The names are those of {@code kafka-dump-log.sh}, where it has one. */
@@ -18,6 +21,12 @@ final class DumpOptions {
             description =
                     "Print records as those of __consumer_offsets. In that topic's folder, --print-data-log does.")
     boolean offsetsDecoder;
+
+    @Option(
+            names = "--transaction-log-decoder",
+            description =
+                    "Print records as those of __transaction_state. In that topic's folder, --print-data-log does.")
+    boolean transactionsDecoder;
 
     @Option(
             names = "--metadata-decoder",
@@ -39,8 +48,18 @@ final class DumpOptions {
     @Option(names = "--json", description = "Print one JSON object a line.")
     boolean json;
 
+    /** Those that were asked for. */
+    List<Decoder> decoders() {
+        return Stream.of(
+                        offsetsDecoder ? Decoder.OFFSETS : null,
+                        transactionsDecoder ? Decoder.TRANSACTIONS : null,
+                        metadataDecoder ? Decoder.METADATA : null)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
     boolean printsContents() {
-        return printData || offsetsDecoder || metadataDecoder;
+        return printData || offsetsDecoder || transactionsDecoder || metadataDecoder;
     }
 
     boolean printsRecords() {

@@ -9,6 +9,7 @@ enum FileKind {
     SEGMENT,
     OFFSET_INDEX,
     TIME_INDEX,
+    TRANSACTION_INDEX,
     SNAPSHOT,
     CHECKPOINT;
 
@@ -22,6 +23,9 @@ enum FileKind {
         }
         if (SegmentFile.TIME_INDEX.offsetOf(name).isPresent()) {
             return TIME_INDEX;
+        }
+        if (SegmentFile.TRANSACTION_INDEX.offsetOf(name).isPresent()) {
+            return TRANSACTION_INDEX;
         }
         if (name.endsWith(".snapshot")) {
             return SNAPSHOT;

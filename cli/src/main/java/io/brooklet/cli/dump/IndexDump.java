@@ -3,6 +3,7 @@ package io.brooklet.cli.dump;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.DiskFile;
 import io.brooklet.storage.disk.WholeFiles;
+import io.brooklet.storage.segment.AbortedTransaction;
 import io.brooklet.storage.segment.OffsetIndex;
 import io.brooklet.storage.segment.SegmentFile;
 import io.brooklet.storage.segment.TimeIndex;
@@ -48,6 +49,21 @@ record IndexDump(Disk disk, Path file, DumpOptions options, Report report) {
         });
     }
 
+    void aborts() throws IOException {
+        ByteBuffer index = WholeFiles.read(disk, file);
+        long previousMarker = baseOffset(SegmentFile.TRANSACTION_INDEX) - 1;
+        while (index.remaining() >= AbortedTransaction.ENTRY_BYTES) {
+            int position = index.position();
+            AbortedTransaction entry = AbortedTransaction.decode(index);
+            print("abortedTransaction", Fields.of(entry));
+            if (entry.lastOffset() <= Math.max(previousMarker, entry.firstOffset())) {
+                report.damage(file, position, "the entry for offset " + entry.lastOffset() + " is out of order");
+            }
+            previousMarker = entry.lastOffset();
+        }
+        checkEnd(index, index.position());
+    }
+
     /** The index is read before the segment's size is taken, so that a running broker cannot put it ahead. */
     private void dump(long baseOffset, int entryBytes, Visitor visitor) throws IOException {
         ByteBuffer index = WholeFiles.read(disk, file);
@@ -68,6 +84,10 @@ record IndexDump(Disk disk, Path file, DumpOptions options, Report report) {
                 }
             }
         }
+        checkEnd(index, wholeBytes);
+    }
+
+    private void checkEnd(ByteBuffer index, int wholeBytes) throws IOException {
         if (wholeBytes < index.limit() && disk.sizeBytes(file) == index.limit()) {
             report.damage(file, wholeBytes, "it ends in the middle of an entry");
         }

@@ -5,20 +5,19 @@ import io.brooklet.wire.WireReader;
 import io.brooklet.wire.batch.LogRecord;
 import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.wire.batch.TimestampType;
+import io.brooklet.wire.batch.TransactionMarker;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses what is printed of a record. */
 record RecordFields(DumpOptions options, Decoder decoder) {
-    private static final short ABORT = 0;
-    private static final short COMMIT = 1;
 
     Fields of(LogRecord record, RecordBatch batch) {
         long sequence = batch.baseSequence() < 0
                 ? -1
                 : (batch.baseSequence() + record.offset() - batch.baseOffset()) & Integer.MAX_VALUE;
         Fields fields = metadata(record, batch.timestampType(), sequence);
-        return fields.withAll(batch.isControl() ? marker(record) : contents(record));
+        return fields.withAll(batch.isControl() ? control(record, batch) : contents(record));
     }
 
     /** A record of an older format. */
@@ -58,21 +57,18 @@ record RecordFields(DumpOptions options, Decoder decoder) {
         return fields.withAll(decoder.decode(record));
     }
 
-    /** A control record's key is a version and a type. A marker's value is a version and the coordinator's epoch. */
-    private static Fields marker(LogRecord record) {
-        short type = afterVersion(record.key()).int16();
-        if (type != ABORT && type != COMMIT) {
-            return new Fields().with("controlType", type);
+    /** A control record's key is a version and a type. */
+    private static Fields control(LogRecord record, RecordBatch batch) {
+        TransactionMarker marker = TransactionMarker.of(batch);
+        if (marker != null) {
+            return new Fields()
+                    .with("endTxnMarker", marker.commit() ? "COMMIT" : "ABORT")
+                    .with("coordinatorEpoch", marker.coordinatorEpoch());
         }
-        return new Fields()
-                .with("endTxnMarker", type == COMMIT ? "COMMIT" : "ABORT")
-                .with("coordinatorEpoch", afterVersion(record.value()).int32());
-    }
-
-    private static WireReader afterVersion(@Nullable Bytes field) {
-        var in = new WireReader(Objects.requireNonNullElse(field, Bytes.EMPTY).asBuffer());
-        in.int16();
-        return in;
+        var key = new WireReader(
+                Objects.requireNonNullElse(record.key(), Bytes.EMPTY).asBuffer());
+        key.int16();
+        return new Fields().with("controlType", key.int16());
     }
 
     private static int sizeOf(@Nullable Bytes field) {

@@ -161,6 +161,14 @@ public final class ClassicGroup {
                         Failure::code);
     }
 
+    /** Producers before Kafka 2.5 name no member, and rely on their transactional id alone to fence others. */
+    public ErrorCode checkTransactionalCommit(String memberId, @Nullable String instanceId, int requestGeneration) {
+        if (requestGeneration < 0 && (isEmpty() || (memberId.isEmpty() && instanceId == null))) {
+            return ErrorCode.NONE;
+        }
+        return identify(memberId, instanceId, requestGeneration).errorCode();
+    }
+
     /** Whether the members are consumers, as opposed to Connect workers and others whose metadata is their own. */
     public boolean isOfConsumers() {
         return protocolType.equals(CONSUMER_PROTOCOL_TYPE);

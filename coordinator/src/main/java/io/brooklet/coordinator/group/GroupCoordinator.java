@@ -8,11 +8,12 @@ import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.shard.Shard;
 import io.brooklet.coordinator.shard.ShardLog;
-import io.brooklet.coordinator.shard.Step;
+import io.brooklet.coordinator.shard.Shards;
 import io.brooklet.time.Clock;
 import io.brooklet.time.Futures;
 import io.brooklet.time.Scheduler;
 import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.api.DescribeGroupsResponse.DescribedGroup;
 import io.brooklet.wire.api.HeartbeatRequest;
 import io.brooklet.wire.api.JoinGroupRequest;
@@ -28,16 +29,16 @@ import io.brooklet.wire.api.OffsetFetchRequest.OffsetFetchRequestGroup;
 import io.brooklet.wire.api.OffsetFetchResponse.OffsetFetchResponseGroup;
 import io.brooklet.wire.api.SyncGroupRequest;
 import io.brooklet.wire.api.SyncGroupResponse;
-import java.util.ArrayList;
+import io.brooklet.wire.batch.TransactionMarker;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 
 /** Takes each request to its group's shard. Any thread may call it, and every future ends with a reply. */
 public final class GroupCoordinator {
-    private final List<Shard<GroupMachine>> shards = new ArrayList<>();
+    private final Shards<GroupMachine> shards;
 
     /** {@code logs} are the partitions of {@code __consumer_offsets}, in order. */
     public GroupCoordinator(
@@ -47,25 +48,22 @@ public final class GroupCoordinator {
             Scheduler thread,
             Clock clock,
             RandomGenerator random) {
-        for (ShardLog log : logs) {
-            String name = Topic.CONSUMER_OFFSETS + "-" + shards.size();
-            shards.add(new Shard<>(name, () -> new GroupMachine(settings, topics, random), log, thread, clock));
-        }
+        shards = new Shards<>(
+                Topic.CONSUMER_OFFSETS, logs, shard -> new GroupMachine(settings, topics, random), thread, clock);
     }
 
-    /** The partition of {@code __consumer_offsets} that holds a group. It is the one that Kafka would choose. */
-    public int shardOf(String groupId) {
-        int hash = groupId.hashCode();
-        return (hash == Integer.MIN_VALUE ? 0 : Math.abs(hash)) % shards.size();
+    public TopicPartition partitionOf(String groupId) {
+        return shards.partitionOf(groupId);
     }
 
     /** Starts to serve a shard's groups. A topic may have been deleted while it was not loaded. */
     public CompletableFuture<ErrorCode> load(int shard) {
-        return shards.get(shard).load().thenCompose(loaded -> dropOffsetsOfDeletedTopics(shards.get(shard)));
+        Shard<GroupMachine> loading = shards.all().get(shard);
+        return loading.load().thenCompose(loaded -> dropOffsetsOfDeletedTopics(loading));
     }
 
     public void unload(int shard) {
-        shards.get(shard).unload();
+        shards.all().get(shard).unload();
     }
 
     public CompletableFuture<JoinGroupResponse> join(JoinGroupRequest request, Joiner joiner) {
@@ -96,19 +94,31 @@ public final class GroupCoordinator {
                 (machine, step, reply) -> step.answer(reply, machine.groups.leave(step, groupId, leavers)));
     }
 
-    /** {@code groupIsGone} is what a member is told if its group does not exist. */
-    public CompletableFuture<OffsetCommitResponse> commitOffsets(OffsetCommitRequest request, ErrorCode groupIsGone) {
-        return submit(
+    public CompletableFuture<OffsetCommitResponse> commitOffsets(OffsetCommitRequest request, Committer committer) {
+        return shards.submit(
                 request.groupId(),
                 error -> OffsetCommits.refusal(request, error),
-                (machine, step) -> machine.commits.commit(step, request, groupIsGone));
+                (machine, step) -> machine.commits.commit(step, request, committer));
     }
 
-    public CompletableFuture<OffsetFetchResponseGroup> fetchOffsets(OffsetFetchRequestGroup request) {
-        return submit(
+    /** Writes a marker to a partition of {@code __consumer_offsets}, if the guard, asked in that step, returns {@code NONE}. */
+    public CompletableFuture<ErrorCode> endTransaction(int shard, TransactionMarker marker, Supplier<ErrorCode> guard) {
+        return shards.all().get(shard).submit(error -> error, (machine, step) -> {
+            ErrorCode error = guard.get();
+            if (error == ErrorCode.NONE) {
+                step.appendMarker(marker);
+            }
+            return error;
+        });
+    }
+
+    /** With {@code requireStable}, a partition for which an open transaction has an offset gets an error. */
+    public CompletableFuture<OffsetFetchResponseGroup> fetchOffsets(
+            OffsetFetchRequestGroup request, boolean requireStable) {
+        return shards.submit(
                 request.groupId(),
                 error -> new OffsetFetchResponseGroup(request.groupId(), List.of(), error),
-                (machine, step) -> machine.fetches.fetch(request));
+                (machine, step) -> machine.fetches.fetch(request, requireStable));
     }
 
     public CompletableFuture<OffsetDeleteResponse> deleteOffsets(OffsetDeleteRequest request) {
@@ -119,38 +129,25 @@ public final class GroupCoordinator {
     }
 
     public CompletableFuture<DescribedGroup> describe(String groupId) {
-        return submit(
+        return shards.submit(
                 groupId,
                 DescribedGroup.DEFAULT.withGroupId(groupId)::withErrorCode,
                 (machine, step) -> machine.describe(groupId));
     }
 
     public CompletableFuture<ErrorCode> delete(String groupId) {
-        return submit(groupId, error -> error, (machine, step) -> machine.delete(step, groupId));
+        return shards.submit(groupId, error -> error, (machine, step) -> machine.delete(step, groupId));
     }
 
     /** The groups of the shards that this node leads. If one of those cannot answer, the list carries its error. */
     public CompletableFuture<ListGroupsResponse> list() {
-        return Futures.all(
-                        shards,
-                        shard -> shard.submit(
-                                error -> ListGroupsResponse.DEFAULT.withErrorCode(
-                                        error == ErrorCode.NOT_COORDINATOR
-                                                ? ErrorCode.NONE
-                                                : ErrorCode.COORDINATOR_NOT_AVAILABLE),
-                                (machine, step) -> ListGroupsResponse.DEFAULT.withGroups(machine.list())))
-                .thenApply(parts -> parts.stream()
-                        .filter(part -> part.errorCode() != ErrorCode.NONE)
-                        .findFirst()
-                        .orElse(ListGroupsResponse.DEFAULT)
-                        .withGroups(parts.stream()
-                                .flatMap(part -> part.groups().stream())
-                                .toList()));
+        return shards.gather(
+                (machine, step) -> machine.list(), (error, found) -> new ListGroupsResponse(0, error, found));
     }
 
     /** Call it once the catalog no longer has the topics. A shard that fails to do it does so when it is next loaded. */
     public CompletableFuture<List<ErrorCode>> dropOffsetsOfDeletedTopics() {
-        return Futures.all(shards, GroupCoordinator::dropOffsetsOfDeletedTopics);
+        return Futures.all(shards.all(), GroupCoordinator::dropOffsetsOfDeletedTopics);
     }
 
     private static CompletableFuture<ErrorCode> dropOffsetsOfDeletedTopics(Shard<GroupMachine> shard) {
@@ -166,16 +163,6 @@ public final class GroupCoordinator {
         if (groupId.isEmpty()) {
             return completedFuture(refusal.apply(ErrorCode.INVALID_GROUP_ID));
         }
-        return shards.get(shardOf(groupId)).submitParking(refusal.compose(GroupCoordinator::forClient), operation);
-    }
-
-    private <T> CompletableFuture<T> submit(
-            String groupId, Function<ErrorCode, T> refusal, BiFunction<GroupMachine, Step, T> operation) {
-        return shards.get(shardOf(groupId)).submit(refusal.compose(GroupCoordinator::forClient), operation);
-    }
-
-    /** Consumers treat a storage error from their coordinator as fatal, but look for it again after this one. */
-    private static ErrorCode forClient(ErrorCode error) {
-        return error == ErrorCode.KAFKA_STORAGE_ERROR ? ErrorCode.NOT_COORDINATOR : error;
+        return shards.submitParking(groupId, refusal, operation);
     }
 }

@@ -4,10 +4,12 @@ import io.brooklet.coordinator.classic.ClassicGroup;
 import io.brooklet.coordinator.classic.ClassicGroups;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.shard.LogEntry;
 import io.brooklet.coordinator.shard.StateMachine;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.MalformedException;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.api.DescribeGroupsResponse.DescribedGroup;
 import io.brooklet.wire.api.ListGroupsResponse.ListedGroup;
@@ -61,6 +63,29 @@ final class GroupMachine implements StateMachine {
             case GroupMetadataKey.KEY -> groups.replay(record);
             default -> throw record.unknownType();
         }
+    }
+
+    @Override
+    public void replay(LogEntry entry) {
+        if (entry instanceof LogEntry.Pending pending) {
+            pending.records().forEach(record -> replayPending(pending.producer().id(), record));
+        } else if (entry instanceof LogEntry.End end) {
+            offsets.replay(end.marker());
+        } else {
+            StateMachine.super.replay(entry);
+        }
+    }
+
+    private void replayPending(long producerId, StoredRecord record) {
+        OffsetCommitValue value = record.type() == OffsetCommitKey.KEY
+                ? record.readValue(OffsetCommitValue.NEWEST_VERSION, OffsetCommitValue::read)
+                : null;
+        if (value == null) {
+            throw new MalformedException("a transaction holds a record that is not an offset");
+        }
+        OffsetCommitKey key = record.readKey(OffsetCommitKey::read);
+        groups.getOrCreate(key.group());
+        offsets.replayPending(producerId, key, value);
     }
 
     @Override

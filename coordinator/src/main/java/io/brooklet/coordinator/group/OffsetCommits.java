@@ -7,7 +7,9 @@ import io.brooklet.coordinator.classic.ClassicGroups;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.shard.Step;
+import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.ProducerEpoch;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.api.OffsetCommitRequest;
 import io.brooklet.wire.api.OffsetCommitRequest.OffsetCommitRequestPartition;
@@ -19,7 +21,7 @@ import io.brooklet.wire.stored.OffsetCommitValue;
 import java.util.ArrayList;
 import java.util.function.BiFunction;
 
-/** OffsetCommit. A topic is named by its id if it has one in the request, and otherwise by its name. */
+/** OffsetCommit and TxnOffsetCommit. A topic is named by its id if it has one in the request, and otherwise by its name. */
 record OffsetCommits(ClassicGroups groups, TopicCatalog topics, GroupSettings settings) {
     /** A record's framing and its fields of fixed size. */
     private static final int RECORD_OVERHEAD_BYTES = 60;
@@ -28,17 +30,17 @@ record OffsetCommits(ClassicGroups groups, TopicCatalog topics, GroupSettings se
         return respond(request, (topic, partition) -> error);
     }
 
-    OffsetCommitResponse commit(Step step, OffsetCommitRequest request, ErrorCode groupIsGone) {
+    OffsetCommitResponse commit(Step step, OffsetCommitRequest request, Committer committer) {
         ErrorCode groupError = sizeBytes(request) > settings.maxCommitBytes()
                 ? ErrorCode.INVALID_COMMIT_OFFSET_SIZE
-                : checkGroup(step, request, groupIsGone);
+                : check(step, request, committer);
         return respond(request, (named, partition) -> {
             boolean byId = !named.topicId().isZero();
             Topic topic = byId ? topics.topic(named.topicId()) : topics.topic(named.name());
             if (topic == null || !topic.hasPartition(partition.partitionIndex())) {
                 return topic == null && byId ? ErrorCode.UNKNOWN_TOPIC_ID : ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
             }
-            return groupError != ErrorCode.NONE ? groupError : store(step, request, topic, partition);
+            return groupError != ErrorCode.NONE ? groupError : store(step, request, committer, topic, partition);
         });
     }
 
@@ -58,17 +60,27 @@ record OffsetCommits(ClassicGroups groups, TopicCatalog topics, GroupSettings se
         return sizeBytes;
     }
 
-    private ErrorCode checkGroup(Step step, OffsetCommitRequest request, ErrorCode groupIsGone) {
+    private ErrorCode check(Step step, OffsetCommitRequest request, Committer committer) {
+        ErrorCode error = committer.guard().get();
+        if (error != ErrorCode.NONE) {
+            return error;
+        }
         ClassicGroup group = groups.get(request.groupId());
         int generation = request.generationIdOrMemberEpoch();
         if (group == null) {
-            return generation < 0 ? ErrorCode.NONE : groupIsGone;
+            return generation < 0 ? ErrorCode.NONE : committer.groupIsGone();
         }
-        return group.checkCommit(step, request.memberId(), request.groupInstanceId(), generation);
+        return committer.transaction() != null
+                ? group.checkTransactionalCommit(request.memberId(), request.groupInstanceId(), generation)
+                : group.checkCommit(step, request.memberId(), request.groupInstanceId(), generation);
     }
 
     private ErrorCode store(
-            Step step, OffsetCommitRequest request, Topic topic, OffsetCommitRequestPartition partition) {
+            Step step,
+            OffsetCommitRequest request,
+            Committer committer,
+            Topic topic,
+            OffsetCommitRequestPartition partition) {
         String metadata = requireNonNullElse(partition.committedMetadata(), "");
         if (metadata.length() > settings.maxOffsetMetadataLength()) {
             return ErrorCode.OFFSET_METADATA_TOO_LARGE;
@@ -83,8 +95,14 @@ record OffsetCommits(ClassicGroups groups, TopicCatalog topics, GroupSettings se
                                 ? OffsetTable.NO_EXPIRY
                                 : step.nowMs() + Math.min(request.retentionTimeMs(), Long.MAX_VALUE / 2))
                 .withTopicId(topic.id());
-        step.append(OffsetTable.commitRecord(
-                request.groupId(), new TopicPartition(topic.name(), partition.partitionIndex()), value));
+        StoredRecord record = OffsetTable.commitRecord(
+                request.groupId(), new TopicPartition(topic.name(), partition.partitionIndex()), value);
+        ProducerEpoch transaction = committer.transaction();
+        if (transaction != null) {
+            step.appendPending(transaction, record);
+        } else {
+            step.append(record);
+        }
         return ErrorCode.NONE;
     }
 

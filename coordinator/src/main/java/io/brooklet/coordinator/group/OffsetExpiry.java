@@ -3,8 +3,10 @@ package io.brooklet.coordinator.group;
 import io.brooklet.coordinator.classic.ClassicGroup;
 import io.brooklet.coordinator.classic.ClassicGroups;
 import io.brooklet.coordinator.shard.Step;
+import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.stored.OffsetCommitValue;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** Deletes the offsets that nobody has used for the retention time, and the groups that are left with nothing. */
@@ -28,9 +30,14 @@ final class OffsetExpiry {
 
     /** A live group loses only the offsets of topics that it no longer reads, and none while it is rebalancing. */
     private void expire(Step step, ClassicGroup group) {
+        Set<TopicPartition> unstable = offsets.unstable(group.id());
         if (group.isEmpty()) {
-            offsets.deleteIf(step, group.id(), (partition, offset) -> isExpired(step, offset, group.settledAtMs()));
-            if (group.isDeserted() && offsets.of(group.id()).isEmpty()) {
+            offsets.deleteIf(
+                    step,
+                    group.id(),
+                    (partition, offset) ->
+                            !unstable.contains(partition) && isExpired(step, offset, group.settledAtMs()));
+            if (group.isDeserted() && offsets.of(group.id()).isEmpty() && unstable.isEmpty()) {
                 groups.delete(step, group);
             }
         } else if (group.isStable() && group.isOfConsumers()) {
@@ -38,7 +45,9 @@ final class OffsetExpiry {
             offsets.deleteIf(
                     step,
                     group.id(),
-                    (partition, offset) -> !subscribed.test(partition.topic()) && isExpired(step, offset, 0));
+                    (partition, offset) -> !subscribed.test(partition.topic())
+                            && !unstable.contains(partition)
+                            && isExpired(step, offset, 0));
         }
     }
 

@@ -11,7 +11,6 @@ import io.brooklet.wire.api.OffsetFetchResponse.OffsetFetchResponsePartitions;
 import io.brooklet.wire.api.OffsetFetchResponse.OffsetFetchResponseTopics;
 import io.brooklet.wire.stored.OffsetCommitValue;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,36 +19,43 @@ import java.util.Set;
 record OffsetFetches(OffsetTable offsets, TopicCatalog topics) {
     private static final OffsetCommitValue NO_OFFSET = OffsetCommitValue.DEFAULT.withOffset(-1);
 
-    OffsetFetchResponseGroup fetch(OffsetFetchRequestGroup request) {
+    OffsetFetchResponseGroup fetch(OffsetFetchRequestGroup request, boolean requireStable) {
+        Set<TopicPartition> unstable = requireStable ? offsets.unstable(request.groupId()) : Set.of();
         Map<TopicPartition, OffsetCommitValue> committed = offsets.of(request.groupId());
         List<OffsetFetchRequestTopics> wanted =
                 request.topics() != null ? request.topics() : everything(committed.keySet());
         List<OffsetFetchResponseTopics> found =
-                wanted.stream().map(topic -> fetch(committed, topic)).toList();
+                wanted.stream().map(topic -> fetch(committed, unstable, topic)).toList();
         return new OffsetFetchResponseGroup(request.groupId(), found, ErrorCode.NONE);
     }
 
     private OffsetFetchResponseTopics fetch(
-            Map<TopicPartition, OffsetCommitValue> committed, OffsetFetchRequestTopics named) {
+            Map<TopicPartition, OffsetCommitValue> committed,
+            Set<TopicPartition> unstable,
+            OffsetFetchRequestTopics named) {
         boolean byId = !named.topicId().isZero();
         Topic topic = byId ? topics.topic(named.topicId()) : topics.topic(named.name());
         ErrorCode error = byId && topic == null ? ErrorCode.UNKNOWN_TOPIC_ID : ErrorCode.NONE;
         var partitions = new ArrayList<OffsetFetchResponsePartitions>();
         for (int index : named.partitionIndexes()) {
-            OffsetCommitValue stored = topic == null ? null : committed.get(new TopicPartition(topic.name(), index));
+            var partition = new TopicPartition(topic == null ? named.name() : topic.name(), index);
+            boolean withheld = unstable.contains(partition);
+            OffsetCommitValue stored = withheld ? null : committed.get(partition);
             OffsetCommitValue value = stored != null && GroupMachine.belongsTo(topic, stored) ? stored : NO_OFFSET;
             partitions.add(new OffsetFetchResponsePartitions(
-                    index, value.offset(), value.leaderEpoch(), value.metadata(), error));
+                    index,
+                    value.offset(),
+                    value.leaderEpoch(),
+                    value.metadata(),
+                    withheld ? ErrorCode.UNSTABLE_OFFSET_COMMIT : error));
         }
         return new OffsetFetchResponseTopics(named.name(), named.topicId(), partitions);
     }
 
     private List<OffsetFetchRequestTopics> everything(Set<TopicPartition> partitions) {
-        var indexes = new LinkedHashMap<String, List<Integer>>();
-        partitions.forEach(each ->
-                indexes.computeIfAbsent(each.topic(), name -> new ArrayList<>()).add(each.partition()));
+
         var all = new ArrayList<OffsetFetchRequestTopics>();
-        indexes.forEach((name, list) -> {
+        TopicPartition.byTopic(partitions).forEach((name, list) -> {
             Topic topic = topics.topic(name);
             if (topic != null) {
                 all.add(new OffsetFetchRequestTopics(name, topic.id(), list));

@@ -3,17 +3,21 @@ package io.brooklet.coordinator.group;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.batch.TransactionMarker;
 import io.brooklet.wire.stored.OffsetCommitKey;
 import io.brooklet.wire.stored.OffsetCommitValue;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The committed offsets of a shard's groups. */
+/** The offsets of a shard's groups: those committed, and those that wait for a transaction. */
 final class OffsetTable {
     /** Stands for the broker's own retention, in a request and in a record. */
     static final long NO_EXPIRY = -1;
@@ -21,6 +25,7 @@ final class OffsetTable {
     private static final short VERSION_WITH_EXPIRY = 1;
 
     private final Map<String, NavigableMap<TopicPartition, OffsetCommitValue>> byGroup = new HashMap<>();
+    private final PendingOffsets pending = new PendingOffsets();
 
     static StoredRecord commitRecord(String groupId, TopicPartition partition, OffsetCommitValue value) {
         short version = value.expireTimestamp() == NO_EXPIRY ? OffsetCommitValue.NEWEST_VERSION : VERSION_WITH_EXPIRY;
@@ -32,34 +37,55 @@ final class OffsetTable {
     }
 
     void replay(OffsetCommitKey key, @Nullable OffsetCommitValue value) {
-        var partition = new TopicPartition(key.topic(), key.partition());
-        Map<TopicPartition, OffsetCommitValue> offsets = byGroup.computeIfAbsent(key.group(), id -> new TreeMap<>());
         if (value != null) {
-            offsets.put(partition, value);
-        } else {
-            offsets.remove(partition);
-            if (offsets.isEmpty()) {
-                byGroup.remove(key.group());
-            }
+            pending.supersede(key);
+            put(key, value);
+            return;
         }
+        pending.drop(key);
+        byGroup.computeIfPresent(key.group(), (id, offsets) -> {
+            offsets.remove(PendingOffsets.partitionOf(key));
+            return offsets.isEmpty() ? null : offsets;
+        });
     }
 
-    /** A group's offsets, by topic and then partition. */
+    void replayPending(long producerId, OffsetCommitKey key, OffsetCommitValue value) {
+        pending.add(producerId, key, value);
+    }
+
+    void replay(TransactionMarker marker) {
+        pending.end(marker, this::put);
+    }
+
+    /** The partitions for which an open transaction has an offset. */
+    Set<TopicPartition> unstable(String groupId) {
+        return pending.partitionsOf(groupId);
+    }
+
+    /** A group's committed offsets, by topic and then partition. */
     Map<TopicPartition, OffsetCommitValue> of(String groupId) {
         return byGroup.getOrDefault(groupId, Collections.emptyNavigableMap());
     }
 
     void delete(Step step, String groupId, TopicPartition partition) {
-        if (of(groupId).containsKey(partition)) {
+        if (of(groupId).containsKey(partition) || unstable(groupId).contains(partition)) {
             step.append(StoredRecord.tombstone(OffsetCommitKey.KEY, key(groupId, partition)));
         }
     }
 
+    /** Deletes the partitions whose offsets, committed and pending, are all doomed. */
     void deleteIf(Step step, String groupId, BiPredicate<TopicPartition, OffsetCommitValue> doomed) {
-        of(groupId).entrySet().stream()
-                .filter(entry -> doomed.test(entry.getKey(), entry.getValue()))
-                .map(Map.Entry::getKey)
-                .toList()
-                .forEach(partition -> delete(step, groupId, partition));
+        var partitions = new TreeSet<>(of(groupId).keySet());
+        partitions.addAll(unstable(groupId));
+        for (TopicPartition partition : partitions) {
+            if (Stream.concat(Stream.ofNullable(of(groupId).get(partition)), pending.values(groupId, partition))
+                    .allMatch(offset -> doomed.test(partition, offset))) {
+                delete(step, groupId, partition);
+            }
+        }
+    }
+
+    private void put(OffsetCommitKey key, OffsetCommitValue value) {
+        byGroup.computeIfAbsent(key.group(), id -> new TreeMap<>()).put(PendingOffsets.partitionOf(key), value);
     }
 }

@@ -17,7 +17,9 @@ import java.util.TreeMap;
 public record Topic(String name, Uuid id, int partitionCount, Map<String, String> settings) {
     public static final String CONSUMER_OFFSETS = "__consumer_offsets";
 
-    private static final Set<String> INTERNAL = Set.of(CONSUMER_OFFSETS, "__transaction_state", "__share_group_state");
+    public static final String TRANSACTION_STATE = "__transaction_state";
+
+    private static final Set<String> INTERNAL = Set.of(CONSUMER_OFFSETS, TRANSACTION_STATE, "__share_group_state");
 
     public Topic {
         settings = Collections.unmodifiableMap(new TreeMap<>(settings));

@@ -50,7 +50,7 @@ public final class Shard<M extends StateMachine> {
         void run(M machine, Step step, Reply<T> reply);
     }
 
-    private record Commit(CompletableFuture<ErrorCode> result, List<Reply.Answer<?>> answers) {}
+    private record Commit(CompletableFuture<ErrorCode> result, Step step) {}
 
     public Shard(String name, Supplier<M> newMachine, ShardLog log, Scheduler thread, Clock clock) {
         this.name = name;
@@ -110,13 +110,14 @@ public final class Shard<M extends StateMachine> {
         try {
             operation.accept(step);
             step.timerChanges.forEach(change -> changeTimer(current, change));
-            result = step.records.isEmpty() ? NOTHING_TO_COMMIT : log.append(step.records);
+            LogEntry entry = step.entry();
+            result = entry == null ? NOTHING_TO_COMMIT : log.append(entry);
         } catch (RuntimeException | Error e) {
             LOG.error("An operation on {} failed. This is a bug in Brooklet: please report it.", name, e);
             result = completedFuture(ErrorCode.UNKNOWN_SERVER_ERROR);
             discardMachine(ErrorCode.UNKNOWN_SERVER_ERROR);
         }
-        commits.add(new Commit(result, step.answers));
+        commits.add(new Commit(result, step));
         if (result.isDone()) {
             settle();
         } else {
@@ -137,15 +138,31 @@ public final class Shard<M extends StateMachine> {
             if (error != ErrorCode.NONE) {
                 discardMachine(error == ErrorCode.NOT_LEADER_OR_FOLLOWER ? ErrorCode.NOT_COORDINATOR : error);
             }
-            for (Reply.Answer<?> answer : commit.answers) {
+            for (Reply.Answer<?> answer : commit.step.answers) {
                 if (unanswered.remove(answer.to())) {
                     answer.send();
                 }
+            }
+            M current = machine;
+            if (current != null) {
+                commit.step.sequels.forEach(sequel -> start(current, sequel));
             }
         }
         if (machine == null && wanted && commits.isEmpty()) {
             reload();
         }
+    }
+
+    /** If the work fails, which is a bug, the step that waits for it fails too. */
+    @SuppressWarnings({"FutureReturnValueIgnored", "ReferenceEquality"})
+    private <T> void start(M current, Step.Sequel<T> sequel) {
+        CompletableFuture<T> work =
+                completedFuture(sequel).thenCompose(ready -> ready.work().get());
+        work.whenComplete((result, bug) -> thread.execute(() -> {
+            if (machine == current) {
+                run(current, step -> sequel.then().accept(step, work.join()));
+            }
+        }));
     }
 
     private ErrorCode errorOf(Commit commit) {

@@ -2,20 +2,18 @@ package io.brooklet.coordinator.shard;
 
 import io.brooklet.wire.ErrorCode;
 import java.io.IOException;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** The log behind a shard. Whether it is replicated is not the shard's concern. */
 public interface ShardLog {
-
     /**
-     * Appends the records, all or none. The result is {@code NONE} once they are committed, {@code
+     * Appends all of the entry or none. The result is {@code NONE} once it is committed, {@code
      * NOT_LEADER_OR_FOLLOWER} or {@code KAFKA_STORAGE_ERROR}. Appends commit in order, and one that is under way when an
      * earlier one fails, fails too.
      */
-    CompletableFuture<ErrorCode> append(List<StoredRecord> records);
+    CompletableFuture<ErrorCode> append(LogEntry entry);
 
-    /** Passes on every record in the log, oldest first. An append that failed may be among them. */
-    void replay(Consumer<StoredRecord> target) throws IOException;
+    /** Passes on every entry in the log, oldest first. An append that failed may be among them. */
+    void replay(Consumer<LogEntry> target) throws IOException;
 }

@@ -1,10 +1,19 @@
 package io.brooklet.coordinator.shard;
 
+import io.brooklet.wire.MalformedException;
+
 /** State that is rebuilt by replaying a log. */
 public interface StateMachine {
-
-    /** Applies a record. Nothing else may change what has to survive a restart. */
+    /** Applies a record. Nothing but a replay may change what has to survive a restart. */
     void replay(StoredRecord record);
+
+    /** Applies an entry. Only a machine that takes part in transactions needs to override this. */
+    default void replay(LogEntry entry) {
+        if (entry instanceof LogEntry.Pending) {
+            throw new MalformedException("a batch is part of a transaction, which none in this log can be");
+        }
+        entry.records().forEach(this::replay);
+    }
 
     /** Runs once the log has been replayed, to start timers. It must not append, since a failure would load again. */
     default void onLoaded(Step step) {}

@@ -1,9 +1,14 @@
 package io.brooklet.coordinator.shard;
 
 import io.brooklet.time.Clock;
+import io.brooklet.wire.ProducerEpoch;
+import io.brooklet.wire.batch.TransactionMarker;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One operation's view of the world, and the records, answers and timers that come out of it. */
@@ -12,12 +17,18 @@ public final class Step {
     private final Clock clock;
     private final long nowMs;
 
-    final List<StoredRecord> records = new ArrayList<>();
+    private final List<StoredRecord> records = new ArrayList<>();
+    private @Nullable LogEntry entry;
+
+    final List<Sequel<?>> sequels = new ArrayList<>();
     final List<Reply.Answer<?>> answers = new ArrayList<>();
     final List<TimerChange> timerChanges = new ArrayList<>();
 
     /** Sets the timer with a key, or cancels it if there is no action. */
     record TimerChange(Object key, long delayMs, @Nullable Consumer<Step> action) {}
+
+    /** Work outside the machine, and the step that takes in its result. */
+    record Sequel<T>(Supplier<CompletableFuture<T>> work, BiConsumer<Step, T> then) {}
 
     Step(StateMachine machine, Clock clock) {
         this.machine = machine;
@@ -36,8 +47,31 @@ public final class Step {
 
     /** Replays the record at once, so the rest of the operation sees it. A step's records commit together. */
     public void append(StoredRecord record) {
+        begin(new LogEntry.Plain(records));
         records.add(record);
         machine.replay(record);
+    }
+
+    /** Appends a record as part of a producer's transaction. A step that does so can append nothing else. */
+    public void appendPending(ProducerEpoch producer, StoredRecord record) {
+        begin(new LogEntry.Pending(producer, records));
+        records.add(record);
+        machine.replay(new LogEntry.Pending(producer, List.of(record)));
+    }
+
+    /** Ends a producer's transaction. A step that does so can append nothing else. */
+    public void appendMarker(TransactionMarker marker) {
+        var end = new LogEntry.End(marker);
+        begin(end);
+        machine.replay(end);
+    }
+
+    /**
+     * Starts work once this step and all before it are committed, and runs a step with the result. Neither happens if
+     * the machine has been discarded by then.
+     */
+    public <T> void afterCommit(Supplier<CompletableFuture<T>> work, BiConsumer<Step, T> then) {
+        sequels.add(new Sequel<>(work, then));
     }
 
     public <T> void answer(Reply<T> reply, T value) {
@@ -51,5 +85,17 @@ public final class Step {
 
     public void cancelTimer(Object key) {
         timerChanges.add(new TimerChange(key, 0, null));
+    }
+
+    @Nullable
+    LogEntry entry() {
+        return entry;
+    }
+
+    private void begin(LogEntry wanted) {
+        if (entry != null && !entry.equals(wanted)) {
+            throw new IllegalStateException("A step's records must fit in one batch.");
+        }
+        entry = wanted;
     }
 }

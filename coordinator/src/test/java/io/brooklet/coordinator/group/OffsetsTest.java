@@ -83,7 +83,7 @@ class OffsetsTest {
         group.restart();
 
         assertThat(group.committedOffset()).isEqualTo(-1);
-        assertThat(group.log.committed.get(1).value()).isNull();
+        assertThat(group.log.committed().get(1).value()).isNull();
     }
 
     @Test
@@ -140,12 +140,13 @@ class OffsetsTest {
                 "orders", Uuid.ZERO, Collections.nCopies(20, partition));
 
         var reply = group.now(group.coordinator.commitOffsets(
-                OffsetCommitRequest.DEFAULT.withGroupId(TestGroup.ID).withTopics(List.of(topic)), ErrorCode.NONE));
+                OffsetCommitRequest.DEFAULT.withGroupId(TestGroup.ID).withTopics(List.of(topic)),
+                Committer.plain(ErrorCode.NONE)));
 
         assertThat(reply.topics().get(0).partitions())
                 .hasSize(20)
                 .allMatch(each -> each.errorCode() == ErrorCode.INVALID_COMMIT_OFFSET_SIZE);
-        assertThat(group.log.committed).isEmpty();
+        assertThat(group.log.committed()).isEmpty();
     }
 
     private ErrorCode deleteOffset() {

@@ -24,6 +24,7 @@ import io.brooklet.wire.api.OffsetCommitRequest.OffsetCommitRequestPartition;
 import io.brooklet.wire.api.OffsetCommitRequest.OffsetCommitRequestTopic;
 import io.brooklet.wire.api.OffsetFetchRequest.OffsetFetchRequestGroup;
 import io.brooklet.wire.api.OffsetFetchRequest.OffsetFetchRequestTopics;
+import io.brooklet.wire.api.OffsetFetchResponse.OffsetFetchResponsePartitions;
 import io.brooklet.wire.api.SyncGroupRequest;
 import io.brooklet.wire.api.SyncGroupRequest.SyncGroupRequestAssignment;
 import io.brooklet.wire.api.SyncGroupResponse;
@@ -97,15 +98,18 @@ final class TestGroup implements TopicCatalog {
     }
 
     long committedOffset() {
+        return fetch(false).committedOffset();
+    }
+
+    OffsetFetchResponsePartitions fetch(boolean requireStable) {
         var request = OffsetFetchRequestGroup.DEFAULT
                 .withGroupId(ID)
                 .withTopics(List.of(new OffsetFetchRequestTopics("orders", Uuid.ZERO, List.of(0))));
-        return now(coordinator.fetchOffsets(request))
+        return now(coordinator.fetchOffsets(request, requireStable))
                 .topics()
                 .get(0)
                 .partitions()
-                .get(0)
-                .committedOffset();
+                .get(0);
     }
 
     /** Takes the clients through a whole rebalance. The first is the leader of a new group. */
@@ -186,11 +190,15 @@ final class TestGroup implements TopicCatalog {
         }
 
         CompletableFuture<ErrorCode> commit(long offset, String metadata) {
+            return commit(offset, metadata, Committer.plain(ErrorCode.GROUP_ID_NOT_FOUND));
+        }
+
+        CompletableFuture<ErrorCode> commit(long offset, String metadata, Committer committer) {
             var topic = new OffsetCommitRequestTopic(
                     "orders", Uuid.ZERO, List.of(new OffsetCommitRequestPartition(0, offset, -1, -1, metadata)));
             var request = new OffsetCommitRequest(ID, joined.generationId(), id, instanceId, -1, List.of(topic));
             return send(coordinator
-                    .commitOffsets(request, ErrorCode.GROUP_ID_NOT_FOUND)
+                    .commitOffsets(request, committer)
                     .thenApply(response ->
                             response.topics().get(0).partitions().get(0).errorCode()));
         }

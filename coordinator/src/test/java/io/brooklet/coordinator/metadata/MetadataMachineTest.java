@@ -3,6 +3,7 @@ package io.brooklet.coordinator.metadata;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.brooklet.coordinator.shard.LogEntry;
 import io.brooklet.coordinator.shard.Shard;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
@@ -81,7 +82,7 @@ class MetadataMachineTest {
         }
 
         assertThat(ids).doesNotHaveDuplicates();
-        assertThat(log.committed).hasSizeLessThan(10);
+        assertThat(log.committed()).hasSizeLessThan(10);
     }
 
     @Test
@@ -128,7 +129,8 @@ class MetadataMachineTest {
 
     @Test
     void aLogWithARecordOfAnUnknownKindDoesNotLoad() {
-        log.committed.add(StoredRecord.tombstone((short) 99, (out, version) -> {}));
+        log.append(new LogEntry.Plain(List.of(StoredRecord.tombstone((short) 99, (out, version) -> {}))))
+                .join();
         shard.unload();
 
         CompletableFuture<Void> loaded = shard.load();

@@ -10,12 +10,16 @@ import java.util.function.Consumer;
 
 /** A shard's log in memory, whose appends commit at once, late, or not at all. */
 public final class TestLog implements ShardLog {
-    public final List<StoredRecord> committed = new ArrayList<>();
+    private final List<LogEntry> entries = new ArrayList<>();
 
     private final Deque<Pending> pending = new ArrayDeque<>();
     private boolean late;
 
-    private record Pending(List<StoredRecord> records, CompletableFuture<ErrorCode> result) {}
+    private record Pending(LogEntry entry, CompletableFuture<ErrorCode> result) {}
+
+    public List<StoredRecord> committed() {
+        return entries.stream().flatMap(entry -> entry.records().stream()).toList();
+    }
 
     /** From now on an append waits for {@link #commitNext} or {@link #failAll}. */
     public void holdAppends() {
@@ -26,7 +30,8 @@ public final class TestLog implements ShardLog {
     public boolean commitNext() {
         Pending next = pending.poll();
         if (next != null) {
-            committed.addAll(next.records);
+            entries.add(next.entry);
+
             next.result.complete(ErrorCode.NONE);
         }
         return next != null;
@@ -39,8 +44,8 @@ public final class TestLog implements ShardLog {
     }
 
     @Override
-    public CompletableFuture<ErrorCode> append(List<StoredRecord> records) {
-        var append = new Pending(List.copyOf(records), new CompletableFuture<>());
+    public CompletableFuture<ErrorCode> append(LogEntry entry) {
+        var append = new Pending(entry, new CompletableFuture<>());
         pending.add(append);
         if (!late) {
             commitNext();
@@ -49,7 +54,7 @@ public final class TestLog implements ShardLog {
     }
 
     @Override
-    public void replay(Consumer<StoredRecord> target) {
-        committed.forEach(target);
+    public void replay(Consumer<LogEntry> target) {
+        entries.forEach(target);
     }
 }

@@ -3,6 +3,8 @@ package io.brooklet.server.api;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.transaction.Participants;
+import io.brooklet.coordinator.transaction.TransactionCoordinator;
 import io.brooklet.server.api.admin.AlterConfigsHandler;
 import io.brooklet.server.api.admin.ConfigChanges;
 import io.brooklet.server.api.admin.CreatePartitionsHandler;
@@ -29,13 +31,23 @@ import io.brooklet.server.api.group.OffsetDeleteHandler;
 import io.brooklet.server.api.group.OffsetFetchHandler;
 import io.brooklet.server.api.group.SyncGroupHandler;
 import io.brooklet.server.api.records.FetchHandler;
-import io.brooklet.server.api.records.InitProducerIdHandler;
 import io.brooklet.server.api.records.ListOffsetsHandler;
 import io.brooklet.server.api.records.OffsetForLeaderEpochHandler;
 import io.brooklet.server.api.records.ProduceHandler;
+import io.brooklet.server.api.transaction.AddOffsetsToTxnHandler;
+import io.brooklet.server.api.transaction.AddPartitionsToTxnHandler;
+import io.brooklet.server.api.transaction.DescribeProducersHandler;
+import io.brooklet.server.api.transaction.DescribeTransactionsHandler;
+import io.brooklet.server.api.transaction.EndTxnHandler;
+import io.brooklet.server.api.transaction.InitProducerIdHandler;
+import io.brooklet.server.api.transaction.ListTransactionsHandler;
+import io.brooklet.server.api.transaction.TxnOffsetCommitHandler;
+import io.brooklet.server.api.transaction.WriteTxnMarkersHandler;
 import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.topic.Controller;
+import io.brooklet.server.transaction.TransactionGate;
 import io.brooklet.time.Clock;
 import io.brooklet.wire.MalformedException;
 import io.brooklet.wire.Message;
@@ -55,6 +67,8 @@ public record Apis(
         Partitions partitions,
         Controller controller,
         GroupCoordinator groups,
+        TransactionCoordinator transactions,
+        Participants participants,
         Executor worker,
         Clock clock) {
 
@@ -86,11 +100,11 @@ public record Apis(
     private Handler<?> handlerFor(ApiKey api) {
         BrokerSettings settings = partitions.settings();
         return switch (api) {
-            case PRODUCE -> new ProduceHandler(partitions, worker, clock);
+            case PRODUCE -> new ProduceHandler(partitions, gate(settings), worker, clock);
             case FETCH -> new FetchHandler(partitions, settings, worker);
             case LIST_OFFSETS -> new ListOffsetsHandler(partitions, worker, clock);
             case OFFSET_FOR_LEADER_EPOCH -> new OffsetForLeaderEpochHandler(partitions);
-            case INIT_PRODUCER_ID -> new InitProducerIdHandler(controller);
+
             case API_VERSIONS -> new ApiVersionsHandler(cluster);
             case METADATA -> new MetadataHandler(cluster, partitions, controller, settings);
             case DESCRIBE_CLUSTER -> new DescribeClusterHandler(cluster);
@@ -104,7 +118,7 @@ public record Apis(
                 new IncrementalAlterConfigsHandler(new ConfigChanges(controller, settings));
             case DELETE_RECORDS -> new DeleteRecordsHandler(partitions);
             case DESCRIBE_LOG_DIRS -> new DescribeLogDirsHandler(partitions, logDirs, worker);
-            case FIND_COORDINATOR -> new FindCoordinatorHandler(cluster, groups);
+            case FIND_COORDINATOR -> new FindCoordinatorHandler(cluster, groups, transactions);
             case JOIN_GROUP -> new JoinGroupHandler(groups);
             case SYNC_GROUP -> new SyncGroupHandler(groups);
             case HEARTBEAT -> new HeartbeatHandler(groups);
@@ -115,7 +129,21 @@ public record Apis(
             case DESCRIBE_GROUPS -> new DescribeGroupsHandler(groups);
             case LIST_GROUPS -> new ListGroupsHandler(groups);
             case DELETE_GROUPS -> new DeleteGroupsHandler(groups);
+            case INIT_PRODUCER_ID -> new InitProducerIdHandler(controller, transactions);
+            case ADD_PARTITIONS_TO_TXN -> new AddPartitionsToTxnHandler(partitions, transactions);
+            case ADD_OFFSETS_TO_TXN -> new AddOffsetsToTxnHandler(groups, transactions);
+            case TXN_OFFSET_COMMIT -> new TxnOffsetCommitHandler(partitions, groups, gate(settings));
+            case END_TXN -> new EndTxnHandler(transactions);
+            case WRITE_TXN_MARKERS -> new WriteTxnMarkersHandler(participants);
+            case DESCRIBE_PRODUCERS -> new DescribeProducersHandler(partitions);
+            case DESCRIBE_TRANSACTIONS -> new DescribeTransactionsHandler(transactions);
+            case LIST_TRANSACTIONS -> new ListTransactionsHandler(transactions, worker);
         };
+    }
+
+    private TransactionGate gate(BrokerSettings settings) {
+        return new TransactionGate(
+                transactions, settings.flag(BrokerSetting.TRANSACTION_PARTITION_VERIFICATION_ENABLE));
     }
 
     @SuppressWarnings("unchecked") // The body and the handler were chosen by the same key.

@@ -1,5 +1,6 @@
 package io.brooklet.server.partition;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.server.replication.Leadership;
@@ -15,6 +16,7 @@ import io.brooklet.wire.Failure;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.TransactionMarker;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -40,6 +42,13 @@ public final class Partition implements Replica {
     private CompletableFuture<ErrorCode> lastPendingAppend = DONE;
     private volatile @Nullable Failure outOfService;
 
+    /**
+     * How far a partition may be read, at one moment.
+     *
+     * @param lastStable every transaction below it has ended
+     */
+    public record Offsets(long start, long lastStable, long highWatermark) {}
+
     public Partition(TopicPartition id, Log log, Leadership leadership, Replication replication, Clock clock) {
         this.id = id;
         this.log = log;
@@ -63,9 +72,17 @@ public final class Partition implements Replica {
         return highWatermark;
     }
 
-    /** With no transactions, nothing that is committed is unstable. */
-    public long lastStableOffset() {
-        return highWatermark.offset();
+    /** The high watermark is read first, so that a transaction which opens meanwhile lies above it. */
+    public Offsets offsets() {
+        long end = highWatermark.offset();
+        long stable = Math.min(end, log.firstUnstableOffset());
+        long start = log.startOffset();
+        return new Offsets(start, Math.max(Math.min(start, end), stable), end);
+    }
+
+    /** A producer as it will be once the appends under way are committed. */
+    public synchronized ProducerState producer(long producerId) {
+        return sequencer.producer(producerId);
     }
 
     public int leaderEpoch() {
@@ -90,21 +107,39 @@ public final class Partition implements Replica {
     }
 
     /**
-     * Gives a validated batch its offsets and commits it. A retry of a stored batch succeeds with the original's offset.
-     * A producer that is not known may start at any sequence number, since its state may have expired.
+     * Gives a client's validated batch its offsets and commits it. A retry of a stored batch succeeds with the original's
+     * offset. A transactional batch must come with a permit.
      */
-    public synchronized CompletableFuture<Result<Appended>> append(RecordBatch batch) {
-        ProducerState producer = batch.hasProducer() ? sequencer.producer(batch.producerId()) : null;
-        if (producer != null) {
-            ProducerState.Batch original = producer.originalOf(batch);
-            if (original != null) {
-                return outcome(commitOf(original), new Appended(original.baseOffset(), original.maxTimestampMs()));
-            }
-            Failure refusal = producer.refusalOf(batch);
-            if (refusal != null) {
-                return completedFuture(Result.failed(refusal));
-            }
+    public synchronized CompletableFuture<Result<Appended>> append(RecordBatch batch, @Nullable Permit permit) {
+        if (!batch.hasProducer()) {
+            return commit(batch, null);
         }
+        ProducerState producer = sequencer.producer(batch.producerId());
+        ProducerState.Batch original = producer.originalOf(batch);
+        if (original != null) {
+            return outcome(commitOf(original), new Appended(original.baseOffset(), original.maxTimestampMs()));
+        }
+        Failure refusal = batch.isTransactional() ? requireNonNull(permit).refusalOf(batch, producer) : null;
+        refusal = refusal != null ? refusal : producer.refusalOf(batch);
+        return refusal != null ? completedFuture(Result.failed(refusal)) : commit(batch, producer);
+    }
+
+    /** Ends a producer's transaction here. See {@link ProducerState#refusalOf(TransactionMarker, boolean)}. */
+    public synchronized CompletableFuture<Result<Appended>> appendMarker(
+            TransactionMarker marker, boolean raisesEpoch) {
+        ProducerState producer = sequencer.producer(marker.producerId());
+        Failure refusal = producer.refusalOf(marker, raisesEpoch);
+        return refusal != null
+                ? completedFuture(Result.failed(refusal))
+                : commit(marker.toBatch(clock.wallMs()), producer);
+    }
+
+    /** Commits a batch of a coordinator's, which numbers none and has made its own checks. */
+    synchronized CompletableFuture<Result<Appended>> appendUnchecked(RecordBatch batch) {
+        return commit(batch, batch.hasProducer() ? sequencer.producer(batch.producerId()) : null);
+    }
+
+    private CompletableFuture<Result<Appended>> commit(RecordBatch batch, @Nullable ProducerState producer) {
         long nowMs = clock.wallMs();
         batch.place(sequencer.endOffset(), leaderEpoch());
         CompletableFuture<ErrorCode> commit = replication.commit(this, new LogCommand.Append(batch, nowMs));

@@ -3,51 +3,74 @@ package io.brooklet.server.partition;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.brooklet.coordinator.shard.LogEntry;
 import io.brooklet.coordinator.shard.ShardLog;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.storage.segment.DamageException;
 import io.brooklet.time.Clock;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.ProducerEpoch;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.batch.BatchBuilder;
 import io.brooklet.wire.batch.LogRecord;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.TransactionMarker;
 import io.brooklet.wire.compression.Compression;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** A coordinator's log, kept in a partition like any other. Each append is one batch. */
+/** A coordinator's log, kept in a partition like any other. Each entry is one batch. */
 public record PartitionShardLog(Result<Partition> partition, Clock clock) implements ShardLog {
-
     @Override
-    public CompletableFuture<ErrorCode> append(List<StoredRecord> records) {
-        var builder = new BatchBuilder(0, Compression.NONE.atDefaultLevel());
-        long nowMs = clock.wallMs();
-        long offset = 0;
-        for (StoredRecord record : records) {
-            builder.add(new LogRecord(offset++, nowMs, record.key(), record.value(), List.of()));
-        }
+    public CompletableFuture<ErrorCode> append(LogEntry entry) {
         return partition.fold(
-                open -> open.append(builder.build()).thenApply(Result::errorCode),
+                open -> open.appendUnchecked(batchOf(entry)).thenApply(Result::errorCode),
                 failure -> completedFuture(failure.code()));
     }
 
     @Override
-    public void replay(Consumer<StoredRecord> target) throws IOException {
+    public void replay(Consumer<LogEntry> target) throws IOException {
         if (!(partition instanceof Result.Ok<Partition> open)) {
             throw new IOException(partition.errorMessage());
         }
         try {
-            open.value().log().forEachBatch(batch -> {
-                for (LogRecord record : batch.records()) {
-                    target.accept(new StoredRecord(requireNonNullElse(record.key(), Bytes.EMPTY), record.value()));
-                }
-            });
+            open.value().log().forEachBatch(batch -> target.accept(entryOf(batch)));
         } catch (DamageException e) {
             open.value().log().reportDamage(e);
             throw e;
         }
+    }
+
+    private RecordBatch batchOf(LogEntry entry) {
+        if (entry instanceof LogEntry.End end) {
+            return end.marker().toBatch(clock.wallMs());
+        }
+        var builder = new BatchBuilder(0, Compression.NONE.atDefaultLevel());
+        if (entry instanceof LogEntry.Pending pending) {
+            builder.producer(pending.producer().id(), pending.producer().epoch(), 0)
+                    .transactional();
+        }
+        long nowMs = clock.wallMs();
+        long offset = 0;
+        for (StoredRecord record : entry.records()) {
+            builder.add(new LogRecord(offset++, nowMs, record.key(), record.value(), List.of()));
+        }
+        return builder.build();
+    }
+
+    private static LogEntry entryOf(RecordBatch batch) {
+        if (batch.isControl()) {
+            TransactionMarker marker = TransactionMarker.of(batch);
+            return marker != null ? new LogEntry.End(marker) : new LogEntry.Plain(List.of());
+        }
+        List<StoredRecord> records = batch.records().stream()
+                .map(record -> new StoredRecord(requireNonNullElse(record.key(), Bytes.EMPTY), record.value()))
+                .toList();
+        return batch.isTransactional()
+                ? new LogEntry.Pending(new ProducerEpoch(batch.producerId(), batch.producerEpoch()), records)
+                : new LogEntry.Plain(records);
     }
 }

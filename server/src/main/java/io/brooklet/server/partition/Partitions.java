@@ -70,6 +70,11 @@ public final class Partitions implements TopicCatalog {
         return badName != null ? Result.failed(badName) : find(name);
     }
 
+    /** The partition, if this node can serve it. */
+    public Result<Partition> leader(TopicPartition id) {
+        return find(id.topic()).flatMap(hosted -> hosted.leader(id.partition(), Partition.ANY_EPOCH));
+    }
+
     /** Every topic, by name. */
     public Collection<HostedTopic> all() {
         return new TreeMap<>(byName).values();

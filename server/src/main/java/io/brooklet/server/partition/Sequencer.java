@@ -22,22 +22,18 @@ final class Sequencer {
         return Math.max(pendingEndOffset, log.endOffset());
     }
 
-    @Nullable
     ProducerState producer(long id) {
         ProducerState pending = pendingProducers.get(id);
         ProducerState applied = log.producer(id);
-        boolean ahead = pending != null
-                && (applied == null
-                        || pending.newest().lastOffset() > applied.newest().lastOffset());
-        return ahead ? pending : applied;
+        return pending != null && pending.lastOffset() > applied.lastOffset() ? pending : applied;
     }
 
     /** Counts an append that did not complete at once. */
     void begin(RecordBatch batch, @Nullable ProducerState producerBefore, long nowMs) {
         pendingAppends++;
         pendingEndOffset = batch.nextOffset();
-        if (batch.hasProducer()) {
-            pendingProducers.put(batch.producerId(), ProducerState.after(producerBefore, batch, nowMs));
+        if (producerBefore != null) {
+            pendingProducers.put(batch.producerId(), producerBefore.after(batch, nowMs));
         }
     }
 

@@ -109,7 +109,37 @@ public enum BrokerSetting {
             "offsets.topic.segment.bytes",
             intFrom(1 << 20),
             8 << 20,
-            "The segment size of __consumer_offsets, fixed at the first start.");
+            "The segment size of __consumer_offsets, fixed at the first start."),
+    TRANSACTION_MAX_TIMEOUT_MS(
+            "transaction.max.timeout.ms",
+            intFrom(1),
+            900_000,
+            "The longest timeout that a transactional producer may ask for."),
+    TRANSACTIONAL_ID_EXPIRATION_MS(
+            "transactional.id.expiration.ms",
+            intFrom(1),
+            604_800_000,
+            "How long an idle transactional id is remembered."),
+    TRANSACTIONAL_ID_CLEANUP_INTERVAL_MS(
+            "transaction.remove.expired.transaction.cleanup.interval.ms",
+            intFrom(1),
+            3_600_000,
+            "How often idle transactional ids are looked for."),
+    TRANSACTION_PARTITION_VERIFICATION_ENABLE(
+            "transaction.partition.verification.enable",
+            FLAG,
+            true,
+            "Whether a write to a partition that was not added to its transaction is refused."),
+    TRANSACTION_STATE_LOG_NUM_PARTITIONS(
+            "transaction.state.log.num.partitions",
+            intBetween(1, MetadataMachine.MAX_NEW_PARTITIONS),
+            1,
+            "The partitions of __transaction_state, fixed at the first start."),
+    TRANSACTION_STATE_LOG_SEGMENT_BYTES(
+            "transaction.state.log.segment.bytes",
+            intFrom(1 << 20),
+            8 << 20,
+            "The segment size of __transaction_state, fixed at the first start.");
 
     private final Setting setting;
 

@@ -4,12 +4,12 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.metadata.MetadataRecord;
 import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.shard.LogEntry;
 import io.brooklet.coordinator.shard.ShardLog;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.wire.ErrorCode;
 import java.io.IOException;
-import java.util.List;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -29,8 +29,8 @@ public final class PublishedLog implements ShardLog {
     }
 
     @Override
-    public CompletableFuture<ErrorCode> append(List<StoredRecord> records) {
-        CompletableFuture<ErrorCode> commit = log.append(records);
+    public CompletableFuture<ErrorCode> append(LogEntry entry) {
+        CompletableFuture<ErrorCode> commit = log.append(entry);
         if (commit.isDone() && commit.join() != ErrorCode.NONE) {
             return commit; // The shard must learn of this before it builds anything more on these records.
         }
@@ -38,7 +38,7 @@ public final class PublishedLog implements ShardLog {
                 commit,
                 (earlier, error) -> {
                     if (error == ErrorCode.NONE) {
-                        records.forEach(this::publish);
+                        entry.records().forEach(this::publish);
                     }
                     return error;
                 },
@@ -48,17 +48,19 @@ public final class PublishedLog implements ShardLog {
 
     /** Only the final state is published. A topic that was deleted long ago must not touch its successor's folders. */
     @Override
-    public void replay(Consumer<StoredRecord> target) throws IOException {
+    public void replay(Consumer<LogEntry> target) throws IOException {
         var topics = new TreeMap<String, Topic>();
-        log.replay(stored -> {
-            target.accept(stored);
-            MetadataRecord record = MetadataRecord.decode(stored);
-            if (record instanceof MetadataRecord.TopicPut put) {
-                topics.put(put.topic().name(), put.topic());
-            } else if (record instanceof MetadataRecord.TopicRemoved removed) {
-                topics.remove(removed.name());
-            } else if (record instanceof MetadataRecord.BrokerSettingsPut put) {
-                partitions.putBrokerSettings(put.broker(), put.settings());
+        log.replay(entry -> {
+            target.accept(entry);
+            for (StoredRecord stored : entry.records()) {
+                MetadataRecord record = MetadataRecord.decode(stored);
+                if (record instanceof MetadataRecord.TopicPut put) {
+                    topics.put(put.topic().name(), put.topic());
+                } else if (record instanceof MetadataRecord.TopicRemoved removed) {
+                    topics.remove(removed.name());
+                } else if (record instanceof MetadataRecord.BrokerSettingsPut put) {
+                    partitions.putBrokerSettings(put.broker(), put.settings());
+                }
             }
         });
         partitions.reset(topics);

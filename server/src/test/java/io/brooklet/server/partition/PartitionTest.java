@@ -17,12 +17,14 @@ import io.brooklet.storage.log.LogServices;
 import io.brooklet.time.ManualTime;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.ProducerEpoch;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.batch.BatchBuilder;
 import io.brooklet.wire.batch.LogRecord;
 import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.TransactionMarker;
 import io.brooklet.wire.compression.Compression;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -64,10 +66,11 @@ class PartitionTest implements Replication {
     @Test
     void appendsUnderWayHaveTheirOffsetsAndSequencesButCannotBeReadYet() {
         open(this, Map.of());
-        var first = partition.append(batch(0));
-        var second = partition.append(batch(1));
+        var first = partition.append(batch(0), null);
+        var second = partition.append(batch(1), null);
 
-        assertThat(partition.append(batch(3)).join().errorCode()).isEqualTo(ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER);
+        assertThat(partition.append(batch(3), null).join().errorCode())
+                .isEqualTo(ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER);
         assertThat(partition.highWatermark().offset()).isZero();
         commitNext();
         assertThat(offsetOf(first)).isZero();
@@ -78,11 +81,26 @@ class PartitionTest implements Replication {
     }
 
     @Test
+    void aPermitLapsesWhenAMarkerGetsThereFirstEvenOneThatIsNotCommittedYet() {
+        open(this, Map.of());
+        var permit = new Permit(new ProducerEpoch(9, (short) 0), -1, false);
+        var builder = new BatchBuilder(0, Compression.NONE.atDefaultLevel())
+                .producer(9, (short) 0, 0)
+                .transactional();
+        builder.add(new LogRecord(0, 1, null, null, List.of()));
+
+        partition.appendMarker(new TransactionMarker(9, (short) 0, true, 0), false);
+
+        assertThat(partition.append(builder.build(), permit).join().errorCode())
+                .isEqualTo(ErrorCode.CONCURRENT_TRANSACTIONS);
+    }
+
+    @Test
     void aRetryOfAnAppendUnderWayWaitsForItAndStoresNothing() {
         open(this, Map.of());
-        partition.append(batch(0));
+        partition.append(batch(0), null);
 
-        var retry = partition.append(batch(0));
+        var retry = partition.append(batch(0), null);
         assertThat(retry).isNotDone();
         commitNext();
 
@@ -93,14 +111,15 @@ class PartitionTest implements Replication {
     @Test
     void afterFailedAppendsTheirOffsetsAndSequencesAreFreeAgain() {
         open(this, Map.of());
-        partition.append(batch(0));
+        partition.append(batch(0), null);
         commitNext();
-        var lost = List.of(partition.append(batch(1)), partition.append(batch(2)), partition.append(batch(1)));
+        var lost = List.of(
+                partition.append(batch(1), null), partition.append(batch(2), null), partition.append(batch(1), null));
 
         while (!proposals.isEmpty()) {
             proposals.remove().result.complete(ErrorCode.NOT_LEADER_OR_FOLLOWER);
         }
-        var again = partition.append(batch(1));
+        var again = partition.append(batch(1), null);
         commitNext();
 
         assertThat(lost)
@@ -116,7 +135,7 @@ class PartitionTest implements Replication {
         var woken = new AtomicBoolean();
         partition.highWatermark().await(0, () -> woken.set(true));
 
-        var appends = List.of(partition.append(batch(0)), partition.append(batch(1)));
+        var appends = List.of(partition.append(batch(0), null), partition.append(batch(1), null));
         assertThat(appends).noneMatch(CompletableFuture::isDone);
         assertThat(woken).isFalse();
         time.runDue();
@@ -131,10 +150,10 @@ class PartitionTest implements Replication {
         open(node, Map.of());
         Path obstacle = Files.createFile(partition.log().folder());
 
-        assertThat(partition.append(batch(0)).join().errorCode()).isEqualTo(ErrorCode.KAFKA_STORAGE_ERROR);
+        assertThat(partition.append(batch(0), null).join().errorCode()).isEqualTo(ErrorCode.KAFKA_STORAGE_ERROR);
         Files.delete(obstacle);
 
-        assertThat(offsetOf(partition.append(batch(0)))).isZero();
+        assertThat(offsetOf(partition.append(batch(0), null))).isZero();
     }
 
     private void open(Replication replication, Map<String, String> settings) {

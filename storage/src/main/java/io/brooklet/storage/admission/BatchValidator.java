@@ -97,8 +97,10 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
         if (batch.isControl() || batch.hasDeleteHorizon()) {
             return new Refused(INVALID_RECORD, "Only a broker may write a control batch or a delete horizon.");
         }
-        if (batch.hasProducer() && batch.baseSequence() < 0) {
-            return new Refused(INVALID_RECORD, "A batch with a producer id needs a sequence number.");
+        if (batch.hasProducer() ? batch.baseSequence() < 0 : batch.isTransactional()) {
+            return new Refused(
+                    INVALID_RECORD,
+                    "A batch with a producer id needs a sequence number, and a transactional one needs both.");
         }
         if (batch.timestampType() == TimestampType.LOG_APPEND_TIME
                 && config.admission().timestampType() == TimestampType.CREATE_TIME) {

@@ -9,7 +9,7 @@ import java.util.List;
 /**
  * What there is to compact in one log.
  *
- * @param endOffset where the cleanable part ends: at the active segment, or at the first that is too young
+ * @param endOffset where the cleanable part ends: at the active segment, or at the first that is too young or that an open transaction reaches
  * @param dirtyRatio the share of the cleanable bytes that no pass has seen
  * @param isDue whether the ratio, the age of the oldest dirty record, or a tombstone calls for a pass
  */
@@ -21,7 +21,7 @@ public record Backlog(long endOffset, double dirtyRatio, boolean isDue) {
         long dirtyBytes = 0;
         long endOffset = 0;
         boolean overdue = false;
-        for (int i = 0; i + 1 < segments.size(); i++) {
+        for (int i = 0; i + 1 < segments.size() && segments.get(i).nextOffset() <= log.firstUnstableOffset(); i++) {
             SegmentSummary segment = segments.get(i);
             if (segment.nextOffset() <= log.cleaning().offset() || segment.sizeBytes() == 0) {
                 cleanBytes += segment.sizeBytes();

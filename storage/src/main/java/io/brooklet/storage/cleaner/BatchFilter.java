@@ -7,9 +7,11 @@ import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.wire.batch.RecordCursor;
 import io.brooklet.wire.compression.Compression;
 import java.util.BitSet;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Decides, in one pass, what is left of each batch. */
+/** Decides, in one pass from the start of the log, what is left of each batch. */
 final class BatchFilter {
     private final OffsetMap map;
     private final long startOffset;
@@ -17,6 +19,9 @@ final class BatchFilter {
     private final long tombstoneRetentionMs;
     private final Clock clock;
     private final BitSet kept = new BitSet();
+    /** The producers of whose current transaction some batch has stayed, so that its marker must stay too. */
+    private final Set<Long> awaitingMarker = new HashSet<>();
+
     private boolean keptTombstone;
     private long earliestHorizonMs = Cleaning.NO_TOMBSTONES;
 
@@ -43,14 +48,41 @@ final class BatchFilter {
     /**
      * The batch as it was, a new one with fewer records, or null if nothing of it is needed.
      *
+     * @param aborted whether it is part of an aborted transaction
      * @param needsShell whether the header must stay even with no records
      */
     @Nullable
-    RecordBatch filter(RecordBatch batch, boolean needsShell) {
-        if (batch.baseOffset() >= mappedEnd || batch.isControl()) {
+    RecordBatch filter(RecordBatch batch, boolean aborted, boolean needsShell) {
+        if (batch.baseOffset() >= mappedEnd || (batch.isControl() && awaitingMarker.remove(batch.producerId()))) {
             return batch;
         }
-        choose(batch);
+        kept.clear();
+        keptTombstone = false;
+        if (batch.isControl()) {
+            chooseLoneMarker(batch);
+        } else if (!aborted) {
+            choose(batch);
+        }
+        RecordBatch left = whatIsKept(batch, needsShell);
+        if (left != null && left.isTransactional() && !left.isControl()) {
+            awaitingMarker.add(left.producerId());
+        }
+        return left;
+    }
+
+    /** A marker whose records are all gone is like a tombstone: a consumer that read them in time may still need it. */
+    private void chooseLoneMarker(RecordBatch batch) {
+        if (!tombstonesMayGo(batch)) {
+            kept.set(0, batch.recordCount());
+            keptTombstone = true;
+        }
+    }
+
+    private boolean tombstonesMayGo(RecordBatch batch) {
+        return batch.hasDeleteHorizon() && hasPassed(batch.baseTimestampMs(), tombstoneRetentionMs, clock);
+    }
+
+    private @Nullable RecordBatch whatIsKept(RecordBatch batch, boolean needsShell) {
         if (kept.isEmpty()) {
             return needsShell ? shellOf(batch) : null;
         }
@@ -69,13 +101,10 @@ final class BatchFilter {
     }
 
     private void choose(RecordBatch batch) {
-        kept.clear();
-        keptTombstone = false;
         if (batch.lastOffset() < mappedEnd && map.supersedesAll(batch.baseOffset(), batch.lastOffset())) {
             return;
         }
-        boolean tombstonesMayGo =
-                batch.hasDeleteHorizon() && hasPassed(batch.baseTimestampMs(), tombstoneRetentionMs, clock);
+        boolean tombstonesMayGo = tombstonesMayGo(batch);
         try (var record = RecordCursor.reading(batch)) {
             for (int index = 0; record.next(); index++) {
                 if (record.offset() >= mappedEnd

@@ -6,6 +6,7 @@ import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogConfig;
 import io.brooklet.storage.log.LogRewriter;
 import io.brooklet.storage.producer.ProducerState;
+import io.brooklet.storage.segment.AbortedTransaction;
 import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.SegmentSlice;
 import io.brooklet.storage.segment.SegmentSummary;
@@ -25,6 +26,7 @@ final class Pass {
     private final LogRewriter rewriter;
     private final LogRewriter.View view;
     private final OffsetMap map;
+    private final Aborts aborts;
     private final IntPredicate pace;
     private long mappedEnd;
     private boolean abandoned;
@@ -41,6 +43,7 @@ final class Pass {
         this.pace = pace;
         rewriter = log.rewriter();
         view = rewriter.view();
+        aborts = new Aborts(rewriter);
     }
 
     /** Returns the offset below which the log is now compacted, or nothing if the pass had to be abandoned. */
@@ -77,7 +80,10 @@ final class Pass {
             if (segment.nextOffset() > firstDirty && segment.baseOffset() < mappedEnd) {
                 forEachBatch(
                         segment,
-                        batch -> batch.isControl() || batch.lastOffset() < firstDirty || mapKeys(batch, firstDirty));
+                        batch -> batch.isControl()
+                                || batch.lastOffset() < firstDirty
+                                || aborts.around(batch) != null
+                                || mapKeys(batch, firstDirty));
             }
         }
     }
@@ -120,10 +126,12 @@ final class Pass {
         try (LogRewriter.Replacement replacement = rewriter.replace(group.get(0).baseOffset(), endOffset)) {
             for (SegmentSummary segment : group) {
                 forEachBatch(segment, batch -> {
-                    RecordBatch left =
-                            filter.filter(batch, batch.nextOffset() == lastBatchEnd || isProducersLast(batch));
+                    AbortedTransaction aborted = aborts.around(batch);
+                    RecordBatch left = filter.filter(
+                            batch, aborted != null, batch.nextOffset() == lastBatchEnd || isProducersLast(batch));
                     if (left != null) {
-                        replacement.append(left, segment.lastAppendMs());
+                        boolean isMarker = left.isControl() && left.recordCount() > 0;
+                        replacement.append(left, isMarker ? aborted : null, segment.lastAppendMs());
                         abandoned = !pace.test(left.sizeBytes());
                     }
                     return true;
@@ -133,9 +141,13 @@ final class Pass {
         }
     }
 
+    /** The newest records carry a producer's sequence number. A marker after them may carry a newer epoch. */
     private boolean isProducersLast(RecordBatch batch) {
-        ProducerState producer = batch.hasProducer() ? log.producer(batch.producerId()) : null;
-        return producer != null && producer.newest().lastOffset() == batch.lastOffset();
+        ProducerState producer = log.producer(batch.producerId());
+        return batch.lastOffset()
+                == (batch.isControl()
+                        ? producer.lastOffset()
+                        : producer.newest().lastOffset());
     }
 
     private void forEachBatch(SegmentSummary segment, BatchVisitor visitor) throws IOException {

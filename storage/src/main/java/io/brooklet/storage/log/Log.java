@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -131,9 +130,22 @@ public final class Log implements Closeable {
         LOG.error("{} is offline, and its files are left as they are: {}.{}", partition, cause.getMessage(), advice);
     }
 
-    public @Nullable ProducerState producer(long id) {
+    public ProducerState producer(long id) {
         synchronized (state) {
             return state.producers.get(id);
+        }
+    }
+
+    public List<ProducerState> producers() {
+        synchronized (state) {
+            return state.producers.copy();
+        }
+    }
+
+    /** The first offset of the oldest open transaction, or {@link Long#MAX_VALUE} if none is open. */
+    public long firstUnstableOffset() {
+        synchronized (state) {
+            return state.producers.firstUnstableOffset();
         }
     }
 
@@ -148,7 +160,7 @@ public final class Log implements Closeable {
             }
             Segment active = roller.segmentFor(batch, current.rolling());
             active.append(batch, current.rolling().indexIntervalBytes(), nowMs);
-            state.producers.admit(batch, nowMs);
+            active.indexAbort(state.producers.admit(batch, nowMs));
             syncer.afterAppend(active, current.flushMs());
         }
     }
@@ -165,11 +177,22 @@ public final class Log implements Closeable {
      * @param atLeastOneBatch whether to return the first batch even if it is larger than {@code maxBytes}
      */
     public LogRead read(long offset, long endOffset, int maxBytes, boolean atLeastOneBatch) throws IOException {
+        return read(offset, endOffset, maxBytes, atLeastOneBatch, /* listAborted= */ false);
+    }
+
+    /** Like {@link #read}, and says which transactions to skip. None that is open may begin below {@code endOffset}. */
+    public LogRead readCommitted(long offset, long endOffset, int maxBytes, boolean atLeastOneBatch)
+            throws IOException {
+        return read(offset, endOffset, maxBytes, atLeastOneBatch, /* listAborted= */ true);
+    }
+
+    private LogRead read(long offset, long endOffset, int maxBytes, boolean atLeastOneBatch, boolean listAborted)
+            throws IOException {
         if (offset >= endOffset) {
             return LogRead.NOTHING;
         }
         synchronized (state) {
-            return state.segments.read(offset, endOffset, maxBytes, atLeastOneBatch);
+            return state.segments.read(offset, endOffset, maxBytes, atLeastOneBatch, listAborted);
         }
     }
 

@@ -1,6 +1,8 @@
 package io.brooklet.storage.log;
 
+import io.brooklet.storage.segment.AbortedTransaction;
 import io.brooklet.storage.segment.SegmentSlice;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param batches null if there are none; otherwise the caller must release them
  * @param hasMore whether the log held more than one read could return, so that waiting would gain nothing
+ * @param aborted for {@link Log#readCommitted}, the aborted transactions that overlap the batches, by first offset
  */
-public record LogRead(@Nullable SegmentSlice batches, boolean hasMore) {
-    public static final LogRead NOTHING = new LogRead(null, false);
+public record LogRead(@Nullable SegmentSlice batches, boolean hasMore, List<AbortedTransaction> aborted) {
+    public static final LogRead NOTHING = new LogRead(null, false, List.of());
 }

@@ -3,19 +3,18 @@ package io.brooklet.storage.log;
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.storage.disk.Disk;
-import io.brooklet.storage.disk.DiskFile;
+import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.DamageException;
 import io.brooklet.storage.segment.LegacySegments;
-import io.brooklet.storage.segment.OffsetIndex;
 import io.brooklet.storage.segment.Segment;
 import io.brooklet.storage.segment.SegmentFile;
 import io.brooklet.storage.segment.SegmentSummary;
-import io.brooklet.storage.segment.TimeIndex;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NavigableSet;
@@ -33,7 +32,7 @@ final class LogRecovery {
     private final long nowMs;
     private final boolean isTrimmed;
     private final LogState state;
-    private boolean rebuiltIndexes;
+
     private boolean gapless;
     private boolean sawGap;
 
@@ -82,7 +81,8 @@ final class LogRecovery {
         state.startOffset = checkpoint.startOffset();
         state.cleaning = checkpoint.cleaning();
         state.flushedOffset = checkpoint.recoveryPoint();
-        state.producers.restore(checkpoint.producers());
+
+        var present = new ArrayList<SegmentSummary>();
         Iterator<SegmentSummary> summaries = checkpoint.segments().iterator();
         while (summaries.hasNext()) {
             SegmentSummary summary = summaries.next();
@@ -93,8 +93,8 @@ final class LogRecovery {
                     throw new DamageException(
                             file, sizeBytes, "it ends here, but " + summary.sizeBytes() + " bytes were synced");
                 }
-                restoreSegment(summary);
-            } else if (state.segments.active() == null && (summaries.hasNext() || !baseOffsets.isEmpty())) {
+                present.add(summary);
+            } else if (present.isEmpty() && (summaries.hasNext() || !baseOffsets.isEmpty())) {
                 passOverMissingFirst(file, summary);
             } else {
                 throw new DamageException(file, 0, "the file is missing");
@@ -104,7 +104,14 @@ final class LogRecovery {
             throw new DamageException(
                     SegmentFile.LOG.in(folder, baseOffsets.first()), 0, "the file does not belong to this log");
         }
-        if (rebuiltIndexes) {
+        // If all its segments are gone, so are the records of its open transactions, and perhaps their markers too.
+        state.producers.restore(
+                present.isEmpty()
+                        ? checkpoint.producers().stream()
+                                .map(ProducerState::withoutTransaction)
+                                .toList()
+                        : checkpoint.producers());
+        if (new IndexRecovery(services.files(), folder, indexIntervalBytes).open(present, state.segments)) {
             state.checkpoint = state.describe();
             state.checkpoint.write(disk, folder);
         }
@@ -118,30 +125,6 @@ final class LogRecovery {
             }
             LOG.warn("{} is gone, so the partition starts after it.", file);
         }
-    }
-
-    private void restoreSegment(SegmentSummary summary) throws IOException {
-        long base = summary.baseOffset();
-        if (trimIndex(SegmentFile.OFFSET_INDEX.in(folder, base), summary.offsetIndexEntries() * OffsetIndex.ENTRY_BYTES)
-                && trimIndex(
-                        SegmentFile.TIME_INDEX.in(folder, base), summary.timeIndexEntries() * TimeIndex.ENTRY_BYTES)) {
-            state.segments.add(new Segment(services.files(), folder, summary));
-            return;
-        }
-        LOG.info("Rebuilding the indexes of {}.", SegmentFile.LOG.in(folder, base));
-        addUnindexed(base).reindex(summary.sizeBytes(), indexIntervalBytes, summary.lastAppendMs(), header -> {});
-        rebuiltIndexes = true;
-    }
-
-    /** Drops the entries that were written after the checkpoint. Returns false if the index lacks earlier ones. */
-    private boolean trimIndex(Path index, int syncedBytes) throws IOException {
-        long sizeBytes = disk.exists(index) ? disk.sizeBytes(index) : -1;
-        if (sizeBytes > syncedBytes) {
-            try (DiskFile file = disk.open(index)) {
-                file.truncate(syncedBytes);
-            }
-        }
-        return sizeBytes >= syncedBytes;
     }
 
     private Segment addUnindexed(long baseOffset) throws IOException {
@@ -192,7 +175,7 @@ final class LogRecovery {
         var scanner = new BatchScanner(segment.file(), segment.sizeBytes(), end, BatchScanner.BULK_BYTES);
         while (scanner.next()) {
             scanner.verifyChecksum();
-            RecordBatch header = scanner.header();
+            RecordBatch header = scanner.headerOrMarker();
             if (!follows(header.baseOffset(), segment)
                     || header.lastOffset() - segment.baseOffset() > Integer.MAX_VALUE) {
                 throw scanner.damage(
@@ -200,7 +183,7 @@ final class LogRecovery {
             }
             sawGap |= header.baseOffset() != segment.nextOffset();
             segment.admit(header, indexIntervalBytes, nowMs);
-            state.producers.admit(header, nowMs);
+            segment.indexAbort(state.producers.admit(header, nowMs));
         }
     }
 

@@ -3,6 +3,7 @@ package io.brooklet.storage.log;
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.storage.disk.SharedFile;
+import io.brooklet.storage.segment.AbortedTransaction;
 import io.brooklet.storage.segment.Segment;
 import io.brooklet.storage.segment.SegmentFile;
 import io.brooklet.storage.segment.SegmentSlice;
@@ -20,8 +21,8 @@ public final class LogRewriter {
     private final LogSyncer syncer;
     private final LogRoller roller;
 
-    /** The log at one moment. The last segment is the active one. */
-    public record View(long startOffset, Cleaning cleaning, List<SegmentSummary> segments) {}
+    /** The log at one moment. The last segment is the active one. See {@link Log#firstUnstableOffset}. */
+    public record View(long startOffset, long firstUnstableOffset, Cleaning cleaning, List<SegmentSummary> segments) {}
 
     LogRewriter(Log log, LogServices services, LogState state, LogSyncer syncer, LogRoller roller) {
         this.log = log;
@@ -33,7 +34,19 @@ public final class LogRewriter {
 
     public View view() {
         synchronized (state) {
-            return new View(state.startOffset, state.cleaning, state.segments.summaries());
+            return new View(
+                    state.startOffset,
+                    state.producers.firstUnstableOffset(),
+                    state.cleaning,
+                    state.segments.summaries());
+        }
+    }
+
+    /** The aborted transactions that overlap a range of offsets. */
+    public List<AbortedTransaction> abortedBetween(long offset, long endOffset) throws IOException {
+        synchronized (state) {
+            state.requireRunning();
+            return state.segments.abortedBetween(offset, endOffset);
         }
     }
 
@@ -85,13 +98,20 @@ public final class LogRewriter {
             this.segment = segment;
         }
 
-        /** {@code appendedMs} is when the batch's old segment was last written to. */
-        public void append(RecordBatch batch, long appendedMs) throws IOException {
+        /**
+         * Adds a batch.
+         *
+         * @param aborted the transaction that it aborts, if any
+         * @param appendedMs when its old segment was last written to
+         */
+        public void append(RecordBatch batch, @Nullable AbortedTransaction aborted, long appendedMs)
+                throws IOException {
             if (batch.sizeBytes() > Integer.MAX_VALUE - segment.sizeBytes()) {
                 throw new IOException(
                         "compressing it again would make " + segment.file().path() + " larger than 2 GB");
             }
             segment.append(batch, log.config().rolling().indexIntervalBytes(), appendedMs);
+            segment.indexAbort(aborted);
         }
 
         /**
@@ -159,12 +179,11 @@ public final class LogRewriter {
                 new SegmentDisposal(services, state).retire(old, log.config().readerGraceMs());
             }
             for (int i = 0; i < SegmentFile.OF_A_SEGMENT.size(); i++) {
+                SegmentFile kind = SegmentFile.OF_A_SEGMENT.get(i);
                 SharedFile file = segment.allFiles().get(i);
-                services.files()
-                        .rename(
-                                file.path(),
-                                SegmentFile.OF_A_SEGMENT.get(i).in(log.folder(), swap.baseOffset()),
-                                List.of(file));
+                if (kind != SegmentFile.TRANSACTION_INDEX || !segment.aborts().isEmpty()) {
+                    services.files().rename(file.path(), kind.in(log.folder(), swap.baseOffset()), List.of(file));
+                }
             }
             services.disk().syncFolder(log.folder());
         }

@@ -1,6 +1,7 @@
 package io.brooklet.storage.log;
 
 import io.brooklet.storage.disk.SharedFile;
+import io.brooklet.storage.segment.AbortedTransaction;
 import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.Segment;
 import io.brooklet.storage.segment.SegmentSummary;
@@ -8,6 +9,7 @@ import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -73,8 +75,21 @@ final class Segments {
         return files;
     }
 
-    /** See {@link Log#read}. */
-    LogRead read(long offset, long endOffset, int maxBytes, boolean atLeastOneBatch) throws IOException {
+    /** The aborted transactions that overlap a range of offsets, by first offset. */
+    List<AbortedTransaction> abortedBetween(long offset, long endOffset) throws IOException {
+        var found = new ArrayList<AbortedTransaction>();
+        for (Segment segment : from(offset)) {
+            if (segment.aborts().collect(offset, endOffset, found)) {
+                break;
+            }
+        }
+        found.sort(Comparator.comparingLong(AbortedTransaction::firstOffset));
+        return found;
+    }
+
+    /** See {@link Log#read} and {@link Log#readCommitted}. */
+    LogRead read(long offset, long endOffset, int maxBytes, boolean atLeastOneBatch, boolean listAborted)
+            throws IOException {
         // kafkajs never gets past a reply of only empty batches, so they lead a reply only if no record follows.
         Start start = find(offset, endOffset, 1);
         if (start == null) {
@@ -93,7 +108,22 @@ final class Segments {
             end = segment.search().boundaryAtOrBefore(start.position + maxBytes);
         }
         boolean hasMore = end < available || segment.nextOffset() < endOffset;
-        return new LogRead(end == start.position ? null : segment.verifiedSlice(start.position, end), hasMore);
+        if (end == start.position) {
+            return new LogRead(null, hasMore, List.of());
+        }
+        List<AbortedTransaction> aborted = listAborted && hasAbortsFrom(offset)
+                ? abortedBetween(offset, segment.search().offsetAt(end))
+                : List.of();
+        return new LogRead(segment.verifiedSlice(start.position, end), hasMore, aborted);
+    }
+
+    private boolean hasAbortsFrom(long offset) {
+        for (Segment segment : from(offset)) {
+            if (!segment.aborts().isEmpty()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private @Nullable Start find(long offset, long endOffset, int minRecords) throws IOException {

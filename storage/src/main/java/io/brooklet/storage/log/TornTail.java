@@ -52,6 +52,7 @@ record TornTail(OpenFiles files, Path folder) {
             Path aside = unusedName(file);
             disk.delete(SegmentFile.OFFSET_INDEX.in(folder, baseOffset));
             disk.delete(SegmentFile.TIME_INDEX.in(folder, baseOffset));
+            disk.delete(SegmentFile.TRANSACTION_INDEX.in(folder, baseOffset));
             disk.rename(file, aside);
             LOG.warn("Moved {}, which was not known to be synced, to {}: {}.", file, aside.getFileName(), reason);
         }

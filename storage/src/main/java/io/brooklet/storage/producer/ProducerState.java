@@ -5,6 +5,7 @@ import io.brooklet.wire.Failure;
 import io.brooklet.wire.WireReader;
 import io.brooklet.wire.WireWriter;
 import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.TransactionMarker;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,35 +13,82 @@ import org.jspecify.annotations.Nullable;
 /**
  * One producer, as one partition knows it.
  *
- * @param batches its newest batches in this epoch, oldest first
+ * @param batches its newest batches of records in this epoch, oldest first; none if a marker began the epoch
  * @param lastAppendMs when the broker last took a batch from it, whatever timestamps the records had
+ * @param lastTimestampMs the largest timestamp of its newest batch or marker
+ * @param transactionStart the first offset of its open transaction, or {@link #NO_TRANSACTION}
  */
-public record ProducerState(long id, short epoch, List<Batch> batches, long lastAppendMs) {
+public record ProducerState(
+        long id,
+        short epoch,
+        List<Batch> batches,
+        long lastAppendMs,
+        long lastTimestampMs,
+        long transactionStart,
+        Marker lastMarker) {
+    public static final long NO_TRANSACTION = -1;
 
     /** A client has at most this many batches in flight, so no older one can be retried. */
     private static final int BATCHES_KEPT = 5;
 
     /** A batch that was stored. */
     public record Batch(int lastSequence, long lastOffset, int offsetDelta, long maxTimestampMs) {
+        /** Stands for the newest batch of a producer that has none in its epoch. */
+        public static final Batch NONE = new Batch(-1, -1, 0, RecordBatch.NO_TIMESTAMP);
+
         public long baseOffset() {
             return lastOffset - offsetDelta;
         }
     }
 
-    /** The state of a producer, known before or not, once the batch is in the log. */
-    public static ProducerState after(@Nullable ProducerState before, RecordBatch batch, long nowMs) {
-        var batches = new ArrayList<Batch>(BATCHES_KEPT);
-        if (before != null && before.epoch == batch.producerEpoch()) {
-            int size = before.batches.size();
-            batches.addAll(before.batches.subList(Math.max(0, size - BATCHES_KEPT + 1), size));
+    /** A marker that was stored. */
+    public record Marker(long offset, int coordinatorEpoch) {
+        public static final Marker NONE = new Marker(-1, -1);
+    }
+
+    /** A producer that the partition knows nothing of. */
+    public static ProducerState unknown(long id) {
+        return new ProducerState(id, (short) -1, List.of(), 0, RecordBatch.NO_TIMESTAMP, NO_TRANSACTION, Marker.NONE);
+    }
+
+    /** The state once the batch is in the log. A control batch must be whole, and of others the header will do. */
+    public ProducerState after(RecordBatch batch, long nowMs) {
+        List<Batch> kept = epoch == batch.producerEpoch() ? batches : List.of();
+        long start = transactionStart;
+        Marker marker = lastMarker;
+        if (batch.isControl()) {
+            TransactionMarker ending = TransactionMarker.of(batch);
+            marker = new Marker(
+                    batch.baseOffset(), ending == null ? marker.coordinatorEpoch : ending.coordinatorEpoch());
+            start = NO_TRANSACTION;
+        } else {
+            kept = new ArrayList<>(kept.subList(Math.max(0, kept.size() - BATCHES_KEPT + 1), kept.size()));
+            kept.add(new Batch(
+                    batch.lastSequence(), batch.lastOffset(), batch.lastOffsetDelta(), batch.maxTimestampMs()));
+            start = batch.isTransactional() && !hasOpenTransaction() ? batch.baseOffset() : start;
         }
-        batches.add(
-                new Batch(batch.lastSequence(), batch.lastOffset(), batch.lastOffsetDelta(), batch.maxTimestampMs()));
-        return new ProducerState(batch.producerId(), batch.producerEpoch(), batches, nowMs);
+        return new ProducerState(id, batch.producerEpoch(), kept, nowMs, batch.maxTimestampMs(), start, marker);
+    }
+
+    public ProducerState withoutTransaction() {
+        return new ProducerState(id, epoch, batches, lastAppendMs, lastTimestampMs, NO_TRANSACTION, lastMarker);
+    }
+
+    public boolean isKnown() {
+        return lastOffset() >= 0 || epoch >= 0;
+    }
+
+    public boolean hasOpenTransaction() {
+        return transactionStart != NO_TRANSACTION;
     }
 
     public Batch newest() {
-        return batches.get(batches.size() - 1);
+        return batches.isEmpty() ? Batch.NONE : batches.get(batches.size() - 1);
+    }
+
+    /** The offset of its newest record or marker. */
+    public long lastOffset() {
+        return Math.max(newest().lastOffset, lastMarker.offset);
     }
 
     /** The stored batch of which this one is a retry, if any. */
@@ -55,38 +103,75 @@ public record ProducerState(long id, short epoch, List<Batch> batches, long last
         return null;
     }
 
-    /** Why a new batch may not follow those stored, or null if it may. */
+    /**
+     * Why a client's new batch may not follow those stored, or null if it may. A producer that is not known may start
+     * at any sequence number, since its state may have expired.
+     */
     public @Nullable Failure refusalOf(RecordBatch batch) {
-        if (batch.producerEpoch() < epoch) {
-            return new Failure(
-                    ErrorCode.INVALID_PRODUCER_EPOCH,
-                    "Producer " + id + " sent epoch " + batch.producerEpoch() + ", but has moved on to " + epoch + ".");
-        }
-        int expected = batch.producerEpoch() > epoch ? 0 : (newest().lastSequence + 1) & Integer.MAX_VALUE;
-        if (batch.baseSequence() == expected) {
+        if (!isKnown()) {
             return null;
         }
+        if (batch.producerEpoch() < epoch) {
+            return staleEpoch(batch.producerEpoch());
+        }
+        int expected = batch.producerEpoch() > epoch ? 0 : (newest().lastSequence + 1) & Integer.MAX_VALUE;
+        if (batch.baseSequence() != expected) {
+            return outOfOrder(batch, expected);
+        }
+        if (hasOpenTransaction() && !batch.isTransactional()) {
+            return new Failure(
+                    ErrorCode.INVALID_TXN_STATE,
+                    "Producer " + id + " has a transaction open, so it cannot write outside of one.");
+        }
+        return null;
+    }
+
+    /**
+     * Why a marker may not be written, or null if it may.
+     *
+     * @param raisesEpoch whether markers carry a higher epoch than the transaction that they end, so that one with the
+     *     open transaction's epoch belongs to the transaction before
+     */
+    public @Nullable Failure refusalOf(TransactionMarker marker, boolean raisesEpoch) {
+        if (marker.producerEpoch() < epoch
+                || (raisesEpoch && marker.producerEpoch() == epoch && hasOpenTransaction())) {
+            return staleEpoch(marker.producerEpoch());
+        }
+        if (marker.coordinatorEpoch() < lastMarker.coordinatorEpoch) {
+            return new Failure(
+                    ErrorCode.TRANSACTION_COORDINATOR_FENCED,
+                    "The coordinator of producer " + id + " has moved on to epoch " + lastMarker.coordinatorEpoch
+                            + ".");
+        }
+        return null;
+    }
+
+    public Failure staleEpoch(short sent) {
+        return new Failure(
+                ErrorCode.INVALID_PRODUCER_EPOCH,
+                "Producer " + id + " sent epoch " + sent + ", but has moved on to " + epoch + ".");
+    }
+
+    public Failure outOfOrder(RecordBatch batch, int expected) {
         return new Failure(
                 ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER,
-                "Producer " + batch.producerId() + " sent sequence " + batch.baseSequence() + " where " + expected
-                        + " comes next.");
+                "Producer " + id + " sent sequence " + batch.baseSequence() + " where " + expected + " comes next.");
     }
 
     public static ProducerState read(WireReader in) {
         long id = in.int64();
         short epoch = in.int16();
-        long lastAppendMs = in.int64();
         var batches = new ArrayList<Batch>();
         for (int left = in.int8(); left > 0; left--) {
             batches.add(new Batch(in.int32(), in.int64(), in.int32(), in.int64()));
         }
-        return new ProducerState(id, epoch, batches, lastAppendMs);
+        return new ProducerState(
+                id, epoch, batches, in.int64(), in.int64(), in.int64(), new Marker(in.int64(), in.int32()));
     }
 
     public void write(WireWriter out) {
         out.int64(id);
         out.int16(epoch);
-        out.int64(lastAppendMs);
         out.int8(batches.size());
         for (Batch batch : batches) {
             out.int32(batch.lastSequence);
@@ -94,5 +179,10 @@ public record ProducerState(long id, short epoch, List<Batch> batches, long last
             out.int32(batch.offsetDelta);
             out.int64(batch.maxTimestampMs);
         }
+        out.int64(lastAppendMs);
+        out.int64(lastTimestampMs);
+        out.int64(transactionStart);
+        out.int64(lastMarker.offset);
+        out.int32(lastMarker.coordinatorEpoch);
     }
 }

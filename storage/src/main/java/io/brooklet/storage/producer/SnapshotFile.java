@@ -16,8 +16,6 @@ import java.util.zip.CRC32C;
 public final class SnapshotFile {
     private static final int CHECKSUM_POSITION = Short.BYTES;
     private static final int CHECKSUMMED_FROM = CHECKSUM_POSITION + Integer.BYTES;
-    private static final int NO_COORDINATOR_EPOCH = -1;
-    private static final long NO_TRANSACTION = -1;
 
     private SnapshotFile() {}
 
@@ -31,9 +29,9 @@ public final class SnapshotFile {
                     newest.lastSequence(),
                     newest.lastOffset(),
                     newest.offsetDelta(),
-                    newest.maxTimestampMs(),
-                    NO_COORDINATOR_EPOCH,
-                    NO_TRANSACTION));
+                    producer.lastTimestampMs(),
+                    producer.lastMarker().coordinatorEpoch(),
+                    producer.transactionStart()));
         }
         var out = new WireWriter();
         out.int16(ProducerSnapshot.NEWEST_VERSION);
@@ -56,15 +54,23 @@ public final class SnapshotFile {
         return snapshot;
     }
 
-    /** The producers that have a batch in the snapshot, counted as last seen at the given time. */
+    /**
+     * The snapshot's producers, counted as last seen at the given time. None has a transaction open: a snapshot is needed
+     * only for those whose records are gone.
+     */
     public static List<ProducerState> producersOf(ProducerSnapshot snapshot, long nowMs) {
         var producers = new ArrayList<ProducerState>();
         for (ProducerSnapshot.ProducerEntry entry : snapshot.producerEntries()) {
-            if (entry.lastOffset() >= 0) {
-                var batch = new ProducerState.Batch(
-                        entry.lastSequence(), entry.lastOffset(), entry.offsetDelta(), entry.timestamp());
-                producers.add(new ProducerState(entry.producerId(), entry.epoch(), List.of(batch), nowMs));
-            }
+            var batch = new ProducerState.Batch(
+                    entry.lastSequence(), entry.lastOffset(), entry.offsetDelta(), entry.timestamp());
+            producers.add(new ProducerState(
+                    entry.producerId(),
+                    entry.epoch(),
+                    entry.lastOffset() >= 0 ? List.of(batch) : List.of(),
+                    nowMs,
+                    entry.timestamp(),
+                    ProducerState.NO_TRANSACTION,
+                    new ProducerState.Marker(-1, entry.coordinatorEpoch())));
         }
         return producers;
     }

@@ -1,7 +1,9 @@
 package io.brooklet.storage.segment;
 
 import io.brooklet.storage.disk.SharedFile;
+import io.brooklet.wire.MalformedException;
 import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.TransactionMarker;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
@@ -68,6 +70,20 @@ public final class BatchScanner {
     public RecordBatch batch() throws IOException {
         verifyChecksum();
         return new RecordBatch(load(position, sizeBytes));
+    }
+
+    /** Like {@link #header}, but all of a control batch: as much as it takes to follow producers and transactions. */
+    public RecordBatch headerOrMarker() throws IOException {
+        if (!header().isControl()) {
+            return header();
+        }
+        RecordBatch control = batch();
+        try {
+            TransactionMarker.of(control);
+        } catch (MalformedException e) {
+            throw damage("a control batch cannot be read: " + e.getMessage());
+        }
+        return control;
     }
 
     /** Reads piece by piece, because a damaged length can claim most of the file. */

@@ -119,7 +119,7 @@ final class IndexFile {
         }
     }
 
-    private ByteBuffer read(int first, int count) throws IOException {
+    ByteBuffer read(int first, int count) throws IOException {
         ByteBuffer entries = ByteBuffer.allocate(count * entryBytes);
         int fromFile = Math.max(0, Math.min(count, writtenEntries - first));
         if (fromFile > 0) {

@@ -6,7 +6,8 @@ import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A run of batches in one file, named by the lowest offset that it may hold, and its indexes. */
 public final class Segment {
@@ -14,6 +15,7 @@ public final class Segment {
     private final SharedFile file;
     private final OffsetIndex offsetIndex;
     private final TimeIndex timeIndex;
+    private final TransactionIndex aborts;
     private final InheritedBytes inherited;
     private final Readers readers = new Readers();
     private long nextOffset;
@@ -40,6 +42,10 @@ public final class Segment {
         offsetIndex = new OffsetIndex(
                 baseOffset, new IndexFile(offsets, OffsetIndex.ENTRY_BYTES, summary.offsetIndexEntries()));
         timeIndex = new TimeIndex(baseOffset, new IndexFile(times, TimeIndex.ENTRY_BYTES, summary.timeIndexEntries()));
+        aborts = new TransactionIndex(
+                files.disk(),
+                files.refer(SegmentFile.TRANSACTION_INDEX.in(folder, baseOffset, suffix)),
+                summary.aborts());
         nextOffset = summary.nextOffset();
         sizeBytes = summary.sizeBytes();
         firstTimestampMs = summary.firstTimestampMs();
@@ -53,7 +59,9 @@ public final class Segment {
     /** Creates an empty segment, whose files' names end in the suffix. */
     public static Segment create(OpenFiles files, Path folder, long baseOffset, String suffix) throws IOException {
         for (SegmentFile kind : SegmentFile.OF_A_SEGMENT) {
-            files.disk().create(kind.in(folder, baseOffset, suffix)).close();
+            if (kind != SegmentFile.TRANSACTION_INDEX) {
+                files.disk().create(kind.in(folder, baseOffset, suffix)).close();
+            }
         }
         return new Segment(files, folder, SegmentSummary.empty(baseOffset), suffix);
     }
@@ -62,17 +70,22 @@ public final class Segment {
     public static Segment unindexed(OpenFiles files, Path folder, long baseOffset) throws IOException {
         files.disk().create(SegmentFile.OFFSET_INDEX.in(folder, baseOffset)).close();
         files.disk().create(SegmentFile.TIME_INDEX.in(folder, baseOffset)).close();
+        files.disk().delete(SegmentFile.TRANSACTION_INDEX.in(folder, baseOffset));
         return new Segment(files, folder, SegmentSummary.empty(baseOffset));
     }
 
-    /** Admits the batches up to a position, showing each header to the observer, and syncs the indexes. */
-    public void reindex(int end, int indexIntervalBytes, long appendedMs, Consumer<RecordBatch> observer)
+    /** Admits the batches up to a position, and syncs the indexes. {@code abortedBy} sees each, and says what it aborts. */
+    public void reindex(
+            int end,
+            int indexIntervalBytes,
+            long appendedMs,
+            Function<RecordBatch, @Nullable AbortedTransaction> abortedBy)
             throws IOException {
         var scanner = new BatchScanner(file, sizeBytes, end, BatchScanner.BULK_BYTES);
         while (scanner.next()) {
             scanner.verifyChecksum();
             admit(scanner.header(), indexIntervalBytes, appendedMs);
-            observer.accept(scanner.header());
+            indexAbort(abortedBy.apply(scanner.headerOrMarker()));
         }
         indexMaxTimestamp();
         writeIndexes();
@@ -91,7 +104,8 @@ public final class Segment {
                 offsetIndex.entries().entries(),
                 timeIndex.entries().entries(),
                 indexedPosition,
-                indexedTimestampMs);
+                indexedTimestampMs,
+                aborts.summary());
     }
 
     public long baseOffset() {
@@ -121,7 +135,15 @@ public final class Segment {
 
     /** In the order of {@link SegmentFile#OF_A_SEGMENT}. */
     public List<SharedFile> allFiles() {
-        return List.of(offsetIndex.entries().file(), timeIndex.entries().file(), file);
+        return List.of(
+                offsetIndex.entries().file(),
+                timeIndex.entries().file(),
+                aborts.entries().file(),
+                file);
+    }
+
+    public TransactionIndex aborts() {
+        return aborts;
     }
 
     public Readers readers() {
@@ -162,6 +184,13 @@ public final class Segment {
         lastAppendMs = nowMs;
     }
 
+    /** Takes note of the transaction that the newest batch aborts, if it aborts one. */
+    public void indexAbort(@Nullable AbortedTransaction aborted) {
+        if (aborted != null) {
+            aborts.add(aborted);
+        }
+    }
+
     /** Removes whatever a failed write left behind the last batch. */
     public void cutStrayTail() throws IOException {
         if (mayHaveStrayTail) {
@@ -179,18 +208,22 @@ public final class Segment {
     }
 
     public boolean hasUnwrittenIndexEntries() {
-        return offsetIndex.entries().hasUnwritten() || timeIndex.entries().hasUnwritten();
+        return offsetIndex.entries().hasUnwritten()
+                || timeIndex.entries().hasUnwritten()
+                || aborts.entries().hasUnwritten();
     }
 
     public void writeIndexes() throws IOException {
         offsetIndex.entries().write();
         timeIndex.entries().write();
+        aborts.write();
     }
 
     /** Safe without the log's lock. */
     public void syncIndexes() throws IOException {
         offsetIndex.entries().sync();
         timeIndex.entries().sync();
+        aborts.entries().sync();
     }
 
     public SegmentSlice slice(int start, int end) {

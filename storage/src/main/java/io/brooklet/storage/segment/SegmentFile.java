@@ -12,10 +12,11 @@ public enum SegmentFile {
     LOG(".log"),
     OFFSET_INDEX(".index"),
     TIME_INDEX(".timeindex"),
+    TRANSACTION_INDEX(".txnindex"),
     SNAPSHOT(".snapshot");
 
-    /** The files of a segment. Its batches come last, so that they never exist without the rest. */
-    public static final List<SegmentFile> OF_A_SEGMENT = List.of(OFFSET_INDEX, TIME_INDEX, LOG);
+    /** The files that a segment can have. Its batches come last, so that they never exist without the rest. */
+    public static final List<SegmentFile> OF_A_SEGMENT = List.of(OFFSET_INDEX, TIME_INDEX, TRANSACTION_INDEX, LOG);
 
     private static final int DIGITS = 20;
 

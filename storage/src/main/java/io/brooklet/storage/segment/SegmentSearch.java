@@ -1,6 +1,7 @@
 package io.brooklet.storage.segment;
 
 import io.brooklet.storage.disk.SharedFile;
+import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,12 @@ public final class SegmentSearch {
             more = scanner.next();
         }
         return scanner.position();
+    }
+
+    /** The offset that follows the batches before a place between two of them. */
+    public long offsetAt(int boundary) throws IOException {
+        var scanner = new BatchScanner(file, boundary, sizeBytes, RecordBatch.HEADER_BYTES);
+        return scanner.next() ? scanner.header().baseOffset() : nextOffset;
     }
 
     /** A position before which every record is older than the timestamp. */

@@ -26,11 +26,13 @@ public record SegmentSummary(
         int offsetIndexEntries,
         int timeIndexEntries,
         int indexedPosition,
-        long indexedTimestampMs) {
+        long indexedTimestampMs,
+        TransactionIndex.Summary aborts) {
 
     public static SegmentSummary empty(long baseOffset) {
         long none = RecordBatch.NO_TIMESTAMP;
-        return new SegmentSummary(baseOffset, baseOffset, 0, none, none, baseOffset, none, 0, 0, 0, none);
+        return new SegmentSummary(
+                baseOffset, baseOffset, 0, none, none, baseOffset, none, 0, 0, 0, none, TransactionIndex.Summary.EMPTY);
     }
 
     public static SegmentSummary read(WireReader in) {
@@ -45,7 +47,8 @@ public record SegmentSummary(
                 in.int32(),
                 in.int32(),
                 in.int32(),
-                in.int64());
+                in.int64(),
+                new TransactionIndex.Summary(in.int32(), in.int32()));
     }
 
     public void write(WireWriter out) {
@@ -60,6 +63,8 @@ public record SegmentSummary(
         out.int32(timeIndexEntries);
         out.int32(indexedPosition);
         out.int64(indexedTimestampMs);
+        out.int32(aborts.entries());
+        out.int32(aborts.checksum());
     }
 
     /** The time that retention and compaction judge the segment by. */

@@ -11,14 +11,16 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Walks a segment's two indexes beside its batches. An index may lack entries, but each that it has must be true. */
+/** Walks a segment's indexes beside its batches. An index may lack entries, but each that it has must be true. */
 final class IndexCheck {
     private final long baseOffset;
     private final Path offsetFile;
     private final Path timeFile;
     private final ByteBuffer offsets;
     private final ByteBuffer times;
+    private final @Nullable Path alteredAborts;
     private long maxTimestampMs = RecordBatch.NO_TIMESTAMP;
 
     /** Only the entries that the checkpoint vouches for are checked. A start rebuilds the rest, and a missing index. */
@@ -28,6 +30,8 @@ final class IndexCheck {
         timeFile = SegmentFile.TIME_INDEX.in(folder, baseOffset);
         offsets = read(disk, offsetFile, synced.offsetIndexEntries() * OffsetIndex.ENTRY_BYTES);
         times = read(disk, timeFile, synced.timeIndexEntries() * TimeIndex.ENTRY_BYTES);
+        Path aborts = SegmentFile.TRANSACTION_INDEX.in(folder, baseOffset);
+        alteredAborts = disk.exists(aborts) && !synced.aborts().describes(disk, aborts) ? aborts : null;
     }
 
     /** An entry that no batch bears out stops the walk, and is found left over at the end. */
@@ -48,6 +52,9 @@ final class IndexCheck {
     void report(List<Problem> problems) {
         report(offsetFile, offsets, problems);
         report(timeFile, times, problems);
+        if (alteredAborts != null) {
+            problems.add(new Problem(alteredAborts, "it does not match the checksum in the checkpoint"));
+        }
     }
 
     private static void report(Path file, ByteBuffer entries, List<Problem> problems) {

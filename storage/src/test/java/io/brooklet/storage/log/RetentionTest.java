@@ -50,9 +50,9 @@ class RetentionTest {
         log = test.open(log.config());
 
         assertThat(List.of(log.startOffset(), log.endOffset(), log.sizeBytes())).containsExactly(3L, 3L, 0L);
-        assertThat(log.producer(7)).isNotNull();
+        assertThat(log.producer(7).isKnown()).isTrue();
         log.trimmer().expireProducers(WEEK_MS);
-        assertThat(log.producer(7)).isNull();
+        assertThat(log.producer(7).isKnown()).isFalse();
     }
 
     @Test

@@ -7,6 +7,7 @@ import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.TimestampSearch;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.batch.LogRecord;
+import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,9 +32,15 @@ final class Model {
     long confirmedStart;
 
     private final boolean compacted;
+    private final Transactions transactions = new Transactions();
 
     Model(boolean compacted) {
         this.compacted = compacted;
+    }
+
+    void send(RecordBatch batch) {
+        sent.addAll(batch.records());
+        transactions.note(batch);
     }
 
     /** Checks the log, given the offset below which nothing may have been lost, and accepts the loss of the rest. */
@@ -54,16 +61,20 @@ final class Model {
         assertThat(found)
                 .as("records at their own offsets")
                 .allMatch(record -> record.equals(sent.get((int) record.offset())));
+        List<LogRecord> committed = TestStore.consumeCommitted(log);
+        List<LogRecord> expectedCommitted = transactions.check(log, sent);
         if (compacted) {
-            assertThat(table(found)).as("the newest value of each key").isEqualTo(table(expected));
+            assertThat(committed).as("committed records").isSubsetOf(Set.copyOf(expectedCommitted));
+            assertThat(table(committed)).as("the newest value of each key").isEqualTo(table(expectedCommitted));
             long cleanedOffset = log.rewriter().view().cleaning().offset();
             assertThat(found.stream()
-                            .filter(record -> record.offset() < cleanedOffset)
+                            .filter(record -> record.offset() < cleanedOffset && !transactions.isMarker(record))
                             .map(LogRecord::key))
                     .as("keys in the compacted part")
                     .doesNotHaveDuplicates();
         } else {
             assertThat(found).isEqualTo(expected);
+            assertThat(committed).as("committed records").isEqualTo(expectedCommitted);
         }
         if (!sent.isEmpty()) {
             long timestampMs = sent.get(random.nextInt(sent.size())).timestampMs();

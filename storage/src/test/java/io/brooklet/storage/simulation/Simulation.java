@@ -12,14 +12,17 @@ import io.brooklet.storage.verify.LogCheck;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.batch.BatchBuilder;
 import io.brooklet.wire.batch.LogRecord;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.TransactionMarker;
 import io.brooklet.wire.compression.Compression;
 import java.io.IOException;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** One seeded life of a partition: appends, rolls, retention, cleaning, deletion and a full disk, cut by crashes. */
+/** One seeded life of a partition: appends, transactions, rolls, retention, cleaning, deletion and a full disk, cut by crashes. */
 final class Simulation {
     private static final int CRASHES = 8;
+    private static final long FIRST_TRANSACTIONAL_ID = 1;
 
     private final SplittableRandom random;
     private final TestStore test;
@@ -100,8 +103,10 @@ final class Simulation {
     private void workForEver() throws IOException {
         while (true) {
             int dice = random.nextInt(200);
-            if (dice < 130) {
+            if (dice < 115) {
                 append();
+            } else if (dice < 130) {
+                endTransaction();
             } else if (dice < 145) {
                 long endOffset = log.endOffset();
                 log.flush().thenRun(() -> syncedEnd = Math.max(syncedEnd, endOffset));
@@ -124,18 +129,34 @@ final class Simulation {
 
     private void append() {
         int baseOffset = model.sent.size();
+        long nextOffset = baseOffset;
         var builder = new BatchBuilder(
                 baseOffset, (random.nextInt(5) == 0 ? Compression.GZIP : Compression.NONE).atDefaultLevel());
-        builder.producer(random.nextInt(3) - 1, (short) 0, baseOffset);
+        long producerId = random.nextLong(-1, FIRST_TRANSACTIONAL_ID + 2);
+        builder.producer(producerId, (short) 0, baseOffset);
+        if (producerId >= FIRST_TRANSACTIONAL_ID) {
+            builder.transactional();
+        }
         for (int left = random.nextInt(1, 4); left > 0; left--) {
             String value = random.nextInt(4) == 0 ? null : "v".repeat(random.nextInt(80)) + random.nextInt();
-            LogRecord record = Batches.record(
-                    model.sent.size(), test.time.wallMs() - random.nextInt(5_000), "key" + random.nextInt(25), value);
-            model.sent.add(record);
-            builder.add(record);
+            builder.add(Batches.record(
+                    nextOffset++, test.time.wallMs() - random.nextInt(5_000), "key" + random.nextInt(25), value));
         }
+        write(builder.build());
+    }
+
+    private void endTransaction() {
+        var marker = new TransactionMarker(
+                FIRST_TRANSACTIONAL_ID + random.nextInt(2), (short) 0, random.nextBoolean(), random.nextInt(1 << 30));
+        write(marker.toBatch(test.time.wallMs()));
+    }
+
+    private void write(RecordBatch batch) {
+        int baseOffset = model.sent.size();
+        batch.place(baseOffset, 0);
+        model.send(batch);
         try {
-            test.append(log, builder.build());
+            test.append(log, batch);
             acknowledgedEnd = log.endOffset();
         } catch (IOException full) {
             assertThat(full).hasMessageContaining("No space");

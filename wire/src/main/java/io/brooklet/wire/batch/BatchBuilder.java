@@ -53,6 +53,16 @@ public final class BatchBuilder implements AutoCloseable {
         return this;
     }
 
+    public BatchBuilder transactional() {
+        flags |= RecordBatch.TRANSACTIONAL_BIT;
+        return this;
+    }
+
+    BatchBuilder control() {
+        flags |= RecordBatch.CONTROL_BIT;
+        return this;
+    }
+
     /** Says when the batch's tombstones may go. It takes the base timestamp's place, so set it before adding records. */
     public BatchBuilder deleteHorizon(long horizonMs) {
         flags |= RecordBatch.DELETE_HORIZON_BIT;

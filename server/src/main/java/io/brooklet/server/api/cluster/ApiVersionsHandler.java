@@ -10,11 +10,18 @@ import io.brooklet.wire.api.ApiVersionsRequest;
 import io.brooklet.wire.api.ApiVersionsResponse;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
-/** ApiVersions, versions 0 to 5. No feature levels are reported. */
+/** ApiVersions, versions 0 to 5. Each feature is fixed at its highest level. */
 public record ApiVersionsHandler(Cluster cluster) implements Handler.Immediate<ApiVersionsRequest> {
     private static final int FIRST_VERSION_WITH_SOFTWARE = 3;
+    /** Clients before this fail to parse a feature whose lowest level is 0. */
+    private static final int FIRST_VERSION_WITH_LEVEL_ZERO = 4;
+
+    /** A producer that sees level 2 speaks the protocol of KIP-890. */
+    private static final Map<String, Short> FEATURES = Map.of("transaction.version", (short) 2);
+
     private static final Pattern SOFTWARE = Pattern.compile("[a-zA-Z0-9]([a-zA-Z0-9.-]*[a-zA-Z0-9])?");
 
     /** A client newer than the broker gets this in the oldest layout, and asks again on the same connection. */
@@ -42,7 +49,17 @@ public record ApiVersionsHandler(Cluster cluster) implements Handler.Immediate<A
         for (ApiKey api : ApiKey.values()) {
             apis.add(rangeOf(api));
         }
-        return ApiVersionsResponse.DEFAULT.withApiKeys(apis);
+        var supported = new ArrayList<ApiVersionsResponse.SupportedFeatureKey>();
+        var finalized = new ArrayList<ApiVersionsResponse.FinalizedFeatureKey>();
+        FEATURES.forEach((name, level) -> {
+            supported.add(new ApiVersionsResponse.SupportedFeatureKey(name, (short) 0, level));
+            finalized.add(new ApiVersionsResponse.FinalizedFeatureKey(name, level, level));
+        });
+        return ApiVersionsResponse.DEFAULT
+                .withApiKeys(apis)
+                .withSupportedFeatures(request.version() >= FIRST_VERSION_WITH_LEVEL_ZERO ? supported : List.of())
+                .withFinalizedFeatures(finalized)
+                .withFinalizedFeaturesEpoch(0);
     }
 
     private static ApiVersionsResponse.ApiVersion rangeOf(ApiKey api) {

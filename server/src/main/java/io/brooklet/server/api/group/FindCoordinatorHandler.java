@@ -1,22 +1,22 @@
 package io.brooklet.server.api.group;
 
 import io.brooklet.coordinator.group.GroupCoordinator;
-import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.transaction.TransactionCoordinator;
 import io.brooklet.server.api.Cluster;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.wire.ErrorCode;
-import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.api.FindCoordinatorRequest;
 import io.brooklet.wire.api.FindCoordinatorResponse;
 import io.brooklet.wire.api.FindCoordinatorResponse.Coordinator;
 import java.util.List;
 
-/** FindCoordinator, versions 0 to 6, for groups. Any other kind of key gets an error that clients do not retry. */
-public record FindCoordinatorHandler(Cluster cluster, GroupCoordinator groups)
+/** FindCoordinator, versions 0 to 6, for groups and transactional ids. Any other kind of key gets an error that clients do not retry. */
+public record FindCoordinatorHandler(Cluster cluster, GroupCoordinator groups, TransactionCoordinator transactions)
         implements Handler.Immediate<FindCoordinatorRequest> {
     private static final int FIRST_BATCHED_VERSION = 4;
     private static final byte GROUP = 0;
+    private static final byte TRANSACTION = 1;
 
     @Override
     public FindCoordinatorResponse answer(Request request, FindCoordinatorRequest query) {
@@ -31,17 +31,17 @@ public record FindCoordinatorHandler(Cluster cluster, GroupCoordinator groups)
     }
 
     private Coordinator find(Request request, byte keyType, String key) {
-        if (keyType != GROUP) {
+        if (keyType != GROUP && keyType != TRANSACTION) {
             return new Coordinator(
                     key,
                     -1,
                     "",
                     -1,
                     ErrorCode.INVALID_REQUEST,
-                    "Brooklet supports neither transactions nor share groups.");
+                    "Brooklet has no coordinator for keys of type " + keyType + ".");
         }
         int nodeId = cluster.leadership()
-                .leaderOf(new TopicPartition(Topic.CONSUMER_OFFSETS, groups.shardOf(key)))
+                .leaderOf(keyType == GROUP ? groups.partitionOf(key) : transactions.partitionOf(key))
                 .nodeId();
         for (Cluster.Reachable node : cluster.nodesFor(request)) {
             if (node.id() == nodeId) {

@@ -1,5 +1,6 @@
 package io.brooklet.server.api.group;
 
+import io.brooklet.coordinator.group.Committer;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
@@ -15,6 +16,7 @@ public record OffsetCommitHandler(GroupCoordinator groups) implements Handler<Of
     @Override
     public CompletableFuture<OffsetCommitResponse> handle(Request request, OffsetCommitRequest commit) {
         boolean modern = request.version() >= FIRST_VERSION_THAT_KNOWS_GROUP_NOT_FOUND;
-        return groups.commitOffsets(commit, modern ? ErrorCode.GROUP_ID_NOT_FOUND : ErrorCode.ILLEGAL_GENERATION);
+        return groups.commitOffsets(
+                commit, Committer.plain(modern ? ErrorCode.GROUP_ID_NOT_FOUND : ErrorCode.ILLEGAL_GENERATION));
     }
 }

@@ -27,7 +27,8 @@ public record OffsetFetchHandler(GroupCoordinator groups) implements Handler<Off
     @Override
     public CompletableFuture<OffsetFetchResponse> handle(Request request, OffsetFetchRequest query) {
         if (request.version() >= FIRST_BATCHED_VERSION) {
-            return Futures.all(query.groups(), groups::fetchOffsets).thenApply(OffsetFetchResponse.DEFAULT::withGroups);
+            return Futures.all(query.groups(), group -> groups.fetchOffsets(group, query.requireStable()))
+                    .thenApply(OffsetFetchResponse.DEFAULT::withGroups);
         }
         List<OffsetFetchRequestTopic> named = query.topics();
         List<OffsetFetchRequestTopics> topics = named == null
@@ -35,9 +36,11 @@ public record OffsetFetchHandler(GroupCoordinator groups) implements Handler<Off
                 : named.stream()
                         .map(topic -> new OffsetFetchRequestTopics(topic.name(), Uuid.ZERO, topic.partitionIndexes()))
                         .toList();
-        return groups.fetchOffsets(OffsetFetchRequestGroup.DEFAULT
-                        .withGroupId(query.groupId())
-                        .withTopics(topics))
+        return groups.fetchOffsets(
+                        OffsetFetchRequestGroup.DEFAULT
+                                .withGroupId(query.groupId())
+                                .withTopics(topics),
+                        query.requireStable())
                 .thenApply(group ->
                         group.errorCode() != ErrorCode.NONE && request.version() < FIRST_VERSION_WITH_A_GROUP_ERROR
                                 ? refuseEach(requireNonNullElse(named, List.of()), group.errorCode())

@@ -23,7 +23,6 @@ import java.util.Optional;
 /** One reading of a Fetch's partitions, in the order asked. It holds their files until it is sent or discarded. */
 final class FetchAttempt {
     private static final int FIRST_VERSION_WITH_TOPIC_IDS = 13;
-    private static final byte READ_COMMITTED = 1;
 
     /** Records are never null, not even beside an error: librdkafka cannot parse that. */
     private static final PartitionData NOTHING =
@@ -84,21 +83,21 @@ final class FetchAttempt {
 
     /** The first batch of the reply is sent whole whatever the limits, or a consumer could never get past it. */
     private PartitionData read(Partition partition, FetchPartition wanted) {
-        boolean committedOnly = fetch.isolationLevel() == READ_COMMITTED;
-        long lastStableOffset = partition.lastStableOffset();
-        long highWatermark = partition.highWatermark().offset();
-        long startOffset = partition.log().startOffset();
+        Isolation isolation = Isolation.of(fetch.isolationLevel());
+        boolean committedOnly = isolation == Isolation.READ_COMMITTED;
+        Partition.Offsets offsets = partition.offsets();
         long offset = wanted.fetchOffset();
-        if (offset < startOffset
-                || (offset > highWatermark && offset > partition.log().endOffset())) {
+        if (offset < offsets.start()
+                || (offset > offsets.highWatermark() && offset > partition.log().endOffset())) {
             return refusal(ErrorCode.OFFSET_OUT_OF_RANGE);
         }
         LogRead read;
         try {
             int limitBytes = (int) Math.max(0, Math.min(wanted.partitionMaxBytes(), maxBytes - sizeBytes));
-            read = partition
-                    .log()
-                    .read(offset, committedOnly ? lastStableOffset : highWatermark, limitBytes, found.isEmpty());
+            long endOffset = isolation.endOffset(offsets);
+            read = committedOnly
+                    ? partition.log().readCommitted(offset, endOffset, limitBytes, found.isEmpty())
+                    : partition.log().read(offset, endOffset, limitBytes, found.isEmpty());
         } catch (IOException e) {
             return refusal(partition.diskFailed(e).code());
         }
@@ -106,18 +105,27 @@ final class FetchAttempt {
             Optional.ofNullable(read.batches()).ifPresent(SegmentSlice::release);
             return refusal(ErrorCode.OFFSET_OUT_OF_RANGE);
         }
-        seen.add(new Seen(partition.highWatermark(), committedOnly ? lastStableOffset : highWatermark));
+        seen.add(new Seen(partition.highWatermark(), offsets.highWatermark()));
         waitingIsUseless |= read.hasMore();
         SegmentSlice batches = read.batches();
         if (batches != null) {
             found.add(new Found(partition, batches));
             sizeBytes += batches.sizeBytes();
         }
-        return NOTHING.withHighWatermark(highWatermark)
-                .withLastStableOffset(lastStableOffset)
-                .withLogStartOffset(startOffset)
-                .withAbortedTransactions(committedOnly ? List.of() : null)
+        return NOTHING.withHighWatermark(offsets.highWatermark())
+                .withLastStableOffset(offsets.lastStable())
+                .withLogStartOffset(offsets.start())
+                .withAbortedTransactions(committedOnly ? abortedIn(read) : null)
                 .withRecords(batches != null ? batches : Records.EMPTY);
+    }
+
+    private static List<FetchResponse.AbortedTransaction> abortedIn(LogRead read) {
+        return read.aborted().isEmpty()
+                ? List.of()
+                : read.aborted().stream()
+                        .map(aborted ->
+                                new FetchResponse.AbortedTransaction(aborted.producerId(), aborted.firstOffset()))
+                        .toList();
     }
 
     private PartitionData refusal(ErrorCode error) {

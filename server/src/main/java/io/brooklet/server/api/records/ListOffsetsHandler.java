@@ -36,7 +36,7 @@ public record ListOffsetsHandler(Partitions partitions, Executor worker, Clock c
     private static final long EARLIEST_PENDING_UPLOAD = -6;
     private static final Map<Long, Integer> FIRST_VERSIONS = Map.of(
             LATEST, 0, EARLIEST, 0, MAX_TIMESTAMP, 7, EARLIEST_LOCAL, 8, LATEST_TIERED, 9, EARLIEST_PENDING_UPLOAD, 11);
-    private static final byte READ_COMMITTED = 1;
+
     private static final ListOffsetsPartitionResponse NONE_FOUND = ListOffsetsPartitionResponse.DEFAULT;
 
     @Override
@@ -94,9 +94,7 @@ public record ListOffsetsHandler(Partitions partitions, Executor worker, Clock c
     }
 
     private static ListOffsetsPartitionResponse look(Partition partition, long timestamp, ListOffsetsRequest query) {
-        long endOffset = query.isolationLevel() == READ_COMMITTED
-                ? partition.lastStableOffset()
-                : partition.highWatermark().offset();
+        long endOffset = Isolation.of(query.isolationLevel()).endOffset(partition.offsets());
         if (timestamp == LATEST || timestamp == EARLIEST || timestamp == EARLIEST_LOCAL) {
             return NONE_FOUND
                     .withOffset(
@@ -109,9 +107,9 @@ public record ListOffsetsHandler(Partitions partitions, Executor worker, Clock c
         try {
             TimestampSearch search = partition.log().byTime();
             TimestampSearch.Found found = timestamp == MAX_TIMESTAMP
-                    ? search.withMaxTimestamp(endOffset)
+                    ? search.withMaxTimestamp(partition.highWatermark().offset())
                     : search.firstAtOrAfter(timestamp, endOffset);
-            return found == null
+            return found == null || found.offset() >= endOffset
                     ? NONE_FOUND
                     : NONE_FOUND
                             .withOffset(found.offset())

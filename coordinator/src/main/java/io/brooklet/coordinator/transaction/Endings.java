@@ -1,0 +1,113 @@
+package io.brooklet.coordinator.transaction;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.coordinator.shard.Reply;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.ProducerEpoch;
+import io.brooklet.wire.api.EndTxnRequest;
+import io.brooklet.wire.api.EndTxnResponse;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides transactions: at a producer's EndTxn, at their timeout, and when their producer is replaced. */
+record Endings(TransactionTable table, ProducerIds ids, Completions completions, Bumps bumps) {
+    private static final Logger LOG = LoggerFactory.getLogger(Endings.class);
+
+    static EndTxnResponse refusal(ErrorCode error) {
+        return EndTxnResponse.DEFAULT.withErrorCode(error);
+    }
+
+    /** The answer waits for the markers, so that the producer's next transaction never finds this one in its way. */
+    void end(Step step, EndTxnRequest request, boolean raisesEpoch, Reply<EndTxnResponse> reply) {
+        var sender = new ProducerEpoch(request.producerId(), request.producerEpoch());
+        Transaction current = table.get(request.transactionalId());
+        if (current == null) {
+            step.answer(reply, refusal(ErrorCode.INVALID_PRODUCER_ID_MAPPING));
+        } else if (!mayDecide(current, sender, request.committed(), raisesEpoch)) {
+            ErrorCode error = judgeRepeat(current, sender, request.committed(), raisesEpoch);
+            step.answer(reply, error == ErrorCode.NONE ? success(current) : refusal(error));
+        } else if (raisesEpoch && needsProducerId(current)) {
+            ids.fetch(
+                    step,
+                    later -> end(later, request, raisesEpoch, reply),
+                    later -> later.answer(reply, refusal(ErrorCode.COORDINATOR_NOT_AVAILABLE)));
+        } else {
+            Transaction prepared = decide(step, current, request.committed(), raisesEpoch);
+            completions.begin(step, prepared, later -> later.answer(reply, success(prepared)));
+        }
+    }
+
+    /** Whether an id must be fetched before the epoch can be raised. */
+    boolean needsProducerId(Transaction current) {
+        return current.isOutOfEpochs() && ids.isEmpty();
+    }
+
+    /** Aborts an ongoing transaction and raises the epoch, so that its producer can add nothing more to it. */
+    void fence(Step step, Transaction ongoing, Consumer<Step> then) {
+        completions.begin(step, decide(step, ongoing, /* commit= */ false, /* raisesEpoch= */ true), then);
+    }
+
+    void startTimeout(Step step, Transaction ongoing) {
+        long ageMs = Math.max(0, step.ageMs(ongoing.value().transactionStartTimestampMs()));
+        step.setTimer(
+                ongoing.id(),
+                Math.max(0, ongoing.value().transactionTimeoutMs() - ageMs),
+                later -> timeOut(later, ongoing.id()));
+    }
+
+    /** Deciding cancels the timer, so the transaction is still ongoing. */
+    private void timeOut(Step step, String id) {
+        Transaction ongoing = requireNonNull(table.get(id));
+        if (needsProducerId(ongoing)) {
+            ids.fetch(step, later -> {}, later -> {});
+            step.setTimer(id, Completions.RETRY_MS, later -> timeOut(later, id));
+            return;
+        }
+        LOG.info(
+                "Aborting the transaction of {}, which has been open for its transaction.timeout.ms of {}.",
+                Printable.of(id),
+                ongoing.value().transactionTimeoutMs());
+        fence(step, ongoing, later -> {});
+    }
+
+    private Transaction decide(Step step, Transaction current, boolean commit, boolean raisesEpoch) {
+        long nextProducerId = raisesEpoch && current.isOutOfEpochs() ? ids.take() : -1;
+        Transaction prepared = current.prepared(commit, raisesEpoch, nextProducerId, step.nowMs());
+        table.store(step, prepared);
+        step.cancelTimer(current.id());
+        bumps.record(current.id(), raisesEpoch ? current.producer() : null);
+        return prepared;
+    }
+
+    /** In version 2 a producer cannot tell whether its writes began a transaction, so it may abort where there is none. */
+    private static boolean mayDecide(Transaction current, ProducerEpoch sender, boolean commit, boolean raisesEpoch) {
+        TransactionState state = current.state();
+        return sender.equals(current.producer())
+                && (state == TransactionState.ONGOING || (raisesEpoch && !commit && !state.isPrepared()));
+    }
+
+    /** A request that decides nothing succeeds only if it repeats the one that decided the last transaction. */
+    private static ErrorCode judgeRepeat(
+            Transaction current, ProducerEpoch sender, boolean commit, boolean raisesEpoch) {
+        TransactionState state = current.state();
+        boolean decided = state.isPrepared() || state.isComplete();
+        boolean isRepeat = decided && (raisesEpoch ? current.follows(sender) : sender.equals(current.producer()));
+        if (isRepeat && commit == state.isCommit()) {
+            return state.isComplete() ? ErrorCode.NONE : ErrorCode.CONCURRENT_TRANSACTIONS;
+        }
+        if (isRepeat) {
+            return ErrorCode.INVALID_TXN_STATE;
+        }
+        ErrorCode error = current.refusalOf(sender);
+        return error == ErrorCode.NONE ? ErrorCode.INVALID_TXN_STATE : error;
+    }
+
+    private static EndTxnResponse success(Transaction decided) {
+        ProducerEpoch next = decided.nextProducer();
+        return EndTxnResponse.DEFAULT.withProducerId(next.id()).withProducerEpoch(next.epoch());
+    }
+}

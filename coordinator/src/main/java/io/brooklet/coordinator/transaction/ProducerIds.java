@@ -1,0 +1,37 @@
+package io.brooklet.coordinator.transaction;
+
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.wire.Result;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Consumer;
+
+/** Gets producer ids for steps, which cannot wait for one. A step that finds none at hand is run again with one. */
+final class ProducerIds {
+    private final Participants participants;
+    private final Deque<Long> atHand = new ArrayDeque<>();
+
+    ProducerIds(Participants participants) {
+        this.participants = participants;
+    }
+
+    boolean isEmpty() {
+        return atHand.isEmpty();
+    }
+
+    long take() {
+        return atHand.remove();
+    }
+
+    /** Runs one of the two in a later step. {@code again} must look afresh at whatever made it need an id. */
+    void fetch(Step step, Consumer<Step> again, Consumer<Step> giveUp) {
+        step.afterCommit(participants::newProducerId, (later, result) -> {
+            if (result instanceof Result.Ok<Long> id) {
+                atHand.add(id.value());
+                again.accept(later);
+            } else {
+                giveUp.accept(later);
+            }
+        });
+    }
+}

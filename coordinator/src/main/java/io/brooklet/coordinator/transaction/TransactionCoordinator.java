@@ -1,0 +1,106 @@
+package io.brooklet.coordinator.transaction;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.shard.Shard;
+import io.brooklet.coordinator.shard.ShardLog;
+import io.brooklet.coordinator.shard.Shards;
+import io.brooklet.time.Clock;
+import io.brooklet.time.Scheduler;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.DescribeTransactionsResponse;
+import io.brooklet.wire.api.EndTxnRequest;
+import io.brooklet.wire.api.EndTxnResponse;
+import io.brooklet.wire.api.InitProducerIdRequest;
+import io.brooklet.wire.api.InitProducerIdResponse;
+import io.brooklet.wire.api.ListTransactionsRequest;
+import io.brooklet.wire.api.ListTransactionsResponse;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** Takes each request to its transactional id's shard. Any thread may call it, and every future ends with a reply. */
+public final class TransactionCoordinator {
+    private final Shards<TransactionMachine> shards;
+    private final TransactionSettings settings;
+
+    /** {@code logs} are the partitions of {@code __transaction_state}, in order. */
+    public TransactionCoordinator(
+            List<ShardLog> logs,
+            TransactionSettings settings,
+            Participants participants,
+            Scheduler thread,
+            Clock clock) {
+        this.settings = settings;
+        shards = new Shards<>(
+                Topic.TRANSACTION_STATE,
+                logs,
+                shard -> new TransactionMachine(settings, participants, shard),
+                thread,
+                clock);
+    }
+
+    public TopicPartition partitionOf(String transactionalId) {
+        return shards.partitionOf(transactionalId);
+    }
+
+    /** Starts to serve a shard's ids, and to finish the transactions that were decided. */
+    public CompletableFuture<Void> load(int shard) {
+        return shards.all().get(shard).load();
+    }
+
+    public CompletableFuture<InitProducerIdResponse> init(String id, InitProducerIdRequest request) {
+        int timeoutMs = request.transactionTimeoutMs();
+        if (!id.isEmpty() && (timeoutMs <= 0 || timeoutMs > settings.maxTimeoutMs())) {
+            return completedFuture(Initializations.refusal(ErrorCode.INVALID_TRANSACTION_TIMEOUT));
+        }
+        return submit(
+                id,
+                Initializations::refusal,
+                (machine, step, reply) -> machine.initializations.init(step, id, request, reply));
+    }
+
+    /** An error for each partition, in order. One that {@code VERIFY} does not find gets {@code TRANSACTION_ABORTABLE}. */
+    public CompletableFuture<List<ErrorCode>> enrol(Enrolment enrolment) {
+        return submit(
+                enrolment.transactionalId(),
+                error -> Collections.nCopies(enrolment.partitions().size(), error),
+                (machine, step, reply) -> step.answer(reply, machine.enrol(step, enrolment)));
+    }
+
+    /** {@code raisesEpoch} is true for version 2 of the protocol. */
+    public CompletableFuture<EndTxnResponse> end(EndTxnRequest request, boolean raisesEpoch) {
+        return submit(
+                request.transactionalId(),
+                Endings::refusal,
+                (machine, step, reply) -> machine.endings.end(step, request, raisesEpoch, reply));
+    }
+
+    public CompletableFuture<DescribeTransactionsResponse.TransactionState> describe(String id) {
+        return submit(
+                id,
+                DescribeTransactionsResponse.TransactionState.DEFAULT.withTransactionalId(id)::withErrorCode,
+                (machine, step, reply) -> step.answer(reply, machine.describe(id)));
+    }
+
+    /** Applies every filter but the pattern, which may be too slow for the coordinator's thread. */
+    public CompletableFuture<ListTransactionsResponse> list(ListTransactionsRequest filter) {
+        List<String> unknownStates = filter.stateFilters().stream()
+                .filter(title -> !TransactionState.isTitle(title))
+                .distinct()
+                .toList();
+        return shards.gather(
+                (machine, step) -> machine.list(step, filter),
+                (error, found) -> new ListTransactionsResponse(0, error, unknownStates, found));
+    }
+
+    private <T> CompletableFuture<T> submit(
+            String id, Function<ErrorCode, T> refusal, Shard.Parking<TransactionMachine, T> operation) {
+        return id.isEmpty()
+                ? completedFuture(refusal.apply(ErrorCode.INVALID_REQUEST))
+                : shards.submitParking(id, refusal, operation);
+    }
+}

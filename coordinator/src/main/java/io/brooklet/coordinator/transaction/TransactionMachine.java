@@ -1,0 +1,123 @@
+package io.brooklet.coordinator.transaction;
+
+import io.brooklet.coordinator.shard.StateMachine;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.DescribeTransactionsResponse;
+import io.brooklet.wire.api.ListTransactionsRequest;
+import io.brooklet.wire.api.ListTransactionsResponse;
+import io.brooklet.wire.stored.TransactionLogValue;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+
+/** The transactional ids of one partition of {@code __transaction_state}. */
+final class TransactionMachine implements StateMachine {
+    final Initializations initializations;
+    final Endings endings;
+
+    private final TransactionTable table = new TransactionTable();
+    private final Bumps bumps = new Bumps();
+    private final Completions completions;
+    private final TransactionSettings settings;
+
+    TransactionMachine(TransactionSettings settings, Participants participants, int shard) {
+        this.settings = settings;
+        var ids = new ProducerIds(participants);
+        completions = new Completions(table, participants, shard);
+        endings = new Endings(table, ids, completions, bumps);
+        initializations = new Initializations(table, ids, endings, bumps);
+    }
+
+    @Override
+    public void replay(StoredRecord record) {
+        table.replay(record);
+    }
+
+    @Override
+    public void onLoaded(Step step) {
+        for (Transaction transaction : table.all()) {
+            if (transaction.state() == TransactionState.ONGOING) {
+                endings.startTimeout(step, transaction);
+            } else if (transaction.state().isPrepared()) {
+                completions.resume(step, transaction);
+            }
+        }
+        scheduleExpiry(step);
+    }
+
+    /** An error for each partition, in order. */
+    List<ErrorCode> enrol(Step step, Enrolment enrolment) {
+        Transaction current = table.get(enrolment.transactionalId());
+        ErrorCode error =
+                current == null ? ErrorCode.INVALID_PRODUCER_ID_MAPPING : current.refusalOf(enrolment.producer());
+        List<TopicPartition> wanted = enrolment.partitions();
+        if (current == null || error != ErrorCode.NONE) {
+            return Collections.nCopies(wanted.size(), error);
+        }
+        Set<TopicPartition> enrolled = current.partitions();
+        if (enrolment.kind() == Enrolment.Kind.VERIFY) {
+            return wanted.stream()
+                    .map(partition -> enrolled.contains(partition) ? ErrorCode.NONE : ErrorCode.TRANSACTION_ABORTABLE)
+                    .toList();
+        }
+        boolean begins = current.state() != TransactionState.ONGOING;
+        if (begins || !enrolled.containsAll(wanted)) {
+            Transaction ongoing =
+                    current.including(wanted, enrolment.kind() == Enrolment.Kind.ADD_ON_WRITE, step.nowMs());
+            table.store(step, ongoing);
+            if (begins) {
+                endings.startTimeout(step, ongoing);
+            }
+        }
+        return Collections.nCopies(wanted.size(), ErrorCode.NONE);
+    }
+
+    DescribeTransactionsResponse.TransactionState describe(String id) {
+        var described = DescribeTransactionsResponse.TransactionState.DEFAULT.withTransactionalId(id);
+        Transaction transaction = table.get(id);
+        if (transaction == null) {
+            return described.withErrorCode(ErrorCode.TRANSACTIONAL_ID_NOT_FOUND);
+        }
+        TransactionLogValue value = transaction.value();
+        return described
+                .withTransactionState(transaction.state().title())
+                .withTransactionTimeoutMs(value.transactionTimeoutMs())
+                .withTransactionStartTimeMs(value.transactionStartTimestampMs())
+                .withProducerId(value.producerId())
+                .withProducerEpoch(value.producerEpoch())
+                .withTopics(transaction.topics().stream()
+                        .map(topic -> new DescribeTransactionsResponse.TopicData(topic.topic(), topic.partitionIds()))
+                        .toList());
+    }
+
+    List<ListTransactionsResponse.TransactionState> list(Step step, ListTransactionsRequest filter) {
+        Set<String> states = Set.copyOf(filter.stateFilters());
+        Set<Long> producerIds = Set.copyOf(filter.producerIdFilters());
+        return table.all().stream()
+                .filter(each -> states.isEmpty() || states.contains(each.state().title()))
+                .filter(each -> producerIds.isEmpty()
+                        || producerIds.contains(each.producer().id()))
+                .filter(each -> filter.durationFilter() < 0
+                        || step.ageMs(each.value().transactionStartTimestampMs()) > filter.durationFilter())
+                .map(each -> new ListTransactionsResponse.TransactionState(
+                        each.id(), each.producer().id(), each.state().title()))
+                .toList();
+    }
+
+    private void scheduleExpiry(Step step) {
+        step.setTimer(this, settings.expiryIntervalMs(), later -> {
+            for (Transaction each : List.copyOf(table.all())) {
+                boolean idle =
+                        each.state() == TransactionState.EMPTY || each.state().isComplete();
+                if (idle && later.ageMs(each.value().transactionLastUpdateTimestampMs()) >= settings.idExpirationMs()) {
+                    table.delete(later, each.id());
+                    bumps.record(each.id(), null);
+                }
+            }
+            scheduleExpiry(later);
+        });
+    }
+}

@@ -1,0 +1,60 @@
+package io.brooklet.coordinator.transaction;
+
+import io.brooklet.wire.MalformedException;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Where a transactional id stands.  */
+enum TransactionState {
+    EMPTY(0, "Empty"),
+    ONGOING(1, "Ongoing"),
+    PREPARE_COMMIT(2, "PrepareCommit"),
+    PREPARE_ABORT(3, "PrepareAbort"),
+    COMPLETE_COMMIT(4, "CompleteCommit"),
+    COMPLETE_ABORT(5, "CompleteAbort");
+
+    /** Kafka has these for moments within an operation, and never stores them. A filter may still name them. */
+    private static final Set<String> PASSING_TITLES = Set.of("Dead", "PrepareEpochFence");
+
+    private final byte stored;
+    private final String title;
+
+    TransactionState(int stored, String title) {
+        this.stored = (byte) stored;
+        this.title = title;
+    }
+
+    static TransactionState of(byte stored) {
+        for (TransactionState state : values()) {
+            if (state.stored == stored) {
+                return state;
+            }
+        }
+        throw new MalformedException("a transaction has the unknown state " + stored);
+    }
+
+    static boolean isTitle(String title) {
+        return PASSING_TITLES.contains(title) || Stream.of(values()).anyMatch(state -> state.title.equals(title));
+    }
+
+    byte stored() {
+        return stored;
+    }
+
+    String title() {
+        return title;
+    }
+
+    /** Whether the outcome is decided, and markers may still be missing. */
+    boolean isPrepared() {
+        return this == PREPARE_COMMIT || this == PREPARE_ABORT;
+    }
+
+    boolean isComplete() {
+        return this == COMPLETE_COMMIT || this == COMPLETE_ABORT;
+    }
+
+    boolean isCommit() {
+        return this == PREPARE_COMMIT || this == COMPLETE_COMMIT;
+    }
+}

@@ -1,0 +1,50 @@
+package io.brooklet.coordinator.transaction;
+
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.wire.stored.TransactionLogKey;
+import io.brooklet.wire.stored.TransactionLogValue;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The transactional ids of one shard. */
+final class TransactionTable {
+    private final Map<String, Transaction> byId = new HashMap<>();
+
+    void replay(StoredRecord record) {
+        if (record.type() != TransactionLogKey.KEY) {
+            throw record.unknownType();
+        }
+        String id = record.readKey(TransactionLogKey::read).transactionalId();
+        TransactionLogValue value = record.readValue(TransactionLogValue.NEWEST_VERSION, TransactionLogValue::read);
+        if (value == null) {
+            byId.remove(id);
+        } else {
+            TransactionState.of(value.transactionStatus());
+            byId.put(id, new Transaction(id, value));
+        }
+    }
+
+    @Nullable
+    Transaction get(String id) {
+        return byId.get(id);
+    }
+
+    Collection<Transaction> all() {
+        return byId.values();
+    }
+
+    void store(Step step, Transaction changed) {
+        step.append(StoredRecord.of(
+                TransactionLogKey.KEY,
+                new TransactionLogKey(changed.id()),
+                TransactionLogValue.NEWEST_VERSION,
+                changed.value().withTransactionLastUpdateTimestampMs(step.nowMs())));
+    }
+
+    void delete(Step step, String id) {
+        step.append(StoredRecord.tombstone(TransactionLogKey.KEY, new TransactionLogKey(id)));
+    }
+}

@@ -1,0 +1,79 @@
+package io.brooklet.server;
+
+import io.brooklet.coordinator.metadata.MetadataMachine.Shape;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.shard.ShardLog;
+import io.brooklet.server.partition.HostedTopic;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.partition.PartitionShardLog;
+import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.TopicSetting;
+import io.brooklet.server.topic.Controller;
+import io.brooklet.time.Clock;
+import io.brooklet.wire.Result;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The topics that the coordinators keep their state in. They exist before the first client is served. */
+record InternalTopics(Partitions partitions, BrokerSettings settings) {
+    static final Spec OFFSETS = new Spec(
+            Topic.CONSUMER_OFFSETS,
+            "producer",
+            BrokerSetting.OFFSETS_TOPIC_NUM_PARTITIONS,
+            BrokerSetting.OFFSETS_TOPIC_SEGMENT_BYTES);
+    static final Spec TRANSACTIONS = new Spec(
+            Topic.TRANSACTION_STATE,
+            "uncompressed",
+            BrokerSetting.TRANSACTION_STATE_LOG_NUM_PARTITIONS,
+            BrokerSetting.TRANSACTION_STATE_LOG_SEGMENT_BYTES);
+
+    private static final Logger LOG = LoggerFactory.getLogger(InternalTopics.class);
+
+    /** One of them, and the settings that shape it. */
+    record Spec(String name, String compression, BrokerSetting partitionCount, BrokerSetting segmentBytes) {}
+
+    /** They are created together, since each change to the topics costs a sync. */
+    void createMissing(Controller controller) {
+        var missing = new ArrayList<Controller.NewTopic>();
+        for (Spec spec : List.of(OFFSETS, TRANSACTIONS)) {
+            if (partitions.topic(spec.name) == null) {
+                var shape = new Shape(
+                        settings.integer(spec.partitionCount),
+                        Map.of(
+                                TopicSetting.CLEANUP_POLICY.key(),
+                                "compact",
+                                TopicSetting.COMPRESSION_TYPE.key(),
+                                spec.compression,
+                                TopicSetting.SEGMENT_BYTES.key(),
+                                Integer.toString(settings.integer(spec.segmentBytes))));
+                missing.add(new Controller.NewTopic(spec.name, Result.ok(shape), 1));
+            }
+        }
+        if (!missing.isEmpty()) {
+            controller.create(missing, false).join();
+        }
+    }
+
+    /** Keys are placed by the number of partitions, so the first start fixes it. */
+    List<ShardLog> logsOf(Spec spec, Clock clock) throws IOException {
+        if (!(partitions.find(spec.name) instanceof Result.Ok<HostedTopic> hosted)) {
+            throw new IOException(
+                    "The data folder cannot be written to: make room on its disk, or choose another with --data-dir.");
+        }
+        int actual = hosted.value().topic().partitionCount();
+        if (actual != settings.integer(spec.partitionCount) && settings.isGiven(spec.partitionCount)) {
+            LOG.warn("{} has no effect: this data folder was started with {}.", spec.partitionCount.key(), actual);
+        }
+        var logs = new ArrayList<ShardLog>();
+        for (Result<Partition> partition : hosted.value().partitions()) {
+            logs.add(new PartitionShardLog(partition, clock));
+        }
+        return logs;
+    }
+}

@@ -1,0 +1,138 @@
+package io.brooklet.server.api.records;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.partition.Permit;
+import io.brooklet.storage.admission.BatchValidator;
+import io.brooklet.storage.admission.MessageSetValidator;
+import io.brooklet.storage.admission.Verdict;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.ProducerEpoch;
+import io.brooklet.wire.Records;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.api.ProduceRequest.PartitionProduceData;
+import io.brooklet.wire.api.ProduceResponse.BatchIndexAndErrorMessage;
+import io.brooklet.wire.api.ProduceResponse.PartitionProduceResponse;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.TimestampType;
+import io.brooklet.wire.compression.Compression;
+import io.brooklet.wire.legacy.LegacyMessage;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One partition's share of a Produce request, from its bytes to its part of the reply. One thread at a time uses it. */
+final class PartitionWrite {
+    private static final int FIRST_VERSION_WITH_ONLY_BATCHES = 3;
+    private static final int FIRST_VERSION_WITH_ZSTD = 7;
+    private static final int FIRST_VERSION_THAT_KNOWS_ABORTABLE = 11;
+
+    /** It is also the first that tries again after CONCURRENT_TRANSACTIONS. */
+    static final int FIRST_VERSION_THAT_ADDS_PARTITIONS = 12;
+
+    private final int version;
+    private final PartitionProduceData data;
+    private final Result<Partition> target;
+    private Verdict verdict = new Verdict.TooCostly();
+    private @Nullable Permit permit;
+
+    PartitionWrite(int version, PartitionProduceData data, Result<Partition> target) {
+        this.version = version;
+        this.data = data;
+        this.target = target;
+    }
+
+    /** Returns whether the batch could be judged within the budget. */
+    boolean validate(long nowMs, long budgetBytes) {
+        if (verdict instanceof Verdict.TooCostly) {
+            verdict = target.fold(
+                    partition -> judge(new BatchValidator(partition.log().config(), nowMs, budgetBytes)),
+                    failure -> new Verdict.Refused(failure, List.of()));
+        }
+        return !(verdict instanceof Verdict.TooCostly);
+    }
+
+    /** The producer, if the batch is valid and part of a transaction, so that it needs a permit. */
+    @Nullable
+    ProducerEpoch transactionalProducer() {
+        return verdict instanceof Verdict.Accepted accepted && accepted.batch().isTransactional()
+                ? new ProducerEpoch(
+                        accepted.batch().producerId(), accepted.batch().producerEpoch())
+                : null;
+    }
+
+    /** Only for a batch that was found valid. */
+    Partition partition() {
+        return ((Result.Ok<Partition>) target).value();
+    }
+
+    void permit(Result<Permit> granted) {
+        if (granted instanceof Result.Failed<Permit> refused) {
+            verdict = new Verdict.Refused(refused.failure(), List.of());
+        }
+        permit = granted.fold(given -> given, failure -> null);
+    }
+
+    CompletableFuture<PartitionProduceResponse> append() {
+        if (verdict instanceof Verdict.Accepted accepted) {
+            boolean appendTime = accepted.batch().timestampType() == TimestampType.LOG_APPEND_TIME;
+            return partition()
+                    .append(accepted.batch(), permit)
+                    .thenApply(result -> result.fold(
+                            appended -> response()
+                                    .withBaseOffset(appended.baseOffset())
+                                    .withLogAppendTimeMs(appendTime ? appended.maxTimestampMs() : -1),
+                            this::refusal));
+        }
+        var refused = (Verdict.Refused) verdict;
+        return completedFuture(refusal(refused.failure())
+                .withRecordErrors(refused.faults().stream()
+                        .map(fault -> new BatchIndexAndErrorMessage(
+                                fault.index(), fault.failure().message()))
+                        .toList()));
+    }
+
+    private Verdict judge(BatchValidator validator) {
+        ByteBuffer bytes = ((Records.InMemory) requireNonNullElse(data.records(), Records.EMPTY)).buffer();
+        if (version < FIRST_VERSION_WITH_ONLY_BATCHES && LegacyMessage.startsAt(bytes)) {
+            return new MessageSetValidator(validator).validate(bytes);
+        }
+        Verdict judged = validator.validate(bytes);
+        if (judged instanceof Verdict.Accepted
+                && version < FIRST_VERSION_WITH_ZSTD
+                && new RecordBatch(bytes).compression() == Compression.ZSTD) {
+            return new Verdict.Refused(ErrorCode.UNSUPPORTED_COMPRESSION_TYPE, "zstd needs version 7 of Produce.");
+        }
+        return judged;
+    }
+
+    private PartitionProduceResponse refusal(Failure failure) {
+        return response()
+                .withBaseOffset(-1)
+                .withErrorCode(forClient(failure.code()))
+                .withErrorMessage(failure.message());
+    }
+
+    /** A producer gives up on a code that is newer than it is, so it gets an older one that it treats alike. */
+    private ErrorCode forClient(ErrorCode error) {
+        return switch (error) {
+            case KAFKA_STORAGE_ERROR ->
+                version < FIRST_VERSION_WITH_ONLY_BATCHES ? ErrorCode.NOT_LEADER_OR_FOLLOWER : error;
+            case TRANSACTION_ABORTABLE ->
+                version < FIRST_VERSION_THAT_KNOWS_ABORTABLE ? ErrorCode.INVALID_TXN_STATE : error;
+            case CONCURRENT_TRANSACTIONS ->
+                version < FIRST_VERSION_THAT_ADDS_PARTITIONS ? ErrorCode.NOT_ENOUGH_REPLICAS : error;
+            default -> error;
+        };
+    }
+
+    private PartitionProduceResponse response() {
+        long startOffset =
+                target instanceof Result.Ok<Partition> open ? open.value().log().startOffset() : -1;
+        return PartitionProduceResponse.DEFAULT.withIndex(data.index()).withLogStartOffset(startOffset);
+    }
+}

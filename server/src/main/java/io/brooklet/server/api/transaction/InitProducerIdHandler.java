@@ -1,0 +1,41 @@
+package io.brooklet.server.api.transaction;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.coordinator.transaction.TransactionCoordinator;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.server.topic.Controller;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.api.InitProducerIdRequest;
+import io.brooklet.wire.api.InitProducerIdResponse;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * InitProducerId, versions 0 to 5. If the id has a transaction open, the answer waits for its abort, where Kafka says
+ * CONCURRENT_TRANSACTIONS meanwhile.
+ */
+public record InitProducerIdHandler(Controller controller, TransactionCoordinator transactions)
+        implements Handler<InitProducerIdRequest> {
+    private static final InitProducerIdResponse REFUSAL = InitProducerIdResponse.DEFAULT.withProducerEpoch((short) -1);
+
+    @Override
+    public CompletableFuture<InitProducerIdResponse> handle(Request request, InitProducerIdRequest init) {
+        if ((init.producerId() == -1) != (init.producerEpoch() == -1)) {
+            return completedFuture(REFUSAL.withErrorCode(ErrorCode.INVALID_REQUEST));
+        }
+        String transactionalId = init.transactionalId();
+        if (transactionalId != null) {
+            return transactions
+                    .init(transactionalId, init)
+                    .thenApply(response ->
+                            response.withErrorCode(Fencing.inInitProducerId(response.errorCode(), request)));
+        }
+        // Of the errors that producers expect here, this is the one after which they try again.
+        return controller
+                .newProducerId()
+                .thenApply(result -> result.fold(
+                        InitProducerIdResponse.DEFAULT::withProducerId,
+                        failure -> REFUSAL.withErrorCode(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS)));
+    }
+}

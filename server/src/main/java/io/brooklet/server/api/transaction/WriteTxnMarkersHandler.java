@@ -1,0 +1,51 @@
+package io.brooklet.server.api.transaction;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.coordinator.transaction.Participants;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.time.Futures;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.WriteTxnMarkersRequest;
+import io.brooklet.wire.api.WriteTxnMarkersRequest.WritableTxnMarker;
+import io.brooklet.wire.api.WriteTxnMarkersResponse;
+import io.brooklet.wire.api.WriteTxnMarkersResponse.WritableTxnMarkerTopicResult;
+import io.brooklet.wire.batch.TransactionMarker;
+import java.util.concurrent.CompletableFuture;
+
+/** WriteTxnMarkers, versions 1 and 2, with which an administrator aborts a hanging transaction. The coordinator is not told. */
+public record WriteTxnMarkersHandler(Participants participants) implements Handler<WriteTxnMarkersRequest> {
+    private static final byte FIRST_TRANSACTION_VERSION_THAT_RAISES_THE_EPOCH = 2;
+
+    @Override
+    public CompletableFuture<WriteTxnMarkersResponse> handle(Request request, WriteTxnMarkersRequest write) {
+        return Futures.all(
+                        write.markers(),
+                        wanted -> Futures.all(wanted.topics(), topic -> write(wanted, topic))
+                                .thenApply(topics -> new WriteTxnMarkersResponse.WritableTxnMarkerResult(
+                                        wanted.producerId(), topics)))
+                .thenApply(WriteTxnMarkersResponse::new);
+    }
+
+    private CompletableFuture<WritableTxnMarkerTopicResult> write(
+            WritableTxnMarker wanted, WriteTxnMarkersRequest.WritableTxnMarkerTopic topic) {
+        return Futures.all(
+                        topic.partitionIndexes(),
+                        index -> write(wanted, new TopicPartition(topic.name(), index))
+                                .thenApply(error ->
+                                        new WriteTxnMarkersResponse.WritableTxnMarkerPartitionResult(index, error)))
+                .thenApply(results -> new WritableTxnMarkerTopicResult(topic.name(), results));
+    }
+
+    private CompletableFuture<ErrorCode> write(WritableTxnMarker wanted, TopicPartition partition) {
+        if (wanted.producerId() < 0 || wanted.producerEpoch() < 0) {
+            return completedFuture(ErrorCode.INVALID_REQUEST);
+        }
+        var marker = new TransactionMarker(
+                wanted.producerId(), wanted.producerEpoch(), wanted.transactionResult(), wanted.coordinatorEpoch());
+        return participants.writeMarker(
+                partition, marker, wanted.transactionVersion() >= FIRST_TRANSACTION_VERSION_THAT_RAISES_THE_EPOCH);
+    }
+}
