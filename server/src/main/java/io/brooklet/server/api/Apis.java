@@ -11,6 +11,7 @@ import io.brooklet.server.api.admin.CreatePartitionsHandler;
 import io.brooklet.server.api.admin.CreateTopicsHandler;
 import io.brooklet.server.api.admin.DeleteRecordsHandler;
 import io.brooklet.server.api.admin.DeleteTopicsHandler;
+import io.brooklet.server.api.admin.DescribeAclsHandler;
 import io.brooklet.server.api.admin.DescribeConfigsHandler;
 import io.brooklet.server.api.admin.DescribeLogDirsHandler;
 import io.brooklet.server.api.admin.IncrementalAlterConfigsHandler;
@@ -116,6 +117,7 @@ public record Apis(
             case ALTER_CONFIGS -> new AlterConfigsHandler(new ConfigChanges(controller, settings));
             case INCREMENTAL_ALTER_CONFIGS ->
                 new IncrementalAlterConfigsHandler(new ConfigChanges(controller, settings));
+            case DESCRIBE_ACLS -> new DescribeAclsHandler();
             case DELETE_RECORDS -> new DeleteRecordsHandler(partitions);
             case DESCRIBE_LOG_DIRS -> new DescribeLogDirsHandler(partitions, logDirs, worker);
             case FIND_COORDINATOR -> new FindCoordinatorHandler(cluster, groups, transactions);

@@ -81,9 +81,10 @@ public final class SocketServer implements AutoCloseable {
         sockets.forEach(socket -> socket.config().setAutoRead(true));
     }
 
-    /** Closes the listeners and every connection. */
+    /** Closes the listeners, so that no client is handed to a thread that has stopped, and then every connection. */
     @Override
     public void close() {
+        sockets.forEach(socket -> socket.close().awaitUninterruptibly(STOP_TIMEOUT_SECONDS, TimeUnit.SECONDS));
         if (!loops.shutdownGracefully(0, STOP_TIMEOUT_SECONDS, TimeUnit.SECONDS)
                 .awaitUninterruptibly(2L * STOP_TIMEOUT_SECONDS, TimeUnit.SECONDS)) {
             LOG.warn("The network threads did not stop in time.");
