@@ -13,10 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
-import org.apache.kafka.common.message.OffsetDeleteRequestData;
-import org.apache.kafka.common.message.OffsetDeleteRequestData.OffsetDeleteRequestPartition;
-import org.apache.kafka.common.message.OffsetDeleteRequestData.OffsetDeleteRequestTopic;
-import org.apache.kafka.common.message.OffsetDeleteResponseData;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.BeforeEach;
@@ -148,27 +144,18 @@ class CommittedOffsetsIT extends Scenario {
 
     @Test
     void offsetsAreDeletedOnlyFromAKnownGroupWhoseSubscriptionsCanBeRead() {
-        assertError(deleteOffset(0).errorCode(), Errors.GROUP_ID_NOT_FOUND);
+        assertError(group.deleteOffset(topic, 0).errorCode(), Errors.GROUP_ID_NOT_FOUND);
 
         var member = newMember(group).settleAlone();
         member.commit(topic, 1);
-        assertError(deleteOffset(0).errorCode(), Errors.NON_EMPTY_GROUP);
+        assertError(group.deleteOffset(topic, 0).errorCode(), Errors.NON_EMPTY_GROUP);
 
         member.leave(5);
         assertError(
-                deleteOffset(7).topics().find(topic.name()).partitions().find(7).errorCode(),
+                group.deleteOffset(topic, 7).topics().find(topic.name()).partitions().find(7).errorCode(),
                 Errors.UNKNOWN_TOPIC_OR_PARTITION);
         assertError(
-                deleteOffset(0).topics().find(topic.name()).partitions().find(0).errorCode(), Errors.NONE);
+                group.deleteOffset(topic, 0).topics().find(topic.name()).partitions().find(0).errorCode(), Errors.NONE);
         assertThat(group.allCommitted(9)).isEmpty();
-    }
-
-    private OffsetDeleteResponseData deleteOffset(int partition) {
-        var request = new OffsetDeleteRequestData().setGroupId(group.id());
-        request.topics()
-                .add(new OffsetDeleteRequestTopic()
-                        .setName(topic.name())
-                        .setPartitions(List.of(new OffsetDeleteRequestPartition().setPartitionIndex(partition))));
-        return wire.call(request, 0, OffsetDeleteResponseData.class);
     }
 }

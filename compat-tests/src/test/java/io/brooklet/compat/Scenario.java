@@ -1,5 +1,9 @@
 package io.brooklet.compat;
 
+import io.brooklet.compat.fixture.RawTransactionalId;
+import io.brooklet.compat.fixture.TransactionProtocol;
+import io.brooklet.compat.fixture.Transactor;
+
 import static io.brooklet.compat.fixture.ErrorCodes.assertError;
 import static io.brooklet.compat.fixture.Names.unique;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -112,6 +116,15 @@ abstract class Scenario {
 
     final RawMember newMember(RawGroup group) {
         return new RawMember(connect(), group.id());
+    }
+
+    final RawTransactionalId newTransactionalId() {
+        RawTransactionalId.awaitCoordinator(wire);
+        return new RawTransactionalId(wire, unique("transactional"));
+    }
+
+    final Transactor newTransactor(TransactionProtocol protocol) {
+        return new Transactor(protocol, newTransactionalId().start());
     }
 
     final long newProducerId() {
