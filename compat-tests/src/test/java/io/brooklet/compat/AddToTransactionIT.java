@@ -1,5 +1,8 @@
 package io.brooklet.compat;
 
+import static io.brooklet.compat.fixture.Names.unique;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.RawProducer;
 import io.brooklet.compat.fixture.Versions;
@@ -9,8 +12,6 @@ import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static io.brooklet.compat.fixture.Names.unique;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** AddPartitionsToTxn and AddOffsetsToTxn. */
 class AddToTransactionIT extends TransactionScenario {

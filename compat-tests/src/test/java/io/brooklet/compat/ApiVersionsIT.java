@@ -2,6 +2,7 @@ package io.brooklet.compat;
 
 import static io.brooklet.compat.fixture.ErrorCodes.assertError;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.brooklet.compat.fixture.RawTopics;
 import io.brooklet.compat.fixture.Versions;
@@ -26,6 +27,14 @@ class ApiVersionsIT extends Scenario {
             ApiKeys.LIST_OFFSETS,
             ApiKeys.OFFSET_FOR_LEADER_EPOCH,
             ApiKeys.INIT_PRODUCER_ID,
+            ApiKeys.ADD_PARTITIONS_TO_TXN,
+            ApiKeys.ADD_OFFSETS_TO_TXN,
+            ApiKeys.END_TXN,
+            ApiKeys.WRITE_TXN_MARKERS,
+            ApiKeys.TXN_OFFSET_COMMIT,
+            ApiKeys.DESCRIBE_PRODUCERS,
+            ApiKeys.DESCRIBE_TRANSACTIONS,
+            ApiKeys.LIST_TRANSACTIONS,
             ApiKeys.FIND_COORDINATOR,
             ApiKeys.JOIN_GROUP,
             ApiKeys.SYNC_GROUP,
@@ -56,6 +65,27 @@ class ApiVersionsIT extends Scenario {
             assertThat(range.minVersion()).isBetween((short) 0, api.oldestVersion());
             assertThat(range.maxVersion()).isEqualTo(api.latestVersion(false));
         });
+    }
+
+    @ParameterizedTest
+    @Versions(value = ApiKeys.API_VERSIONS, from = 3)
+    void theSecondTransactionProtocolIsFinalized(int version) {
+        var reply = wire.call(request(), version, ApiVersionsResponseData.class);
+
+        assertThat(reply.finalizedFeaturesEpoch()).isNotNegative();
+        assertThat(reply.finalizedFeatures())
+                .extracting(f -> f.name(), f -> (int) f.minVersionLevel(), f -> (int) f.maxVersionLevel())
+                .contains(tuple("transaction.version", 2, 2));
+    }
+
+    /** Clients that stop at version 3 throw on a feature whose lowest level is 0. */
+    @Test
+    void aFeatureThatCanBeOffIsListedAsSupportedOnlyFromVersionFour() {
+        assertThat(wire.call(request(), 3, ApiVersionsResponseData.class).supportedFeatures())
+                .noneMatch(feature -> feature.minVersion() == 0);
+        assertThat(wire.call(request(), 4, ApiVersionsResponseData.class).supportedFeatures())
+                .extracting(f -> f.name(), f -> (int) f.maxVersion())
+                .contains(tuple("transaction.version", 2));
     }
 
     /** Before 2.11.1, librdkafka silently stops compressing otherwise. */

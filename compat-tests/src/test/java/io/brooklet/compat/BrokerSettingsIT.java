@@ -29,7 +29,19 @@ class BrokerSettingsIT extends OwnBrokerScenario {
                 "message.max.bytes",
                 "2000",
                 "socket.request.max.bytes",
-                "100000");
+                "100000",
+                "transaction.max.timeout.ms",
+                "5000");
+    }
+
+    @Test
+    void theLongestTransactionTimeoutIsASetting() {
+        var id = newTransactionalId();
+
+        assertThat(id.init(5, id.initRequest().setTransactionTimeoutMs(5001)).error())
+                .isEqualTo(Errors.INVALID_TRANSACTION_TIMEOUT);
+        assertThat(id.init(5, id.initRequest().setTransactionTimeoutMs(5000)).error())
+                .isEqualTo(Errors.NONE);
     }
 
     @Test

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.compat.fixture.Brokers;
+import io.brooklet.compat.fixture.RawTopics;
+import io.brooklet.compat.fixture.RawTransactionalId;
 import io.brooklet.compat.harness.BrokerKind;
 import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.BrookletLauncher;
@@ -50,6 +52,15 @@ class BrookletProcessIT {
                 "--ephemeral",
                 "--override",
                 "num.partitions=x");
+    }
+
+    @Test
+    void theTransactionCoordinatorAndItsTopicAreThereBeforeAnyoneAsks() {
+        try (WireClient wire = broker.connect()) {
+            assertThat(new RawTopics(wire).describe("__transaction_state").partitions())
+                    .hasSize(1);
+            assertThat(new RawTransactionalId(wire, "first").start().epoch()).isZero();
+        }
     }
 
     @Test

@@ -152,10 +152,21 @@ class CommittedOffsetsIT extends Scenario {
 
         member.leave(5);
         assertError(
-                group.deleteOffset(topic, 7).topics().find(topic.name()).partitions().find(7).errorCode(),
+                group.deleteOffset(topic, 7)
+                        .topics()
+                        .find(topic.name())
+                        .partitions()
+                        .find(7)
+                        .errorCode(),
                 Errors.UNKNOWN_TOPIC_OR_PARTITION);
         assertError(
-                group.deleteOffset(topic, 0).topics().find(topic.name()).partitions().find(0).errorCode(), Errors.NONE);
+                group.deleteOffset(topic, 0)
+                        .topics()
+                        .find(topic.name())
+                        .partitions()
+                        .find(0)
+                        .errorCode(),
+                Errors.NONE);
         assertThat(group.allCommitted(9)).isEmpty();
     }
 }

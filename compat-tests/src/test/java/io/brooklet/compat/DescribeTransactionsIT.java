@@ -1,5 +1,11 @@
 package io.brooklet.compat;
 
+import static io.brooklet.compat.fixture.ErrorCodes.assertError;
+import static io.brooklet.compat.fixture.Names.unique;
+import static io.brooklet.compat.fixture.Waiting.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import io.brooklet.compat.fixture.Batches;
 import io.brooklet.compat.fixture.RawConfigs;
 import io.brooklet.compat.fixture.RawPartition;
@@ -13,8 +19,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.kafka.common.message.DescribeProducersResponseData.ProducerState;
 import org.apache.kafka.common.message.DescribeTransactionsRequestData;
-import org.apache.kafka.common.message.DescribeTransactionsResponseData.TransactionState;
 import org.apache.kafka.common.message.DescribeTransactionsResponseData;
+import org.apache.kafka.common.message.DescribeTransactionsResponseData.TransactionState;
 import org.apache.kafka.common.message.ListTransactionsRequestData;
 import org.apache.kafka.common.message.ListTransactionsResponseData;
 import org.apache.kafka.common.protocol.ApiKeys;
@@ -22,11 +28,6 @@ import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static io.brooklet.compat.fixture.ErrorCodes.assertError;
-import static io.brooklet.compat.fixture.Names.unique;
-import static io.brooklet.compat.fixture.Waiting.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 
 /** DescribeTransactions, ListTransactions and DescribeProducers. */
 class DescribeTransactionsIT extends TransactionScenario {
@@ -100,13 +101,15 @@ class DescribeTransactionsIT extends TransactionScenario {
         producer.add(anyPartition());
 
         assertThat(list(1, of(producer).setDurationFilter(3_600_000))).isEmpty();
-        eventually().untilAsserted(() -> assertThat(list(1, of(producer).setDurationFilter(1)))
-                .containsExactly(producer.name()));
+        eventually()
+                .untilAsserted(() ->
+                        assertThat(list(1, of(producer).setDurationFilter(1))).containsExactly(producer.name()));
     }
 
     @Test
     void aPatternMustMatchTheWholeIdAndAnEmptyOneMatchesAll() {
-        assertThat(list(2, of(producer).setTransactionalIdPattern("trans[a-z]+-\\d+"))).containsExactly(producer.name());
+        assertThat(list(2, of(producer).setTransactionalIdPattern("trans[a-z]+-\\d+")))
+                .containsExactly(producer.name());
         assertThat(list(2, of(producer).setTransactionalIdPattern("trans"))).isEmpty();
         assertThat(list(2, of(producer).setTransactionalIdPattern(""))).containsExactly(producer.name());
     }
@@ -127,7 +130,8 @@ class DescribeTransactionsIT extends TransactionScenario {
         partition.append(Batches.of("no producer"));
         assertThat(partition.transactions().producers()).isEmpty();
 
-        var transactor = new Transactor(protocol, producer).write(partition, "a").write(partition, "b");
+        var transactor =
+                new Transactor(protocol, producer).write(partition, "a").write(partition, "b");
         var open = new ProducerState()
                 .setProducerId(producer.id())
                 .setProducerEpoch(2)
@@ -164,7 +168,8 @@ class DescribeTransactionsIT extends TransactionScenario {
         var invalid = new RawPartition(wire, new Topic("a b", Topic.unknown().id()), 0);
 
         assertThat(List.of(unknownPartition(), anyPartition().sibling(7), invalid))
-                .extracting(p -> Errors.forCode(p.transactions().describeProducers().errorCode()))
+                .extracting(
+                        p -> Errors.forCode(p.transactions().describeProducers().errorCode()))
                 .containsExactly(
                         Errors.UNKNOWN_TOPIC_OR_PARTITION,
                         Errors.UNKNOWN_TOPIC_OR_PARTITION,

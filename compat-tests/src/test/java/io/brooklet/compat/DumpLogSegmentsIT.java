@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.compat.fixture.Batches;
 import io.brooklet.compat.fixture.Clients;
+import io.brooklet.compat.fixture.RawGroup;
 import io.brooklet.compat.fixture.RawPartition;
+import io.brooklet.compat.fixture.RawProducer;
+import io.brooklet.compat.fixture.RawTransactionalId;
+import io.brooklet.compat.fixture.TransactionProtocol;
 import io.brooklet.compat.harness.ClassPath;
 import io.brooklet.compat.harness.ToolRun;
 import java.nio.file.Files;
@@ -33,6 +37,7 @@ class DumpLogSegmentsIT extends OwnBrokerScenario {
             Pattern.compile("Non-consecutive offsets in .*040\\.log\\s+-1 is followed by 40");
 
     private long producer;
+    private RawProducer transactional;
 
     @BeforeParameterizedClassInvocation
     void writeFiles() throws Exception {
@@ -56,8 +61,20 @@ class DumpLogSegmentsIT extends OwnBrokerScenario {
             Clients.read(consumer, 1);
             consumer.commitSync(Map.of(partition.topicPartition(), new OffsetAndMetadata(17, "bookmark")));
         }
+        writeTransactions();
         closeConnections();
         broker.stop();
+    }
+
+    private void writeTransactions() {
+        var partition = new RawPartition(wire, topics.create("marked", 1, Map.of()), 0);
+        var transactor = newTransactor(TransactionProtocol.V2);
+        transactor
+                .write(partition, "a")
+                .sendOffset(new RawGroup(wire, "processors"), partition, 1)
+                .commit();
+        transactor.write(partition, "b").write(partition, "c").abort();
+        transactional = transactor.write(partition, "d").producer();
     }
 
     /** The tests read only files, and the broker is no longer there to connect to. */
@@ -132,17 +149,61 @@ class DumpLogSegmentsIT extends OwnBrokerScenario {
                                 "\"protocolType\":\"consumer\"",
                                 "\"protocol\":\"range\"",
                                 "\"clientId\":\"reader\""));
+        assertThat(dump.lines())
+                .as("an offset sent in a transaction")
+                .containsSubsequence(
+                        lineWith(dump, "producerId: " + transactional.id() + " ", "isTransactional: true"),
+                        lineWith(dump, "\"group\":\"processors\"", "\"offset\":1,"),
+                        lineWith(dump, "endTxnMarker: COMMIT"));
         assertThat(dump).doesNotContainIgnoringCase("error").doesNotContainIgnoringCase("unknown");
     }
 
-    private String dump(String partition, String suffix, String... options) throws Exception {
+    @Test
+    void markersTheAbortedIndexAndTheOpenTransactionsSnapshotDecode() throws Exception {
+        String dump = dump("marked-0", ".log|.txnindex|.snapshot", "--deep-iteration");
+
+        assertThat(all("endTxnMarker: (\\w+) coordinatorEpoch: 0", dump)).containsExactly("COMMIT", "ABORT");
+        assertThat(all("version: 0 (producerId: .*)", dump))
+                .containsExactly(
+                        "producerId: " + transactional.id() + " firstOffset: 2 lastOffset: 4 lastStableOffset: 5");
+        assertThat(lineWith(dump, "currentTxnFirstOffset: OptionalLong[5]"))
+                .contains("producerId: " + transactional.id() + " ", "producerEpoch: 2 ", "coordinatorEpoch: 0 ");
+    }
+
+    @Test
+    void theTransactionStateTopicDecodes() throws Exception {
+        String dump = dump("__transaction_state-0", ".log", "--transaction-log-decoder");
+
+        assertThat(all("\"transactionStatus\":\"(\\w+)", dump))
+                .containsSubsequence(
+                        "Empty", "Ongoing", "PrepareCommit", "CompleteCommit", "PrepareAbort", "CompleteAbort");
+        assertThat(dump.lines())
+                .last()
+                .asString()
+                .contains(
+                        "\"transactionalId\":\"" + transactional.name() + "\"",
+                        "\"producerId\":" + transactional.id() + ",",
+                        "\"producerEpoch\":2,",
+                        "\"transactionTimeoutMs\":" + RawTransactionalId.TIMEOUT_MS,
+                        "{\"topic\":\"marked\",\"partitionIds\":[0]}");
+        assertThat(dump).doesNotContainIgnoringCase("error").doesNotContainIgnoringCase("unknown");
+    }
+
+    private static String lineWith(String text, String... parts) {
+        return text.lines()
+                .filter(line -> Stream.of(parts).allMatch(line::contains))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("No line has " + List.of(parts) + " in:\n" + text));
+    }
+
+    private String dump(String partition, String suffixes, String... options) throws Exception {
         List<String> arguments = new ArrayList<>(List.of(options));
         try (Stream<Path> files = Files.list(broker.dataFolder().resolve(partition))) {
             List<String> names = files.map(Path::toString)
-                    .filter(name -> name.endsWith(suffix))
+                    .filter(name -> Stream.of(suffixes.split("\\|", -1)).anyMatch(name::endsWith))
                     .sorted()
                     .toList();
-            assertThat(names).as("%s files of %s", suffix, partition).isNotEmpty();
+            assertThat(names).as("%s files of %s", suffixes, partition).isNotEmpty();
             arguments.addAll(List.of("--files", String.join(",", names)));
         }
         ToolRun run = ClassPath.KAFKA.run("org.apache.kafka.tools.DumpLogSegments", arguments.toArray(String[]::new));

@@ -1,9 +1,14 @@
 package io.brooklet.compat;
 
+import static io.brooklet.compat.fixture.Names.unique;
+import static io.brooklet.compat.fixture.Waiting.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import io.brooklet.compat.fixture.PartitionTransactions.Marker;
 import io.brooklet.compat.fixture.RawPartition;
-import io.brooklet.compat.fixture.RawProducer.Answer;
 import io.brooklet.compat.fixture.RawProducer;
+import io.brooklet.compat.fixture.RawProducer.Answer;
 import io.brooklet.compat.fixture.TransactionProtocol;
 import io.brooklet.compat.fixture.Transactor;
 import io.brooklet.compat.fixture.Versions;
@@ -20,10 +25,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static io.brooklet.compat.fixture.Names.unique;
-import static io.brooklet.compat.fixture.Waiting.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 
 /** EndTxn in each state of a transaction, and the markers that it writes. */
 class EndTransactionIT extends TransactionScenario {
@@ -140,7 +141,9 @@ class EndTransactionIT extends TransactionScenario {
     void aTransactionCommitsThoughOneOfItsTopicsWasDeleted() throws Exception {
         var kept = newPartition();
         var deleted = newPartition();
-        var transactor = new Transactor(TransactionProtocol.V2, producer).write(deleted, "a").write(kept, "b");
+        var transactor = new Transactor(TransactionProtocol.V2, producer)
+                .write(deleted, "a")
+                .write(kept, "b");
         clients.admin().deleteTopics(List.of(deleted.topic().name())).all().get();
         topics.awaitGone(deleted.topic().name());
 

@@ -1,10 +1,13 @@
 package io.brooklet.compat;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import io.brooklet.compat.fixture.PartitionTransactions.Marker;
 import io.brooklet.compat.fixture.RawGroup.Committed;
 import io.brooklet.compat.fixture.RawPartition;
-import io.brooklet.compat.fixture.RawProducer.Answer;
 import io.brooklet.compat.fixture.RawProducer;
+import io.brooklet.compat.fixture.RawProducer.Answer;
 import io.brooklet.compat.fixture.TransactionProtocol;
 import io.brooklet.compat.fixture.Transactor;
 import io.brooklet.compat.harness.BrokerKind;
@@ -13,8 +16,6 @@ import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 
 /** A producer loses its open transaction to a successor, to its own bump, or to the timeout. */
 class FencingIT extends TransactionScenario {
@@ -78,7 +79,9 @@ class FencingIT extends TransactionScenario {
 
         assertThat(bumped).isEqualTo(producer.atEpoch(3));
         assertThat(producer.bump(5)).isEqualTo(producer.nextEpoch());
-        new Transactor(TransactionProtocol.ORIGINAL, bumped).write(partition, "again").commit();
+        new Transactor(TransactionProtocol.ORIGINAL, bumped)
+                .write(partition, "again")
+                .commit();
         assertThat(clients.readCommitted(partition)).containsExactly("again");
     }
 
@@ -138,7 +141,9 @@ class FencingIT extends TransactionScenario {
 
     @Test
     void theTimeoutOfAnEarlierProducersTransactionDoesNotEndALaterOne() {
-        transactionalId.start(transactionalId.initRequest().setTransactionTimeoutMs(SHORT_TIMEOUT_MS)).add(anyPartition());
+        transactionalId
+                .start(transactionalId.initRequest().setTransactionTimeoutMs(SHORT_TIMEOUT_MS))
+                .add(anyPartition());
         var later = transactionalId.start().add(anyPartition());
 
         transactionalId = newTransactionalId();

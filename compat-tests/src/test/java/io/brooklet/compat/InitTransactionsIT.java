@@ -1,7 +1,12 @@
 package io.brooklet.compat;
 
-import io.brooklet.compat.fixture.RawProducer.Answer;
+import static io.brooklet.compat.fixture.ErrorCodes.assertError;
+import static io.brooklet.compat.fixture.Names.unique;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import io.brooklet.compat.fixture.RawProducer;
+import io.brooklet.compat.fixture.RawProducer.Answer;
 import io.brooklet.compat.fixture.Versions;
 import java.util.List;
 import org.apache.kafka.common.protocol.ApiKeys;
@@ -9,10 +14,6 @@ import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static io.brooklet.compat.fixture.ErrorCodes.assertError;
-import static io.brooklet.compat.fixture.Names.unique;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 
 /** Finding the coordinator, and InitProducerId for a transactional id with no transaction open. */
 class InitTransactionsIT extends TransactionScenario {

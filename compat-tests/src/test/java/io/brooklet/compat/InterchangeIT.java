@@ -10,6 +10,9 @@ import io.brooklet.compat.fixture.KeyedLog;
 import io.brooklet.compat.fixture.PartitionFolder;
 import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.RawTopics;
+import io.brooklet.compat.fixture.RawTransactionalId;
+import io.brooklet.compat.fixture.TransactionProtocol;
+import io.brooklet.compat.fixture.Transactor;
 import io.brooklet.compat.harness.BrokerKind;
 import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.FreePorts;
@@ -38,7 +41,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class InterchangeIT {
     private static final String COMPACTED_BY = "compacted-by-";
-    private static final String ALL_SEGMENT_FILES = "\\d{20}\\.(log|index|timeindex|snapshot)";
+    private static final String TRANSACTIONS = "-transactions";
+    private static final String ALL_SEGMENT_FILES = "\\d{20}\\.(log|index|timeindex|txnindex|snapshot)";
+    private static final String LOGS = "\\d{20}\\.log";
     private static final String LOGS_BUT_THE_FIRST = "(?!0{20})\\d{20}\\.log";
     private static final long PRODUCER = 1000;
     private static final int RECORDS = 30;
@@ -78,6 +83,7 @@ class InterchangeIT {
         }
         for (Move move : moves()) {
             copy(move.from(), move.to(), move.topic(), move.whole() ? ALL_SEGMENT_FILES : LOGS_BUT_THE_FIRST);
+            copy(move.from(), move.to(), move.topic() + TRANSACTIONS, move.whole() ? ALL_SEGMENT_FILES : LOGS);
         }
         for (BrokerKind from : BrokerKind.values()) {
             copy(from, otherThan(from), COMPACTED_BY + from, ALL_SEGMENT_FILES);
@@ -95,8 +101,10 @@ class InterchangeIT {
     private void prepare(BrokerKind kind, RawTopics topics) {
         for (Move move : moves()) {
             var log = KeyedLog.create(topics, move.topic(), Map.of("index.interval.bytes", "1"));
+            var transactions = KeyedLog.create(topics, move.topic() + TRANSACTIONS, Map.of());
             if (move.from() == kind) {
                 writeASegmentInEachCodec(log);
+                writeTransactions(transactions);
             } else if (kind == BrokerKind.BROOKLET && move.whole()) {
                 // This target has a folder, a partition.metadata and a checkpoint. The other has none of them.
                 log.write("replaced=1");
@@ -108,6 +116,20 @@ class InterchangeIT {
         log.write("a=1").write("a=2", "b=1", "c=1");
         log.partition().append(log.idempotent(PRODUCER, 0, "a=3"));
         log.roll().write("a=4").write("c").roll().write("end=1").awaitOffsets(2L, 5L, 6L, 7L);
+    }
+
+    /** The aborted transaction spans two segments, and the last one stays open. */
+    private static void writeTransactions(KeyedLog log) {
+        WireClient wire = log.partition().wire();
+        RawTransactionalId.awaitCoordinator(wire);
+        var id = new RawTransactionalId(wire, log.partition().topic().name());
+        new Transactor(TransactionProtocol.ORIGINAL, id.start())
+                .write(log, "k=aborted")
+                .write(log.at(System.currentTimeMillis()), "k=aborted too")
+                .abort()
+                .write(log, "k=committed")
+                .commit()
+                .write(log, "k=open");
     }
 
     private static BrokerKind otherThan(BrokerKind kind) {
@@ -182,6 +204,20 @@ class InterchangeIT {
             var consumer = clients.consumer(Map.of());
             consumer.assign(List.of(partition.topicPartition()));
             assertThat(Clients.readValues(consumer, expected.size())).isEqualTo(expected);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("moves")
+    void abortedAndOpenTransactionsStayHidden(Move move) {
+        BrokerProcess broker = brokers.get(move.to());
+        try (WireClient wire = broker.connect();
+                Clients clients = new Clients(broker.address())) {
+            var partition = partition(wire, move.topic() + TRANSACTIONS);
+
+            assertThat(partition.endOffset()).isEqualTo(6);
+            assertThat(partition.transactions().stableOffset()).isEqualTo(5);
+            assertThat(clients.readCommitted(partition)).containsExactly("committed");
         }
     }
 

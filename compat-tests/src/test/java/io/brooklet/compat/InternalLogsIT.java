@@ -5,7 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.compat.fixture.Brokers;
 import io.brooklet.compat.fixture.Clients;
+import io.brooklet.compat.fixture.RawGroup;
+import io.brooklet.compat.fixture.RawGroup.Committed;
+import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.RawTopics;
+import io.brooklet.compat.fixture.RawTransactionalId;
+import io.brooklet.compat.fixture.Topic;
+import io.brooklet.compat.fixture.TransactionProtocol;
+import io.brooklet.compat.fixture.Transactor;
 import io.brooklet.compat.harness.BrokerKind;
 import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.FreePorts;
@@ -30,6 +37,7 @@ class InternalLogsIT {
     private static final ConfigResource TOPIC = new ConfigResource(ConfigResource.Type.TOPIC, "orders");
     private static final Map<String, String> SETTINGS = Map.of(
             "offsets.topic.segment.bytes", Integer.toString(SEGMENT_BYTES),
+            "transaction.state.log.segment.bytes", Integer.toString(SEGMENT_BYTES),
             "log.cleaner.backoff.ms", "50",
             "log.cleaner.threads", "2",
             "log.cleaner.io.max.bytes.per.second", "20000000");
@@ -55,12 +63,7 @@ class InternalLogsIT {
                             .get();
                 }
             }
-            for (String log : List.of("__consumer_offsets-0", "metadata")) {
-                eventually()
-                        .untilAsserted(
-                                () -> assertThat(sizeOf(broker.dataFolder().resolve(log)))
-                                        .isLessThan(SEGMENT_BYTES * 3L / 2));
-            }
+            awaitSmall(broker, "__consumer_offsets-0", "metadata");
 
             broker.kill();
             broker.start();
@@ -87,6 +90,53 @@ class InternalLogsIT {
                                 .value())
                         .endsWith("," + WRITES + ":0");
             }
+        }
+    }
+
+    @Test
+    void transactionsAndTheirOffsetsAreCompactedAndEachOutcomeSurvivesAKill() throws Exception {
+        try (BrokerProcess broker = Brokers.start(BrokerKind.BROOKLET, FreePorts.next(), SETTINGS)) {
+            Topic topic;
+            Transactor busy;
+            try (WireClient wire = broker.connect()) {
+                topic = new RawTopics(wire).create(2);
+                var partition = new RawPartition(wire, topic, 0);
+                var quiet = new RawGroup(wire, "quiet");
+                new Transactor(TransactionProtocol.ORIGINAL, new RawTransactionalId(wire, "quiet").start())
+                        .sendOffset(quiet, partition, 7)
+                        .commit()
+                        .sendOffset(quiet, partition, 8)
+                        .sendOffset(quiet, partition.sibling(1), 8)
+                        .abort();
+                busy = new Transactor(TransactionProtocol.V2, new RawTransactionalId(wire, PADDING).start());
+                for (int i = 1; i <= WRITES; i++) {
+                    busy.sendOffset(new RawGroup(wire, PADDING), partition, i).end(i % 2 == 1);
+                }
+                busy.sendOffset(new RawGroup(wire, PADDING), partition.sibling(1), 9);
+            }
+            awaitSmall(broker, "__consumer_offsets-0", "__transaction_state-0");
+
+            broker.kill();
+            broker.start();
+
+            try (WireClient wire = broker.connect()) {
+                var group = new RawGroup(wire, PADDING);
+                assertThat(new RawTransactionalId(wire, "quiet").state()).isEqualTo("CompleteAbort");
+                assertThat(new RawGroup(wire, "quiet").allStable(9))
+                        .extracting(Committed::offset)
+                        .containsExactly(7L);
+                assertThat(group.stable(9, new RawPartition(wire, topic, 1))).isEqualTo(Committed.unstable(1));
+                busy.moveTo(wire).commit();
+                assertThat(group.allStable(9)).extracting(Committed::offset).containsExactlyInAnyOrder(WRITES - 1L, 9L);
+            }
+        }
+    }
+
+    private static void awaitSmall(BrokerProcess broker, String... logs) {
+        for (String log : logs) {
+            eventually()
+                    .untilAsserted(() ->
+                            assertThat(sizeOf(broker.dataFolder().resolve(log))).isLessThan(SEGMENT_BYTES * 3L / 2));
         }
     }
 

@@ -11,10 +11,11 @@ import java.util.List;
 import org.apache.kafka.common.record.internal.CompressionType;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** kafka-python, told that the broker is an old release. It needs Python 3 and pip. */
+/** kafka-python, with transactions and when told that the broker is an old release. It needs Python 3 and pip. */
 @Tag("full")
 class KafkaPythonIT extends LegacyScenario {
     private static final String VERSION = "2.2.15";
@@ -57,5 +58,18 @@ class KafkaPythonIT extends LegacyScenario {
         assertThat(stored(partition))
                 .extracting(batch -> batch.compressionType().name)
                 .containsExactly("gzip", "none", "gzip");
+    }
+
+    @Test
+    void itCommitsAbortsAndReadsCommitted() throws Exception {
+        var partition = newOldPartition();
+        Path program = Checkout.root().resolve("compat-tests/src/test/programs/transactional_python_client.py");
+
+        String output = ToolRun.of(
+                        List.of("python3", program.toString(), LIBRARY.toString(), broker.address(), partition.topic()))
+                .outputOrThrow();
+
+        assertThat(output.lines()).containsExactly("0 first", "4 last");
+        awaitStableOffset(partition, 4);
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.brooklet.compat.fixture.Batches;
 import io.brooklet.compat.fixture.SampleText;
 import io.brooklet.compat.fixture.Topic;
+import io.brooklet.compat.fixture.TransactionProtocol;
 import io.brooklet.compat.harness.ToolRun;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,6 +84,23 @@ class KcatIT extends Scenario {
 
         assertThat(kcat("-C", "-t", partition.topic().name(), "-o", "s@" + (Batches.T0 + 15), "-e"))
                 .isEqualTo("at 20\nat 30\n");
+    }
+
+    @Test
+    void kcatTakesOverATransactionalIdCommitsAndReadsOnlyWhatIsCommitted(@TempDir Path folder) throws Exception {
+        var partition = newPartition();
+        String topic = partition.topic().name();
+        var id =
+                newTransactor(TransactionProtocol.V2).write(partition, "zombie").transactionalId();
+        Path lines = Files.writeString(folder.resolve("lines.txt"), "first\nsecond\n");
+
+        kcat("-P", "-t", topic, "-X", "transactional.id=" + id.name(), "-l", lines.toString());
+        id.awaitEnd(true);
+        newTransactor(TransactionProtocol.ORIGINAL).write(partition, "open");
+
+        assertThat(kcat("-C", "-t", topic, "-e")).isEqualTo("first\nsecond\n");
+        assertThat(kcat("-C", "-t", topic, "-e", "-X", "isolation.level=read_uncommitted"))
+                .isEqualTo("zombie\nfirst\nsecond\nopen\n");
     }
 
     private String kcat(String... arguments) throws Exception {

@@ -9,6 +9,7 @@ import io.brooklet.compat.fixture.Batches;
 import io.brooklet.compat.fixture.Brokers;
 import io.brooklet.compat.fixture.OldPartition;
 import io.brooklet.compat.fixture.OldWire;
+import io.brooklet.compat.fixture.RawGroup;
 import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.RawTopics;
 import io.brooklet.compat.fixture.Topic;
@@ -77,6 +78,15 @@ abstract class LegacyScenario extends Scenario {
     final List<RecordBatch> stored(OldPartition partition) {
         RawPartition modern = modern(partition);
         return Batches.in(modern.fetch(11, modern.fetchRequest(0)));
+    }
+
+    /** Waits for the offset that a transaction commits for the group that is named after the topic. */
+    final void awaitStableOffset(OldPartition partition, long offset) {
+        var group = new RawGroup(wire, partition.topic());
+        RawPartition modern = modern(partition);
+        eventually()
+                .untilAsserted(
+                        () -> assertThat(group.stable(7, modern).offset()).isEqualTo(offset));
     }
 
     private RawPartition modern(OldPartition partition) {

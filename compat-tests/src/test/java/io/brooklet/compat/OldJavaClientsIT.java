@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.brooklet.compat.fixture.Batches;
 import io.brooklet.compat.harness.Checkout;
 import io.brooklet.compat.harness.ClassPath;
+import java.nio.file.Path;
 import org.apache.kafka.common.record.internal.CompressionType;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -30,5 +33,19 @@ class OldJavaClientsIT extends LegacyScenario {
         assertThat(stored(partition))
                 .extracting(batch -> batch.compressionType().name)
                 .containsExactly("lz4", "none", "gzip", "snappy", "lz4");
+    }
+
+    @Test
+    @Tag("full")
+    void theFirstClientWithTransactionsCommitsAbortsAndReadsCommitted() throws Exception {
+        var partition = newOldPartition();
+        Path program = Checkout.root().resolve("compat-tests/src/test/programs/OldTransactionalClient.java");
+
+        String output = new ClassPath("clients-0.11")
+                .run(program.toString(), broker.address(), partition.topic())
+                .outputOrThrow();
+
+        assertThat(output.lines()).containsExactly("0 first", "4 last");
+        awaitStableOffset(partition, 4);
     }
 }

@@ -1,7 +1,11 @@
 package io.brooklet.compat;
 
-import io.brooklet.compat.fixture.RawGroup.Committed;
+import static io.brooklet.compat.fixture.ErrorCodes.assertError;
+import static io.brooklet.compat.fixture.Waiting.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.brooklet.compat.fixture.RawGroup;
+import io.brooklet.compat.fixture.RawGroup.Committed;
 import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.TransactionProtocol;
 import io.brooklet.compat.fixture.Transactor;
@@ -13,9 +17,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static io.brooklet.compat.fixture.ErrorCodes.assertError;
-import static io.brooklet.compat.fixture.Waiting.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A group's offsets while a transaction holds some of them, and after it ends. */
 class PendingOffsetsIT extends TransactionScenario {
@@ -61,7 +62,10 @@ class PendingOffsetsIT extends TransactionScenario {
     void aCommitPublishesTheLastOffsetSentAndAnAbortNone(TransactionProtocol protocol) {
         transactor = new Transactor(protocol, producer);
 
-        transactor.sendOffset(group, partition, 9).sendOffset(group, partition, 5).commit();
+        transactor
+                .sendOffset(group, partition, 9)
+                .sendOffset(group, partition, 5)
+                .commit();
         assertThat(stableOffset()).isEqualTo(5);
 
         transactor.sendOffset(group, partition, 6).abort();
@@ -75,7 +79,10 @@ class PendingOffsetsIT extends TransactionScenario {
     void oneTransactionCommitsForSeveralGroups() {
         var other = newGroup();
 
-        transactor.sendOffset(group, partition, 1).sendOffset(other, partition, 2).commit();
+        transactor
+                .sendOffset(group, partition, 1)
+                .sendOffset(other, partition, 2)
+                .commit();
 
         assertThat(stableOffset()).isEqualTo(1);
         assertThat(other.stable(9, partition).offset()).isEqualTo(2);
@@ -95,7 +102,9 @@ class PendingOffsetsIT extends TransactionScenario {
     @Test
     void ofTwoTransactionsTheOneThatWroteLaterWinsThoughItCommitsFirst() {
         transactor.sendOffset(group, partition, 10);
-        newTransactor(TransactionProtocol.ORIGINAL).sendOffset(group, partition, 8).commit();
+        newTransactor(TransactionProtocol.ORIGINAL)
+                .sendOffset(group, partition, 8)
+                .commit();
         assertThat(group.stable(9, partition)).isEqualTo(Committed.unstable(0));
 
         transactor.commit();

@@ -1,5 +1,11 @@
 package io.brooklet.compat;
 
+import static io.brooklet.compat.fixture.ErrorCodes.assertError;
+import static io.brooklet.compat.fixture.Names.unique;
+import static io.brooklet.compat.fixture.PartitionTransactions.aborted;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import io.brooklet.compat.fixture.Batches;
 import io.brooklet.compat.fixture.KeyedLog;
 import io.brooklet.compat.fixture.PartitionFolder;
@@ -13,8 +19,8 @@ import io.brooklet.compat.harness.WireClient;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.kafka.common.message.FetchResponseData.PartitionData;
 import org.apache.kafka.common.message.FetchResponseData;
+import org.apache.kafka.common.message.FetchResponseData.PartitionData;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.record.internal.CompressionType;
@@ -23,12 +29,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static io.brooklet.compat.fixture.ErrorCodes.assertError;
-import static io.brooklet.compat.fixture.Names.unique;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
-
-import static io.brooklet.compat.fixture.PartitionTransactions.aborted;
 
 /** The last stable offset and the list of aborted transactions, in Fetch and ListOffsets. */
 class ReadCommittedIT extends Scenario {
@@ -126,10 +126,16 @@ class ReadCommittedIT extends Scenario {
         var log = KeyedLog.create(topics, unique("topic"), Map.of("segment.bytes", "1048576"));
         String large = "k=" + "x".repeat(600_000);
         first.write(log, "k=long");
-        second.write(log, large).abort().write(log, large).abort().write(log, large).commit();
+        second.write(log, large)
+                .abort()
+                .write(log, large)
+                .abort()
+                .write(log, large)
+                .commit();
         first.abort();
 
-        var reply = log.partition().fetch(12, log.partition().transactions().fetchRequest(0).setMaxBytes(1));
+        var reply = log.partition()
+                .fetch(12, log.partition().transactions().fetchRequest(0).setMaxBytes(1));
 
         assertThat(PartitionFolder.in(broker.dataFolder(), log.partition()).path())
                 .isDirectoryContaining("glob:**/00000000000000000005.log");
@@ -160,7 +166,8 @@ class ReadCommittedIT extends Scenario {
         first.write(partition, "open");
 
         assertThat(IntStream.rangeClosed(2, ApiKeys.LIST_OFFSETS.latestVersion(false)))
-                .extracting(version -> committed.listOffset(version, RawPartition.LATEST).offset())
+                .extracting(version ->
+                        committed.listOffset(version, RawPartition.LATEST).offset())
                 .containsOnly(1L);
         assertThat(partition.endOffset()).isEqualTo(2);
     }

@@ -1,9 +1,5 @@
 package io.brooklet.compat;
 
-import io.brooklet.compat.fixture.RawTransactionalId;
-import io.brooklet.compat.fixture.TransactionProtocol;
-import io.brooklet.compat.fixture.Transactor;
-
 import static io.brooklet.compat.fixture.ErrorCodes.assertError;
 import static io.brooklet.compat.fixture.Names.unique;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +10,9 @@ import io.brooklet.compat.fixture.RawGroup;
 import io.brooklet.compat.fixture.RawMember;
 import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.RawTopics;
+import io.brooklet.compat.fixture.RawTransactionalId;
+import io.brooklet.compat.fixture.TransactionProtocol;
+import io.brooklet.compat.fixture.Transactor;
 import io.brooklet.compat.harness.BrokerKind;
 import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.WireClient;

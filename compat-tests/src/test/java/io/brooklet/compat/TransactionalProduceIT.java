@@ -1,5 +1,9 @@
 package io.brooklet.compat;
 
+import static io.brooklet.compat.fixture.ErrorCodes.assertError;
+import static io.brooklet.compat.fixture.Names.unique;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.brooklet.compat.fixture.Batches;
 import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.RawProducer;
@@ -17,9 +21,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static io.brooklet.compat.fixture.ErrorCodes.assertError;
-import static io.brooklet.compat.fixture.Names.unique;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Which transactional batches a partition takes. Versions from 12 speak the second protocol. */
 class TransactionalProduceIT extends TransactionScenario {
@@ -50,8 +51,8 @@ class TransactionalProduceIT extends TransactionScenario {
     @Test
     void oneRequestAddsEachOfItsPartitions() {
         var first = anyPartition();
-        var request = first.produceRequest(producer.batch(0, Batches.records("a")))
-                .setTransactionalId(producer.name());
+        var request =
+                first.produceRequest(producer.batch(0, Batches.records("a"))).setTransactionalId(producer.name());
         request.topicData()
                 .iterator()
                 .next()
@@ -63,7 +64,8 @@ class TransactionalProduceIT extends TransactionScenario {
                 .extracting(partition -> Errors.forCode(partition.errorCode()))
                 .containsExactly(Errors.NONE, Errors.NONE);
         assertThat(transactionalId.partitions())
-                .containsExactlyInAnyOrder(first.topicPartition(), first.sibling(1).topicPartition());
+                .containsExactlyInAnyOrder(
+                        first.topicPartition(), first.sibling(1).topicPartition());
     }
 
     @ParameterizedTest
@@ -120,7 +122,9 @@ class TransactionalProduceIT extends TransactionScenario {
     @Test
     void inTheOriginalProtocolTheSequenceRunsOnAcrossAMarker() {
         var partition = newPartition();
-        new Transactor(TransactionProtocol.ORIGINAL, producer).write(partition, "a", "b").commit();
+        new Transactor(TransactionProtocol.ORIGINAL, producer)
+                .write(partition, "a", "b")
+                .commit();
         producer.add(partition);
 
         assertRefused(producer, 11, partition, 3, Errors.OUT_OF_ORDER_SEQUENCE_NUMBER);

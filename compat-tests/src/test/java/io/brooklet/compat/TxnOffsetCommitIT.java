@@ -1,7 +1,10 @@
 package io.brooklet.compat;
 
-import io.brooklet.compat.fixture.RawGroup.Committed;
+import static io.brooklet.compat.fixture.Names.unique;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.brooklet.compat.fixture.RawGroup;
+import io.brooklet.compat.fixture.RawGroup.Committed;
 import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.TransactionProtocol;
 import io.brooklet.compat.fixture.Transactor;
@@ -15,8 +18,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static io.brooklet.compat.fixture.Names.unique;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Whose offsets a transaction takes. Versions from 5 speak the second protocol. */
 class TxnOffsetCommitIT extends TransactionScenario {
@@ -37,7 +38,8 @@ class TxnOffsetCommitIT extends TransactionScenario {
         assertThat(producer.sendOffset(version, group, partition, 7)).isEqualTo(Errors.NONE);
         producer.finish(version < 5 ? 4 : 5, true);
 
-        assertThat(group.stable(9, partition)).isEqualTo(new Committed(0, 7, version < 2 ? -1 : 0, "at 7", Errors.NONE));
+        assertThat(group.stable(9, partition))
+                .isEqualTo(new Committed(0, 7, version < 2 ? -1 : 0, "at 7", Errors.NONE));
     }
 
     @ParameterizedTest
@@ -46,7 +48,9 @@ class TxnOffsetCommitIT extends TransactionScenario {
         Errors notAdded = version < 4 ? Errors.INVALID_TXN_STATE : Errors.TRANSACTION_ABORTABLE;
         assertThat(producer.sendOffset(version, group, partition, 1)).isEqualTo(notAdded);
 
-        new Transactor(TransactionProtocol.ORIGINAL, producer).sendOffset(group, partition, 2).commit();
+        new Transactor(TransactionProtocol.ORIGINAL, producer)
+                .sendOffset(group, partition, 2)
+                .commit();
 
         assertThat(producer.sendOffset(version, group, partition, 3)).isEqualTo(notAdded);
         assertThat(group.stable(9, partition).offset()).isEqualTo(2);
@@ -54,7 +58,9 @@ class TxnOffsetCommitIT extends TransactionScenario {
 
     @Test
     void theSecondProtocolRefusesAnOffsetThatArrivesAfterTheEnd() {
-        new Transactor(TransactionProtocol.V2, producer).sendOffset(group, partition, 2).commit();
+        new Transactor(TransactionProtocol.V2, producer)
+                .sendOffset(group, partition, 2)
+                .commit();
 
         assertThat(producer.sendOffset(5, group, partition, 3)).isEqualTo(Errors.INVALID_PRODUCER_EPOCH);
         assertThat(group.stable(9, partition).offset()).isEqualTo(2);
@@ -132,12 +138,14 @@ class TxnOffsetCommitIT extends TransactionScenario {
         var leader = newMember(group).settleAlone();
         newMember(group).startJoin();
         leader.awaitRebalance();
-        assertThat(producer.sendOffset(5, from(leader.id(), leader.generation()))).isEqualTo(Errors.NONE);
+        assertThat(producer.sendOffset(5, from(leader.id(), leader.generation())))
+                .isEqualTo(Errors.NONE);
 
         leader.join();
 
         assertThat(group.describe().groupState()).isEqualTo("CompletingRebalance");
-        assertThat(producer.sendOffset(5, from(leader.id(), leader.generation()))).isEqualTo(Errors.NONE);
+        assertThat(producer.sendOffset(5, from(leader.id(), leader.generation())))
+                .isEqualTo(Errors.NONE);
     }
 
     @ParameterizedTest

@@ -1,7 +1,9 @@
 package io.brooklet.compat;
 
-import io.brooklet.compat.fixture.PartitionTransactions.Marker;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.brooklet.compat.fixture.PartitionTransactions;
+import io.brooklet.compat.fixture.PartitionTransactions.Marker;
 import io.brooklet.compat.fixture.RawGroup.Committed;
 import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.TransactionProtocol;
@@ -13,7 +15,6 @@ import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Markers that come from an operator instead of the coordinator. */
 class WriteTxnMarkersIT extends TransactionScenario {
@@ -28,7 +29,8 @@ class WriteTxnMarkersIT extends TransactionScenario {
     @ParameterizedTest
     @Versions(ApiKeys.WRITE_TXN_MARKERS)
     void everyVersionAbortsInThePartitionWithoutTellingTheCoordinator(int version) {
-        assertThat(log.write(version, log.abortOf(producer).setCoordinatorEpoch(-1))).isEqualTo(Errors.NONE);
+        assertThat(log.write(version, log.abortOf(producer).setCoordinatorEpoch(-1)))
+                .isEqualTo(Errors.NONE);
 
         assertThat(log.markers()).containsExactly(new Marker(1, false, producer.id(), 2));
         assertThat(log.stableOffset()).isEqualTo(2);
