@@ -1,5 +1,7 @@
 package io.brooklet.compat;
 
+import io.brooklet.compat.harness.BrokerKind;
+
 import static io.brooklet.compat.fixture.ErrorCodes.assertError;
 import static io.brooklet.compat.fixture.Names.unique;
 import static io.brooklet.compat.fixture.Waiting.eventually;
@@ -176,6 +178,7 @@ class DescribeTransactionsIT extends TransactionScenario {
                         Errors.INVALID_TOPIC_EXCEPTION);
     }
 
+    /** Brooklet's segments are smaller, so that a start has little to replay. */
     @Test
     void theStateTopicIsInternalCompactedAndClosedToProducers() {
         var state = new RawPartition(wire, topics.await("__transaction_state", 1), 0);
@@ -183,7 +186,7 @@ class DescribeTransactionsIT extends TransactionScenario {
         assertThat(topics.describe(state.topic().name()).isInternal()).isTrue();
         assertThat(RawConfigs.ofTopic(wire, state.topic().name()).from(RawConfigs.SET_ON_TOPIC))
                 .containsEntry("cleanup.policy", "compact")
-                .containsEntry("segment.bytes", "104857600");
+                .containsEntry("segment.bytes", kind == BrokerKind.KAFKA ? "104857600" : "8388608");
         assertError(state.produce(Batches.of("a")).errorCode(), Errors.INVALID_TOPIC_EXCEPTION);
     }
 

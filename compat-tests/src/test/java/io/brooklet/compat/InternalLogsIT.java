@@ -1,5 +1,7 @@
 package io.brooklet.compat;
 
+import org.junit.jupiter.api.Tag;
+
 import static io.brooklet.compat.fixture.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -94,6 +96,7 @@ class InternalLogsIT {
     }
 
     @Test
+    @Tag("full")
     void transactionsAndTheirOffsetsAreCompactedAndEachOutcomeSurvivesAKill() throws Exception {
         try (BrokerProcess broker = Brokers.start(BrokerKind.BROOKLET, FreePorts.next(), SETTINGS)) {
             Topic topic;
