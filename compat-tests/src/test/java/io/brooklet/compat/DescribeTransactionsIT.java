@@ -1,7 +1,5 @@
 package io.brooklet.compat;
 
-import io.brooklet.compat.harness.BrokerKind;
-
 import static io.brooklet.compat.fixture.ErrorCodes.assertError;
 import static io.brooklet.compat.fixture.Names.unique;
 import static io.brooklet.compat.fixture.Waiting.eventually;
@@ -17,6 +15,7 @@ import io.brooklet.compat.fixture.Topic;
 import io.brooklet.compat.fixture.TransactionProtocol;
 import io.brooklet.compat.fixture.Transactor;
 import io.brooklet.compat.fixture.Versions;
+import io.brooklet.compat.harness.BrokerKind;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.kafka.common.message.DescribeProducersResponseData.ProducerState;
