@@ -54,6 +54,13 @@
             </goals>
             <configuration>
               <projectsDirectory>src/classpaths</projectsDirectory>
+              <!-- Only the scenarios tagged "full" run these applications, so only that profile downloads them. -->
+              <pomExcludes>
+                <pomExclude>connect/pom.xml</pomExclude>
+                <pomExclude>flink/pom.xml</pomExclude>
+                <pomExclude>mirror-maker/pom.xml</pomExclude>
+                <pomExclude>streams/pom.xml</pomExclude>
+              </pomExcludes>
               <cloneProjectsTo>${project.build.directory}/classpaths</cloneProjectsTo>
               <goals>
                 <goal>org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath</goal>
@@ -83,4 +90,25 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>full</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>resolve-class-paths</id>
+                <configuration>
+                  <pomExcludes combine.self="override"/>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
