@@ -7,14 +7,14 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** A new folder that is deleted, with its content, on close. */
-final class TempFolder implements AutoCloseable {
+public final class TempFolder implements AutoCloseable {
     private final Path path;
 
-    TempFolder() throws IOException {
+    public TempFolder() throws IOException {
         path = Files.createTempDirectory("brooklet-compat-");
     }
 
-    Path path() {
+    public Path path() {
         return path;
     }
 
