@@ -4,7 +4,7 @@ import java.util.List;
 
 /** Every row, in the order in which they run and are printed. */
 public final class Rows {
-    /** The first four share a broker. The produce row starts another, and so does each compaction row. */
+    /** The first four share a broker. The produce row starts another, and so does each row after the restart. */
     private static final List<Row> ALL = List.of(
             new StartTime(),
             new IdleMemory(),
@@ -17,6 +17,7 @@ public final class Rows {
             new TailLatency(),
             new LoadedMemory(),
             new RestartTime(),
+            new TransactionRate(),
             CompactionTime.tenth(),
             CompactionTime.full());
 

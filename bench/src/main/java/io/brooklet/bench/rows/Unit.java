@@ -8,7 +8,8 @@ public enum Unit {
     MILLISECONDS("%,.1f ms", false),
     SECONDS("%,.2f s", false),
     MEGABYTES("%,.0f MB", false),
-    MEGABYTES_PER_SECOND("%,.0f MB/s", true);
+    MEGABYTES_PER_SECOND("%,.0f MB/s", true),
+    PER_SECOND("%,.0f/s", true);
 
     private final String pattern;
     private final boolean moreIsBetter;

@@ -23,6 +23,14 @@ class RowsTest {
     }
 
     @Test
+    void moreTransactionsASecondAreBetterAndTheTargetIsThreeTimesKafkas() {
+        Heading heading = Rows.named(List.of("transactions")).get(0).heading();
+
+        assertThat(heading.unit().timesBetter(1500, 500)).isEqualTo(heading.target());
+        assertThat(heading.unit().format(1500)).isEqualTo("1,500/s");
+    }
+
+    @Test
     void anUnknownNameIsRefusedWithTheChoices() {
         assertThatThrownBy(() -> Rows.named(List.of("strat"))).hasMessageContainingAll("'strat'", "idle-memory");
     }
