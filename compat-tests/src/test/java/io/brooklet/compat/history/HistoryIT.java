@@ -1,0 +1,113 @@
+package io.brooklet.compat.history;
+
+import static io.brooklet.compat.fixture.Waiting.PATIENCE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.brooklet.compat.fixture.Brokers;
+import io.brooklet.compat.harness.BrokerKind;
+import io.brooklet.compat.history.History.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** {@code -Dkills} and {@code -Dseed} make a longer or another run. Each wait in it has a limit of its own. */
+@Timeout(value = 6, unit = TimeUnit.HOURS)
+class HistoryIT {
+    private static final long SEED = Long.getLong("seed", 1);
+    private static final int MOST_COMMITS_BETWEEN_KILLS = 15;
+
+    private final Recorder recorder = new Recorder();
+    private final Tally tally = recorder.tally;
+
+    @Test
+    void killsAndCutsCauseNoAnomalyOnBrooklet() throws Exception {
+        runAgainst(BrokerKind.BROOKLET, Integer.getInteger("kills", 4));
+    }
+
+    /**
+     * With no kills unless they are asked for, because one node of Kafka 4.4.0 does tear transactions after a kill. It
+     * resumes as coordinator before its old session is fenced, then finds no leader for a transaction's partitions,
+     * takes them for deleted, and completes the transaction without its markers.
+     */
+    @Test
+    @Tag("full")
+    void theCheckerRaisesNoFalseAlarmOnKafka() throws Exception {
+        runAgainst(BrokerKind.KAFKA, Integer.getInteger("kills", 0));
+    }
+
+    private void runAgainst(BrokerKind kind, int kills) throws Exception {
+        assumeTrue(Brokers.chosen().contains(kind));
+        try (ProxiedBroker broker = ProxiedBroker.start(kind)) {
+            Site site = broker.newSite();
+            History history = record(broker, site, kills);
+            broker.process().kill();
+
+            List<Anomaly> anomalies = Checker.check(history);
+            Path data = broker.process().dataFolder();
+            long segments = segments(data.resolve(site.inputTopic() + "-0"));
+            String summary = "History on %s: seed=%d anomalies=%d transactions=%d segments=%d %s"
+                    .formatted(
+                            kind, SEED, anomalies.size(), history.transactions().size(), segments, tally);
+            System.out.println(summary);
+            if (!anomalies.isEmpty()) {
+                fail("%s%n%s%nSee %s", summary, Evidence.examples(anomalies), Evidence.keep(anomalies, history, data));
+            }
+            broker.assertNothingBroke();
+            assertThat(tally.get(Tally.KILLS)).isEqualTo(kills);
+            assertThat(segments).as("segments of one partition").isGreaterThan(1);
+            assertThat(history.groupOffsets()).isNotEmpty();
+            assertThat(history.passes())
+                    .filteredOn(pass -> !pass.reads().isEmpty())
+                    .extracting(History.Pass::reader)
+                    .contains(Reader.TAIL, Reader.WANDERER);
+        }
+    }
+
+    private History record(ProxiedBroker broker, Site site, int kills) throws Exception {
+        Random random = new Random(SEED);
+        Network network = Network.stormy(tally, random.nextLong());
+        broker.proxy().use(network, Tampering.NONE);
+        try (Workload workload = new Workload(site, recorder, random.nextLong(), true)) {
+            workload.awaitCommits(5);
+            for (int kill = 0; kill < kills; kill++) {
+                broker.process().kill();
+                tally.add(Tally.KILLS);
+                broker.process().start();
+                // With no commits to wait for, the next kill comes while the clients and the broker still recover.
+                workload.awaitCommits(random.nextInt(8) == 0 ? 0 : 1 + random.nextInt(MOST_COMMITS_BETWEEN_KILLS));
+            }
+            workload.awaitCommits(MOST_COMMITS_BETWEEN_KILLS);
+            workload.awaitCounts(everyKindOfWork(), 1);
+            network.heal();
+            return workload.finish(PATIENCE);
+        }
+    }
+
+    private static List<String> everyKindOfWork() {
+        List<String> names = new ArrayList<>();
+        Stream.of(Outcome.values()).map(Tally::of).forEach(names::add);
+        Stream.of(Fate.values()).map(Tally::of).forEach(names::add);
+        Stream.of(Fault.values()).map(Tally::of).forEach(names::add);
+        for (Protocol protocol : Protocol.values()) {
+            names.add(Tally.endingsIn(protocol));
+            names.add(Tally.commitsOf(protocol.name("copier")));
+        }
+        return names;
+    }
+
+    private static long segments(Path partitionFolder) throws IOException {
+        try (Stream<Path> files = Files.list(partitionFolder)) {
+            return files.filter(file -> file.toString().endsWith(".log")).count();
+        }
+    }
+}

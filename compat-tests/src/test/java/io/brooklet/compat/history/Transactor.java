@@ -1,0 +1,202 @@
+package io.brooklet.compat.history;
+
+import io.brooklet.compat.history.History.Outcome;
+import io.brooklet.compat.history.History.Transaction;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
+
+/** One writer's line of producers. It takes each transaction to its fate, and records what it can know of the outcome. */
+final class Transactor implements AutoCloseable {
+    private static final Duration LONG_TIMEOUT = Duration.ofMinutes(5);
+    private static final Duration SHORT_TIMEOUT = Duration.ofMillis(500);
+
+    private final Site site;
+    private final Recorder recorder;
+    private final String name;
+    private final Random random;
+    private final boolean timesOut;
+    private int orphans;
+    private Producer<Long, Long> producer;
+    private long commitTick;
+
+    /** Only a transactor that times out leaves orphans. Its timeout also races with its commits. */
+    Transactor(Site site, Recorder recorder, String name, Random random, boolean timesOut) {
+        this.site = site;
+        this.recorder = recorder;
+        this.name = name;
+        this.random = random;
+        this.timesOut = timesOut;
+    }
+
+    String name() {
+        return name;
+    }
+
+    String transactionalId() {
+        return site.name() + "-" + name + "-" + orphans;
+    }
+
+    Fate drawFate() {
+        return Fate.draw(random, timesOut);
+    }
+
+    /** Makes sure of a producer, and so that no earlier transaction is open. False if the run stopped first. */
+    boolean connect() {
+        while (producer == null && !recorder.isStopped()) {
+            producer = site.producer(name, transactionalId(), timesOut ? SHORT_TIMEOUT : LONG_TIMEOUT);
+            try {
+                insist(producer::initTransactions);
+            } catch (KafkaException e) {
+                discardAfter(e);
+            }
+        }
+        return producer != null;
+    }
+
+    /** Needs {@link #connect()} first. The last step runs inside the transaction, after the records are sent. */
+    Outcome transact(List<Sends.Draft> drafts, Consumer<Producer<Long, Long>> lastStep, Fate fate)
+            throws InterruptedException {
+        Sends sends = new Sends(producer, recorder);
+        commitTick = History.NONE;
+        Outcome outcome;
+        try {
+            producer.beginTransaction();
+            for (Sends.Draft draft : drafts) {
+                sends.send(draft);
+                if (random.nextInt(drafts.size() * 2) == 0) {
+                    sends.await();
+                }
+            }
+            lastStep.accept(producer);
+            outcome = end(sends, fate);
+            recorder.tally.add(Tally.of(fate));
+        } catch (TimeoutException e) {
+            // The request may still be on its way, so an abort would prove nothing.
+            discardAfter(e);
+            outcome = outcomeWithoutAnswer();
+        } catch (KafkaException | IllegalStateException e) {
+            // The client throws the second for a send that follows an error which it has not yet reported.
+            recorder.tally.add(Tally.of(e));
+            outcome = abortAfterError();
+        }
+        recorder.add(new Transaction(name, outcome, commitTick, sends.writes()));
+        return outcome;
+    }
+
+    private Outcome end(Sends sends, Fate fate) throws InterruptedException {
+        if (fate != Fate.COMMIT && fate != Fate.HASTY_ABORT) {
+            sends.await();
+        }
+        switch (fate) {
+            case COMMIT -> {
+                commit();
+                return Outcome.OK;
+            }
+            case CRASH_IN_COMMIT -> {
+                return crashInCommit();
+            }
+            case ABORT, HASTY_ABORT -> insist(producer::abortTransaction);
+            case CRASH -> close();
+            case FENCED -> commitAsZombie(sends);
+            case ORPHAN -> {
+                close();
+                orphans++;
+            }
+        }
+        return Outcome.FAILED;
+    }
+
+    /** Half of the commits wait out a restart, and the others give up. */
+    private void commit() {
+        commitTick = recorder.tick();
+        if (random.nextBoolean()) {
+            insist(producer::commitTransaction);
+        } else {
+            producer.commitTransaction();
+        }
+    }
+
+    /** An interrupt ends the wait for the commit, but not the commit. */
+    private Outcome crashInCommit() {
+        commitTick = recorder.tick();
+        Thread.currentThread().interrupt();
+        try {
+            producer.commitTransaction();
+            return Outcome.OK;
+        } catch (InterruptException expected) {
+            return Outcome.UNKNOWN;
+        } finally {
+            Thread.interrupted();
+            producer.close(Duration.ofMillis(random.nextInt(3)));
+            producer = null;
+        }
+    }
+
+    private void commitAsZombie(Sends sends) {
+        Producer<Long, Long> zombie = producer;
+        producer = null;
+        try {
+            if (connect()) {
+                if (random.nextBoolean()) {
+                    sends.send(new Sends.Draft(site.outputs().get(0), History.NONE));
+                }
+                zombie.commitTransaction();
+                throw new AssertionError(name + " committed " + sends.writes() + " after its successor had started.");
+            }
+        } catch (KafkaException | IllegalStateException refused) {
+            recorder.tally.add("zombies.refused");
+        } finally {
+            zombie.close(Duration.ZERO);
+        }
+    }
+
+    private Outcome abortAfterError() {
+        if (producer == null) {
+            return outcomeWithoutAnswer();
+        }
+        try {
+            insist(producer::abortTransaction);
+            return Outcome.FAILED;
+        } catch (KafkaException | IllegalStateException fatal) {
+            close();
+            return outcomeWithoutAnswer();
+        }
+    }
+
+    private Outcome outcomeWithoutAnswer() {
+        return commitTick == History.NONE ? Outcome.FAILED : Outcome.UNKNOWN;
+    }
+
+    /** Repeats a call for as long as it times out and the run lasts. */
+    private void insist(Runnable call) {
+        while (true) {
+            try {
+                call.run();
+                return;
+            } catch (TimeoutException e) {
+                if (recorder.isStopped()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private void discardAfter(KafkaException error) {
+        recorder.tally.add(Tally.of(error));
+        close();
+    }
+
+    @Override
+    public void close() {
+        if (producer != null) {
+            producer.close(Duration.ZERO);
+            producer = null;
+        }
+    }
+}
