@@ -19,7 +19,7 @@ enum Fate {
     /** Starts a successor, and then writes and commits as a zombie. */
     FENCED(3),
     /** Closes the producer and never uses its transactional id again, so that only the timeout ends the transaction. */
-    ORPHAN(2);
+    ORPHAN(8);
 
     private static final List<Fate> DECK = Arrays.stream(values())
             .flatMap(fate -> Collections.nCopies(fate.weight, fate).stream())

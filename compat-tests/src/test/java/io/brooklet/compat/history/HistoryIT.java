@@ -31,7 +31,7 @@ class HistoryIT {
 
     @Test
     void killsAndCutsCauseNoAnomalyOnBrooklet() throws Exception {
-        runAgainst(BrokerKind.BROOKLET, Integer.getInteger("kills", 4));
+        runAgainst(BrokerKind.BROOKLET, Integer.getInteger("kills", 3));
     }
 
     /**

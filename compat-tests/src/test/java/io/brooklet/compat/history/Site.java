@@ -22,7 +22,7 @@ record Site(String address, String name) {
     static final String CLIENT_PREFIX = "history-";
 
     /** Less than a restart takes, so that a kill leaves outcomes unknown. */
-    static final Duration CALL_LIMIT = Duration.ofMillis(400);
+    static final Duration CALL_LIMIT = Duration.ofMillis(250);
 
     private static final int INPUTS = 3;
     private static final int OUTPUTS = 2;

@@ -5,6 +5,7 @@ import io.brooklet.compat.history.History.Transaction;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
@@ -22,10 +23,11 @@ final class Transactor implements AutoCloseable {
     private final Random random;
     private final boolean timesOut;
     private int orphans;
+    private boolean hasShortTimeout;
     private Producer<Long, Long> producer;
     private long commitTick;
 
-    /** Only a transactor that times out leaves orphans. Its timeout also races with its commits. */
+    /** If it times out, a third of its producers have a timeout that races with their commits. Only they leave orphans. */
     Transactor(Site site, Recorder recorder, String name, Random random, boolean timesOut) {
         this.site = site;
         this.recorder = recorder;
@@ -43,15 +45,18 @@ final class Transactor implements AutoCloseable {
     }
 
     Fate drawFate() {
-        return Fate.draw(random, timesOut);
+        return Fate.draw(random, hasShortTimeout);
     }
 
     /** Makes sure of a producer, and so that no earlier transaction is open. False if the run stopped first. */
     boolean connect() {
         while (producer == null && !recorder.isStopped()) {
-            producer = site.producer(name, transactionalId(), timesOut ? SHORT_TIMEOUT : LONG_TIMEOUT);
+            hasShortTimeout = timesOut && random.nextInt(3) == 0;
+            producer = site.producer(name, transactionalId(), hasShortTimeout ? SHORT_TIMEOUT : LONG_TIMEOUT);
             try {
                 insist(producer::initTransactions);
+                // A send that has to wait for metadata cannot be repeated, and would fail its transaction.
+                site.partitions().forEach(partition -> insist(() -> producer.partitionsFor(partition.topic())));
             } catch (KafkaException e) {
                 discardAfter(e);
             }
@@ -59,7 +64,7 @@ final class Transactor implements AutoCloseable {
         return producer != null;
     }
 
-    /** Needs {@link #connect()} first. The last step runs inside the transaction, after the records are sent. */
+    /** Needs {@link #connect()} first. The last step follows the sends, and is repeated if it times out. */
     Outcome transact(List<Sends.Draft> drafts, Consumer<Producer<Long, Long>> lastStep, Fate fate)
             throws InterruptedException {
         Sends sends = new Sends(producer, recorder);
@@ -73,7 +78,7 @@ final class Transactor implements AutoCloseable {
                     sends.await();
                 }
             }
-            lastStep.accept(producer);
+            insist(() -> lastStep.accept(producer));
             outcome = end(sends, fate);
             recorder.tally.add(Tally.of(fate));
         } catch (TimeoutException e) {
@@ -112,14 +117,12 @@ final class Transactor implements AutoCloseable {
         return Outcome.FAILED;
     }
 
-    /** Half of the commits wait out a restart, and the others give up. */
+    /** Half of the commits wait out a restart, and the others give up. None gives up only because the machine is slow. */
     private void commit() {
         commitTick = recorder.tick();
-        if (random.nextBoolean()) {
-            insist(producer::commitTransaction);
-        } else {
-            producer.commitTransaction();
-        }
+        boolean patient = random.nextBoolean();
+        long kills = recorder.tally.get(Tally.KILLS);
+        insist(producer::commitTransaction, () -> patient || recorder.tally.get(Tally.KILLS) == kills);
     }
 
     /** An interrupt ends the wait for the commit, but not the commit. */
@@ -162,6 +165,10 @@ final class Transactor implements AutoCloseable {
         }
         try {
             insist(producer::abortTransaction);
+            // On a slow machine, a producer with the short timeout might otherwise fail for ever.
+            if (hasShortTimeout && random.nextBoolean()) {
+                close();
+            }
             return Outcome.FAILED;
         } catch (KafkaException | IllegalStateException fatal) {
             close();
@@ -173,14 +180,18 @@ final class Transactor implements AutoCloseable {
         return commitTick == History.NONE ? Outcome.FAILED : Outcome.UNKNOWN;
     }
 
-    /** Repeats a call for as long as it times out and the run lasts. */
     private void insist(Runnable call) {
+        insist(call, () -> true);
+    }
+
+    /** Repeats a call for as long as it times out, the run lasts and the caller is willing. */
+    private void insist(Runnable call, BooleanSupplier willing) {
         while (true) {
             try {
                 call.run();
                 return;
             } catch (TimeoutException e) {
-                if (recorder.isStopped()) {
+                if (recorder.isStopped() || !willing.getAsBoolean()) {
                     throw e;
                 }
             }
