@@ -27,13 +27,19 @@ final class Evidence {
 
     /** Writes the anomalies, the history and a stopped broker's files to a new folder, and returns it. */
     static Path keep(List<Anomaly> anomalies, History history, Path dataFolder) throws IOException {
-        Path folder = Files.createTempDirectory(Checkout.root().resolve("compat-tests/target"), "history-");
+        Path folder = keepFiles(dataFolder);
         try (var out = new PrintWriter(Files.newBufferedWriter(folder.resolve("history.txt")))) {
             Stream.of(anomalies, history.transactions(), history.passes(), history.logs())
                     .flatMap(List::stream)
                     .forEach(out::println);
             out.println(history.groupOffsets());
         }
+        return folder;
+    }
+
+    /** Only the files, for a run that broke off and so has no history. */
+    static Path keepFiles(Path dataFolder) throws IOException {
+        Path folder = Files.createTempDirectory(Checkout.root().resolve("compat-tests/target"), "history-");
         try (Stream<Path> files = Files.walk(dataFolder)) {
             for (Path file : files.toList()) {
                 Files.copy(file, folder.resolve("data").resolve(dataFolder.relativize(file)));

@@ -90,6 +90,10 @@ class HistoryIT {
             workload.awaitCounts(everyKindOfWork(), 1);
             network.heal();
             return workload.finish(PATIENCE);
+        } catch (Exception | AssertionError e) {
+            broker.process().kill();
+            Path kept = Evidence.keepFiles(broker.process().dataFolder());
+            throw new AssertionError("The run broke off at %s: %s%nSee %s".formatted(tally, e, kept), e);
         }
     }
 
