@@ -40,7 +40,7 @@
     <netty.version>4.2.21.Final</netty.version>
     <slf4j.version>2.0.20</slf4j.version>
 
-    <!-- Tests tagged "full" need programs beyond a JDK. The profile of that name runs them. -->
+    <!-- Tests tagged "full" are slow, or need programs beyond a JDK. The profile of that name runs them. -->
     <excluded.test.tags>full</excluded.test.tags>
   </properties>
 

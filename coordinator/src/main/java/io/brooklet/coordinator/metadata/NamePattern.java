@@ -10,7 +10,7 @@ import io.brooklet.wire.Result;
 /** A client's regular expression over whole names, in RE2's syntax. Matching takes time linear in the name. */
 public final class NamePattern {
     /** Repeats are compiled by copying, so nested ones can turn a short expression into gigabytes. */
-    private static final double MAX_EXPANSION = 1_000_000;
+    private static final double MAX_EXPANSION = 100_000;
 
     private static final Pattern REPEAT = Pattern.compile("(\\)|\\\\E)?\\{(?:\\d+,)?(\\d+),?\\}");
 

@@ -93,7 +93,7 @@ public final class Step {
     }
 
     private void begin(LogEntry wanted) {
-        if (entry != null && !entry.equals(wanted)) {
+        if (entry != null && (entry.getClass() != wanted.getClass() || entry instanceof LogEntry.End)) {
             throw new IllegalStateException("A step's records must fit in one batch.");
         }
         entry = wanted;
