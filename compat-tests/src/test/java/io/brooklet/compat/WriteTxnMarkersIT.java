@@ -1,6 +1,7 @@
 package io.brooklet.compat;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.brooklet.compat.fixture.PartitionTransactions;
 import io.brooklet.compat.fixture.PartitionTransactions.Marker;
@@ -9,6 +10,7 @@ import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.TransactionProtocol;
 import io.brooklet.compat.fixture.Transactor;
 import io.brooklet.compat.fixture.Versions;
+import io.brooklet.compat.harness.BrokerKind;
 import org.apache.kafka.common.message.DescribeProducersResponseData.ProducerState;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.Errors;
@@ -59,6 +61,16 @@ class WriteTxnMarkersIT extends TransactionScenario {
         assertThat(log.write(1, log.abortOf(producer).setCoordinatorEpoch(4)))
                 .isEqualTo(Errors.TRANSACTION_COORDINATOR_FENCED);
         assertThat(log.producers()).extracting(ProducerState::coordinatorEpoch).containsExactly(5);
+    }
+
+    @Test
+    void anOperatorsHigherCoordinatorEpochDoesNotLockBrookletsCoordinatorOut() {
+        assumeTrue(kind == BrokerKind.BROOKLET, "Kafka's coordinator waits until its own epoch has risen as far");
+        log.write(1, log.abortOf(producer).setCoordinatorEpoch(5));
+
+        new Transactor(TransactionProtocol.ORIGINAL, producer).abort();
+
+        assertThat(transactionalId.state()).isEqualTo("CompleteAbort");
     }
 
     @Test

@@ -88,7 +88,6 @@ public final class Broker implements AutoCloseable {
                 coordinators.controller(),
                 coordinators.groups(),
                 coordinators.transactions(),
-                coordinators.participants(),
                 worker,
                 world.clock()));
     }

@@ -9,7 +9,6 @@ import io.brooklet.coordinator.metadata.MetadataMachine;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.shard.Shard;
 import io.brooklet.coordinator.shard.ShardLog;
-import io.brooklet.coordinator.transaction.Participants;
 import io.brooklet.coordinator.transaction.TransactionCoordinator;
 import io.brooklet.coordinator.transaction.TransactionSettings;
 import io.brooklet.server.partition.Partition;
@@ -23,13 +22,16 @@ import io.brooklet.server.settings.TopicSettings;
 import io.brooklet.server.topic.Controller;
 import io.brooklet.server.topic.PublishedLog;
 import io.brooklet.server.transaction.LocalParticipants;
+import io.brooklet.server.transaction.Markers;
 import io.brooklet.storage.LogStore;
 import io.brooklet.storage.log.Log;
+import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.time.Clock;
 import io.brooklet.time.Scheduler;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -43,11 +45,7 @@ import org.slf4j.LoggerFactory;
 
 /** The state machines, loaded from their logs and ready to serve. */
 record Coordinators(
-        Partitions partitions,
-        Controller controller,
-        GroupCoordinator groups,
-        TransactionCoordinator transactions,
-        Participants participants) {
+        Partitions partitions, Controller controller, GroupCoordinator groups, TransactionCoordinator transactions) {
     private static final Logger LOG = LoggerFactory.getLogger(Coordinators.class);
     private static final TopicPartition METADATA = new TopicPartition(LogStore.METADATA_FOLDER, 0);
 
@@ -92,6 +90,7 @@ record Coordinators(
         var controller = new Controller(metadata, partitions::settings, node);
         var internal = new InternalTopics(partitions, settings);
         internal.createMissing(controller);
+        controller.passOverProducerIds(producerIdsIn(storage)).join();
 
         List<ShardLog> offsetLogs = internal.logsOf(InternalTopics.OFFSETS, clock);
         var groups =
@@ -99,11 +98,22 @@ record Coordinators(
         loadShards("groups", Topic.CONSUMER_OFFSETS, offsetLogs.size(), groups::load);
 
         List<ShardLog> transactionLogs = internal.logsOf(InternalTopics.TRANSACTIONS, clock);
-        var participants = new LocalParticipants(partitions, groups, controller, node);
+        var participants = new LocalParticipants(new Markers(partitions, groups), controller, node);
         var transactions =
                 new TransactionCoordinator(transactionLogs, transactionSettings(settings), participants, thread, clock);
         loadShards("transactional ids", Topic.TRANSACTION_STATE, transactionLogs.size(), transactions::load);
-        return new Coordinators(partitions, controller, groups, transactions, participants);
+        return new Coordinators(partitions, controller, groups, transactions);
+    }
+
+    /** A log that was copied in has another broker's producers. A new one with the same id would be taken for a retry. */
+    private static List<Long> producerIdsIn(Storage storage) {
+        var ids = new ArrayList<Long>();
+        for (Log log : storage.store().openLogs()) {
+            for (ProducerState producer : log.producers()) {
+                ids.add(producer.id());
+            }
+        }
+        return ids;
     }
 
     private static void loadShards(String what, String topic, int count, IntFunction<CompletableFuture<?>> load) {

@@ -59,7 +59,7 @@ final class DumpOptions {
     }
 
     boolean printsContents() {
-        return printData || offsetsDecoder || transactionsDecoder || metadataDecoder;
+        return printData || !decoders().isEmpty();
     }
 
     boolean printsRecords() {

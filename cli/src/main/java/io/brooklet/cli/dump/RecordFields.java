@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses what is printed of a record. */
 record RecordFields(DumpOptions options, Decoder decoder) {
-
     Fields of(LogRecord record, RecordBatch batch) {
         long sequence = batch.baseSequence() < 0
                 ? -1

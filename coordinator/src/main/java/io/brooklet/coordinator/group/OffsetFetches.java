@@ -53,7 +53,6 @@ record OffsetFetches(OffsetTable offsets, TopicCatalog topics) {
     }
 
     private List<OffsetFetchRequestTopics> everything(Set<TopicPartition> partitions) {
-
         var all = new ArrayList<OffsetFetchRequestTopics>();
         TopicPartition.byTopic(partitions).forEach((name, list) -> {
             Topic topic = topics.topic(name);

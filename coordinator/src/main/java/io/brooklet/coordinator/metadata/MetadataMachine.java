@@ -11,6 +11,7 @@ import io.brooklet.wire.Failure;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.Uuid;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
 
@@ -73,6 +74,18 @@ public final class MetadataMachine implements StateMachine {
             step.append(new ProducerIdsReserved(reservedProducerIds + PRODUCER_ID_BLOCK).encode());
         }
         return nextProducerId++;
+    }
+
+    /** A client can make an id up. One so high that counting would never reach it needs no room made. */
+    public void passOverProducerIds(Step step, List<Long> taken) {
+        for (long id : taken) {
+            if (id < Long.MAX_VALUE / 2) {
+                nextProducerId = Math.max(nextProducerId, id + 1);
+            }
+        }
+        if (nextProducerId > reservedProducerIds) {
+            step.append(new ProducerIdsReserved(nextProducerId).encode());
+        }
     }
 
     public Result<Topic> find(String name) {

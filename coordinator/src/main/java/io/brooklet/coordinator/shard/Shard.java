@@ -34,6 +34,9 @@ public final class Shard<M extends StateMachine> {
     private static final Logger LOG = LoggerFactory.getLogger(Shard.class);
     private static final CompletableFuture<ErrorCode> NOTHING_TO_COMMIT = completedFuture(ErrorCode.NONE);
 
+    /** What a machine that has just failed to append waits at least before it acts by itself, or a full disk would have it spin. */
+    public static final long PAUSE_AFTER_FAILURE_MS = 1_000;
+
     private final String name;
     private final Supplier<M> newMachine;
     private final ShardLog log;
@@ -67,7 +70,7 @@ public final class Shard<M extends StateMachine> {
             try {
                 wanted = true;
                 if (machine == null && commits.isEmpty()) {
-                    replayLog();
+                    replayLog(0);
                 }
                 loaded.complete(null);
             } catch (IOException | RuntimeException | Error e) {
@@ -176,13 +179,13 @@ public final class Shard<M extends StateMachine> {
 
     private void reload() {
         try {
-            replayLog();
+            replayLog(PAUSE_AFTER_FAILURE_MS);
         } catch (IOException e) {
             LOG.error("{} cannot be loaded again ({}), and is out of service until a restart.", name, e.getMessage());
         }
     }
 
-    private void replayLog() throws IOException {
+    private void replayLog(long pauseMs) throws IOException {
         M fresh = newMachine.get();
         try {
             log.replay(fresh::replay);
@@ -190,7 +193,11 @@ public final class Shard<M extends StateMachine> {
             throw new IOException("in " + name + ", " + e.getMessage(), e);
         }
         machine = fresh;
-        run(fresh, fresh::onLoaded);
+        run(fresh, step -> {
+            fresh.onLoaded(step);
+            step.timerChanges.replaceAll(
+                    change -> new Step.TimerChange(change.key(), Math.max(pauseMs, change.delayMs()), change.action()));
+        });
     }
 
     private void discardMachine(ErrorCode error) {

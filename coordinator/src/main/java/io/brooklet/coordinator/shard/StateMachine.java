@@ -15,6 +15,6 @@ public interface StateMachine {
         entry.records().forEach(this::replay);
     }
 
-    /** Runs once the log has been replayed, to start timers. It must not append, since a failure would load again. */
+    /** Runs once the log has been replayed, to start timers. Work that appends must wait for one, since a failure loads again. */
     default void onLoaded(Step step) {}
 }

@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 record Completions(TransactionTable table, Participants participants, int shard) {
     static final long RETRY_MS = 500;
 
-    private static final long RESUME_MS = 100;
+    static final long MAX_RETRY_MS = 8_000;
     private static final Logger LOG = LoggerFactory.getLogger(Completions.class);
 
     /** A partition that was deleted needs no marker, and one that has seen a later epoch has had it. */
@@ -33,7 +33,7 @@ record Completions(TransactionTable table, Participants participants, int shard)
      * @param then runs after the first attempt, in the step that stores Complete if that attempt succeeded
      */
     void begin(Step step, Transaction prepared, Consumer<Step> then) {
-        attempt(step, prepared, List.copyOf(prepared.partitions()), (later, failures) -> {
+        attempt(step, prepared, List.copyOf(prepared.partitions()), RETRY_MS, (later, failures) -> {
             if (!failures.isEmpty()) {
                 LOG.warn(
                         "The transaction of {} is decided, but cannot be marked in {}. It will be tried until it can.",
@@ -44,15 +44,11 @@ record Completions(TransactionTable table, Participants participants, int shard)
         });
     }
 
-    /** A shard is loaded again whenever its log fails, so without a pause a full disk would have it spin. */
-    void resume(Step step, Transaction prepared) {
-        step.setTimer(prepared.id(), RESUME_MS, later -> begin(later, prepared, last -> {}));
-    }
-
     private void attempt(
             Step step,
             Transaction prepared,
             List<TopicPartition> unmarked,
+            long retryMs,
             BiConsumer<Step, Map<TopicPartition, ErrorCode>> then) {
         ProducerEpoch producer = prepared.producer();
         var marker = new TransactionMarker(
@@ -67,8 +63,13 @@ record Completions(TransactionTable table, Participants participants, int shard)
                     } else {
                         later.setTimer(
                                 prepared.id(),
-                                RETRY_MS,
-                                again -> attempt(again, prepared, List.copyOf(failures.keySet()), (last, left) -> {}));
+                                retryMs,
+                                again -> attempt(
+                                        again,
+                                        prepared,
+                                        List.copyOf(failures.keySet()),
+                                        Math.min(2 * retryMs, MAX_RETRY_MS),
+                                        (last, left) -> {}));
                     }
                     then.accept(later, failures);
                 });

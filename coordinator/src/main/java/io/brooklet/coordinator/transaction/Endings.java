@@ -67,11 +67,13 @@ record Endings(TransactionTable table, ProducerIds ids, Completions completions,
             step.setTimer(id, Completions.RETRY_MS, later -> timeOut(later, id));
             return;
         }
-        LOG.info(
-                "Aborting the transaction of {}, which has been open for its transaction.timeout.ms of {}.",
-                Printable.of(id),
-                ongoing.value().transactionTimeoutMs());
-        fence(step, ongoing, later -> {});
+        fence(
+                step,
+                ongoing,
+                later -> LOG.info(
+                        "Aborted the transaction of {}, which was open for its transaction.timeout.ms of {}.",
+                        Printable.of(id),
+                        ongoing.value().transactionTimeoutMs()));
     }
 
     private Transaction decide(Step step, Transaction current, boolean commit, boolean raisesEpoch) {
@@ -90,12 +92,16 @@ record Endings(TransactionTable table, ProducerIds ids, Completions completions,
                 && (state == TransactionState.ONGOING || (raisesEpoch && !commit && !state.isPrepared()));
     }
 
-    /** A request that decides nothing succeeds only if it repeats the one that decided the last transaction. */
+    /**
+     * A request that decides nothing succeeds only if it repeats the one that decided the last transaction. An epoch that is
+     * one behind proves that only if the decision raised it: otherwise a successor's InitProducerId did.
+     */
     private static ErrorCode judgeRepeat(
             Transaction current, ProducerEpoch sender, boolean commit, boolean raisesEpoch) {
         TransactionState state = current.state();
         boolean decided = state.isPrepared() || state.isComplete();
-        boolean isRepeat = decided && (raisesEpoch ? current.follows(sender) : sender.equals(current.producer()));
+        boolean isRepeat = decided
+                && (raisesEpoch ? current.raisesEpoch() && current.follows(sender) : sender.equals(current.producer()));
         if (isRepeat && commit == state.isCommit()) {
             return state.isComplete() ? ErrorCode.NONE : ErrorCode.CONCURRENT_TRANSACTIONS;
         }

@@ -42,7 +42,7 @@ final class TransactionMachine implements StateMachine {
             if (transaction.state() == TransactionState.ONGOING) {
                 endings.startTimeout(step, transaction);
             } else if (transaction.state().isPrepared()) {
-                completions.resume(step, transaction);
+                step.setTimer(transaction.id(), 0, later -> completions.begin(later, transaction, last -> {}));
             }
         }
         scheduleExpiry(step);

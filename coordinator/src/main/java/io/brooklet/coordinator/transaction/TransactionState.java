@@ -4,7 +4,7 @@ import io.brooklet.wire.MalformedException;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Where a transactional id stands.  */
+/** Where a transactional id stands. */
 enum TransactionState {
     EMPTY(0, "Empty"),
     ONGOING(1, "Ongoing"),

@@ -22,7 +22,8 @@ final class TransactionTable {
         if (value == null) {
             byId.remove(id);
         } else {
-            TransactionState.of(value.transactionStatus());
+            TransactionState.of(
+                    value.transactionStatus()); // An unknown state must fail the load, and not some later request.
             byId.put(id, new Transaction(id, value));
         }
     }

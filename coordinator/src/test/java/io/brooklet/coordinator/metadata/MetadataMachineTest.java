@@ -86,6 +86,18 @@ class MetadataMachineTest {
     }
 
     @Test
+    void noProducerIdThatALogHoldsIsHandedOut() {
+        run((machine, step) -> {
+            machine.passOverProducerIds(step, List.of(0L, 4_000L, Long.MAX_VALUE));
+            return Result.ok("");
+        });
+        shard = start(false);
+
+        long next = value(run((machine, step) -> Result.ok(machine.newProducerId(step))));
+        assertThat(next).isEqualTo(4_001);
+    }
+
+    @Test
     void whatDependsOnALateAppendWaitsForItReadsIncluded() {
         log.holdAppends();
         var created = create("orders");

@@ -3,6 +3,7 @@ package io.brooklet.coordinator.transaction;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.brooklet.coordinator.shard.Shard;
 import io.brooklet.coordinator.shard.TestLog;
 import io.brooklet.time.ManualTime;
 import io.brooklet.wire.ErrorCode;
@@ -108,7 +109,7 @@ class TransactionCoordinatorTest implements Participants {
             restart();
         }
         faults.clear();
-        time.advance(Completions.RETRY_MS);
+        time.advance(Completions.MAX_RETRY_MS);
 
         assertThat(markers.get(LEDGER)).containsExactly(new TransactionMarker(100, (short) 1, true, 0));
         assertThat(add(ORDERS)).isEqualTo(ErrorCode.NONE);
@@ -137,6 +138,29 @@ class TransactionCoordinatorTest implements Participants {
 
         assertThat(now(coordinator.init(ID, request(zombie))).errorCode()).isEqualTo(ErrorCode.PRODUCER_FENCED);
         assertThat(state()).isEqualTo("Ongoing");
+    }
+
+    @Test
+    void aFencedProducerCannotPassForARetryOfItsSuccessorsEndTxnInTheOriginalProtocol() {
+        ProducerEpoch successor = init(null);
+        now(coordinator.enrol(new Enrolment(ID, successor, List.of(ORDERS), Enrolment.Kind.ADD)));
+        now(coordinator.end(new EndTxnRequest(ID, successor.id(), successor.epoch(), false), false));
+
+        assertThat(now(end(false)).errorCode()).isEqualTo(ErrorCode.PRODUCER_FENCED);
+    }
+
+    @Test
+    void aTimeoutThatCannotBeStoredIsTriedAgainOnlyAfterAPause() {
+        add(ORDERS);
+        log.holdAppends();
+        time.advance(TIMEOUT_MS);
+
+        log.failAll(ErrorCode.KAFKA_STORAGE_ERROR);
+        time.advance(Shard.PAUSE_AFTER_FAILURE_MS - 1);
+        assertThat(log.commitNext()).isFalse();
+        time.advance(1);
+
+        assertThat(log.commitNext()).isTrue();
     }
 
     @Test

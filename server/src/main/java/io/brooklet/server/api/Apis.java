@@ -3,7 +3,6 @@ package io.brooklet.server.api;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.group.GroupCoordinator;
-import io.brooklet.coordinator.transaction.Participants;
 import io.brooklet.coordinator.transaction.TransactionCoordinator;
 import io.brooklet.server.api.admin.AlterConfigsHandler;
 import io.brooklet.server.api.admin.ConfigChanges;
@@ -48,6 +47,7 @@ import io.brooklet.server.partition.Partitions;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.topic.Controller;
+import io.brooklet.server.transaction.Markers;
 import io.brooklet.server.transaction.TransactionGate;
 import io.brooklet.time.Clock;
 import io.brooklet.wire.MalformedException;
@@ -69,7 +69,7 @@ public record Apis(
         Controller controller,
         GroupCoordinator groups,
         TransactionCoordinator transactions,
-        Participants participants,
+
         Executor worker,
         Clock clock) {
 
@@ -136,7 +136,7 @@ public record Apis(
             case ADD_OFFSETS_TO_TXN -> new AddOffsetsToTxnHandler(groups, transactions);
             case TXN_OFFSET_COMMIT -> new TxnOffsetCommitHandler(partitions, groups, gate(settings));
             case END_TXN -> new EndTxnHandler(transactions);
-            case WRITE_TXN_MARKERS -> new WriteTxnMarkersHandler(participants);
+            case WRITE_TXN_MARKERS -> new WriteTxnMarkersHandler(new Markers(partitions, groups));
             case DESCRIBE_PRODUCERS -> new DescribeProducersHandler(partitions);
             case DESCRIBE_TRANSACTIONS -> new DescribeTransactionsHandler(transactions);
             case LIST_TRANSACTIONS -> new ListTransactionsHandler(transactions, worker);

@@ -65,6 +65,16 @@ public final class Controller {
                 error -> Result.failed(unavailable(error)), (machine, step) -> Result.ok(machine.newProducerId(step)));
     }
 
+    /** Makes sure that no new producer is given one of the ids. */
+    public CompletableFuture<ErrorCode> passOverProducerIds(List<Long> taken) {
+        return taken.isEmpty()
+                ? completedFuture(ErrorCode.NONE)
+                : shard.submit(error -> error, (machine, step) -> {
+                    machine.passOverProducerIds(step, taken);
+                    return ErrorCode.NONE;
+                });
+    }
+
     /** A client's topic. A count or factor of -1 stands for the broker's default. */
     public NewTopic newTopic(
             String name, int partitionCount, int replicationFactor, Map<String, String> topicSettings) {

@@ -35,7 +35,8 @@ public record TransactionGate(TransactionCoordinator coordinator, boolean verifi
         var doubtful = new ArrayList<Integer>();
         for (Partition partition : partitions) {
             ProducerState state = partition.producer(producer.id());
-            if ((addsPartitions || verifies) && !(state.hasOpenTransaction() && state.epoch() == producer.epoch())) {
+            if ((addsPartitions || verifies || producer.id() < 0 || producer.epoch() < 0)
+                    && !(state.hasOpenTransaction() && state.epoch() == producer.epoch())) {
                 doubtful.add(results.size());
             }
             results.add(Result.ok(new Permit(producer, state.lastMarker().offset(), addsPartitions)));

@@ -5,6 +5,7 @@ import io.brooklet.storage.disk.WholeFiles;
 import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.storage.segment.DamageException;
 import io.brooklet.storage.segment.SegmentSummary;
+import io.brooklet.wire.MalformedException;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.WireReader;
 import io.brooklet.wire.WireWriter;
@@ -63,12 +64,20 @@ public record Checkpoint(
         if (version != VERSION) {
             throw new IOException(file + " has version " + version + ", which needs a newer Brooklet");
         }
-        return new Checkpoint(
-                in.uuid(),
-                in.int64(),
-                Cleaning.read(in),
-                readList(in, SegmentSummary::read),
-                readList(in, ProducerState::read));
+        try {
+            var checkpoint = new Checkpoint(
+                    in.uuid(),
+                    in.int64(),
+                    Cleaning.read(in),
+                    readList(in, SegmentSummary::read),
+                    readList(in, ProducerState::read));
+            if (in.remaining() != Integer.BYTES) {
+                throw new MalformedException("its fields do not end at its checksum");
+            }
+            return checkpoint;
+        } catch (MalformedException e) {
+            throw new DamageException(file, 0, "it cannot be read: " + e.getMessage());
+        }
     }
 
     public void write(Disk disk, Path folder) throws IOException {

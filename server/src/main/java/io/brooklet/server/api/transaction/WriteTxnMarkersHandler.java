@@ -2,9 +2,9 @@ package io.brooklet.server.api.transaction;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.brooklet.coordinator.transaction.Participants;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
+import io.brooklet.server.transaction.Markers;
 import io.brooklet.time.Futures;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicPartition;
@@ -16,7 +16,7 @@ import io.brooklet.wire.batch.TransactionMarker;
 import java.util.concurrent.CompletableFuture;
 
 /** WriteTxnMarkers, versions 1 and 2, with which an administrator aborts a hanging transaction. The coordinator is not told. */
-public record WriteTxnMarkersHandler(Participants participants) implements Handler<WriteTxnMarkersRequest> {
+public record WriteTxnMarkersHandler(Markers markers) implements Handler<WriteTxnMarkersRequest> {
     private static final byte FIRST_TRANSACTION_VERSION_THAT_RAISES_THE_EPOCH = 2;
 
     @Override
@@ -45,7 +45,7 @@ public record WriteTxnMarkersHandler(Participants participants) implements Handl
         }
         var marker = new TransactionMarker(
                 wanted.producerId(), wanted.producerEpoch(), wanted.transactionResult(), wanted.coordinatorEpoch());
-        return participants.writeMarker(
+        return markers.write(
                 partition, marker, wanted.transactionVersion() >= FIRST_TRANSACTION_VERSION_THAT_RAISES_THE_EPOCH);
     }
 }
