@@ -75,6 +75,12 @@
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.apache.kafka</groupId>
+                  <artifactId>kafka-share-coordinator</artifactId>
+                  <version>${kafka.version}</version>
+                  <outputDirectory>${definitions}/${kafka.version}</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.kafka</groupId>
                   <artifactId>kafka-storage</artifactId>
                   <version>${kafka.version}</version>
                   <outputDirectory>${definitions}/${kafka.version}</outputDirectory>

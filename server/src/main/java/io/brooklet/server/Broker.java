@@ -12,6 +12,7 @@ import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.Endpoint;
 import io.brooklet.server.settings.Listener;
 import io.brooklet.server.settings.SettingException;
+import io.brooklet.server.share.ShareSessions;
 import io.brooklet.server.topic.Controller;
 import io.brooklet.time.Scheduler;
 import io.brooklet.time.SchedulerThread;
@@ -77,7 +78,8 @@ public final class Broker implements AutoCloseable {
         }
         var node = new SingleNode(
                 new Leadership.Node(settings.nodeId(), settings.text(BrokerSetting.BROKER_RACK), endpoints));
-        Coordinators coordinators = Coordinators.load(settings, world, storage, node, coordinatorThread, publisher);
+        Coordinators coordinators = Coordinators.load(
+                settings, world, storage, node, new Coordinators.Threads(coordinatorThread, publisher, worker));
         createTopics(plan.topics, coordinators);
         teardown.add(new Upkeep(settings, storage, coordinators.partitions()));
         var cluster = new Cluster(storage.folders().clusterId(), node);
@@ -88,6 +90,9 @@ public final class Broker implements AutoCloseable {
                 coordinators.controller(),
                 coordinators.groups(),
                 coordinators.transactions(),
+                coordinators.delivery(),
+                new ShareSessions(coordinators.delivery(), settings.integer(BrokerSetting.SHARE_MAX_SESSIONS)),
+                coordinators.groupConfigs(),
                 worker,
                 world.clock()));
     }

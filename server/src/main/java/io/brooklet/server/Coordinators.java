@@ -3,6 +3,7 @@ package io.brooklet.server;
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.coordinator.classic.ClassicSettings;
+import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.group.GroupSettings;
 import io.brooklet.coordinator.metadata.MetadataMachine;
@@ -17,10 +18,14 @@ import io.brooklet.server.partition.Partitions;
 import io.brooklet.server.replication.SingleNode;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.GroupConfigs;
 import io.brooklet.server.settings.TopicSetting;
 import io.brooklet.server.settings.TopicSettings;
+import io.brooklet.server.share.DeadLetterWriter;
+import io.brooklet.server.share.LocalSources;
 import io.brooklet.server.topic.Controller;
 import io.brooklet.server.topic.PublishedLog;
+import io.brooklet.server.topic.StreamsTopics;
 import io.brooklet.server.transaction.LocalParticipants;
 import io.brooklet.server.transaction.Markers;
 import io.brooklet.storage.LogStore;
@@ -38,14 +43,19 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The state machines, loaded from their logs and ready to serve. */
 record Coordinators(
-        Partitions partitions, Controller controller, GroupCoordinator groups, TransactionCoordinator transactions) {
+        Partitions partitions,
+        GroupConfigs groupConfigs,
+        Controller controller,
+        GroupCoordinator groups,
+        TransactionCoordinator transactions,
+        DeliveryCoordinator delivery) {
     private static final Logger LOG = LoggerFactory.getLogger(Coordinators.class);
     private static final TopicPartition METADATA = new TopicPartition(LogStore.METADATA_FOLDER, 0);
 
@@ -55,31 +65,79 @@ record Coordinators(
             TopicSetting.FLUSH_MESSAGES.key(), "1",
             TopicSetting.SEGMENT_BYTES.key(), Integer.toString(1 << 20));
 
+    /** The threads that they run on, and that they hand work to. */
+    record Threads(Scheduler coordinator, Executor publisher, Executor worker) {}
+
     static Coordinators load(
+            BrokerSettings settings, Surroundings world, Storage storage, SingleNode node, Threads threads)
+            throws IOException {
+        Clock clock = world.clock();
+        Scheduler thread = threads.coordinator;
+        var partitions =
+                new Partitions(storage.store(), settings, (id, log) -> new Partition(id, log, node, node, clock));
+        var configs = new GroupConfigs(partitions::settings);
+        var controller = new Controller(
+                loadMetadata(
+                        settings,
+                        world,
+                        storage,
+                        thread,
+                        log -> new PublishedLog(
+                                new PartitionShardLog(
+                                        Result.ok(new Partition(METADATA, log, node, node, clock)), clock),
+                                partitions,
+                                configs,
+                                threads.publisher)),
+                partitions::settings,
+                node);
+        var stateTopics = new StateTopics(partitions, settings);
+        stateTopics.createMissing(controller);
+        controller.passOverProducerIds(producerIdsIn(storage)).join();
+
+        List<ShardLog> offsetLogs = stateTopics.logsOf(StateTopics.OFFSETS, clock);
+        var groups = new GroupCoordinator(
+                offsetLogs,
+                groupSettings(settings, configs),
+                partitions,
+                new StreamsTopics(controller),
+                thread,
+                clock,
+                world.random());
+        loadShards("groups", Topic.CONSUMER_OFFSETS, offsetLogs.size(), groups::load);
+
+        List<ShardLog> transactionLogs = stateTopics.logsOf(StateTopics.TRANSACTIONS, clock);
+        var participants = new LocalParticipants(new Markers(partitions, groups), controller, node);
+        var transactions =
+                new TransactionCoordinator(transactionLogs, transactionSettings(settings), participants, thread, clock);
+        loadShards("transactional ids", Topic.TRANSACTION_STATE, transactionLogs.size(), transactions::load);
+
+        List<ShardLog> shareLogs = stateTopics.logsOf(StateTopics.SHARES, clock);
+        var sources = new LocalSources(
+                partitions, new DeadLetterWriter(partitions, configs, controller, threads.worker, clock), clock);
+        var delivery =
+                new DeliveryCoordinator(shareLogs, id -> configs.of(id).delivery(), partitions, sources, thread, clock);
+        loadShards("share groups", Topic.SHARE_GROUP_STATE, shareLogs.size(), delivery::load);
+        return new Coordinators(partitions, configs, controller, groups, transactions, delivery);
+    }
+
+    private static Shard<MetadataMachine> loadMetadata(
             BrokerSettings settings,
             Surroundings world,
             Storage storage,
-            SingleNode node,
             Scheduler thread,
-            Executor publisher)
+            Function<Log, ShardLog> published)
             throws IOException {
-        Clock clock = world.clock();
-        BiFunction<TopicPartition, Log, Partition> newPartition =
-                (id, log) -> new Partition(id, log, node, node, clock);
-        var partitions = new Partitions(storage.store(), settings, newPartition);
-        Shard<MetadataMachine> metadata;
         try {
             Log log = storage.store().openMetadata(new TopicSettings(METADATA_SETTINGS, settings).logConfig());
-            var shardLog = new PublishedLog(
-                    new PartitionShardLog(Result.ok(newPartition.apply(METADATA, log)), clock), partitions, publisher);
             boolean ignoresCase = storage.folders().ignoreCase();
-            metadata = new Shard<>(
+            var metadata = new Shard<>(
                     "the metadata log",
                     () -> new MetadataMachine(world.random(), ignoresCase),
-                    shardLog,
+                    published.apply(log),
                     thread,
-                    clock);
+                    world.clock());
             metadata.load().join();
+            return metadata;
         } catch (IOException | CompletionException e) {
             String cause = (e instanceof CompletionException ? requireNonNull(e.getCause()) : e).getMessage();
             throw new IOException(
@@ -87,22 +145,6 @@ record Coordinators(
                             + "): run brooklet verify on the data folder, or choose another with --data-dir.",
                     e);
         }
-        var controller = new Controller(metadata, partitions::settings, node);
-        var internal = new InternalTopics(partitions, settings);
-        internal.createMissing(controller);
-        controller.passOverProducerIds(producerIdsIn(storage)).join();
-
-        List<ShardLog> offsetLogs = internal.logsOf(InternalTopics.OFFSETS, clock);
-        var groups =
-                new GroupCoordinator(offsetLogs, groupSettings(settings), partitions, thread, clock, world.random());
-        loadShards("groups", Topic.CONSUMER_OFFSETS, offsetLogs.size(), groups::load);
-
-        List<ShardLog> transactionLogs = internal.logsOf(InternalTopics.TRANSACTIONS, clock);
-        var participants = new LocalParticipants(new Markers(partitions, groups), controller, node);
-        var transactions =
-                new TransactionCoordinator(transactionLogs, transactionSettings(settings), participants, thread, clock);
-        loadShards("transactional ids", Topic.TRANSACTION_STATE, transactionLogs.size(), transactions::load);
-        return new Coordinators(partitions, controller, groups, transactions);
     }
 
     /** A log that was copied in has another broker's producers. A new one with the same id would be taken for a retry. */
@@ -138,7 +180,7 @@ record Coordinators(
                 settings.number(BrokerSetting.TRANSACTIONAL_ID_CLEANUP_INTERVAL_MS));
     }
 
-    private static GroupSettings groupSettings(BrokerSettings settings) {
+    private static GroupSettings groupSettings(BrokerSettings settings, GroupConfigs configs) {
         var classic = new ClassicSettings(
                 settings.integer(BrokerSetting.GROUP_MIN_SESSION_TIMEOUT_MS),
                 settings.integer(BrokerSetting.GROUP_MAX_SESSION_TIMEOUT_MS),
@@ -146,6 +188,9 @@ record Coordinators(
                 settings.integer(BrokerSetting.GROUP_MAX_SIZE));
         return new GroupSettings(
                 classic,
+                id -> configs.of(id).consumer(),
+                id -> configs.of(id).streams(),
+                id -> configs.of(id).shareTiming(),
                 settings.integer(BrokerSetting.OFFSET_METADATA_MAX_BYTES),
                 Integer.parseInt(new TopicSettings(Map.of(), settings).text(TopicSetting.MAX_MESSAGE_BYTES)),
                 TimeUnit.MINUTES.toMillis(settings.number(BrokerSetting.OFFSETS_RETENTION_MINUTES)),

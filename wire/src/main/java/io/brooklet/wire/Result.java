@@ -18,6 +18,11 @@ public sealed interface Result<T> {
         return failed(new Failure(code, message));
     }
 
+    /** The value, unless there is a refusal. */
+    static <T> Result<T> unless(@Nullable Failure refusal, T value) {
+        return refusal == null ? ok(value) : failed(refusal);
+    }
+
     default <R> R fold(Function<T, R> onValue, Function<Failure, R> onFailure) {
         return this instanceof Ok<T> ok ? onValue.apply(ok.value()) : onFailure.apply(((Failed<T>) this).failure());
     }

@@ -2,6 +2,8 @@ package io.brooklet.coordinator.classic;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.brooklet.coordinator.membership.Commit;
+import io.brooklet.coordinator.membership.Group;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.wire.Bytes;
@@ -29,7 +31,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One group: the generation that was last stored, and what has happened since. */
-public final class ClassicGroup {
+public final class ClassicGroup implements Group {
+    public static final String TYPE = "classic";
     private static final String CONSUMER_PROTOCOL_TYPE = "consumer";
 
     /** The newest layout without tagged fields, which is the one that Kafka writes. */
@@ -68,7 +71,8 @@ public final class ClassicGroup {
     }
 
     /** Brings the stored members to life, each with a whole session in which to show itself. */
-    void onLoaded(Step step) {
+    @Override
+    public void onLoaded(Step step) {
         for (MemberMetadata metadata : stored.members()) {
             Member member = Member.restore(metadata, protocol);
             roster.add(member);
@@ -122,35 +126,73 @@ public final class ClassicGroup {
                 .withAssignment(assignmentOf(member));
     }
 
+    /** Takes over the members of a consumer group, as a generation that has been assigned. */
+    void adopt(Step step, int adoptedGeneration, List<Participant> participants) {
+        var adopted = new HashMap<String, Bytes>();
+        for (Participant participant : participants) {
+            Member member = Member.of(participant);
+            roster.add(member);
+            rebalance.renewSession(step, member);
+            adopted.put(member.id, participant.assignment());
+        }
+        generation = adoptedGeneration;
+        protocolType = CONSUMER_PROTOCOL_TYPE;
+        protocol = roster.electProtocol();
+        leaderId = participants.get(0).id();
+        store(step, member -> adopted.getOrDefault(member.id, Bytes.EMPTY));
+    }
+
+    public List<Participant> participants() {
+        return roster.members().stream()
+                .map(member -> member.toParticipant(assignmentOf(member)))
+                .toList();
+    }
+
+    public int generation() {
+        return generation;
+    }
+
+    @Override
     public String id() {
         return id;
     }
 
+    @Override
     public boolean isEmpty() {
         return phase == Phase.EMPTY;
     }
 
-    /** Whether it has no members, and nobody is about to become one. */
+    @Override
     public boolean isDeserted() {
         return isEmpty() && roster.offeredIds.isEmpty();
     }
 
-    public boolean isStable() {
-        return phase == Phase.STABLE;
+    @Override
+    public boolean isSettled() {
+        return phase == Phase.STABLE && isOfConsumers();
     }
 
-    /** When the group last became Empty or Stable, or -1 if it never had a member. */
-    public long settledAtMs() {
+    @Override
+    public long emptySinceMs() {
         return stored.currentStateTimestamp();
     }
 
-    /** Whether a request may commit offsets for the group. One that names no member may if there are none. */
-    public ErrorCode checkCommit(Step step, String memberId, @Nullable String instanceId, int requestGeneration) {
-        if (requestGeneration < 0 && isEmpty()) {
+    @Override
+    public void delete(Step step) {
+        rebalance.dissolve(step);
+        step.append(StoredRecord.tombstone(GroupMetadataKey.KEY, new GroupMetadataKey(id)));
+    }
+
+    /** A request that names no member may commit if there are none. */
+    @Override
+    public ErrorCode checkCommit(Step step, Commit commit) {
+        if ((commit.epoch() < 0 && isEmpty()) || commit.isAnonymousTransaction()) {
             return ErrorCode.NONE;
         }
-        return identify(memberId, instanceId, requestGeneration)
-                .fold(
+        Result<Member> committer = identify(commit.memberId(), commit.instanceId(), commit.epoch());
+        return commit.transactional()
+                ? committer.errorCode()
+                : committer.fold(
                         member -> {
                             if (phase == Phase.COMPLETING_REBALANCE) {
                                 return ErrorCode.REBALANCE_IN_PROGRESS;
@@ -161,12 +203,14 @@ public final class ClassicGroup {
                         Failure::code);
     }
 
-    /** Producers before Kafka 2.5 name no member, and rely on their transactional id alone to fence others. */
-    public ErrorCode checkTransactionalCommit(String memberId, @Nullable String instanceId, int requestGeneration) {
-        if (requestGeneration < 0 && (isEmpty() || (memberId.isEmpty() && instanceId == null))) {
-            return ErrorCode.NONE;
-        }
-        return identify(memberId, instanceId, requestGeneration).errorCode();
+    @Override
+    public ErrorCode checkFetch(@Nullable String memberId, int memberEpoch) {
+        return ErrorCode.NONE;
+    }
+
+    @Override
+    public ErrorCode checkOffsetDeletion() {
+        return isEmpty() || isOfConsumers() ? ErrorCode.NONE : ErrorCode.NON_EMPTY_GROUP;
     }
 
     /** Whether the members are consumers, as opposed to Connect workers and others whose metadata is their own. */
@@ -174,7 +218,8 @@ public final class ClassicGroup {
         return protocolType.equals(CONSUMER_PROTOCOL_TYPE);
     }
 
-    /** Which topics the members may be reading. If their subscriptions cannot be understood, that is all topics. */
+    /** If the members' subscriptions cannot be understood, that is all topics. */
+    @Override
     public Predicate<String> subscribedTopics() {
         var topics = new HashSet<String>();
         for (Member member : roster.members()) {
@@ -189,8 +234,9 @@ public final class ClassicGroup {
         return topics::contains;
     }
 
+    @Override
     public ListedGroup listing() {
-        return new ListedGroup(id, protocolType, phase.title(), "classic");
+        return new ListedGroup(id, protocolType, phase.title(), TYPE);
     }
 
     /** As in Kafka, the protocol, subscriptions and assignments are shown only once they have settled. */

@@ -3,6 +3,7 @@ package io.brooklet.coordinator.classic;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.brooklet.coordinator.membership.Groups;
 import io.brooklet.coordinator.shard.Reply;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
@@ -21,10 +22,8 @@ import io.brooklet.wire.api.SyncGroupResponse;
 import io.brooklet.wire.stored.GroupMetadataKey;
 import io.brooklet.wire.stored.GroupMetadataValue;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -35,9 +34,10 @@ public final class ClassicGroups {
 
     private final ClassicSettings settings;
     private final RandomGenerator random;
-    private final Map<String, ClassicGroup> groups = new HashMap<>();
+    private final Groups groups;
 
-    public ClassicGroups(ClassicSettings settings, RandomGenerator random) {
+    public ClassicGroups(Groups groups, ClassicSettings settings, RandomGenerator random) {
+        this.groups = groups;
         this.settings = settings;
         this.random = random;
     }
@@ -53,46 +53,50 @@ public final class ClassicGroups {
         return SyncGroupResponse.DEFAULT.withErrorCode(error);
     }
 
-    public @Nullable ClassicGroup get(String groupId) {
-        return groups.get(groupId);
+    public int maxSize() {
+        return settings.maxSize();
     }
 
-    public Collection<ClassicGroup> all() {
-        return groups.values();
+    public boolean allowsSession(int timeoutMs) {
+        return timeoutMs >= settings.minSessionTimeoutMs() && timeoutMs <= settings.maxSessionTimeoutMs();
     }
 
-    /** A group exists from its first member, or from its first committed offset. */
-    public ClassicGroup getOrCreate(String groupId) {
-        return groups.computeIfAbsent(groupId, id -> new ClassicGroup(id, settings));
+    /** An offset that no group has the id of makes an empty classic one. */
+    public void replayOffset(String groupId) {
+        if (groups.get(groupId) == null) {
+            groups.put(new ClassicGroup(groupId, settings));
+        }
     }
 
     public void replay(StoredRecord record) {
         String groupId = record.readKey(GroupMetadataKey::read).group();
         GroupMetadataValue value = record.readValue(GroupMetadataValue.NEWEST_VERSION, GroupMetadataValue::read);
+        ClassicGroup known = get(groupId);
         if (value == null) {
-            groups.remove(groupId);
+            groups.remove(groupId, ClassicGroup.class);
         } else {
-            getOrCreate(groupId).replay(value);
+            (known != null ? known : groups.put(new ClassicGroup(groupId, settings))).replay(value);
         }
     }
 
-    public void onLoaded(Step step) {
-        groups.values().forEach(group -> group.onLoaded(step));
+    /** Puts a classic group with the members in the place of the group that has the id. */
+    public void adopt(Step step, String groupId, int generation, List<Participant> members, boolean rebalance) {
+        var group = new ClassicGroup(groupId, settings);
+        groups.install(step, group);
+        group.adopt(step, generation, members);
+        if (rebalance) {
+            group.rebalance.request(step);
+        }
     }
 
-    /** Deletes an empty group. */
-    public void delete(Step step, ClassicGroup group) {
-        List.copyOf(group.roster.offeredIds).forEach(id -> group.rebalance.withdrawOffer(step, id));
-        step.append(StoredRecord.tombstone(GroupMetadataKey.KEY, new GroupMetadataKey(group.id)));
-    }
-
+    /** If a group of another protocol has the id, it must be one that can give way. */
     public void join(Step step, JoinGroupRequest request, Joiner joiner, Reply<JoinGroupResponse> reply) {
-        ErrorCode error = checkJoin(request, groups.get(request.groupId()));
+        ErrorCode error = checkJoin(request, get(request.groupId()));
         if (error != ErrorCode.NONE) {
             step.answer(reply, joinRefusal(error == ErrorCode.GROUP_MAX_SIZE_REACHED ? "" : request.memberId(), error));
             return;
         }
-        var join = new Join(step, getOrCreate(request.groupId()), request, joiner, reply);
+        var join = new Join(step, getOrCreate(step, request.groupId()), request, joiner, reply);
         if (request.memberId().isEmpty()) {
             join.asNew(newMemberId(requireNonNullElse(request.groupInstanceId(), joiner.clientId())));
         } else {
@@ -101,7 +105,7 @@ public final class ClassicGroups {
     }
 
     public void sync(Step step, SyncGroupRequest request, Reply<SyncGroupResponse> reply) {
-        ClassicGroup group = groups.get(request.groupId());
+        ClassicGroup group = get(request.groupId());
         ErrorCode error = group == null ? ErrorCode.UNKNOWN_MEMBER_ID : checkSync(request, group);
         if (group == null || error != ErrorCode.NONE) {
             step.answer(reply, syncRefusal(error));
@@ -124,7 +128,7 @@ public final class ClassicGroups {
     }
 
     public ErrorCode heartbeat(Step step, HeartbeatRequest request) {
-        ClassicGroup group = groups.get(request.groupId());
+        ClassicGroup group = get(request.groupId());
         if (group == null) {
             return ErrorCode.UNKNOWN_MEMBER_ID;
         }
@@ -140,7 +144,7 @@ public final class ClassicGroups {
     }
 
     public LeaveGroupResponse leave(Step step, String groupId, List<MemberIdentity> leavers) {
-        ClassicGroup group = groups.get(groupId);
+        ClassicGroup group = get(groupId);
         if (group == null) {
             return LeaveGroupResponse.DEFAULT.withErrorCode(ErrorCode.UNKNOWN_MEMBER_ID);
         }
@@ -155,6 +159,24 @@ public final class ClassicGroups {
             group.rebalance.completeJoinIfReady(step);
         }
         return LeaveGroupResponse.DEFAULT.withMembers(results);
+    }
+
+    private @Nullable ClassicGroup get(String groupId) {
+        return groups.get(groupId, ClassicGroup.class);
+    }
+
+    /** One that replaces a group of another protocol is stored at once, so that the offsets are never without a group. */
+    private ClassicGroup getOrCreate(Step step, String groupId) {
+        ClassicGroup group = get(groupId);
+        if (group == null) {
+            boolean replaces = groups.get(groupId) != null;
+            group = new ClassicGroup(groupId, settings);
+            groups.install(step, group);
+            if (replaces) {
+                group.store(step, member -> Bytes.EMPTY);
+            }
+        }
+        return group;
     }
 
     /** An administrator removes a static member by its instance id alone. */
@@ -173,10 +195,7 @@ public final class ClassicGroups {
     }
 
     private ErrorCode checkJoin(JoinGroupRequest request, @Nullable ClassicGroup group) {
-        if (request.sessionTimeoutMs() < settings.minSessionTimeoutMs()
-                || request.sessionTimeoutMs() > settings.maxSessionTimeoutMs()) {
-            return ErrorCode.INVALID_SESSION_TIMEOUT;
-        }
+
         if (group == null && !request.memberId().isEmpty()) {
             return ErrorCode.UNKNOWN_MEMBER_ID;
         }

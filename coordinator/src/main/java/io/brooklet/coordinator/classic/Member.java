@@ -49,6 +49,20 @@ final class Member {
         return member;
     }
 
+    static Member of(Participant participant) {
+        var member = new Member(
+                participant.id(), participant.instanceId(), participant.clientId(), participant.clientHost());
+        member.sessionTimeoutMs = participant.sessionTimeoutMs();
+        member.rebalanceTimeoutMs = participant.rebalanceTimeoutMs();
+        member.protocols = participant.protocols();
+        return member;
+    }
+
+    Participant toParticipant(Bytes assignment) {
+        return new Participant(
+                id, instanceId, clientId, clientHost, sessionTimeoutMs, rebalanceTimeoutMs, protocols, assignment);
+    }
+
     MemberMetadata toStored(String protocol, Bytes assignment) {
         return new MemberMetadata(
                 id,

@@ -88,6 +88,13 @@ final class Rebalance {
         step.cancelTimer(member);
     }
 
+    /** Stops every timer, and has the members that are waiting ask again, of whichever group has the id by then. */
+    void dissolve(Step step) {
+        List.copyOf(roster.offeredIds).forEach(id -> withdrawOffer(step, id));
+        List.copyOf(roster.members()).forEach(member -> dismiss(step, member, ErrorCode.REBALANCE_IN_PROGRESS));
+        step.cancelTimer(barrier);
+    }
+
     /** Holds a place for a member that has been told its id. Some clients never come back for it. */
     void offer(Step step, String memberId, int sessionTimeoutMs) {
         roster.offeredIds.add(memberId);

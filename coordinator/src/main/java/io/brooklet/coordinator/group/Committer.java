@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * On whose terms offsets are committed.
  *
- * @param groupIsGone what a member is told if its group does not exist
+ * @param knowsEpochs whether the request's version came with the newer protocols, and has their error codes
  * @param transaction the producer whose transaction the offsets are part of, if any
  * @param guard is asked in the step that would write them, and returns {@code NONE} to allow that
  */
-public record Committer(ErrorCode groupIsGone, @Nullable ProducerEpoch transaction, Supplier<ErrorCode> guard) {
-    public static Committer plain(ErrorCode groupIsGone) {
-        return new Committer(groupIsGone, null, () -> ErrorCode.NONE);
+public record Committer(boolean knowsEpochs, @Nullable ProducerEpoch transaction, Supplier<ErrorCode> guard) {
+    public static Committer plain(boolean knowsEpochs) {
+        return new Committer(knowsEpochs, null, () -> ErrorCode.NONE);
     }
 }

@@ -4,16 +4,26 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.classic.ClassicGroups;
 import io.brooklet.coordinator.classic.Joiner;
+import io.brooklet.coordinator.consumer.ConsumerGroups;
+import io.brooklet.coordinator.membership.Client;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.shard.Shard;
 import io.brooklet.coordinator.shard.ShardLog;
 import io.brooklet.coordinator.shard.Shards;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.coordinator.share.ShareGroups;
+import io.brooklet.coordinator.streams.InternalTopics;
+import io.brooklet.coordinator.streams.StreamsGroups;
 import io.brooklet.time.Clock;
 import io.brooklet.time.Futures;
 import io.brooklet.time.Scheduler;
 import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.ConsumerGroupDescribeResponse;
+import io.brooklet.wire.api.ConsumerGroupHeartbeatRequest;
+import io.brooklet.wire.api.ConsumerGroupHeartbeatResponse;
 import io.brooklet.wire.api.DescribeGroupsResponse.DescribedGroup;
 import io.brooklet.wire.api.HeartbeatRequest;
 import io.brooklet.wire.api.JoinGroupRequest;
@@ -27,11 +37,18 @@ import io.brooklet.wire.api.OffsetDeleteRequest;
 import io.brooklet.wire.api.OffsetDeleteResponse;
 import io.brooklet.wire.api.OffsetFetchRequest.OffsetFetchRequestGroup;
 import io.brooklet.wire.api.OffsetFetchResponse.OffsetFetchResponseGroup;
+import io.brooklet.wire.api.ShareGroupDescribeResponse;
+import io.brooklet.wire.api.ShareGroupHeartbeatRequest;
+import io.brooklet.wire.api.ShareGroupHeartbeatResponse;
+import io.brooklet.wire.api.StreamsGroupDescribeResponse;
+import io.brooklet.wire.api.StreamsGroupHeartbeatRequest;
+import io.brooklet.wire.api.StreamsGroupHeartbeatResponse;
 import io.brooklet.wire.api.SyncGroupRequest;
 import io.brooklet.wire.api.SyncGroupResponse;
 import io.brooklet.wire.batch.TransactionMarker;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
@@ -45,11 +62,16 @@ public final class GroupCoordinator {
             List<ShardLog> logs,
             GroupSettings settings,
             TopicCatalog topics,
+            InternalTopics internalTopics,
             Scheduler thread,
             Clock clock,
             RandomGenerator random) {
         shards = new Shards<>(
-                Topic.CONSUMER_OFFSETS, logs, shard -> new GroupMachine(settings, topics, random), thread, clock);
+                Topic.CONSUMER_OFFSETS,
+                logs,
+                shard -> new GroupMachine(settings, topics, internalTopics, random),
+                thread,
+                clock);
     }
 
     public TopicPartition partitionOf(String groupId) {
@@ -70,28 +92,71 @@ public final class GroupCoordinator {
         return forMember(
                 request.groupId(),
                 error -> ClassicGroups.joinRefusal(request.memberId(), error),
-                (machine, step, reply) -> machine.groups.join(step, request, joiner, reply));
+                (machine, step, reply) -> machine.classic.join(step, request, joiner, reply));
     }
 
     public CompletableFuture<SyncGroupResponse> sync(SyncGroupRequest request) {
         return forMember(
                 request.groupId(),
                 ClassicGroups::syncRefusal,
-                (machine, step, reply) -> machine.groups.sync(step, request, reply));
+                (machine, step, reply) -> machine.classic.sync(step, request, reply));
     }
 
     public CompletableFuture<ErrorCode> heartbeat(HeartbeatRequest request) {
         return forMember(
                 request.groupId(),
                 error -> error,
-                (machine, step, reply) -> step.answer(reply, machine.groups.heartbeat(step, request)));
+                (machine, step, reply) -> step.answer(reply, machine.classic.heartbeat(step, request)));
     }
 
     public CompletableFuture<LeaveGroupResponse> leave(String groupId, List<LeaveGroupRequest.MemberIdentity> leavers) {
         return forMember(
                 groupId,
                 LeaveGroupResponse.DEFAULT::withErrorCode,
-                (machine, step, reply) -> step.answer(reply, machine.groups.leave(step, groupId, leavers)));
+                (machine, step, reply) -> step.answer(reply, machine.classic.leave(step, groupId, leavers)));
+    }
+
+    /** See {@link ConsumerGroups#heartbeat}. */
+    public CompletableFuture<ConsumerGroupHeartbeatResponse> heartbeat(
+            ConsumerGroupHeartbeatRequest request, Client client, boolean mayLackId) {
+        return shards.submit(
+                request.groupId(),
+                error -> ConsumerGroups.refusal(error, null),
+                (machine, step) -> machine.consumers.heartbeat(step, request, client, mayLackId));
+    }
+
+    /** See {@link StreamsGroups#heartbeat}. */
+    public CompletableFuture<StreamsGroupHeartbeatResponse> heartbeat(
+            StreamsGroupHeartbeatRequest request, Client client, boolean knowsTagStatus) {
+        return shards.submit(
+                request.groupId(),
+                error -> StreamsGroups.refusal(error, null),
+                (machine, step) -> machine.streams.heartbeat(step, request, client, knowsTagStatus));
+    }
+
+    public CompletableFuture<ShareGroupHeartbeatResponse> heartbeat(ShareGroupHeartbeatRequest request, Client client) {
+        return shards.submit(
+                request.groupId(),
+                error -> ShareGroups.refusal(error, null),
+                (machine, step) -> machine.shares.heartbeat(step, request, client));
+    }
+
+    public CompletableFuture<Result<ConsumerGroupDescribeResponse.DescribedGroup>> describeConsumerGroup(
+            String groupId) {
+        return forAdministrator(groupId, (machine, step) -> machine.consumers.describe(groupId));
+    }
+
+    public CompletableFuture<Result<StreamsGroupDescribeResponse.DescribedGroup>> describeStreamsGroup(String groupId) {
+        return forAdministrator(groupId, (machine, step) -> machine.streams.describe(groupId));
+    }
+
+    public CompletableFuture<Result<ShareGroupDescribeResponse.DescribedGroup>> describeShareGroup(String groupId) {
+        return forAdministrator(groupId, (machine, step) -> machine.shares.describe(groupId));
+    }
+
+    /** See {@link ShareGroups#requireEmpty}. */
+    public CompletableFuture<Result<String>> requireEmptyShareGroup(String groupId, boolean create) {
+        return forAdministrator(groupId, (machine, step) -> machine.shares.requireEmpty(step, groupId, create));
     }
 
     public CompletableFuture<OffsetCommitResponse> commitOffsets(OffsetCommitRequest request, Committer committer) {
@@ -132,7 +197,7 @@ public final class GroupCoordinator {
         return shards.submit(
                 groupId,
                 DescribedGroup.DEFAULT.withGroupId(groupId)::withErrorCode,
-                (machine, step) -> machine.describe(groupId));
+                (machine, step) -> machine.classic.describe(groupId));
     }
 
     public CompletableFuture<ErrorCode> delete(String groupId) {
@@ -155,6 +220,18 @@ public final class GroupCoordinator {
             machine.dropOffsetsOfDeletedTopics(step);
             return ErrorCode.NONE;
         });
+    }
+
+    private <T> CompletableFuture<Result<T>> forAdministrator(
+            String groupId, BiFunction<GroupMachine, Step, Result<T>> operation) {
+        return forMember(
+                groupId,
+                error -> Result.failed(
+                        error,
+                        error == ErrorCode.INVALID_GROUP_ID
+                                ? "A group id cannot be empty."
+                                : "The group's coordinator cannot answer now."),
+                (machine, step, reply) -> step.answer(reply, operation.apply(machine, step)));
     }
 
     /** Old clients keep offsets under the empty group id, but such a group can have no members. */

@@ -1,25 +1,45 @@
 package io.brooklet.coordinator.group;
 
-import io.brooklet.coordinator.classic.ClassicGroup;
 import io.brooklet.coordinator.classic.ClassicGroups;
+import io.brooklet.coordinator.consumer.ConsumerGroups;
+import io.brooklet.coordinator.membership.Group;
+import io.brooklet.coordinator.membership.Groups;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.shard.LogEntry;
 import io.brooklet.coordinator.shard.StateMachine;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.coordinator.share.ShareGroups;
+import io.brooklet.coordinator.streams.InternalTopics;
+import io.brooklet.coordinator.streams.StreamsGroups;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.MalformedException;
 import io.brooklet.wire.TopicPartition;
-import io.brooklet.wire.api.DescribeGroupsResponse.DescribedGroup;
 import io.brooklet.wire.api.ListGroupsResponse.ListedGroup;
 import io.brooklet.wire.api.OffsetDeleteRequest;
 import io.brooklet.wire.api.OffsetDeleteResponse;
 import io.brooklet.wire.api.OffsetDeleteResponse.OffsetDeleteResponsePartition;
 import io.brooklet.wire.api.OffsetDeleteResponse.OffsetDeleteResponseTopic;
+import io.brooklet.wire.stored.ConsumerGroupCurrentMemberAssignmentKey;
+import io.brooklet.wire.stored.ConsumerGroupMemberMetadataKey;
+import io.brooklet.wire.stored.ConsumerGroupMetadataKey;
+import io.brooklet.wire.stored.ConsumerGroupTargetAssignmentMemberKey;
+import io.brooklet.wire.stored.ConsumerGroupTargetAssignmentMetadataKey;
 import io.brooklet.wire.stored.GroupMetadataKey;
 import io.brooklet.wire.stored.OffsetCommitKey;
 import io.brooklet.wire.stored.OffsetCommitValue;
+import io.brooklet.wire.stored.ShareGroupCurrentMemberAssignmentKey;
+import io.brooklet.wire.stored.ShareGroupMemberMetadataKey;
+import io.brooklet.wire.stored.ShareGroupMetadataKey;
+import io.brooklet.wire.stored.ShareGroupTargetAssignmentMemberKey;
+import io.brooklet.wire.stored.ShareGroupTargetAssignmentMetadataKey;
+import io.brooklet.wire.stored.StreamsGroupCurrentMemberAssignmentKey;
+import io.brooklet.wire.stored.StreamsGroupMemberMetadataKey;
+import io.brooklet.wire.stored.StreamsGroupMetadataKey;
+import io.brooklet.wire.stored.StreamsGroupTargetAssignmentMemberKey;
+import io.brooklet.wire.stored.StreamsGroupTargetAssignmentMetadataKey;
+import io.brooklet.wire.stored.StreamsGroupTopologyKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -28,20 +48,29 @@ import org.jspecify.annotations.Nullable;
 
 /** The groups and offsets of one partition of {@code __consumer_offsets}, and what administrators do to them. */
 final class GroupMachine implements StateMachine {
-    final ClassicGroups groups;
+    final ClassicRequests classic;
+    final ConsumerGroups consumers;
+    final StreamsGroups streams;
+    final ShareGroups shares;
     final OffsetCommits commits;
     final OffsetFetches fetches;
 
+    private final Groups groups = new Groups();
+    private final ClassicGroups classicGroups;
     private final OffsetTable offsets = new OffsetTable();
     private final TopicCatalog topics;
     private final OffsetExpiry expiry;
 
-    GroupMachine(GroupSettings settings, TopicCatalog topics, RandomGenerator random) {
+    GroupMachine(GroupSettings settings, TopicCatalog topics, InternalTopics internalTopics, RandomGenerator random) {
         this.topics = topics;
-        groups = new ClassicGroups(settings.classic(), random);
+        classicGroups = new ClassicGroups(groups, settings.classic(), random);
+        consumers = new ConsumerGroups(groups, classicGroups, topics, settings.consumer(), random);
+        streams = new StreamsGroups(groups, topics, settings.streams(), internalTopics);
+        shares = new ShareGroups(groups, topics, settings.share());
+        classic = new ClassicRequests(groups, classicGroups, consumers);
         commits = new OffsetCommits(groups, topics, settings);
         expiry = new OffsetExpiry(groups, offsets, settings);
-        fetches = new OffsetFetches(offsets, topics);
+        fetches = new OffsetFetches(groups, offsets, topics);
     }
 
     /** Whether an offset was committed for this very topic. Older layouts do not say, and are taken on trust. */
@@ -56,11 +85,27 @@ final class GroupMachine implements StateMachine {
                 OffsetCommitKey key = record.readKey(OffsetCommitKey::read);
                 OffsetCommitValue value = record.readValue(OffsetCommitValue.NEWEST_VERSION, OffsetCommitValue::read);
                 if (value != null) {
-                    groups.getOrCreate(key.group());
+                    classicGroups.replayOffset(key.group());
                 }
                 offsets.replay(key, value);
             }
-            case GroupMetadataKey.KEY -> groups.replay(record);
+            case GroupMetadataKey.KEY -> classicGroups.replay(record);
+            case ConsumerGroupMetadataKey.KEY,
+                    ConsumerGroupMemberMetadataKey.KEY,
+                    ConsumerGroupTargetAssignmentMetadataKey.KEY,
+                    ConsumerGroupTargetAssignmentMemberKey.KEY,
+                    ConsumerGroupCurrentMemberAssignmentKey.KEY -> consumers.replay(record);
+            case StreamsGroupMetadataKey.KEY,
+                    StreamsGroupMemberMetadataKey.KEY,
+                    StreamsGroupTargetAssignmentMetadataKey.KEY,
+                    StreamsGroupTargetAssignmentMemberKey.KEY,
+                    StreamsGroupCurrentMemberAssignmentKey.KEY,
+                    StreamsGroupTopologyKey.KEY -> streams.replay(record);
+            case ShareGroupMetadataKey.KEY,
+                    ShareGroupMemberMetadataKey.KEY,
+                    ShareGroupTargetAssignmentMetadataKey.KEY,
+                    ShareGroupTargetAssignmentMemberKey.KEY,
+                    ShareGroupCurrentMemberAssignmentKey.KEY -> shares.replay(record);
             default -> throw record.unknownType();
         }
     }
@@ -84,40 +129,29 @@ final class GroupMachine implements StateMachine {
             throw new MalformedException("a transaction holds a record that is not an offset");
         }
         OffsetCommitKey key = record.readKey(OffsetCommitKey::read);
-        groups.getOrCreate(key.group());
+        classicGroups.replayOffset(key.group());
         offsets.replayPending(producerId, key, value);
     }
 
     @Override
     public void onLoaded(Step step) {
-        groups.onLoaded(step);
+        groups.all().forEach(group -> group.onLoaded(step));
         expiry.schedule(step);
     }
 
     void dropOffsetsOfDeletedTopics(Step step) {
-        for (ClassicGroup group : groups.all()) {
+        for (Group group : groups.all()) {
             offsets.deleteIf(
                     step, group.id(), (partition, offset) -> !belongsTo(topics.topic(partition.topic()), offset));
         }
     }
 
     List<ListedGroup> list() {
-        return groups.all().stream().map(ClassicGroup::listing).toList();
-    }
-
-    DescribedGroup describe(String groupId) {
-        ClassicGroup group = groups.get(groupId);
-        return group != null
-                ? group.description()
-                : DescribedGroup.DEFAULT
-                        .withGroupId(groupId)
-                        .withGroupState("Dead")
-                        .withErrorCode(ErrorCode.GROUP_ID_NOT_FOUND)
-                        .withErrorMessage("There is no such group.");
+        return groups.all().stream().map(Group::listing).toList();
     }
 
     ErrorCode delete(Step step, String groupId) {
-        ClassicGroup group = groups.get(groupId);
+        Group group = groups.get(groupId);
         if (group == null) {
             return ErrorCode.GROUP_ID_NOT_FOUND;
         }
@@ -125,17 +159,15 @@ final class GroupMachine implements StateMachine {
             return ErrorCode.NON_EMPTY_GROUP;
         }
         offsets.deleteIf(step, groupId, (partition, offset) -> true);
-        groups.delete(step, group);
+        group.delete(step);
         return ErrorCode.NONE;
     }
 
     OffsetDeleteResponse deleteOffsets(Step step, OffsetDeleteRequest request) {
-        ClassicGroup group = groups.get(request.groupId());
-        if (group == null) {
-            return OffsetDeleteResponse.DEFAULT.withErrorCode(ErrorCode.GROUP_ID_NOT_FOUND);
-        }
-        if (!group.isEmpty() && !group.isOfConsumers()) {
-            return OffsetDeleteResponse.DEFAULT.withErrorCode(ErrorCode.NON_EMPTY_GROUP);
+        Group group = groups.get(request.groupId());
+        ErrorCode error = group == null ? ErrorCode.GROUP_ID_NOT_FOUND : group.checkOffsetDeletion();
+        if (group == null || error != ErrorCode.NONE) {
+            return OffsetDeleteResponse.DEFAULT.withErrorCode(error);
         }
         Predicate<String> subscribed = group.subscribedTopics();
         var results = new ArrayList<OffsetDeleteResponseTopic>();

@@ -2,8 +2,9 @@ package io.brooklet.coordinator.group;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.brooklet.coordinator.classic.ClassicGroup;
-import io.brooklet.coordinator.classic.ClassicGroups;
+import io.brooklet.coordinator.membership.Commit;
+import io.brooklet.coordinator.membership.Group;
+import io.brooklet.coordinator.membership.Groups;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.shard.Step;
@@ -19,10 +20,11 @@ import io.brooklet.wire.api.OffsetCommitResponse.OffsetCommitResponsePartition;
 import io.brooklet.wire.api.OffsetCommitResponse.OffsetCommitResponseTopic;
 import io.brooklet.wire.stored.OffsetCommitValue;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiFunction;
 
 /** OffsetCommit and TxnOffsetCommit. A topic is named by its id if it has one in the request, and otherwise by its name. */
-record OffsetCommits(ClassicGroups groups, TopicCatalog topics, GroupSettings settings) {
+record OffsetCommits(Groups groups, TopicCatalog topics, GroupSettings settings) {
     /** A record's framing and its fields of fixed size. */
     private static final int RECORD_OVERHEAD_BYTES = 60;
 
@@ -36,7 +38,7 @@ record OffsetCommits(ClassicGroups groups, TopicCatalog topics, GroupSettings se
                 : check(step, request, committer);
         return respond(request, (named, partition) -> {
             boolean byId = !named.topicId().isZero();
-            Topic topic = byId ? topics.topic(named.topicId()) : topics.topic(named.name());
+            Topic topic = topics.topic(named.topicId(), named.name());
             if (topic == null || !topic.hasPartition(partition.partitionIndex())) {
                 return topic == null && byId ? ErrorCode.UNKNOWN_TOPIC_ID : ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
             }
@@ -65,14 +67,35 @@ record OffsetCommits(ClassicGroups groups, TopicCatalog topics, GroupSettings se
         if (error != ErrorCode.NONE) {
             return error;
         }
-        ClassicGroup group = groups.get(request.groupId());
-        int generation = request.generationIdOrMemberEpoch();
+        Group group = groups.get(request.groupId());
+        int epoch = request.generationIdOrMemberEpoch();
         if (group == null) {
-            return generation < 0 ? ErrorCode.NONE : committer.groupIsGone();
+            ErrorCode gone = committer.knowsEpochs() ? ErrorCode.GROUP_ID_NOT_FOUND : ErrorCode.ILLEGAL_GENERATION;
+            return epoch < 0 ? ErrorCode.NONE : gone;
         }
-        return committer.transaction() != null
-                ? group.checkTransactionalCommit(request.memberId(), request.groupInstanceId(), generation)
-                : group.checkCommit(step, request.memberId(), request.groupInstanceId(), generation);
+        return group.checkCommit(
+                step,
+                new Commit(
+                        request.memberId(),
+                        request.groupInstanceId(),
+                        epoch,
+                        partitionsOf(request),
+                        committer.transaction() != null,
+                        committer.knowsEpochs()));
+    }
+
+    /** Only those that exist, since the others get errors of their own. */
+    private List<TopicPartition> partitionsOf(OffsetCommitRequest request) {
+        var partitions = new ArrayList<TopicPartition>();
+        for (OffsetCommitRequestTopic named : request.topics()) {
+            Topic topic = topics.topic(named.topicId(), named.name());
+            for (OffsetCommitRequestPartition partition : named.partitions()) {
+                if (topic != null && topic.hasPartition(partition.partitionIndex())) {
+                    partitions.add(new TopicPartition(topic.name(), partition.partitionIndex()));
+                }
+            }
+        }
+        return partitions;
     }
 
     private ErrorCode store(

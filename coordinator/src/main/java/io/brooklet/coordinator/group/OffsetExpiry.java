@@ -1,7 +1,7 @@
 package io.brooklet.coordinator.group;
 
-import io.brooklet.coordinator.classic.ClassicGroup;
-import io.brooklet.coordinator.classic.ClassicGroups;
+import io.brooklet.coordinator.membership.Group;
+import io.brooklet.coordinator.membership.Groups;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.stored.OffsetCommitValue;
@@ -11,11 +11,11 @@ import java.util.function.Predicate;
 
 /** Deletes the offsets that nobody has used for the retention time, and the groups that are left with nothing. */
 final class OffsetExpiry {
-    private final ClassicGroups groups;
+    private final Groups groups;
     private final OffsetTable offsets;
     private final GroupSettings settings;
 
-    OffsetExpiry(ClassicGroups groups, OffsetTable offsets, GroupSettings settings) {
+    OffsetExpiry(Groups groups, OffsetTable offsets, GroupSettings settings) {
         this.groups = groups;
         this.offsets = offsets;
         this.settings = settings;
@@ -29,18 +29,18 @@ final class OffsetExpiry {
     }
 
     /** A live group loses only the offsets of topics that it no longer reads, and none while it is rebalancing. */
-    private void expire(Step step, ClassicGroup group) {
+    private void expire(Step step, Group group) {
         Set<TopicPartition> unstable = offsets.unstable(group.id());
         if (group.isEmpty()) {
             offsets.deleteIf(
                     step,
                     group.id(),
                     (partition, offset) ->
-                            !unstable.contains(partition) && isExpired(step, offset, group.settledAtMs()));
+                            !unstable.contains(partition) && isExpired(step, offset, group.emptySinceMs()));
             if (group.isDeserted() && offsets.of(group.id()).isEmpty() && unstable.isEmpty()) {
-                groups.delete(step, group);
+                group.delete(step);
             }
-        } else if (group.isStable() && group.isOfConsumers()) {
+        } else if (group.isSettled()) {
             Predicate<String> subscribed = group.subscribedTopics();
             offsets.deleteIf(
                     step,

@@ -1,5 +1,7 @@
 package io.brooklet.coordinator.group;
 
+import io.brooklet.coordinator.membership.Group;
+import io.brooklet.coordinator.membership.Groups;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.wire.ErrorCode;
@@ -16,10 +18,15 @@ import java.util.Map;
 import java.util.Set;
 
 /** OffsetFetch, for one group. Having no offset is not an error, even for an unknown group or topic name. */
-record OffsetFetches(OffsetTable offsets, TopicCatalog topics) {
+record OffsetFetches(Groups groups, OffsetTable offsets, TopicCatalog topics) {
     private static final OffsetCommitValue NO_OFFSET = OffsetCommitValue.DEFAULT.withOffset(-1);
 
     OffsetFetchResponseGroup fetch(OffsetFetchRequestGroup request, boolean requireStable) {
+        Group group = groups.get(request.groupId());
+        ErrorCode error = group == null ? ErrorCode.NONE : group.checkFetch(request.memberId(), request.memberEpoch());
+        if (error != ErrorCode.NONE) {
+            return new OffsetFetchResponseGroup(request.groupId(), List.of(), error);
+        }
         Set<TopicPartition> unstable = requireStable ? offsets.unstable(request.groupId()) : Set.of();
         Map<TopicPartition, OffsetCommitValue> committed = offsets.of(request.groupId());
         List<OffsetFetchRequestTopics> wanted =
@@ -34,7 +41,7 @@ record OffsetFetches(OffsetTable offsets, TopicCatalog topics) {
             Set<TopicPartition> unstable,
             OffsetFetchRequestTopics named) {
         boolean byId = !named.topicId().isZero();
-        Topic topic = byId ? topics.topic(named.topicId()) : topics.topic(named.name());
+        Topic topic = topics.topic(named.topicId(), named.name());
         ErrorCode error = byId && topic == null ? ErrorCode.UNKNOWN_TOPIC_ID : ErrorCode.NONE;
         var partitions = new ArrayList<OffsetFetchResponsePartitions>();
         for (int index : named.partitionIndexes()) {

@@ -31,6 +31,7 @@ public final class MetadataMachine implements StateMachine {
     private final Map<Uuid, String> namesById = new HashMap<>();
     private final Map<String, String> namesByCollisionKey = new HashMap<>();
     private final Map<String, Map<String, String>> brokerSettings = new HashMap<>();
+    private final Map<String, Map<String, String>> groupSettings = new HashMap<>();
     private int partitions;
     private long reservedProducerIds;
     private long nextProducerId;
@@ -60,6 +61,8 @@ public final class MetadataMachine implements StateMachine {
             reservedProducerIds = reserved.endId();
         } else if (record instanceof MetadataRecord.BrokerSettingsPut put) {
             brokerSettings.put(put.broker(), put.settings());
+        } else if (record instanceof MetadataRecord.GroupSettingsPut put) {
+            groupSettings.compute(put.groupId(), (id, old) -> put.settings().isEmpty() ? null : put.settings());
         }
     }
 
@@ -149,6 +152,14 @@ public final class MetadataMachine implements StateMachine {
 
     public void configureBroker(Step step, String broker, Map<String, String> settings) {
         step.append(new MetadataRecord.BrokerSettingsPut(broker, settings).encode());
+    }
+
+    public Map<String, String> settingsOfGroup(String groupId) {
+        return groupSettings.getOrDefault(groupId, Map.of());
+    }
+
+    public void configureGroup(Step step, String groupId, Map<String, String> settings) {
+        step.append(new MetadataRecord.GroupSettingsPut(groupId, settings).encode());
     }
 
     public Result<Topic> delete(Step step, Topic topic) {

@@ -1,8 +1,10 @@
 package io.brooklet.coordinator.metadata;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.wire.Message;
 import io.brooklet.wire.WireReader;
 import io.brooklet.wire.WireWriter;
 import java.util.Map;
@@ -13,6 +15,7 @@ public sealed interface MetadataRecord {
     short TOPIC = 0;
     short PRODUCER_IDS = 1;
     short BROKER_SETTINGS = 2;
+    short GROUP_SETTINGS = 3;
     short VERSION = 0;
 
     StoredRecord encode();
@@ -30,6 +33,10 @@ public sealed interface MetadataRecord {
                 new BrokerSettingsPut(
                         record.readKey((in, version) -> in.string()),
                         requireNonNull(record.readValue(VERSION, (in, version) -> readSettings(in))));
+            case GROUP_SETTINGS ->
+                new GroupSettingsPut(
+                        record.readKey((in, version) -> in.string()),
+                        requireNonNullElse(record.readValue(VERSION, (in, version) -> readSettings(in)), Map.of()));
             default -> throw record.unknownType();
         };
     }
@@ -59,6 +66,17 @@ public sealed interface MetadataRecord {
                     (out, version) -> out.string(broker),
                     VERSION,
                     (out, version) -> writeSettings(settings, out));
+        }
+    }
+
+    /** All that is now set for the group with an id, whether or not there is one. */
+    record GroupSettingsPut(String groupId, Map<String, String> settings) implements MetadataRecord {
+        @Override
+        public StoredRecord encode() {
+            Message key = (out, version) -> out.string(groupId);
+            return settings.isEmpty()
+                    ? StoredRecord.tombstone(GROUP_SETTINGS, key)
+                    : StoredRecord.of(GROUP_SETTINGS, key, VERSION, (out, version) -> writeSettings(settings, out));
         }
     }
 

@@ -3,11 +3,14 @@ package io.brooklet.coordinator.metadata;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Failure;
 import io.brooklet.wire.Printable;
+import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.Uuid;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * A topic as it is now.
@@ -19,7 +22,9 @@ public record Topic(String name, Uuid id, int partitionCount, Map<String, String
 
     public static final String TRANSACTION_STATE = "__transaction_state";
 
-    private static final Set<String> INTERNAL = Set.of(CONSUMER_OFFSETS, TRANSACTION_STATE, "__share_group_state");
+    public static final String SHARE_GROUP_STATE = "__share_group_state";
+
+    private static final Set<String> INTERNAL = Set.of(CONSUMER_OFFSETS, TRANSACTION_STATE, SHARE_GROUP_STATE);
 
     public Topic {
         settings = Collections.unmodifiableMap(new TreeMap<>(settings));
@@ -36,6 +41,12 @@ public record Topic(String name, Uuid id, int partitionCount, Map<String, String
 
     public static Failure unknown(Uuid id) {
         return new Failure(ErrorCode.UNKNOWN_TOPIC_ID, "No topic has the id " + id + ".");
+    }
+
+    public List<TopicIdPartition> partitions() {
+        return IntStream.range(0, partitionCount)
+                .mapToObj(index -> new TopicIdPartition(id, index))
+                .toList();
     }
 
     public boolean hasPartition(int partition) {

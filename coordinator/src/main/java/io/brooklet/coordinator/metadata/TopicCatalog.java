@@ -1,6 +1,13 @@
 package io.brooklet.coordinator.metadata;
 
+import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.Uuid;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The topics that have been committed. Any thread may ask. */
@@ -10,4 +17,37 @@ public interface TopicCatalog {
 
     @Nullable
     Topic topic(Uuid id);
+
+    /** For a request whose newer versions give an id, and whose older ones leave that zero and give a name. */
+    default @Nullable Topic topic(Uuid id, String name) {
+        return id.isZero() ? topic(name) : topic(id);
+    }
+
+    /** In no particular order. */
+    Collection<Topic> topics();
+
+    /** Rises after every change to the topics, so that what was worked out from them can be kept until then. */
+    long version();
+
+    /** The topics among the names that exist. */
+    default Stream<Topic> existing(Collection<String> names) {
+        return names.stream().map(this::topic).filter(Objects::nonNull);
+    }
+
+    /** Partitions under their topics' ids and names. Those of topics that are gone are left out. */
+    default <T> List<T> named(Collection<TopicIdPartition> partitions, Named<T> entry) {
+        var entries = new ArrayList<T>();
+        for (Map.Entry<Uuid, List<Integer>> each : TopicIdPartition.byTopic(partitions, Map::entry)) {
+            Topic topic = topic(each.getKey());
+            if (topic != null) {
+                entries.add(entry.of(topic.id(), topic.name(), each.getValue()));
+            }
+        }
+        return entries;
+    }
+
+    /** Makes one topic's entry in a message. */
+    interface Named<T> {
+        T of(Uuid id, String name, List<Integer> partitions);
+    }
 }

@@ -141,7 +141,7 @@ class OffsetsTest {
 
         var reply = group.now(group.coordinator.commitOffsets(
                 OffsetCommitRequest.DEFAULT.withGroupId(TestGroup.ID).withTopics(List.of(topic)),
-                Committer.plain(ErrorCode.NONE)));
+                Committer.plain(true)));
 
         assertThat(reply.topics().get(0).partitions())
                 .hasSize(20)

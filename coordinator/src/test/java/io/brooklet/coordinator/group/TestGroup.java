@@ -1,12 +1,15 @@
 package io.brooklet.coordinator.group;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.coordinator.classic.ClassicSettings;
 import io.brooklet.coordinator.classic.Joiner;
-import io.brooklet.coordinator.metadata.Topic;
-import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.consumer.ConsumerSettings;
+import io.brooklet.coordinator.membership.Timing;
+import io.brooklet.coordinator.metadata.TestCatalog;
 import io.brooklet.coordinator.shard.TestLog;
+import io.brooklet.coordinator.streams.StreamsSettings;
 import io.brooklet.time.ManualTime;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.ErrorCode;
@@ -29,21 +32,21 @@ import io.brooklet.wire.api.SyncGroupRequest;
 import io.brooklet.wire.api.SyncGroupRequest.SyncGroupRequestAssignment;
 import io.brooklet.wire.api.SyncGroupResponse;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 
 /** One group on a coordinator with a manual clock, and clients that speak to it. */
-final class TestGroup implements TopicCatalog {
+final class TestGroup {
     static final String ID = "billing";
     static final int RETENTION_MS = 100_000;
     static final int SESSION_MS = 10_000;
     static final int REBALANCE_MS = 60_000;
+    private static final Timing TIMING = new Timing(100, SESSION_MS, 0, 10);
 
     final TestLog log = new TestLog();
-    final Map<String, Topic> topics = new HashMap<>(Map.of("orders", new Topic("orders", new Uuid(1, 1), 2, Map.of())));
+    final TestCatalog topics = new TestCatalog();
     ManualTime time = new ManualTime(0);
     GroupCoordinator coordinator;
 
@@ -53,6 +56,7 @@ final class TestGroup implements TopicCatalog {
     private final Random random = new Random(1);
 
     TestGroup(boolean lateAppends) {
+        topics.put("orders", 2);
         if (lateAppends) {
             log.holdAppends();
         }
@@ -66,8 +70,16 @@ final class TestGroup implements TopicCatalog {
     void restart(int initialDelayMs, int maxSize) {
         time = new ManualTime(time.wallMs());
         var settings = new GroupSettings(
-                new ClassicSettings(1_000, 100_000, initialDelayMs, maxSize), 10, 1_000, RETENTION_MS, 1_000);
-        coordinator = new GroupCoordinator(List.of(log), settings, this, time, time, random);
+                new ClassicSettings(1_000, 100_000, initialDelayMs, maxSize),
+                id -> new ConsumerSettings(TIMING, List.of("uniform"), true, true),
+                id -> new StreamsSettings(TIMING, 0, 0, List.of(), 1, 1),
+                id -> TIMING,
+                10,
+                1_000,
+                RETENTION_MS,
+                1_000);
+        coordinator = new GroupCoordinator(
+                List.of(log), settings, topics, missing -> completedFuture(Map.of()), time, time, random);
         now(coordinator.load(0));
     }
 
@@ -124,19 +136,6 @@ final class TestGroup implements TopicCatalog {
         assertThat(describe().groupState()).isEqualTo("Stable");
     }
 
-    @Override
-    public Topic topic(String name) {
-        return topics.get(name);
-    }
-
-    @Override
-    public Topic topic(Uuid id) {
-        return topics.values().stream()
-                .filter(topic -> topic.id().equals(id))
-                .findAny()
-                .orElse(null);
-    }
-
     /** A member that remembers its id and generation. As leader, it assigns each member that member's own id. */
     final class Client {
         final String name;
@@ -190,7 +189,7 @@ final class TestGroup implements TopicCatalog {
         }
 
         CompletableFuture<ErrorCode> commit(long offset, String metadata) {
-            return commit(offset, metadata, Committer.plain(ErrorCode.GROUP_ID_NOT_FOUND));
+            return commit(offset, metadata, Committer.plain(true));
         }
 
         CompletableFuture<ErrorCode> commit(long offset, String metadata, Committer committer) {

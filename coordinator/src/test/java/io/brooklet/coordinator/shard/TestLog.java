@@ -1,9 +1,11 @@
 package io.brooklet.coordinator.shard;
 
+import io.brooklet.wire.Bytes;
 import io.brooklet.wire.ErrorCode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -37,10 +39,24 @@ public final class TestLog implements ShardLog {
         return next != null;
     }
 
-    public void failAll(ErrorCode error) {
+    /** Fails the appends that are waiting, and returns false if none is. */
+    public boolean failAll(ErrorCode error) {
+        boolean any = !pending.isEmpty();
         while (!pending.isEmpty()) {
             pending.remove().result.complete(error);
         }
+        return any;
+    }
+
+    /** Keeps only each key's newest record, where it was. The log must hold no transaction. */
+    public void compact() {
+        var newest = new LinkedHashMap<Bytes, StoredRecord>();
+        for (StoredRecord record : committed()) {
+            newest.remove(record.key());
+            newest.put(record.key(), record);
+        }
+        entries.clear();
+        entries.add(new LogEntry.Plain(List.copyOf(newest.values())));
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.brooklet.server.api;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.transaction.TransactionCoordinator;
 import io.brooklet.server.api.admin.AlterConfigsHandler;
@@ -14,11 +15,14 @@ import io.brooklet.server.api.admin.DescribeAclsHandler;
 import io.brooklet.server.api.admin.DescribeConfigsHandler;
 import io.brooklet.server.api.admin.DescribeLogDirsHandler;
 import io.brooklet.server.api.admin.IncrementalAlterConfigsHandler;
+import io.brooklet.server.api.admin.ListConfigResourcesHandler;
 import io.brooklet.server.api.admin.LogDirs;
 import io.brooklet.server.api.cluster.ApiVersionsHandler;
 import io.brooklet.server.api.cluster.DescribeClusterHandler;
 import io.brooklet.server.api.cluster.DescribeTopicPartitionsHandler;
 import io.brooklet.server.api.cluster.MetadataHandler;
+import io.brooklet.server.api.group.ConsumerGroupDescribeHandler;
+import io.brooklet.server.api.group.ConsumerGroupHeartbeatHandler;
 import io.brooklet.server.api.group.DeleteGroupsHandler;
 import io.brooklet.server.api.group.DescribeGroupsHandler;
 import io.brooklet.server.api.group.FindCoordinatorHandler;
@@ -29,11 +33,20 @@ import io.brooklet.server.api.group.ListGroupsHandler;
 import io.brooklet.server.api.group.OffsetCommitHandler;
 import io.brooklet.server.api.group.OffsetDeleteHandler;
 import io.brooklet.server.api.group.OffsetFetchHandler;
+import io.brooklet.server.api.group.ShareGroupDescribeHandler;
+import io.brooklet.server.api.group.ShareGroupHeartbeatHandler;
+import io.brooklet.server.api.group.StreamsGroupDescribeHandler;
+import io.brooklet.server.api.group.StreamsGroupHeartbeatHandler;
 import io.brooklet.server.api.group.SyncGroupHandler;
 import io.brooklet.server.api.records.FetchHandler;
 import io.brooklet.server.api.records.ListOffsetsHandler;
 import io.brooklet.server.api.records.OffsetForLeaderEpochHandler;
 import io.brooklet.server.api.records.ProduceHandler;
+import io.brooklet.server.api.share.AlterShareGroupOffsetsHandler;
+import io.brooklet.server.api.share.DeleteShareGroupOffsetsHandler;
+import io.brooklet.server.api.share.DescribeShareGroupOffsetsHandler;
+import io.brooklet.server.api.share.ShareAcknowledgeHandler;
+import io.brooklet.server.api.share.ShareFetchHandler;
 import io.brooklet.server.api.transaction.AddOffsetsToTxnHandler;
 import io.brooklet.server.api.transaction.AddPartitionsToTxnHandler;
 import io.brooklet.server.api.transaction.DescribeProducersHandler;
@@ -46,6 +59,8 @@ import io.brooklet.server.api.transaction.WriteTxnMarkersHandler;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.GroupConfigs;
+import io.brooklet.server.share.ShareSessions;
 import io.brooklet.server.topic.Controller;
 import io.brooklet.server.transaction.Markers;
 import io.brooklet.server.transaction.TransactionGate;
@@ -69,6 +84,9 @@ public record Apis(
         Controller controller,
         GroupCoordinator groups,
         TransactionCoordinator transactions,
+        DeliveryCoordinator delivery,
+        ShareSessions shareSessions,
+        GroupConfigs groupConfigs,
 
         Executor worker,
         Clock clock) {
@@ -111,9 +129,10 @@ public record Apis(
             case DESCRIBE_CLUSTER -> new DescribeClusterHandler(cluster);
             case DESCRIBE_TOPIC_PARTITIONS -> new DescribeTopicPartitionsHandler(cluster, partitions, settings);
             case CREATE_TOPICS -> new CreateTopicsHandler(controller, settings);
-            case DELETE_TOPICS -> new DeleteTopicsHandler(controller, groups, settings);
+            case DELETE_TOPICS -> new DeleteTopicsHandler(controller, groups, delivery, settings);
             case CREATE_PARTITIONS -> new CreatePartitionsHandler(controller);
-            case DESCRIBE_CONFIGS -> new DescribeConfigsHandler(partitions, settings);
+            case DESCRIBE_CONFIGS -> new DescribeConfigsHandler(partitions, groupConfigs, settings);
+            case LIST_CONFIG_RESOURCES -> new ListConfigResourcesHandler(partitions, groupConfigs);
             case ALTER_CONFIGS -> new AlterConfigsHandler(new ConfigChanges(controller, settings));
             case INCREMENTAL_ALTER_CONFIGS ->
                 new IncrementalAlterConfigsHandler(new ConfigChanges(controller, settings));
@@ -130,7 +149,18 @@ public record Apis(
             case OFFSET_DELETE -> new OffsetDeleteHandler(groups);
             case DESCRIBE_GROUPS -> new DescribeGroupsHandler(groups);
             case LIST_GROUPS -> new ListGroupsHandler(groups);
-            case DELETE_GROUPS -> new DeleteGroupsHandler(groups);
+            case DELETE_GROUPS -> new DeleteGroupsHandler(groups, delivery);
+            case CONSUMER_GROUP_HEARTBEAT -> new ConsumerGroupHeartbeatHandler(groups);
+            case CONSUMER_GROUP_DESCRIBE -> new ConsumerGroupDescribeHandler(groups);
+            case STREAMS_GROUP_HEARTBEAT -> new StreamsGroupHeartbeatHandler(groups);
+            case STREAMS_GROUP_DESCRIBE -> new StreamsGroupDescribeHandler(groups);
+            case SHARE_GROUP_HEARTBEAT -> new ShareGroupHeartbeatHandler(groups, delivery);
+            case SHARE_GROUP_DESCRIBE -> new ShareGroupDescribeHandler(groups);
+            case SHARE_FETCH -> new ShareFetchHandler(partitions, shareSessions, delivery, groupConfigs);
+            case SHARE_ACKNOWLEDGE -> new ShareAcknowledgeHandler(shareSessions, delivery, groupConfigs);
+            case DESCRIBE_SHARE_GROUP_OFFSETS -> new DescribeShareGroupOffsetsHandler(partitions, delivery);
+            case ALTER_SHARE_GROUP_OFFSETS -> new AlterShareGroupOffsetsHandler(partitions, groups, delivery);
+            case DELETE_SHARE_GROUP_OFFSETS -> new DeleteShareGroupOffsetsHandler(partitions, groups, delivery);
             case INIT_PRODUCER_ID -> new InitProducerIdHandler(controller, transactions);
             case ADD_PARTITIONS_TO_TXN -> new AddPartitionsToTxnHandler(partitions, transactions);
             case ADD_OFFSETS_TO_TXN -> new AddOffsetsToTxnHandler(groups, transactions);

@@ -3,10 +3,14 @@ package io.brooklet.server.api;
 import io.brooklet.server.settings.Endpoint;
 import io.brooklet.time.Scheduler;
 import java.net.InetSocketAddress;
+import java.util.concurrent.CompletableFuture;
 
-/** The connection that a request came in on. */
-public record Caller(String listener, InetSocketAddress remote, Scheduler eventLoop) {
-
+/**
+ * The connection that a request came in on.
+ *
+ * @param closed completes on the event loop
+ */
+public record Caller(String listener, InetSocketAddress remote, Scheduler eventLoop, CompletableFuture<?> closed) {
     /** The client's address as Kafka shows it in a group's description. */
     public String host() {
         return "/" + remote.getAddress().getHostAddress();
@@ -14,5 +18,11 @@ public record Caller(String listener, InetSocketAddress remote, Scheduler eventL
 
     public Endpoint address() {
         return new Endpoint(remote.getAddress().getHostAddress(), remote.getPort());
+    }
+
+    /** The action runs as a task of its own, even if the connection is closed already. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The event loop logs whatever a task throws.
+    public void whenClosed(Runnable action) {
+        closed.thenRun(() -> eventLoop.execute(action));
     }
 }

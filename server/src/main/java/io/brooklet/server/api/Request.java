@@ -2,6 +2,7 @@ package io.brooklet.server.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.brooklet.coordinator.membership.Client;
 import io.brooklet.wire.Message;
 import io.brooklet.wire.WireReader;
 import io.brooklet.wire.WireWriter;
@@ -59,6 +60,10 @@ public final class Request {
 
     public String clientId() {
         return requireNonNullElse(header.clientId(), "");
+    }
+
+    public Client client() {
+        return new Client(clientId(), caller.host());
     }
 
     /** Makes the connection do this, and not send the handler's reply. Any thread may call it. */

@@ -23,6 +23,7 @@ import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -106,8 +107,13 @@ public final class SocketServer implements AutoCloseable {
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel channel) {
+                        var closed = new CompletableFuture<Void>();
+                        channel.closeFuture().addListener(done -> closed.complete(null));
                         var caller = new Caller(
-                                listenerName, channel.remoteAddress(), new EventLoopScheduler(channel.eventLoop()));
+                                listenerName,
+                                channel.remoteAddress(),
+                                new EventLoopScheduler(channel.eventLoop()),
+                                closed);
                         channel.pipeline()
                                 .addLast(
                                         new FrameDecoder(maxRequestBytes),

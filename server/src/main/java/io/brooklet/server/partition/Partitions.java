@@ -10,6 +10,7 @@ import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogConfig;
 import io.brooklet.wire.Failure;
 import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -34,6 +36,7 @@ public final class Partitions implements TopicCatalog {
     private final Map<String, HostedTopic> byName = new ConcurrentHashMap<>();
     private final Map<Uuid, HostedTopic> byId = new ConcurrentHashMap<>();
 
+    private final AtomicLong version = new AtomicLong();
     private volatile BrokerSettings settings;
 
     public Partitions(
@@ -75,6 +78,10 @@ public final class Partitions implements TopicCatalog {
         return find(id.topic()).flatMap(hosted -> hosted.leader(id.partition(), Partition.ANY_EPOCH));
     }
 
+    public Result<Partition> leader(TopicIdPartition id) {
+        return find(id.topicId()).flatMap(hosted -> hosted.leader(id.partition(), Partition.ANY_EPOCH));
+    }
+
     /** Every topic, by name. */
     public Collection<HostedTopic> all() {
         return new TreeMap<>(byName).values();
@@ -90,6 +97,16 @@ public final class Partitions implements TopicCatalog {
     public @Nullable Topic topic(Uuid id) {
         HostedTopic hosted = byId.get(id);
         return hosted == null ? null : hosted.topic();
+    }
+
+    @Override
+    public Collection<Topic> topics() {
+        return byName.values().stream().map(HostedTopic::topic).toList();
+    }
+
+    @Override
+    public long version() {
+        return version.get();
     }
 
     /** Opens a topic's new partitions, and gives the others its settings. */
@@ -111,6 +128,7 @@ public final class Partitions implements TopicCatalog {
         var hosted = new HostedTopic(topic, List.copyOf(partitions));
         byId.put(topic.id(), hosted);
         byName.put(topic.name(), hosted);
+        version.incrementAndGet();
     }
 
     public synchronized void remove(String name) {
@@ -119,6 +137,7 @@ public final class Partitions implements TopicCatalog {
             return;
         }
         byId.remove(hosted.topic().id());
+        version.incrementAndGet();
         hosted.open().forEach(partition -> partition.takeOutOfService(Topic.unknown(name)));
         try {
             store.delete(hosted.open().stream().map(Partition::log).toList());

@@ -6,8 +6,10 @@ import static io.brooklet.server.settings.ValueType.TEXT;
 import static io.brooklet.server.settings.ValueType.intBetween;
 import static io.brooklet.server.settings.ValueType.intFrom;
 import static io.brooklet.server.settings.ValueType.longFrom;
+import static io.brooklet.server.settings.ValueType.oneOf;
 
 import io.brooklet.coordinator.metadata.MetadataMachine;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The broker's own settings. Those that give topics their defaults are listed in {@link TopicSetting}. */
@@ -99,6 +101,45 @@ public enum BrokerSetting {
     GROUP_MIN_SESSION_TIMEOUT_MS("group.min.session.timeout.ms", intFrom(0), 6_000, "The shortest session allowed."),
     GROUP_MAX_SESSION_TIMEOUT_MS("group.max.session.timeout.ms", intFrom(0), 1_800_000, "The longest session allowed."),
     GROUP_MAX_SIZE("group.max.size", intFrom(1), Integer.MAX_VALUE, "The most members in a group."),
+    CONSUMER_MAX_SIZE(
+            "group.consumer.max.size", intFrom(1), Integer.MAX_VALUE, "The most members in a consumer group."),
+    CONSUMER_ASSIGNORS(
+            "group.consumer.assignors",
+            new ValueType.Checked(
+                    ValueType.Kind.LIST,
+                    list -> !list.isEmpty() && List.of("uniform", "range").containsAll(ValueType.items(list)),
+                    "uniform, range or both"),
+            "uniform,range",
+            "The assignors that consumers may name, the default first."),
+    CONSUMER_MIGRATION_POLICY(
+            "group.consumer.migration.policy",
+            oneOf("bidirectional", "upgrade", "downgrade", "disabled"),
+            "bidirectional",
+            "Which ways a group with members can change protocol."),
+    STREAMS_MAX_SIZE("group.streams.max.size", intFrom(1), Integer.MAX_VALUE, "The most members in a Streams group."),
+    SHARE_MAX_SIZE("group.share.max.size", intBetween(1, 1_000), 200, "The most members in a share group."),
+    SHARE_MAX_SESSIONS(
+            "group.share.max.share.sessions", intFrom(1), 2_000, "The most share consumers that can fetch at once."),
+    SHARE_STATE_NUM_PARTITIONS(
+            "share.coordinator.state.topic.num.partitions",
+            intBetween(1, MetadataMachine.MAX_NEW_PARTITIONS),
+            1,
+            "The partitions of __share_group_state, fixed at the first start."),
+    SHARE_STATE_SEGMENT_BYTES(
+            "share.coordinator.state.topic.segment.bytes",
+            intFrom(1 << 20),
+            8 << 20,
+            "The segment size of __share_group_state, fixed at the first start."),
+    DEAD_LETTER_PREFIX(
+            "errors.deadletterqueue.topic.name.prefix",
+            TEXT,
+            "dlq.",
+            "What a dead-letter topic's name must begin with."),
+    DEAD_LETTER_AUTO_CREATE(
+            "errors.deadletterqueue.auto.create.topics.enable",
+            FLAG,
+            false,
+            "Whether a dead-letter topic is created when it is first needed."),
     OFFSET_METADATA_MAX_BYTES("offset.metadata.max.bytes", intFrom(0), 4_096, "The longest metadata in a commit."),
     OFFSETS_TOPIC_NUM_PARTITIONS(
             "offsets.topic.num.partitions",

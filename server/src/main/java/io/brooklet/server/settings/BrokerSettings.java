@@ -24,6 +24,14 @@ public final class BrokerSettings {
     /** Every broker setting that Brooklet knows, by name. */
     static final NavigableMap<String, Setting> KNOWN = known();
 
+    /** The settings that can change while the broker runs, besides the defaults for topics. */
+    private static final Set<String> DYNAMIC = Set.of(
+            "group.consumer.assignment.interval.ms",
+            "group.streams.assignment.interval.ms",
+            "group.share.assignment.interval.ms",
+            BrokerSetting.DEAD_LETTER_PREFIX.key(),
+            BrokerSetting.DEAD_LETTER_AUTO_CREATE.key());
+
     private final Map<String, String> given;
     private final Map<String, String> forCluster;
     private final Map<String, String> forBroker;
@@ -40,9 +48,14 @@ public final class BrokerSettings {
 
     /** Whether a setting can be changed while the broker runs. As in Kafka, that leaves out the coarser units of time. */
     public static boolean isDynamic(String name) {
-        return Arrays.stream(TopicSetting.values())
-                .anyMatch(topic -> !topic.brokerDefaults().isEmpty()
-                        && topic.brokerDefaults().get(0).setting().name().equals(name));
+        return DYNAMIC.contains(name)
+                || Arrays.stream(TopicSetting.values())
+                        .anyMatch(topic -> !topic.brokerDefaults().isEmpty()
+                                && topic.brokerDefaults()
+                                        .get(0)
+                                        .setting()
+                                        .name()
+                                        .equals(name));
     }
 
     public static @Nullable Setting named(String name) {
@@ -62,14 +75,13 @@ public final class BrokerSettings {
         for (String name : wanted.keySet()) {
             if (!isDynamic(name)) {
                 return Result.failed(
-                        ErrorCode.INVALID_REQUEST,
-                        Printable.of(name)
-                                + " is not among the settings that can change while Brooklet runs, which are the defaults for topics.");
+                        ErrorCode.INVALID_REQUEST, Printable.of(name) + " cannot change while Brooklet runs.");
             }
         }
         // Kafka calls a bad value an invalid config on a topic, but an invalid request on a broker.
         return Setting.normalize(wanted, KNOWN::get)
                 .flatMap(normal -> new TopicSettings(Map.of(), withChanges(broker, normal)).ifConsistent(normal))
+                .flatMap(normal -> new GroupConfig(Map.of(), withChanges(broker, normal)).ifConsistent(normal))
                 .fold(Result::ok, failure -> Result.failed(ErrorCode.INVALID_REQUEST, failure.message()));
     }
 
@@ -83,11 +95,23 @@ public final class BrokerSettings {
                 known.put(brokerDefault.setting().name(), brokerDefault.setting());
             }
         }
+        for (GroupSetting each : GroupSetting.values()) {
+            for (Setting setting : Arrays.asList(
+                    each.spec().brokerDefault(), each.spec().min(), each.spec().max())) {
+                if (setting != null) {
+                    known.put(setting.name(), setting);
+                }
+            }
+        }
         return known;
     }
 
     public @Nullable String text(BrokerSetting setting) {
-        return given.getOrDefault(setting.key(), setting.setting().defaultValue());
+        String key = setting.key();
+        return forBroker.getOrDefault(
+                key,
+                forCluster.getOrDefault(
+                        key, given.getOrDefault(key, setting.setting().defaultValue())));
     }
 
     public int integer(BrokerSetting setting) {

@@ -3,8 +3,10 @@ package io.brooklet.server.settings;
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.Result;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -44,6 +46,15 @@ public record Setting(
             normal.put(setting.name, value);
         }
         return Result.ok(normal);
+    }
+
+    /** The refusal of a name that no setting of a kind of resource has. */
+    static Failure unknown(String resource, String name, List<String> known) {
+        String meant = Spelling.nearest(name, known);
+        return new Failure(
+                ErrorCode.INVALID_CONFIG,
+                "There is no " + resource + " setting " + Printable.of(name)
+                        + (meant == null ? "." : ": did you mean " + meant + "?"));
     }
 
     public String documentation() {

@@ -9,6 +9,7 @@ public record SettingValue(String name, @Nullable String value, Source source) {
     /** Where a value comes from, the strongest first, with the numbers that DescribeConfigs uses. */
     public enum Source {
         TOPIC(1),
+        GROUP(8),
         DYNAMIC_BROKER(2),
         DYNAMIC_CLUSTER(3),
         STATIC_BROKER(4),

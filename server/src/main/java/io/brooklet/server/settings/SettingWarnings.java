@@ -42,15 +42,33 @@ public final class SettingWarnings {
                 }
             }
         }
+        for (GroupSetting each : GroupSetting.values()) {
+            Setting brokerDefault = each.spec().brokerDefault();
+            if (brokerDefault != null && values.containsKey(brokerDefault.name())) {
+                checkEffect(brokerDefault, values.get(brokerDefault.name()), warnings);
+            }
+        }
         return warnings;
+    }
+
+    /** The same about a group's own settings. */
+    public static List<String> ofGroup(Map<String, String> values) {
+        var warnings = new ArrayList<String>();
+        values.forEach((name, value) -> checkEffect(requireNonNull(GroupSetting.named(name)), value, warnings));
+        return warnings;
+    }
+
+    private static void checkEffect(Setting setting, String value, List<String> warnings) {
+        if (setting.inertBecause() != null && !value.equals(setting.defaultValue())) {
+            warnings.add(setting.name() + " has no effect: " + setting.inertBecause());
+        }
     }
 
     private static void check(
             Setting setting, String value, TopicSetting topic, String topicValue, List<String> warnings) {
+        checkEffect(setting, value, warnings);
         Long tinyBelow = TINY_BELOW.get(topic);
-        if (setting.inertBecause() != null && !value.equals(setting.defaultValue())) {
-            warnings.add(setting.name() + " has no effect: " + setting.inertBecause());
-        } else if (tinyBelow != null && Long.parseLong(topicValue) < tinyBelow) {
+        if (tinyBelow != null && Long.parseLong(topicValue) < tinyBelow) {
             warnings.add(
                     setting.name() + "=" + value
                             + " can make very many tiny segments, which cost files, syncs and start-up time: raise it outside tests");

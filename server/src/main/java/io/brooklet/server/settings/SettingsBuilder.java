@@ -50,6 +50,10 @@ public final class SettingsBuilder {
         if (conflict != null) {
             throw new SettingException("In the broker's defaults for topics, " + conflict);
         }
+        conflict = new GroupConfig(Map.of(), settings).conflict();
+        if (conflict != null) {
+            throw new SettingException(conflict);
+        }
         if (settings.integer(BrokerSetting.GROUP_MIN_SESSION_TIMEOUT_MS)
                 > settings.integer(BrokerSetting.GROUP_MAX_SESSION_TIMEOUT_MS)) {
             throw new SettingException(

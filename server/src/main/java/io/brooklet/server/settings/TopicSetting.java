@@ -161,11 +161,10 @@ public enum TopicSetting {
             Setting.of("leader.replication.throttled.replicas", LIST, "", "Leaders whose replication is throttled.")
                     .inert(Why.ONE_REPLICA)),
     DEAD_LETTER_GROUP_ENABLE(Setting.of(
-                    "errors.deadletterqueue.group.enable",
-                    FLAG,
-                    false,
-                    "Whether share groups may use the topic for dead letters.")
-            .inert("there are no share groups")),
+            "errors.deadletterqueue.group.enable",
+            FLAG,
+            false,
+            "Whether share groups may use the topic for dead letters.")),
     REMOTE_STORAGE_ENABLE(Setting.of(
             "remote.storage.enable",
             FLAG,

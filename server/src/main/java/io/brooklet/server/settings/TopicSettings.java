@@ -6,8 +6,6 @@ import io.brooklet.server.settings.SettingValue.Resolved;
 import io.brooklet.server.settings.SettingValue.Source;
 import io.brooklet.storage.log.LogConfig;
 import io.brooklet.wire.ErrorCode;
-import io.brooklet.wire.Failure;
-import io.brooklet.wire.Printable;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.batch.TimestampType;
 import io.brooklet.wire.compression.Compression;
@@ -24,22 +22,17 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
     public static Result<Map<String, String>> validate(Map<String, String> wanted, BrokerSettings broker) {
         for (String name : wanted.keySet()) {
             if (TopicSetting.named(name) == null) {
-                return Result.failed(unknown(name));
+                return Result.failed(Setting.unknown(
+                        "topic",
+                        name,
+                        Arrays.stream(TopicSetting.values())
+                                .map(TopicSetting::key)
+                                .toList()));
             }
         }
         return Setting.normalize(
                         wanted, name -> requireNonNull(TopicSetting.named(name)).setting())
                 .flatMap(normal -> new TopicSettings(normal, broker).ifConsistent(normal));
-    }
-
-    private static Failure unknown(String name) {
-        String meant = Spelling.nearest(
-                name,
-                Arrays.stream(TopicSetting.values()).map(TopicSetting::key).toList());
-        return new Failure(
-                ErrorCode.INVALID_CONFIG,
-                "There is no topic setting " + Printable.of(name)
-                        + (meant == null ? "." : ": did you mean " + meant + "?"));
     }
 
     <T> Result<T> ifConsistent(T value) {

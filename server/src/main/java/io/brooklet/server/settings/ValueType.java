@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a setting's value may be. */
@@ -143,6 +144,15 @@ public sealed interface ValueType {
         @Override
         public String allowed() {
             return (kind == Kind.LIST ? "a list of " : "one of ") + String.join(", ", choices);
+        }
+    }
+
+    /** Text that must pass a test, which sees it in normal form. */
+    record Checked(Kind kind, Predicate<String> test, String allowed) implements ValueType {
+        @Override
+        public @Nullable String normalize(String text) {
+            String normal = new Text(kind).normalize(text);
+            return test.test(normal) ? normal : null;
         }
     }
 

@@ -8,6 +8,7 @@ import io.brooklet.coordinator.shard.LogEntry;
 import io.brooklet.coordinator.shard.ShardLog;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.settings.GroupConfigs;
 import io.brooklet.wire.ErrorCode;
 import java.io.IOException;
 import java.util.TreeMap;
@@ -19,10 +20,12 @@ import java.util.function.Consumer;
 public final class PublishedLog implements ShardLog {
     private final ShardLog log;
     private final Partitions partitions;
+    private final GroupConfigs groups;
     private final Executor publisher;
     private CompletableFuture<ErrorCode> lastPublished = completedFuture(ErrorCode.NONE);
 
-    public PublishedLog(ShardLog log, Partitions partitions, Executor publisher) {
+    public PublishedLog(ShardLog log, Partitions partitions, GroupConfigs groups, Executor publisher) {
+        this.groups = groups;
         this.log = log;
         this.partitions = partitions;
         this.publisher = publisher;
@@ -58,8 +61,8 @@ public final class PublishedLog implements ShardLog {
                     topics.put(put.topic().name(), put.topic());
                 } else if (record instanceof MetadataRecord.TopicRemoved removed) {
                     topics.remove(removed.name());
-                } else if (record instanceof MetadataRecord.BrokerSettingsPut put) {
-                    partitions.putBrokerSettings(put.broker(), put.settings());
+                } else {
+                    publishSettings(record);
                 }
             }
         });
@@ -73,8 +76,16 @@ public final class PublishedLog implements ShardLog {
             partitions.put(put.topic());
         } else if (record instanceof MetadataRecord.TopicRemoved removed) {
             partitions.remove(removed.name());
-        } else if (record instanceof MetadataRecord.BrokerSettingsPut put) {
+        } else {
+            publishSettings(record);
+        }
+    }
+
+    private void publishSettings(MetadataRecord record) {
+        if (record instanceof MetadataRecord.BrokerSettingsPut put) {
             partitions.putBrokerSettings(put.broker(), put.settings());
+        } else if (record instanceof MetadataRecord.GroupSettingsPut put) {
+            groups.put(put.groupId(), put.settings());
         }
     }
 }

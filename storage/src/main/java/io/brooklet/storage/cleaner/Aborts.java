@@ -37,7 +37,7 @@ final class Aborts {
         Map.Entry<Long, AbortedTransaction> next = byProducerAndMarker
                 .getOrDefault(batch.producerId(), Collections.emptyNavigableMap())
                 .ceilingEntry(offset);
-        return next != null && next.getValue().firstOffset() <= offset ? next.getValue() : null;
+        return next != null && next.getValue().covers(batch) ? next.getValue() : null;
     }
 
     private void load(long offset) throws IOException {

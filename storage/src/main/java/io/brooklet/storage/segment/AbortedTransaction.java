@@ -1,5 +1,6 @@
 package io.brooklet.storage.segment;
 
+import io.brooklet.wire.batch.RecordBatch;
 import java.nio.ByteBuffer;
 
 /**
@@ -17,6 +18,13 @@ public record AbortedTransaction(long producerId, long firstOffset, long lastOff
     public static AbortedTransaction decode(ByteBuffer entries) {
         entries.getShort();
         return new AbortedTransaction(entries.getLong(), entries.getLong(), entries.getLong(), entries.getLong());
+    }
+
+    /** Whether the batch is one of its own, or its marker. */
+    public boolean covers(RecordBatch batch) {
+        return batch.producerId() == producerId
+                && batch.baseOffset() >= firstOffset
+                && batch.baseOffset() <= lastOffset;
     }
 
     ByteBuffer encode() {

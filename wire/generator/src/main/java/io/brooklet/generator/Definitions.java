@@ -71,8 +71,13 @@ final class Definitions {
         if (json.has("tag") && !versions.equals(versions(json, "taggedVersions"))) {
             throw new IllegalArgumentException(name + " is tagged in only some of its versions");
         }
-        if (json.has("tag") && type instanceof FieldType.Struct && !nullable.isEmpty()) {
-            throw new IllegalArgumentException(name + " is a struct that is both tagged and nullable");
+        // Such a struct marks null in a way of its own, which never shows while null is the default and so is left out.
+        if (json.has("tag")
+                && type instanceof FieldType.Struct
+                && !nullable.isEmpty()
+                && !(json.path("default").isNull()
+                        || json.path("default").asText().equals("null"))) {
+            throw new IllegalArgumentException(name + " is a tagged struct that can be null, but is not by default");
         }
         return new Field(
                 Character.toLowerCase(name.charAt(0)) + name.substring(1),

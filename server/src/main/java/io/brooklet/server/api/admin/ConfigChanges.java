@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.server.api.Repeats;
 import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.GroupConfig;
+import io.brooklet.server.settings.GroupSetting;
 import io.brooklet.server.settings.Setting;
 import io.brooklet.server.settings.SettingWarnings;
 import io.brooklet.server.settings.TopicSetting;
@@ -36,7 +38,7 @@ public record ConfigChanges(Controller controller, BrokerSettings settings) {
 
     record Edit(String name, byte operation, @Nullable String value) {}
 
-    /** A topic or a broker, and what to do to its settings. */
+    /** A topic, a group or a broker, and what to do to its settings. */
     record Target(byte type, String name, List<Edit> edits) {
         private List<Object> key() {
             return List.of(type, name);
@@ -90,6 +92,16 @@ public record ConfigChanges(Controller controller, BrokerSettings settings) {
                     }
                     yield result;
                 }
+                case DescribeConfigsHandler.GROUP -> {
+                    Result<Map<String, String>> result =
+                            editGroup(fromNothing ? Map.of() : machine.settingsOfGroup(target.name), target);
+                    if (result instanceof Result.Ok<Map<String, String>> valid && !validateOnly) {
+                        machine.configureGroup(step, target.name, valid.value());
+                        SettingWarnings.ofGroup(valid.value())
+                                .forEach(warning -> LOG.warn("On group {}, {}.", Printable.of(target.name), warning));
+                    }
+                    yield result;
+                }
                 default -> Result.failed(DescribeConfigsHandler.UNKNOWN_RESOURCE);
             };
         });
@@ -101,6 +113,14 @@ public record ConfigChanges(Controller controller, BrokerSettings settings) {
                     return known == null ? null : known.setting();
                 })
                 .flatMap(wanted -> TopicSettings.validate(wanted, settings));
+    }
+
+    private Result<Map<String, String>> editGroup(Map<String, String> present, Target target) {
+        if (target.name.isEmpty()) {
+            return Result.failed(DescribeConfigsHandler.UNNAMED_GROUP);
+        }
+        return edit(present, target.edits, GroupSetting::named)
+                .flatMap(wanted -> GroupConfig.validate(wanted, settings));
     }
 
     private Result<Map<String, String>> editBroker(Map<String, String> present, Target target) {

@@ -2,6 +2,7 @@ package io.brooklet.server.api.admin;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.metadata.MetadataMachine;
 import io.brooklet.coordinator.metadata.Topic;
@@ -24,8 +25,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
-/** DeleteTopics, versions 0 to 6. A topic's committed offsets go with it. Unlike Kafka, it keeps the internal topics. */
-public record DeleteTopicsHandler(Controller controller, GroupCoordinator groups, BrokerSettings settings)
+/** DeleteTopics, versions 0 to 6. Groups' offsets and positions in a topic go with it. Unlike Kafka, it keeps the internal topics. */
+public record DeleteTopicsHandler(
+        Controller controller, GroupCoordinator groups, DeliveryCoordinator delivery, BrokerSettings settings)
         implements Handler<DeleteTopicsRequest> {
     private static final int FIRST_VERSION_THAT_KNOWS_DISABLED = 3;
 
@@ -50,8 +52,9 @@ public record DeleteTopicsHandler(Controller controller, GroupCoordinator groups
                         (machine, step, item) -> repeated.contains(item)
                                 ? Repeats.refusal()
                                 : find(machine, item).flatMap(topic -> machine.delete(step, topic)))
-                .thenCompose(
-                        results -> groups.dropOffsetsOfDeletedTopics().thenApply(dropped -> respond(wanted, results)));
+                .thenCompose(results -> groups.dropOffsetsOfDeletedTopics()
+                        .thenCompose(dropped -> delivery.dropDeletedTopics())
+                        .thenApply(dropped -> respond(wanted, results)));
     }
 
     private static Result<Topic> find(MetadataMachine machine, DeleteTopicState topic) {

@@ -6,6 +6,7 @@ import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.GroupConfigs;
 import io.brooklet.server.settings.SettingValue;
 import io.brooklet.server.settings.SettingValue.Resolved;
 import io.brooklet.server.settings.TopicSettings;
@@ -21,13 +22,16 @@ import io.brooklet.wire.api.DescribeConfigsResponse.DescribeConfigsResult;
 import io.brooklet.wire.api.DescribeConfigsResponse.DescribeConfigsSynonym;
 import java.util.List;
 
-/** DescribeConfigs, versions 0 to 4, for topics and for this broker. A broker lists only the settings that Brooklet has. */
-public record DescribeConfigsHandler(Partitions partitions, BrokerSettings settings)
+/** DescribeConfigs, versions 0 to 4, for topics, groups and this broker. A broker lists only the settings that Brooklet has. */
+public record DescribeConfigsHandler(Partitions partitions, GroupConfigs groups, BrokerSettings settings)
         implements Handler.Immediate<DescribeConfigsRequest> {
     static final byte TOPIC = 2;
     static final byte BROKER = 4;
+    static final byte GROUP = 32;
     static final Failure UNKNOWN_RESOURCE =
-            new Failure(ErrorCode.INVALID_REQUEST, "Brooklet has settings only for topics and brokers.");
+            new Failure(ErrorCode.INVALID_REQUEST, "Brooklet has settings only for topics, groups and brokers.");
+    static final Failure UNNAMED_GROUP = new Failure(
+            ErrorCode.INVALID_REQUEST, "Name a group. The defaults for all groups are settings of the broker.");
 
     static Failure otherBroker(String name, BrokerSettings settings) {
         return new Failure(
@@ -61,6 +65,11 @@ public record DescribeConfigsHandler(Partitions partitions, BrokerSettings setti
             return partitions
                     .findValid(name)
                     .map(hosted -> new TopicSettings(hosted.topic().settings(), settings).describe());
+        }
+        if (type == GROUP) {
+            return name.isEmpty()
+                    ? Result.failed(UNNAMED_GROUP)
+                    : Result.ok(groups.of(name).describe());
         }
         if (type != BROKER) {
             return Result.failed(UNKNOWN_RESOURCE);

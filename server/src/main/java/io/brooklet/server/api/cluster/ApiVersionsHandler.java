@@ -19,8 +19,16 @@ public record ApiVersionsHandler(Cluster cluster) implements Handler.Immediate<A
     /** Clients before this fail to parse a feature whose lowest level is 0. */
     private static final int FIRST_VERSION_WITH_LEVEL_ZERO = 4;
 
-    /** A producer that sees level 2 speaks the protocol of KIP-890. */
-    private static final Map<String, Short> FEATURES = Map.of("transaction.version", (short) 2);
+    /** A producer that sees {@code transaction.version} 2 speaks the protocol of KIP-890.  */
+    private static final Map<String, Short> FEATURES = Map.of(
+            "transaction.version",
+            (short) 2,
+            "group.version",
+            (short) 1,
+            "streams.version",
+            (short) 1,
+            "share.version",
+            (short) 2);
 
     private static final Pattern SOFTWARE = Pattern.compile("[a-zA-Z0-9]([a-zA-Z0-9.-]*[a-zA-Z0-9])?");
 

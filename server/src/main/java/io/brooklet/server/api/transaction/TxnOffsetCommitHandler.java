@@ -29,18 +29,17 @@ public record TxnOffsetCommitHandler(Partitions partitions, GroupCoordinator gro
         implements Handler<TxnOffsetCommitRequest> {
     private static final int FIRST_VERSION_THAT_KNOWS_ABORTABLE = 4;
     private static final int FIRST_VERSION_THAT_ADDS_THE_PARTITION = 5;
-    private static final int FIRST_VERSION_THAT_KNOWS_GROUP_NOT_FOUND = 6;
+    private static final int FIRST_VERSION_THAT_KNOWS_EPOCHS = 6;
 
     @Override
     public CompletableFuture<TxnOffsetCommitResponse> handle(Request request, TxnOffsetCommitRequest commit) {
         int version = request.version();
         OffsetCommitRequest offsets = asOffsetCommit(commit);
-        ErrorCode groupIsGone = version >= FIRST_VERSION_THAT_KNOWS_GROUP_NOT_FOUND
-                ? ErrorCode.GROUP_ID_NOT_FOUND
-                : ErrorCode.ILLEGAL_GENERATION;
+
         var producer = new ProducerEpoch(commit.producerId(), commit.producerEpoch());
         return guard(commit, producer, offsets, version)
-                .thenCompose(guard -> groups.commitOffsets(offsets, new Committer(groupIsGone, producer, guard)))
+                .thenCompose(guard -> groups.commitOffsets(
+                        offsets, new Committer(version >= FIRST_VERSION_THAT_KNOWS_EPOCHS, producer, guard)))
                 .thenApply(response -> respond(response, version));
     }
 
@@ -69,7 +68,7 @@ public record TxnOffsetCommitHandler(Partitions partitions, GroupCoordinator gro
     }
 
     private boolean namesAPartition(OffsetCommitRequestTopic named) {
-        Topic topic = named.topicId().isZero() ? partitions.topic(named.name()) : partitions.topic(named.topicId());
+        Topic topic = partitions.topic(named.topicId(), named.name());
         return topic != null && named.partitions().stream().anyMatch(each -> topic.hasPartition(each.partitionIndex()));
     }
 

@@ -21,7 +21,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The topics that the coordinators keep their state in. They exist before the first client is served. */
-record InternalTopics(Partitions partitions, BrokerSettings settings) {
+record StateTopics(Partitions partitions, BrokerSettings settings) {
     static final Spec OFFSETS = new Spec(
             Topic.CONSUMER_OFFSETS,
             "producer",
@@ -33,7 +33,13 @@ record InternalTopics(Partitions partitions, BrokerSettings settings) {
             BrokerSetting.TRANSACTION_STATE_LOG_NUM_PARTITIONS,
             BrokerSetting.TRANSACTION_STATE_LOG_SEGMENT_BYTES);
 
-    private static final Logger LOG = LoggerFactory.getLogger(InternalTopics.class);
+    static final Spec SHARES = new Spec(
+            Topic.SHARE_GROUP_STATE,
+            "producer",
+            BrokerSetting.SHARE_STATE_NUM_PARTITIONS,
+            BrokerSetting.SHARE_STATE_SEGMENT_BYTES);
+
+    private static final Logger LOG = LoggerFactory.getLogger(StateTopics.class);
 
     /** One of them, and the settings that shape it. */
     record Spec(String name, String compression, BrokerSetting partitionCount, BrokerSetting segmentBytes) {}
@@ -41,7 +47,7 @@ record InternalTopics(Partitions partitions, BrokerSettings settings) {
     /** They are created together, since each change to the topics costs a sync. */
     void createMissing(Controller controller) {
         var missing = new ArrayList<Controller.NewTopic>();
-        for (Spec spec : List.of(OFFSETS, TRANSACTIONS)) {
+        for (Spec spec : List.of(OFFSETS, TRANSACTIONS, SHARES)) {
             if (partitions.topic(spec.name) == null) {
                 var shape = new Shape(
                         settings.integer(spec.partitionCount),

@@ -1,0 +1,106 @@
+package io.brooklet.coordinator.consumer;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.coordinator.classic.Participant;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.MalformedException;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.WireReader;
+import io.brooklet.wire.WireWriter;
+import io.brooklet.wire.api.ConsumerProtocolAssignment;
+import io.brooklet.wire.api.ConsumerProtocolSubscription;
+import io.brooklet.wire.api.JoinGroupRequest.JoinGroupRequestProtocol;
+import io.brooklet.wire.stored.ConsumerGroupMemberMetadataValue;
+import io.brooklet.wire.stored.ConsumerGroupMemberMetadataValue.ClassicMemberMetadata;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** The subscriptions and assignments that classic consumers wrap in opaque bytes. Each starts with its version. */
+record ClassicProtocol(TopicCatalog topics) {
+    /** Throws {@link MalformedException}, as do the other readers, if the bytes are something else. */
+    static ConsumerProtocolSubscription subscriptionOf(List<JoinGroupRequestProtocol> protocols) {
+        Bytes metadata = protocols.isEmpty() ? Bytes.EMPTY : protocols.get(0).metadata();
+        return read(metadata, ConsumerProtocolSubscription.NEWEST_VERSION, ConsumerProtocolSubscription::read);
+    }
+
+    /** A member that has not been given anything yet has no bytes at all. */
+    static ConsumerProtocolAssignment assignmentOf(Bytes bytes) {
+        return bytes.size() == 0
+                ? ConsumerProtocolAssignment.DEFAULT
+                : read(bytes, ConsumerProtocolAssignment.NEWEST_VERSION, ConsumerProtocolAssignment::read);
+    }
+
+    /** A classic member as a consumer group knows it. */
+    static ConsumerGroupMemberMetadataValue profileOf(Participant member) {
+        ConsumerProtocolSubscription subscription = subscriptionOf(member.protocols());
+        return ConsumerGroup.BLANK
+                .withInstanceId(member.instanceId())
+                .withRackId(subscription.rackId())
+                .withClientId(member.clientId())
+                .withClientHost(member.clientHost())
+                .withSubscribedTopicNames(List.copyOf(new TreeSet<>(subscription.topics())))
+                .withRebalanceTimeoutMs(member.rebalanceTimeoutMs())
+                .withClassicMemberMetadata(new ClassicMemberMetadata(
+                        member.sessionTimeoutMs(),
+                        member.protocols().stream()
+                                .map(each -> new ConsumerGroupMemberMetadataValue.ClassicProtocol(
+                                        each.name(), each.metadata()))
+                                .toList()));
+    }
+
+    /** A classic member of a consumer group as a classic group would know it. */
+    Participant participant(ConsumerGroup group, String memberId) {
+        ConsumerGroupMemberMetadataValue profile = group.ledger.profile(memberId);
+        ClassicMemberMetadata classic = requireNonNull(profile.classicMemberMetadata());
+        List<JoinGroupRequestProtocol> protocols = classic.supportedProtocols().stream()
+                .map(each -> new JoinGroupRequestProtocol(each.name(), each.metadata()))
+                .toList();
+        int version = Math.min(
+                new WireReader(protocols.get(0).metadata().asBuffer()).int16(),
+                ConsumerProtocolAssignment.NEWEST_VERSION);
+        var assignment = new WireWriter();
+        assignment.int16(version);
+        ConsumerProtocolAssignment.DEFAULT
+                .withAssignedPartitions(topics.named(
+                        group.ledger.holding(memberId).units(),
+                        (id, name, indexes) -> new ConsumerProtocolAssignment.TopicPartition(name, indexes)))
+                .write(assignment, version);
+        return new Participant(
+                memberId,
+                profile.instanceId(),
+                profile.clientId(),
+                profile.clientHost(),
+                classic.sessionTimeoutMs(),
+                profile.rebalanceTimeoutMs(),
+                protocols,
+                Bytes.copyOf(assignment.written()));
+    }
+
+    /** Topics that are gone are left out. */
+    <T> SortedSet<TopicIdPartition> byId(List<T> named, Function<T, String> name, Function<T, List<Integer>> indexes) {
+        var partitions = new TreeSet<TopicIdPartition>();
+        for (T each : named) {
+            Topic topic = topics.topic(name.apply(each));
+            if (topic != null) {
+                indexes.apply(each).forEach(index -> partitions.add(new TopicIdPartition(topic.id(), index)));
+            }
+        }
+        return partitions;
+    }
+
+    /** A newer version only adds fields at the end. */
+    private static <T> T read(Bytes bytes, short newestVersion, StoredRecord.Decoder<T> decoder) {
+        var in = new WireReader(bytes.asBuffer());
+        short version = in.int16();
+        if (version < 0) {
+            throw new MalformedException("its version is " + version);
+        }
+        return decoder.read(in, Math.min(version, newestVersion));
+    }
+}

@@ -1,0 +1,188 @@
+package io.brooklet.coordinator.consumer;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.coordinator.membership.Balance;
+import io.brooklet.coordinator.membership.EpochGroup;
+import io.brooklet.coordinator.membership.Ledger;
+import io.brooklet.coordinator.membership.Memo;
+import io.brooklet.coordinator.membership.Subscriptions;
+import io.brooklet.coordinator.membership.Timing;
+import io.brooklet.coordinator.metadata.NamePattern;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.ConsumerGroupDescribeResponse;
+import io.brooklet.wire.api.ConsumerGroupDescribeResponse.DescribedGroup;
+import io.brooklet.wire.stored.ConsumerGroupMemberMetadataValue;
+import io.brooklet.wire.stored.ConsumerGroupMemberMetadataValue.ClassicMemberMetadata;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One consumer group: which topics its members read, and how their partitions are shared out. */
+final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, TopicIdPartition> {
+    static final String TYPE = "consumer";
+
+    /** The profile of a member that has said nothing. */
+    static final ConsumerGroupMemberMetadataValue BLANK = ConsumerGroupMemberMetadataValue.DEFAULT
+            .withInstanceId(null)
+            .withRackId(null)
+            .withSubscribedTopicRegex("")
+            .withServerAssignor(null);
+
+    private final TopicCatalog topics;
+    private final Function<String, ConsumerSettings> settings;
+    private final Migration migration;
+    private final Memo<Subscriptions> subscriptions;
+
+    ConsumerGroup(String id, TopicCatalog topics, Function<String, ConsumerSettings> settings, Migration migration) {
+        super(new Ledger<>(id, ConsumerLayout.LAYOUT, ConsumerGroupMemberMetadataValue::instanceId));
+        this.topics = topics;
+        this.settings = settings;
+        this.migration = migration;
+        subscriptions = new Memo<>(topics::version, ledger::profileChanges, this::resolve);
+    }
+
+    ConsumerSettings settings() {
+        return settings.apply(id());
+    }
+
+    /** The assignor that most members name. */
+    String assignor() {
+        List<String> allowed = settings().assignors();
+        List<String> votes = ledger.profiles().values().stream()
+                .map(ConsumerGroupMemberMetadataValue::serverAssignor)
+                .toList();
+        return Collections.max(allowed, Comparator.comparingInt(name -> Collections.frequency(votes, name)));
+    }
+
+    @Override
+    protected String type() {
+        return TYPE;
+    }
+
+    @Override
+    public Timing timing() {
+        return settings().timing();
+    }
+
+    @Override
+    protected int rebalanceTimeoutMs(ConsumerGroupMemberMetadataValue profile) {
+        return profile.rebalanceTimeoutMs();
+    }
+
+    @Override
+    protected int sessionTimeoutMs(ConsumerGroupMemberMetadataValue profile) {
+        ClassicMemberMetadata classic = profile.classicMemberMetadata();
+        return classic != null ? classic.sessionTimeoutMs() : super.sessionTimeoutMs(profile);
+    }
+
+    @Override
+    protected boolean isClassic(String memberId) {
+        return ledger.has(memberId) && ledger.profile(memberId).classicMemberMetadata() != null;
+    }
+
+    @Override
+    protected boolean mattersToTarget(
+            @Nullable ConsumerGroupMemberMetadataValue before, ConsumerGroupMemberMetadataValue after) {
+        ConsumerGroupMemberMetadataValue old = requireNonNullElse(before, BLANK);
+        return !old.subscribedTopicNames().equals(after.subscribedTopicNames())
+                || !Objects.equals(old.subscribedTopicRegex(), after.subscribedTopicRegex())
+                || !Objects.equals(old.serverAssignor(), after.serverAssignor());
+    }
+
+    @Override
+    protected long topicsHash() {
+        return subscriptions.get().hash();
+    }
+
+    @Override
+    protected Map<String, SortedSet<TopicIdPartition>> computeTarget() {
+        return assignor().equals(RangeAssignor.NAME)
+                ? RangeAssignor.assign(
+                        subscriptions.get(),
+                        memberId -> ledger.profile(memberId).instanceId())
+                : Balance.of(subscriptions.get().pools(), List.of(ledger.targets()));
+    }
+
+    @Override
+    protected List<TopicIdPartition> unitsReading(TopicPartition partition) {
+        Topic topic = topics.topic(partition.topic());
+        return topic == null ? List.of() : List.of(new TopicIdPartition(topic.id(), partition.partition()));
+    }
+
+    @Override
+    protected void afterMembersLeft(Step step) {
+        if (!migration.downgrade(step, this, /* rebalance= */ true)) {
+            super.afterMembersLeft(step);
+        }
+    }
+
+    @Override
+    public Predicate<String> subscribedTopics() {
+        return subscriptions.get().readers().keySet().stream().map(Topic::name).collect(Collectors.toSet())::contains;
+    }
+
+    DescribedGroup description() {
+        var members = new ArrayList<ConsumerGroupDescribeResponse.Member>();
+        ledger.profiles()
+                .forEach((memberId, profile) -> members.add(new ConsumerGroupDescribeResponse.Member(
+                        memberId,
+                        profile.instanceId(),
+                        profile.rackId(),
+                        ledger.holding(memberId).epoch(),
+                        profile.clientId(),
+                        profile.clientHost(),
+                        profile.subscribedTopicNames(),
+                        profile.subscribedTopicRegex(),
+                        describe(ledger.holding(memberId).units()),
+                        describe(ledger.target(memberId)),
+                        (byte) (isClassic(memberId) ? 0 : 1))));
+        return DescribedGroup.DEFAULT
+                .withGroupId(id())
+                .withGroupState(state())
+                .withGroupEpoch(ledger.epoch())
+                .withAssignmentEpoch(ledger.targetEpoch())
+                .withAssignorName(assignor())
+                .withMembers(members);
+    }
+
+    private ConsumerGroupDescribeResponse.Assignment describe(Set<TopicIdPartition> partitions) {
+        return new ConsumerGroupDescribeResponse.Assignment(
+                topics.named(partitions, ConsumerGroupDescribeResponse.TopicPartitions::new));
+    }
+
+    private Subscriptions resolve() {
+        var matches = new HashMap<String, List<Topic>>(Map.of("", List.of()));
+        return new Subscriptions(
+                ledger.profiles(),
+                profile -> Stream.concat(
+                        topics.existing(profile.subscribedTopicNames()),
+                        matches
+                                .computeIfAbsent(requireNonNullElse(profile.subscribedTopicRegex(), ""), this::matching)
+                                .stream()));
+    }
+
+    private List<Topic> matching(String expression) {
+        return NamePattern.compile(expression)
+                .fold(
+                        pattern -> topics.topics().stream()
+                                .filter(topic -> pattern.matches(topic.name()))
+                                .toList(),
+                        failure -> List.of());
+    }
+}

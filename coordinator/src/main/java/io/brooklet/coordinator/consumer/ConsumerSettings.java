@@ -1,0 +1,13 @@
+package io.brooklet.coordinator.consumer;
+
+import io.brooklet.coordinator.membership.Timing;
+import java.util.List;
+
+/**
+ * The settings of one consumer group.
+ *
+ * @param assignors those that members may name, the default first
+ * @param mayUpgrade whether a classic group with members can become a consumer group
+ * @param mayDowngrade whether it becomes classic again once only classic members are left
+ */
+public record ConsumerSettings(Timing timing, List<String> assignors, boolean mayUpgrade, boolean mayDowngrade) {}

@@ -1,0 +1,56 @@
+package io.brooklet.coordinator.delivery;
+
+import io.brooklet.coordinator.delivery.RangeMap.Run;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a member says of a range of records: one thing of all, or one thing of each. */
+public record Acknowledgement(long firstOffset, long lastOffset, List<Byte> types) {
+    /** In the order of the protocol's numbers. */
+    enum Type {
+        /** There was no record at the offset. */
+        GAP,
+        ACCEPT,
+        RELEASE,
+        REJECT,
+        RENEW
+    }
+
+    /** The ranges that get one type each, in order, if the acknowledgements are well formed. */
+    static Result<List<Run<Type>>> parse(List<Acknowledgement> sent, boolean mayHaveRenewals) {
+        List<Type> allowed = List.of(Type.values()).subList(0, Type.values().length - (mayHaveRenewals ? 0 : 1));
+        var runs = new ArrayList<Run<Type>>();
+        long previousLast = 0;
+        for (Acknowledgement each : sent) {
+            if (each.firstOffset < previousLast || each.firstOffset > each.lastOffset) {
+                return Result.failed(ErrorCode.INVALID_REQUEST, "Acknowledged offsets must rise.");
+            }
+            if (!each.hasTypesAmong(allowed)) {
+                return Result.failed(
+                        ErrorCode.INVALID_REQUEST,
+                        "A range needs one acknowledgement, or one for each offset, from " + allowed + ".");
+            }
+            each.addRuns(runs, allowed);
+            previousLast = each.lastOffset;
+        }
+        return Result.ok(runs);
+    }
+
+    private boolean hasTypesAmong(List<Type> allowed) {
+        return (types.size() == 1 || types.size() - 1 == lastOffset - firstOffset)
+                && types.stream().allMatch(type -> type >= 0 && type < allowed.size());
+    }
+
+    private void addRuns(List<Run<Type>> runs, List<Type> byNumber) {
+        int from = 0;
+        for (int next = 1; next < types.size(); next++) {
+            if (!types.get(next).equals(types.get(from))) {
+                runs.add(new Run<>(firstOffset + from, firstOffset + next - 1, byNumber.get(types.get(from))));
+                from = next;
+            }
+        }
+        runs.add(new Run<>(firstOffset + from, lastOffset, byNumber.get(types.get(from))));
+    }
+}

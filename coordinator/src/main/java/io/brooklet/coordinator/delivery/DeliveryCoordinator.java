@@ -1,0 +1,150 @@
+package io.brooklet.coordinator.delivery;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.shard.Shard;
+import io.brooklet.coordinator.shard.ShardLog;
+import io.brooklet.coordinator.shard.Shards;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.time.Clock;
+import io.brooklet.time.Futures;
+import io.brooklet.time.Scheduler;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.Uuid;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Takes each request to the shard that has all of its group's positions. Any thread may call it, and every future ends
+ * with a result.
+ */
+public final class DeliveryCoordinator {
+    private final Shards<DeliveryMachine> shards;
+    private final TopicCatalog topics;
+
+    /** {@code logs} are the partitions of {@code __share_group_state}, in order. */
+    public DeliveryCoordinator(
+            List<ShardLog> logs,
+            Function<String, DeliverySettings> settings,
+            TopicCatalog topics,
+            Sources sources,
+            Scheduler thread,
+            Clock clock) {
+        this.topics = topics;
+        shards = new Shards<>(
+                Topic.SHARE_GROUP_STATE, logs, shard -> new DeliveryMachine(settings, topics, sources), thread, clock);
+    }
+
+    /** Starts to serve a shard's groups. A topic may have been deleted while it was not loaded. */
+    public CompletableFuture<ErrorCode> load(int shard) {
+        Shard<DeliveryMachine> loading = shards.all().get(shard);
+        return loading.load().thenCompose(loaded -> dropDeletedTopics(loading));
+    }
+
+    /** Lets the group fetch from the topics. Call it before a member is told that it has partitions of them. */
+    public CompletableFuture<Result<String>> initialize(String groupId, Collection<Uuid> topicIds) {
+        return submit(groupId, (machine, step) -> {
+            topicIds.stream()
+                    .map(topics::topic)
+                    .filter(Objects::nonNull)
+                    .forEach(topic -> machine.initialize(step, groupId, topic));
+            return groupId;
+        });
+    }
+
+    /** Locks records for a member. There is an entry for each partition that got its turn before the limits were reached. */
+    public CompletableFuture<Map<TopicIdPartition, Result<Grant>>> acquire(String groupId, Demand demand) {
+        return shards.submit(
+                groupId,
+                error -> failAll(demand.partitions()),
+                (machine, step) -> machine.acquire(step, groupId, demand));
+    }
+
+    /** Each partition's acknowledgements are taken all or none. */
+    public CompletableFuture<Map<TopicIdPartition, Result<TopicIdPartition>>> acknowledge(
+            String groupId,
+            String memberId,
+            Map<TopicIdPartition, List<Acknowledgement>> sent,
+            boolean mayHaveRenewals) {
+        return sent.isEmpty()
+                ? completedFuture(Map.of())
+                : shards.submit(groupId, error -> failAll(sent.keySet()), (machine, step) -> {
+                    var results = new LinkedHashMap<TopicIdPartition, Result<TopicIdPartition>>();
+                    sent.forEach((id, each) -> results.put(
+                            id,
+                            machine.acknowledge(
+                                    step, groupId, memberId, id, Acknowledgement.parse(each, mayHaveRenewals))));
+                    return results;
+                });
+    }
+
+    /** Ends a member's locks. If that cannot be stored, they end all the same, and the deliveries are not counted. */
+    public CompletableFuture<Result<String>> release(
+            String groupId, String memberId, Collection<TopicIdPartition> partitions) {
+        return submit(groupId, (machine, step) -> {
+            machine.release(step, groupId, memberId, partitions);
+            return groupId;
+        });
+    }
+
+    public CompletableFuture<Result<SortedMap<TopicIdPartition, Standing>>> describe(String groupId) {
+        return submit(groupId, (machine, step) -> machine.describe(groupId));
+    }
+
+    /** Has the group go on from the offsets. A negative one leaves that to {@code share.auto.offset.reset}. */
+    public CompletableFuture<Result<String>> reset(String groupId, Map<TopicIdPartition, Long> startOffsets) {
+        return submit(groupId, (machine, step) -> {
+            startOffsets.forEach((id, offset) -> machine.reset(step, groupId, id, offset));
+            return groupId;
+        });
+    }
+
+    /** Forgets the group's positions in the topics that pass the test, and completes with those in which it had any. */
+    public CompletableFuture<Result<Set<Uuid>>> delete(String groupId, Predicate<Uuid> topicIds) {
+        return submit(groupId, (machine, step) -> machine.deleteIf(step, groupId, id -> topicIds.test(id.topicId())));
+    }
+
+    /** Call it once the catalog no longer has the topics. A shard that fails to do it does so when it is next loaded. */
+    public CompletableFuture<List<ErrorCode>> dropDeletedTopics() {
+        return Futures.all(shards.all(), DeliveryCoordinator::dropDeletedTopics);
+    }
+
+    private static CompletableFuture<ErrorCode> dropDeletedTopics(Shard<DeliveryMachine> shard) {
+        return shard.submit(error -> error, (machine, step) -> {
+            machine.dropDeletedTopics(step);
+            return ErrorCode.NONE;
+        });
+    }
+
+    private <T> CompletableFuture<Result<T>> submit(String groupId, BiFunction<DeliveryMachine, Step, T> operation) {
+        return shards.submit(
+                groupId,
+                error -> Result.failed(unavailable(error)),
+                (machine, step) -> Result.ok(operation.apply(machine, step)));
+    }
+
+    /** To a share consumer the state belongs to the partition, so it expects a partition's error and not a coordinator's. */
+    private static <T> Map<TopicIdPartition, Result<T>> failAll(Collection<TopicIdPartition> partitions) {
+        var failures = new LinkedHashMap<TopicIdPartition, Result<T>>();
+        partitions.forEach(id -> failures.put(id, Result.failed(unavailable(ErrorCode.KAFKA_STORAGE_ERROR))));
+        return failures;
+    }
+
+    private static Failure unavailable(ErrorCode error) {
+        return new Failure(error, "The state of share groups cannot be stored now. The broker's log says why.");
+    }
+}

@@ -1,0 +1,205 @@
+package io.brooklet.coordinator.delivery;
+
+import io.brooklet.coordinator.delivery.Acknowledgement.Type;
+import io.brooklet.coordinator.delivery.RangeMap.Run;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.shard.StateMachine;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.Uuid;
+import io.brooklet.wire.stored.ShareSnapshotKey;
+import io.brooklet.wire.stored.ShareSnapshotValue;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** The share groups' positions in one partition of {@code __share_group_state}. */
+final class DeliveryMachine implements StateMachine {
+    private final Map<String, SortedMap<TopicIdPartition, SharePartition>> byGroup = new HashMap<>();
+    private final Function<String, DeliverySettings> settings;
+    private final TopicCatalog topics;
+    private final Sources sources;
+
+    DeliveryMachine(Function<String, DeliverySettings> settings, TopicCatalog topics, Sources sources) {
+        this.settings = settings;
+        this.topics = topics;
+        this.sources = sources;
+    }
+
+    @Override
+    public void replay(StoredRecord record) {
+        if (record.type() != ShareSnapshotKey.KEY) {
+            throw record.unknownType();
+        }
+        ShareSnapshotKey key = record.readKey(ShareSnapshotKey::read);
+        ShareSnapshotValue snapshot = record.readValue(ShareSnapshotValue.NEWEST_VERSION, ShareSnapshotValue::read);
+        var id = new TopicIdPartition(key.topicId(), key.partition());
+        if (snapshot != null) {
+            getOrCreate(key.groupId(), id).position = Position.of(snapshot);
+        } else {
+            byGroup.computeIfPresent(key.groupId(), (groupId, partitions) -> {
+                partitions.remove(id);
+                return partitions.isEmpty() ? null : partitions;
+            });
+        }
+    }
+
+    @Override
+    public void onLoaded(Step step) {
+        byGroup.values().forEach(partitions -> partitions.values().forEach(partition -> partition.buryAfter(step, 0)));
+    }
+
+    /** Gives the group a position in each of a topic's partitions. Those that were added to a topic it reads start at 0. */
+    void initialize(Step step, String groupId, Topic topic) {
+        Map<TopicIdPartition, SharePartition> known = of(groupId);
+
+        int highestKnown = topic.partitions().stream()
+                .filter(known::containsKey)
+                .mapToInt(TopicIdPartition::partition)
+                .max()
+                .orElse(-1);
+        for (TopicIdPartition id : topic.partitions()) {
+            if (!known.containsKey(id)) {
+                boolean wasAdded = highestKnown >= 0 && id.partition() > highestKnown;
+                getOrCreate(groupId, id).store(step, Position.at(wasAdded ? 0 : -1, step.nowMs()));
+            }
+        }
+    }
+
+    /** An entry for each partition that got its turn before the limits were reached. */
+    Map<TopicIdPartition, Result<Grant>> acquire(Step step, String groupId, Demand demand) {
+        boolean enough = demand.minBytes() <= 1 || readableBytes(step, groupId, demand) >= demand.minBytes();
+        var grants = new LinkedHashMap<TopicIdPartition, Result<Grant>>();
+        long recordsLeft = demand.maxRecords();
+        long bytesLeft = demand.maxBytes();
+        for (TopicIdPartition id : demand.partitions()) {
+            if (recordsLeft <= 0 || bytesLeft <= 0) {
+                break;
+            }
+            long maxRecords = recordsLeft;
+            int maxBytes = (int) bytesLeft;
+            Result<Grant> result = started(step, groupId, id).flatMap(partition -> {
+                partition.await(demand.memberId(), demand.waiter());
+                var acquisition = new Acquisition(partition, demand, maxRecords);
+                return enough
+                        ? acquisition.look(sources, maxBytes).map(stretch -> acquisition.take(step, stretch))
+                        : Result.ok(Grant.NOTHING);
+            });
+            grants.put(id, result);
+            recordsLeft -= result.fold(Grant::recordCount, failure -> 0L);
+            bytesLeft -= result.fold(Grant::sizeBytes, failure -> 0L);
+        }
+        return grants;
+    }
+
+    Result<TopicIdPartition> acknowledge(
+            Step step, String groupId, String memberId, TopicIdPartition id, Result<List<Run<Type>>> acknowledged) {
+        return acknowledged.flatMap(runs -> find(groupId, id, ErrorCode.UNKNOWN_TOPIC_OR_PARTITION)
+                .flatMap(partition -> Result.unless(partition.acknowledge(step, memberId, runs), id)));
+    }
+
+    void release(Step step, String groupId, String memberId, Collection<TopicIdPartition> ids) {
+        ids.stream()
+                .map(of(groupId)::get)
+                .filter(Objects::nonNull)
+                .forEach(partition -> partition.forgetMember(step, memberId));
+    }
+
+    SortedMap<TopicIdPartition, Standing> describe(String groupId) {
+        var standings = new TreeMap<TopicIdPartition, Standing>();
+        of(groupId).forEach((id, partition) -> {
+            long start = partition.position.startOffset();
+            long lag = start < 0
+                    ? -1
+                    : sources.offsetOfAge(id, 0)
+                            .fold(end -> end - start - partition.position.finishedCount(), failure -> -1L);
+            standings.put(id, new Standing(start, lag));
+        });
+        return standings;
+    }
+
+    /** Forgets all that the group has done in the partition, and has it go on from the offset. */
+    void reset(Step step, String groupId, TopicIdPartition id, long startOffset) {
+        deleteIf(step, groupId, id::equals);
+        getOrCreate(groupId, id).store(step, Position.at(startOffset, step.nowMs()));
+    }
+
+    /** Returns the topics in which it deleted something. */
+    Set<Uuid> deleteIf(Step step, String groupId, Predicate<TopicIdPartition> doomed) {
+        var topicIds = new HashSet<Uuid>();
+        for (SharePartition partition : List.copyOf(of(groupId).values())) {
+            if (doomed.test(partition.id)) {
+                partition.delete(step);
+                topicIds.add(partition.id.topicId());
+            }
+        }
+        return topicIds;
+    }
+
+    void dropDeletedTopics(Step step) {
+        List.copyOf(byGroup.keySet())
+                .forEach(groupId -> deleteIf(step, groupId, id -> topics.topic(id.topicId()) == null));
+    }
+
+    private long readableBytes(Step step, String groupId, Demand demand) {
+        return demand.partitions().stream()
+                .mapToLong(id -> started(step, groupId, id)
+                        .flatMap(partition -> new Acquisition(partition, demand, 1).look(sources, demand.maxBytes()))
+                        .fold(Sources.Stretch::readableBytes, failure -> 0))
+                .sum();
+    }
+
+    /** A group's first fetch fixes where it starts. */
+    private Result<SharePartition> started(Step step, String groupId, TopicIdPartition id) {
+        return find(groupId, id, ErrorCode.UNKNOWN_SERVER_ERROR)
+                .flatMap(partition -> partition.position.startOffset() >= 0
+                        ? Result.ok(partition)
+                        : sources.offsetOfAge(id, partition.settings().startAgeMs())
+                                .map(offset -> {
+                                    partition.store(step, Position.at(offset, partition.position.createdMs()));
+                                    return partition;
+                                }));
+    }
+
+    private Result<SharePartition> find(String groupId, TopicIdPartition id, ErrorCode ifNotTheGroups) {
+        Topic topic = topics.topic(id.topicId());
+        if (topic == null) {
+            return Result.failed(Topic.unknown(id.topicId()));
+        }
+        if (!topic.hasPartition(id.partition())) {
+            return Result.failed(
+                    ErrorCode.UNKNOWN_TOPIC_OR_PARTITION,
+                    "Topic '" + topic.name() + "' has no partition " + id.partition() + ".");
+        }
+        SharePartition partition = of(groupId).get(id);
+        return partition != null
+                ? Result.ok(partition)
+                : Result.failed(
+                        ifNotTheGroups,
+                        "No member of share group " + Printable.of(groupId) + " has been assigned this partition.");
+    }
+
+    private SortedMap<TopicIdPartition, SharePartition> of(String groupId) {
+        return byGroup.getOrDefault(groupId, Collections.emptySortedMap());
+    }
+
+    private SharePartition getOrCreate(String groupId, TopicIdPartition id) {
+        return byGroup.computeIfAbsent(groupId, first -> new TreeMap<>())
+                .computeIfAbsent(id, first -> new SharePartition(groupId, id, settings, sources));
+    }
+}

@@ -1,0 +1,251 @@
+package io.brooklet.coordinator.delivery;
+
+import io.brooklet.coordinator.delivery.Acknowledgement.Type;
+import io.brooklet.coordinator.delivery.RangeMap.Run;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.api.ShareFetchResponse.AcquiredRecords;
+import io.brooklet.wire.stored.ShareSnapshotKey;
+import io.brooklet.wire.stored.ShareSnapshotValue;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One group's progress through one partition, and the locks that its members hold there. */
+final class SharePartition {
+    static final long BURIAL_RETRY_MS = 500;
+
+    final String groupId;
+    final TopicIdPartition id;
+
+    /** Changed only by replay. */
+    Position position = Position.at(-1, 0);
+
+    /** The size and start of the range in which each record was first handed out. */
+    final RangeMap<Origin> origins = new RangeMap<>(Origin.UNKNOWN);
+
+    private final Function<String, DeliverySettings> settings;
+    private final Sources sources;
+    private final Map<String, Runnable> waiters = new HashMap<>();
+    private final RangeMap<Boolean> rejected = new RangeMap<>(false);
+    private final RangeMap<Lock> locks = new RangeMap<>(Lock.NONE);
+    private boolean burying;
+    private boolean discarded;
+
+    /** Records that were first handed out together are handed out together again. A restart forgets which those were. */
+    record Origin(long firstOffset, long size) {
+        static final Origin UNKNOWN = new Origin(-1, 0);
+    }
+
+    SharePartition(String groupId, TopicIdPartition id, Function<String, DeliverySettings> settings, Sources sources) {
+        this.groupId = groupId;
+        this.id = id;
+        this.settings = settings;
+        this.sources = sources;
+    }
+
+    DeliverySettings settings() {
+        return settings.apply(groupId);
+    }
+
+    /** One more than the highest offset that has been handed out or finished. */
+    long endOffset() {
+        return Math.max(position.startOffset(), Math.max(position.records().end(), origins.end()));
+    }
+
+    /** The records in a range that can be handed out. */
+    List<Run<Delivery>> available(long first, long last) {
+        return locks.pieces(first, last).stream()
+                .filter(piece -> piece.value().equals(Lock.NONE))
+                .flatMap(piece -> position.records().pieces(piece.first(), piece.last()).stream())
+                .filter(piece -> piece.value().state() == Delivery.State.AVAILABLE)
+                .toList();
+    }
+
+    void lock(Step step, String memberId, List<AcquiredRecords> ranges) {
+        var lock = new Lock(memberId);
+        ranges.forEach(range -> locks.put(range.firstOffset(), range.lastOffset(), lock));
+        startTimer(step, lock);
+    }
+
+    /** Runs the waiter once, when records may have become available other than by being produced. */
+    void await(String memberId, Runnable waiter) {
+        waiters.put(memberId, waiter);
+    }
+
+    /** Takes in all of a member's acknowledgements, or says why not and changes nothing. */
+    @Nullable
+    Failure acknowledge(Step step, String memberId, List<Run<Type>> acknowledged) {
+        RangeMap<Lock> left = locks.copy();
+        var current = new ArrayList<Run<Type>>();
+        for (Run<Type> run : acknowledged) {
+            // What lies below the start was finished by an earlier request, of which this may be a retry.
+            var rest = new Run<>(Math.max(run.first(), position.startOffset()), run.last(), run.value());
+            Failure refusal = rest.size() > 0 ? refusalOf(rest, memberId, left) : null;
+            if (refusal != null) {
+                return refusal;
+            }
+            left.clear(rest.first(), rest.last());
+            current.add(rest);
+        }
+        unlock(step, memberId, current);
+        return null;
+    }
+
+    /** Ends the locks that pass the test, as if their records had been released. */
+    void release(Step step, Predicate<Lock> ending) {
+        unlock(
+                step,
+                "",
+                locks.runs().stream()
+                        .filter(run -> ending.test(run.value()))
+                        .map(run -> new Run<>(run.first(), run.last(), Type.RELEASE))
+                        .toList());
+    }
+
+    void forgetMember(Step step, String memberId) {
+        waiters.remove(memberId);
+        release(step, lock -> lock.memberId.equals(memberId));
+    }
+
+    void store(Step step, Position changed) {
+        step.append(StoredRecord.of(
+                ShareSnapshotKey.KEY, key(), ShareSnapshotValue.NEWEST_VERSION, changed.snapshot(step.nowMs())));
+        origins.clear(0, position.startOffset() - 1);
+        rejected.clear(0, position.startOffset() - 1);
+        List<Runnable> woken = List.copyOf(waiters.values());
+        waiters.clear();
+        woken.forEach(Runnable::run);
+        bury(step);
+    }
+
+    void delete(Step step) {
+        discarded = true;
+        locks.runs().forEach(run -> step.cancelTimer(run.value()));
+        step.cancelTimer(this);
+        step.append(StoredRecord.tombstone(ShareSnapshotKey.KEY, key()));
+    }
+
+    /** Sends what is waiting to the dead-letter topic. A crash before that is stored as done sends it again. */
+    void bury(Step step) {
+        List<Sources.DeadLetters> letters = burying ? List.of() : deadLetters();
+        if (letters.isEmpty()) {
+            return;
+        }
+        burying = true;
+        step.afterCommit(() -> sources.bury(groupId, id, letters), (later, done) -> {
+            if (discarded) {
+                return;
+            }
+            if (done) {
+                burying = false;
+                Position changed = position.copy();
+                letters.forEach(
+                        each -> changed.records().put(each.firstOffset(), each.lastOffset(), Delivery.ARCHIVED));
+                store(later, changed);
+            } else {
+                buryAfter(later, BURIAL_RETRY_MS);
+            }
+        });
+    }
+
+    void buryAfter(Step step, long delayMs) {
+        burying = true;
+        step.setTimer(this, delayMs, later -> {
+            burying = false;
+            bury(later);
+        });
+    }
+
+    /** The reason is not stored, so after a restart a record that was rejected at its last delivery counts as exhausted. */
+    private List<Sources.DeadLetters> deadLetters() {
+        var letters = new ArrayList<Sources.DeadLetters>();
+        for (Run<Delivery> run : position.records().runs()) {
+            if (run.value().state() == Delivery.State.ARCHIVING) {
+                int count = run.value().count();
+                rejected.pieces(run.first(), run.last())
+                        .forEach(piece -> letters.add(new Sources.DeadLetters(
+                                piece.first(),
+                                piece.last(),
+                                count,
+                                piece.value() || count < settings().deliveryLimit())));
+            }
+        }
+        return letters;
+    }
+
+    private @Nullable Failure refusalOf(Run<Type> run, String memberId, RangeMap<Lock> held) {
+        if (run.last() >= endOffset() && endOffset() > position.startOffset()) {
+            return new Failure(
+                    ErrorCode.INVALID_REQUEST, "Offset " + run.last() + " has not been delivered to anyone.");
+        }
+        if (run.value() == Type.RENEW && !settings().mayRenew()) {
+            return new Failure(ErrorCode.INVALID_RECORD_STATE, "The group's share.renew.acknowledge.enable is false.");
+        }
+        return held.pieces(run.first(), run.last()).stream()
+                .filter(piece -> !piece.value().memberId.equals(memberId))
+                .findFirst()
+                .map(piece -> new Failure(
+                        ErrorCode.INVALID_RECORD_STATE,
+                        "This member does not hold offset " + piece.first()
+                                + ". It was acknowledged before, or its lock has run out."))
+                .orElse(null);
+    }
+
+    /** {@code memberId} gets the records that are renewed. */
+    private void unlock(Step step, String memberId, List<Run<Type>> runs) {
+        var ended = new HashSet<Lock>();
+        var renewed = new Lock(memberId);
+        Position changed = position.copy();
+        boolean mustStore = false;
+        for (Run<Type> run : runs) {
+            locks.pieces(run.first(), run.last()).forEach(piece -> ended.add(piece.value()));
+            locks.put(run.first(), run.last(), run.value() == Type.RENEW ? renewed : Lock.NONE);
+            if (run.value() == Type.RENEW) {
+                startTimer(step, renewed);
+                continue;
+            }
+            rejected.put(run.first(), run.last(), run.value() == Type.REJECT);
+            for (Run<Delivery> piece : position.records().pieces(run.first(), run.last())) {
+                changed.records()
+                        .put(
+                                piece.first(),
+                                piece.last(),
+                                outcome(run.value(), piece.value().count() + 1));
+                mustStore = true;
+            }
+        }
+        locks.runs().forEach(run -> ended.remove(run.value()));
+        ended.forEach(step::cancelTimer);
+        if (mustStore) {
+            store(step, changed);
+        }
+    }
+
+    private Delivery outcome(Type type, int deliveries) {
+        if (type == Type.ACCEPT || type == Type.GAP) {
+            return type == Type.ACCEPT ? Delivery.ACCEPTED : Delivery.ARCHIVED;
+        }
+        DeliverySettings current = settings();
+        if (type == Type.RELEASE && deliveries < current.deliveryLimit()) {
+            return new Delivery(Delivery.State.AVAILABLE, deliveries);
+        }
+        return current.deadLetters() ? new Delivery(Delivery.State.ARCHIVING, deliveries) : Delivery.ARCHIVED;
+    }
+
+    private void startTimer(Step step, Lock lock) {
+        step.setTimer(lock, settings().lockMs(), later -> release(later, lock::equals));
+    }
+
+    private ShareSnapshotKey key() {
+        return new ShareSnapshotKey(groupId, id.topicId(), id.partition());
+    }
+}

@@ -1,0 +1,12 @@
+/**
+ * What share groups have done with each record, over {@code __share_group_state}. It runs on the coordinator's thread.
+ *
+ * <p>A record is available, locked by one member, or finished. A lock ends by an acknowledgement, by its timeout, or with
+ * the member's session. Locks are not stored, so a restart makes their records available again and does not count that
+ * delivery. Everything else is stored before it is answered, as one snapshot for each group and partition. The start
+ * offset passes only finished records, and a record that is to be dead-lettered is finished only once it has been.
+ */
+@NullMarked
+package io.brooklet.coordinator.delivery;
+
+import org.jspecify.annotations.NullMarked;

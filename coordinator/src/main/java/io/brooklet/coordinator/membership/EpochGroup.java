@@ -1,0 +1,335 @@
+package io.brooklet.coordinator.membership;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.coordinator.membership.Holding.Progress;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.LeaveGroupRequest.MemberIdentity;
+import io.brooklet.wire.api.LeaveGroupResponse;
+import io.brooklet.wire.api.LeaveGroupResponse.MemberResponse;
+import io.brooklet.wire.api.ListGroupsResponse.ListedGroup;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A group whose assignment the broker computes. A protocol says what its units are and who should have them. Joining,
+ * leaving, epochs, timers and the handing over of units are the same for all.
+ *
+ * @param <M> a member's profile: what it has said about itself
+ * @param <U> a unit, which must be {@link Comparable}
+ */
+public abstract class EpochGroup<M, U> implements Group {
+    public final Ledger<M, U> ledger;
+    public final Watches watches;
+
+    private final Admission<U> admission;
+
+    /** Where a heartbeat left its member, and whether that must be sent. */
+    public record Outcome<U>(Holding<U> holding, boolean isNews) {}
+
+    protected EpochGroup(Ledger<M, U> ledger) {
+        this.ledger = ledger;
+        admission = new Admission<>(ledger);
+        watches = new Watches(ledger.groupId(), (step, memberId) -> drop(step, List.of(memberId)));
+    }
+
+    /** The name of both the group's type and its protocol's. */
+    protected abstract String type();
+
+    public abstract Timing timing();
+
+    protected abstract int rebalanceTimeoutMs(M profile);
+
+    /** Whether a change of profile calls for a new target. {@code before} is null for a new member. */
+    protected abstract boolean mattersToTarget(@Nullable M before, M after);
+
+    /** Changes whenever anything outside the group does that the target rests on. It is 0 if there is nothing. */
+    protected abstract long topicsHash();
+
+    /** What each member should have. One that is left out gets nothing. */
+    protected abstract Map<String, ? extends Set<U>> computeTarget();
+
+    /** The units whose holder reads the partition. */
+    protected abstract List<U> unitsReading(TopicPartition partition);
+
+    protected int sessionTimeoutMs(M profile) {
+        return timing().sessionTimeoutMs();
+    }
+
+    /** Whether the member speaks the classic protocol. */
+    protected boolean isClassic(String memberId) {
+        return false;
+    }
+
+    /** Whether nobody's holding stands in the way of the member's taking the unit. */
+    public boolean isFree(U unit, String memberId) {
+        return ledger.holdersOf(unit).stream().allMatch(memberId::equals);
+    }
+
+    /** Whether a member may have a unit at once, because it is giving up the others. */
+    protected boolean comesWithRevoking(U unit, Set<U> revoking) {
+        return false;
+    }
+
+    /** Drops whatever is kept in memory for a member that is gone. */
+    protected void forget(String memberId) {}
+
+    /** Whether a target that is wanted may be computed now. */
+    protected boolean mayAssign(Step step) {
+        long ageMs = step.ageMs(ledger.targetTimeMs());
+        return ageMs < 0 || ageMs >= timing().assignmentIntervalMs();
+    }
+
+    /** Why the heartbeat cannot be taken, or null if it can. */
+    public final @Nullable Failure refusalOf(Beat<U> beat) {
+        return admission.refusalOf(beat, timing().maxSize(), this::isClassic);
+    }
+
+    public final @Nullable Failure identify(String memberId, @Nullable String instanceId) {
+        return admission.identify(memberId, instanceId);
+    }
+
+    /** The profile that a heartbeat's changes apply to, which for a static member that returns is its predecessor's. */
+    public final M profileBefore(Beat<U> beat, M blank) {
+        return ledger.profiles()
+                .getOrDefault(requireNonNullElse(ledger.memberWith(beat.instanceId()), beat.memberId()), blank);
+    }
+
+    /** Takes in a heartbeat that was not refused and does not leave. */
+    public final Outcome<U> advance(Step step, Beat<U> beat, M profile) {
+        String memberId = beat.memberId();
+        String predecessor = beat.joins() ? ledger.memberWith(beat.instanceId()) : null;
+        M before = ledger.profiles().get(requireNonNullElse(predecessor, memberId));
+        if (predecessor != null && !predecessor.equals(memberId)) {
+            takeOver(step, predecessor, memberId);
+        }
+        if (!profile.equals(ledger.profiles().get(memberId))) {
+            ledger.putProfile(step, memberId, profile);
+        }
+        refresh(step, mattersToTarget(before, profile));
+        if (ledger.targetEpoch() < ledger.epoch() && mayAssign(step)) {
+            assign(step);
+        }
+        Holding<U> old = ledger.holding(memberId);
+        Holding<U> next = new Reconciler<>(
+                        ledger.targetEpoch(),
+                        ledger.target(memberId),
+                        unit -> isFree(unit, memberId),
+                        this::comesWithRevoking)
+                .next(old, beat);
+        if (!next.equals(old)) {
+            ledger.putHolding(step, memberId, next);
+            watches.clearDeadline(step, memberId);
+        }
+        watch(step, memberId);
+        return new Outcome<>(
+                next,
+                beat.joins() || beat.epoch() != old.epoch() || !next.units().equals(old.units()));
+    }
+
+    /** Takes in a heartbeat that was not refused and leaves, for good or for now. */
+    public final void leave(Step step, Beat<U> beat) {
+        if (beat.epoch() == Beat.LEAVE) {
+            drop(step, List.of(beat.memberId()));
+        } else {
+            ledger.putHolding(
+                    step, beat.memberId(), ledger.holding(beat.memberId()).carriedTo(Beat.STEP_AWAY));
+            watches.clearDeadline(step, beat.memberId());
+        }
+    }
+
+    /** LeaveGroup, from a classic member or from an administrator, who may name a static member by its instance id alone. */
+    public final LeaveGroupResponse evict(Step step, List<MemberIdentity> leavers) {
+        var gone = new LinkedHashSet<String>();
+        var results = new ArrayList<MemberResponse>();
+        for (MemberIdentity leaver : leavers) {
+            String memberId = leaver.memberId().isEmpty()
+                    ? requireNonNullElse(ledger.memberWith(leaver.groupInstanceId()), "")
+                    : leaver.memberId();
+            ErrorCode error = Failure.codeOf(identify(memberId, leaver.groupInstanceId()));
+            if (error == ErrorCode.NONE) {
+                gone.add(memberId);
+            }
+            results.add(new MemberResponse(leaver.memberId(), leaver.groupInstanceId(), error));
+        }
+        if (!gone.isEmpty()) {
+            drop(step, gone);
+        }
+        return LeaveGroupResponse.DEFAULT.withMembers(results);
+    }
+
+    /** Raises the group's epoch if told to, or if its topics have changed. */
+    public final void refresh(Step step, boolean anyway) {
+        long topicsHash = topicsHash();
+        if (anyway || topicsHash != ledger.topicsHash()) {
+            ledger.putEpoch(step, ledger.epoch() + 1, topicsHash);
+        }
+    }
+
+    /** The next heartbeat computes the new target. An empty group needs none. */
+    protected void afterMembersLeft(Step step) {
+        refresh(step, true);
+        if (isEmpty()) {
+            ledger.putTargetEpoch(step, step.nowMs());
+        }
+    }
+
+    protected void replay(StoredRecord record) {
+        ledger.replay(record);
+    }
+
+    /** The name that Kafka's APIs use. */
+    public String state() {
+        if (isEmpty()) {
+            return "Empty";
+        }
+        if (ledger.targetEpoch() < ledger.epoch()) {
+            return "Assigning";
+        }
+        return isReconciled() ? "Stable" : "Reconciling";
+    }
+
+    /** Whether every member has the whole of its target for the group's epoch. */
+    public final boolean isReconciled() {
+        return ledger.profiles().keySet().stream()
+                .map(ledger::holding)
+                .allMatch(holding -> holding.progress() == Progress.STABLE && holding.epoch() == ledger.epoch());
+    }
+
+    @Override
+    public final String id() {
+        return ledger.groupId();
+    }
+
+    @Override
+    public final ListedGroup listing() {
+        return new ListedGroup(id(), type(), state(), type());
+    }
+
+    @Override
+    public final boolean isEmpty() {
+        return ledger.profiles().isEmpty();
+    }
+
+    @Override
+    public boolean isDeserted() {
+        return isEmpty();
+    }
+
+    @Override
+    public final boolean isSettled() {
+        return true;
+    }
+
+    @Override
+    public final long emptySinceMs() {
+        return ledger.targetTimeMs();
+    }
+
+    @Override
+    public ErrorCode checkCommit(Step step, Commit commit) {
+        String memberId = commit.memberId();
+        if ((commit.epoch() < 0 && isEmpty()) || commit.isAnonymousTransaction()) {
+            return ErrorCode.NONE;
+        }
+        if (!ledger.has(memberId)) {
+            return ErrorCode.UNKNOWN_MEMBER_ID;
+        }
+        if (!commit.knowsEpochs() && !commit.transactional() && !isClassic(memberId)) {
+            return ErrorCode.UNSUPPORTED_VERSION;
+        }
+        if (commit.epoch() == ledger.holding(memberId).epoch() || hasHeldAll(commit)) {
+            return ErrorCode.NONE;
+        }
+        return commit.knowsEpochs() && !isClassic(memberId)
+                ? ErrorCode.STALE_MEMBER_EPOCH
+                : ErrorCode.ILLEGAL_GENERATION;
+    }
+
+    @Override
+    public final ErrorCode checkFetch(@Nullable String memberId, int memberEpoch) {
+        if (memberId == null && memberEpoch < 0) {
+            return ErrorCode.NONE;
+        }
+        if (memberId == null || !ledger.has(memberId)) {
+            return ErrorCode.UNKNOWN_MEMBER_ID;
+        }
+        return memberEpoch == ledger.holding(memberId).epoch() ? ErrorCode.NONE : ErrorCode.STALE_MEMBER_EPOCH;
+    }
+
+    @Override
+    public ErrorCode checkOffsetDeletion() {
+        return ErrorCode.NONE;
+    }
+
+    /** Each member has a whole session in which to show itself. */
+    @Override
+    public final void onLoaded(Step step) {
+        ledger.profiles().keySet().forEach(memberId -> watch(step, memberId));
+    }
+
+    @Override
+    public void delete(Step step) {
+        List.copyOf(ledger.profiles().keySet()).forEach(memberId -> remove(step, memberId));
+        ledger.deleteGroup(step);
+    }
+
+    private boolean hasHeldAll(Commit commit) {
+        for (TopicPartition partition : commit.partitions()) {
+            if (unitsReading(partition).stream()
+                    .noneMatch(unit -> admission.hasHeldSince(commit.memberId(), commit.epoch(), unit))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void assign(Step step) {
+        Map<String, ? extends Set<U>> computed = computeTarget();
+        for (String memberId : ledger.profiles().keySet()) {
+            Set<U> target = computed.get(memberId);
+            target = target != null ? target : Set.of();
+            if (!target.equals(ledger.target(memberId))) {
+                ledger.putTarget(step, memberId, target);
+            }
+        }
+        ledger.putTargetEpoch(step, step.nowMs());
+    }
+
+    /** A static member that returns under a new id gets what it had, and the others notice nothing. */
+    private void takeOver(Step step, String predecessor, String memberId) {
+        Set<U> target = ledger.target(predecessor);
+        Holding<U> holding = ledger.holding(predecessor);
+        remove(step, predecessor);
+        ledger.putTarget(step, memberId, target);
+        ledger.putHolding(step, memberId, holding.carriedTo(Beat.JOIN));
+    }
+
+    private void watch(Step step, String memberId) {
+        M profile = ledger.profile(memberId);
+        watches.renewSession(step, memberId, sessionTimeoutMs(profile));
+        if (ledger.holding(memberId).progress() == Progress.UNREVOKED) {
+            watches.startDeadline(step, memberId, rebalanceTimeoutMs(profile));
+        }
+    }
+
+    private void drop(Step step, Collection<String> memberIds) {
+        memberIds.forEach(memberId -> remove(step, memberId));
+        afterMembersLeft(step);
+    }
+
+    private void remove(Step step, String memberId) {
+        ledger.deleteMember(step, memberId);
+        watches.clear(step, memberId);
+        forget(memberId);
+    }
+}

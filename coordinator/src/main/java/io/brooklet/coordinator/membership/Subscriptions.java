@@ -1,0 +1,58 @@
+package io.brooklet.coordinator.membership;
+
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.wire.TopicIdPartition;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The topics that a group's members read and that exist, each with those members' ids in order. */
+public final class Subscriptions {
+    private final SortedMap<Topic, List<String>> readers = new TreeMap<>(Comparator.comparing(Topic::name));
+    private final long hash;
+
+    public <M> Subscriptions(SortedMap<String, M> profiles, Function<M, Stream<Topic>> topicsOf) {
+        profiles.forEach((memberId, profile) -> topicsOf.apply(profile).forEach(topic -> {
+            List<String> ids = readers.computeIfAbsent(topic, first -> new ArrayList<>());
+            if (ids.isEmpty() || !ids.get(ids.size() - 1).equals(memberId)) {
+                ids.add(memberId);
+            }
+        }));
+        hash = hashOf(readers.keySet());
+    }
+
+    /** Changes if a topic is added, removed, replaced or grown. It is 0 for no topics. */
+    public static long hashOf(Collection<Topic> topics) {
+        long sum = 0;
+        for (Topic topic : topics) {
+            sum += topic.id().high() + (topic.id().low() | 1) * topic.partitionCount();
+        }
+        return sum;
+    }
+
+    public long hash() {
+        return hash;
+    }
+
+    /** By the topics' names. */
+    public SortedMap<Topic, List<String>> readers() {
+        return readers;
+    }
+
+    /** The partitions that each set of members has to share, those of the fewest members first. */
+    public List<Balance.Pool<TopicIdPartition>> pools() {
+        var pools = new LinkedHashMap<List<String>, List<TopicIdPartition>>();
+        readers.forEach((topic, ids) ->
+                pools.computeIfAbsent(ids, first -> new ArrayList<>()).addAll(topic.partitions()));
+        return pools.entrySet().stream()
+                .map(pool -> new Balance.Pool<>(pool.getKey(), pool.getValue()))
+                .sorted(Comparator.comparingInt(pool -> pool.members().size()))
+                .toList();
+    }
+}

@@ -1,0 +1,140 @@
+package io.brooklet.coordinator.share;
+
+import io.brooklet.coordinator.membership.Balance;
+import io.brooklet.coordinator.membership.Commit;
+import io.brooklet.coordinator.membership.EpochGroup;
+import io.brooklet.coordinator.membership.Ledger;
+import io.brooklet.coordinator.membership.Memo;
+import io.brooklet.coordinator.membership.Subscriptions;
+import io.brooklet.coordinator.membership.Timing;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.ShareGroupDescribeResponse;
+import io.brooklet.wire.api.ShareGroupDescribeResponse.DescribedGroup;
+import io.brooklet.wire.stored.ShareGroupMemberMetadataValue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One share group: which topics its members read, and which of them fetch from each partition. */
+public final class ShareGroup extends EpochGroup<ShareGroupMemberMetadataValue, TopicIdPartition> {
+    static final String TYPE = "share";
+
+    private final TopicCatalog topics;
+    private final Function<String, Timing> settings;
+    private final Memo<Subscriptions> subscriptions;
+
+    ShareGroup(String id, TopicCatalog topics, Function<String, Timing> settings) {
+        super(new Ledger<>(id, ShareLayout.LAYOUT, profile -> null));
+        this.topics = topics;
+        this.settings = settings;
+        subscriptions = new Memo<>(
+                topics::version,
+                ledger::profileChanges,
+                () -> new Subscriptions(ledger.profiles(), profile -> topics.existing(profile.subscribedTopicNames())));
+    }
+
+    @Override
+    protected String type() {
+        return TYPE;
+    }
+
+    @Override
+    public Timing timing() {
+        return settings.apply(id());
+    }
+
+    @Override
+    protected int rebalanceTimeoutMs(ShareGroupMemberMetadataValue profile) {
+        throw new IllegalStateException("A member of a share group never has to revoke anything.");
+    }
+
+    @Override
+    protected boolean mattersToTarget(
+            @Nullable ShareGroupMemberMetadataValue before, ShareGroupMemberMetadataValue after) {
+        return before == null || !before.subscribedTopicNames().equals(after.subscribedTopicNames());
+    }
+
+    @Override
+    protected long topicsHash() {
+        return subscriptions.get().hash();
+    }
+
+    /** Each partition goes to as many members as it takes for none to be idle. */
+    @Override
+    protected Map<String, SortedSet<TopicIdPartition>> computeTarget() {
+        var pools = new ArrayList<Balance.Pool<TopicIdPartition>>();
+        for (Balance.Pool<TopicIdPartition> pool : subscriptions.get().pools()) {
+            var copies = new ArrayList<TopicIdPartition>();
+            while (copies.size() < pool.members().size()) {
+                copies.addAll(pool.units());
+            }
+            pools.add(new Balance.Pool<>(pool.members(), copies));
+        }
+        return Balance.of(pools, List.of(ledger.targets()));
+    }
+
+    @Override
+    public boolean isFree(TopicIdPartition partition, String memberId) {
+        return true;
+    }
+
+    @Override
+    protected List<TopicIdPartition> unitsReading(TopicPartition partition) {
+        return List.of();
+    }
+
+    @Override
+    public String state() {
+        return isEmpty() ? super.state() : "Stable";
+    }
+
+    /** It has no offsets to expire, and its place in each partition is kept until it is deleted. */
+    @Override
+    public boolean isDeserted() {
+        return false;
+    }
+
+    @Override
+    public Predicate<String> subscribedTopics() {
+        return topic -> false;
+    }
+
+    @Override
+    public ErrorCode checkCommit(Step step, Commit commit) {
+        return ErrorCode.GROUP_ID_NOT_FOUND;
+    }
+
+    @Override
+    public ErrorCode checkOffsetDeletion() {
+        return ErrorCode.GROUP_ID_NOT_FOUND;
+    }
+
+    DescribedGroup description() {
+        var members = new ArrayList<ShareGroupDescribeResponse.Member>();
+        ledger.profiles()
+                .forEach((memberId, profile) -> members.add(new ShareGroupDescribeResponse.Member(
+                        memberId,
+                        profile.rackId(),
+                        ledger.holding(memberId).epoch(),
+                        profile.clientId(),
+                        profile.clientHost(),
+                        profile.subscribedTopicNames(),
+                        new ShareGroupDescribeResponse.Assignment(topics.named(
+                                ledger.holding(memberId).units(), ShareGroupDescribeResponse.TopicPartitions::new)))));
+        return DescribedGroup.DEFAULT
+                .withGroupId(id())
+                .withGroupState(state())
+                .withGroupEpoch(ledger.epoch())
+                .withAssignmentEpoch(ledger.targetEpoch())
+                .withAssignorName("simple")
+                .withMembers(members);
+    }
+}

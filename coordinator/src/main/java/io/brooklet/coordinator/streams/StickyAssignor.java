@@ -1,0 +1,116 @@
+package io.brooklet.coordinator.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.coordinator.membership.Balance;
+import io.brooklet.coordinator.streams.Task.Role;
+import io.brooklet.wire.stored.StreamsGroupMemberMetadataValue;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+
+/**
+ * Shares tasks out evenly, and where it can leaves each with a member that has its state. Standbys go to other processes,
+ * with other values of the rack-aware tags if there are any.
+ */
+final class StickyAssignor {
+    static final String NAME = "sticky";
+
+    private final SortedMap<String, StreamsGroupMemberMetadataValue> members;
+    private final Map<String, Set<Task>> before;
+    private final StreamsSettings settings;
+
+    /** {@code before} is the last target. */
+    StickyAssignor(
+            SortedMap<String, StreamsGroupMemberMetadataValue> members,
+            Map<String, Set<Task>> before,
+            StreamsSettings settings) {
+        this.members = members;
+        this.before = before;
+        this.settings = settings;
+    }
+
+    /**
+     * Computes a target.
+     *
+     * @param tasks every task, as active
+     * @param onDisk the tasks, as active, for which each member has reported state
+     */
+    Map<String, SortedSet<Task>> assign(List<Task> tasks, Predicate<Task> isStateful, Map<String, Set<Task>> onDisk) {
+        Map<String, SortedSet<Task>> shares = Balance.of(
+                List.of(new Balance.Pool<>(List.copyOf(members.keySet()), tasks)),
+                List.of(had(Role.ACTIVE), had(Role.STANDBY), onDisk));
+        var activeOn = new HashMap<Task, String>();
+        shares.forEach((member, share) -> share.forEach(task -> activeOn.put(task, member)));
+        List<Task> stateful = tasks.stream().filter(isStateful).toList();
+        long processes = members.values().stream()
+                .map(StreamsGroupMemberMetadataValue::processId)
+                .distinct()
+                .count();
+        int copies = (int) Math.min(settings.standbyReplicas(), processes - 1);
+        double fairLoad = (tasks.size() + (double) copies * stateful.size()) / members.size();
+        for (Task task : stateful) {
+            var hosts = new ArrayList<>(List.of(requireNonNull(activeOn.get(task))));
+            while (hosts.size() <= copies) {
+                String host = chooseStandby(
+                        task,
+                        hosts,
+                        member -> requireNonNull(shares.get(member)).size(),
+                        fairLoad);
+                requireNonNull(shares.get(host)).add(task.as(Role.STANDBY));
+                hosts.add(host);
+            }
+        }
+        return shares;
+    }
+
+    private String chooseStandby(Task task, List<String> hosts, ToIntFunction<String> load, double fairLoad) {
+        return members.keySet().stream()
+                .filter(member -> hosts.stream()
+                        .noneMatch(host ->
+                                profile(host).processId().equals(profile(member).processId())))
+                .min(Comparator.<String>comparingLong(member -> sharedTags(member, hosts))
+                        .thenComparing(member -> !(hadInAnyRole(member, task) && load.applyAsInt(member) < fairLoad))
+                        .thenComparingInt(load))
+                .orElseThrow();
+    }
+
+    private long sharedTags(String member, List<String> hosts) {
+        return profile(member).clientTags().stream()
+                .filter(tag -> settings.rackAwareTags().contains(tag.key()))
+                .filter(tag -> hosts.stream()
+                        .anyMatch(host -> profile(host).clientTags().contains(tag)))
+                .count();
+    }
+
+    private boolean hadInAnyRole(String member, Task task) {
+        Set<Task> had = before.getOrDefault(member, Set.of());
+        return had.contains(task) || had.contains(task.as(Role.STANDBY));
+    }
+
+    /** The tasks that each member had in a role, as active. They are ordered so that those to be moved span the subtopologies. */
+    private Map<String, Set<Task>> had(Role role) {
+        var claims = new HashMap<String, Set<Task>>();
+        before.forEach((member, tasks) -> claims.put(
+                member,
+                tasks.stream()
+                        .filter(task -> task.role() == role)
+                        .map(task -> task.as(Role.ACTIVE))
+                        .sorted(Comparator.comparingInt(Task::partition))
+                        .collect(Collectors.toCollection(LinkedHashSet::new))));
+        return claims;
+    }
+
+    private StreamsGroupMemberMetadataValue profile(String member) {
+        return requireNonNull(members.get(member));
+    }
+}

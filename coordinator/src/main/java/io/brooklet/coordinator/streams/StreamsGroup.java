@@ -1,0 +1,249 @@
+package io.brooklet.coordinator.streams;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.coordinator.membership.EpochGroup;
+import io.brooklet.coordinator.membership.Ledger;
+import io.brooklet.coordinator.membership.Memo;
+import io.brooklet.coordinator.membership.Timing;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.coordinator.streams.Task.Role;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.StreamsGroupHeartbeatRequest.TaskOffset;
+import io.brooklet.wire.stored.StreamsGroupMemberMetadataValue;
+import io.brooklet.wire.stored.StreamsGroupTopologyValue;
+import io.brooklet.wire.stored.StreamsGroupTopologyValue.Subtopology;
+import io.brooklet.wire.stored.StreamsGroupTopologyValue.TopicInfo;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One Streams group: its topology, the tasks that follow from it, and what its members have reported. */
+final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Task> {
+    static final String TYPE = "streams";
+
+    final Endpoints endpoints;
+
+    // A restart forgets these. Members report their offsets again, and an application that must stop fails again.
+    final Map<String, List<TaskOffset>> taskOffsets = new HashMap<>();
+    final Map<String, List<TaskOffset>> taskEndOffsets = new HashMap<>();
+
+    @Nullable
+    String shutdownRequester;
+
+    private final TopicCatalog topics;
+    private final Function<String, StreamsSettings> settings;
+    private final Memo<Plan> plan;
+    private StreamsGroupTopologyValue topology = StreamsGroupTopologyValue.DEFAULT;
+    private long topologyChanges;
+    private boolean gathering;
+    private boolean creatingTopics;
+    private Map<String, String> creationFailures = Map.of();
+
+    StreamsGroup(String id, TopicCatalog topics, Function<String, StreamsSettings> settings) {
+        super(new Ledger<>(id, StreamsLayout.LAYOUT, StreamsGroupMemberMetadataValue::instanceId));
+        this.topics = topics;
+        this.settings = settings;
+        plan = new Memo<>(topics::version, () -> topologyChanges, () -> Plan.of(topology, topics));
+        endpoints = new Endpoints(ledger, this::partitionsOf);
+    }
+
+    StreamsSettings settings() {
+        return settings.apply(id());
+    }
+
+    boolean hasTopology() {
+        return topologyChanges > 0;
+    }
+
+    StreamsGroupTopologyValue topology() {
+        return topology;
+    }
+
+    Plan plan() {
+        return plan.get();
+    }
+
+    /** Why the internal topics that are missing could not be created, by name. */
+    Map<String, String> creationFailures() {
+        return creationFailures;
+    }
+
+    /** Whether a group that was empty is still waiting for more members before its first target. */
+    boolean isGathering() {
+        return gathering;
+    }
+
+    /** Comes before the heartbeat of a member that joins. */
+    void welcome(Step step, StreamsGroupTopologyValue brought) {
+        if (!hasTopology()) {
+            step.append(StreamsLayout.TOPOLOGY.ofGroup(id(), brought));
+        }
+        if (isEmpty()) {
+            int delayMs = settings().initialDelayMs();
+            gathering = delayMs > 0;
+            step.setTimer(this, delayMs, later -> gathering = false);
+        }
+    }
+
+    void createMissingTopics(Step step, InternalTopics creator) {
+        List<TopicInfo> missing = plan().missing();
+        if (!missing.isEmpty() && !creatingTopics) {
+            creatingTopics = true;
+            step.afterCommit(() -> creator.create(missing), (later, failures) -> {
+                creatingTopics = false;
+                creationFailures = failures;
+            });
+        }
+    }
+
+    @Override
+    protected void replay(StoredRecord record) {
+        if (record.type() == StreamsLayout.TOPOLOGY.type()) {
+            topology = requireNonNullElse(StreamsLayout.TOPOLOGY.read(record), StreamsGroupTopologyValue.DEFAULT);
+            topologyChanges++;
+        } else {
+            super.replay(record);
+        }
+    }
+
+    @Override
+    protected String type() {
+        return TYPE;
+    }
+
+    @Override
+    public Timing timing() {
+        return settings().timing();
+    }
+
+    @Override
+    protected int rebalanceTimeoutMs(StreamsGroupMemberMetadataValue profile) {
+        return profile.rebalanceTimeoutMs();
+    }
+
+    @Override
+    protected boolean mattersToTarget(
+            @Nullable StreamsGroupMemberMetadataValue before, StreamsGroupMemberMetadataValue after) {
+        return before == null
+                || !before.withClientId(after.clientId())
+                        .withClientHost(after.clientHost())
+                        .equals(after);
+    }
+
+    @Override
+    protected long topicsHash() {
+        StreamsSettings current = settings();
+        return plan().hash() + 31L * current.rackAwareTags().hashCode() + current.standbyReplicas();
+    }
+
+    @Override
+    protected boolean mayAssign(Step step) {
+        return !gathering && super.mayAssign(step);
+    }
+
+    @Override
+    protected Map<String, SortedSet<Task>> computeTarget() {
+        Plan current = plan();
+        if (!current.isReady()) {
+            return Map.of();
+        }
+        var tasks = new ArrayList<Task>();
+        current.taskCounts()
+                .forEach((id, count) -> IntStream.range(0, count)
+                        .forEach(partition -> tasks.add(new Task(Role.ACTIVE, id, partition))));
+        Set<String> stateful = topology.subtopologies().stream()
+                .filter(each -> !each.stateChangelogTopics().isEmpty())
+                .map(Subtopology::subtopologyId)
+                .collect(Collectors.toSet());
+        var onDisk = new HashMap<String, Set<Task>>();
+        taskOffsets.forEach((memberId, offsets) -> onDisk.put(
+                memberId,
+                new TreeSet<>(offsets.stream()
+                        .map(each -> new Task(Role.ACTIVE, each.subtopologyId(), each.partition()))
+                        .toList())));
+        return new StickyAssignor(ledger.profiles(), ledger.targets(), settings())
+                .assign(tasks, task -> stateful.contains(task.subtopologyId()), onDisk);
+    }
+
+    @Override
+    public boolean isFree(Task task, String memberId) {
+        String process = ledger.profile(memberId).processId();
+        for (Role role : Role.values()) {
+            for (String holder : ledger.holdersOf(task.as(role))) {
+                boolean bothActive = role == Role.ACTIVE && task.role() == Role.ACTIVE;
+                if (!holder.equals(memberId)
+                        && (bothActive || ledger.profile(holder).processId().equals(process))) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    /** A task that is demoted in one step keeps its stores open. */
+    @Override
+    protected boolean comesWithRevoking(Task task, Set<Task> revoking) {
+        return task.role() == Role.STANDBY && revoking.contains(task.as(Role.ACTIVE));
+    }
+
+    @Override
+    protected List<Task> unitsReading(TopicPartition partition) {
+        return topology.subtopologies().stream()
+                .filter(each -> Topologies.inputsOf(each).anyMatch(partition.topic()::equals))
+                .map(each -> new Task(Role.ACTIVE, each.subtopologyId(), partition.partition()))
+                .toList();
+    }
+
+    @Override
+    protected void afterMembersLeft(Step step) {
+        super.afterMembersLeft(step);
+        if (isEmpty()) {
+            shutdownRequester = null;
+        }
+    }
+
+    @Override
+    protected void forget(String memberId) {
+        taskOffsets.remove(memberId);
+        taskEndOffsets.remove(memberId);
+    }
+
+    @Override
+    public String state() {
+        return isEmpty() || gathering || plan().isReady() ? super.state() : "NotReady";
+    }
+
+    @Override
+    public Predicate<String> subscribedTopics() {
+        return topic ->
+                !isEmpty() && !unitsReading(new TopicPartition(topic, 0)).isEmpty();
+    }
+
+    @Override
+    public void delete(Step step) {
+        step.cancelTimer(this);
+        step.append(StreamsLayout.TOPOLOGY.ofGroup(id(), null));
+        super.delete(step);
+    }
+
+    private List<TopicPartition> partitionsOf(Task task) {
+        return topology.subtopologies().stream()
+                .filter(each -> each.subtopologyId().equals(task.subtopologyId()))
+                .flatMap(each -> topics.existing(Topologies.inputsOf(each).toList()))
+                .filter(topic -> topic.hasPartition(task.partition()))
+                .map(topic -> new TopicPartition(topic.name(), task.partition()))
+                .toList();
+    }
+}

@@ -1,0 +1,34 @@
+package io.brooklet.server.api.group;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.coordinator.delivery.DeliveryCoordinator;
+import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.share.ShareGroups;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.wire.api.ShareGroupHeartbeatRequest;
+import io.brooklet.wire.api.ShareGroupHeartbeatResponse;
+import java.util.concurrent.CompletableFuture;
+
+/** ShareGroupHeartbeat, version 1. A member can fetch from its partitions as soon as it is told of them. */
+public record ShareGroupHeartbeatHandler(GroupCoordinator groups, DeliveryCoordinator delivery)
+        implements Handler<ShareGroupHeartbeatRequest> {
+    @Override
+    public CompletableFuture<ShareGroupHeartbeatResponse> handle(
+            Request request, ShareGroupHeartbeatRequest heartbeat) {
+        return groups.heartbeat(heartbeat, request.client()).thenCompose(response -> {
+            ShareGroupHeartbeatResponse.Assignment assignment = response.assignment();
+            if (assignment == null) {
+                return completedFuture(response);
+            }
+            return delivery.initialize(
+                            heartbeat.groupId(),
+                            assignment.topicPartitions().stream()
+                                    .map(topic -> topic.topicId())
+                                    .toList())
+                    .thenApply(result -> result.fold(
+                            ready -> response, failure -> ShareGroups.refusal(failure.code(), failure.message())));
+        });
+    }
+}

@@ -1,0 +1,56 @@
+package io.brooklet.server.api.share;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.coordinator.delivery.DeliveryCoordinator;
+import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.Uuid;
+import io.brooklet.wire.api.AlterShareGroupOffsetsRequest;
+import io.brooklet.wire.api.AlterShareGroupOffsetsResponse;
+import io.brooklet.wire.api.AlterShareGroupOffsetsResponse.AlterShareGroupOffsetsResponsePartition;
+import io.brooklet.wire.api.AlterShareGroupOffsetsResponse.AlterShareGroupOffsetsResponseTopic;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** AlterShareGroupOffsets, version 0. The group must have no members, and is created if it does not exist. */
+public record AlterShareGroupOffsetsHandler(TopicCatalog topics, GroupCoordinator groups, DeliveryCoordinator delivery)
+        implements Handler<AlterShareGroupOffsetsRequest> {
+    @Override
+    public CompletableFuture<AlterShareGroupOffsetsResponse> handle(
+            Request request, AlterShareGroupOffsetsRequest alteration) {
+        var startOffsets = new LinkedHashMap<TopicIdPartition, Long>();
+        var replies = new ArrayList<AlterShareGroupOffsetsResponseTopic>();
+        for (AlterShareGroupOffsetsRequest.AlterShareGroupOffsetsRequestTopic named : alteration.topics()) {
+            Topic topic = topics.topic(named.topicName());
+            var partitions = new ArrayList<AlterShareGroupOffsetsResponsePartition>();
+            for (AlterShareGroupOffsetsRequest.AlterShareGroupOffsetsRequestPartition wanted : named.partitions()) {
+                int index = wanted.partitionIndex();
+                if (topic != null && topic.hasPartition(index)) {
+                    startOffsets.put(new TopicIdPartition(topic.id(), index), wanted.startOffset());
+                    partitions.add(new AlterShareGroupOffsetsResponsePartition(index, ErrorCode.NONE, null));
+                } else {
+                    partitions.add(new AlterShareGroupOffsetsResponsePartition(
+                            index, ErrorCode.UNKNOWN_TOPIC_OR_PARTITION, "There is no such partition."));
+                }
+            }
+            replies.add(new AlterShareGroupOffsetsResponseTopic(
+                    named.topicName(), topic == null ? Uuid.ZERO : topic.id(), partitions));
+        }
+        return groups.requireEmptyShareGroup(alteration.groupId(), /* create= */ true)
+                .thenCompose(empty ->
+                        empty.fold(groupId -> delivery.reset(groupId, startOffsets), failure -> completedFuture(empty)))
+                .thenApply(result -> new AlterShareGroupOffsetsResponse(
+                        0,
+                        result.errorCode(),
+                        result.errorMessage(),
+                        result.fold(groupId -> replies, failure -> List.of())));
+    }
+}

@@ -1,0 +1,69 @@
+package io.brooklet.server.api.share;
+
+import io.brooklet.coordinator.delivery.DeliveryCoordinator;
+import io.brooklet.coordinator.delivery.Standing;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.time.Futures;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.Uuid;
+import io.brooklet.wire.api.DescribeShareGroupOffsetsRequest;
+import io.brooklet.wire.api.DescribeShareGroupOffsetsRequest.DescribeShareGroupOffsetsRequestTopic;
+import io.brooklet.wire.api.DescribeShareGroupOffsetsResponse;
+import io.brooklet.wire.api.DescribeShareGroupOffsetsResponse.DescribeShareGroupOffsetsResponseGroup;
+import io.brooklet.wire.api.DescribeShareGroupOffsetsResponse.DescribeShareGroupOffsetsResponsePartition;
+import io.brooklet.wire.api.DescribeShareGroupOffsetsResponse.DescribeShareGroupOffsetsResponseTopic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** DescribeShareGroupOffsets, versions 0 and 1. Having no position is not an error, even for an unknown group or topic. */
+public record DescribeShareGroupOffsetsHandler(TopicCatalog topics, DeliveryCoordinator delivery)
+        implements Handler<DescribeShareGroupOffsetsRequest> {
+    @Override
+    public CompletableFuture<DescribeShareGroupOffsetsResponse> handle(
+            Request request, DescribeShareGroupOffsetsRequest query) {
+        return Futures.all(
+                        query.groups(),
+                        wanted -> delivery.describe(wanted.groupId())
+                                .thenApply(result -> new DescribeShareGroupOffsetsResponseGroup(
+                                        wanted.groupId(),
+                                        result.fold(
+                                                standings -> describe(wanted.topics(), standings),
+                                                failure -> List.of()),
+                                        result.errorCode(),
+                                        result.errorMessage())))
+                .thenApply(DescribeShareGroupOffsetsResponse.DEFAULT::withGroups);
+    }
+
+    private List<DescribeShareGroupOffsetsResponseTopic> describe(
+            @Nullable List<DescribeShareGroupOffsetsRequestTopic> named, Map<TopicIdPartition, Standing> standings) {
+        if (named == null) {
+            return topics.named(standings.keySet(), (id, name, indexes) -> describe(id, name, indexes, standings));
+        }
+        return named.stream()
+                .map(each -> {
+                    Topic topic = topics.topic(each.topicName());
+                    return describe(
+                            topic == null ? Uuid.ZERO : topic.id(), each.topicName(), each.partitions(), standings);
+                })
+                .toList();
+    }
+
+    private static DescribeShareGroupOffsetsResponseTopic describe(
+            Uuid id, String name, List<Integer> indexes, Map<TopicIdPartition, Standing> standings) {
+        var partitions = new ArrayList<DescribeShareGroupOffsetsResponsePartition>();
+        for (int index : indexes) {
+            Standing standing = standings.getOrDefault(new TopicIdPartition(id, index), Standing.NOT_BEGUN);
+            partitions.add(DescribeShareGroupOffsetsResponsePartition.DEFAULT
+                    .withPartitionIndex(index)
+                    .withStartOffset(standing.startOffset())
+                    .withLag(standing.lag()));
+        }
+        return new DescribeShareGroupOffsetsResponseTopic(name, id, partitions);
+    }
+}

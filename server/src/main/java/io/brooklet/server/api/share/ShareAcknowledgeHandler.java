@@ -1,0 +1,74 @@
+package io.brooklet.server.api.share;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.coordinator.delivery.Acknowledgement;
+import io.brooklet.coordinator.delivery.DeliveryCoordinator;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.server.settings.GroupConfigs;
+import io.brooklet.server.share.ShareSessions;
+import io.brooklet.server.share.ShareSessions.Turn;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.api.ShareAcknowledgeRequest;
+import io.brooklet.wire.api.ShareAcknowledgeResponse;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** ShareAcknowledge, versions 1 and 2. */
+public record ShareAcknowledgeHandler(ShareSessions sessions, DeliveryCoordinator delivery, GroupConfigs groups)
+        implements Handler<ShareAcknowledgeRequest> {
+    @Override
+    public CompletableFuture<ShareAcknowledgeResponse> handle(Request request, ShareAcknowledgeRequest sent) {
+        int epoch = sent.shareSessionEpoch();
+        return ShareSessions.Member.of(sent.groupId(), sent.memberId())
+                .flatMap(member -> epoch == ShareSessions.OPEN
+                        ? Result.failed(ErrorCode.INVALID_SHARE_SESSION_EPOCH, "Only a ShareFetch can open a session.")
+                        : sessions.advance(member, epoch, request.caller(), List.of(), List.of()))
+                .fold(
+                        turn -> acknowledge(turn, sent)
+                                .thenCompose(response -> epoch == ShareSessions.CLOSE
+                                        ? sessions.release(turn).thenApply(released -> response)
+                                        : completedFuture(response)),
+                        failure -> completedFuture(ShareAcknowledgeResponse.DEFAULT
+                                .withErrorCode(failure.code())
+                                .withErrorMessage(failure.message())));
+    }
+
+    private CompletableFuture<ShareAcknowledgeResponse> acknowledge(Turn turn, ShareAcknowledgeRequest sent) {
+        var acknowledged = new LinkedHashMap<TopicIdPartition, List<Acknowledgement>>();
+        for (ShareAcknowledgeRequest.AcknowledgeTopic topic : sent.topics()) {
+            for (ShareAcknowledgeRequest.AcknowledgePartition partition : topic.partitions()) {
+                partition
+                        .acknowledgementBatches()
+                        .forEach(each -> acknowledged
+                                .computeIfAbsent(
+                                        new TopicIdPartition(topic.topicId(), partition.partitionIndex()),
+                                        first -> new ArrayList<>())
+                                .add(new Acknowledgement(
+                                        each.firstOffset(), each.lastOffset(), each.acknowledgeTypes())));
+            }
+        }
+        String groupId = turn.member().groupId();
+        return delivery.acknowledge(groupId, turn.member().id(), acknowledged, sent.isRenewAck())
+                .thenApply(results -> ShareAcknowledgeResponse.DEFAULT
+                        .withAcquisitionLockTimeoutMs(
+                                groups.of(groupId).delivery().lockMs())
+                        .withResponses(TopicIdPartition.byTopic(
+                                results.keySet(),
+                                id -> reply(id, requireNonNull(results.get(id))),
+                                ShareAcknowledgeResponse.ShareAcknowledgeTopicResponse::new)));
+    }
+
+    private static ShareAcknowledgeResponse.PartitionData reply(TopicIdPartition id, Result<?> result) {
+        return ShareAcknowledgeResponse.PartitionData.DEFAULT
+                .withPartitionIndex(id.partition())
+                .withErrorCode(result.errorCode())
+                .withErrorMessage(result.errorMessage());
+    }
+}

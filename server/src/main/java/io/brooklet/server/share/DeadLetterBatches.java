@@ -1,0 +1,131 @@
+package io.brooklet.server.share;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.coordinator.delivery.Sources.DeadLetters;
+import io.brooklet.server.partition.Appended;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.storage.admission.BatchValidator;
+import io.brooklet.storage.admission.Verdict;
+import io.brooklet.storage.segment.BatchScanner;
+import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.time.Futures;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.batch.BatchBuilder;
+import io.brooklet.wire.batch.LogRecord;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.RecordCursor;
+import io.brooklet.wire.compression.Compression;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns records of one partition into dead letters in another, a batch for each. It is used once, by one thread. */
+final class DeadLetterBatches {
+    private static final int READ_BYTES = 1 << 20;
+
+    private final String groupId;
+    private final Partition source;
+    private final Partition target;
+    private final boolean copies;
+    private final long nowMs;
+    private final List<CompletableFuture<Result<Appended>>> appends = new ArrayList<>();
+
+    DeadLetterBatches(String groupId, Partition source, Partition target, boolean copies, long nowMs) {
+        this.groupId = groupId;
+        this.source = source;
+        this.target = target;
+        this.copies = copies;
+        this.nowMs = nowMs;
+    }
+
+    /** Completes with the first failure, or with null. */
+    CompletableFuture<@Nullable Failure> append(List<DeadLetters> letters) {
+        try {
+            for (DeadLetters range : letters) {
+                append(range);
+            }
+        } catch (IOException e) {
+            return completedFuture(source.diskFailed(e));
+        }
+        return Futures.all(appends, append -> append)
+                .thenApply(results -> results.stream()
+                        .flatMap(result -> result.fold(appended -> Stream.<Failure>empty(), Stream::of))
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    /** A record that retention has taken still gets its letter. An offset that holds a marker or nothing gets none. */
+    private void append(DeadLetters range) throws IOException {
+        Partition.Offsets offsets = source.offsets();
+        long next = range.firstOffset();
+        for (; next <= range.lastOffset() && next < offsets.start(); next++) {
+            append(range, next, null, null);
+        }
+        while (next <= range.lastOffset()) {
+            try (SegmentSlice slice = source.log()
+                    .read(next, offsets.highWatermark(), READ_BYTES, true)
+                    .batches()) {
+                next = slice == null ? Long.MAX_VALUE : appendFrom(slice, range, next);
+            }
+        }
+    }
+
+    /** Returns the offset after the last batch that it read. */
+    private long appendFrom(SegmentSlice slice, DeadLetters range, long from) throws IOException {
+        long next = from;
+        BatchScanner scanner = slice.scan(BatchScanner.LOOKUP_BYTES);
+        while (next <= range.lastOffset() && scanner.next()) {
+            RecordBatch batch = scanner.batch();
+            try (var cursor = RecordCursor.reading(batch)) {
+                while (!batch.isControl() && cursor.next() && cursor.offset() <= range.lastOffset()) {
+                    if (cursor.offset() >= from) {
+                        LogRecord record = cursor.copyRecord();
+                        append(range, record.offset(), copies ? record.key() : null, copies ? record.value() : null);
+                    }
+                }
+            }
+            next = batch.nextOffset();
+        }
+        return next;
+    }
+
+    /** A copy that is too large for the topic is left out, since the headers still say where to find the record. */
+    private void append(DeadLetters range, long offset, @Nullable Bytes key, @Nullable Bytes value) {
+        var builder = new BatchBuilder(0, Compression.NONE.atDefaultLevel());
+        builder.add(new LogRecord(
+                0,
+                nowMs,
+                key,
+                value,
+                List.of(
+                        header("topic", source.id().topic()),
+                        header("partition", source.id().partition()),
+                        header("offset", offset),
+                        header("group", groupId),
+                        header("delivery.count", range.deliveryCount()),
+                        header(
+                                "message",
+                                range.rejected()
+                                        ? "Offset rejected by client."
+                                        : "Offset delivery count exceeded the threshold."))));
+        Verdict verdict = new BatchValidator(target.log().config(), nowMs, BatchValidator.UNLIMITED)
+                .validate(builder.build().bytes());
+        if (verdict instanceof Verdict.Accepted accepted) {
+            appends.add(target.append(accepted.batch(), null));
+        } else if (key != null || value != null) {
+            append(range, offset, null, null);
+        } else {
+            appends.add(completedFuture(Result.failed(((Verdict.Refused) verdict).failure())));
+        }
+    }
+
+    private static LogRecord.Header header(String name, Object value) {
+        return new LogRecord.Header("__dlq.errors." + name, Bytes.utf8(value.toString()));
+    }
+}

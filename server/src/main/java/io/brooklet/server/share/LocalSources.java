@@ -1,0 +1,87 @@
+package io.brooklet.server.share;
+
+import io.brooklet.coordinator.delivery.Sources;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.partition.Partitions;
+import io.brooklet.storage.log.LogRead;
+import io.brooklet.storage.log.TimestampSearch;
+import io.brooklet.storage.segment.AbortedTransaction;
+import io.brooklet.storage.segment.BatchScanner;
+import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.time.Clock;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** The delivery coordinator's way to the partitions of this node. It reads only the headers of batches. */
+public record LocalSources(Partitions partitions, DeadLetterWriter deadLetters, Clock clock) implements Sources {
+    private interface Lookup<T> {
+        T in(Partition partition) throws IOException;
+    }
+
+    @Override
+    public Result<Stretch> read(
+            TopicIdPartition id, long offset, long untilOffset, int maxBytes, boolean committedOnly) {
+        return look(id, partition -> {
+            Partition.Offsets offsets = partition.offsets();
+            long from = Math.max(offset, offsets.start());
+            LogRead read = committedOnly
+                    ? partition.log().readCommitted(from, offsets.lastStable(), maxBytes, true)
+                    : partition.log().read(from, offsets.highWatermark(), maxBytes, true);
+            try (SegmentSlice slice = read.batches()) {
+                return slice == null
+                        ? new Stretch(offsets.start(), List.of(), 0)
+                        : new Stretch(
+                                offsets.start(),
+                                list(slice, untilOffset, read.aborted()),
+                                read.hasMore() ? Integer.MAX_VALUE : slice.sizeBytes());
+            }
+        });
+    }
+
+    @Override
+    public Result<Long> offsetOfAge(TopicIdPartition id, long ageMs) {
+        return look(id, partition -> {
+            Partition.Offsets offsets = partition.offsets();
+            if (ageMs == 0 || ageMs > clock.wallMs()) {
+                return ageMs == 0 ? offsets.highWatermark() : offsets.start();
+            }
+            TimestampSearch.Found found =
+                    partition.log().byTime().firstAtOrAfter(clock.wallMs() - ageMs, offsets.highWatermark());
+            return found == null ? offsets.highWatermark() : found.offset();
+        });
+    }
+
+    @Override
+    public CompletableFuture<Boolean> bury(String groupId, TopicIdPartition source, List<DeadLetters> letters) {
+        return deadLetters.write(groupId, source, letters);
+    }
+
+    private <T> Result<T> look(TopicIdPartition id, Lookup<T> lookup) {
+        return partitions.leader(id).flatMap(partition -> {
+            try {
+                return Result.ok(lookup.in(partition));
+            } catch (IOException e) {
+                return Result.failed(partition.diskFailed(e));
+            }
+        });
+    }
+
+    private static List<Batch> list(SegmentSlice slice, long untilOffset, List<AbortedTransaction> aborted)
+            throws IOException {
+        var batches = new ArrayList<Batch>();
+        BatchScanner scanner = slice.scan(BatchScanner.LOOKUP_BYTES);
+        for (long next = -1; next < untilOffset && scanner.next(); ) {
+            RecordBatch header = scanner.header();
+            boolean hidden = header.recordCount() == 0
+                    || (!header.isControl() && aborted.stream().anyMatch(each -> each.covers(header)));
+            batches.add(new Batch(header.baseOffset(), header.lastOffset(), header.sizeBytes(), hidden));
+            next = header.nextOffset();
+        }
+        return batches;
+    }
+}
