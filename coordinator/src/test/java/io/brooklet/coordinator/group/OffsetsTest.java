@@ -3,7 +3,6 @@ package io.brooklet.coordinator.group;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.coordinator.group.TestGroup.Client;
-import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.api.OffsetCommitRequest;
@@ -12,7 +11,6 @@ import io.brooklet.wire.api.OffsetDeleteRequest.OffsetDeleteRequestPartition;
 import io.brooklet.wire.api.OffsetDeleteRequest.OffsetDeleteRequestTopic;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -78,7 +76,8 @@ class OffsetsTest {
     @Test
     void aTopicThatWasReplacedWhileTheShardWasDownLosesItsOffsets() {
         outsider.commit(7);
-        group.topics.put("orders", new Topic("orders", new Uuid(2, 2), 2, Map.of()));
+        group.topics.remove("orders");
+        group.topics.put("orders", 2);
 
         group.restart();
 
