@@ -9,7 +9,12 @@ import io.brooklet.storage.disk.WholeFiles;
 import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.storage.producer.SnapshotFile;
 import io.brooklet.storage.segment.SegmentFile;
+import io.brooklet.wire.Uuid;
 import io.brooklet.wire.stored.GroupMetadataKey;
+import io.brooklet.wire.stored.ShareGroupMetadataKey;
+import io.brooklet.wire.stored.ShareGroupMetadataValue;
+import io.brooklet.wire.stored.ShareSnapshotKey;
+import io.brooklet.wire.stored.ShareSnapshotValue;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -177,6 +182,24 @@ class DumpLogTest {
     }
 
     @Test
+    void theNewerGroupsRecordsAndAShareGroupsStateAreDecoded() throws IOException {
+        var member = StoredRecord.of(
+                ShareGroupMetadataKey.KEY,
+                new ShareGroupMetadataKey("workers"),
+                (short) 0,
+                new ShareGroupMetadataValue(7, 0));
+        var state = StoredRecord.of(
+                ShareSnapshotKey.KEY,
+                new ShareSnapshotKey("workers", Uuid.ZERO, 3),
+                (short) 0,
+                ShareSnapshotValue.DEFAULT.withStartOffset(42));
+
+        assertThat(sound("--offsets-decoder", logOf(member))).contains("layout: ShareGroupMetadata", "\"epoch\":7");
+        assertThat(sound("--share-group-state-decoder", logOf(state)))
+                .contains("layout: ShareSnapshot", "\"startOffset\":42");
+    }
+
+    @Test
     void aReadOnlyFileIsDumpedAndLeftAsItWas() throws IOException {
         Path log = write(SegmentFile.LOG, batch(0));
         assertThat(log.toFile().setReadOnly()).isTrue();
@@ -195,6 +218,18 @@ class DumpLogTest {
         assertThat(run(Files.createFile(folder.resolve("notes.txt"))).err).contains("its name is not that of");
         assertThat(run(folder.resolve("missing.log")))
                 .matches(run -> run.exitCode == Main.FAILED && run.err.contains("no such file"));
+    }
+
+    private Path logOf(StoredRecord record) throws IOException {
+        return write(
+                SegmentFile.LOG,
+                MemoryRecords.withRecords(
+                                Compression.NONE,
+                                new SimpleRecord(
+                                        0,
+                                        record.key().asBuffer(),
+                                        record.value().asBuffer()))
+                        .buffer());
     }
 
     private static ByteBuffer batch(long offset) {

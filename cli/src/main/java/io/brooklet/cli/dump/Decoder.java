@@ -9,12 +9,6 @@ import io.brooklet.storage.LogStore;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.MalformedException;
 import io.brooklet.wire.batch.LogRecord;
-import io.brooklet.wire.stored.GroupMetadataKey;
-import io.brooklet.wire.stored.GroupMetadataValue;
-import io.brooklet.wire.stored.OffsetCommitKey;
-import io.brooklet.wire.stored.OffsetCommitValue;
-import io.brooklet.wire.stored.TransactionLogKey;
-import io.brooklet.wire.stored.TransactionLogValue;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +17,8 @@ enum Decoder {
     PLAIN,
     OFFSETS,
     TRANSACTIONS,
+    SHARES,
     METADATA;
-
-    /** Before Kafka 0.9, an offset's key had this type and the same layout. */
-    private static final short FIRST_OFFSET_KEY = 0;
 
     /** The one that was asked for, or else the one that the file's folder calls for. */
     static Decoder choose(Path file, DumpOptions options) {
@@ -41,6 +33,9 @@ enum Decoder {
         if (name.matches(Topic.TRANSACTION_STATE + "-\\d+")) {
             return TRANSACTIONS;
         }
+        if (name.matches(Topic.SHARE_GROUP_STATE + "-\\d+")) {
+            return SHARES;
+        }
         return name.equals(LogStore.METADATA_FOLDER) ? METADATA : PLAIN;
     }
 
@@ -50,8 +45,9 @@ enum Decoder {
         try {
             return switch (this) {
                 case PLAIN -> pair(record.key(), record.value());
-                case OFFSETS -> ofOffsets(stored);
-                case TRANSACTIONS -> ofTransactions(stored);
+                case OFFSETS -> StateLayouts.ofOffsets(stored);
+                case TRANSACTIONS -> StateLayouts.ofTransactions(stored);
+                case SHARES -> StateLayouts.ofShares(stored);
                 case METADATA -> ofMetadata(stored);
             };
         } catch (MalformedException e) {
@@ -59,42 +55,12 @@ enum Decoder {
         }
     }
 
-    private static Fields ofOffsets(StoredRecord record) {
-        return switch (record.type()) {
-            case FIRST_OFFSET_KEY, OffsetCommitKey.KEY ->
-                named("OffsetCommit")
-                        .withAll(pair(
-                                record.readKey(OffsetCommitKey::read),
-                                record.readValue(OffsetCommitValue.NEWEST_VERSION, OffsetCommitValue::read)));
-            case GroupMetadataKey.KEY ->
-                named("GroupMetadata")
-                        .withAll(pair(
-                                record.readKey(GroupMetadataKey::read),
-                                record.readValue(GroupMetadataValue.NEWEST_VERSION, GroupMetadataValue::read)));
-            default -> throw record.unknownType();
-        };
-    }
-
-    private static Fields ofTransactions(StoredRecord record) {
-        if (record.type() != TransactionLogKey.KEY) {
-            throw record.unknownType();
-        }
-        return named("TransactionLog")
-                .withAll(pair(
-                        record.readKey(TransactionLogKey::read),
-                        record.readValue(TransactionLogValue.NEWEST_VERSION, TransactionLogValue::read)));
-    }
-
     private static Fields ofMetadata(StoredRecord record) {
         if (record.type() == MetadataRecord.PRODUCER_IDS && record.value() == null) {
             throw new MalformedException("a reservation of producer ids has no value");
         }
         MetadataRecord decoded = MetadataRecord.decode(record);
-        return named(decoded.getClass().getSimpleName()).with("payload", decoded);
-    }
-
-    private static Fields named(String layout) {
-        return new Fields().with("layout", layout);
+        return new Fields().with("layout", decoded.getClass().getSimpleName()).with("payload", decoded);
     }
 
     private static Fields pair(@Nullable Object key, @Nullable Object value) {

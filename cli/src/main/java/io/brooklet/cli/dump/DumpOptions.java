@@ -29,6 +29,12 @@ final class DumpOptions {
     boolean transactionsDecoder;
 
     @Option(
+            names = "--share-group-state-decoder",
+            description =
+                    "Print records as those of __share_group_state. In that topic's folder, --print-data-log does.")
+    boolean sharesDecoder;
+
+    @Option(
             names = "--metadata-decoder",
             description = "Print records as those of the metadata log. In its folder, --print-data-log does.")
     boolean metadataDecoder;
@@ -53,6 +59,7 @@ final class DumpOptions {
         return Stream.of(
                         offsetsDecoder ? Decoder.OFFSETS : null,
                         transactionsDecoder ? Decoder.TRANSACTIONS : null,
+                        sharesDecoder ? Decoder.SHARES : null,
                         metadataDecoder ? Decoder.METADATA : null)
                 .filter(Objects::nonNull)
                 .toList();

@@ -9,7 +9,7 @@ import java.util.List;
 /** What a member says of a range of records: one thing of all, or one thing of each. */
 public record Acknowledgement(long firstOffset, long lastOffset, List<Byte> types) {
     /** In the order of the protocol's numbers. */
-    enum Type {
+    enum AcknowledgeType {
         /** There was no record at the offset. */
         GAP,
         ACCEPT,
@@ -19,9 +19,10 @@ public record Acknowledgement(long firstOffset, long lastOffset, List<Byte> type
     }
 
     /** The ranges that get one type each, in order, if the acknowledgements are well formed. */
-    static Result<List<Run<Type>>> parse(List<Acknowledgement> sent, boolean mayHaveRenewals) {
-        List<Type> allowed = List.of(Type.values()).subList(0, Type.values().length - (mayHaveRenewals ? 0 : 1));
-        var runs = new ArrayList<Run<Type>>();
+    static Result<List<Run<AcknowledgeType>>> parse(List<Acknowledgement> sent, boolean mayHaveRenewals) {
+        List<AcknowledgeType> allowed = List.of(AcknowledgeType.values())
+                .subList(0, AcknowledgeType.values().length - (mayHaveRenewals ? 0 : 1));
+        var runs = new ArrayList<Run<AcknowledgeType>>();
         long previousLast = 0;
         for (Acknowledgement each : sent) {
             if (each.firstOffset < previousLast || each.firstOffset > each.lastOffset) {
@@ -38,12 +39,12 @@ public record Acknowledgement(long firstOffset, long lastOffset, List<Byte> type
         return Result.ok(runs);
     }
 
-    private boolean hasTypesAmong(List<Type> allowed) {
+    private boolean hasTypesAmong(List<AcknowledgeType> allowed) {
         return (types.size() == 1 || types.size() - 1 == lastOffset - firstOffset)
                 && types.stream().allMatch(type -> type >= 0 && type < allowed.size());
     }
 
-    private void addRuns(List<Run<Type>> runs, List<Type> byNumber) {
+    private void addRuns(List<Run<AcknowledgeType>> runs, List<AcknowledgeType> byNumber) {
         int from = 0;
         for (int next = 1; next < types.size(); next++) {
             if (!types.get(next).equals(types.get(from))) {

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -101,7 +100,7 @@ public final class DeliveryCoordinator {
         });
     }
 
-    public CompletableFuture<Result<SortedMap<TopicIdPartition, Standing>>> describe(String groupId) {
+    public CompletableFuture<Result<Map<TopicIdPartition, Standing>>> describe(String groupId) {
         return submit(groupId, (machine, step) -> machine.describe(groupId));
     }
 

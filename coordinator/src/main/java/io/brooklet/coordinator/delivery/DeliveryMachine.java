@@ -1,6 +1,6 @@
 package io.brooklet.coordinator.delivery;
 
-import io.brooklet.coordinator.delivery.Acknowledgement.Type;
+import io.brooklet.coordinator.delivery.Acknowledgement.AcknowledgeType;
 import io.brooklet.coordinator.delivery.RangeMap.Run;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
@@ -15,7 +15,6 @@ import io.brooklet.wire.Uuid;
 import io.brooklet.wire.stored.ShareSnapshotKey;
 import io.brooklet.wire.stored.ShareSnapshotValue;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,14 +22,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The share groups' positions in one partition of {@code __share_group_state}. */
 final class DeliveryMachine implements StateMachine {
-    private final Map<String, SortedMap<TopicIdPartition, SharePartition>> byGroup = new HashMap<>();
+    private final Map<String, Map<TopicIdPartition, SharePartition>> byGroup = new HashMap<>();
     private final Function<String, DeliverySettings> settings;
     private final TopicCatalog topics;
     private final Sources sources;
@@ -108,7 +106,11 @@ final class DeliveryMachine implements StateMachine {
     }
 
     Result<TopicIdPartition> acknowledge(
-            Step step, String groupId, String memberId, TopicIdPartition id, Result<List<Run<Type>>> acknowledged) {
+            Step step,
+            String groupId,
+            String memberId,
+            TopicIdPartition id,
+            Result<List<Run<AcknowledgeType>>> acknowledged) {
         return acknowledged.flatMap(runs -> find(groupId, id, ErrorCode.UNKNOWN_TOPIC_OR_PARTITION)
                 .flatMap(partition -> Result.unless(partition.acknowledge(step, memberId, runs), id)));
     }
@@ -120,7 +122,7 @@ final class DeliveryMachine implements StateMachine {
                 .forEach(partition -> partition.forgetMember(step, memberId));
     }
 
-    SortedMap<TopicIdPartition, Standing> describe(String groupId) {
+    Map<TopicIdPartition, Standing> describe(String groupId) {
         var standings = new TreeMap<TopicIdPartition, Standing>();
         of(groupId).forEach((id, partition) -> {
             long start = partition.position.startOffset();
@@ -194,8 +196,8 @@ final class DeliveryMachine implements StateMachine {
                         "No member of share group " + Printable.of(groupId) + " has been assigned this partition.");
     }
 
-    private SortedMap<TopicIdPartition, SharePartition> of(String groupId) {
-        return byGroup.getOrDefault(groupId, Collections.emptySortedMap());
+    private Map<TopicIdPartition, SharePartition> of(String groupId) {
+        return byGroup.getOrDefault(groupId, Map.of());
     }
 
     private SharePartition getOrCreate(String groupId, TopicIdPartition id) {

@@ -1,6 +1,6 @@
 package io.brooklet.coordinator.delivery;
 
-import io.brooklet.coordinator.delivery.Acknowledgement.Type;
+import io.brooklet.coordinator.delivery.Acknowledgement.AcknowledgeType;
 import io.brooklet.coordinator.delivery.RangeMap.Run;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
@@ -83,10 +83,10 @@ final class SharePartition {
 
     /** Takes in all of a member's acknowledgements, or says why not and changes nothing. */
     @Nullable
-    Failure acknowledge(Step step, String memberId, List<Run<Type>> acknowledged) {
+    Failure acknowledge(Step step, String memberId, List<Run<AcknowledgeType>> acknowledged) {
         RangeMap<Lock> left = locks.copy();
-        var current = new ArrayList<Run<Type>>();
-        for (Run<Type> run : acknowledged) {
+        var current = new ArrayList<Run<AcknowledgeType>>();
+        for (Run<AcknowledgeType> run : acknowledged) {
             // What lies below the start was finished by an earlier request, of which this may be a retry.
             var rest = new Run<>(Math.max(run.first(), position.startOffset()), run.last(), run.value());
             Failure refusal = rest.size() > 0 ? refusalOf(rest, memberId, left) : null;
@@ -107,7 +107,7 @@ final class SharePartition {
                 "",
                 locks.runs().stream()
                         .filter(run -> ending.test(run.value()))
-                        .map(run -> new Run<>(run.first(), run.last(), Type.RELEASE))
+                        .map(run -> new Run<>(run.first(), run.last(), AcknowledgeType.RELEASE))
                         .toList());
     }
 
@@ -182,12 +182,12 @@ final class SharePartition {
         return letters;
     }
 
-    private @Nullable Failure refusalOf(Run<Type> run, String memberId, RangeMap<Lock> held) {
+    private @Nullable Failure refusalOf(Run<AcknowledgeType> run, String memberId, RangeMap<Lock> held) {
         if (run.last() >= endOffset() && endOffset() > position.startOffset()) {
             return new Failure(
                     ErrorCode.INVALID_REQUEST, "Offset " + run.last() + " has not been delivered to anyone.");
         }
-        if (run.value() == Type.RENEW && !settings().mayRenew()) {
+        if (run.value() == AcknowledgeType.RENEW && !settings().mayRenew()) {
             return new Failure(ErrorCode.INVALID_RECORD_STATE, "The group's share.renew.acknowledge.enable is false.");
         }
         return held.pieces(run.first(), run.last()).stream()
@@ -201,19 +201,19 @@ final class SharePartition {
     }
 
     /** {@code memberId} gets the records that are renewed. */
-    private void unlock(Step step, String memberId, List<Run<Type>> runs) {
+    private void unlock(Step step, String memberId, List<Run<AcknowledgeType>> runs) {
         var ended = new HashSet<Lock>();
         var renewed = new Lock(memberId);
         Position changed = position.copy();
         boolean mustStore = false;
-        for (Run<Type> run : runs) {
+        for (Run<AcknowledgeType> run : runs) {
             locks.pieces(run.first(), run.last()).forEach(piece -> ended.add(piece.value()));
-            locks.put(run.first(), run.last(), run.value() == Type.RENEW ? renewed : Lock.NONE);
-            if (run.value() == Type.RENEW) {
+            locks.put(run.first(), run.last(), run.value() == AcknowledgeType.RENEW ? renewed : Lock.NONE);
+            if (run.value() == AcknowledgeType.RENEW) {
                 startTimer(step, renewed);
                 continue;
             }
-            rejected.put(run.first(), run.last(), run.value() == Type.REJECT);
+            rejected.put(run.first(), run.last(), run.value() == AcknowledgeType.REJECT);
             for (Run<Delivery> piece : position.records().pieces(run.first(), run.last())) {
                 changed.records()
                         .put(
@@ -230,12 +230,12 @@ final class SharePartition {
         }
     }
 
-    private Delivery outcome(Type type, int deliveries) {
-        if (type == Type.ACCEPT || type == Type.GAP) {
-            return type == Type.ACCEPT ? Delivery.ACCEPTED : Delivery.ARCHIVED;
+    private Delivery outcome(AcknowledgeType type, int deliveries) {
+        if (type == AcknowledgeType.ACCEPT || type == AcknowledgeType.GAP) {
+            return type == AcknowledgeType.ACCEPT ? Delivery.ACCEPTED : Delivery.ARCHIVED;
         }
         DeliverySettings current = settings();
-        if (type == Type.RELEASE && deliveries < current.deliveryLimit()) {
+        if (type == AcknowledgeType.RELEASE && deliveries < current.deliveryLimit()) {
             return new Delivery(Delivery.State.AVAILABLE, deliveries);
         }
         return current.deadLetters() ? new Delivery(Delivery.State.ARCHIVING, deliveries) : Delivery.ARCHIVED;
