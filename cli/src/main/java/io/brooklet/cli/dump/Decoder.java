@@ -45,9 +45,9 @@ enum Decoder {
         try {
             return switch (this) {
                 case PLAIN -> pair(record.key(), record.value());
-                case OFFSETS -> StateLayouts.ofOffsets(stored);
-                case TRANSACTIONS -> StateLayouts.ofTransactions(stored);
-                case SHARES -> StateLayouts.ofShares(stored);
+                case OFFSETS -> StateLayouts.OFFSETS.decode(stored);
+                case TRANSACTIONS -> StateLayouts.TRANSACTIONS.decode(stored);
+                case SHARES -> StateLayouts.SHARES.decode(stored);
                 case METADATA -> ofMetadata(stored);
             };
         } catch (MalformedException e) {

@@ -41,141 +41,113 @@ import io.brooklet.wire.stored.StreamsGroupTopologyKey;
 import io.brooklet.wire.stored.StreamsGroupTopologyValue;
 import io.brooklet.wire.stored.TransactionLogKey;
 import io.brooklet.wire.stored.TransactionLogValue;
+import java.util.List;
 
-/** The records of the internal topics. Each method throws {@link MalformedException} for one that it does not know. */
-final class StateLayouts {
+/** The kinds of record in one internal topic. */
+record StateLayouts(List<Layout> layouts) {
     /** Before Kafka 0.9, an offset's key had this type and the same layout. */
     private static final short FIRST_OFFSET_KEY = 0;
 
-    private StateLayouts() {}
+    static final StateLayouts OFFSETS = new StateLayouts(List.of(
+            new Layout(
+                    FIRST_OFFSET_KEY, OffsetCommitKey::read, OffsetCommitValue.NEWEST_VERSION, OffsetCommitValue::read),
+            new Layout(
+                    OffsetCommitKey.KEY,
+                    OffsetCommitKey::read,
+                    OffsetCommitValue.NEWEST_VERSION,
+                    OffsetCommitValue::read),
+            new Layout(
+                    GroupMetadataKey.KEY,
+                    GroupMetadataKey::read,
+                    GroupMetadataValue.NEWEST_VERSION,
+                    GroupMetadataValue::read),
+            new Layout(
+                    ConsumerGroupMetadataKey.KEY, ConsumerGroupMetadataKey::read, 0, ConsumerGroupMetadataValue::read),
+            new Layout(
+                    ConsumerGroupMemberMetadataKey.KEY,
+                    ConsumerGroupMemberMetadataKey::read,
+                    0,
+                    ConsumerGroupMemberMetadataValue::read),
+            new Layout(
+                    ConsumerGroupTargetAssignmentMetadataKey.KEY,
+                    ConsumerGroupTargetAssignmentMetadataKey::read,
+                    0,
+                    ConsumerGroupTargetAssignmentMetadataValue::read),
+            new Layout(
+                    ConsumerGroupTargetAssignmentMemberKey.KEY,
+                    ConsumerGroupTargetAssignmentMemberKey::read,
+                    0,
+                    ConsumerGroupTargetAssignmentMemberValue::read),
+            new Layout(
+                    ConsumerGroupCurrentMemberAssignmentKey.KEY,
+                    ConsumerGroupCurrentMemberAssignmentKey::read,
+                    0,
+                    ConsumerGroupCurrentMemberAssignmentValue::read),
+            new Layout(StreamsGroupMetadataKey.KEY, StreamsGroupMetadataKey::read, 0, StreamsGroupMetadataValue::read),
+            new Layout(
+                    StreamsGroupMemberMetadataKey.KEY,
+                    StreamsGroupMemberMetadataKey::read,
+                    0,
+                    StreamsGroupMemberMetadataValue::read),
+            new Layout(
+                    StreamsGroupTargetAssignmentMetadataKey.KEY,
+                    StreamsGroupTargetAssignmentMetadataKey::read,
+                    0,
+                    StreamsGroupTargetAssignmentMetadataValue::read),
+            new Layout(
+                    StreamsGroupTargetAssignmentMemberKey.KEY,
+                    StreamsGroupTargetAssignmentMemberKey::read,
+                    0,
+                    StreamsGroupTargetAssignmentMemberValue::read),
+            new Layout(
+                    StreamsGroupCurrentMemberAssignmentKey.KEY,
+                    StreamsGroupCurrentMemberAssignmentKey::read,
+                    0,
+                    StreamsGroupCurrentMemberAssignmentValue::read),
+            new Layout(ShareGroupMetadataKey.KEY, ShareGroupMetadataKey::read, 0, ShareGroupMetadataValue::read),
+            new Layout(
+                    ShareGroupMemberMetadataKey.KEY,
+                    ShareGroupMemberMetadataKey::read,
+                    0,
+                    ShareGroupMemberMetadataValue::read),
+            new Layout(
+                    ShareGroupTargetAssignmentMetadataKey.KEY,
+                    ShareGroupTargetAssignmentMetadataKey::read,
+                    0,
+                    ShareGroupTargetAssignmentMetadataValue::read),
+            new Layout(
+                    ShareGroupTargetAssignmentMemberKey.KEY,
+                    ShareGroupTargetAssignmentMemberKey::read,
+                    0,
+                    ShareGroupTargetAssignmentMemberValue::read),
+            new Layout(
+                    ShareGroupCurrentMemberAssignmentKey.KEY,
+                    ShareGroupCurrentMemberAssignmentKey::read,
+                    0,
+                    ShareGroupCurrentMemberAssignmentValue::read),
+            new Layout(
+                    StreamsGroupTopologyKey.KEY, StreamsGroupTopologyKey::read, 0, StreamsGroupTopologyValue::read)));
+    static final StateLayouts TRANSACTIONS = new StateLayouts(List.of(new Layout(
+            TransactionLogKey.KEY,
+            TransactionLogKey::read,
+            TransactionLogValue.NEWEST_VERSION,
+            TransactionLogValue::read)));
+    static final StateLayouts SHARES = new StateLayouts(
+            List.of(new Layout(ShareSnapshotKey.KEY, ShareSnapshotKey::read, 0, ShareSnapshotValue::read)));
 
-    static Fields ofOffsets(StoredRecord record) {
-        return switch (record.type()) {
-            case FIRST_OFFSET_KEY, OffsetCommitKey.KEY ->
-                fields(record, OffsetCommitKey::read, OffsetCommitValue.NEWEST_VERSION, OffsetCommitValue::read);
-            case GroupMetadataKey.KEY ->
-                fields(record, GroupMetadataKey::read, GroupMetadataValue.NEWEST_VERSION, GroupMetadataValue::read);
-            case ConsumerGroupMetadataKey.KEY ->
-                fields(
-                        record,
-                        ConsumerGroupMetadataKey::read,
-                        ConsumerGroupMetadataValue.NEWEST_VERSION,
-                        ConsumerGroupMetadataValue::read);
-            case ConsumerGroupMemberMetadataKey.KEY ->
-                fields(
-                        record,
-                        ConsumerGroupMemberMetadataKey::read,
-                        ConsumerGroupMemberMetadataValue.NEWEST_VERSION,
-                        ConsumerGroupMemberMetadataValue::read);
-            case ConsumerGroupTargetAssignmentMetadataKey.KEY ->
-                fields(
-                        record,
-                        ConsumerGroupTargetAssignmentMetadataKey::read,
-                        ConsumerGroupTargetAssignmentMetadataValue.NEWEST_VERSION,
-                        ConsumerGroupTargetAssignmentMetadataValue::read);
-            case ConsumerGroupTargetAssignmentMemberKey.KEY ->
-                fields(
-                        record,
-                        ConsumerGroupTargetAssignmentMemberKey::read,
-                        ConsumerGroupTargetAssignmentMemberValue.NEWEST_VERSION,
-                        ConsumerGroupTargetAssignmentMemberValue::read);
-            case ConsumerGroupCurrentMemberAssignmentKey.KEY ->
-                fields(
-                        record,
-                        ConsumerGroupCurrentMemberAssignmentKey::read,
-                        ConsumerGroupCurrentMemberAssignmentValue.NEWEST_VERSION,
-                        ConsumerGroupCurrentMemberAssignmentValue::read);
-            case StreamsGroupMetadataKey.KEY ->
-                fields(
-                        record,
-                        StreamsGroupMetadataKey::read,
-                        StreamsGroupMetadataValue.NEWEST_VERSION,
-                        StreamsGroupMetadataValue::read);
-            case StreamsGroupMemberMetadataKey.KEY ->
-                fields(
-                        record,
-                        StreamsGroupMemberMetadataKey::read,
-                        StreamsGroupMemberMetadataValue.NEWEST_VERSION,
-                        StreamsGroupMemberMetadataValue::read);
-            case StreamsGroupTargetAssignmentMetadataKey.KEY ->
-                fields(
-                        record,
-                        StreamsGroupTargetAssignmentMetadataKey::read,
-                        StreamsGroupTargetAssignmentMetadataValue.NEWEST_VERSION,
-                        StreamsGroupTargetAssignmentMetadataValue::read);
-            case StreamsGroupTargetAssignmentMemberKey.KEY ->
-                fields(
-                        record,
-                        StreamsGroupTargetAssignmentMemberKey::read,
-                        StreamsGroupTargetAssignmentMemberValue.NEWEST_VERSION,
-                        StreamsGroupTargetAssignmentMemberValue::read);
-            case StreamsGroupCurrentMemberAssignmentKey.KEY ->
-                fields(
-                        record,
-                        StreamsGroupCurrentMemberAssignmentKey::read,
-                        StreamsGroupCurrentMemberAssignmentValue.NEWEST_VERSION,
-                        StreamsGroupCurrentMemberAssignmentValue::read);
-            case ShareGroupMetadataKey.KEY ->
-                fields(
-                        record,
-                        ShareGroupMetadataKey::read,
-                        ShareGroupMetadataValue.NEWEST_VERSION,
-                        ShareGroupMetadataValue::read);
-            case ShareGroupMemberMetadataKey.KEY ->
-                fields(
-                        record,
-                        ShareGroupMemberMetadataKey::read,
-                        ShareGroupMemberMetadataValue.NEWEST_VERSION,
-                        ShareGroupMemberMetadataValue::read);
-            case ShareGroupTargetAssignmentMetadataKey.KEY ->
-                fields(
-                        record,
-                        ShareGroupTargetAssignmentMetadataKey::read,
-                        ShareGroupTargetAssignmentMetadataValue.NEWEST_VERSION,
-                        ShareGroupTargetAssignmentMetadataValue::read);
-            case ShareGroupTargetAssignmentMemberKey.KEY ->
-                fields(
-                        record,
-                        ShareGroupTargetAssignmentMemberKey::read,
-                        ShareGroupTargetAssignmentMemberValue.NEWEST_VERSION,
-                        ShareGroupTargetAssignmentMemberValue::read);
-            case ShareGroupCurrentMemberAssignmentKey.KEY ->
-                fields(
-                        record,
-                        ShareGroupCurrentMemberAssignmentKey::read,
-                        ShareGroupCurrentMemberAssignmentValue.NEWEST_VERSION,
-                        ShareGroupCurrentMemberAssignmentValue::read);
-            case StreamsGroupTopologyKey.KEY ->
-                fields(
-                        record,
-                        StreamsGroupTopologyKey::read,
-                        StreamsGroupTopologyValue.NEWEST_VERSION,
-                        StreamsGroupTopologyValue::read);
-            default -> throw record.unknownType();
-        };
-    }
+    /** One kind of record. */
+    record Layout(short type, StoredRecord.Decoder<?> keys, int newestVersion, StoredRecord.Decoder<?> values) {}
 
-    static Fields ofTransactions(StoredRecord record) {
-        if (record.type() != TransactionLogKey.KEY) {
-            throw record.unknownType();
-        }
-        return fields(record, TransactionLogKey::read, TransactionLogValue.NEWEST_VERSION, TransactionLogValue::read);
-    }
-
-    static Fields ofShares(StoredRecord record) {
-        if (record.type() != ShareSnapshotKey.KEY) {
-            throw record.unknownType();
-        }
-        return fields(record, ShareSnapshotKey::read, ShareSnapshotValue.NEWEST_VERSION, ShareSnapshotValue::read);
-    }
-
-    /** A layout is named as its key is, without the ending. */
-    private static Fields fields(
-            StoredRecord record, StoredRecord.Decoder<?> keys, short newestVersion, StoredRecord.Decoder<?> values) {
-        Object key = record.readKey(keys);
+    /** A layout is named as its key is, without the ending. Throws {@link MalformedException} for a record of no known kind. */
+    Fields decode(StoredRecord record) {
+        Layout layout = layouts.stream()
+                .filter(each -> each.type == record.type())
+                .findAny()
+                .orElseThrow(record::unknownType);
+        Object key = record.readKey(layout.keys);
         return new Fields()
                 .with("layout", key.getClass().getSimpleName().replaceFirst("Key$", ""))
                 .with("key", key)
-                .with("payload", record.readValue(newestVersion, values));
+                .with("payload", record.readValue((short) layout.newestVersion, layout.values));
     }
 }

@@ -32,18 +32,18 @@ record Migration(Groups groups, ClassicGroups classicGroups, ClassicProtocol pro
     /** Puts a new consumer group in a classic group's place for a member that joins, or says why not and changes nothing. */
     @Nullable
     Failure upgrade(Step step, ClassicGroup classic, ConsumerGroup group, Beat<TopicIdPartition> joiner) {
+        if (!group.settings().mayUpgrade() || !classic.isOfConsumers()) {
+            return refusal(
+                    classic.isOfConsumers()
+                            ? "group.consumer.migration.policy forbids that"
+                            : "its members are not consumers");
+        }
         List<Participant> members = classic.participants();
         boolean replacesOne = joiner.instanceId() != null
                 && members.stream().anyMatch(member -> joiner.instanceId().equals(member.instanceId()));
         if (members.size() >= group.timing().maxSize() + (replacesOne ? 1L : 0L)) {
             return new Failure(
                     ErrorCode.GROUP_MAX_SIZE_REACHED, "The group has as many members as a consumer group may.");
-        }
-        if (!group.settings().mayUpgrade() || !classic.isOfConsumers()) {
-            return refusal(
-                    classic.isOfConsumers()
-                            ? "group.consumer.migration.policy forbids that"
-                            : "its members are not consumers");
         }
         List<Converted> converted;
         try {
