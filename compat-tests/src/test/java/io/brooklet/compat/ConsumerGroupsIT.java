@@ -60,6 +60,7 @@ class ConsumerGroupsIT extends Scenario {
 
         assertThat(Stream.concat(first.values().stream(), second.values().stream()))
                 .containsExactlyInAnyOrderElementsOf(sent);
+        assertThat(clients.everOwnedTwice(group)).isEmpty();
     }
 
     @Test
