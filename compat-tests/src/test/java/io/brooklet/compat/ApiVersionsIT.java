@@ -46,6 +46,18 @@ class ApiVersionsIT extends Scenario {
             ApiKeys.LIST_GROUPS,
             ApiKeys.DELETE_GROUPS,
             ApiKeys.OFFSET_DELETE,
+            ApiKeys.CONSUMER_GROUP_HEARTBEAT,
+            ApiKeys.CONSUMER_GROUP_DESCRIBE,
+            ApiKeys.STREAMS_GROUP_HEARTBEAT,
+            ApiKeys.STREAMS_GROUP_DESCRIBE,
+            ApiKeys.SHARE_GROUP_HEARTBEAT,
+            ApiKeys.SHARE_GROUP_DESCRIBE,
+            ApiKeys.SHARE_FETCH,
+            ApiKeys.SHARE_ACKNOWLEDGE,
+            ApiKeys.DESCRIBE_SHARE_GROUP_OFFSETS,
+            ApiKeys.ALTER_SHARE_GROUP_OFFSETS,
+            ApiKeys.DELETE_SHARE_GROUP_OFFSETS,
+            ApiKeys.LIST_CONFIG_RESOURCES,
             ApiKeys.CREATE_TOPICS,
             ApiKeys.DELETE_TOPICS,
             ApiKeys.CREATE_PARTITIONS,
@@ -69,13 +81,17 @@ class ApiVersionsIT extends Scenario {
 
     @ParameterizedTest
     @Versions(value = ApiKeys.API_VERSIONS, from = 3)
-    void theSecondTransactionProtocolIsFinalized(int version) {
+    void theNewestTransactionAndGroupProtocolsAreFinalized(int version) {
         var reply = wire.call(request(), version, ApiVersionsResponseData.class);
 
         assertThat(reply.finalizedFeaturesEpoch()).isNotNegative();
         assertThat(reply.finalizedFeatures())
                 .extracting(f -> f.name(), f -> (int) f.minVersionLevel(), f -> (int) f.maxVersionLevel())
-                .contains(tuple("transaction.version", 2, 2));
+                .contains(
+                        tuple("transaction.version", 2, 2),
+                        tuple("group.version", 1, 1),
+                        tuple("streams.version", 1, 1),
+                        tuple("share.version", 2, 2));
     }
 
     /** Clients that stop at version 3 throw on a feature whose lowest level is 0. */
@@ -85,7 +101,11 @@ class ApiVersionsIT extends Scenario {
                 .noneMatch(feature -> feature.minVersion() == 0);
         assertThat(wire.call(request(), 4, ApiVersionsResponseData.class).supportedFeatures())
                 .extracting(f -> f.name(), f -> (int) f.maxVersion())
-                .contains(tuple("transaction.version", 2));
+                .contains(
+                        tuple("transaction.version", 2),
+                        tuple("group.version", 1),
+                        tuple("streams.version", 1),
+                        tuple("share.version", 2));
     }
 
     /** Before 2.11.1, librdkafka silently stops compressing otherwise. */

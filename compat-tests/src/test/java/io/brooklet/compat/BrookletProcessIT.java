@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.compat.fixture.Brokers;
+import io.brooklet.compat.fixture.RawConfigs;
 import io.brooklet.compat.fixture.RawTopics;
 import io.brooklet.compat.fixture.RawTransactionalId;
 import io.brooklet.compat.harness.BrokerKind;
@@ -60,6 +61,20 @@ class BrookletProcessIT {
             assertThat(new RawTopics(wire).describe("__transaction_state").partitions())
                     .hasSize(1);
             assertThat(new RawTransactionalId(wire, "first").start().epoch()).isZero();
+        }
+    }
+
+    @Test
+    void theShareGroupsTopicIsThereBeforeAnyoneAsks() {
+        try (WireClient wire = broker.connect()) {
+            var topic = new RawTopics(wire).describe("__share_group_state");
+
+            assertThat(topic.isInternal()).isTrue();
+            assertThat(topic.partitions()).hasSize(1);
+            assertThat(RawConfigs.ofTopic(wire, topic.name())
+                            .get("cleanup.policy")
+                            .value())
+                    .isEqualTo("compact");
         }
     }
 
