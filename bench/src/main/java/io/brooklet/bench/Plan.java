@@ -1,7 +1,4 @@
 package io.brooklet.bench;
-import io.brooklet.wire.stored.StreamsGroupTopologyValue.CopartitionGroup;
-import io.brooklet.wire.stored.StreamsGroupTopologyValue.Subtopology;
-import io.brooklet.wire.stored.StreamsGroupTopologyValue.TopicInfo;
 
 import io.brooklet.bench.rows.Row;
 import io.brooklet.compat.harness.BrokerKind;
