@@ -18,6 +18,7 @@ public final class Rows {
             new LoadedMemory(),
             new RestartTime(),
             new TransactionRate(),
+            new SecondMember(),
             CompactionTime.tenth(),
             CompactionTime.full());
 

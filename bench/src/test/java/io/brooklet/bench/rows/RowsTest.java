@@ -31,6 +31,13 @@ class RowsTest {
     }
 
     @Test
+    void aSecondMemberShouldHaveItsPartitionsInAFifthOfKafkasTime() {
+        Heading heading = Rows.named(List.of("second-member")).get(0).heading();
+
+        assertThat(heading.unit().timesBetter(1000, 5000)).isEqualTo(heading.target());
+    }
+
+    @Test
     void anUnknownNameIsRefusedWithTheChoices() {
         assertThatThrownBy(() -> Rows.named(List.of("strat"))).hasMessageContainingAll("'strat'", "idle-memory");
     }
