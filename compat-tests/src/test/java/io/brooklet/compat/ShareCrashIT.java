@@ -11,6 +11,7 @@ import static io.brooklet.compat.fixture.RawShareGroup.ASSIGN_AT_ONCE;
 import static io.brooklet.compat.fixture.ShareSession.VERSION;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.brooklet.compat.fixture.DeadLetter;
 import io.brooklet.compat.fixture.NumberedRecords;
@@ -19,6 +20,7 @@ import io.brooklet.compat.fixture.RawShareGroup;
 import io.brooklet.compat.fixture.RawShareMember;
 import io.brooklet.compat.fixture.ShareSession;
 import io.brooklet.compat.fixture.Topic;
+import io.brooklet.compat.harness.BrokerKind;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -90,6 +92,18 @@ class ShareCrashIT extends OwnBrokerScenario {
     void everyOneOfManyAcknowledgementsIsKept() {
         assertThat(session("busy", longTopic).gather(2)).isEqualTo("100-100x1 550-550x1");
         group("busy").awaitLag(log(longTopic), 2);
+    }
+
+    @Test
+    void aCleanStopDoesNotCountTheDeliveriesThatItInterrupts() throws Exception {
+        assumeTrue(kind == BrokerKind.BROOKLET, "Another start of Kafka is too slow");
+        holding("stopped", topic);
+
+        broker.stop();
+        closeConnections();
+        startAgain();
+
+        assertThat(session("stopped", topic).acquire()).isEqualTo("0-9x1");
     }
 
     @Test

@@ -91,7 +91,8 @@ public final class Broker implements AutoCloseable {
                 coordinators.groups(),
                 coordinators.transactions(),
                 coordinators.delivery(),
-                new ShareSessions(coordinators.delivery(), settings.integer(BrokerSetting.SHARE_MAX_SESSIONS)),
+                teardown.add(
+                        new ShareSessions(coordinators.delivery(), settings.integer(BrokerSetting.SHARE_MAX_SESSIONS))),
                 coordinators.groupConfigs(),
                 worker,
                 world.clock()));

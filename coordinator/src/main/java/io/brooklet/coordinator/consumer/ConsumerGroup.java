@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -59,6 +60,15 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
 
     ConsumerSettings settings() {
         return settings.apply(id());
+    }
+
+    /** Whether the members' targets hold every partition that they subscribe to, and no other. */
+    boolean targetIsWhole() {
+        var targeted = new HashSet<TopicIdPartition>();
+        ledger.targets().values().forEach(targeted::addAll);
+        return targeted.equals(subscriptions.get().pools().stream()
+                .flatMap(pool -> pool.units().stream())
+                .collect(Collectors.toSet()));
     }
 
     /** The assignor that most members name. */

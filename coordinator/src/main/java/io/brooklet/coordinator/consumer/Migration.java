@@ -53,13 +53,16 @@ record Migration(Groups groups, ClassicGroups classicGroups, ClassicProtocol pro
                     "the broker cannot take over a member's subscription or assignment (" + e.getMessage() + ")");
         }
         int epoch = classic.generation();
+        boolean wasStable = classic.isSettled();
         groups.install(step, group);
         for (Converted member : converted) {
             group.ledger.putProfile(step, member.id, member.profile);
             group.ledger.putTarget(step, member.id, member.partitions);
             group.ledger.putHolding(step, member.id, Holding.of(epoch, member.partitions));
         }
-        group.ledger.putEpoch(step, Math.max(1, epoch), group.topicsHash());
+        // Assignments that were not finished for the topics as they are get no hash, so the next heartbeat assigns
+        // afresh.
+        group.ledger.putEpoch(step, Math.max(1, epoch), wasStable && group.targetIsWhole() ? group.topicsHash() : 0);
         group.ledger.putTargetEpoch(step, 0);
         group.onLoaded(step);
         LOG.info("Group {} has moved to the consumer protocol.", Printable.of(group.id()));

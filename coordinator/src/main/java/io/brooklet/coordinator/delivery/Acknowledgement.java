@@ -25,8 +25,12 @@ public record Acknowledgement(long firstOffset, long lastOffset, List<Byte> type
         var runs = new ArrayList<Run<AcknowledgeType>>();
         long previousLast = 0;
         for (Acknowledgement each : sent) {
-            if (each.firstOffset < previousLast || each.firstOffset > each.lastOffset) {
-                return Result.failed(ErrorCode.INVALID_REQUEST, "Acknowledged offsets must rise.");
+            if (each.firstOffset < previousLast
+                    || each.firstOffset > each.lastOffset
+                    || each.lastOffset == Long.MAX_VALUE) {
+                return Result.failed(
+                        ErrorCode.INVALID_REQUEST,
+                        "Acknowledged offsets must rise, and be ones that a record can have.");
             }
             if (!each.hasTypesAmong(allowed)) {
                 return Result.failed(

@@ -135,8 +135,15 @@ final class DeliveryMachine implements StateMachine {
         return standings;
     }
 
-    /** Forgets all that the group has done in the partition, and has it go on from the offset. */
+    /**
+     * Forgets all that the group has done in the partition, and has it go on from the offset. The topic's other partitions
+     * must have positions too, or they would later be taken for ones that were added.
+     */
     void reset(Step step, String groupId, TopicIdPartition id, long startOffset) {
+        Topic topic = topics.topic(id.topicId());
+        if (topic != null && !of(groupId).containsKey(id)) {
+            initialize(step, groupId, topic);
+        }
         deleteIf(step, groupId, id::equals);
         getOrCreate(groupId, id).store(step, Position.at(startOffset, step.nowMs()));
     }

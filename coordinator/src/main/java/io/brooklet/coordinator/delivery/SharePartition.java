@@ -89,7 +89,7 @@ final class SharePartition {
         for (Run<AcknowledgeType> run : acknowledged) {
             // What lies below the start was finished by an earlier request, of which this may be a retry.
             var rest = new Run<>(Math.max(run.first(), position.startOffset()), run.last(), run.value());
-            Failure refusal = rest.size() > 0 ? refusalOf(rest, memberId, left) : null;
+            Failure refusal = rest.first() <= rest.last() ? refusalOf(rest, memberId, left) : null;
             if (refusal != null) {
                 return refusal;
             }

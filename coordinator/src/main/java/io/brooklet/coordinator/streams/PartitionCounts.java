@@ -3,6 +3,8 @@ package io.brooklet.coordinator.streams;
 import io.brooklet.wire.stored.StreamsGroupTopologyValue;
 import io.brooklet.wire.stored.StreamsGroupTopologyValue.Subtopology;
 import io.brooklet.wire.stored.StreamsGroupTopologyValue.TopicInfo;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -38,10 +40,7 @@ final class PartitionCounts {
                 }
             }
         }
-        boolean learnt = true;
-        while (learnt) {
-            learnt = followWriters();
-        }
+        followWriters();
     }
 
     static boolean canBeFound(StreamsGroupTopologyValue topology) {
@@ -76,18 +75,25 @@ final class PartitionCounts {
         return largest(Topologies.inputsOf(subtopology));
     }
 
-    /** A repartition topic needs a partition for each task that writes to it. Returns whether any grew. */
-    private boolean followWriters() {
-        boolean learnt = false;
-        for (Subtopology writer : subtopologies) {
+    /** A repartition topic needs a partition for each task that writes to it. When one grows, its readers are looked at again. */
+    private void followWriters() {
+        var readers = new HashMap<String, List<Subtopology>>();
+        for (Subtopology subtopology : subtopologies) {
+            Topologies.inputsOf(subtopology)
+                    .forEach(name -> readers.computeIfAbsent(name, first -> new ArrayList<>())
+                            .add(subtopology));
+        }
+        var due = new ArrayDeque<>(subtopologies);
+        while (!due.isEmpty()) {
+            Subtopology writer = due.remove();
+            int tasks = tasksOf(writer);
             for (String sink : writer.repartitionSinkTopics()) {
-                if (flexible.contains(sink) && of(sink) < tasksOf(writer)) {
-                    counts.put(sink, tasksOf(writer));
-                    learnt = true;
+                if (flexible.contains(sink) && of(sink) < tasks) {
+                    counts.put(sink, tasks);
+                    due.addAll(readers.getOrDefault(sink, List.of()));
                 }
             }
         }
-        return learnt;
     }
 
     private int largest(Stream<String> topics) {

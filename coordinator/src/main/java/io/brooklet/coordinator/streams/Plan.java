@@ -33,6 +33,8 @@ record Plan(
         Map<String, TopicInfo> internalTopics,
         List<TopicInfo> missing,
         long hash) {
+    private static final int MAX_TASKS = 100_000;
+
     static Plan of(StreamsGroupTopologyValue topology, TopicCatalog catalog) {
         var sources = new TreeSet<String>();
         var existing = new TreeMap<String, Topic>();
@@ -60,6 +62,12 @@ record Plan(
             return stuck(
                     StatusCode.INCORRECTLY_PARTITIONED_TOPICS.saying(
                             "These topics are joined, but differ in their numbers of partitions: " + unequal + "."),
+                    hash);
+        }
+        if (topology.subtopologies().stream().mapToLong(counts::tasksOf).sum() > MAX_TASKS) {
+            return stuck(
+                    StatusCode.INCORRECTLY_PARTITIONED_TOPICS.saying(
+                            "The topics have so many partitions that there would be over " + MAX_TASKS + " tasks."),
                     hash);
         }
         return sized(topology, counts, existing, hash);

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes in the topology that a member sends, and checks what can be checked without looking at any topic. */
 final class Topologies {
+    /** A topology is worked through on the thread that all coordinators share. */
+    private static final int MAX_SUBTOPOLOGIES = 2_000;
+
     private Topologies() {}
 
     static Result<StreamsGroupTopologyValue> read(StreamsGroupHeartbeatRequest.Topology sent) {
@@ -79,6 +82,9 @@ final class Topologies {
     }
 
     private static @Nullable String faultOf(StreamsGroupTopologyValue topology) {
+        if (topology.subtopologies().size() > MAX_SUBTOPOLOGIES) {
+            return "A topology can have at most " + MAX_SUBTOPOLOGIES + " subtopologies.";
+        }
         var ids = new HashSet<String>();
         for (Subtopology subtopology : topology.subtopologies()) {
             String fault = ids.add(subtopology.subtopologyId()) ? faultOf(subtopology) : "is there twice.";

@@ -50,6 +50,26 @@ class MigrationTest {
     }
 
     @Test
+    void aStaticMemberThatUpgradesBeforeItsGenerationIsAssignedGetsPartitions() {
+        old.leave();
+        group.new Client("static", "instance").join();
+
+        var request = ConsumerGroupHeartbeatRequest.DEFAULT
+                .withGroupId(TestGroup.ID)
+                .withMemberId("new")
+                .withInstanceId("instance")
+                .withRebalanceTimeoutMs(1_000)
+                .withSubscribedTopicNames(List.of("orders"))
+                .withTopicPartitions(List.of());
+        ConsumerGroupHeartbeatResponse joined =
+                group.now(group.coordinator.heartbeat(request, new Client("new", "/127.0.0.1"), false));
+
+        assertThat(joined.assignment().topicPartitions())
+                .flatExtracting(topic -> topic.partitions())
+                .containsExactly(0, 1);
+    }
+
+    @Test
     void aClassicMemberThatNeverRejoinsLosesItsPartitionsAtItsRebalanceTimeout() {
         int epoch = heartbeat(0).memberEpoch();
         for (int waitedMs = 0; waitedMs < TestGroup.REBALANCE_MS; waitedMs += 5_000) {

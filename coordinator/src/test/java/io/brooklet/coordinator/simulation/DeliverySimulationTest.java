@@ -26,6 +26,7 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,10 +72,12 @@ class DeliverySimulationTest implements Sources {
     @Override
     public Result<Stretch> read(
             TopicIdPartition id, long offset, long untilOffset, int maxBytes, boolean committedOnly) {
+        var listed = new AtomicLong(-1);
         return Result.ok(new Stretch(
                 0,
                 batches.stream()
                         .filter(batch -> batch.lastOffset() >= offset)
+                        .takeWhile(batch -> listed.getAndSet(batch.lastOffset() + 1) < untilOffset)
                         .limit(random.nextInt(1, 8))
                         .toList(),
                 1));
@@ -126,6 +129,8 @@ class DeliverySimulationTest implements Sources {
             produce();
         } else if (dice < 45) {
             fetch(member, true);
+        } else if (dice < 50) {
+            acknowledgeWhatIsNotHeld(member);
         } else if (dice < 85) {
             acknowledge(member, true);
         } else if (dice < 95) {
@@ -200,6 +205,18 @@ class DeliverySimulationTest implements Sources {
             types.forEach((offset, type) ->
                     (type == ACCEPT ? accepted : type == REJECT ? mayBeBuried : new HashSet<Long>()).add(offset));
         }
+    }
+
+    /** The range ends past every record, so it must be refused whatever else it covers. */
+    private void acknowledgeWhatIsNotHeld(String member) {
+        long last = random.nextBoolean() ? Long.MAX_VALUE - random.nextInt(2) : endOffset;
+        var sent = new Acknowledgement(random.nextBoolean() ? 0 : random.nextLong(endOffset + 1), last, List.of((byte)
+                random.nextInt(RENEW + 1)));
+
+        assertThat(await(coordinator.acknowledge(GROUP, member, Map.of(partition, List.of(sent)), true), false)
+                        .get(partition)
+                        .errorCode())
+                .isIn(ErrorCode.INVALID_REQUEST, ErrorCode.INVALID_RECORD_STATE);
     }
 
     private long lag() {

@@ -71,7 +71,10 @@ final class DeadLetterBatches {
             try (SegmentSlice slice = source.log()
                     .read(next, offsets.highWatermark(), READ_BYTES, true)
                     .batches()) {
-                next = slice == null ? Long.MAX_VALUE : appendFrom(slice, range, next);
+                if (slice == null) {
+                    return;
+                }
+                next = appendFrom(slice, range, next);
             }
         }
     }

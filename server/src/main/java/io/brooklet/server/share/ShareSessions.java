@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The partitions that each member of a share group fetches from. A session ends with the connection that opened it. */
-public final class ShareSessions {
+public final class ShareSessions implements AutoCloseable {
     public static final int OPEN = 0;
     public static final int CLOSE = -1;
 
@@ -109,6 +109,12 @@ public final class ShareSessions {
     /** Gives back the records that the member of a closed session still holds. */
     public CompletableFuture<Result<String>> release(Turn last) {
         return delivery.release(last.member.groupId, last.member.id, last.partitions);
+    }
+
+    /** Forgets every session before the broker closes the connections, so that its stop costs no record a delivery. */
+    @Override
+    public synchronized void close() {
+        sessions.clear();
     }
 
     @SuppressWarnings(
