@@ -24,6 +24,8 @@ public final class PublishedLog implements ShardLog {
     private final Executor publisher;
     private CompletableFuture<ErrorCode> lastPublished = completedFuture(ErrorCode.NONE);
 
+    private CompletableFuture<ErrorCode> barrier = lastPublished;
+
     public PublishedLog(ShardLog log, Partitions partitions, GroupConfigs groups, Executor publisher) {
         this.groups = groups;
         this.log = log;
@@ -31,22 +33,42 @@ public final class PublishedLog implements ShardLog {
         this.publisher = publisher;
     }
 
+    /**
+     * Nothing is written while a deleted topic still has its folders. A loss of power can leave a folder that does not say
+     * whose it is, and a new topic of the same name would take it for its own.
+     */
     @Override
     public CompletableFuture<ErrorCode> append(LogEntry entry) {
-        CompletableFuture<ErrorCode> commit = log.append(entry);
+        CompletableFuture<ErrorCode> earlier = lastPublished;
+        boolean waits = !barrier.isDone();
+        CompletableFuture<ErrorCode> commit = waits
+                ? earlier.thenCompose(error -> error == ErrorCode.NONE ? log.append(entry) : completedFuture(error))
+                : log.append(entry);
         if (commit.isDone() && commit.join() != ErrorCode.NONE) {
             return commit; // The shard must learn of this before it builds anything more on these records.
         }
-        lastPublished = lastPublished.thenCombineAsync(
+        lastPublished = earlier.thenCombineAsync(
                 commit,
-                (earlier, error) -> {
+                (before, error) -> {
                     if (error == ErrorCode.NONE) {
                         entry.records().forEach(this::publish);
                     }
                     return error;
                 },
                 publisher);
+        if (waits || removesATopic(entry)) {
+            barrier = lastPublished;
+        }
         return lastPublished;
+    }
+
+    private static boolean removesATopic(LogEntry entry) {
+        for (StoredRecord record : entry.records()) {
+            if (record.type() == MetadataRecord.TOPIC && record.value() == null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Only the final state is published. A topic that was deleted long ago must not touch its successor's folders. */

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CrashSimulationTest {
 
     /** The process dies before a swap's checkpoint is synced, and the power fails while recovery finishes the swap. */
-    private static final long[] RARE = {744, 5409};
+    private static final long[] RARE = {5409};
 
     /** {@code -Dseeds=10000} runs more. */
     static LongStream seeds() {

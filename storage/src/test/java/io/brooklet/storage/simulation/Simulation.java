@@ -30,6 +30,7 @@ final class Simulation {
     private Uuid topicId = TestStore.TOPIC_ID;
     private Model model;
     private Log log;
+    private boolean topicIsDeleted;
     private long acknowledgedEnd;
     private long syncedEnd;
 
@@ -88,7 +89,7 @@ final class Simulation {
         test.start();
         test.disk.dieAfter(random.nextInt(12));
         assertThatThrownBy(() -> {
-                    test.store.open(TestStore.PARTITION, topicId, config);
+                    open();
                     throw new FaultyDisk.Crash();
                 })
                 .isInstanceOf(FaultyDisk.Crash.class);
@@ -97,7 +98,16 @@ final class Simulation {
 
     private void reopen() throws IOException {
         test.start();
-        log = test.store.open(TestStore.PARTITION, topicId, config);
+        log = open();
+    }
+
+    /** As in the broker, a topic's successor is created only once no folder of its own is left under the name. */
+    private Log open() throws IOException {
+        if (topicIsDeleted) {
+            test.store.setAsideUnclaimed();
+            topicIsDeleted = false;
+        }
+        return test.store.open(TestStore.PARTITION, topicId, config);
     }
 
     private void workForEver() throws IOException {
@@ -181,7 +191,8 @@ final class Simulation {
         model = new Model(config.compaction() != null);
         acknowledgedEnd = 0;
         syncedEnd = 0;
+        topicIsDeleted = true;
         test.store.delete(List.of(log));
-        log = test.store.open(TestStore.PARTITION, topicId, config);
+        log = open();
     }
 }
