@@ -25,6 +25,7 @@
     <module>coordinator</module>
     <module>server</module>
     <module>cli</module>
+    <module>testkit</module>
     <module>compat-tests</module>
     <module>bench</module>
   </modules>
@@ -77,6 +78,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>io.brooklet</groupId>
+        <artifactId>brooklet-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>io.netty</groupId>
         <artifactId>netty-bom</artifactId>
         <version>${netty.version}</version>
@@ -101,6 +107,11 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-core</artifactId>
+        <version>2.23.0</version>
       </dependency>
       <dependency>
         <groupId>com.google.re2j</groupId>

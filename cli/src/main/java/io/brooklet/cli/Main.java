@@ -2,7 +2,7 @@ package io.brooklet.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.brooklet.server.StartupException;
+import io.brooklet.server.node.StartupException;
 import io.brooklet.server.settings.SettingException;
 import java.util.List;
 
@@ -24,6 +24,8 @@ public final class Main {
               --ephemeral                Keep the data in a temporary folder that goes at exit.
               --topic NAME[:PARTITIONS]  Create this topic unless it exists. May be repeated.
               --override KEY=VALUE       Change a setting. May be repeated.
+              --ready-file FILE          Write the addresses to this file, as JSON, once it serves.
+              --exit-with-parent         Stop when the process that started it has gone.
               --version                  Print the version and exit.
               --help                     Print this and exit.
 

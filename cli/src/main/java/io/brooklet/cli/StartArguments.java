@@ -2,7 +2,7 @@ package io.brooklet.cli;
 
 import io.brooklet.coordinator.metadata.MetadataMachine;
 import io.brooklet.coordinator.metadata.TopicNames;
-import io.brooklet.server.Broker;
+import io.brooklet.server.node.Plan;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.GivenSetting;
@@ -27,15 +27,19 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code brooklet start} was told. */
 final class StartArguments {
-    private static final List<String> OPTIONS = List.of("--port", "--data-dir", "--ephemeral", "--topic", "--override");
+    private static final List<String> OPTIONS = List.of(
+            "--port", "--data-dir", "--ephemeral", "--topic", "--override", "--ready-file", "--exit-with-parent");
+    private static final List<String> FLAGS = List.of("--ephemeral", "--exit-with-parent");
     private static final int MAX_PORT = 65_535;
 
     private final List<GivenSetting> settings = new ArrayList<>();
-    private final Map<String, Integer> topics = new LinkedHashMap<>();
+    private final Map<String, Plan.WantedTopic> topics = new LinkedHashMap<>();
     private @Nullable Path file;
     private OptionalInt port = OptionalInt.empty();
     private boolean hasDataDir;
     private boolean ephemeral;
+    private boolean exitsWithParent;
+    private @Nullable ReadyFile readyFile;
 
     static StartArguments parse(List<String> args) {
         var parsed = new StartArguments();
@@ -55,7 +59,7 @@ final class StartArguments {
     }
 
     /** Puts the file, the environment and the options together, each over the one before. */
-    Broker.Plan plan(Map<String, String> environment, Consumer<String> warnings) {
+    Plan plan(Map<String, String> environment, Consumer<String> warnings) {
         BrokerSettings built = new SettingsBuilder()
                 .add(file == null ? List.of() : SettingsFile.read(file))
                 .add(GivenSetting.fromEnvironment(environment))
@@ -65,7 +69,16 @@ final class StartArguments {
         if (port.isPresent()) {
             listeners.set(0, listeners.get(0).onPort(port.getAsInt()));
         }
-        return new Broker.Plan(built, listeners, topics);
+        return new Plan(built, listeners, List.copyOf(topics.values()), /* embedded= */ false);
+    }
+
+    boolean exitsWithParent() {
+        return exitsWithParent;
+    }
+
+    @Nullable
+    ReadyFile readyFile() {
+        return readyFile;
     }
 
     private void file(String word) {
@@ -83,9 +96,13 @@ final class StartArguments {
             settings.add(new GivenSetting(BrokerSetting.EPHEMERAL.key(), "true", word));
             return;
         }
+        if (word.equals("--exit-with-parent")) {
+            exitsWithParent = true;
+            return;
+        }
         int equals = word.indexOf('=');
         String option = equals < 0 ? word : word.substring(0, equals);
-        if (!OPTIONS.contains(option) || option.equals("--ephemeral")) {
+        if (!OPTIONS.contains(option) || FLAGS.contains(option)) {
             String meant = Spelling.nearest(option, OPTIONS);
             throw new UsageException("There is no option " + Printable.of(word)
                     + (meant == null ? ": see brooklet --help." : ": did you mean " + meant + "?"));
@@ -97,6 +114,7 @@ final class StartArguments {
         switch (option) {
             case "--port" -> port = OptionalInt.of(number(value, 0, MAX_PORT, "--port"));
             case "--data-dir" -> dataDir(value);
+            case "--ready-file" -> readyFile = new ReadyFile(Path.of(value).toAbsolutePath());
             case "--topic" -> topic(value);
             default -> override(value);
         }
@@ -119,15 +137,14 @@ final class StartArguments {
         if (badName != null) {
             throw new UsageException(badName.message());
         }
-        topics.put(
-                name,
-                colon < 0
-                        ? Broker.DEFAULT_PARTITIONS
-                        : number(
-                                value.substring(colon + 1),
-                                1,
-                                MetadataMachine.MAX_NEW_PARTITIONS,
-                                "The partitions of --topic " + name));
+        int partitionCount = colon < 0
+                ? Plan.DEFAULT_PARTITIONS
+                : number(
+                        value.substring(colon + 1),
+                        1,
+                        MetadataMachine.MAX_NEW_PARTITIONS,
+                        "The partitions of --topic " + name);
+        topics.put(name, new Plan.WantedTopic(name, partitionCount, Map.of()));
     }
 
     private void override(String value) {

@@ -1,13 +1,13 @@
 package io.brooklet.cli;
 
 import io.brooklet.server.Broker;
-import io.brooklet.server.Surroundings;
+import io.brooklet.server.node.Plan;
+import io.brooklet.server.node.Surroundings;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.Listener;
 import java.util.List;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,24 +16,40 @@ import org.slf4j.LoggerFactory;
 record StartCommand(StartArguments arguments) {
     private static final Logger LOG = LoggerFactory.getLogger(StartCommand.class);
 
-    /** Returns only by throwing. A signal ends the process, once the shutdown hook has closed the broker. */
+    /** Returns when the parent has gone, if that was asked for. A signal ends the process too. Either way the shutdown hook closes the broker. */
     int run() {
-        spareNettyItsProbes();
-        Broker.Plan plan = arguments.plan(System.getenv(), LOG::warn);
+        Optional<ParentWatch> parent =
+                arguments.exitsWithParent() ? Optional.of(ParentWatch.begin()) : Optional.empty();
+        Plan plan = arguments.plan(System.getenv(), LOG::warn);
+        ReadyFile readyFile = arguments.readyFile();
+        if (readyFile != null) {
+            readyFile.prepare();
+        }
         var started = new CompletableFuture<Optional<Broker>>();
         Runtime.getRuntime()
-                .addShutdownHook(new Thread(() -> started.join().ifPresent(StartCommand::stop), "brooklet-shutdown"));
+                .addShutdownHook(new Thread(() -> started.join().ifPresent(this::stop), "brooklet-shutdown"));
+        Broker broker = null;
         try {
-            Broker broker = Broker.start(plan, Surroundings.real(plan.settings()));
-            started.complete(Optional.of(broker));
-            System.out.print(banner(broker, plan.settings()));
+            broker = Broker.start(plan, Surroundings.real(plan.settings()));
+            if (readyFile != null) {
+                readyFile.write(broker);
+            }
         } finally {
-            started.complete(Optional.empty());
+            started.complete(Optional.ofNullable(broker));
         }
-        return new CompletableFuture<Integer>().join();
+        System.out.print(banner(broker, plan.settings()));
+        if (parent.isEmpty()) {
+            return new CompletableFuture<Integer>().join();
+        }
+        parent.get().awaitEnd();
+        return Main.OK;
     }
 
-    private static void stop(Broker broker) {
+    private void stop(Broker broker) {
+        ReadyFile readyFile = arguments.readyFile();
+        if (readyFile != null) {
+            readyFile.delete();
+        }
         broker.close();
         LOG.info("Stopped.");
     }
@@ -53,6 +69,11 @@ record StartCommand(StartArguments arguments) {
             }
             banner.append('\n');
         }
+        if (broker.http() != null) {
+            banner.append("  http       http://")
+                    .append(broker.http())
+                    .append(settings.flag(BrokerSetting.TEST_CONTROLS) ? "  (test controls are on)\n" : "\n");
+        }
         String fate = settings.flag(BrokerSetting.EPHEMERAL) ? "  (deleted at exit)" : "";
         broker.dataFolders()
                 .forEach(folder -> banner.append("  data       ")
@@ -60,14 +81,5 @@ record StartCommand(StartArguments arguments) {
                         .append(fate)
                         .append('\n'));
         return banner.toString();
-    }
-
-    /** Netty would scan the network interfaces for an id that nothing here needs, and load the flight recorder. */
-    private static void spareNettyItsProbes() {
-        Properties system = System.getProperties();
-        system.putIfAbsent("io.netty.machineId", "00:00:00:00:00:01");
-        system.putIfAbsent("io.netty.processId", "1");
-        system.putIfAbsent("io.netty.jfr.enabled", "false");
-        system.putIfAbsent("io.netty.leakDetection.level", "disabled");
     }
 }

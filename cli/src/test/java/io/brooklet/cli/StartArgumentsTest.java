@@ -3,7 +3,7 @@ package io.brooklet.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.brooklet.server.Broker;
+import io.brooklet.server.node.Plan;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import java.io.IOException;
@@ -46,10 +46,13 @@ class StartArgumentsTest {
 
     @Test
     void thePortAndTopicsAreAsGiven() {
-        Broker.Plan plan = plan(Map.of(), "--port=1234", "--topic", "orders:3", "--topic", "audit");
+        Plan plan = plan(Map.of(), "--port=1234", "--topic", "orders:3", "--topic", "audit");
 
         assertThat(plan.listeners().get(0).advertised()).hasToString("127.0.0.1:1234");
-        assertThat(plan.topics()).isEqualTo(Map.of("orders", 3, "audit", Broker.DEFAULT_PARTITIONS));
+        assertThat(plan.topics())
+                .containsExactly(
+                        new Plan.WantedTopic("orders", 3, Map.of()),
+                        new Plan.WantedTopic("audit", Plan.DEFAULT_PARTITIONS, Map.of()));
     }
 
     @ParameterizedTest
@@ -90,7 +93,7 @@ class StartArgumentsTest {
                         .isEqualTo(each.setting().defaultValue()));
     }
 
-    private Broker.Plan plan(Map<String, String> environment, String... args) {
+    private Plan plan(Map<String, String> environment, String... args) {
         return StartArguments.parse(List.of(args)).plan(environment, warnings::add);
     }
 }

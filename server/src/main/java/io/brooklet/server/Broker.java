@@ -1,53 +1,38 @@
 package io.brooklet.server;
 
-import io.brooklet.coordinator.metadata.Topic;
-import io.brooklet.server.api.Apis;
-import io.brooklet.server.api.Cluster;
-import io.brooklet.server.api.admin.LogDirs;
-import io.brooklet.server.network.SocketServer;
-import io.brooklet.server.replication.Leadership;
-import io.brooklet.server.replication.SingleNode;
+import io.brooklet.server.api.Interceptor;
+import io.brooklet.server.control.Controls;
+import io.brooklet.server.control.Rig;
+import io.brooklet.server.http.Router;
+import io.brooklet.server.node.FolderWork;
+import io.brooklet.server.node.Host;
+import io.brooklet.server.node.Plan;
+import io.brooklet.server.node.StartupException;
+import io.brooklet.server.node.Surroundings;
+import io.brooklet.server.node.Teardown;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.Endpoint;
+import io.brooklet.server.settings.HttpPort;
 import io.brooklet.server.settings.Listener;
 import io.brooklet.server.settings.SettingException;
-import io.brooklet.server.share.ShareSessions;
-import io.brooklet.server.topic.Controller;
-import io.brooklet.time.Scheduler;
-import io.brooklet.time.SchedulerThread;
-import io.brooklet.wire.ErrorCode;
-import io.brooklet.wire.Result;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** A running broker. */
 public final class Broker implements AutoCloseable {
-    /** Stands for {@code num.partitions} in a {@link Plan}. */
-    public static final int DEFAULT_PARTITIONS = -1;
-
-    private static final Logger LOG = LoggerFactory.getLogger(Broker.class);
-
     private final Teardown teardown;
-    private final List<Listener> listeners = new ArrayList<>();
-    private final List<Path> dataFolders;
-
-    /**
-     * What to start.
-     *
-     * @param topics the partition counts of topics that must exist before the first client is served
-     */
-    public record Plan(BrokerSettings settings, List<Listener> listeners, Map<String, Integer> topics) {}
+    private final Host host;
+    private final @Nullable Controls controls;
+    private final @Nullable Endpoint http;
 
     /** Returns once the broker serves. Throws {@link StartupException} if it cannot. */
     public static Broker start(Plan plan, Surroundings world) {
         var teardown = new Teardown();
+        boolean interrupted = Thread.interrupted(); // It would close every file as soon as that was used.
         try {
             return new Broker(plan, world, teardown);
         } catch (IOException | SettingException e) {
@@ -56,55 +41,46 @@ public final class Broker implements AutoCloseable {
         } catch (RuntimeException | Error e) {
             teardown.run();
             throw e;
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 
     private Broker(Plan plan, Surroundings world, Teardown teardown) throws IOException {
         this.teardown = teardown;
-        BrokerSettings settings = plan.settings;
-        Storage storage = teardown.add(new Storage(settings, world));
-        dataFolders = storage.folders().paths();
-        Scheduler publisher = teardown.add(new SchedulerThread("brooklet-publisher"));
-        Scheduler worker = teardown.add(new SchedulerThread("brooklet-worker"));
-        Scheduler coordinatorThread = teardown.add(new SchedulerThread("brooklet-coordinator"));
-        SocketServer sockets = teardown.add(new SocketServer(
-                settings.integer(BrokerSetting.NUM_NETWORK_THREADS),
-                settings.integer(BrokerSetting.SOCKET_REQUEST_MAX_BYTES)));
-        var endpoints = new HashMap<String, Endpoint>();
-        for (Listener wanted : plan.listeners) {
-            Listener listener = sockets.bind(wanted);
-            listeners.add(listener);
-            endpoints.put(listener.name(), listener.advertised());
+        OptionalInt httpPort = HttpPort.of(plan.settings());
+        if (plan.hasControls()) {
+            var rig = new Rig(world);
+            host = teardown.add(new Host(plan, rig.surroundings(), rig::interceptor));
+            controls = teardown.add(new Controls(host, rig));
+        } else {
+            host = teardown.add(new Host(plan, world, topics -> Interceptor.NONE));
+            controls = null;
         }
-        var node = new SingleNode(
-                new Leadership.Node(settings.nodeId(), settings.text(BrokerSetting.BROKER_RACK), endpoints));
-        Coordinators coordinators = Coordinators.load(
-                settings, world, storage, node, new Coordinators.Threads(coordinatorThread, publisher, worker));
-        createTopics(plan.topics, coordinators);
-        teardown.add(new Upkeep(settings, storage, coordinators.partitions()));
-        var cluster = new Cluster(storage.folders().clusterId(), node);
-        sockets.serve(new Apis(
-                cluster,
-                new LogDirs(world.disk(), dataFolders),
-                coordinators.partitions(),
-                coordinators.controller(),
-                coordinators.groups(),
-                coordinators.transactions(),
-                coordinators.delivery(),
-                teardown.add(
-                        new ShareSessions(coordinators.delivery(), settings.integer(BrokerSetting.SHARE_MAX_SESSIONS))),
-                coordinators.groupConfigs(),
-                worker,
-                world.clock()));
+        host.start(FolderWork.NONE, node -> node.createTopics(plan.topics()));
+
+        http = httpPort.isEmpty() ? null : serveHttp(httpPort.getAsInt(), plan.settings());
     }
 
     /** The listeners, with the ports that they got. */
     public List<Listener> listeners() {
-        return List.copyOf(listeners);
+        return host.listeners();
+    }
+
+    /** Where it serves HTTP, if it does. */
+    public @Nullable Endpoint http() {
+        return http;
     }
 
     public List<Path> dataFolders() {
-        return dataFolders;
+        return host.dataFolders();
+    }
+
+    /** Null unless the plan asked for them. */
+    public @Nullable Controls controls() {
+        return controls;
     }
 
     /** Closes the connections, syncs every log, and unlocks the data folder. A second call does nothing. */
@@ -113,27 +89,8 @@ public final class Broker implements AutoCloseable {
         teardown.run();
     }
 
-    private static void createTopics(Map<String, Integer> partitionCounts, Coordinators coordinators)
-            throws IOException {
-        Controller controller = coordinators.controller();
-        var missing = new ArrayList<Controller.NewTopic>();
-        for (Map.Entry<String, Integer> wanted : partitionCounts.entrySet()) {
-            Topic existing = coordinators.partitions().topic(wanted.getKey());
-            if (existing == null) {
-                missing.add(controller.newTopic(wanted.getKey(), wanted.getValue(), -1, Map.of()));
-            } else if (wanted.getValue() != DEFAULT_PARTITIONS && wanted.getValue() != existing.partitionCount()) {
-                LOG.warn(
-                        "Topic {} exists already, and keeps its {} partitions.",
-                        existing.name(),
-                        existing.partitionCount());
-            }
-        }
-        if (!missing.isEmpty()) {
-            for (Result<Topic> created : controller.create(missing, false).join()) {
-                if (created.errorCode() != ErrorCode.NONE) {
-                    throw new IOException(created.errorMessage());
-                }
-            }
-        }
+    private Endpoint serveHttp(int port, BrokerSettings settings) throws IOException {
+        Router router = teardown.add(new Router(settings.flag(BrokerSetting.TEST_CONTROLS) ? controls : null));
+        return host.sockets().serveHttp(port, router::answer);
     }
 }

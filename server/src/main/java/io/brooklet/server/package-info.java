@@ -1,9 +1,4 @@
-/**
- * Internal. The broker, put together from its parts, started and stopped.
- *
- * <p>Its threads are the event loops, one for the coordinators, one for housekeeping, and others that start only when
- * they get work. {@code docs/architecture.md} lists them.
- */
+/** Internal. The broker, put together from its parts, started and stopped. */
 @NullMarked
 package io.brooklet.server;
 

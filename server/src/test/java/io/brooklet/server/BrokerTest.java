@@ -3,6 +3,9 @@ package io.brooklet.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.brooklet.server.node.Plan;
+import io.brooklet.server.node.StartupException;
+import io.brooklet.server.node.Surroundings;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.Endpoint;
 import io.brooklet.server.settings.Listener;
@@ -72,6 +75,8 @@ class BrokerTest {
     private Broker start(SettingsBuilder builder, int port) {
         BrokerSettings settings = builder.set("log.dirs", folder).build(warning -> {});
         List<Listener> listeners = List.of(Listener.allOf(settings).get(0).onPort(port));
-        return Broker.start(new Broker.Plan(settings, listeners, Map.of("orders", 2)), Surroundings.real(settings));
+        return Broker.start(
+                new Plan(settings, listeners, List.of(new Plan.WantedTopic("orders", 2, Map.of())), false),
+                Surroundings.real(settings));
     }
 }

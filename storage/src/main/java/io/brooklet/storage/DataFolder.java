@@ -36,8 +36,8 @@ public final class DataFolder implements Closeable {
     private final Closeable lock;
     private @Nullable Identity identity;
 
-    /** The cluster that a folder belongs to, and how many folders its broker had when it last ran. */
-    record Identity(String clusterId, int folderCount) {}
+    /** The cluster that a folder belongs to, how many folders its broker had when it last ran, and its leader epoch. */
+    record Identity(String clusterId, int folderCount, int leaderEpoch) {}
 
     private DataFolder(Disk disk, Path path, Closeable lock, @Nullable Identity identity) {
         this.disk = disk;
@@ -92,9 +92,11 @@ public final class DataFolder implements Closeable {
     }
 
     void identifyAs(Identity wanted) throws UnusableFolderException {
-        if (identity == null || identity.folderCount != wanted.folderCount) {
+        if (identity == null
+                || identity.folderCount != wanted.folderCount
+                || identity.leaderEpoch != wanted.leaderEpoch) {
             String text = "format.version=" + FORMAT_VERSION + "\ncluster.id=" + wanted.clusterId + "\nfolder.count="
-                    + wanted.folderCount + "\n";
+                    + wanted.folderCount + "\nleader.epoch=" + wanted.leaderEpoch + "\n";
             try {
                 WholeFiles.replace(disk, path.resolve(IDENTITY_FILE), UTF_8.encode(text));
             } catch (IOException e) {
@@ -176,7 +178,10 @@ public final class DataFolder implements Closeable {
                     + ", and this Brooklet reads up to version " + FORMAT_VERSION + ": upgrade Brooklet, or "
                     + ELSEWHERE);
         }
-        var identity = new Identity(fields.getProperty("cluster.id", "").strip(), number(fields, "folder.count"));
+        var identity = new Identity(
+                fields.getProperty("cluster.id", "").strip(),
+                number(fields, "folder.count"),
+                number(fields, "leader.epoch"));
         if (version < 1 || identity.clusterId.isEmpty() || identity.folderCount < 1) {
             throw new UnusableFolderException(
                     file + " lacks its format.version, cluster.id or folder.count: restore the file, or " + ELSEWHERE);

@@ -25,16 +25,35 @@ public record DataFolders(List<DataFolder> all, String clusterId) implements Clo
             // The count is raised only once every folder is set up, so that a crash cannot make one seem missing.
             for (DataFolder folder : locked) {
                 if (folder.identity() == null) {
-                    folder.identifyAs(new DataFolder.Identity(clusterId, 1));
+                    folder.identifyAs(new DataFolder.Identity(clusterId, 1, 0));
                 }
             }
-            for (DataFolder folder : locked) {
-                folder.identifyAs(new DataFolder.Identity(clusterId, locked.size()));
-            }
-            return new DataFolders(List.copyOf(locked), clusterId);
+            var folders = new DataFolders(List.copyOf(locked), clusterId);
+            folders.identifyAll(folders.leaderEpoch());
+            return folders;
         } catch (IOException | RuntimeException e) {
             new DataFolders(locked, newClusterId).close();
             throw e;
+        }
+    }
+
+    /** The epoch in which a broker that is alone leads its partitions. */
+    public int leaderEpoch() {
+        int epoch = 0;
+        for (DataFolder folder : all) {
+            epoch = Math.max(epoch, requireNonNull(folder.identity()).leaderEpoch());
+        }
+        return epoch;
+    }
+
+    /** Call it before taking back records that clients may have seen. A new epoch makes them check their positions. */
+    public void raiseLeaderEpoch() throws IOException {
+        identifyAll(leaderEpoch() + 1);
+    }
+
+    private void identifyAll(int leaderEpoch) throws UnusableFolderException {
+        for (DataFolder folder : all) {
+            folder.identifyAs(new DataFolder.Identity(clusterId, all.size(), leaderEpoch));
         }
     }
 

@@ -28,6 +28,10 @@ public final class Bytes {
         return new Bytes(text.getBytes(UTF_8));
     }
 
+    public byte[] toArray() {
+        return array.clone();
+    }
+
     public int size() {
         return array.length;
     }

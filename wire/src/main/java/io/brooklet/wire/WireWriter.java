@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +20,17 @@ public final class WireWriter {
 
     private final List<Splice> splices = new ArrayList<>(0);
     private ByteBuffer buffer = ByteBuffer.allocate(INITIAL_BYTES);
+    private Set<ErrorCode> errors = Set.of();
 
     /** Records that belong before the byte at {@code position} of {@link #written()}. */
-    public record Splice(int position, Records records) {}
+    public record Splice(int position, Records records) {
+        /** Lets go of the file, if the records are in one and will not be sent. */
+        public void discard() {
+            if (records instanceof Records.InFile file) {
+                file.release();
+            }
+        }
+    }
 
     /** A view of what was written, without the splices. */
     public ByteBuffer written() {
@@ -35,8 +45,14 @@ public final class WireWriter {
         return splices;
     }
 
+    /** The error codes that were written, other than {@code NONE}. */
+    public Set<ErrorCode> errors() {
+        return errors;
+    }
+
     public void clear() {
         buffer.clear();
+        errors = Set.of();
         splices.clear();
     }
 
@@ -75,6 +91,10 @@ public final class WireWriter {
 
     public void errorCode(ErrorCode value) {
         int16(value.code());
+        if (value != ErrorCode.NONE) {
+            errors = errors.isEmpty() ? EnumSet.of(value) : errors;
+            errors.add(value);
+        }
     }
 
     public void unsignedVarint(int value) {

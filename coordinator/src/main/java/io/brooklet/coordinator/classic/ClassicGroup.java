@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.coordinator.membership.Commit;
 import io.brooklet.coordinator.membership.Group;
+import io.brooklet.coordinator.membership.Reader;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.wire.Bytes;
@@ -11,7 +12,9 @@ import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Failure;
 import io.brooklet.wire.MalformedException;
 import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.WireReader;
+import io.brooklet.wire.api.ConsumerProtocolAssignment;
 import io.brooklet.wire.api.ConsumerProtocolSubscription;
 import io.brooklet.wire.api.DescribeGroupsResponse.DescribedGroup;
 import io.brooklet.wire.api.DescribeGroupsResponse.DescribedGroupMember;
@@ -26,6 +29,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -155,6 +160,43 @@ public final class ClassicGroup implements Group {
     @Override
     public String id() {
         return id;
+    }
+
+    @Override
+    public List<Reader> readers() {
+        return roster.members().stream()
+                .map(member -> new Reader(member.id, member.clientId, partitionsOf(member)))
+                .toList();
+    }
+
+    /** It has none that can be told of during a rebalance, or if the assignment is not a consumer's. */
+    private Set<TopicPartition> partitionsOf(Member member) {
+        if (!isSettled()) {
+            return Set.of();
+        }
+        try {
+            var in = new WireReader(assignmentOf(member).asBuffer());
+            in.int16(); // Every version starts with the fields of the first.
+            var partitions = new TreeSet<TopicPartition>();
+            for (var topic : ConsumerProtocolAssignment.read(in, 0).assignedPartitions()) {
+                topic.partitions().forEach(index -> partitions.add(new TopicPartition(topic.topic(), index)));
+            }
+            return partitions;
+        } catch (MalformedException notAnAssignment) {
+            return Set.of();
+        }
+    }
+
+    @Override
+    public boolean expire(Step step, String memberId) {
+        Member member = roster.member(memberId);
+        if (member != null) {
+            rebalance.dismiss(step, member, ErrorCode.UNKNOWN_MEMBER_ID);
+            rebalance.request(step);
+        } else if (rebalance.withdrawOffer(step, memberId)) {
+            rebalance.completeJoinIfReady(step);
+        }
+        return member != null;
     }
 
     @Override

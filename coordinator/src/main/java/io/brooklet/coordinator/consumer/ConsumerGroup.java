@@ -130,6 +130,16 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
     }
 
     @Override
+    protected String clientIdOf(ConsumerGroupMemberMetadataValue profile) {
+        return profile.clientId();
+    }
+
+    @Override
+    protected List<TopicPartition> partitionsReadBy(TopicIdPartition unit) {
+        return topics.named(unit).stream().toList();
+    }
+
+    @Override
     protected List<TopicIdPartition> unitsReading(TopicPartition partition) {
         Topic topic = topics.topic(partition.topic());
         return topic == null ? List.of() : List.of(new TopicIdPartition(topic.id(), partition.partition()));

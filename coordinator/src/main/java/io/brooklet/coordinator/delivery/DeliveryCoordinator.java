@@ -122,6 +122,11 @@ public final class DeliveryCoordinator {
         return Futures.all(shards.all(), DeliveryCoordinator::dropDeletedTopics);
     }
 
+    /** See {@link Shard#catchUp}. */
+    public CompletableFuture<?> catchUp() {
+        return shards.catchUp();
+    }
+
     private static CompletableFuture<ErrorCode> dropDeletedTopics(Shard<DeliveryMachine> shard) {
         return shard.submit(error -> error, (machine, step) -> {
             machine.dropDeletedTopics(step);

@@ -242,7 +242,7 @@ final class SharePartition {
     }
 
     private void startTimer(Step step, Lock lock) {
-        step.setTimer(lock, settings().lockMs(), later -> release(later, lock::equals));
+        step.setAgeingTimer(lock, settings().lockMs(), later -> release(later, lock::equals));
     }
 
     private ShareSnapshotKey key() {

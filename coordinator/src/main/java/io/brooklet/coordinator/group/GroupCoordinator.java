@@ -210,6 +210,20 @@ public final class GroupCoordinator {
                 (machine, step) -> machine.list(), (error, found) -> new ListGroupsResponse(0, error, found));
     }
 
+    public CompletableFuture<Result<List<GroupView>>> views() {
+        return shards.listAll((machine, step) -> machine.views());
+    }
+
+    /** Ends a membership as the end of its session would. */
+    public CompletableFuture<ErrorCode> expire(String groupId, String memberId) {
+        return shards.submit(groupId, error -> error, (machine, step) -> machine.expire(step, groupId, memberId));
+    }
+
+    /** See {@link Shard#catchUp}. */
+    public CompletableFuture<?> catchUp() {
+        return shards.catchUp();
+    }
+
     /** Call it once the catalog no longer has the topics. A shard that fails to do it does so when it is next loaded. */
     public CompletableFuture<List<ErrorCode>> dropOffsetsOfDeletedTopics() {
         return Futures.all(shards.all(), GroupCoordinator::dropOffsetsOfDeletedTopics);

@@ -42,8 +42,11 @@ import io.brooklet.wire.stored.StreamsGroupTargetAssignmentMetadataKey;
 import io.brooklet.wire.stored.StreamsGroupTopologyKey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The groups and offsets of one partition of {@code __consumer_offsets}, and what administrators do to them. */
@@ -150,6 +153,15 @@ final class GroupMachine implements StateMachine {
         return groups.all().stream().map(Group::listing).toList();
     }
 
+    List<GroupView> views() {
+        return groups.all().stream().map(this::view).toList();
+    }
+
+    ErrorCode expire(Step step, String groupId, String memberId) {
+        Group group = groups.get(groupId);
+        return group != null && group.expire(step, memberId) ? ErrorCode.NONE : ErrorCode.UNKNOWN_MEMBER_ID;
+    }
+
     ErrorCode delete(Step step, String groupId) {
         Group group = groups.get(groupId);
         if (group == null) {
@@ -181,6 +193,20 @@ final class GroupMachine implements StateMachine {
             results.add(new OffsetDeleteResponseTopic(topic.name(), partitions));
         }
         return OffsetDeleteResponse.DEFAULT.withTopics(results);
+    }
+
+    private GroupView view(Group group) {
+        ListedGroup listing = group.listing();
+        Set<String> subscribed = group.isSettled()
+                ? topics.topics().stream()
+                        .map(Topic::name)
+                        .filter(group.subscribedTopics())
+                        .collect(Collectors.toSet())
+                : Set.of();
+        var committed = new TreeMap<TopicPartition, Long>();
+        offsets.of(group.id()).forEach((partition, value) -> committed.put(partition, value.offset()));
+        return new GroupView(
+                group.id(), listing.groupType(), listing.groupState(), group.readers(), subscribed, committed);
     }
 
     private ErrorCode deleteOffset(Step step, String groupId, TopicPartition partition, Predicate<String> subscribed) {

@@ -22,7 +22,7 @@ final class OffsetExpiry {
     }
 
     void schedule(Step step) {
-        step.setTimer(this, settings.expiryIntervalMs(), later -> {
+        step.setAgeingTimer(this, settings.expiryIntervalMs(), later -> {
             List.copyOf(groups.all()).forEach(group -> expire(later, group));
             schedule(later);
         });

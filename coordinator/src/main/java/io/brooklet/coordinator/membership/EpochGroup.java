@@ -18,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +58,11 @@ public abstract class EpochGroup<M, U> implements Group {
 
     /** What each member should have. One that is left out gets nothing. */
     protected abstract Map<String, ? extends Set<U>> computeTarget();
+
+    protected abstract String clientIdOf(M profile);
+
+    /** The partitions that a unit's holder reads. */
+    protected abstract List<TopicPartition> partitionsReadBy(U unit);
 
     /** The units whose holder reads the partition. */
     protected abstract List<U> unitsReading(TopicPartition partition);
@@ -213,6 +219,26 @@ public abstract class EpochGroup<M, U> implements Group {
     @Override
     public final ListedGroup listing() {
         return new ListedGroup(id(), type(), state(), type());
+    }
+
+    @Override
+    public final List<Reader> readers() {
+        var readers = new ArrayList<Reader>();
+        ledger.profiles().forEach((memberId, profile) -> {
+            var partitions = new TreeSet<TopicPartition>();
+            ledger.holding(memberId).units().forEach(unit -> partitions.addAll(partitionsReadBy(unit)));
+            readers.add(new Reader(memberId, clientIdOf(profile), partitions));
+        });
+        return readers;
+    }
+
+    @Override
+    public final boolean expire(Step step, String memberId) {
+        boolean isMember = ledger.has(memberId);
+        if (isMember) {
+            drop(step, List.of(memberId));
+        }
+        return isMember;
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.brooklet.coordinator.membership;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.api.ListGroupsResponse.ListedGroup;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,11 @@ public interface Group {
     String id();
 
     ListedGroup listing();
+
+    List<Reader> readers();
+
+    /** Drops a member as the end of its session would, and returns whether there was one. */
+    boolean expire(Step step, String memberId);
 
     /** Whether it has no members. */
     boolean isEmpty();

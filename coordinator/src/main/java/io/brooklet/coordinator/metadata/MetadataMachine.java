@@ -79,6 +79,11 @@ public final class MetadataMachine implements StateMachine {
         return nextProducerId++;
     }
 
+    /** No producer has been given this id, or a higher one. */
+    public long nextProducerId() {
+        return nextProducerId;
+    }
+
     /** A client can make an id up. One so high that counting would never reach it needs no room made. */
     public void passOverProducerIds(Step step, List<Long> taken) {
         for (long id : taken) {

@@ -1,12 +1,14 @@
 package io.brooklet.coordinator.metadata;
 
 import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,12 @@ public interface TopicCatalog {
     /** The topics among the names that exist. */
     default Stream<Topic> existing(Collection<String> names) {
         return names.stream().map(this::topic).filter(Objects::nonNull);
+    }
+
+    /** The partition under its topic's name, unless the topic is gone. */
+    default Optional<TopicPartition> named(TopicIdPartition partition) {
+        return Optional.ofNullable(topic(partition.topicId()))
+                .map(topic -> new TopicPartition(topic.name(), partition.partition()));
     }
 
     /** Partitions under their topics' ids and names. Those of topics that are gone are left out. */

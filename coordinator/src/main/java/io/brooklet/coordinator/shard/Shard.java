@@ -8,11 +8,10 @@ import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.MalformedException;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -42,9 +41,11 @@ public final class Shard<M extends StateMachine> {
     private final ShardLog log;
     private final Scheduler thread;
     private final Clock clock;
-    private final Map<Object, Scheduler.Timer> timers = new HashMap<>();
+    private final Timers timers;
     private final Set<Reply<?>> unanswered = new LinkedHashSet<>();
     private final Deque<Commit> commits = new ArrayDeque<>();
+    private final List<CompletableFuture<Void>> awaitingRest = new ArrayList<>();
+    private int sequelsUnderWay;
     private @Nullable M machine;
     private boolean wanted;
 
@@ -61,6 +62,7 @@ public final class Shard<M extends StateMachine> {
         this.log = log;
         this.thread = thread;
         this.clock = clock;
+        timers = new Timers(thread, clock);
     }
 
     /** Replays the log and starts to serve. It fails with an {@link IOException} if the log cannot be read. */
@@ -88,6 +90,19 @@ public final class Shard<M extends StateMachine> {
         });
     }
 
+    /** Runs the timers that the clock's ageing has made due, and completes once all work under way has ended. */
+    public CompletableFuture<Void> catchUp() {
+        var rested = new CompletableFuture<Void>();
+        thread.execute(() -> {
+            timers.catchUp();
+            thread.schedule(0, () -> {
+                awaitingRest.add(rested);
+                announceRest();
+            });
+        });
+        return rested;
+    }
+
     /** Runs an operation whose result is the answer. */
     public <T> CompletableFuture<T> submit(Function<ErrorCode, T> refusal, BiFunction<M, Step, T> operation) {
         return submitParking(refusal, (current, step, reply) -> step.answer(reply, operation.apply(current, step)));
@@ -112,7 +127,8 @@ public final class Shard<M extends StateMachine> {
         CompletableFuture<ErrorCode> result;
         try {
             operation.accept(step);
-            step.timerChanges.forEach(change -> changeTimer(current, change));
+            // Timers follow the machine's state and die with it, so unlike answers they do not wait for the commit.
+            step.timerChanges.forEach(change -> timers.apply(change, action -> run(current, action)));
             LogEntry entry = step.entry();
             result = entry == null ? NOTHING_TO_COMMIT : log.append(entry);
         } catch (RuntimeException | Error e) {
@@ -154,17 +170,28 @@ public final class Shard<M extends StateMachine> {
         if (machine == null && wanted && commits.isEmpty()) {
             reload();
         }
+        announceRest();
+    }
+
+    private void announceRest() {
+        if (!awaitingRest.isEmpty() && commits.isEmpty() && sequelsUnderWay == 0) {
+            awaitingRest.forEach(rested -> rested.complete(null));
+            awaitingRest.clear();
+        }
     }
 
     /** If the work fails, which is a bug, the step that waits for it fails too. */
     @SuppressWarnings({"FutureReturnValueIgnored", "ReferenceEquality"})
     private <T> void start(M current, Step.Sequel<T> sequel) {
+        sequelsUnderWay++;
         CompletableFuture<T> work =
                 completedFuture(sequel).thenCompose(ready -> ready.work().get());
         work.whenComplete((result, bug) -> thread.execute(() -> {
+            sequelsUnderWay--;
             if (machine == current) {
                 run(current, step -> sequel.then().accept(step, work.join()));
             }
+            announceRest();
         }));
     }
 
@@ -195,32 +222,15 @@ public final class Shard<M extends StateMachine> {
         machine = fresh;
         run(fresh, step -> {
             fresh.onLoaded(step);
-            step.timerChanges.replaceAll(
-                    change -> new Step.TimerChange(change.key(), Math.max(pauseMs, change.delayMs()), change.action()));
+            step.timerChanges.replaceAll(change -> change.after(Math.max(pauseMs, change.delayMs())));
         });
     }
 
     private void discardMachine(ErrorCode error) {
         machine = null;
-        timers.values().forEach(Scheduler.Timer::cancel);
-        timers.clear();
+        timers.cancelAll();
         List<Reply<?>> waiting = List.copyOf(unanswered);
         unanswered.clear();
         waiting.forEach(reply -> reply.refuse(error));
-    }
-
-    /** Timers follow the machine's state and die with it, so unlike answers they do not wait for the commit. */
-    private void changeTimer(M current, Step.TimerChange change) {
-        Scheduler.Timer old = timers.remove(change.key());
-        if (old != null) {
-            old.cancel();
-        }
-        Consumer<Step> action = change.action();
-        if (action != null) {
-            timers.put(change.key(), thread.schedule(change.delayMs(), () -> {
-                timers.remove(change.key());
-                run(current, action);
-            }));
-        }
     }
 }

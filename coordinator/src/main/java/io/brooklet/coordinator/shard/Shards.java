@@ -4,6 +4,7 @@ import io.brooklet.time.Clock;
 import io.brooklet.time.Futures;
 import io.brooklet.time.Scheduler;
 import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +35,21 @@ public final class Shards<M extends StateMachine> {
 
     public List<Shard<M>> all() {
         return shards;
+    }
+
+    /** See {@link Shard#catchUp}. */
+    public CompletableFuture<?> catchUp() {
+        return Futures.all(shards, Shard::catchUp);
+    }
+
+    /** What every shard has to list, or a failure if one of them cannot answer. */
+    public <T> CompletableFuture<Result<List<T>>> listAll(BiFunction<M, Step, List<T>> listing) {
+        return gather(
+                listing,
+                (error, found) -> error == ErrorCode.NONE
+                        ? Result.ok(found)
+                        : Result.failed(
+                                error, "A partition of " + topic + " is out of service. The broker's log says why."));
     }
 
     /** Runs a client's request on the key's shard. See {@link Shard#submit}. */

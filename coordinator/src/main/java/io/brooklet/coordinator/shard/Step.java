@@ -22,10 +22,7 @@ public final class Step {
 
     final List<Sequel<?>> sequels = new ArrayList<>();
     final List<Reply.Answer<?>> answers = new ArrayList<>();
-    final List<TimerChange> timerChanges = new ArrayList<>();
-
-    /** Sets the timer with a key, or cancels it if there is no action. */
-    record TimerChange(Object key, long delayMs, @Nullable Consumer<Step> action) {}
+    final List<Timers.Change> timerChanges = new ArrayList<>();
 
     /** Work outside the machine, and the step that takes in its result. */
     record Sequel<T>(Supplier<CompletableFuture<T>> work, BiConsumer<Step, T> then) {}
@@ -80,11 +77,16 @@ public final class Step {
 
     /** Runs the action as a step of its own after the delay, in place of any timer that has an equal key. */
     public void setTimer(Object key, long delayMs, Consumer<Step> action) {
-        timerChanges.add(new TimerChange(key, delayMs, action));
+        timerChanges.add(new Timers.Change(key, delayMs, false, action));
+    }
+
+    /** Like {@link #setTimer}, for the end of something stored and not of a session. It comes sooner if the clock ages things. */
+    public void setAgeingTimer(Object key, long delayMs, Consumer<Step> action) {
+        timerChanges.add(new Timers.Change(key, delayMs, true, action));
     }
 
     public void cancelTimer(Object key) {
-        timerChanges.add(new TimerChange(key, 0, null));
+        timerChanges.add(new Timers.Change(key, 0, false, null));
     }
 
     @Nullable

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One share group: which topics its members read, and which of them fetch from each partition. */
 public final class ShareGroup extends EpochGroup<ShareGroupMemberMetadataValue, TopicIdPartition> {
-    static final String TYPE = "share";
+    public static final String TYPE = "share";
 
     private final TopicCatalog topics;
     private final Function<String, Timing> settings;
@@ -84,6 +84,16 @@ public final class ShareGroup extends EpochGroup<ShareGroupMemberMetadataValue, 
     @Override
     public boolean isFree(TopicIdPartition partition, String memberId) {
         return true;
+    }
+
+    @Override
+    protected String clientIdOf(ShareGroupMemberMetadataValue profile) {
+        return profile.clientId();
+    }
+
+    @Override
+    protected List<TopicPartition> partitionsReadBy(TopicIdPartition unit) {
+        return topics.named(unit).stream().toList();
     }
 
     @Override

@@ -199,6 +199,16 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
     }
 
     @Override
+    protected String clientIdOf(StreamsGroupMemberMetadataValue profile) {
+        return profile.clientId();
+    }
+
+    @Override
+    protected List<TopicPartition> partitionsReadBy(Task task) {
+        return task.role() == Role.ACTIVE ? partitionsOf(task) : List.of();
+    }
+
+    @Override
     protected List<Task> unitsReading(TopicPartition partition) {
         return topology.subtopologies().stream()
                 .filter(each -> Topologies.inputsOf(each).anyMatch(partition.topic()::equals))

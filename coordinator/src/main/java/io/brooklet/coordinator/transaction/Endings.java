@@ -51,9 +51,14 @@ record Endings(TransactionTable table, ProducerIds ids, Completions completions,
         completions.begin(step, decide(step, ongoing, /* commit= */ false, /* raisesEpoch= */ true), then);
     }
 
+    /** Aborts an ongoing transaction whose producer knows nothing of it any more. */
+    void abandon(Step step, Transaction ongoing) {
+        completions.begin(step, decide(step, ongoing, /* commit= */ false, /* raisesEpoch= */ false), later -> {});
+    }
+
     void startTimeout(Step step, Transaction ongoing) {
         long ageMs = Math.max(0, step.ageMs(ongoing.value().transactionStartTimestampMs()));
-        step.setTimer(
+        step.setAgeingTimer(
                 ongoing.id(),
                 Math.max(0, ongoing.value().transactionTimeoutMs() - ageMs),
                 later -> timeOut(later, ongoing.id()));

@@ -7,8 +7,10 @@ import io.brooklet.coordinator.shard.Shard;
 import io.brooklet.coordinator.shard.ShardLog;
 import io.brooklet.coordinator.shard.Shards;
 import io.brooklet.time.Clock;
+import io.brooklet.time.Futures;
 import io.brooklet.time.Scheduler;
 import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.api.DescribeTransactionsResponse;
 import io.brooklet.wire.api.EndTxnRequest;
@@ -95,6 +97,27 @@ public final class TransactionCoordinator {
         return shards.gather(
                 (machine, step) -> machine.list(step, filter),
                 (error, found) -> new ListTransactionsResponse(0, error, unknownStates, found));
+    }
+
+    public CompletableFuture<Result<List<Owner>>> owners() {
+        return shards.listAll((machine, step) -> machine.owners());
+    }
+
+    /** After a return to an earlier state: aborts what was open then, and gives the ids to the producers that have them now. */
+    public CompletableFuture<List<ErrorCode>> handTo(List<Owner> owners) {
+        return shards.listAll(TransactionMachine::abortAll)
+                .thenCompose(aborted -> catchUp())
+                .thenCompose(finished -> Futures.all(
+                        owners,
+                        owner -> shards.submit(
+                                owner.transactionalId(),
+                                error -> error,
+                                (machine, step) -> machine.handTo(step, owner))));
+    }
+
+    /** See {@link Shard#catchUp}. */
+    public CompletableFuture<?> catchUp() {
+        return shards.catchUp();
     }
 
     private <T> CompletableFuture<T> submit(

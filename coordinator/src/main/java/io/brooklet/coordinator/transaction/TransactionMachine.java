@@ -107,8 +107,38 @@ final class TransactionMachine implements StateMachine {
                 .toList();
     }
 
+    List<Owner> owners() {
+        return table.all().stream()
+                .map(each ->
+                        new Owner(each.id(), each.nextProducer(), each.value().transactionTimeoutMs()))
+                .toList();
+    }
+
+    /** Returns the ids whose transactions it aborted. */
+    List<String> abortAll(Step step) {
+        List<Transaction> ongoing = table.all().stream()
+                .filter(each -> each.state() == TransactionState.ONGOING)
+                .toList();
+        ongoing.forEach(each -> endings.abandon(step, each));
+        return ongoing.stream().map(Transaction::id).toList();
+    }
+
+    /** A transaction that is still to be finished keeps its id. */
+    ErrorCode handTo(Step step, Owner owner) {
+        Transaction current = table.get(owner.transactionalId());
+        if (current != null
+                && (current.state() == TransactionState.ONGOING
+                        || current.state().isPrepared())) {
+            return ErrorCode.CONCURRENT_TRANSACTIONS;
+        }
+        Transaction fresh =
+                Transaction.create(owner.transactionalId(), owner.producer().id());
+        table.store(step, fresh.handedTo(owner.producer(), owner.timeoutMs()));
+        return ErrorCode.NONE;
+    }
+
     private void scheduleExpiry(Step step) {
-        step.setTimer(this, settings.expiryIntervalMs(), later -> {
+        step.setAgeingTimer(this, settings.expiryIntervalMs(), later -> {
             for (Transaction each : List.copyOf(table.all())) {
                 boolean idle =
                         each.state() == TransactionState.EMPTY || each.state().isComplete();

@@ -88,6 +88,7 @@ public record Apis(
         ShareSessions shareSessions,
         GroupConfigs groupConfigs,
 
+        Interceptor interceptor,
         Executor worker,
         Clock clock) {
 
@@ -179,9 +180,8 @@ public record Apis(
     }
 
     @SuppressWarnings("unchecked") // The body and the handler were chosen by the same key.
-    private static <Q extends Message> CompletableFuture<Response> run(
-            Handler<Q> handler, Request request, Message body) {
-        return handler.handle(request, (Q) body).thenApply(request::reply);
+    private CompletableFuture<Response> run(Handler<?> handler, Request request, Message body) {
+        return interceptor.intercept(request, body, (Handler<Message>) handler).thenApply(request::reply);
     }
 
     private static CompletableFuture<Response> disconnect(String reason) {

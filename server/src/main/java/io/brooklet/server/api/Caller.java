@@ -20,6 +20,13 @@ public record Caller(String listener, InetSocketAddress remote, Scheduler eventL
         return new Endpoint(remote.getAddress().getHostAddress(), remote.getPort());
     }
 
+    /** Completes on the event loop, which must be the caller's thread, whether or not the connection is still open. */
+    public CompletableFuture<?> after(long delayMs) {
+        var due = new CompletableFuture<Void>();
+        eventLoop.schedule(delayMs, () -> due.complete(null));
+        return due;
+    }
+
     /** The action runs as a task of its own, even if the connection is closed already. */
     @SuppressWarnings("FutureReturnValueIgnored") // The event loop logs whatever a task throws.
     public void whenClosed(Runnable action) {

@@ -1,5 +1,6 @@
 package io.brooklet.server.api;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.coordinator.membership.Client;
@@ -50,6 +51,11 @@ public final class Request {
         return caller;
     }
 
+    /** Only for a request that has got as far as its handler. */
+    public ApiKey api() {
+        return requireNonNull(ApiKey.of(header.requestApiKey()));
+    }
+
     public int version() {
         return header.requestApiVersion();
     }
@@ -69,6 +75,17 @@ public final class Request {
     /** Makes the connection do this, and not send the handler's reply. Any thread may call it. */
     public void insteadOfReplying(Response response) {
         substitute = response;
+    }
+
+    public @Nullable Response substitute() {
+        return substitute;
+    }
+
+    /** A reply's body as it would be sent. Its records are not read. */
+    public WireWriter encode(Message body) {
+        var out = new WireWriter();
+        body.write(out, version());
+        return out;
     }
 
     Response reply(Message body) {

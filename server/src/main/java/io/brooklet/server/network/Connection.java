@@ -164,7 +164,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     private void send(WireWriter reply) throws IOException {
         if (closing || !channel.isActive()) {
-            ResponseFrame.release(reply.splices());
+            reply.splices().forEach(WireWriter.Splice::discard);
             return;
         }
         for (ReferenceCounted part : ResponseFrame.partsOf(reply, channel.alloc())) {

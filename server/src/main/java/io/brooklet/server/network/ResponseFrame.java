@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 
@@ -62,17 +61,8 @@ final class ResponseFrame {
             return parts;
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             parts.forEach(ReferenceCounted::release);
-            release(splices);
+            splices.forEach(WireWriter.Splice::discard);
             throw e;
-        }
-    }
-
-    /** Lets go of the files of a reply that will not be sent. */
-    static void release(Collection<WireWriter.Splice> splices) {
-        for (WireWriter.Splice splice : splices) {
-            if (splice.records() instanceof Records.InFile file) {
-                file.release();
-            }
         }
     }
 

@@ -1,12 +1,11 @@
 package io.brooklet.server.network;
 
-import static java.util.Objects.requireNonNull;
-
 import io.brooklet.server.api.Apis;
 import io.brooklet.server.api.Caller;
 import io.brooklet.server.settings.Endpoint;
 import io.brooklet.server.settings.Listener;
 import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -21,10 +20,16 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,18 +37,41 @@ import org.slf4j.LoggerFactory;
 /** The listening sockets and their event loops. Ports are bound first, and accept clients once the broker is ready. */
 public final class SocketServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SocketServer.class);
+    private static final String LOOPBACK = "127.0.0.1";
     private static final int MIN_READ_BYTES = 512;
     private static final int FIRST_READ_BYTES = 2 * 1024;
     private static final int MAX_READ_BYTES = 512 * 1024;
     private static final int STOP_TIMEOUT_SECONDS = 5;
 
+    static {
+        // Netty would scan the network interfaces for an id that nothing here needs, and load the flight recorder.
+        // The embedded jar relocates these names along with Netty, so an application's own Netty never sees them.
+        Properties system = System.getProperties();
+        system.putIfAbsent("io.netty.machineId", "00:00:00:00:00:01");
+        system.putIfAbsent("io.netty.processId", "1");
+        system.putIfAbsent("io.netty.jfr.enabled", "false");
+        system.putIfAbsent("io.netty.leakDetection.level", "disabled");
+    }
+
     private final EventLoopGroup loops;
+    private final ByteBufAllocator allocator;
     private final int maxRequestBytes;
-    private final List<Channel> sockets = new ArrayList<>();
+    private final List<Channel> listening = new ArrayList<>();
+    private final Set<Channel> clients = ConcurrentHashMap.newKeySet();
+    private final Reservations reservations = new Reservations();
     private volatile @Nullable Apis apis;
 
-    public SocketServer(int threads, int maxRequestBytes) {
+    /** Where requests and replies are held. */
+    public enum Buffers {
+        /** The fastest: outside the heap, for the life of the process. */
+        POOLED,
+        /** See {@link HeapBuffers}. */
+        COLLECTED
+    }
+
+    public SocketServer(int threads, int maxRequestBytes, Buffers buffers) {
         this.maxRequestBytes = maxRequestBytes;
+        allocator = buffers == Buffers.POOLED ? ByteBufAllocator.DEFAULT : new HeapBuffers();
         loops = new MultiThreadIoEventLoopGroup(
                 threads, new DefaultThreadFactory("brooklet-network", true), NioIoHandler.newFactory());
     }
@@ -51,81 +79,146 @@ public final class SocketServer implements AutoCloseable {
     /** Binds a listener, and returns it with the port that it got. The exception's message is for a person. */
     @SuppressWarnings("AddressSelection") // The literal addresses are meant.
     public Listener bind(Listener listener) throws IOException {
+        reservations.close();
         Endpoint wanted = listener.bound();
         boolean localhost = wanted.host().equals("localhost");
         var address = wanted.host().isEmpty()
                 ? new InetSocketAddress(wanted.port())
-                : new InetSocketAddress(localhost ? "127.0.0.1" : wanted.host(), wanted.port());
+                : new InetSocketAddress(localhost ? LOOPBACK : wanted.host(), wanted.port());
         if (address.isUnresolved()) {
             throw new IOException(
                     "The host " + wanted.host() + " does not resolve: give listeners an address of this machine.");
         }
         ChannelFuture bound = bind(listener.name(), address);
         if (!bound.isSuccess()) {
-            throw refusal(wanted, bound.cause());
+            throw refusal(wanted, bound.cause(), "--port or listeners");
         }
-        int port = ((InetSocketAddress) bound.channel().localAddress()).getPort();
+        int port = portOf(bound);
         if (localhost) {
             // librdkafka may try ::1 first. A machine without IPv6 is fine, but another program there would get our
             // clients.
             ChannelFuture ipv6 = bind(listener.name(), new InetSocketAddress("::1", port));
             if (!ipv6.isSuccess() && isInUse(ipv6.cause()) && wanted.port() != 0) {
-                throw refusal(wanted, ipv6.cause());
+                throw refusal(wanted, ipv6.cause(), "--port or listeners");
             }
         }
         return listener.onPort(port);
     }
 
+    public boolean isListening() {
+        return !listening.isEmpty();
+    }
+
     /** Starts to accept clients. Those that came early have been waiting in the system's backlog. */
     public void serve(Apis readyApis) {
         apis = readyApis;
-        sockets.forEach(socket -> socket.config().setAutoRead(true));
+        listening.forEach(socket -> socket.config().setAutoRead(true));
+    }
+
+    /** Serves HTTP on loopback until the server closes, whatever becomes of the Kafka listeners. */
+    @SuppressWarnings("AddressSelection")
+    public Endpoint serveHttp(int port, Function<HttpCall, CompletableFuture<HttpAnswer>> service) throws IOException {
+        ChannelFuture bound = bootstrap(channel -> HttpConnection.install(channel.pipeline(), service))
+                .bind(new InetSocketAddress(LOOPBACK, port))
+                .awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            throw refusal(new Endpoint(LOOPBACK, port), bound.cause(), "brooklet.http.port, where 0 is any free one");
+        }
+        return new Endpoint(LOOPBACK, portOf(bound));
+    }
+
+    /** Closes every Kafka connection. New clients wait in the backlog until the next {@link #serve}. */
+    public void dropClients() {
+        listening.forEach(socket -> socket.config().setAutoRead(false));
+        apis = null;
+        closeAll(List.copyOf(clients));
+    }
+
+    /** Has the Kafka ports refuse clients, and keeps them for the next {@link #bind}. */
+    public void stopListening() {
+        List<SocketAddress> addresses =
+                listening.stream().map(Channel::localAddress).toList();
+        closeAll(listening);
+        // The system lets go of a socket only when its selector next looks, which is before any later timer.
+        listening.forEach(socket ->
+                socket.eventLoop().schedule(() -> {}, 1, TimeUnit.MILLISECONDS).awaitUninterruptibly());
+        listening.clear();
+        addresses.forEach(reservations::add);
     }
 
     /** Closes the listeners, so that no client is handed to a thread that has stopped, and then every connection. */
     @Override
-    public void close() {
-        sockets.forEach(socket -> socket.close().awaitUninterruptibly(STOP_TIMEOUT_SECONDS, TimeUnit.SECONDS));
+    public void close() throws IOException {
+        closeAll(listening);
         if (!loops.shutdownGracefully(0, STOP_TIMEOUT_SECONDS, TimeUnit.SECONDS)
                 .awaitUninterruptibly(2L * STOP_TIMEOUT_SECONDS, TimeUnit.SECONDS)) {
             LOG.warn("The network threads did not stop in time.");
         }
+        reservations.close();
+    }
+
+    private static void closeAll(List<Channel> channels) {
+        var closing = new ArrayList<ChannelFuture>();
+        for (Channel channel : channels) {
+            closing.add(channel.close());
+        }
+        for (ChannelFuture each : closing) {
+            each.awaitUninterruptibly(STOP_TIMEOUT_SECONDS, TimeUnit.SECONDS);
+        }
     }
 
     private ChannelFuture bind(String listenerName, InetSocketAddress address) {
-        ChannelFuture bound = new ServerBootstrap()
-                .group(loops)
-                .channelFactory((io.netty.channel.ChannelFactory<NioServerSocketChannel>) NioServerSocketChannel::new)
+        ChannelFuture bound = bootstrap(channel -> admit(listenerName, channel))
                 .option(ChannelOption.AUTO_READ, false)
-                .handler(new AcceptFailures())
-                .childOption(ChannelOption.TCP_NODELAY, true)
-                .childOption(ChannelOption.SO_KEEPALIVE, true)
                 .childOption(ChannelOption.MESSAGE_SIZE_ESTIMATOR, ResponseFrame.SIZES)
                 .childOption(
                         ChannelOption.RECVBUF_ALLOCATOR,
                         new AdaptiveRecvByteBufAllocator(MIN_READ_BYTES, FIRST_READ_BYTES, MAX_READ_BYTES))
-                .childHandler(new ChannelInitializer<SocketChannel>() {
-                    @Override
-                    protected void initChannel(SocketChannel channel) {
-                        var closed = new CompletableFuture<Void>();
-                        channel.closeFuture().addListener(done -> closed.complete(null));
-                        var caller = new Caller(
-                                listenerName,
-                                channel.remoteAddress(),
-                                new EventLoopScheduler(channel.eventLoop()),
-                                closed);
-                        channel.pipeline()
-                                .addLast(
-                                        new FrameDecoder(maxRequestBytes),
-                                        new Connection(requireNonNull(apis), caller, channel));
-                    }
-                })
                 .bind(address)
                 .awaitUninterruptibly();
         if (bound.isSuccess()) {
-            sockets.add(bound.channel());
+            listening.add(bound.channel());
         }
         return bound;
+    }
+
+    private ServerBootstrap bootstrap(Consumer<SocketChannel> onAccept) {
+        return new ServerBootstrap()
+                .group(loops)
+                .channelFactory((io.netty.channel.ChannelFactory<NioServerSocketChannel>) NioServerSocketChannel::new)
+                .handler(new AcceptFailures())
+                .childOption(ChannelOption.ALLOCATOR, allocator)
+                .childOption(ChannelOption.TCP_NODELAY, true)
+                .childOption(ChannelOption.SO_KEEPALIVE, true)
+                .childHandler(new ChannelInitializer<SocketChannel>() {
+                    @Override
+                    protected void initChannel(SocketChannel channel) {
+                        onAccept.accept(channel);
+                    }
+                });
+    }
+
+    /** It is listed before it looks for the broker, so that {@link #dropClients} cannot miss one that found it. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done about a close that fails.
+    private void admit(String listenerName, SocketChannel channel) {
+        var closed = new CompletableFuture<Void>();
+        clients.add(channel);
+        channel.closeFuture().addListener(done -> {
+            clients.remove(channel);
+            closed.complete(null);
+        });
+        Apis current = apis;
+        if (current == null) {
+            channel.close();
+            return;
+        }
+        var caller =
+                new Caller(listenerName, channel.remoteAddress(), new EventLoopScheduler(channel.eventLoop()), closed);
+        channel.pipeline().addLast(new FrameDecoder(maxRequestBytes), new Connection(current, caller, channel));
+    }
+
+    private static int portOf(ChannelFuture bound) {
+        return ((InetSocketAddress) bound.channel().localAddress()).getPort();
     }
 
     private static boolean isInUse(Throwable cause) {
@@ -133,13 +226,13 @@ public final class SocketServer implements AutoCloseable {
                 && String.valueOf(cause.getMessage()).contains("in use");
     }
 
-    private static IOException refusal(Endpoint endpoint, Throwable cause) {
+    private static IOException refusal(Endpoint endpoint, Throwable cause, String option) {
         return new IOException(
                 isInUse(cause)
                         ? "Port " + endpoint.port()
-                                + " is in use: stop the program that has it, or choose another with --port or listeners."
+                                + " is in use: stop the program that has it, or choose another with " + option + "."
                         : "Brooklet cannot listen on " + endpoint + " (" + cause.getMessage()
-                                + "): choose another address with --port or listeners.",
+                                + "): choose another address with " + option + ".",
                 cause);
     }
 }

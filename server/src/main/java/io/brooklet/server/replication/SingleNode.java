@@ -1,5 +1,6 @@
 package io.brooklet.server.replication;
 
+import io.brooklet.server.node.Node;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicPartition;
 import java.util.List;
@@ -10,9 +11,9 @@ public final class SingleNode implements Leadership, Replication {
     private final Node node;
     private final Leader leader;
 
-    public SingleNode(Node node) {
+    public SingleNode(Node node, int leaderEpoch) {
         this.node = node;
-        leader = new Leader(node.id(), 0, List.of(node.id()), List.of(node.id()));
+        leader = new Leader(node.id(), leaderEpoch, List.of(node.id()), List.of(node.id()));
     }
 
     @Override

@@ -30,6 +30,13 @@ public enum BrokerSetting {
     LOG_DIR("log.dir", LIST, "brooklet-data", "The data folder, unless log.dirs is set."),
     LOG_DIRS("log.dirs", LIST, null, "The data folders. A new partition goes to the one that has the fewest."),
     EPHEMERAL("brooklet.ephemeral", FLAG, false, "Whether to keep the data in a temporary folder that goes at exit."),
+    TEST_CONTROLS(
+            "brooklet.test.controls", FLAG, false, "Whether HTTP routes let a test control time, faults and state."),
+    HTTP_PORT(
+            "brooklet.http.port",
+            HttpPort.TYPE,
+            "9192",
+            "The HTTP port, which is opened if this is set or the test controls are on."),
     NUM_NETWORK_THREADS(
             "num.network.threads",
             intBetween(1, 1_024),
@@ -101,6 +108,11 @@ public enum BrokerSetting {
     GROUP_MIN_SESSION_TIMEOUT_MS("group.min.session.timeout.ms", intFrom(0), 6_000, "The shortest session allowed."),
     GROUP_MAX_SESSION_TIMEOUT_MS("group.max.session.timeout.ms", intFrom(0), 1_800_000, "The longest session allowed."),
     GROUP_MAX_SIZE("group.max.size", intFrom(1), Integer.MAX_VALUE, "The most members in a group."),
+    DROP_DISCONNECTED_MEMBERS(
+            "brooklet.drop.disconnected.members",
+            FLAG,
+            false,
+            "Whether a group's member is dropped as soon as its connections close. Kafka waits out its session."),
     CONSUMER_MAX_SIZE(
             "group.consumer.max.size", intFrom(1), Integer.MAX_VALUE, "The most members in a consumer group."),
     CONSUMER_ASSIGNORS(

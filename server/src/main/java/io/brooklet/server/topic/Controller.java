@@ -65,6 +65,12 @@ public final class Controller {
                 error -> Result.failed(unavailable(error)), (machine, step) -> Result.ok(machine.newProducerId(step)));
     }
 
+    /** See {@link MetadataMachine#nextProducerId}. */
+    public CompletableFuture<Result<Long>> nextProducerId() {
+        return shard.submit(
+                error -> Result.failed(unavailable(error)), (machine, step) -> Result.ok(machine.nextProducerId()));
+    }
+
     /** Makes sure that no new producer is given one of the ids. */
     public CompletableFuture<ErrorCode> passOverProducerIds(List<Long> taken) {
         return taken.isEmpty()

@@ -43,7 +43,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A partition whose commits come late or fail, as they would in a cluster. */
 class PartitionTest implements Replication {
     private final ManualTime time = new ManualTime(1_000);
-    private final SingleNode node = new SingleNode(new Leadership.Node(1, null, Map.of()));
+    private final SingleNode node = new SingleNode(new Leadership.Node(1, null, Map.of()), 0);
     private final Deque<Proposal> proposals = new ArrayDeque<>();
     private Partition partition;
 

@@ -1,5 +1,6 @@
 package io.brooklet.storage.cleaner;
 
+import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogConfig;
 import io.brooklet.storage.log.LogRewriter;
 import io.brooklet.storage.segment.SegmentSummary;
@@ -25,11 +26,11 @@ public record Backlog(long endOffset, double dirtyRatio, boolean isDue) {
             SegmentSummary segment = segments.get(i);
             if (segment.nextOffset() <= log.cleaning().offset() || segment.sizeBytes() == 0) {
                 cleanBytes += segment.sizeBytes();
-            } else if (rules.minLagMs() > 0 && clock.ageMs(segment.newestTimeMs()) < rules.minLagMs()) {
+            } else if (rules.minLagMs() > 0 && segment.newestAgeMs(clock) < rules.minLagMs()) {
                 break;
             } else {
                 dirtyBytes += segment.sizeBytes();
-                overdue |= clock.ageMs(segment.firstTimestampMs()) > rules.maxLagMs();
+                overdue |= segment.firstAgeMs(clock) > rules.maxLagMs();
             }
             endOffset = segments.get(i + 1).baseOffset();
         }
@@ -37,5 +38,30 @@ public record Backlog(long endOffset, double dirtyRatio, boolean isDue) {
         boolean tombstonesMayGo = cleanBytes > 0
                 && BatchFilter.hasPassed(log.cleaning().tombstoneHorizonMs(), rules.tombstoneRetentionMs(), clock);
         return new Backlog(endOffset, dirtyRatio, dirtyRatio > rules.minDirtyRatio() || overdue || tombstonesMayGo);
+    }
+
+    /** How long until age alone can give the cleaner more to do in a log, or {@link Long#MAX_VALUE} if it cannot. */
+    public static long untilItGrowsMs(Log log, Clock clock) {
+        LogConfig.Compaction rules = log.config().compaction();
+        if (rules == null) {
+            return Long.MAX_VALUE;
+        }
+        LogRewriter.View view = log.rewriter().view();
+        long soonestMs = Long.MAX_VALUE;
+        for (SegmentSummary segment : view.segments()) {
+            if (segment.sizeBytes() > 0
+                    && segment.nextOffset() > view.cleaning().offset()) {
+                long firstAgeMs = segment.firstAgeMs(clock);
+                soonestMs =
+                        Math.min(soonestMs, untilPastMs(log.config().rolling().segmentMs(), firstAgeMs));
+                soonestMs = Math.min(soonestMs, untilPastMs(rules.maxLagMs(), firstAgeMs));
+                soonestMs = Math.min(soonestMs, untilPastMs(rules.minLagMs(), segment.newestAgeMs(clock)));
+            }
+        }
+        return soonestMs;
+    }
+
+    private static long untilPastMs(long limitMs, long ageMs) {
+        return ageMs > limitMs || limitMs > Long.MAX_VALUE / 2 ? Long.MAX_VALUE : limitMs - ageMs + 1;
     }
 }

@@ -6,11 +6,15 @@ import io.brooklet.storage.log.LogServices;
 import io.brooklet.storage.segment.DamageException;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
@@ -31,6 +35,10 @@ public final class Cleaner {
     /** Logs whose cleaning did not finish. They wait for the next round, so that they cannot starve the others. */
     private final Set<Log> resting = new HashSet<>();
 
+    /** Logs that are due whatever their dirty ratio and minimum lag, until the round ends. */
+    private final Set<Log> forced = ConcurrentHashMap.newKeySet();
+
+    private final List<CompletableFuture<Set<Log>>> awaitingEnd = new ArrayList<>();
     private Set<Log> warnedOf = Set.of();
 
     /**
@@ -56,23 +64,44 @@ public final class Cleaner {
         dispatch();
     }
 
+    /** Like {@link #wake}, with some logs due if they are dirty at all. The result is the logs that could not be finished. */
+    public synchronized CompletableFuture<Set<Log>> runRound(Collection<Log> force) {
+        var ended = new CompletableFuture<Set<Log>>();
+        awaitingEnd.add(ended);
+        forced.addAll(force);
+        wake();
+        return ended;
+    }
+
     private void dispatch() {
         while (!freeThreads.isEmpty() && limits.pace.test(0)) {
             Log log = dirtiest();
             if (log == null) {
-                return;
+                break;
             }
             Executor thread = freeThreads.remove();
             inProgress.add(log);
             thread.execute(() -> work(log, thread));
         }
+        if (inProgress.isEmpty()) {
+            forced.clear();
+            awaitingEnd.forEach(ended -> ended.complete(Set.copyOf(resting)));
+            awaitingEnd.clear();
+        }
+    }
+
+    private LogConfig.@Nullable Compaction rulesOf(Log log) {
+        LogConfig.Compaction rules = log.config().compaction();
+        return rules != null && forced.contains(log)
+                ? new LogConfig.Compaction(0, 0, rules.maxLagMs(), rules.tombstoneRetentionMs())
+                : rules;
     }
 
     private @Nullable Log dirtiest() {
         Log dirtiest = null;
         double highestRatio = -1;
         for (Log log : logs.get()) {
-            LogConfig.Compaction rules = log.config().compaction();
+            LogConfig.Compaction rules = rulesOf(log);
             if (rules != null && log.isSound() && !inProgress.contains(log) && !resting.contains(log)) {
 
                 Backlog backlog = Backlog.of(log.rewriter().view(), rules, services.clock());
@@ -116,7 +145,7 @@ public final class Cleaner {
 
     /** More keys than fit in the map take more passes. */
     private boolean clean(Log log) throws IOException {
-        LogConfig.Compaction rules = log.config().compaction();
+        LogConfig.Compaction rules = rulesOf(log);
         if (rules == null) {
             return true;
         }

@@ -52,7 +52,12 @@ public final class LogRewriter {
 
     /** Closes the active segment if its first record is older than the given age. */
     public void rollIfOlderThan(long ageMs) throws IOException {
-        roller.rollIf(active -> services.clock().ageMs(active.firstTimestampMs()) > ageMs);
+        roller.rollIf(active -> active.firstAgeMs(services.clock()) > ageMs);
+    }
+
+    /** Closes the active segment, so that all the log's records can be compacted. */
+    public void roll() throws IOException {
+        roller.rollIf(active -> true);
     }
 
     /** All of a segment's batches, or null if it has been deleted meanwhile. */

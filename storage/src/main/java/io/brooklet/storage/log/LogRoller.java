@@ -57,8 +57,8 @@ final class LogRoller {
             return false;
         }
         Clock clock = services.clock();
-        long batchAgeMs = batch.maxTimestampMs() >= 0 ? clock.ageMs(batch.maxTimestampMs()) : 0;
-        long spanMs = clock.ageMs(active.firstTimestampMs()) - batchAgeMs;
+        long batchAgeMs = batch.maxTimestampMs() >= 0 ? clock.wallMs() - batch.maxTimestampMs() : 0;
+        long spanMs = active.firstAgeMs(clock) - batchAgeMs;
         long jitterMs = (long) (jitterShare * (double) Math.min(rolling.jitterMs(), rolling.segmentMs()));
         return active.sizeBytes() > rolling.segmentBytes() - batch.sizeBytes()
                 || spanMs > rolling.segmentMs() - jitterMs

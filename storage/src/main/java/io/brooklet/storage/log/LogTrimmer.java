@@ -46,8 +46,7 @@ public final class LogTrimmer {
             SegmentSummary segment = segments.get(i);
             long endOffset = i + 1 < segments.size() ? segments.get(i + 1).baseOffset() : segment.nextOffset();
             sizeBytes -= segment.sizeBytes();
-            boolean tooOld =
-                    retention.maxAgeMs() >= 0 && services.clock().ageMs(segment.newestTimeMs()) > retention.maxAgeMs();
+            boolean tooOld = retention.maxAgeMs() >= 0 && segment.newestAgeMs(services.clock()) > retention.maxAgeMs();
             boolean tooMuch = retention.maxBytes() >= 0 && sizeBytes >= retention.maxBytes();
             if (endOffset == segment.baseOffset()
                     || endOffset > limitOffset

@@ -2,6 +2,7 @@ package io.brooklet.storage.segment;
 
 import io.brooklet.storage.disk.OpenFiles;
 import io.brooklet.storage.disk.SharedFile;
+import io.brooklet.time.Clock;
 import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,6 +22,7 @@ public final class Segment {
     private long nextOffset;
     private int sizeBytes;
     private long firstTimestampMs;
+    private long firstAppendMs;
     private long maxTimestampMs;
     private long offsetOfMaxTimestamp;
     private long lastAppendMs;
@@ -49,6 +51,7 @@ public final class Segment {
         nextOffset = summary.nextOffset();
         sizeBytes = summary.sizeBytes();
         firstTimestampMs = summary.firstTimestampMs();
+        firstAppendMs = summary.firstAppendMs();
         maxTimestampMs = summary.maxTimestampMs();
         offsetOfMaxTimestamp = summary.offsetOfMaxTimestamp();
         lastAppendMs = summary.lastAppendMs();
@@ -98,6 +101,7 @@ public final class Segment {
                 nextOffset,
                 sizeBytes,
                 firstTimestampMs,
+                firstAppendMs,
                 maxTimestampMs,
                 offsetOfMaxTimestamp,
                 lastAppendMs,
@@ -120,8 +124,8 @@ public final class Segment {
         return sizeBytes;
     }
 
-    public long firstTimestampMs() {
-        return firstTimestampMs;
+    public long firstAgeMs(Clock clock) {
+        return clock.ageMs(firstTimestampMs, firstAppendMs);
     }
 
     public long maxTimestampMs() {
@@ -169,6 +173,7 @@ public final class Segment {
     public void admit(RecordBatch header, int indexIntervalBytes, long nowMs) {
         if (sizeBytes == 0) {
             firstTimestampMs = header.maxTimestampMs() >= 0 ? header.maxTimestampMs() : nowMs;
+            firstAppendMs = nowMs;
         }
         if (header.maxTimestampMs() > maxTimestampMs) {
             maxTimestampMs = header.maxTimestampMs();

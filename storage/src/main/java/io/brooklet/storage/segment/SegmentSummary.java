@@ -1,5 +1,6 @@
 package io.brooklet.storage.segment;
 
+import io.brooklet.time.Clock;
 import io.brooklet.wire.WireReader;
 import io.brooklet.wire.WireWriter;
 import io.brooklet.wire.batch.RecordBatch;
@@ -10,6 +11,7 @@ import io.brooklet.wire.batch.RecordBatch;
  *
  * @param nextOffset one more than the last offset in the segment
  * @param firstTimestampMs the largest timestamp of the first batch, or else when it came, from which {@code segment.ms} counts
+ * @param firstAppendMs when the broker first wrote to it
  * @param offsetOfMaxTimestamp the last offset of the first batch that has the largest timestamp
  * @param lastAppendMs when the broker last wrote to it, which stands in for timestamps if it has none
  * @param indexedPosition where the newest entry of the offset index points
@@ -20,6 +22,7 @@ public record SegmentSummary(
         long nextOffset,
         int sizeBytes,
         long firstTimestampMs,
+        long firstAppendMs,
         long maxTimestampMs,
         long offsetOfMaxTimestamp,
         long lastAppendMs,
@@ -32,7 +35,19 @@ public record SegmentSummary(
     public static SegmentSummary empty(long baseOffset) {
         long none = RecordBatch.NO_TIMESTAMP;
         return new SegmentSummary(
-                baseOffset, baseOffset, 0, none, none, baseOffset, none, 0, 0, 0, none, TransactionIndex.Summary.EMPTY);
+                baseOffset,
+                baseOffset,
+                0,
+                none,
+                none,
+                none,
+                baseOffset,
+                none,
+                0,
+                0,
+                0,
+                none,
+                TransactionIndex.Summary.EMPTY);
     }
 
     public static SegmentSummary read(WireReader in) {
@@ -40,6 +55,7 @@ public record SegmentSummary(
                 in.int64(),
                 in.int64(),
                 in.int32(),
+                in.int64(),
                 in.int64(),
                 in.int64(),
                 in.int64(),
@@ -56,6 +72,7 @@ public record SegmentSummary(
         out.int64(nextOffset);
         out.int32(sizeBytes);
         out.int64(firstTimestampMs);
+        out.int64(firstAppendMs);
         out.int64(maxTimestampMs);
         out.int64(offsetOfMaxTimestamp);
         out.int64(lastAppendMs);
@@ -70,5 +87,13 @@ public record SegmentSummary(
     /** The time that retention and compaction judge the segment by. */
     public long newestTimeMs() {
         return maxTimestampMs >= 0 ? maxTimestampMs : lastAppendMs;
+    }
+
+    public long newestAgeMs(Clock clock) {
+        return clock.ageMs(newestTimeMs(), lastAppendMs);
+    }
+
+    public long firstAgeMs(Clock clock) {
+        return clock.ageMs(firstTimestampMs, firstAppendMs);
     }
 }

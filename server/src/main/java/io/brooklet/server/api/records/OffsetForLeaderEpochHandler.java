@@ -2,14 +2,18 @@ package io.brooklet.server.api.records;
 
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
+import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
+import io.brooklet.storage.log.EpochSearch;
+import io.brooklet.storage.log.Log;
 import io.brooklet.wire.api.OffsetForLeaderEpochRequest;
 import io.brooklet.wire.api.OffsetForLeaderEpochRequest.OffsetForLeaderPartition;
 import io.brooklet.wire.api.OffsetForLeaderEpochResponse;
 import io.brooklet.wire.api.OffsetForLeaderEpochResponse.EpochEndOffset;
 import io.brooklet.wire.api.OffsetForLeaderEpochResponse.OffsetForLeaderTopicResult;
+import java.io.IOException;
 
-/** OffsetForLeaderEpoch, versions 0 to 4. Nothing committed is ever truncated, so every epoch so far ends at the log's end. */
+/** OffsetForLeaderEpoch, versions 0 to 4. It tells a consumer where to go back to after a test has taken records back. */
 public record OffsetForLeaderEpochHandler(Partitions partitions)
         implements Handler.Immediate<OffsetForLeaderEpochRequest> {
 
@@ -26,15 +30,26 @@ public record OffsetForLeaderEpochHandler(Partitions partitions)
 
     private EpochEndOffset endOf(String topic, OffsetForLeaderPartition wanted) {
         EpochEndOffset unknown = EpochEndOffset.DEFAULT.withPartition(wanted.partition());
-        int epoch = wanted.leaderEpoch();
+
         return partitions
                 .find(topic)
                 .flatMap(hosted -> hosted.leader(wanted.partition(), wanted.currentLeaderEpoch()))
                 .fold(
-                        partition -> epoch < 0 || epoch > partition.leaderEpoch()
-                                ? unknown
-                                : unknown.withLeaderEpoch(epoch)
-                                        .withEndOffset(partition.log().endOffset()),
+                        partition -> endOf(partition, wanted.leaderEpoch(), unknown),
                         failure -> unknown.withErrorCode(failure.code()));
+    }
+
+    private static EpochEndOffset endOf(Partition partition, int epoch, EpochEndOffset unknown) {
+        if (epoch < 0 || epoch > partition.leaderEpoch()) {
+            return unknown;
+        }
+        try {
+            Log log = partition.log();
+            return unknown.withLeaderEpoch(epoch)
+                    .withEndOffset(
+                            epoch == partition.leaderEpoch() ? log.endOffset() : new EpochSearch(log).endOf(epoch));
+        } catch (IOException e) {
+            return unknown.withErrorCode(partition.diskFailed(e).code());
+        }
     }
 }

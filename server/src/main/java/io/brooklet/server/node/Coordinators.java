@@ -1,4 +1,4 @@
-package io.brooklet.server;
+package io.brooklet.server.node;
 
 import static java.util.Objects.requireNonNull;
 

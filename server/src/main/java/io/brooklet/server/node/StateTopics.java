@@ -1,4 +1,4 @@
-package io.brooklet.server;
+package io.brooklet.server.node;
 
 import io.brooklet.coordinator.metadata.MetadataMachine.Shape;
 import io.brooklet.coordinator.metadata.Topic;

@@ -1,11 +1,10 @@
-package io.brooklet.server;
+package io.brooklet.server.node;
 
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.storage.DataFolders;
 import io.brooklet.storage.LogStore;
 import io.brooklet.storage.disk.OpenFiles;
-import io.brooklet.storage.disk.WholeFiles;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogServices;
 import io.brooklet.time.SchedulerThread;
@@ -32,14 +31,13 @@ final class Storage implements AutoCloseable {
     private final LogServices services;
     private final LogStore store;
 
-    private final boolean ephemeral;
+    private volatile boolean skipsLastCheckpoints;
 
-    Storage(BrokerSettings settings, Surroundings world) throws IOException {
-        ephemeral = settings.flag(BrokerSetting.EPHEMERAL);
+    Storage(BrokerSettings settings, Surroundings world, List<Path> paths, FolderWork first) throws IOException {
         try {
-            List<Path> paths = ephemeral ? List.of(temporaryFolder(world)) : settings.dataFolders();
             folders = teardown.add(DataFolders.open(
                     world.disk(), paths, Uuid.random(world.random()).toString()));
+            first.run(folders);
             var syncer = new SchedulerThread("brooklet-syncer");
             var housekeeper = new SchedulerThread("brooklet-housekeeper");
             int checkpointMs = settings.integer(BrokerSetting.CHECKPOINT_INTERVAL_MS);
@@ -67,20 +65,22 @@ final class Storage implements AutoCloseable {
         return store;
     }
 
+    /** Has {@link #close} leave the files as they are. */
+    void skipLastCheckpoints() {
+        skipsLastCheckpoints = true;
+    }
+
     @Override
     public void close() {
         teardown.run();
     }
 
-    private Path temporaryFolder(Surroundings world) {
-        Path path = Path.of(System.getProperty("java.io.tmpdir"), "brooklet-" + Uuid.random(world.random()))
-                .toAbsolutePath();
-        teardown.add((Closeable) () -> WholeFiles.deleteTree(world.disk(), path));
-        return path;
-    }
-
     /** Several at a time, because a disk takes about as long over many syncs at once as over one. */
     private void closeLogs() {
+        if (skipsLastCheckpoints) {
+            store.openLogs().forEach(this::close);
+            return;
+        }
 
         var threads = new ArrayList<SchedulerThread>();
         int next = 0;
@@ -95,7 +95,7 @@ final class Storage implements AutoCloseable {
 
     private void close(Log log) {
         try (log) {
-            if (!ephemeral) {
+            if (!skipsLastCheckpoints) {
                 log.checkpoint();
             }
         } catch (IOException e) {

@@ -1,10 +1,12 @@
-package io.brooklet.server;
+package io.brooklet.server.node;
 
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.LocalDisk;
 import io.brooklet.time.Clock;
+import io.brooklet.wire.Uuid;
+import java.nio.file.Path;
 import java.util.Random;
 import java.util.random.RandomGenerator;
 
@@ -19,5 +21,11 @@ public record Surroundings(Disk disk, Clock clock, RandomGenerator random) {
         Disk disk = settings.flag(BrokerSetting.EPHEMERAL) ? LocalDisk.ephemeral() : LocalDisk.durable();
         // Ids must be unique, not secret, and a SecureRandom takes tens of milliseconds to set up.
         return new Surroundings(disk, Clock.SYSTEM, new Random(System.nanoTime() ^ (System.currentTimeMillis() << 16)));
+    }
+
+    /** A new name in the system's temporary folder. */
+    public Path temporaryPath() {
+        return Path.of(System.getProperty("java.io.tmpdir"), "brooklet-" + Uuid.random(random))
+                .toAbsolutePath();
     }
 }

@@ -1,4 +1,4 @@
-package io.brooklet.server;
+package io.brooklet.server.node;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -6,18 +6,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What must be undone when the broker stops or fails to start, the last thing first. */
-final class Teardown {
+public final class Teardown {
     private static final Logger LOG = LoggerFactory.getLogger(Teardown.class);
 
     private final Deque<AutoCloseable> steps = new ArrayDeque<>();
 
-    synchronized <T extends AutoCloseable> T add(T resource) {
+    public synchronized <T extends AutoCloseable> T add(T resource) {
         steps.push(resource);
         return resource;
     }
 
     /** Runs every step, whichever fail. An interrupt is put off, since it would close the files that are being synced. */
-    synchronized void run() {
+    public synchronized void run() {
         boolean interrupted = Thread.interrupted();
         while (!steps.isEmpty()) {
             try {

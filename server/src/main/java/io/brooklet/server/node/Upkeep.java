@@ -1,4 +1,4 @@
-package io.brooklet.server;
+package io.brooklet.server.node;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,52 +7,67 @@ import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.storage.LogStore;
 import io.brooklet.storage.cleaner.Cleaner;
+import io.brooklet.time.Futures;
 import io.brooklet.time.Scheduler;
 import io.brooklet.time.SchedulerThread;
 import io.brooklet.time.Throttle;
 import io.brooklet.wire.Result;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** The work that keeps logs from growing for ever: retention, the expiry of producers, and the cleaner's threads. */
-final class Upkeep implements AutoCloseable {
+public final class Upkeep implements AutoCloseable {
     /** Kafka allows no pause at all between rounds, which here would be a busy loop. */
     private static final long MIN_CLEANER_BACKOFF_MS = 10;
 
     private final Teardown teardown = new Teardown();
+    private final Partitions partitions;
+    private final LogStore store;
+    private final long producerIdleMs;
+    private final @Nullable Cleaner cleaner;
 
     /**
      * Retention waits for its next check although it could act at once, because tests that send old timestamps rely on
      * the time that Kafka gives them.
      */
+    @SuppressWarnings("FutureReturnValueIgnored") // A partition logs its own faults, and the next check tries again.
     Upkeep(BrokerSettings settings, Storage storage, Partitions partitions) {
+        this.partitions = partitions;
+        store = storage.store();
+        producerIdleMs = settings.number(BrokerSetting.PRODUCER_ID_EXPIRATION_MS);
+        int threads = settings.flag(BrokerSetting.CLEANER_ENABLE) ? settings.integer(BrokerSetting.CLEANER_THREADS) : 0;
+        cleaner = threads > 0 ? newCleaner(settings, storage, threads) : null;
+
         Scheduler housekeeper = storage.services().housekeeper();
         long retentionMs = settings.number(BrokerSetting.RETENTION_CHECK_INTERVAL_MS);
         housekeeper.repeat(
                 Math.min(retentionMs, settings.number(BrokerSetting.INITIAL_TASK_DELAY_MS)),
                 retentionMs,
-                () -> enforceRetention(partitions));
+                this::enforceRetention);
         long producersMs = settings.number(BrokerSetting.PRODUCER_ID_EXPIRATION_CHECK_INTERVAL_MS);
-        long idleMs = settings.number(BrokerSetting.PRODUCER_ID_EXPIRATION_MS);
-        housekeeper.repeat(
-                producersMs,
-                producersMs,
-                () -> storage.store().openLogs().forEach(log -> log.trimmer().expireProducers(idleMs)));
-        int threads = settings.flag(BrokerSetting.CLEANER_ENABLE) ? settings.integer(BrokerSetting.CLEANER_THREADS) : 0;
-        if (threads > 0) {
+        housekeeper.repeat(producersMs, producersMs, this::expireProducers);
+        if (cleaner != null) {
             long backoffMs = Math.max(MIN_CLEANER_BACKOFF_MS, settings.number(BrokerSetting.CLEANER_BACKOFF_MS));
-            housekeeper.repeat(backoffMs, backoffMs, newCleaner(settings, storage, threads)::wake);
+            housekeeper.repeat(backoffMs, backoffMs, cleaner::wake);
         }
     }
 
-    /** Stops any pass at its next batch, and waits for that. */
-    @Override
-    public void close() {
-        teardown.run();
+    /** Null if the settings turn compaction off. */
+    public @Nullable Cleaner cleaner() {
+        return cleaner;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A partition logs its own faults, and the next check tries again.
-    private static void enforceRetention(Partitions partitions) {
+    public void expireProducers() {
+        store.openLogs().forEach(log -> log.trimmer().expireProducers(producerIdleMs));
+    }
+
+    /** Completes, once the segments that are due have been deleted, with the new start of each log that had any. */
+    public CompletableFuture<List<Result<Long>>> enforceRetention() {
+        var moves = new ArrayList<CompletableFuture<Result<Long>>>();
         for (HostedTopic topic : partitions.all()) {
             for (Partition partition : topic.open()) {
                 if (partition.log().isSound() && partition.asLeader(Partition.ANY_EPOCH) instanceof Result.Ok) {
@@ -60,10 +75,17 @@ final class Upkeep implements AutoCloseable {
                             .log()
                             .trimmer()
                             .dueStartOffset(partition.highWatermark().offset())
-                            .ifPresent(partition::moveStart);
+                            .ifPresent(offset -> moves.add(partition.moveStart(offset)));
                 }
             }
         }
+        return Futures.all(moves, move -> move);
+    }
+
+    /** Stops any pass at its next batch, and waits for that. */
+    @Override
+    public void close() {
+        teardown.run();
     }
 
     private Cleaner newCleaner(BrokerSettings settings, Storage storage, int threadCount) {

@@ -1,0 +1,29 @@
+package io.brooklet.cli;
+
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** Waits for the end of the process that started this one. */
+record ParentWatch(long parentPid) {
+    private static final long CHECK_MS = 200;
+
+    /** The launcher says who that is, since it may have gone during a build. */
+    static ParentWatch begin() {
+        return new ParentWatch(Long.getLong("brooklet.parent.pid", currentParentPid()));
+    }
+
+    /** Java has no signal for it. An orphan gets another parent at once, even while the dead one has not been reaped. */
+    void awaitEnd() {
+        while (parentPid >= 0 && currentParentPid() == parentPid) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(CHECK_MS));
+        }
+    }
+
+    private static long currentParentPid() {
+        return ProcessHandle.current()
+                .parent()
+                .filter(ProcessHandle::isAlive)
+                .map(ProcessHandle::pid)
+                .orElse(-1L);
+    }
+}

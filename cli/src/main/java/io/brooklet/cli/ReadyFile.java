@@ -1,0 +1,63 @@
+package io.brooklet.cli;
+
+import io.brooklet.server.Broker;
+import io.brooklet.server.node.StartupException;
+import io.brooklet.server.settings.Endpoint;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The file that tells another program where the broker is. It exists, whole, for exactly as long as that is true. */
+record ReadyFile(Path path) {
+    private static final Logger LOG = LoggerFactory.getLogger(ReadyFile.class);
+
+    /** Removes what an earlier run left, and throws {@link StartupException} now if writing is bound to fail. */
+    void prepare() {
+        if (Files.exists(path) && !Files.isRegularFile(path)) {
+            throw new StartupException(
+                    "The ready file " + path + " is not a plain file: choose another with --ready-file.", null);
+        }
+        try {
+            Files.deleteIfExists(path);
+            Files.delete(Files.writeString(draft(), ""));
+        } catch (IOException e) {
+            throw unwritable(e);
+        }
+    }
+
+    /** No address has a character that JSON must escape. */
+    void write(Broker broker) {
+        Endpoint http = broker.http();
+        String json = "{\"bootstrapServers\":\"" + broker.listeners().get(0).advertised() + "\",\"httpUrl\":"
+                + (http == null ? "null" : "\"http://" + http + "\"") + ",\"pid\":"
+                + ProcessHandle.current().pid() + "}\n";
+        try {
+            Files.move(Files.writeString(draft(), json), path, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw unwritable(e);
+        }
+    }
+
+    void delete() {
+        try {
+            Files.deleteIfExists(path);
+        } catch (IOException e) {
+            LOG.warn("Could not delete {}: {}", path, e.toString());
+        }
+    }
+
+    private Path draft() {
+        return path.resolveSibling(
+                path.getFileName() + "." + ProcessHandle.current().pid() + ".tmp");
+    }
+
+    private StartupException unwritable(IOException cause) {
+        return new StartupException(
+                "The ready file " + path
+                        + " cannot be written: name one in a folder that exists and that you may write to.",
+                cause);
+    }
+}

@@ -1,0 +1,30 @@
+package io.brooklet.coordinator.group;
+
+import io.brooklet.coordinator.membership.Reader;
+import io.brooklet.coordinator.share.ShareGroup;
+import io.brooklet.wire.TopicPartition;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A group of any protocol at one moment.
+ *
+ * @param subscribed the existing topics that its members subscribe to, if it commits offsets
+ * @param offsets those that it has committed
+ */
+public record GroupView(
+        String id,
+        String type,
+        String state,
+        List<Reader> members,
+        Set<String> subscribed,
+        Map<TopicPartition, Long> offsets) {
+    public boolean isStable() {
+        return state.equals("Stable");
+    }
+
+    public boolean isShareGroup() {
+        return type.equals(ShareGroup.TYPE);
+    }
+}

@@ -1,0 +1,93 @@
+package io.brooklet.server.control;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.coordinator.group.GroupView;
+import io.brooklet.coordinator.membership.Reader;
+import io.brooklet.server.anatomy.Refusal;
+import io.brooklet.server.anatomy.Speaker;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Interceptor;
+import io.brooklet.server.api.Request;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Message;
+import io.brooklet.wire.api.ApiKey;
+import io.brooklet.wire.api.FetchRequest;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Sends those who were members before a rewind back to their groups. Left alone, they would be told that there is no such
+ * group, which clients take to be fatal, and until then they would read on from their old positions and get records twice.
+ */
+final class FormerMembers implements Interceptor {
+    /** Longer than clients leave between heartbeats. It ends the wait for one that has died, whose client id others may share. */
+    private static final long MAX_HOLD_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+    private static final long FETCH_PAUSE_MS = 50;
+    private static final int MAX_MEMBERS = 10_000;
+
+    private final Set<Speaker> members = new LinkedHashSet<>();
+    private final Map<Speaker, String> heldClientIds = new HashMap<>();
+    private long rewoundAtNanos;
+
+    synchronized void add(List<GroupView> groups) {
+        releaseIfOverdue();
+        rewoundAtNanos = System.nanoTime();
+        for (GroupView group : groups) {
+            for (Reader member : group.members()) {
+                var speaker = new Speaker(group.id(), member.memberId());
+                members.add(speaker);
+                heldClientIds.put(speaker, member.clientId());
+            }
+        }
+        while (members.size() > MAX_MEMBERS) {
+            members.remove(members.iterator().next());
+        }
+    }
+
+    @Override
+    public CompletableFuture<? extends Message> intercept(Request request, Message body, Handler<Message> handler) {
+        if (body instanceof FetchRequest fetch && isHeld(request.clientId())) {
+            return request.caller()
+                    .after(Math.min(FETCH_PAUSE_MS, fetch.maxWaitMs()))
+                    .thenApply(due -> new Refusal(ErrorCode.NONE).of(ApiKey.FETCH, fetch));
+        }
+        return mustRejoin(request, body)
+                ? completedFuture(new Refusal(ErrorCode.UNKNOWN_MEMBER_ID).of(request.api(), body))
+                : handler.handle(request, body);
+    }
+
+    private synchronized boolean isHeld(String clientId) {
+        releaseIfOverdue();
+        return heldClientIds.containsValue(clientId);
+    }
+
+    /** A classic member comes back under a new id, so each that joins releases one with its group and client id. */
+    private synchronized boolean mustRejoin(Request request, Message body) {
+        Speaker speaker = members.isEmpty() ? null : Speaker.of(request.api(), body);
+        if (speaker == null || !Speaker.joinsAfresh(request.api(), body)) {
+            return members.contains(speaker);
+        }
+        members.remove(speaker);
+        if (heldClientIds.remove(speaker) == null) {
+            heldClientIds.entrySet().stream()
+                    .filter(held -> held.getKey().groupId().equals(speaker.groupId())
+                            && held.getValue().equals(request.clientId()))
+                    .findFirst()
+                    .ifPresent(held -> heldClientIds.remove(held.getKey()));
+        }
+        return false;
+    }
+
+    private void releaseIfOverdue() {
+        if (!heldClientIds.isEmpty() && System.nanoTime() - rewoundAtNanos > MAX_HOLD_NANOS) {
+            heldClientIds.clear();
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package io.brooklet.server.control;
+
+import io.brooklet.coordinator.delivery.Standing;
+import io.brooklet.coordinator.group.GroupView;
+import io.brooklet.server.node.Node;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** How far the groups have got, at one moment. */
+record Progress(Node node, List<GroupView> groups) {
+    static Progress of(Node node) {
+        return new Progress(node, Outcomes.valueOf(node.groups().views()));
+    }
+
+    @Nullable
+    GroupView find(String groupId) {
+        return groups.stream()
+                .filter(group -> group.id().equals(groupId))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Completes a sentence that begins "There is". */
+    String absenceOf(String groupId) {
+        return "no group " + Printable.of(groupId)
+                + ControlException.guess(
+                        groupId, groups.stream().map(GroupView::id).toList());
+    }
+
+    /** Every partition of the topics that the group subscribes to or has been assigned a part of. */
+    SortedSet<TopicPartition> toBeRead(GroupView group) {
+        var names = new HashSet<>(group.subscribed());
+        group.members().forEach(member -> member.partitions().forEach(partition -> names.add(partition.topic())));
+        return partitionsOf(names);
+    }
+
+    /** Where a share group stands in each partition that it has been assigned at some time. */
+    Map<TopicPartition, Standing> standings(GroupView shareGroup) {
+        var standings = new TreeMap<TopicPartition, Standing>();
+        Outcomes.valueOf(node.delivery().describe(shareGroup.id()))
+                .forEach((id, standing) ->
+                        node.partitions().named(id).ifPresent(named -> standings.put(named, standing)));
+        return standings;
+    }
+
+    /**
+     * How many records the group has still to commit in each partition, counted no further than {@code enough}. A group
+     * without members is taken to read the topics in which it has offsets.
+     */
+    Map<TopicPartition, Long> lag(GroupView group, long enough) throws IOException {
+        Map<TopicPartition, Standing> standings = group.isShareGroup() ? standings(group) : Map.of();
+        SortedSet<TopicPartition> partitions = toBeRead(group);
+        if (partitions.isEmpty()) {
+            partitions = partitionsOf((group.isShareGroup() ? standings : group.offsets())
+                    .keySet().stream().map(TopicPartition::topic).toList());
+        }
+        var lag = new TreeMap<TopicPartition, Long>();
+        for (TopicPartition id : partitions) {
+            Standing standing = standings.getOrDefault(id, Standing.NOT_BEGUN);
+            long offset = group.isShareGroup()
+                    ? standing.startOffset()
+                    : group.offsets().getOrDefault(id, 0L);
+            if (node.partitions().leader(id) instanceof Result.Ok<Partition> open) {
+                long count = new CommittedRecords(open.value(), offset).count(enough);
+                lag.put(id, standing.lag() >= 0 ? Math.min(count, standing.lag()) : count);
+            }
+        }
+        return lag;
+    }
+
+    private SortedSet<TopicPartition> partitionsOf(Collection<String> topics) {
+        var partitions = new TreeSet<TopicPartition>();
+        node.partitions()
+                .existing(topics)
+                .forEach(topic -> IntStream.range(0, topic.partitionCount())
+                        .forEach(index -> partitions.add(new TopicPartition(topic.name(), index))));
+        return partitions;
+    }
+}

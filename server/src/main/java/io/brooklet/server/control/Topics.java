@@ -1,0 +1,76 @@
+package io.brooklet.server.control;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.server.node.Node;
+import io.brooklet.server.node.Plan;
+import io.brooklet.server.partition.HostedTopic;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.topic.Controller;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.Result;
+import java.util.List;
+import java.util.Map;
+
+/** Finds and creates topics for a test, with errors in a test's terms. */
+record Topics(Node node) {
+    HostedTopic find(String name) {
+        if (node.partitions().find(name) instanceof Result.Ok<HostedTopic> found) {
+            return found.value();
+        }
+        throw ControlException.unknown(
+                "topic", "There is no topic " + Printable.of(name) + ControlException.guess(name, names()));
+    }
+
+    static Partition partition(HostedTopic hosted, int index, String field) {
+        Result<Partition> partition = hosted.leader(index, Partition.ANY_EPOCH);
+        if (!hosted.topic().hasPartition(index)) {
+            throw ControlException.invalid(field, requireNonNull(partition.errorMessage()));
+        }
+        return Outcomes.valueOf(partition);
+    }
+
+    /** By name, without the internal ones. */
+    List<HostedTopic> all() {
+        return node.partitions().all().stream()
+                .filter(hosted -> !Topic.isInternal(hosted.topic().name()))
+                .toList();
+    }
+
+    List<String> names() {
+        return all().stream().map(hosted -> hosted.topic().name()).toList();
+    }
+
+    void create(Plan.WantedTopic wanted) {
+        requireSuccess(submit(wanted), "name");
+    }
+
+    void createIfAbsent(String name) {
+        Result<Topic> result = submit(new Plan.WantedTopic(name, Plan.DEFAULT_PARTITIONS, Map.of()));
+        if (result.errorCode() != ErrorCode.TOPIC_ALREADY_EXISTS) {
+            requireSuccess(result, "topic");
+        }
+    }
+
+    private Result<Topic> submit(Plan.WantedTopic wanted) {
+        Controller controller = node.controller();
+        return Outcomes.of(controller.create(
+                        List.of(controller.newTopic(wanted.name(), wanted.partitionCount(), -1, wanted.settings())),
+                        false))
+                .get(0);
+    }
+
+    private static void requireSuccess(Result<Topic> result, String nameField) {
+        if (result instanceof Result.Failed<Topic> failed) {
+            String message = failed.failure().message();
+            throw switch (failed.errorCode()) {
+                case INVALID_TOPIC_EXCEPTION, INVALID_REQUEST -> ControlException.invalid(nameField, message);
+                case INVALID_PARTITIONS, POLICY_VIOLATION -> ControlException.invalid("partitions", message);
+                case INVALID_CONFIG -> ControlException.invalid("settings", message);
+                default -> ControlException.unable(message);
+            };
+        }
+    }
+}

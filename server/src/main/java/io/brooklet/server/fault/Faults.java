@@ -1,0 +1,115 @@
+package io.brooklet.server.fault;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.server.anatomy.PartialRefusal;
+import io.brooklet.server.anatomy.Subjects;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.server.api.Response;
+import io.brooklet.wire.Message;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.WireWriter;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The rules in force, and what they do to the requests that match them. */
+public final class Faults {
+    /** Stands for the reply to a request whose connection is closed instead. */
+    private static final Message NO_REPLY = (out, version) -> {};
+
+    private final List<Active> active = new CopyOnWriteArrayList<>();
+    private final AtomicInteger lastId = new AtomicInteger();
+
+    /** A rule that has been added. It stays listed when it is spent, so that its hits can be asked for. */
+    public static final class Active {
+        private final int id;
+        private final Rule rule;
+        private int hits;
+
+        private Active(int id, Rule rule) {
+            this.id = id;
+            this.rule = rule;
+        }
+
+        public int id() {
+            return id;
+        }
+
+        public Rule rule() {
+            return rule;
+        }
+
+        /** How many requests it has acted on. */
+        public synchronized int hits() {
+            return hits;
+        }
+
+        public synchronized boolean isSpent() {
+            Integer times = rule.times();
+            return times != null && hits >= times;
+        }
+
+        private synchronized boolean claim() {
+            boolean claimed = !isSpent();
+            hits += claimed ? 1 : 0;
+            return claimed;
+        }
+    }
+
+    public Active add(Rule rule) {
+        var added = new Active(lastId.incrementAndGet(), rule);
+        active.add(added);
+        return added;
+    }
+
+    /** Returns whether there was such a rule. */
+    public boolean remove(int id) {
+        return active.removeIf(each -> each.id == id);
+    }
+
+    public void clear() {
+        active.clear();
+    }
+
+    public List<Active> all() {
+        return List.copyOf(active);
+    }
+
+    /** See {@link Interceptor}. */
+    public CompletableFuture<? extends Message> intercept(
+            Subjects subjects, Request request, Message body, Handler<Message> handler) {
+        List<TopicPartition> named = active.isEmpty() ? List.of() : subjects.of(request.api(), body);
+        for (Active each : active) {
+            if (each.rule.matches(request, named) && each.claim()) {
+                return apply(each.rule, subjects, request, body, handler);
+            }
+        }
+        return handler.handle(request, body);
+    }
+
+    private static CompletableFuture<? extends Message> apply(
+            Rule rule, Subjects subjects, Request request, Message body, Handler<Message> handler) {
+        Effect effect = rule.effect();
+        if (effect instanceof Effect.Refuse refuse) {
+            return new PartialRefusal(subjects, rule::covers, refuse.error()).answer(request, body, handler);
+        }
+        if (effect instanceof Effect.Delay delay) {
+            return request.caller().after(delay.delayMs()).thenCompose(due -> handler.handle(request, body));
+        }
+        if (effect instanceof Effect.Disconnect) {
+            return completedFuture(disconnect(request, "a test's fault dropped it"));
+        }
+        return handler.handle(request, body).thenApply(reply -> {
+            request.encode(reply).splices().forEach(WireWriter.Splice::discard);
+            return disconnect(request, "a test's fault lost its reply");
+        });
+    }
+
+    private static Message disconnect(Request request, String reason) {
+        request.insteadOfReplying(new Response.Disconnect(reason));
+        return NO_REPLY;
+    }
+}

@@ -1,0 +1,58 @@
+package io.brooklet.server.http;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.server.control.Condition;
+import io.brooklet.server.control.Controls;
+import io.brooklet.server.network.HttpAnswer;
+import java.util.List;
+import java.util.Map;
+
+/** The routes for time, the life of the broker, waits and the report. */
+record ControlRoutes(Controls controls) {
+    List<Route> all() {
+        List<String> none = List.of();
+        return List.of(
+                Route.command("/clock/advance", List.of("by"), (path, body) -> controls.advance(body.duration("by"))),
+                Route.command(
+                        "/topics/{topic}/compact",
+                        none,
+                        (path, body) -> controls.compact(requireNonNull(path.get("topic")))),
+                Route.command(
+                        "/groups/{group}/expire",
+                        List.of("member"),
+                        (path, body) -> controls.expireMember(requireNonNull(path.get("group")), body.text("member"))),
+                Route.command("/disk/fill", none, (path, body) -> controls.setDiskFull(true)),
+                Route.command("/disk/free", none, (path, body) -> controls.setDiskFull(false)),
+                Route.command("/crash", none, (path, body) -> controls.crash()),
+                Route.command("/restart", none, (path, body) -> controls.restart()),
+                Route.command("/reset", none, (path, body) -> controls.reset()),
+                Route.post("/snapshot", none, (path, body) -> Map.of("snapshot", controls.snapshot())),
+                Route.command(
+                        "/restore",
+                        List.of("snapshot"),
+                        (path, body) -> controls.restore(body.has("snapshot") ? body.integer("snapshot", 1) : null)),
+                Route.post(
+                        "/await/assigned",
+                        List.of("group", "members", "timeout"),
+                        (path, body) -> await(
+                                new Condition.Assigned(
+                                        body.text("group"), body.has("members") ? body.integer("members", 1) : 1),
+                                body)),
+                Route.post(
+                        "/await/committed",
+                        List.of("group", "timeout"),
+                        (path, body) -> await(new Condition.Committed(body.text("group")), body)),
+                Route.post(
+                        "/await/records",
+                        List.of("topic", "count", "timeout"),
+                        (path, body) ->
+                                await(new Condition.Records(body.text("topic"), body.integer("count", 0)), body)),
+                Route.get("/report", none, (path, query) -> HttpAnswer.text(200, controls.report())));
+    }
+
+    private Object await(Condition condition, Fields body) throws InterruptedException {
+        controls.await(condition, body.optional("timeout", body::duration).orElse(Controls.DEFAULT_WAIT));
+        return Route.DONE;
+    }
+}

@@ -1,0 +1,29 @@
+package io.brooklet.server.journal;
+
+import io.brooklet.server.api.Request;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.ApiKey;
+import java.util.List;
+
+/**
+ * A request and its outcome, with nothing in it that tells one repeat from the next.
+ *
+ * @param subjects the first few that it named
+ * @param failure the error codes in the reply or why there was none, or empty if all went well
+ */
+public record Exchange(String clientId, ApiKey api, List<TopicPartition> subjects, int moreSubjects, String failure) {
+    private static final int MAX_SUBJECTS = 4;
+
+    static Exchange of(Request request, List<TopicPartition> named, String failure) {
+        int shown = Math.min(MAX_SUBJECTS, named.size());
+        return new Exchange(
+                request.clientId(),
+                request.api(),
+                named.stream().sorted().limit(shown).toList(),
+                named.size() - shown,
+                failure);
+    }
+
+    /** How often it has happened, and when last. */
+    public record Tally(long count, long lastMs) {}
+}

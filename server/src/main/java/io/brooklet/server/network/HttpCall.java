@@ -1,0 +1,20 @@
+package io.brooklet.server.network;
+
+import io.brooklet.wire.Bytes;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A whole HTTP request.
+ *
+ * @param path its segments, decoded
+ * @param query the last value of each parameter
+ */
+public record HttpCall(
+        String method,
+        List<String> path,
+        Map<String, String> query,
+        @Nullable String host,
+        @Nullable String origin,
+        Bytes body) {}

@@ -1,0 +1,134 @@
+package io.brooklet.server.node;
+
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.server.api.Interceptor;
+import io.brooklet.server.network.SocketServer;
+import io.brooklet.server.replication.Leadership;
+import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.Endpoint;
+import io.brooklet.server.settings.Listener;
+import io.brooklet.storage.disk.WholeFiles;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A broker's ports and data folder, and the node that runs on them. One thread at a time may use it. */
+public final class Host implements AutoCloseable {
+    private final Teardown teardown = new Teardown();
+    private final Map<String, Endpoint> endpoints = new ConcurrentHashMap<>();
+    private final Plan plan;
+    private final SocketServer sockets;
+    private final Node.Site site;
+    private volatile List<Listener> listeners;
+    private @Nullable Node node;
+
+    /** Prepares a new node before its first client. */
+    public interface Preparation {
+        void run(Node node) throws IOException;
+    }
+
+    /** Opens nothing yet. {@code observer} makes what sees each node's requests first. */
+    public Host(Plan plan, Surroundings world, Function<TopicCatalog, Interceptor> observer) {
+        this.plan = plan;
+        BrokerSettings settings = plan.settings();
+        listeners = plan.listeners();
+        List<Path> folders = isEphemeral() ? List.of(temporaryFolder(world)) : settings.dataFolders();
+        sockets = teardown.add(new SocketServer(
+                settings.integer(BrokerSetting.NUM_NETWORK_THREADS),
+                settings.integer(BrokerSetting.SOCKET_REQUEST_MAX_BYTES),
+                plan.hasControls() ? SocketServer.Buffers.COLLECTED : SocketServer.Buffers.POOLED));
+        var self = new Leadership.Node(settings.nodeId(), settings.text(BrokerSetting.BROKER_RACK), endpoints);
+        site = new Node.Site(settings, world, folders, self, observer, sockets::dropClients);
+        teardown.add((AutoCloseable) () -> stopNode(/* cleanly= */ !isEphemeral()));
+    }
+
+    public Plan plan() {
+        return plan;
+    }
+
+    /** The listeners, with the ports that they got. Any thread may ask. */
+    public List<Listener> listeners() {
+        return listeners;
+    }
+
+    public List<Path> dataFolders() {
+        return site.dataFolders();
+    }
+
+    public SocketServer sockets() {
+        return sockets;
+    }
+
+    /** Null while the broker is down. */
+    public @Nullable Node node() {
+        return node;
+    }
+
+    /** Starts a node where none runs, and returns once it serves. If it cannot, the broker stays down. */
+    public void start(FolderWork first, Preparation then) throws IOException {
+        var undo = new Teardown();
+        try {
+            Node started = new Node(site, first, undo);
+            if (!sockets.isListening()) {
+                listen();
+            }
+            then.run(started);
+            sockets.serve(started.apis());
+            node = started;
+        } catch (IOException | RuntimeException | Error e) {
+            undo.run();
+            sockets.stopListening();
+            throw e;
+        }
+    }
+
+    /** Stops the node, if one runs. The ports stay open, and new clients wait there for the next. */
+    public void stopNode(boolean cleanly) {
+        Node running = node;
+        node = null;
+        if (running != null && cleanly) {
+            running.close();
+        } else if (running != null) {
+            running.kill();
+        }
+    }
+
+    /** Kills the node, and has the ports refuse connections until the next start. */
+    public void crash() {
+        sockets.stopListening();
+        stopNode(/* cleanly= */ false);
+    }
+
+    /** A second call does nothing. */
+    @Override
+    public void close() {
+        teardown.run();
+    }
+
+    private void listen() throws IOException {
+        var bound = new ArrayList<Listener>();
+        for (Listener wanted : listeners) {
+            Listener listener = sockets.bind(wanted);
+            bound.add(listener);
+            endpoints.put(listener.name(), listener.advertised());
+        }
+        listeners = List.copyOf(bound);
+    }
+
+    private boolean isEphemeral() {
+        return plan.settings().flag(BrokerSetting.EPHEMERAL);
+    }
+
+    private Path temporaryFolder(Surroundings world) {
+        Path path = world.temporaryPath();
+        teardown.add((Closeable) () -> WholeFiles.deleteTree(world.disk(), path));
+        return path;
+    }
+}

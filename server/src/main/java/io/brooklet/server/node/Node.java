@@ -1,0 +1,168 @@
+package io.brooklet.server.node;
+
+import io.brooklet.coordinator.delivery.DeliveryCoordinator;
+import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.transaction.TransactionCoordinator;
+import io.brooklet.server.api.Apis;
+import io.brooklet.server.api.Cluster;
+import io.brooklet.server.api.Interceptor;
+import io.brooklet.server.api.admin.LogDirs;
+import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.presence.Departures;
+import io.brooklet.server.replication.Leadership;
+import io.brooklet.server.replication.SingleNode;
+import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.share.ShareSessions;
+import io.brooklet.server.topic.Controller;
+import io.brooklet.storage.log.Log;
+import io.brooklet.time.Scheduler;
+import io.brooklet.time.SchedulerThread;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.Result;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One run of a broker: its logs, its coordinators, and their threads. */
+public final class Node implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+
+    private final Teardown teardown;
+    private final Storage storage;
+    private final Coordinators coordinators;
+    private final Upkeep upkeep;
+    private final Apis apis;
+
+    /**
+     * What a node is given by its host.
+     *
+     * @param self its id and addresses
+     * @param observer makes what sees the requests first, if anything does
+     * @param dropClients closes every connection, and lets none in until the next node serves
+     */
+    record Site(
+            BrokerSettings settings,
+            Surroundings world,
+            List<Path> dataFolders,
+            Leadership.Node self,
+            Function<TopicCatalog, Interceptor> observer,
+            Runnable dropClients) {}
+
+    /** Adds what it opens to the teardown, which the caller must run if this throws. */
+    Node(Site site, FolderWork first, Teardown teardown) throws IOException {
+        this.teardown = teardown;
+        BrokerSettings settings = site.settings;
+        storage = teardown.add(new Storage(settings, site.world, site.dataFolders, first));
+        Scheduler publisher = teardown.add(new SchedulerThread("brooklet-publisher"));
+        Scheduler worker = teardown.add(new SchedulerThread("brooklet-worker"));
+        Scheduler coordinatorThread = teardown.add(new SchedulerThread("brooklet-coordinator"));
+        teardown.add((AutoCloseable) site.dropClients::run);
+
+        var leadership = new SingleNode(site.self, storage.folders().leaderEpoch());
+        coordinators = Coordinators.load(
+                settings,
+                site.world,
+                storage,
+                leadership,
+                new Coordinators.Threads(coordinatorThread, publisher, worker));
+        upkeep = teardown.add(new Upkeep(settings, storage, coordinators.partitions()));
+
+        Interceptor interceptor = site.observer.apply(coordinators.partitions());
+        if (settings.flag(BrokerSetting.DROP_DISCONNECTED_MEMBERS)) {
+            interceptor = interceptor.around(teardown.add(new Departures(coordinators.groups())));
+        }
+        apis = new Apis(
+                new Cluster(storage.folders().clusterId(), leadership),
+                new LogDirs(site.world.disk(), site.dataFolders),
+                coordinators.partitions(),
+                coordinators.controller(),
+                coordinators.groups(),
+                coordinators.transactions(),
+                coordinators.delivery(),
+                teardown.add(
+                        new ShareSessions(coordinators.delivery(), settings.integer(BrokerSetting.SHARE_MAX_SESSIONS))),
+                coordinators.groupConfigs(),
+                interceptor,
+                worker,
+                site.world.clock());
+    }
+
+    public Partitions partitions() {
+        return coordinators.partitions();
+    }
+
+    public Controller controller() {
+        return coordinators.controller();
+    }
+
+    public GroupCoordinator groups() {
+        return coordinators.groups();
+    }
+
+    public TransactionCoordinator transactions() {
+        return coordinators.transactions();
+    }
+
+    public DeliveryCoordinator delivery() {
+        return coordinators.delivery();
+    }
+
+    public Upkeep upkeep() {
+        return upkeep;
+    }
+
+    /** The logs that are open, the metadata log among them. */
+    public List<Log> logs() {
+        return storage.store().openLogs();
+    }
+
+    Apis apis() {
+        return apis;
+    }
+
+    /** Creates those of the topics that do not exist. */
+    public void createTopics(List<Plan.WantedTopic> topics) throws IOException {
+        var missing = new ArrayList<Controller.NewTopic>();
+        for (Plan.WantedTopic wanted : topics) {
+            Topic existing = partitions().topic(wanted.name());
+            if (existing == null) {
+                missing.add(controller().newTopic(wanted.name(), wanted.partitionCount(), -1, wanted.settings()));
+            } else if (wanted.partitionCount() != Plan.DEFAULT_PARTITIONS
+                    && wanted.partitionCount() != existing.partitionCount()) {
+                LOG.warn(
+                        "Topic {} exists already, and keeps its {} partitions.",
+                        existing.name(),
+                        existing.partitionCount());
+            }
+        }
+        if (!missing.isEmpty()) {
+            List<Result<Topic>> results = controller().create(missing, false).join();
+            for (int i = 0; i < results.size(); i++) {
+                if (results.get(i).errorCode() != ErrorCode.NONE) {
+                    throw new IOException("Topic " + Printable.of(missing.get(i).name()) + " cannot be created. "
+                            + results.get(i).errorMessage());
+                }
+            }
+        }
+    }
+
+    /** Stops as the death of the process would: the files stay as they are, and the next node must recover them. */
+    void kill() {
+        storage.skipLastCheckpoints();
+        close();
+    }
+
+    /** Closes the connections, syncs every log, and unlocks the data folder. */
+    @Override
+    public void close() {
+        teardown.run();
+    }
+}

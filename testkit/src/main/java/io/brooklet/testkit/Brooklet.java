@@ -1,0 +1,235 @@
+package io.brooklet.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.server.Broker;
+import io.brooklet.server.control.Condition;
+import io.brooklet.server.control.Controls;
+import io.brooklet.server.control.PlacedRecord;
+import io.brooklet.server.node.Plan;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A running broker, on real files and a real port, that a test controls. Any thread may use it, and many can run at once.
+ *
+ * <pre>{@code
+ * try (var kafka = Brooklet.start()) {
+ *     // Point any Kafka client at kafka.bootstrapServers().
+ * }
+ * }</pre>
+ *
+ * <p>A method throws {@link IllegalArgumentException} if it is given something wrong or unknown, and {@link
+ * IllegalStateException} if the broker is in no state to do it. Either way it has changed nothing. A wait that runs out
+ * throws {@link AssertionError}, with the {@link #report()} in its message.
+ */
+public final class Brooklet implements AutoCloseable {
+    private final Broker broker;
+    private final Controls controls;
+
+    Brooklet(Broker broker) {
+        this.broker = broker;
+        controls = requireNonNull(broker.controls());
+    }
+
+    /** Starts a broker on a free loopback port, with a temporary data folder. It serves by the time this returns. */
+    public static Brooklet start() {
+        return builder().start();
+    }
+
+    public static BrookletBuilder builder() {
+        return new BrookletBuilder();
+    }
+
+    /** The value for a client's {@code bootstrap.servers}. */
+    public String bootstrapServers() {
+        return broker.listeners().get(0).advertised().toString();
+    }
+
+    /** A new map with all that a client needs to connect. Add the client's own settings to it. */
+    public Map<String, Object> clientProperties() {
+        return new HashMap<>(Map.of("bootstrap.servers", bootstrapServers()));
+    }
+
+    /** The folder that has the logs. */
+    public Path dataDir() {
+        return broker.dataFolders().get(0);
+    }
+
+    public void createTopic(String name, int partitions) {
+        createTopic(name, partitions, Map.of());
+    }
+
+    /** Creates a topic, which must not exist. The settings have Kafka's names, such as {@code cleanup.policy}. */
+    public void createTopic(String name, int partitions, Map<String, ?> settings) {
+        Plan.WantedTopic topic = BrookletBuilder.wanted(name, partitions, settings);
+        Translation.run(() -> controls.createTopic(topic));
+    }
+
+    /** The number of partitions of each topic but the internal ones, by name. */
+    public SortedMap<String, Integer> topics() {
+        return Translation.call(controls::topics);
+    }
+
+    /** Writes one record of text, and returns it as it was stored. A null value is a tombstone. */
+    public KafkaRecord write(String topic, @Nullable String key, @Nullable String value) {
+        return write(topic, List.of(KafkaRecord.of(key, value))).get(0);
+    }
+
+    /**
+     * Writes records without a client, and returns them with their partitions and offsets. If one is refused, none is
+     * written. A topic that does not exist is created, as it would be for a producer.
+     */
+    public List<KafkaRecord> write(String topic, List<KafkaRecord> records) {
+        List<PlacedRecord> wanted = records.stream().map(KafkaRecord::placed).toList();
+        return KafkaRecord.all(Translation.call(() -> controls.write(topic, wanted)));
+    }
+
+    /** All that a {@code read_committed} consumer would get from the topic now, by partition and then by offset. */
+    public List<KafkaRecord> read(String topic) {
+        return KafkaRecord.all(Translation.call(() -> controls.read(topic, null, 0, Integer.MAX_VALUE)));
+    }
+
+    /**
+     * Makes everything that is stored older, and returns once all that this makes due has run: rolls, retention, compaction,
+     * the removal of tombstones, transaction timeouts, share locks, and the expiry of offsets and idle producers. No
+     * timestamp changes, later records are fresh, and no member's session is touched.
+     */
+    public void advance(Duration by) {
+        Translation.run(() -> controls.advance(by));
+    }
+
+    /**
+     * Compacts all of a compacted topic now, up to its first open transaction. Its tombstones stay for their {@code
+     * delete.retention.ms}, which {@link #advance} can pass.
+     */
+    public void compact(String topic) {
+        Translation.run(() -> controls.compact(topic));
+    }
+
+    /** Has the fault act on matching requests from now on. A request meets only the oldest fault that matches it. */
+    public InjectedFault inject(Fault fault) {
+        return new InjectedFault(controls.faults(), controls.faults().add(fault.rule()));
+    }
+
+    /** Removes every fault that was injected. */
+    public void clearFaults() {
+        controls.faults().clear();
+    }
+
+    /** Drops a group's member as if its session had run out. It is named by its {@code client.id} or its member id. */
+    public void expireMember(String group, String member) {
+        Translation.run(() -> controls.expireMember(group, member));
+    }
+
+    /** Has every write to the data folder fail until {@link #freeDisk}. Records can still be read. */
+    public void fillDisk() {
+        Translation.run(() -> controls.setDiskFull(true));
+    }
+
+    public void freeDisk() {
+        Translation.run(() -> controls.setDiskFull(false));
+    }
+
+    /** Stops the broker as {@code kill -9} would. Its port refuses connections until {@link #restart}. */
+    public void crash() {
+        Translation.run(controls::crash);
+    }
+
+    /** Starts the broker again on the same port, recovering its files. If it is running, it is stopped cleanly first. */
+    public void restart() {
+        Translation.run(controls::restart);
+    }
+
+    /**
+     * Deletes all records, topics, groups and faults, in a kept data folder too, and creates the builder's topics again. A
+     * broker that has crashed or has a full disk is well afterwards. Clients reconnect, and members rejoin, by themselves.
+     */
+    public void reset() {
+        Translation.run(controls::reset);
+    }
+
+    /** Copies all that the broker has stored. Its clients see a quick restart. */
+    public Snapshot snapshot() {
+        return new Snapshot(this, Translation.call(controls::snapshot));
+    }
+
+    /** Returns to the newest snapshot. See {@link #restore(Snapshot)}. */
+    public void restore() {
+        Translation.run(() -> controls.restore(null));
+    }
+
+    /** Like {@link #reset}, but to what was stored at the snapshot. Transactions that were open then are aborted. */
+    public void restore(Snapshot snapshot) {
+        int id = snapshot.idIn(this);
+        Translation.run(() -> controls.restore(id));
+    }
+
+    /** Waits up to 30 seconds for a group with at least one member. See {@link #awaitAssigned(String, int, Duration)}. */
+    public void awaitAssigned(String group) {
+        awaitAssigned(group, 1, Controls.DEFAULT_WAIT);
+    }
+
+    /**
+     * Waits until a group has so many members, all its partitions are assigned, and each is being fetched from. No record
+     * that is sent afterwards can be missed, whatever {@code auto.offset.reset} is. The members must be polling meanwhile.
+     */
+    public void awaitAssigned(String group, int members, Duration limit) {
+        await(() -> new Condition.Assigned(group, members), limit);
+    }
+
+    /** Waits up to 30 seconds. See {@link #awaitCommitted(String, Duration)}. */
+    public void awaitCommitted(String group) {
+        awaitCommitted(group, Controls.DEFAULT_WAIT);
+    }
+
+    /** Waits until a group has committed, or a share group acknowledged, every committed record of its topics. */
+    public void awaitCommitted(String group, Duration limit) {
+        await(() -> new Condition.Committed(group), limit);
+    }
+
+    /** Waits up to 30 seconds. See {@link #awaitRecords(String, int, Duration)}. */
+    public List<KafkaRecord> awaitRecords(String topic, int count) {
+        return awaitRecords(topic, count, Controls.DEFAULT_WAIT);
+    }
+
+    /** Waits until a topic has at least so many committed records, and then returns what {@link #read} does. */
+    public List<KafkaRecord> awaitRecords(String topic, int count, Duration limit) {
+        await(() -> new Condition.Records(topic, count), limit);
+        return read(topic);
+    }
+
+    /** Hints at the usual mistakes, then the topics, groups, lag, faults and recent requests. Its wording may change. */
+    public String report() {
+        return Translation.call(controls::report);
+    }
+
+    /** Stops the broker, and deletes its data unless the folder was the test's own. A second call does nothing. */
+    @Override
+    public void close() {
+        broker.close();
+    }
+
+    @Override
+    public String toString() {
+        return "Brooklet at " + bootstrapServers();
+    }
+
+    private void await(Supplier<Condition> wanted, Duration limit) {
+        Translation.run(() -> {
+            Condition condition = wanted.get();
+            try {
+                controls.await(condition, limit);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new IllegalStateException("The test was interrupted while it waited for " + condition + ".", e);
+            }
+        });
+    }
+}

@@ -1,0 +1,129 @@
+package io.brooklet.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.server.Broker;
+import io.brooklet.server.node.Plan;
+import io.brooklet.server.node.StartupException;
+import io.brooklet.server.node.Surroundings;
+import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.Listener;
+import io.brooklet.server.settings.SettingException;
+import io.brooklet.server.settings.SettingsBuilder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Says how to start a {@link Brooklet}. It takes nothing from the environment's variables, and can start any number. */
+public final class BrookletBuilder {
+    private static final Logger LOG = LoggerFactory.getLogger(Brooklet.class);
+    private static final int MAX_PORT = 65_535;
+
+    private final Map<String, String> settings = new LinkedHashMap<>();
+    private final Map<String, Plan.WantedTopic> topics = new LinkedHashMap<>();
+    private OptionalInt port = OptionalInt.empty();
+
+    BrookletBuilder() {}
+
+    public BrookletBuilder topic(String name, int partitions) {
+        return topic(name, partitions, Map.of());
+    }
+
+    /** Has the topic exist at the start, and again after each reset. One that a kept data folder has is left as it is. */
+    public BrookletBuilder topic(String name, int partitions, Map<String, ?> settings) {
+        topics.put(name, wanted(name, partitions, settings));
+        return this;
+    }
+
+    /** Sets one of the broker's settings, under Kafka's name for it. */
+    public BrookletBuilder setting(String name, Object value) {
+        settings.put(requireNonNull(name, "name"), textOf(name, value));
+        return this;
+    }
+
+    /** Listens on this port. Without it the port is any free one, unless the setting {@code listeners} has one. */
+    public BrookletBuilder port(int number) {
+        if (number < 0 || number > MAX_PORT) {
+            throw new IllegalArgumentException("The port must be from 0 to " + MAX_PORT + ", not " + number + ".");
+        }
+        port = OptionalInt.of(number);
+        return this;
+    }
+
+    /** Keeps the data in this folder, which is created if need be, recovered if it has data, and left at the close. */
+    public BrookletBuilder dataDir(Path folder) {
+        if (folder.toString().contains(",")) {
+            throw new IllegalArgumentException(
+                    "A data folder cannot have a comma in its path, as " + folder + " does.");
+        }
+        return setting(BrokerSetting.LOG_DIRS.key(), folder.toString());
+    }
+
+    /** Drops a group's member as soon as its connections close, so that a killed application's successor need not wait. */
+    public BrookletBuilder dropDisconnectedMembers() {
+        return setting(BrokerSetting.DROP_DISCONNECTED_MEMBERS.key(), true);
+    }
+
+    /**
+     * Returns once the broker serves.
+     *
+     * @throws IllegalArgumentException if a setting is misspelt or has a value that it cannot have
+     * @throws IllegalStateException if the port, the data folder or a topic cannot be had
+     */
+    public Brooklet start() {
+        try {
+            Plan plan = plan();
+            return new Brooklet(Broker.start(plan, Surroundings.real(plan.settings())));
+        } catch (SettingException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        } catch (StartupException e) {
+            throw new IllegalStateException(Translation.ofOptions(e), e.getCause());
+        }
+    }
+
+    static Plan.WantedTopic wanted(String name, int partitions, Map<String, ?> settings) {
+        if (partitions < 1) {
+            throw new IllegalArgumentException(
+                    "Topic '" + name + "' needs at least one partition, not " + partitions + ".");
+        }
+        var texts = new HashMap<String, String>();
+        for (Map.Entry<String, ?> setting : settings.entrySet()) {
+            texts.put(setting.getKey(), textOf(setting.getKey(), setting.getValue()));
+        }
+        return new Plan.WantedTopic(requireNonNull(name, "name"), partitions, texts);
+    }
+
+    private static String textOf(String name, @Nullable Object value) {
+        if (value == null) {
+            throw new IllegalArgumentException("The setting " + name + " has no value.");
+        }
+        return value instanceof Collection<?> items
+                ? items.stream().map(String::valueOf).collect(Collectors.joining(","))
+                : value.toString();
+    }
+
+    private Plan plan() {
+        boolean keepsData =
+                settings.containsKey(BrokerSetting.LOG_DIRS.key()) || settings.containsKey(BrokerSetting.LOG_DIR.key());
+        var builder = new SettingsBuilder()
+                .set(BrokerSetting.EPHEMERAL.key(), !keepsData)
+                .set(BrokerSetting.HTTP_PORT.key(), "off");
+        settings.forEach(builder::set);
+        BrokerSettings built = builder.build(LOG::warn);
+        var listeners = new ArrayList<>(Listener.allOf(built));
+        if (port.isPresent() || !built.isGiven(BrokerSetting.LISTENERS)) {
+            listeners.set(0, listeners.get(0).onPort(port.orElse(0)));
+        }
+        return new Plan(built, listeners, List.copyOf(topics.values()), /* embedded= */ true);
+    }
+}

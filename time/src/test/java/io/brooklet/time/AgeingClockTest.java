@@ -1,0 +1,46 @@
+package io.brooklet.time;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class AgeingClockTest {
+    private static final long DAY_MS = 86_400_000;
+
+    private final AgeingClock clock = new AgeingClock(Clock.SYSTEM);
+
+    @Test
+    void aLeapAgesWhatWasStoredBeforeItAndNothingElse() {
+        long beforeMs = clock.wallMs();
+        clock.leap(DAY_MS);
+        long betweenMs = clock.wallMs();
+        clock.leap(2 * DAY_MS);
+        long afterMs = clock.wallMs();
+
+        assertThat(clock.ageMs(beforeMs) / DAY_MS).isEqualTo(3);
+        assertThat(clock.ageMs(betweenMs) / DAY_MS).isEqualTo(2);
+        assertThat(clock.ageMs(afterMs) / DAY_MS).isZero();
+        assertThat(afterMs).isLessThanOrEqualTo(System.currentTimeMillis());
+    }
+
+    @Test
+    void aClientsStampCountsFromWhenItWasStored() {
+        long storedMs = clock.wallMs();
+        clock.leap(5 * DAY_MS);
+
+        assertThat(clock.ageMs(storedMs + DAY_MS, storedMs) / DAY_MS).isEqualTo(4);
+        assertThat(clock.ageMs(storedMs - DAY_MS, clock.wallMs()) / DAY_MS).isEqualTo(1);
+    }
+
+    @Test
+    void laterLeapsCanBeTakenBack() {
+        long storedMs = clock.wallMs();
+        clock.leap(DAY_MS);
+        AgeingClock.History earlier = clock.history();
+        clock.leap(DAY_MS);
+
+        clock.returnTo(earlier);
+
+        assertThat(clock.ageMs(storedMs) / DAY_MS).isEqualTo(1);
+    }
+}
