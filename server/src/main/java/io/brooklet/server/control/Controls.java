@@ -163,7 +163,7 @@ public final class Controls implements AutoCloseable {
             int last = partition != null ? partition : hosted.topic().partitionCount() - 1;
             var records = new ArrayList<PlacedRecord>();
             for (int index = partition != null ? partition : 0; index <= last && records.size() < limit; index++) {
-                var committed = new CommittedRecords(Topics.partition(hosted, index, "partition"), fromOffset);
+                var committed = new CommittedRecords(Topics.partition(hosted, index), fromOffset);
                 for (LogRecord record : committed.list(limit - records.size())) {
                     records.add(new PlacedRecord(index, record));
                 }

@@ -24,10 +24,10 @@ record Topics(Node node) {
                 "topic", "There is no topic " + Printable.of(name) + ControlException.guess(name, names()));
     }
 
-    static Partition partition(HostedTopic hosted, int index, String field) {
+    static Partition partition(HostedTopic hosted, int index) {
         Result<Partition> partition = hosted.leader(index, Partition.ANY_EPOCH);
         if (!hosted.topic().hasPartition(index)) {
-            throw ControlException.invalid(field, requireNonNull(partition.errorMessage()));
+            throw ControlException.unknown("partition", requireNonNull(partition.errorMessage()));
         }
         return Outcomes.valueOf(partition);
     }

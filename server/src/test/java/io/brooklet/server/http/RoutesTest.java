@@ -1,0 +1,248 @@
+package io.brooklet.server.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brooklet.server.Broker;
+import io.brooklet.server.node.Plan;
+import io.brooklet.server.node.Surroundings;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.Listener;
+import io.brooklet.server.settings.SettingsBuilder;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Timeout(60)
+class RoutesTest {
+    private static final HttpClient CLIENT =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    private Broker broker;
+
+    @BeforeEach
+    void startBroker() {
+        broker = start(true);
+    }
+
+    @AfterEach
+    void stopBroker() {
+        broker.close();
+    }
+
+    @Test
+    void recordsAreWrittenAgedAndReadAsTextOrBase64() throws Exception {
+        ok("POST /topics {'name':'orders','partitions':2,'settings':{'retention.ms':3600000}}");
+        ok("POST /topics/orders/records {'records':[{'value':'old'}]}");
+        ok("POST /clock/advance {'by':'P8D'}");
+        long nowMs = System.currentTimeMillis();
+        ok("POST /topics/orders/records {'records':[{'key':'é','valueBase64':'/w==','partition':0,'timestamp':" + nowMs
+                + ",'headers':[{'key':'h'}]},{'partition':1}]}");
+
+        assertThat(ok("GET /topics/orders/records?limit=1"))
+                .isEqualTo("{'records':[{'partition':0,'offset':1,'timestamp':" + nowMs
+                        + ",'key':'é','valueBase64':'/w==','headers':[{'key':'h','value':null}]}]}");
+        assertThat(ok("GET /topics/orders/records?partition=1&offset=1")).isEqualTo("{'records':[]}");
+        assertThat(ok("GET /topics")).isEqualTo("{'topics':[{'name':'orders','partitions':2}]}");
+    }
+
+    @Test
+    void theBrokerIsCompactedRewoundAndCrashed() throws Exception {
+        ok("POST /topics {'name':'prices','settings':{'cleanup.policy':'compact'}}");
+        ok("POST /topics/prices/records {'records':[{'key':'k','value':'old'},{'key':'k','value':'new'}]}");
+        assertThat(ok("POST /snapshot")).isEqualTo("{'snapshot':1}");
+        ok("POST /topics/prices/compact");
+        assertThat(ok("GET /topics/prices/records")).doesNotContain("old");
+
+        ok("POST /reset");
+        assertThat(call("GET /topics/prices/records").statusCode()).isEqualTo(404);
+        ok("POST /restore {'snapshot':1}");
+        ok("POST /await/records {'topic':'prices','count':2}");
+
+        ok("POST /crash");
+        assertThat(send("GET", "/health", "").statusCode()).isEqualTo(503);
+        assertThat(call("GET /topics").statusCode()).isEqualTo(409);
+        ok("POST /restart");
+        assertThat(send("GET", "/health", "").statusCode()).isEqualTo(200);
+
+        ok("POST /disk/fill");
+        assertThat(ok("GET /report")).contains("filled the disk");
+        ok("POST /disk/free");
+        assertThat(ok("GET /report")).doesNotContain("filled the disk");
+    }
+
+    @Test
+    void aFaultActsIsListedAndIsRemoved() throws Exception {
+        assertThat(ok("POST /faults {'effect':'disconnect','api':'ApiVersions','times':1}"))
+                .contains("'id':1");
+        ok("POST /faults {'effect':'delay','delay':'PT1S','topic':'orders','partition':0,'clientId':'shop'}");
+        try (var client = new Socket(
+                InetAddress.getLoopbackAddress(),
+                broker.listeners().get(0).bound().port())) {
+            client.getOutputStream().write(HexFormat.of().parseHex("0000000a0012000000000001ffff"));
+            assertThat(client.getInputStream().read()).isEqualTo(-1);
+        }
+        ok("DELETE /faults/2");
+
+        assertThat(ok("GET /faults"))
+                .isEqualTo(
+                        "{'faults':[{'hits':1,'id':1,'rule':'drop the connection for ApiVersions, once','spent':true}]}");
+        ok("DELETE /faults");
+        assertThat(ok("GET /faults")).isEqualTo("{'faults':[]}");
+    }
+
+    @Test
+    void aWaitLeavesOtherCallsFreeAndOneThatRunsOutHasTheReport() throws Exception {
+        var waiting = CLIENT.sendAsync(
+                request("POST", "/api/v1/await/records", "{\"topic\":\"orders\",\"count\":1}")
+                        .build(),
+                HttpResponse.BodyHandlers.ofString());
+        HttpResponse<String> timedOut = call("POST /await/assigned {'group':'g','timeout':'PT0.1S'}");
+        assertThat(waiting).isNotDone();
+        ok("POST /topics/orders/records {'records':[{}]}");
+
+        assertThat(waiting.get().statusCode()).isEqualTo(200);
+        assertThat(timedOut.statusCode()).isEqualTo(408);
+        assertThat(timedOut.body()).contains("there is no group 'g'", "Topics");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            POST /clock/advance                                               | 400 | by
+            POST /clock/advance {'by':'8 days'}                               | 400 | by
+            POST /clock/advance {'by':8}                                      | 400 | by
+            POST /clock/advance {'by':'-P1D'}                                 | 400 | by
+            POST /clock/advance {'bye':'P1D'}                                 | 400 | bye
+            POST /clock/advance {'by':'P1D','by':'P2D'}                       | 400 | body
+            POST /clock/advance {'by':                                        | 400 | body
+            POST /clock/advance ['P1D']                                       | 400 | body
+            POST /reset {'all':true}                                          | 400 | all
+            POST /reset?all=1                                                 | 400 | all
+            POST /topics {'name':'a b'}                                       | 400 | name
+            POST /topics {'name':'t','partitions':1.5}                        | 400 | partitions
+            POST /topics {'name':'t','settings':{'retention.ms':[]}}          | 400 | settings.retention.ms
+            POST /topics {'name':'t','settings':{'retention.ms':'x'}}         | 400 | settings
+            POST /topics/t/records {'records':[{},{'valueBase64':'!'}]}       | 400 | records[1].valueBase64
+            POST /topics/t/records {'records':[{'headers':[{'value':'v'}]}]}  | 400 | records[0].headers[0].key
+            POST /topics/t/records {'records':[{'partition':7}]}              | 400 | records[0].partition
+            GET /topics/t/records?limit=many                                  | 400 | limit
+            POST /faults {'effect':'explode'}                                 | 400 | effect
+            POST /faults {'effect':'error'}                                   | 400 | error
+            POST /faults {'effect':'disconnect','delay':'PT1S'}               | 400 | delay
+            POST /faults {'effect':'disconnect','api':'Heartbeat','topic':'t'} | 400 | topic
+            POST /await/committed {'group':'g','timeout':'P2D'}               | 400 | timeout
+            POST /restore {'snapshot':9}                                      | 404 | snapshot
+            POST /groups/a%2Fb/expire {'member':'m'}                          | 404 | group
+            DELETE /faults/x                                                  | 404 | id
+            """)
+    void aBadCallNamesTheFieldAndChangesNothing(String line, int status, String field) throws Exception {
+        HttpResponse<String> response = call(line);
+
+        assertThat(response.statusCode()).isEqualTo(status);
+        assertThat(response.body()).contains("\"field\":\"" + field + "\"");
+        assertThat(ok("GET /topics")).isEqualTo("{'topics':[]}");
+    }
+
+    @Test
+    void anotherSitesPageOrNameIsRefused() throws Exception {
+        ok("POST /topics {'name':'kept'}");
+        HttpRequest foreign = request("POST", "/api/v1/reset", "")
+                .header("Origin", "http://example.test")
+                .build();
+
+        assertThat(CLIENT.send(foreign, HttpResponse.BodyHandlers.discarding()).statusCode())
+                .isEqualTo(403);
+        assertThat(raw("POST /api/v1/reset HTTP/1.1\r\nHost: example.test\r\nConnection: close\r\n\r\n"))
+                .startsWith("HTTP/1.1 403");
+        assertThat(raw("nonsense\r\n\r\n")).startsWith("HTTP/1.1 400");
+        assertThat(ok("GET /topics")).contains("kept");
+    }
+
+    @Test
+    void withoutTheSettingThereAreNoControls() throws Exception {
+        broker.close();
+        broker = start(false);
+
+        HttpResponse<String> response = call("POST /reset");
+
+        assertThat(response.statusCode()).isEqualTo(404);
+        assertThat(response.body()).contains("brooklet.test.controls=true");
+        assertThat(send("GET", "/health", "").statusCode()).isEqualTo(200);
+    }
+
+    @Test
+    void theDescriptionHasExactlyTheRoutesAndAllTheirFields() throws Exception {
+        String description = call("GET /openapi.yaml").body();
+        var described = new ArrayList<String>();
+        String path = "";
+        for (String line : description.lines().toList()) {
+            path = line.startsWith("  /") ? line.strip().replace(":", "") : path;
+            if (line.matches(" {4}(get|post|delete):")) {
+                described.add(line.strip().replace(":", " ").toUpperCase(Locale.ROOT) + path);
+            }
+        }
+        List<Route> routes = new Routes(broker.controls()).all();
+
+        assertThat(routes)
+                .map(route -> route.method() + " " + route.path())
+                .containsExactlyInAnyOrderElementsOf(described);
+        assertThat(routes)
+                .flatMap(Route::fields)
+                .allSatisfy(field -> assertThat(description).containsAnyOf(" " + field + ":", "name: " + field));
+    }
+
+    private static Broker start(boolean controls) {
+        BrokerSettings settings = new SettingsBuilder()
+                .set("brooklet.ephemeral", true)
+                .set("brooklet.http.port", 0)
+                .set("brooklet.test.controls", controls)
+                .build(warning -> {});
+        return Broker.start(
+                new Plan(settings, List.of(Listener.allOf(settings).get(0).onPort(0)), List.of(), false),
+                Surroundings.real(settings));
+    }
+
+    /** The answer's body, with single quotes for double. */
+    private String ok(String line) throws Exception {
+        HttpResponse<String> response = call(line);
+        assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+        return response.body().strip().replace('"', '\'');
+    }
+
+    /** A method, a path below {@code /api/v1}, and perhaps a body with single quotes for double. */
+    private HttpResponse<String> call(String line) throws Exception {
+        String[] parts = line.split(" ", 3);
+        return send(parts[0], "/api/v1" + parts[1], parts.length > 2 ? parts[2].replace('\'', '"') : "");
+    }
+
+    private HttpResponse<String> send(String method, String path, String body) throws Exception {
+        return CLIENT.send(request(method, path, body).build(), HttpResponse.BodyHandlers.ofString());
+    }
+
+    private HttpRequest.Builder request(String method, String path, String body) {
+        return HttpRequest.newBuilder(URI.create("http://" + broker.http() + path))
+                .method(method, HttpRequest.BodyPublishers.ofString(body));
+    }
+
+    private String raw(String request) throws IOException {
+        try (var client =
+                new Socket(InetAddress.getLoopbackAddress(), broker.http().port())) {
+            client.getOutputStream().write(request.getBytes(UTF_8));
+            return new String(client.getInputStream().readAllBytes(), UTF_8);
+        }
+    }
+}
