@@ -43,16 +43,6 @@ public final class SocketServer implements AutoCloseable {
     private static final int MAX_READ_BYTES = 512 * 1024;
     private static final int STOP_TIMEOUT_SECONDS = 5;
 
-    static {
-        // Netty would scan the network interfaces for an id that nothing here needs, and load the flight recorder.
-        // The embedded jar relocates these names along with Netty, so an application's own Netty never sees them.
-        Properties system = System.getProperties();
-        system.putIfAbsent("io.netty.machineId", "00:00:00:00:00:01");
-        system.putIfAbsent("io.netty.processId", "1");
-        system.putIfAbsent("io.netty.jfr.enabled", "false");
-        system.putIfAbsent("io.netty.leakDetection.level", "disabled");
-    }
-
     private final EventLoopGroup loops;
     private final ByteBufAllocator allocator;
     private final int maxRequestBytes;
@@ -70,6 +60,7 @@ public final class SocketServer implements AutoCloseable {
     }
 
     public SocketServer(int threads, int maxRequestBytes, Buffers buffers) {
+        spareNettyItsProbes(buffers);
         this.maxRequestBytes = maxRequestBytes;
         allocator = buffers == Buffers.POOLED ? ByteBufAllocator.DEFAULT : new HeapBuffers();
         loops = new MultiThreadIoEventLoopGroup(
@@ -155,6 +146,22 @@ public final class SocketServer implements AutoCloseable {
             LOG.warn("The network threads did not stop in time.");
         }
         reservations.close();
+    }
+
+    /**
+     * Netty would scan the network interfaces for an id that nothing here needs, load the flight recorder, and set up pools
+     * that heap buffers do not use. The embedded jar relocates these names, so an application's own Netty never sees them.
+     */
+    private static void spareNettyItsProbes(Buffers buffers) {
+        Properties system = System.getProperties();
+        system.putIfAbsent("io.netty.machineId", "00:00:00:00:00:01");
+        system.putIfAbsent("io.netty.processId", "1");
+        system.putIfAbsent("io.netty.jfr.enabled", "false");
+        system.putIfAbsent("io.netty.leakDetection.level", "disabled");
+        if (buffers == Buffers.COLLECTED) {
+            system.putIfAbsent("io.netty.allocator.type", "unpooled");
+            system.putIfAbsent("io.netty.noUnsafe", "true");
+        }
     }
 
     private static void closeAll(List<Channel> channels) {

@@ -103,20 +103,24 @@ record Coordinators(
                 thread,
                 clock,
                 world.random());
-        loadShards("groups", Topic.CONSUMER_OFFSETS, offsetLogs.size(), groups::load);
+        CompletableFuture<?> groupsLoaded =
+                loadShards("groups", Topic.CONSUMER_OFFSETS, offsetLogs.size(), groups::load);
 
         List<ShardLog> transactionLogs = stateTopics.logsOf(StateTopics.TRANSACTIONS, clock);
         var participants = new LocalParticipants(new Markers(partitions, groups), controller, node);
         var transactions =
                 new TransactionCoordinator(transactionLogs, transactionSettings(settings), participants, thread, clock);
-        loadShards("transactional ids", Topic.TRANSACTION_STATE, transactionLogs.size(), transactions::load);
+        CompletableFuture<?> transactionsLoaded =
+                loadShards("transactional ids", Topic.TRANSACTION_STATE, transactionLogs.size(), transactions::load);
 
         List<ShardLog> shareLogs = stateTopics.logsOf(StateTopics.SHARES, clock);
         var sources = new LocalSources(
                 partitions, new DeadLetterWriter(partitions, configs, controller, threads.worker, clock), clock);
         var delivery =
                 new DeliveryCoordinator(shareLogs, id -> configs.of(id).delivery(), partitions, sources, thread, clock);
-        loadShards("share groups", Topic.SHARE_GROUP_STATE, shareLogs.size(), delivery::load);
+        CompletableFuture<?> sharesLoaded =
+                loadShards("share groups", Topic.SHARE_GROUP_STATE, shareLogs.size(), delivery::load);
+        CompletableFuture.allOf(groupsLoaded, transactionsLoaded, sharesLoaded).join();
         return new Coordinators(partitions, configs, controller, groups, transactions, delivery);
     }
 
@@ -158,19 +162,19 @@ record Coordinators(
         return ids;
     }
 
-    private static void loadShards(String what, String topic, int count, IntFunction<CompletableFuture<?>> load) {
-        for (int shard = 0; shard < count; shard++) {
-            try {
-                load.apply(shard).join();
-            } catch (CompletionException e) {
-                LOG.error(
-                        "The {} in {}-{} are out of service: {}",
-                        what,
-                        topic,
-                        shard,
-                        requireNonNull(e.getCause()).getMessage());
-            }
+    /** Shards load in the order in which they are asked to, so a transaction that is being finished finds its group. */
+    private static CompletableFuture<?> loadShards(
+            String what, String topic, int count, IntFunction<CompletableFuture<?>> load) {
+        var loads = new CompletableFuture<?>[count];
+        for (int index = 0; index < count; index++) {
+            int shard = index;
+            loads[shard] = load.apply(shard).exceptionally(failure -> {
+                Throwable cause = failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure;
+                LOG.error("The {} in {}-{} are out of service: {}", what, topic, shard, cause.getMessage());
+                return null;
+            });
         }
+        return CompletableFuture.allOf(loads);
     }
 
     private static TransactionSettings transactionSettings(BrokerSettings settings) {

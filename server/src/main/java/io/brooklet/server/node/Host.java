@@ -6,27 +6,23 @@ import io.brooklet.server.network.SocketServer;
 import io.brooklet.server.replication.Leadership;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
-import io.brooklet.server.settings.Endpoint;
 import io.brooklet.server.settings.Listener;
 import io.brooklet.storage.disk.WholeFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A broker's ports and data folder, and the node that runs on them. One thread at a time may use it. */
 public final class Host implements AutoCloseable {
     private final Teardown teardown = new Teardown();
-    private final Map<String, Endpoint> endpoints = new ConcurrentHashMap<>();
+
     private final Plan plan;
-    private final SocketServer sockets;
+    private final Ports ports;
     private final Node.Site site;
-    private volatile List<Listener> listeners;
+
     private @Nullable Node node;
 
     /** Prepares a new node before its first client. */
@@ -34,18 +30,16 @@ public final class Host implements AutoCloseable {
         void run(Node node) throws IOException;
     }
 
-    /** Opens nothing yet. {@code observer} makes what sees each node's requests first. */
+    /** Starts no node yet. {@code observer} makes what sees each node's requests first. */
     public Host(Plan plan, Surroundings world, Function<TopicCatalog, Interceptor> observer) {
         this.plan = plan;
         BrokerSettings settings = plan.settings();
-        listeners = plan.listeners();
+
         List<Path> folders = isEphemeral() ? List.of(temporaryFolder(world)) : settings.dataFolders();
-        sockets = teardown.add(new SocketServer(
-                settings.integer(BrokerSetting.NUM_NETWORK_THREADS),
-                settings.integer(BrokerSetting.SOCKET_REQUEST_MAX_BYTES),
-                plan.hasControls() ? SocketServer.Buffers.COLLECTED : SocketServer.Buffers.POOLED));
-        var self = new Leadership.Node(settings.nodeId(), settings.text(BrokerSetting.BROKER_RACK), endpoints);
-        site = new Node.Site(settings, world, folders, self, observer, sockets::dropClients);
+        ports = teardown.add(new Ports(plan));
+        var self = new Leadership.Node(settings.nodeId(), settings.text(BrokerSetting.BROKER_RACK), ports.advertised());
+        site = new Node.Site(
+                settings, world, folders, self, observer, () -> sockets().dropClients());
         teardown.add((AutoCloseable) () -> stopNode(/* cleanly= */ !isEphemeral()));
     }
 
@@ -55,7 +49,7 @@ public final class Host implements AutoCloseable {
 
     /** The listeners, with the ports that they got. Any thread may ask. */
     public List<Listener> listeners() {
-        return listeners;
+        return ports.listeners();
     }
 
     public List<Path> dataFolders() {
@@ -63,7 +57,7 @@ public final class Host implements AutoCloseable {
     }
 
     public SocketServer sockets() {
-        return sockets;
+        return ports.sockets();
     }
 
     /** Null while the broker is down. */
@@ -76,15 +70,13 @@ public final class Host implements AutoCloseable {
         var undo = new Teardown();
         try {
             Node started = new Node(site, first, undo);
-            if (!sockets.isListening()) {
-                listen();
-            }
+            ports.listen();
             then.run(started);
-            sockets.serve(started.apis());
+            sockets().serve(started.apis());
             node = started;
         } catch (IOException | RuntimeException | Error e) {
             undo.run();
-            sockets.stopListening();
+            sockets().stopListening();
             throw e;
         }
     }
@@ -102,7 +94,7 @@ public final class Host implements AutoCloseable {
 
     /** Kills the node, and has the ports refuse connections until the next start. */
     public void crash() {
-        sockets.stopListening();
+        sockets().stopListening();
         stopNode(/* cleanly= */ false);
     }
 
@@ -110,16 +102,6 @@ public final class Host implements AutoCloseable {
     @Override
     public void close() {
         teardown.run();
-    }
-
-    private void listen() throws IOException {
-        var bound = new ArrayList<Listener>();
-        for (Listener wanted : listeners) {
-            Listener listener = sockets.bind(wanted);
-            bound.add(listener);
-            endpoints.put(listener.name(), listener.advertised());
-        }
-        listeners = List.copyOf(bound);
     }
 
     private boolean isEphemeral() {

@@ -1,0 +1,99 @@
+package io.brooklet.compat;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brooklet.compat.fixture.Waiting;
+import io.brooklet.compat.harness.BrookletLauncher;
+import io.brooklet.compat.harness.FreePorts;
+import io.brooklet.compat.harness.RunningProgram;
+import io.brooklet.compat.harness.ToolRun;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Brooklet as a process that a test in another language starts. Kafka has no counterpart to these. */
+class FixtureProcessIT {
+    private static final Pattern READY = Pattern.compile(
+            "\\{\"bootstrapServers\":\"127.0.0.1:(\\d+)\",\"httpUrl\":\"(http://127.0.0.1:\\d+)\",\"pid\":(\\d+)}\n");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void theReadyFileHasTheAddressesWhileItServesAndItGoesWithItsParent() throws Exception {
+        Path readyFile = folder.resolve("ready.json");
+        Path quitFile = folder.resolve("quit");
+        var command = new ArrayList<>(
+                List.of("sh", "-c", "\"$@\" & until [ -e \"$0\" ]; do sleep 0.05; done", quitFile.toString()));
+        command.addAll(command(readyFile, "--exit-with-parent", "--override", "brooklet.http.port=0"));
+        try (RunningProgram parent = RunningProgram.start("fixture", command)) {
+            Waiting.eventually().until(() -> Files.exists(readyFile));
+            Matcher ready = READY.matcher(Files.readString(readyFile));
+            assertThat(ready.matches()).as(Files.readString(readyFile)).isTrue();
+            ProcessHandle broker =
+                    ProcessHandle.of(Long.parseLong(ready.group(3))).orElseThrow();
+            try {
+                assertThat(post(ready.group(2) + "/api/v1/clock/advance", "{\"by\":\"P8D\"}"))
+                        .isEqualTo(200);
+                assertThat(post(ready.group(2) + "/api/v1/reset", "")).isEqualTo(200);
+                assertThat(FreePorts.canBind("127.0.0.1", Integer.parseInt(ready.group(1))))
+                        .isFalse();
+
+                Files.createFile(quitFile);
+
+                Waiting.eventually().until(() -> parent.output().contains("Stopped."));
+                assertThat(readyFile).doesNotExist();
+            } finally {
+                broker.destroyForcibly();
+            }
+        }
+    }
+
+    @Test
+    void aStartThatFailsLeavesNoReadyFileNotEvenAnOldOne() throws Exception {
+        Path readyFile = Files.writeString(folder.resolve("ready.json"), "{}");
+        try (var squatter = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            ToolRun run = ToolRun.of(command(readyFile, "--override", "brooklet.http.port=" + squatter.getLocalPort()));
+
+            assertThat(run.exitCode()).isOne();
+            assertThat(run.errors()).contains("Port " + squatter.getLocalPort() + " is in use", "brooklet.http.port");
+        }
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aReadyFileThatCannotBeWrittenEndsTheStart() throws Exception {
+        ToolRun run = ToolRun.of(command(folder.resolve("missing/ready.json")));
+
+        assertThat(run.exitCode()).isOne();
+        assertThat(run.errors()).startsWith("brooklet: The ready file").hasLineCount(1);
+    }
+
+    private static List<String> command(Path readyFile, String... more) {
+        var command = new ArrayList<>(BrookletLauncher.jar().program());
+        command.addAll(List.of("start", "--port", "0", "--ephemeral", "--ready-file", readyFile.toString()));
+        command.addAll(List.of("--override", "brooklet.test.controls=true"));
+        command.addAll(List.of(more));
+        return command;
+    }
+
+    private static int post(String url, String body) throws Exception {
+        HttpRequest request = HttpRequest.newBuilder(URI.create(url))
+                .POST(HttpRequest.BodyPublishers.ofString(body))
+                .build();
+        return HttpClient.newHttpClient()
+                .send(request, HttpResponse.BodyHandlers.discarding())
+                .statusCode();
+    }
+}

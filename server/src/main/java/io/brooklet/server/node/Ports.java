@@ -1,0 +1,93 @@
+package io.brooklet.server.node;
+
+import io.brooklet.server.network.SocketServer;
+import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.server.settings.Endpoint;
+import io.brooklet.server.settings.Listener;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A broker's sockets. They are opened on a thread of their own, since loading Netty takes as long as loading all the rest. */
+final class Ports implements Closeable {
+    private final Map<String, Endpoint> advertised = new ConcurrentHashMap<>();
+    private final CompletableFuture<SocketServer> sockets = new CompletableFuture<>();
+    private final CompletableFuture<Void> firstBind = new CompletableFuture<>();
+    private volatile List<Listener> listeners;
+
+    Ports(Plan plan) {
+        listeners = plan.listeners();
+        var binder = new Thread(() -> open(plan), "brooklet-binder");
+        binder.setDaemon(true);
+        binder.start();
+    }
+
+    /** With the ports that they got, once {@link #listen} has returned. Any thread may ask. */
+    List<Listener> listeners() {
+        return listeners;
+    }
+
+    /** Each listener's address by its name. The map is filled by the time that {@link #listen} returns. */
+    Map<String, Endpoint> advertised() {
+        return advertised;
+    }
+
+    SocketServer sockets() {
+        awaitBinder();
+        return sockets.join();
+    }
+
+    /** Returns once every port is bound: at first as planned, and after a crash as it was. */
+    void listen() throws IOException {
+        try {
+            firstBind.join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof IOException refusal) {
+                throw refusal;
+            }
+            throw e;
+        }
+        if (!sockets().isListening()) {
+            bind(sockets());
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        sockets().close();
+    }
+
+    private void awaitBinder() {
+        firstBind.exceptionally(reportedByListen -> null).join();
+    }
+
+    private void open(Plan plan) {
+        try {
+            var server = new SocketServer(
+                    plan.settings().integer(BrokerSetting.NUM_NETWORK_THREADS),
+                    plan.settings().integer(BrokerSetting.SOCKET_REQUEST_MAX_BYTES),
+                    plan.hasControls() ? SocketServer.Buffers.COLLECTED : SocketServer.Buffers.POOLED);
+            sockets.complete(server);
+            bind(server);
+            firstBind.complete(null);
+        } catch (IOException | RuntimeException | Error e) {
+            sockets.completeExceptionally(e);
+            firstBind.completeExceptionally(e);
+        }
+    }
+
+    private void bind(SocketServer server) throws IOException {
+        var bound = new ArrayList<Listener>();
+        for (Listener wanted : listeners) {
+            Listener listener = server.bind(wanted);
+            bound.add(listener);
+            advertised.put(listener.name(), listener.advertised());
+        }
+        listeners = List.copyOf(bound);
+    }
+}
