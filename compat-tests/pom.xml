@@ -59,6 +59,7 @@
                 <pomExclude>connect/pom.xml</pomExclude>
                 <pomExclude>flink/pom.xml</pomExclude>
                 <pomExclude>mirror-maker/pom.xml</pomExclude>
+                <pomExclude>spring-kafka-test/pom.xml</pomExclude>
                 <pomExclude>streams/pom.xml</pomExclude>
               </pomExcludes>
               <cloneProjectsTo>${project.build.directory}/classpaths</cloneProjectsTo>

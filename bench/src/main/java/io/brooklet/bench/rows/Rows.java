@@ -4,7 +4,7 @@ import java.util.List;
 
 /** Every row, in the order in which they run and are printed. */
 public final class Rows {
-    /** The first four share a broker. The produce row starts another, and so does each row after the restart. */
+    /** The first four share a broker. The produce row starts another, and so does each row after the restart but the embedded ones. */
     private static final List<Row> ALL = List.of(
             new StartTime(),
             new IdleMemory(),
@@ -20,7 +20,7 @@ public final class Rows {
             new TransactionRate(),
             new SecondMember(),
             CompactionTime.tenth(),
-            CompactionTime.full());
+            CompactionTime.full(), EmbeddedTime.firstStart(), EmbeddedTime.cycle(), EmbeddedTime.reset());
 
     private Rows() {}
 

@@ -1,5 +1,7 @@
 package io.brooklet.bench.trial;
 
+import io.brooklet.compat.harness.KafkaLauncher;
+
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.compat.harness.BrokerProcess;
@@ -29,7 +31,11 @@ public final class Trial implements AutoCloseable {
         return Math.toIntExact(Math.max(1, Math.round(count * scale)));
     }
 
-    /** Replaces the broker with one that has no data, and returns how long that one took to start. */
+    boolean isKafkas() {
+    return launcher instanceof KafkaLauncher;
+}
+
+/** Replaces the broker with one that has no data, and returns how long that one took to start. */
     public Duration startFreshBroker() throws IOException, InterruptedException {
         return replaceBroker(launcher, Map.of());
     }
@@ -41,8 +47,7 @@ public final class Trial implements AutoCloseable {
 
     private Duration replaceBroker(Launcher with, Map<String, String> settings)
             throws IOException, InterruptedException {
-        close();
-        broker = BrokerProcess.prepare(with, FreePorts.next(), settings);
+        stopBroker(); broker = BrokerProcess.prepare(with, FreePorts.next(), settings);
         return broker.start();
     }
 
@@ -72,7 +77,9 @@ public final class Trial implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public void close() { stopBroker(); }
+
+void stopBroker() {
         done.clear();
         if (broker != null) {
             broker.close();

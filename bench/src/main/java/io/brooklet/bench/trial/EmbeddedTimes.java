@@ -1,0 +1,53 @@
+package io.brooklet.bench.trial;
+import java.io.File;
+
+import io.brooklet.compat.harness.Checkout;
+import io.brooklet.bench.fixture.Cycles;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import io.brooklet.compat.harness.ToolRun;
+
+/** What one fresh JVM, with the default options, took over an embedded broker. Kafka's is Spring's {@code EmbeddedKafkaKraftBroker}. */
+public record EmbeddedTimes(double firstStartMs, double cycleMs, double resetMs) {
+    private static final int CYCLES = 50;
+
+    public static EmbeddedTimes of(Trial trial) throws Exception {
+        return trial.once(EmbeddedTimes.class, () -> {
+            trial.stopBroker();
+            return parse(ToolRun.of(command(trial.isKafkas(), Math.max(3, trial.scaled(CYCLES)))).outputOrThrow());
+        });
+    }
+
+    /** A broker that has no reset can be emptied only by a cycle. Lines of its own are passed over. */
+    static EmbeddedTimes parse(String output) {
+        double cycleMs = new Samples(timesMs(output, Cycles.CYCLE)).median();
+        double[] resetsMs = timesMs(output, Cycles.RESET);
+        return new EmbeddedTimes(
+                new Samples(timesMs(output, Cycles.FIRST_START)).median(),
+                cycleMs,
+                resetsMs.length == 0 ? cycleMs : new Samples(resetsMs).median());
+    }
+
+    private static double[] timesMs(String output, String label) {
+        return output.lines()
+                .filter(line -> line.startsWith(label + " "))
+                .mapToDouble(line -> Long.parseLong(line.substring(label.length() + 1)) / 1e6)
+                .toArray();
+    }
+
+    private static List<String> command(boolean spring, int cycles) throws IOException {
+        String jars = spring
+                ? Checkout.built("bench/target/classes") + File.pathSeparator
+                        + Files.readString(Checkout.built("compat-tests/target/classpaths/spring-kafka-test/classpath.txt")).strip()
+                : System.getProperty("java.class.path");
+        return List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                jars,
+                Cycles.class.getName(),
+                spring ? "spring" : "brooklet",
+                Integer.toString(cycles));
+    }
+}
