@@ -26,6 +26,7 @@
     <module>server</module>
     <module>cli</module>
     <module>testkit</module>
+    <module>testkit/junit</module>
     <module>compat-tests</module>
     <module>bench</module>
   </modules>
