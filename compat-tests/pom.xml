@@ -18,6 +18,20 @@
       <artifactId>brooklet-cli</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Builds the shaded jar first, and keeps its second copy of the broker's classes off the class path. -->
+    <dependency>
+      <groupId>io.brooklet</groupId>
+      <artifactId>brooklet-testkit</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
@@ -56,6 +70,7 @@
               <projectsDirectory>src/classpaths</projectsDirectory>
               <!-- Only the scenarios tagged "full" run these applications, so only that profile downloads them. -->
               <pomExcludes>
+                <pomExclude>beside-*/pom.xml</pomExclude>
                 <pomExclude>connect/pom.xml</pomExclude>
                 <pomExclude>flink/pom.xml</pomExclude>
                 <pomExclude>mirror-maker/pom.xml</pomExclude>
@@ -79,6 +94,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -Dslf4j.provider=org.slf4j.simple.SimpleServiceProvider</argLine>
+          <systemPropertyVariables>
+            <testkit.jar>testkit/target/brooklet-testkit-${project.version}.jar</testkit.jar>
+          </systemPropertyVariables>
         </configuration>
         <executions>
           <execution>

@@ -1,0 +1,54 @@
+package io.brooklet.compat;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brooklet.compat.fixture.Jars;
+import io.brooklet.compat.harness.ToolRun;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The shaded jar as a user gets it. The testkit's own tests see its classes before they are relocated. */
+class TestkitJarIT {
+
+    @Test
+    void everyClassIsUnderBrookletsOwnPackage() throws Exception {
+        try (var jar = new ZipFile(Jars.testkit().paths().get(0).toFile())) {
+            var classes = jar.stream()
+                    .map(ZipEntry::getName)
+                    .filter(name -> name.endsWith(".class"))
+                    .toList();
+
+            assertThat(classes).contains("io/brooklet/testkit/Brooklet.class");
+            assertThat(classes)
+                    .filteredOn(name -> !name.startsWith("io/brooklet/"))
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void itNeedsOnlySlf4jAndTheCodecsAndIsUnderTwentyMegabytesWithThem() throws Exception {
+        var jars = Jars.testkit().paths();
+
+        assertThat(jars)
+                .extracting(jar -> jar.getFileName().toString().replaceFirst("-[0-9].*", ""))
+                .containsExactlyInAnyOrder("brooklet-testkit", "slf4j-api", "zstd-jni", "lz4-java", "snappy-java");
+        assertThat(jars.stream().mapToLong(jar -> jar.toFile().length()).sum()).isLessThan(20_000_000);
+    }
+
+    @Test
+    void itPrintsNothingIgnoresTheEnvironmentAndLetsTheJvmEnd(@TempDir Path folder) throws Exception {
+        var variables = Map.of(
+                "KAFKA_NUM_PARTITIONS", "7",
+                "KAFKA_LOG_DIRS", folder.toString(),
+                "BROOKLET_HTTP_PORT", "nonsense");
+
+        ToolRun run = Jars.testkit().before(Jars.ofThisJvm("slf4j-simple")).run("EmbeddedAlone.java", variables);
+
+        assertThat(run).isEqualTo(new ToolRun(0, "{orders=1} tea" + System.lineSeparator(), ""));
+        assertThat(folder).isEmptyDirectory();
+    }
+}
