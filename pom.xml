@@ -27,6 +27,7 @@
     <module>cli</module>
     <module>testkit</module>
     <module>testkit/junit</module>
+    <module>testkit/spring</module>
     <module>compat-tests</module>
     <module>bench</module>
   </modules>

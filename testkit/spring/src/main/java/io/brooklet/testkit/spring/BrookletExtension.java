@@ -1,0 +1,134 @@
+package io.brooklet.testkit.spring;
+
+import io.brooklet.testkit.Brooklet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.LifecycleMethodExecutionExceptionHandler;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
+import org.junit.platform.commons.support.AnnotationSupport;
+import org.opentest4j.TestAbortedException;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.kafka.test.EmbeddedKafkaBroker;
+import org.springframework.test.context.junit.jupiter.SpringExtension;
+
+/** Runs the broker of a class that has no Spring context, and prints the report when a test of either kind fails. */
+final class BrookletExtension
+        implements BeforeAllCallback,
+                ParameterResolver,
+                TestExecutionExceptionHandler,
+                LifecycleMethodExecutionExceptionHandler {
+    private static final ExtensionContext.Namespace NAMESPACE =
+            ExtensionContext.Namespace.create(BrookletExtension.class);
+
+    @Override
+    public void beforeAll(ExtensionContext context) {
+        if (!hasSpring(context)) {
+            brokerOfClass(context);
+        }
+    }
+
+    @Override
+    public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+        Class<?> type = parameter.getParameter().getType();
+        // Spring autowires its own tests, and JUnit refuses a parameter that two extensions claim.
+        return (type == EmbeddedKafkaBroker.class || type == Brooklet.class) && !hasSpring(context);
+    }
+
+    @Override
+    public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
+        BrookletKafkaBroker broker = brokerOfClass(context);
+        return parameter.getParameter().getType() == Brooklet.class ? broker.brooklet() : broker;
+    }
+
+    @Override
+    public void handleTestExecutionException(ExtensionContext context, Throwable failure) throws Throwable {
+        throw reported(context, failure);
+    }
+
+    @Override
+    public void handleBeforeEachMethodExecutionException(ExtensionContext context, Throwable failure) throws Throwable {
+        throw reported(context, failure);
+    }
+
+    @Override
+    public void handleAfterEachMethodExecutionException(ExtensionContext context, Throwable failure) throws Throwable {
+        throw reported(context, failure);
+    }
+
+    /** Prints as the failure is thrown, because what runs afterwards may reset or close the broker. */
+    private static Throwable reported(ExtensionContext context, Throwable failure) {
+        ExtensionContext.Store store = context.getStore(NAMESPACE);
+        if (failure instanceof TestAbortedException || store.get(context.getUniqueId()) != null) {
+            return failure;
+        }
+        store.put(context.getUniqueId(), true);
+        try {
+            running(context)
+                    .filter(brooklet -> !hasReport(failure, brooklet))
+                    .ifPresent(brooklet -> System.err.println(context.getDisplayName() + " failed.\n" + brooklet.report()));
+        } catch (RuntimeException e) {
+            failure.addSuppressed(e);
+        }
+        return failure;
+    }
+
+    private static boolean hasReport(Throwable failure, Brooklet brooklet) {
+        return String.valueOf(failure.getMessage()).contains(brooklet.toString());
+    }
+
+    private static Optional<Brooklet> running(ExtensionContext context) {
+        BrookletKafkaBroker broker = hasSpring(context)
+                ? SpringExtension.getApplicationContext(context)
+                        .getBeanProvider(BrookletKafkaBroker.class)
+                        .getIfAvailable()
+                : brokerOfClass(context);
+        return Optional.ofNullable(broker).map(BrookletKafkaBroker::brooklet);
+    }
+
+    private static boolean hasSpring(ExtensionContext context) {
+        return classesAround(context).stream()
+                .flatMap(each ->
+                        AnnotationSupport.findRepeatableAnnotations(each.getRequiredTestClass(), ExtendWith.class).stream())
+                .flatMap(extendWith -> Stream.of(extendWith.value()))
+                .anyMatch(SpringExtension.class::isAssignableFrom);
+    }
+
+    /** That of the nearest annotated class. It starts on demand, since a constructor can ask before {@link #beforeAll}. */
+    private static BrookletKafkaBroker brokerOfClass(ExtensionContext context) {
+        for (ExtensionContext each : classesAround(context)) {
+            Class<?> type = each.getRequiredTestClass();
+            EmbeddedBrooklet wanted = AnnotatedElementUtils.findMergedAnnotation(type, EmbeddedBrooklet.class);
+            if (wanted != null) {
+                return each.getStore(NAMESPACE)
+                        .getOrComputeIfAbsent(
+                                type, key -> new Owned(new Launch(wanted, new StandardEnvironment()).start()), Owned.class)
+                        .broker();
+            }
+        }
+        throw new IllegalStateException("@EmbeddedBrooklet must be on the test's class, or on one that encloses it.");
+    }
+
+    /** The innermost first. */
+    private static List<ExtensionContext> classesAround(ExtensionContext context) {
+        return Stream.iterate(Optional.of(context), Optional::isPresent, each -> each.flatMap(ExtensionContext::getParent))
+                .flatMap(Optional::stream)
+                .filter(each -> each.getTestClass().isPresent() && each.getTestMethod().isEmpty())
+                .toList();
+    }
+
+    /** Before 5.13 JUnit closes only the one interface, and since then it warns unless it finds the other. */
+    @SuppressWarnings("deprecation")
+    private record Owned(BrookletKafkaBroker broker) implements ExtensionContext.Store.CloseableResource, AutoCloseable {
+        @Override
+        public void close() {
+            broker.destroy();
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package io.brooklet.testkit.spring;
+
+import io.brooklet.testkit.Brooklet;
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Inherited;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.springframework.core.annotation.AliasFor;
+import org.springframework.kafka.test.EmbeddedKafkaBroker;
+import org.springframework.test.context.aot.DisabledInAotMode;
+
+/**
+ * Write this where a test has {@code @EmbeddedKafka}, and leave the rest as it is.
+ *
+ * <p>In a Spring test the broker starts before any bean and closes after the last, so classes that share a cached context
+ * share it too. It is there to be autowired as an {@link EmbeddedKafkaBroker}, and as a {@link Brooklet} for its controls.
+ * A JUnit class with no Spring context gets a broker of its own, and takes either type as a parameter.
+ *
+ * <p>A test that fails prints the broker's {@link Brooklet#report() report} to standard error. Any text below may hold
+ * {@code ${...}} placeholders. What Brooklet has no use for is named in a warning, unless it is left at its default.
+ */
+@Target(ElementType.TYPE)
+@Retention(RetentionPolicy.RUNTIME)
+@Documented
+@Inherited
+@ExtendWith(BrookletExtension.class)
+@DisabledInAotMode
+public @interface EmbeddedBrooklet {
+    /** Topics that exist at the start, and again after each {@link Brooklet#reset()}. */
+    String[] topics() default {};
+
+    /** How many partitions those topics get. Auto-created ones get as many, unless {@code num.partitions} is set. */
+    int partitions() default 2;
+
+    /**
+     * The broker's settings, each a line of a properties file. {@code log.dir} and {@code log.dirs} are ignored: the data
+     * is always in a temporary folder, so that no run sees what an earlier one wrote.
+     */
+    String[] brokerProperties() default {};
+
+    /** A file of further settings, such as {@code classpath:broker.properties}. {@link #brokerProperties} beat it. */
+    String brokerPropertiesLocation() default "";
+
+    /** A system property that gets the broker's address. {@code spring.embedded.kafka.brokers} always gets it too. */
+    String bootstrapServersProperty() default "spring.kafka.bootstrap-servers";
+
+    /** The first is the port to listen on, and 0 is any free one. The setting {@code listeners} beats it. */
+    int[] ports() default {0};
+
+    /** How many seconds {@link EmbeddedKafkaBroker#addTopics} may take. */
+    int adminTimeout() default EmbeddedKafkaBroker.DEFAULT_ADMIN_TIMEOUT;
+
+    /** Short for {@link #count}. */
+    @AliasFor("count")
+    int value() default 1;
+
+    /** One broker starts, however many are asked for, and replication factors are lowered to fit. */
+    @AliasFor("value")
+    int count() default 1;
+
+    /** Ignored: there is no other broker to hand partitions to. */
+    boolean controlledShutdown() default false;
+
+    /** Ignored: Brooklet has neither KRaft nor ZooKeeper. */
+    boolean kraft() default false;
+
+    /** Ignored: there is no ZooKeeper. */
+    int zookeeperPort() default 0;
+
+    /** Ignored: there is no ZooKeeper. */
+    int zkConnectionTimeout() default 18_000;
+
+    /** Ignored: there is no ZooKeeper. */
+    int zkSessionTimeout() default 18_000;
+}
