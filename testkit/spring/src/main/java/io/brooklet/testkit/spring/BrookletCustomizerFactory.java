@@ -42,7 +42,8 @@ final class BrookletCustomizerFactory implements ContextCustomizerFactory {
             MutablePropertySources sources = context.getEnvironment().getPropertySources();
             if (sources.contains(SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME)) {
                 sources.addBefore(
-                        SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME, new MapPropertySource(CONTROLS_BEAN, broker.addresses()));
+                        SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME,
+                        new MapPropertySource(CONTROLS_BEAN, broker.addresses()));
             }
         }
     }

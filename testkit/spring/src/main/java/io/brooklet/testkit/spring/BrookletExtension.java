@@ -72,7 +72,8 @@ final class BrookletExtension
         try {
             running(context)
                     .filter(brooklet -> !hasReport(failure, brooklet))
-                    .ifPresent(brooklet -> System.err.println(context.getDisplayName() + " failed.\n" + brooklet.report()));
+                    .ifPresent(brooklet ->
+                            System.err.println(context.getDisplayName() + " failed.\n" + brooklet.report()));
         } catch (RuntimeException e) {
             failure.addSuppressed(e);
         }
@@ -95,7 +96,8 @@ final class BrookletExtension
     private static boolean hasSpring(ExtensionContext context) {
         return classesAround(context).stream()
                 .flatMap(each ->
-                        AnnotationSupport.findRepeatableAnnotations(each.getRequiredTestClass(), ExtendWith.class).stream())
+                        AnnotationSupport.findRepeatableAnnotations(each.getRequiredTestClass(), ExtendWith.class)
+                                .stream())
                 .flatMap(extendWith -> Stream.of(extendWith.value()))
                 .anyMatch(SpringExtension.class::isAssignableFrom);
     }
@@ -108,7 +110,9 @@ final class BrookletExtension
             if (wanted != null) {
                 return each.getStore(NAMESPACE)
                         .getOrComputeIfAbsent(
-                                type, key -> new Owned(new Launch(wanted, new StandardEnvironment()).start()), Owned.class)
+                                type,
+                                key -> new Owned(new Launch(wanted, new StandardEnvironment()).start()),
+                                Owned.class)
                         .broker();
             }
         }
@@ -117,15 +121,18 @@ final class BrookletExtension
 
     /** The innermost first. */
     private static List<ExtensionContext> classesAround(ExtensionContext context) {
-        return Stream.iterate(Optional.of(context), Optional::isPresent, each -> each.flatMap(ExtensionContext::getParent))
+        return Stream.iterate(
+                        Optional.of(context), Optional::isPresent, each -> each.flatMap(ExtensionContext::getParent))
                 .flatMap(Optional::stream)
-                .filter(each -> each.getTestClass().isPresent() && each.getTestMethod().isEmpty())
+                .filter(each ->
+                        each.getTestClass().isPresent() && each.getTestMethod().isEmpty())
                 .toList();
     }
 
     /** Before 5.13 JUnit closes only the one interface, and since then it warns unless it finds the other. */
     @SuppressWarnings("deprecation")
-    private record Owned(BrookletKafkaBroker broker) implements ExtensionContext.Store.CloseableResource, AutoCloseable {
+    private record Owned(BrookletKafkaBroker broker)
+            implements ExtensionContext.Store.CloseableResource, AutoCloseable {
         @Override
         public void close() {
             broker.destroy();

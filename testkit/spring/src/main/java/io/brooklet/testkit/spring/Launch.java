@@ -53,9 +53,12 @@ final class Launch {
         Brooklet brooklet = listen(builder, settings);
 
         if (!ignored.isEmpty()) {
-            LOG.warn("@EmbeddedBrooklet started one broker on temporary files, and ignored {}.", String.join(", ", ignored));
+            LOG.warn(
+                    "@EmbeddedBrooklet started one broker on temporary files, and ignored {}.",
+                    String.join(", ", ignored));
         }
-        return new BrookletKafkaBroker(brooklet, topics, wanted.partitions(), address).adminTimeout(wanted.adminTimeout());
+        return new BrookletKafkaBroker(brooklet, topics, wanted.partitions(), address)
+                .adminTimeout(wanted.adminTimeout());
     }
 
     private void noteIdleAttributes() {
@@ -81,7 +84,8 @@ final class Launch {
         settings.putIfAbsent("num.partitions", String.valueOf(wanted.partitions()));
         settings.putIfAbsent("node.id", settings.getOrDefault("broker.id", "0"));
         // Spring's KRaft broker defines these two names, so a test may use them in "listeners" without doing so.
-        settings.putIfAbsent("listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,EXTERNAL:PLAINTEXT,CONTROLLER:PLAINTEXT");
+        settings.putIfAbsent(
+                "listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,EXTERNAL:PLAINTEXT,CONTROLLER:PLAINTEXT");
         settings.putIfAbsent("controller.listener.names", "CONTROLLER");
         return settings;
     }

@@ -22,7 +22,9 @@ final class TopicCreation {
         var options = new CreateTopicsOptions().timeoutMs((int) Math.min(limit.toMillis(), Integer.MAX_VALUE));
         var results = new LinkedHashMap<String, @Nullable Exception>();
         try (Admin admin = Admin.create(brooklet.clientProperties())) {
-            admin.createTopics(topics, options).values().forEach((name, result) -> results.put(name, failureOf(result)));
+            admin.createTopics(topics, options)
+                    .values()
+                    .forEach((name, result) -> results.put(name, failureOf(result)));
         }
         return results;
     }
