@@ -6,9 +6,15 @@ import io.brooklet.storage.disk.WholeFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
 
-/** Copies and replaces all the logs of locked data folders, none of which may be open. */
-public record LogCopies(Disk disk, DataFolders folders) {
+/**
+ * Copies and replaces all the logs of locked data folders, none of which may be open.
+ *
+ * @param names those of the broker's logs. A folder that only looks like one is somebody else's, and is left alone.
+ */
+public record LogCopies(Disk disk, DataFolders folders, Set<String> names) {
     private static final int COPY_BYTES = 256 * 1024;
 
     /** Fills a new folder with one folder of logs for each data folder. */
@@ -17,7 +23,7 @@ public record LogCopies(Disk disk, DataFolders folders) {
             DataFolder folder = folders.all().get(i);
             Path target = copy.resolve(Integer.toString(i));
             disk.createFolder(target);
-            for (String name : folder.logNames()) {
+            for (String name : logsIn(folder)) {
                 copyLog(folder.path().resolve(name), target.resolve(name));
             }
         }
@@ -47,11 +53,15 @@ public record LogCopies(Disk disk, DataFolders folders) {
             }
         }
         for (DataFolder folder : folders.all()) {
-            for (String name : folder.logNames()) {
+            for (String name : logsIn(folder)) {
                 WholeFiles.deleteTree(disk, folder.path().resolve(name));
             }
             disk.syncFolder(folder.path());
         }
+    }
+
+    private List<String> logsIn(DataFolder folder) throws IOException {
+        return folder.logNames().stream().filter(names::contains).toList();
     }
 
     private void copyLog(Path source, Path target) throws IOException {

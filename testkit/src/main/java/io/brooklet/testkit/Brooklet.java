@@ -6,6 +6,7 @@ import io.brooklet.server.Broker;
 import io.brooklet.server.control.Condition;
 import io.brooklet.server.control.Controls;
 import io.brooklet.server.control.PlacedRecord;
+import io.brooklet.server.fault.Faults;
 import io.brooklet.server.node.Plan;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -115,12 +116,13 @@ public final class Brooklet implements AutoCloseable {
 
     /** Has the fault act on matching requests from now on. A request meets only the oldest fault that matches it. */
     public InjectedFault inject(Fault fault) {
-        return new InjectedFault(controls.faults(), controls.faults().add(fault.rule()));
+        Faults faults = Translation.call(controls::faults);
+        return new InjectedFault(faults, faults.add(fault.rule()));
     }
 
     /** Removes every fault that was injected. */
     public void clearFaults() {
-        controls.faults().clear();
+        Translation.call(controls::faults).clear();
     }
 
     /** Drops a group's member as if its session had run out. It is named by its {@code client.id} or its member id. */
@@ -142,14 +144,25 @@ public final class Brooklet implements AutoCloseable {
         Translation.run(controls::crash);
     }
 
-    /** Starts the broker again on the same port, recovering its files. If it is running, it is stopped cleanly first. */
+    /**
+     * Starts the broker again on the same port, recovering its files. If it is running, it is stopped cleanly first. The
+     * disk must not be full.
+     */
     public void restart() {
         Translation.run(controls::restart);
     }
 
+    /** Whether it serves: it has not been closed, and has been restarted since any crash. */
+    public boolean isRunning() {
+        return controls.isRunning();
+    }
+
     /**
-     * Deletes all records, topics, groups and faults, in a kept data folder too, and creates the builder's topics again. A
-     * broker that has crashed or has a full disk is well afterwards. Clients reconnect, and members rejoin, by themselves.
+     * Deletes all records, topics, groups and faults, in a kept data folder too, and creates the builder's topics
+     * again. A broker that has crashed or has a full disk is well afterwards.
+     *
+     * <p>Clients reconnect by themselves. A member rejoins at its next heartbeat, which {@link #awaitAssigned(String)}
+     * waits for. An open transaction can only be aborted. A running Streams application finds its internal topics empty.
      */
     public void reset() {
         Translation.run(controls::reset);
@@ -177,8 +190,9 @@ public final class Brooklet implements AutoCloseable {
     }
 
     /**
-     * Waits until a group has so many members, all its partitions are assigned, and each is being fetched from. No record
-     * that is sent afterwards can be missed, whatever {@code auto.offset.reset} is. The members must be polling meanwhile.
+     * Waits until a group has so many members, all partitions of those of its topics that exist are assigned, and each
+     * is being fetched from. No record that is sent to them afterwards can be missed, whatever
+     * {@code auto.offset.reset} is. The members must be polling meanwhile, with no partition paused.
      */
     public void awaitAssigned(String group, int members, Duration limit) {
         await(() -> new Condition.Assigned(group, members), limit);

@@ -2,11 +2,13 @@ package io.brooklet.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CommitFailedException;
@@ -118,6 +120,29 @@ class FaultsTest extends BrokerCase {
 
         assertThat(consumer.partitionsFor("orders")).hasSize(2);
         assertThatThrownBy(() -> consumer.partitionsFor("audit")).isInstanceOf(TopicAuthorizationException.class);
+    }
+
+    @Test
+    void aRefusedTopicIsNotCreatedAndAskingOnlyForTheBrokersSpendsNoFault() {
+        var fault = kafka.inject(
+                Fault.error("TOPIC_AUTHORIZATION_FAILED").api("Metadata").times(1));
+        var consumer = consumer("group.id=g");
+        consumer.committed(Set.of(new TopicPartition("orders", 0)));
+        assertThat(fault.hits()).isZero();
+
+        assertThatThrownBy(() -> consumer.partitionsFor("fresh")).isInstanceOf(TopicAuthorizationException.class);
+        assertThat(kafka.topics()).doesNotContainKey("fresh");
+    }
+
+    @Test
+    void aBrokerWithAFullDiskIsNotRestartedAndAClosedOneTakesNoFault() {
+        kafka.fillDisk();
+        assertThatIllegalStateException().isThrownBy(kafka::restart).withMessageContaining("disk is full");
+        assertThat(kafka.isRunning()).isTrue();
+
+        kafka.close();
+        assertThatIllegalStateException().isThrownBy(() -> kafka.inject(Fault.disconnect()));
+        assertThat(kafka.isRunning()).isFalse();
     }
 
     @Test

@@ -47,7 +47,7 @@ class LeakTest {
 
             var closed = IntStream.range(0, cycles).mapToObj(LeakTest::cycle).toList();
 
-            BrokerCase.eventually().untilAsserted(() -> {
+            BrokerCase.eventually().atMost(Duration.ofSeconds(2)).untilAsserted(() -> {
                 assertThat(threads()).isEmpty();
                 assertThat(handles()).isLessThanOrEqualTo(handles);
                 assertThat(directBytes()).isLessThanOrEqualTo(directBytes);

@@ -2,13 +2,21 @@ package io.brooklet.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,6 +118,97 @@ class RewindTest extends BrokerCase {
 
         kafka.awaitCommitted("g");
         assertThat(listener.values()).containsExactly("b", "c", "b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"classic", "consumer"})
+    void aMemberOutlivesResetsThatComeWhileItIsJoining(String protocol) {
+        var listener = listen("g", "orders", "group.protocol=" + protocol);
+        for (int round = 0; round < 5; round++) {
+            eventually().until(() -> kafka.report().contains("orders-0"));
+            kafka.reset();
+        }
+
+        write("orders", "last");
+        kafka.awaitCommitted("g");
+
+        assertThat(listener.values()).containsExactly("last");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"classic", "consumer"})
+    void aMemberThatLeavesAfterAResetDoesNotHoldUpItsNamesake(String protocol) {
+        try (var first = listen("g", "orders", "client.id=same", "group.protocol=" + protocol)) {
+            kafka.awaitAssigned("g");
+
+            kafka.reset();
+            assertThat(first.values()).isEmpty();
+        }
+
+        listen("other", "orders", "client.id=same", "group.protocol=" + protocol);
+
+        kafka.awaitAssigned("other", 1, Duration.ofSeconds(8));
+    }
+
+    @Test
+    void aTransactionThatSpansAResetCanOnlyBeAborted() {
+        var producer = openTransaction("t", "orders", "first half");
+
+        kafka.reset();
+
+        assertThatThrownBy(producer::commitTransaction).isInstanceOf(KafkaException.class);
+        producer.abortTransaction();
+        commit(producer, "next");
+        assertThat(values("orders")).containsExactly("next");
+    }
+
+    @Test
+    void aCommitThatIsRepeatedAfterAResetStillSucceeds() {
+        var producer = openTransaction("t", "orders", "gone");
+        var lost = kafka.inject(Fault.loseReply().api("EndTxn"));
+        var committed = CompletableFuture.runAsync(producer::commitTransaction);
+        kafka.awaitRecords("orders", 1);
+        assertThat(lost.hits()).isPositive();
+
+        kafka.reset();
+        committed.join();
+        commit(producer, "next");
+
+        assertThat(values("orders")).containsExactly("next");
+    }
+
+    @Test
+    void anOffsetAmongRecordsThatWereTakenBackIsNotCommitted() throws Exception {
+        var orders = new TopicPartition("orders", 0);
+        write("orders", "kept");
+        kafka.snapshot();
+        write("orders", "cut", "cut too");
+        var consumer = consumer("group.id=g");
+        consumer.assign(List.of(orders));
+        poll(consumer::poll, 3);
+
+        kafka.restore();
+        write("orders", "a", "b");
+        consumer.commitSync(Map.of(orders, new OffsetAndMetadata(3, Optional.of(0), "")));
+
+        assertThat(admin().listConsumerGroupOffsets("g")
+                        .partitionsToOffsetAndMetadata()
+                        .get()
+                        .get(orders)
+                        .offset())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void aFolderThatOnlyLooksLikeAPartitionsIsNotDeleted() throws IOException {
+        Files.writeString(
+                Files.createDirectory(kafka.dataDir().resolve("notes-1")).resolve("mine.txt"), "mine");
+
+        kafka.reset();
+
+        try (Stream<Path> files = Files.walk(kafka.dataDir())) {
+            assertThat(files).anyMatch(file -> file.endsWith("mine.txt"));
+        }
     }
 
     @Test

@@ -165,6 +165,46 @@ class TimeTest extends BrokerCase {
     }
 
     @Test
+    void compactionBehindAnOpenTransactionBeginsAtItsTimeout() {
+        kafka.createTopic("quick", 1, Map.of("cleanup.policy", "compact", "segment.ms", 1_000));
+        var producer = producer("transactional.id=slow");
+        producer.initTransactions();
+        producer.beginTransaction();
+        send(producer, new ProducerRecord<>("quick", "tea", "never"));
+        kafka.write("quick", "jam", null);
+
+        kafka.advance(Duration.ofDays(2));
+
+        assertThat(values("quick")).isEmpty();
+    }
+
+    @Test
+    void aTransactionalProducerOutlivesAnyAdvance() {
+        var producer = openTransaction("t", "orders", "old");
+        producer.commitTransaction();
+
+        kafka.advance(Duration.ofDays(30));
+        producer.beginTransaction();
+        send(producer, "orders", "new");
+        producer.commitTransaction();
+
+        assertThat(values("orders")).containsExactly("new");
+    }
+
+    @Test
+    void offsetsExpireWithTheAdvanceThatMakesThemDueHoweverShort() throws Exception {
+        Admin admin = admin();
+        admin.alterConsumerGroupOffsets("gone", Map.of(ORDERS, new OffsetAndMetadata(0)))
+                .all()
+                .get();
+
+        kafka.advance(Duration.ofDays(7).minusMinutes(2));
+        assertThat(admin.listGroups().all().get()).hasSize(1);
+        kafka.advance(Duration.ofMinutes(3));
+        assertThat(admin.listGroups().all().get()).isEmpty();
+    }
+
+    @Test
     void aShareLockEndsOnceHoweverLongTheAdvance() throws Exception {
         var group = new ConfigResource(ConfigResource.Type.GROUP, "workers");
         var earliest =

@@ -1,21 +1,27 @@
 package io.brooklet.bench.rows;
-import java.util.function.ToDoubleFunction;
 
 import io.brooklet.bench.trial.EmbeddedTimes;
 import io.brooklet.bench.trial.Trial;
+import java.util.function.ToDoubleFunction;
 
 /** One of the times of a broker inside the test's JVM. */
 record EmbeddedTime(Heading heading, ToDoubleFunction<EmbeddedTimes> figure) implements Row {
     static EmbeddedTime firstStart() {
-        return new EmbeddedTime(new Heading("embedded-start", "embedded: the first start in a JVM", Unit.MILLISECONDS, 8), EmbeddedTimes::firstStartMs);
+        return new EmbeddedTime(
+                new Heading("embedded-start", "embedded: the first start in a JVM", Unit.MILLISECONDS, 8),
+                EmbeddedTimes::firstStartMs);
     }
 
     static EmbeddedTime cycle() {
-        return new EmbeddedTime(new Heading("embedded-cycle", "embedded: a later start and close", Unit.MILLISECONDS, 50), EmbeddedTimes::cycleMs);
+        return new EmbeddedTime(
+                new Heading("embedded-cycle", "embedded: a later start and close", Unit.MILLISECONDS, 50),
+                EmbeddedTimes::cycleMs);
     }
 
     static EmbeddedTime reset() {
-        return new EmbeddedTime(new Heading("embedded-reset", "embedded: `reset()`, against a start and close", Unit.MILLISECONDS, 50), EmbeddedTimes::resetMs);
+        return new EmbeddedTime(
+                new Heading("embedded-reset", "embedded: `reset()`, against a start and close", Unit.MILLISECONDS, 50),
+                EmbeddedTimes::resetMs);
     }
 
     @Override

@@ -20,7 +20,10 @@ public final class Rows {
             new TransactionRate(),
             new SecondMember(),
             CompactionTime.tenth(),
-            CompactionTime.full(), EmbeddedTime.firstStart(), EmbeddedTime.cycle(), EmbeddedTime.reset());
+            CompactionTime.full(),
+            EmbeddedTime.firstStart(),
+            EmbeddedTime.cycle(),
+            EmbeddedTime.reset());
 
     private Rows() {}
 

@@ -1,13 +1,13 @@
 package io.brooklet.bench.trial;
-import java.io.File;
 
-import io.brooklet.compat.harness.Checkout;
 import io.brooklet.bench.fixture.Cycles;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
+import io.brooklet.compat.harness.Checkout;
 import io.brooklet.compat.harness.ToolRun;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 
 /** What one fresh JVM, with the default options, took over an embedded broker. Kafka's is Spring's {@code EmbeddedKafkaKraftBroker}. */
 public record EmbeddedTimes(double firstStartMs, double cycleMs, double resetMs) {
@@ -16,7 +16,8 @@ public record EmbeddedTimes(double firstStartMs, double cycleMs, double resetMs)
     public static EmbeddedTimes of(Trial trial) throws Exception {
         return trial.once(EmbeddedTimes.class, () -> {
             trial.stopBroker();
-            return parse(ToolRun.of(command(trial.isKafkas(), Math.max(3, trial.scaled(CYCLES)))).outputOrThrow());
+            return parse(ToolRun.of(command(trial.isKafkas(), Math.max(3, trial.scaled(CYCLES))))
+                    .outputOrThrow());
         });
     }
 
@@ -39,8 +40,11 @@ public record EmbeddedTimes(double firstStartMs, double cycleMs, double resetMs)
 
     private static List<String> command(boolean spring, int cycles) throws IOException {
         String jars = spring
-                ? Checkout.built("bench/target/classes") + File.pathSeparator
-                        + Files.readString(Checkout.built("compat-tests/target/classpaths/spring-kafka-test/classpath.txt")).strip()
+                ? Checkout.built("bench/target/classes")
+                        + File.pathSeparator
+                        + Files.readString(Checkout.built(
+                                        "compat-tests/target/classpaths/spring-kafka-test/classpath.txt"))
+                                .strip()
                 : System.getProperty("java.class.path");
         return List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),

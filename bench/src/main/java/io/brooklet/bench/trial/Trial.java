@@ -1,11 +1,10 @@
 package io.brooklet.bench.trial;
 
-import io.brooklet.compat.harness.KafkaLauncher;
-
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.FreePorts;
+import io.brooklet.compat.harness.KafkaLauncher;
 import io.brooklet.compat.harness.Launcher;
 import java.io.IOException;
 import java.time.Duration;
@@ -32,10 +31,10 @@ public final class Trial implements AutoCloseable {
     }
 
     boolean isKafkas() {
-    return launcher instanceof KafkaLauncher;
-}
+        return launcher instanceof KafkaLauncher;
+    }
 
-/** Replaces the broker with one that has no data, and returns how long that one took to start. */
+    /** Replaces the broker with one that has no data, and returns how long that one took to start. */
     public Duration startFreshBroker() throws IOException, InterruptedException {
         return replaceBroker(launcher, Map.of());
     }
@@ -47,7 +46,8 @@ public final class Trial implements AutoCloseable {
 
     private Duration replaceBroker(Launcher with, Map<String, String> settings)
             throws IOException, InterruptedException {
-        stopBroker(); broker = BrokerProcess.prepare(with, FreePorts.next(), settings);
+        stopBroker();
+        broker = BrokerProcess.prepare(with, FreePorts.next(), settings);
         return broker.start();
     }
 
@@ -77,9 +77,11 @@ public final class Trial implements AutoCloseable {
     }
 
     @Override
-    public void close() { stopBroker(); }
+    public void close() {
+        stopBroker();
+    }
 
-void stopBroker() {
+    void stopBroker() {
         done.clear();
         if (broker != null) {
             broker.close();

@@ -1,10 +1,12 @@
 package io.brooklet.bench.trial;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
+
 class EmbeddedTimesTest {
-    private static final String CYCLES = "first-start 900000000\nFormatting a folder\ncycle 30000000\ncycle 10000000\ncycle 11000000\n";
+    private static final String CYCLES =
+            "first-start 900000000\nFormatting a folder\ncycle 30000000\ncycle 10000000\ncycle 11000000\n";
 
     @Test
     void eachFigureIsTheMedianOfItsLines() {

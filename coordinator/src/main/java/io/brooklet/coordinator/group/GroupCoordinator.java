@@ -219,9 +219,14 @@ public final class GroupCoordinator {
         return shards.submit(groupId, error -> error, (machine, step) -> machine.expire(step, groupId, memberId));
     }
 
-    /** See {@link Shard#catchUp}. */
-    public CompletableFuture<?> catchUp() {
-        return shards.catchUp();
+    /** Deletes the offsets and groups that are due, without waiting for the next check. */
+    public CompletableFuture<List<ErrorCode>> expireOffsets() {
+        return Futures.all(
+                shards.all(),
+                shard -> shard.submit(error -> error, (machine, step) -> {
+                    machine.expiry.sweep(step);
+                    return ErrorCode.NONE;
+                }));
     }
 
     /** Call it once the catalog no longer has the topics. A shard that fails to do it does so when it is next loaded. */

@@ -57,12 +57,12 @@ final class GroupMachine implements StateMachine {
     final ShareGroups shares;
     final OffsetCommits commits;
     final OffsetFetches fetches;
+    final OffsetExpiry expiry;
 
     private final Groups groups = new Groups();
     private final ClassicGroups classicGroups;
     private final OffsetTable offsets = new OffsetTable();
     private final TopicCatalog topics;
-    private final OffsetExpiry expiry;
 
     GroupMachine(GroupSettings settings, TopicCatalog topics, InternalTopics internalTopics, RandomGenerator random) {
         this.topics = topics;

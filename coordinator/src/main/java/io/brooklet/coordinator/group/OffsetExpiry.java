@@ -22,10 +22,14 @@ final class OffsetExpiry {
     }
 
     void schedule(Step step) {
-        step.setAgeingTimer(this, settings.expiryIntervalMs(), later -> {
-            List.copyOf(groups.all()).forEach(group -> expire(later, group));
+        step.setTimer(this, settings.expiryIntervalMs(), later -> {
+            sweep(later);
             schedule(later);
         });
+    }
+
+    void sweep(Step step) {
+        List.copyOf(groups.all()).forEach(group -> expire(step, group));
     }
 
     /** A live group loses only the offsets of topics that it no longer reads, and none while it is rebalancing. */

@@ -108,10 +108,7 @@ final class TransactionMachine implements StateMachine {
     }
 
     List<Owner> owners() {
-        return table.all().stream()
-                .map(each ->
-                        new Owner(each.id(), each.nextProducer(), each.value().transactionTimeoutMs()))
-                .toList();
+        return table.all().stream().map(Owner::new).toList();
     }
 
     /** Returns the ids whose transactions it aborted. */
@@ -131,18 +128,23 @@ final class TransactionMachine implements StateMachine {
                         || current.state().isPrepared())) {
             return ErrorCode.CONCURRENT_TRANSACTIONS;
         }
-        Transaction fresh =
-                Transaction.create(owner.transactionalId(), owner.producer().id());
-        table.store(step, fresh.handedTo(owner.producer(), owner.timeoutMs()));
+        Transaction handed = owner.withoutRecords(step.nowMs());
+        table.store(step, handed);
+        if (owner.hasOpenTransaction()) {
+            endings.startTimeout(step, handed);
+        }
         return ErrorCode.NONE;
     }
 
+    /** An id does not age with the clock: like a member's session, it stands for a client that may be alive. */
     private void scheduleExpiry(Step step) {
-        step.setAgeingTimer(this, settings.expiryIntervalMs(), later -> {
+        step.setTimer(this, settings.expiryIntervalMs(), later -> {
             for (Transaction each : List.copyOf(table.all())) {
                 boolean idle =
                         each.state() == TransactionState.EMPTY || each.state().isComplete();
-                if (idle && later.ageMs(each.value().transactionLastUpdateTimestampMs()) >= settings.idExpirationMs()) {
+                if (idle
+                        && later.nowMs() - each.value().transactionLastUpdateTimestampMs()
+                                >= settings.idExpirationMs()) {
                     table.delete(later, each.id());
                     bumps.record(each.id(), null);
                 }

@@ -1,6 +1,6 @@
 package io.brooklet.server.anatomy;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.server.api.Handler;
@@ -9,6 +9,7 @@ import io.brooklet.server.api.Response;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Message;
 import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.Uuid;
 import io.brooklet.wire.api.FetchRequest;
 import io.brooklet.wire.api.FetchRequest.FetchTopic;
 import io.brooklet.wire.api.FetchResponse;
@@ -17,6 +18,7 @@ import io.brooklet.wire.api.ListOffsetsRequest;
 import io.brooklet.wire.api.ListOffsetsRequest.ListOffsetsTopic;
 import io.brooklet.wire.api.ListOffsetsResponse;
 import io.brooklet.wire.api.ListOffsetsResponse.ListOffsetsTopicResponse;
+import io.brooklet.wire.api.MetadataRequest;
 import io.brooklet.wire.api.MetadataResponse;
 import io.brooklet.wire.api.OffsetCommitRequest;
 import io.brooklet.wire.api.OffsetCommitRequest.OffsetCommitRequestTopic;
@@ -29,12 +31,15 @@ import io.brooklet.wire.api.ProduceResponse.TopicProduceResponse;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses some partitions of a Produce, Fetch, ListOffsets or OffsetCommit, or some topics of a Metadata request, and lets
@@ -48,13 +53,20 @@ public record PartialRefusal(Subjects subjects, Predicate<TopicPartition> refuse
         }
     }
 
+    /** A client's first Metadata request asks only for the brokers, and its reply has no place for an error. */
+    public static boolean hasNothingToRefuse(Request request, Message body) {
+        return body instanceof MetadataRequest query
+                && request.version() > 0
+                && List.of().equals(query.topics());
+    }
+
     public CompletableFuture<? extends Message> answer(Request request, Message body, Handler<Message> handler) {
         return switch (request.api()) {
             case PRODUCE -> answer(request, (ProduceRequest) body, handler);
             case FETCH -> answer(request, (FetchRequest) body, handler);
             case LIST_OFFSETS -> answer(request, (ListOffsetsRequest) body, handler);
             case OFFSET_COMMIT -> answer(request, (OffsetCommitRequest) body, handler);
-            case METADATA -> handler.handle(request, body).thenApply(reply -> amend((MetadataResponse) reply));
+            case METADATA -> answer(request, (MetadataRequest) body, handler);
             default -> completedFuture(new Refusal(error).of(request.api(), body));
         };
     }
@@ -126,13 +138,32 @@ public record PartialRefusal(Subjects subjects, Predicate<TopicPartition> refuse
                         new Parts<>(OffsetCommitResponseTopic::partitions, OffsetCommitResponseTopic::withPartitions)));
     }
 
-    /** The handler has seen all of the request, because a client needs the brokers whatever becomes of its topics. */
-    private MetadataResponse amend(MetadataResponse reply) {
-        return reply.withTopics(Refusal.each(
-                reply.topics(),
-                topic -> refuses.test(new TopicPartition(requireNonNullElse(topic.name(), ""), Subjects.WHOLE))
-                        ? new TopicRefusal(error).ofTopic(topic.topicId(), topic.name())
-                        : topic));
+    /** A client needs the brokers whatever becomes of its topics. The handler must not see a refused one, or it might create it. */
+    private CompletableFuture<? extends Message> answer(
+            Request request, MetadataRequest query, Handler<Message> handler) {
+        Map<Boolean, List<MetadataRequest.MetadataRequestTopic>> named = Subjects.orEmpty(query.topics()).stream()
+                .collect(Collectors.partitioningBy(topic -> isRefused(topic.topicId(), topic.name())));
+        List<MetadataRequest.MetadataRequestTopic> refused = requireNonNull(named.get(true));
+        List<MetadataRequest.MetadataRequestTopic> rest = requireNonNull(named.get(false));
+        return handler.handle(request, refused.isEmpty() ? query : query.withTopics(rest))
+                .thenApply(reply -> {
+                    var found = (MetadataResponse) reply;
+                    var topics = new ArrayList<>(Refusal.each(
+                            refused, topic -> new TopicRefusal(error).ofTopic(topic.topicId(), topic.name())));
+                    // In version 0, asking for no topic brings them all.
+                    if (refused.isEmpty() || !rest.isEmpty()) {
+                        found.topics()
+                                .forEach(topic -> topics.add(
+                                        isRefused(topic.topicId(), topic.name())
+                                                ? new TopicRefusal(error).ofTopic(topic.topicId(), topic.name())
+                                                : topic));
+                    }
+                    return found.withTopics(topics);
+                });
+    }
+
+    private boolean isRefused(Uuid id, @Nullable String name) {
+        return refuses.test(new TopicPartition(subjects.nameOf(id, name), Subjects.WHOLE));
     }
 
     private record Split<Q>(Q refused, Q rest) {}

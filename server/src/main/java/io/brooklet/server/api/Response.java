@@ -10,6 +10,15 @@ public sealed interface Response {
 
     record Silence() implements Response {}
 
-    /** Closes the connection. The reason completes "Closed the connection, because ...". */
-    record Disconnect(String reason) implements Response {}
+    /**
+     * Closes the connection.
+     *
+     * @param reason completes "Closed the connection, because ..."
+     * @param wanted whether a test asked for it, so that nobody needs a warning
+     */
+    record Disconnect(String reason, boolean wanted) implements Response {
+        public Disconnect(String reason) {
+            this(reason, false);
+        }
+    }
 }

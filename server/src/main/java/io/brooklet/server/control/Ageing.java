@@ -1,5 +1,6 @@
 package io.brooklet.server.control;
 
+import io.brooklet.coordinator.transaction.Owner;
 import io.brooklet.server.node.Node;
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.storage.cleaner.Backlog;
@@ -16,20 +17,21 @@ record Ageing(Node node, AgeingClock clock) {
     private static final int MAX_LEAPS = 100;
 
     /**
-     * A tombstone's time starts with the first cleaning that sees it, so the clock stops wherever the cleaner would have found
-     * work. Timers wait for the end, or a share consumer would take a freed record and lose it again within one advance.
+     * A tombstone's time starts with the first cleaning that sees it, so the clock stops wherever the cleaner would have
+     * found work, or a transaction in its way would have timed out. Share locks wait for the end, or a consumer would
+     * take a freed record and lose it again within one advance.
      */
     void advance(long totalMs) throws IOException {
         rollAndClean();
         long leftMs = totalMs;
         while (leftMs > 0) {
-            long leapMs = Math.min(leftMs, Math.max(totalMs / MAX_LEAPS, untilCleaningMs()));
+            long leapMs = Math.min(leftMs, Math.max(totalMs / MAX_LEAPS, untilWorkMs()));
             clock.leap(leapMs);
             leftMs -= leapMs;
+            Outcomes.of(node.transactions().catchUp());
             rollAndClean();
         }
-        Outcomes.of(node.transactions().catchUp());
-        Outcomes.of(node.groups().catchUp());
+        Outcomes.of(node.groups().expireOffsets());
         Outcomes.of(node.delivery().catchUp());
         Outcomes.of(node.upkeep().enforceRetention()).forEach(Outcomes::valueOf);
         node.upkeep().expireProducers();
@@ -58,12 +60,15 @@ record Ageing(Node node, AgeingClock clock) {
         }
     }
 
-    private long untilCleaningMs() {
+    private long untilWorkMs() {
         long soonestMs = Long.MAX_VALUE;
+        for (Owner owner : Outcomes.of(node.transactions().owners()).fold(all -> all, failure -> List.<Owner>of())) {
+            soonestMs = Math.min(soonestMs, owner.untilTimeoutMs(clock));
+        }
         for (Log log : node.logs()) {
             soonestMs = Math.min(soonestMs, Backlog.untilItGrowsMs(log, clock));
         }
-        return soonestMs;
+        return Math.max(1, soonestMs);
     }
 
     /** Left to itself a log rolls only at its next append. */

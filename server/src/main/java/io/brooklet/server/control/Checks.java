@@ -3,7 +3,8 @@ package io.brooklet.server.control;
 import io.brooklet.coordinator.delivery.Standing;
 import io.brooklet.coordinator.group.GroupView;
 import io.brooklet.coordinator.membership.Reader;
-import io.brooklet.server.journal.Readers;
+import io.brooklet.server.journal.Positions;
+import io.brooklet.server.journal.Reading;
 import io.brooklet.server.node.Node;
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partition;
@@ -17,7 +18,7 @@ import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
 /** Says what keeps a condition from holding, as a sentence that follows "but", or null if nothing does. */
-record Checks(Node node, Readers readers) {
+record Checks(Node node, Positions positions) {
     @Nullable
     String obstacleTo(Condition condition) throws IOException {
         if (condition instanceof Condition.Records records) {
@@ -72,7 +73,7 @@ record Checks(Node node, Readers readers) {
             for (TopicPartition partition : member.partitions()) {
                 boolean positioned = group.isShareGroup()
                         ? standings.getOrDefault(partition, Standing.NOT_BEGUN).startOffset() >= 0
-                        : isPositioned(progress, new Readers.Reading(member.clientId(), partition));
+                        : isPositioned(progress, new Reading(member.clientId(), partition));
                 if (!positioned) {
                     return "client " + Printable.of(member.clientId()) + " has not fetched from " + partition
                             + ". Is it polling?";
@@ -83,14 +84,14 @@ record Checks(Node node, Readers readers) {
     }
 
     /** Members of several groups may have one client id, and then each must have been seen. */
-    private boolean isPositioned(Progress progress, Readers.Reading reading) {
+    private boolean isPositioned(Progress progress, Reading reading) {
         long namesakes = progress.groups().stream()
                 .filter(group -> !group.isShareGroup())
                 .flatMap(group -> group.members().stream())
                 .filter(member -> member.clientId().equals(reading.clientId())
                         && member.partitions().contains(reading.partition()))
                 .count();
-        return readers.positioned(reading) >= namesakes;
+        return positions.count(reading) >= namesakes;
     }
 
     private static @Nullable String obstacleToCommit(Progress progress, GroupView group) throws IOException {

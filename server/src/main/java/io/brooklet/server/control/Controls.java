@@ -9,19 +9,14 @@ import io.brooklet.server.node.Host;
 import io.brooklet.server.node.Node;
 import io.brooklet.server.node.Plan;
 import io.brooklet.server.partition.HostedTopic;
-import io.brooklet.time.SchedulerThread;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.batch.LogRecord;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** What a test can do to a broker. Any thread may call it. Every method may throw {@link ControlException}. */
@@ -30,20 +25,11 @@ public final class Controls implements AutoCloseable {
     public static final Duration DEFAULT_WAIT = Duration.ofSeconds(30);
 
     private static final Duration MAX_ADVANCE = Duration.ofDays(36_500);
-    private static final Duration MAX_WAIT = Duration.ofDays(1);
 
-    /** Requests wake a wait at once. This bounds how late it notices what a timer has done. */
-    private static final long RECHECK_MS = 100;
-
-    private final SchedulerThread thread = new SchedulerThread("brooklet-controls");
+    private final ControlThread thread = new ControlThread();
     private final Host host;
     private final Rig rig;
     private final Rewinds rewinds;
-    private boolean closed;
-
-    private interface Operation<T> {
-        T run() throws IOException;
-    }
 
     private interface Action {
         void run() throws IOException;
@@ -69,6 +55,7 @@ public final class Controls implements AutoCloseable {
     }
 
     public Faults faults() {
+        thread.requireOpen();
         return rig.faults;
     }
 
@@ -99,7 +86,11 @@ public final class Controls implements AutoCloseable {
     }
 
     public boolean isRunning() {
-        return call(() -> host.node() != null);
+        try {
+            return thread.call(() -> host.node() != null);
+        } catch (ControlException closed) {
+            return false;
+        }
     }
 
     public void crash() {
@@ -112,6 +103,7 @@ public final class Controls implements AutoCloseable {
     /** A broker that is running is stopped cleanly first. */
     public void restart() {
         change(() -> {
+            requireRoom();
             host.stopNode(/* cleanly= */ true);
             host.start(FolderWork.NONE, node -> {});
         });
@@ -122,7 +114,7 @@ public final class Controls implements AutoCloseable {
     }
 
     public int snapshot() {
-        return call(() -> {
+        return thread.call(() -> {
             nodeWithRoom();
             return rewinds.snapshot();
         });
@@ -139,7 +131,7 @@ public final class Controls implements AutoCloseable {
 
     /** The number of partitions of each topic but the internal ones, by name. */
     public SortedMap<String, Integer> topics() {
-        return call(() -> {
+        return thread.call(() -> {
             var counts = new TreeMap<String, Integer>();
             new Topics(node())
                     .all()
@@ -151,14 +143,14 @@ public final class Controls implements AutoCloseable {
 
     /** See {@link Writes#write}. */
     public List<PlacedRecord> write(String topic, List<PlacedRecord> records) {
-        List<PlacedRecord> stored = call(() -> new Writes(nodeWithRoom(), rig.clock).write(topic, records));
+        List<PlacedRecord> stored = thread.call(() -> new Writes(nodeWithRoom(), rig.clock).write(topic, records));
         rig.journal.signal();
         return stored;
     }
 
     /** The first committed records from an offset on, of one partition or else of each in turn. */
     public List<PlacedRecord> read(String topic, @Nullable Integer partition, long fromOffset, int limit) {
-        return call(() -> {
+        return thread.call(() -> {
             HostedTopic hosted = new Topics(node()).find(topic);
             int last = partition != null ? partition : hosted.topic().partitionCount() - 1;
             var records = new ArrayList<PlacedRecord>();
@@ -172,49 +164,21 @@ public final class Controls implements AutoCloseable {
         });
     }
 
-    /** Blocks the caller's thread, and leaves the other controls free meanwhile. */
+    /** Blocks the caller's thread. */
     public void await(Condition condition, Duration limit) throws InterruptedException {
-        if (limit.isNegative() || limit.compareTo(MAX_WAIT) > 0) {
-            throw ControlException.invalid("timeout", "A wait can last from zero to a day, not " + limit + ".");
-        }
-        long deadlineNanos = System.nanoTime() + limit.toNanos();
-        while (true) {
-            long seen = rig.journal.events();
-            Optional<String> obstacle = call(() -> Optional.ofNullable(obstacleTo(condition)));
-            long leftMs = TimeUnit.NANOSECONDS.toMillis(deadlineNanos - System.nanoTime());
-            if (obstacle.isEmpty()) {
-                return;
-            }
-            if (leftMs <= 0) {
-                String report = call(() ->
-                        Report.of(host, rig, condition instanceof Condition.Records records ? records.topic() : null));
-                throw new ControlException(
-                        ControlException.Kind.TIMED_OUT,
-                        null,
-                        "Waited " + Words.seconds(limit.toMillis()) + " for " + condition + ", but " + obstacle.get()
-                                + "\n" + report);
-            }
-            rig.journal.awaitEventAfter(seen, Math.min(leftMs, RECHECK_MS));
-        }
+        new Waits(thread, host, rig).await(condition, limit);
     }
 
     public String report() {
-        return call(() -> Report.of(host, rig, null));
+        return thread.call(() -> Report.of(host, rig, null));
     }
 
     /** Waits for the operations under way, refuses later ones, and deletes the snapshots. */
     @Override
     public void close() throws IOException {
-        synchronized (this) {
-            closed = true;
-        }
+
         thread.close();
         rewinds.close();
-    }
-
-    private @Nullable String obstacleTo(Condition condition) throws IOException {
-        Node node = host.node();
-        return node == null ? "the broker is down." : new Checks(node, rig.journal.readers()).obstacleTo(condition);
     }
 
     private List<Reader> membersOf(String groupId) {
@@ -235,42 +199,21 @@ public final class Controls implements AutoCloseable {
     }
 
     private Node nodeWithRoom() {
-        if (rig.disk.isFull()) {
-            throw ControlException.unable("The disk is full: free it first.");
-        }
+        requireRoom();
         return node();
     }
 
+    private void requireRoom() {
+        if (rig.disk.isFull()) {
+            throw ControlException.unable("The disk is full: free it first.");
+        }
+    }
+
     private void change(Action action) {
-        call(() -> {
+        thread.call(() -> {
             action.run();
             rig.journal.signal();
             return true;
         });
-    }
-
-    /** An interrupt neither ends the wait for the operation nor is lost. */
-    private <T> T call(Operation<T> operation) {
-        var outcome = new CompletableFuture<T>();
-        synchronized (this) {
-            if (closed) {
-                throw ControlException.unable("The broker is closed.");
-            }
-            thread.execute(() -> {
-                try {
-                    outcome.complete(operation.run());
-                } catch (IOException e) {
-                    outcome.completeExceptionally(ControlException.unable(String.valueOf(e.getMessage()))
-                            .initCause(e));
-                } catch (RuntimeException | Error e) {
-                    outcome.completeExceptionally(e);
-                }
-            });
-        }
-        try {
-            return outcome.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof ControlException refusal ? refusal : e;
-        }
     }
 }

@@ -13,6 +13,7 @@ import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Message;
 import io.brooklet.wire.api.ApiKey;
 import io.brooklet.wire.api.FetchRequest;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -58,9 +59,14 @@ final class FormerMembers implements Interceptor {
                     .after(Math.min(FETCH_PAUSE_MS, fetch.maxWaitMs()))
                     .thenApply(due -> new Refusal(ErrorCode.NONE).of(ApiKey.FETCH, fetch));
         }
-        return mustRejoin(request, body)
-                ? completedFuture(new Refusal(ErrorCode.UNKNOWN_MEMBER_ID).of(request.api(), body))
-                : handler.handle(request, body);
+        if (!mustRejoin(request, body)) {
+            return handler.handle(request, body);
+        }
+        // An unknown member is fatal in the reply to an OffsetFetch, so that must wait for the next heartbeat.
+        ErrorCode error = request.api() == ApiKey.OFFSET_FETCH
+                ? ErrorCode.COORDINATOR_LOAD_IN_PROGRESS
+                : ErrorCode.UNKNOWN_MEMBER_ID;
+        return completedFuture(new Refusal(error).of(request.api(), body));
     }
 
     private synchronized boolean isHeld(String clientId) {
@@ -68,21 +74,32 @@ final class FormerMembers implements Interceptor {
         return heldClientIds.containsValue(clientId);
     }
 
-    /** A classic member comes back under a new id, so each that joins releases one with its group and client id. */
     private synchronized boolean mustRejoin(Request request, Message body) {
-        Speaker speaker = members.isEmpty() ? null : Speaker.of(request.api(), body);
+        if (members.isEmpty()) {
+            return false;
+        }
+        Speaker.leavers(request.api(), body).forEach(heldClientIds::remove);
+        Speaker speaker = Speaker.of(request.api(), body);
         if (speaker == null || !Speaker.joinsAfresh(request.api(), body)) {
             return members.contains(speaker);
         }
         members.remove(speaker);
         if (heldClientIds.remove(speaker) == null) {
-            heldClientIds.entrySet().stream()
-                    .filter(held -> held.getKey().groupId().equals(speaker.groupId())
-                            && held.getValue().equals(request.clientId()))
-                    .findFirst()
-                    .ifPresent(held -> heldClientIds.remove(held.getKey()));
+            releaseNamesake(speaker.groupId(), request.clientId());
         }
         return false;
+    }
+
+    /**
+     * A classic member comes back under a new id, so each that joins releases one with its client id. If its group
+     * had none, it is the next test's consumer, which must not wait for the last test's.
+     */
+    private void releaseNamesake(String groupId, String clientId) {
+        heldClientIds.entrySet().stream()
+                .filter(held -> held.getValue().equals(clientId))
+                .map(Map.Entry::getKey)
+                .max(Comparator.comparing(held -> held.groupId().equals(groupId)))
+                .ifPresent(heldClientIds::remove);
     }
 
     private void releaseIfOverdue() {

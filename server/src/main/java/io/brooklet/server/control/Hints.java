@@ -42,7 +42,7 @@ record Hints(Progress progress, Journal journal) {
                 .forEach((topic, clientId) -> named.putIfAbsent(topic, "Client " + Printable.of(clientId)));
         named.forEach((topic, who) -> addMisspelling(topic, who, hints));
         if (journal.exchanges().isEmpty()) {
-            hints.add("No client has sent a request. Is its bootstrap.servers the address above?");
+            hints.add("No client has sent a request. If the test has one, is its bootstrap.servers the address above?");
         }
         return hints;
     }
@@ -53,7 +53,7 @@ record Hints(Progress progress, Journal journal) {
 
     private void addLateStarts(List<String> hints) {
         var missedByClient = new TreeMap<String, SortedSet<TopicPartition>>();
-        journal.readers().lateStarts().forEach((reading, offset) -> {
+        journal.starts().lateStarts().forEach((reading, offset) -> {
             if (hasRecordsBelow(reading.partition(), offset)) {
                 missedByClient
                         .computeIfAbsent(reading.clientId(), first -> new TreeSet<>())
@@ -69,7 +69,7 @@ record Hints(Progress progress, Journal journal) {
 
     private void addLateShareGroups(List<String> hints) {
         for (GroupView group : progress.groups()) {
-            if (group.isShareGroup() && !journal.readers().wasServed(group.id())) {
+            if (group.isShareGroup() && !journal.starts().wasServed(group.id())) {
                 Map<TopicPartition, Standing> missed = progress.standings(group);
                 missed.entrySet()
                         .removeIf(each ->

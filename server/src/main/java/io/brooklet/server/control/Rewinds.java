@@ -3,18 +3,23 @@ package io.brooklet.server.control;
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.coordinator.group.GroupView;
-import io.brooklet.coordinator.transaction.Owner;
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.server.node.FolderWork;
 import io.brooklet.server.node.Host;
 import io.brooklet.server.node.Node;
+import io.brooklet.storage.DataFolders;
 import io.brooklet.storage.LogCopies;
+import io.brooklet.storage.LogStore;
 import io.brooklet.storage.disk.WholeFiles;
 import io.brooklet.time.AgeingClock;
+import io.brooklet.wire.TopicPartition;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +29,6 @@ final class Rewinds implements Closeable {
     private final Rig rig;
     private final Path folder;
     private final List<AgeingClock.History> snapshots = new ArrayList<>();
-
-    /** What connected clients hold on to, and so must outlive a rewind. */
-    private record Holdings(long nextProducerId, List<Owner> transactionalIds) {}
 
     Rewinds(Host host, Rig rig) {
         this.host = host;
@@ -38,12 +40,13 @@ final class Rewinds implements Closeable {
     int snapshot() throws IOException {
         int id = snapshots.size() + 1;
         var failure = new AtomicReference<IOException>();
+        Node old = requireNonNull(host.node());
         host.stopNode(/* cleanly= */ true);
         host.start(
                 folders -> {
                     try {
                         WholeFiles.deleteTree(rig.real.disk(), folderOf(id));
-                        new LogCopies(rig.real.disk(), folders).copyTo(folderOf(id));
+                        copiesOf(old, folders).copyTo(folderOf(id));
                     } catch (IOException e) {
                         failure.set(e); // The broker's own files are untouched, so it still starts.
                     }
@@ -90,34 +93,33 @@ final class Rewinds implements Closeable {
         }
         Node old = requireNonNull(host.node());
         host.sockets().dropClients();
-        Holdings holdings = new Holdings(
-                Outcomes.of(old.controller().nextProducerId()).fold(id -> id, failure -> 0L),
-                Outcomes.of(old.transactions().owners()).fold(owners -> owners, failure -> List.of()));
-        rig.formerMembers.add(Outcomes.of(old.groups().views()).fold(views -> views, failure -> List.of()));
+        Holdings holdings = Holdings.of(old);
+        rig.formerMembers.add(holdings.groups());
+        rig.brokenTransactions.replaceWith(holdings.transactionalIds());
         host.stopNode(/* cleanly= */ false);
         rig.journal.clear();
         rig.clock.returnTo(ages);
         host.start(
                 folders -> {
                     folders.raiseLeaderEpoch();
-                    var copies = new LogCopies(rig.real.disk(), folders);
+                    LogCopies copies = copiesOf(old, folders);
                     copies.deleteAll();
                     filling.run(copies);
                 },
                 node -> {
-                    handBack(holdings, node);
+                    holdings.handBack(node);
                     then.run(node);
                 });
     }
 
-    private static void handBack(Holdings holdings, Node node) {
-        if (holdings.nextProducerId > 0) {
-            Outcomes.of(node.controller().passOverProducerIds(List.of(holdings.nextProducerId - 1)));
+    private LogCopies copiesOf(Node stopped, DataFolders folders) {
+        var names = new HashSet<>(Set.of(LogStore.METADATA_FOLDER));
+        for (Topic topic : stopped.partitions().topics()) {
+            for (int index = 0; index < topic.partitionCount(); index++) {
+                names.add(new TopicPartition(topic.name(), index).toString());
+            }
         }
-        if (!holdings.transactionalIds.isEmpty()
-                || node.logs().stream().anyMatch(log -> !log.producers().isEmpty())) {
-            Outcomes.of(node.transactions().handTo(holdings.transactionalIds));
-        }
+        return new LogCopies(rig.real.disk(), folders, names);
     }
 
     /** The snapshot's members have moved on or gone, and its producers' sequence numbers are behind. */

@@ -1,11 +1,11 @@
 package io.brooklet.server.control;
 
-import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.server.anatomy.Subjects;
 import io.brooklet.server.api.Interceptor;
 import io.brooklet.server.fault.Faults;
 import io.brooklet.server.journal.Journal;
 import io.brooklet.server.node.Surroundings;
+import io.brooklet.server.partition.Partitions;
 import io.brooklet.storage.disk.FillableDisk;
 import io.brooklet.time.AgeingClock;
 
@@ -16,6 +16,7 @@ public final class Rig {
     final FillableDisk disk;
     final Faults faults = new Faults();
     final FormerMembers formerMembers = new FormerMembers();
+    final BrokenTransactions brokenTransactions = new BrokenTransactions();
     final Journal journal;
 
     public Rig(Surroundings real) {
@@ -30,10 +31,14 @@ public final class Rig {
     }
 
     /** The journal comes before the faults, so that it sees what the clients see. */
-    public Interceptor interceptor(TopicCatalog topics) {
-        var subjects = new Subjects(topics);
+    public Interceptor interceptor(Partitions partitions) {
+        var subjects = new Subjects(partitions);
         Interceptor watching = (request, body, handler) -> journal.intercept(subjects, request, body, handler);
         Interceptor failing = (request, body, handler) -> faults.intercept(subjects, request, body, handler);
-        return formerMembers.around(watching.around(failing));
+        return formerMembers
+                .around(watching)
+                .around(failing)
+                .around(brokenTransactions)
+                .around(new StaleCommits(partitions));
     }
 }

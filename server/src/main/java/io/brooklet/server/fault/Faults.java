@@ -83,7 +83,9 @@ public final class Faults {
             Subjects subjects, Request request, Message body, Handler<Message> handler) {
         List<TopicPartition> named = active.isEmpty() ? List.of() : subjects.of(request.api(), body);
         for (Active each : active) {
-            if (each.rule.matches(request, named) && each.claim()) {
+            boolean idle =
+                    each.rule.effect() instanceof Effect.Refuse && PartialRefusal.hasNothingToRefuse(request, body);
+            if (!idle && each.rule.matches(request, named) && each.claim()) {
                 return apply(each.rule, subjects, request, body, handler);
             }
         }
@@ -109,7 +111,7 @@ public final class Faults {
     }
 
     private static Message disconnect(Request request, String reason) {
-        request.insteadOfReplying(new Response.Disconnect(reason));
+        request.insteadOfReplying(new Response.Disconnect(reason, /* wanted= */ true));
         return NO_REPLY;
     }
 }

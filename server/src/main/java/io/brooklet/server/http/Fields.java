@@ -41,9 +41,16 @@ final class Fields {
     /** Every parameter is a whole number. */
     static Fields ofQuery(HttpCall call, List<String> allowed) {
         var numbers = new HashMap<String, Object>();
-        call.query()
-                .forEach((name, text) -> numbers.put(name, text.matches("-?[0-9]{1,18}") ? Long.valueOf(text) : text));
+        call.query().forEach((name, text) -> numbers.put(name, numberOrText(text)));
         return new Fields("", numbers, allowed);
+    }
+
+    private static Object numberOrText(String text) {
+        try {
+            return Long.valueOf(text);
+        } catch (NumberFormatException refusedWhenRead) {
+            return text;
+        }
     }
 
     /** Null counts as absent. */

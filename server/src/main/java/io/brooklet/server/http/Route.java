@@ -1,5 +1,6 @@
 package io.brooklet.server.http;
 
+import io.brooklet.server.control.ControlException;
 import io.brooklet.server.network.HttpAnswer;
 import io.brooklet.server.network.HttpCall;
 import java.util.HashMap;
@@ -61,6 +62,9 @@ record Route(String method, String path, List<String> fields, Action action) {
 
     HttpAnswer answer(HttpCall call, Map<String, String> segments) throws InterruptedException {
         boolean inBody = method.equals("POST");
+        if (!inBody && call.body().size() > 0) {
+            throw ControlException.invalid("body", "A " + method + " takes no body.");
+        }
         Fields query = Fields.ofQuery(call, inBody ? List.of() : fields);
         Object result = action.run(segments, inBody ? Fields.ofBody(call, fields) : query);
         return result instanceof HttpAnswer answer ? answer : Json.answer(200, result);

@@ -64,7 +64,7 @@ final class Routes {
             int status = switch (e.kind()) {
                 case INVALID -> 400;
                 case UNKNOWN -> 404;
-                case TIMED_OUT -> 408;
+                case TIMED_OUT -> 422;
                 case UNABLE -> 409;
             };
             return refusal(status, e.field(), requireNonNull(e.getMessage()));

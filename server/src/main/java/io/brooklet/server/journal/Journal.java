@@ -1,5 +1,6 @@
 package io.brooklet.server.journal;
 
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.server.anatomy.Subjects;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
@@ -22,7 +23,8 @@ public final class Journal {
     private static final int MAX_TOPICS = 1_000;
 
     private final Clock clock;
-    private final Readers readers = new Readers();
+    private final Positions positions = new Positions();
+    private final Starts starts = new Starts();
     private final Recent<Exchange, Exchange.Tally> successes = new Recent<>(MAX_EXCHANGES);
     private final Recent<Exchange, Exchange.Tally> failures = new Recent<>(MAX_EXCHANGES);
     private final Recent<String, String> clientsByTopic = new Recent<>(MAX_TOPICS);
@@ -32,8 +34,12 @@ public final class Journal {
         this.clock = clock;
     }
 
-    public Readers readers() {
-        return readers;
+    public Positions positions() {
+        return positions;
+    }
+
+    public Starts starts() {
+        return starts;
     }
 
     /** See {@link Interceptor}. */
@@ -41,11 +47,11 @@ public final class Journal {
             Subjects subjects, Request request, Message body, Handler<Message> handler) {
         List<TopicPartition> named = subjects.of(request.api(), body);
         if (body instanceof FetchRequest fetch) {
-            readers.onFetch(subjects, request, fetch);
-            signal();
+            noteFetch(subjects, request, fetch);
         }
         return handler.handle(request, body).thenApply(reply -> {
-            readers.onReply(subjects, request, body, reply);
+            positions.onReply(request, reply);
+            starts.onReply(subjects, request, body, reply);
             note(Exchange.of(request, named, failureOf(request, reply)), named);
             return reply;
         });
@@ -85,7 +91,21 @@ public final class Journal {
         successes.clear();
         failures.clear();
         clientsByTopic.clear();
-        readers.clear();
+        starts.clear();
+    }
+
+    private void noteFetch(Subjects subjects, Request request, FetchRequest fetch) {
+        for (FetchRequest.FetchTopic topic : fetch.topics()) {
+            Topic known = subjects.topics().topic(topic.topicId(), topic.topic());
+            for (FetchRequest.FetchPartition wanted : topic.partitions()) {
+                if (known != null && known.hasPartition(wanted.partition())) {
+                    var reading = new Reading(request.clientId(), new TopicPartition(known.name(), wanted.partition()));
+                    positions.onFetch(request.caller(), reading);
+                    starts.onFetch(reading, wanted.fetchOffset());
+                }
+            }
+        }
+        signal();
     }
 
     private synchronized void note(Exchange exchange, List<TopicPartition> named) {

@@ -151,6 +151,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
             Response response = oldest.response.join();
             if (response instanceof Response.Reply reply) {
                 send(reply.encoded());
+            } else if (response instanceof Response.Disconnect disconnect && disconnect.wanted()) {
+                closeAfterEarlierReplies();
             } else if (response instanceof Response.Disconnect disconnect) {
                 close(disconnect.reason());
             }

@@ -74,7 +74,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
             target.parameters().forEach((name, values) -> query.put(name, values.get(values.size() - 1)));
             return new HttpCall(
                     request.method().name(),
-                    Arrays.stream(target.rawPath().split("/"))
+                    Arrays.stream(target.rawPath().split("/", -1))
                             .skip(1)
                             .map(segment -> QueryStringDecoder.decodeComponent(segment.replace("+", "%2B")))
                             .toList(),

@@ -1,8 +1,8 @@
 package io.brooklet.server.node;
 
-import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.server.api.Interceptor;
 import io.brooklet.server.network.SocketServer;
+import io.brooklet.server.partition.Partitions;
 import io.brooklet.server.replication.Leadership;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
@@ -31,7 +31,7 @@ public final class Host implements AutoCloseable {
     }
 
     /** Starts no node yet. {@code observer} makes what sees each node's requests first. */
-    public Host(Plan plan, Surroundings world, Function<TopicCatalog, Interceptor> observer) {
+    public Host(Plan plan, Surroundings world, Function<Partitions, Interceptor> observer) {
         this.plan = plan;
         BrokerSettings settings = plan.settings();
 

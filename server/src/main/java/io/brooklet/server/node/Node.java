@@ -3,7 +3,6 @@ package io.brooklet.server.node;
 import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.metadata.Topic;
-import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.transaction.TransactionCoordinator;
 import io.brooklet.server.api.Apis;
 import io.brooklet.server.api.Cluster;
@@ -53,7 +52,7 @@ public final class Node implements AutoCloseable {
             Surroundings world,
             List<Path> dataFolders,
             Leadership.Node self,
-            Function<TopicCatalog, Interceptor> observer,
+            Function<Partitions, Interceptor> observer,
             Runnable dropClients) {}
 
     /** Adds what it opens to the teardown, which the caller must run if this throws. */

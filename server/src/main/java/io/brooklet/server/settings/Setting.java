@@ -1,5 +1,6 @@
 package io.brooklet.server.settings;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.wire.ErrorCode;
@@ -42,6 +43,11 @@ public record Setting(
             String value = setting.type.normalize(entry.getValue());
             if (value == null) {
                 return Result.failed(ErrorCode.INVALID_CONFIG, setting.refusalOf(entry.getValue(), ""));
+            }
+            if (value.getBytes(UTF_8).length > Short.MAX_VALUE) {
+                return Result.failed(
+                        ErrorCode.INVALID_CONFIG,
+                        setting.name + " cannot be longer than " + Short.MAX_VALUE + " bytes.");
             }
             normal.put(setting.name, value);
         }

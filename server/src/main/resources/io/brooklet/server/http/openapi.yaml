@@ -252,7 +252,7 @@ paths:
                 timeout: {$ref: "#/components/schemas/Timeout"}
       responses: &waited
         "200": {$ref: "#/components/responses/Done"}
-        "408": {$ref: "#/components/responses/TimedOut"}
+        "422": {$ref: "#/components/responses/TimedOut"}
         default: {$ref: "#/components/responses/Refusal"}
   /api/v1/await/committed:
     post:

@@ -116,7 +116,7 @@ class RoutesTest {
         ok("POST /topics/orders/records {'records':[{}]}");
 
         assertThat(waiting.get().statusCode()).isEqualTo(200);
-        assertThat(timedOut.statusCode()).isEqualTo(408);
+        assertThat(timedOut.statusCode()).isEqualTo(422);
         assertThat(timedOut.body()).contains("there is no group 'g'", "Topics");
     }
 
@@ -147,6 +147,8 @@ class RoutesTest {
             POST /await/committed {'group':'g','timeout':'P2D'}               | 400 | timeout
             POST /restore {'snapshot':9}                                      | 404 | snapshot
             POST /groups/a%2Fb/expire {'member':'m'}                          | 404 | group
+            DELETE /faults {'id':1}                                           | 400 | body
+            DELETE /faults/                                                   | 404 | id
             DELETE /faults/x                                                  | 404 | id
             """)
     void aBadCallNamesTheFieldAndChangesNothing(String line, int status, String field) throws Exception {
@@ -155,6 +157,18 @@ class RoutesTest {
         assertThat(response.statusCode()).isEqualTo(status);
         assertThat(response.body()).contains("\"field\":\"" + field + "\"");
         assertThat(ok("GET /topics")).isEqualTo("{'topics':[]}");
+    }
+
+    @Test
+    void theLargestOffsetCanBeAskedForAndASettingThatNoReplyCouldHoldIsRefused() throws Exception {
+        ok("POST /topics {'name':'t'}");
+        String replicas = "0:1,".repeat(10_000) + "0:1";
+
+        assertThat(ok("GET /topics/t/records?offset=" + Long.MAX_VALUE)).isEqualTo("{'records':[]}");
+        HttpResponse<String> response = call(
+                "POST /topics {'name':'u','settings':{'leader.replication.throttled.replicas':'" + replicas + "'}}");
+        assertThat(response.statusCode()).isEqualTo(400);
+        assertThat(response.body()).contains("longer than");
     }
 
     @Test

@@ -1,0 +1,54 @@
+package io.brooklet.server.control;
+
+import io.brooklet.server.anatomy.Subjects;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Interceptor;
+import io.brooklet.server.api.Request;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.partition.Partitions;
+import io.brooklet.storage.log.EpochSearch;
+import io.brooklet.wire.Message;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.OffsetCommitRequest;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Holds back a committed offset that lies among records which a rewind took away, to where the log was cut. A consumer
+ * that assigns its own partitions can commit before it has learnt of the rewind, and its group would skip new records.
+ */
+record StaleCommits(Partitions partitions) implements Interceptor {
+    @Override
+    public CompletableFuture<? extends Message> intercept(Request request, Message body, Handler<Message> handler) {
+        return handler.handle(
+                request,
+                body instanceof OffsetCommitRequest commit
+                        ? commit.withTopics(
+                                commit.topics().stream().map(this::heldBack).toList())
+                        : body);
+    }
+
+    private OffsetCommitRequest.OffsetCommitRequestTopic heldBack(OffsetCommitRequest.OffsetCommitRequestTopic topic) {
+        String name = new Subjects(partitions).nameOf(topic.topicId(), topic.name());
+        return topic.withPartitions(topic.partitions().stream()
+                .map(offset -> partitions
+                        .leader(new TopicPartition(name, offset.partitionIndex()))
+                        .fold(partition -> heldBack(offset, partition), failure -> offset))
+                .toList());
+    }
+
+    private static OffsetCommitRequest.OffsetCommitRequestPartition heldBack(
+            OffsetCommitRequest.OffsetCommitRequestPartition offset, Partition partition) {
+        int epoch = offset.committedLeaderEpoch();
+        if (epoch < 0 || epoch >= partition.leaderEpoch()) {
+            return offset;
+        }
+        try {
+            return offset.withCommittedOffset(
+                    Math.min(offset.committedOffset(), new EpochSearch(partition.log()).endOf(epoch)));
+        } catch (IOException e) {
+            partition.diskFailed(e);
+            return offset;
+        }
+    }
+}
