@@ -7,23 +7,16 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import org.junit.jupiter.api.extension.LifecycleMethodExecutionExceptionHandler;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
-import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 import org.junit.platform.commons.support.AnnotationSupport;
-import org.opentest4j.TestAbortedException;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.kafka.test.EmbeddedKafkaBroker;
 import org.springframework.test.context.junit.jupiter.SpringExtension;
 
-/** Runs the broker of a class that has no Spring context, and prints the report when a test of either kind fails. */
-final class BrookletExtension
-        implements BeforeAllCallback,
-                ParameterResolver,
-                TestExecutionExceptionHandler,
-                LifecycleMethodExecutionExceptionHandler {
+/** Runs the broker of a class that has no Spring context, and finds the broker of a test of either kind. */
+final class BrookletExtension implements BeforeAllCallback, ParameterResolver {
     private static final ExtensionContext.Namespace NAMESPACE =
             ExtensionContext.Namespace.create(BrookletExtension.class);
 
@@ -47,53 +40,17 @@ final class BrookletExtension
         return parameter.getParameter().getType() == Brooklet.class ? broker.brooklet() : broker;
     }
 
-    @Override
-    public void handleTestExecutionException(ExtensionContext context, Throwable failure) throws Throwable {
-        throw reported(context, failure);
-    }
-
-    @Override
-    public void handleBeforeEachMethodExecutionException(ExtensionContext context, Throwable failure) throws Throwable {
-        throw reported(context, failure);
-    }
-
-    @Override
-    public void handleAfterEachMethodExecutionException(ExtensionContext context, Throwable failure) throws Throwable {
-        throw reported(context, failure);
-    }
-
-    /** Prints as the failure is thrown, because what runs afterwards may reset or close the broker. */
-    private static Throwable reported(ExtensionContext context, Throwable failure) {
-        ExtensionContext.Store store = context.getStore(NAMESPACE);
-        if (failure instanceof TestAbortedException || store.get(context.getUniqueId()) != null) {
-            return failure;
-        }
-        store.put(context.getUniqueId(), true);
-        try {
-            running(context)
-                    .filter(brooklet -> !hasReport(failure, brooklet))
-                    .ifPresent(brooklet ->
-                            System.err.println(context.getDisplayName() + " failed.\n" + brooklet.report()));
-        } catch (RuntimeException e) {
-            failure.addSuppressed(e);
-        }
-        return failure;
-    }
-
-    private static boolean hasReport(Throwable failure, Brooklet brooklet) {
-        return String.valueOf(failure.getMessage()).contains(brooklet.toString());
-    }
-
-    private static Optional<Brooklet> running(ExtensionContext context) {
+    /** Spring is asked through the class, because a dynamic test's context names none. */
+    static Optional<Brooklet> running(ExtensionContext context) {
         BrookletKafkaBroker broker = hasSpring(context)
-                ? SpringExtension.getApplicationContext(context)
+                ? SpringExtension.getApplicationContext(classesAround(context).get(0))
                         .getBeanProvider(BrookletKafkaBroker.class)
                         .getIfAvailable()
                 : brokerOfClass(context);
         return Optional.ofNullable(broker).map(BrookletKafkaBroker::brooklet);
     }
 
-    private static boolean hasSpring(ExtensionContext context) {
+    static boolean hasSpring(ExtensionContext context) {
         return classesAround(context).stream()
                 .flatMap(each ->
                         AnnotationSupport.findRepeatableAnnotations(each.getRequiredTestClass(), ExtendWith.class)

@@ -26,7 +26,7 @@ import org.springframework.test.context.aot.DisabledInAotMode;
 @Retention(RetentionPolicy.RUNTIME)
 @Documented
 @Inherited
-@ExtendWith(BrookletExtension.class)
+@ExtendWith({BrookletExtension.class, FailureReport.class})
 @DisabledInAotMode
 public @interface EmbeddedBrooklet {
     /** Topics that exist at the start, and again after each {@link Brooklet#reset()}. */
