@@ -1,6 +1,8 @@
 package com.example;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.brooklet.testkit.Brooklet;
 import io.brooklet.testkit.Fault;
@@ -8,8 +10,10 @@ import io.brooklet.testkit.KafkaRecord;
 import io.brooklet.testkit.junit.ClientSettings;
 import io.brooklet.testkit.junit.WithBrooklet;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.junit.jupiter.api.Test;
 
 @WithBrooklet(topics = "orders", perMethod = true)
@@ -24,6 +28,17 @@ class FailureTest {
 
         assertEquals(1, fault.hits());
         assertEquals(1, kafka.read("orders").size());
+    }
+
+    @Test
+    void aRefusedRecordIsNotStored(Brooklet kafka, Producer<String, String> producer) {
+        kafka.inject(Fault.error("TOPIC_AUTHORIZATION_FAILED").api("Produce").topic("orders"));
+
+        var sent = producer.send(new ProducerRecord<>("orders", "tea"));
+
+        var failure = assertThrows(ExecutionException.class, sent::get);
+        assertInstanceOf(TopicAuthorizationException.class, failure.getCause());
+        assertEquals(List.of(), kafka.read("orders"));
     }
 
     @Test
