@@ -244,6 +244,7 @@
               <includes>
                 <include>src/*/java/**/*.java</include>
                 <include>src/test/programs/*.java</include>
+                <include>examples/*/src/*/java/**/*.java</include>
               </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
@@ -339,6 +340,19 @@
                 <goals>
                   <goal>check</goal>
                 </goals>
+              </execution>
+              <!-- The examples are no modules of this build, and their own POMs have only what a user needs. -->
+              <execution>
+                <id>examples</id>
+                <inherited>false</inherited>
+                <phase>validate</phase>
+                <goals>
+                  <goal>check</goal>
+                </goals>
+                <configuration>
+                  <sourceDirectories>${project.basedir}/examples</sourceDirectories>
+                  <excludes>**/target/**</excludes>
+                </configuration>
               </execution>
             </executions>
           </plugin>

@@ -11,7 +11,7 @@
   </module>
   <module name="SuppressionSingleFilter">
     <property name="id" value="packageInfo"/>
-    <property name="files" value="[\\/]src[\\/]test[\\/]"/>
+    <property name="files" value="[\\/]src[\\/]test[\\/]|[\\/]com[\\/]example[\\/]"/>
   </module>
   <module name="TreeWalker">
     <module name="TypeName">
