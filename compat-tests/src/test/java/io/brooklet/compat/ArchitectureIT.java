@@ -1,17 +1,26 @@
 package io.brooklet.compat;
 
+import static com.tngtech.archunit.core.domain.properties.HasModifiers.Predicates.modifier;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.brooklet.compat.harness.Checkout;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.util.HashSet;
+import java.util.jar.JarFile;
 import org.junit.jupiter.api.Test;
 
-/** Holds the arrows between the broker's modules. */
+/** Holds the arrows between the broker's modules, and the edge of the testkit's public API. */
 class ArchitectureIT {
+    private static final String TESTKIT = "io.brooklet.testkit";
     private static final JavaClasses BROKER = new ClassFileImporter()
             .importPackages(
                     "io.brooklet.time",
@@ -94,5 +103,31 @@ class ArchitectureIT {
                 .should()
                 .beFreeOfCycles()
                 .check(BROKER);
+    }
+
+    @Test
+    void theTestkitShowsOnlyItsOwnTypesAndTheJdks() throws IOException {
+        var shown = new HashSet<JavaClass>();
+        for (JavaClass type : testkit().that(modifier(JavaModifier.PUBLIC))) {
+            shown.addAll(type.getAllClassesSelfIsAssignableTo());
+            type.getMembers().stream()
+                    .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+                    .forEach(member -> shown.addAll(member.getAllInvolvedRawTypes()));
+        }
+
+        assertThat(shown)
+                .filteredOn(type -> !type.getBaseComponentType().isPrimitive())
+                .extracting(JavaClass::getPackageName)
+                .contains(TESTKIT)
+                .allMatch(name -> name.equals(TESTKIT) || name.startsWith("java."));
+    }
+
+    private static JavaClasses testkit() throws IOException {
+        try (var jar =
+                new JarFile(Checkout.built(System.getProperty("testkit.jar")).toFile())) {
+            return new ClassFileImporter()
+                    .withImportOption(location -> location.contains("/" + TESTKIT.replace('.', '/') + "/"))
+                    .importJar(jar);
+        }
     }
 }
