@@ -55,7 +55,7 @@ final class Scope implements AutoCloseable, ExtensionContext.Store.CloseableReso
         boolean interrupted = Thread.interrupted();
         try (Brooklet owned = ownsBroker ? broker : null) {
             context.getExecutionException().ifPresent(this::report);
-            closeClients(/* brokerGoesOn= */ owned == null && !clients.isEmpty() && isRunning());
+            closeClients(/* brokerGoesOn= */ owned == null && !clients.isEmpty() && broker.isRunning());
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -93,12 +93,5 @@ final class Scope implements AutoCloseable, ExtensionContext.Store.CloseableReso
         }
     }
 
-    private boolean isRunning() {
-        try {
-            broker.topics();
-            return true;
-        } catch (IllegalStateException crashedOrClosed) {
-            return false;
-        }
-    }
+    
 }
