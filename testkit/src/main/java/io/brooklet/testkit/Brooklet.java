@@ -7,6 +7,7 @@ import io.brooklet.server.control.Condition;
 import io.brooklet.server.control.Controls;
 import io.brooklet.server.control.PlacedRecord;
 import io.brooklet.server.fault.Faults;
+import io.brooklet.server.network.NettyStart;
 import io.brooklet.server.node.Plan;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -45,6 +46,7 @@ public final class Brooklet implements AutoCloseable {
     }
 
     public static BrookletBuilder builder() {
+        NettyStart.preload();
         return new BrookletBuilder();
     }
 

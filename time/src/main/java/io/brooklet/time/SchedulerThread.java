@@ -26,19 +26,19 @@ public final class SchedulerThread implements Scheduler, AutoCloseable {
     private final AtomicBoolean started = new AtomicBoolean();
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private final long originNanos = System.nanoTime();
-    private final Thread thread;
+    private final String name;
+    private volatile @Nullable Thread thread;
     private volatile boolean closing;
 
     public SchedulerThread(String name) {
-        thread = new Thread(this::run, name);
-        thread.setDaemon(true);
+        this.name = name;
     }
 
     @Override
     public void execute(Runnable task) {
         tasks.add(task);
         if (started.compareAndSet(false, true)) {
-            thread.start();
+            Carriers.start(name, this::run);
         }
         LockSupport.unpark(thread);
     }
@@ -70,14 +70,16 @@ public final class SchedulerThread implements Scheduler, AutoCloseable {
     }
 
     private void onThread(Runnable action) {
-        if (thread.equals(Thread.currentThread())) {
+        if (Thread.currentThread().equals(thread)) {
             action.run();
         } else {
             execute(action);
         }
     }
 
+    /** Whoever added a task before the thread was known has nobody to wake, but the first look at the queue finds it. */
     private void run() {
+        thread = Thread.currentThread();
         try {
             while (!closing || !tasks.isEmpty()) {
                 boolean ranTask = runIfPresent(tasks.poll());
@@ -87,6 +89,7 @@ public final class SchedulerThread implements Scheduler, AutoCloseable {
                 }
             }
         } finally {
+            thread = null;
             stopped.complete(null);
         }
     }
@@ -98,7 +101,7 @@ public final class SchedulerThread implements Scheduler, AutoCloseable {
         try {
             task.run();
         } catch (RuntimeException | Error e) {
-            LOG.error("A task on {} failed. This is a bug in Brooklet: please report it.", thread.getName(), e);
+            LOG.error("A task on {} failed. This is a bug in Brooklet: please report it.", name, e);
         }
         return true;
     }

@@ -4,6 +4,8 @@ import io.brooklet.server.api.Request;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.api.ApiKey;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A request and its outcome, with nothing in it that tells one repeat from the next.
@@ -22,6 +24,22 @@ public record Exchange(String clientId, ApiKey api, List<TopicPartition> subject
                 named.stream().sorted().limit(shown).toList(),
                 named.size() - shown,
                 failure);
+    }
+
+    /** Written out, because linking a record's own would add 25 ms to the first request. */
+    @Override
+    public int hashCode() {
+        return Objects.hash(clientId, api, subjects, moreSubjects, failure);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Exchange that
+                && clientId.equals(that.clientId)
+                && api == that.api
+                && subjects.equals(that.subjects)
+                && moreSubjects == that.moreSubjects
+                && failure.equals(that.failure);
     }
 
     /** How often it has happened, and when last. */

@@ -4,6 +4,7 @@ import io.brooklet.server.api.Apis;
 import io.brooklet.server.api.Caller;
 import io.brooklet.server.settings.Endpoint;
 import io.brooklet.server.settings.Listener;
+import io.brooklet.time.Carriers;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
@@ -17,16 +18,17 @@ import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.ThreadPerTaskExecutor;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -60,11 +62,14 @@ public final class SocketServer implements AutoCloseable {
     }
 
     public SocketServer(int threads, int maxRequestBytes, Buffers buffers) {
-        spareNettyItsProbes(buffers);
+        NettyStart.spareItsProbes(buffers == Buffers.POOLED);
         this.maxRequestBytes = maxRequestBytes;
         allocator = buffers == Buffers.POOLED ? ByteBufAllocator.DEFAULT : new HeapBuffers();
-        loops = new MultiThreadIoEventLoopGroup(
-                threads, new DefaultThreadFactory("brooklet-network", true), NioIoHandler.newFactory());
+        // The pools have caches only on Netty's own kind of thread.
+        Executor starter = buffers == Buffers.POOLED
+                ? new ThreadPerTaskExecutor(new DefaultThreadFactory("brooklet-network", true))
+                : loop -> Carriers.start("brooklet-network", loop);
+        loops = new MultiThreadIoEventLoopGroup(threads, starter, NioIoHandler.newFactory());
     }
 
     /** Binds a listener, and returns it with the port that it got. The exception's message is for a person. */
@@ -146,22 +151,6 @@ public final class SocketServer implements AutoCloseable {
             LOG.warn("The network threads did not stop in time.");
         }
         reservations.close();
-    }
-
-    /**
-     * Netty would scan the network interfaces for an id that nothing here needs, load the flight recorder, and set up pools
-     * that heap buffers do not use. The embedded jar relocates these names, so an application's own Netty never sees them.
-     */
-    private static void spareNettyItsProbes(Buffers buffers) {
-        Properties system = System.getProperties();
-        system.putIfAbsent("io.netty.machineId", "00:00:00:00:00:01");
-        system.putIfAbsent("io.netty.processId", "1");
-        system.putIfAbsent("io.netty.jfr.enabled", "false");
-        system.putIfAbsent("io.netty.leakDetection.level", "disabled");
-        if (buffers == Buffers.COLLECTED) {
-            system.putIfAbsent("io.netty.allocator.type", "unpooled");
-            system.putIfAbsent("io.netty.noUnsafe", "true");
-        }
     }
 
     private static void closeAll(List<Channel> channels) {

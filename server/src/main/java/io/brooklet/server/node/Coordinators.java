@@ -30,6 +30,7 @@ import io.brooklet.server.transaction.LocalParticipants;
 import io.brooklet.server.transaction.Markers;
 import io.brooklet.storage.LogStore;
 import io.brooklet.storage.log.Log;
+import io.brooklet.storage.log.LogConfig;
 import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.time.Clock;
 import io.brooklet.time.Scheduler;
@@ -58,12 +59,6 @@ record Coordinators(
         DeliveryCoordinator delivery) {
     private static final Logger LOG = LoggerFactory.getLogger(Coordinators.class);
     private static final TopicPartition METADATA = new TopicPartition(LogStore.METADATA_FOLDER, 0);
-
-    /** Everything in the metadata log is synced before its reply. */
-    private static final Map<String, String> METADATA_SETTINGS = Map.of(
-            TopicSetting.CLEANUP_POLICY.key(), "compact",
-            TopicSetting.FLUSH_MESSAGES.key(), "1",
-            TopicSetting.SEGMENT_BYTES.key(), Integer.toString(1 << 20));
 
     /** The threads that they run on, and that they hand work to. */
     record Threads(Scheduler coordinator, Executor publisher, Executor worker) {}
@@ -132,7 +127,7 @@ record Coordinators(
             Function<Log, ShardLog> published)
             throws IOException {
         try {
-            Log log = storage.store().openMetadata(new TopicSettings(METADATA_SETTINGS, settings).logConfig());
+            Log log = storage.store().openMetadata(metadataConfig(settings));
             boolean ignoresCase = storage.folders().ignoreCase();
             var metadata = new Shard<>(
                     "the metadata log",
@@ -149,6 +144,16 @@ record Coordinators(
                             + "): run brooklet verify on the data folder, or choose another with --data-dir.",
                     e);
         }
+    }
+
+    /** Everything in the metadata log is synced before its reply, unless nobody will want it after a loss of power. */
+    private static LogConfig metadataConfig(BrokerSettings settings) {
+        var own = Map.of(
+                TopicSetting.CLEANUP_POLICY.key(), "compact",
+                TopicSetting.FLUSH_MESSAGES.key(),
+                        Long.toString(settings.flag(BrokerSetting.EPHEMERAL) ? Long.MAX_VALUE : 1),
+                TopicSetting.SEGMENT_BYTES.key(), Integer.toString(1 << 20));
+        return new TopicSettings(own, settings).logConfig();
     }
 
     /** A log that was copied in has another broker's producers. A new one with the same id would be taken for a retry. */

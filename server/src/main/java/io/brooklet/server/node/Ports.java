@@ -4,6 +4,7 @@ import io.brooklet.server.network.SocketServer;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.Endpoint;
 import io.brooklet.server.settings.Listener;
+import io.brooklet.time.Carriers;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,9 +23,7 @@ final class Ports implements Closeable {
 
     Ports(Plan plan) {
         listeners = plan.listeners();
-        var binder = new Thread(() -> open(plan), "brooklet-binder");
-        binder.setDaemon(true);
-        binder.start();
+        Carriers.start("brooklet-binder", () -> open(plan));
     }
 
     /** With the ports that they got, once {@link #listen} has returned. Any thread may ask. */
