@@ -64,6 +64,7 @@
                   <include>io.brooklet:*</include>
                   <include>io.netty:*</include>
                   <include>org.jctools:*</include>
+                  <include>org.bitbucket.b_c:*</include>
                   <include>com.google.re2j:*</include>
                   <include>com.fasterxml.jackson.core:*</include>
                 </includes>
@@ -72,6 +73,10 @@
                 <relocation>
                   <pattern>io.netty</pattern>
                   <shadedPattern>io.brooklet.internal.io.netty</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.jose4j</pattern>
+                  <shadedPattern>io.brooklet.internal.org.jose4j</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.jctools</pattern>

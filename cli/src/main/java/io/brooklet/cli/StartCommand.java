@@ -6,6 +6,7 @@ import io.brooklet.server.node.Surroundings;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.Listener;
+import io.brooklet.server.settings.SecurityProtocol;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -60,6 +61,7 @@ record StartCommand(StartArguments arguments) {
         for (Listener listener : listeners) {
             banner.append("  bootstrap  ").append(listener.advertised());
             if (listeners.size() > 1
+                    || listener.protocol() != SecurityProtocol.PLAINTEXT
                     || listener.advertised().port() != listener.bound().port()) {
                 banner.append("  (")
                         .append(listener.name())

@@ -95,7 +95,10 @@ abstract class Scenario {
     }
 
     final WireClient connect() {
-        WireClient connection = broker.connect();
+        return closedLater(broker.connect());
+    }
+
+    final WireClient closedLater(WireClient connection) {
         connections.add(connection);
         return connection;
     }

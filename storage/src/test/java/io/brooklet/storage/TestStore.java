@@ -98,7 +98,7 @@ public final class TestStore {
         var batches = new ArrayList<RecordBatch>();
         if (read.batches() != null) {
             ByteBuffer bytes = ByteBuffer.allocate(read.batches().sizeBytes());
-            read.batches().copyTo(bytes);
+            read.batches().copyTo(bytes, 0);
             read.batches().release();
             for (int position = 0;
                     position < bytes.limit();

@@ -9,9 +9,9 @@ import io.brooklet.server.control.PlacedRecord;
 import io.brooklet.server.fault.Faults;
 import io.brooklet.server.network.NettyStart;
 import io.brooklet.server.node.Plan;
+import io.brooklet.server.settings.SecurityProtocol;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -35,8 +35,11 @@ public final class Brooklet implements AutoCloseable {
     private final Broker broker;
     private final Controls controls;
 
-    Brooklet(Broker broker) {
+    private final Credentials credentials;
+
+    Brooklet(Broker broker, Credentials credentials) {
         this.broker = broker;
+        this.credentials = credentials;
         controls = requireNonNull(broker.controls());
     }
 
@@ -55,9 +58,14 @@ public final class Brooklet implements AutoCloseable {
         return broker.listeners().get(0).advertised().toString();
     }
 
-    /** A new map with all that a client needs to connect. Add the client's own settings to it. */
+    /** A new map with all that a Java client needs to connect, TLS and SASL included. Add the client's own settings to it. */
     public Map<String, Object> clientProperties() {
-        return new HashMap<>(Map.of("bootstrap.servers", bootstrapServers()));
+        return withAddress(credentials.forClient(null));
+    }
+
+    /** The same for one of the users that {@link BrookletBuilder#sasl} added. */
+    public Map<String, Object> clientProperties(String user) {
+        return withAddress(credentials.forClient(requireNonNull(user, "user")));
     }
 
     /** The folder that has the logs. */
@@ -235,6 +243,15 @@ public final class Brooklet implements AutoCloseable {
     @Override
     public String toString() {
         return "Brooklet at " + bootstrapServers();
+    }
+
+    private Map<String, Object> withAddress(Map<String, Object> properties) {
+        properties.put("bootstrap.servers", bootstrapServers());
+        SecurityProtocol protocol = broker.listeners().get(0).protocol();
+        if (protocol != SecurityProtocol.PLAINTEXT) {
+            properties.put("security.protocol", protocol.name());
+        }
+        return properties;
     }
 
     private void await(Supplier<Condition> wanted, Duration limit) {

@@ -9,6 +9,7 @@ import io.brooklet.server.node.Surroundings;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.Listener;
+import io.brooklet.server.settings.SecurityProtocol;
 import io.brooklet.server.settings.SettingException;
 import io.brooklet.server.settings.SettingsBuilder;
 import java.nio.file.Path;
@@ -31,7 +32,9 @@ public final class BrookletBuilder {
 
     private final Map<String, String> settings = new LinkedHashMap<>();
     private final Map<String, Plan.WantedTopic> topics = new LinkedHashMap<>();
+    private final Map<String, String> passwords = new LinkedHashMap<>();
     private OptionalInt port = OptionalInt.empty();
+    private boolean tls;
 
     BrookletBuilder() {}
 
@@ -74,6 +77,25 @@ public final class BrookletBuilder {
         return setting(BrokerSetting.DROP_DISCONNECTED_MEMBERS.key(), true);
     }
 
+    /** Has clients use TLS, with a new certificate for {@code localhost} that {@link Brooklet#clientProperties()} trusts. */
+    public BrookletBuilder tls() {
+        tls = true;
+        return this;
+    }
+
+    /**
+     * Has clients authenticate, and adds a user of PLAIN, SCRAM-SHA-256 and SCRAM-SHA-512 who outlives every reset.
+     * {@link Brooklet#clientProperties()} logs in as the first.
+     */
+    public BrookletBuilder sasl(String user, String password) {
+        if (!user.matches("[^,:\\s]+") || !password.matches("[^,\\s]+")) {
+            throw new IllegalArgumentException(
+                    "A user's name and password must not be empty or have a comma or a space, nor the name a colon.");
+        }
+        passwords.put(user, password);
+        return this;
+    }
+
     /**
      * Returns once the broker serves.
      *
@@ -82,8 +104,9 @@ public final class BrookletBuilder {
      */
     public Brooklet start() {
         try {
-            Plan plan = plan();
-            return new Brooklet(Broker.start(plan, Surroundings.real(plan.settings())));
+            var credentials = new Credentials(tls ? SelfSigned.create() : null, new LinkedHashMap<>(passwords));
+            Plan plan = plan(credentials);
+            return new Brooklet(Broker.start(plan, Surroundings.real(plan.settings())), credentials);
         } catch (SettingException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         } catch (StartupException e) {
@@ -112,15 +135,21 @@ public final class BrookletBuilder {
                 : value.toString();
     }
 
-    private Plan plan() {
+    private Plan plan(Credentials credentials) {
         boolean keepsData =
                 settings.containsKey(BrokerSetting.LOG_DIRS.key()) || settings.containsKey(BrokerSetting.LOG_DIR.key());
         var builder = new SettingsBuilder()
                 .set(BrokerSetting.EPHEMERAL.key(), !keepsData)
                 .set(BrokerSetting.HTTP_PORT.key(), "off");
+        credentials.forBroker().forEach(builder::set);
         settings.forEach(builder::set);
         BrokerSettings built = builder.build(LOG::warn);
         var listeners = new ArrayList<>(Listener.allOf(built));
+        if (credentials.protocol() != SecurityProtocol.PLAINTEXT
+                && credentials.protocol() != listeners.get(0).protocol()) {
+            throw new IllegalArgumentException(
+                    "With this tls() and sasl(), the first of listeners must be " + credentials.protocol() + ".");
+        }
         if (port.isPresent() || !built.isGiven(BrokerSetting.LISTENERS)) {
             listeners.set(0, listeners.get(0).onPort(port.orElse(0)));
         }

@@ -24,8 +24,8 @@ public sealed interface Records {
         /** Sends bytes from the given distance into the batches, and returns how many the target took. */
         long transferTo(WritableByteChannel target, long skipBytes) throws IOException;
 
-        /** Copies all the batches to the target's position, and moves it past them. */
-        void copyTo(ByteBuffer target) throws IOException;
+        /** Fills the target with bytes from the given distance into the batches, which must have that many. */
+        void copyTo(ByteBuffer target, int skipBytes) throws IOException;
 
         /** Lets go of the file. Call it exactly once. */
         void release();

@@ -17,8 +17,27 @@ public final class WireReader {
 
     private final ByteBuffer buffer;
 
+    /** The reader of the whole message, which counts the elements in it. */
+    private final WireReader root;
+
+    private final int maxElements;
+    private long elements;
+
     public WireReader(ByteBuffer buffer) {
+        this(buffer, Integer.MAX_VALUE);
+    }
+
+    /** An element can take a hundred times more memory than it has bytes, so a client's message has a limit on them all. */
+    public WireReader(ByteBuffer buffer, int maxElements) {
         this.buffer = buffer;
+        this.maxElements = maxElements;
+        root = this;
+    }
+
+    private WireReader(ByteBuffer buffer, WireReader root) {
+        this.buffer = buffer;
+        this.root = root;
+        maxElements = root.maxElements;
     }
 
     public int remaining() {
@@ -53,12 +72,20 @@ public final class WireReader {
         return need(Long.BYTES).getLong();
     }
 
+    public double float64() {
+        return Double.longBitsToDouble(int64());
+    }
+
     public Uuid uuid() {
         return new Uuid(int64(), int64());
     }
 
     public ErrorCode errorCode() {
         return ErrorCode.of(int16());
+    }
+
+    public int throttleTime() {
+        return int32();
     }
 
     public int unsignedVarint() {
@@ -86,18 +113,23 @@ public final class WireReader {
     }
 
     public @Nullable Bytes bytes(boolean compact, boolean nullable) {
-        int length = arrayLength(compact, nullable);
+        int length = length(compact, nullable);
         return length == NULL_LENGTH ? null : Bytes.copyOf(take(length));
     }
 
     public @Nullable Records records(boolean compact, boolean nullable) {
-        int length = arrayLength(compact, nullable);
+        int length = length(compact, nullable);
         return length == NULL_LENGTH ? null : new Records.InMemory(take(length));
     }
 
     /** The number of elements, or -1 for null. Each takes at least a byte, which bounds the number. */
     public int arrayLength(boolean compact, boolean nullable) {
-        return checkLength(compact ? unsignedVarint() - 1 : int32(), nullable);
+        int length = length(compact, nullable);
+        root.elements += Math.max(0, length);
+        if (root.elements > maxElements) {
+            throw new MalformedException("its lists have more than " + maxElements + " elements in all");
+        }
+        return length;
     }
 
     /** Whether a struct follows. Only a nullable one is preceded by a marker. */
@@ -110,7 +142,7 @@ public final class WireReader {
     }
 
     public WireReader taggedFieldBody() {
-        return new WireReader(take(checkLength(unsignedVarint(), false)));
+        return new WireReader(take(checkLength(unsignedVarint(), false)), root);
     }
 
     public void skipTaggedFields() {
@@ -118,6 +150,10 @@ public final class WireReader {
             unsignedVarint();
             taggedFieldBody();
         }
+    }
+
+    private int length(boolean compact, boolean nullable) {
+        return checkLength(compact ? unsignedVarint() - 1 : int32(), nullable);
     }
 
     private int checkLength(int length, boolean nullable) {

@@ -21,6 +21,7 @@ public final class WireWriter {
     private final List<Splice> splices = new ArrayList<>(0);
     private ByteBuffer buffer = ByteBuffer.allocate(INITIAL_BYTES);
     private Set<ErrorCode> errors = Set.of();
+    private int throttleTimePosition = -1;
 
     /** Records that belong before the byte at {@code position} of {@link #written()}. */
     public record Splice(int position, Records records) {
@@ -41,6 +42,15 @@ public final class WireWriter {
         return buffer.position();
     }
 
+    /** With the splices. */
+    public int sizeBytes() {
+        int sizeBytes = writtenBytes();
+        for (Splice splice : splices) {
+            sizeBytes += splice.records.sizeBytes();
+        }
+        return sizeBytes;
+    }
+
     public List<Splice> splices() {
         return splices;
     }
@@ -54,6 +64,7 @@ public final class WireWriter {
         buffer.clear();
         errors = Set.of();
         splices.clear();
+        throttleTimePosition = -1;
     }
 
     public void bool(boolean value) {
@@ -84,6 +95,10 @@ public final class WireWriter {
         room(Long.BYTES).putLong(value);
     }
 
+    public void float64(double value) {
+        int64(Double.doubleToRawLongBits(value));
+    }
+
     public void uuid(Uuid value) {
         int64(value.high());
         int64(value.low());
@@ -94,6 +109,18 @@ public final class WireWriter {
         if (value != ErrorCode.NONE) {
             errors = errors.isEmpty() ? EnumSet.of(value) : errors;
             errors.add(value);
+        }
+    }
+
+    public void throttleTime(int valueMs) {
+        throttleTimePosition = buffer.position();
+        int32(valueMs);
+    }
+
+    /** Replaces the throttle time that was written, if one was. It depends on the size of the whole reply. */
+    public void amendThrottleTime(int valueMs) {
+        if (throttleTimePosition >= 0) {
+            buffer.putInt(throttleTimePosition, valueMs);
         }
     }
 

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
 
 /** Apache Kafka as one KRaft node with no initial rebalance delay and one partition per internal topic. */
@@ -34,6 +35,12 @@ public record KafkaLauncher(ClassPath classPath, List<String> jvmOptions) implem
         return new KafkaLauncher(
                 ClassPath.KAFKA,
                 List.of("-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-Dorg.slf4j.simpleLogger.defaultLogLevel=off"));
+    }
+
+    public KafkaLauncher with(String jvmOption) {
+        return new KafkaLauncher(
+                classPath,
+                Stream.concat(jvmOptions.stream(), Stream.of(jvmOption)).toList());
     }
 
     @Override

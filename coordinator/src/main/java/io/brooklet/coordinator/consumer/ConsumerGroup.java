@@ -6,6 +6,7 @@ import io.brooklet.coordinator.membership.Balance;
 import io.brooklet.coordinator.membership.EpochGroup;
 import io.brooklet.coordinator.membership.Ledger;
 import io.brooklet.coordinator.membership.Memo;
+import io.brooklet.coordinator.membership.Rights;
 import io.brooklet.coordinator.membership.Subscriptions;
 import io.brooklet.coordinator.membership.Timing;
 import io.brooklet.coordinator.metadata.NamePattern;
@@ -50,12 +51,29 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
     private final Migration migration;
     private final Memo<Subscriptions> subscriptions;
 
+    /** Those of the members that have patterns. A restart forgets them until each one's next heartbeat. */
+    private final Map<String, Rights> rights = new HashMap<>();
+
+    private long rightsChanges;
+
     ConsumerGroup(String id, TopicCatalog topics, Function<String, ConsumerSettings> settings, Migration migration) {
         super(new Ledger<>(id, ConsumerLayout.LAYOUT, ConsumerGroupMemberMetadataValue::instanceId));
         this.topics = topics;
         this.settings = settings;
         this.migration = migration;
-        subscriptions = new Memo<>(topics::version, ledger::profileChanges, this::resolve);
+        subscriptions = new Memo<>(topics::version, () -> ledger.profileChanges() + rightsChanges, this::resolve);
+    }
+
+    /** A member's pattern matches only the topics that its client may see. */
+    void noteRights(String memberId, Rights current) {
+        if (!current.equals(rights.put(memberId, current))) {
+            rightsChanges++;
+        }
+    }
+
+    @Override
+    protected void forget(String memberId) {
+        rights.remove(memberId);
     }
 
     ConsumerSettings settings() {
@@ -190,11 +208,13 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
         var matches = new HashMap<String, List<Topic>>(Map.of("", List.of()));
         return new Subscriptions(
                 ledger.profiles(),
-                profile -> Stream.concat(
+                (memberId, profile) -> Stream.concat(
                         topics.existing(profile.subscribedTopicNames()),
                         matches
                                 .computeIfAbsent(requireNonNullElse(profile.subscribedTopicRegex(), ""), this::matching)
-                                .stream()));
+                                .stream()
+                                .filter(topic -> rights.getOrDefault(memberId, Rights.ALL)
+                                        .mayDescribe(topic.name()))));
     }
 
     private List<Topic> matching(String expression) {

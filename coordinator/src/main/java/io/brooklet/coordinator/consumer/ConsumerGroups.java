@@ -1,5 +1,7 @@
 package io.brooklet.coordinator.consumer;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.brooklet.coordinator.classic.ClassicGroup;
 import io.brooklet.coordinator.classic.ClassicGroups;
 import io.brooklet.coordinator.membership.Beat;
@@ -141,8 +143,12 @@ public final class ConsumerGroups {
             group.leave(step, beat);
             return response.withMemberEpoch(beat.epoch());
         }
-        Outcome<TopicIdPartition> outcome =
-                group.advance(step, beat, updated(group.profileBefore(beat, ConsumerGroup.BLANK), request, client));
+        ConsumerGroupMemberMetadataValue profile =
+                updated(group.profileBefore(beat, ConsumerGroup.BLANK), request, client);
+        if (!requireNonNullElse(profile.subscribedTopicRegex(), "").isEmpty()) {
+            group.noteRights(beat.memberId(), client.rights());
+        }
+        Outcome<TopicIdPartition> outcome = group.advance(step, beat, profile);
         // A client sends every field again after an error, which may have cost it a reply.
         boolean repeatsAll = request.rebalanceTimeoutMs() != -1
                 && beat.owned() != null

@@ -39,6 +39,9 @@ record OffsetCommits(Groups groups, TopicCatalog topics, GroupSettings settings)
         return respond(request, (named, partition) -> {
             boolean byId = !named.topicId().isZero();
             Topic topic = topics.topic(named.topicId(), named.name());
+            if ((topic != null || !byId) && !committer.rights().mayRead(topic != null ? topic.name() : named.name())) {
+                return ErrorCode.TOPIC_AUTHORIZATION_FAILED;
+            }
             if (topic == null || !topic.hasPartition(partition.partitionIndex())) {
                 return topic == null && byId ? ErrorCode.UNKNOWN_TOPIC_ID : ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
             }

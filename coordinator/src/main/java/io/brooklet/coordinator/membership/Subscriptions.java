@@ -9,7 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** The topics that a group's members read and that exist, each with those members' ids in order. */
@@ -17,13 +17,14 @@ public final class Subscriptions {
     private final SortedMap<Topic, List<String>> readers = new TreeMap<>(Comparator.comparing(Topic::name));
     private final long hash;
 
-    public <M> Subscriptions(SortedMap<String, M> profiles, Function<M, Stream<Topic>> topicsOf) {
-        profiles.forEach((memberId, profile) -> topicsOf.apply(profile).forEach(topic -> {
-            List<String> ids = readers.computeIfAbsent(topic, first -> new ArrayList<>());
-            if (ids.isEmpty() || !ids.get(ids.size() - 1).equals(memberId)) {
-                ids.add(memberId);
-            }
-        }));
+    public <M> Subscriptions(SortedMap<String, M> profiles, BiFunction<String, M, Stream<Topic>> topicsOf) {
+        profiles.forEach((memberId, profile) -> topicsOf.apply(memberId, profile)
+                .forEach(topic -> {
+                    List<String> ids = readers.computeIfAbsent(topic, first -> new ArrayList<>());
+                    if (ids.isEmpty() || !ids.get(ids.size() - 1).equals(memberId)) {
+                        ids.add(memberId);
+                    }
+                }));
         hash = hashOf(readers.keySet());
     }
 

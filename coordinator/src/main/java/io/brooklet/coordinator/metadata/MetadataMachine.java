@@ -3,6 +3,7 @@ package io.brooklet.coordinator.metadata;
 import io.brooklet.coordinator.metadata.MetadataRecord.ProducerIdsReserved;
 import io.brooklet.coordinator.metadata.MetadataRecord.TopicPut;
 import io.brooklet.coordinator.metadata.MetadataRecord.TopicRemoved;
+import io.brooklet.coordinator.policy.Policies;
 import io.brooklet.coordinator.shard.StateMachine;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
@@ -32,6 +33,7 @@ public final class MetadataMachine implements StateMachine {
     private final Map<String, String> namesByCollisionKey = new HashMap<>();
     private final Map<String, Map<String, String>> brokerSettings = new HashMap<>();
     private final Map<String, Map<String, String>> groupSettings = new HashMap<>();
+    private final Policies policies = new Policies();
     private int partitions;
     private long reservedProducerIds;
     private long nextProducerId;
@@ -63,6 +65,8 @@ public final class MetadataMachine implements StateMachine {
             brokerSettings.put(put.broker(), put.settings());
         } else if (record instanceof MetadataRecord.GroupSettingsPut put) {
             groupSettings.compute(put.groupId(), (id, old) -> put.settings().isEmpty() ? null : put.settings());
+        } else if (record instanceof MetadataRecord.PolicyChange change) {
+            policies.apply(change.policy());
         }
     }
 
@@ -165,6 +169,11 @@ public final class MetadataMachine implements StateMachine {
 
     public void configureGroup(Step step, String groupId, Map<String, String> settings) {
         step.append(new MetadataRecord.GroupSettingsPut(groupId, settings).encode());
+    }
+
+    /** To change them, append a {@link PolicyRecord}. */
+    public Policies policies() {
+        return policies;
     }
 
     public Result<Topic> delete(Step step, Topic topic) {

@@ -3,6 +3,7 @@ package io.brooklet.coordinator.metadata;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.brooklet.coordinator.policy.PolicyRecord;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.wire.Message;
 import io.brooklet.wire.WireReader;
@@ -37,7 +38,7 @@ public sealed interface MetadataRecord {
                 new GroupSettingsPut(
                         record.readKey((in, version) -> in.string()),
                         requireNonNullElse(record.readValue(VERSION, (in, version) -> readSettings(in)), Map.of()));
-            default -> throw record.unknownType();
+            default -> new PolicyChange(PolicyRecord.decode(record));
         };
     }
 
@@ -77,6 +78,14 @@ public sealed interface MetadataRecord {
             return settings.isEmpty()
                     ? StoredRecord.tombstone(GROUP_SETTINGS, key)
                     : StoredRecord.of(GROUP_SETTINGS, key, VERSION, (out, version) -> writeSettings(settings, out));
+        }
+    }
+
+    /** An ACL, a credential or a quota was set or removed. */
+    record PolicyChange(PolicyRecord policy) implements MetadataRecord {
+        @Override
+        public StoredRecord encode() {
+            return policy.encode();
         }
     }
 

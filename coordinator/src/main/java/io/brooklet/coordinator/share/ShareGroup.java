@@ -38,7 +38,8 @@ public final class ShareGroup extends EpochGroup<ShareGroupMemberMetadataValue, 
         subscriptions = new Memo<>(
                 topics::version,
                 ledger::profileChanges,
-                () -> new Subscriptions(ledger.profiles(), profile -> topics.existing(profile.subscribedTopicNames())));
+                () -> new Subscriptions(
+                        ledger.profiles(), (memberId, profile) -> topics.existing(profile.subscribedTopicNames())));
     }
 
     @Override

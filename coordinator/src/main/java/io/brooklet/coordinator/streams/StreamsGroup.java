@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.brooklet.coordinator.membership.EpochGroup;
 import io.brooklet.coordinator.membership.Ledger;
 import io.brooklet.coordinator.membership.Memo;
+import io.brooklet.coordinator.membership.Rights;
 import io.brooklet.coordinator.membership.Timing;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.shard.Step;
@@ -97,11 +98,11 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
         }
     }
 
-    void createMissingTopics(Step step, InternalTopics creator) {
+    void createMissingTopics(Step step, InternalTopics creator, Rights rights) {
         List<TopicInfo> missing = plan().missing();
         if (!missing.isEmpty() && !creatingTopics) {
             creatingTopics = true;
-            step.afterCommit(() -> creator.create(missing), (later, failures) -> {
+            step.afterCommit(() -> creator.create(missing, rights), (later, failures) -> {
                 creatingTopics = false;
                 creationFailures = failures;
             });

@@ -170,7 +170,7 @@ public final class StreamsGroups {
         group.taskOffsets.compute(memberId, (id, old) -> Beat.newest(request.taskOffsets(), old));
         group.taskEndOffsets.compute(memberId, (id, old) -> Beat.newest(request.taskEndOffsets(), old));
         Outcome<Task> outcome = group.advance(step, beat, updated(group.profileBefore(beat, BLANK), request, client));
-        group.createMissingTopics(step, internalTopics);
+        group.createMissingTopics(step, internalTopics, client.rights());
         StreamsSettings settings = group.settings();
         StreamsGroupHeartbeatResponse response = BARE.withMemberId(memberId)
                 .withMemberEpoch(outcome.holding().epoch())

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.coordinator.membership.Beat;
 import io.brooklet.coordinator.membership.Client;
+import io.brooklet.coordinator.membership.Rights;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.WireWriter;
@@ -62,7 +63,7 @@ class MigrationTest {
                 .withSubscribedTopicNames(List.of("orders"))
                 .withTopicPartitions(List.of());
         ConsumerGroupHeartbeatResponse joined =
-                group.now(group.coordinator.heartbeat(request, new Client("new", "/127.0.0.1"), false));
+                group.now(group.coordinator.heartbeat(request, new Client("new", "/127.0.0.1", Rights.ALL), false));
 
         assertThat(joined.assignment().topicPartitions())
                 .flatExtracting(topic -> topic.partitions())
@@ -140,7 +141,7 @@ class MigrationTest {
                     .withTopicPartitions(List.of());
         }
         ConsumerGroupHeartbeatResponse response =
-                group.now(group.coordinator.heartbeat(request, new Client("new", "/127.0.0.1"), false));
+                group.now(group.coordinator.heartbeat(request, new Client("new", "/127.0.0.1", Rights.ALL), false));
         assertThat(response.errorCode()).isEqualTo(ErrorCode.NONE);
         return response;
     }

@@ -3,6 +3,7 @@ package io.brooklet.coordinator.group;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.coordinator.membership.Client;
+import io.brooklet.coordinator.membership.Rights;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.ProducerEpoch;
 import io.brooklet.wire.batch.TransactionMarker;
@@ -66,7 +67,8 @@ class PendingOffsetsTest {
     }
 
     private void write(long producerId, long offset) {
-        var committer = new Committer(false, new ProducerEpoch(producerId, (short) 0), () -> ErrorCode.NONE);
+        var committer =
+                new Committer(false, new ProducerEpoch(producerId, (short) 0), () -> ErrorCode.NONE, Rights.ALL);
         assertThat(group.now(client.commit(offset, "", committer))).isEqualTo(ErrorCode.NONE);
     }
 

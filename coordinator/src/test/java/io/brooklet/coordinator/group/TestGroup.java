@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.brooklet.coordinator.classic.ClassicSettings;
 import io.brooklet.coordinator.classic.Joiner;
 import io.brooklet.coordinator.consumer.ConsumerSettings;
+import io.brooklet.coordinator.membership.Rights;
 import io.brooklet.coordinator.membership.Timing;
 import io.brooklet.coordinator.metadata.TestCatalog;
 import io.brooklet.coordinator.shard.TestLog;
@@ -79,7 +80,7 @@ final class TestGroup {
                 RETENTION_MS,
                 1_000);
         coordinator = new GroupCoordinator(
-                List.of(log), settings, topics, missing -> completedFuture(Map.of()), time, time, random);
+                List.of(log), settings, topics, (missing, rights) -> completedFuture(Map.of()), time, time, random);
         now(coordinator.load(0));
     }
 
@@ -189,7 +190,7 @@ final class TestGroup {
         }
 
         CompletableFuture<ErrorCode> commit(long offset, String metadata) {
-            return commit(offset, metadata, Committer.plain(true));
+            return commit(offset, metadata, Committer.plain(true, Rights.ALL));
         }
 
         CompletableFuture<ErrorCode> commit(long offset, String metadata, Committer committer) {

@@ -173,7 +173,7 @@ class MembershipSimulationTest {
                 1,
                 Long.MAX_VALUE);
         coordinator = new GroupCoordinator(
-                List.of(log), settings, topics, missing -> completedFuture(Map.of()), time, time, random);
+                List.of(log), settings, topics, (missing, rights) -> completedFuture(Map.of()), time, time, random);
         coordinator.load(0);
         settle();
     }

@@ -1,9 +1,8 @@
 package io.brooklet.server.api;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.policy.Policies;
 import io.brooklet.coordinator.transaction.TransactionCoordinator;
 import io.brooklet.server.api.admin.AlterConfigsHandler;
 import io.brooklet.server.api.admin.ConfigChanges;
@@ -11,7 +10,6 @@ import io.brooklet.server.api.admin.CreatePartitionsHandler;
 import io.brooklet.server.api.admin.CreateTopicsHandler;
 import io.brooklet.server.api.admin.DeleteRecordsHandler;
 import io.brooklet.server.api.admin.DeleteTopicsHandler;
-import io.brooklet.server.api.admin.DescribeAclsHandler;
 import io.brooklet.server.api.admin.DescribeConfigsHandler;
 import io.brooklet.server.api.admin.DescribeLogDirsHandler;
 import io.brooklet.server.api.admin.IncrementalAlterConfigsHandler;
@@ -19,8 +17,10 @@ import io.brooklet.server.api.admin.ListConfigResourcesHandler;
 import io.brooklet.server.api.admin.LogDirs;
 import io.brooklet.server.api.cluster.ApiVersionsHandler;
 import io.brooklet.server.api.cluster.DescribeClusterHandler;
+import io.brooklet.server.api.cluster.DescribeQuorumHandler;
 import io.brooklet.server.api.cluster.DescribeTopicPartitionsHandler;
 import io.brooklet.server.api.cluster.MetadataHandler;
+import io.brooklet.server.api.cluster.UpdateFeaturesHandler;
 import io.brooklet.server.api.group.ConsumerGroupDescribeHandler;
 import io.brooklet.server.api.group.ConsumerGroupHeartbeatHandler;
 import io.brooklet.server.api.group.DeleteGroupsHandler;
@@ -42,6 +42,19 @@ import io.brooklet.server.api.records.FetchHandler;
 import io.brooklet.server.api.records.ListOffsetsHandler;
 import io.brooklet.server.api.records.OffsetForLeaderEpochHandler;
 import io.brooklet.server.api.records.ProduceHandler;
+import io.brooklet.server.api.replica.AlterPartitionReassignmentsHandler;
+import io.brooklet.server.api.replica.AlterReplicaLogDirsHandler;
+import io.brooklet.server.api.replica.ElectLeadersHandler;
+import io.brooklet.server.api.replica.ListPartitionReassignmentsHandler;
+import io.brooklet.server.api.security.AlterClientQuotasHandler;
+import io.brooklet.server.api.security.AlterUserScramCredentialsHandler;
+import io.brooklet.server.api.security.CreateAclsHandler;
+import io.brooklet.server.api.security.DeleteAclsHandler;
+import io.brooklet.server.api.security.DescribeAclsHandler;
+import io.brooklet.server.api.security.DescribeClientQuotasHandler;
+import io.brooklet.server.api.security.DescribeUserScramCredentialsHandler;
+import io.brooklet.server.api.security.SaslAuthenticateHandler;
+import io.brooklet.server.api.security.SaslHandshakeHandler;
 import io.brooklet.server.api.share.AlterShareGroupOffsetsHandler;
 import io.brooklet.server.api.share.DeleteShareGroupOffsetsHandler;
 import io.brooklet.server.api.share.DescribeShareGroupOffsetsHandler;
@@ -65,15 +78,11 @@ import io.brooklet.server.topic.Controller;
 import io.brooklet.server.transaction.Markers;
 import io.brooklet.server.transaction.TransactionGate;
 import io.brooklet.time.Clock;
-import io.brooklet.wire.MalformedException;
-import io.brooklet.wire.Message;
 import io.brooklet.wire.api.ApiKey;
-import io.brooklet.wire.api.RequestHeader;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.LongSupplier;
 
-/**
- * Takes each request to its handler.
+/** Finds each API's handler.
  *
  * @param worker runs the parts of requests that are too slow for an event loop
  */
@@ -88,36 +97,12 @@ public record Apis(
         ShareSessions shareSessions,
         GroupConfigs groupConfigs,
 
-        Interceptor interceptor,
+        Policies policies,
+        LongSupplier metadataEndOffset,
         Executor worker,
         Clock clock) {
 
-    /** Never throws. The future fails only for a bug. */
-    public CompletableFuture<Response> handle(Request request) {
-        String what = "request";
-        try {
-            RequestHeader header = request.peekHeader();
-            ApiKey api = ApiKey.of(header.requestApiKey());
-            if (api == null) {
-                return disconnect("it called API " + header.requestApiKey() + ", which Brooklet does not serve");
-            }
-            what = api.info().title();
-            if (api.info().hasVersion(request.version())) {
-                return run(handlerFor(api), request, request.readBody(api));
-            }
-            if (api == ApiKey.API_VERSIONS) {
-                return completedFuture(request.reply(ApiVersionsHandler.unsupportedVersion(), 0));
-            }
-            return disconnect(
-                    "it sent version " + request.version() + " of " + what + ", which Brooklet does not serve");
-        } catch (MalformedException e) {
-            return disconnect("its " + what + " is malformed: " + e.getMessage());
-        } catch (RuntimeException | OutOfMemoryError e) {
-            return CompletableFuture.failedFuture(e);
-        }
-    }
-
-    private Handler<?> handlerFor(ApiKey api) {
+    Handler<?> handlerFor(ApiKey api) {
         BrokerSettings settings = partitions.settings();
         return switch (api) {
             case PRODUCE -> new ProduceHandler(partitions, gate(settings), worker, clock);
@@ -134,10 +119,8 @@ public record Apis(
             case CREATE_PARTITIONS -> new CreatePartitionsHandler(controller);
             case DESCRIBE_CONFIGS -> new DescribeConfigsHandler(partitions, groupConfigs, settings);
             case LIST_CONFIG_RESOURCES -> new ListConfigResourcesHandler(partitions, groupConfigs);
-            case ALTER_CONFIGS -> new AlterConfigsHandler(new ConfigChanges(controller, settings));
-            case INCREMENTAL_ALTER_CONFIGS ->
-                new IncrementalAlterConfigsHandler(new ConfigChanges(controller, settings));
-            case DESCRIBE_ACLS -> new DescribeAclsHandler();
+            case ALTER_CONFIGS -> new AlterConfigsHandler(changes(settings));
+            case INCREMENTAL_ALTER_CONFIGS -> new IncrementalAlterConfigsHandler(changes(settings));
             case DELETE_RECORDS -> new DeleteRecordsHandler(partitions);
             case DESCRIBE_LOG_DIRS -> new DescribeLogDirsHandler(partitions, logDirs, worker);
             case FIND_COORDINATOR -> new FindCoordinatorHandler(cluster, groups, transactions);
@@ -146,7 +129,7 @@ public record Apis(
             case HEARTBEAT -> new HeartbeatHandler(groups);
             case LEAVE_GROUP -> new LeaveGroupHandler(groups);
             case OFFSET_COMMIT -> new OffsetCommitHandler(groups);
-            case OFFSET_FETCH -> new OffsetFetchHandler(groups);
+            case OFFSET_FETCH -> new OffsetFetchHandler(partitions, groups);
             case OFFSET_DELETE -> new OffsetDeleteHandler(groups);
             case DESCRIBE_GROUPS -> new DescribeGroupsHandler(groups);
             case LIST_GROUPS -> new ListGroupsHandler(groups);
@@ -158,7 +141,7 @@ public record Apis(
             case SHARE_GROUP_HEARTBEAT -> new ShareGroupHeartbeatHandler(groups, delivery);
             case SHARE_GROUP_DESCRIBE -> new ShareGroupDescribeHandler(groups);
             case SHARE_FETCH -> new ShareFetchHandler(partitions, shareSessions, delivery, groupConfigs);
-            case SHARE_ACKNOWLEDGE -> new ShareAcknowledgeHandler(shareSessions, delivery, groupConfigs);
+            case SHARE_ACKNOWLEDGE -> new ShareAcknowledgeHandler(partitions, shareSessions, delivery, groupConfigs);
             case DESCRIBE_SHARE_GROUP_OFFSETS -> new DescribeShareGroupOffsetsHandler(partitions, delivery);
             case ALTER_SHARE_GROUP_OFFSETS -> new AlterShareGroupOffsetsHandler(partitions, groups, delivery);
             case DELETE_SHARE_GROUP_OFFSETS -> new DeleteShareGroupOffsetsHandler(partitions, groups, delivery);
@@ -171,20 +154,30 @@ public record Apis(
             case DESCRIBE_PRODUCERS -> new DescribeProducersHandler(partitions);
             case DESCRIBE_TRANSACTIONS -> new DescribeTransactionsHandler(transactions);
             case LIST_TRANSACTIONS -> new ListTransactionsHandler(transactions, worker);
+            case SASL_HANDSHAKE -> new SaslHandshakeHandler(policies);
+            case SASL_AUTHENTICATE -> new SaslAuthenticateHandler();
+            case DESCRIBE_ACLS -> new DescribeAclsHandler(policies);
+            case CREATE_ACLS -> new CreateAclsHandler(controller);
+            case DELETE_ACLS -> new DeleteAclsHandler(controller);
+            case DESCRIBE_USER_SCRAM_CREDENTIALS -> new DescribeUserScramCredentialsHandler(policies);
+            case ALTER_USER_SCRAM_CREDENTIALS -> new AlterUserScramCredentialsHandler(controller);
+            case DESCRIBE_CLIENT_QUOTAS -> new DescribeClientQuotasHandler(policies);
+            case ALTER_CLIENT_QUOTAS -> new AlterClientQuotasHandler(controller);
+            case ELECT_LEADERS -> new ElectLeadersHandler(partitions);
+            case ALTER_PARTITION_REASSIGNMENTS -> new AlterPartitionReassignmentsHandler(partitions, controller);
+            case LIST_PARTITION_REASSIGNMENTS -> new ListPartitionReassignmentsHandler();
+            case ALTER_REPLICA_LOG_DIRS -> new AlterReplicaLogDirsHandler(partitions, logDirs);
+            case DESCRIBE_QUORUM -> new DescribeQuorumHandler(cluster, metadataEndOffset, clock);
+            case UPDATE_FEATURES -> new UpdateFeaturesHandler();
         };
+    }
+
+    private ConfigChanges changes(BrokerSettings settings) {
+        return new ConfigChanges(controller, settings);
     }
 
     private TransactionGate gate(BrokerSettings settings) {
         return new TransactionGate(
                 transactions, settings.flag(BrokerSetting.TRANSACTION_PARTITION_VERIFICATION_ENABLE));
-    }
-
-    @SuppressWarnings("unchecked") // The body and the handler were chosen by the same key.
-    private CompletableFuture<Response> run(Handler<?> handler, Request request, Message body) {
-        return interceptor.intercept(request, body, (Handler<Message>) handler).thenApply(request::reply);
-    }
-
-    private static CompletableFuture<Response> disconnect(String reason) {
-        return completedFuture(new Response.Disconnect(reason));
     }
 }

@@ -1,5 +1,6 @@
 package io.brooklet.server.api;
 
+import io.brooklet.server.security.Session;
 import io.brooklet.server.settings.Endpoint;
 import io.brooklet.time.Scheduler;
 import java.net.InetSocketAddress;
@@ -10,7 +11,8 @@ import java.util.concurrent.CompletableFuture;
  *
  * @param closed completes on the event loop
  */
-public record Caller(String listener, InetSocketAddress remote, Scheduler eventLoop, CompletableFuture<?> closed) {
+public record Caller(
+        String listener, InetSocketAddress remote, Session session, Scheduler eventLoop, CompletableFuture<?> closed) {
     /** The client's address as Kafka shows it in a group's description. */
     public String host() {
         return "/" + remote.getAddress().getHostAddress();

@@ -4,6 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.coordinator.membership.Client;
+import io.brooklet.coordinator.policy.Operation;
+import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.security.Access;
+import io.brooklet.server.security.Authorizer;
+import io.brooklet.wire.Bytes;
 import io.brooklet.wire.Message;
 import io.brooklet.wire.WireReader;
 import io.brooklet.wire.WireWriter;
@@ -16,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One request while it is being handled. It belongs to its connection's event loop. */
 public final class Request {
+    /** Far above what a client of a broker with this much memory can need, and few enough to fit in it. */
+    private static final int MAX_ELEMENTS =
+            (int) Math.min(1 << 20, Runtime.getRuntime().maxMemory() / 2_048);
+
     private final Caller caller;
     private final ByteBuffer frame;
     private RequestHeader header = RequestHeader.DEFAULT;
@@ -23,6 +32,10 @@ public final class Request {
     private boolean onlyAwaitsCommit;
     private @Nullable Runnable onAbandon;
     private volatile @Nullable Response substitute;
+    private volatile @Nullable Access access;
+    private volatile @Nullable String reasonToClose;
+    private int mutations;
+    private volatile int throttleMs;
 
     public Request(Caller caller, ByteBuffer frame) {
         this.caller = caller;
@@ -41,10 +54,36 @@ public final class Request {
 
     /** Bytes may be left after the body: librdkafka sends some. */
     Message readBody(ApiKey api) {
-        var in = new WireReader(frame);
+        var in = new WireReader(frame.duplicate(), MAX_ELEMENTS);
         header = RequestHeader.read(in, api.info().requestHeaderVersion(version()));
         responseHeaderVersion = api.info().responseHeaderVersion(version());
         return api.readRequest(in, version());
+    }
+
+    /** All of a frame that is a SASL mechanism's message, and has no header. */
+    public Bytes bareMessage() {
+        return Bytes.copyOf(frame.duplicate());
+    }
+
+    int sizeBytes() {
+        return frame.remaining();
+    }
+
+    void judgeBy(@Nullable Authorizer authorizer) {
+        if (caller.session().isAuthenticated()) {
+            access = Access.of(
+                    authorizer, caller.session().user(), caller.remote().getAddress());
+        }
+    }
+
+    /** What its client may do. The requests that come before authentication have none. */
+    public Access access() {
+        return requireNonNull(access);
+    }
+
+    /** The topics, as its client may use them for the operation. */
+    public Permitted permitted(Partitions partitions, Operation operation) {
+        return new Permitted(partitions, access(), operation);
     }
 
     public Caller caller() {
@@ -69,7 +108,7 @@ public final class Request {
     }
 
     public Client client() {
-        return new Client(clientId(), caller.host());
+        return new Client(clientId(), caller.host(), access());
     }
 
     /** Makes the connection do this, and not send the handler's reply. Any thread may call it. */
@@ -79,6 +118,33 @@ public final class Request {
 
     public @Nullable Response substitute() {
         return substitute;
+    }
+
+    /** Has the connection close once the reply is sent. The reason is as for {@link Response.Disconnect}. */
+    public void closeAfterReply(String reason) {
+        reasonToClose = reason;
+    }
+
+    public @Nullable String reasonToClose() {
+        return reasonToClose;
+    }
+
+    /** Adds partitions that it has created or deleted, which a quota may limit. */
+    public synchronized void countMutations(int partitions) {
+        mutations += partitions;
+    }
+
+    synchronized int mutations() {
+        return mutations;
+    }
+
+    void throttle(int forMs) {
+        throttleMs = forMs;
+    }
+
+    /** How long its connection must rest after it. */
+    public int throttleMs() {
+        return throttleMs;
     }
 
     /** A reply's body as it would be sent. Its records are not read. */

@@ -1,21 +1,22 @@
 package io.brooklet.server.network;
 
-import io.brooklet.server.api.Apis;
 import io.brooklet.server.api.Caller;
+import io.brooklet.server.api.Dispatcher;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.api.Response;
+import io.brooklet.time.Scheduler;
 import io.brooklet.wire.WireWriter;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.util.ReferenceCountUtil;
 import io.netty.util.ReferenceCounted;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,21 +28,41 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** How many Produce requests may wait for their commits together, which lets them share a sync. */
     private static final int MAX_UNDER_WAY = 32;
 
-    private final Apis apis;
+    private final Dispatcher dispatcher;
+    private final RequestMemory.Account account;
     private final Caller caller;
     private final Channel channel;
     private final Deque<Object> waiting = new ArrayDeque<>();
     private final Deque<UnderWay> underWay = new ArrayDeque<>();
     private boolean closing;
     private boolean advancing;
+    private Scheduler.@Nullable Timer pause;
+    private long lastWorkNanos = System.nanoTime();
 
     /** The frame is kept until the reply is ready, because the request's batches point into it. */
     private record UnderWay(Request request, ByteBuf frame, CompletableFuture<Response> response) {}
 
-    Connection(Apis apis, Caller caller, Channel channel) {
-        this.apis = apis;
+    Connection(Dispatcher dispatcher, Caller caller, Channel channel, RequestMemory.Account account) {
+        this.dispatcher = dispatcher;
         this.caller = caller;
         this.channel = channel;
+        this.account = account;
+    }
+
+    /** Starts no request for that long, which is how a quota holds a client that ignores its throttle time. */
+    void pause(long delayMs) {
+        if (delayMs > 0 && channel.isActive()) {
+            endPause();
+            pause = caller.eventLoop().schedule(delayMs, () -> {
+                endPause();
+                advanceAndFlush();
+            });
+        }
+    }
+
+    /** How long it is since the client last had to wait for the broker. */
+    long restingNanos(long nowNanos) {
+        return underWay.isEmpty() && pause == null ? nowNanos - lastWorkNanos : 0;
     }
 
     @Override
@@ -66,6 +87,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     @Override
     public void channelInactive(ChannelHandlerContext context) {
         underWay.forEach(each -> each.request.abandon());
+        endPause();
         advance();
     }
 
@@ -76,6 +98,21 @@ final class Connection extends ChannelInboundHandlerAdapter {
             channel.close();
         } else {
             closeForBug(cause);
+        }
+    }
+
+    private void endPause() {
+        if (pause != null) {
+            pause.cancel();
+            pause = null;
+            lastWorkNanos = System.nanoTime();
+        }
+    }
+
+    private void release(Object frame) {
+        if (frame instanceof ByteBuf bytes) {
+            account.add(-(Integer.BYTES + bytes.readableBytes()));
+            bytes.release();
         }
     }
 
@@ -108,7 +145,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
         waiting.remove();
         if (closing) {
-            ReferenceCountUtil.release(next);
+            release(next);
         } else if (next instanceof FrameDecoder.BadFrame bad) {
             close(bad.problem());
         } else {
@@ -118,7 +155,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private boolean mayStart(Object next) {
-        if (channel.isActive() && !channel.isWritable()) {
+        if (pause != null || (channel.isActive() && !channel.isWritable())) {
             return false;
         }
         return underWay.isEmpty()
@@ -130,7 +167,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     private void start(ByteBuf frame) {
         var request = new Request(caller, frame.nioBuffer());
-        CompletableFuture<Response> response = apis.handle(request);
+        CompletableFuture<Response> response = dispatcher.handle(request);
         underWay.add(new UnderWay(request, frame, response));
         if (!response.isDone()) {
             response.whenComplete((ready, bug) -> caller.eventLoop().execute(this::advanceAndFlush));
@@ -146,7 +183,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
             return false;
         }
         underWay.remove();
-        oldest.frame.release();
+        release(oldest.frame);
+        lastWorkNanos = System.nanoTime();
         try {
             Response response = oldest.response.join();
             if (response instanceof Response.Reply reply) {
@@ -156,6 +194,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
             } else if (response instanceof Response.Disconnect disconnect) {
                 close(disconnect.reason());
             }
+            String farewell = oldest.request.reasonToClose();
+            if (farewell != null) {
+                close(farewell);
+            }
+            pause(oldest.request.throttleMs());
         } catch (IOException e) {
             close("its reply could not be read from the disk (" + e + ")");
         } catch (RuntimeException | OutOfMemoryError e) {

@@ -1,6 +1,8 @@
 package io.brooklet.server.network;
 
 import io.brooklet.wire.Records;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.FileRegion;
 import io.netty.util.AbstractReferenceCounted;
 import java.io.IOException;
@@ -20,6 +22,20 @@ final class RecordsRegion extends AbstractReferenceCounted implements FileRegion
         long sent = records.transferTo(target, position);
         transferred += sent;
         return sent;
+    }
+
+    /** Copies the next bytes instead of sending them. */
+    ByteBuf nextPiece(ByteBufAllocator allocator, int maxBytes) throws IOException {
+        int sizeBytes = (int) Math.min(maxBytes, count() - transferred);
+        ByteBuf piece = allocator.heapBuffer(sizeBytes);
+        try {
+            records.copyTo(piece.nioBuffer(0, sizeBytes), (int) transferred);
+        } catch (IOException | RuntimeException e) {
+            piece.release();
+            throw e;
+        }
+        transferred += sizeBytes;
+        return piece.writerIndex(sizeBytes);
     }
 
     @Override

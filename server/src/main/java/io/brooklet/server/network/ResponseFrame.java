@@ -34,10 +34,7 @@ final class ResponseFrame {
     static List<ReferenceCounted> partsOf(WireWriter reply, ByteBufAllocator allocator) throws IOException {
         var parts = new ArrayList<ReferenceCounted>();
         Deque<WireWriter.Splice> splices = new ArrayDeque<>(reply.splices());
-        int sizeBytes = reply.writtenBytes();
-        for (WireWriter.Splice splice : splices) {
-            sizeBytes += splice.records().sizeBytes();
-        }
+        int sizeBytes = reply.sizeBytes();
         try {
             ByteBuffer encoded = reply.written();
             ByteBuf buffer = startPart(
@@ -75,7 +72,7 @@ final class ResponseFrame {
     private static void copy(Records records, ByteBuf target) throws IOException {
         if (records instanceof Records.InFile file) {
             target.ensureWritable(file.sizeBytes());
-            file.copyTo(target.nioBuffer(target.writerIndex(), file.sizeBytes()));
+            file.copyTo(target.nioBuffer(target.writerIndex(), file.sizeBytes()), 0);
             target.writerIndex(target.writerIndex() + file.sizeBytes());
             file.release();
         } else {

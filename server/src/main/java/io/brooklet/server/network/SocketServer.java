@@ -1,7 +1,9 @@
 package io.brooklet.server.network;
 
-import io.brooklet.server.api.Apis;
-import io.brooklet.server.api.Caller;
+import io.brooklet.server.api.Dispatcher;
+import io.brooklet.server.security.Gate;
+import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.Endpoint;
 import io.brooklet.server.settings.Listener;
 import io.brooklet.time.Carriers;
@@ -25,14 +27,11 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,11 +46,10 @@ public final class SocketServer implements AutoCloseable {
 
     private final EventLoopGroup loops;
     private final ByteBufAllocator allocator;
-    private final int maxRequestBytes;
+    private final Pipelines pipelines;
     private final List<Channel> listening = new ArrayList<>();
-    private final Set<Channel> clients = ConcurrentHashMap.newKeySet();
+
     private final Reservations reservations = new Reservations();
-    private volatile @Nullable Apis apis;
 
     /** Where requests and replies are held. */
     public enum Buffers {
@@ -61,20 +59,21 @@ public final class SocketServer implements AutoCloseable {
         COLLECTED
     }
 
-    public SocketServer(int threads, int maxRequestBytes, Buffers buffers) {
+    public SocketServer(BrokerSettings settings, Buffers buffers) {
         NettyStart.spareItsProbes(buffers == Buffers.POOLED);
-        this.maxRequestBytes = maxRequestBytes;
+        pipelines = new Pipelines(settings);
         allocator = buffers == Buffers.POOLED ? ByteBufAllocator.DEFAULT : new HeapBuffers();
         // The pools have caches only on Netty's own kind of thread.
         Executor starter = buffers == Buffers.POOLED
                 ? new ThreadPerTaskExecutor(new DefaultThreadFactory("brooklet-network", true))
                 : loop -> Carriers.start("brooklet-network", loop);
-        loops = new MultiThreadIoEventLoopGroup(threads, starter, NioIoHandler.newFactory());
+        loops = new MultiThreadIoEventLoopGroup(
+                settings.integer(BrokerSetting.NUM_NETWORK_THREADS), starter, NioIoHandler.newFactory());
     }
 
     /** Binds a listener, and returns it with the port that it got. The exception's message is for a person. */
     @SuppressWarnings("AddressSelection") // The literal addresses are meant.
-    public Listener bind(Listener listener) throws IOException {
+    public Listener bind(Listener listener, Gate gate) throws IOException {
         reservations.close();
         Endpoint wanted = listener.bound();
         boolean localhost = wanted.host().equals("localhost");
@@ -85,7 +84,9 @@ public final class SocketServer implements AutoCloseable {
             throw new IOException(
                     "The host " + wanted.host() + " does not resolve: give listeners an address of this machine.");
         }
-        ChannelFuture bound = bind(listener.name(), address);
+        var hint = new AddressHint(listener.name(), listener.advertised().host());
+        Consumer<SocketChannel> onAccept = channel -> pipelines.install(listener.name(), gate, hint, channel);
+        ChannelFuture bound = bind(address, onAccept);
         if (!bound.isSuccess()) {
             throw refusal(wanted, bound.cause(), "--port or listeners");
         }
@@ -93,7 +94,7 @@ public final class SocketServer implements AutoCloseable {
         if (localhost) {
             // librdkafka may try ::1 first. A machine without IPv6 is fine, but another program there would get our
             // clients.
-            ChannelFuture ipv6 = bind(listener.name(), new InetSocketAddress("::1", port));
+            ChannelFuture ipv6 = bind(new InetSocketAddress("::1", port), onAccept);
             if (!ipv6.isSuccess() && isInUse(ipv6.cause()) && wanted.port() != 0) {
                 throw refusal(wanted, ipv6.cause(), "--port or listeners");
             }
@@ -106,8 +107,8 @@ public final class SocketServer implements AutoCloseable {
     }
 
     /** Starts to accept clients. Those that came early have been waiting in the system's backlog. */
-    public void serve(Apis readyApis) {
-        apis = readyApis;
+    public void serve(Dispatcher dispatcher) {
+        pipelines.open(dispatcher);
         listening.forEach(socket -> socket.config().setAutoRead(true));
     }
 
@@ -126,8 +127,7 @@ public final class SocketServer implements AutoCloseable {
     /** Closes every Kafka connection. New clients wait in the backlog until the next {@link #serve}. */
     public void dropClients() {
         listening.forEach(socket -> socket.config().setAutoRead(false));
-        apis = null;
-        closeAll(List.copyOf(clients));
+        closeAll(pipelines.shut());
     }
 
     /** Has the Kafka ports refuse clients, and keeps them for the next {@link #bind}. */
@@ -163,8 +163,8 @@ public final class SocketServer implements AutoCloseable {
         }
     }
 
-    private ChannelFuture bind(String listenerName, InetSocketAddress address) {
-        ChannelFuture bound = bootstrap(channel -> admit(listenerName, channel))
+    private ChannelFuture bind(InetSocketAddress address, Consumer<SocketChannel> onAccept) {
+        ChannelFuture bound = bootstrap(onAccept)
                 .option(ChannelOption.AUTO_READ, false)
                 .childOption(ChannelOption.MESSAGE_SIZE_ESTIMATOR, ResponseFrame.SIZES)
                 .childOption(
@@ -192,25 +192,6 @@ public final class SocketServer implements AutoCloseable {
                         onAccept.accept(channel);
                     }
                 });
-    }
-
-    /** It is listed before it looks for the broker, so that {@link #dropClients} cannot miss one that found it. */
-    @SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done about a close that fails.
-    private void admit(String listenerName, SocketChannel channel) {
-        var closed = new CompletableFuture<Void>();
-        clients.add(channel);
-        channel.closeFuture().addListener(done -> {
-            clients.remove(channel);
-            closed.complete(null);
-        });
-        Apis current = apis;
-        if (current == null) {
-            channel.close();
-            return;
-        }
-        var caller =
-                new Caller(listenerName, channel.remoteAddress(), new EventLoopScheduler(channel.eventLoop()), closed);
-        channel.pipeline().addLast(new FrameDecoder(maxRequestBytes), new Connection(current, caller, channel));
     }
 
     private static int portOf(ChannelFuture bound) {

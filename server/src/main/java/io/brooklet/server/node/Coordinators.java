@@ -8,6 +8,7 @@ import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.group.GroupSettings;
 import io.brooklet.coordinator.metadata.MetadataMachine;
 import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.policy.Policies;
 import io.brooklet.coordinator.shard.Shard;
 import io.brooklet.coordinator.shard.ShardLog;
 import io.brooklet.coordinator.transaction.TransactionCoordinator;
@@ -44,7 +45,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,6 +53,8 @@ import org.slf4j.LoggerFactory;
 record Coordinators(
         Partitions partitions,
         GroupConfigs groupConfigs,
+        Policies policies,
+        Log metadataLog,
         Controller controller,
         GroupCoordinator groups,
         TransactionCoordinator transactions,
@@ -71,20 +73,15 @@ record Coordinators(
         var partitions =
                 new Partitions(storage.store(), settings, (id, log) -> new Partition(id, log, node, node, clock));
         var configs = new GroupConfigs(partitions::settings);
-        var controller = new Controller(
-                loadMetadata(
-                        settings,
-                        world,
-                        storage,
-                        thread,
-                        log -> new PublishedLog(
-                                new PartitionShardLog(
-                                        Result.ok(new Partition(METADATA, log, node, node, clock)), clock),
-                                partitions,
-                                configs,
-                                threads.publisher)),
-                partitions::settings,
-                node);
+        var policies = new Policies();
+        Log metadataLog = openMetadata(settings, storage);
+        var published = new PublishedLog(
+                new PartitionShardLog(Result.ok(new Partition(METADATA, metadataLog, node, node, clock)), clock),
+                partitions,
+                configs,
+                policies,
+                threads.publisher);
+        var controller = new Controller(loadMetadata(world, storage, thread, published), partitions::settings, node);
         var stateTopics = new StateTopics(partitions, settings);
         stateTopics.createMissing(controller);
         controller.passOverProducerIds(producerIdsIn(storage)).join();
@@ -116,34 +113,35 @@ record Coordinators(
         CompletableFuture<?> sharesLoaded =
                 loadShards("share groups", Topic.SHARE_GROUP_STATE, shareLogs.size(), delivery::load);
         CompletableFuture.allOf(groupsLoaded, transactionsLoaded, sharesLoaded).join();
-        return new Coordinators(partitions, configs, controller, groups, transactions, delivery);
+        return new Coordinators(partitions, configs, policies, metadataLog, controller, groups, transactions, delivery);
+    }
+
+    private static Log openMetadata(BrokerSettings settings, Storage storage) throws IOException {
+        try {
+            return storage.store().openMetadata(metadataConfig(settings));
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
     }
 
     private static Shard<MetadataMachine> loadMetadata(
-            BrokerSettings settings,
-            Surroundings world,
-            Storage storage,
-            Scheduler thread,
-            Function<Log, ShardLog> published)
-            throws IOException {
+            Surroundings world, Storage storage, Scheduler thread, ShardLog log) throws IOException {
+        boolean ignoresCase = storage.folders().ignoreCase();
+        var metadata = new Shard<>(
+                "the metadata log", () -> new MetadataMachine(world.random(), ignoresCase), log, thread, world.clock());
         try {
-            Log log = storage.store().openMetadata(metadataConfig(settings));
-            boolean ignoresCase = storage.folders().ignoreCase();
-            var metadata = new Shard<>(
-                    "the metadata log",
-                    () -> new MetadataMachine(world.random(), ignoresCase),
-                    published.apply(log),
-                    thread,
-                    world.clock());
             metadata.load().join();
             return metadata;
-        } catch (IOException | CompletionException e) {
-            String cause = (e instanceof CompletionException ? requireNonNull(e.getCause()) : e).getMessage();
-            throw new IOException(
-                    "The list of topics cannot be read (" + cause
-                            + "): run brooklet verify on the data folder, or choose another with --data-dir.",
-                    e);
+        } catch (CompletionException e) {
+            throw unreadable(requireNonNull(e.getCause()));
         }
+    }
+
+    private static IOException unreadable(Throwable cause) {
+        return new IOException(
+                "The list of topics cannot be read (" + cause.getMessage()
+                        + "): run brooklet verify on the data folder, or choose another with --data-dir.",
+                cause);
     }
 
     /** Everything in the metadata log is synced before its reply, unless nobody will want it after a loss of power. */

@@ -4,13 +4,16 @@ import io.brooklet.server.api.Interceptor;
 import io.brooklet.server.network.SocketServer;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.server.replication.Leadership;
+import io.brooklet.server.security.Gate;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.Listener;
 import io.brooklet.storage.disk.WholeFiles;
+import io.brooklet.time.SchedulerThread;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +38,14 @@ public final class Host implements AutoCloseable {
         this.plan = plan;
         BrokerSettings settings = plan.settings();
 
+        // The thread starts with its first task, so there is nothing to undo if a listener's settings are refused.
+        var authenticator = teardown.add(new SchedulerThread("brooklet-authenticator"));
+        var gates = new HashMap<String, Gate>();
+        for (Listener listener : plan.listeners()) {
+            gates.put(listener.name(), new Gate(listener, settings, authenticator, world.clock()));
+        }
         List<Path> folders = isEphemeral() ? List.of(temporaryFolder(world)) : settings.dataFolders();
-        ports = teardown.add(new Ports(plan));
+        ports = teardown.add(new Ports(plan, gates));
         var self = new Leadership.Node(settings.nodeId(), settings.text(BrokerSetting.BROKER_RACK), ports.advertised());
         site = new Node.Site(
                 settings, world, folders, self, observer, () -> sockets().dropClients());
@@ -72,7 +81,7 @@ public final class Host implements AutoCloseable {
             Node started = new Node(site, first, undo);
             ports.listen();
             then.run(started);
-            sockets().serve(started.apis());
+            sockets().serve(started.dispatcher());
             node = started;
         } catch (IOException | RuntimeException | Error e) {
             undo.run();

@@ -6,12 +6,15 @@ import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.transaction.TransactionCoordinator;
 import io.brooklet.server.api.Apis;
 import io.brooklet.server.api.Cluster;
+import io.brooklet.server.api.Dispatcher;
 import io.brooklet.server.api.Interceptor;
 import io.brooklet.server.api.admin.LogDirs;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.server.presence.Departures;
+import io.brooklet.server.quota.Throttles;
 import io.brooklet.server.replication.Leadership;
 import io.brooklet.server.replication.SingleNode;
+import io.brooklet.server.security.Authorizer;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.share.ShareSessions;
@@ -26,6 +29,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,7 +42,7 @@ public final class Node implements AutoCloseable {
     private final Storage storage;
     private final Coordinators coordinators;
     private final Upkeep upkeep;
-    private final Apis apis;
+    private final Dispatcher dispatcher;
 
     /**
      * What a node is given by its host.
@@ -78,7 +82,7 @@ public final class Node implements AutoCloseable {
         if (settings.flag(BrokerSetting.DROP_DISCONNECTED_MEMBERS)) {
             interceptor = interceptor.around(teardown.add(new Departures(coordinators.groups())));
         }
-        apis = new Apis(
+        var apis = new Apis(
                 new Cluster(storage.folders().clusterId(), leadership),
                 new LogDirs(site.world.disk(), site.dataFolders),
                 coordinators.partitions(),
@@ -89,9 +93,17 @@ public final class Node implements AutoCloseable {
                 teardown.add(
                         new ShareSessions(coordinators.delivery(), settings.integer(BrokerSetting.SHARE_MAX_SESSIONS))),
                 coordinators.groupConfigs(),
-                interceptor,
+                coordinators.policies(),
+                coordinators.metadataLog()::endOffset,
                 worker,
                 site.world.clock());
+        long burstMs = TimeUnit.SECONDS.toMillis((settings.number(BrokerSetting.QUOTA_WINDOW_NUM) - 1)
+                * settings.number(BrokerSetting.QUOTA_WINDOW_SIZE_SECONDS));
+        dispatcher = new Dispatcher(
+                apis,
+                interceptor,
+                Authorizer.of(settings, coordinators.policies()),
+                new Throttles(coordinators.policies(), site.world.clock(), burstMs));
     }
 
     public Partitions partitions() {
@@ -123,8 +135,8 @@ public final class Node implements AutoCloseable {
         return storage.store().openLogs();
     }
 
-    Apis apis() {
-        return apis;
+    Dispatcher dispatcher() {
+        return dispatcher;
     }
 
     /** Creates those of the topics that do not exist. */

@@ -1,7 +1,9 @@
 package io.brooklet.server.node;
 
+import static java.util.Objects.requireNonNull;
+
 import io.brooklet.server.network.SocketServer;
-import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.server.security.Gate;
 import io.brooklet.server.settings.Endpoint;
 import io.brooklet.server.settings.Listener;
 import io.brooklet.time.Carriers;
@@ -19,9 +21,12 @@ final class Ports implements Closeable {
     private final Map<String, Endpoint> advertised = new ConcurrentHashMap<>();
     private final CompletableFuture<SocketServer> sockets = new CompletableFuture<>();
     private final CompletableFuture<Void> firstBind = new CompletableFuture<>();
+    private final Map<String, Gate> gates;
     private volatile List<Listener> listeners;
 
-    Ports(Plan plan) {
+    /** {@code gates} has one for each listener's name. */
+    Ports(Plan plan, Map<String, Gate> gates) {
+        this.gates = gates;
         listeners = plan.listeners();
         Carriers.start("brooklet-binder", () -> open(plan));
     }
@@ -68,9 +73,7 @@ final class Ports implements Closeable {
     private void open(Plan plan) {
         try {
             var server = new SocketServer(
-                    plan.settings().integer(BrokerSetting.NUM_NETWORK_THREADS),
-                    plan.settings().integer(BrokerSetting.SOCKET_REQUEST_MAX_BYTES),
-                    plan.hasControls() ? SocketServer.Buffers.COLLECTED : SocketServer.Buffers.POOLED);
+                    plan.settings(), plan.hasControls() ? SocketServer.Buffers.COLLECTED : SocketServer.Buffers.POOLED);
             sockets.complete(server);
             bind(server);
             firstBind.complete(null);
@@ -83,7 +86,7 @@ final class Ports implements Closeable {
     private void bind(SocketServer server) throws IOException {
         var bound = new ArrayList<Listener>();
         for (Listener wanted : listeners) {
-            Listener listener = server.bind(wanted);
+            Listener listener = server.bind(wanted, requireNonNull(gates.get(wanted.name())));
             bound.add(listener);
             advertised.put(listener.name(), listener.advertised());
         }

@@ -3,11 +3,13 @@ package io.brooklet.server.presence;
 import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.anatomy.Speaker;
 import io.brooklet.server.api.Caller;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Interceptor;
 import io.brooklet.server.api.Request;
+import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Message;
 import java.util.HashMap;
 import java.util.Map;
@@ -29,7 +31,7 @@ public final class Departures implements Interceptor, AutoCloseable {
     @Override
     public CompletableFuture<? extends Message> intercept(Request request, Message body, Handler<Message> handler) {
         Speaker speaker = Speaker.of(request.api(), body);
-        if (speaker == null) {
+        if (speaker == null || request.access().toGroup(Operation.READ, speaker.groupId()) != ErrorCode.NONE) {
             return handler.handle(request, body);
         }
         note(request.caller(), speaker);

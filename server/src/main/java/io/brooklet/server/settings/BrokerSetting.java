@@ -23,7 +23,7 @@ public enum BrokerSetting {
     LISTENER_SECURITY_PROTOCOL_MAP(
             "listener.security.protocol.map",
             LIST,
-            "PLAINTEXT:PLAINTEXT",
+            "PLAINTEXT:PLAINTEXT,SSL:SSL,SASL_PLAINTEXT:SASL_PLAINTEXT,SASL_SSL:SASL_SSL",
             "The protocol of each listener, as NAME:PROTOCOL."),
     CONTROLLER_LISTENER_NAMES(
             "controller.listener.names", LIST, "", "Listeners that are not opened, since no controller needs them."),
@@ -43,6 +43,32 @@ public enum BrokerSetting {
             Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2)),
             "How many threads serve connections."),
     SOCKET_REQUEST_MAX_BYTES("socket.request.max.bytes", intFrom(1), 104_857_600, "The largest request."),
+    QUEUED_MAX_REQUEST_BYTES(
+            "queued.max.request.bytes",
+            longFrom(-1),
+            -1,
+            "The most bytes of requests that all connections may hold, or -1 for a quarter of the heap."),
+    MAX_CONNECTIONS("max.connections", intFrom(0), 10_000, "The most open connections."),
+    MAX_CONNECTIONS_PER_IP("max.connections.per.ip", intFrom(0), Integer.MAX_VALUE, "The most from one address."),
+    CONNECTIONS_MAX_IDLE_MS(
+            "connections.max.idle.ms",
+            longFrom(-1),
+            600_000,
+            "How long a connection may send nothing, or -1 for ever."),
+    AUTHORIZER(
+            "authorizer.class.name",
+            oneOf(
+                    "",
+                    "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                    "kafka.security.authorizer.AclAuthorizer"),
+            "",
+            "Naming one of Kafka's authorizers turns ACLs on."),
+    SUPER_USERS("super.users", TEXT, "", "Those who may do everything, as User:name;User:name."),
+    ALLOW_IF_NO_ACL(
+            "allow.everyone.if.no.acl.found", FLAG, false, "Whether a resource that no ACL covers is open to all."),
+    QUOTA_WINDOW_NUM(
+            "quota.window.num", intFrom(1), 11, "A client may run ahead of its quota by one window fewer than this."),
+    QUOTA_WINDOW_SIZE_SECONDS("quota.window.size.seconds", intFrom(1), 1, "The length of such a window."),
     FETCH_MAX_BYTES("fetch.max.bytes", intFrom(1_024), 57_671_680, "The most record bytes in a Fetch reply."),
     MAX_REQUEST_PARTITION_SIZE_LIMIT(
             "max.request.partition.size.limit",

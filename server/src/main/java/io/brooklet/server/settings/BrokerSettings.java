@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 
 /** A broker's settings at one moment: those that it was started with, under those that were changed since. */
@@ -58,8 +59,19 @@ public final class BrokerSettings {
                                         .equals(name));
     }
 
+    /** The name may be that of a security setting for one listener. */
     public static @Nullable Setting named(String name) {
-        return KNOWN.get(name);
+        if (!name.startsWith(ListenerSettings.PREFIX)) {
+            return KNOWN.get(name);
+        }
+        Matcher parts = ListenerSettings.PREFIXED.matcher(name);
+        return !parts.matches()
+                ? null
+                : Arrays.stream(SecuritySetting.values())
+                        .map(SecuritySetting::setting)
+                        .filter(each -> each.name().equals(parts.group(2)))
+                        .findFirst()
+                        .orElse(null);
     }
 
     /** These settings with all that is now set for the broker with an id, or for every broker if the id is empty. */
@@ -88,6 +100,9 @@ public final class BrokerSettings {
     private static NavigableMap<String, Setting> known() {
         var known = new TreeMap<String, Setting>();
         for (BrokerSetting each : BrokerSetting.values()) {
+            known.put(each.key(), each.setting());
+        }
+        for (SecuritySetting each : SecuritySetting.values()) {
             known.put(each.key(), each.setting());
         }
         for (TopicSetting each : TopicSetting.values()) {
@@ -134,6 +149,12 @@ public final class BrokerSettings {
         return given.containsKey(setting.key());
     }
 
+    /** The value that the broker was started with under this very name. */
+    @Nullable
+    String given(String name) {
+        return given.get(name);
+    }
+
     public int nodeId() {
         int brokerId = integer(BrokerSetting.BROKER_ID);
         return brokerId < 0 || isGiven(BrokerSetting.NODE_ID) ? integer(BrokerSetting.NODE_ID) : brokerId;
@@ -156,7 +177,7 @@ public final class BrokerSettings {
         return folders;
     }
 
-    /** The values that a broker setting has, the strongest first. */
+    /** The values that a broker setting has, the strongest first. A secret's are null. */
     List<SettingValue> candidates(Setting setting) {
         var candidates = new ArrayList<SettingValue>(2);
         addIfSet(setting, forBroker, Source.DYNAMIC_BROKER, candidates);
@@ -172,7 +193,7 @@ public final class BrokerSettings {
             Setting setting, Map<String, String> values, Source source, List<SettingValue> candidates) {
         String value = values.get(setting.name());
         if (value != null) {
-            candidates.add(new SettingValue(setting.name(), value, source));
+            candidates.add(new SettingValue(setting.name(), setting.isSecret() ? null : value, source));
         }
     }
 

@@ -10,14 +10,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Where the broker listens, and the address that clients which come in there are told to use. Port 0 is any free one. */
-public record Listener(String name, Endpoint bound, Endpoint advertised) {
-    private static final String PLAINTEXT = "PLAINTEXT";
-    private static final Set<String> SECURE_PROTOCOLS = Set.of("SSL", "SASL_PLAINTEXT", "SASL_SSL");
+public record Listener(String name, SecurityProtocol protocol, Endpoint bound, Endpoint advertised) {
     private static final Pattern FORM = Pattern.compile("([\\w-]+)://(?:\\[([^\\]]+)]|([\\w.%-]*)):(\\d{1,5})");
     private static final int MAX_PORT = 65_535;
 
@@ -36,7 +33,6 @@ public record Listener(String name, Endpoint bound, Endpoint advertised) {
         }
         var listeners = new ArrayList<Listener>();
         bound.forEach((name, endpoint) -> {
-            requirePlaintext(name, settings);
             for (Listener other : listeners) {
                 if (endpoint.port() != 0 && other.bound.equals(endpoint)) {
                     throw new SettingException("The listeners " + other.name + " and " + name + " are both on "
@@ -46,7 +42,11 @@ public record Listener(String name, Endpoint bound, Endpoint advertised) {
             // Some clients resolve localhost to an address that the machine cannot reach. Nobody misreads a literal.
             Endpoint implied =
                     settings.isGiven(BrokerSetting.LISTENERS) ? endpoint : new Endpoint("127.0.0.1", endpoint.port());
-            listeners.add(new Listener(name, endpoint, reachable(name, advertised.getOrDefault(name, implied))));
+            listeners.add(new Listener(
+                    name,
+                    protocolOf(name, settings),
+                    endpoint,
+                    reachable(name, advertised.getOrDefault(name, implied))));
         });
         return listeners;
     }
@@ -54,7 +54,7 @@ public record Listener(String name, Endpoint bound, Endpoint advertised) {
     /** This listener on another port. The advertised port follows unless it was chosen to differ. */
     public Listener onPort(int port) {
         boolean follows = advertised.port() == bound.port() || advertised.port() == 0;
-        return new Listener(name, bound.withPort(port), follows ? advertised.withPort(port) : advertised);
+        return new Listener(name, protocol, bound.withPort(port), follows ? advertised.withPort(port) : advertised);
     }
 
     private static Map<String, Endpoint> parse(BrokerSettings settings, BrokerSetting setting) {
@@ -78,20 +78,19 @@ public record Listener(String name, Endpoint bound, Endpoint advertised) {
         return endpoints;
     }
 
-    private static void requirePlaintext(String name, BrokerSettings settings) {
+    private static SecurityProtocol protocolOf(String name, BrokerSettings settings) {
         String protocol = name;
         for (String item : settings.list(BrokerSetting.LISTENER_SECURITY_PROTOCOL_MAP)) {
             String mapping = item.toUpperCase(Locale.ROOT).replace(" ", "");
             protocol = mapping.startsWith(name + ":") ? mapping.substring(name.length() + 1) : protocol;
         }
-        if (SECURE_PROTOCOLS.contains(protocol)) {
-            throw new SettingException("The listener " + name + " needs " + protocol
-                    + ", and Brooklet has no TLS or SASL: make it PLAINTEXT.");
+        for (SecurityProtocol known : SecurityProtocol.values()) {
+            if (known.name().equals(protocol)) {
+                return known;
+            }
         }
-        if (!protocol.equals(PLAINTEXT)) {
-            throw new SettingException("The listener " + name + " has no known protocol: add " + name
-                    + ":PLAINTEXT to listener.security.protocol.map.");
-        }
+        throw new SettingException("The listener " + name + " has no known protocol: add " + name
+                + ":PLAINTEXT to listener.security.protocol.map, or the same with SSL, SASL_PLAINTEXT or SASL_SSL.");
     }
 
     private static Endpoint reachable(String name, Endpoint advertised) {

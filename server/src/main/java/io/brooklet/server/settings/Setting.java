@@ -63,6 +63,10 @@ public record Setting(
                         + (meant == null ? "." : ": did you mean " + meant + "?"));
     }
 
+    public boolean isSecret() {
+        return type.kind() == ValueType.Kind.PASSWORD;
+    }
+
     public String documentation() {
         return inertBecause == null ? purpose : purpose + " It has no effect in Brooklet: " + inertBecause + ".";
     }

@@ -26,7 +26,7 @@ public final class SettingsBuilder {
         var values = new HashMap<String, String>();
         var unknown = new ArrayList<GivenSetting>();
         for (GivenSetting each : given.values()) {
-            Setting setting = BrokerSettings.KNOWN.get(each.name());
+            Setting setting = BrokerSettings.named(each.name());
             if (setting == null) {
                 unknown.add(each);
                 continue;
@@ -36,13 +36,15 @@ public final class SettingsBuilder {
                 throw new SettingException(setting.refusalOf(each.value(), " (" + each.origin() + ")"));
             }
 
-            values.put(setting.name(), value);
+            values.put(each.name(), value);
         }
         SettingWarnings.ofBroker(values).forEach(warning -> warnings.accept(warning + "."));
         if (!unknown.isEmpty()) {
             new UnknownSettings().report(unknown, warnings);
         }
-        return checkTogether(new BrokerSettings(values), warnings);
+        var settings = new BrokerSettings(values);
+        IdleSecurity.check(settings, given.values(), warnings);
+        return checkTogether(settings, warnings);
     }
 
     private static BrokerSettings checkTogether(BrokerSettings settings, Consumer<String> warnings) {

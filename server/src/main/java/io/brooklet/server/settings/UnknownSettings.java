@@ -18,25 +18,41 @@ import org.jspecify.annotations.Nullable;
 /** Decides about names that Brooklet has no setting for: each is refused, or named as ignored. */
 final class UnknownSettings {
     private static final Pattern SECURITY = Pattern.compile(
-            "(listener\\.name\\..*\\.)?(ssl|sasl)\\..*|authorizer\\..*|super\\.users|allow\\.everyone\\..*|principal\\.builder\\.class");
+            "(?i)listener\\.name\\..*|(ssl|sasl|security|authorizer|super|principal)\\..*|allow\\.everyone\\..*"
+                    + "|delegation\\.token\\.(secret|master)\\.key|client\\.quota\\.callback\\.class|max\\.connection.*");
+
+    /** What a broker needs only to call another broker, or to reload its keys. */
+    private static final Pattern OUTGOING = Pattern.compile(
+            "(listener\\.name\\..*\\.)?(security\\.inter\\.broker\\.protocol|ssl\\.(endpoint|allow)\\..*"
+                    + "|sasl\\.(mechanism|login|client)\\..*|sasl\\.oauthbearer\\.(token|client|assertion|scope|jwt\\.retriever).*"
+                    + "|sasl\\.oauthbearer\\.jwks\\.endpoint\\.retry\\..*|num\\.network\\.threads)");
+
+    /** Anything else may be a piece of a secret whose line lacks a backslash. */
+    private static final Pattern PLAUSIBLE = Pattern.compile("[\\w-]{1,40}(\\.[\\w-]{0,40})+|[a-z]{1,30}");
 
     private final Set<String> kafkaNames = readKafkaNames();
 
     void report(List<GivenSetting> unknown, Consumer<String> warnings) {
         var kafkas = new ArrayList<String>();
         for (GivenSetting setting : unknown) {
-            String named = Printable.of(setting.name()) + " (" + setting.origin() + ")";
-            if (asksForSecurity(setting)) {
-                throw new SettingException("Brooklet has no TLS, SASL or ACLs, so it cannot honour " + named
-                        + ": remove it to run without them.");
-            }
-            if (kafkaNames.contains(setting.name())) {
-                kafkas.add(setting.name());
+            String name = setting.name();
+            String named = (PLAUSIBLE.matcher(name).matches() ? Printable.of(name) : "an entry") + " ("
+                    + setting.origin() + ")";
+            boolean outgoing = OUTGOING.matcher(name).matches();
+            boolean guards = !outgoing
+                    && !setting.value().isBlank()
+                    && SECURITY.matcher(name).matches();
+            if (!guards && (outgoing || kafkaNames.contains(name))) {
+                kafkas.add(name);
                 continue;
             }
-            String meant = meant(setting.name());
+            String meant = kafkaNames.contains(name) ? null : meant(name);
             if (meant != null) {
                 throw new SettingException("There is no setting " + named + ": did you mean " + meant + "?");
+            }
+            if (guards) {
+                throw new SettingException(
+                        "Brooklet cannot honour the security setting " + named + ": remove it to run without it.");
             }
             warnings.accept("Ignoring " + named + ", which is a setting of neither Brooklet nor Kafka.");
         }
@@ -44,10 +60,6 @@ final class UnknownSettings {
             warnings.accept(
                     "Ignoring these Kafka settings, which have no meaning here: " + String.join(", ", kafkas) + ".");
         }
-    }
-
-    private static boolean asksForSecurity(GivenSetting setting) {
-        return !setting.value().isBlank() && SECURITY.matcher(setting.name()).matches();
     }
 
     /** A topic's setting in the broker's file is a common slip. */

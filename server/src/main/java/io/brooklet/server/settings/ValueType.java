@@ -13,6 +13,8 @@ public sealed interface ValueType {
     ValueType FLAG = new Flag();
     ValueType TEXT = new Text(Kind.STRING);
     ValueType LIST = new Text(Kind.LIST);
+    ValueType SECRET = new Text(Kind.PASSWORD);
+    ValueType STORE_TYPE = new Word(List.of("JKS", "PKCS12", "PEM"));
 
     /** The types that DescribeConfigs reports. */
     enum Kind {
@@ -22,7 +24,8 @@ public sealed interface ValueType {
         SHORT(4),
         LONG(5),
         DOUBLE(6),
-        LIST(7);
+        LIST(7),
+        PASSWORD(9);
 
         private final byte id;
 
@@ -144,6 +147,27 @@ public sealed interface ValueType {
         @Override
         public String allowed() {
             return (kind == Kind.LIST ? "a list of " : "one of ") + String.join(", ", choices);
+        }
+    }
+
+    /** One of some words, in any case. */
+    record Word(List<String> words) implements ValueType {
+        @Override
+        public Kind kind() {
+            return Kind.STRING;
+        }
+
+        @Override
+        public @Nullable String normalize(String text) {
+            return words.stream()
+                    .filter(text.strip()::equalsIgnoreCase)
+                    .findFirst()
+                    .orElse(null);
+        }
+
+        @Override
+        public String allowed() {
+            return "one of " + String.join(", ", words);
         }
     }
 

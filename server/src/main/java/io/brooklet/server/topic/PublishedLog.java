@@ -4,13 +4,16 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.metadata.MetadataRecord;
 import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.policy.Policies;
 import io.brooklet.coordinator.shard.LogEntry;
 import io.brooklet.coordinator.shard.ShardLog;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.server.settings.GroupConfigs;
+import io.brooklet.wire.Bytes;
 import io.brooklet.wire.ErrorCode;
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -21,12 +24,15 @@ public final class PublishedLog implements ShardLog {
     private final ShardLog log;
     private final Partitions partitions;
     private final GroupConfigs groups;
+    private final Policies policies;
     private final Executor publisher;
     private CompletableFuture<ErrorCode> lastPublished = completedFuture(ErrorCode.NONE);
 
     private CompletableFuture<ErrorCode> barrier = lastPublished;
 
-    public PublishedLog(ShardLog log, Partitions partitions, GroupConfigs groups, Executor publisher) {
+    public PublishedLog(
+            ShardLog log, Partitions partitions, GroupConfigs groups, Policies policies, Executor publisher) {
+        this.policies = policies;
         this.groups = groups;
         this.log = log;
         this.partitions = partitions;
@@ -71,10 +77,11 @@ public final class PublishedLog implements ShardLog {
         return false;
     }
 
-    /** Only the final state is published. A topic that was deleted long ago must not touch its successor's folders. */
+    /** Only the final state is published. A topic that was deleted long ago must not touch its successor's folders, nor an ACL come back for a moment. */
     @Override
     public void replay(Consumer<LogEntry> target) throws IOException {
         var topics = new TreeMap<String, Topic>();
+        var newestPolicies = new LinkedHashMap<Bytes, MetadataRecord>();
         log.replay(entry -> {
             target.accept(entry);
             for (StoredRecord stored : entry.records()) {
@@ -83,11 +90,14 @@ public final class PublishedLog implements ShardLog {
                     topics.put(put.topic().name(), put.topic());
                 } else if (record instanceof MetadataRecord.TopicRemoved removed) {
                     topics.remove(removed.name());
+                } else if (record instanceof MetadataRecord.PolicyChange) {
+                    newestPolicies.put(stored.key(), record);
                 } else {
                     publishSettings(record);
                 }
             }
         });
+        newestPolicies.values().forEach(this::publishSettings);
         partitions.reset(topics);
         lastPublished = completedFuture(ErrorCode.NONE);
     }
@@ -108,6 +118,8 @@ public final class PublishedLog implements ShardLog {
             partitions.putBrokerSettings(put.broker(), put.settings());
         } else if (record instanceof MetadataRecord.GroupSettingsPut put) {
             groups.put(put.groupId(), put.settings());
+        } else if (record instanceof MetadataRecord.PolicyChange change) {
+            policies.apply(change.policy());
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.brooklet.server.topic;
 
+import io.brooklet.coordinator.membership.Rights;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.streams.InternalTopics;
 import io.brooklet.wire.ErrorCode;
@@ -15,9 +16,15 @@ import java.util.concurrent.CompletableFuture;
 /** Creates the internal topics of Streams groups, as a client's CreateTopics would. */
 public record StreamsTopics(Controller controller) implements InternalTopics {
     @Override
-    public CompletableFuture<Map<String, String>> create(List<StreamsGroupTopologyValue.TopicInfo> topics) {
+    public CompletableFuture<Map<String, String>> create(
+            List<StreamsGroupTopologyValue.TopicInfo> topics, Rights rights) {
         var wanted = new ArrayList<Controller.NewTopic>();
+        var failures = new TreeMap<String, String>();
         for (StreamsGroupTopologyValue.TopicInfo topic : topics) {
+            if (!rights.mayCreate(topic.name())) {
+                failures.put(topic.name(), "No ACL allows the member to create it.");
+                continue;
+            }
             var settings = new HashMap<String, String>();
             topic.topicConfigs().forEach(config -> settings.put(config.key(), config.value()));
             wanted.add(controller.newTopic(
@@ -27,7 +34,6 @@ public record StreamsTopics(Controller controller) implements InternalTopics {
                     settings));
         }
         return controller.create(wanted, false).thenApply(results -> {
-            var failures = new TreeMap<String, String>();
             for (int i = 0; i < wanted.size(); i++) {
                 if (results.get(i) instanceof Result.Failed<Topic> failed
                         && failed.errorCode() != ErrorCode.TOPIC_ALREADY_EXISTS) {

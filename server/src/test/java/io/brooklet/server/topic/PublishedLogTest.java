@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.coordinator.metadata.MetadataRecord;
+import io.brooklet.coordinator.policy.Policies;
 import io.brooklet.coordinator.shard.LogEntry;
 import io.brooklet.coordinator.shard.ShardLog;
 import io.brooklet.server.partition.Partitions;
@@ -21,7 +22,7 @@ class PublishedLogTest implements ShardLog {
     private final ManualTime publisher = new ManualTime(0);
     private final List<LogEntry> written = new ArrayList<>();
     private final PublishedLog log =
-            new PublishedLog(this, new Partitions(null, null, null), new GroupConfigs(null), publisher);
+            new PublishedLog(this, new Partitions(null, null, null), new GroupConfigs(null), new Policies(), publisher);
 
     @Override
     public CompletableFuture<ErrorCode> append(LogEntry entry) {

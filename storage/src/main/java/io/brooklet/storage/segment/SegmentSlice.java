@@ -29,9 +29,9 @@ public final class SegmentSlice implements Records.InFile, AutoCloseable {
     }
 
     @Override
-    public void copyTo(ByteBuffer target) throws IOException {
-        segment.file().readFully(target.slice(target.position(), sizeBytes()), start);
-        target.position(target.position() + sizeBytes());
+    public void copyTo(ByteBuffer target, int skipBytes) throws IOException {
+        segment.file().readFully(target.slice(), start + skipBytes);
+        target.position(target.limit());
     }
 
     public BatchScanner scan(int readAheadBytes) {

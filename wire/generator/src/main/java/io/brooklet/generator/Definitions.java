@@ -64,8 +64,7 @@ final class Definitions {
     private static Field field(JsonNode json) {
         String name = json.path("name").asText();
         String typeName = json.path("type").asText();
-        boolean isErrorCode = typeName.equals("int16") && name.endsWith("ErrorCode");
-        FieldType type = isErrorCode ? FieldType.Scalar.ERROR_CODE : type(typeName);
+        FieldType type = type(name, typeName);
         Versions versions = versions(json, json.has("versions") ? "versions" : "taggedVersions");
         Versions nullable = versions(json, "nullableVersions");
         if (json.has("tag") && !versions.equals(versions(json, "taggedVersions"))) {
@@ -87,6 +86,14 @@ final class Definitions {
                 json.path("tag").asInt(Field.UNTAGGED),
                 defaultValue(type, json.path("default")),
                 json.path("flexibleVersions").asText().equals("none"));
+    }
+
+    /** Two fields that most replies have get types of their own, so that a writer can tell them. */
+    private static FieldType type(String field, String name) {
+        if (name.equals("int16") && field.endsWith("ErrorCode")) {
+            return FieldType.Scalar.ERROR_CODE;
+        }
+        return name.equals("int32") && field.equals("ThrottleTimeMs") ? FieldType.Scalar.THROTTLE_TIME : type(name);
     }
 
     private static FieldType type(String name) {

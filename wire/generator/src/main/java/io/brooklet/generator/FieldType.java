@@ -45,8 +45,10 @@ sealed interface FieldType {
         INT32("int32", "int", "Integer", "0"),
         UINT32("uint32", "long", "Long", "0L"),
         INT64("int64", "long", "Long", "0L"),
+        FLOAT64("float64", "double", "Double", "0.0"),
         UUID("uuid", "Uuid", "Uuid", "Uuid.ZERO"),
         ERROR_CODE("errorCode", "ErrorCode", "ErrorCode", "ErrorCode.NONE"),
+        THROTTLE_TIME("throttleTime", "int", "Integer", "0"),
         STRING("string", "String", "String", "\"\""),
         BYTES("bytes", "Bytes", "Bytes", "Bytes.EMPTY"),
         RECORDS("records", "Records", "Records", "Records.EMPTY");
@@ -87,7 +89,7 @@ sealed interface FieldType {
             return switch (this) {
                 case BOOL -> text.toLowerCase(Locale.ROOT);
                 case INT8, INT16 -> "(" + javaType + ") " + text;
-                case UINT16, INT32 -> text;
+                case UINT16, INT32, FLOAT64, THROTTLE_TIME -> text;
                 case UINT32, INT64 -> text + "L";
                 case STRING -> '"' + text + '"';
                 case ERROR_CODE -> text.equals("0") ? zero : "ErrorCode.of(" + text + ")";

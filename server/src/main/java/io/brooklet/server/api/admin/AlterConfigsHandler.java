@@ -24,7 +24,11 @@ public record AlterConfigsHandler(ConfigChanges changes) implements Handler<Alte
                                 .toList()))
                 .toList();
         return changes.apply(
-                        targets, /* fromNothing= */ true, alteration.validateOnly(), AlterConfigsResourceResponse::new)
+                        request.access(),
+                        targets,
+                        /* fromNothing= */ true,
+                        alteration.validateOnly(),
+                        AlterConfigsResourceResponse::new)
                 .thenApply(AlterConfigsResponse.DEFAULT::withResponses);
     }
 }

@@ -2,7 +2,9 @@ package io.brooklet.server.api.admin;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Repeats;
+import io.brooklet.server.security.Access;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.GroupConfig;
 import io.brooklet.server.settings.GroupSetting;
@@ -52,8 +54,8 @@ public record ConfigChanges(Controller controller, BrokerSettings settings) {
 
     /** With {@code fromNothing}, the edits start from no settings and not from the present ones. */
     <R> CompletableFuture<List<R>> apply(
-            List<Target> targets, boolean fromNothing, boolean validateOnly, Report<R> report) {
-        return decide(targets, fromNothing, validateOnly)
+            Access access, List<Target> targets, boolean fromNothing, boolean validateOnly, Report<R> report) {
+        return decide(access, targets, fromNothing, validateOnly)
                 .thenApply(results -> IntStream.range(0, targets.size())
                         .mapToObj(i -> report.of(
                                 results.get(i).errorCode(),
@@ -64,10 +66,14 @@ public record ConfigChanges(Controller controller, BrokerSettings settings) {
     }
 
     private CompletableFuture<List<Result<Map<String, String>>>> decide(
-            List<Target> targets, boolean fromNothing, boolean validateOnly) {
+            Access access, List<Target> targets, boolean fromNothing, boolean validateOnly) {
         Set<List<Object>> repeated =
                 Repeats.among(targets.stream().map(Target::key).toList());
         return controller.each(targets, (machine, step, target) -> {
+            ErrorCode verdict = ConfigAccess.to(Operation.ALTER_CONFIGS, target.type, target.name, access);
+            if (verdict != ErrorCode.NONE) {
+                return Access.refusal(verdict);
+            }
             if (repeated.contains(target.key())
                     || !Repeats.among(target.edits.stream().map(Edit::name).toList())
                             .isEmpty()) {

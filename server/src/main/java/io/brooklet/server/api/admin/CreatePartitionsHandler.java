@@ -1,9 +1,11 @@
 package io.brooklet.server.api.admin;
 
 import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Repeats;
 import io.brooklet.server.api.Request;
+import io.brooklet.server.security.Access;
 import io.brooklet.server.topic.Controller;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Failure;
@@ -31,10 +33,19 @@ public record CreatePartitionsHandler(Controller controller) implements Handler<
                         wanted,
                         (machine, step, item) -> repeated.contains(item.name())
                                 ? Repeats.refusal()
-                                : machine.find(item.name())
+                                : Access.unless(
+                                                request.access().toTopic(Operation.ALTER, item.name()),
+                                                machine.find(item.name()))
                                         .flatMap(topic -> checkAssignments(topic, item))
-                                        .flatMap(topic ->
-                                                machine.grow(step, topic, item.count(), creation.validateOnly())))
+                                        .flatMap(topic -> machine.grow(
+                                                        step, topic, item.count(), creation.validateOnly())
+                                                .map(grown -> {
+                                                    request.countMutations(
+                                                            creation.validateOnly()
+                                                                    ? 0
+                                                                    : grown.partitionCount() - topic.partitionCount());
+                                                    return grown;
+                                                })))
                 .thenApply(results -> CreatePartitionsResponse.DEFAULT.withResults(IntStream.range(0, wanted.size())
                         .mapToObj(i -> new CreatePartitionsTopicResult(
                                 wanted.get(i).name(),

@@ -1,9 +1,11 @@
 package io.brooklet.server.api.admin;
 
 import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Repeats;
 import io.brooklet.server.api.Request;
+import io.brooklet.server.security.Access;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.TopicSettings;
 import io.brooklet.server.topic.Controller;
@@ -19,6 +21,7 @@ import io.brooklet.wire.api.CreateTopicsRequest.CreatableTopicConfig;
 import io.brooklet.wire.api.CreateTopicsResponse;
 import io.brooklet.wire.api.CreateTopicsResponse.CreatableTopicConfigs;
 import io.brooklet.wire.api.CreateTopicsResponse.CreatableTopicResult;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
@@ -34,16 +37,28 @@ public record CreateTopicsHandler(Controller controller, BrokerSettings settings
     public CompletableFuture<CreateTopicsResponse> handle(Request request, CreateTopicsRequest creation) {
         Set<String> repeated = Repeats.among(
                 creation.topics().stream().map(CreatableTopic::name).toList());
-        List<NewTopic> wanted = Repeats.firstOfEach(creation.topics(), CreatableTopic::name).stream()
+        var reports = new ArrayList<CreatableTopicResult>();
+        var allowed = new ArrayList<CreatableTopic>();
+        for (CreatableTopic topic : Repeats.firstOfEach(creation.topics(), CreatableTopic::name)) {
+            if (request.access().mayCreate(topic.name())) {
+                allowed.add(topic);
+            } else {
+                reports.add(report(topic.name(), Access.refusal(ErrorCode.TOPIC_AUTHORIZATION_FAILED)));
+            }
+        }
+        List<NewTopic> wanted = allowed.stream()
                 .map(topic -> repeated.contains(topic.name())
                         ? new NewTopic(topic.name(), Repeats.refusal(), 0)
                         : check(topic))
                 .toList();
-        return controller
-                .create(wanted, creation.validateOnly())
-                .thenApply(results -> CreateTopicsResponse.DEFAULT.withTopics(IntStream.range(0, wanted.size())
-                        .mapToObj(i -> report(wanted.get(i), results.get(i)))
-                        .toList()));
+        return controller.create(wanted, creation.validateOnly()).thenApply(results -> {
+            for (int i = 0; i < wanted.size(); i++) {
+                reports.add(report(request.access(), wanted.get(i), results.get(i)));
+                request.countMutations(
+                        creation.validateOnly() ? 0 : results.get(i).fold(Topic::partitionCount, failure -> 0));
+            }
+            return CreateTopicsResponse.DEFAULT.withTopics(reports);
+        });
     }
 
     private NewTopic check(CreatableTopic topic) {
@@ -94,11 +109,19 @@ public record CreateTopicsHandler(Controller controller, BrokerSettings settings
         return new NewTopic(topic.name(), Result.failed(failure), 0);
     }
 
-    private CreatableTopicResult report(NewTopic wanted, Result<Topic> result) {
-        CreatableTopicResult report = CreatableTopicResult.DEFAULT
-                .withName(wanted.name())
+    private static CreatableTopicResult report(String name, Result<Topic> result) {
+        return CreatableTopicResult.DEFAULT
+                .withName(name)
                 .withErrorCode(result.errorCode())
                 .withErrorMessage(result.errorMessage());
+    }
+
+    private CreatableTopicResult report(Access access, NewTopic wanted, Result<Topic> result) {
+        CreatableTopicResult report = report(wanted.name(), result);
+        ErrorCode verdict = access.toTopic(Operation.DESCRIBE_CONFIGS, wanted.name());
+        if (result instanceof Result.Ok<Topic> created && verdict != ErrorCode.NONE) {
+            return report.withTopicId(created.value().id()).withTopicConfigErrorCode(verdict);
+        }
         return result.fold(
                 topic -> report.withTopicId(topic.id())
                         .withNumPartitions(topic.partitionCount())

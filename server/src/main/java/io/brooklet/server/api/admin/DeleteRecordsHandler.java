@@ -3,6 +3,7 @@ package io.brooklet.server.api.admin;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.partition.HostedTopic;
@@ -27,15 +28,19 @@ public record DeleteRecordsHandler(Partitions partitions) implements Handler<Del
     public CompletableFuture<DeleteRecordsResponse> handle(Request request, DeleteRecordsRequest deletion) {
         return Futures.all(
                         deletion.topics(),
-                        topic -> Futures.all(topic.partitions(), wanted -> delete(topic.name(), wanted))
+                        topic -> Futures.all(
+                                        topic.partitions(),
+                                        wanted -> delete(
+                                                request.permitted(partitions, Operation.DELETE)
+                                                        .find(topic.name()),
+                                                wanted))
                                 .thenApply(results -> new DeleteRecordsTopicResult(topic.name(), results)))
                 .thenApply(DeleteRecordsResponse.DEFAULT::withTopics);
     }
 
-    private CompletableFuture<DeleteRecordsPartitionResult> delete(String topic, DeleteRecordsPartition wanted) {
-        CompletableFuture<Result<Long>> start = partitions
-                .find(topic)
-                .flatMap(this::checkPolicy)
+    private CompletableFuture<DeleteRecordsPartitionResult> delete(
+            Result<HostedTopic> topic, DeleteRecordsPartition wanted) {
+        CompletableFuture<Result<Long>> start = topic.flatMap(this::checkPolicy)
                 .flatMap(hosted -> hosted.leader(wanted.partitionIndex(), Partition.ANY_EPOCH))
                 .fold(
                         partition -> moveStart(partition, wanted.offset()),

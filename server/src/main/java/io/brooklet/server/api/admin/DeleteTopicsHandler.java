@@ -6,9 +6,11 @@ import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.metadata.MetadataMachine;
 import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Repeats;
 import io.brooklet.server.api.Request;
+import io.brooklet.server.security.Access;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.topic.Controller;
@@ -51,17 +53,25 @@ public record DeleteTopicsHandler(
                         wanted,
                         (machine, step, item) -> repeated.contains(item)
                                 ? Repeats.refusal()
-                                : find(machine, item).flatMap(topic -> machine.delete(step, topic)))
-                .thenCompose(results -> groups.dropOffsetsOfDeletedTopics()
-                        .thenCompose(dropped -> delivery.dropDeletedTopics())
-                        .thenApply(dropped -> respond(wanted, results)));
+                                : find(request.access(), machine, item).flatMap(topic -> machine.delete(step, topic)))
+                .thenCompose(results -> {
+                    results.forEach(result -> request.countMutations(result.fold(Topic::partitionCount, failure -> 0)));
+                    return groups.dropOffsetsOfDeletedTopics()
+                            .thenCompose(dropped -> delivery.dropDeletedTopics())
+                            .thenApply(dropped -> respond(wanted, results));
+                });
     }
 
-    private static Result<Topic> find(MetadataMachine machine, DeleteTopicState topic) {
+    private static Result<Topic> find(Access access, MetadataMachine machine, DeleteTopicState topic) {
         if ((topic.name() == null) == topic.topicId().isZero()) {
             return Result.failed(ErrorCode.INVALID_REQUEST, "Give either a topic's name or its id.");
         }
-        return topic.name() != null ? machine.find(topic.name()) : machine.find(topic.topicId());
+        Result<Topic> found = topic.name() != null
+                ? Access.unless(access.toTopic(Operation.DESCRIBE, topic.name()), machine.find(topic.name()))
+                : machine.find(topic.topicId());
+        return access.mayOnCluster(Operation.DELETE)
+                ? found
+                : found.flatMap(known -> Access.unless(access.toTopic(Operation.DELETE, known.name()), found));
     }
 
     private static DeleteTopicsResponse respond(List<DeleteTopicState> wanted, List<Result<Topic>> results) {

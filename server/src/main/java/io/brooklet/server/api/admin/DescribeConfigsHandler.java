@@ -2,9 +2,11 @@ package io.brooklet.server.api.admin;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.security.Access;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.GroupConfigs;
 import io.brooklet.server.settings.SettingValue;
@@ -41,12 +43,15 @@ public record DescribeConfigsHandler(Partitions partitions, GroupConfigs groups,
     @Override
     public DescribeConfigsResponse answer(Request request, DescribeConfigsRequest query) {
         return DescribeConfigsResponse.DEFAULT.withResults(query.resources().stream()
-                .map(resource -> describe(resource, query))
+                .map(resource -> describe(request.access(), resource, query))
                 .toList());
     }
 
-    private DescribeConfigsResult describe(DescribeConfigsResource resource, DescribeConfigsRequest query) {
-        Result<List<Resolved>> found = settingsOf(resource.resourceType(), resource.resourceName());
+    private DescribeConfigsResult describe(
+            Access access, DescribeConfigsResource resource, DescribeConfigsRequest query) {
+        Result<List<Resolved>> found = Access.unless(
+                ConfigAccess.to(Operation.DESCRIBE_CONFIGS, resource.resourceType(), resource.resourceName(), access),
+                settingsOf(resource.resourceType(), resource.resourceName()));
         List<String> keys = requireNonNullElse(resource.configurationKeys(), List.of());
         List<DescribeConfigsResourceResult> entries = found.fold(all -> all, failure -> List.<Resolved>of()).stream()
                 .filter(each -> keys.isEmpty() || keys.contains(each.setting().name()))
@@ -89,6 +94,7 @@ public record DescribeConfigsHandler(Partitions partitions, GroupConfigs groups,
                 .withName(resolved.setting().name())
                 .withValue(resolved.value())
                 .withReadOnly(readOnly)
+                .withIsSensitive(resolved.setting().isSecret())
                 .withIsDefault(resolved.source() == SettingValue.Source.DEFAULT)
                 .withConfigSource(resolved.source().id())
                 .withSynonyms(synonyms.stream()

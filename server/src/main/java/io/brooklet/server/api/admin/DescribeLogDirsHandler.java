@@ -1,5 +1,6 @@
 package io.brooklet.server.api.admin;
 
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.partition.HostedTopic;
@@ -24,6 +25,11 @@ import java.util.stream.Collectors;
 /** DescribeLogDirs, versions 0 to 5. A partition that has no folder yet is listed where its folder will be. */
 public record DescribeLogDirsHandler(Partitions partitions, LogDirs dirs, Executor worker)
         implements Handler<DescribeLogDirsRequest> {
+
+    @Override
+    public ErrorCode authorize(Request request, DescribeLogDirsRequest query) {
+        return request.access().toCluster(Operation.DESCRIBE);
+    }
 
     @Override
     public CompletableFuture<DescribeLogDirsResponse> handle(Request request, DescribeLogDirsRequest query) {

@@ -25,7 +25,11 @@ public record IncrementalAlterConfigsHandler(ConfigChanges changes) implements H
                                 .toList()))
                 .toList();
         return changes.apply(
-                        targets, /* fromNothing= */ false, alteration.validateOnly(), AlterConfigsResourceResponse::new)
+                        request.access(),
+                        targets,
+                        /* fromNothing= */ false,
+                        alteration.validateOnly(),
+                        AlterConfigsResourceResponse::new)
                 .thenApply(IncrementalAlterConfigsResponse.DEFAULT::withResponses);
     }
 }

@@ -1,5 +1,6 @@
 package io.brooklet.server.api.admin;
 
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.partition.Partitions;
@@ -17,6 +18,11 @@ public record ListConfigResourcesHandler(Partitions partitions, GroupConfigs gro
     private static final int FIRST_VERSION_WITH_MORE_THAN_CLIENT_METRICS = 1;
     private static final byte BROKER_LOGGER = 8;
     private static final byte CLIENT_METRICS = 16;
+
+    @Override
+    public ErrorCode authorize(Request request, ListConfigResourcesRequest query) {
+        return request.access().toCluster(Operation.DESCRIBE_CONFIGS);
+    }
 
     @Override
     public ListConfigResourcesResponse answer(Request request, ListConfigResourcesRequest query) {

@@ -20,7 +20,7 @@ public record ApiVersionsHandler(Cluster cluster) implements Handler.Immediate<A
     private static final int FIRST_VERSION_WITH_LEVEL_ZERO = 4;
 
     /** A producer that sees {@code transaction.version} 2 speaks the protocol of KIP-890.  */
-    private static final Map<String, Short> FEATURES = Map.of(
+    static final Map<String, Short> FEATURES = Map.of(
             "transaction.version",
             (short) 2,
             "group.version",

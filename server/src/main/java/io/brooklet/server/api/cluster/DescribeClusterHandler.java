@@ -1,6 +1,6 @@
 package io.brooklet.server.api.cluster;
 
-import io.brooklet.server.api.AuthorizedOperations;
+import io.brooklet.coordinator.policy.ResourceType;
 import io.brooklet.server.api.Cluster;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
@@ -30,7 +30,10 @@ public record DescribeClusterHandler(Cluster cluster) implements Handler.Immedia
                 .withBrokers(cluster.nodesFor(request).stream()
                         .map(node -> new DescribeClusterBroker(node.id(), node.host(), node.port(), node.rack(), false))
                         .toList())
-                .withClusterAuthorizedOperations(
-                        AuthorizedOperations.CLUSTER.ifAsked(query.includeClusterAuthorizedOperations()));
+                .withClusterAuthorizedOperations(request.access()
+                        .operationsOn(
+                                ResourceType.CLUSTER,
+                                ResourceType.CLUSTER_NAME,
+                                query.includeClusterAuthorizedOperations()));
     }
 }

@@ -3,12 +3,14 @@ package io.brooklet.server.api.cluster;
 import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.coordinator.metadata.Topic;
-import io.brooklet.server.api.AuthorizedOperations;
+import io.brooklet.coordinator.policy.Operation;
+import io.brooklet.coordinator.policy.ResourceType;
 import io.brooklet.server.api.Cluster;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.security.Access;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.wire.ErrorCode;
@@ -41,7 +43,10 @@ public record DescribeTopicPartitionsHandler(Cluster cluster, Partitions partiti
                     .toList());
         }
         if (names.isEmpty()) {
-            partitions.all().forEach(hosted -> names.add(hosted.topic().name()));
+            partitions.topics().stream()
+                    .map(Topic::name)
+                    .filter(request.access()::mayDescribe)
+                    .forEach(names::add);
         }
         int room = Math.max(
                 1,
@@ -53,7 +58,8 @@ public record DescribeTopicPartitionsHandler(Cluster cluster, Partitions partiti
             if (room == 0) {
                 return new DescribeTopicPartitionsResponse(0, topics, new Cursor(name, 0));
             }
-            Result<HostedTopic> found = partitions.findValid(name);
+            Result<HostedTopic> found =
+                    request.permitted(partitions, Operation.DESCRIBE).findValid(name);
             if (!(found instanceof Result.Ok<HostedTopic> hosted)) {
                 topics.add(refusal(name, found.errorCode()));
                 continue;
@@ -61,7 +67,7 @@ public record DescribeTopicPartitionsHandler(Cluster cluster, Partitions partiti
             int count = hosted.value().topic().partitionCount();
             int first = name.equals(start.topicName()) ? Math.min(count, start.partitionIndex()) : 0;
             int end = first + Math.min(room, count - first);
-            topics.add(describe(hosted.value(), first, end));
+            topics.add(describe(request.access(), hosted.value(), first, end));
             room -= end - first;
             if (end < count) {
                 return new DescribeTopicPartitionsResponse(0, topics, new Cursor(name, end));
@@ -70,7 +76,7 @@ public record DescribeTopicPartitionsHandler(Cluster cluster, Partitions partiti
         return DescribeTopicPartitionsResponse.DEFAULT.withTopics(topics);
     }
 
-    private DescribeTopicPartitionsResponseTopic describe(HostedTopic hosted, int first, int end) {
+    private DescribeTopicPartitionsResponseTopic describe(Access access, HostedTopic hosted, int first, int end) {
         var described = new ArrayList<DescribeTopicPartitionsResponsePartition>();
         for (int index = first; index < end; index++) {
             Placement at = Placement.of(hosted, index, cluster.leadership());
@@ -92,7 +98,7 @@ public record DescribeTopicPartitionsHandler(Cluster cluster, Partitions partiti
                 topic.id(),
                 Topic.isInternal(topic.name()),
                 described,
-                AuthorizedOperations.TOPIC.ifAsked(true));
+                access.operationsOn(ResourceType.TOPIC, topic.name(), true));
     }
 
     private static DescribeTopicPartitionsResponseTopic refusal(String name, ErrorCode error) {

@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.metadata.Topic;
-import io.brooklet.server.api.AuthorizedOperations;
+import io.brooklet.coordinator.policy.Operation;
+import io.brooklet.coordinator.policy.ResourceType;
 import io.brooklet.server.api.Cluster;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
@@ -43,7 +44,9 @@ public record MetadataHandler(Cluster cluster, Partitions partitions, Controller
         // Version 0 has no null list, so there the empty one means every topic.
         if (named == null || (request.version() == 0 && named.isEmpty())) {
             for (HostedTopic topic : partitions.all()) {
-                topics.add(describe(topic, query));
+                if (request.access().mayDescribe(topic.topic().name())) {
+                    topics.add(describe(request, topic, query));
+                }
             }
             return completedFuture(respond(request, query, topics));
         }
@@ -57,39 +60,45 @@ public record MetadataHandler(Cluster cluster, Partitions partitions, Controller
             }
         }
         if (ids.isEmpty()) {
-            return describeByName(names, query).thenApply(described -> respond(request, query, described));
+            return describeByName(request, names, query).thenApply(described -> respond(request, query, described));
         }
         if (request.version() < FIRST_VERSION_WITH_LOOKUP_BY_ID) {
             named.forEach(topic -> topics.add(refusal(requireNonNullElse(topic.name(), ""), ErrorCode.INVALID_REQUEST)
                     .withTopicId(topic.topicId())));
         } else {
-            ids.forEach(id -> topics.add(partitions
+            ids.forEach(id -> topics.add(request.permitted(partitions, Operation.DESCRIBE)
                     .find(id)
                     .fold(
-                            topic -> describe(topic, query),
+                            topic -> describe(request, topic, query),
                             failure -> refusal(null, failure.code()).withTopicId(id))));
         }
         return completedFuture(respond(request, query, topics));
     }
 
-    private CompletableFuture<List<MetadataResponseTopic>> describeByName(Set<String> names, MetadataRequest query) {
+    private CompletableFuture<List<MetadataResponseTopic>> describeByName(
+            Request request, Set<String> names, MetadataRequest query) {
+        var errors = new HashMap<String, ErrorCode>();
         var missing = new ArrayList<Controller.NewTopic>();
         if (query.allowAutoTopicCreation() && settings.flag(BrokerSetting.AUTO_CREATE_TOPICS_ENABLE)) {
             for (String name : names) {
-                if (partitions.topic(name) == null && !Topic.isInternal(name)) {
+                if (partitions.topic(name) != null || Topic.isInternal(name)) {
+                    continue;
+                }
+                if (request.access().mayDescribe(name) && request.access().mayCreate(name)) {
                     missing.add(controller.newTopic(name, -1, -1, Map.of()));
+                } else {
+                    errors.put(name, ErrorCode.TOPIC_AUTHORIZATION_FAILED);
                 }
             }
         }
         if (missing.isEmpty()) {
-            return completedFuture(describe(names, Map.of(), query));
+            return completedFuture(describe(request, names, errors, query));
         }
         return controller.create(missing, false).thenApply(results -> {
-            var errors = new HashMap<String, ErrorCode>();
             for (int i = 0; i < results.size(); i++) {
                 errors.put(missing.get(i).name(), afterCreation(results.get(i).errorCode()));
             }
-            return describe(names, errors, query);
+            return describe(request, names, errors, query);
         });
     }
 
@@ -104,20 +113,21 @@ public record MetadataHandler(Cluster cluster, Partitions partitions, Controller
     }
 
     private List<MetadataResponseTopic> describe(
-            Set<String> names, Map<String, ErrorCode> errors, MetadataRequest query) {
+            Request request, Set<String> names, Map<String, ErrorCode> errors, MetadataRequest query) {
         var topics = new ArrayList<MetadataResponseTopic>();
         for (String name : names) {
             ErrorCode error = errors.getOrDefault(name, ErrorCode.NONE);
-            Result<HostedTopic> found = partitions.findValid(name);
+            Result<HostedTopic> found =
+                    request.permitted(partitions, Operation.DESCRIBE).findValid(name);
             topics.add(
                     error == ErrorCode.NONE && found instanceof Result.Ok<HostedTopic> topic
-                            ? describe(topic.value(), query)
+                            ? describe(request, topic.value(), query)
                             : refusal(name, error == ErrorCode.NONE ? found.errorCode() : error));
         }
         return topics;
     }
 
-    private MetadataResponseTopic describe(HostedTopic hosted, MetadataRequest query) {
+    private MetadataResponseTopic describe(Request request, HostedTopic hosted, MetadataRequest query) {
         Topic topic = hosted.topic();
         var described = new ArrayList<MetadataResponsePartition>();
         for (int index = 0; index < topic.partitionCount(); index++) {
@@ -125,7 +135,8 @@ public record MetadataHandler(Cluster cluster, Partitions partitions, Controller
             described.add(new MetadataResponsePartition(
                     at.error(), index, at.leaderId(), at.leaderEpoch(), at.replicas(), at.inSync(), at.offline()));
         }
-        int operations = AuthorizedOperations.TOPIC.ifAsked(query.includeTopicAuthorizedOperations());
+        int operations = request.access()
+                .operationsOn(ResourceType.TOPIC, topic.name(), query.includeTopicAuthorizedOperations());
         return new MetadataResponseTopic(
                 ErrorCode.NONE, topic.name(), topic.id(), Topic.isInternal(topic.name()), described, operations);
     }
@@ -144,7 +155,10 @@ public record MetadataHandler(Cluster cluster, Partitions partitions, Controller
                 .withClusterId(cluster.id())
                 .withControllerId(cluster.leadership().controllerId())
                 .withTopics(topics)
-                .withClusterAuthorizedOperations(
-                        AuthorizedOperations.CLUSTER.ifAsked(query.includeClusterAuthorizedOperations()));
+                .withClusterAuthorizedOperations(request.access()
+                        .operationsOn(
+                                ResourceType.CLUSTER,
+                                ResourceType.CLUSTER_NAME,
+                                query.includeClusterAuthorizedOperations()));
     }
 }

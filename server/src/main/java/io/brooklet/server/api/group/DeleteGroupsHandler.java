@@ -4,8 +4,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
+import io.brooklet.server.security.Access;
 import io.brooklet.time.Futures;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Failure;
@@ -22,12 +24,17 @@ public record DeleteGroupsHandler(GroupCoordinator groups, DeliveryCoordinator d
     public CompletableFuture<DeleteGroupsResponse> handle(Request request, DeleteGroupsRequest deletion) {
         return Futures.all(
                         new LinkedHashSet<>(deletion.groupsNames()),
-                        id -> delete(id).thenApply(error -> new DeletableGroupResult(id, error, null)))
+                        id -> delete(request.access(), id)
+                                .thenApply(error -> new DeletableGroupResult(id, error, null)))
                 .thenApply(DeleteGroupsResponse.DEFAULT::withResults);
     }
 
     /** If a crash comes between the two, the client's retry finds no group, and still deletes the positions. */
-    private CompletableFuture<ErrorCode> delete(String id) {
+    private CompletableFuture<ErrorCode> delete(Access access, String id) {
+        ErrorCode verdict = access.toGroup(Operation.DELETE, id);
+        if (verdict != ErrorCode.NONE) {
+            return completedFuture(verdict);
+        }
         return groups.delete(id)
                 .thenCompose(error -> error == ErrorCode.NONE || error == ErrorCode.GROUP_ID_NOT_FOUND
                         ? delivery.delete(id, topicId -> true)

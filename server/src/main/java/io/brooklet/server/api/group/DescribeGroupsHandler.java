@@ -1,7 +1,10 @@
 package io.brooklet.server.api.group;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.brooklet.coordinator.group.GroupCoordinator;
-import io.brooklet.server.api.AuthorizedOperations;
+import io.brooklet.coordinator.policy.Operation;
+import io.brooklet.coordinator.policy.ResourceType;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.time.Futures;
@@ -17,19 +20,25 @@ public record DescribeGroupsHandler(GroupCoordinator groups) implements Handler<
 
     @Override
     public CompletableFuture<DescribeGroupsResponse> handle(Request request, DescribeGroupsRequest query) {
-        return Futures.all(
-                        query.groups(),
-                        id -> groups.describe(id).thenApply(group -> adapt(group, request.version(), query)))
+        return Futures.all(query.groups(), id -> describe(request, id, query))
                 .thenApply(DescribeGroupsResponse.DEFAULT::withGroups);
     }
 
-    private static DescribedGroup adapt(DescribedGroup group, int version, DescribeGroupsRequest query) {
-        boolean merelyDead =
-                group.errorCode() == ErrorCode.GROUP_ID_NOT_FOUND && version < FIRST_VERSION_THAT_KNOWS_GROUP_NOT_FOUND;
+    private CompletableFuture<DescribedGroup> describe(Request request, String id, DescribeGroupsRequest query) {
+        ErrorCode verdict = request.access().toGroup(Operation.DESCRIBE, id);
+        return verdict == ErrorCode.NONE
+                ? groups.describe(id).thenApply(group -> adapt(group, request, query))
+                : completedFuture(DescribedGroup.DEFAULT.withGroupId(id).withErrorCode(verdict));
+    }
+
+    private static DescribedGroup adapt(DescribedGroup group, Request request, DescribeGroupsRequest query) {
+        boolean merelyDead = group.errorCode() == ErrorCode.GROUP_ID_NOT_FOUND
+                && request.version() < FIRST_VERSION_THAT_KNOWS_GROUP_NOT_FOUND;
         if (group.errorCode() != ErrorCode.NONE && !merelyDead) {
             return group;
         }
         return group.withErrorCode(ErrorCode.NONE)
-                .withAuthorizedOperations(AuthorizedOperations.GROUP.ifAsked(query.includeAuthorizedOperations()));
+                .withAuthorizedOperations(request.access()
+                        .operationsOn(ResourceType.GROUP, group.groupId(), query.includeAuthorizedOperations()));
     }
 }

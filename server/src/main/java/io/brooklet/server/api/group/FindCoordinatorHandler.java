@@ -1,6 +1,7 @@
 package io.brooklet.server.api.group;
 
 import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.coordinator.transaction.TransactionCoordinator;
 import io.brooklet.server.api.Cluster;
 import io.brooklet.server.api.Handler;
@@ -39,6 +40,12 @@ public record FindCoordinatorHandler(Cluster cluster, GroupCoordinator groups, T
                     -1,
                     ErrorCode.INVALID_REQUEST,
                     "Brooklet has no coordinator for keys of type " + keyType + ".");
+        }
+        ErrorCode verdict = keyType == GROUP
+                ? request.access().toGroup(Operation.DESCRIBE, key)
+                : request.access().toTransactionalId(Operation.DESCRIBE, key);
+        if (verdict != ErrorCode.NONE) {
+            return new Coordinator(key, -1, "", -1, verdict, null);
         }
         int nodeId = cluster.leadership()
                 .leaderOf(keyType == GROUP ? groups.partitionOf(key) : transactions.partitionOf(key))

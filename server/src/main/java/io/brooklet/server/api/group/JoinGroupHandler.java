@@ -2,8 +2,10 @@ package io.brooklet.server.api.group;
 
 import io.brooklet.coordinator.classic.Joiner;
 import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
+import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.api.JoinGroupRequest;
 import io.brooklet.wire.api.JoinGroupResponse;
 import java.util.concurrent.CompletableFuture;
@@ -13,6 +15,11 @@ public record JoinGroupHandler(GroupCoordinator groups) implements Handler<JoinG
     private static final int FIRST_VERSION_THAT_TAKES_A_MEMBER_ID = 4;
     private static final int FIRST_VERSION_WITH_NULL_PROTOCOL = 7;
     private static final int FIRST_VERSION_THAT_SKIPS_ASSIGNMENT = 9;
+
+    @Override
+    public ErrorCode authorize(Request request, JoinGroupRequest join) {
+        return request.access().toGroup(Operation.READ, join.groupId());
+    }
 
     @Override
     public CompletableFuture<JoinGroupResponse> handle(Request request, JoinGroupRequest join) {

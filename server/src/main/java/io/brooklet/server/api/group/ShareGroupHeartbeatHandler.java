@@ -4,16 +4,30 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.coordinator.share.ShareGroups;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
+import io.brooklet.server.security.Access;
+import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.api.ShareGroupHeartbeatRequest;
 import io.brooklet.wire.api.ShareGroupHeartbeatResponse;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** ShareGroupHeartbeat, version 1. A member can fetch from its partitions as soon as it is told of them. */
 public record ShareGroupHeartbeatHandler(GroupCoordinator groups, DeliveryCoordinator delivery)
         implements Handler<ShareGroupHeartbeatRequest> {
+    @Override
+    public ErrorCode authorize(Request request, ShareGroupHeartbeatRequest heartbeat) {
+        return Access.first(
+                request.access().toGroup(Operation.READ, heartbeat.groupId()),
+                request.access()
+                        .toDescribeAll(Stream.ofNullable(heartbeat.subscribedTopicNames())
+                                .flatMap(List::stream)));
+    }
+
     @Override
     public CompletableFuture<ShareGroupHeartbeatResponse> handle(
             Request request, ShareGroupHeartbeatRequest heartbeat) {

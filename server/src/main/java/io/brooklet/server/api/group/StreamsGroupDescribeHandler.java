@@ -1,13 +1,16 @@
 package io.brooklet.server.api.group;
 
 import io.brooklet.coordinator.group.GroupCoordinator;
-import io.brooklet.server.api.AuthorizedOperations;
+import io.brooklet.coordinator.policy.ResourceType;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
+import io.brooklet.server.security.Access;
 import io.brooklet.time.Futures;
 import io.brooklet.wire.api.StreamsGroupDescribeRequest;
 import io.brooklet.wire.api.StreamsGroupDescribeResponse;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** StreamsGroupDescribe, versions 0 and 1. */
 public record StreamsGroupDescribeHandler(GroupCoordinator groups) implements Handler<StreamsGroupDescribeRequest> {
@@ -16,19 +19,31 @@ public record StreamsGroupDescribeHandler(GroupCoordinator groups) implements Ha
 
     @Override
     public CompletableFuture<StreamsGroupDescribeResponse> handle(Request request, StreamsGroupDescribeRequest query) {
-        int operations = AuthorizedOperations.GROUP.ifAsked(query.includeAuthorizedOperations());
+        Access access = request.access();
         byte descriptionStatus =
                 query.includeTopologyDescription() ? DESCRIPTION_NOT_STORED : DESCRIPTION_NOT_REQUESTED;
         return Futures.all(
                         query.groupIds(),
-                        id -> groups.describeStreamsGroup(id)
+                        id -> Describing.ifAllowed(
+                                        access, id, groups::describeStreamsGroup, StreamsGroupDescribeHandler::topicsOf)
                                 .thenApply(result -> result.fold(
-                                        group -> group.withAuthorizedOperations(operations)
+                                        group -> group.withAuthorizedOperations(access.operationsOn(
+                                                        ResourceType.GROUP, id, query.includeAuthorizedOperations()))
                                                 .withTopologyDescriptionStatus(descriptionStatus),
                                         failure -> StreamsGroupDescribeResponse.DescribedGroup.DEFAULT
                                                 .withGroupId(id)
                                                 .withErrorCode(failure.code())
                                                 .withErrorMessage(failure.message()))))
                 .thenApply(StreamsGroupDescribeResponse.DEFAULT::withGroups);
+    }
+
+    private static Stream<String> topicsOf(StreamsGroupDescribeResponse.DescribedGroup group) {
+        return Stream.ofNullable(group.topology())
+                .flatMap(topology -> Stream.ofNullable(topology.subtopologies()))
+                .flatMap(List::stream)
+                .flatMap(part -> Stream.concat(
+                        Stream.concat(part.sourceTopics().stream(), part.repartitionSinkTopics().stream()),
+                        Stream.concat(part.stateChangelogTopics().stream(), part.repartitionSourceTopics().stream())
+                                .map(topic -> topic.name())));
     }
 }

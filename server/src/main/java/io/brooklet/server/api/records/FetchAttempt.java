@@ -1,9 +1,9 @@
 package io.brooklet.server.api.records;
 
+import io.brooklet.server.api.Permitted;
 import io.brooklet.server.partition.HighWatermark;
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partition;
-import io.brooklet.server.partition.Partitions;
 import io.brooklet.storage.log.LogRead;
 import io.brooklet.storage.segment.SegmentSlice;
 import io.brooklet.wire.ErrorCode;
@@ -42,13 +42,13 @@ final class FetchAttempt {
     /** The batches that one partition gave. */
     record Found(Partition partition, SegmentSlice batches) {}
 
-    FetchAttempt(Partitions partitions, FetchRequest fetch, int version, int maxBytes) {
+    FetchAttempt(Permitted readable, FetchRequest fetch, int version, int maxBytes) {
         this.fetch = fetch;
         this.maxBytes = maxBytes;
         for (FetchTopic topic : fetch.topics()) {
             Result<HostedTopic> hosted = version >= FIRST_VERSION_WITH_TOPIC_IDS
-                    ? partitions.find(topic.topicId())
-                    : partitions.find(topic.topic());
+                    ? readable.find(topic.topicId())
+                    : readable.find(topic.topic());
             var results = new ArrayList<PartitionData>(topic.partitions().size());
             for (FetchPartition wanted : topic.partitions()) {
                 PartitionData result = hosted.flatMap(

@@ -2,7 +2,9 @@ package io.brooklet.server.api.records;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Permitted;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.server.settings.BrokerSetting;
@@ -39,8 +41,9 @@ public record FetchHandler(Partitions partitions, BrokerSettings settings, Execu
     }
 
     private CompletableFuture<FetchAttempt> poll(Request request, FetchRequest fetch, int maxBytes) {
+        Permitted readable = request.permitted(partitions, Operation.READ);
         var poll = new LongPoll(
-                () -> new FetchAttempt(partitions, fetch, request.version(), maxBytes),
+                () -> new FetchAttempt(readable, fetch, request.version(), maxBytes),
                 request.caller().eventLoop());
         request.whenAbandoned(poll::expire);
         return poll.start(fetch.maxWaitMs());

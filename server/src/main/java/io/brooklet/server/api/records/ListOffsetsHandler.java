@@ -2,7 +2,9 @@ package io.brooklet.server.api.records;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Permitted;
 import io.brooklet.server.api.Repeats;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.partition.Partition;
@@ -44,13 +46,14 @@ public record ListOffsetsHandler(Partitions partitions, Executor worker, Clock c
         boolean readsRecords = query.topics().stream()
                 .flatMap(topic -> topic.partitions().stream())
                 .anyMatch(partition -> partition.timestamp() >= 0 || partition.timestamp() == MAX_TIMESTAMP);
-        int version = request.version();
         return readsRecords
-                ? CompletableFuture.supplyAsync(() -> answer(query, version), worker)
-                : completedFuture(answer(query, version));
+                ? CompletableFuture.supplyAsync(() -> answer(request, query), worker)
+                : completedFuture(answer(request, query));
     }
 
-    private ListOffsetsResponse answer(ListOffsetsRequest query, int version) {
+    private ListOffsetsResponse answer(Request request, ListOffsetsRequest query) {
+        int version = request.version();
+        Permitted visible = request.permitted(partitions, Operation.DESCRIBE);
         Set<TopicPartition> repeated = Repeats.among(query.topics().stream()
                 .flatMap(topic -> topic.partitions().stream()
                         .map(each -> new TopicPartition(topic.name(), each.partitionIndex())))
@@ -67,8 +70,7 @@ public record ListOffsetsHandler(Partitions partitions, Executor worker, Clock c
                         && version < FIRST_VERSIONS.getOrDefault(wanted.timestamp(), Integer.MAX_VALUE)) {
                     result = NONE_FOUND.withErrorCode(ErrorCode.UNSUPPORTED_VERSION);
                 } else {
-                    result = partitions
-                            .find(topic.name())
+                    result = visible.find(topic.name())
                             .flatMap(hosted -> hosted.leader(wanted.partitionIndex(), wanted.currentLeaderEpoch()))
                             .fold(
                                     partition -> version == 0

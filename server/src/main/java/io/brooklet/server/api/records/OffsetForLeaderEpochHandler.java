@@ -1,11 +1,14 @@
 package io.brooklet.server.api.records;
 
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
+import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.storage.log.EpochSearch;
 import io.brooklet.storage.log.Log;
+import io.brooklet.wire.Result;
 import io.brooklet.wire.api.OffsetForLeaderEpochRequest;
 import io.brooklet.wire.api.OffsetForLeaderEpochRequest.OffsetForLeaderPartition;
 import io.brooklet.wire.api.OffsetForLeaderEpochResponse;
@@ -23,17 +26,21 @@ public record OffsetForLeaderEpochHandler(Partitions partitions)
                 .map(topic -> new OffsetForLeaderTopicResult(
                         topic.topic(),
                         topic.partitions().stream()
-                                .map(wanted -> endOf(topic.topic(), wanted))
+                                .map(wanted -> endOf(find(request, topic.topic()), wanted))
                                 .toList()))
                 .toList());
     }
 
-    private EpochEndOffset endOf(String topic, OffsetForLeaderPartition wanted) {
+    private Result<HostedTopic> find(Request request, String name) {
+        return request.access().mayOnCluster(Operation.CLUSTER_ACTION)
+                ? partitions.find(name)
+                : request.permitted(partitions, Operation.DESCRIBE).find(name);
+    }
+
+    private static EpochEndOffset endOf(Result<HostedTopic> topic, OffsetForLeaderPartition wanted) {
         EpochEndOffset unknown = EpochEndOffset.DEFAULT.withPartition(wanted.partition());
 
-        return partitions
-                .find(topic)
-                .flatMap(hosted -> hosted.leader(wanted.partition(), wanted.currentLeaderEpoch()))
+        return topic.flatMap(hosted -> hosted.leader(wanted.partition(), wanted.currentLeaderEpoch()))
                 .fold(
                         partition -> endOf(partition, wanted.leaderEpoch(), unknown),
                         failure -> unknown.withErrorCode(failure.code()));

@@ -3,12 +3,15 @@ package io.brooklet.server.api.records;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Permitted;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.api.Response;
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.security.Access;
 import io.brooklet.server.transaction.TransactionGate;
 import io.brooklet.storage.admission.BatchValidator;
 import io.brooklet.time.Clock;
@@ -44,19 +47,26 @@ public record ProduceHandler(Partitions partitions, TransactionGate gate, Execut
 
     @Override
     public CompletableFuture<ProduceResponse> handle(Request request, ProduceRequest produce) {
+        String transactionalId = produce.transactionalId();
+        ErrorCode verdict = transactionalId == null
+                ? ErrorCode.NONE
+                : request.access().toTransactionalId(Operation.WRITE, transactionalId);
+        Permitted writable = request.permitted(partitions, Operation.WRITE);
         var writes = new ArrayList<PartitionWrite>();
         for (TopicProduceData topic : produce.topicData()) {
-            Result<HostedTopic> hosted = request.version() >= FIRST_VERSION_WITH_TOPIC_IDS
-                    ? partitions.find(topic.topicId())
-                    : partitions.find(topic.name());
+            Result<HostedTopic> hosted = Access.unless(
+                    verdict,
+                    request.version() >= FIRST_VERSION_WITH_TOPIC_IDS
+                            ? writable.find(topic.topicId())
+                            : writable.find(topic.name()));
             for (PartitionProduceData data : topic.partitionData()) {
                 writes.add(new PartitionWrite(request.version(), data, target(hosted, data.index(), produce.acks())));
             }
         }
         CompletableFuture<?> ready = validate(writes, INLINE_BUDGET_BYTES / Math.max(1, writes.size()))
-                ? permit(request, produce.transactionalId(), writes)
+                ? permit(request, transactionalId, writes)
                 : CompletableFuture.runAsync(() -> validate(writes, BatchValidator.UNLIMITED), worker)
-                        .thenCompose(validated -> permit(request, produce.transactionalId(), writes));
+                        .thenCompose(validated -> permit(request, transactionalId, writes));
         CompletableFuture<List<PartitionProduceResponse>> results;
         if (ready.isDone()) {
             results = ready.thenCompose(permitted -> Futures.all(writes, PartitionWrite::append));

@@ -6,6 +6,7 @@ import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.wire.ErrorCode;
@@ -24,16 +25,24 @@ import java.util.concurrent.CompletableFuture;
 public record AlterShareGroupOffsetsHandler(TopicCatalog topics, GroupCoordinator groups, DeliveryCoordinator delivery)
         implements Handler<AlterShareGroupOffsetsRequest> {
     @Override
+    public ErrorCode authorize(Request request, AlterShareGroupOffsetsRequest alteration) {
+        return request.access().toGroup(Operation.READ, alteration.groupId());
+    }
+
+    @Override
     public CompletableFuture<AlterShareGroupOffsetsResponse> handle(
             Request request, AlterShareGroupOffsetsRequest alteration) {
         var startOffsets = new LinkedHashMap<TopicIdPartition, Long>();
         var replies = new ArrayList<AlterShareGroupOffsetsResponseTopic>();
         for (AlterShareGroupOffsetsRequest.AlterShareGroupOffsetsRequestTopic named : alteration.topics()) {
-            Topic topic = topics.topic(named.topicName());
+            ErrorCode verdict = request.access().toTopic(Operation.READ, named.topicName());
+            Topic topic = verdict == ErrorCode.NONE ? topics.topic(named.topicName()) : null;
             var partitions = new ArrayList<AlterShareGroupOffsetsResponsePartition>();
             for (AlterShareGroupOffsetsRequest.AlterShareGroupOffsetsRequestPartition wanted : named.partitions()) {
                 int index = wanted.partitionIndex();
-                if (topic != null && topic.hasPartition(index)) {
+                if (verdict != ErrorCode.NONE) {
+                    partitions.add(new AlterShareGroupOffsetsResponsePartition(index, verdict, null));
+                } else if (topic != null && topic.hasPartition(index)) {
                     startOffsets.put(new TopicIdPartition(topic.id(), index), wanted.startOffset());
                     partitions.add(new AlterShareGroupOffsetsResponsePartition(index, ErrorCode.NONE, null));
                 } else {

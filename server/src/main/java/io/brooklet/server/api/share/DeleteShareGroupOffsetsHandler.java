@@ -6,6 +6,7 @@ import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.wire.ErrorCode;
@@ -24,13 +25,20 @@ import java.util.stream.Collectors;
 public record DeleteShareGroupOffsetsHandler(TopicCatalog topics, GroupCoordinator groups, DeliveryCoordinator delivery)
         implements Handler<DeleteShareGroupOffsetsRequest> {
     @Override
+    public ErrorCode authorize(Request request, DeleteShareGroupOffsetsRequest deletion) {
+        return request.access().toGroup(Operation.DELETE, deletion.groupId());
+    }
+
+    @Override
     public CompletableFuture<DeleteShareGroupOffsetsResponse> handle(
             Request request, DeleteShareGroupOffsetsRequest deletion) {
         List<String> names = deletion.topics().stream()
                 .map(topic -> topic.topicName())
                 .distinct()
                 .toList();
-        Map<String, Uuid> ids = topics.existing(names).collect(Collectors.toMap(Topic::name, Topic::id));
+        Map<String, Uuid> ids = topics.existing(names)
+                .filter(topic -> request.access().mayRead(topic.name()))
+                .collect(Collectors.toMap(Topic::name, Topic::id));
         Set<Uuid> doomed = Set.copyOf(ids.values());
         return groups.requireEmptyShareGroup(deletion.groupId(), /* create= */ false)
                 .thenCompose(empty -> empty.fold(
@@ -42,7 +50,10 @@ public record DeleteShareGroupOffsetsHandler(TopicCatalog topics, GroupCoordinat
                         result.errorMessage(),
                         result.fold(
                                 deleted -> names.stream()
-                                        .map(name -> reply(name, ids.getOrDefault(name, Uuid.ZERO), deleted))
+                                        .map(name -> request.access().mayRead(name)
+                                                ? reply(name, ids.getOrDefault(name, Uuid.ZERO), deleted)
+                                                : new DeleteShareGroupOffsetsResponseTopic(
+                                                        name, Uuid.ZERO, ErrorCode.TOPIC_AUTHORIZATION_FAILED, null))
                                         .toList(),
                                 failure -> List.of())));
     }

@@ -4,9 +4,12 @@ import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.delivery.Standing;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
+import io.brooklet.server.security.Access;
 import io.brooklet.time.Futures;
+import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.api.DescribeShareGroupOffsetsRequest;
@@ -27,13 +30,16 @@ public record DescribeShareGroupOffsetsHandler(TopicCatalog topics, DeliveryCoor
     @Override
     public CompletableFuture<DescribeShareGroupOffsetsResponse> handle(
             Request request, DescribeShareGroupOffsetsRequest query) {
+        Access access = request.access();
         return Futures.all(
                         query.groups(),
                         wanted -> delivery.describe(wanted.groupId())
+                                .thenApply(found ->
+                                        Access.unless(access.toGroup(Operation.DESCRIBE, wanted.groupId()), found))
                                 .thenApply(result -> new DescribeShareGroupOffsetsResponseGroup(
                                         wanted.groupId(),
                                         result.fold(
-                                                standings -> describe(wanted.topics(), standings),
+                                                standings -> describe(access, wanted.topics(), standings),
                                                 failure -> List.of()),
                                         result.errorCode(),
                                         result.errorMessage())))
@@ -41,12 +47,29 @@ public record DescribeShareGroupOffsetsHandler(TopicCatalog topics, DeliveryCoor
     }
 
     private List<DescribeShareGroupOffsetsResponseTopic> describe(
-            @Nullable List<DescribeShareGroupOffsetsRequestTopic> named, Map<TopicIdPartition, Standing> standings) {
+            Access access,
+            @Nullable List<DescribeShareGroupOffsetsRequestTopic> named,
+            Map<TopicIdPartition, Standing> standings) {
         if (named == null) {
-            return topics.named(standings.keySet(), (id, name, indexes) -> describe(id, name, indexes, standings));
+            return topics
+                    .named(standings.keySet(), (id, name, indexes) -> describe(id, name, indexes, standings))
+                    .stream()
+                    .filter(topic -> access.mayDescribe(topic.topicName()))
+                    .toList();
         }
         return named.stream()
                 .map(each -> {
+                    if (!access.mayDescribe(each.topicName())) {
+                        var refused = DescribeShareGroupOffsetsResponsePartition.DEFAULT
+                                .withStartOffset(-1)
+                                .withErrorCode(ErrorCode.TOPIC_AUTHORIZATION_FAILED);
+                        return new DescribeShareGroupOffsetsResponseTopic(
+                                each.topicName(),
+                                Uuid.ZERO,
+                                each.partitions().stream()
+                                        .map(refused::withPartitionIndex)
+                                        .toList());
+                    }
                     Topic topic = topics.topic(each.topicName());
                     return describe(
                             topic == null ? Uuid.ZERO : topic.id(), each.topicName(), each.partitions(), standings);

@@ -1,10 +1,13 @@
 package io.brooklet.server.api.share;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.delivery.Acknowledgement;
 import io.brooklet.coordinator.delivery.DeliveryCoordinator;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.settings.GroupConfigs;
@@ -21,8 +24,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** ShareAcknowledge, versions 1 and 2. */
-public record ShareAcknowledgeHandler(ShareSessions sessions, DeliveryCoordinator delivery, GroupConfigs groups)
+public record ShareAcknowledgeHandler(
+        TopicCatalog topics, ShareSessions sessions, DeliveryCoordinator delivery, GroupConfigs groups)
         implements Handler<ShareAcknowledgeRequest> {
+    @Override
+    public ErrorCode authorize(Request request, ShareAcknowledgeRequest sent) {
+        return request.access().toGroup(Operation.READ, requireNonNullElse(sent.groupId(), ""));
+    }
+
     @Override
     public CompletableFuture<ShareAcknowledgeResponse> handle(Request request, ShareAcknowledgeRequest sent) {
         int epoch = sent.shareSessionEpoch();
@@ -31,7 +40,7 @@ public record ShareAcknowledgeHandler(ShareSessions sessions, DeliveryCoordinato
                         ? Result.failed(ErrorCode.INVALID_SHARE_SESSION_EPOCH, "Only a ShareFetch can open a session.")
                         : sessions.advance(member, epoch, request.caller(), List.of(), List.of()))
                 .fold(
-                        turn -> acknowledge(turn, sent)
+                        turn -> acknowledge(request, turn, sent)
                                 .thenCompose(response -> epoch == ShareSessions.CLOSE
                                         ? sessions.release(turn).thenApply(released -> response)
                                         : completedFuture(response)),
@@ -40,7 +49,8 @@ public record ShareAcknowledgeHandler(ShareSessions sessions, DeliveryCoordinato
                                 .withErrorMessage(failure.message())));
     }
 
-    private CompletableFuture<ShareAcknowledgeResponse> acknowledge(Turn turn, ShareAcknowledgeRequest sent) {
+    private CompletableFuture<ShareAcknowledgeResponse> acknowledge(
+            Request request, Turn turn, ShareAcknowledgeRequest sent) {
         var acknowledged = new LinkedHashMap<TopicIdPartition, List<Acknowledgement>>();
         for (ShareAcknowledgeRequest.AcknowledgeTopic topic : sent.topics()) {
             for (ShareAcknowledgeRequest.AcknowledgePartition partition : topic.partitions()) {
@@ -55,7 +65,8 @@ public record ShareAcknowledgeHandler(ShareSessions sessions, DeliveryCoordinato
             }
         }
         String groupId = turn.member().groupId();
-        return delivery.acknowledge(groupId, turn.member().id(), acknowledged, sent.isRenewAck())
+        return new Denials(topics, request.access())
+                .acknowledge(delivery, turn.member(), acknowledged, sent.isRenewAck())
                 .thenApply(results -> ShareAcknowledgeResponse.DEFAULT
                         .withAcquisitionLockTimeoutMs(
                                 groups.of(groupId).delivery().lockMs())

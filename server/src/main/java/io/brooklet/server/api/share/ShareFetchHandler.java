@@ -1,11 +1,13 @@
 package io.brooklet.server.api.share;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.delivery.Acknowledgement;
 import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.delivery.Grant;
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.partition.Partitions;
@@ -41,6 +43,11 @@ public record ShareFetchHandler(
     private static final PartitionData NOTHING = PartitionData.DEFAULT.withRecords(Records.EMPTY);
 
     @Override
+    public ErrorCode authorize(Request request, ShareFetchRequest fetch) {
+        return request.access().toGroup(Operation.READ, requireNonNullElse(fetch.groupId(), ""));
+    }
+
+    @Override
     public CompletableFuture<ShareFetchResponse> handle(Request request, ShareFetchRequest fetch) {
         var listed = new LinkedHashSet<TopicIdPartition>();
         var acknowledged = new LinkedHashMap<TopicIdPartition, List<Acknowledgement>>();
@@ -63,8 +70,8 @@ public record ShareFetchHandler(
                 .flatMap(member ->
                         sessions.advance(member, fetch.shareSessionEpoch(), request.caller(), listed, forgotten))
                 .fold(
-                        turn -> delivery.acknowledge(
-                                        turn.member().groupId(), turn.member().id(), acknowledged, fetch.isRenewAck())
+                        turn -> new Denials(partitions, request.access())
+                                .acknowledge(delivery, turn.member(), acknowledged, fetch.isRenewAck())
                                 .thenComposeAsync(
                                         results -> acquire(request, fetch, turn)
                                                 .thenApply(grants -> respond(turn, results, grants)),
@@ -98,9 +105,15 @@ public record ShareFetchHandler(
         if (fetch.maxRecords() <= 0 || fetch.maxBytes() <= 0) {
             return completedFuture(Map.of());
         }
-        var poll = new SharePoll(this, fetch, turn, request.caller().eventLoop());
-        request.whenAbandoned(poll::abandon);
-        return poll.start();
+        return new Denials(partitions, request.access()).around(turn.partitions(), readable -> {
+            var poll = new SharePoll(
+                    this,
+                    fetch,
+                    new Turn(turn.member(), readable, turn.added()),
+                    request.caller().eventLoop());
+            request.whenAbandoned(poll::abandon);
+            return poll.start();
+        });
     }
 
     /** A partition is listed only if it is new to the session, or there is something to say of it. */

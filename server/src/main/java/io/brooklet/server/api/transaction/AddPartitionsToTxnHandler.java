@@ -4,10 +4,12 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.coordinator.transaction.Enrolment;
 import io.brooklet.coordinator.transaction.TransactionCoordinator;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
+import io.brooklet.server.security.Access;
 import io.brooklet.time.Futures;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.ProducerEpoch;
@@ -26,6 +28,13 @@ import java.util.concurrent.CompletableFuture;
 public record AddPartitionsToTxnHandler(TopicCatalog topics, TransactionCoordinator transactions)
         implements Handler<AddPartitionsToTxnRequest> {
     private static final int FIRST_VERSION_FOR_BROKERS = 4;
+
+    @Override
+    public ErrorCode authorize(Request request, AddPartitionsToTxnRequest add) {
+        return request.version() >= FIRST_VERSION_FOR_BROKERS
+                ? request.access().toCluster(Operation.CLUSTER_ACTION)
+                : request.access().toTransactionalId(Operation.WRITE, add.v3AndBelowTransactionalId());
+    }
 
     @Override
     public CompletableFuture<AddPartitionsToTxnResponse> handle(Request request, AddPartitionsToTxnRequest add) {
@@ -56,8 +65,9 @@ public record AddPartitionsToTxnHandler(TopicCatalog topics, TransactionCoordina
         List<TopicPartition> partitions = wanted.topics().stream()
                 .flatMap(topic -> topic.partitions().stream().map(index -> new TopicPartition(topic.name(), index)))
                 .toList();
-        List<ErrorCode> faults =
-                partitions.stream().map(partition -> check(partition, kind)).toList();
+        List<ErrorCode> faults = partitions.stream()
+                .map(partition -> check(request.access(), partition, kind))
+                .toList();
         if (faults.stream().anyMatch(fault -> fault != ErrorCode.OPERATION_NOT_ATTEMPTED)) {
             return completedFuture(results(request, wanted, faults));
         }
@@ -68,8 +78,9 @@ public record AddPartitionsToTxnHandler(TopicCatalog topics, TransactionCoordina
     }
 
     /** What the partition is told if the request stops here. */
-    private ErrorCode check(TopicPartition partition, Enrolment.Kind kind) {
-        if (kind == Enrolment.Kind.ADD && Topic.isInternal(partition.topic())) {
+    private ErrorCode check(Access access, TopicPartition partition, Enrolment.Kind kind) {
+        if (kind == Enrolment.Kind.ADD
+                && (Topic.isInternal(partition.topic()) || !access.mayOnTopic(Operation.WRITE, partition.topic()))) {
             return ErrorCode.TOPIC_AUTHORIZATION_FAILED;
         }
         Topic topic = topics.topic(partition.topic());

@@ -1,5 +1,6 @@
 package io.brooklet.server.api.transaction;
 
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.partition.Partition;
@@ -20,14 +21,15 @@ public record DescribeProducersHandler(Partitions partitions) implements Handler
                         topic.name(),
                         topic.partitionIndexes().stream()
                                 .distinct()
-                                .map(index -> describe(topic.name(), index))
+                                .map(index -> describe(request, topic.name(), index))
                                 .toList()))
                 .toList());
     }
 
-    private PartitionResponse describe(String topic, int index) {
-        Result<Partition> found =
-                partitions.findValid(topic).flatMap(hosted -> hosted.leader(index, Partition.ANY_EPOCH));
+    private PartitionResponse describe(Request request, String topic, int index) {
+        Result<Partition> found = request.permitted(partitions, Operation.READ)
+                .findValid(topic)
+                .flatMap(hosted -> hosted.leader(index, Partition.ANY_EPOCH));
         List<ProducerState> producers = found.fold(partition -> partition.log().producers(), failure -> List.of());
         return new PartitionResponse(
                 index,

@@ -1,8 +1,10 @@
 package io.brooklet.server.api.transaction;
 
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.coordinator.transaction.TransactionCoordinator;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
+import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.api.EndTxnRequest;
 import io.brooklet.wire.api.EndTxnResponse;
 import java.util.concurrent.CompletableFuture;
@@ -10,6 +12,11 @@ import java.util.concurrent.CompletableFuture;
 /** EndTxn, versions 0 to 5. The answer comes once the markers are written, where Kafka's comes before. */
 public record EndTxnHandler(TransactionCoordinator transactions) implements Handler<EndTxnRequest> {
     private static final int FIRST_VERSION_THAT_RAISES_THE_EPOCH = 5;
+
+    @Override
+    public ErrorCode authorize(Request request, EndTxnRequest end) {
+        return request.access().toTransactionalId(Operation.WRITE, end.transactionalId());
+    }
 
     @Override
     public CompletableFuture<EndTxnResponse> handle(Request request, EndTxnRequest end) {

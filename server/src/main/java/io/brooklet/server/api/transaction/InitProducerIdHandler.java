@@ -2,6 +2,7 @@ package io.brooklet.server.api.transaction;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.coordinator.transaction.TransactionCoordinator;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
@@ -18,6 +19,17 @@ import java.util.concurrent.CompletableFuture;
 public record InitProducerIdHandler(Controller controller, TransactionCoordinator transactions)
         implements Handler<InitProducerIdRequest> {
     private static final InitProducerIdResponse REFUSAL = InitProducerIdResponse.DEFAULT.withProducerEpoch((short) -1);
+
+    @Override
+    public ErrorCode authorize(Request request, InitProducerIdRequest init) {
+        String transactionalId = init.transactionalId();
+        if (transactionalId != null) {
+            return request.access().toTransactionalId(Operation.WRITE, transactionalId);
+        }
+        return request.access().mayOnSomeTopic(Operation.WRITE)
+                ? ErrorCode.NONE
+                : request.access().toCluster(Operation.IDEMPOTENT_WRITE);
+    }
 
     @Override
     public CompletableFuture<InitProducerIdResponse> handle(Request request, InitProducerIdRequest init) {

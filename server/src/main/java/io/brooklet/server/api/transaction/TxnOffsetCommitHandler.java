@@ -5,10 +5,12 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.brooklet.coordinator.group.Committer;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.security.Access;
 import io.brooklet.server.transaction.TransactionGate;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Failure;
@@ -32,6 +34,13 @@ public record TxnOffsetCommitHandler(Partitions partitions, GroupCoordinator gro
     private static final int FIRST_VERSION_THAT_KNOWS_EPOCHS = 6;
 
     @Override
+    public ErrorCode authorize(Request request, TxnOffsetCommitRequest commit) {
+        return Access.first(
+                request.access().toTransactionalId(Operation.WRITE, commit.transactionalId()),
+                request.access().toGroup(Operation.READ, commit.groupId()));
+    }
+
+    @Override
     public CompletableFuture<TxnOffsetCommitResponse> handle(Request request, TxnOffsetCommitRequest commit) {
         int version = request.version();
         OffsetCommitRequest offsets = asOffsetCommit(commit);
@@ -39,7 +48,8 @@ public record TxnOffsetCommitHandler(Partitions partitions, GroupCoordinator gro
         var producer = new ProducerEpoch(commit.producerId(), commit.producerEpoch());
         return guard(commit, producer, offsets, version)
                 .thenCompose(guard -> groups.commitOffsets(
-                        offsets, new Committer(version >= FIRST_VERSION_THAT_KNOWS_EPOCHS, producer, guard)))
+                        offsets,
+                        new Committer(version >= FIRST_VERSION_THAT_KNOWS_EPOCHS, producer, guard, request.access())))
                 .thenApply(response -> respond(response, version));
     }
 

@@ -2,6 +2,7 @@ package io.brooklet.server.api.transaction;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.transaction.Markers;
@@ -18,6 +19,13 @@ import java.util.concurrent.CompletableFuture;
 /** WriteTxnMarkers, versions 1 and 2, with which an administrator aborts a hanging transaction. The coordinator is not told. */
 public record WriteTxnMarkersHandler(Markers markers) implements Handler<WriteTxnMarkersRequest> {
     private static final byte FIRST_TRANSACTION_VERSION_THAT_RAISES_THE_EPOCH = 2;
+
+    @Override
+    public ErrorCode authorize(Request request, WriteTxnMarkersRequest write) {
+        return request.access().mayOnCluster(Operation.ALTER)
+                ? ErrorCode.NONE
+                : request.access().toCluster(Operation.CLUSTER_ACTION);
+    }
 
     @Override
     public CompletableFuture<WriteTxnMarkersResponse> handle(Request request, WriteTxnMarkersRequest write) {

@@ -1,0 +1,92 @@
+package io.brooklet.compat;
+
+import static io.brooklet.compat.fixture.Waiting.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.brooklet.compat.fixture.Acls;
+import io.brooklet.compat.fixture.Certificates;
+import io.brooklet.compat.fixture.Clients;
+import io.brooklet.compat.harness.WireClient;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.errors.SslAuthenticationException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.message.SaslAuthenticateRequestData;
+import org.apache.kafka.common.resource.ResourceType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TlsIT extends SecuredScenario {
+    @ParameterizedTest
+    @ValueSource(strings = {"TLSv1.2", "TLSv1.3"})
+    void recordsOfManyPiecesComeBackWhole(String version) throws Exception {
+        Map<String, Object> settings = secured.reach("SSL");
+        settings.put("ssl.enabled.protocols", version);
+        settings.put("ssl.protocol", version);
+        var partition = newPartition().topicPartition();
+        List<String> values = IntStream.range(0, 30)
+                .mapToObj(i -> (i + ",").repeat(i * 3_000 + 1))
+                .toList();
+
+        var producer = clients.producer(settings);
+        values.forEach(value -> producer.send(new ProducerRecord<>(partition.topic(), value)));
+        producer.flush();
+        var consumer = clients.consumer(settings);
+        consumer.assign(List.of(partition));
+
+        assertThat(Clients.readValues(consumer, values.size()).equals(values)).isTrue();
+    }
+
+    @Test
+    void aCertificateNamesItsUserThroughTheMappingRules() throws Exception {
+        Map<String, Object> settings = secured.reach("MUTUAL");
+        settings.put("ssl.keystore.type", "PEM");
+        settings.put("ssl.keystore.location", Certificates.get().file("client.pem"));
+
+        assertThat(clients.producer(settings)
+                        .partitionsFor(newPartition().topicPartition().topic()))
+                .hasSize(1);
+    }
+
+    @Test
+    void aCertificateThatNoRuleShortensHasItsWholeSubjectForAName() throws Exception {
+        Map<String, Object> settings = secured.reach("MUTUAL");
+        settings.put("ssl.keystore.location", Certificates.get().file("broker.jks"));
+        settings.put("ssl.keystore.password", Certificates.PASSWORD);
+        String topic = newPartition().topicPartition().topic();
+        var consumer = clients.consumer(settings);
+        assertThatThrownBy(() -> consumer.partitionsFor(topic)).isInstanceOf(TopicAuthorizationException.class);
+
+        new Acls(clients.admin()).allow("CN=broker", AclOperation.DESCRIBE, ResourceType.TOPIC, topic);
+
+        assertThat(consumer.partitionsFor(topic)).hasSize(1);
+    }
+
+    @Test
+    void aClientWithoutACertificateIsKeptOutWhereOneIsRequired() throws Exception {
+        Map<String, Object> settings = secured.reach("MUTUAL");
+        settings.put("ssl.protocol", "TLSv1.2");
+        settings.put("ssl.enabled.protocols", "TLSv1.2");
+        var consumer = clients.consumer(settings);
+
+        assertThatThrownBy(consumer::listTopics).isInstanceOf(SslAuthenticationException.class);
+    }
+
+    @Test
+    void aClientThatSpeaksNoTlsGetsNoReplyAndWhatItSaidIsNotLogged() throws Exception {
+        WireClient plain = connect("SASL_SSL");
+
+        plain.send(new SaslAuthenticateRequestData().setAuthBytes("\0me\0in-the-clear".getBytes(UTF_8)), 1);
+
+        eventually().until(plain::awaitDisconnect);
+        assertThat(broker.output())
+                .doesNotContain("in-the-clear", HexFormat.of().formatHex("in-the-clear".getBytes(UTF_8)));
+    }
+}

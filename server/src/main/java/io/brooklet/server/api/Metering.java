@@ -1,0 +1,36 @@
+package io.brooklet.server.api;
+
+import io.brooklet.server.quota.Quota;
+import io.brooklet.server.quota.Throttles;
+import io.brooklet.wire.api.ApiKey;
+
+/** Charges a request that has been served to its client's quotas. */
+record Metering(Throttles throttles) {
+    /** {@code busyNanos} is how long it had the event loop. The reply, if there is one, is told of the throttle. */
+    void charge(Request request, Response response, long busyNanos) {
+        ApiKey api = request.api();
+        if (!request.caller().session().isAuthenticated()
+                || api == ApiKey.SASL_HANDSHAKE
+                || api == ApiKey.SASL_AUTHENTICATE) {
+            return;
+        }
+        int throttleMs = charge(request, Quota.REQUEST_PERCENTAGE, busyNanos);
+        if (api == ApiKey.PRODUCE) {
+            throttleMs = Math.max(throttleMs, charge(request, Quota.PRODUCER_BYTE_RATE, request.sizeBytes()));
+        } else if ((api == ApiKey.FETCH || api == ApiKey.SHARE_FETCH) && response instanceof Response.Reply reply) {
+            throttleMs = Math.max(
+                    throttleMs,
+                    charge(request, Quota.CONSUMER_BYTE_RATE, reply.encoded().sizeBytes()));
+        } else if (request.mutations() > 0) {
+            throttleMs = Math.max(throttleMs, charge(request, Quota.CONTROLLER_MUTATION_RATE, request.mutations()));
+        }
+        if (response instanceof Response.Reply reply) {
+            reply.encoded().amendThrottleTime(throttleMs);
+        }
+        request.throttle(throttleMs);
+    }
+
+    private int charge(Request request, Quota quota, long amount) {
+        return throttles.charge(quota, request.caller().session().user(), request.clientId(), amount);
+    }
+}

@@ -1,0 +1,65 @@
+package io.brooklet.server.api.cluster;
+
+import io.brooklet.coordinator.policy.Operation;
+import io.brooklet.server.api.Cluster;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.server.replication.Leadership;
+import io.brooklet.time.Clock;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.Uuid;
+import io.brooklet.wire.api.DescribeQuorumRequest;
+import io.brooklet.wire.api.DescribeQuorumResponse;
+import java.util.List;
+import java.util.function.LongSupplier;
+
+/** DescribeQuorum, versions 0 to 2. This node is the only voter, and the log is Brooklet's own metadata log. */
+public record DescribeQuorumHandler(Cluster cluster, LongSupplier metadataEndOffset, Clock clock)
+        implements Handler.Immediate<DescribeQuorumRequest> {
+    private static final TopicPartition METADATA = new TopicPartition("__cluster_metadata", 0);
+
+    @Override
+    public ErrorCode authorize(Request request, DescribeQuorumRequest query) {
+        return request.access().toCluster(Operation.DESCRIBE);
+    }
+
+    @Override
+    public DescribeQuorumResponse answer(Request request, DescribeQuorumRequest query) {
+        return new DescribeQuorumResponse(
+                ErrorCode.NONE,
+                null,
+                query.topics().stream()
+                        .map(topic -> new DescribeQuorumResponse.TopicData(
+                                topic.topicName(),
+                                topic.partitions().stream()
+                                        .map(wanted -> describe(
+                                                new TopicPartition(topic.topicName(), wanted.partitionIndex())))
+                                        .toList()))
+                        .toList(),
+                cluster.nodesFor(request).stream()
+                        .map(node -> new DescribeQuorumResponse.Node(
+                                node.id(),
+                                List.of(new DescribeQuorumResponse.Listener(
+                                        request.caller().listener(), node.host(), node.port()))))
+                        .toList());
+    }
+
+    private DescribeQuorumResponse.PartitionData describe(TopicPartition id) {
+        var described = DescribeQuorumResponse.PartitionData.DEFAULT
+                .withPartitionIndex(id.partition())
+                .withErrorMessage(null);
+        if (!id.equals(METADATA)) {
+            return described.withErrorCode(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
+        }
+        Leadership.Leader leader = cluster.leadership().leaderOf(id);
+        long endOffset = metadataEndOffset.getAsLong();
+        long nowMs = clock.wallMs();
+        return described
+                .withLeaderId(leader.nodeId())
+                .withLeaderEpoch(leader.epoch())
+                .withHighWatermark(endOffset)
+                .withCurrentVoters(List.of(
+                        new DescribeQuorumResponse.ReplicaState(leader.nodeId(), Uuid.ZERO, endOffset, nowMs, nowMs)));
+    }
+}

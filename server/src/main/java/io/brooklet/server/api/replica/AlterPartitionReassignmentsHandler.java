@@ -1,0 +1,53 @@
+package io.brooklet.server.api.replica;
+
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.policy.Operation;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.server.topic.Controller;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.api.AlterPartitionReassignmentsRequest;
+import io.brooklet.wire.api.AlterPartitionReassignmentsResponse;
+import java.util.List;
+
+/** AlterPartitionReassignments, versions 0 and 1. The only valid assignment is the present one, so none is ever under way. */
+public record AlterPartitionReassignmentsHandler(TopicCatalog topics, Controller controller)
+        implements Handler.Immediate<AlterPartitionReassignmentsRequest> {
+    @Override
+    public ErrorCode authorize(Request request, AlterPartitionReassignmentsRequest alteration) {
+        return request.access().toCluster(Operation.ALTER);
+    }
+
+    @Override
+    public AlterPartitionReassignmentsResponse answer(Request request, AlterPartitionReassignmentsRequest alteration) {
+        return new AlterPartitionReassignmentsResponse(
+                0,
+                alteration.allowReplicationFactorChange(),
+                ErrorCode.NONE,
+                null,
+                alteration.topics().stream()
+                        .map(topic -> new AlterPartitionReassignmentsResponse.ReassignableTopicResponse(
+                                topic.name(),
+                                topic.partitions().stream()
+                                        .map(wanted -> reassign(topic.name(), wanted))
+                                        .toList()))
+                        .toList());
+    }
+
+    private AlterPartitionReassignmentsResponse.ReassignablePartitionResponse reassign(
+            String name, AlterPartitionReassignmentsRequest.ReassignablePartition wanted) {
+        Topic topic = topics.topic(name);
+        Failure refusal;
+        if (topic == null || !topic.hasPartition(wanted.partitionIndex())) {
+            refusal = new Failure(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION, "There is no such partition.");
+        } else if (wanted.replicas() == null) {
+            refusal = new Failure(ErrorCode.NO_REASSIGNMENT_IN_PROGRESS, "There is no reassignment to cancel.");
+        } else {
+            refusal = controller.refusalOfReplicas(List.of(wanted.replicas()));
+        }
+        return new AlterPartitionReassignmentsResponse.ReassignablePartitionResponse(
+                wanted.partitionIndex(), Failure.codeOf(refusal), refusal == null ? null : refusal.message());
+    }
+}

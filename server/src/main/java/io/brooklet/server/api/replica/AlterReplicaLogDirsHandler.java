@@ -1,0 +1,52 @@
+package io.brooklet.server.api.replica;
+
+import io.brooklet.coordinator.policy.Operation;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.server.api.admin.LogDirs;
+import io.brooklet.server.partition.Partitions;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.AlterReplicaLogDirsRequest;
+import io.brooklet.wire.api.AlterReplicaLogDirsResponse;
+import java.util.ArrayList;
+
+/** AlterReplicaLogDirs, versions 0 to 2. Unlike Kafka, it refuses to move a partition to another of the data folders. */
+public record AlterReplicaLogDirsHandler(Partitions partitions, LogDirs dirs)
+        implements Handler.Immediate<AlterReplicaLogDirsRequest> {
+    @Override
+    public ErrorCode authorize(Request request, AlterReplicaLogDirsRequest alteration) {
+        return request.access().toCluster(Operation.ALTER);
+    }
+
+    @Override
+    public AlterReplicaLogDirsResponse answer(Request request, AlterReplicaLogDirsRequest alteration) {
+        var results = new ArrayList<AlterReplicaLogDirsResponse.AlterReplicaLogDirTopicResult>();
+        for (AlterReplicaLogDirsRequest.AlterReplicaLogDir dir : alteration.dirs()) {
+            dir.topics()
+                    .forEach(topic -> results.add(new AlterReplicaLogDirsResponse.AlterReplicaLogDirTopicResult(
+                            topic.name(),
+                            topic.partitions().stream()
+                                    .map(index -> new AlterReplicaLogDirsResponse.AlterReplicaLogDirPartitionResult(
+                                            index, place(new TopicPartition(topic.name(), index), dir.path())))
+                                    .toList())));
+        }
+        return AlterReplicaLogDirsResponse.DEFAULT.withResults(results);
+    }
+
+    private ErrorCode place(TopicPartition id, String dir) {
+        if (dirs.paths().stream().noneMatch(path -> path.toString().equals(dir))) {
+            return ErrorCode.LOG_DIR_NOT_FOUND;
+        }
+        return partitions
+                .leader(id)
+                .fold(
+                        partition -> dir.equals(
+                                        String.valueOf(partition.log().folder().getParent()))
+                                ? ErrorCode.NONE
+                                : ErrorCode.POLICY_VIOLATION,
+                        failure -> failure.code() == ErrorCode.KAFKA_STORAGE_ERROR
+                                ? failure.code()
+                                : ErrorCode.REPLICA_NOT_AVAILABLE);
+    }
+}

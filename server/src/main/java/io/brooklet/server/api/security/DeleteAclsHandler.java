@@ -1,0 +1,67 @@
+package io.brooklet.server.api.security;
+
+import io.brooklet.coordinator.policy.Acl;
+import io.brooklet.coordinator.policy.Operation;
+import io.brooklet.coordinator.policy.PolicyRecord;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.server.topic.Controller;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.api.DeleteAclsRequest;
+import io.brooklet.wire.api.DeleteAclsResponse;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** DeleteAcls, versions 0 to 3. An ACL that several filters match is reported under the first. */
+public record DeleteAclsHandler(Controller controller) implements Handler<DeleteAclsRequest> {
+    @Override
+    public ErrorCode authorize(Request request, DeleteAclsRequest deletion) {
+        return request.access().toCluster(Operation.ALTER);
+    }
+
+    @Override
+    public CompletableFuture<DeleteAclsResponse> handle(Request request, DeleteAclsRequest deletion) {
+        boolean enabled = request.access().authorizer() != null;
+        return controller
+                .<DeleteAclsRequest.DeleteAclsFilter, List<Acl>>each(
+                        deletion.filters(),
+                        (machine, step, sent) -> !enabled
+                                ? Result.failed(AclFilter.NO_AUTHORIZER)
+                                : filterOf(sent).select(machine.policies()).map(doomed -> {
+                                    doomed.forEach(acl -> step.append(new PolicyRecord.AclChange(acl, false).encode()));
+                                    return doomed;
+                                }))
+                .thenApply(results -> DeleteAclsResponse.DEFAULT.withFilterResults(
+                        results.stream().map(DeleteAclsHandler::report).toList()));
+    }
+
+    private static AclFilter filterOf(DeleteAclsRequest.DeleteAclsFilter sent) {
+        return new AclFilter(
+                sent.resourceTypeFilter(),
+                sent.resourceNameFilter(),
+                sent.patternTypeFilter(),
+                sent.principalFilter(),
+                sent.hostFilter(),
+                sent.operation(),
+                sent.permissionType());
+    }
+
+    private static DeleteAclsResponse.DeleteAclsFilterResult report(Result<List<Acl>> result) {
+        return new DeleteAclsResponse.DeleteAclsFilterResult(
+                result.errorCode(),
+                result.errorMessage(),
+                result.fold(deleted -> deleted, failure -> List.<Acl>of()).stream()
+                        .map(acl -> new DeleteAclsResponse.DeleteAclsMatchingAcl(
+                                ErrorCode.NONE,
+                                null,
+                                acl.resources().type().code(),
+                                acl.resources().name(),
+                                acl.resources().patternType(),
+                                acl.principal(),
+                                acl.host(),
+                                acl.operation().code(),
+                                acl.permissionType()))
+                        .toList());
+    }
+}

@@ -1,0 +1,49 @@
+package io.brooklet.server.api.security;
+
+import io.brooklet.coordinator.policy.Acl;
+import io.brooklet.coordinator.policy.Operation;
+import io.brooklet.coordinator.policy.Policies;
+import io.brooklet.coordinator.policy.Resources;
+import io.brooklet.server.api.Handler;
+import io.brooklet.server.api.Request;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.api.DescribeAclsRequest;
+import io.brooklet.wire.api.DescribeAclsResponse;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+
+/** DescribeAcls, versions 0 to 3. MirrorMaker 2 asks by default, and takes only SECURITY_DISABLED for "there are none to copy". */
+public record DescribeAclsHandler(Policies policies) implements Handler.Immediate<DescribeAclsRequest> {
+    @Override
+    public ErrorCode authorize(Request request, DescribeAclsRequest query) {
+        return request.access().toCluster(Operation.DESCRIBE);
+    }
+
+    @Override
+    public DescribeAclsResponse answer(Request request, DescribeAclsRequest query) {
+        var filter = new AclFilter(
+                query.resourceTypeFilter(),
+                query.resourceNameFilter(),
+                query.patternTypeFilter(),
+                query.principalFilter(),
+                query.hostFilter(),
+                query.operation(),
+                query.permissionType());
+        Result<List<Acl>> found = request.access().authorizer() == null
+                ? Result.failed(AclFilter.NO_AUTHORIZER)
+                : filter.select(policies);
+        var byResources = new LinkedHashMap<Resources, List<DescribeAclsResponse.AclDescription>>();
+        for (Acl acl : found.fold(acls -> acls, failure -> List.<Acl>of())) {
+            byResources
+                    .computeIfAbsent(acl.resources(), first -> new ArrayList<>())
+                    .add(new DescribeAclsResponse.AclDescription(
+                            acl.principal(), acl.host(), acl.operation().code(), acl.permissionType()));
+        }
+        var described = new ArrayList<DescribeAclsResponse.DescribeAclsResource>();
+        byResources.forEach((resources, acls) -> described.add(new DescribeAclsResponse.DescribeAclsResource(
+                resources.type().code(), resources.name(), resources.patternType(), acls)));
+        return new DescribeAclsResponse(0, found.errorCode(), found.errorMessage(), described);
+    }
+}

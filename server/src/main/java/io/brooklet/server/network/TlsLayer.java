@@ -1,0 +1,56 @@
+package io.brooklet.server.network;
+
+import io.brooklet.server.api.Caller;
+import io.brooklet.server.tls.Tls;
+import io.brooklet.wire.Printable;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelPipeline;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.ssl.NotSslRecordException;
+import io.netty.handler.ssl.SslHandler;
+import javax.net.ssl.SSLException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts TLS under a connection. It is a class of its own so that a broker without TLS loads none of it. */
+@SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done about a close that fails.
+final class TlsLayer extends ChannelInboundHandlerAdapter {
+    private static final Logger LOG = LoggerFactory.getLogger(TlsLayer.class);
+
+    private final Caller caller;
+    private boolean failed;
+
+    private TlsLayer(Caller caller) {
+        this.caller = caller;
+    }
+
+    static void install(ChannelPipeline pipeline, Tls tls, Caller caller) {
+        var handler = new SslHandler(tls.newEngine());
+        handler.setCloseNotifyFlushTimeoutMillis(1); // A client that does not read must not hold up a close.
+        handler.handshakeFuture().addListener(handshake -> {
+            if (handshake.isSuccess()) {
+                caller.session().secured(handler.engine().getSession());
+            }
+        });
+        pipeline.addLast(handler, new TlsLayer(caller), new RegionCopier());
+    }
+
+    /** What came instead of TLS may be a password, and Netty's message would show it. */
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable thrown) {
+        Throwable cause = thrown instanceof DecoderException && thrown.getCause() != null ? thrown.getCause() : thrown;
+        if (!(cause instanceof SSLException)) {
+            context.fireExceptionCaught(cause);
+        } else if (!failed) {
+            failed = true;
+            LOG.warn(
+                    "Closed the connection from {}, because {}.",
+                    caller.address(),
+                    cause instanceof NotSslRecordException
+                            ? "it does not speak TLS, and this listener needs it"
+                            : "TLS failed: " + Printable.of(String.valueOf(cause.getMessage())));
+            context.close();
+        }
+    }
+}

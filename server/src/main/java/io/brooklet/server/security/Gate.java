@@ -1,0 +1,68 @@
+package io.brooklet.server.security;
+
+import io.brooklet.server.sasl.Mechanism;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.Listener;
+import io.brooklet.server.settings.ListenerSettings;
+import io.brooklet.server.settings.SecurityProtocol;
+import io.brooklet.server.settings.SecuritySetting;
+import io.brooklet.server.tls.Tls;
+import io.brooklet.time.Clock;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** What one listener asks of its clients. */
+public final class Gate {
+    /** A mechanism, and how soon those who use it must do so again, which is {@link Long#MAX_VALUE} for never. */
+    record Offer(Mechanism mechanism, long maxSessionMs) {}
+
+    final Map<String, Offer> offers = new LinkedHashMap<>();
+    final Executor authenticator;
+    final Clock clock;
+    final int maxUnauthenticatedBytes;
+    final long failureDelayMs;
+    private final @Nullable Tls tls;
+
+    /** Throws {@link SettingException} if the listener's settings cannot be honoured. The mechanisms run on the authenticator. */
+    public Gate(Listener listener, BrokerSettings broker, Executor authenticator, Clock clock) {
+        this.authenticator = authenticator;
+        this.clock = clock;
+        var settings = new ListenerSettings(broker, listener.name(), "");
+        SecurityProtocol protocol = listener.protocol();
+        tls = protocol.hasTls() ? new Tls(settings, protocol.hasSasl()) : null;
+        maxUnauthenticatedBytes = (int) settings.number(SecuritySetting.MAX_RECEIVE_SIZE);
+        failureDelayMs = settings.number(SecuritySetting.FAILURE_DELAY_MS);
+        if (protocol.hasSasl()) {
+            settings.list(SecuritySetting.MECHANISMS)
+                    .forEach(name -> offers.put(name, offer(settings.forMechanism(name), clock)));
+            if (offers.isEmpty()) {
+                throw settings.refusal(
+                        SecuritySetting.MECHANISMS,
+                        "it is empty, and must be "
+                                + SecuritySetting.MECHANISMS.setting().type().allowed());
+            }
+        }
+    }
+
+    public @Nullable Tls tls() {
+        return tls;
+    }
+
+    public Session newSession() {
+        return new Session(this);
+    }
+
+    private static Offer offer(ListenerSettings settings, Clock clock) {
+        if (settings.isItsOwn(SecuritySetting.CALLBACK_HANDLER)
+                && !settings.mechanism().equals("OAUTHBEARER")
+                && settings.nameOf(SecuritySetting.CALLBACK_HANDLER)
+                        .contains("." + settings.mechanism().toLowerCase(Locale.ROOT) + ".")) {
+            throw settings.refusal(SecuritySetting.CALLBACK_HANDLER, "it checks only the tokens of OAUTHBEARER");
+        }
+        long maxSessionMs = settings.number(SecuritySetting.MAX_REAUTH_MS);
+        return new Offer(Mechanism.of(settings, clock), maxSessionMs > 0 ? maxSessionMs : Long.MAX_VALUE);
+    }
+}

@@ -1,0 +1,63 @@
+package io.brooklet.server.settings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.wire.Printable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/** Finds security settings that guard nothing, since whoever wrote them believes that they do. */
+final class IdleSecurity {
+    private IdleSecurity() {}
+
+    /** One for a listener that does not exist is refused: the listener that was meant would be left with less. */
+    static void check(BrokerSettings settings, Collection<GivenSetting> given, Consumer<String> warnings) {
+        var idle = new ArrayList<String>();
+        List<Listener> listeners = null;
+        for (GivenSetting each : given) {
+            String name = each.name();
+            boolean prefixed = name.startsWith(ListenerSettings.PREFIX);
+            if (BrokerSettings.named(name) == null
+                    || !(prefixed || name.startsWith("ssl.") || name.contains("sasl."))) {
+                continue;
+            }
+            listeners = listeners != null ? listeners : Listener.allOf(settings);
+            List<Listener> concerned = prefixed ? namedBy(each, listeners, settings) : listeners;
+            boolean forTls = requireNonNull(BrokerSettings.named(name)).name().startsWith("ssl.");
+            if (concerned.stream()
+                    .noneMatch(one ->
+                            forTls ? one.protocol().hasTls() : one.protocol().hasSasl())) {
+                idle.add(name);
+            }
+        }
+        if (!idle.isEmpty()) {
+            warnings.accept("These have no effect, because no listener that they apply to has such a protocol: "
+                    + String.join(", ", idle) + ".");
+        }
+        for (BrokerSetting setting : List.of(BrokerSetting.SUPER_USERS, BrokerSetting.ALLOW_IF_NO_ACL)) {
+            if (settings.isGiven(setting)
+                    && requireNonNull(settings.text(BrokerSetting.AUTHORIZER)).isEmpty()) {
+                warnings.accept(setting.key()
+                        + " has no effect: without authorizer.class.name, every client may do everything.");
+            }
+        }
+    }
+
+    private static List<Listener> namedBy(GivenSetting setting, List<Listener> listeners, BrokerSettings settings) {
+        int start = ListenerSettings.PREFIX.length();
+        String wanted = setting.name().substring(start, setting.name().indexOf('.', start));
+        List<Listener> named = listeners.stream()
+                .filter(each -> each.name().toLowerCase(Locale.ROOT).equals(wanted))
+                .toList();
+        if (named.isEmpty()
+                && settings.list(BrokerSetting.CONTROLLER_LISTENER_NAMES).stream()
+                        .noneMatch(wanted::equalsIgnoreCase)) {
+            throw new SettingException(Printable.of(setting.name()) + " (" + setting.origin()
+                    + ") is for no listener: write a name from listeners there, in lower case.");
+        }
+        return named;
+    }
+}

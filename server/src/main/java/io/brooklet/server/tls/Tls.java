@@ -1,0 +1,87 @@
+package io.brooklet.server.tls;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.server.settings.ListenerSettings;
+import io.brooklet.server.settings.SecuritySetting;
+import io.brooklet.wire.Printable;
+import java.security.GeneralSecurityException;
+import java.util.Arrays;
+import java.util.List;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.SSLSession;
+import org.jspecify.annotations.Nullable;
+
+/** One listener's side of TLS. Any thread may use it. */
+public final class Tls {
+    private final SSLContext context;
+    private final List<String> protocols;
+    private final List<String> cipherSuites;
+    private final String clientAuth;
+    private final PrincipalRules rules;
+
+    /** Throws {@link SettingException} unless clients could connect. With SASL, only the listener's own setting asks for certificates. */
+    public Tls(ListenerSettings settings, boolean hasSasl) {
+        clientAuth = hasSasl && !settings.isItsOwn(SecuritySetting.CLIENT_AUTH)
+                ? "none"
+                : requireNonNull(settings.text(SecuritySetting.CLIENT_AUTH));
+        try {
+            rules = PrincipalRules.parse(requireNonNullElse(settings.text(SecuritySetting.PRINCIPAL_RULES), "DEFAULT"));
+        } catch (IllegalArgumentException e) {
+            throw settings.refusal(SecuritySetting.PRINCIPAL_RULES, requireNonNull(e.getMessage()));
+        }
+        var stores = new Stores(settings);
+        try {
+            context = SSLContext.getInstance(requireNonNullElse(settings.text(SecuritySetting.PROTOCOL), "TLS"));
+            context.init(stores.keyManagers(), stores.trustManagers(), null);
+        } catch (GeneralSecurityException e) {
+            throw settings.refusal(SecuritySetting.PROTOCOL, String.valueOf(e.getMessage()));
+        }
+        protocols = supported(
+                settings,
+                SecuritySetting.ENABLED_PROTOCOLS,
+                context.getSupportedSSLParameters().getProtocols());
+        cipherSuites = supported(
+                settings,
+                SecuritySetting.CIPHER_SUITES,
+                context.getSupportedSSLParameters().getCipherSuites());
+    }
+
+    public SSLEngine newEngine() {
+        SSLEngine engine = context.createSSLEngine();
+        engine.setUseClientMode(false);
+        if (!protocols.isEmpty()) {
+            engine.setEnabledProtocols(protocols.toArray(new String[0]));
+        }
+        if (!cipherSuites.isEmpty()) {
+            engine.setEnabledCipherSuites(cipherSuites.toArray(new String[0]));
+        }
+        if (clientAuth.equals("required")) {
+            engine.setNeedClientAuth(true);
+        } else {
+            engine.setWantClientAuth(clientAuth.equals("requested"));
+        }
+        return engine;
+    }
+
+    /** The user that a handshake has shown: {@code anonymous} without a certificate, and null if no rule names its subject. */
+    public @Nullable String userOf(SSLSession session, String anonymous) {
+        try {
+            return rules.userOf(session.getPeerPrincipal().getName());
+        } catch (SSLPeerUnverifiedException noCertificate) {
+            return anonymous;
+        }
+    }
+
+    private static List<String> supported(ListenerSettings settings, SecuritySetting setting, String[] known) {
+        for (String wanted : settings.list(setting)) {
+            if (!Arrays.asList(known).contains(wanted)) {
+                throw settings.refusal(setting, "this JDK has no " + Printable.of(wanted));
+            }
+        }
+        return settings.list(setting);
+    }
+}

@@ -1,0 +1,70 @@
+package io.brooklet.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.server.settings.SecurityProtocol;
+import io.brooklet.server.settings.SecuritySetting;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a broker was given for TLS and SASL by its builder, as settings for it and for its clients.
+ *
+ * @param passwords by user, the first of whom is the default
+ */
+record Credentials(@Nullable SelfSigned identity, Map<String, String> passwords) {
+    SecurityProtocol protocol() {
+        if (passwords.isEmpty()) {
+            return identity == null ? SecurityProtocol.PLAINTEXT : SecurityProtocol.SSL;
+        }
+        return identity == null ? SecurityProtocol.SASL_PLAINTEXT : SecurityProtocol.SASL_SSL;
+    }
+
+    Map<String, String> forBroker() {
+        var settings = new HashMap<String, String>();
+        if (protocol() != SecurityProtocol.PLAINTEXT) {
+            settings.put(BrokerSetting.LISTENERS.key(), protocol() + "://127.0.0.1:0");
+        }
+        if (identity != null) {
+            settings.put(SecuritySetting.KEYSTORE_KEY.key(), identity.key());
+            settings.put(SecuritySetting.KEYSTORE_CHAIN.key(), identity.certificate());
+        }
+        if (!passwords.isEmpty()) {
+            settings.put(SecuritySetting.MECHANISMS.key(), "PLAIN,SCRAM-SHA-256,SCRAM-SHA-512");
+            settings.put(
+                    SecuritySetting.USERS.key(),
+                    passwords.entrySet().stream()
+                            .map(user -> user.getKey() + ":" + user.getValue())
+                            .collect(Collectors.joining(",")));
+        }
+        return settings;
+    }
+
+    /** With no user, for the default one if there is any. */
+    Map<String, Object> forClient(@Nullable String user) {
+        if (user != null && !passwords.containsKey(user)) {
+            throw new IllegalArgumentException("The builder's sasl() was given no user '" + user + "'.");
+        }
+        var settings = new HashMap<String, Object>();
+        if (identity != null) {
+            settings.put("ssl.truststore.type", "PEM");
+            settings.put("ssl.truststore.certificates", identity.certificate());
+        }
+        if (!passwords.isEmpty()) {
+            String name = user != null ? user : passwords.keySet().iterator().next();
+            settings.put("sasl.mechanism", "PLAIN");
+            settings.put(
+                    "sasl.jaas.config",
+                    "org.apache.kafka.common.security.plain.PlainLoginModule required username=" + quoted(name)
+                            + " password=" + quoted(requireNonNull(passwords.get(name))) + ";");
+        }
+        return settings;
+    }
+
+    private static String quoted(String text) {
+        return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+    }
+}
