@@ -1,5 +1,7 @@
 package io.brooklet.compat;
 
+import java.util.Set;
+
 import static io.brooklet.compat.fixture.ErrorCodes.assertError;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -19,51 +21,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ApiVersionsIT extends Scenario {
-    private static final List<ApiKeys> SERVED = List.of(
-            ApiKeys.API_VERSIONS,
-            ApiKeys.METADATA,
-            ApiKeys.PRODUCE,
-            ApiKeys.FETCH,
-            ApiKeys.LIST_OFFSETS,
-            ApiKeys.OFFSET_FOR_LEADER_EPOCH,
-            ApiKeys.INIT_PRODUCER_ID,
-            ApiKeys.ADD_PARTITIONS_TO_TXN,
-            ApiKeys.ADD_OFFSETS_TO_TXN,
-            ApiKeys.END_TXN,
-            ApiKeys.WRITE_TXN_MARKERS,
-            ApiKeys.TXN_OFFSET_COMMIT,
-            ApiKeys.DESCRIBE_PRODUCERS,
-            ApiKeys.DESCRIBE_TRANSACTIONS,
-            ApiKeys.LIST_TRANSACTIONS,
-            ApiKeys.FIND_COORDINATOR,
-            ApiKeys.JOIN_GROUP,
-            ApiKeys.SYNC_GROUP,
-            ApiKeys.HEARTBEAT,
-            ApiKeys.LEAVE_GROUP,
-            ApiKeys.OFFSET_COMMIT,
-            ApiKeys.OFFSET_FETCH,
-            ApiKeys.DESCRIBE_GROUPS,
-            ApiKeys.LIST_GROUPS,
-            ApiKeys.DELETE_GROUPS,
-            ApiKeys.OFFSET_DELETE,
-            ApiKeys.CONSUMER_GROUP_HEARTBEAT,
-            ApiKeys.CONSUMER_GROUP_DESCRIBE,
-            ApiKeys.STREAMS_GROUP_HEARTBEAT,
-            ApiKeys.STREAMS_GROUP_DESCRIBE,
-            ApiKeys.SHARE_GROUP_HEARTBEAT,
-            ApiKeys.SHARE_GROUP_DESCRIBE,
-            ApiKeys.SHARE_FETCH,
-            ApiKeys.SHARE_ACKNOWLEDGE,
-            ApiKeys.DESCRIBE_SHARE_GROUP_OFFSETS,
-            ApiKeys.ALTER_SHARE_GROUP_OFFSETS,
-            ApiKeys.DELETE_SHARE_GROUP_OFFSETS,
-            ApiKeys.LIST_CONFIG_RESOURCES,
-            ApiKeys.CREATE_TOPICS,
-            ApiKeys.DELETE_TOPICS,
-            ApiKeys.CREATE_PARTITIONS,
-            ApiKeys.DESCRIBE_CONFIGS,
-            ApiKeys.DESCRIBE_CLUSTER,
-            ApiKeys.DESCRIBE_TOPIC_PARTITIONS);
+    /** Those of Kafka's that only brokers and controllers call, or that need delegation tokens or a plug-in. */
+static final Set<ApiKeys> UNSERVED = Set.of(
+    ApiKeys.CREATE_DELEGATION_TOKEN, ApiKeys.RENEW_DELEGATION_TOKEN, ApiKeys.EXPIRE_DELEGATION_TOKEN, ApiKeys.DESCRIBE_DELEGATION_TOKEN,
+    ApiKeys.UNREGISTER_BROKER, ApiKeys.UNREGISTER_CONTROLLER, ApiKeys.ADD_RAFT_VOTER, ApiKeys.REMOVE_RAFT_VOTER,
+    ApiKeys.INITIALIZE_SHARE_GROUP_STATE, ApiKeys.READ_SHARE_GROUP_STATE, ApiKeys.WRITE_SHARE_GROUP_STATE, ApiKeys.DELETE_SHARE_GROUP_STATE,
+    ApiKeys.READ_SHARE_GROUP_STATE_SUMMARY, ApiKeys.GET_TELEMETRY_SUBSCRIPTIONS, ApiKeys.PUSH_TELEMETRY,
+    ApiKeys.STREAMS_GROUP_TOPOLOGY_DESCRIPTION_UPDATE);
+
+private static final List<ApiKeys> SERVED = ApiKeys.brokerApis().stream().filter(api -> !UNSERVED.contains(api)).toList();
 
     @ParameterizedTest
     @Versions(ApiKeys.API_VERSIONS)

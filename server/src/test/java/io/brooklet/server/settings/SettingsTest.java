@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,9 +46,16 @@ class SettingsTest {
                 "log.cleanup.policy=compacted | it must be a list of compact, delete.",
                 "num.partition=3 | did you mean num.partitions?",
                 "retention.ms=5 | did you mean log.retention.ms?",
-                "sasl.enabled.mechanisms=PLAIN | Brooklet has no TLS, SASL or ACLs",
+                "sasl.enabled.mechanisms=GSSAPI | it must be a list of PLAIN, SCRAM-SHA-256",
+                "ssl.keystore.locaton=k.jks | did you mean ssl.keystore.location?",
+                "ssl.engine.factory.class=Mine | cannot honour the security setting 'ssl.engine.factory.class'",
+                "principal.builder.class=Mine | cannot honour",
+                "sasl.kerberos.service.name=kafka | cannot honour",
+                "max.connections.per.ip.overrides=a:0 | cannot honour",
+                "listener.name.plaintext.max.connections=1 | cannot honour",
+                "authorizer.class.name=Mine | it must be one of",
+                "listener.name.outside.ssl.client.auth=required | is for no listener",
                 "listeners=localhost:9092 | write NAME://host:port",
-                "listeners=SSL://localhost:9093 | needs SSL",
                 "listeners=INSIDE://localhost:9093 | add INSIDE:PLAINTEXT to listener.security.protocol.map",
                 "listeners=PLAINTEXT://0.0.0.0:9092 | give PLAINTEXT a real host in advertised.listeners",
                 "advertised.listeners=OUTSIDE://example:1 | names OUTSIDE, but listeners does not"
@@ -67,6 +75,59 @@ class SettingsTest {
                         warning -> assertThat(warning).startsWith("log.preallocate has no effect"),
                         warning -> assertThat(warning).startsWith("Ignoring 'plugin.colour'"),
                         warning -> assertThat(warning).endsWith("num.io.threads, process.roles."));
+    }
+
+    @Test
+    void aSecuritySettingThatGuardsNothingSaysSo() throws IOException {
+        fromFile("ssl.client.auth=REQUIRED\nsuper.users=User:ada\nsasl.mechanism.inter.broker.protocol=PLAIN"
+                .getBytes(UTF_8));
+
+        assertThat(warnings)
+                .satisfiesExactly(
+                        warning ->
+                                assertThat(warning).endsWith("no meaning here: sasl.mechanism.inter.broker.protocol."),
+                        warning -> assertThat(warning).endsWith("has such a protocol: ssl.client.auth."),
+                        warning -> assertThat(warning).startsWith("super.users has no effect"));
+    }
+
+    @Test
+    void aLineOfASecretThatLacksItsBackslashIsNotQuoted() throws IOException {
+        fromFile("num.partitions=1\nMIGHAgEAMBMGByqGSM49AgEG+c2VjcmV0\nuser_ada=\"secret\";".getBytes(UTF_8));
+
+        assertThat(warnings).hasSize(2).allMatch(warning -> warning.startsWith("Ignoring an entry ("));
+    }
+
+    @Test
+    void everySettingCanBeAVariable() {
+        for (String name : BrokerSettings.KNOWN.keySet()) {
+            String variable = "KAFKA_" + name.toUpperCase(Locale.ROOT).replace('.', '_');
+            assertThat(GivenSetting.fromEnvironment(Map.of(variable, "")))
+                    .extracting(GivenSetting::name)
+                    .containsExactly(name);
+        }
+        assertThat(GivenSetting.fromEnvironment(
+                        Map.of("KAFKA_LISTENER_NAME_SASL__SSL_SCRAM___SHA___256_SASL_JAAS_CONFIG", "")))
+                .map(given -> BrokerSettings.named(given.name()))
+                .containsExactly(SecuritySetting.JAAS_CONFIG.setting());
+    }
+
+    @Test
+    void theSettingsOfACombinedKafkaNodeAreTakenAsTheyAre() throws IOException {
+        BrokerSettings settings = fromFile("""
+        process.roles=broker,controller
+        controller.quorum.bootstrap.servers=localhost:9093
+        controller.listener.names=CONTROLLER
+        inter.broker.listener.name=PLAINTEXT
+        listeners=PLAINTEXT://:9092,CONTROLLER://:9093
+        advertised.listeners=PLAINTEXT://localhost:9092,CONTROLLER://localhost:9093
+        listener.security.protocol.map=CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,SSL:SSL,SASL_SSL:SASL_SSL
+        offsets.topic.replication.factor=1
+        """.getBytes(UTF_8));
+
+        assertThat(Listener.allOf(settings))
+                .map(listener -> listener.advertised().toString())
+                .containsExactly("localhost:9092");
+        assertThat(warnings).singleElement().asString().startsWith("Ignoring these Kafka settings");
     }
 
     @Test

@@ -1,0 +1,90 @@
+package io.brooklet.server.quota;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brooklet.coordinator.policy.Policies;
+import io.brooklet.coordinator.policy.PolicyRecord;
+import io.brooklet.coordinator.policy.QuotaEntity;
+import io.brooklet.time.ManualTime;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ThrottlesTest {
+    private static final Quota BYTES = Quota.PRODUCER_BYTE_RATE;
+
+    private final ManualTime time = new ManualTime(0);
+    private final Policies policies = new Policies();
+    private final Throttles throttles = new Throttles(policies, time, /* burstMs= */ 1_000);
+
+    @Test
+    void aClientThatWaitsAsItIsToldGetsItsRateAndOneBurst() {
+        set(Map.of(QuotaEntity.USER, Optional.of("ada")), BYTES, 1_000);
+
+        for (int i = 0; i < 100; i++) {
+            time.advance(throttles.charge(BYTES, "ada", "shop", 500));
+        }
+
+        assertThat(time.wallMs()).isEqualTo(49_000);
+    }
+
+    @Test
+    void idleTimeSavesUpNoMoreThanTheBurst() {
+        set(Map.of(QuotaEntity.USER, Optional.of("ada")), BYTES, 1_000);
+        time.advance(3_600_000);
+
+        assertThat(throttles.charge(BYTES, "ada", "shop", 3_000)).isEqualTo(2_000);
+    }
+
+    @Test
+    void aUsersClientsShareItsQuotaWhileTheDefaultIsEachUsersOwn() {
+        set(Map.of(QuotaEntity.USER, Optional.empty()), BYTES, 1_000);
+
+        assertThat(throttles.charge(BYTES, "ada", "one", 1_000)).isZero();
+        assertThat(throttles.charge(BYTES, "ada", "two", 1_000)).isEqualTo(1_000);
+        assertThat(throttles.charge(BYTES, "bob", "one", 1_000)).isZero();
+    }
+
+    @Test
+    void theMostSpecificQuotaWins() {
+        List<Map<String, Optional<String>>> weakestFirst = List.of(
+                Map.of(QuotaEntity.CLIENT_ID, Optional.empty()),
+                Map.of(QuotaEntity.CLIENT_ID, Optional.of("shop")),
+                Map.of(QuotaEntity.USER, Optional.empty()),
+                Map.of(QuotaEntity.USER, Optional.empty(), QuotaEntity.CLIENT_ID, Optional.empty()),
+                Map.of(QuotaEntity.USER, Optional.empty(), QuotaEntity.CLIENT_ID, Optional.of("shop")),
+                Map.of(QuotaEntity.USER, Optional.of("ada")),
+                Map.of(QuotaEntity.USER, Optional.of("ada"), QuotaEntity.CLIENT_ID, Optional.empty()),
+                Map.of(QuotaEntity.USER, Optional.of("ada"), QuotaEntity.CLIENT_ID, Optional.of("shop")));
+
+        for (int i = 0; i < weakestFirst.size(); i++) {
+            set(weakestFirst.get(i), BYTES, 1 << i);
+
+            assertThat(throttles.charge(BYTES, "ada", "shop", 256)).isEqualTo((256_000 >> i) - 1_000);
+        }
+    }
+
+    @Test
+    void anAddressThatConnectsTooOftenMustWait() {
+        set(Map.of(QuotaEntity.IP, Optional.empty()), Quota.CONNECTION_CREATION_RATE, 2);
+
+        assertThat(IntStream.range(0, 4).map(i -> throttles.chargeConnection(InetAddress.getLoopbackAddress())))
+                .containsExactly(0, 0, 500, 1_000);
+    }
+
+    @Test
+    void onePerCentIsTenMillisecondsOfWorkASecond() {
+        set(Map.of(QuotaEntity.USER, Optional.empty()), Quota.REQUEST_PERCENTAGE, 1);
+
+        assertThat(throttles.charge(Quota.REQUEST_PERCENTAGE, "ada", "shop", TimeUnit.MILLISECONDS.toNanos(30)))
+                .isEqualTo(2_000);
+    }
+
+    private void set(Map<String, Optional<String>> entity, Quota quota, double rate) {
+        policies.apply(new PolicyRecord.QuotasChange(new QuotaEntity(entity), Map.of(quota.key(), rate)));
+    }
+}
