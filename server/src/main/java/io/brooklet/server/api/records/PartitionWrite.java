@@ -34,6 +34,9 @@ final class PartitionWrite {
     /** It is also the first that tries again after CONCURRENT_TRANSACTIONS. */
     static final int FIRST_VERSION_THAT_ADDS_PARTITIONS = 12;
 
+    /** A fault with its message, and its copy in the reply. */
+    private static final long FAULT_BYTES = 256;
+
     private final int version;
     private final PartitionProduceData data;
     private final Result<Partition> target;
@@ -54,6 +57,22 @@ final class PartitionWrite {
                     failure -> new Verdict.Refused(failure, List.of()));
         }
         return !(verdict instanceof Verdict.TooCostly);
+    }
+
+    /** Instead of {@link #validate}, when the request's earlier batches hold all the memory that it may have. */
+    void refuseUnread() {
+        var tooMuch = new Failure(
+                ErrorCode.MESSAGE_TOO_LARGE,
+                "The request's batches together expand to more than the broker can hold: send fewer at a time.");
+        verdict = new Verdict.Refused(target.fold(partition -> tooMuch, failure -> failure), List.of());
+    }
+
+    /** About how much memory the verdict needs beyond the bytes that came. */
+    long heldBytes() {
+        if (verdict instanceof Verdict.Accepted accepted) {
+            return Math.max(0, accepted.batch().sizeBytes() - bytes().remaining());
+        }
+        return verdict instanceof Verdict.Refused refused ? refused.faults().size() * FAULT_BYTES : 0;
     }
 
     /** The producer, if the batch is valid and part of a transaction, so that it needs a permit. */
@@ -96,8 +115,12 @@ final class PartitionWrite {
                         .toList()));
     }
 
+    private ByteBuffer bytes() {
+        return ((Records.InMemory) requireNonNullElse(data.records(), Records.EMPTY)).buffer();
+    }
+
     private Verdict judge(BatchValidator validator) {
-        ByteBuffer bytes = ((Records.InMemory) requireNonNullElse(data.records(), Records.EMPTY)).buffer();
+        ByteBuffer bytes = bytes();
         if (version < FIRST_VERSION_WITH_ONLY_BATCHES && LegacyMessage.startsAt(bytes)) {
             return new MessageSetValidator(validator).validate(bytes);
         }

@@ -43,6 +43,9 @@ public record ProduceHandler(Partitions partitions, TransactionGate gate, Execut
     /** How much one request may decompress on its event loop: about a millisecond's work. */
     private static final long INLINE_BUDGET_BYTES = 1 << 20;
 
+    /** How much the verdicts on one request may hold, since a few compressed bytes can make a huge batch or list of faults. */
+    private static final long MAX_HELD_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
     private static final CompletableFuture<?> NOTHING_TO_ASK = completedFuture(null);
 
     @Override
@@ -102,10 +105,14 @@ public record ProduceHandler(Partitions partitions, TransactionGate gate, Execut
     /** Returns whether every batch could be judged within the budget. */
     private boolean validate(List<PartitionWrite> writes, long budgetBytes) {
         long nowMs = clock.wallMs();
+        long heldBytes = 0;
         for (PartitionWrite write : writes) {
-            if (!write.validate(nowMs, budgetBytes)) {
+            if (heldBytes > MAX_HELD_BYTES) {
+                write.refuseUnread();
+            } else if (!write.validate(nowMs, budgetBytes)) {
                 return false;
             }
+            heldBytes += write.heldBytes();
         }
         return true;
     }
