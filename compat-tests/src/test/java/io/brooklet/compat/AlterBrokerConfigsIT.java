@@ -176,6 +176,7 @@ class AlterBrokerConfigsIT extends CleaningScenario {
         "node.id, 2",
         "auto.create.topics.enable, false",
         "log.retention.ms, soon",
+        "background.threads, many",
         "log.cleanup.policy, shred"
     })
     void aReadOnlySettingOrABadValueIsAnInvalidRequest(String key, String value) {
@@ -185,6 +186,43 @@ class AlterBrokerConfigsIT extends CleaningScenario {
 
         topics.awaitEarlierChanges();
         assertThat(node.from(RawConfigs.SET_ON_BROKER)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "background.threads, 9",
+        "num.replica.fetchers, 2",
+        "log.cleaner.io.buffer.load.factor, 0.8",
+        "remote.fetch.max.wait.ms, 600",
+        "sasl.kerberos.min.time.before.relogin, 58000"
+    })
+    void aSettingThatOnlyTunesKafkaIsKeptUntilItIsDeleted(String key, String value) {
+        node.change(set(key, value));
+
+        eventually()
+                .untilAsserted(() -> assertThat(node.describe(List.of(key)).configs())
+                        .extracting(c -> c.value(), c -> (int) c.configSource(), c -> c.readOnly())
+                        .containsExactly(tuple(value, RawConfigs.SET_ON_BROKER, false)));
+
+        node.change(delete(key));
+
+        eventually().untilAsserted(() -> assertThat(node.from(RawConfigs.SET_ON_BROKER)).isEmpty());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "leader.replication.throttled.rate",
+                "follower.replication.throttled.rate",
+                "replica.alter.log.dirs.io.max.bytes.per.second"
+            })
+    void theThrottlesOfAReassignmentCanBeSetAndLifted(String key) {
+        assertThat(node.replace(Map.of(key, "1000000"))).isEqualTo(Errors.NONE);
+        eventually().untilAsserted(() -> assertThat(node.from(RawConfigs.SET_ON_BROKER)).containsOnlyKeys(key));
+
+        node.change(delete(key));
+
+        eventually().untilAsserted(() -> assertThat(node.from(RawConfigs.SET_ON_BROKER)).isEmpty());
     }
 
     @ParameterizedTest

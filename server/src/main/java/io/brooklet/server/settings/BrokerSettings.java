@@ -18,6 +18,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A broker's settings at one moment: those that it was started with, under those that were changed since. */
@@ -50,6 +51,7 @@ public final class BrokerSettings {
     /** Whether a setting can be changed while the broker runs. As in Kafka, that leaves out the coarser units of time. */
     public static boolean isDynamic(String name) {
         return DYNAMIC.contains(name)
+ || IdleTuning.named(name) != null
                 || Arrays.stream(TopicSetting.values())
                         .anyMatch(topic -> !topic.brokerDefaults().isEmpty()
                                 && topic.brokerDefaults()
@@ -74,6 +76,12 @@ public final class BrokerSettings {
                         .orElse(null);
     }
 
+    /** Like {@link #named}, but with those that are ignored at the start and only kept when a client sets them. */
+    public static @Nullable Setting namedByClient(String name) {
+        Setting own = named(name);
+        return own != null ? own : IdleTuning.named(name);
+    }
+
     /** These settings with all that is now set for the broker with an id, or for every broker if the id is empty. */
     public BrokerSettings withChanges(String broker, Map<String, String> changed) {
         if (broker.isEmpty()) {
@@ -91,7 +99,7 @@ public final class BrokerSettings {
             }
         }
         // Kafka calls a bad value an invalid config on a topic, but an invalid request on a broker.
-        return Setting.normalize(wanted, KNOWN::get)
+        return Setting.normalize(wanted, BrokerSettings::namedByClient)
                 .flatMap(normal -> new TopicSettings(Map.of(), withChanges(broker, normal)).ifConsistent(normal))
                 .flatMap(normal -> new GroupConfig(Map.of(), withChanges(broker, normal)).ifConsistent(normal))
                 .fold(Result::ok, failure -> Result.failed(ErrorCode.INVALID_REQUEST, failure.message()));
@@ -205,9 +213,13 @@ public final class BrokerSettings {
                         .toList();
     }
 
+    /** Every setting that Brooklet has, and whichever others a client has set. */
     public List<Resolved> describe() {
+        var listed = new TreeMap<>(KNOWN);
+        Stream.concat(forCluster.keySet().stream(), forBroker.keySet().stream())
+                .forEach(name -> listed.computeIfAbsent(name, IdleTuning::named));
         var all = new ArrayList<Resolved>();
-        for (Setting setting : KNOWN.values()) {
+        for (Setting setting : listed.values()) {
             List<SettingValue> own = candidates(setting);
             SettingValue strongest =
                     own.isEmpty() ? new SettingValue(setting.name(), null, Source.DEFAULT) : own.get(0);

@@ -51,6 +51,18 @@ public final class SettingWarnings {
         return warnings;
     }
 
+    /** The same about what clients have set on a broker. */
+    public static List<String> ofRunningBroker(Map<String, String> values) {
+        var warnings = new ArrayList<>(ofBroker(values));
+        values.forEach((name, value) -> {
+            Setting idle = IdleTuning.named(name);
+            if (idle != null) {
+                checkEffect(idle, value, warnings);
+            }
+        });
+        return warnings;
+    }
+
     /** The same about a group's own settings. */
     public static List<String> ofGroup(Map<String, String> values) {
         var warnings = new ArrayList<String>();

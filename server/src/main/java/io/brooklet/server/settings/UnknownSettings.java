@@ -38,11 +38,11 @@ final class UnknownSettings {
             String name = setting.name();
             String named = (PLAUSIBLE.matcher(name).matches() ? Printable.of(name) : "an entry") + " ("
                     + setting.origin() + ")";
-            boolean outgoing = OUTGOING.matcher(name).matches();
-            boolean guards = !outgoing
+            boolean idle = OUTGOING.matcher(name).matches() || IdleTuning.named(name) != null;
+            boolean guards = !idle
                     && !setting.value().isBlank()
                     && SECURITY.matcher(name).matches();
-            if (!guards && (outgoing || kafkaNames.contains(name))) {
+            if (!guards && (idle || kafkaNames.contains(name))) {
                 kafkas.add(name);
                 continue;
             }

@@ -94,7 +94,7 @@ public record ConfigChanges(Controller controller, BrokerSettings settings) {
                             editBroker(fromNothing ? Map.of() : machine.settingsOfBroker(target.name), target);
                     if (result instanceof Result.Ok<Map<String, String>> valid && !validateOnly) {
                         machine.configureBroker(step, target.name, valid.value());
-                        SettingWarnings.ofBroker(valid.value()).forEach(warning -> LOG.warn("{}.", warning));
+                        SettingWarnings.ofRunningBroker(valid.value()).forEach(warning -> LOG.warn("{}.", warning));
                     }
                     yield result;
                 }
@@ -133,7 +133,7 @@ public record ConfigChanges(Controller controller, BrokerSettings settings) {
         if (!target.name.isEmpty() && !target.name.equals(Integer.toString(settings.nodeId()))) {
             return Result.failed(DescribeConfigsHandler.otherBroker(target.name, settings));
         }
-        return edit(present, target.edits, BrokerSettings::named)
+        return edit(present, target.edits, BrokerSettings::namedByClient)
                 .flatMap(wanted -> settings.validateChanges(target.name, wanted));
     }
 
