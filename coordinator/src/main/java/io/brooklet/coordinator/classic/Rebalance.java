@@ -17,6 +17,9 @@ final class Rebalance {
     /** Keeps a rebalance timeout of zero from becoming a busy loop. */
     private static final int MIN_RETRY_MS = 100;
 
+    /** Offers do not count as members, or clients that never came back could make a small group refuse the next one. */
+    private static final int MAX_OFFERS = 10_000;
+
     private final ClassicGroup group;
     private final Roster roster;
     private final int initialDelayMs;
@@ -95,8 +98,11 @@ final class Rebalance {
         step.cancelTimer(barrier);
     }
 
-    /** Holds a place for a member that has been told its id. Some clients never come back for it. */
+    /** Holds a place for a member that has been told its id. Some clients never come back for it, so the oldest gives way. */
     void offer(Step step, String memberId, int sessionTimeoutMs) {
+        if (roster.offeredIds.size() >= MAX_OFFERS) {
+            withdrawOffer(step, roster.offeredIds.iterator().next());
+        }
         roster.offeredIds.add(memberId);
         step.setTimer(new Offer(group.id, memberId), sessionTimeoutMs, expiry -> {
             withdrawOffer(expiry, memberId);

@@ -8,13 +8,14 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The live members of a group, longest-standing first, and the ids that have been offered but not taken up. */
 final class Roster {
-    final Set<String> offeredIds = new HashSet<>();
+    final Set<String> offeredIds = new LinkedHashSet<>();
 
     private final Map<String, Member> byId = new LinkedHashMap<>();
     private final Map<String, Member> byInstanceId = new HashMap<>();

@@ -109,6 +109,23 @@ class ClassicGroupTest {
     }
 
     @Test
+    void theOldestOfTooManyOfferedIdsGivesWay() {
+        for (Client early : List.of(a, b)) {
+            early.modern = true;
+            group.now(early.join());
+        }
+        c.modern = true;
+        for (int i = 0; i < 9_999; i++) {
+            c.id = "";
+            assertThat(group.now(c.join()).errorCode()).isEqualTo(ErrorCode.MEMBER_ID_REQUIRED);
+        }
+
+        assertThat(group.now(a.join()).errorCode()).isEqualTo(ErrorCode.UNKNOWN_MEMBER_ID);
+        b.join();
+        assertThat(group.memberNames()).containsExactly(b.name);
+    }
+
+    @Test
     void theProtocolIsTheFavouriteOfMostAmongThoseThatAllSupport() {
         a.protocols = List.of("range", "sticky");
         b.protocols = List.of("custom", "sticky", "range");
