@@ -21,6 +21,11 @@
     <module name="MethodLength">
       <property name="max" value="60"/>
     </module>
+    <!-- A table with a row for each API is one switch, so that the compiler finds a missing row. -->
+    <module name="SuppressionXpathSingleFilter">
+      <property name="checks" value="MethodLength"/>
+      <property name="query" value="//METHOD_DEF[./SLIST/LITERAL_RETURN/EXPR/LITERAL_SWITCH/EXPR/IDENT[@text='api']]"/>
+    </module>
     <module name="CyclomaticComplexity">
       <property name="max" value="15"/>
       <property name="switchBlockAsSingleDecisionPoint" value="true"/>

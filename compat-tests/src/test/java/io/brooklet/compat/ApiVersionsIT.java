@@ -1,7 +1,5 @@
 package io.brooklet.compat;
 
-import java.util.Set;
-
 import static io.brooklet.compat.fixture.ErrorCodes.assertError;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -10,6 +8,7 @@ import io.brooklet.compat.fixture.RawTopics;
 import io.brooklet.compat.fixture.Versions;
 import io.brooklet.compat.harness.Frames;
 import java.util.List;
+import java.util.Set;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
@@ -22,14 +21,26 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ApiVersionsIT extends Scenario {
     /** Those of Kafka's that only brokers and controllers call, or that need delegation tokens or a plug-in. */
-static final Set<ApiKeys> UNSERVED = Set.of(
-    ApiKeys.CREATE_DELEGATION_TOKEN, ApiKeys.RENEW_DELEGATION_TOKEN, ApiKeys.EXPIRE_DELEGATION_TOKEN, ApiKeys.DESCRIBE_DELEGATION_TOKEN,
-    ApiKeys.UNREGISTER_BROKER, ApiKeys.UNREGISTER_CONTROLLER, ApiKeys.ADD_RAFT_VOTER, ApiKeys.REMOVE_RAFT_VOTER,
-    ApiKeys.INITIALIZE_SHARE_GROUP_STATE, ApiKeys.READ_SHARE_GROUP_STATE, ApiKeys.WRITE_SHARE_GROUP_STATE, ApiKeys.DELETE_SHARE_GROUP_STATE,
-    ApiKeys.READ_SHARE_GROUP_STATE_SUMMARY, ApiKeys.GET_TELEMETRY_SUBSCRIPTIONS, ApiKeys.PUSH_TELEMETRY,
-    ApiKeys.STREAMS_GROUP_TOPOLOGY_DESCRIPTION_UPDATE);
+    static final Set<ApiKeys> UNSERVED = Set.of(
+            ApiKeys.CREATE_DELEGATION_TOKEN,
+            ApiKeys.RENEW_DELEGATION_TOKEN,
+            ApiKeys.EXPIRE_DELEGATION_TOKEN,
+            ApiKeys.DESCRIBE_DELEGATION_TOKEN,
+            ApiKeys.UNREGISTER_BROKER,
+            ApiKeys.UNREGISTER_CONTROLLER,
+            ApiKeys.ADD_RAFT_VOTER,
+            ApiKeys.REMOVE_RAFT_VOTER,
+            ApiKeys.INITIALIZE_SHARE_GROUP_STATE,
+            ApiKeys.READ_SHARE_GROUP_STATE,
+            ApiKeys.WRITE_SHARE_GROUP_STATE,
+            ApiKeys.DELETE_SHARE_GROUP_STATE,
+            ApiKeys.READ_SHARE_GROUP_STATE_SUMMARY,
+            ApiKeys.GET_TELEMETRY_SUBSCRIPTIONS,
+            ApiKeys.PUSH_TELEMETRY,
+            ApiKeys.STREAMS_GROUP_TOPOLOGY_DESCRIPTION_UPDATE);
 
-private static final List<ApiKeys> SERVED = ApiKeys.brokerApis().stream().filter(api -> !UNSERVED.contains(api)).toList();
+    private static final List<ApiKeys> SERVED =
+            ApiKeys.brokerApis().stream().filter(api -> !UNSERVED.contains(api)).toList();
 
     @ParameterizedTest
     @Versions(ApiKeys.API_VERSIONS)

@@ -1,32 +1,33 @@
 package io.brooklet.compat;
 
+import static io.brooklet.compat.fixture.ErrorCodes.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brooklet.compat.fixture.Acls;
+import io.brooklet.compat.fixture.Topic;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.admin.FeatureUpdate;
+import org.apache.kafka.clients.admin.NewPartitionReassignment;
+import org.apache.kafka.clients.admin.QuorumInfo;
+import org.apache.kafka.clients.admin.UpdateFeaturesOptions;
+import org.apache.kafka.common.ElectionType;
+import org.apache.kafka.common.TopicPartitionReplica;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclBindingFilter;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.acl.AclPermissionType;
-import io.brooklet.compat.fixture.Acls;
 import org.apache.kafka.common.errors.ElectionNotNeededException;
-import org.apache.kafka.common.ElectionType;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.apache.kafka.common.protocol.Errors;
-import org.apache.kafka.clients.admin.FeatureUpdate;
-import java.util.concurrent.Future;
-import java.util.List;
-import java.util.Map;
-import org.apache.kafka.clients.admin.NewPartitionReassignment;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.kafka.common.resource.PatternType;
-import org.apache.kafka.clients.admin.QuorumInfo;
-import org.apache.kafka.common.resource.ResourcePattern;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import io.brooklet.compat.fixture.Topic;
-import org.apache.kafka.common.TopicPartitionReplica;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-import org.apache.kafka.clients.admin.UpdateFeaturesOptions;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.brooklet.compat.fixture.ErrorCodes.assertFails;
+import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What the APIs for leaders, replicas, the quorum and features say on a broker that is alone. */
 class OneReplicaIT extends Scenario {
@@ -35,7 +36,10 @@ class OneReplicaIT extends Scenario {
     void aPartitionNeedsNoElection(ElectionType type) throws Exception {
         Topic topic = topics.create(1);
 
-        var results = clients.admin().electLeaders(type, Set.of(topic.partition(0), topic.partition(1))).partitions().get();
+        var results = clients.admin()
+                .electLeaders(type, Set.of(topic.partition(0), topic.partition(1)))
+                .partitions()
+                .get();
 
         assertThat(results.get(topic.partition(0))).containsInstanceOf(ElectionNotNeededException.class);
         assertThat(results.get(topic.partition(1))).containsInstanceOf(UnknownTopicOrPartitionException.class);
@@ -46,7 +50,8 @@ class OneReplicaIT extends Scenario {
     void aPartitionCanBeReassignedOnlyToWhereItIs() throws Exception {
         Topic topic = topics.create(4);
 
-        var results = clients.admin().alterPartitionReassignments(Map.of(
+        var results = clients.admin()
+                .alterPartitionReassignments(Map.of(
                         topic.partition(0), Optional.of(new NewPartitionReassignment(List.of(1))),
                         topic.partition(1), Optional.of(new NewPartitionReassignment(List.of(1, 2))),
                         topic.partition(2), Optional.empty(),
@@ -57,26 +62,37 @@ class OneReplicaIT extends Scenario {
         assertFails(results.get(topic.partition(1)), Errors.INVALID_REPLICA_ASSIGNMENT);
         assertFails(results.get(topic.partition(2)), Errors.NO_REASSIGNMENT_IN_PROGRESS);
         assertFails(results.get(topic.partition(9)), Errors.UNKNOWN_TOPIC_OR_PARTITION);
-        assertThat(clients.admin().listPartitionReassignments().reassignments().get()).isEmpty();
+        assertThat(clients.admin().listPartitionReassignments().reassignments().get())
+                .isEmpty();
     }
 
     @Test
     void aReplicaCanBePutInItsOwnFolderAndNotInAnUnknownOne() throws Exception {
         var replica = new TopicPartitionReplica(topics.create(1).name(), 0, 1);
 
-        clients.admin().alterReplicaLogDirs(Map.of(replica, broker.dataFolder().toString())).all().get();
+        clients.admin()
+                .alterReplicaLogDirs(Map.of(replica, broker.dataFolder().toString()))
+                .all()
+                .get();
 
-        assertFails(clients.admin().alterReplicaLogDirs(Map.of(replica, broker.dataFolder() + "-other")).all(), Errors.LOG_DIR_NOT_FOUND);
+        assertFails(
+                clients.admin()
+                        .alterReplicaLogDirs(Map.of(replica, broker.dataFolder() + "-other"))
+                        .all(),
+                Errors.LOG_DIR_NOT_FOUND);
     }
 
     @Test
     void theNodeIsTheQuorumAndItsLogGrowsWithEachChange() throws Exception {
-        QuorumInfo before = clients.admin().describeMetadataQuorum().quorumInfo().get();
+        QuorumInfo before =
+                clients.admin().describeMetadataQuorum().quorumInfo().get();
         topics.create(1);
         QuorumInfo after = clients.admin().describeMetadataQuorum().quorumInfo().get();
 
         assertThat(after.leaderId()).isEqualTo(1);
-        assertThat(after.voters()).extracting(QuorumInfo.ReplicaState::replicaId).containsExactly(1);
+        assertThat(after.voters())
+                .extracting(QuorumInfo.ReplicaState::replicaId)
+                .containsExactly(1);
         assertThat(after.highWatermark()).isGreaterThan(before.highWatermark());
     }
 
@@ -90,7 +106,11 @@ class OneReplicaIT extends Scenario {
 
     @Test
     void withoutAnAuthorizerThereAreNoAclsToListOrMake() {
-        AclBinding acl = Acls.binding("ada", AclPermissionType.ALLOW, AclOperation.READ, new ResourcePattern(org.apache.kafka.common.resource.ResourceType.TOPIC, "t", PatternType.LITERAL));
+        AclBinding acl = Acls.binding(
+                "ada",
+                AclPermissionType.ALLOW,
+                AclOperation.READ,
+                new ResourcePattern(org.apache.kafka.common.resource.ResourceType.TOPIC, "t", PatternType.LITERAL));
 
         assertFails(clients.admin().createAcls(List.of(acl)).all(), Errors.SECURITY_DISABLED);
         assertFails(clients.admin().describeAcls(AclBindingFilter.ANY).values(), Errors.SECURITY_DISABLED);
@@ -98,6 +118,10 @@ class OneReplicaIT extends Scenario {
     }
 
     private Future<Void> update(String feature, int level) {
-        return clients.admin().updateFeatures(Map.of(feature, new FeatureUpdate((short) level, FeatureUpdate.UpgradeType.UPGRADE)), new UpdateFeaturesOptions()).all();
+        return clients.admin()
+                .updateFeatures(
+                        Map.of(feature, new FeatureUpdate((short) level, FeatureUpdate.UpgradeType.UPGRADE)),
+                        new UpdateFeaturesOptions())
+                .all();
     }
 }

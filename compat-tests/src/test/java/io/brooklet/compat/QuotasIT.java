@@ -1,33 +1,34 @@
 package io.brooklet.compat;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
+import static io.brooklet.compat.fixture.ErrorCodes.assertFails;
+import static io.brooklet.compat.fixture.Names.unique;
+import static io.brooklet.compat.fixture.Waiting.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.brooklet.compat.fixture.Batches;
+import io.brooklet.compat.fixture.RawPartition;
+import io.brooklet.compat.fixture.RawTopics;
+import io.brooklet.compat.fixture.SecuredBroker;
+import io.brooklet.compat.harness.WireClient;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.message.CreateTopicsRequestData;
+import org.apache.kafka.common.message.CreateTopicsResponseData;
+import org.apache.kafka.common.message.FetchResponseData;
+import org.apache.kafka.common.message.MetadataResponseData;
+import org.apache.kafka.common.message.ProduceResponseData;
+import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.quota.ClientQuotaAlteration;
 import org.apache.kafka.common.quota.ClientQuotaEntity;
 import org.apache.kafka.common.quota.ClientQuotaFilter;
 import org.apache.kafka.common.quota.ClientQuotaFilterComponent;
-import java.util.Collections;
-import org.apache.kafka.common.message.CreateTopicsRequestData;
-import org.apache.kafka.common.message.CreateTopicsResponseData;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import org.apache.kafka.common.protocol.Errors;
-import org.apache.kafka.common.message.FetchResponseData;
-import java.util.List;
-import java.util.Map;
-import org.apache.kafka.common.message.MetadataResponseData;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.kafka.common.message.ProduceResponseData;
-import io.brooklet.compat.fixture.RawPartition;
-import io.brooklet.compat.fixture.RawTopics;
-import io.brooklet.compat.fixture.SecuredBroker;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import io.brooklet.compat.harness.WireClient;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.brooklet.compat.fixture.Names.unique;
-import static io.brooklet.compat.fixture.ErrorCodes.assertFails;
-import static io.brooklet.compat.fixture.Waiting.eventually;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The shared broker lets a client run one second ahead of its quota. */
 class QuotasIT extends SecuredScenario {
@@ -49,12 +50,16 @@ class QuotasIT extends SecuredScenario {
         set(entity("user", SecuredBroker.ADMIN), "producer_byte_rate", RATE);
 
         long startNanos = System.nanoTime();
-        var reply = limited.call(partition.produceRequest(Batches.of("x".repeat(2 * RATE))), 9, ProduceResponseData.class);
+        var reply =
+                limited.call(partition.produceRequest(Batches.of("x".repeat(2 * RATE))), 9, ProduceResponseData.class);
         limited.call(RawTopics.metadataRequest(), 9, MetadataResponseData.class);
 
         assertThat(reply.throttleTimeMs()).isBetween(900, 1_200);
-        assertThat(Duration.ofNanos(System.nanoTime() - startNanos).toMillis()).isGreaterThanOrEqualTo(reply.throttleTimeMs() - 10);
-        assertThat(wire.call(partition.produceRequest(Batches.of("x".repeat(2 * RATE))), 9, ProduceResponseData.class).throttleTimeMs()).isZero();
+        assertThat(Duration.ofNanos(System.nanoTime() - startNanos).toMillis())
+                .isGreaterThanOrEqualTo(reply.throttleTimeMs() - 10);
+        assertThat(wire.call(partition.produceRequest(Batches.of("x".repeat(2 * RATE))), 9, ProduceResponseData.class)
+                        .throttleTimeMs())
+                .isZero();
         assertThat(partition.endOffset()).isEqualTo(2);
     }
 
@@ -65,8 +70,14 @@ class QuotasIT extends SecuredScenario {
         set(entity("client-id", null), "consumer_byte_rate", RATE);
         set(entity("user", SecuredBroker.ADMIN), "consumer_byte_rate", 1_000 * RATE);
 
-        assertThat(connect().call(partition.fetchRequest(0), 12, FetchResponseData.class).throttleTimeMs()).isBetween(1_900, 2_200);
-        assertThat(connectAs(SecuredBroker.ADMIN).call(partition.fetchRequest(0), 12, FetchResponseData.class).throttleTimeMs()).isZero();
+        assertThat(connect()
+                        .call(partition.fetchRequest(0), 12, FetchResponseData.class)
+                        .throttleTimeMs())
+                .isBetween(1_900, 2_200);
+        assertThat(connectAs(SecuredBroker.ADMIN)
+                        .call(partition.fetchRequest(0), 12, FetchResponseData.class)
+                        .throttleTimeMs())
+                .isZero();
     }
 
     @Test
@@ -75,31 +86,51 @@ class QuotasIT extends SecuredScenario {
         var request = new CreateTopicsRequestData().setTimeoutMs(10_000);
         request.topics().add(RawTopics.creatable(unique("topic"), 5, Map.of()));
 
-        assertThat(connectAs(SecuredBroker.ADMIN).call(request, 5, CreateTopicsResponseData.class).throttleTimeMs()).isGreaterThan(30_000);
+        assertThat(connectAs(SecuredBroker.ADMIN)
+                        .call(request, 5, CreateTopicsResponseData.class)
+                        .throttleTimeMs())
+                .isGreaterThan(30_000);
     }
 
     @Test
     void aFilterFindsANameTheDefaultOrAnyAndStrictlyOnlyThoseWithNoOtherPart() throws Exception {
         ClientQuotaEntity named = set(entity("user", "ada"), "request_percentage", 12.5);
         ClientQuotaEntity anyone = set(entity("user", null), "producer_byte_rate", 1e9);
-        ClientQuotaEntity both = set(new ClientQuotaEntity(Map.of("user", "ada", "client-id", "shop")), "consumer_byte_rate", RATE);
+        ClientQuotaEntity both =
+                set(new ClientQuotaEntity(Map.of("user", "ada", "client-id", "shop")), "consumer_byte_rate", RATE);
         ClientQuotaEntity address = set(entity("ip", "10.1.2.3"), "connection_creation_rate", 5);
         var ada = List.of(ClientQuotaFilterComponent.ofEntity("user", "ada"));
 
-        assertThat(describe(ClientQuotaFilter.containsOnly(ada))).isEqualTo(Map.of(named, Map.of("request_percentage", 12.5)));
+        assertThat(describe(ClientQuotaFilter.containsOnly(ada)))
+                .isEqualTo(Map.of(named, Map.of("request_percentage", 12.5)));
         assertThat(describe(ClientQuotaFilter.contains(ada))).containsOnlyKeys(named, both);
-        assertThat(describe(ClientQuotaFilter.contains(List.of(ClientQuotaFilterComponent.ofDefaultEntity("user"))))).containsOnlyKeys(anyone);
-        assertThat(describe(ClientQuotaFilter.contains(List.of(ClientQuotaFilterComponent.ofEntityType("ip"))))).containsOnlyKeys(address);
+        assertThat(describe(ClientQuotaFilter.contains(List.of(ClientQuotaFilterComponent.ofDefaultEntity("user")))))
+                .containsOnlyKeys(anyone);
+        assertThat(describe(ClientQuotaFilter.contains(List.of(ClientQuotaFilterComponent.ofEntityType("ip")))))
+                .containsOnlyKeys(address);
     }
 
     @ParameterizedTest
-    @CsvSource({"user, speed, 1", "user, producer_byte_rate, -1", "user, producer_byte_rate, 1.5", "user, connection_creation_rate, 1", "team, producer_byte_rate, 1"})
+    @CsvSource({
+        "user, speed, 1",
+        "user, producer_byte_rate, -1",
+        "user, producer_byte_rate, 1.5",
+        "user, connection_creation_rate, 1",
+        "team, producer_byte_rate, 1"
+    })
     void aQuotaThatMakesNoSenseIsRefused(String type, String quota, double value) {
-        assertFails(clients.admin().alterClientQuotas(List.of(change(entity(type, "ada"), quota, value))).all(), Errors.INVALID_REQUEST);
+        assertFails(
+                clients.admin()
+                        .alterClientQuotas(List.of(change(entity(type, "ada"), quota, value)))
+                        .all(),
+                Errors.INVALID_REQUEST);
     }
 
     private ClientQuotaEntity set(ClientQuotaEntity entity, String quota, double value) throws Exception {
-        clients.admin().alterClientQuotas(List.of(change(entity, quota, value))).all().get();
+        clients.admin()
+                .alterClientQuotas(List.of(change(entity, quota, value)))
+                .all()
+                .get();
         undo.add(change(entity, quota, null));
         topics.awaitEarlierChanges();
         return entity;

@@ -1,46 +1,46 @@
 package io.brooklet.compat;
 
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.common.message.ApiVersionsRequestData;
-import org.apache.kafka.common.message.ApiVersionsResponseData;
-import java.nio.ByteBuffer;
-import io.brooklet.compat.fixture.Clients;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.apache.kafka.clients.admin.DescribeConfigsOptions;
-import java.time.Duration;
-import org.apache.kafka.common.protocol.Errors;
-import java.util.List;
-import java.util.Map;
-import org.apache.kafka.common.message.MetadataResponseData;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.brooklet.compat.fixture.RawTopics;
-import org.apache.kafka.common.message.SaslAuthenticateRequestData;
-import org.apache.kafka.common.message.SaslAuthenticateResponseData;
-import org.apache.kafka.common.errors.SaslAuthenticationException;
-import org.apache.kafka.common.message.SaslHandshakeRequestData;
-import org.apache.kafka.common.message.SaslHandshakeResponseData;
-import org.apache.kafka.clients.admin.ScramCredentialInfo;
-import org.apache.kafka.clients.admin.ScramMechanism;
-import io.brooklet.compat.fixture.SecuredBroker;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.brooklet.compat.fixture.TokenIssuer;
-import java.io.UncheckedIOException;
-import org.apache.kafka.clients.admin.UserScramCredentialDeletion;
-import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.brooklet.compat.harness.WireClient;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static io.brooklet.compat.fixture.ErrorCodes.assertError;
 import static io.brooklet.compat.fixture.ErrorCodes.assertFails;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.brooklet.compat.fixture.Names.unique;
 import static io.brooklet.compat.fixture.Waiting.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.brooklet.compat.fixture.Clients;
+import io.brooklet.compat.fixture.RawTopics;
+import io.brooklet.compat.fixture.SecuredBroker;
+import io.brooklet.compat.fixture.TokenIssuer;
+import io.brooklet.compat.harness.WireClient;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.DescribeConfigsOptions;
+import org.apache.kafka.clients.admin.ScramCredentialInfo;
+import org.apache.kafka.clients.admin.ScramMechanism;
+import org.apache.kafka.clients.admin.UserScramCredentialDeletion;
+import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.SaslAuthenticationException;
+import org.apache.kafka.common.message.ApiVersionsRequestData;
+import org.apache.kafka.common.message.ApiVersionsResponseData;
+import org.apache.kafka.common.message.MetadataResponseData;
+import org.apache.kafka.common.message.SaslAuthenticateRequestData;
+import org.apache.kafka.common.message.SaslAuthenticateResponseData;
+import org.apache.kafka.common.message.SaslHandshakeRequestData;
+import org.apache.kafka.common.message.SaslHandshakeResponseData;
+import org.apache.kafka.common.protocol.Errors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SaslIT extends SecuredScenario {
     private static final String ADMIN = SecuredBroker.ADMIN;
@@ -51,15 +51,22 @@ class SaslIT extends SecuredScenario {
     void onlyTheRightPasswordOfAKnownUserLetsAClientIn(String listener, String mechanism) throws Exception {
         String topic = topics.create(1).name();
 
-        assertThat(topicsSeenWith(secured.logIn(listener, mechanism, ADMIN, PASSWORD))).contains(topic);
-        assertThatThrownBy(() -> topicsSeenWith(secured.logIn(listener, mechanism, ADMIN, "a-wrong-secret"))).isInstanceOf(SaslAuthenticationException.class);
-        assertThatThrownBy(() -> topicsSeenWith(secured.logIn(listener, mechanism, "nobody", PASSWORD))).isInstanceOf(SaslAuthenticationException.class);
+        assertThat(topicsSeenWith(secured.logIn(listener, mechanism, ADMIN, PASSWORD)))
+                .contains(topic);
+        assertThatThrownBy(() -> topicsSeenWith(secured.logIn(listener, mechanism, ADMIN, "a-wrong-secret")))
+                .isInstanceOf(SaslAuthenticationException.class);
+        assertThatThrownBy(() -> topicsSeenWith(secured.logIn(listener, mechanism, "nobody", PASSWORD)))
+                .isInstanceOf(SaslAuthenticationException.class);
     }
 
     @Test
     void onlyApiVersionsIsServedBeforeAuthentication() {
         WireClient connection = connect("SASL_PLAINTEXT");
-        assertError(connection.call(new ApiVersionsRequestData(), 0, ApiVersionsResponseData.class).errorCode(), Errors.NONE);
+        assertError(
+                connection
+                        .call(new ApiVersionsRequestData(), 0, ApiVersionsResponseData.class)
+                        .errorCode(),
+                Errors.NONE);
 
         connection.send(RawTopics.metadataRequest(), 9);
 
@@ -74,13 +81,15 @@ class SaslIT extends SecuredScenario {
         connection.send(new SaslAuthenticateRequestData().setAuthBytes("\0admin\0wrong".getBytes(UTF_8)), 2);
         connection.send(RawTopics.metadataRequest(), 9);
 
-        assertError(connection.receive(SaslAuthenticateResponseData.class).errorCode(), Errors.SASL_AUTHENTICATION_FAILED);
+        assertError(
+                connection.receive(SaslAuthenticateResponseData.class).errorCode(), Errors.SASL_AUTHENTICATION_FAILED);
         assertThat(connection.awaitDisconnect()).isTrue();
     }
 
     @Test
     void aMechanismThatIsNotOfferedIsAnsweredWithThoseThatAre() {
-        var reply = connect("BRIEF").call(new SaslHandshakeRequestData().setMechanism("GSSAPI"), 1, SaslHandshakeResponseData.class);
+        var reply = connect("BRIEF")
+                .call(new SaslHandshakeRequestData().setMechanism("GSSAPI"), 1, SaslHandshakeResponseData.class);
 
         assertError(reply.errorCode(), Errors.UNSUPPORTED_SASL_MECHANISM);
         assertThat(reply.mechanisms()).containsExactly("PLAIN");
@@ -88,9 +97,17 @@ class SaslIT extends SecuredScenario {
 
     @Test
     void aListenerWithoutSaslSaysSoAndGoesOn() {
-        assertError(wire.call(new SaslHandshakeRequestData().setMechanism("PLAIN"), 1, SaslHandshakeResponseData.class).errorCode(), Errors.ILLEGAL_SASL_STATE);
-        assertError(wire.call(new SaslAuthenticateRequestData(), 2, SaslAuthenticateResponseData.class).errorCode(), Errors.ILLEGAL_SASL_STATE);
-        assertThat(wire.call(RawTopics.metadataRequest(), 9, MetadataResponseData.class).brokers()).hasSize(1);
+        assertError(
+                wire.call(new SaslHandshakeRequestData().setMechanism("PLAIN"), 1, SaslHandshakeResponseData.class)
+                        .errorCode(),
+                Errors.ILLEGAL_SASL_STATE);
+        assertError(
+                wire.call(new SaslAuthenticateRequestData(), 2, SaslAuthenticateResponseData.class)
+                        .errorCode(),
+                Errors.ILLEGAL_SASL_STATE);
+        assertThat(wire.call(RawTopics.metadataRequest(), 9, MetadataResponseData.class)
+                        .brokers())
+                .hasSize(1);
     }
 
     @Test
@@ -99,10 +116,16 @@ class SaslIT extends SecuredScenario {
         connection.call(new SaslHandshakeRequestData().setMechanism("PLAIN"), 0, SaslHandshakeResponseData.class);
         byte[] message = ("\0" + ADMIN + "\0" + PASSWORD).getBytes(UTF_8);
 
-        connection.write(ByteBuffer.allocate(4 + message.length).putInt(message.length).put(message).array());
+        connection.write(ByteBuffer.allocate(4 + message.length)
+                .putInt(message.length)
+                .put(message)
+                .array());
 
         assertThat(connection.readFrame().remaining()).isZero();
-        assertThat(connection.call(RawTopics.metadataRequest(), 9, MetadataResponseData.class).brokers()).hasSize(1);
+        assertThat(connection
+                        .call(RawTopics.metadataRequest(), 9, MetadataResponseData.class)
+                        .brokers())
+                .hasSize(1);
     }
 
     @Test
@@ -110,7 +133,8 @@ class SaslIT extends SecuredScenario {
         String topic = topics.create(1).name();
         WireClient connection = connect("SASL_PLAINTEXT");
 
-        var reply = authenticate(connection, "OAUTHBEARER", bearing(secured.issuer().token(ADMIN)));
+        var reply =
+                authenticate(connection, "OAUTHBEARER", bearing(secured.issuer().token(ADMIN)));
 
         assertThat(reply.authBytes()).isEmpty();
         assertThat(reply.sessionLifetimeMs()).isBetween(3_000_000L, 3_600_000L);
@@ -121,7 +145,9 @@ class SaslIT extends SecuredScenario {
     @ValueSource(strings = {"expired", "audience", "issuer", "forged", "unsigned", "garbage"})
     void anyOtherTokenIsRefusedAfterAChallenge(String fault) throws Exception {
         String claims = TokenIssuer.claims(
-                ADMIN, fault.equals("issuer") ? "other" : TokenIssuer.ISSUER, fault.equals("audience") ? "other" : TokenIssuer.AUDIENCE,
+                ADMIN,
+                fault.equals("issuer") ? "other" : TokenIssuer.ISSUER,
+                fault.equals("audience") ? "other" : TokenIssuer.AUDIENCE,
                 Duration.ofHours(fault.equals("expired") ? -1 : 1));
         String token = switch (fault) {
             case "forged" -> new TokenIssuer("first").sign(claims);
@@ -131,8 +157,11 @@ class SaslIT extends SecuredScenario {
         };
         WireClient connection = connect("SASL_PLAINTEXT");
 
-        assertThat(new String(authenticate(connection, "OAUTHBEARER", bearing(token)).authBytes(), UTF_8)).contains("invalid_token");
-        var last = connection.call(new SaslAuthenticateRequestData().setAuthBytes(new byte[] {1}), 2, SaslAuthenticateResponseData.class);
+        assertThat(new String(
+                        authenticate(connection, "OAUTHBEARER", bearing(token)).authBytes(), UTF_8))
+                .contains("invalid_token");
+        var last = connection.call(
+                new SaslAuthenticateRequestData().setAuthBytes(new byte[] {1}), 2, SaslAuthenticateResponseData.class);
         assertError(last.errorCode(), Errors.SASL_AUTHENTICATION_FAILED);
     }
 
@@ -143,10 +172,15 @@ class SaslIT extends SecuredScenario {
         logIn(renewing, ADMIN, PASSWORD);
         assertThat(logIn(lapsing, ADMIN, PASSWORD).sessionLifetimeMs()).isEqualTo(SecuredBroker.REAUTHENTICATION_MS);
 
-        eventually().untilAsserted(() -> assertThatThrownBy(() -> lapsing.call(RawTopics.metadataRequest(), 9, MetadataResponseData.class)).isInstanceOf(UncheckedIOException.class));
+        eventually()
+                .untilAsserted(() -> assertThatThrownBy(
+                                () -> lapsing.call(RawTopics.metadataRequest(), 9, MetadataResponseData.class))
+                        .isInstanceOf(UncheckedIOException.class));
 
         assertError(logIn(renewing, ADMIN, PASSWORD).errorCode(), Errors.NONE);
-        assertThat(renewing.call(RawTopics.metadataRequest(), 9, MetadataResponseData.class).brokers()).hasSize(1);
+        assertThat(renewing.call(RawTopics.metadataRequest(), 9, MetadataResponseData.class)
+                        .brokers())
+                .hasSize(1);
     }
 
     @Test
@@ -168,16 +202,23 @@ class SaslIT extends SecuredScenario {
         var info = new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_512, 5_000);
         Map<String, Object> settings = secured.logIn("SASL_PLAINTEXT", "SCRAM-SHA-512", user, "a-new-secret");
 
-        admin.alterUserScramCredentials(List.of(new UserScramCredentialUpsertion(user, info, "a-new-secret"))).all().get();
+        admin.alterUserScramCredentials(List.of(new UserScramCredentialUpsertion(user, info, "a-new-secret")))
+                .all()
+                .get();
         eventually().ignoreExceptions().until(() -> topicsSeenWith(settings) != null);
-        assertThat(admin.describeUserScramCredentials().all().get().get(user).credentialInfos()).containsExactly(info);
+        assertThat(admin.describeUserScramCredentials().all().get().get(user).credentialInfos())
+                .containsExactly(info);
 
         var deletion = new UserScramCredentialDeletion(user, ScramMechanism.SCRAM_SHA_512);
         admin.alterUserScramCredentials(List.of(deletion)).all().get();
-        eventually().untilAsserted(() -> assertThatThrownBy(() -> topicsSeenWith(settings)).isInstanceOf(SaslAuthenticationException.class));
+        eventually()
+                .untilAsserted(() -> assertThatThrownBy(() -> topicsSeenWith(settings))
+                        .isInstanceOf(SaslAuthenticationException.class));
         assertFails(admin.alterUserScramCredentials(List.of(deletion)).all(), Errors.RESOURCE_NOT_FOUND);
         assertFails(
-                admin.alterUserScramCredentials(List.of(new UserScramCredentialUpsertion(user, new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_256, 10), "weak"))).all(),
+                admin.alterUserScramCredentials(List.of(new UserScramCredentialUpsertion(
+                                user, new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_256, 10), "weak")))
+                        .all(),
                 Errors.UNACCEPTABLE_CREDENTIAL);
     }
 
@@ -186,12 +227,20 @@ class SaslIT extends SecuredScenario {
         logIn(connect("SASL_PLAINTEXT"), ADMIN, "a-wrong-secret");
         var node = new ConfigResource(ConfigResource.Type.BROKER, "1");
 
-        var described = clients.admin().describeConfigs(List.of(node), new DescribeConfigsOptions().includeSynonyms(true)).all().get().get(node);
+        var described = clients.admin()
+                .describeConfigs(List.of(node), new DescribeConfigsOptions().includeSynonyms(true))
+                .all()
+                .get()
+                .get(node);
 
         ConfigEntry password = described.get("ssl.truststore.password");
         assertThat(password.isSensitive()).isTrue();
         assertThat(password.source()).isEqualTo(ConfigEntry.ConfigSource.STATIC_BROKER_CONFIG);
-        assertThat(described.entries().stream().flatMap(entry -> Stream.concat(Stream.of(entry.value()), entry.synonyms().stream().map(each -> each.value()))).map(String::valueOf))
+        assertThat(described.entries().stream()
+                        .flatMap(entry -> Stream.concat(
+                                Stream.of(entry.value()),
+                                entry.synonyms().stream().map(each -> each.value())))
+                        .map(String::valueOf))
                 .noneMatch(value -> value.contains("-secret") || value.contains("PRIVATE KEY"));
         assertThat(broker.output()).doesNotContain("-secret", "PRIVATE KEY");
     }
