@@ -6,7 +6,6 @@ import io.brooklet.wire.api.JoinGroupRequest.JoinGroupRequestProtocol;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;

@@ -51,7 +51,7 @@ public final class BrokerSettings {
     /** Whether a setting can be changed while the broker runs. As in Kafka, that leaves out the coarser units of time. */
     public static boolean isDynamic(String name) {
         return DYNAMIC.contains(name)
- || IdleTuning.named(name) != null
+                || IdleTuning.named(name) != null
                 || Arrays.stream(TopicSetting.values())
                         .anyMatch(topic -> !topic.brokerDefaults().isEmpty()
                                 && topic.brokerDefaults()

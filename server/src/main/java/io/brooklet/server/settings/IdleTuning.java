@@ -65,7 +65,9 @@ final class IdleTuning {
 
     private static void add(String because, ValueType type, String... names) {
         for (String name : names) {
-            BY_NAME.put(name, Setting.of(name, type, null, "One of Kafka's settings.").inert(because));
+            BY_NAME.put(
+                    name,
+                    Setting.of(name, type, null, "One of Kafka's settings.").inert(because));
         }
     }
 }
