@@ -104,7 +104,7 @@ final class StartArguments {
         String option = equals < 0 ? word : word.substring(0, equals);
         if (!OPTIONS.contains(option) || FLAGS.contains(option)) {
             String meant = Spelling.nearest(option, OPTIONS);
-            throw new UsageException("There is no option " + Printable.of(word)
+            throw new UsageException("There is no option " + Printable.of(FLAGS.contains(option) ? word : option)
                     + (meant == null ? ": see brooklet --help." : ": did you mean " + meant + "?"));
         }
         String value = equals < 0 ? rest.poll() : word.substring(equals + 1);
@@ -150,7 +150,7 @@ final class StartArguments {
     private void override(String value) {
         int equals = value.indexOf('=');
         if (equals <= 0) {
-            throw new UsageException("--override cannot take " + Printable.of(value) + ": write KEY=VALUE.");
+            throw new UsageException("--override needs a setting's name and its value: write KEY=VALUE.");
         }
         settings.add(new GivenSetting(value.substring(0, equals).strip(), value.substring(equals + 1), "--override"));
     }

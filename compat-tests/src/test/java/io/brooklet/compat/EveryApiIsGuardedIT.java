@@ -2,16 +2,22 @@ package io.brooklet.compat;
 
 import static io.brooklet.compat.fixture.Names.unique;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.brooklet.compat.fixture.Acls;
 import io.brooklet.compat.fixture.AnyRequest;
+import io.brooklet.compat.fixture.Batches;
+import io.brooklet.compat.fixture.OldPartition;
+import io.brooklet.compat.fixture.OldWire;
 import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.SecuredBroker;
 import io.brooklet.compat.harness.BrokerKind;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
@@ -89,6 +95,10 @@ class EveryApiIsGuardedIT extends SecuredScenario {
             ApiKeys.ADD_PARTITIONS_TO_TXN,
             ApiKeys.TXN_OFFSET_COMMIT);
 
+    /** Those that the right to describe is enough for. */
+    private static final Pattern LOOKING = Pattern.compile(
+            "(?!DESCRIBE_PRODUCERS).*(DESCRIBE|LIST).*|METADATA|OFFSET_FETCH|OFFSET_FOR_LEADER_EPOCH|FIND_COORDINATOR");
+
     private AnyRequest any;
     private Acls acls;
 
@@ -101,7 +111,7 @@ class EveryApiIsGuardedIT extends SecuredScenario {
     }
 
     @Test
-    void aUserWithNoAclIsRefusedByEveryVersionOfEveryApi() throws Exception {
+    void aUserWithNoAclIsRefusedByEveryApiInEveryVersionThatKafkaHas() throws Exception {
         clients.admin()
                 .alterConsumerGroupOffsets(any.group(), Map.of(any.topic().partition(0), new OffsetAndMetadata(0)))
                 .all()
@@ -126,6 +136,36 @@ class EveryApiIsGuardedIT extends SecuredScenario {
 
         softly.assertAll();
         assertThat(new RawPartition(wire, any.topic(), 0).endOffset()).isZero();
+    }
+
+    @Test
+    void theRightToDescribeEverythingAllowsLookingAndNothingElse() throws Exception {
+        for (AclOperation operation : List.of(AclOperation.DESCRIBE, AclOperation.DESCRIBE_CONFIGS)) {
+            acls.allow(SecuredBroker.GUEST, operation, ResourceType.CLUSTER, "kafka-cluster");
+            for (ResourceType type : List.of(ResourceType.TOPIC, ResourceType.GROUP, ResourceType.TRANSACTIONAL_ID)) {
+                acls.allow(SecuredBroker.GUEST, operation, type, "*");
+            }
+        }
+        var softly = new SoftAssertions();
+
+        forEachVersion(
+                api -> !OPEN.contains(api),
+                (api, version) -> softly.assertThat(send(api, version).errors().contains(expectedOf(api, version)))
+                        .as("%s %d is refused", api, version)
+                        .isEqualTo(!LOOKING.matcher(api.name()).matches()));
+
+        softly.assertAll();
+    }
+
+    @Test
+    void theVersionsWithPathsOfTheirOwnThatOnlyBrookletServesAreGuardedToo() {
+        assumeTrue(kind == BrokerKind.BROOKLET);
+        var old = new OldPartition(
+                new OldWire(connectAs(SecuredBroker.GUEST)), any.topic().name());
+
+        assertThat(old.produce(2, Batches.of("denied")).error()).isEqualTo(Errors.TOPIC_AUTHORIZATION_FAILED);
+        assertThat(old.fetch(0, 0).error()).isEqualTo(Errors.TOPIC_AUTHORIZATION_FAILED);
+        assertThat(old.listOffsets(-1, 1)).first().isEqualTo((long) Errors.TOPIC_AUTHORIZATION_FAILED.code());
     }
 
     @Test

@@ -7,15 +7,20 @@ import static io.brooklet.compat.fixture.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.brooklet.compat.fixture.Clients;
 import io.brooklet.compat.fixture.RawTopics;
 import io.brooklet.compat.fixture.SecuredBroker;
 import io.brooklet.compat.fixture.TokenIssuer;
+import io.brooklet.compat.harness.BrokerKind;
+import io.brooklet.compat.harness.BrookletLauncher;
+import io.brooklet.compat.harness.ToolRun;
 import io.brooklet.compat.harness.WireClient;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -177,10 +182,13 @@ class SaslIT extends SecuredScenario {
                                 () -> lapsing.call(RawTopics.metadataRequest(), 9, MetadataResponseData.class))
                         .isInstanceOf(UncheckedIOException.class));
 
-        assertError(logIn(renewing, ADMIN, PASSWORD).errorCode(), Errors.NONE);
-        assertThat(renewing.call(RawTopics.metadataRequest(), 9, MetadataResponseData.class)
-                        .brokers())
-                .hasSize(1);
+        // The request goes with the proof, so that no pause of this test's can outlast the new session.
+        renewing.call(new SaslHandshakeRequestData().setMechanism("PLAIN"), 1, SaslHandshakeResponseData.class);
+        renewing.send(
+                new SaslAuthenticateRequestData().setAuthBytes(("\0" + ADMIN + "\0" + PASSWORD).getBytes(UTF_8)), 2);
+        renewing.send(RawTopics.metadataRequest(), 9);
+        assertError(renewing.receive(SaslAuthenticateResponseData.class).errorCode(), Errors.NONE);
+        assertThat(renewing.receive(MetadataResponseData.class).brokers()).hasSize(1);
     }
 
     @Test
@@ -243,6 +251,20 @@ class SaslIT extends SecuredScenario {
                         .map(String::valueOf))
                 .noneMatch(value -> value.contains("-secret") || value.contains("PRIVATE KEY"));
         assertThat(broker.output()).doesNotContain("-secret", "PRIVATE KEY");
+    }
+
+    @Test
+    void aDumpOfTheMetadataLogNamesWhoHasACredentialAndNotItsKeys() throws Exception {
+        assumeTrue(kind == BrokerKind.BROOKLET);
+        var command = new ArrayList<>(BrookletLauncher.jar().program());
+        command.addAll(List.of(
+                "dump-log",
+                "--print-data-log",
+                broker.dataFolder().resolve("metadata").toString()));
+
+        assertThat(ToolRun.of(command).outputOrThrow())
+                .contains("Credential", ADMIN)
+                .doesNotContain("storedKey", "salt");
     }
 
     private static String bearing(String token) {

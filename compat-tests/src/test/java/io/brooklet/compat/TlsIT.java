@@ -8,11 +8,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.brooklet.compat.fixture.Acls;
 import io.brooklet.compat.fixture.Certificates;
 import io.brooklet.compat.fixture.Clients;
+import io.brooklet.compat.fixture.Waiting;
+import io.brooklet.compat.harness.BrokerKind;
+import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.WireClient;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.security.KeyStore;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.TrustManagerFactory;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.SslAuthenticationException;
@@ -80,12 +89,33 @@ class TlsIT extends SecuredScenario {
     }
 
     @Test
+    void aClientThatClosesItsHalfSeesTheBrokerCloseToo() throws Exception {
+        var trust = TrustManagerFactory.getInstance("PKIX");
+        trust.init(KeyStore.getInstance(
+                Path.of(Certificates.get().file("authority.jks")).toFile(), Certificates.PASSWORD.toCharArray()));
+        SSLContext context = SSLContext.getInstance("TLSv1.3");
+        context.init(null, trust.getTrustManagers(), null);
+
+        // Layered, and not closing what is below it, the socket sends close_notify and no FIN.
+        try (var below = new Socket(BrokerProcess.HOST, secured.ports().get("SSL"));
+                var socket = (SSLSocket)
+                        context.getSocketFactory().createSocket(below, BrokerProcess.HOST, below.getPort(), false)) {
+            socket.setSoTimeout((int) Waiting.PATIENCE.toMillis());
+            socket.startHandshake();
+            socket.shutdownOutput();
+
+            assertThat(socket.getInputStream().read()).isEqualTo(-1);
+        }
+    }
+
+    @Test
     void aClientThatSpeaksNoTlsGetsNoReplyAndWhatItSaidIsNotLogged() throws Exception {
         WireClient plain = connect("SASL_SSL");
 
         plain.send(new SaslAuthenticateRequestData().setAuthBytes("\0me\0in-the-clear".getBytes(UTF_8)), 1);
 
         eventually().until(plain::awaitDisconnect);
+        eventually().until(() -> kind == BrokerKind.KAFKA || broker.output().contains("does not speak TLS"));
         assertThat(broker.output())
                 .doesNotContain("in-the-clear", HexFormat.of().formatHex("in-the-clear".getBytes(UTF_8)));
     }

@@ -36,8 +36,10 @@ public final class Brooklet implements AutoCloseable {
     private final Controls controls;
 
     private final Credentials credentials;
+    private final List<String> mechanisms;
 
-    Brooklet(Broker broker, Credentials credentials) {
+    Brooklet(Broker broker, Credentials credentials, List<String> mechanisms) {
+        this.mechanisms = mechanisms;
         this.broker = broker;
         this.credentials = credentials;
         controls = requireNonNull(broker.controls());
@@ -60,12 +62,12 @@ public final class Brooklet implements AutoCloseable {
 
     /** A new map with all that a Java client needs to connect, TLS and SASL included. Add the client's own settings to it. */
     public Map<String, Object> clientProperties() {
-        return withAddress(credentials.forClient(null));
+        return withAddress(credentials.forClient(null, mechanisms));
     }
 
     /** The same for one of the users that {@link BrookletBuilder#sasl} added. */
     public Map<String, Object> clientProperties(String user) {
-        return withAddress(credentials.forClient(requireNonNull(user, "user")));
+        return withAddress(credentials.forClient(requireNonNull(user, "user"), mechanisms));
     }
 
     /** The folder that has the logs. */

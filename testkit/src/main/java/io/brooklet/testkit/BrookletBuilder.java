@@ -9,7 +9,9 @@ import io.brooklet.server.node.Surroundings;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.Listener;
+import io.brooklet.server.settings.ListenerSettings;
 import io.brooklet.server.settings.SecurityProtocol;
+import io.brooklet.server.settings.SecuritySetting;
 import io.brooklet.server.settings.SettingException;
 import io.brooklet.server.settings.SettingsBuilder;
 import java.nio.file.Path;
@@ -106,7 +108,10 @@ public final class BrookletBuilder {
         try {
             var credentials = new Credentials(tls ? SelfSigned.create() : null, new LinkedHashMap<>(passwords));
             Plan plan = plan(credentials);
-            return new Brooklet(Broker.start(plan, Surroundings.real(plan.settings())), credentials);
+            List<String> mechanisms = new ListenerSettings(
+                            plan.settings(), plan.listeners().get(0).name(), "")
+                    .list(SecuritySetting.MECHANISMS);
+            return new Brooklet(Broker.start(plan, Surroundings.real(plan.settings())), credentials, mechanisms);
         } catch (SettingException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         } catch (StartupException e) {

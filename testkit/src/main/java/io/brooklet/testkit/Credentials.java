@@ -6,6 +6,7 @@ import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.SecurityProtocol;
 import io.brooklet.server.settings.SecuritySetting;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -43,8 +44,8 @@ record Credentials(@Nullable SelfSigned identity, Map<String, String> passwords)
         return settings;
     }
 
-    /** With no user, for the default one if there is any. */
-    Map<String, Object> forClient(@Nullable String user) {
+    /** With no user, for the default one if there is any. {@code mechanisms} are those that the broker has. */
+    Map<String, Object> forClient(@Nullable String user, List<String> mechanisms) {
         if (user != null && !passwords.containsKey(user)) {
             throw new IllegalArgumentException("The builder's sasl() was given no user '" + user + "'.");
         }
@@ -55,11 +56,16 @@ record Credentials(@Nullable SelfSigned identity, Map<String, String> passwords)
         }
         if (!passwords.isEmpty()) {
             String name = user != null ? user : passwords.keySet().iterator().next();
-            settings.put("sasl.mechanism", "PLAIN");
+            String mechanism = mechanisms.stream()
+                    .filter(each -> !each.equals("OAUTHBEARER"))
+                    .findFirst()
+                    .orElse("PLAIN");
+            settings.put("sasl.mechanism", mechanism);
             settings.put(
                     "sasl.jaas.config",
-                    "org.apache.kafka.common.security.plain.PlainLoginModule required username=" + quoted(name)
-                            + " password=" + quoted(requireNonNull(passwords.get(name))) + ";");
+                    "org.apache.kafka.common.security." + (mechanism.equals("PLAIN") ? "plain.Plain" : "scram.Scram")
+                            + "LoginModule required username=" + quoted(name) + " password="
+                            + quoted(requireNonNull(passwords.get(name))) + ";");
         }
         return settings;
     }

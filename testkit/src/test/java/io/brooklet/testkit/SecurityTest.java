@@ -4,12 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
 import org.apache.kafka.clients.admin.ScramMechanism;
 import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
+import org.apache.kafka.clients.consumer.SubscriptionPattern;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclBindingFilter;
@@ -50,6 +55,57 @@ class SecurityTest extends BrokerCase {
             assertThat(own.clientProperties()).containsEntry("security.protocol", protocol);
             assertThat(admin.listTopics().names().get()).containsExactly("orders");
         }
+    }
+
+    @Test
+    void theClientPropertiesFollowANarrowerChoiceOfMechanisms() throws Exception {
+        var builder = Brooklet.builder()
+                .topic("orders", 1)
+                .sasl("ada", "secret")
+                .setting("sasl.enabled.mechanisms", "SCRAM-SHA-512");
+
+        try (var own = builder.start();
+                var admin = Admin.create(own.clientProperties())) {
+            assertThat(admin.listTopics().names().get()).containsExactly("orders");
+        }
+    }
+
+    @Test
+    void aPatternsTopicPassesToTheOtherMemberWhenOneLosesItsRight() throws Exception {
+        Admin admin = admin();
+        kafka.createTopic("shop-open", 2);
+        AclBinding reading = acl("guest", AclOperation.READ, ResourceType.TOPIC, "shop-open");
+        admin.createAcls(List.of(reading, acl("guest", AclOperation.READ, ResourceType.GROUP, "g")))
+                .all()
+                .get();
+        var members = Stream.of("admin", "guest")
+                .map(user -> consumer(
+                        "group.id=g",
+                        "group.protocol=consumer",
+                        "client.id=" + user,
+                        "sasl.jaas.config=" + kafka.clientProperties(user).get("sasl.jaas.config")))
+                .toList();
+        members.forEach(member -> member.subscribe(new SubscriptionPattern("shop-.*")));
+        Callable<List<Integer>> shares = () -> members.stream()
+                .map(member -> {
+                    try {
+                        member.poll(Duration.ofMillis(10));
+                    } catch (AuthorizationException whileItStillHasThePartition) {
+                        return -1;
+                    }
+                    return member.assignment().size();
+                })
+                .toList();
+        eventually().until(shares, List.of(1, 1)::equals);
+
+        kafka.restart();
+
+        admin().deleteAcls(List.of(reading.toFilter())).all().get();
+
+        eventually().until(shares, List.of(2, 0)::equals);
+        assertThat(members.get(0).assignment())
+                .extracting(TopicPartition::topic)
+                .containsOnly("shop-open");
     }
 
     @Test
@@ -116,8 +172,12 @@ class SecurityTest extends BrokerCase {
     }
 
     private static AclBinding permission(String user) {
+        return acl(user, AclOperation.WRITE, ResourceType.TOPIC, "orders");
+    }
+
+    private static AclBinding acl(String user, AclOperation operation, ResourceType type, String name) {
         return new AclBinding(
-                new ResourcePattern(ResourceType.TOPIC, "orders", PatternType.LITERAL),
-                new AccessControlEntry("User:" + user, "*", AclOperation.WRITE, AclPermissionType.ALLOW));
+                new ResourcePattern(type, name, PatternType.LITERAL),
+                new AccessControlEntry("User:" + user, "*", operation, AclPermissionType.ALLOW));
     }
 }

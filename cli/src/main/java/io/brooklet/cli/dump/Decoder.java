@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.coordinator.metadata.MetadataRecord;
 import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.policy.PolicyRecord;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.storage.LogStore;
 import io.brooklet.wire.Bytes;
@@ -58,6 +59,11 @@ enum Decoder {
     private static Fields ofMetadata(StoredRecord record) {
         if (record.type() == MetadataRecord.PRODUCER_IDS && record.value() == null) {
             throw new MalformedException("a reservation of producer ids has no value");
+        }
+        if (record.type() == PolicyRecord.CREDENTIAL && record.value() != null) {
+            // The value would let its reader guess the password at leisure, and pose as the broker.
+            var withheld = (PolicyRecord.CredentialChange) PolicyRecord.decode(new StoredRecord(record.key(), null));
+            return new Fields().with("layout", "Credential").with("payload", withheld.key());
         }
         MetadataRecord decoded = MetadataRecord.decode(record);
         return new Fields().with("layout", decoded.getClass().getSimpleName()).with("payload", decoded);

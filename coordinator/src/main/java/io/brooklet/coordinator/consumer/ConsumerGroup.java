@@ -15,6 +15,7 @@ import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.Uuid;
 import io.brooklet.wire.api.ConsumerGroupDescribeResponse;
 import io.brooklet.wire.api.ConsumerGroupDescribeResponse.DescribedGroup;
 import io.brooklet.wire.stored.ConsumerGroupMemberMetadataValue;
@@ -32,7 +33,6 @@ import java.util.SortedSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One consumer group: which topics its members read, and how their partitions are shared out. */
@@ -51,10 +51,13 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
     private final Migration migration;
     private final Memo<Subscriptions> subscriptions;
 
-    /** Those of the members that have patterns. A restart forgets them until each one's next heartbeat. */
+    /** Those of the members that have patterns. After a restart, one that has not been heard from matches only what the group had. */
     private final Map<String, Rights> rights = new HashMap<>();
 
     private long rightsChanges;
+
+    /** Of the topics that one member reads and another's pattern would match, but for its rights. */
+    private long hiddenHash;
 
     ConsumerGroup(String id, TopicCatalog topics, Function<String, ConsumerSettings> settings, Migration migration) {
         super(new Ledger<>(id, ConsumerLayout.LAYOUT, ConsumerGroupMemberMetadataValue::instanceId));
@@ -135,7 +138,8 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
 
     @Override
     protected long topicsHash() {
-        return subscriptions.get().hash();
+        long hash = subscriptions.get().hash();
+        return hash + hiddenHash;
     }
 
     @Override
@@ -206,15 +210,34 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
 
     private Subscriptions resolve() {
         var matches = new HashMap<String, List<Topic>>(Map.of("", List.of()));
-        return new Subscriptions(
-                ledger.profiles(),
-                (memberId, profile) -> Stream.concat(
-                        topics.existing(profile.subscribedTopicNames()),
-                        matches
-                                .computeIfAbsent(requireNonNullElse(profile.subscribedTopicRegex(), ""), this::matching)
-                                .stream()
-                                .filter(topic -> rights.getOrDefault(memberId, Rights.ALL)
-                                        .mayDescribe(topic.name()))));
+        var hidden = new HashMap<Topic, Long>();
+        Set<Uuid> targeted = ledger.targets().values().stream()
+                .flatMap(Set::stream)
+                .map(TopicIdPartition::topicId)
+                .collect(Collectors.toSet());
+        var resolved = new Subscriptions(ledger.profiles(), (memberId, profile) -> {
+            var read = new ArrayList<>(
+                    topics.existing(profile.subscribedTopicNames()).toList());
+            Rights known = rights.get(memberId);
+            for (Topic topic :
+                    matches.computeIfAbsent(requireNonNullElse(profile.subscribedTopicRegex(), ""), this::matching)) {
+                if (known != null ? known.mayDescribe(topic.name()) : targeted.contains(topic.id())) {
+                    read.add(topic);
+                } else {
+                    hidden.merge(
+                            topic,
+                            (topic.id().low() | 1)
+                                    * requireNonNullElse(profile.instanceId(), memberId)
+                                            .hashCode(),
+                            Long::sum);
+                }
+            }
+            return read.stream();
+        });
+        hiddenHash = resolved.readers().keySet().stream()
+                .mapToLong(topic -> hidden.getOrDefault(topic, 0L))
+                .sum();
+        return resolved;
     }
 
     private List<Topic> matching(String expression) {

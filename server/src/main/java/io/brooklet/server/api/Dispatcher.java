@@ -72,7 +72,7 @@ public record Dispatcher(
         var handler = (Handler<Message>) apis.handlerFor(request.api());
         ErrorCode verdict = authorizer == null ? ErrorCode.NONE : handler.authorize(request, body);
         return verdict == ErrorCode.NONE
-                ? handler.handle(request, body)
+                ? handler.handle(request, throttles.isEmpty() ? body : new Metering(throttles).capped(request, body))
                 : completedFuture(new Refusal(verdict).of(request.api(), body));
     }
 

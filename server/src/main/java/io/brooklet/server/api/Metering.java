@@ -2,10 +2,23 @@ package io.brooklet.server.api;
 
 import io.brooklet.server.quota.Quota;
 import io.brooklet.server.quota.Throttles;
+import io.brooklet.wire.Message;
 import io.brooklet.wire.api.ApiKey;
+import io.brooklet.wire.api.FetchRequest;
+import io.brooklet.wire.api.ShareFetchRequest;
 
-/** Charges a request that has been served to its client's quotas. */
+/** Holds a request to its client's quotas. */
 record Metering(Throttles throttles) {
+    /** The request, asking for no more than its client's quota can soon pay for. */
+    Message capped(Request request, Message body) {
+        if (body instanceof FetchRequest fetch) {
+            return fetch.withMaxBytes(Math.min(fetch.maxBytes(), maxFetchBytes(request)));
+        }
+        return body instanceof ShareFetchRequest fetch
+                ? fetch.withMaxBytes(Math.min(fetch.maxBytes(), maxFetchBytes(request)))
+                : body;
+    }
+
     /** {@code busyNanos} is how long it had the event loop. The reply, if there is one, is told of the throttle. */
     void charge(Request request, Response response, long busyNanos) {
         ApiKey api = request.api();
@@ -28,6 +41,10 @@ record Metering(Throttles throttles) {
             reply.encoded().amendThrottleTime(throttleMs);
         }
         request.throttle(throttleMs);
+    }
+
+    private int maxFetchBytes(Request request) {
+        return throttles.maxFetchBytes(request.caller().session().user(), request.clientId());
     }
 
     private int charge(Request request, Quota quota, long amount) {

@@ -2,6 +2,7 @@ package io.brooklet.server.network;
 
 import io.brooklet.server.api.Caller;
 import io.brooklet.server.api.Dispatcher;
+import io.brooklet.server.quota.Throttles;
 import io.brooklet.server.security.Gate;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
@@ -59,6 +60,9 @@ final class Pipelines {
             closed.complete(null);
         });
         Dispatcher current = dispatcher;
+        int waitMs =
+                refusal != null || current == null ? 0 : current.throttles().chargeConnection(remote.getAddress());
+        refusal = waitMs == Throttles.REFUSED ? "that address is beyond its connection_creation_rate" : refusal;
         if (refusal != null) {
             LOG.warn("Refused the connection from {}, because {}.", caller.address(), refusal);
         }
@@ -78,7 +82,7 @@ final class Pipelines {
                         new FrameDecoder(maxRequestBytes, memory, account, caller.session()),
                         new IdleWatch(maxIdleMs, connection),
                         connection);
-        connection.pause(current.throttles().chargeConnection(remote.getAddress()));
+        connection.pause(waitMs);
     }
 
     /** It is a task of its own even on the connection's event loop, which may be in the middle of reading. */

@@ -9,10 +9,13 @@ import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Turns file regions into buffers, which TLS needs. It reads a piece at a time, and only while the client keeps up. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails comes back as a channel event.
 final class RegionCopier extends ChannelDuplexHandler {
+    private static final Logger LOG = LoggerFactory.getLogger(RegionCopier.class);
     private static final int PIECE_BYTES = 64 * 1024;
 
     private final Deque<Write> waiting = new ArrayDeque<>();
@@ -55,7 +58,11 @@ final class RegionCopier extends ChannelDuplexHandler {
                 writeOldest(context);
             }
         } catch (IOException e) {
-            context.fireExceptionCaught(e);
+            LOG.warn(
+                    "Closed the connection from {}, because its reply could not be read from the disk ({}).",
+                    context.channel().remoteAddress(),
+                    e.toString());
+            context.close();
         } finally {
             draining = false;
         }

@@ -8,6 +8,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.ssl.NotSslRecordException;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.handler.ssl.SslHandler;
 import javax.net.ssl.SSLException;
 import org.slf4j.Logger;
@@ -34,6 +35,16 @@ final class TlsLayer extends ChannelInboundHandlerAdapter {
             }
         });
         pipeline.addLast(handler, new TlsLayer(caller), new RegionCopier());
+    }
+
+    /** TLS 1.3 lets a client close only its own half. Python's asyncio does that, and then waits for ours. */
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof SslCloseCompletionEvent closed && closed.isSuccess()) {
+            // Requests that came with the close are still to be passed on.
+            context.executor().execute(context::close);
+        }
+        context.fireUserEventTriggered(event);
     }
 
     /** What came instead of TLS may be a password, and Netty's message would show it. */

@@ -38,11 +38,13 @@ public final class Host implements AutoCloseable {
         this.plan = plan;
         BrokerSettings settings = plan.settings();
 
-        // The thread starts with its first task, so there is nothing to undo if a listener's settings are refused.
-        var authenticator = teardown.add(new SchedulerThread("brooklet-authenticator"));
+        // A thread starts with its first task, so there is nothing to undo if a listener's settings are refused.
+        var threads = new Gate.Threads(
+                teardown.add(new SchedulerThread("brooklet-passwords")),
+                teardown.add(new SchedulerThread("brooklet-tokens")));
         var gates = new HashMap<String, Gate>();
         for (Listener listener : plan.listeners()) {
-            gates.put(listener.name(), new Gate(listener, settings, authenticator, world.clock()));
+            gates.put(listener.name(), new Gate(listener, settings, threads, world.clock()));
         }
         List<Path> folders = isEphemeral() ? List.of(temporaryFolder(world)) : settings.dataFolders();
         ports = teardown.add(new Ports(plan, gates));

@@ -97,13 +97,16 @@ public final class Node implements AutoCloseable {
                 coordinators.metadataLog()::endOffset,
                 worker,
                 site.world.clock());
-        long burstMs = TimeUnit.SECONDS.toMillis((settings.number(BrokerSetting.QUOTA_WINDOW_NUM) - 1)
-                * settings.number(BrokerSetting.QUOTA_WINDOW_SIZE_SECONDS));
+
         dispatcher = new Dispatcher(
                 apis,
                 interceptor,
                 Authorizer.of(settings, coordinators.policies()),
-                new Throttles(coordinators.policies(), site.world.clock(), burstMs));
+                new Throttles(
+                        coordinators.policies(),
+                        site.world.clock(),
+                        settings.integer(BrokerSetting.QUOTA_WINDOW_NUM),
+                        TimeUnit.SECONDS.toMillis(settings.number(BrokerSetting.QUOTA_WINDOW_SIZE_SECONDS))));
     }
 
     public Partitions partitions() {

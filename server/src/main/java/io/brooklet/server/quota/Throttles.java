@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The accounts of those who have quotas. Each may run ahead of its rate by a burst, as under Kafka's sliding window. */
 public final class Throttles {
+    /** In place of a wait, for a connection that must be closed. */
+    public static final int REFUSED = -1;
+
     private static final int SWEEP_ABOVE_ACCOUNTS = 10_000;
 
     /** Longer would outlast any client's patience, and hold its connection for nothing. */
@@ -20,6 +23,7 @@ public final class Throttles {
 
     private final Policies policies;
     private final Clock clock;
+    private final long windowMs;
     private final long burstMs;
 
     /** When each account's use so far will have been paid for, in wall time. */
@@ -28,12 +32,18 @@ public final class Throttles {
     private int sweepAbove = SWEEP_ABOVE_ACCOUNTS;
 
     /** Those who share it have the same names in the types that its quota was set for. A new rate starts a new one. */
-    private record Account(Quota quota, Map<String, String> names, double rate) {}
+    private record Account(Quota quota, Map<String, String> names, double rate) {
+        double costMs(long amount) {
+            return 1_000.0 * (double) amount / quota.unitsPerSecond(rate);
+        }
+    }
 
-    public Throttles(Policies policies, Clock clock, long burstMs) {
+    /** A burst is one fewer than the windows. */
+    public Throttles(Policies policies, Clock clock, int windows, long windowMs) {
         this.policies = policies;
         this.clock = clock;
-        this.burstMs = burstMs;
+        this.windowMs = windowMs;
+        burstMs = (windows - 1) * windowMs;
     }
 
     public boolean isEmpty() {
@@ -42,48 +52,73 @@ public final class Throttles {
 
     /** Charges the most specific quota that the client has, and returns how long it must now wait. */
     public int charge(Quota quota, String user, String clientId, long amount) {
+        Account account = accountOf(quota, user, clientId);
+        // Time on a thread includes the collector's pauses, for which a client should not pay long.
+        return account == null
+                ? 0
+                : charge(account, amount, quota == Quota.REQUEST_PERCENTAGE ? windowMs : MAX_THROTTLE_MS);
+    }
+
+    /** The most that one reply should hold, so that it does not silence its connection for minutes. */
+    public int maxFetchBytes(String user, String clientId) {
+        Account account = accountOf(Quota.CONSUMER_BYTE_RATE, user, clientId);
+        return account == null
+                ? Integer.MAX_VALUE
+                : (int) Math.max(1, (double) Math.max(burstMs, windowMs) / account.costMs(1));
+    }
+
+    /**
+     * Charges one new connection, and returns how long it must wait before it is read. One that would wait for more
+     * than a window is {@link #REFUSED} and not charged, or clients that try again would lock their address out.
+     */
+    public int chargeConnection(InetAddress from) {
+        Account account =
+                isEmpty() ? null : accountAlone(Quota.CONNECTION_CREATION_RATE, QuotaEntity.IP, from.getHostAddress());
+        return account == null ? 0 : admit(account);
+    }
+
+    private synchronized int admit(Account account) {
+        return charge(account, 0, MAX_THROTTLE_MS) + account.costMs(1) > (double) windowMs
+                ? REFUSED
+                : charge(account, 1, MAX_THROTTLE_MS);
+    }
+
+    private @Nullable Account accountOf(Quota quota, String user, String clientId) {
         for (Optional<String> userName : List.of(Optional.of(user), Optional.<String>empty())) {
             for (Optional<String> client : List.of(Optional.of(clientId), Optional.<String>empty())) {
                 Double rate = rateOf(quota, Map.of(QuotaEntity.USER, userName, QuotaEntity.CLIENT_ID, client));
                 if (rate != null) {
-                    return charge(
-                            new Account(quota, Map.of(QuotaEntity.USER, user, QuotaEntity.CLIENT_ID, clientId), rate),
-                            amount);
+                    return new Account(quota, Map.of(QuotaEntity.USER, user, QuotaEntity.CLIENT_ID, clientId), rate);
                 }
             }
             Double rate = rateOf(quota, Map.of(QuotaEntity.USER, userName));
             if (rate != null) {
-                return charge(new Account(quota, Map.of(QuotaEntity.USER, user), rate), amount);
+                return new Account(quota, Map.of(QuotaEntity.USER, user), rate);
             }
         }
-        return chargeAlone(quota, QuotaEntity.CLIENT_ID, clientId, amount);
+        return accountAlone(quota, QuotaEntity.CLIENT_ID, clientId);
     }
 
-    /** Charges one new connection, and returns how long it must wait before it is read. */
-    public int chargeConnection(InetAddress from) {
-        return isEmpty() ? 0 : chargeAlone(Quota.CONNECTION_CREATION_RATE, QuotaEntity.IP, from.getHostAddress(), 1);
-    }
-
-    private int chargeAlone(Quota quota, String type, String name, long amount) {
+    private @Nullable Account accountAlone(Quota quota, String type, String name) {
         Double own = rateOf(quota, Map.of(type, Optional.of(name)));
         Double rate = own != null ? own : rateOf(quota, Map.of(type, Optional.empty()));
-        return rate == null ? 0 : charge(new Account(quota, Map.of(type, name), rate), amount);
+        return rate == null ? null : new Account(quota, Map.of(type, name), rate);
     }
 
     private @Nullable Double rateOf(Quota quota, Map<String, Optional<String>> entity) {
         return policies.quotas().getOrDefault(new QuotaEntity(entity), Map.of()).get(quota.key());
     }
 
-    private synchronized int charge(Account account, long amount) {
+    private synchronized int charge(Account account, long amount, long maxThrottleMs) {
         double nowMs = (double) clock.wallMs();
         if (paidUntilMs.size() > sweepAbove) {
             paidUntilMs.values().removeIf(untilMs -> untilMs <= nowMs);
             sweepAbove = Math.max(SWEEP_ABOVE_ACCOUNTS, 2 * paidUntilMs.size());
         }
-        double costMs = 1_000.0 * (double) amount / account.quota.unitsPerSecond(account.rate);
+
         double untilMs = Math.min(
-                Math.max(paidUntilMs.getOrDefault(account, nowMs), nowMs) + costMs,
-                nowMs + (double) (burstMs + MAX_THROTTLE_MS));
+                Math.max(paidUntilMs.getOrDefault(account, nowMs), nowMs) + account.costMs(amount),
+                nowMs + (double) (burstMs + maxThrottleMs));
         paidUntilMs.put(account, untilMs);
         return (int) Math.max(0, untilMs - nowMs - (double) burstMs);
     }

@@ -56,8 +56,7 @@ final class Tokens {
             String user = claims.getStringClaimValue(settings.text(SecuritySetting.SUBJECT_CLAIM));
             return user == null || user.isBlank()
                     ? new Mechanism.Refusal("the token names no user")
-                    : new Mechanism.Success(
-                            Bytes.EMPTY, user, claims.getExpirationTime().getValueInMillis());
+                    : new Mechanism.Success(Bytes.EMPTY, user, expiryMs(claims));
         } catch (InvalidJwtException e) {
             return new Mechanism.Refusal("the token " + faultOf(e));
         } catch (MalformedClaimException | ArithmeticException e) {
@@ -107,6 +106,11 @@ final class Tokens {
         }
         String issuer = settings.text(SecuritySetting.EXPECTED_ISSUER);
         return issuer == null ? checker : checker.setExpectedIssuer(issuer);
+    }
+
+    /** The library drops fractions of a second. librdkafka sends them, and would authenticate again before it had a new token. */
+    private static long expiryMs(JwtClaims claims) throws MalformedClaimException {
+        return Math.round(claims.getClaimValue("exp", Number.class).doubleValue() * 1_000);
     }
 
     private void require(SecuritySetting expected, SecuritySetting waiver) {

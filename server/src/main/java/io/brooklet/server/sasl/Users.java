@@ -10,7 +10,8 @@ import java.util.regex.Pattern;
 /** Reads the users whose passwords are in the settings. */
 final class Users {
     private static final String JAAS_PREFIX = "user_";
-    private static final String VALUE = "(?:\"((?:[^\"\\\\]|\\\\.)*+)\"|([^\\s\";]++))";
+    private static final String VALUE =
+            "(?:(?<quote>[\"'])(?<quoted>(?:\\\\.|(?!\\k<quote>)[^\\\\])*+)\\k<quote>|(?<bare>[^\\s\"';]++))";
     private static final Pattern JAAS_START =
             Pattern.compile("\\s*([\\w.$]+)\\s+(?i:required|requisite|sufficient|optional)");
     private static final Pattern JAAS_OPTION = Pattern.compile("\\G\\s*([^\\s=;\"]+)\\s*=\\s*" + VALUE);
@@ -56,7 +57,9 @@ final class Users {
         for (Matcher option = JAAS_OPTION.matcher(rest); option.find(); end = option.end()) {
             options.put(
                     option.group(1),
-                    option.group(2) != null ? option.group(2).replaceAll("\\\\(.)", "$1") : option.group(3));
+                    option.group("bare") != null
+                            ? option.group("bare")
+                            : option.group("quoted").replaceAll("\\\\(.)", "$1"));
         }
         if (!rest.substring(end).strip().equals(";")) {
             throw settings.refusal(

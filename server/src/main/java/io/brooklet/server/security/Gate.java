@@ -9,26 +9,27 @@ import io.brooklet.server.settings.SecuritySetting;
 import io.brooklet.server.tls.Tls;
 import io.brooklet.time.Clock;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** What one listener asks of its clients. */
 public final class Gate {
-    /** A mechanism, and how soon those who use it must do so again, which is {@link Long#MAX_VALUE} for never. */
-    record Offer(Mechanism mechanism, long maxSessionMs) {}
+    /** A mechanism, its thread, and how soon those who use it must do so again, which is {@link Long#MAX_VALUE} for never. */
+    record Offer(Mechanism mechanism, Executor thread, long maxSessionMs) {}
+
+    /** Where the mechanisms run. Tokens have their own, so that a slow issuer holds up nobody who has a password. */
+    public record Threads(Executor passwords, Executor tokens) {}
 
     final Map<String, Offer> offers = new LinkedHashMap<>();
-    final Executor authenticator;
+
     final Clock clock;
     final int maxUnauthenticatedBytes;
     final long failureDelayMs;
     private final @Nullable Tls tls;
 
-    /** Throws {@link SettingException} if the listener's settings cannot be honoured. The mechanisms run on the authenticator. */
-    public Gate(Listener listener, BrokerSettings broker, Executor authenticator, Clock clock) {
-        this.authenticator = authenticator;
+    /** Throws {@link SettingException} if the listener's settings cannot be honoured. */
+    public Gate(Listener listener, BrokerSettings broker, Threads threads, Clock clock) {
         this.clock = clock;
         var settings = new ListenerSettings(broker, listener.name(), "");
         SecurityProtocol protocol = listener.protocol();
@@ -37,7 +38,7 @@ public final class Gate {
         failureDelayMs = settings.number(SecuritySetting.FAILURE_DELAY_MS);
         if (protocol.hasSasl()) {
             settings.list(SecuritySetting.MECHANISMS)
-                    .forEach(name -> offers.put(name, offer(settings.forMechanism(name), clock)));
+                    .forEach(name -> offers.put(name, offer(settings.forMechanism(name), threads, clock)));
             if (offers.isEmpty()) {
                 throw settings.refusal(
                         SecuritySetting.MECHANISMS,
@@ -55,14 +56,11 @@ public final class Gate {
         return new Session(this);
     }
 
-    private static Offer offer(ListenerSettings settings, Clock clock) {
-        if (settings.isItsOwn(SecuritySetting.CALLBACK_HANDLER)
-                && !settings.mechanism().equals("OAUTHBEARER")
-                && settings.nameOf(SecuritySetting.CALLBACK_HANDLER)
-                        .contains("." + settings.mechanism().toLowerCase(Locale.ROOT) + ".")) {
-            throw settings.refusal(SecuritySetting.CALLBACK_HANDLER, "it checks only the tokens of OAUTHBEARER");
-        }
+    private static Offer offer(ListenerSettings settings, Threads threads, Clock clock) {
         long maxSessionMs = settings.number(SecuritySetting.MAX_REAUTH_MS);
-        return new Offer(Mechanism.of(settings, clock), maxSessionMs > 0 ? maxSessionMs : Long.MAX_VALUE);
+        return new Offer(
+                Mechanism.of(settings, clock),
+                settings.mechanism().equals("OAUTHBEARER") ? threads.tokens : threads.passwords,
+                maxSessionMs > 0 ? maxSessionMs : Long.MAX_VALUE);
     }
 }

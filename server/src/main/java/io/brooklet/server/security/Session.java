@@ -113,7 +113,9 @@ public final class Session {
             return completedFuture(
                     Result.failed(ErrorCode.ILLEGAL_SASL_STATE, "No SaslHandshake has chosen a mechanism."));
         }
-        return CompletableFuture.supplyAsync(() -> current.apply(message), gate.authenticator)
+        return CompletableFuture.supplyAsync(
+                        () -> current.apply(message),
+                        requireNonNull(gate.offers.get(mechanism)).thread())
                 .thenComposeAsync(
                         turn -> {
                             Result<Answer> result = take(turn);

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Finds security settings that guard nothing, since whoever wrote them believes that they do. */
 final class IdleSecurity {
@@ -21,21 +22,23 @@ final class IdleSecurity {
             String name = each.name();
             boolean prefixed = name.startsWith(ListenerSettings.PREFIX);
             if (BrokerSettings.named(name) == null
-                    || !(prefixed || name.startsWith("ssl.") || name.contains("sasl."))) {
+                    || !(prefixed
+                            || name.startsWith("ssl.")
+                            || name.contains("sasl.")
+                            || name.equals(SecuritySetting.MAX_REAUTH_MS.key()))) {
                 continue;
             }
             listeners = listeners != null ? listeners : Listener.allOf(settings);
             List<Listener> concerned = prefixed ? namedBy(each, listeners, settings) : listeners;
             boolean forTls = requireNonNull(BrokerSettings.named(name)).name().startsWith("ssl.");
-            if (concerned.stream()
-                    .noneMatch(one ->
-                            forTls ? one.protocol().hasTls() : one.protocol().hasSasl())) {
+            if (concerned.stream().noneMatch(one -> forTls ? one.protocol().hasTls() : offers(one, name, settings))) {
                 idle.add(name);
             }
         }
         if (!idle.isEmpty()) {
-            warnings.accept("These have no effect, because no listener that they apply to has such a protocol: "
-                    + String.join(", ", idle) + ".");
+            warnings.accept(
+                    "These have no effect, because no listener that they apply to has their protocol or mechanism: "
+                            + String.join(", ", idle) + ".");
         }
         for (BrokerSetting setting : List.of(BrokerSetting.SUPER_USERS, BrokerSetting.ALLOW_IF_NO_ACL)) {
             if (settings.isGiven(setting)
@@ -44,6 +47,14 @@ final class IdleSecurity {
                         + " has no effect: without authorizer.class.name, every client may do everything.");
             }
         }
+    }
+
+    private static boolean offers(Listener listener, String name, BrokerSettings settings) {
+        List<String> enabled = new ListenerSettings(settings, listener.name(), "").list(SecuritySetting.MECHANISMS);
+        String rest = name.replaceFirst("^listener\\.name\\.[^.]+", "").toUpperCase(Locale.ROOT);
+        return listener.protocol().hasSasl()
+                && Stream.of("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER")
+                        .allMatch(each -> enabled.contains(each) || !rest.contains("." + each + "."));
     }
 
     private static List<Listener> namedBy(GivenSetting setting, List<Listener> listeners, BrokerSettings settings) {

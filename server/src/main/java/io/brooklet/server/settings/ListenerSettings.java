@@ -16,9 +16,10 @@ import org.jspecify.annotations.Nullable;
 public record ListenerSettings(BrokerSettings broker, String listener, String mechanism) {
     static final String PREFIX = "listener.name.";
 
-    /** The listener in a setting's name, and what follows it and any mechanism. */
-    static final Pattern PREFIXED = Pattern.compile(
-            "listener\\.name\\.([^.]+)\\.(?:(?:plain|scram-sha-256|scram-sha-512|oauthbearer)\\.(?!ssl\\.|sasl\\.enabled))?(.+)");
+    /** The listener in a setting's name, and the setting. A mechanism may come between, if the setting is read for each. */
+    static final Pattern PREFIXED = Pattern.compile("listener\\.name\\.([^.]+)\\."
+            + "(?:(?:plain|scram-sha-256|scram-sha-512)\\.(?=sasl\\.jaas|brooklet|connections)"
+            + "|oauthbearer\\.(?=sasl\\.(?:jaas|oauthbearer|server\\.callback)|connections))?(.+)");
 
     public ListenerSettings forMechanism(String name) {
         return new ListenerSettings(broker, listener, name);

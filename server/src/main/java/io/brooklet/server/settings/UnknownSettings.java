@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class UnknownSettings {
     private static final Pattern SECURITY = Pattern.compile(
             "(?i)listener\\.name\\..*|(ssl|sasl|security|authorizer|super|principal)\\..*|allow\\.everyone\\..*"
-                    + "|delegation\\.token\\.(secret|master)\\.key|client\\.quota\\.callback\\.class|max\\.connection.*");
+                    + "|delegation\\.token\\.(secret|master)\\.key|client\\.quota\\.callback\\.class|.*\\.policy\\.class\\.name|max\\.connection.*");
 
     /** What a broker needs only to call another broker, or to reload its keys. */
     private static final Pattern OUTGOING = Pattern.compile(

@@ -9,14 +9,19 @@ import io.brooklet.wire.Printable;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One listener's side of TLS. Any thread may use it. */
 public final class Tls {
+    private static final Logger LOG = LoggerFactory.getLogger(Tls.class);
+
     private final SSLContext context;
     private final List<String> protocols;
     private final List<String> cipherSuites;
@@ -28,6 +33,12 @@ public final class Tls {
         clientAuth = hasSasl && !settings.isItsOwn(SecuritySetting.CLIENT_AUTH)
                 ? "none"
                 : requireNonNull(settings.text(SecuritySetting.CLIENT_AUTH));
+        if (!clientAuth.equals(settings.text(SecuritySetting.CLIENT_AUTH))) {
+            LOG.warn(
+                    "As in Kafka, ssl.client.auth does not apply to the listener {}, which has SASL. To ask its clients for certificates, set listener.name.{}.ssl.client.auth.",
+                    settings.listener(),
+                    settings.listener().toLowerCase(Locale.ROOT));
+        }
         try {
             rules = PrincipalRules.parse(requireNonNullElse(settings.text(SecuritySetting.PRINCIPAL_RULES), "DEFAULT"));
         } catch (IllegalArgumentException e) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -19,7 +20,7 @@ class ThrottlesTest {
 
     private final ManualTime time = new ManualTime(0);
     private final Policies policies = new Policies();
-    private final Throttles throttles = new Throttles(policies, time, /* burstMs= */ 1_000);
+    private final Throttles throttles = new Throttles(policies, time, /* windows= */ 2, /* windowMs= */ 1_000);
 
     @Test
     void aClientThatWaitsAsItIsToldGetsItsRateAndOneBurst() {
@@ -69,19 +70,32 @@ class ThrottlesTest {
     }
 
     @Test
-    void anAddressThatConnectsTooOftenMustWait() {
+    void anAddressThatConnectsTooOftenMustWaitIsThenRefusedAndOwesNothingForThat() {
         set(Map.of(QuotaEntity.IP, Optional.empty()), Quota.CONNECTION_CREATION_RATE, 2);
+        IntSupplier connect = () -> throttles.chargeConnection(InetAddress.getLoopbackAddress());
 
-        assertThat(IntStream.range(0, 4).map(i -> throttles.chargeConnection(InetAddress.getLoopbackAddress())))
-                .containsExactly(0, 0, 500, 1_000);
+        assertThat(IntStream.generate(connect).limit(4)).containsExactly(0, 0, 500, 1_000);
+        assertThat(IntStream.generate(connect).limit(100)).containsOnly(Throttles.REFUSED);
+        time.advance(2_000);
+        assertThat(connect.getAsInt()).isZero();
     }
 
     @Test
-    void onePerCentIsTenMillisecondsOfWorkASecond() {
+    void aFetchIsKeptToABurst() {
+        set(Map.of(QuotaEntity.USER, Optional.of("ada")), Quota.CONSUMER_BYTE_RATE, 4_000);
+
+        assertThat(throttles.maxFetchBytes("ada", "shop")).isEqualTo(4_000);
+        assertThat(throttles.maxFetchBytes("bob", "shop")).isEqualTo(Integer.MAX_VALUE);
+    }
+
+    @Test
+    void onePerCentIsTenMillisecondsOfWorkASecondAndCostsAtMostAWindow() {
         set(Map.of(QuotaEntity.USER, Optional.empty()), Quota.REQUEST_PERCENTAGE, 1);
 
-        assertThat(throttles.charge(Quota.REQUEST_PERCENTAGE, "ada", "shop", TimeUnit.MILLISECONDS.toNanos(30)))
-                .isEqualTo(2_000);
+        assertThat(throttles.charge(Quota.REQUEST_PERCENTAGE, "ada", "shop", TimeUnit.MILLISECONDS.toNanos(15)))
+                .isEqualTo(500);
+        assertThat(throttles.charge(Quota.REQUEST_PERCENTAGE, "ada", "shop", TimeUnit.SECONDS.toNanos(1)))
+                .isEqualTo(1_000);
     }
 
     private void set(Map<String, Optional<String>> entity, Quota quota, double rate) {

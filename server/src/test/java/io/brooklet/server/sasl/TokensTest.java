@@ -21,7 +21,7 @@ import org.jose4j.keys.EllipticCurves;
 import org.junit.jupiter.api.Test;
 
 class TokensTest {
-    private static final String CLAIMS = "{\"sub\":\"ada\",\"exp\":2000}";
+    private static final String CLAIMS = "{\"sub\":\"ada\",\"exp\":2000.25}";
 
     private final ManualTime time = new ManualTime(1_000_000);
     private final SettingsBuilder settings = new SettingsBuilder();
@@ -73,7 +73,7 @@ class TokensTest {
                 + encoder.encodeToString(CLAIMS.getBytes(UTF_8)) + ".";
         Tokens tokens = tokens();
 
-        assertThat(tokens.check(unsigned)).isEqualTo(new Mechanism.Success(Bytes.EMPTY, "ada", 2_000_000));
+        assertThat(tokens.check(unsigned)).isEqualTo(new Mechanism.Success(Bytes.EMPTY, "ada", 2_000_250));
         assertThat(tokens.check(sign(newKey("any")))).isInstanceOf(Mechanism.Refusal.class);
         time.advance(1_031_000);
         assertThat(tokens.check(unsigned)).isEqualTo(new Mechanism.Refusal("the token has expired"));

@@ -46,7 +46,11 @@ class GateTest {
         }
         BrokerSettings settings = builder.build(warning -> {});
 
-        assertThatThrownBy(() -> new Gate(Listener.allOf(settings).get(0), settings, Runnable::run, Clock.SYSTEM))
+        assertThatThrownBy(() -> new Gate(
+                        Listener.allOf(settings).get(0),
+                        settings,
+                        new Gate.Threads(Runnable::run, Runnable::run),
+                        Clock.SYSTEM))
                 .isInstanceOf(SettingException.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining(SECRET);

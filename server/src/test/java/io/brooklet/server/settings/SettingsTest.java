@@ -50,6 +50,8 @@ class SettingsTest {
                 "ssl.keystore.locaton=k.jks | did you mean ssl.keystore.location?",
                 "ssl.engine.factory.class=Mine | cannot honour the security setting 'ssl.engine.factory.class'",
                 "principal.builder.class=Mine | cannot honour",
+                "create.topic.policy.class.name=Mine | cannot honour",
+                "listener.name.plaintext.plain.sasl.server.max.receive.size=5 | cannot honour",
                 "sasl.kerberos.service.name=kafka | cannot honour",
                 "max.connections.per.ip.overrides=a:0 | cannot honour",
                 "listener.name.plaintext.max.connections=1 | cannot honour",
@@ -86,7 +88,7 @@ class SettingsTest {
                 .satisfiesExactly(
                         warning ->
                                 assertThat(warning).endsWith("no meaning here: sasl.mechanism.inter.broker.protocol."),
-                        warning -> assertThat(warning).endsWith("has such a protocol: ssl.client.auth."),
+                        warning -> assertThat(warning).endsWith("their protocol or mechanism: ssl.client.auth."),
                         warning -> assertThat(warning).startsWith("super.users has no effect"));
     }
 

@@ -66,11 +66,12 @@ public record DeleteTopicsHandler(
         if ((topic.name() == null) == topic.topicId().isZero()) {
             return Result.failed(ErrorCode.INVALID_REQUEST, "Give either a topic's name or its id.");
         }
-        Result<Topic> found = topic.name() != null
-                ? Access.unless(access.toTopic(Operation.DESCRIBE, topic.name()), machine.find(topic.name()))
-                : machine.find(topic.topicId());
-        return access.mayOnCluster(Operation.DELETE)
-                ? found
+        Result<Topic> found = topic.name() != null ? machine.find(topic.name()) : machine.find(topic.topicId());
+        if (access.mayOnCluster(Operation.DELETE)) {
+            return found;
+        }
+        return topic.name() != null && !access.mayDescribe(topic.name())
+                ? Access.refusal(ErrorCode.TOPIC_AUTHORIZATION_FAILED)
                 : found.flatMap(known -> Access.unless(access.toTopic(Operation.DELETE, known.name()), found));
     }
 
