@@ -206,7 +206,9 @@ class AlterBrokerConfigsIT extends CleaningScenario {
 
         node.change(delete(key));
 
-        eventually().untilAsserted(() -> assertThat(node.from(RawConfigs.SET_ON_BROKER)).isEmpty());
+        eventually()
+                .untilAsserted(
+                        () -> assertThat(node.from(RawConfigs.SET_ON_BROKER)).isEmpty());
     }
 
     @ParameterizedTest
@@ -218,11 +220,15 @@ class AlterBrokerConfigsIT extends CleaningScenario {
             })
     void theThrottlesOfAReassignmentCanBeSetAndLifted(String key) {
         assertThat(node.replace(Map.of(key, "1000000"))).isEqualTo(Errors.NONE);
-        eventually().untilAsserted(() -> assertThat(node.from(RawConfigs.SET_ON_BROKER)).containsOnlyKeys(key));
+        eventually()
+                .untilAsserted(
+                        () -> assertThat(node.from(RawConfigs.SET_ON_BROKER)).containsOnlyKeys(key));
 
         node.change(delete(key));
 
-        eventually().untilAsserted(() -> assertThat(node.from(RawConfigs.SET_ON_BROKER)).isEmpty());
+        eventually()
+                .untilAsserted(
+                        () -> assertThat(node.from(RawConfigs.SET_ON_BROKER)).isEmpty());
     }
 
     @ParameterizedTest

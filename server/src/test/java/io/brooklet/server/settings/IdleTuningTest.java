@@ -29,14 +29,18 @@ class IdleTuningTest {
 
     @Test
     void itIsNotListedUntilAClientSetsIt() {
-        assertThat(settings.describe()).extracting(each -> each.setting().name()).doesNotContain(THREADS);
+        assertThat(settings.describe())
+                .extracting(each -> each.setting().name())
+                .doesNotContain(THREADS);
     }
 
     @Test
     void atTheStartItIsNamedAsIgnored() {
         var warnings = new ArrayList<String>();
 
-        new SettingsBuilder().set("sasl.kerberos.min.time.before.relogin", 58_000).build(warnings::add);
+        new SettingsBuilder()
+                .set("sasl.kerberos.min.time.before.relogin", 58_000)
+                .build(warnings::add);
 
         assertThat(warnings).singleElement().asString().contains("Ignoring", "sasl.kerberos.min.time.before.relogin");
     }
