@@ -71,6 +71,7 @@
               <!-- Only the scenarios tagged "full" run these applications, so only that profile downloads them. -->
               <pomExcludes>
                 <pomExclude>beside-*/pom.xml</pomExclude>
+                <pomExclude>clients-1.1/pom.xml</pomExclude>
                 <pomExclude>connect/pom.xml</pomExclude>
                 <pomExclude>flink/pom.xml</pomExclude>
                 <pomExclude>mirror-maker/pom.xml</pomExclude>

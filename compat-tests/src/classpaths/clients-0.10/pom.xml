@@ -25,5 +25,11 @@
       <artifactId>snappy-java</artifactId>
       <version>1.1.10.12</version>
     </dependency>
+    <!-- Its SCRAM needs a class that left the JDK in Java 11. -->
+    <dependency>
+      <groupId>jakarta.xml.bind</groupId>
+      <artifactId>jakarta.xml.bind-api</artifactId>
+      <version>2.3.3</version>
+    </dependency>
   </dependencies>
 </project>
