@@ -74,6 +74,9 @@ public record Checkpoint(
             if (in.remaining() != Integer.BYTES) {
                 throw new MalformedException("its fields do not end at its checksum");
             }
+            if (!checkpoint.isPossible()) {
+                throw new MalformedException("no log could have its offsets and sizes");
+            }
             return checkpoint;
         } catch (MalformedException e) {
             throw new DamageException(file, 0, "it cannot be read: " + e.getMessage());
@@ -92,6 +95,17 @@ public record Checkpoint(
         producers.forEach(producer -> producer.write(out));
         out.int32(checksum(out.written()));
         WholeFiles.replace(disk, folder.resolve(FILE_NAME), out.written());
+    }
+
+    private boolean isPossible() {
+        long nextOffset = 0;
+        for (SegmentSummary segment : segments) {
+            if (!segment.isPossible() || segment.baseOffset() < nextOffset) {
+                return false;
+            }
+            nextOffset = segment.nextOffset();
+        }
+        return !segments.isEmpty() && startOffset >= 0 && startOffset <= nextOffset;
     }
 
     private static <T> List<T> readList(WireReader in, Function<WireReader, T> element) {

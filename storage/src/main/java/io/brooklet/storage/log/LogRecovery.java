@@ -175,9 +175,9 @@ final class LogRecovery {
         var scanner = new BatchScanner(segment.file(), segment.sizeBytes(), end, BatchScanner.BULK_BYTES);
         while (scanner.next()) {
             scanner.verifyChecksum();
+            segment.requireNext(scanner);
             RecordBatch header = scanner.headerOrMarker();
-            if (!follows(header.baseOffset(), segment)
-                    || header.lastOffset() - segment.baseOffset() > Integer.MAX_VALUE) {
+            if (!follows(header.baseOffset(), segment)) {
                 throw scanner.damage(
                         "a batch has offset " + header.baseOffset() + " where " + segment.nextOffset() + " is next");
             }

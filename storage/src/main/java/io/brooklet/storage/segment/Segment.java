@@ -87,12 +87,25 @@ public final class Segment {
         var scanner = new BatchScanner(file, sizeBytes, end, BatchScanner.BULK_BYTES);
         while (scanner.next()) {
             scanner.verifyChecksum();
+            requireNext(scanner);
             admit(scanner.header(), indexIntervalBytes, appendedMs);
             indexAbort(abortedBy.apply(scanner.headerOrMarker()));
         }
         indexMaxTimestamp();
         writeIndexes();
         syncIndexes();
+    }
+
+    /** Throws {@link DamageException} unless the scanner's batch has offsets that can come next here, after a gap or not. */
+    public void requireNext(BatchScanner scanner) throws IOException {
+        RecordBatch header = scanner.header();
+        if (header.baseOffset() < nextOffset
+                || header.nextOffset() <= header.baseOffset()
+                || header.lastOffset() < header.baseOffset()
+                || header.lastOffset() - baseOffset > Integer.MAX_VALUE) {
+            throw scanner.damage("a batch has offsets " + header.baseOffset() + " to " + header.lastOffset() + " where "
+                    + nextOffset + " is next");
+        }
     }
 
     public SegmentSummary summary() {

@@ -67,6 +67,20 @@ public record SegmentSummary(
                 new TransactionIndex.Summary(in.int32(), in.int32()));
     }
 
+    /** Whether a segment could be like this. */
+    public boolean isPossible() {
+        boolean counts = indexedPosition >= 0
+                && indexedPosition <= sizeBytes
+                && offsetIndexEntries >= 0
+                && timeIndexEntries >= 0
+                && aborts.entries() >= 0;
+        return counts
+                && baseOffset >= 0
+                && offsetOfMaxTimestamp >= baseOffset
+                && offsetOfMaxTimestamp <= nextOffset
+                && nextOffset - baseOffset <= Integer.MAX_VALUE + 1L;
+    }
+
     public void write(WireWriter out) {
         out.int64(baseOffset);
         out.int64(nextOffset);
