@@ -25,7 +25,7 @@ public final class Varints {
         return (bits + 6) / 7;
     }
 
-    static int readUnsignedInt(ByteBuffer in) {
+    public static int readUnsignedInt(ByteBuffer in) {
         return (int) readUnsigned(in, Integer.SIZE);
     }
 

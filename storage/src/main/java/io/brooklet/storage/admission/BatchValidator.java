@@ -35,6 +35,12 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
 
     private static final long MAX_EXPANSION = 32;
 
+    /** They hold it several times over, so a small heap lowers what one record may expand to. */
+    private static final long HEAP_SHARE_BYTES = Runtime.getRuntime().maxMemory() / 16;
+
+    /** An empty header has two bytes, and takes fifty times that once it is read. */
+    private static final int MAX_HEADERS = 1 << 16;
+
     /** The smallest entry of any format. Kafka calls a length below it corrupt, and not merely invalid. */
     private static final int MIN_ENTRY_BYTES = 26;
 
@@ -49,7 +55,8 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
             return refused;
         }
         try {
-            return checkRecords(batch);
+            Verdict early = checkTotal(batch.compression().largestBlockBytes(batch.payload()));
+            return early != null ? early : checkRecords(batch);
         } catch (MalformedException e) {
             return new Refused(INVALID_RECORD, "The batch cannot be read: " + e.getMessage() + ".");
         }
@@ -109,7 +116,8 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
         return null;
     }
 
-    private @Nullable Refused checkSize(long sizeBytes) {
+    @Nullable
+    Refused checkSize(long sizeBytes) {
         int maxBatchBytes = config.admission().maxBatchBytes();
         if (sizeBytes > maxBatchBytes) {
             return new Refused(
@@ -160,7 +168,17 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
                     "A record expands to " + sizeBytes + " bytes, and the topic's max.decompressed.message.bytes is "
                             + maxRecordBytes + ".");
         }
-        long expandedBytes = cursor.bytesRead() + sizeBytes;
+        if (sizeBytes > Math.max(HEAP_SHARE_BYTES, config.admission().maxBatchBytes())) {
+            return new Refused(
+                    ErrorCode.MESSAGE_TOO_LARGE,
+                    "A record expands to " + sizeBytes
+                            + " bytes, which is above both max.message.bytes and a sixteenth of the broker's heap.");
+        }
+        return checkTotal(cursor.bytesRead() + sizeBytes);
+    }
+
+    @Nullable
+    Verdict checkTotal(long expandedBytes) {
         long maxExpandedBytes = Math.max(
                 MIN_EXPANSION_LIMIT_BYTES, MAX_EXPANSION * config.admission().maxBatchBytes());
         if (expandedBytes > maxExpandedBytes) {
@@ -176,6 +194,9 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
         LogConfig.Admission rules = config.admission();
         if (rules.requiresKeys() && !record.hasKey()) {
             return new Failure(INVALID_RECORD, "A compacted topic cannot take a record that has no key.");
+        }
+        if (record.headerCount() > MAX_HEADERS) {
+            return new Failure(INVALID_RECORD, "A record may have at most " + MAX_HEADERS + " headers.");
         }
         long timestampMs = record.timestampMs();
         if (rules.timestampType() == TimestampType.CREATE_TIME

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.storage.admission.Verdict.Refused;
 import io.brooklet.storage.log.LogConfig;
+import io.brooklet.wire.Bytes;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.MalformedException;
 import io.brooklet.wire.batch.BatchBuilder;
@@ -15,9 +16,13 @@ import io.brooklet.wire.legacy.DownConverter;
 import io.brooklet.wire.legacy.LegacyMessage;
 import io.brooklet.wire.legacy.MessageCursor;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** Turns an old producer's message set into one V2 batch with the same codec, which is then judged like any other. */
 public record MessageSetValidator(BatchValidator batches) {
+
+    /** What a V2 record takes at least, beside its key and value. */
+    private static final int MIN_RECORD_BYTES = 7;
 
     public Verdict validate(ByteBuffer messageSet) {
         if (batches.budgetBytes() != BatchValidator.UNLIMITED) {
@@ -30,6 +35,10 @@ public record MessageSetValidator(BatchValidator batches) {
                 LegacyMessage message = LegacyMessage.take(rest);
                 if (message.compression() == Compression.ZSTD) {
                     return new Refused(ErrorCode.UNSUPPORTED_COMPRESSION_TYPE, "zstd needs format 2.");
+                }
+                Refused tooLarge = batches.checkSize(message.sizeBytes());
+                if (tooLarge != null) {
+                    return tooLarge;
                 }
                 if (message.compression() != Compression.NONE) {
                     codec = message.compression();
@@ -55,13 +64,16 @@ public record MessageSetValidator(BatchValidator batches) {
         LogConfig.Admission rules = batches.config().admission();
         int maxMessageBytes = Math.min(rules.maxRecordBytes(), DownConverter.MAX_EXPANDED_BYTES);
         long offset = 0;
+        long expandedBytes = 0;
         try (var builder = new BatchBuilder(0, requireNonNullElse(rules.compression(), codec.atDefaultLevel()))) {
             while (rest.hasRemaining()) {
                 try (var cursor = MessageCursor.asSent(LegacyMessage.take(rest), maxMessageBytes)) {
                     for (LogRecord sent = cursor.next(); sent != null; sent = cursor.next()) {
                         builder.add(
                                 new LogRecord(offset++, sent.timestampMs(), sent.key(), sent.value(), sent.headers()));
-                        if (builder.minSizeBytes() > rules.maxBatchBytes()) {
+                        expandedBytes += MIN_RECORD_BYTES + sizeOf(sent.key()) + sizeOf(sent.value());
+                        if (builder.minSizeBytes() > rules.maxBatchBytes()
+                                || batches.checkTotal(expandedBytes) != null) {
                             return builder.build();
                         }
                     }
@@ -69,6 +81,10 @@ public record MessageSetValidator(BatchValidator batches) {
             }
             return builder.build();
         }
+    }
+
+    private static long sizeOf(@Nullable Bytes field) {
+        return field == null ? 0 : field.size();
     }
 
     private static Refused unreadable(ErrorCode code, MalformedException cause) {

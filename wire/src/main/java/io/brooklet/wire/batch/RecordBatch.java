@@ -180,7 +180,7 @@ public final class RecordBatch {
     }
 
     /** The records as stored, compressed or not. */
-    ByteBuffer payload() {
+    public ByteBuffer payload() {
         return bytes.slice(HEADER_BYTES, sizeBytes() - HEADER_BYTES);
     }
 

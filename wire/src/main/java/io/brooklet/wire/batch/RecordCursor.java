@@ -34,6 +34,7 @@ public final class RecordCursor implements AutoCloseable {
     private int keyPosition;
     private int keySize;
     private int valueSize;
+    private int headers;
     private int endPosition;
 
     private RecordCursor(RecordBatch batch, boolean holdsContents) {
@@ -100,7 +101,7 @@ public final class RecordCursor implements AutoCloseable {
         keySize = skipField();
         keyPosition = in.window().position() - Math.max(0, keySize);
         valueSize = skipField();
-        int headers = in.readVarint();
+        headers = in.readVarint();
         if (headers < 0) {
             throw new MalformedException("a record claims " + headers + " headers");
         }
@@ -136,6 +137,10 @@ public final class RecordCursor implements AutoCloseable {
     /** The timestamp as a consumer sees it. */
     public long timestampMs() {
         return hasAppendTime ? appendTimeMs : baseTimestampMs + timestampDeltaMs;
+    }
+
+    public int headerCount() {
+        return headers;
     }
 
     public boolean hasKey() {

@@ -53,6 +53,11 @@ public enum Compression {
         };
     }
 
+    /** How much must be decompressed at once before any of it can be read. Only snappy sets no bound on that. */
+    public long largestBlockBytes(ByteBuffer compressed) {
+        return this == SNAPPY ? SnappyCodec.largestBlockBytes(compressed) : 0;
+    }
+
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

@@ -14,11 +14,35 @@ final class GzipCodec {
     private GzipCodec() {}
 
     static InputStream decompress(ByteBuffer compressed) throws IOException {
-        return new GZIPInputStream(new BufferInputStream(compressed), BUFFER_BYTES);
+        return new ShallowStream(new BufferInputStream(compressed));
     }
 
     static OutputStream compress(OutputStream target, int level) throws IOException {
         return new LevelledStream(target, level);
+    }
+
+    /** The JDK calls itself for each empty member, and a row of them would overflow the stack, here or in a consumer. */
+    private static final class ShallowStream extends GZIPInputStream {
+        private static final int MAX_DEPTH = 16;
+
+        private int depth;
+
+        ShallowStream(InputStream compressed) throws IOException {
+            super(compressed, BUFFER_BYTES);
+        }
+
+        @Override
+        public int read(byte[] target, int offset, int length) throws IOException {
+            if (depth == MAX_DEPTH) {
+                throw new IOException("too many empty gzip members follow one another");
+            }
+            depth++;
+            try {
+                return super.read(target, offset, length);
+            } finally {
+                depth--;
+            }
+        }
     }
 
     private static final class LevelledStream extends GZIPOutputStream {

@@ -16,7 +16,8 @@ import java.nio.ByteBuffer;
  */
 public final class DownConverter {
     /** The most that one compressed record may expand to in a conversion, up or down, which must hold it whole. */
-    public static final int MAX_EXPANDED_BYTES = 32 << 20;
+    public static final int MAX_EXPANDED_BYTES =
+            (int) Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 16);
 
     private static final int FIRST_BATCH_BYTES = 1 << 20;
 
