@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * that null is allowed.
  */
 public final class WireReader {
+    /** About what an element takes in memory. A string or a run of bytes counts as one for each time it has this size. */
+    public static final int ELEMENT_BYTES = 128;
+
     private static final int NULL_LENGTH = -1;
 
     private final ByteBuffer buffer;
@@ -42,6 +45,10 @@ public final class WireReader {
 
     public int remaining() {
         return buffer.remaining();
+    }
+
+    public long elementsRead() {
+        return root.elements;
     }
 
     public boolean bool() {
@@ -102,6 +109,7 @@ public final class WireReader {
         if (length == NULL_LENGTH) {
             return null;
         }
+        count(length / ELEMENT_BYTES);
         var utf8 = new byte[length];
         buffer.get(utf8);
         var text = new String(utf8, UTF_8);
@@ -114,6 +122,7 @@ public final class WireReader {
 
     public @Nullable Bytes bytes(boolean compact, boolean nullable) {
         int length = length(compact, nullable);
+        count(length / ELEMENT_BYTES);
         return length == NULL_LENGTH ? null : Bytes.copyOf(take(length));
     }
 
@@ -125,10 +134,7 @@ public final class WireReader {
     /** The number of elements, or -1 for null. Each takes at least a byte, which bounds the number. */
     public int arrayLength(boolean compact, boolean nullable) {
         int length = length(compact, nullable);
-        root.elements += Math.max(0, length);
-        if (root.elements > maxElements) {
-            throw new MalformedException("its lists have more than " + maxElements + " elements in all");
-        }
+        count(Math.max(0, length));
         return length;
     }
 
@@ -149,6 +155,14 @@ public final class WireReader {
         for (int left = taggedFieldCount(); left > 0; left--) {
             unsignedVarint();
             taggedFieldBody();
+        }
+    }
+
+    private void count(int more) {
+        root.elements += more;
+        if (root.elements > maxElements) {
+            throw new MalformedException("it has more than " + maxElements + " elements in all, counting "
+                    + ELEMENT_BYTES + " bytes of text as one");
         }
     }
 

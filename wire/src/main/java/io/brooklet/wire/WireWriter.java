@@ -19,6 +19,8 @@ public final class WireWriter {
     private static final int MAX_VARLONG_BYTES = 10;
 
     private final List<Splice> splices = new ArrayList<>(0);
+    private final int maxBytes;
+    private boolean overflowed;
     private ByteBuffer buffer = ByteBuffer.allocate(INITIAL_BYTES);
     private Set<ErrorCode> errors = Set.of();
     private int throttleTimePosition = -1;
@@ -31,6 +33,19 @@ public final class WireWriter {
                 file.release();
             }
         }
+    }
+
+    public WireWriter() {
+        this(Integer.MAX_VALUE);
+    }
+
+    /** Past the limit it loses the bytes, but still notes splices and errors, so that every file can be released. */
+    public WireWriter(int maxBytes) {
+        this.maxBytes = maxBytes;
+    }
+
+    public boolean hasOverflowed() {
+        return overflowed;
     }
 
     /** A view of what was written, without the splices. */
@@ -62,6 +77,7 @@ public final class WireWriter {
 
     public void clear() {
         buffer.clear();
+        overflowed = false;
         errors = Set.of();
         splices.clear();
         throttleTimePosition = -1;
@@ -214,9 +230,19 @@ public final class WireWriter {
 
     private ByteBuffer room(int sizeBytes) {
         if (buffer.remaining() < sizeBytes) {
-            int capacity = Math.max(Math.addExact(buffer.position(), sizeBytes), buffer.capacity() * 2);
-            buffer = ByteBuffer.allocate(capacity).put(buffer.flip());
+            grow(sizeBytes);
         }
         return buffer;
+    }
+
+    private void grow(int sizeBytes) {
+        if (Math.addExact(buffer.position(), sizeBytes) > maxBytes) {
+            overflowed = true;
+            buffer.clear();
+        }
+        if (buffer.remaining() < sizeBytes) {
+            int capacity = Math.max(buffer.position() + sizeBytes, Math.min(maxBytes, buffer.capacity() * 2));
+            buffer = ByteBuffer.allocate(capacity).put(buffer.flip());
+        }
     }
 }

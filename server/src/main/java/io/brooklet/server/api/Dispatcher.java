@@ -54,9 +54,13 @@ public record Dispatcher(
         boolean metered = !throttles.isEmpty();
         long startNanos = metered ? System.nanoTime() : 0;
         request.judgeBy(authorizer);
-        CompletableFuture<Response> response = interceptor
-                .intercept(request, request.readBody(api), this::authorizeAndHandle)
-                .thenApply(request::reply);
+        Message body = request.readBody(api);
+        String excess = Breadth.excessOf(api, body);
+        if (excess != null) {
+            return disconnect("its " + api.info().title() + " " + excess);
+        }
+        CompletableFuture<Response> response =
+                interceptor.intercept(request, body, this::authorizeAndHandle).thenApply(request::reply);
         if (!metered) {
             return response;
         }

@@ -22,13 +22,17 @@ import org.jspecify.annotations.Nullable;
 /** One request while it is being handled. It belongs to its connection's event loop. */
 public final class Request {
     /** Far above what a client of a broker with this much memory can need, and few enough to fit in it. */
-    private static final int MAX_ELEMENTS =
-            (int) Math.min(1 << 20, Runtime.getRuntime().maxMemory() / 2_048);
+    static final int MAX_ELEMENTS = (int) Math.min(1 << 20, Runtime.getRuntime().maxMemory() / 2_048);
+
+    /** Batches are not counted, since they are sent from their files. */
+    private static final int MAX_REPLY_BYTES =
+            (int) Math.min(1 << 28, Runtime.getRuntime().maxMemory() / 8);
 
     private final Caller caller;
     private final ByteBuffer frame;
     private RequestHeader header = RequestHeader.DEFAULT;
     private int responseHeaderVersion;
+    private long elements;
     private boolean onlyAwaitsCommit;
     private @Nullable Runnable onAbandon;
     private volatile @Nullable Response substitute;
@@ -57,7 +61,14 @@ public final class Request {
         var in = new WireReader(frame.duplicate(), MAX_ELEMENTS);
         header = RequestHeader.read(in, api.info().requestHeaderVersion(version()));
         responseHeaderVersion = api.info().responseHeaderVersion(version());
-        return api.readRequest(in, version());
+        Message body = api.readRequest(in, version());
+        elements = in.elementsRead();
+        return body;
+    }
+
+    /** About what its body takes in memory, beside the frame. */
+    public long decodedBytes() {
+        return elements * WireReader.ELEMENT_BYTES;
     }
 
     /** All of a frame that is a SASL mechanism's message, and has no header. */
@@ -149,7 +160,7 @@ public final class Request {
 
     /** A reply's body as it would be sent. Its records are not read. */
     public WireWriter encode(Message body) {
-        var out = new WireWriter();
+        var out = new WireWriter(MAX_REPLY_BYTES);
         body.write(out, version());
         return out;
     }
@@ -160,9 +171,14 @@ public final class Request {
     }
 
     Response reply(Message body, int version) {
-        var out = new WireWriter();
+        var out = new WireWriter(MAX_REPLY_BYTES);
         new ResponseHeader(header.correlationId()).write(out, responseHeaderVersion);
         body.write(out, version);
+        if (out.hasOverflowed()) {
+            out.splices().forEach(WireWriter.Splice::discard);
+            return new Response.Disconnect("the reply to its " + api().info().title() + " would take more than "
+                    + MAX_REPLY_BYTES + " bytes: ask for less at once, or give the broker a larger heap");
+        }
         return new Response.Reply(out);
     }
 

@@ -7,14 +7,18 @@ import io.brooklet.server.api.Response;
 import io.brooklet.time.Scheduler;
 import io.brooklet.wire.WireWriter;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.util.ReferenceCountUtil;
 import io.netty.util.ReferenceCounted;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,25 +32,43 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** How many Produce requests may wait for their commits together, which lets them share a sync. */
     private static final int MAX_UNDER_WAY = 32;
 
+    /** What the objects around a waiting frame, or a part of a reply, are taken to cost. */
+    private static final int OVERHEAD_BYTES = 256;
+
+    /** A frame below this size is copied if it has to wait, since it may share a far larger buffer. */
+    private static final int SMALL_FRAME_BYTES = 256 * 1024;
+
+    /** Once this much has been answered to a client that has gone, the rest of its requests are dropped. */
+    private static final int MAX_WASTED_BYTES = 256 * 1024;
+
     private final Dispatcher dispatcher;
-    private final RequestMemory.Account account;
+    private final MemoryBudget.Account requests;
+    private final MemoryBudget.Account replies;
     private final Caller caller;
     private final Channel channel;
     private final Deque<Object> waiting = new ArrayDeque<>();
     private final Deque<UnderWay> underWay = new ArrayDeque<>();
     private boolean closing;
     private boolean advancing;
+    private long wastedBytes;
     private Scheduler.@Nullable Timer pause;
     private long lastWorkNanos = System.nanoTime();
 
-    /** The frame is kept until the reply is ready, because the request's batches point into it. */
-    private record UnderWay(Request request, ByteBuf frame, CompletableFuture<Response> response) {}
+    /** {@code batches} is the frame of a Produce, which points into it until its reply is ready. */
+    private record UnderWay(
+            Request request, ByteBuf batches, long chargedBytes, CompletableFuture<Response> response) {}
 
-    Connection(Dispatcher dispatcher, Caller caller, Channel channel, RequestMemory.Account account) {
+    Connection(
+            Dispatcher dispatcher,
+            Caller caller,
+            Channel channel,
+            MemoryBudget.Account requests,
+            MemoryBudget.Account replies) {
         this.dispatcher = dispatcher;
         this.caller = caller;
         this.channel = channel;
-        this.account = account;
+        this.requests = requests;
+        this.replies = replies;
     }
 
     /** Starts no request for that long, which is how a quota holds a client that ignores its throttle time. */
@@ -65,10 +87,26 @@ final class Connection extends ChannelInboundHandlerAdapter {
         return underWay.isEmpty() && pause == null ? nowNanos - lastWorkNanos : 0;
     }
 
+    /** Closes at once, and drops the requests that have not started and the replies that have not been sent. */
+    void abort() {
+        closing = true;
+        channel.close();
+        advance();
+    }
+
     @Override
     public void channelRead(ChannelHandlerContext context, Object frame) {
         waiting.add(frame);
+        requests.add(OVERHEAD_BYTES);
         advance();
+        if (waiting.peekLast() == frame
+                && frame instanceof ByteBuf shared
+                && shared.readableBytes() < SMALL_FRAME_BYTES) {
+            ByteBuf own = Unpooled.wrappedBuffer(ByteBufUtil.getBytes(shared));
+            waiting.removeLast();
+            waiting.add(own);
+            shared.release();
+        }
     }
 
     @Override
@@ -109,11 +147,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
     }
 
-    private void release(Object frame) {
-        if (frame instanceof ByteBuf bytes) {
-            account.add(-(Integer.BYTES + bytes.readableBytes()));
-            bytes.release();
-        }
+    private static long chargeFor(Object frame) {
+        return OVERHEAD_BYTES + (frame instanceof ByteBuf bytes ? (long) Integer.BYTES + bytes.readableBytes() : 0);
     }
 
     private void advanceAndFlush() {
@@ -145,7 +180,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
         waiting.remove();
         if (closing) {
-            release(next);
+            requests.add(-chargeFor(next));
+            ReferenceCountUtil.release(next);
         } else if (next instanceof FrameDecoder.BadFrame bad) {
             close(bad.problem());
         } else {
@@ -166,10 +202,19 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private void start(ByteBuf frame) {
-        var request = new Request(caller, frame.nioBuffer());
+        ByteBuffer bytes = frame.nioBuffer();
+        var request = new Request(caller, bytes);
         CompletableFuture<Response> response = dispatcher.handle(request);
-        underWay.add(new UnderWay(request, frame, response));
-        if (!response.isDone()) {
+        boolean parked = !response.isDone();
+        long decodedBytes = parked ? request.decodedBytes() : 0;
+        boolean kept = Request.isProduce(bytes);
+        underWay.add(
+                new UnderWay(request, kept ? frame : Unpooled.EMPTY_BUFFER, chargeFor(frame) + decodedBytes, response));
+        if (!kept) {
+            frame.release();
+        }
+        if (parked) {
+            requests.add(decodedBytes);
             response.whenComplete((ready, bug) -> caller.eventLoop().execute(this::advanceAndFlush));
             if (!channel.isActive()) {
                 request.abandon();
@@ -183,7 +228,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
             return false;
         }
         underWay.remove();
-        release(oldest.frame);
+        oldest.batches.release();
+        requests.add(-oldest.chargedBytes);
         lastWorkNanos = System.nanoTime();
         try {
             Response response = oldest.response.join();
@@ -210,11 +256,26 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private void send(WireWriter reply) throws IOException {
         if (closing || !channel.isActive()) {
             reply.splices().forEach(WireWriter.Splice::discard);
+            wastedBytes += reply.sizeBytes();
+            closing |= wastedBytes > MAX_WASTED_BYTES;
             return;
         }
-        for (ReferenceCounted part : ResponseFrame.partsOf(reply, channel.alloc())) {
-            channel.write(part, channel.voidPromise());
+        List<ReferenceCounted> parts = ResponseFrame.partsOf(reply, channel.alloc());
+        long heldBytes = heldBy(parts);
+        int last = parts.size() - 1;
+        for (int i = 0; i < last; i++) {
+            channel.write(parts.get(i), channel.voidPromise());
         }
+        replies.add(heldBytes);
+        channel.write(parts.get(last)).addListener(sent -> replies.add(-heldBytes));
+    }
+
+    private static long heldBy(List<ReferenceCounted> parts) {
+        long bytes = 0;
+        for (ReferenceCounted part : parts) {
+            bytes += OVERHEAD_BYTES + (part instanceof ByteBuf buffer ? buffer.capacity() : 0);
+        }
+        return bytes;
     }
 
     private void close(String reason) {

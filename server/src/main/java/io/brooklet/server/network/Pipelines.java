@@ -2,7 +2,6 @@ package io.brooklet.server.network;
 
 import io.brooklet.server.api.Caller;
 import io.brooklet.server.api.Dispatcher;
-import io.brooklet.server.quota.Throttles;
 import io.brooklet.server.security.Gate;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
@@ -22,14 +21,18 @@ final class Pipelines {
     private static final Logger LOG = LoggerFactory.getLogger(Pipelines.class);
 
     private final Clients clients;
-    private final RequestMemory memory;
+    private final MemoryBudget requests;
+    private final MemoryBudget replies;
     private final int maxRequestBytes;
     private final long maxIdleMs;
     private volatile @Nullable Dispatcher dispatcher;
 
     Pipelines(BrokerSettings settings) {
         clients = new Clients(settings);
-        memory = new RequestMemory(settings);
+        long quarterOfHeap = Runtime.getRuntime().maxMemory() / 4;
+        long wanted = settings.number(BrokerSetting.QUEUED_MAX_REQUEST_BYTES);
+        requests = new MemoryBudget(wanted > 0 ? wanted : quarterOfHeap);
+        replies = new MemoryBudget(quarterOfHeap);
         maxRequestBytes = settings.integer(BrokerSetting.SOCKET_REQUEST_MAX_BYTES);
         maxIdleMs = settings.number(BrokerSetting.CONNECTIONS_MAX_IDLE_MS);
     }
@@ -60,9 +63,6 @@ final class Pipelines {
             closed.complete(null);
         });
         Dispatcher current = dispatcher;
-        int waitMs =
-                refusal != null || current == null ? 0 : current.throttles().chargeConnection(remote.getAddress());
-        refusal = waitMs == Throttles.REFUSED ? "that address is beyond its connection_creation_rate" : refusal;
         if (refusal != null) {
             LOG.warn("Refused the connection from {}, because {}.", caller.address(), refusal);
         }
@@ -71,26 +71,43 @@ final class Pipelines {
             return;
         }
         hint.onClient(remote.getAddress());
-        Tls tls = gate.tls();
-        if (tls != null) {
-            TlsLayer.install(channel.pipeline(), tls, caller);
-        }
-        RequestMemory.Account account = memory.open(() -> evict(caller, channel));
-        var connection = new Connection(current, caller, channel, account);
-        channel.pipeline()
-                .addLast(
-                        new FrameDecoder(maxRequestBytes, memory, account, caller.session()),
-                        new IdleWatch(maxIdleMs, connection),
-                        connection);
-        connection.pause(waitMs);
+        addHandlers(channel, gate.tls(), caller, current)
+                .pause(current.throttles().chargeConnection(remote.getAddress()));
     }
 
-    /** It is a task of its own even on the connection's event loop, which may be in the middle of reading. */
-    private void evict(Caller caller, Channel channel) {
-        LOG.warn(
-                "Closed the connection from {}, because it had held a request the longest when all together exceeded queued.max.request.bytes of {}.",
-                caller.address(),
-                memory.maxBytes());
-        caller.eventLoop().execute(channel::close);
+    private Connection addHandlers(Channel channel, @Nullable Tls tls, Caller caller, Dispatcher current) {
+        MemoryBudget.Account received = requests.open(() -> evict(
+                caller,
+                channel,
+                "a request the longest when all together exceeded queued.max.request.bytes of " + requests.maxBytes()));
+        MemoryBudget.Account unsent = replies.open(() -> evict(
+                caller,
+                channel,
+                "an unread reply the longest when all together exceeded a quarter of the heap, " + replies.maxBytes()
+                        + " bytes"));
+        if (tls != null) {
+            TlsLayer.install(channel.pipeline(), tls, caller, unsent);
+        }
+        var connection = new Connection(current, caller, channel, received, unsent);
+        channel.pipeline()
+                .addLast(
+                        new FrameDecoder(maxRequestBytes, requests, received, caller.session()),
+                        new IdleWatch(maxIdleMs, connection),
+                        connection);
+        return connection;
+    }
+
+    /** On the connection's own event loop it frees the memory at once: a task would wait until every ready socket was read. */
+    private static void evict(Caller caller, Channel channel, String held) {
+        if (!channel.eventLoop().inEventLoop()) {
+            caller.eventLoop().execute(() -> evict(caller, channel, held));
+            return;
+        }
+        LOG.warn("Closed the connection from {}, because it had held {}.", caller.address(), held);
+        Connection connection = channel.pipeline().get(Connection.class);
+        if (connection != null) {
+            channel.pipeline().get(FrameDecoder.class).discardInput();
+            connection.abort();
+        }
     }
 }

@@ -19,9 +19,14 @@ final class RegionCopier extends ChannelDuplexHandler {
     private static final int PIECE_BYTES = 64 * 1024;
 
     private final Deque<Write> waiting = new ArrayDeque<>();
+    private final MemoryBudget.Account replies;
     private boolean draining;
 
     private record Write(Object message, ChannelPromise promise) {}
+
+    RegionCopier(MemoryBudget.Account replies) {
+        this.replies = replies;
+    }
 
     @Override
     public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
@@ -80,7 +85,10 @@ final class RegionCopier extends ChannelDuplexHandler {
                 waiting.remove();
                 region.release();
             }
-            context.write(piece, last ? oldest.promise : context.voidPromise());
+            int sizeBytes = piece.readableBytes();
+            replies.add(sizeBytes);
+            context.write(piece, last ? oldest.promise.unvoid() : context.newPromise())
+                    .addListener(sent -> replies.add(-sizeBytes));
         } else {
             context.write(waiting.remove().message, oldest.promise);
         }

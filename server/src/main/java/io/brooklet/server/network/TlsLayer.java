@@ -26,7 +26,7 @@ final class TlsLayer extends ChannelInboundHandlerAdapter {
         this.caller = caller;
     }
 
-    static void install(ChannelPipeline pipeline, Tls tls, Caller caller) {
+    static void install(ChannelPipeline pipeline, Tls tls, Caller caller, MemoryBudget.Account replies) {
         var handler = new SslHandler(tls.newEngine());
         handler.setCloseNotifyFlushTimeoutMillis(1); // A client that does not read must not hold up a close.
         handler.handshakeFuture().addListener(handshake -> {
@@ -34,7 +34,7 @@ final class TlsLayer extends ChannelInboundHandlerAdapter {
                 caller.session().secured(handler.engine().getSession());
             }
         });
-        pipeline.addLast(handler, new TlsLayer(caller), new RegionCopier());
+        pipeline.addLast(handler, new TlsLayer(caller), new RegionCopier(replies));
     }
 
     /** TLS 1.3 lets a client close only its own half. Python's asyncio does that, and then waits for ours. */

@@ -1,20 +1,18 @@
 package io.brooklet.server.network;
 
-import io.brooklet.server.settings.BrokerSetting;
-import io.brooklet.server.settings.BrokerSettings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * Bounds the bytes of requests that all connections hold together. They are counted as they arrive, and never on the
- * word of a size. When there are too many, the connections that have held theirs longest are closed: those are the
- * stalled ones, since a working client's request is soon done with. Any event loop may use it.
+ * Bounds the bytes that all connections hold together, of requests or of replies. They are counted as they come to exist,
+ * and never on the word of a size. When there are too many, the connections that have held theirs longest are closed:
+ * those are the stalled ones, since a working client's are soon done with. Any event loop may use it.
  */
-final class RequestMemory {
+final class MemoryBudget {
     /** A connection that holds less is not counted. The number of connections bounds those. */
-    private static final int FREE_BYTES = 8 * 1024;
+    private static final int FREE_BYTES = 2 * 1024;
 
     private final long maxBytes;
 
@@ -43,9 +41,8 @@ final class RequestMemory {
         }
     }
 
-    RequestMemory(BrokerSettings settings) {
-        long wanted = settings.number(BrokerSetting.QUEUED_MAX_REQUEST_BYTES);
-        maxBytes = wanted > 0 ? wanted : Runtime.getRuntime().maxMemory() / 4;
+    MemoryBudget(long maxBytes) {
+        this.maxBytes = maxBytes;
     }
 
     long maxBytes() {
@@ -57,7 +54,7 @@ final class RequestMemory {
         return new Account(evict);
     }
 
-    /** Returns those to close. One that has finished with a request goes to the back of the line. */
+    /** Returns those to close. One that has given some back goes to the back of the line. */
     private synchronized List<Account> update(Account account, long bytes, boolean progressed) {
         if (account.evicted) {
             return List.of();
