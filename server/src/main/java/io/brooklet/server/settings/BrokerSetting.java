@@ -133,14 +133,13 @@ public enum BrokerSetting {
             "group.initial.rebalance.delay.ms", intFrom(0), 0, "How long an empty group waits for more members."),
     GROUP_MIN_SESSION_TIMEOUT_MS("group.min.session.timeout.ms", intFrom(0), 6_000, "The shortest session allowed."),
     GROUP_MAX_SESSION_TIMEOUT_MS("group.max.session.timeout.ms", intFrom(0), 1_800_000, "The longest session allowed."),
-    GROUP_MAX_SIZE("group.max.size", intFrom(1), Integer.MAX_VALUE, "The most members in a group."),
+    GROUP_MAX_SIZE("group.max.size", intFrom(1), 2_000, "The most members in a group."),
     DROP_DISCONNECTED_MEMBERS(
             "brooklet.drop.disconnected.members",
             FLAG,
             false,
             "Whether a group's member is dropped as soon as its connections close. Kafka waits out its session."),
-    CONSUMER_MAX_SIZE(
-            "group.consumer.max.size", intFrom(1), Integer.MAX_VALUE, "The most members in a consumer group."),
+    CONSUMER_MAX_SIZE("group.consumer.max.size", intFrom(1), 2_000, "The most members in a consumer group."),
     CONSUMER_ASSIGNORS(
             "group.consumer.assignors",
             new ValueType.Checked(
@@ -154,7 +153,7 @@ public enum BrokerSetting {
             oneOf("bidirectional", "upgrade", "downgrade", "disabled"),
             "bidirectional",
             "Which ways a group with members can change protocol."),
-    STREAMS_MAX_SIZE("group.streams.max.size", intFrom(1), Integer.MAX_VALUE, "The most members in a Streams group."),
+    STREAMS_MAX_SIZE("group.streams.max.size", intFrom(1), 2_000, "The most members in a Streams group."),
     SHARE_MAX_SIZE("group.share.max.size", intBetween(1, 1_000), 200, "The most members in a share group."),
     SHARE_MAX_SESSIONS(
             "group.share.max.share.sessions", intFrom(1), 2_000, "The most share consumers that can fetch at once."),
