@@ -156,6 +156,11 @@
         <version>4.4.0</version>
       </dependency>
       <dependency>
+        <groupId>com.code-intelligence</groupId>
+        <artifactId>jazzer-junit</artifactId>
+        <version>0.30.0</version>
+      </dependency>
+      <dependency>
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
@@ -214,6 +219,10 @@
           <version>3.6.1</version>
           <configuration>
             <excludedGroups>${excluded.test.tags}</excludedGroups>
+            <systemPropertyVariables>
+              <!-- Replaying a fuzz target's inputs needs no agent, which would slow every other test in the JVM. -->
+              <jazzer.hooks>false</jazzer.hooks>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>
@@ -267,6 +276,38 @@
       <properties>
         <excluded.test.tags/>
       </properties>
+    </profile>
+
+    <!-- -Dfuzz=20m -Dtest=BatchFuzzTest fuzzes one target for that long. -->
+    <profile>
+      <id>fuzz</id>
+      <activation>
+        <property>
+          <name>fuzz</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <argLine>-Xmx512m</argLine>
+              <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+              <environmentVariables>
+                <JAZZER_FUZZ>1</JAZZER_FUZZ>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <jazzer.hooks>true</jazzer.hooks>
+                <jazzer.max_duration>${fuzz}</jazzer.max_duration>
+                <jazzer.instrument>io.brooklet.**</jazzer.instrument>
+                <jazzer.internal.basedir>${project.build.directory}</jazzer.internal.basedir>
+                <!-- ssl.principal.mapping.rules is meant to hold patterns. -->
+                <jazzer.disabled_hooks>com.code_intelligence.jazzer.sanitizers.RegexInjection</jazzer.disabled_hooks>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <!-- The linters and the type checker. -Dquick leaves them out. -->

@@ -48,7 +48,7 @@ class GeneratedCodecsTest {
     void kafkaClientsAgreeOnEveryByteAndEveryField(String name, int version) throws Exception {
         KafkaCodecs kafka =
                 version >= KafkaCodecs.CURRENT.oldestVersion(name) ? KafkaCodecs.CURRENT : KafkaCodecs.LEGACY;
-        for (ByteBuffer ours : samples(name, version)) {
+        for (ByteBuffer ours : samples(name, version, SAMPLES)) {
             ByteBuffer unread = ours.duplicate();
             Object theirs = kafka.read(name, unread, version);
             Message reread = read(name, ours.duplicate(), version);
@@ -63,7 +63,7 @@ class GeneratedCodecsTest {
     @ParameterizedTest(name = "{0} v{1}")
     @MethodSource("everyVersion")
     void aMessageCutShortIsMalformed(String name, int version) throws Exception {
-        ByteBuffer whole = samples(name, version).get(0);
+        ByteBuffer whole = samples(name, version, SAMPLES).get(0);
         for (int size = 0; size < whole.limit(); size += 1 + size / 16) {
             ByteBuffer cut = whole.slice(0, size);
             assertThatThrownBy(() -> read(name, cut, version)).hasCauseInstanceOf(MalformedException.class);
@@ -134,10 +134,10 @@ class GeneratedCodecsTest {
         }
     }
 
-    private static List<ByteBuffer> samples(String name, int version) throws Exception {
+    static List<ByteBuffer> samples(String name, int version, int count) throws Exception {
         var messages = new RandomMessages(name.hashCode() * 31L + version);
         var samples = new ArrayList<ByteBuffer>();
-        while (samples.size() < SAMPLES) {
+        while (samples.size() < count) {
             try {
                 samples.add(bytesOf(messages.next(type(name), true), version));
             } catch (IllegalArgumentException nullInThisVersion) {
@@ -156,7 +156,7 @@ class GeneratedCodecsTest {
         return Class.forName("io.brooklet.wire.api." + name);
     }
 
-    private static ByteBuffer bytesOf(Message message, int version) {
+    static ByteBuffer bytesOf(Message message, int version) {
         var out = new WireWriter();
         message.write(out, version);
         var whole = new WireWriter();

@@ -53,6 +53,7 @@ final class RandomMessages {
             case "short", "Short" -> (short) random.nextInt();
             case "int", "Integer" -> random.nextInt();
             case "long", "Long" -> random.nextLong();
+            case "double" -> random.nextDouble();
             case "Uuid" -> Uuid.random(random);
             case "ErrorCode" -> ErrorCode.values()[random.nextInt(ErrorCode.values().length)];
             case "String" -> "é€𝄞".repeat(random.nextInt(20)) + random.nextInt(1_000_000);
