@@ -10,6 +10,7 @@ import io.brooklet.compat.fixture.RawTopics;
 import io.brooklet.compat.fixture.Topic;
 import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.BrookletLauncher;
+import io.brooklet.compat.harness.Frames;
 import io.brooklet.compat.harness.FreePorts;
 import io.brooklet.compat.harness.WireClient;
 import java.nio.ByteBuffer;
@@ -23,6 +24,7 @@ import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.FindCoordinatorRequestData;
 import org.apache.kafka.common.message.FindCoordinatorResponseData;
 import org.apache.kafka.common.message.JoinGroupResponseData;
+import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,13 +91,11 @@ class LimitSettingsIT extends LimitScenario {
                         "connections.max.idle.ms", Integer.toString(IDLE_MS),
                         "group.initial.rebalance.delay.ms", Integer.toString(3 * IDLE_MS)));
         broker.start();
-        Topic topic = new RawTopics(connect()).create(1);
-        var fetch = new RawPartition(connect(), topic, 0).fetchRequest(0).setMaxWaitMs(3 * IDLE_MS);
-        var member = new RawMember(null, "group").joinRequest();
-        WireClient fetching = connect();
-        fetching.send(fetch, 12);
-        WireClient joining = connect();
-        joining.send(member, 3);
+        // A slow start of this JVM may itself be idle for too long.
+        Topic topic = eventually().ignoreExceptions().until(() -> new RawTopics(connect()).create(1), made -> true);
+        WireClient fetching =
+                sent(new RawPartition(null, topic, 0).fetchRequest(0).setMaxWaitMs(3 * IDLE_MS), 12);
+        WireClient joining = sent(new RawMember(null, "group").joinRequest(), 3);
         long startNanos = System.nanoTime();
         WireClient silent = connect();
         WireClient stalled = connect();
@@ -128,9 +128,17 @@ class LimitSettingsIT extends LimitScenario {
     }
 
     private WireClient findCoordinators(int keys, int length) {
-        WireClient client = connect();
-        client.send(
+        return sent(
                 new FindCoordinatorRequestData().setCoordinatorKeys(Collections.nCopies(keys, "k".repeat(length))), 4);
+    }
+
+    /** The body is encoded first, so that the connection is never silent for long. */
+    private WireClient sent(ApiMessage request, int version) {
+        byte[] body = Frames.encode(request, version);
+        WireClient client = connect();
+        var header = client.header(request.apiKey(), version);
+        client.expectReplyTo(header);
+        client.write(Frames.of(header, body));
         return client;
     }
 
