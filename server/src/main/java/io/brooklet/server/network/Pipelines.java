@@ -2,6 +2,7 @@ package io.brooklet.server.network;
 
 import io.brooklet.server.api.Caller;
 import io.brooklet.server.api.Dispatcher;
+import io.brooklet.server.quota.Throttles;
 import io.brooklet.server.security.Gate;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
@@ -63,6 +64,9 @@ final class Pipelines {
             closed.complete(null);
         });
         Dispatcher current = dispatcher;
+        int waitMs =
+                refusal != null || current == null ? 0 : current.throttles().chargeConnection(remote.getAddress());
+        refusal = waitMs == Throttles.REFUSED ? "that address is beyond its connection_creation_rate" : refusal;
         if (refusal != null) {
             LOG.warn("Refused the connection from {}, because {}.", caller.address(), refusal);
         }
