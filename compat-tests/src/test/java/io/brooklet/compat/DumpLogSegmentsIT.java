@@ -25,10 +25,12 @@ import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.record.internal.CompressionType;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.SimpleRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 
 /** Kafka's own tool reads the files of a broker that was stopped cleanly. */
+@Tag("full")
 class DumpLogSegmentsIT extends OwnBrokerScenario {
     private static final int BATCHES = 30;
 

@@ -9,10 +9,12 @@ import io.brooklet.compat.fixture.RawMember;
 import java.time.Duration;
 import java.util.Map;
 import org.apache.kafka.common.protocol.Errors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("full")
 class GroupTimeoutsIT extends GroupScenario {
     /** Short enough to wait out, and long enough for a few requests on a busy machine. */
     private static final int SHORT_MS = 1500;

@@ -32,6 +32,7 @@ import org.apache.kafka.common.record.internal.RecordBatch;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -39,6 +40,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each broker serves partitions that the other wrote. The steps are those of docs/storage.md. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("full")
 class InterchangeIT {
     private static final String COMPACTED_BY = "compacted-by-";
     private static final String TRANSACTIONS = "-transactions";

@@ -26,6 +26,7 @@ import org.apache.kafka.common.message.FindCoordinatorResponseData;
 import org.apache.kafka.common.message.JoinGroupResponseData;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,7 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a client sees on each side of a limit. */
 class LimitSettingsIT extends LimitScenario {
-    private static final int IDLE_MS = 400;
+    private static final int IDLE_MS = 1_000;
 
     @ParameterizedTest
     @CsvSource({"socket.request.max.bytes, 100000", "queued.max.request.bytes, 90000"})
@@ -56,15 +57,17 @@ class LimitSettingsIT extends LimitScenario {
         byte[] padded = Arrays.copyOf(frameOf(new ApiVersionsRequestData(), 0), 600_000);
         ByteBuffer.wrap(padded).putInt(padded.length - Integer.BYTES);
         WireClient stalled = connect();
-        WireClient working = connect();
+
         stalled.write(Arrays.copyOf(padded, padded.length - 1));
 
-        eventually().until(() -> {
-            working.write(padded);
-            working.readFrame();
+        // The first may overtake the stalled request, and so be the older.
+        eventually().ignoreExceptions().until(() -> {
+            try (WireClient working = broker.connect()) {
+                working.write(padded);
+                working.readFrame();
+            }
             return broker.output().contains("exceeded queued.max.request.bytes");
         });
-
         assertThat(stalled.awaitDisconnect()).isTrue();
     }
 
@@ -83,6 +86,7 @@ class LimitSettingsIT extends LimitScenario {
     }
 
     @Test
+    @Tag("full")
     void aSilentConnectionIsClosedButOneThatWaitsForTheBrokerIsNot() throws Exception {
         broker = BrokerProcess.prepare(
                 BrookletLauncher.jar(),

@@ -17,11 +17,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.protocol.Errors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 
 /** What retention, compaction and changes of settings did is still so after a restart, on a broker with two folders. */
+@Tag("full")
 class LogLifeRestartIT extends OwnBrokerScenario {
     @TempDir
     static Path disks;

@@ -14,8 +14,10 @@ import java.util.Map;
 import org.apache.kafka.common.message.DescribeProducersResponseData.ProducerState;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("full")
 class ProducerExpiryIT extends OwnBrokerScenario {
     private static final long EXPIRY_MS = 500;
 

@@ -18,10 +18,12 @@ import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.RecordBatch;
 import org.apache.kafka.common.record.internal.SimpleRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 
 /** One clean restart, because Kafka's are slow: the state is built once, and each test checks a part of it. */
+@Tag("full")
 class RestartIT extends OwnBrokerScenario {
     private String clusterId;
     private Topic topic;

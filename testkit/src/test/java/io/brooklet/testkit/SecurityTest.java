@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -150,6 +153,28 @@ class SecurityTest extends BrokerCase {
                 .containsOnlyKeys(entity);
         kafka.reset();
         assertThat(admin().describeAcls(AclBindingFilter.ANY).values().get()).isEmpty();
+    }
+
+    @Test
+    void anAddressThatConnectsTooOftenIsRefused() throws Exception {
+        try (var own = Brooklet.builder().setting("quota.window.num", 1).start();
+                var admin = Admin.create(own.clientProperties())) {
+            var rare = new ClientQuotaAlteration.Op("connection_creation_rate", 1.0);
+            admin.alterClientQuotas(List.of(
+                            new ClientQuotaAlteration(new ClientQuotaEntity(Map.of("ip", "127.0.0.1")), List.of(rare))))
+                    .all()
+                    .get();
+            int port = Integer.parseInt(own.bootstrapServers().split(":")[1]);
+
+            eventually()
+                    .ignoreExceptionsInstanceOf(SocketTimeoutException.class)
+                    .until(() -> {
+                        try (var client = new Socket(InetAddress.getLoopbackAddress(), port)) {
+                            client.setSoTimeout(100);
+                            return client.getInputStream().read() < 0;
+                        }
+                    });
+        }
     }
 
     @Test

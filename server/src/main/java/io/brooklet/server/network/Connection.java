@@ -208,9 +208,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
         boolean parked = !response.isDone();
         long decodedBytes = parked ? request.decodedBytes() : 0;
         boolean kept = Request.isProduce(bytes);
-        underWay.add(
-                new UnderWay(request, kept ? frame : Unpooled.EMPTY_BUFFER, chargeFor(frame) + decodedBytes, response));
+        ByteBuf batches = kept ? frame : Unpooled.EMPTY_BUFFER;
+        underWay.add(new UnderWay(request, batches, chargeFor(batches) + decodedBytes, response));
         if (!kept) {
+            requests.add(chargeFor(batches) - chargeFor(frame));
             frame.release();
         }
         if (parked) {

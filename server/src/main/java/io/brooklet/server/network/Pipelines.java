@@ -75,8 +75,7 @@ final class Pipelines {
             return;
         }
         hint.onClient(remote.getAddress());
-        addHandlers(channel, gate.tls(), caller, current)
-                .pause(current.throttles().chargeConnection(remote.getAddress()));
+        addHandlers(channel, gate.tls(), caller, current).pause(waitMs);
     }
 
     private Connection addHandlers(Channel channel, @Nullable Tls tls, Caller caller, Dispatcher current) {

@@ -26,7 +26,8 @@ class FrameFuzzTest {
     private static final int SIZES = 4;
     private static final String REFUSED = "refused";
     private static final BrokerSettings SETTINGS = new SettingsBuilder().build(warning -> {});
-    private static final Gate GATE = new Gate(Listener.allOf(SETTINGS).get(0), SETTINGS, Runnable::run, Clock.SYSTEM);
+    private static final Gate GATE = new Gate(
+            Listener.allOf(SETTINGS).get(0), SETTINGS, new Gate.Threads(Runnable::run, Runnable::run), Clock.SYSTEM);
 
     static List<byte[]> seeds() {
         var seeds = new ArrayList<byte[]>();

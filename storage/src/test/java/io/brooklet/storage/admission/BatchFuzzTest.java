@@ -24,6 +24,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** An input is a byte for the topic's settings, a byte for a codec to wrap the rest in, and a producer's bytes. */
@@ -52,6 +53,20 @@ class BatchFuzzTest {
             samples.subList(0, 3).forEach(plain -> seeds.add(input(0, codec.id(), plain)));
         }
         return seeds;
+    }
+
+    @Test
+    void theSeedsReachBeyondTheRefusals() {
+        var validator = new BatchValidator(config((byte) 0), 1_000, BatchValidator.UNLIMITED);
+
+        assertThat(seeds()).filteredOn(seed -> seed[0] == 0).isNotEmpty().allSatisfy(seed -> {
+            ByteBuffer sent = ByteBuffer.wrap(Arrays.copyOfRange(seed, OPTION_BYTES, seed.length));
+            assertThat(
+                            LegacyMessage.startsAt(sent)
+                                    ? new MessageSetValidator(validator).validate(sent)
+                                    : validator.validate(sent))
+                    .isInstanceOf(Verdict.Accepted.class);
+        });
     }
 
     @MethodSource("seeds")

@@ -21,6 +21,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** An input is a partition's files, each as a byte for its kind, a byte for its offset, two for its size, and its contents. */
@@ -58,6 +59,20 @@ class SegmentFuzzTest {
             seeds.add(Bytes.copyOf(out.written()).toArray());
         }
         return seeds;
+    }
+
+    @Test
+    void theSeedsThemselvesAreSound() throws IOException {
+        for (byte[] seed : seeds()) {
+            var test = new TestStore(1);
+            test.start();
+            createFiles(ByteBuffer.wrap(seed), test.disk);
+            try (Log log = Log.recover(test.services, TestStore.FOLDER, TestStore.TOPIC_ID, CONFIG)) {
+                read(log);
+                assertThat(test.append(log, Batches.at(60))).isPositive();
+                log.checkpoint();
+            }
+        }
     }
 
     @MethodSource("seeds")

@@ -92,6 +92,4 @@ final class Scope implements AutoCloseable, ExtensionContext.Store.CloseableReso
             throw first;
         }
     }
-
-    
 }
