@@ -1,5 +1,7 @@
 package io.brooklet.compat;
 
+import org.junit.jupiter.api.Tag;
+
 import static io.brooklet.compat.fixture.ErrorCodes.assertError;
 import static io.brooklet.compat.fixture.Names.unique;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -27,6 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("full")
 class BrokerSettingsIT extends OwnBrokerScenario {
     @Override
     Map<String, String> settings(int port) {

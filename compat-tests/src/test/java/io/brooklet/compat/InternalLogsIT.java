@@ -30,6 +30,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Brooklet's own logs stay small however often their keys are written, and a start can replay what is left. */
+@Tag("full")
 class InternalLogsIT {
     private static final int SEGMENT_BYTES = 1 << 20;
     private static final int WRITES = 1_200;
@@ -95,7 +96,6 @@ class InternalLogsIT {
     }
 
     @Test
-    @Tag("full")
     void transactionsAndTheirOffsetsAreCompactedAndEachOutcomeSurvivesAKill() throws Exception {
         try (BrokerProcess broker = Brokers.start(BrokerKind.BROOKLET, FreePorts.next(), SETTINGS)) {
             Topic topic;

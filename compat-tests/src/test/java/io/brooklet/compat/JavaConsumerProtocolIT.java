@@ -1,5 +1,7 @@
 package io.brooklet.compat;
 
+import org.junit.jupiter.api.Tag;
+
 import static io.brooklet.compat.fixture.Names.unique;
 import static io.brooklet.compat.fixture.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -28,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The Java consumer with {@code group.protocol=consumer}, while records keep coming. */
+@Tag("full")
 class JavaConsumerProtocolIT extends Scenario {
     private Topic topic;
     private String group;

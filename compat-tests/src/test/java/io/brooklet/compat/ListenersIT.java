@@ -1,5 +1,7 @@
 package io.brooklet.compat;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -18,6 +20,7 @@ import org.apache.kafka.common.message.FindCoordinatorResponseData;
 import org.apache.kafka.common.message.MetadataResponseData;
 import org.junit.jupiter.api.Test;
 
+@Tag("full")
 class ListenersIT extends OwnBrokerScenario {
     private static final String IPV6_LOOPBACK = "::1";
 

@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** kafka-clients from before and just after record batches, each in a JVM of its own. */
+@Tag("full")
 class OldJavaClientsIT extends LegacyScenario {
 
     @ParameterizedTest
@@ -36,7 +37,6 @@ class OldJavaClientsIT extends LegacyScenario {
     }
 
     @Test
-    @Tag("full")
     void theFirstClientWithTransactionsCommitsAbortsAndReadsCommitted() throws Exception {
         var partition = newOldPartition();
         Path program = Checkout.root().resolve("compat-tests/src/test/programs/OldTransactionalClient.java");

@@ -1,5 +1,7 @@
 package io.brooklet.compat;
 
+import org.junit.jupiter.api.Tag;
+
 import static io.brooklet.compat.fixture.Names.unique;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("full")
 class TextFileIT extends Scenario {
     @ParameterizedTest
     @EnumSource(CompressionType.class)

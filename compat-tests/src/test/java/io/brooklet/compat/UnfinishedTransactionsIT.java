@@ -1,5 +1,7 @@
 package io.brooklet.compat;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.compat.fixture.Brokers;
@@ -37,6 +39,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Brooklet writes the markers that a kill left owing. Kafka is no reference here: as one node it is fenced while it starts,
  * takes the partitions for deleted, and skips their markers.
  */
+@Tag("full")
 class UnfinishedTransactionsIT {
     /** In a value of {@code __transaction_state}, after the version, producer id, epoch and timeout. */
     private static final int STATE_AT = 16;

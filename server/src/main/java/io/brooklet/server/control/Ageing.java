@@ -22,14 +22,13 @@ record Ageing(Node node, AgeingClock clock) {
      * take a freed record and lose it again within one advance.
      */
     void advance(long totalMs) throws IOException {
-        rollAndClean();
+        long untilWorkMs = workAndLookAhead();
         long leftMs = totalMs;
         while (leftMs > 0) {
-            long leapMs = Math.min(leftMs, Math.max(totalMs / MAX_LEAPS, untilWorkMs()));
+            long leapMs = Math.min(leftMs, Math.max(totalMs / MAX_LEAPS, untilWorkMs));
             clock.leap(leapMs);
             leftMs -= leapMs;
-            Outcomes.of(node.transactions().catchUp());
-            rollAndClean();
+            untilWorkMs = workAndLookAhead();
         }
         Outcomes.of(node.groups().expireOffsets());
         Outcomes.of(node.delivery().catchUp());
@@ -58,6 +57,14 @@ record Ageing(Node node, AgeingClock clock) {
         if (!Collections.disjoint(Outcomes.of(cleaner.runRound(logs)), logs)) {
             throw ControlException.unable("Topic " + name + " could not be compacted. The broker's log says why.");
         }
+    }
+
+    /** Real time passes during the work. What falls due just then is found only by the look that came before it. */
+    private long workAndLookAhead() throws IOException {
+        long beforeMs = untilWorkMs();
+        Outcomes.of(node.transactions().catchUp());
+        rollAndClean();
+        return Math.min(beforeMs, untilWorkMs());
     }
 
     private long untilWorkMs() {

@@ -15,6 +15,7 @@ import io.brooklet.wire.api.ApiKey;
 import io.brooklet.wire.api.FetchRequest;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,10 @@ final class FormerMembers implements Interceptor {
 
     private final Set<Speaker> members = new LinkedHashSet<>();
     private final Map<Speaker, String> heldClientIds = new HashMap<>();
+
+    /** Members of Streams groups that no heartbeat has told yet. */
+    private final Set<Speaker> untold = new HashSet<>();
+
     private long rewoundAtNanos;
 
     synchronized void add(List<GroupView> groups) {
@@ -45,6 +50,9 @@ final class FormerMembers implements Interceptor {
                 var speaker = new Speaker(group.id(), member.memberId());
                 members.add(speaker);
                 heldClientIds.put(speaker, member.clientId());
+                if (group.type().equals("streams")) {
+                    untold.add(speaker);
+                }
             }
         }
         while (members.size() > MAX_MEMBERS) {
@@ -62,11 +70,23 @@ final class FormerMembers implements Interceptor {
         if (!mustRejoin(request, body)) {
             return handler.handle(request, body);
         }
-        // An unknown member is fatal in the reply to an OffsetFetch, so that must wait for the next heartbeat.
-        ErrorCode error = request.api() == ApiKey.OFFSET_FETCH
+        ErrorCode error = mustWaitForAHeartbeat(request.api(), body)
                 ? ErrorCode.COORDINATOR_LOAD_IN_PROGRESS
                 : ErrorCode.UNKNOWN_MEMBER_ID;
         return completedFuture(new Refusal(error).of(request.api(), body));
+    }
+
+    /**
+     * An unknown member is fatal in the reply to an OffsetFetch. Streams 4.4 begins to leave if its producer hears that
+     * first, and dies if a heartbeat then brings the same news.
+     */
+    private synchronized boolean mustWaitForAHeartbeat(ApiKey api, Message body) {
+        releaseIfOverdue();
+        Speaker speaker = Speaker.of(api, body);
+        if (api == ApiKey.STREAMS_GROUP_HEARTBEAT) {
+            untold.remove(speaker);
+        }
+        return api == ApiKey.OFFSET_FETCH || (api == ApiKey.TXN_OFFSET_COMMIT && untold.contains(speaker));
     }
 
     private synchronized boolean isHeld(String clientId) {
@@ -103,8 +123,9 @@ final class FormerMembers implements Interceptor {
     }
 
     private void releaseIfOverdue() {
-        if (!heldClientIds.isEmpty() && System.nanoTime() - rewoundAtNanos > MAX_HOLD_NANOS) {
+        if (System.nanoTime() - rewoundAtNanos > MAX_HOLD_NANOS) {
             heldClientIds.clear();
+            untold.clear();
         }
     }
 }

@@ -4,6 +4,7 @@ import io.brooklet.time.Carriers;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.LoggerFactory;
 
 /** Makes Netty quicker to load, which is the longest part of a first start. */
 public final class NettyStart {
@@ -24,6 +25,8 @@ public final class NettyStart {
     /** Begins to load it on another thread, for a broker in a test's JVM whose settings are still to be read. */
     public static void preload() {
         if (PRELOADING.compareAndSet(false, true)) {
+            // SLF4J prints a warning if a second thread logs while the first is still setting it up.
+            LoggerFactory.getILoggerFactory();
             Carriers.start("brooklet-preloader", NettyStart::load);
         }
     }

@@ -33,7 +33,8 @@ public final class JavaDriver {
             say(step, "lacks", lack.getMessage());
         } catch (Exception | LinkageError failure) {
             failure.printStackTrace();
-            say(step, "failed", failure);
+            // An idempotent producer may throw for its state, with the refusal as the cause.
+say(step, "failed", failure.getCause() == null ? failure : failure + ", caused by " + failure.getCause());
         }
         return false;
     }

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The shaded jar as a user gets it. The testkit's own tests see its classes before they are relocated. */
-class TestkitJarIT {
+class EmbeddedJarIT {
 
     @Test
     void everyClassIsUnderBrookletsOwnPackage() throws Exception {

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The shaded jar in one JVM with an application's own libraries, whichever of the two its POM declares first. */
 @Tag("full")
-class TestkitNeighboursIT {
+class EmbeddedNeighboursIT {
     private static final List<String> CODECS = List.of("gzip", "snappy", "lz4", "zstd");
 
     @ParameterizedTest
