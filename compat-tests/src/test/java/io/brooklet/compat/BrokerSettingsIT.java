@@ -1,7 +1,5 @@
 package io.brooklet.compat;
 
-import org.junit.jupiter.api.Tag;
-
 import static io.brooklet.compat.fixture.ErrorCodes.assertError;
 import static io.brooklet.compat.fixture.Names.unique;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,6 +22,7 @@ import java.util.Map;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.message.MetadataResponseData;
 import org.apache.kafka.common.protocol.Errors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -34,7 +34,7 @@ public final class JavaDriver {
         } catch (Exception | LinkageError failure) {
             failure.printStackTrace();
             // An idempotent producer may throw for its state, with the refusal as the cause.
-say(step, "failed", failure.getCause() == null ? failure : failure + ", caused by " + failure.getCause());
+            say(step, "failed", failure.getCause() == null ? failure : failure + ", caused by " + failure.getCause());
         }
         return false;
     }
