@@ -211,17 +211,17 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
     private Subscriptions resolve() {
         var matches = new HashMap<String, List<Topic>>(Map.of("", List.of()));
         var hidden = new HashMap<Topic, Long>();
-        Set<Uuid> targeted = ledger.targets().values().stream()
-                .flatMap(Set::stream)
-                .map(TopicIdPartition::topicId)
-                .collect(Collectors.toSet());
+        // Only a pattern looks at these, and most groups have none.
+        var targeted = new Memo<>(() -> 0, () -> 0, this::targetedTopics);
         var resolved = new Subscriptions(ledger.profiles(), (memberId, profile) -> {
             var read = new ArrayList<>(
                     topics.existing(profile.subscribedTopicNames()).toList());
             Rights known = rights.get(memberId);
             for (Topic topic :
                     matches.computeIfAbsent(requireNonNullElse(profile.subscribedTopicRegex(), ""), this::matching)) {
-                if (known != null ? known.mayDescribe(topic.name()) : targeted.contains(topic.id())) {
+                if (known != null
+                        ? known.mayDescribe(topic.name())
+                        : targeted.get().contains(topic.id())) {
                     read.add(topic);
                 } else {
                     hidden.merge(
@@ -238,6 +238,13 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
                 .mapToLong(topic -> hidden.getOrDefault(topic, 0L))
                 .sum();
         return resolved;
+    }
+
+    private Set<Uuid> targetedTopics() {
+        return ledger.targets().values().stream()
+                .flatMap(Set::stream)
+                .map(TopicIdPartition::topicId)
+                .collect(Collectors.toSet());
     }
 
     private List<Topic> matching(String expression) {

@@ -2,9 +2,9 @@ package io.brooklet.coordinator.group;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.brooklet.coordinator.membership.AllRights;
 import io.brooklet.coordinator.membership.Beat;
 import io.brooklet.coordinator.membership.Client;
-import io.brooklet.coordinator.membership.Rights;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.WireWriter;
@@ -62,8 +62,8 @@ class MigrationTest {
                 .withRebalanceTimeoutMs(1_000)
                 .withSubscribedTopicNames(List.of("orders"))
                 .withTopicPartitions(List.of());
-        ConsumerGroupHeartbeatResponse joined =
-                group.now(group.coordinator.heartbeat(request, new Client("new", "/127.0.0.1", Rights.ALL), false));
+        ConsumerGroupHeartbeatResponse joined = group.now(
+                group.coordinator.heartbeat(request, new Client("new", "/127.0.0.1", new AllRights()), false));
 
         assertThat(joined.assignment().topicPartitions())
                 .flatExtracting(topic -> topic.partitions())
@@ -140,8 +140,8 @@ class MigrationTest {
                     .withSubscribedTopicNames(List.of("orders"))
                     .withTopicPartitions(List.of());
         }
-        ConsumerGroupHeartbeatResponse response =
-                group.now(group.coordinator.heartbeat(request, new Client("new", "/127.0.0.1", Rights.ALL), false));
+        ConsumerGroupHeartbeatResponse response = group.now(
+                group.coordinator.heartbeat(request, new Client("new", "/127.0.0.1", new AllRights()), false));
         assertThat(response.errorCode()).isEqualTo(ErrorCode.NONE);
         return response;
     }

@@ -2,8 +2,8 @@ package io.brooklet.coordinator.group;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.brooklet.coordinator.membership.AllRights;
 import io.brooklet.coordinator.membership.Client;
-import io.brooklet.coordinator.membership.Rights;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.ProducerEpoch;
 import io.brooklet.wire.batch.TransactionMarker;
@@ -68,7 +68,7 @@ class PendingOffsetsTest {
 
     private void write(long producerId, long offset) {
         var committer =
-                new Committer(false, new ProducerEpoch(producerId, (short) 0), () -> ErrorCode.NONE, Rights.ALL);
+                new Committer(false, new ProducerEpoch(producerId, (short) 0), () -> ErrorCode.NONE, new AllRights());
         assertThat(group.now(client.commit(offset, "", committer))).isEqualTo(ErrorCode.NONE);
     }
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.brooklet.coordinator.classic.ClassicSettings;
 import io.brooklet.coordinator.classic.Joiner;
 import io.brooklet.coordinator.consumer.ConsumerSettings;
-import io.brooklet.coordinator.membership.Rights;
+import io.brooklet.coordinator.membership.AllRights;
 import io.brooklet.coordinator.membership.Timing;
 import io.brooklet.coordinator.metadata.TestCatalog;
 import io.brooklet.coordinator.shard.TestLog;
@@ -190,7 +190,7 @@ final class TestGroup {
         }
 
         CompletableFuture<ErrorCode> commit(long offset, String metadata) {
-            return commit(offset, metadata, Committer.plain(true, Rights.ALL));
+            return commit(offset, metadata, Committer.plain(true, new AllRights()));
         }
 
         CompletableFuture<ErrorCode> commit(long offset, String metadata, Committer committer) {

@@ -1,8 +1,8 @@
 package io.brooklet.coordinator.simulation;
 
 import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.membership.AllRights;
 import io.brooklet.coordinator.membership.Client;
-import io.brooklet.coordinator.membership.Rights;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.wire.api.ConsumerGroupHeartbeatRequest;
 import io.brooklet.wire.api.ShareGroupHeartbeatRequest;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** The three protocols, for members that read the topics {@code a} and {@code b}. */
 final class Speakers {
-    private static final Client CLIENT = new Client("simulation", "/127.0.0.1", Rights.ALL);
+    private static final Client CLIENT = new Client("simulation", "/127.0.0.1", new AllRights());
     private static final List<String> TOPICS = List.of("a", "b");
 
     private Speakers() {}

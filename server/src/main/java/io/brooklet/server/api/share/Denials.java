@@ -6,7 +6,6 @@ import io.brooklet.coordinator.delivery.Acknowledgement;
 import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
-import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.security.Access;
 import io.brooklet.server.share.ShareSessions;
 import io.brooklet.wire.ErrorCode;
@@ -25,7 +24,7 @@ record Denials(TopicCatalog topics, Access access) {
     /** An unknown topic is the coordinator's to refuse. */
     boolean cover(TopicIdPartition id) {
         Topic topic = topics.topic(id.topicId());
-        return topic != null && !access.mayOnTopic(Operation.READ, topic.name());
+        return topic != null && !access.mayRead(topic.name());
     }
 
     /** Has the work done for the partitions that may be read, and adds a refusal for each of the others. */
