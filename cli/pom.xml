@@ -27,7 +27,6 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 
