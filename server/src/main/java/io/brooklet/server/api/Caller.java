@@ -2,6 +2,7 @@ package io.brooklet.server.api;
 
 import io.brooklet.server.security.Session;
 import io.brooklet.server.settings.Endpoint;
+import io.brooklet.server.traffic.Trace;
 import io.brooklet.time.Scheduler;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
@@ -12,7 +13,12 @@ import java.util.concurrent.CompletableFuture;
  * @param closed completes on the event loop
  */
 public record Caller(
-        String listener, InetSocketAddress remote, Session session, Scheduler eventLoop, CompletableFuture<?> closed) {
+        String listener,
+        InetSocketAddress remote,
+        Session session,
+        Scheduler eventLoop,
+        CompletableFuture<?> closed,
+        Trace trace) {
     /** The client's address as Kafka shows it in a group's description. */
     public String host() {
         return "/" + remote.getAddress().getHostAddress();

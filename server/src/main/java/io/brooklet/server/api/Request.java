@@ -8,6 +8,8 @@ import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.server.security.Access;
 import io.brooklet.server.security.Authorizer;
+import io.brooklet.server.security.Session;
+import io.brooklet.server.traffic.Trace;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.Message;
 import io.brooklet.wire.WireReader;
@@ -17,6 +19,7 @@ import io.brooklet.wire.api.ProduceRequest;
 import io.brooklet.wire.api.RequestHeader;
 import io.brooklet.wire.api.ResponseHeader;
 import java.nio.ByteBuffer;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One request while it is being handled. It belongs to its connection's event loop. */
@@ -95,6 +98,35 @@ public final class Request {
     /** The topics, as its client may use them for the operation. */
     public Permitted permitted(Partitions partitions, Operation operation) {
         return new Permitted(partitions, access(), operation);
+    }
+
+    /** Has its connection show it as pending. */
+    public void tracePending(long startNanos) {
+        ApiKey api = knownApi();
+        if (api != null) {
+            caller.trace().park(api, version(), startNanos, clientId());
+        }
+    }
+
+    /** Adds it to what its connection has done. */
+    public void traceEnd(Response response, long startNanos, long endNanos) {
+        WireWriter reply = response instanceof Response.Reply sent ? sent.encoded() : null;
+        int receivedBytes = Integer.BYTES + sizeBytes();
+        int sentBytes = reply == null ? 0 : Integer.BYTES + reply.sizeBytes();
+        ApiKey api = knownApi();
+        if (api == null) {
+            caller.trace().count(receivedBytes, sentBytes);
+            return;
+        }
+        var entry = new Trace.Entry(api, version(), startNanos, endNanos, reply == null ? Set.of() : reply.errors());
+        Session session = caller.session();
+        caller.trace()
+                .end(entry, session.isAuthenticated() ? session.user() : null, clientId(), receivedBytes, sentBytes);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A header that was read may equal the default, and is never that object.
+    private @Nullable ApiKey knownApi() {
+        return header == RequestHeader.DEFAULT ? null : ApiKey.of(header.requestApiKey());
     }
 
     public Caller caller() {

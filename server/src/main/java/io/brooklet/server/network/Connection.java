@@ -52,11 +52,16 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private boolean advancing;
     private long wastedBytes;
     private Scheduler.@Nullable Timer pause;
+    /** When a request last came, ended or was let through. The next one is timed from it, which spares a look at the clock. */
     private long lastWorkNanos = System.nanoTime();
 
     /** {@code batches} is the frame of a Produce, which points into it until its reply is ready. */
     private record UnderWay(
-            Request request, ByteBuf batches, long chargedBytes, CompletableFuture<Response> response) {}
+            Request request,
+            long startNanos,
+            ByteBuf batches,
+            long chargedBytes,
+            CompletableFuture<Response> response) {}
 
     Connection(
             Dispatcher dispatcher,
@@ -82,9 +87,16 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
     }
 
-    /** How long it is since the client last had to wait for the broker. */
+    /** How long it is since the client last sent a whole request, or had to wait for the broker. */
     long restingNanos(long nowNanos) {
         return underWay.isEmpty() && pause == null ? nowNanos - lastWorkNanos : 0;
+    }
+
+    /** Closes a connection that has rested for too long. */
+    void closeAsIdle() {
+        LOG.debug("Closed the connection from {}, which was idle for connections.max.idle.ms.", caller.address());
+        caller.trace().drop("it was idle for connections.max.idle.ms");
+        channel.close();
     }
 
     /** Closes at once, and drops the requests that have not started and the replies that have not been sent. */
@@ -96,6 +108,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object frame) {
+        lastWorkNanos = System.nanoTime();
         waiting.add(frame);
         requests.add(OVERHEAD_BYTES);
         advance();
@@ -117,7 +130,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         if (channel.isWritable()) {
-            channel.eventLoop().execute(this::advanceAndFlush);
+            channel.eventLoop().execute(() -> {
+                lastWorkNanos = waiting.isEmpty() ? lastWorkNanos : System.nanoTime();
+                advanceAndFlush();
+            });
         }
     }
 
@@ -209,12 +225,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
         long decodedBytes = parked ? request.decodedBytes() : 0;
         boolean kept = Request.isProduce(bytes);
         ByteBuf batches = kept ? frame : Unpooled.EMPTY_BUFFER;
-        underWay.add(new UnderWay(request, batches, chargeFor(batches) + decodedBytes, response));
+        underWay.add(new UnderWay(request, lastWorkNanos, batches, chargeFor(batches) + decodedBytes, response));
         if (!kept) {
             requests.add(chargeFor(batches) - chargeFor(frame));
             frame.release();
         }
         if (parked) {
+            request.tracePending(lastWorkNanos);
             requests.add(decodedBytes);
             response.whenComplete((ready, bug) -> caller.eventLoop().execute(this::advanceAndFlush));
             if (!channel.isActive()) {
@@ -234,9 +251,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
         lastWorkNanos = System.nanoTime();
         try {
             Response response = oldest.response.join();
+            oldest.request.traceEnd(response, oldest.startNanos, lastWorkNanos);
             if (response instanceof Response.Reply reply) {
                 send(reply.encoded());
             } else if (response instanceof Response.Disconnect disconnect && disconnect.wanted()) {
+                caller.trace().drop(disconnect.reason());
                 closeAfterEarlierReplies();
             } else if (response instanceof Response.Disconnect disconnect) {
                 close(disconnect.reason());
@@ -282,12 +301,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private void close(String reason) {
         if (!closing) {
             LOG.warn("Closed the connection from {}, because {}.", caller.address(), reason);
+            caller.trace().drop(reason);
             closeAfterEarlierReplies();
         }
     }
 
     private void closeForBug(Throwable bug) {
         LOG.error("Closed the connection from {}. This is a bug in Brooklet: please report it.", caller.address(), bug);
+        caller.trace().drop("it met a bug in Brooklet, which the broker's log shows");
         closeAfterEarlierReplies();
     }
 

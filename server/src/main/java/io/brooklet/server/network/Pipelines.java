@@ -7,6 +7,8 @@ import io.brooklet.server.security.Gate;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.tls.Tls;
+import io.brooklet.server.traffic.Trace;
+import io.brooklet.server.traffic.Traffic;
 import io.netty.channel.Channel;
 import io.netty.channel.socket.SocketChannel;
 import java.net.InetSocketAddress;
@@ -22,13 +24,15 @@ final class Pipelines {
     private static final Logger LOG = LoggerFactory.getLogger(Pipelines.class);
 
     private final Clients clients;
+    private final Traffic traffic;
     private final MemoryBudget requests;
     private final MemoryBudget replies;
     private final int maxRequestBytes;
     private final long maxIdleMs;
     private volatile @Nullable Dispatcher dispatcher;
 
-    Pipelines(BrokerSettings settings) {
+    Pipelines(BrokerSettings settings, Traffic traffic) {
+        this.traffic = traffic;
         clients = new Clients(settings);
         long quarterOfHeap = Runtime.getRuntime().maxMemory() / 4;
         long wanted = settings.number(BrokerSetting.QUEUED_MAX_REQUEST_BYTES);
@@ -56,11 +60,13 @@ final class Pipelines {
             return;
         }
         var closed = new CompletableFuture<Void>();
+        Trace trace = traffic.connect(listenerName, remote);
         var caller = new Caller(
-                listenerName, remote, gate.newSession(), new EventLoopScheduler(channel.eventLoop()), closed);
+                listenerName, remote, gate.newSession(), new EventLoopScheduler(channel.eventLoop()), closed, trace);
         String refusal = clients.admit(channel, remote.getAddress());
         channel.closeFuture().addListener(done -> {
             clients.remove(channel);
+            trace.close();
             closed.complete(null);
         });
         Dispatcher current = dispatcher;
@@ -69,6 +75,7 @@ final class Pipelines {
         refusal = waitMs == Throttles.REFUSED ? "that address is beyond its connection_creation_rate" : refusal;
         if (refusal != null) {
             LOG.warn("Refused the connection from {}, because {}.", caller.address(), refusal);
+            trace.drop(refusal);
         }
         if (refusal != null || current == null) {
             channel.close();
@@ -107,6 +114,7 @@ final class Pipelines {
             return;
         }
         LOG.warn("Closed the connection from {}, because it had held {}.", caller.address(), held);
+        caller.trace().drop("it had held " + held);
         Connection connection = channel.pipeline().get(Connection.class);
         if (connection != null) {
             channel.pipeline().get(FrameDecoder.class).discardInput();

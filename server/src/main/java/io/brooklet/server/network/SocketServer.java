@@ -6,6 +6,7 @@ import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.Endpoint;
 import io.brooklet.server.settings.Listener;
+import io.brooklet.server.traffic.Traffic;
 import io.brooklet.time.Carriers;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBufAllocator;
@@ -59,9 +60,9 @@ public final class SocketServer implements AutoCloseable {
         COLLECTED
     }
 
-    public SocketServer(BrokerSettings settings, Buffers buffers) {
+    public SocketServer(BrokerSettings settings, Buffers buffers, Traffic traffic) {
         NettyStart.spareItsProbes(buffers == Buffers.POOLED);
-        pipelines = new Pipelines(settings);
+        pipelines = new Pipelines(settings, traffic);
         allocator = buffers == Buffers.POOLED ? ByteBufAllocator.DEFAULT : new HeapBuffers();
         // The pools have caches only on Netty's own kind of thread.
         Executor starter = buffers == Buffers.POOLED

@@ -55,12 +55,11 @@ final class TlsLayer extends ChannelInboundHandlerAdapter {
             context.fireExceptionCaught(cause);
         } else if (!failed) {
             failed = true;
-            LOG.warn(
-                    "Closed the connection from {}, because {}.",
-                    caller.address(),
-                    cause instanceof NotSslRecordException
-                            ? "it does not speak TLS, and this listener needs it"
-                            : "TLS failed: " + Printable.of(String.valueOf(cause.getMessage())));
+            String reason = cause instanceof NotSslRecordException
+                    ? "it does not speak TLS, and this listener needs it"
+                    : "TLS failed: " + Printable.of(String.valueOf(cause.getMessage()));
+            LOG.warn("Closed the connection from {}, because {}.", caller.address(), reason);
+            caller.trace().drop(reason);
             context.close();
         }
     }

@@ -8,7 +8,10 @@ import io.brooklet.server.security.Gate;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.Listener;
+import io.brooklet.server.traffic.Traffic;
+import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.WholeFiles;
+import io.brooklet.time.Clock;
 import io.brooklet.time.SchedulerThread;
 import java.io.Closeable;
 import java.io.IOException;
@@ -18,15 +21,16 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A broker's ports and data folder, and the node that runs on them. One thread at a time may use it. */
+/** A broker's ports and data folder, and the node that runs on them. One thread at a time may start and stop it, and any may look at it. */
 public final class Host implements AutoCloseable {
     private final Teardown teardown = new Teardown();
 
     private final Plan plan;
     private final Ports ports;
+    private final Traffic traffic;
     private final Node.Site site;
 
-    private @Nullable Node node;
+    private volatile @Nullable Node node;
 
     /** Prepares a new node before its first client. */
     public interface Preparation {
@@ -47,7 +51,8 @@ public final class Host implements AutoCloseable {
             gates.put(listener.name(), new Gate(listener, settings, threads, world.clock()));
         }
         List<Path> folders = isEphemeral() ? List.of(temporaryFolder(world)) : settings.dataFolders();
-        ports = teardown.add(new Ports(plan, gates));
+        traffic = new Traffic(world.clock());
+        ports = teardown.add(new Ports(plan, gates, traffic));
         var self = new Leadership.Node(settings.nodeId(), settings.text(BrokerSetting.BROKER_RACK), ports.advertised());
         site = new Node.Site(
                 settings, world, folders, self, observer, () -> sockets().dropClients());
@@ -71,7 +76,21 @@ public final class Host implements AutoCloseable {
         return ports.sockets();
     }
 
-    /** Null while the broker is down. */
+    /** What its clients do, and have done since its first node. */
+    public Traffic traffic() {
+        return traffic;
+    }
+
+    /** The disk that the data folders are on. */
+    public Disk disk() {
+        return site.world().disk();
+    }
+
+    public Clock clock() {
+        return site.world().clock();
+    }
+
+    /** Null while the broker is down. A node may stop at any moment, and its coordinators then answer no more. */
     public @Nullable Node node() {
         return node;
     }

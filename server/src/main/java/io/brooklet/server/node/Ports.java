@@ -6,6 +6,7 @@ import io.brooklet.server.network.SocketServer;
 import io.brooklet.server.security.Gate;
 import io.brooklet.server.settings.Endpoint;
 import io.brooklet.server.settings.Listener;
+import io.brooklet.server.traffic.Traffic;
 import io.brooklet.time.Carriers;
 import java.io.Closeable;
 import java.io.IOException;
@@ -25,10 +26,10 @@ final class Ports implements Closeable {
     private volatile List<Listener> listeners;
 
     /** {@code gates} has one for each listener's name. */
-    Ports(Plan plan, Map<String, Gate> gates) {
+    Ports(Plan plan, Map<String, Gate> gates, Traffic traffic) {
         this.gates = gates;
         listeners = plan.listeners();
-        Carriers.start("brooklet-binder", () -> open(plan));
+        Carriers.start("brooklet-binder", () -> open(plan, traffic));
     }
 
     /** With the ports that they got, once {@link #listen} has returned. Any thread may ask. */
@@ -70,10 +71,12 @@ final class Ports implements Closeable {
         firstBind.exceptionally(reportedByListen -> null).join();
     }
 
-    private void open(Plan plan) {
+    private void open(Plan plan, Traffic traffic) {
         try {
             var server = new SocketServer(
-                    plan.settings(), plan.hasControls() ? SocketServer.Buffers.COLLECTED : SocketServer.Buffers.POOLED);
+                    plan.settings(),
+                    plan.hasControls() ? SocketServer.Buffers.COLLECTED : SocketServer.Buffers.POOLED,
+                    traffic);
             sockets.complete(server);
             bind(server);
             firstBind.complete(null);

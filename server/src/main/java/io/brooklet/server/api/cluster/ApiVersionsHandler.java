@@ -41,6 +41,9 @@ public record ApiVersionsHandler(Cluster cluster) implements Handler.Immediate<A
 
     @Override
     public ApiVersionsResponse answer(Request request, ApiVersionsRequest query) {
+        if (request.version() >= FIRST_VERSION_WITH_SOFTWARE) {
+            request.caller().trace().nameSoftware(query.clientSoftwareName(), query.clientSoftwareVersion());
+        }
         boolean namesSoftware = request.version() < FIRST_VERSION_WITH_SOFTWARE
                 || (SOFTWARE.matcher(query.clientSoftwareName()).matches()
                         && SOFTWARE.matcher(query.clientSoftwareVersion()).matches());

@@ -1,0 +1,15 @@
+package io.brooklet.server.traffic;
+
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.api.ApiKey;
+import java.util.List;
+
+/**
+ * One request.
+ *
+ * @param durationNanos until its reply was ready, or so far if it is pending
+ * @param errors the codes in its reply, other than {@code NONE}
+ * @param pending whether it is parked, as a Fetch is until records come
+ */
+public record Call(
+        long startedAtMs, ApiKey api, int version, long durationNanos, List<ErrorCode> errors, boolean pending) {}

@@ -1,0 +1,164 @@
+package io.brooklet.server.traffic;
+
+import io.brooklet.server.settings.Endpoint;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.api.ApiKey;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What one connection has done. It holds nothing of the socket, so it can be kept after that has closed. */
+public final class Trace {
+    static final int MAX_CALLS = 16;
+    static final int MAX_PROBLEMS = 8;
+    static final int MAX_NAME_LENGTH = 200;
+    private static final int MAX_REASON_LENGTH = 500;
+
+    final long id;
+
+    private final Traffic traffic;
+    private final String listener;
+    private final InetSocketAddress remote;
+    private final long connectedAtMs;
+    private final Entry[] ring = new Entry[MAX_CALLS];
+    private final List<Problem> problems = new ArrayList<>(0);
+    private @Nullable Entry parked;
+    private @Nullable String user;
+    private String clientId = "";
+    private String softwareName = "";
+    private String softwareVersion = "";
+    private @Nullable Long closedAtMs;
+    private long bytesIn;
+    private long bytesOut;
+    private long requests;
+
+    /**
+     * A request as its connection knows it, by {@link System#nanoTime}.
+     *
+     * @param errors must not change afterwards
+     */
+    public record Entry(ApiKey api, int version, long startNanos, long endNanos, Set<ErrorCode> errors) {}
+
+    Trace(Traffic traffic, long id, String listener, InetSocketAddress remote) {
+        this.traffic = traffic;
+        this.id = id;
+        this.listener = listener;
+        this.remote = remote;
+        connectedAtMs = traffic.clock.wallMs();
+    }
+
+    public synchronized void nameSoftware(String name, String version) {
+        softwareName = cut(name, MAX_NAME_LENGTH);
+        softwareVersion = cut(version, MAX_NAME_LENGTH);
+    }
+
+    /** Shows a request as pending until the next one ends. */
+    public synchronized void park(ApiKey api, int version, long startNanos, String client) {
+        parked = new Entry(api, version, startNanos, startNanos, Set.of());
+        clientId = cut(client, MAX_NAME_LENGTH);
+    }
+
+    /** Counts the bytes of a frame that was no request of a known API, and those of its answer. */
+    public synchronized void count(int receivedBytes, int sentBytes) {
+        bytesIn += receivedBytes;
+        bytesOut += sentBytes;
+    }
+
+    public synchronized void end(
+            Entry request, @Nullable String asUser, String client, int receivedBytes, int sentBytes) {
+        traffic.tally(request.api).add(request.endNanos - request.startNanos, request.errors);
+        ring[(int) (requests++ % MAX_CALLS)] = request;
+        parked = null;
+        user = asUser;
+        clientId = cut(client, MAX_NAME_LENGTH);
+        bytesIn += receivedBytes;
+        bytesOut += sentBytes;
+        // Being told to come back with an id is how a classic member begins.
+        if (!request.errors.isEmpty() && !request.errors.contains(ErrorCode.MEMBER_ID_REQUIRED)) {
+            note(request.api, request.errors.stream().map(ErrorCode::name).collect(Collectors.joining(", ")));
+        }
+    }
+
+    /** Says why the broker closes or refuses the connection, in words that follow "because". */
+    public synchronized void drop(String reason) {
+        if (problems.stream().allMatch(problem -> problem.api() != null)) {
+            traffic.listener(listener).dropped.increment();
+            note(null, cut(reason, MAX_REASON_LENGTH));
+        }
+    }
+
+    public void close() {
+        synchronized (this) {
+            closedAtMs = traffic.clock.wallMs();
+        }
+        traffic.listener(listener).closed.increment();
+        traffic.retire(this);
+    }
+
+    synchronized boolean hasProblems() {
+        return !problems.isEmpty();
+    }
+
+    synchronized ConnectionView view() {
+        long nowMs = traffic.clock.wallMs();
+        long nowNanos = System.nanoTime();
+        var calls = new ArrayList<Call>();
+        for (long i = Math.max(0, requests - MAX_CALLS); i < requests; i++) {
+            calls.add(callOf(ring[(int) (i % MAX_CALLS)], /* pending= */ false, nowMs, nowNanos));
+        }
+        if (parked != null) {
+            calls.add(callOf(parked, /* pending= */ true, nowMs, nowNanos));
+        }
+        return new ConnectionView(
+                id,
+                new Endpoint(remote.getAddress().getHostAddress(), remote.getPort()),
+                listener,
+                user == null ? null : "User:" + cut(user, MAX_NAME_LENGTH),
+                clientId,
+                softwareName,
+                softwareVersion,
+                connectedAtMs,
+                closedAtMs,
+                bytesIn,
+                bytesOut,
+                requests,
+                List.copyOf(calls),
+                List.copyOf(problems));
+    }
+
+    private static Call callOf(Entry entry, boolean pending, long nowMs, long nowNanos) {
+        return new Call(
+                nowMs - TimeUnit.NANOSECONDS.toMillis(nowNanos - entry.startNanos),
+                entry.api,
+                entry.version,
+                (pending ? nowNanos : entry.endNanos) - entry.startNanos,
+                List.copyOf(entry.errors),
+                pending);
+    }
+
+    private void note(@Nullable ApiKey api, String text) {
+        long count = 1;
+        for (int i = 0; i < problems.size(); i++) {
+            if (problems.get(i).api() == api && problems.get(i).text().equals(text)) {
+                count += problems.remove(i).count();
+                break;
+            }
+        }
+        if (problems.size() == MAX_PROBLEMS) {
+            problems.remove(0);
+        }
+        problems.add(new Problem(traffic.clock.wallMs(), api, text, count));
+    }
+
+    private static String cut(String text, int maxLength) {
+        if (text.length() <= maxLength) {
+            return text;
+        }
+        return text.substring(0, Character.isHighSurrogate(text.charAt(maxLength - 1)) ? maxLength - 1 : maxLength)
+                + "...";
+    }
+}
