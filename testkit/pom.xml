@@ -67,6 +67,7 @@
                   <include>org.bitbucket.b_c:*</include>
                   <include>com.google.re2j:*</include>
                   <include>com.fasterxml.jackson.core:*</include>
+                  <include>io.prometheus:*</include>
                 </includes>
               </artifactSet>
               <relocations>
@@ -89,6 +90,10 @@
                 <relocation>
                   <pattern>com.fasterxml.jackson</pattern>
                   <shadedPattern>io.brooklet.internal.com.fasterxml.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.prometheus</pattern>
+                  <shadedPattern>io.brooklet.internal.io.prometheus</shadedPattern>
                 </relocation>
               </relocations>
               <filters>

@@ -13,7 +13,7 @@ import java.util.List;
 public record Grant(List<AcquiredRecords> ranges, long endOffset, long sizeBytes) {
     static final Grant NOTHING = new Grant(List.of(), 0, 0);
 
-    long recordCount() {
+    public long recordCount() {
         return ranges.stream()
                 .mapToLong(range -> range.lastOffset() - range.firstOffset() + 1)
                 .sum();

@@ -38,6 +38,8 @@ public final class Partition implements Replica {
     private final Clock clock;
     private final HighWatermark highWatermark;
     private final Sequencer sequencer;
+    private final Flow appended = new Flow();
+    private final Flow fetched = new Flow();
     private final AtomicBoolean diskIsFailing = new AtomicBoolean();
     private CompletableFuture<ErrorCode> lastPendingAppend = DONE;
     private volatile @Nullable Failure outOfService;
@@ -70,6 +72,15 @@ public final class Partition implements Replica {
 
     public HighWatermark highWatermark() {
         return highWatermark;
+    }
+
+    public Flow appended() {
+        return appended;
+    }
+
+    /** Whoever gives its batches to a client adds them. */
+    public Flow fetched() {
+        return fetched;
     }
 
     /** The high watermark is read first, so that a transaction which opens meanwhile lies above it. */
@@ -173,10 +184,12 @@ public final class Partition implements Replica {
         } catch (IOException e) {
             return completedFuture(diskFailed(e).code());
         }
+        RecordBatch batch = append.batch();
+        appended.add(batch.sizeBytes(), batch.isControl() ? 0 : batch.recordCount());
         if (diskIsFailing.get() && diskIsFailing.getAndSet(false)) {
             LOG.info("{} is taking writes again.", id);
         }
-        return publish(append.batch().nextOffset());
+        return publish(batch.nextOffset());
     }
 
     /** If the original's sync could not even be tried, it is in the log unseen, and the retry tries again. */

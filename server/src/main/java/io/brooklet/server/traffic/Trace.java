@@ -110,7 +110,7 @@ public final class Trace {
         for (long i = Math.max(0, requests - MAX_CALLS); i < requests; i++) {
             calls.add(callOf(ring[(int) (i % MAX_CALLS)], /* pending= */ false, nowMs, nowNanos));
         }
-        if (parked != null) {
+        if (parked != null && closedAtMs == null) {
             calls.add(callOf(parked, /* pending= */ true, nowMs, nowNanos));
         }
         return new ConnectionView(

@@ -102,6 +102,12 @@ public final class Log implements Closeable {
         }
     }
 
+    public LogTotals totals() {
+        synchronized (state) {
+            return state.totals;
+        }
+    }
+
     /** Whether it is open, and neither its disk nor its files have been found faulty. */
     public boolean isSound() {
         synchronized (state) {

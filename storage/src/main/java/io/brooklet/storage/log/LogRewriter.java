@@ -87,6 +87,7 @@ public final class LogRewriter {
         synchronized (state.folderLock) {
             synchronized (state) {
                 state.cleaning = new Cleaning(offset, tombstoneHorizonMs, state.cleaning.lastSwap());
+                state.totals = state.totals.afterPass(services.clock().wallMs());
             }
             syncer.checkpoint();
         }
@@ -178,6 +179,8 @@ public final class LogRewriter {
                 state.detached.remove(segment);
                 state.segments.add(segment);
                 state.cleaning = requireNonNull(state.checkpoint).cleaning();
+                state.totals = state.totals.afterSwap(
+                        replaced.stream().mapToLong(Segment::sizeBytes).sum(), segment.sizeBytes());
                 committed = true;
             }
             for (Segment old : replaced) {

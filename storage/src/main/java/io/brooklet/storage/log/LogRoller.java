@@ -74,6 +74,7 @@ final class LogRoller {
         Segment next = Segment.create(services.files(), folder, full.nextOffset(), "");
         full.indexMaxTimestamp();
         state.segments.add(next);
+        state.totals = state.totals.afterRoll();
         state.unwrittenSnapshots.put(next.baseOffset(), state.producers.copy());
         jitterShare = services.random().nextDouble();
         syncer.checkpointSoon();

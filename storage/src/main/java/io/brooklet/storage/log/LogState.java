@@ -33,6 +33,7 @@ final class LogState {
 
     long startOffset;
     Cleaning cleaning = Cleaning.NOT_BEGUN;
+    LogTotals totals = LogTotals.NONE;
 
     /** Everything below this offset would survive a loss of power. */
     long flushedOffset;

@@ -91,6 +91,7 @@ public final class LogTrimmer {
                 synchronized (state) {
                     state.segments.remove(segment);
                     state.detached.add(segment);
+                    state.totals = state.totals.afterDeletion(segment.sizeBytes());
                 }
                 syncer.changeFolder(() -> {
                     new SegmentDisposal(services, state)

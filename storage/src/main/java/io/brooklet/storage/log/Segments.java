@@ -102,19 +102,24 @@ final class Segments {
         BatchScanner pastEnd = segment.search().seek(endOffset);
         int available = pastEnd == null ? segment.sizeBytes() : pastEnd.position();
         int end = available;
+        long nextOffset =
+                pastEnd == null ? segment.nextOffset() : pastEnd.header().baseOffset();
         if (maxBytes < start.firstBatchEnd - start.position) {
             end = atLeastOneBatch ? start.firstBatchEnd : start.position;
+            nextOffset = start.nextOffset;
         } else if (maxBytes < available - start.position) {
             end = segment.search().boundaryAtOrBefore(start.position + maxBytes);
+            nextOffset = segment.search().offsetAt(end);
         }
         boolean hasMore = end < available || segment.nextOffset() < endOffset;
         if (end == start.position) {
-            return new LogRead(null, hasMore, List.of());
+            return new LogRead(null, 0, hasMore, List.of());
         }
-        List<AbortedTransaction> aborted = listAborted && hasAbortsFrom(offset)
-                ? abortedBetween(offset, segment.search().offsetAt(end))
-                : List.of();
-        return new LogRead(segment.verifiedSlice(start.position, end), hasMore, aborted);
+
+        List<AbortedTransaction> aborted =
+                listAborted && hasAbortsFrom(offset) ? abortedBetween(offset, nextOffset) : List.of();
+        long offsetCount = nextOffset - Math.max(offset, start.baseOffset);
+        return new LogRead(segment.verifiedSlice(start.position, end), offsetCount, hasMore, aborted);
     }
 
     private boolean hasAbortsFrom(long offset) {
@@ -135,12 +140,18 @@ final class Segments {
                     return null;
                 }
                 if (header.recordCount() >= minRecords) {
-                    return new Start(segment, scanner.position(), scanner.endOfBatch());
+                    return new Start(
+                            segment,
+                            header.baseOffset(),
+                            header.nextOffset(),
+                            scanner.position(),
+                            scanner.endOfBatch());
                 }
             }
         }
         return null;
     }
 
-    private record Start(Segment segment, int position, int firstBatchEnd) {}
+    /** A read's first batch. */
+    private record Start(Segment segment, long baseOffset, long nextOffset, int position, int firstBatchEnd) {}
 }

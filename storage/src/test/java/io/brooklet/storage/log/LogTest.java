@@ -110,7 +110,7 @@ class LogTest {
         assertThat(batchesOf(log.read(2, 20, 3 * BATCH_BYTES - 1, false))).hasSize(2);
         assertThat(batchesOf(log.read(2, 20, 3 * BATCH_BYTES, false))).hasSize(3);
         assertThat(batchesOf(log.read(2, 8, Integer.MAX_VALUE, false))).hasSize(3);
-        assertThat(log.read(2, 20, BATCH_BYTES - 1, false)).isEqualTo(new LogRead(null, true, List.of()));
+        assertThat(log.read(2, 20, BATCH_BYTES - 1, false)).isEqualTo(new LogRead(null, 0, true, List.of()));
     }
 
     @Test

@@ -40,7 +40,7 @@ final class FetchAttempt {
     record Seen(HighWatermark watermark, long offset) {}
 
     /** The batches that one partition gave. */
-    record Found(Partition partition, SegmentSlice batches) {}
+    record Found(Partition partition, SegmentSlice batches, long offsetCount) {}
 
     FetchAttempt(Permitted readable, FetchRequest fetch, int version, int maxBytes) {
         this.fetch = fetch;
@@ -77,6 +77,12 @@ final class FetchAttempt {
         return found;
     }
 
+    void countAsFetched() {
+        for (Found each : found) {
+            each.partition.fetched().add(each.batches.sizeBytes(), each.offsetCount);
+        }
+    }
+
     void discard() {
         found.forEach(each -> each.batches.release());
     }
@@ -109,7 +115,7 @@ final class FetchAttempt {
         waitingIsUseless |= read.hasMore();
         SegmentSlice batches = read.batches();
         if (batches != null) {
-            found.add(new Found(partition, batches));
+            found.add(new Found(partition, batches, read.offsetCount()));
             sizeBytes += batches.sizeBytes();
         }
         return NOTHING.withHighWatermark(offsets.highWatermark())

@@ -52,6 +52,7 @@ final class LongPoll {
         try {
             FetchAttempt attempt = attempts.get();
             if (last || attempt.isEnough()) {
+                attempt.countAsFetched();
                 outcome.complete(attempt);
             } else {
                 attempt.discard();

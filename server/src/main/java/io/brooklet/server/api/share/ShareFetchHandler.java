@@ -156,6 +156,9 @@ public record ShareFetchHandler(
                         .log()
                         .read(grant.ranges().get(0).firstOffset(), grant.endOffset(), Integer.MAX_VALUE, true)
                         .batches();
+                if (batches != null) {
+                    partition.fetched().add(batches.sizeBytes(), grant.recordCount());
+                }
                 return Result.ok(NOTHING.withAcquiredRecords(grant.ranges())
                         .withRecords(batches != null ? batches : Records.EMPTY));
             } catch (IOException e) {
