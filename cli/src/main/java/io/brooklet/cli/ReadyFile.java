@@ -30,9 +30,9 @@ record ReadyFile(Path path) {
 
     /** No address has a character that JSON must escape. */
     void write(Broker broker) {
-        Endpoint http = broker.http();
+        Broker.HttpAddress http = broker.http();
         String json = "{\"bootstrapServers\":\"" + broker.listeners().get(0).advertised() + "\",\"httpUrl\":"
-                + (http == null ? "null" : "\"http://" + http + "\"") + ",\"pid\":"
+                + (http == null ? "null" : "\"" + http.url() + "\"") + ",\"pid\":"
                 + ProcessHandle.current().pid() + "}\n";
         try {
             Files.move(Files.writeString(draft(), json), path, StandardCopyOption.ATOMIC_MOVE);

@@ -71,10 +71,11 @@ record StartCommand(StartArguments arguments) {
             }
             banner.append('\n');
         }
-        if (broker.http() != null) {
-            banner.append("  http       http://")
-                    .append(broker.http())
-                    .append(settings.flag(BrokerSetting.TEST_CONTROLS) ? "  (test controls are on)\n" : "\n");
+        Broker.HttpAddress http = broker.http();
+        if (http != null) {
+            banner.append("  console    ")
+                    .append(http.consoleLink())
+                    .append(settings.flag(BrokerSetting.TEST_CONTROLS) ? " (test controls are on)\n" : "\n");
         }
         String fate = settings.flag(BrokerSetting.EPHEMERAL) ? "  (deleted at exit)" : "";
         broker.dataFolders()

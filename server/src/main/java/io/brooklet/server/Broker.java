@@ -1,5 +1,11 @@
 package io.brooklet.server;
 
+import io.brooklet.server.http.Guard;
+import io.brooklet.server.settings.HttpSettings;
+import io.brooklet.server.control.Operator;
+
+import io.brooklet.time.Clock;
+
 import io.brooklet.server.api.Interceptor;
 import io.brooklet.server.control.Controls;
 import io.brooklet.server.control.Rig;
@@ -13,7 +19,6 @@ import io.brooklet.server.node.Teardown;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.Endpoint;
-import io.brooklet.server.settings.HttpPort;
 import io.brooklet.server.settings.Listener;
 import io.brooklet.server.settings.SettingException;
 import java.io.IOException;
@@ -27,7 +32,23 @@ public final class Broker implements AutoCloseable {
     private final Teardown teardown;
     private final Host host;
     private final @Nullable Controls controls;
-    private final @Nullable Endpoint http;
+    private final @Nullable HttpAddress http;
+
+    /**
+     * Where a broker serves HTTP.
+     *
+     * @param generatedToken the one that callers need, unless they need none or it was given in the settings
+     */
+    public record HttpAddress(Endpoint endpoint, @Nullable String generatedToken) {
+        public String url() {
+            return "http://" + endpoint;
+        }
+
+        /** What to open in a browser. The token is in the fragment, which browsers send to no server. */
+        public String consoleLink() {
+            return generatedToken == null ? url() : url() + "/#token=" + generatedToken;
+        }
+    }
 
     /** Returns once the broker serves. Throws {@link StartupException} if it cannot. */
     public static Broker start(Plan plan, Surroundings world) {
@@ -50,7 +71,7 @@ public final class Broker implements AutoCloseable {
 
     private Broker(Plan plan, Surroundings world, Teardown teardown) throws IOException {
         this.teardown = teardown;
-        OptionalInt httpPort = HttpPort.of(plan.settings());
+        HttpSettings httpSettings = HttpSettings.of(plan.settings(), plan.listeners());
         if (plan.hasControls()) {
             var rig = new Rig(world);
             host = teardown.add(new Host(plan, rig.surroundings(), rig::interceptor));
@@ -61,7 +82,7 @@ public final class Broker implements AutoCloseable {
         }
         host.start(FolderWork.NONE, node -> node.createTopics(plan.topics()));
 
-        http = httpPort.isEmpty() ? null : serveHttp(httpPort.getAsInt(), plan.settings());
+        http = httpSettings == null ? null : serveHttp(httpSettings);
     }
 
     /** The listeners, with the ports that they got. */
@@ -70,7 +91,7 @@ public final class Broker implements AutoCloseable {
     }
 
     /** Where it serves HTTP, if it does. */
-    public @Nullable Endpoint http() {
+    public @Nullable HttpAddress http() {
         return http;
     }
 
@@ -89,8 +110,12 @@ public final class Broker implements AutoCloseable {
         teardown.run();
     }
 
-    private Endpoint serveHttp(int port, BrokerSettings settings) throws IOException {
-        Router router = teardown.add(new Router(settings.flag(BrokerSetting.TEST_CONTROLS) ? controls : null));
-        return host.sockets().serveHttp(port, router::answer);
+    private HttpAddress serveHttp(HttpSettings settings) throws IOException {
+        Operator operator = controls != null ? controls.operator() : teardown.add(new Operator(host));
+        boolean servesControls = host.plan().settings().flag(BrokerSetting.TEST_CONTROLS);
+        var guard = new Guard(settings);
+        Router router = teardown.add(new Router(guard, operator, servesControls ? controls : null));
+        int port = host.sockets().serveHttp(settings, router);
+        return new HttpAddress(new Endpoint(settings.reachableHost(), port), guard.generatedToken());
     }
 }

@@ -80,14 +80,14 @@ public abstract class HostCase {
     }
 
     protected void createTopic(String name, int partitions, String... settings) {
-        controls.createTopic(new Plan.WantedTopic(name, partitions, pairs(settings)));
+        controls.operator().createTopic(new Plan.WantedTopic(name, partitions, pairs(settings)));
     }
 
     /** Writes a batch of one record for each key, to partition 0. */
     protected void write(String topic, String... keys) {
         for (String key : keys) {
             var bytes = Bytes.copyOf(ByteBuffer.wrap(key.getBytes(UTF_8)));
-            controls.write(topic, List.of(new PlacedRecord(0, new LogRecord(0, -1, bytes, bytes, List.of()))));
+            controls.operator().write(topic, List.of(new PlacedRecord(0, new LogRecord(0, -1, bytes, bytes, List.of()))));
         }
     }
 

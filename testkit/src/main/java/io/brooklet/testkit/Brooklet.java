@@ -1,5 +1,6 @@
 package io.brooklet.testkit;
 
+import io.brooklet.server.control.Allowance;
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.server.Broker;
@@ -82,12 +83,12 @@ public final class Brooklet implements AutoCloseable {
     /** Creates a topic, which must not exist. The settings have Kafka's names, such as {@code cleanup.policy}. */
     public void createTopic(String name, int partitions, Map<String, ?> settings) {
         Plan.WantedTopic topic = BrookletBuilder.wanted(name, partitions, settings);
-        Translation.run(() -> controls.createTopic(topic));
+        Translation.run(() -> controls.operator().createTopic(topic));
     }
 
     /** The number of partitions of each topic but the internal ones, by name. */
     public SortedMap<String, Integer> topics() {
-        return Translation.call(controls::topics);
+        return Translation.call(controls.operator()::topics);
     }
 
     /** Writes one record of text, and returns it as it was stored. A null value is a tombstone. */
@@ -101,12 +102,12 @@ public final class Brooklet implements AutoCloseable {
      */
     public List<KafkaRecord> write(String topic, List<KafkaRecord> records) {
         List<PlacedRecord> wanted = records.stream().map(KafkaRecord::placed).toList();
-        return KafkaRecord.all(Translation.call(() -> controls.write(topic, wanted)));
+        return KafkaRecord.all(Translation.call(() -> controls.operator().write(topic, wanted)));
     }
 
     /** All that a {@code read_committed} consumer would get from the topic now, by partition and then by offset. */
     public List<KafkaRecord> read(String topic) {
-        return KafkaRecord.all(Translation.call(() -> controls.read(topic, null, 0, Integer.MAX_VALUE)));
+        return KafkaRecord.all(Translation.call(() -> controls.operator().read(topic, null, 0, Allowance.unlimited())));
     }
 
     /**

@@ -8,11 +8,11 @@ import java.time.Duration;
 import java.util.List;
 
 /** Runs installers and drivers. Their output stays in {@code target/program-output}. */
-final class Programs {
+public final class Programs {
     private Programs() {}
 
     /** The output of a program, which must end well within the limit. */
-    static String run(String name, List<String> command, Duration limit) throws Exception {
+    public static String run(String name, List<String> command, Duration limit) throws Exception {
         try (var program = RunningProgram.start(name.replaceAll("[^\\w.]+", "-"), command)) {
             eventually()
                     .alias("the end of " + name)

@@ -1,5 +1,7 @@
 package io.brooklet.server.control;
 
+import io.brooklet.wire.batch.RecordCursor;
+
 import io.brooklet.server.partition.Partition;
 import io.brooklet.storage.log.LogRead;
 import io.brooklet.storage.segment.BatchScanner;
@@ -20,14 +22,17 @@ record CommittedRecords(Partition partition, long fromOffset) {
         boolean visit(BatchScanner at, long firstOffset) throws IOException;
     }
 
-    List<LogRecord> list(int limit) throws IOException {
+    List<LogRecord> list(Allowance allowance) throws IOException {
         var records = new ArrayList<LogRecord>();
         forEachBatch((at, firstOffset) -> {
-            at.batch().records().stream()
-                    .filter(record -> record.offset() >= firstOffset)
-                    .limit(limit - records.size())
-                    .forEach(records::add);
-            return records.size() < limit;
+            try (var cursor = RecordCursor.reading(at.batch())) {
+                while (allowance.advance(cursor)) {
+                    if (cursor.offset() >= firstOffset) {
+                        records.add(allowance.take(cursor));
+                    }
+                }
+            }
+            return allowance.hasRoom();
         });
         return records;
     }

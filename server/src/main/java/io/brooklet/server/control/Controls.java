@@ -26,7 +26,8 @@ public final class Controls implements AutoCloseable {
 
     private static final Duration MAX_ADVANCE = Duration.ofDays(36_500);
 
-    private final ControlThread thread = new ControlThread();
+    private final Operator operator;
+    private final ControlThread thread;
     private final Host host;
     private final Rig rig;
     private final Rewinds rewinds;
@@ -38,7 +39,14 @@ public final class Controls implements AutoCloseable {
     public Controls(Host host, Rig rig) {
         this.host = host;
         this.rig = rig;
+        operator = new Operator(host, rig);
+        thread = operator.thread;
         rewinds = new Rewinds(host, rig);
+    }
+
+    /** What needs no test's rig. It shares this one's thread, so it never meets a broker that is half rewound. */
+    public Operator operator() {
+        return operator;
     }
 
     /** See {@link Ageing#advance}. */
@@ -54,7 +62,15 @@ public final class Controls implements AutoCloseable {
         change(() -> new Ageing(nodeWithRoom(), rig.clock).compact(new Topics(node()).find(topic)));
     }
 
-    public Faults faults() {
+    public boolean isRunning() {
+try {
+return thread.call(() -> host.node() != null);
+} catch (ControlException closed) {
+return false;
+}
+}
+
+public Faults faults() {
         thread.requireOpen();
         return rig.faults;
     }
@@ -85,13 +101,7 @@ public final class Controls implements AutoCloseable {
         change(() -> rig.disk.setFull(full));
     }
 
-    public boolean isRunning() {
-        try {
-            return thread.call(() -> host.node() != null);
-        } catch (ControlException closed) {
-            return false;
-        }
-    }
+    
 
     public void crash() {
         change(() -> {
@@ -103,7 +113,7 @@ public final class Controls implements AutoCloseable {
     /** A broker that is running is stopped cleanly first. */
     public void restart() {
         change(() -> {
-            requireRoom();
+            operator.requireRoom();
             host.stopNode(/* cleanly= */ true);
             host.start(FolderWork.NONE, node -> {});
         });
@@ -125,45 +135,6 @@ public final class Controls implements AutoCloseable {
         change(() -> rewinds.restore(id));
     }
 
-    public void createTopic(Plan.WantedTopic topic) {
-        change(() -> new Topics(node()).create(topic));
-    }
-
-    /** The number of partitions of each topic but the internal ones, by name. */
-    public SortedMap<String, Integer> topics() {
-        return thread.call(() -> {
-            var counts = new TreeMap<String, Integer>();
-            new Topics(node())
-                    .all()
-                    .forEach(hosted ->
-                            counts.put(hosted.topic().name(), hosted.topic().partitionCount()));
-            return counts;
-        });
-    }
-
-    /** See {@link Writes#write}. */
-    public List<PlacedRecord> write(String topic, List<PlacedRecord> records) {
-        List<PlacedRecord> stored = thread.call(() -> new Writes(nodeWithRoom(), rig.clock).write(topic, records));
-        rig.journal.signal();
-        return stored;
-    }
-
-    /** The first committed records from an offset on, of one partition or else of each in turn. */
-    public List<PlacedRecord> read(String topic, @Nullable Integer partition, long fromOffset, int limit) {
-        return thread.call(() -> {
-            HostedTopic hosted = new Topics(node()).find(topic);
-            int last = partition != null ? partition : hosted.topic().partitionCount() - 1;
-            var records = new ArrayList<PlacedRecord>();
-            for (int index = partition != null ? partition : 0; index <= last && records.size() < limit; index++) {
-                var committed = new CommittedRecords(Topics.partition(hosted, index), fromOffset);
-                for (LogRecord record : committed.list(limit - records.size())) {
-                    records.add(new PlacedRecord(index, record));
-                }
-            }
-            return records;
-        });
-    }
-
     /** Blocks the caller's thread. */
     public void await(Condition condition, Duration limit) throws InterruptedException {
         new Waits(thread, host, rig).await(condition, limit);
@@ -182,31 +153,15 @@ public final class Controls implements AutoCloseable {
     }
 
     private List<Reader> membersOf(String groupId) {
-        var progress = Progress.of(node());
-        GroupView group = progress.find(groupId);
-        if (group == null) {
-            throw ControlException.unknown("group", "There is " + progress.absenceOf(groupId));
-        }
-        return group.members();
+        return Progress.of(node()).require(groupId).members();
     }
 
     private Node node() {
-        Node node = host.node();
-        if (node == null) {
-            throw ControlException.unable("The broker has crashed: restart it first.");
-        }
-        return node;
+        return operator.node();
     }
 
     private Node nodeWithRoom() {
-        requireRoom();
-        return node();
-    }
-
-    private void requireRoom() {
-        if (rig.disk.isFull()) {
-            throw ControlException.unable("The disk is full: free it first.");
-        }
+        return operator.nodeWithRoom();
     }
 
     private void change(Action action) {

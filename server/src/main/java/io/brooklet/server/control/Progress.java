@@ -32,6 +32,14 @@ record Progress(Node node, List<GroupView> groups) {
                 .orElse(null);
     }
 
+    GroupView require(String groupId) {
+        GroupView group = find(groupId);
+        if (group == null) {
+            throw ControlException.unknown("group", "There is " + absenceOf(groupId));
+        }
+        return group;
+    }
+
     /** Completes a sentence that begins "There is". */
     String absenceOf(String groupId) {
         return "no group " + Printable.of(groupId)

@@ -1,5 +1,10 @@
 package io.brooklet.server.control;
 
+import io.brooklet.server.settings.BrokerSetting;
+import java.util.HashMap;
+import org.jspecify.annotations.Nullable;
+import io.brooklet.server.settings.TopicSettings;
+
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.coordinator.metadata.Topic;
@@ -14,7 +19,7 @@ import io.brooklet.wire.Result;
 import java.util.List;
 import java.util.Map;
 
-/** Finds and creates topics for a test, with errors in a test's terms. */
+/** Finds and changes topics, with errors in a person's terms. */
 record Topics(Node node) {
     HostedTopic find(String name) {
         if (node.partitions().find(name) instanceof Result.Ok<HostedTopic> found) {
@@ -54,6 +59,46 @@ record Topics(Node node) {
         }
     }
 
+    void delete(String name) {
+        find(name);
+        if (!node.partitions().settings().flag(BrokerSetting.DELETE_TOPIC_ENABLE)) {
+            throw ControlException.unable("Topics cannot be deleted, because delete.topic.enable is false.");
+        }
+        change(name, (machine, step, topic) -> machine.delete(step, topic));
+        Outcomes.of(node.groups().dropOffsetsOfDeletedTopics());
+        Outcomes.of(node.delivery().dropDeletedTopics());
+    }
+
+    void grow(String name, int partitionCount) {
+        find(name);
+        change(name, (machine, step, topic) -> machine.grow(step, topic, partitionCount, false));
+    }
+
+    /** A setting whose value is null goes back to the broker's default. Those that are not named stay. */
+    void configure(String name, Map<String, @Nullable String> changes) {
+        find(name);
+        for (String key : changes.keySet()) {
+            requireSuccess(Result.unless(TopicSettings.refusalOfName(key), key), "settings");
+        }
+        node.controller().warnOfSettings(change(name, (machine, step, topic) -> {
+            var wanted = new HashMap<>(topic.settings());
+            changes.forEach((key, value) -> wanted.compute(key, (same, old) -> value));
+            return TopicSettings.validate(wanted, node.partitions().settings())
+                    .map(valid -> machine.configure(step, topic, valid));
+        }));
+    }
+
+    private Topic change(String name, Controller.Change<Topic, Topic> change) {
+        Result<Topic> result = Outcomes.of(node.controller()
+                        .<String, Topic>each(
+                                List.of(name),
+                                (machine, step, same) ->
+                                        machine.find(name).flatMap(topic -> change.apply(machine, step, topic))))
+                .get(0);
+        requireSuccess(result, "topic");
+        return Outcomes.valueOf(result);
+    }
+
     private Result<Topic> submit(Plan.WantedTopic wanted) {
         Controller controller = node.controller();
         return Outcomes.of(controller.create(
@@ -62,8 +107,8 @@ record Topics(Node node) {
                 .get(0);
     }
 
-    private static void requireSuccess(Result<Topic> result, String nameField) {
-        if (result instanceof Result.Failed<Topic> failed) {
+    private static void requireSuccess(Result<?> result, String nameField) {
+        if (result instanceof Result.Failed<?> failed) {
             String message = failed.failure().message();
             throw switch (failed.errorCode()) {
                 case INVALID_TOPIC_EXCEPTION, INVALID_REQUEST -> ControlException.invalid(nameField, message);

@@ -17,11 +17,11 @@ record ControlRoutes(Controls controls) {
                 Route.command(
                         "/topics/{topic}/compact",
                         none,
-                        (path, body) -> controls.compact(requireNonNull(path.get("topic")))),
+                        (path, body) -> controls.compact(path.text("topic"))),
                 Route.command(
                         "/groups/{group}/expire",
                         List.of("member"),
-                        (path, body) -> controls.expireMember(requireNonNull(path.get("group")), body.text("member"))),
+                        (path, body) -> controls.expireMember(path.text("group"), body.text("member"))),
                 Route.command("/disk/fill", none, (path, body) -> controls.setDiskFull(true)),
                 Route.command("/disk/free", none, (path, body) -> controls.setDiskFull(false)),
                 Route.command("/crash", none, (path, body) -> controls.crash()),

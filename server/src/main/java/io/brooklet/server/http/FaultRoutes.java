@@ -30,7 +30,7 @@ record FaultRoutes(Faults faults) {
                     faults.clear();
                     return Route.DONE;
                 }),
-                Route.delete("/faults/{id}", (path, query) -> remove(requireNonNull(path.get("id")))));
+                Route.delete("/faults/{id}", (path, query) -> remove(path.text("id"))));
     }
 
     private Object remove(String id) {

@@ -1,5 +1,8 @@
 package io.brooklet.server.http;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+
 import io.brooklet.server.control.ControlException;
 import io.brooklet.server.network.HttpCall;
 import io.brooklet.server.settings.ValueType;
@@ -13,10 +16,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** One JSON object of a call, or its query. Whatever is missing, unknown or of the wrong type is refused under its name. */
+/** One JSON object of a call, its query, or the free segments of its path. Whatever is missing, unknown or of the wrong type is refused under its name. */
 final class Fields {
+    private static final String SCALAR = "a string, a number or a boolean";
+
     private final String prefix;
     private final Map<?, ?> values;
+
+    /** Text from a URL, which may stand for a number or a flag as well. */
+    private record Untyped(String text) {}
 
     private Fields(String prefix, Map<?, ?> values, List<String> allowed) {
         this.prefix = prefix;
@@ -38,18 +46,20 @@ final class Fields {
         throw ControlException.invalid("body", "The body must be a JSON object.");
     }
 
-    /** Every parameter is a whole number. */
-    static Fields ofQuery(HttpCall call, List<String> allowed) {
-        var numbers = new HashMap<String, Object>();
-        call.query().forEach((name, text) -> numbers.put(name, numberOrText(text)));
-        return new Fields("", numbers, allowed);
+    static Fields ofUrl(Map<String, String> parts, List<String> allowed) {
+        var untyped = new HashMap<String, Object>();
+        parts.forEach((name, text) -> untyped.put(name, new Untyped(text)));
+        return new Fields("", untyped, allowed);
     }
 
-    private static Object numberOrText(String text) {
+    private static @Nullable Long numberOf(@Nullable Object value) {
         try {
-            return Long.valueOf(text);
-        } catch (NumberFormatException refusedWhenRead) {
-            return text;
+            if (value instanceof Untyped untyped) {
+                return Long.valueOf(untyped.text);
+            }
+            return value instanceof Integer || value instanceof Long ? ((Number) value).longValue() : null;
+        } catch (NumberFormatException notANumber) {
+            return null;
         }
     }
 
@@ -62,16 +72,45 @@ final class Fields {
         if (values.get(name) instanceof String text) {
             return text;
         }
+        if (values.get(name) instanceof Untyped untyped) {
+            return untyped.text;
+        }
         throw mustBe(name, "a string");
     }
 
-    long number(String name, long min, long max) {
+    String choice(String name, String... choices) {
+        if (List.of(choices).contains(text(name))) {
+            return text(name);
+        }
+        throw mustBe(name, String.join(" or ", choices));
+    }
+
+    /** False if it is absent. */
+    boolean flag(String name) {
         Object value = values.get(name);
-        if ((value instanceof Integer || value instanceof Long)
-                && value instanceof Number number
-                && number.longValue() >= min
-                && number.longValue() <= max) {
-            return number.longValue();
+        if (value instanceof Untyped untyped && (untyped.text.equals("true") || untyped.text.equals("false"))) {
+            return Boolean.parseBoolean(untyped.text);
+        }
+        if (value == null || value instanceof Boolean) {
+            return Objects.equals(value, true);
+        }
+        throw mustBe(name, "true or false");
+    }
+
+    List<Long> offsets(String name) {
+        if (values.get(name) instanceof List<?> items) {
+            List<Long> offsets = items.stream().map(Fields::numberOf).filter(offset -> offset != null && offset >= 0).toList();
+            if (offsets.size() == items.size()) {
+                return offsets;
+            }
+        }
+        throw mustBe(name, "an array of offsets");
+    }
+
+    long number(String name, long min, long max) {
+        Long number = numberOf(values.get(name));
+        if (number != null && number >= min && number <= max) {
+            return number;
         }
         throw mustBe(name, new ValueType.Whole(ValueType.Kind.LONG, min, max).allowed());
     }
@@ -99,15 +138,26 @@ final class Fields {
 
     /** An object whose values are strings, numbers or booleans, each as text. */
     Map<String, String> texts(String name) {
+        var texts = new HashMap<String, String>();
+        textsOrNulls(name).forEach((key, text) -> {
+            if (text == null) {
+                throw mustBe(name + "." + key, SCALAR);
+            }
+            texts.put(key, text);
+        });
+        return texts;
+    }
+
+    Map<String, @Nullable String> textsOrNulls(String name) {
         if (!(values.get(name) instanceof Map<?, ?> object)) {
             throw mustBe(name, "an object");
         }
-        var texts = new HashMap<String, String>();
+        var texts = new HashMap<String, @Nullable String>();
         object.forEach((key, value) -> {
-            if (!(value instanceof String || value instanceof Number || value instanceof Boolean)) {
-                throw mustBe(name + "." + key, "a string, a number or a boolean");
+            if (value instanceof Map || value instanceof List) {
+                throw mustBe(name + "." + key, SCALAR);
             }
-            texts.put(key.toString(), value.toString());
+            texts.put(key.toString(), value == null ? null : value.toString());
         });
         return texts;
     }

@@ -1,5 +1,7 @@
 package io.brooklet.server.http;
 
+import java.util.Collection;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -11,6 +13,7 @@ import io.brooklet.server.control.ControlException;
 import io.brooklet.server.network.HttpAnswer;
 import io.brooklet.wire.Bytes;
 import java.io.IOException;
+import java.lang.reflect.RecordComponent;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -19,13 +22,20 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** JSON to and from maps, lists, strings, numbers, booleans and null. */
+/** JSON to and from maps, lists, strings, numbers, booleans and null. A record is written as an object of its components. */
 final class Json {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .streamReadConstraints(
                     StreamReadConstraints.builder().maxNestingDepth(20).build())
             .build();
+
+    private static final ClassValue<RecordComponent[]> COMPONENTS = new ClassValue<>() {
+        @Override
+        protected RecordComponent[] computeValue(Class<?> type) {
+            return type.getRecordComponents();
+        }
+    };
 
     private Json() {}
 
@@ -86,7 +96,9 @@ final class Json {
                 write(field.getValue(), out);
             }
             out.writeEndObject();
-        } else if (value instanceof List<?> items) {
+        } else if (value instanceof Record record) {
+            write(componentsOf(record), out);
+        } else if (value instanceof Collection<?> items) {
             out.writeStartArray();
             for (Object item : items) {
                 write(item, out);
@@ -95,5 +107,17 @@ final class Json {
         } else {
             out.writeObject(value);
         }
+    }
+
+    private static Map<String, @Nullable Object> componentsOf(Record record) {
+        var components = new LinkedHashMap<String, @Nullable Object>();
+        try {
+            for (RecordComponent component : COMPONENTS.get(record.getClass())) {
+                components.put(component.getName(), component.getAccessor().invoke(record));
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(record.getClass() + " cannot be read", e);
+        }
+        return components;
     }
 }

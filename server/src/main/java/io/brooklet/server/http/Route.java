@@ -21,7 +21,7 @@ record Route(String method, String path, List<String> fields, Action action) {
 
     /** Returns an {@link HttpAnswer}, or what to send as JSON. */
     interface Action {
-        Object run(Map<String, String> segments, Fields fields) throws InterruptedException;
+        Object run(Fields segments, Fields fields) throws InterruptedException;
     }
 
     static Route post(String path, List<String> fields, Action action) {
@@ -37,7 +37,7 @@ record Route(String method, String path, List<String> fields, Action action) {
     }
 
     /** A POST that has nothing to say but that it is done. */
-    static Route command(String path, List<String> fields, BiConsumer<Map<String, String>, Fields> action) {
+    static Route command(String path, List<String> fields, BiConsumer<Fields, Fields> action) {
         return post(path, fields, (segments, given) -> {
             action.accept(segments, given);
             return DONE;
@@ -65,8 +65,8 @@ record Route(String method, String path, List<String> fields, Action action) {
         if (!inBody && call.body().size() > 0) {
             throw ControlException.invalid("body", "A " + method + " takes no body.");
         }
-        Fields query = Fields.ofQuery(call, inBody ? List.of() : fields);
-        Object result = action.run(segments, inBody ? Fields.ofBody(call, fields) : query);
+        Fields query = Fields.ofUrl(call.query(), inBody ? List.of() : fields);
+        Object result = action.run(Fields.ofUrl(segments, List.copyOf(segments.keySet())), inBody ? Fields.ofBody(call, fields) : query);
         return result instanceof HttpAnswer answer ? answer : Json.answer(200, result);
     }
 }

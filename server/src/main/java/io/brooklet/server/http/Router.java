@@ -1,5 +1,8 @@
 package io.brooklet.server.http;
 
+import io.brooklet.server.network.HttpService;
+import io.brooklet.server.control.Operator;
+
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.server.control.Controls;
@@ -14,23 +17,32 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Hands each call to a thread that may block. Nothing of HTTP or JSON is loaded before the first. */
-public final class Router implements AutoCloseable {
+public final class Router implements HttpService, AutoCloseable {
     private static final int MAX_CALLS = 64;
     private static final long IDLE_SECONDS = 10;
 
+    private final Guard guard;
+    private final Operator operator;
     private final @Nullable Controls controls;
     private final ExecutorService threads = new ThreadPoolExecutor(
             0, MAX_CALLS, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), Router::newThread);
 
-    /** Without controls it has only the routes that change nothing. */
-    public Router(@Nullable Controls controls) {
+    /** Without controls it has none of a test's routes. */
+    public Router(Guard guard, Operator operator, @Nullable Controls controls) {
+        this.guard = guard;
+        this.operator = operator;
         this.controls = controls;
     }
 
-    /** The future never fails. */
+    @Override
+    public boolean admits(HttpCall.Credentials credentials) {
+        return guard.admits(credentials);
+    }
+
+    @Override
     public CompletableFuture<HttpAnswer> answer(HttpCall call) {
         try {
-            return CompletableFuture.supplyAsync(() -> new Routes(controls).answer(call), threads);
+            return CompletableFuture.supplyAsync(() -> new Routes(operator, controls).answer(call, guard), threads);
         } catch (RejectedExecutionException e) {
             return completedFuture(
                     Routes.refusal(503, null, "The broker is stopping, or has " + MAX_CALLS + " calls under way."));

@@ -1,5 +1,7 @@
 package io.brooklet.server.http;
 
+import io.brooklet.server.control.Operator;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -22,28 +24,24 @@ import org.slf4j.LoggerFactory;
 
 /** All the routes, and the choice among them. */
 final class Routes {
-    private static final Logger LOG = LoggerFactory.getLogger(Routes.class);
+    static final String HEALTH = "/health";
 
-    /** A page in a browser can reach loopback too, and a name that it controls can be made to lead there. */
-    private static final Pattern LOCAL_HOST = Pattern.compile("(?i)(localhost|127\\.0\\.0\\.1|\\[::1])(:[0-9]+)?");
+    private static final Logger LOG = LoggerFactory.getLogger(Routes.class);
 
     private final List<Route> all = new ArrayList<>();
     private final boolean hasControls;
 
-    Routes(@Nullable Controls controls) {
+    Routes(Operator operator, @Nullable Controls controls) {
         hasControls = controls != null;
-        all.add(new Route(
-                "GET",
-                "/health",
-                List.of(),
-                (path, query) -> controls == null || controls.isRunning()
-                        ? Map.of("status", "up")
-                        : Json.answer(503, Map.of("status", "down"))));
-        all.add(Route.get("/openapi.yaml", List.of(), (path, query) -> description()));
+        all.addAll(new BrokerRoutes(operator).all());
+        all.addAll(new TopicRoutes(operator).all());
+        all.addAll(new RecordRoutes(operator).all());
+        all.addAll(new LogRoutes(operator).all());
+        all.addAll(new GroupRoutes(operator).all());
         if (controls != null) {
             all.addAll(new ControlRoutes(controls).all());
             all.addAll(new FaultRoutes(controls.faults()).all());
-            all.addAll(new TopicRoutes(controls).all());
+            
         }
     }
 
@@ -51,15 +49,16 @@ final class Routes {
         return all;
     }
 
-    HttpAnswer answer(HttpCall call) {
-        String host = call.host();
-        if (host == null
-                || !LOCAL_HOST.matcher(host).matches()
-                || (call.origin() != null && !("http://" + host).equals(call.origin()))) {
-            return refusal(403, null, "Brooklet takes calls only for localhost, and none from another site's pages.");
-        }
+    HttpAnswer answer(HttpCall call, Guard guard) {
         try {
-            return route(call);
+            // The codec leaves out the body of an answer to HEAD.
+            String method = call.method().equals("HEAD") ? "GET" : call.method();
+            HttpAnswer file = method.equals("GET") ? Resources.ofConsole(call.path()) : null;
+            HttpAnswer refusal = guard.refusalOf(call.credentials(), file != null || pathOf(call).equals(HEALTH));
+            if (refusal != null) {
+                return refusal;
+            }
+            return file != null ? file : route(method, call);
         } catch (ControlException e) {
             int status = switch (e.kind()) {
                 case INVALID -> 400;
@@ -82,18 +81,18 @@ final class Routes {
                 field == null ? Map.of("error", message) : new TreeMap<>(Map.of("error", message, "field", field)));
     }
 
-    private HttpAnswer route(HttpCall call) throws InterruptedException {
+    private HttpAnswer route(String method, HttpCall call) throws InterruptedException {
         var otherMethods = new ArrayList<String>();
         for (Route route : all) {
             Map<String, String> segments = route.match(call.path());
-            if (segments != null && route.method().equals(call.method())) {
+            if (segments != null && route.method().equals(method)) {
                 return route.answer(call, segments);
             }
             if (segments != null) {
                 otherMethods.add(route.method());
             }
         }
-        String path = Printable.of("/" + String.join("/", call.path()));
+        String path = Printable.of(pathOf(call));
         if (!otherMethods.isEmpty()) {
             return refusal(405, null, path + " takes " + String.join(" or ", otherMethods) + ".");
         }
@@ -101,16 +100,10 @@ final class Routes {
                 404,
                 null,
                 "There is no route " + path
-                        + (hasControls
-                                ? ": see /api/v1/openapi.yaml."
-                                : ". The test controls need brooklet.test.controls=true."));
+                        + ": see /api/v1/openapi.yaml." + (hasControls ? "" : " The test controls need brooklet.test.controls=true."));
     }
 
-    private static HttpAnswer description() {
-        try (InputStream in = requireNonNull(Routes.class.getResourceAsStream("openapi.yaml"))) {
-            return new HttpAnswer(200, "application/yaml", new String(in.readAllBytes(), UTF_8));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    private static String pathOf(HttpCall call) {
+        return "/" + String.join("/", call.path());
     }
 }

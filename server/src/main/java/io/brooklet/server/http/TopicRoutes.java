@@ -1,136 +1,55 @@
 package io.brooklet.server.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import io.brooklet.server.control.Controls;
-import io.brooklet.server.control.PlacedRecord;
-import io.brooklet.server.node.Plan;
-import io.brooklet.wire.Bytes;
-import io.brooklet.wire.batch.LogRecord;
-import io.brooklet.wire.batch.RecordBatch;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.util.ArrayList;
-import java.util.Base64;
-import java.util.LinkedHashMap;
+import io.brooklet.server.settings.BrokerSettings;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import io.brooklet.server.control.Operator;
+import io.brooklet.server.node.Plan;
+import io.brooklet.server.inspect.SettingDetail;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.server.inspect.TopicSummary;
 
-/** The routes that create and list topics, and write and read their records. Bytes are UTF-8 text, or else Base64 under another name. */
-record TopicRoutes(Controls controls) {
-    private static final String BASE64 = "Base64";
-    private static final int DEFAULT_LIMIT = 1_000;
-    private static final int MAX_LIMIT = 100_000;
-    private static final List<String> RECORD_FIELDS =
-            List.of("key", "keyBase64", "value", "valueBase64", "headers", "partition", "timestamp");
-    private static final List<String> HEADER_FIELDS = List.of("key", "value", "valueBase64");
-
+/** The routes that list, create, change and delete topics. */
+record TopicRoutes(Operator operator) {
     List<Route> all() {
         return List.of(
+                Route.get("/topics", List.of("internal"), (path, query) -> list(query.flag("internal"))),
                 Route.command("/topics", List.of("name", "partitions", "settings"), (path, body) -> create(body)),
-                Route.get("/topics", List.of(), (path, query) -> list()),
-                Route.post(
-                        "/topics/{topic}/records",
-                        List.of("records"),
-                        (path, body) -> write(requireNonNull(path.get("topic")), body)),
-                Route.get(
-                        "/topics/{topic}/records",
-                        List.of("partition", "offset", "limit"),
-                        (path, query) -> read(requireNonNull(path.get("topic")), query)));
+                Route.get("/topics/{topic}", List.of(), (path, query) -> describe(path.text("topic"))),
+                Route.delete("/topics/{topic}", (path, query) -> {
+                    operator.deleteTopic(path.text("topic"));
+                    return Route.DONE;
+                }),
+                Route.command(
+                        "/topics/{topic}/settings",
+                        List.of("settings"),
+                        (path, body) -> operator.configureTopic(path.text("topic"), body.textsOrNulls("settings"))),
+                Route.command(
+                        "/topics/{topic}/partitions",
+                        List.of("partitions"),
+                        (path, body) -> operator.growTopic(path.text("topic"), body.integer("partitions", 1))));
+    }
+
+    private Object list(boolean withInternal) {
+        return operator.look(node -> Map.of(
+                "topics",
+                node.partitions().all().stream()
+                        .filter(hosted -> withInternal || !Topic.isInternal(hosted.topic().name()))
+                        .map(hosted -> TopicSummary.of(hosted, node.partitions().settings()))
+                        .toList()));
     }
 
     private void create(Fields body) {
-        controls.createTopic(new Plan.WantedTopic(
+        operator.createTopic(new Plan.WantedTopic(
                 body.text("name"),
                 body.has("partitions") ? body.integer("partitions", 1) : Plan.DEFAULT_PARTITIONS,
                 body.optional("settings", body::texts).orElse(Map.of())));
     }
 
-    private Object list() {
-        return Map.of(
-                "topics",
-                controls.topics().entrySet().stream()
-                        .map(topic -> new TreeMap<>(Map.of("name", topic.getKey(), "partitions", topic.getValue())))
-                        .toList());
-    }
-
-    private Object write(String topic, Fields body) {
-        return describe(controls.write(
-                topic,
-                body.objects("records", RECORD_FIELDS).stream()
-                        .map(TopicRoutes::parse)
-                        .toList()));
-    }
-
-    private Object read(String topic, Fields query) {
-        return describe(controls.read(
-                topic,
-                query.has("partition") ? query.integer("partition", 0) : null,
-                query.has("offset") ? query.number("offset", 0, Long.MAX_VALUE) : 0,
-                query.has("limit") ? (int) query.number("limit", 1, MAX_LIMIT) : DEFAULT_LIMIT));
-    }
-
-    private static PlacedRecord parse(Fields record) {
-        List<LogRecord.Header> headers =
-                record.optional("headers", name -> record.objects(name, HEADER_FIELDS)).orElse(List.of()).stream()
-                        .map(header -> new LogRecord.Header(header.text("key"), bytes(header, "value")))
-                        .toList();
-        long timestampMs =
-                record.has("timestamp") ? record.number("timestamp", 0, Long.MAX_VALUE) : RecordBatch.NO_TIMESTAMP;
-        return new PlacedRecord(
-                record.has("partition") ? record.integer("partition", 0) : PlacedRecord.ANY_PARTITION,
-                new LogRecord(0, timestampMs, bytes(record, "key"), bytes(record, "value"), headers));
-    }
-
-    private static @Nullable Bytes bytes(Fields fields, String name) {
-        if (!fields.has(name + BASE64)) {
-            return fields.optional(name, fields::text).map(Bytes::utf8).orElse(null);
-        }
-        if (fields.has(name)) {
-            throw fields.mustBe(name + BASE64, "left out if " + name + " is given");
-        }
-        try {
-            return Bytes.copyOf(ByteBuffer.wrap(Base64.getDecoder().decode(fields.text(name + BASE64))));
-        } catch (IllegalArgumentException e) {
-            throw fields.mustBe(name + BASE64, "in Base64");
-        }
-    }
-
-    private static Object describe(List<PlacedRecord> records) {
-        return Map.of("records", records.stream().map(TopicRoutes::describe).toList());
-    }
-
-    private static Map<String, @Nullable Object> describe(PlacedRecord placed) {
-        LogRecord record = placed.record();
-        var fields = new LinkedHashMap<String, @Nullable Object>();
-        fields.put("partition", placed.partition());
-        fields.put("offset", record.offset());
-        fields.put("timestamp", record.timestampMs());
-        put(fields, "key", record.key());
-        put(fields, "value", record.value());
-        var headers = new ArrayList<Object>();
-        for (LogRecord.Header header : record.headers()) {
-            var described = new LinkedHashMap<String, @Nullable Object>();
-            described.put("key", header.key());
-            put(described, "value", header.value());
-            headers.add(described);
-        }
-        fields.put("headers", headers);
-        return fields;
-    }
-
-    private static void put(Map<String, @Nullable Object> fields, String name, @Nullable Bytes bytes) {
-        if (bytes == null) {
-            fields.put(name, null);
-            return;
-        }
-        try {
-            fields.put(name, UTF_8.newDecoder().decode(bytes.asBuffer()).toString());
-        } catch (CharacterCodingException notText) {
-            fields.put(name + BASE64, Base64.getEncoder().encodeToString(bytes.toArray()));
-        }
+    private Object describe(String name) {
+        return operator.lookAtTopic(name, hosted -> {
+            BrokerSettings broker = operator.node().partitions().settings();
+            return Map.of("topic", TopicSummary.of(hosted, broker), "settings", SettingDetail.of(hosted.topic(), broker));
+        });
     }
 }

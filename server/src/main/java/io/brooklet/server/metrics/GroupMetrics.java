@@ -1,5 +1,6 @@
 package io.brooklet.server.metrics;
 
+import io.brooklet.server.inspect.GroupLag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.brooklet.server.node.Node;

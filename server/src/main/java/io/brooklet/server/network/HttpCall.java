@@ -15,6 +15,8 @@ public record HttpCall(
         String method,
         List<String> path,
         Map<String, String> query,
-        @Nullable String host,
-        @Nullable String origin,
-        Bytes body) {}
+        Credentials credentials,
+        Bytes body) {
+    /** The headers that decide whether a caller is served. */
+    public record Credentials(@Nullable String host, @Nullable String origin, @Nullable String authorization) {}
+}

@@ -1,5 +1,7 @@
 package io.brooklet.server.network;
 
+import java.util.concurrent.atomic.AtomicInteger;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -12,6 +14,8 @@ import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpServerCodec;
@@ -32,17 +36,40 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
     private static final Logger LOG = LoggerFactory.getLogger(HttpConnection.class);
     private static final int MAX_BODY_BYTES = 16 << 20;
 
-    private final Function<HttpCall, CompletableFuture<HttpAnswer>> service;
+    /** A path may hold a group's name, which may have 32 KB before it is escaped. */
+    private static final int MAX_LINE_BYTES = 128 << 10;
+
+    private static final int MAX_HEADER_BYTES = 32 << 10;
+    private static final int MAX_CONNECTIONS = 256;
+
+    /** A page may load nothing from elsewhere, and cannot turn text into markup or code even by mistake. */
+    private static final String CONTENT_POLICY = "default-src 'self'; object-src 'none'; base-uri 'none';"
+            + " form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'";
+
+    private final HttpService service;
 
     /** Completes when the requests so far, of which a client may send several at once, have been answered. */
     private CompletableFuture<?> answered = completedFuture(null);
 
-    private HttpConnection(Function<HttpCall, CompletableFuture<HttpAnswer>> service) {
+    private HttpConnection(HttpService service) {
         this.service = service;
     }
 
-    static void install(ChannelPipeline pipeline, Function<HttpCall, CompletableFuture<HttpAnswer>> service) {
-        pipeline.addLast(new HttpServerCodec(), new HttpObjectAggregator(MAX_BODY_BYTES), new HttpConnection(service));
+    /** {@code open} counts the port's connections. */
+    static void install(Channel channel, HttpService service, AtomicInteger open) {
+        channel.closeFuture().addListener(closed -> open.decrementAndGet());
+        if (open.incrementAndGet() > MAX_CONNECTIONS) {
+            channel.close();
+            return;
+        }
+        channel.pipeline()
+                .addLast(
+                        new HttpServerCodec(new HttpDecoderConfig()
+                                .setMaxInitialLineLength(MAX_LINE_BYTES)
+                                .setMaxHeaderSize(MAX_HEADER_BYTES)),
+                        new HttpDoor(service),
+                        new HttpObjectAggregator(MAX_BODY_BYTES),
+                        new HttpConnection(service));
     }
 
     @Override
@@ -53,7 +80,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
         boolean keepAlive = call != null && HttpUtil.isKeepAlive(request);
         channel.config().setAutoRead(false);
         answered = answered.thenCompose(earlier -> call != null
-                        ? service.apply(call)
+                        ? service.answer(call)
                         : completedFuture(HttpAnswer.text(400, "This is not a well-formed HTTP request.\n")))
                 .thenAcceptAsync(answer -> send(channel, answer, keepAlive), loop);
     }
@@ -79,8 +106,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
                             .map(segment -> QueryStringDecoder.decodeComponent(segment.replace("+", "%2B")))
                             .toList(),
                     query,
-                    request.headers().get(HttpHeaderNames.HOST),
-                    request.headers().get(HttpHeaderNames.ORIGIN),
+                    HttpDoor.credentialsOf(request),
                     Bytes.copyOf(request.content().nioBuffer()));
         } catch (IllegalArgumentException badEscape) {
             return null;
@@ -94,7 +120,12 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
                 Unpooled.wrappedBuffer(answer.body().getBytes(UTF_8)));
         response.headers()
                 .set(HttpHeaderNames.CONTENT_TYPE, answer.contentType())
+                .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
+                .set(HttpHeaderNames.CONTENT_SECURITY_POLICY, CONTENT_POLICY)
                 .set("x-content-type-options", "nosniff");
+        if (response.status().equals(HttpResponseStatus.UNAUTHORIZED)) {
+            response.headers().set(HttpHeaderNames.WWW_AUTHENTICATE, "Bearer");
+        }
         HttpUtil.setContentLength(response, response.content().readableBytes());
         HttpUtil.setKeepAlive(response, keepAlive);
         channel.writeAndFlush(response).addListener(sent -> {

@@ -1,5 +1,8 @@
 package io.brooklet.server.network;
 
+import io.brooklet.server.settings.HttpSettings;
+import java.util.concurrent.atomic.AtomicInteger;
+
 import io.brooklet.server.api.Dispatcher;
 import io.brooklet.server.security.Gate;
 import io.brooklet.server.settings.BrokerSetting;
@@ -113,16 +116,23 @@ public final class SocketServer implements AutoCloseable {
         listening.forEach(socket -> socket.config().setAutoRead(true));
     }
 
-    /** Serves HTTP on loopback until the server closes, whatever becomes of the Kafka listeners. */
-    @SuppressWarnings("AddressSelection")
-    public Endpoint serveHttp(int port, Function<HttpCall, CompletableFuture<HttpAnswer>> service) throws IOException {
-        ChannelFuture bound = bootstrap(channel -> HttpConnection.install(channel.pipeline(), service))
-                .bind(new InetSocketAddress(LOOPBACK, port))
-                .awaitUninterruptibly();
-        if (!bound.isSuccess()) {
-            throw refusal(new Endpoint(LOOPBACK, port), bound.cause(), "brooklet.http.port, where 0 is any free one");
+    /** Serves HTTP until the server closes, whatever becomes of the Kafka listeners. Returns the port that it got. */
+    public int serveHttp(HttpSettings settings, HttpService service) throws IOException {
+        var open = new AtomicInteger();
+        ServerBootstrap bootstrap = bootstrap(channel -> HttpConnection.install(channel, service, open));
+        ChannelFuture bound = bootstrap.bind(settings.address(), settings.port()).awaitUninterruptibly();
+        if (!bound.isSuccess() && isInUse(bound.cause()) && settings.anyPortWillDo()) {
+            bound = bootstrap.bind(settings.address(), 0).awaitUninterruptibly();
         }
-        return new Endpoint(LOOPBACK, portOf(bound));
+        if (!bound.isSuccess()) {
+            throw refusal(
+                    new Endpoint(settings.address().getHostAddress(), settings.port()),
+                    bound.cause(),
+                    isInUse(bound.cause())
+                            ? "brooklet.http.port, where 0 is any free one"
+                            : "brooklet.http.host and brooklet.http.port");
+        }
+        return portOf(bound);
     }
 
     /** Closes every Kafka connection. New clients wait in the backlog until the next {@link #serve}. */

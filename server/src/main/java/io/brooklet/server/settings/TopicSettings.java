@@ -1,5 +1,8 @@
 package io.brooklet.server.settings;
 
+import io.brooklet.wire.Failure;
+import org.slf4j.event.Level;
+
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.server.settings.SettingValue.Resolved;
@@ -21,18 +24,24 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
     /** Checks what a client wants to set on a topic, and returns it in normal form. */
     public static Result<Map<String, String>> validate(Map<String, String> wanted, BrokerSettings broker) {
         for (String name : wanted.keySet()) {
-            if (TopicSetting.named(name) == null) {
-                return Result.failed(Setting.unknown(
-                        "topic",
-                        name,
-                        Arrays.stream(TopicSetting.values())
-                                .map(TopicSetting::key)
-                                .toList()));
+            Failure unknown = refusalOfName(name);
+            if (unknown != null) {
+                return Result.failed(unknown);
             }
         }
         return Setting.normalize(
                         wanted, name -> requireNonNull(TopicSetting.named(name)).setting())
                 .flatMap(normal -> new TopicSettings(normal, broker).ifConsistent(normal));
+    }
+
+    /** Null if topics have such a setting. */
+    public static @Nullable Failure refusalOfName(String name) {
+        return TopicSetting.named(name) != null
+                ? null
+                : Setting.unknown(
+                        "topic",
+                        name,
+                        Arrays.stream(TopicSetting.values()).map(TopicSetting::key).toList());
     }
 
     <T> Result<T> ifConsistent(T value) {

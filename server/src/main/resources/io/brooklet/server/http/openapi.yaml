@@ -3,9 +3,14 @@ info:
   title: Brooklet
   version: "1"
   description: >-
-    The routes on Brooklet's HTTP port. All but the first two need brooklet.test.controls=true. A call returns once its
-    work is done. One that is refused has changed nothing: 400 is a malformed call and names the field, 404 names
-    something that does not exist, and 409 means that the broker has crashed, has a full disk or cannot do it.
+    The routes on Brooklet's HTTP port. Those tagged controls need brooklet.test.controls=true. A call returns once its
+    work is done. One that is refused has changed nothing: 400 is a malformed call and names the field, 401 lacks the
+    token, 403 is for a foreign host or from another site's page, 404 names something that does not exist, and 409 means
+    that the broker has crashed, has a full disk or cannot do it. Timestamps are milliseconds since 1970. Later releases
+    may add fields to answers.
+security:
+  - {}
+  - token: []
 servers:
   - url: http://127.0.0.1:9192
 paths:
@@ -13,9 +18,30 @@ paths:
     get:
       operationId: health
       summary: Says whether the broker serves Kafka clients.
+      security: []
       responses:
         "200": {$ref: "#/components/responses/Health"}
         "503": {$ref: "#/components/responses/Health"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /metrics:
+    get:
+      operationId: metrics
+      summary: The metrics, for Prometheus.
+      responses:
+        "200":
+          description: Prometheus's text format.
+          content: {text/plain: {}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/broker:
+    get:
+      operationId: describeBroker
+      summary: Says where the broker listens and keeps its data.
+      responses:
+        "200":
+          description: The broker.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Broker"}
         default: {$ref: "#/components/responses/Refusal"}
   /api/v1/openapi.yaml:
     get:
@@ -29,6 +55,7 @@ paths:
   /api/v1/clock/advance:
     post:
       operationId: advance
+      tags: [controls]
       summary: Ages all that is stored, and runs the rolls, retention, compaction and timeouts that fall due.
       requestBody:
         required: true
@@ -66,7 +93,9 @@ paths:
       responses: *done
     get:
       operationId: listTopics
-      summary: Lists the topics, without the internal ones.
+      summary: Lists the topics.
+      parameters:
+        - {name: internal, in: query, description: With the broker's own., schema: {type: boolean, default: false}}
       responses:
         "200":
           description: The topics, by name.
@@ -76,20 +105,269 @@ paths:
                 type: object
                 required: [topics]
                 properties:
-                  topics:
-                    type: array
-                    items:
-                      type: object
-                      required: [name, partitions]
-                      properties:
-                        name: {type: string}
-                        partitions: {type: integer}
+                  topics: {type: array, items: {$ref: "#/components/schemas/Topic"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/topics/{topic}:
+    parameters:
+      - $ref: "#/components/parameters/Topic"
+    get:
+      operationId: describeTopic
+      summary: Gives a topic and all its settings.
+      responses:
+        "200":
+          description: The topic.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [topic, settings]
+                properties:
+                  topic: {$ref: "#/components/schemas/Topic"}
+                  settings: {type: array, items: {$ref: "#/components/schemas/Setting"}}
+        default: {$ref: "#/components/responses/Refusal"}
+    delete:
+      operationId: deleteTopic
+      summary: Deletes a topic, its records and the groups' offsets in it.
+      responses: *done
+  /api/v1/topics/{topic}/settings:
+    parameters:
+      - $ref: "#/components/parameters/Topic"
+    post:
+      operationId: configureTopic
+      summary: Changes settings, all or none. Null goes back to the broker's default, and those not named stay.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [settings]
+              properties:
+                settings:
+                  type: object
+                  additionalProperties: {nullable: true}
+                  example: {retention.ms: 60000, segment.ms: null}
+      responses: *done
+  /api/v1/topics/{topic}/partitions:
+    parameters:
+      - $ref: "#/components/parameters/Topic"
+    post:
+      operationId: growTopic
+      summary: Raises a topic's number of partitions.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [partitions]
+              properties:
+                partitions: {type: integer, minimum: 1, description: The new number.}
+      responses: *done
+  /api/v1/topics/{topic}/search:
+    parameters:
+      - $ref: "#/components/parameters/Topic"
+    post:
+      operationId: search
+      summary: Finds records, those of open and aborted transactions too, and cuts them to size.
+      description: >-
+        Partitions are merged by timestamp. One call does a bounded amount of work, so it may return few records or
+        none before it is finished, and the merge is then only roughly in order. To go on, repeat it with the cursor of
+        its answer. To follow a topic, search newest first with the ends of the last answer as since. A record of over
+        16 MB or 10,000 headers is listed with its sizes alone, and passes no filter.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                partition: {type: integer, minimum: 0, nullable: true, description: Only this one.}
+                order: {type: string, enum: [oldest, newest], default: oldest, description: Which come first.}
+                offset: {type: integer, format: int64, minimum: 0, nullable: true, description: "Begin here, or just before if the order is newest."}
+                timestamp: {type: integer, format: int64, minimum: 0, nullable: true, description: "The same, at the first record that is not older."}
+                cursor: {$ref: "#/components/schemas/Offsets"}
+                since: {$ref: "#/components/schemas/Offsets"}
+                key: {type: string, nullable: true, description: "Text that the key must contain, in any case."}
+                value: {type: string, nullable: true, description: The same for the value.}
+                header: {type: string, nullable: true, description: "The same for some header, written as key=value."}
+                limit: {type: integer, minimum: 1, maximum: 1000, default: 50}
+                maxBytes: {type: integer, minimum: 1, maximum: 16777216, default: 1024, description: Of each key and value.}
+      responses:
+        "200":
+          description: What was found.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Search"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/topics/{topic}/offsets:
+    parameters:
+      - $ref: "#/components/parameters/Topic"
+    get:
+      operationId: listOffsetsInTopic
+      summary: Says where each group stands in a topic.
+      parameters:
+        - {name: partition, in: query, description: The first to look at., schema: {type: integer, minimum: 0, default: 0}}
+        - {name: limit, in: query, description: How many partitions to look at., schema: {type: integer, minimum: 1}}
+      responses:
+        "200":
+          description: The offsets, by group and partition.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [offsets]
+                properties:
+                  offsets: {type: array, items: {$ref: "#/components/schemas/GroupOffset"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/topics/{topic}/partitions/{partition}/segments:
+    parameters:
+      - $ref: "#/components/parameters/Topic"
+      - {name: partition, in: path, required: true, schema: {type: integer, minimum: 0}}
+    get:
+      operationId: listSegments
+      summary: Gives a partition's offsets and its newest segments.
+      parameters:
+        - {name: skip, in: query, description: How many of the newest to pass over., schema: {type: integer, minimum: 0, default: 0}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+      responses:
+        "200":
+          description: The log.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Log"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/topics/{topic}/partitions/{partition}/segments/{segment}:
+    parameters:
+      - $ref: "#/components/parameters/Topic"
+      - {name: partition, in: path, required: true, schema: {type: integer, minimum: 0}}
+      - {name: segment, in: path, required: true, description: Its base offset., schema: {type: integer, format: int64}}
+    get:
+      operationId: describeSegment
+      summary: Gives some of a segment's batches, and the index entries that point to them.
+      parameters:
+        - {name: offset, in: query, description: Where to begin., schema: {type: integer, format: int64, minimum: 0}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+      responses:
+        "200":
+          description: The batches.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Batches"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/groups:
+    get:
+      operationId: listGroups
+      summary: Lists the groups of every kind.
+      responses:
+        "200":
+          description: The groups, by id.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [groups]
+                properties:
+                  groups: {type: array, items: {$ref: "#/components/schemas/GroupSummary"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/groups/{group}:
+    parameters:
+      - $ref: "#/components/parameters/Group"
+    get:
+      operationId: describeGroup
+      summary: Gives a group's members, offsets and lag.
+      responses:
+        "200":
+          description: The group.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Group"}
+        default: {$ref: "#/components/responses/Refusal"}
+    delete:
+      operationId: deleteGroup
+      summary: Deletes a group that has no members, and its offsets.
+      responses: *done
+  /api/v1/groups/{group}/offsets:
+    parameters:
+      - $ref: "#/components/parameters/Group"
+    post:
+      operationId: resetOffsets
+      summary: Moves a group that has no members. Give one of to, offset and timestamp.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                topic: {type: string, nullable: true, description: By default every topic in which it has an offset.}
+                partition: {type: integer, minimum: 0, nullable: true}
+                to: {type: string, enum: [earliest, latest]}
+                offset: {type: integer, format: int64, minimum: 0, nullable: true, description: Or the nearest that a partition has.}
+                timestamp: {type: integer, format: int64, minimum: 0, nullable: true, description: "The first record that is not older, or the end."}
+                dryRun: {type: boolean, default: false, description: Only say what it would do.}
+      responses:
+        "200":
+          description: The offsets.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [offsets]
+                properties:
+                  offsets: {type: array, items: {$ref: "#/components/schemas/Move"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/transactions:
+    get:
+      operationId: listTransactions
+      summary: Lists the transactions that have begun and are not complete.
+      responses:
+        "200":
+          description: The transactions, oldest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [transactions]
+                properties:
+                  transactions: {type: array, items: {$ref: "#/components/schemas/Transaction"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/clients:
+    get:
+      operationId: listClients
+      summary: Lists the open connections, and the last 50 that have closed.
+      responses:
+        "200":
+          description: The connections.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [clients]
+                properties:
+                  clients: {type: array, items: {$ref: "#/components/schemas/Client"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/clients/{id}:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: integer, format: int64}}
+    get:
+      operationId: describeClient
+      summary: Gives a connection's last requests and errors.
+      responses:
+        "200":
+          description: The connection.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ClientDetail"}
         default: {$ref: "#/components/responses/Refusal"}
   /api/v1/topics/{topic}/compact:
     parameters:
       - $ref: "#/components/parameters/Topic"
     post:
       operationId: compact
+      tags: [controls]
       summary: Compacts all of a compacted topic now, up to its first open transaction.
       responses: *done
   /api/v1/topics/{topic}/records:
@@ -116,6 +394,7 @@ paths:
     get:
       operationId: read
       summary: Reads what a read_committed consumer would get, by partition and then by offset.
+      description: The records are whole. If they come to over 32 MB the call is refused.
       parameters:
         - {name: partition, in: query, description: Only this one., schema: {type: integer, minimum: 0}}
         - {name: offset, in: query, description: Where to begin in each., schema: {type: integer, minimum: 0, default: 0}}
@@ -124,6 +403,7 @@ paths:
   /api/v1/faults:
     post:
       operationId: inject
+      tags: [controls]
       summary: Adds a fault. A request meets only the oldest fault that matches it.
       requestBody:
         required: true
@@ -139,6 +419,7 @@ paths:
         default: {$ref: "#/components/responses/Refusal"}
     get:
       operationId: listFaults
+      tags: [controls]
       summary: Lists the faults, spent ones too.
       responses:
         "200":
@@ -155,6 +436,7 @@ paths:
         default: {$ref: "#/components/responses/Refusal"}
     delete:
       operationId: clearFaults
+      tags: [controls]
       summary: Removes every fault.
       responses: *done
   /api/v1/faults/{id}:
@@ -162,13 +444,15 @@ paths:
       - {name: id, in: path, required: true, schema: {type: integer}}
     delete:
       operationId: removeFault
+      tags: [controls]
       summary: Removes one fault.
       responses: *done
   /api/v1/groups/{group}/expire:
     parameters:
-      - {name: group, in: path, required: true, schema: {type: string}}
+      - $ref: "#/components/parameters/Group"
     post:
       operationId: expireMember
+      tags: [controls]
       summary: Drops a member as if its session had run out.
       requestBody:
         required: true
@@ -184,31 +468,37 @@ paths:
   /api/v1/disk/fill:
     post:
       operationId: fillDisk
+      tags: [controls]
       summary: Has every write to the data folder fail.
       responses: *done
   /api/v1/disk/free:
     post:
       operationId: freeDisk
+      tags: [controls]
       summary: Lets writes succeed again.
       responses: *done
   /api/v1/crash:
     post:
       operationId: crash
+      tags: [controls]
       summary: Stops the broker as kill -9 would. The process and this port stay.
       responses: *done
   /api/v1/restart:
     post:
       operationId: restart
+      tags: [controls]
       summary: Starts the broker again on the same port. If it is running, it is stopped cleanly first.
       responses: *done
   /api/v1/reset:
     post:
       operationId: reset
+      tags: [controls]
       summary: Deletes all records, topics, groups and faults, and creates the topics of --topic again.
       responses: *done
   /api/v1/snapshot:
     post:
       operationId: snapshot
+      tags: [controls]
       summary: Copies all that is stored. The copy lasts as long as the process.
       responses:
         "200":
@@ -224,6 +514,7 @@ paths:
   /api/v1/restore:
     post:
       operationId: restore
+      tags: [controls]
       summary: Returns to a snapshot.
       requestBody:
         content:
@@ -237,6 +528,7 @@ paths:
   /api/v1/await/assigned:
     post:
       operationId: awaitAssigned
+      tags: [controls]
       summary: Waits until all of a group's partitions are assigned and being fetched from.
       requestBody:
         required: true
@@ -257,6 +549,7 @@ paths:
   /api/v1/await/committed:
     post:
       operationId: awaitCommitted
+      tags: [controls]
       summary: Waits until a group has committed every committed record of its topics.
       requestBody:
         required: true
@@ -273,6 +566,7 @@ paths:
   /api/v1/await/records:
     post:
       operationId: awaitRecords
+      tags: [controls]
       summary: Waits until a topic has at least so many committed records.
       requestBody:
         required: true
@@ -290,6 +584,7 @@ paths:
   /api/v1/report:
     get:
       operationId: report
+      tags: [controls]
       summary: Hints at the usual mistakes, then the topics, groups, lag, faults and recent requests.
       responses:
         "200":
@@ -297,7 +592,13 @@ paths:
           content: {text/plain: {}}
         default: {$ref: "#/components/responses/Refusal"}
 components:
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+      description: Needed off loopback, with SASL, ACLs or required client certificates, and if brooklet.http.token is set.
   parameters:
+    Group: {name: group, in: path, required: true, schema: {type: string}}
     Topic: {name: topic, in: path, required: true, schema: {type: string, example: orders}}
   responses:
     Done:
@@ -416,3 +717,253 @@ components:
         key: {type: string}
         value: {type: string, nullable: true}
         valueBase64: {type: string, format: byte, nullable: true}
+    Offsets:
+      type: array
+      description: An offset for each partition, in order.
+      items: {type: integer, format: int64, minimum: 0}
+    Partition:
+      type: object
+      required: [topic, partition]
+      properties:
+        topic: {type: string}
+        partition: {type: integer}
+    Broker:
+      type: object
+      required: [nodeId, listeners, dataFolders, ephemeral, timestamp]
+      properties:
+        nodeId: {type: integer}
+        listeners: {type: array, items: {$ref: "#/components/schemas/Listener"}}
+        dataFolders: {type: array, items: {type: string}}
+        ephemeral: {type: boolean}
+        timestamp: {type: integer, format: int64, description: Its present time.}
+    Listener:
+      type: object
+      required: [name, protocol, address]
+      properties:
+        name: {type: string}
+        protocol: {type: string}
+        address: {type: string, description: The one that its clients are told.}
+    Topic:
+      type: object
+      required: [name, partitions, internal, cleanupPolicy, offsets, sizeBytes]
+      properties:
+        name: {type: string}
+        partitions: {type: integer}
+        internal: {type: boolean}
+        cleanupPolicy: {type: string}
+        offsets: {type: integer, format: int64, description: Between the starts and the ends. Compaction and transactions leave fewer records.}
+        sizeBytes: {type: integer, format: int64}
+    Setting:
+      type: object
+      required: [name, value, own, allowed, documentation]
+      properties:
+        name: {type: string}
+        value: {type: string, nullable: true}
+        own: {type: boolean, description: Whether it was set on the topic.}
+        allowed: {type: string, description: For a person.}
+        documentation: {type: string, description: For a person.}
+    Search:
+      type: object
+      required: [records, cursor, ends, finished, scanned]
+      properties:
+        records: {type: array, items: {$ref: "#/components/schemas/FoundRecord"}}
+        cursor: {$ref: "#/components/schemas/Offsets"}
+        ends: {$ref: "#/components/schemas/Offsets"}
+        finished: {type: boolean, description: Whether nothing is left to look at.}
+        scanned: {type: integer, format: int64, description: How many records were looked at.}
+    FoundRecord:
+      type: object
+      description: A null value is a tombstone.
+      required: [partition, offset, timestamp, key, value, headers, headerCount, transaction]
+      properties:
+        partition: {type: integer}
+        offset: {type: integer, format: int64}
+        timestamp: {type: integer, format: int64}
+        key: {allOf: [{$ref: "#/components/schemas/Excerpt"}], nullable: true}
+        value: {allOf: [{$ref: "#/components/schemas/Excerpt"}], nullable: true}
+        headers: {type: array, items: {$ref: "#/components/schemas/FoundHeader"}, description: The first 100.}
+        headerCount: {type: integer}
+        transaction: {type: string, enum: [open, committed, aborted, null], nullable: true}
+    FoundHeader:
+      type: object
+      description: The key is cut at 250 characters, and the value at 4,096 bytes.
+      required: [key, value]
+      properties:
+        key: {type: string}
+        value: {allOf: [{$ref: "#/components/schemas/Excerpt"}], nullable: true}
+    Excerpt:
+      type: object
+      description: The first bytes, as text if they are UTF-8, and otherwise in Base64. With neither, the record was too large to read.
+      required: [sizeBytes, whole, text, base64]
+      properties:
+        sizeBytes: {type: integer, description: Of the whole.}
+        whole: {type: boolean}
+        text: {type: string, nullable: true}
+        base64: {type: string, nullable: true}
+    GroupOffset:
+      type: object
+      required: [group, partition, offset]
+      properties:
+        group: {type: string}
+        partition: {type: integer}
+        offset: {type: integer, format: int64}
+    Log:
+      type: object
+      required: [startOffset, lastStableOffset, endOffset, cleanedOffset, sizeBytes, earlier, later, segments]
+      properties:
+        startOffset: {type: integer, format: int64}
+        lastStableOffset: {type: integer, format: int64}
+        endOffset: {type: integer, format: int64}
+        cleanedOffset: {type: integer, format: int64, nullable: true, description: All below it has been compacted. Null if the topic is not compacted.}
+        sizeBytes: {type: integer, format: int64}
+        earlier: {type: integer, description: How many segments come before these.}
+        later: {type: integer, description: And after them.}
+        segments: {type: array, items: {$ref: "#/components/schemas/Segment"}}
+    Segment:
+      type: object
+      required: [baseOffset, endOffset, sizeBytes, active, newestTimestamp, expiresInMs]
+      properties:
+        baseOffset: {type: integer, format: int64}
+        endOffset: {type: integer, format: int64, description: "The next one's base offset, or the end of the log."}
+        sizeBytes: {type: integer}
+        active: {type: boolean}
+        newestTimestamp: {type: integer, format: int64, nullable: true}
+        expiresInMs: {type: integer, format: int64, nullable: true, description: "Until retention may delete it, if nothing more is written. Null for never."}
+    Batches:
+      type: object
+      required: [batches, offsetIndex, timeIndex, nextOffset]
+      properties:
+        batches: {type: array, items: {$ref: "#/components/schemas/Batch"}}
+        offsetIndex: {type: array, items: {$ref: "#/components/schemas/OffsetEntry"}}
+        timeIndex: {type: array, items: {$ref: "#/components/schemas/TimeEntry"}}
+        nextOffset: {type: integer, format: int64, nullable: true, description: "Where the following batches begin, if there are any."}
+    Batch:
+      type: object
+      required: [position, baseOffset, lastOffset, records, sizeBytes, compression, maxTimestamp, leaderEpoch, producerId, producerEpoch, baseSequence, transactional, marker]
+      properties:
+        position: {type: integer}
+        baseOffset: {type: integer, format: int64}
+        lastOffset: {type: integer, format: int64}
+        records: {type: integer}
+        sizeBytes: {type: integer}
+        compression: {type: string}
+        maxTimestamp: {type: integer, format: int64}
+        leaderEpoch: {type: integer}
+        producerId: {type: integer, format: int64, nullable: true}
+        producerEpoch: {type: integer, nullable: true}
+        baseSequence: {type: integer, nullable: true}
+        transactional: {type: boolean}
+        marker: {type: string, enum: [commit, abort, null], nullable: true}
+    OffsetEntry:
+      type: object
+      required: [offset, position]
+      properties:
+        offset: {type: integer, format: int64}
+        position: {type: integer}
+    TimeEntry:
+      type: object
+      required: [timestamp, offset]
+      properties:
+        timestamp: {type: integer, format: int64}
+        offset: {type: integer, format: int64}
+    GroupSummary:
+      type: object
+      required: [id, type, state, lag, members, topics]
+      properties:
+        id: {type: string}
+        type: {type: string, description: "Such as classic, consumer, share and streams."}
+        state: {type: string}
+        lag: {type: integer, format: int64, description: The sum over the partitions whose lag is known.}
+        members: {type: integer}
+        topics: {type: array, items: {type: string}}
+    Group:
+      type: object
+      required: [id, type, state, lag, members, partitions]
+      properties:
+        id: {type: string}
+        type: {type: string}
+        state: {type: string}
+        lag: {type: integer, format: int64}
+        members: {type: array, items: {$ref: "#/components/schemas/Member"}}
+        partitions: {type: array, items: {$ref: "#/components/schemas/Standing"}}
+    Member:
+      type: object
+      required: [memberId, clientId, partitions]
+      properties:
+        memberId: {type: string}
+        clientId: {type: string}
+        partitions: {type: array, items: {$ref: "#/components/schemas/Partition"}}
+    Standing:
+      type: object
+      description: What is not known is null.
+      required: [topic, partition, offset, endOffset, lag]
+      properties:
+        topic: {type: string}
+        partition: {type: integer}
+        offset: {type: integer, format: int64, nullable: true, description: "What it has committed, or where a share group starts."}
+        endOffset: {type: integer, format: int64, nullable: true}
+        lag: {type: integer, format: int64, nullable: true}
+    Move:
+      type: object
+      required: [topic, partition, previous, offset]
+      properties:
+        topic: {type: string}
+        partition: {type: integer}
+        previous: {type: integer, format: int64, nullable: true}
+        offset: {type: integer, format: int64}
+    Transaction:
+      type: object
+      required: [transactionalId, state, producerId, producerEpoch, startTimestamp, ageMs, timeoutMs, partitions]
+      properties:
+        transactionalId: {type: string}
+        state: {type: string}
+        producerId: {type: integer, format: int64}
+        producerEpoch: {type: integer}
+        startTimestamp: {type: integer, format: int64}
+        ageMs: {type: integer, format: int64}
+        timeoutMs: {type: integer}
+        partitions: {type: array, items: {$ref: "#/components/schemas/Partition"}}
+    Client:
+      type: object
+      description: One connection. Names that the client has not given are empty.
+      required: [id, clientId, softwareName, softwareVersion, address, listener, principal, connectedTimestamp, closedTimestamp, requests, errors, bytesIn, bytesOut]
+      properties:
+        id: {type: integer, format: int64}
+        clientId: {type: string}
+        softwareName: {type: string}
+        softwareVersion: {type: string}
+        address: {type: string}
+        listener: {type: string}
+        principal: {type: string, nullable: true}
+        connectedTimestamp: {type: integer, format: int64}
+        closedTimestamp: {type: integer, format: int64, nullable: true}
+        requests: {type: integer, format: int64}
+        errors: {type: integer, format: int64, description: "Those that are remembered, with their repeats."}
+        bytesIn: {type: integer, format: int64}
+        bytesOut: {type: integer, format: int64}
+    ClientDetail:
+      type: object
+      required: [client, requests, errors]
+      properties:
+        client: {$ref: "#/components/schemas/Client"}
+        requests: {type: array, items: {$ref: "#/components/schemas/Request"}, description: Oldest first.}
+        errors: {type: array, items: {$ref: "#/components/schemas/ClientError"}, description: Oldest first.}
+    Request:
+      type: object
+      required: [timestamp, api, version, durationMicros, pending, errors]
+      properties:
+        timestamp: {type: integer, format: int64}
+        api: {type: string}
+        version: {type: integer}
+        durationMicros: {type: integer, format: int64}
+        pending: {type: boolean}
+        errors: {type: array, items: {type: string}}
+    ClientError:
+      type: object
+      description: Without an API, it is why the broker closed the connection.
+      required: [timestamp, api, text, count]
+      properties:
+        timestamp: {type: integer, format: int64, description: Of the last.}
+        api: {type: string, nullable: true}
+        text: {type: string}
+        count: {type: integer, format: int64}

@@ -29,14 +29,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 @Timeout(60)
 class RoutesTest {
-    private static final HttpClient CLIENT =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private Broker broker;
+    private Caller http;
 
     @BeforeEach
     void startBroker() {
         broker = start(true);
+http = Caller.of(broker);
     }
 
     @AfterEach
@@ -46,74 +46,74 @@ class RoutesTest {
 
     @Test
     void recordsAreWrittenAgedAndReadAsTextOrBase64() throws Exception {
-        ok("POST /topics {'name':'orders','partitions':2,'settings':{'retention.ms':3600000}}");
-        ok("POST /topics/orders/records {'records':[{'value':'old'}]}");
-        ok("POST /clock/advance {'by':'P8D'}");
+        http.ok("POST /topics {'name':'orders','partitions':2,'settings':{'retention.ms':3600000}}");
+        http.ok("POST /topics/orders/records {'records':[{'value':'old'}]}");
+        http.ok("POST /clock/advance {'by':'P8D'}");
         long nowMs = System.currentTimeMillis();
-        ok("POST /topics/orders/records {'records':[{'key':'é','valueBase64':'/w==','partition':0,'timestamp':" + nowMs
+        http.ok("POST /topics/orders/records {'records':[{'key':'é','valueBase64':'/w==','partition':0,'timestamp':" + nowMs
                 + ",'headers':[{'key':'h'}]},{'partition':1}]}");
 
-        assertThat(ok("GET /topics/orders/records?limit=1"))
+        assertThat(http.ok("GET /topics/orders/records?limit=1"))
                 .isEqualTo("{'records':[{'partition':0,'offset':1,'timestamp':" + nowMs
                         + ",'key':'é','valueBase64':'/w==','headers':[{'key':'h','value':null}]}]}");
-        assertThat(ok("GET /topics/orders/records?partition=1&offset=1")).isEqualTo("{'records':[]}");
-        assertThat(ok("GET /topics")).isEqualTo("{'topics':[{'name':'orders','partitions':2}]}");
+        assertThat(http.ok("GET /topics/orders/records?partition=1&offset=1")).isEqualTo("{'records':[]}");
+        assertThat(http.ok("GET /topics")).startsWith("{'topics':[{'name':'orders','partitions':2,'internal':false,'cleanupPolicy':'delete','offsets':2,");
     }
 
     @Test
     void theBrokerIsCompactedRewoundAndCrashed() throws Exception {
-        ok("POST /topics {'name':'prices','settings':{'cleanup.policy':'compact'}}");
-        ok("POST /topics/prices/records {'records':[{'key':'k','value':'old'},{'key':'k','value':'new'}]}");
-        assertThat(ok("POST /snapshot")).isEqualTo("{'snapshot':1}");
-        ok("POST /topics/prices/compact");
-        assertThat(ok("GET /topics/prices/records")).doesNotContain("old");
+        http.ok("POST /topics {'name':'prices','settings':{'cleanup.policy':'compact'}}");
+        http.ok("POST /topics/prices/records {'records':[{'key':'k','value':'old'},{'key':'k','value':'new'}]}");
+        assertThat(http.ok("POST /snapshot")).isEqualTo("{'snapshot':1}");
+        http.ok("POST /topics/prices/compact");
+        assertThat(http.ok("GET /topics/prices/records")).doesNotContain("old");
 
-        ok("POST /reset");
-        assertThat(call("GET /topics/prices/records").statusCode()).isEqualTo(404);
-        ok("POST /restore {'snapshot':1}");
-        ok("POST /await/records {'topic':'prices','count':2}");
+        http.ok("POST /reset");
+        assertThat(http.call("GET /topics/prices/records").statusCode()).isEqualTo(404);
+        http.ok("POST /restore {'snapshot':1}");
+        http.ok("POST /await/records {'topic':'prices','count':2}");
 
-        ok("POST /crash");
-        assertThat(send("GET", "/health", "").statusCode()).isEqualTo(503);
-        assertThat(call("GET /topics").statusCode()).isEqualTo(409);
-        ok("POST /restart");
-        assertThat(send("GET", "/health", "").statusCode()).isEqualTo(200);
+        http.ok("POST /crash");
+        assertThat(http.send("GET", "/health", "").statusCode()).isEqualTo(503);
+        assertThat(http.call("GET /topics").statusCode()).isEqualTo(409);
+        http.ok("POST /restart");
+        assertThat(http.send("GET", "/health", "").statusCode()).isEqualTo(200);
 
-        ok("POST /disk/fill");
-        assertThat(ok("GET /report")).contains("filled the disk");
-        ok("POST /disk/free");
-        assertThat(ok("GET /report")).doesNotContain("filled the disk");
+        http.ok("POST /disk/fill");
+        assertThat(http.ok("GET /report")).contains("filled the disk");
+        http.ok("POST /disk/free");
+        assertThat(http.ok("GET /report")).doesNotContain("filled the disk");
     }
 
     @Test
     void aFaultActsIsListedAndIsRemoved() throws Exception {
-        assertThat(ok("POST /faults {'effect':'disconnect','api':'ApiVersions','times':1}"))
+        assertThat(http.ok("POST /faults {'effect':'disconnect','api':'ApiVersions','times':1}"))
                 .contains("'id':1");
-        ok("POST /faults {'effect':'delay','delay':'PT1S','topic':'orders','partition':0,'clientId':'shop'}");
+        http.ok("POST /faults {'effect':'delay','delay':'PT1S','topic':'orders','partition':0,'clientId':'shop'}");
         try (var client = new Socket(
                 InetAddress.getLoopbackAddress(),
                 broker.listeners().get(0).bound().port())) {
             client.getOutputStream().write(HexFormat.of().parseHex("0000000a0012000000000001ffff"));
             assertThat(client.getInputStream().read()).isEqualTo(-1);
         }
-        ok("DELETE /faults/2");
+        http.ok("DELETE /faults/2");
 
-        assertThat(ok("GET /faults"))
+        assertThat(http.ok("GET /faults"))
                 .isEqualTo(
                         "{'faults':[{'hits':1,'id':1,'rule':'drop the connection for ApiVersions, once','spent':true}]}");
-        ok("DELETE /faults");
-        assertThat(ok("GET /faults")).isEqualTo("{'faults':[]}");
+        http.ok("DELETE /faults");
+        assertThat(http.ok("GET /faults")).isEqualTo("{'faults':[]}");
     }
 
     @Test
     void aWaitLeavesOtherCallsFreeAndOneThatRunsOutHasTheReport() throws Exception {
-        var waiting = CLIENT.sendAsync(
-                request("POST", "/api/v1/await/records", "{\"topic\":\"orders\",\"count\":1}")
+        var waiting = Caller.CLIENT.sendAsync(
+                http.request("POST", "/api/v1/await/records", "{\"topic\":\"orders\",\"count\":1}")
                         .build(),
                 HttpResponse.BodyHandlers.ofString());
-        HttpResponse<String> timedOut = call("POST /await/assigned {'group':'g','timeout':'PT0.1S'}");
+        HttpResponse<String> timedOut = http.call("POST /await/assigned {'group':'g','timeout':'PT0.1S'}");
         assertThat(waiting).isNotDone();
-        ok("POST /topics/orders/records {'records':[{}]}");
+        http.ok("POST /topics/orders/records {'records':[{}]}");
 
         assertThat(waiting.get().statusCode()).isEqualTo(200);
         assertThat(timedOut.statusCode()).isEqualTo(422);
@@ -147,25 +147,36 @@ class RoutesTest {
             POST /await/committed {'group':'g','timeout':'P2D'}               | 400 | timeout
             POST /restore {'snapshot':9}                                      | 404 | snapshot
             POST /groups/a%2Fb/expire {'member':'m'}                          | 404 | group
+            POST /topics/t/search {'order':'up'}                              | 400 | order
+            POST /topics/t/search {'offset':1,'timestamp':1}                  | 400 | timestamp
+            POST /topics/t/search {'cursor':[-1]}                             | 400 | cursor
+            POST /topics/t/search {'limit':1001}                              | 400 | limit
+            POST /topics/t/search                                             | 404 | topic
+            GET /topics?internal=maybe                                        | 400 | internal
+            GET /topics/t/partitions/x/segments                               | 400 | partition
+            POST /groups/g/offsets                                            | 400 | to
+            POST /groups/g/offsets {'to':'latest','partition':0}              | 400 | topic
+            POST /groups/g/offsets {'to':'latest'}                            | 404 | group
+            GET /clients/7                                                    | 404 | id
             DELETE /faults {'id':1}                                           | 400 | body
             DELETE /faults/                                                   | 404 | id
             DELETE /faults/x                                                  | 404 | id
             """)
     void aBadCallNamesTheFieldAndChangesNothing(String line, int status, String field) throws Exception {
-        HttpResponse<String> response = call(line);
+        HttpResponse<String> response = http.call(line);
 
         assertThat(response.statusCode()).isEqualTo(status);
         assertThat(response.body()).contains("\"field\":\"" + field + "\"");
-        assertThat(ok("GET /topics")).isEqualTo("{'topics':[]}");
+        assertThat(http.ok("GET /topics")).isEqualTo("{'topics':[]}");
     }
 
     @Test
     void theLargestOffsetCanBeAskedForAndASettingThatNoReplyCouldHoldIsRefused() throws Exception {
-        ok("POST /topics {'name':'t'}");
+        http.ok("POST /topics {'name':'t'}");
         String replicas = "0:1,".repeat(10_000) + "0:1";
 
-        assertThat(ok("GET /topics/t/records?offset=" + Long.MAX_VALUE)).isEqualTo("{'records':[]}");
-        HttpResponse<String> response = call(
+        assertThat(http.ok("GET /topics/t/records?offset=" + Long.MAX_VALUE)).isEqualTo("{'records':[]}");
+        HttpResponse<String> response = http.call(
                 "POST /topics {'name':'u','settings':{'leader.replication.throttled.replicas':'" + replicas + "'}}");
         assertThat(response.statusCode()).isEqualTo(400);
         assertThat(response.body()).contains("longer than");
@@ -173,34 +184,35 @@ class RoutesTest {
 
     @Test
     void anotherSitesPageOrNameIsRefused() throws Exception {
-        ok("POST /topics {'name':'kept'}");
-        HttpRequest foreign = request("POST", "/api/v1/reset", "")
+        http.ok("POST /topics {'name':'kept'}");
+        HttpRequest foreign = http.request("POST", "/api/v1/reset", "")
                 .header("Origin", "http://example.test")
                 .build();
 
-        assertThat(CLIENT.send(foreign, HttpResponse.BodyHandlers.discarding()).statusCode())
+        assertThat(Caller.CLIENT.send(foreign, HttpResponse.BodyHandlers.discarding()).statusCode())
                 .isEqualTo(403);
-        assertThat(raw("POST /api/v1/reset HTTP/1.1\r\nHost: example.test\r\nConnection: close\r\n\r\n"))
+        assertThat(http.raw("POST /api/v1/reset HTTP/1.1\r\nHost: example.test\r\nConnection: close\r\n\r\n"))
                 .startsWith("HTTP/1.1 403");
-        assertThat(raw("nonsense\r\n\r\n")).startsWith("HTTP/1.1 400");
-        assertThat(ok("GET /topics")).contains("kept");
+        assertThat(http.raw("nonsense\r\n\r\n")).startsWith("HTTP/1.1 400");
+        assertThat(http.ok("GET /topics")).contains("kept");
     }
 
     @Test
     void withoutTheSettingThereAreNoControls() throws Exception {
         broker.close();
         broker = start(false);
+http = Caller.of(broker);
 
-        HttpResponse<String> response = call("POST /reset");
+        HttpResponse<String> response = http.call("POST /reset");
 
         assertThat(response.statusCode()).isEqualTo(404);
         assertThat(response.body()).contains("brooklet.test.controls=true");
-        assertThat(send("GET", "/health", "").statusCode()).isEqualTo(200);
+        assertThat(http.send("GET", "/health", "").statusCode()).isEqualTo(200);
     }
 
     @Test
     void theDescriptionHasExactlyTheRoutesAndAllTheirFields() throws Exception {
-        String description = call("GET /openapi.yaml").body();
+        String description = http.call("GET /openapi.yaml").body();
         var described = new ArrayList<String>();
         String path = "";
         for (String line : description.lines().toList()) {
@@ -209,7 +221,7 @@ class RoutesTest {
                 described.add(line.strip().replace(":", " ").toUpperCase(Locale.ROOT) + path);
             }
         }
-        List<Route> routes = new Routes(broker.controls()).all();
+        List<Route> routes = new Routes(broker.controls().operator(), broker.controls()).all();
 
         assertThat(routes)
                 .map(route -> route.method() + " " + route.path())
@@ -228,35 +240,5 @@ class RoutesTest {
         return Broker.start(
                 new Plan(settings, List.of(Listener.allOf(settings).get(0).onPort(0)), List.of(), false),
                 Surroundings.real(settings));
-    }
-
-    /** The answer's body, with single quotes for double. */
-    private String ok(String line) throws Exception {
-        HttpResponse<String> response = call(line);
-        assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
-        return response.body().strip().replace('"', '\'');
-    }
-
-    /** A method, a path below {@code /api/v1}, and perhaps a body with single quotes for double. */
-    private HttpResponse<String> call(String line) throws Exception {
-        String[] parts = line.split(" ", 3);
-        return send(parts[0], "/api/v1" + parts[1], parts.length > 2 ? parts[2].replace('\'', '"') : "");
-    }
-
-    private HttpResponse<String> send(String method, String path, String body) throws Exception {
-        return CLIENT.send(request(method, path, body).build(), HttpResponse.BodyHandlers.ofString());
-    }
-
-    private HttpRequest.Builder request(String method, String path, String body) {
-        return HttpRequest.newBuilder(URI.create("http://" + broker.http() + path))
-                .method(method, HttpRequest.BodyPublishers.ofString(body));
-    }
-
-    private String raw(String request) throws IOException {
-        try (var client =
-                new Socket(InetAddress.getLoopbackAddress(), broker.http().port())) {
-            client.getOutputStream().write(request.getBytes(UTF_8));
-            return new String(client.getInputStream().readAllBytes(), UTF_8);
-        }
     }
 }

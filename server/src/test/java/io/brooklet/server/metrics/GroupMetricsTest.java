@@ -1,5 +1,6 @@
 package io.brooklet.server.metrics;
 
+import io.brooklet.server.inspect.GroupLag;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -225,6 +225,10 @@ public final class Log implements Closeable {
         return new TimestampSearch(state);
     }
 
+    public LogInspector inspector() {
+        return new LogInspector(state);
+    }
+
     public LogTrimmer trimmer() {
         return new LogTrimmer(this, services, state, syncer, roller);
     }

@@ -1,5 +1,9 @@
 package io.brooklet.storage.segment;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToLongFunction;
+
 import io.brooklet.storage.disk.SharedFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -108,6 +112,32 @@ final class IndexFile {
             }
         }
         return found;
+    }
+
+    /** The entries whose keys, which never fall from one to the next, are at least the one bound and below the other. */
+    List<ByteBuffer> between(ToLongFunction<ByteBuffer> key, long min, long end) throws IOException {
+        int first = countBelow(key, min);
+        ByteBuffer block = read(first, Math.max(0, countBelow(key, end) - first));
+        var found = new ArrayList<ByteBuffer>();
+        for (int at = 0; at < block.limit(); at += entryBytes) {
+            found.add(block.slice(at, entryBytes));
+        }
+        return found;
+    }
+
+    /** How many entries have a key below the bound. The keys must never fall from one to the next. */
+    int countBelow(ToLongFunction<ByteBuffer> key, long bound) throws IOException {
+        int low = 0;
+        int high = entries();
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (key.applyAsLong(read(middle, 1)) < bound) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
     }
 
     void warnOfDisagreement() {

@@ -159,6 +159,14 @@ public final class Segment {
                 file);
     }
 
+    public OffsetIndex offsetIndex() {
+        return offsetIndex;
+    }
+
+    public TimeIndex timeIndex() {
+        return timeIndex;
+    }
+
     public TransactionIndex aborts() {
         return aborts;
     }

@@ -1,5 +1,7 @@
 package io.brooklet.storage.segment;
 
+import java.util.List;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,13 @@ public record TimeIndex(long baseOffset, IndexFile entries) {
         public static Entry decode(long baseOffset, ByteBuffer bytes) {
             return new Entry(bytes.getLong(0), baseOffset + bytes.getInt(Long.BYTES));
         }
+    }
+
+    /** The entries for a range of offsets. Needs the log's lock. */
+    public List<Entry> between(long offset, long endOffset) throws IOException {
+        return entries.between(bytes -> Entry.decode(baseOffset, bytes).lastOffset, offset, endOffset).stream()
+                .map(bytes -> Entry.decode(baseOffset, bytes))
+                .toList();
     }
 
     void add(long timestampMs, long lastOffset) {

@@ -120,16 +120,6 @@ public final class TransactionIndex {
         if (newest == null || AbortedTransaction.decode(newest.duplicate()).lastOffset() < offset) {
             return summary.entries; // Where consumers that keep up land.
         }
-        int low = 0;
-        int high = summary.entries - 1;
-        while (low < high) {
-            int middle = (low + high) >>> 1;
-            if (AbortedTransaction.decode(entries.read(middle, 1)).lastOffset() < offset) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return low;
+        return entries.countBelow(entry -> AbortedTransaction.decode(entry).lastOffset(), offset);
     }
 }

@@ -62,6 +62,11 @@ public final class RecordBatch {
         return bytes.slice(0, sizeBytes());
     }
 
+    /** The header alone, in memory of its own. */
+    public RecordBatch copyHeader() {
+        return new RecordBatch(ByteBuffer.allocate(HEADER_BYTES).put(0, bytes, 0, HEADER_BYTES));
+    }
+
     public int sizeBytes() {
         return PREFIX_BYTES + bytes.getInt(LENGTH);
     }

@@ -73,6 +73,15 @@ public final class RecordCursor implements AutoCloseable {
 
     /** Moves to the next record, and returns false after the last. */
     public boolean next() {
+        return advance(holdsContents);
+    }
+
+    /** Like {@link #next}, but never keeps the record's contents, which must then not be asked for. */
+    public boolean skim() {
+        return advance(false);
+    }
+
+    private boolean advance(boolean hold) {
         if (recordsLeft == 0) {
             if (!in.isAtEnd()) {
                 throw new MalformedException("the batch holds more than its header counts");
@@ -82,7 +91,7 @@ public final class RecordCursor implements AutoCloseable {
         int sizeBytes = peekSizeBytes();
         nextSizeBytes = NOT_READ;
         recordsLeft--;
-        if (holdsContents) {
+        if (hold) {
             in.hold(sizeBytes);
         }
         recordEnd = in.bytesRead() + sizeBytes;
@@ -154,6 +163,11 @@ public final class RecordCursor implements AutoCloseable {
     /** The key's size, or 0 if there is none. */
     public int keySizeBytes() {
         return Math.max(0, keySize);
+    }
+
+    /** The value's size, or 0 if there is none. */
+    public int valueSizeBytes() {
+        return Math.max(0, valueSize);
     }
 
     /** Copies the key to the start of the array. */

@@ -1,4 +1,4 @@
-package io.brooklet.server.metrics;
+package io.brooklet.server.inspect;
 
 import io.brooklet.coordinator.delivery.Standing;
 import io.brooklet.coordinator.group.GroupView;

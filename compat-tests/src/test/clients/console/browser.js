@@ -1,0 +1,77 @@
+// A test in a fresh tab. It also fails if the page throws, breaks its policy, or calls anything that is not documented.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const url = process.env.CONSOLE_URL;
+
+const executablePath = ["chromium", "chromium-browser", "google-chrome"]
+  .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
+  .find(existsSync);
+assert.ok(executablePath, "The browser tests need Chromium on the PATH. .ci/run installs it.");
+
+const browser = await chromium.launch({
+  executablePath,
+  args: [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+  ],
+});
+after(() => browser.close());
+
+const description = await (await fetch(`${url}/api/v1/openapi.yaml`)).text();
+const routes = [...description.matchAll(/^ {2}(\/api\/v1\S+):/gm)].map(
+  ([, path]) => new RegExp(`^${path.replace(/\{\w+\}/g, "[^/]+")}$`),
+);
+
+export function inBrowser(name, body, options = {}) {
+  test(name, async () => {
+    const context = await browser.newContext({ viewport: { width: 1360, height: 860 }, timezoneId: "UTC", ...options });
+    const page = await context.newPage();
+    const faults = [];
+    page.setDefaultTimeout(20_000);
+    page.on("pageerror", (error) => faults.push(error.stack));
+    page.on("dialog", (dialog) => faults.push(`A script ran: ${dialog.message()}`));
+    page.on("console", (line) => /Security Policy|Trusted/.test(line.text()) && faults.push(line.text()));
+    page.on("request", (request) => {
+      const { origin, pathname } = new URL(request.url());
+      const isKnown =
+        pathname === "/" || pathname.startsWith("/console/") || routes.some((route) => route.test(pathname));
+      const isOwn = [url, process.env.LOGIN_LINK].some((own) => new URL(own).origin === origin);
+      if (!isKnown || !isOwn) faults.push(`It asked for ${request.url()}`);
+    });
+    try {
+      await body(page);
+    } catch (error) {
+      await shoot(page, `failed-${name.replace(/\W+/g, "-")}`);
+      throw new Error([error.stack, ...faults].join("\n"));
+    } finally {
+      await context.close();
+    }
+    assert.deepEqual(faults, []);
+  });
+}
+
+/** Calls the API behind the page's back. */
+export async function call(route, body) {
+  const response = await fetch(`${url}/api/v1${route}`, body && { method: "POST", body: JSON.stringify(body) });
+  assert.ok(response.ok, await response.clone().text());
+  return response.json();
+}
+
+export const visit = (page, route) => page.goto(`${url}/#${route}`);
+export const see = (scope, text) => scope.getByText(text).first().waitFor();
+export const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
+export const input = (scope, label) => scope.getByLabel(label, { exact: true });
+export const rowWith = (scope, ...texts) =>
+  texts.reduce((rows, hasText) => rows.filter({ hasText }), scope.locator("tbody tr"));
+
+export function shoot(page, name) {
+  return page.screenshot({ path: fileURLToPath(new URL(`screenshots/${name}.png`, import.meta.url)) });
+}

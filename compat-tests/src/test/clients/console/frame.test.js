@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import axe from "axe-core";
+import { call, inBrowser, input, press, rowWith, see, shoot, url, visit } from "./browser.js";
+
+const loginLink = process.env.LOGIN_LINK;
+
+inBrowser("the login link signs in and leaves the address, and an empty broker says what to do", async (page) => {
+  await page.goto(loginLink);
+  await see(page, "No topics yet");
+  await shoot(page, "empty");
+  assert.doesNotMatch(page.url(), /token/);
+  await page.reload();
+  for (const [link, advice] of [
+    ["Groups", "No groups yet"],
+    ["Transactions", "No open transactions"],
+    ["Clients", "No client is connected"],
+  ]) {
+    await page.getByRole("link", { name: link }).click();
+    await see(page, advice);
+  }
+});
+
+inBrowser("without the link the token is asked for", async (page) => {
+  const [address, token] = loginLink.split("#token=");
+  await page.goto(address);
+  await input(page, "Token").fill("guess");
+  await press(page, "Sign in");
+  await see(page, "That is not the token.");
+  await shoot(page, "sign-in");
+  await input(page, "Token").fill(token);
+  await press(page, "Sign in");
+  await see(page, "No topics yet");
+});
+
+inBrowser("a record is reached and opened with the keyboard alone", async (page) => {
+  const tabTo = async (name) => {
+    const focused = () => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
+    for (let presses = 0; !name.test(await focused()); presses++) {
+      assert.ok(presses < 30, `Tab reaches ${name}`);
+      await page.keyboard.press("Tab");
+    }
+  };
+  await visit(page, "/topics");
+  await rowWith(page).first().waitFor();
+  await page.keyboard.type("/prices");
+  await tabTo(/^prices$/);
+  await page.waitForResponse(/topics\?/);
+  await page.keyboard.press("Enter");
+  await see(page, "50 records shown");
+  await tabTo(/^Open offset/);
+  await page.keyboard.press("Enter");
+  await page.getByRole("dialog").waitFor();
+  await page.keyboard.press("Escape");
+
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  assert.match(await page.evaluate(() => document.activeElement.ariaLabel), /^Open offset/);
+});
+
+for (const colorScheme of ["light", "dark"]) {
+  inBrowser(
+    `the pages meet the accessibility rules in the ${colorScheme} theme`,
+    async (page) => {
+      const pages = {
+        "/topics/prices/log": "last stable",
+        "/topics/prices/records": "50 records shown",
+        "/groups/billing": "No members",
+        "/clients": "price-feed",
+      };
+      for (const [route, text] of Object.entries(pages)) {
+        await visit(page, route);
+        await see(page, text);
+        await shoot(page, `${colorScheme}${route.replaceAll("/", "-")}`);
+        await page.evaluate(axe.source);
+        const { violations } = await page.evaluate(() =>
+          window.axe.run({ preload: false, runOnly: ["wcag2a", "wcag2aa"] }),
+        );
+        assert.deepEqual(
+          violations.map(({ id, nodes }) => `${route} ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+          [],
+        );
+      }
+    },
+    { colorScheme },
+  );
+}
+
+inBrowser("a chosen theme beats the system's, and is remembered", async (page) => {
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  await visit(page, "/transactions");
+  const light = await background();
+  await page.getByLabel("Theme").selectOption("dark");
+  await page.reload();
+  await see(page, "Open transactions");
+
+  assert.notEqual(await background(), light);
+});
+
+inBrowser(
+  "a page tells of a broker that is gone, goes on when it is back, and notices a deleted topic",
+  async (page) => {
+    await call("/topics", { name: "brief" });
+    await visit(page, "/topics/brief/log");
+    await see(page, "Partition 0");
+    await page.route("**/api/v1/**", (route) => route.abort());
+    await see(page, "The broker does not answer.");
+    await page.unrouteAll();
+    await page.locator("#trouble").waitFor({ state: "hidden" });
+
+    await fetch(`${url}/api/v1/topics/brief`, { method: "DELETE" });
+    await page.getByRole("heading", { name: "Not found" }).waitFor();
+  },
+);

@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { call, inBrowser, input, press, rowWith, see, shoot, visit } from "./browser.js";
+
+inBrowser(
+  "the strip shows each segment's state and expiry, with the offsets that matter pinned in place",
+  async (page) => {
+    await visit(page, "/topics/prices/log");
+    const card = input(page, "Partition 0");
+    await card.waitFor();
+    await shoot(page, "log");
+    const log = await call("/topics/prices/partitions/0/segments");
+    const labels = await card.locator(".tile").evaluateAll((tiles) => tiles.map((tile) => tile.ariaLabel));
+    assert.equal(labels.length, log.segments.length);
+    assert.match(labels.join("\n"), /compacted, .*, expires in \d+ [hd]\n[^]*dirty[^]*active, .*, expires in 7 d$/);
+
+    const { offsets } = await call("/topics/prices/offsets?limit=1");
+    const billing = offsets.find(({ group }) => group === "billing").offset;
+    assert.ok(log.startOffset > 0 && log.lastStableOffset < log.endOffset);
+    for (const [title, offset] of [
+      ["log start", log.startOffset],
+      ["last stable", log.lastStableOffset],
+      ["billing", billing],
+    ]) {
+      const pin = card.locator(".pin", { hasText: title + offset.toLocaleString("en") });
+      const box = await pin.boundingBox();
+      const x = (await pin.getAttribute("class")).includes("flipped") ? box.x + box.width : box.x;
+      const tile = await card
+        .locator(".tile")
+        .nth(log.segments.findLastIndex((each) => each.baseOffset <= offset))
+        .boundingBox();
+      assert.ok(x >= tile.x - 1 && x <= tile.x + tile.width + 1, `${title} stands on its segment`);
+    }
+  },
+);
+
+inBrowser("a segment opens to its batches and indexes, and a batch to its records", async (page) => {
+  const drawer = page.getByRole("dialog");
+  await visit(page, "/topics/prices/log");
+  await input(page, "Partition 1")
+    .getByRole("button", { name: /: dirty/ })
+    .last()
+    .click();
+  await rowWith(input(drawer, "Offset index")).first().waitFor();
+  await rowWith(input(drawer, "Time index")).first().waitFor();
+  await shoot(page, "segment");
+  const firstOffset = (await drawer.getByRole("link").first().textContent()).split("–")[0].replaceAll(",", "");
+  await drawer.getByRole("link").first().click();
+
+  await page.getByRole("button", { name: `Open offset ${firstOffset} of partition 1` }).waitFor();
+  await shoot(page, "records");
+});
+
+inBrowser(
+  "a partition with many segments, in a topic with many partitions, is shown a part at a time",
+  async (page) => {
+    await call("/topics", { name: "wide", partitions: 500, settings: { "segment.ms": 1 } });
+    for (let i = 0; i < 20; i++)
+      await call("/topics/wide/records", { records: [{ timestamp: Date.now() + i * 1000 }] });
+    await visit(page, "/topics/wide/log");
+    await press(page, "← 4 older");
+    await page.getByRole("button", { name: "4 newer →" }).waitFor();
+    await see(page, "→ last stable");
+    await press(page, "Next");
+
+    await input(page, "Partition 15").waitFor();
+    assert.equal(await page.locator(".partition").count(), 8);
+  },
+);

@@ -1,0 +1,53 @@
+package io.brooklet.compat.console;
+
+import io.brooklet.compat.harness.BrokerProcess;
+import io.brooklet.compat.harness.BrookletLauncher;
+import io.brooklet.compat.harness.Checkout;
+import java.time.Duration;
+import io.brooklet.compat.harness.FreePorts;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import io.brooklet.compat.matrix.Programs;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import io.brooklet.compat.fixture.Waiting;
+import static org.assertj.core.api.Assertions.assertThat;
+/** The console in headless Chromium. The tests are in {@code src/test/clients/console}, and leave their screenshots there. */
+@Tag("full")
+class ConsoleIT {
+    private static final Pattern LINK = Pattern.compile("console +(http\\S+)");
+
+    @Test
+    void theBrowserTestsPass() throws Exception {
+        String installer = Checkout.root().resolve("compat-tests/src/test/clients/install").toString();
+        Programs.run("install console", List.of("bash", installer, "console"), Duration.ofMinutes(5));
+        Path tests = Checkout.built("compat-tests/target/clients/console");
+
+        try (BrokerProcess open = start("brooklet.test.controls", "true");
+                BrokerProcess guarded = start("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer");
+                var scene = new Scene(open.address(), linkOf(open))) {
+            scene.set();
+            String report = Programs.run(
+                    "console",
+                    List.of("env", "CONSOLE_URL=" + linkOf(open), "LOGIN_LINK=" + linkOf(guarded), "node", tests.resolve("all.js").toString()),
+                    Duration.ofMinutes(8));
+
+            assertThat(report).containsPattern("pass [1-9]").contains("fail 0");
+            assertThat(open.output()).doesNotContain("ERROR");
+        }
+    }
+
+    private static BrokerProcess start(String setting, String value) throws Exception {
+        BrokerProcess broker = BrokerProcess.prepare(BrookletLauncher.jar(), FreePorts.next(), Map.of("brooklet.http.port", "0", setting, value));
+        broker.start();
+        return broker;
+    }
+
+    private static String linkOf(BrokerProcess broker) throws IOException {
+        Waiting.eventually().until(() -> broker.output().contains("  data  "));
+        return LINK.matcher(broker.output()).results().findFirst().orElseThrow().group(1);
+    }
+}

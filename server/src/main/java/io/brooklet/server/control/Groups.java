@@ -1,0 +1,91 @@
+package io.brooklet.server.control;
+
+import io.brooklet.coordinator.group.Committer;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.coordinator.group.GroupView;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import io.brooklet.server.node.Node;
+import io.brooklet.wire.api.OffsetCommitRequest;
+import io.brooklet.wire.Printable;
+import io.brooklet.coordinator.membership.Rights;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.Uuid;
+
+/** Changes groups of every kind, with errors in a person's terms. */
+record Groups(Node node) {
+    private static final Rights ALL_RIGHTS = new Rights() {
+        @Override
+        public boolean mayDescribe(String topic) {
+            return true;
+        }
+
+        @Override
+        public boolean mayRead(String topic) {
+            return true;
+        }
+
+        @Override
+        public boolean mayCreate(String topic) {
+            return true;
+        }
+    };
+
+    GroupView findEmpty(String groupId) {
+        GroupView group = Progress.of(node).require(groupId);
+        if (!group.members().isEmpty()) {
+            throw ControlException.unable("Group " + Printable.of(groupId) + " has "
+                    + Words.count(group.members().size(), "member") + ": stop its consumers first.");
+        }
+        return group;
+    }
+
+    Map<TopicPartition, Long> offsetsOf(GroupView group) {
+        var offsets = new HashMap<>(group.offsets());
+        if (group.isShareGroup()) {
+            Progress.of(node).standings(group).forEach((id, standing) -> offsets.put(id, standing.startOffset()));
+        }
+        return offsets;
+    }
+
+    void commit(GroupView group, List<OffsetReset.Move> moves) {
+        if (group.isShareGroup()) {
+            var starts = new HashMap<TopicIdPartition, Long>();
+            moves.forEach(move -> starts.put(new TopicIdPartition(idOf(move.topic()), move.partition()), move.offset()));
+            Outcomes.valueOf(node.groups().requireEmptyShareGroup(group.id(), /* create= */ false));
+            Outcomes.valueOf(node.delivery().reset(group.id(), starts));
+            return;
+        }
+        List<OffsetCommitRequest.OffsetCommitRequestTopic> topics = moves.stream()
+                .map(move -> new OffsetCommitRequest.OffsetCommitRequestTopic(
+                        move.topic(),
+                        Uuid.ZERO,
+                        List.of(OffsetCommitRequest.OffsetCommitRequestPartition.DEFAULT
+                                .withPartitionIndex(move.partition())
+                                .withCommittedOffset(move.offset()))))
+                .toList();
+        OffsetCommitRequest request = OffsetCommitRequest.DEFAULT.withGroupId(group.id()).withTopics(topics);
+        Outcomes.of(node.groups().commitOffsets(request, Committer.plain(/* knowsEpochs= */ true, ALL_RIGHTS)))
+                .topics()
+                .forEach(topic -> topic.partitions().forEach(each -> requireNone(group.id(), each.errorCode())));
+    }
+
+    void delete(String groupId) {
+        findEmpty(groupId);
+        requireNone(groupId, Outcomes.of(node.groups().delete(groupId)));
+        Outcomes.valueOf(node.delivery().delete(groupId, topicId -> true));
+    }
+
+    private Uuid idOf(String topic) {
+        return new Topics(node).find(topic).topic().id();
+    }
+
+    private static void requireNone(String groupId, ErrorCode error) {
+        if (error != ErrorCode.NONE) {
+            throw ControlException.unable(
+                    "Group " + Printable.of(groupId) + " refused the change with " + error.name() + ".");
+        }
+    }
+}

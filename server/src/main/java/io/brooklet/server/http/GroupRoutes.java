@@ -1,0 +1,82 @@
+package io.brooklet.server.http;
+
+import io.brooklet.server.inspect.GroupLag;
+import java.util.ArrayList;
+import io.brooklet.server.control.ControlException;
+import io.brooklet.server.inspect.GroupDetail;
+import io.brooklet.server.partition.HostedTopic;
+import java.util.List;
+import java.util.Map;
+import io.brooklet.server.control.OffsetReset;
+import io.brooklet.server.control.Operator;
+import java.util.Optional;
+import io.brooklet.server.inspect.Place;
+import io.brooklet.wire.Printable;
+
+/** The routes for groups of every kind. */
+record GroupRoutes(Operator operator) {
+    private static final List<String> RESET_FIELDS = List.of("topic", "partition", "to", "offset", "timestamp", "dryRun");
+
+    List<Route> all() {
+        return List.of(
+                Route.get(
+                        "/groups",
+                        List.of(),
+                        (path, query) -> Map.of("groups", groups().stream().map(GroupDetail.Summary::of).toList())),
+                Route.get("/groups/{group}", List.of(), (path, query) -> describe(path.text("group"))),
+                Route.delete("/groups/{group}", (path, query) -> {
+                    operator.deleteGroup(path.text("group"));
+                    return Route.DONE;
+                }),
+                Route.post("/groups/{group}/offsets", RESET_FIELDS, (path, body) -> reset(path.text("group"), body)),
+                Route.get(
+                        "/topics/{topic}/offsets",
+                        List.of("partition", "limit"),
+                        (path, query) -> offsetsIn(path.text("topic"), query)));
+    }
+
+    private List<GroupLag> groups() throws InterruptedException {
+        return GroupLag.ofAll(operator.node()).fold(all -> all, failure -> {
+            throw ControlException.unable(failure.message());
+        });
+    }
+
+    private Object describe(String id) throws InterruptedException {
+        return groups().stream()
+                .filter(each -> each.group().id().equals(id))
+                .map(GroupDetail::of)
+                .findFirst()
+                .orElseThrow(() -> ControlException.unknown("group", "There is no group " + Printable.of(id) + "."));
+    }
+
+    private Object offsetsIn(String topic, Fields query) throws InterruptedException {
+        int first = query.has("partition") ? query.integer("partition", 0) : 0;
+        int count = query.has("limit") ? query.integer("limit", 1) : Integer.MAX_VALUE;
+        operator.lookAtTopic(topic, HostedTopic::topic); // Refuses one that is missing.
+        var offsets = new ArrayList<GroupDetail.Mark>();
+        for (GroupLag group : groups()) {
+            group.partitions().forEach((id, at) -> {
+                if (id.topic().equals(topic) && id.partition() >= first && id.partition() - first < count && at.offset() >= 0) {
+                    offsets.add(new GroupDetail.Mark(group.group().id(), id.partition(), at.offset()));
+                }
+            });
+        }
+        return Map.of("offsets", offsets);
+    }
+
+    private Object reset(String groupId, Fields body) {
+        Optional<Place> exact = LogRoutes.placeOf(body);
+        if (exact.isPresent() == body.has("to")) {
+            throw body.mustBe("to", "given if and only if offset and timestamp are left out");
+        }
+        if (body.has("partition") && !body.has("topic")) {
+            throw body.mustBe("topic", "given if partition is");
+        }
+        var reset = new OffsetReset(
+                body.optional("topic", body::text).orElse(null),
+                body.has("partition") ? body.integer("partition", 0) : null,
+                exact.orElseGet(() -> body.choice("to", "earliest", "latest").equals("latest") ? Place.LATEST : Place.EARLIEST),
+                body.flag("dryRun"));
+        return Map.of("offsets", operator.resetOffsets(groupId, reset));
+    }
+}

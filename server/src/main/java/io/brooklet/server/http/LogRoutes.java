@@ -1,0 +1,90 @@
+package io.brooklet.server.http;
+
+import io.brooklet.server.control.ControlException;
+import java.util.List;
+import io.brooklet.storage.log.LogInspector;
+import io.brooklet.server.inspect.LogPicture;
+import io.brooklet.server.control.Operator;
+import java.util.Optional;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.inspect.Place;
+import io.brooklet.server.inspect.RecordFilter;
+import io.brooklet.server.inspect.RecordSearch;
+import io.brooklet.server.inspect.SegmentDetail;
+
+/** The routes that look into logs: for records, and at segments and their batches. */
+record LogRoutes(Operator operator) {
+    private static final String SEGMENTS = "/topics/{topic}/partitions/{partition}/segments";
+    private static final List<String> SEARCH_FIELDS = List.of(
+            "partition", "order", "offset", "timestamp", "cursor", "since", "key", "value", "header", "limit", "maxBytes");
+    private static final int DEFAULT_LIMIT = 50;
+    private static final int MAX_LIMIT = 1_000;
+    private static final int DEFAULT_EXCERPT_BYTES = 1 << 10;
+    private static final int MAX_EXCERPT_BYTES = 16 << 20;
+
+    List<Route> all() {
+        return List.of(
+                Route.post("/topics/{topic}/search", SEARCH_FIELDS, (path, body) -> search(path.text("topic"), body)),
+                Route.get(SEGMENTS, List.of("skip", "limit"), this::picture),
+                Route.get(SEGMENTS + "/{segment}", List.of("offset", "limit"), this::segment));
+    }
+
+    /** The place that the fields offset and timestamp name, if either is there. */
+    static Optional<Place> placeOf(Fields fields) {
+        if (fields.has("offset") && fields.has("timestamp")) {
+            throw fields.mustBe("timestamp", "left out if offset is given");
+        }
+        return fields.<Place>optional("offset", name -> new Place.Offset(fields.number(name, 0, Long.MAX_VALUE)))
+                .or(() -> fields.optional("timestamp", name -> new Place.Time(fields.number(name, 0, Long.MAX_VALUE))));
+    }
+
+    private Object search(String topic, Fields body) {
+        boolean newestFirst = body.has("order") && body.choice("order", "oldest", "newest").equals("newest");
+        Integer partition = body.has("partition") ? body.integer("partition", 0) : null;
+        var search = new RecordSearch(
+                partition,
+                newestFirst,
+                placeOf(body).orElse(newestFirst ? Place.LATEST : Place.EARLIEST),
+                body.optional("cursor", body::offsets).orElse(List.of()),
+                body.optional("since", body::offsets).orElse(List.of()),
+                new RecordFilter(
+                        body.optional("key", body::text).orElse(""),
+                        body.optional("value", body::text).orElse(""),
+                        body.optional("header", body::text).orElse("")),
+                limitOf(body),
+                body.has("maxBytes") ? (int) body.number("maxBytes", 1, MAX_EXCERPT_BYTES) : DEFAULT_EXCERPT_BYTES);
+        if (partition != null) {
+            operator.lookAtPartition(topic, partition, Partition::id); // Refuses one that is missing or offline.
+        }
+        return operator.lookAtTopic(topic, search::in);
+    }
+
+    private Object picture(Fields path, Fields query) {
+        int skip = query.has("skip") ? query.integer("skip", 0) : 0;
+        int limit = limitOf(query);
+        return operator.lookAtPartition(
+                path.text("topic"),
+                path.integer("partition", 0),
+                partition -> LogPicture.of(partition, skip, limit, operator.host().clock()));
+    }
+
+    private Object segment(Fields path, Fields query) {
+        long baseOffset = path.number("segment", 0, Long.MAX_VALUE);
+        long offset = query.has("offset") ? query.number("offset", 0, Long.MAX_VALUE) : baseOffset;
+        int limit = limitOf(query);
+        return operator.lookAtPartition(path.text("topic"), path.integer("partition", 0), partition -> {
+            LogInspector.Page page = partition.log().inspector().page(baseOffset, offset, limit);
+            if (page == null) {
+                throw ControlException.unknown(
+                        "segment",
+                        partition.id() + " has no segment that begins at " + baseOffset
+                                + ". It may have been deleted or compacted.");
+            }
+            return SegmentDetail.of(page);
+        });
+    }
+
+    private static int limitOf(Fields fields) {
+        return fields.has("limit") ? (int) fields.number("limit", 1, MAX_LIMIT) : DEFAULT_LIMIT;
+    }
+}

@@ -1,0 +1,42 @@
+package io.brooklet.server.inspect;
+
+import io.brooklet.server.traffic.Call;
+import io.brooklet.server.traffic.ConnectionView;
+import io.brooklet.server.traffic.Problem;
+import io.brooklet.wire.api.ApiKey;
+import io.brooklet.wire.ErrorCode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.TimeUnit;
+
+/** A connection with its last requests and errors, each oldest first. */
+public record ClientDetail(ClientSummary client, List<Recent> requests, List<Trouble> errors) {
+    /** A request. One that is pending is parked, as a Fetch is until records come. */
+    public record Recent(
+            long timestamp, String api, int version, long durationMicros, boolean pending, List<String> errors) {}
+
+    /** An error and how often it came. Without an API, it is why the broker closed the connection. */
+    public record Trouble(long timestamp, @Nullable String api, String text, long count) {}
+
+    public static ClientDetail of(ConnectionView view) {
+        return new ClientDetail(
+                ClientSummary.of(view),
+                view.calls().stream().map(ClientDetail::describe).toList(),
+                view.problems().stream().map(ClientDetail::describe).toList());
+    }
+
+    private static Recent describe(Call call) {
+        return new Recent(
+                call.startedAtMs(),
+                call.api().info().title(),
+                call.version(),
+                TimeUnit.NANOSECONDS.toMicros(call.durationNanos()),
+                call.pending(),
+                call.errors().stream().map(ErrorCode::name).toList());
+    }
+
+    private static Trouble describe(Problem problem) {
+        ApiKey api = problem.api();
+        return new Trouble(problem.lastAtMs(), api == null ? null : api.info().title(), problem.text(), problem.count());
+    }
+}

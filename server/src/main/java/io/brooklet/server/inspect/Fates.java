@@ -1,0 +1,35 @@
+package io.brooklet.server.inspect;
+
+import java.util.HashMap;
+import io.brooklet.storage.log.Log;
+import io.brooklet.storage.log.LogRead;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.brooklet.storage.producer.ProducerState;
+import io.brooklet.wire.batch.RecordBatch;
+
+/** What has become of the transactions in a read. {@code openSince} has the first offset of each producer's open one. */
+record Fates(Map<Long, Long> openSince) {
+    /** Must come before the read, so that a transaction which is aborted meanwhile is never taken for committed. */
+    static Fates before(Log log) {
+        
+        var openSince = new HashMap<Long, Long>();
+        if (log.firstUnstableOffset() != Long.MAX_VALUE) {
+            log.producers().stream()
+                    .filter(producer -> producer.transactionStart() != ProducerState.NO_TRANSACTION)
+                    .forEach(producer -> openSince.put(producer.id(), producer.transactionStart()));
+        }
+        return new Fates(openSince);
+    }
+
+    @Nullable
+    String of(RecordBatch header, LogRead read) {
+        if (!header.isTransactional()) {
+            return null;
+        }
+        if (read.aborted().stream().anyMatch(aborted -> aborted.covers(header))) {
+            return "aborted";
+        }
+        return header.baseOffset() >= openSince.getOrDefault(header.producerId(), Long.MAX_VALUE) ? "open" : "committed";
+    }
+}

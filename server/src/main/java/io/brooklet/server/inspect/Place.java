@@ -1,0 +1,33 @@
+package io.brooklet.server.inspect;
+
+import java.io.IOException;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.storage.log.TimestampSearch;
+
+/** A point in a log, named so that it applies to any partition. */
+public sealed interface Place {
+    Place EARLIEST = new Offset(0);
+    Place LATEST = new Offset(Long.MAX_VALUE);
+
+    /** Always between the partition's start and its high watermark. */
+    long in(Partition partition) throws IOException;
+
+    /** This offset, or the nearest that the partition has. */
+    record Offset(long offset) implements Place {
+        @Override
+        public long in(Partition partition) {
+            Partition.Offsets offsets = partition.offsets();
+            return Math.min(Math.max(offset, offsets.start()), offsets.highWatermark());
+        }
+    }
+
+    /** The first record that is not older than this, or the end. */
+    record Time(long timestampMs) implements Place {
+        @Override
+        public long in(Partition partition) throws IOException {
+            long end = partition.offsets().highWatermark();
+            TimestampSearch.Found found = partition.log().byTime().firstAtOrAfter(timestampMs, end);
+            return found == null ? end : found.offset();
+        }
+    }
+}

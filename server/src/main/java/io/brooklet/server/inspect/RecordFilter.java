@@ -1,0 +1,41 @@
+package io.brooklet.server.inspect;
+
+import io.brooklet.wire.Bytes;
+import java.util.Locale;
+import io.brooklet.wire.batch.LogRecord;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Texts that a record must contain, in any case. An empty one asks for nothing. */
+public final class RecordFilter {
+    private final String key;
+    private final String value;
+    private final String header;
+
+    /** A header is searched as its key, an equals sign and its value. */
+    public RecordFilter(String key, String value, String header) {
+        this.key = fold(key);
+        this.value = fold(value);
+        this.header = fold(header);
+    }
+
+    boolean passesAll() {
+        return key.isEmpty() && value.isEmpty() && header.isEmpty();
+    }
+
+    boolean passes(LogRecord record) {
+        return (key.isEmpty() || fold(textOf(record.key())).contains(key))
+                && (value.isEmpty() || fold(textOf(record.value())).contains(value))
+                && (header.isEmpty()
+                        || record.headers().stream()
+                                .anyMatch(each -> fold(each.key() + "=" + textOf(each.value())).contains(header)));
+    }
+
+    private static String textOf(@Nullable Bytes bytes) {
+        return bytes == null ? "" : new String(bytes.toArray(), UTF_8);
+    }
+
+    private static String fold(String text) {
+        return text.toLowerCase(Locale.ROOT);
+    }
+}

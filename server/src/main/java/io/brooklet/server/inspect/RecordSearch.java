@@ -1,0 +1,98 @@
+package io.brooklet.server.inspect;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import io.brooklet.server.partition.HostedTopic;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.brooklet.server.partition.Partition;
+import java.util.PriorityQueue;
+import io.brooklet.wire.Result;
+
+/**
+ * A bounded look through a topic's records, in the order of their timestamps as far as each partition's offsets allow. It
+ * keeps no state: an answer says where to go on from.
+ *
+ * @param partition null for all of them
+ * @param from where to begin, in the partitions for which {@code cursor} is too short
+ * @param cursor by partition, where an earlier answer stopped
+ * @param since by partition, an offset below which to look at nothing
+ * @param maxBytes how much of each key and value to return
+ */
+public record RecordSearch(
+        @Nullable Integer partition,
+        boolean newestFirst,
+        Place from,
+        List<Long> cursor,
+        List<Long> since,
+        RecordFilter filter,
+        int limit,
+        int maxBytes) {
+    /** What the first reads of all partitions share, so that a topic with thousands can still be merged. */
+    private static final int FIRST_READS_BYTES = 8 << 20;
+
+    private static final int MAX_READ_BYTES = 64 << 10;
+
+    /**
+     * What was found.
+     *
+     * @param cursor where to go on from, by partition
+     * @param ends where each partition ended when the search began
+     * @param finished whether there was nothing left to look at
+     * @param scanned how many records were looked at
+     */
+    public record Page(List<FoundRecord> records, List<Long> cursor, List<Long> ends, boolean finished, long scanned) {}
+
+    /** Passes over the partitions that are offline. */
+    public Page in(HostedTopic topic) throws IOException {
+        var effort = new Effort();
+        int count = topic.topic().partitionCount();
+        int readBytes = partition != null ? MAX_READ_BYTES : Math.min(MAX_READ_BYTES, FIRST_READS_BYTES / count);
+        var positions = new ArrayList<>(Collections.nCopies(count, 0L));
+        var ends = new ArrayList<>(positions);
+        var lanes = new ArrayList<Lane>();
+        for (int index = 0; index < count; index++) {
+            if ((partition == null || partition == index)
+                    && topic.leader(index, Partition.ANY_EPOCH) instanceof Result.Ok<Partition> open) {
+                Lane lane = laneOf(open.value(), readBytes, effort);
+                ends.set(index, lane.endOffset());
+                lanes.add(lane);
+            }
+        }
+        List<FoundRecord> records = merge(lanes);
+        lanes.forEach(lane -> positions.set(lane.index(), lane.position()));
+        return new Page(records, positions, ends, lanes.stream().allMatch(Lane::isFinished), effort.records());
+    }
+
+    private Lane laneOf(Partition open, int readBytes, Effort effort) throws IOException {
+        int index = open.id().partition();
+        // The end is read first, so that a search from it covers exactly what lies below the end that it reports.
+long end = open.offsets().highWatermark();
+long position = (index < cursor.size() ? new Place.Offset(cursor.get(index)) : from).in(open);
+long floor = new Place.Offset(index < since.size() ? since.get(index) : 0).in(open);
+return new Lane(new Sieve(open, this, readBytes, effort), Math.min(floor, end), Math.min(position, end), end);
+    }
+
+    /** Once the effort is spent no lane reads on, and what they have found already is returned. */
+    private List<FoundRecord> merge(List<Lane> lanes) throws IOException {
+        Comparator<Lane> oldestFirst =
+                Comparator.<Lane>comparingLong(lane -> lane.head().timestamp()).thenComparingInt(Lane::index);
+        var queue = new PriorityQueue<>(newestFirst ? oldestFirst.reversed() : oldestFirst);
+        for (Lane lane : lanes) {
+            if (lane.fill()) {
+                queue.add(lane);
+            }
+        }
+        var records = new ArrayList<FoundRecord>();
+        while (records.size() < limit && !queue.isEmpty()) {
+            Lane lane = queue.remove();
+            records.add(lane.take());
+            if (records.size() < limit && lane.fill()) {
+                queue.add(lane);
+            }
+        }
+        return records;
+    }
+}

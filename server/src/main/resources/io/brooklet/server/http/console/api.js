@@ -1,0 +1,102 @@
+// The routes of /api/v1. The types are generated from openapi.yaml.
+
+/** @import {Api, Body} from 'brooklet-api' */
+
+const TOKEN_KEY = "brooklet.token";
+
+/** A call that failed. The status is 0 if the broker did not answer. */
+export class Refusal extends Error {
+  /**
+   * @param {number} status
+   * @param {string} message
+   */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** @param {string} token It is kept for as long as the tab. */
+export function signIn(token) {
+  sessionStorage.setItem(TOKEN_KEY, token.trim().replace(/[^!-~]/g, "?"));
+}
+
+export function hasToken() {
+  return sessionStorage.getItem(TOKEN_KEY) !== null;
+}
+
+/**
+ * A template tag that escapes each value as a part of a URL.
+ * @param {TemplateStringsArray} fixed
+ * @param {(string | number)[]} values
+ */
+export function path(fixed, ...values) {
+  return String.raw(fixed, ...values.map(encodeURIComponent));
+}
+
+/**
+ * @param {string} method
+ * @param {string} route
+ * @param {object} [body]
+ */
+async function call(method, route, body) {
+  const token = sessionStorage.getItem(TOKEN_KEY);
+  const response = await fetch(`api/v1${route}`, {
+    method,
+    headers: {
+      ...(token && { Authorization: `Bearer ${token}` }),
+      ...(body && { "Content-Type": "application/json" }),
+    },
+    body: body && JSON.stringify(body),
+  }).catch(() => {
+    throw new Refusal(0, "The broker does not answer. Is it still running?");
+  });
+  const answer = await response.json().catch(() => {
+    throw new Refusal(response.ok ? 0 : response.status, `The broker answered with status ${response.status} alone.`);
+  });
+  if (!response.ok) throw new Refusal(response.status, answer.error);
+  return answer;
+}
+
+export const api = {
+  /** @type {() => Promise<Api['Broker']>} */
+  broker: () => call("GET", "/broker"),
+  /** @type {() => Promise<{topics: Api['Topic'][]}>} */
+  topics: () => call("GET", "/topics?internal=true"),
+  /** @type {(body: Body<'/api/v1/topics'>) => Promise<unknown>} */
+  createTopic: (body) => call("POST", "/topics", body),
+  /** @type {(topic: string) => Promise<{topic: Api['Topic'], settings: Api['Setting'][]}>} */
+  topic: (topic) => call("GET", path`/topics/${topic}`),
+  /** @type {(topic: string) => Promise<unknown>} */
+  deleteTopic: (topic) => call("DELETE", path`/topics/${topic}`),
+  /** @type {(topic: string, name: string, value: string | null) => Promise<unknown>} */
+  configure: (topic, name, value) => call("POST", path`/topics/${topic}/settings`, { settings: { [name]: value } }),
+  /** @type {(topic: string, partitions: number) => Promise<unknown>} */
+  grow: (topic, partitions) => call("POST", path`/topics/${topic}/partitions`, { partitions }),
+  /** @type {(topic: string, body: Body<'/api/v1/topics/{topic}/search'>) => Promise<Api['Search']>} */
+  search: (topic, body) => call("POST", path`/topics/${topic}/search`, body),
+  /** @type {(topic: string, record: Api['NewRecord']) => Promise<{records: [Api['Record']]}>} */
+  produce: (topic, record) => call("POST", path`/topics/${topic}/records`, { records: [record] }),
+  /** @type {(topic: string, first: number, limit: number) => Promise<{offsets: Api['GroupOffset'][]}>} */
+  offsets: (topic, first, limit) => call("GET", path`/topics/${topic}/offsets?partition=${first}&limit=${limit}`),
+  /** @type {(topic: string, partition: number, skip: number, limit: number) => Promise<Api['Log']>} */
+  log: (topic, partition, skip, limit) =>
+    call("GET", path`/topics/${topic}/partitions/${partition}/segments?skip=${skip}&limit=${limit}`),
+  /** @type {(topic: string, partition: number, segment: number, offset: number) => Promise<Api['Batches']>} */
+  segment: (topic, partition, segment, offset) =>
+    call("GET", path`/topics/${topic}/partitions/${partition}/segments/${segment}?offset=${offset}`),
+  /** @type {() => Promise<{groups: Api['GroupSummary'][]}>} */
+  groups: () => call("GET", "/groups"),
+  /** @type {(group: string) => Promise<Api['Group']>} */
+  group: (group) => call("GET", path`/groups/${group}`),
+  /** @type {(group: string) => Promise<unknown>} */
+  deleteGroup: (group) => call("DELETE", path`/groups/${group}`),
+  /** @type {(group: string, body: Body<'/api/v1/groups/{group}/offsets'>) => Promise<{offsets: Api['Move'][]}>} */
+  resetOffsets: (group, body) => call("POST", path`/groups/${group}/offsets`, body),
+  /** @type {() => Promise<{transactions: Api['Transaction'][]}>} */
+  transactions: () => call("GET", "/transactions"),
+  /** @type {() => Promise<{clients: Api['Client'][]}>} */
+  clients: () => call("GET", "/clients"),
+  /** @type {(id: string) => Promise<Api['ClientDetail']>} */
+  client: (id) => call("GET", path`/clients/${id}`),
+};

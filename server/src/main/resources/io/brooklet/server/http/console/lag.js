@@ -1,0 +1,31 @@
+// Each group's lag over the last minutes. The broker keeps no history, so it begins when the console is opened.
+
+/** @typedef {{atMs: number, lag: number}} Sample */
+
+const KEPT_MS = 15 * 60_000;
+const MIN_GAP_MS = 1000;
+
+/** @type {Map<string, Sample[]>} */
+const histories = new Map();
+
+/** @param {{id: string, lag: number}} group */
+export function noteLag({ id, lag }) {
+  const atMs = Date.now();
+  const samples = (histories.get(id) ?? []).filter((sample) => atMs - sample.atMs < KEPT_MS);
+  const last = samples.at(-1);
+  if (last && atMs - last.atMs < MIN_GAP_MS) last.lag = lag;
+  else samples.push({ atMs, lag });
+  histories.set(id, samples);
+}
+
+/** @param {{id: string, lag: number}[]} groups All that there are. */
+export function noteAllLags(groups) {
+  const ids = new Set(groups.map((group) => group.id));
+  [...histories.keys()].filter((id) => !ids.has(id)).forEach((id) => histories.delete(id));
+  groups.forEach(noteLag);
+}
+
+/** @param {string} id */
+export function lagHistory(id) {
+  return histories.get(id) ?? [];
+}

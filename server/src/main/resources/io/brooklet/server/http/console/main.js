@@ -1,0 +1,97 @@
+// Chooses the page by the address's fragment.
+
+import { Refusal, signIn } from "./api.js";
+import { h, part } from "./dom.js";
+import { clientPage } from "./pages/client.js";
+import { clientsPage } from "./pages/clients.js";
+import { groupPage } from "./pages/group.js";
+import { groupsPage } from "./pages/groups.js";
+import { signInPage } from "./pages/sign-in.js";
+import { topicPage } from "./pages/topic.js";
+import { topicsPage } from "./pages/topics.js";
+import { transactionsPage } from "./pages/transactions.js";
+import { emptyState } from "./parts/page.js";
+import { keepSidebar, markSection } from "./sidebar.js";
+import { messageOf, Visit } from "./visit.js";
+
+const RETRY_MS = 2000;
+
+/** @type {Visit | undefined} */
+let current;
+
+/**
+ * @param {Visit} visit
+ * @param {string[]} segments
+ * @param {URLSearchParams} query
+ * @returns {Promise<Node[]>}
+ */
+function pageAt(visit, [section, id, tab], query) {
+  if (section === "topics") return id ? topicPage(visit, id, tab, query) : topicsPage(visit);
+  if (section === "groups") return id === undefined ? groupsPage(visit) : groupPage(visit, id);
+  if (section === "clients") return id ? clientPage(visit, id) : clientsPage(visit);
+  if (section === "transactions") return transactionsPage(visit);
+  throw new Refusal(404, "The console has no such page.");
+}
+
+async function open() {
+  if (location.hash.startsWith("#token=")) {
+    signIn(location.hash.slice("#token=".length));
+    history.replaceState(null, "", "#/topics");
+  }
+  current?.end();
+  document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
+  /** @type {Visit} */
+  const visit = new Visit((failure) => fail(visit, failure));
+  current = visit;
+  const [route, query] = location.hash.slice(2).split("?");
+  try {
+    const segments = (route || "topics").split("/").map(decodeURIComponent);
+    markSection(segments[0] ?? "");
+    const nodes = await pageAt(visit, segments, new URLSearchParams(query));
+    if (!visit.ended) present(nodes);
+  } catch (failure) {
+    if (!visit.ended) fail(visit, failure);
+  }
+}
+
+/**
+ * @param {Visit} visit
+ * @param {unknown} failure
+ */
+function fail(visit, failure) {
+  visit.end();
+  const status = failure instanceof Refusal ? failure.status : 404;
+  if (status === 401) return present(signInPage(open));
+  if (status !== 404) setTimeout(() => visit === current && open(), RETRY_MS);
+  present([
+    h("h1", {}, status === 404 ? "Not found" : "Waiting for the broker"),
+    emptyState(messageOf(failure), h("a", { href: "#/topics" }, "Go to the topics")),
+  ]);
+}
+
+/** @param {Node[]} nodes */
+function present(nodes) {
+  const main = part("main");
+  const hadFocus = main.contains(document.activeElement);
+  main.replaceChildren(...nodes);
+  document.title = `${main.querySelector("h1")?.textContent} · Brooklet`;
+  const next = main.querySelector(hadFocus ? "[autofocus], [aria-current]" : "[autofocus]");
+  if (next instanceof HTMLElement) next.focus();
+  else if (hadFocus) main.focus({ preventScroll: true });
+}
+
+/** @param {KeyboardEvent} event */
+function focusFilter(event) {
+  const typing = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
+  const filter = part("main").querySelector("input[type=search]");
+  if (event.key === "/" && !typing && filter instanceof HTMLElement) {
+    event.preventDefault();
+    filter.focus();
+  }
+}
+
+part("skip").addEventListener("click", () => part("main").focus());
+addEventListener("hashchange", open);
+addEventListener("keydown", focusFilter);
+const sidebar = keepSidebar();
+open().then(sidebar);

@@ -1,0 +1,63 @@
+// The list of groups of every kind.
+
+/** @import {Api} from 'brooklet-api' */
+/** @import {Visit} from '../visit.js' */
+
+import { api } from "../api.js";
+import { h } from "../dom.js";
+import { lagHistory, noteAllLags } from "../lag.js";
+import { sparkline } from "../parts/chart.js";
+import { badge, emptyState, groupLink, heading, topicLink } from "../parts/page.js";
+import { LiveTable, numeric } from "../parts/table.js";
+
+const MAX_TOPICS = 3;
+
+/** @type {import('../parts/table.js').Column<Api['GroupSummary']>[]} */
+const COLUMNS = [
+  { title: "Group", kind: "wide", value: (group) => group.id, cell: (group) => groupLink(group.id) },
+  { title: "Kind", value: (group) => group.type },
+  { title: "State", value: (group) => group.state, cell: stateBadge },
+  {
+    title: "Topics",
+    kind: "key",
+    value: (group) => group.topics.join(" "),
+    cell: ({ topics }) => [
+      topics.slice(0, MAX_TOPICS).flatMap((topic, at) => [at > 0 && ", ", topicLink(topic)]),
+      topics.length > MAX_TOPICS && ` and ${topics.length - MAX_TOPICS} more`,
+    ],
+  },
+  numeric("Members", (group) => group.members),
+  numeric("Lag", (group) => group.lag),
+  { title: "Trend", cell: (group) => sparkline(lagHistory(group.id)) },
+];
+
+/** @param {Visit} visit */
+export async function groupsPage(visit) {
+  return [heading({ title: "Groups" }), ...(await groupList(visit))];
+}
+
+/**
+ * @param {Visit} visit
+ * @param {string} [topic] Only those that read this one.
+ */
+export async function groupList(visit, topic) {
+  const list = new LiveTable(COLUMNS, () =>
+    emptyState(
+      topic ? "No group reads this topic" : "No groups yet",
+      "One appears when a consumer joins it: ",
+      h("code", {}, `brooklet consume ${topic ?? "greetings"} --group readers`),
+    ),
+  );
+  await visit.keep(async () => {
+    const { groups } = await api.groups();
+    noteAllLags(groups);
+    list.update(groups.filter((group) => !topic || group.topics.includes(topic)));
+  });
+  return [h("div", { class: "bar" }, list.filter), list.element];
+}
+
+/** @param {{state: string}} group */
+export function stateBadge({ state }) {
+  if (state === "Stable") return badge(state, "good");
+  return badge(state, state === "Empty" ? "plain" : "warn");
+}

@@ -1,0 +1,99 @@
+// A topic's partitions as strips of segments.
+
+/** @import {Api} from 'brooklet-api' */
+
+import { api, Refusal } from "../api.js";
+import { h, show } from "../dom.js";
+import * as format from "../format.js";
+import { button } from "../parts/page.js";
+import { strip } from "../parts/strip.js";
+import { pager } from "../parts/table.js";
+import { openSegment } from "./segment.js";
+
+const PAGE_PARTITIONS = 8;
+const STRIP_SEGMENTS = 16;
+
+/** @type {import('./topic.js').Tab} */
+export async function logTab(visit, topic) {
+  const element = h("div");
+  /** @type {Map<number, number>} How many of a partition's newest segments are scrolled past. */
+  const skips = new Map();
+  let first = 0;
+  let latest = 0;
+  /** @type {() => Promise<void>} */
+  const refresh = await visit.keep(async () => {
+    const turn = ++latest;
+    const indexes = Array.from({ length: Math.min(PAGE_PARTITIONS, topic.partitions - first) }, (_, at) => first + at);
+    const { offsets } = await api.offsets(topic.name, first, PAGE_PARTITIONS);
+    const cards = await Promise.all(
+      indexes.map((index) =>
+        card(topic.name, index, skips.get(index) ?? 0, offsets, (skip) => {
+          skips.set(index, skip);
+          refresh();
+        }),
+      ),
+    );
+    const go = (/** @type {number} */ next) => {
+      first = next;
+      refresh();
+    };
+    if (turn === latest) {
+      show(element, legend(topic), cards, pager({ first, size: PAGE_PARTITIONS, total: topic.partitions }, go));
+    }
+  });
+  return [element];
+}
+
+/**
+ * @param {string} topic
+ * @param {number} index
+ * @param {number} skip
+ * @param {Api['GroupOffset'][]} offsets
+ * @param {(skip: number) => void} scroll
+ */
+async function card(topic, index, skip, offsets, scroll) {
+  const title = `Partition ${index}`;
+  const frame = (/** @type {import('../dom.js').Content} */ bar, /** @type {Node} */ body) =>
+    h(
+      "section",
+      { class: "card partition", "aria-label": title },
+      h("div", { class: "bar" }, h("h3", {}, title), bar),
+      body,
+    );
+  try {
+    const log = await api.log(topic, index, skip, STRIP_SEGMENTS);
+    const { earlier, later, segments } = log;
+    const summary = [
+      format.count(earlier + segments.length + later, "segment"),
+      format.size(log.sizeBytes),
+      `ends at ${format.number(log.endOffset)}`,
+    ];
+    const steps = earlier + later > 0 && [
+      button(`← ${format.number(earlier)} older`, () => scroll(later + STRIP_SEGMENTS), { disabled: earlier === 0 }),
+      button(`${format.number(later)} newer →`, () => scroll(Math.max(0, later - STRIP_SEGMENTS)), {
+        disabled: later === 0,
+      }),
+    ];
+    const groups = offsets.filter((offset) => offset.partition === index);
+    return frame(
+      [h("span", { class: "muted grows" }, summary.join(" · ")), steps],
+      strip(log, groups, (segment) => openSegment(topic, index, segment, log)),
+    );
+  } catch (failure) {
+    const isOffline = failure instanceof Refusal && failure.status === 409;
+    if (!isOffline) throw failure;
+    return frame(null, h("p", { class: "error" }, failure.message));
+  }
+}
+
+/** @param {Api['Topic']} topic */
+function legend({ cleanupPolicy }) {
+  const states = cleanupPolicy.includes("compact") ? ["compacted", "dirty", "active"] : ["closed", "active"];
+  return h(
+    "div",
+    { class: "bar legend" },
+    states.map((state) => h("span", {}, h("i", { class: `swatch ${state}` }), state)),
+    h("span", {}, h("i", { class: "swatch group" }), "a group's offset"),
+    h("span", { class: "muted" }, "Open a segment to see its batches and indexes."),
+  );
+}

@@ -1,0 +1,92 @@
+// A topic: its figures and actions, above one of its tabs.
+
+/** @import {Api} from 'brooklet-api' */
+/** @import {Visit} from '../visit.js' */
+
+import { api, path, Refusal } from "../api.js";
+import { h, show } from "../dom.js";
+import * as format from "../format.js";
+import { ask } from "../parts/dialog.js";
+import { field, numberInput } from "../parts/form.js";
+import { button, heading, stats, toast } from "../parts/page.js";
+import { groupList } from "./groups.js";
+import { logTab } from "./log.js";
+import { produce } from "./produce.js";
+import { recordsTab } from "./records.js";
+import { settingsTab } from "./settings.js";
+import { cleanupBadge } from "./topics.js";
+
+/** @typedef {(visit: Visit, topic: Api['Topic'], query: URLSearchParams) => Promise<Node[]>} Tab */
+
+/** @type {{id: string, title: string, draw: Tab}[]} */
+const TABS = [
+  { id: "records", title: "Records", draw: recordsTab },
+  { id: "log", title: "Log", draw: logTab },
+  { id: "groups", title: "Groups", draw: (visit, topic) => groupList(visit, topic.name) },
+  { id: "settings", title: "Settings", draw: settingsTab },
+];
+
+/**
+ * @param {Visit} visit
+ * @param {string} name
+ * @param {string | undefined} tabId
+ * @param {URLSearchParams} query
+ */
+export async function topicPage(visit, name, tabId, query) {
+  const tab = TABS.find(({ id }) => id === (tabId ?? "records"));
+  if (!tab) throw new Refusal(404, "A topic has no such tab.");
+  const figures = h("dl", { class: "stats" });
+  // The tabs share this object, and so see the topic grow.
+  const topic = /** @type {Api['Topic']} */ ({});
+  const refresh = await visit.keep(async () => {
+    Object.assign(topic, (await api.topic(name)).topic);
+    show(
+      figures,
+      stats({
+        Partitions: format.number(topic.partitions),
+        Offsets: format.number(topic.offsets),
+        "On disk": format.size(topic.sizeBytes),
+        Cleanup: cleanupBadge(topic),
+      }),
+    );
+  });
+  const actions = !topic.internal && [
+    button("Delete", () => remove(topic)),
+    button("Add partitions", () => grow(topic, refresh)),
+    button("Produce a record", () => produce(topic), { class: "primary" }),
+  ];
+  const links = TABS.map(({ id, title }) =>
+    h("a", { href: path`#/topics/${name}/${id}`, "aria-current": id === tab.id && "page" }, title),
+  );
+  return [
+    heading({ title: name, parent: ["Topics", "#/topics"] }, actions),
+    figures,
+    h("nav", { class: "tabs", "aria-label": "Views of the topic" }, links),
+    ...(await tab.draw(visit, topic, query)),
+  ];
+}
+
+/** @param {Api['Topic']} topic */
+function remove({ name, sizeBytes }) {
+  const act = async () => {
+    await api.deleteTopic(name);
+    toast(`Deleted ${name}.`);
+    location.hash = "#/topics";
+  };
+  ask(
+    { title: `Delete ${name}?`, verb: "Delete topic", dangerous: true, act },
+    h("p", {}, `Its ${format.size(sizeBytes)} of records, and every group's offsets in it, cannot be brought back.`),
+  );
+}
+
+/**
+ * @param {Api['Topic']} topic
+ * @param {() => Promise<void>} refresh
+ */
+function grow({ name, partitions }, refresh) {
+  const total = numberInput({ required: true, min: partitions + 1, value: partitions + 1 });
+  ask(
+    { title: "Add partitions", verb: "Add", act: () => api.grow(name, total.valueAsNumber).then(refresh) },
+    field("Partitions in all", total, "Old records stay where they are, so a key may move to another partition."),
+  );
+}

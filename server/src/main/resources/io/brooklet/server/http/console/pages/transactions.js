@@ -1,0 +1,32 @@
+// The transactions that have begun and are not complete.
+
+/** @import {Api} from 'brooklet-api' */
+
+import { api } from "../api.js";
+import { h } from "../dom.js";
+import * as format from "../format.js";
+import { badge, emptyState, heading } from "../parts/page.js";
+import { LiveTable, numeric } from "../parts/table.js";
+
+/** @type {import('../parts/table.js').Column<Api['Transaction']>[]} */
+const COLUMNS = [
+  { title: "Transactional id", kind: "key", value: (open) => format.name(open.transactionalId) },
+  { title: "State", value: (open) => open.state, cell: (open) => badge(open.state, "warn") },
+  { title: "Partitions", kind: "wraps", value: (open) => format.partitions(open.partitions) },
+  numeric("Producer", (open) => open.producerId, String),
+  numeric("Epoch", (open) => open.producerEpoch),
+  numeric("Open for", (open) => open.ageMs, format.duration),
+  numeric("Timeout", (open) => open.timeoutMs, format.duration),
+];
+
+/** @param {import('../visit.js').Visit} visit */
+export async function transactionsPage(visit) {
+  const list = new LiveTable(COLUMNS, () =>
+    emptyState(
+      "No open transactions",
+      "One is listed from its first write until it commits or aborts. Meanwhile it holds back read_committed consumers.",
+    ),
+  );
+  await visit.keep(async () => list.update((await api.transactions()).transactions));
+  return [heading({ title: "Open transactions" }), h("div", { class: "bar" }, list.filter), list.element];
+}

@@ -1,0 +1,82 @@
+// The navigation, the broker's whereabouts and the choice of theme.
+
+/** @import {Api} from 'brooklet-api' */
+
+import { api, Refusal } from "./api.js";
+import { h, part, show, svg } from "./dom.js";
+import { noteAllLags } from "./lag.js";
+
+const SAMPLE_MS = 5000;
+const THEME_KEY = "brooklet.theme";
+
+const SECTIONS = [
+  { id: "topics", title: "Topics", icon: "M4 6h16M4 12h16M4 18h10" },
+  {
+    id: "groups",
+    title: "Groups",
+    icon: "M9 4a3.5 3.5 0 1 0 .01 0M2 20c0-8 14-8 14 0M16 4c4 1 4 6 0 7m3 4c2 1 3 3 3 5",
+  },
+  { id: "transactions", title: "Transactions", icon: "M4 8h15m-4-4 4 4-4 4M20 16H5m4-4-4 4 4 4" },
+  { id: "clients", title: "Clients", icon: "M4 5h16v11H4zM9 20h6m-3-4v4" },
+];
+
+/** Draws it, and returns what keeps it and the groups' lag up to date. */
+export function keepSidebar() {
+  const facts = h("dl", { class: "facts" });
+  const links = SECTIONS.map(({ id, title, icon }) =>
+    h(
+      "a",
+      { href: `#/${id}` },
+      svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: icon })),
+      title,
+    ),
+  );
+  part("side").replaceChildren(
+    h("p", { class: "brand" }, h("img", { src: "console/icon.svg", alt: "" }), "Brooklet"),
+    h("nav", { "aria-label": "Sections" }, links),
+    facts,
+    themeChoice(),
+  );
+  return async function sample() {
+    try {
+      show(facts, factsOf(await api.broker()));
+      noteAllLags((await api.groups()).groups);
+    } catch (failure) {
+      // The page meets the same refusal, and tells of it.
+      if (!(failure instanceof Refusal)) throw failure;
+    }
+    setTimeout(sample, facts.hasChildNodes() ? SAMPLE_MS : 1000);
+  };
+}
+
+/** @param {string} id */
+export function markSection(id) {
+  for (const link of part("side").querySelectorAll("a")) {
+    link.ariaCurrent = link.hash === `#/${id}` ? "page" : null;
+  }
+}
+
+/** @param {Api['Broker']} broker */
+function factsOf({ listeners, dataFolders, ephemeral }) {
+  return [
+    ...listeners.map(({ name, address }) => [h("dt", {}, name), h("dd", {}, address)]),
+    h("dt", {}, ephemeral ? "Data, deleted at exit" : "Data"),
+    dataFolders.map((folder) => h("dd", {}, folder)),
+  ];
+}
+
+function themeChoice() {
+  const chosen = localStorage.getItem(THEME_KEY) ?? "system";
+  const themes = { system: "System", light: "Light", dark: "Dark" };
+  const select = h(
+    "select",
+    {},
+    Object.entries(themes).map(([value, title]) => h("option", { value, selected: value === chosen }, title)),
+  );
+  select.addEventListener("change", () => {
+    localStorage.setItem(THEME_KEY, select.value);
+    document.documentElement.dataset.theme = select.value;
+  });
+  document.documentElement.dataset.theme = select.value;
+  return h("label", { class: "theme" }, "Theme", select);
+}

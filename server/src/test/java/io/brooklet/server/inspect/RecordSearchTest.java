@@ -1,0 +1,120 @@
+package io.brooklet.server.inspect;
+
+import io.brooklet.server.control.Allowance;
+import java.util.ArrayList;
+import org.junit.jupiter.api.BeforeEach;
+import java.nio.ByteBuffer;
+import io.brooklet.wire.Bytes;
+import java.util.Comparator;
+import java.time.Duration;
+import io.brooklet.server.HostCase;
+import java.io.IOException;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import java.util.List;
+import io.brooklet.wire.batch.LogRecord;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.brooklet.server.control.PlacedRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RecordSearchTest extends HostCase {
+    private static final RecordFilter ANY = new RecordFilter("", "", "");
+
+    @BeforeEach
+    void startBroker() throws IOException {
+        start();
+    }
+
+    /** Logs of many shapes: batches large and small, several segments, and gaps that compaction left. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6})
+    void pagingInEitherDirectionFindsExactlyTheRecordsThatMatch(int seed) {
+        var random = new Random(seed);
+        createTopic("t", 3, "cleanup.policy=compact", "segment.ms=60000");
+        for (int batch = 0; batch < 60; batch++) {
+            int partition = random.nextInt(3);
+            controls.operator().write("t", Stream.generate(() -> record(partition, "k" + random.nextInt(400), "V" + random.nextInt(10) + "-".repeat(random.nextInt(3000))))
+                    .limit(1 + random.nextInt(40))
+                    .toList());
+            if (random.nextInt(12) == 0) {
+                controls.compact("t");
+            }
+        }
+        controls.operator().configureTopic("t", Map.of("cleanup.policy", "delete"));
+        controls.advance(Duration.ofMillis(1));
+        List<PlacedRecord> stored = controls.operator().read("t", null, 0, Allowance.unlimited());
+
+        for (String text : List.of("", "v7")) {
+            for (boolean newestFirst : List.of(false, true)) {
+                List<FoundRecord> found = findAll(newestFirst, new RecordFilter("", text, ""), 1 + random.nextInt(70));
+                for (int partition = 0; partition < 3; partition++) {
+                    int index = partition;
+                    List<Long> expected = stored.stream()
+                            .filter(each -> each.partition() == index && (text.isEmpty() || each.record().value().toArray()[1] == '7'))
+                            .map(each -> each.record().offset())
+                            .sorted(newestFirst ? Comparator.reverseOrder() : Comparator.naturalOrder())
+                            .toList();
+                    assertThat(found).filteredOn(each -> each.partition() == index).map(FoundRecord::offset).isNotEmpty().isEqualTo(expected);
+                }
+            }
+        }
+    }
+
+    @Test
+    void aTailSeesOnlyWhatCameAfterTheLastEnds() {
+        createTopic("t", 1);
+        write("t", "old");
+        List<Long> ends = search(true, List.of(), List.of(), ANY, 5).ends();
+        write("t", "a", "b");
+
+        assertThat(search(true, List.of(), ends, ANY, 5).records()).map(each -> each.key().text()).containsExactly("b", "a");
+    }
+
+    @Test
+    void aLongValueIsCutBetweenCharactersAndBinaryComesAsBase64() {
+        assertThat(Excerpt.of(Bytes.utf8("aé"), 2)).isEqualTo(new Excerpt(3, false, "a", null));
+        assertThat(Excerpt.of(Bytes.copyOf(ByteBuffer.wrap(new byte[] {-1, 0, 1})), 1)).isEqualTo(new Excerpt(3, false, null, "/w=="));
+    }
+
+    @Test
+    void aHugeRecordIsListedUnreadAndASearchThroughManyStopsAndGoesOn() {
+        createTopic("t", 1, "max.message.bytes=30000000");
+        KafkaProducer<String, String> producer = producer("compression.type=zstd", "max.request.size=30000000");
+        for (int i = 0; i < 9; i++) {
+            producer.send(new ProducerRecord<>("t", "x".repeat(20_000_000)));
+        }
+        producer.flush();
+        write("t", "needle");
+        var needle = new RecordFilter("NEEDLE", "", "");
+
+        assertThat(search(false, List.of(), List.of(), ANY, 1).records().get(0).value()).isEqualTo(Excerpt.unread(20_000_000));
+        assertThat(search(false, List.of(), List.of(), needle, 1).finished()).isFalse();
+        assertThat(findAll(false, needle, 1)).map(FoundRecord::offset).containsExactly(9L);
+assertThat(search(true, List.of(), List.of(), needle, 50).finished()).isFalse();
+assertThat(findAll(true, needle, 50)).map(FoundRecord::offset).containsExactly(9L);
+    }
+
+    private List<FoundRecord> findAll(boolean newestFirst, RecordFilter filter, int limit) {
+        RecordSearch.Page page = search(newestFirst, List.of(), List.of(), filter, limit);
+        var found = new ArrayList<>(page.records());
+        while (!page.finished()) {
+            page = search(newestFirst, page.cursor(), List.of(), filter, limit);
+            found.addAll(page.records());
+        }
+        return found;
+    }
+
+    private RecordSearch.Page search(boolean newestFirst, List<Long> cursor, List<Long> since, RecordFilter filter, int limit) {
+        var search = new RecordSearch(null, newestFirst, newestFirst ? Place.LATEST : Place.EARLIEST, cursor, since, filter, limit, 16);
+        return controls.operator().lookAtTopic("t", search::in);
+    }
+
+    private static PlacedRecord record(int partition, String key, String value) {
+        return new PlacedRecord(partition, new LogRecord(0, -1, Bytes.utf8(key), Bytes.utf8(value), List.of()));
+    }
+}

@@ -1,0 +1,78 @@
+package io.brooklet.storage.log;
+
+import java.util.ArrayList;
+import io.brooklet.wire.batch.TransactionMarker;
+
+import io.brooklet.storage.segment.BatchScanner;
+import java.nio.ByteBuffer;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.brooklet.storage.segment.OffsetIndex;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.storage.segment.Segment;
+import io.brooklet.storage.segment.SegmentSlice;
+import java.util.SortedMap;
+import io.brooklet.storage.segment.TimeIndex;
+import java.util.TreeMap;
+
+/** What a log's segments hold, for a person who wants to look. Its reads may be slow, so not for an event loop. */
+public final class LogInspector {
+    private final LogState state;
+
+    /**
+     * A run of one segment's batches, and the index entries that point into it.
+     *
+     
+     * @param hasMore whether the segment has batches after these
+     */
+    public record Page(
+            List<Batch> batches,
+            List<OffsetIndex.Entry> offsetIndex,
+            List<TimeIndex.Entry> timeIndex,
+            boolean hasMore) {}
+
+    /** A batch's place and header, and what it ends if it is a transaction's marker. */
+    public record Batch(int position, RecordBatch header, @Nullable TransactionMarker marker) {}
+
+    LogInspector(LogState state) {
+        this.state = state;
+    }
+
+    /** Begins with the batch that holds the offset, or the next. Null if no segment has that base offset. */
+    public @Nullable Page page(long baseOffset, long fromOffset, int maxBatches) throws IOException {
+        Segment segment;
+        SegmentSlice rest;
+        int start;
+        synchronized (state) {
+            state.requireRunning();
+            segment = state.segments.at(baseOffset);
+            if (segment == null) {
+                return null;
+            }
+            BatchScanner first = segment.search().seek(fromOffset);
+            start = first == null ? segment.sizeBytes() : first.position();
+            rest = segment.slice(start, segment.sizeBytes());
+        }
+        try (rest) {
+            var batches = new ArrayList<Batch>();
+            BatchScanner scanner = rest.scan(BatchScanner.LOOKUP_BYTES);
+            boolean hasMore = scanner.next();
+            for (; hasMore && batches.size() < maxBatches; hasMore = scanner.next()) {
+                RecordBatch batch = scanner.headerOrMarker();
+                batches.add(new Batch(scanner.position(), batch.copyHeader(), TransactionMarker.of(batch)));
+            }
+            long firstOffset = batches.isEmpty() ? 0 : batches.get(0).header.baseOffset();
+            long endOffset = batches.isEmpty() ? 0 : batches.get(batches.size() - 1).header.nextOffset();
+            synchronized (state) {
+                return new Page(
+                        batches,
+                        segment.offsetIndex().between(firstOffset, endOffset),
+                        segment.timeIndex().between(firstOffset, endOffset),
+                        hasMore);
+            }
+        }
+    }
+
+    
+}
