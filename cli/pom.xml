@@ -34,13 +34,36 @@
     <finalName>brooklet-cli</finalName>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>entry-point</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>8</release>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/java8</root>
+              </compileSourceRoots>
+              <compilerArgs>
+                <arg>-Xlint:all,-options,-path</arg>
+                <arg>-Werror</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
+          <!-- Beside its libraries, so that target/lib is laid out as an archive's lib is. -->
+          <outputDirectory>${project.build.directory}/lib</outputDirectory>
           <archive>
             <manifest>
-              <mainClass>io.brooklet.cli.Main</mainClass>
+              <mainClass>io.brooklet.cli.boot.JavaCheck</mainClass>
               <addClasspath>true</addClasspath>
-              <classpathPrefix>lib/</classpathPrefix>
               <useUniqueVersions>false</useUniqueVersions>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>

@@ -51,7 +51,6 @@
       <!-- The codec libraries load native code by their class names, so they cannot be relocated. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.2</version>
         <executions>
           <execution>
             <goals>

@@ -17,7 +17,7 @@ public record BrookletLauncher(List<String> program) implements Launcher {
                 "-XX:+UseSerialGC",
                 "-Dio.netty.leakDetection.level=paranoid",
                 "-jar",
-                Checkout.built("cli/target/brooklet-cli.jar").toString()));
+                Checkout.built("cli/target/lib/brooklet-cli.jar").toString()));
     }
 
     /** {@code bin/brooklet}, with the JVM options that users get. */

@@ -1,0 +1,121 @@
+package io.brooklet.cli.training;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CacheEntryTest {
+    @TempDir
+    Path root;
+
+    @BeforeEach
+    void install() throws IOException {
+        Files.createDirectory(root.resolve("lib"));
+        for (String file : new String[] {"java", "lib/cli.jar", "lib/library.jar"}) {
+            Files.createFile(root.resolve(file));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"java", "lib/cli.jar", "lib/library.jar"})
+    void anEntryIsStaleOnceAnInputIsReplacedEvenByAnOlderOne(String input) throws IOException {
+        fill(entry());
+        assertThat(entry().isCurrent()).isTrue();
+
+        Files.setLastModifiedTime(root.resolve(input), FileTime.fromMillis(1_000_000));
+
+        assertThat(entry().isCurrent()).isFalse();
+    }
+
+    @Test
+    void aBuildInTheMiddleOfATrainingLeavesTheEntryStale() throws IOException {
+        CacheEntry entry = entry();
+        Files.setLastModifiedTime(entry.jar(), FileTime.fromMillis(1_000_000));
+        fill(entry);
+
+        assertThat(entry().isCurrent()).isFalse();
+    }
+
+    @Test
+    void aKilledTrainingIsRepeatedAndItsFilesAreRemoved() throws IOException {
+        fill(entry());
+        Path torn = Files.writeString(entry().begin().resolve("draft"), "to");
+        assertThat(entry().isCurrent()).isFalse();
+
+        fill(entry());
+
+        assertThat(torn).doesNotExist();
+        assertThat(entry().folder().resolve("classes.jsa")).hasContent("classes");
+    }
+
+    @Test
+    void aTrainingThatFailsLeavesNoArchiveAndIsNotRepeated() throws Exception {
+        CacheEntry entry = entry();
+        String[] args = {
+            entry.folder().toString(), entry.java().toString(), entry.jar().toString()
+        };
+
+        Training.main(args);
+        Path failure = entry.folder().resolve("failure.txt");
+        assertThat(failure).content().contains(entry.java().toString());
+        Files.delete(failure);
+        Training.main(args);
+
+        assertThat(failure).doesNotExist();
+        assertThat(entry.isCurrent()).isTrue();
+        assertThat(entry.folder().resolve("classes.jsa")).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"java", "lib/cli.jar"})
+    void onlyAnEntryWhoseJavaOrInstallationHasGoneIsPruned(String owner) throws IOException {
+        CacheEntry entry = entry();
+        fill(entry);
+        Path stranger = Files.createDirectory(root.resolve("cache/stranger"));
+        CacheEntry.pruneAbandoned(root.resolve("cache"));
+        assertThat(entry.folder()).exists();
+
+        Files.delete(root.resolve(owner));
+        CacheEntry.pruneAbandoned(root.resolve("cache"));
+
+        assertThat(entry.folder()).doesNotExist();
+        assertThat(stranger).exists();
+    }
+
+    @Test
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Its launcher keeps no cache, and a link needs a privilege.")
+    void jarsBehindASpaceAreTrainedAsCopiesAndOutliveTheirEntry() throws IOException {
+        Path jar = Files.move(root.resolve("lib"), root.resolve("my lib")).resolve("cli.jar");
+        CacheEntry entry = CacheEntry.of(root.resolve("cache/entry"), root.resolve("java"), jar);
+        entry.begin();
+        Path trained = entry.jarToTrain();
+        assertThat(trained.toRealPath()).startsWith(entry.folder());
+        assertThat(trained.resolveSibling("library.jar")).exists();
+
+        entry.finish();
+        assertThat(trained.toRealPath()).isEqualTo(jar.toRealPath());
+
+        entry.begin();
+        assertThat(trained).doesNotExist();
+        assertThat(jar).exists();
+    }
+
+    private CacheEntry entry() throws IOException {
+        return CacheEntry.of(root.resolve("cache/entry"), root.resolve("java"), root.resolve("lib/cli.jar"));
+    }
+
+    private static void fill(CacheEntry entry) throws IOException {
+        entry.keep(Files.writeString(entry.begin().resolve("draft"), "classes"));
+        entry.finish();
+    }
+}
