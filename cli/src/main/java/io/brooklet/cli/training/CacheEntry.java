@@ -56,12 +56,14 @@ record CacheEntry(Path folder, Path java, Path jar, Map<Path, FileTime> inputs) 
     /** To the second, as the JVM compares them, since the cache's file system may keep less than the inputs' does. */
     boolean isCurrent() throws IOException {
         for (Map.Entry<Path, FileTime> input : inputs.entrySet()) {
-            Path stamp = stampOf(input.getKey());
-            if (!Files.exists(stamp) || seconds(Files.getLastModifiedTime(stamp)) != seconds(input.getValue())) {
+            if (!isStamped(input.getKey(), input.getValue())) {
                 return false;
             }
         }
-        return true;
+        Path archive = folder.resolve(ARCHIVE);
+        return Files.exists(archive)
+                ? isStamped(archive, Files.getLastModifiedTime(archive))
+                : Files.notExists(stampOf(archive));
     }
 
     /** Empties the entry, and returns a folder to work in that the broker of a killed training does not know. */
@@ -89,7 +91,7 @@ record CacheEntry(Path folder, Path java, Path jar, Map<Path, FileTime> inputs) 
         return copies.resolve(jar.getFileName());
     }
 
-    /** Syncs it first, because the JVM trusts an archive, and one that a loss of power had torn could crash it. */
+    /** Syncs and stamps it, because the JVM trusts an archive, and crashes on one that is torn or half copied. */
     void keep(Path archive) throws IOException {
         // The JVM makes it read-only.
         if (!archive.toFile().setWritable(true)) {
@@ -98,7 +100,8 @@ record CacheEntry(Path folder, Path java, Path jar, Map<Path, FileTime> inputs) 
         try (FileChannel file = FileChannel.open(archive, WRITE)) {
             file.force(true);
         }
-        Files.move(archive, folder.resolve(ARCHIVE), StandardCopyOption.ATOMIC_MOVE);
+        Path kept = Files.move(archive, folder.resolve(ARCHIVE), StandardCopyOption.ATOMIC_MOVE);
+        stamp(kept, Files.getLastModifiedTime(kept));
     }
 
     /** Nobody watches a training, so this is where a person finds why there is no archive. */
@@ -114,8 +117,17 @@ record CacheEntry(Path folder, Path java, Path jar, Map<Path, FileTime> inputs) 
             Files.createSymbolicLink(alias, folderOf(jar));
         }
         for (Map.Entry<Path, FileTime> input : inputs.entrySet()) {
-            Files.setLastModifiedTime(Files.createFile(stampOf(input.getKey())), input.getValue());
+            stamp(input.getKey(), input.getValue());
         }
+    }
+
+    private void stamp(Path file, FileTime time) throws IOException {
+        Files.setLastModifiedTime(Files.createFile(stampOf(file)), time);
+    }
+
+    private boolean isStamped(Path file, FileTime time) throws IOException {
+        Path stamp = stampOf(file);
+        return Files.exists(stamp) && seconds(Files.getLastModifiedTime(stamp)) == seconds(time);
     }
 
     private Path stampOf(Path input) {

@@ -27,12 +27,21 @@ class CacheEntryTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"java", "lib/cli.jar", "lib/library.jar"})
-    void anEntryIsStaleOnceAnInputIsReplacedEvenByAnOlderOne(String input) throws IOException {
+    @ValueSource(strings = {"java", "lib/cli.jar", "lib/library.jar", "cache/entry/classes.jsa"})
+    void anEntryIsStaleOnceAFileIsReplacedEvenByAnOlderOne(String input) throws IOException {
         fill(entry());
         assertThat(entry().isCurrent()).isTrue();
 
         Files.setLastModifiedTime(root.resolve(input), FileTime.fromMillis(1_000_000));
+
+        assertThat(entry().isCurrent()).isFalse();
+    }
+
+    @Test
+    void anEntryIsStaleOnceItsArchiveIsDeleted() throws IOException {
+        fill(entry());
+
+        Files.delete(entry().folder().resolve("classes.jsa"));
 
         assertThat(entry().isCurrent()).isFalse();
     }
