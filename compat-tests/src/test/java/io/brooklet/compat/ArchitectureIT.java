@@ -1,5 +1,6 @@
 package io.brooklet.compat;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.core.domain.properties.HasModifiers.Predicates.modifier;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -65,7 +66,8 @@ class ArchitectureIT {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.apache.kafka..", "kafka..")
-                .check(BROKER);
+                // The training is a process of its own, and a client of the broker that it trains.
+                .check(BROKER.that(resideOutsideOfPackage("io.brooklet.cli.training")));
     }
 
     @Test
