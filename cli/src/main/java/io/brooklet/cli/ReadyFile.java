@@ -2,7 +2,6 @@ package io.brooklet.cli;
 
 import io.brooklet.server.Broker;
 import io.brooklet.server.node.StartupException;
-import io.brooklet.server.settings.Endpoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,14 +1,10 @@
 package io.brooklet.server;
 
-import io.brooklet.server.http.Guard;
-import io.brooklet.server.settings.HttpSettings;
-import io.brooklet.server.control.Operator;
-
-import io.brooklet.time.Clock;
-
 import io.brooklet.server.api.Interceptor;
 import io.brooklet.server.control.Controls;
+import io.brooklet.server.control.Operator;
 import io.brooklet.server.control.Rig;
+import io.brooklet.server.http.Guard;
 import io.brooklet.server.http.Router;
 import io.brooklet.server.node.FolderWork;
 import io.brooklet.server.node.Host;
@@ -17,14 +13,13 @@ import io.brooklet.server.node.StartupException;
 import io.brooklet.server.node.Surroundings;
 import io.brooklet.server.node.Teardown;
 import io.brooklet.server.settings.BrokerSetting;
-import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.Endpoint;
+import io.brooklet.server.settings.HttpSettings;
 import io.brooklet.server.settings.Listener;
 import io.brooklet.server.settings.SettingException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** A running broker. */

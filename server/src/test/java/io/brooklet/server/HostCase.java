@@ -87,7 +87,8 @@ public abstract class HostCase {
     protected void write(String topic, String... keys) {
         for (String key : keys) {
             var bytes = Bytes.copyOf(ByteBuffer.wrap(key.getBytes(UTF_8)));
-            controls.operator().write(topic, List.of(new PlacedRecord(0, new LogRecord(0, -1, bytes, bytes, List.of()))));
+            controls.operator()
+                    .write(topic, List.of(new PlacedRecord(0, new LogRecord(0, -1, bytes, bytes, List.of()))));
         }
     }
 

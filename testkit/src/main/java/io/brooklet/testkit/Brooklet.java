@@ -1,9 +1,9 @@
 package io.brooklet.testkit;
 
-import io.brooklet.server.control.Allowance;
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.server.Broker;
+import io.brooklet.server.control.Allowance;
 import io.brooklet.server.control.Condition;
 import io.brooklet.server.control.Controls;
 import io.brooklet.server.control.PlacedRecord;

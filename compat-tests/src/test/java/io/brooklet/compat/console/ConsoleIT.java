@@ -1,20 +1,22 @@
 package io.brooklet.compat.console;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brooklet.compat.fixture.Waiting;
 import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.BrookletLauncher;
 import io.brooklet.compat.harness.Checkout;
-import java.time.Duration;
 import io.brooklet.compat.harness.FreePorts;
+import io.brooklet.compat.matrix.Programs;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import io.brooklet.compat.matrix.Programs;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import io.brooklet.compat.fixture.Waiting;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** The console in headless Chromium. The tests are in {@code src/test/clients/console}, and leave their screenshots there. */
 @Tag("full")
 class ConsoleIT {
@@ -22,17 +24,24 @@ class ConsoleIT {
 
     @Test
     void theBrowserTestsPass() throws Exception {
-        String installer = Checkout.root().resolve("compat-tests/src/test/clients/install").toString();
+        String installer =
+                Checkout.root().resolve("compat-tests/src/test/clients/install").toString();
         Programs.run("install console", List.of("bash", installer, "console"), Duration.ofMinutes(5));
         Path tests = Checkout.built("compat-tests/target/clients/console");
 
         try (BrokerProcess open = start("brooklet.test.controls", "true");
-                BrokerProcess guarded = start("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer");
+                BrokerProcess guarded =
+                        start("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer");
                 var scene = new Scene(open.address(), linkOf(open))) {
             scene.set();
             String report = Programs.run(
                     "console",
-                    List.of("env", "CONSOLE_URL=" + linkOf(open), "LOGIN_LINK=" + linkOf(guarded), "node", tests.resolve("all.js").toString()),
+                    List.of(
+                            "env",
+                            "CONSOLE_URL=" + linkOf(open),
+                            "LOGIN_LINK=" + linkOf(guarded),
+                            "node",
+                            tests.resolve("all.js").toString()),
                     Duration.ofMinutes(8));
 
             assertThat(report).containsPattern("pass [1-9]").contains("fail 0");
@@ -41,7 +50,8 @@ class ConsoleIT {
     }
 
     private static BrokerProcess start(String setting, String value) throws Exception {
-        BrokerProcess broker = BrokerProcess.prepare(BrookletLauncher.jar(), FreePorts.next(), Map.of("brooklet.http.port", "0", setting, value));
+        BrokerProcess broker = BrokerProcess.prepare(
+                BrookletLauncher.jar(), FreePorts.next(), Map.of("brooklet.http.port", "0", setting, value));
         broker.start();
         return broker;
     }

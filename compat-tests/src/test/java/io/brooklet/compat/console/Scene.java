@@ -1,31 +1,32 @@
 package io.brooklet.compat.console;
 
-import org.apache.kafka.clients.admin.Admin;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.HashMap;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.consumer.KafkaShareConsumer;
-import java.util.List;
-import java.util.Map;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import java.util.Random;
-import org.apache.kafka.common.serialization.StringDeserializer;
-import org.apache.kafka.common.serialization.StringSerializer;
-import java.net.URI;
-import io.brooklet.compat.fixture.Waiting;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.brooklet.compat.fixture.Waiting;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import org.apache.kafka.common.TopicPartition;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.KafkaShareConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
 
 /** What the browser tests look at and only Kafka clients can make: a week of prices, groups of each kind and a transaction. */
 final class Scene implements AutoCloseable {
@@ -52,7 +53,11 @@ final class Scene implements AutoCloseable {
                 "segment.bytes", "1048576",
                 "min.compaction.lag.ms", "200000000",
                 "min.cleanable.dirty.ratio", "0.01");
-        admin.createTopics(List.of(new NewTopic(PRICES, PARTITIONS, (short) 1).configs(compacted), new NewTopic("jobs", 2, (short) 1))).all().get();
+        admin.createTopics(List.of(
+                        new NewTopic(PRICES, PARTITIONS, (short) 1).configs(compacted),
+                        new NewTopic("jobs", 2, (short) 1)))
+                .all()
+                .get();
         assertThatThrownBy(admin.deleteTopics(List.of("missing")).all()::get).isInstanceOf(ExecutionException.class);
 
         writeHistory();
@@ -62,18 +67,38 @@ final class Scene implements AutoCloseable {
         openTransaction();
         for (String protocol : List.of("classic", "consumer")) {
             var consumer = new KafkaConsumer<>(
-                    settings("group.id", protocol + "-workers", "client.id", protocol + "-1", "group.protocol", protocol),
-                    new StringDeserializer(), new StringDeserializer());
+                    settings(
+                            "group.id",
+                            protocol + "-workers",
+                            "client.id",
+                            protocol + "-1",
+                            "group.protocol",
+                            protocol),
+                    new StringDeserializer(),
+                    new StringDeserializer());
             closings.push(consumer::close);
             consumer.subscribe(List.of("jobs"));
-            Waiting.eventually().until(() -> consumer.poll(Duration.ofMillis(20)).isEmpty() && !consumer.assignment().isEmpty());
+            Waiting.eventually()
+                    .until(() -> consumer.poll(Duration.ofMillis(20)).isEmpty()
+                            && !consumer.assignment().isEmpty());
         }
-        var sharer = new KafkaShareConsumer<>(settings("group.id", "share-workers", "client.id", "share-1"), new StringDeserializer(), new StringDeserializer());
+        var sharer = new KafkaShareConsumer<>(
+                settings("group.id", "share-workers", "client.id", "share-1"),
+                new StringDeserializer(),
+                new StringDeserializer());
         closings.push(sharer::close);
         sharer.subscribe(List.of("jobs"));
-        Waiting.eventually().until(() -> sharer.poll(Duration.ofMillis(20)).isEmpty()
-                && admin.describeShareGroups(List.of("share-workers")).all().get().get("share-workers").members().stream()
-                        .anyMatch(member -> !member.assignment().topicPartitions().isEmpty()));
+        Waiting.eventually()
+                .until(() -> sharer.poll(Duration.ofMillis(20)).isEmpty()
+                        && admin
+                                .describeShareGroups(List.of("share-workers"))
+                                .all()
+                                .get()
+                                .get("share-workers")
+                                .members()
+                                .stream()
+                                .anyMatch(member ->
+                                        !member.assignment().topicPartitions().isEmpty()));
     }
 
     @Override
@@ -87,13 +112,17 @@ final class Scene implements AutoCloseable {
             HttpRequest advance = HttpRequest.newBuilder(URI.create(url + "/api/v1/clock/advance"))
                     .POST(HttpRequest.BodyPublishers.ofString("{\"by\":\"PT17H\"}"))
                     .build();
-            assertThat(HttpClient.newHttpClient().send(advance, HttpResponse.BodyHandlers.discarding()).statusCode()).isEqualTo(200);
+            assertThat(HttpClient.newHttpClient()
+                            .send(advance, HttpResponse.BodyHandlers.discarding())
+                            .statusCode())
+                    .isEqualTo(200);
             writePrices(feed, 6000 + random.nextInt(5000));
         }
     }
 
     private void openTransaction() {
-        KafkaProducer<String, String> repricer = producer("transactional.id", "repricer", "transaction.timeout.ms", "900000");
+        KafkaProducer<String, String> repricer =
+                producer("transactional.id", "repricer", "transaction.timeout.ms", "900000");
         repricer.initTransactions();
         repricer.beginTransaction();
         for (int i = 0; i < 1500; i++) {
@@ -105,8 +134,9 @@ final class Scene implements AutoCloseable {
     private void writePrices(KafkaProducer<String, String> feed, int count) {
         for (int i = 0; i < count; i++) {
             String sku = "sku-" + random.nextInt(60_000);
-            String price = "{\"sku\":\"%s\",\"cents\":%d,\"currency\":\"EUR\",\"shops\":[\"Ghent\",\"Leiden\"],\"onSale\":%b}"
-                    .formatted(sku, random.nextInt(10_000), random.nextBoolean());
+            String price =
+                    "{\"sku\":\"%s\",\"cents\":%d,\"currency\":\"EUR\",\"shops\":[\"Ghent\",\"Leiden\"],\"onSale\":%b}"
+                            .formatted(sku, random.nextInt(10_000), random.nextBoolean());
             feed.send(new ProducerRecord<>(PRICES, sku, price + " ".repeat(100)));
         }
         feed.flush();
@@ -119,11 +149,18 @@ final class Scene implements AutoCloseable {
     /** Puts a group without members at a share of the way through each partition. */
     private static void commit(Admin admin, String group, double share, String topic) throws Exception {
         var latest = new HashMap<TopicPartition, OffsetSpec>();
-        admin.describeTopics(List.of(topic)).allTopicNames().get().get(topic).partitions()
+        admin.describeTopics(List.of(topic))
+                .allTopicNames()
+                .get()
+                .get(topic)
+                .partitions()
                 .forEach(each -> latest.put(new TopicPartition(topic, each.partition()), OffsetSpec.latest()));
         var offsets = new HashMap<TopicPartition, OffsetAndMetadata>();
-        admin.listOffsets(latest).all().get().forEach((id, end) ->
-                offsets.put(id, new OffsetAndMetadata((long) (end.offset() * (share + 0.06 * id.partition())))));
+        admin.listOffsets(latest)
+                .all()
+                .get()
+                .forEach((id, end) -> offsets.put(
+                        id, new OffsetAndMetadata((long) (end.offset() * (share + 0.06 * id.partition())))));
         admin.alterConsumerGroupOffsets(group, offsets).all().get();
     }
 

@@ -1,13 +1,12 @@
 package io.brooklet.server.control;
 
-import io.brooklet.wire.batch.RecordCursor;
-
 import io.brooklet.server.partition.Partition;
 import io.brooklet.storage.log.LogRead;
 import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.SegmentSlice;
 import io.brooklet.wire.batch.LogRecord;
 import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.RecordCursor;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,22 +1,15 @@
 package io.brooklet.server.control;
 
 import io.brooklet.coordinator.group.GroupCoordinator;
-import io.brooklet.coordinator.group.GroupView;
 import io.brooklet.coordinator.membership.Reader;
 import io.brooklet.server.fault.Faults;
 import io.brooklet.server.node.FolderWork;
 import io.brooklet.server.node.Host;
 import io.brooklet.server.node.Node;
-import io.brooklet.server.node.Plan;
-import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.wire.Printable;
-import io.brooklet.wire.batch.LogRecord;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a test can do to a broker. Any thread may call it. Every method may throw {@link ControlException}. */
@@ -63,14 +56,14 @@ public final class Controls implements AutoCloseable {
     }
 
     public boolean isRunning() {
-try {
-return thread.call(() -> host.node() != null);
-} catch (ControlException closed) {
-return false;
-}
-}
+        try {
+            return thread.call(() -> host.node() != null);
+        } catch (ControlException closed) {
+            return false;
+        }
+    }
 
-public Faults faults() {
+    public Faults faults() {
         thread.requireOpen();
         return rig.faults;
     }
@@ -100,8 +93,6 @@ public Faults faults() {
     public void setDiskFull(boolean full) {
         change(() -> rig.disk.setFull(full));
     }
-
-    
 
     public void crash() {
         change(() -> {

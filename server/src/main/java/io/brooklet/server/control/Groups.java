@@ -1,18 +1,18 @@
 package io.brooklet.server.control;
 
 import io.brooklet.coordinator.group.Committer;
-import io.brooklet.wire.ErrorCode;
 import io.brooklet.coordinator.group.GroupView;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import io.brooklet.server.node.Node;
-import io.brooklet.wire.api.OffsetCommitRequest;
-import io.brooklet.wire.Printable;
 import io.brooklet.coordinator.membership.Rights;
+import io.brooklet.server.node.Node;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Printable;
 import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
+import io.brooklet.wire.api.OffsetCommitRequest;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Changes groups of every kind, with errors in a person's terms. */
 record Groups(Node node) {
@@ -53,7 +53,8 @@ record Groups(Node node) {
     void commit(GroupView group, List<OffsetReset.Move> moves) {
         if (group.isShareGroup()) {
             var starts = new HashMap<TopicIdPartition, Long>();
-            moves.forEach(move -> starts.put(new TopicIdPartition(idOf(move.topic()), move.partition()), move.offset()));
+            moves.forEach(
+                    move -> starts.put(new TopicIdPartition(idOf(move.topic()), move.partition()), move.offset()));
             Outcomes.valueOf(node.groups().requireEmptyShareGroup(group.id(), /* create= */ false));
             Outcomes.valueOf(node.delivery().reset(group.id(), starts));
             return;
@@ -66,7 +67,8 @@ record Groups(Node node) {
                                 .withPartitionIndex(move.partition())
                                 .withCommittedOffset(move.offset()))))
                 .toList();
-        OffsetCommitRequest request = OffsetCommitRequest.DEFAULT.withGroupId(group.id()).withTopics(topics);
+        OffsetCommitRequest request =
+                OffsetCommitRequest.DEFAULT.withGroupId(group.id()).withTopics(topics);
         Outcomes.of(node.groups().commitOffsets(request, Committer.plain(/* knowsEpochs= */ true, ALL_RIGHTS)))
                 .topics()
                 .forEach(topic -> topic.partitions().forEach(each -> requireNone(group.id(), each.errorCode())));

@@ -1,17 +1,17 @@
 package io.brooklet.server.control;
 
-import java.util.ArrayList;
 import io.brooklet.coordinator.group.GroupView;
+import io.brooklet.server.inspect.Place;
 import io.brooklet.server.partition.HostedTopic;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.wire.TopicPartition;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.brooklet.server.partition.Partition;
-import io.brooklet.server.inspect.Place;
 import java.util.Set;
-import io.brooklet.wire.TopicPartition;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a group without members is to go on from.
@@ -21,7 +21,8 @@ import java.util.TreeSet;
  */
 public record OffsetReset(@Nullable String topic, @Nullable Integer partition, Place place, boolean dryRun) {
     /** The change in one partition. {@code previous} is null if the group had no offset there. */
-    public record Move(String topic, int partition, @Nullable Long previous, long offset) {}
+    public record Move(
+            String topic, int partition, @Nullable Long previous, long offset) {}
 
     List<Move> apply(Groups groups, String groupId) throws IOException {
         GroupView group = groups.findEmpty(groupId);

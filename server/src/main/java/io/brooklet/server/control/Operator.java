@@ -1,23 +1,22 @@
 package io.brooklet.server.control;
 
+import io.brooklet.server.node.Host;
+import io.brooklet.server.node.Node;
+import io.brooklet.server.node.Plan;
+import io.brooklet.server.partition.HostedTopic;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.batch.LogRecord;
+import java.io.IOException;
 import java.util.ArrayList;
-import io.brooklet.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import io.brooklet.server.node.Host;
-import io.brooklet.server.partition.HostedTopic;
-import java.io.IOException;
-import java.util.List;
-import io.brooklet.wire.batch.LogRecord;
-import java.util.Map;
-import io.brooklet.server.node.Node;
 import org.jspecify.annotations.Nullable;
-import io.brooklet.server.partition.Partition;
-import io.brooklet.server.node.Plan;
-import io.brooklet.wire.Result;
-import java.util.SortedMap;
-import java.util.TreeMap;
 
 /**
  * What a person can see and change in any broker. Any thread may call it. Every method may throw {@link ControlException}.
@@ -26,7 +25,7 @@ public final class Operator implements AutoCloseable {
     final ControlThread thread = new ControlThread();
 
     private final Host host;
-    
+
     private final @Nullable Rig rig;
 
     /** A reading of the broker's state. It must be bounded, since others wait for it. */
@@ -46,8 +45,6 @@ public final class Operator implements AutoCloseable {
     public Host host() {
         return host;
     }
-
-    
 
     public <T> T look(Look<Node, T> look) {
         return thread.call(() -> look.at(node()));
@@ -72,7 +69,8 @@ public final class Operator implements AutoCloseable {
             var counts = new TreeMap<String, Integer>();
             new Topics(node)
                     .all()
-                    .forEach(hosted -> counts.put(hosted.topic().name(), hosted.topic().partitionCount()));
+                    .forEach(hosted ->
+                            counts.put(hosted.topic().name(), hosted.topic().partitionCount()));
             return counts;
         });
     }

@@ -1,10 +1,5 @@
 package io.brooklet.server.control;
 
-import io.brooklet.server.settings.BrokerSetting;
-import java.util.HashMap;
-import org.jspecify.annotations.Nullable;
-import io.brooklet.server.settings.TopicSettings;
-
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.coordinator.metadata.Topic;
@@ -12,12 +7,16 @@ import io.brooklet.server.node.Node;
 import io.brooklet.server.node.Plan;
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partition;
+import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.server.settings.TopicSettings;
 import io.brooklet.server.topic.Controller;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.Result;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Finds and changes topics, with errors in a person's terms. */
 record Topics(Node node) {

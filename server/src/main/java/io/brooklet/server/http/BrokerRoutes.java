@@ -1,17 +1,17 @@
 package io.brooklet.server.http;
 
-import io.brooklet.server.traffic.ConnectionView;
-import io.brooklet.server.metrics.Metrics;
+import io.brooklet.server.control.ControlException;
+import io.brooklet.server.control.Operator;
 import io.brooklet.server.inspect.BrokerDetail;
 import io.brooklet.server.inspect.ClientDetail;
 import io.brooklet.server.inspect.ClientSummary;
-import io.brooklet.server.control.ControlException;
-import io.brooklet.server.node.Host;
+import io.brooklet.server.inspect.OpenTransaction;
+import io.brooklet.server.metrics.Metrics;
 import io.brooklet.server.network.HttpAnswer;
+import io.brooklet.server.node.Host;
+import io.brooklet.server.traffic.ConnectionView;
 import java.util.List;
 import java.util.Map;
-import io.brooklet.server.inspect.OpenTransaction;
-import io.brooklet.server.control.Operator;
 
 /** The routes about the broker as a whole, its clients and their transactions. */
 record BrokerRoutes(Operator operator) {
@@ -44,7 +44,9 @@ record BrokerRoutes(Operator operator) {
                         none,
                         (path, query) -> Map.of(
                                 "clients",
-                                host.traffic().connections().stream().map(ClientSummary::of).toList())),
+                                host.traffic().connections().stream()
+                                        .map(ClientSummary::of)
+                                        .toList())),
                 Route.get("/clients/{id}", none, (path, query) -> client(path.number("id", 0, Long.MAX_VALUE))));
     }
 

@@ -1,7 +1,5 @@
 package io.brooklet.server.http;
 
-import static java.util.Objects.requireNonNull;
-
 import io.brooklet.server.control.Condition;
 import io.brooklet.server.control.Controls;
 import io.brooklet.server.network.HttpAnswer;
@@ -14,10 +12,7 @@ record ControlRoutes(Controls controls) {
         List<String> none = List.of();
         return List.of(
                 Route.command("/clock/advance", List.of("by"), (path, body) -> controls.advance(body.duration("by"))),
-                Route.command(
-                        "/topics/{topic}/compact",
-                        none,
-                        (path, body) -> controls.compact(path.text("topic"))),
+                Route.command("/topics/{topic}/compact", none, (path, body) -> controls.compact(path.text("topic"))),
                 Route.command(
                         "/groups/{group}/expire",
                         List.of("member"),

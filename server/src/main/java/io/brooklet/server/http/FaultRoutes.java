@@ -1,7 +1,5 @@
 package io.brooklet.server.http;
 
-import static java.util.Objects.requireNonNull;
-
 import io.brooklet.server.control.ControlException;
 import io.brooklet.server.control.FaultTerms;
 import io.brooklet.server.fault.Effect;

@@ -1,8 +1,5 @@
 package io.brooklet.server.http;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-
 import io.brooklet.server.control.ControlException;
 import io.brooklet.server.network.HttpCall;
 import io.brooklet.server.settings.ValueType;
@@ -13,8 +10,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One JSON object of a call, its query, or the free segments of its path. Whatever is missing, unknown or of the wrong type is refused under its name. */
 final class Fields {
@@ -99,7 +98,10 @@ final class Fields {
 
     List<Long> offsets(String name) {
         if (values.get(name) instanceof List<?> items) {
-            List<Long> offsets = items.stream().map(Fields::numberOf).filter(offset -> offset != null && offset >= 0).toList();
+            List<Long> offsets = items.stream()
+                    .map(Fields::numberOf)
+                    .filter(offset -> offset != null && offset >= 0)
+                    .toList();
             if (offsets.size() == items.size()) {
                 return offsets;
             }

@@ -1,28 +1,31 @@
 package io.brooklet.server.http;
 
-import io.brooklet.server.inspect.GroupLag;
-import java.util.ArrayList;
 import io.brooklet.server.control.ControlException;
-import io.brooklet.server.inspect.GroupDetail;
-import io.brooklet.server.partition.HostedTopic;
-import java.util.List;
-import java.util.Map;
 import io.brooklet.server.control.OffsetReset;
 import io.brooklet.server.control.Operator;
-import java.util.Optional;
+import io.brooklet.server.inspect.GroupDetail;
+import io.brooklet.server.inspect.GroupLag;
 import io.brooklet.server.inspect.Place;
+import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.wire.Printable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** The routes for groups of every kind. */
 record GroupRoutes(Operator operator) {
-    private static final List<String> RESET_FIELDS = List.of("topic", "partition", "to", "offset", "timestamp", "dryRun");
+    private static final List<String> RESET_FIELDS =
+            List.of("topic", "partition", "to", "offset", "timestamp", "dryRun");
 
     List<Route> all() {
         return List.of(
                 Route.get(
                         "/groups",
                         List.of(),
-                        (path, query) -> Map.of("groups", groups().stream().map(GroupDetail.Summary::of).toList())),
+                        (path, query) -> Map.of(
+                                "groups",
+                                groups().stream().map(GroupDetail.Summary::of).toList())),
                 Route.get("/groups/{group}", List.of(), (path, query) -> describe(path.text("group"))),
                 Route.delete("/groups/{group}", (path, query) -> {
                     operator.deleteGroup(path.text("group"));
@@ -56,7 +59,10 @@ record GroupRoutes(Operator operator) {
         var offsets = new ArrayList<GroupDetail.Mark>();
         for (GroupLag group : groups()) {
             group.partitions().forEach((id, at) -> {
-                if (id.topic().equals(topic) && id.partition() >= first && id.partition() - first < count && at.offset() >= 0) {
+                if (id.topic().equals(topic)
+                        && id.partition() >= first
+                        && id.partition() - first < count
+                        && at.offset() >= 0) {
                     offsets.add(new GroupDetail.Mark(group.group().id(), id.partition(), at.offset()));
                 }
             });
@@ -75,7 +81,8 @@ record GroupRoutes(Operator operator) {
         var reset = new OffsetReset(
                 body.optional("topic", body::text).orElse(null),
                 body.has("partition") ? body.integer("partition", 0) : null,
-                exact.orElseGet(() -> body.choice("to", "earliest", "latest").equals("latest") ? Place.LATEST : Place.EARLIEST),
+                exact.orElseGet(
+                        () -> body.choice("to", "earliest", "latest").equals("latest") ? Place.LATEST : Place.EARLIEST),
                 body.flag("dryRun"));
         return Map.of("offsets", operator.resetOffsets(groupId, reset));
     }

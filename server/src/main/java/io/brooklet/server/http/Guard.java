@@ -1,14 +1,15 @@
 package io.brooklet.server.http;
 
-import java.util.Base64;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.brooklet.server.network.HttpAnswer;
 import io.brooklet.server.network.HttpCall;
 import io.brooklet.server.settings.HttpSettings;
-import java.util.Locale;
 import java.security.MessageDigest;
-import org.jspecify.annotations.Nullable;
 import java.security.SecureRandom;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Base64;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Who may call: anyone with the token if there is one, and otherwise programs of this machine and the console's own page.
@@ -69,7 +70,10 @@ public final class Guard {
             return false;
         }
         String name = host.replaceFirst(":[0-9]+$", "").toLowerCase(Locale.ROOT);
-        return name.equals("localhost") || name.equals("127.0.0.1") || name.equals("[::1]") || name.equalsIgnoreCase(ownHost);
+        return name.equals("localhost")
+                || name.equals("127.0.0.1")
+                || name.equals("[::1]")
+                || name.equalsIgnoreCase(ownHost);
     }
 
     private static String newToken() {

@@ -1,7 +1,5 @@
 package io.brooklet.server.http;
 
-import java.util.Collection;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -13,12 +11,12 @@ import io.brooklet.server.control.ControlException;
 import io.brooklet.server.network.HttpAnswer;
 import io.brooklet.wire.Bytes;
 import java.io.IOException;
-import java.lang.reflect.RecordComponent;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -1,22 +1,32 @@
 package io.brooklet.server.http;
 
 import io.brooklet.server.control.ControlException;
-import java.util.List;
-import io.brooklet.storage.log.LogInspector;
-import io.brooklet.server.inspect.LogPicture;
 import io.brooklet.server.control.Operator;
-import java.util.Optional;
-import io.brooklet.server.partition.Partition;
+import io.brooklet.server.inspect.LogPicture;
 import io.brooklet.server.inspect.Place;
 import io.brooklet.server.inspect.RecordFilter;
 import io.brooklet.server.inspect.RecordSearch;
 import io.brooklet.server.inspect.SegmentDetail;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.storage.log.LogInspector;
+import java.util.List;
+import java.util.Optional;
 
 /** The routes that look into logs: for records, and at segments and their batches. */
 record LogRoutes(Operator operator) {
     private static final String SEGMENTS = "/topics/{topic}/partitions/{partition}/segments";
     private static final List<String> SEARCH_FIELDS = List.of(
-            "partition", "order", "offset", "timestamp", "cursor", "since", "key", "value", "header", "limit", "maxBytes");
+            "partition",
+            "order",
+            "offset",
+            "timestamp",
+            "cursor",
+            "since",
+            "key",
+            "value",
+            "header",
+            "limit",
+            "maxBytes");
     private static final int DEFAULT_LIMIT = 50;
     private static final int MAX_LIMIT = 1_000;
     private static final int DEFAULT_EXCERPT_BYTES = 1 << 10;
@@ -39,7 +49,8 @@ record LogRoutes(Operator operator) {
     }
 
     private Object search(String topic, Fields body) {
-        boolean newestFirst = body.has("order") && body.choice("order", "oldest", "newest").equals("newest");
+        boolean newestFirst =
+                body.has("order") && body.choice("order", "oldest", "newest").equals("newest");
         Integer partition = body.has("partition") ? body.integer("partition", 0) : null;
         var search = new RecordSearch(
                 partition,
@@ -65,7 +76,8 @@ record LogRoutes(Operator operator) {
         return operator.lookAtPartition(
                 path.text("topic"),
                 path.integer("partition", 0),
-                partition -> LogPicture.of(partition, skip, limit, operator.host().clock()));
+                partition ->
+                        LogPicture.of(partition, skip, limit, operator.host().clock()));
     }
 
     private Object segment(Fields path, Fields query) {

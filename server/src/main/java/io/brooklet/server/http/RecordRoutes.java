@@ -1,14 +1,10 @@
 package io.brooklet.server.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.brooklet.server.control.Allowance;
 import io.brooklet.server.control.Operator;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import io.brooklet.server.control.Controls;
 import io.brooklet.server.control.PlacedRecord;
-import io.brooklet.server.node.Plan;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.batch.LogRecord;
 import io.brooklet.wire.batch.RecordBatch;
@@ -19,7 +15,6 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The routes that write and read whole records. Bytes are UTF-8 text, or else Base64 under another name. */
@@ -34,11 +29,8 @@ record RecordRoutes(Operator operator) {
 
     List<Route> all() {
         return List.of(
-                
                 Route.post(
-                        "/topics/{topic}/records",
-                        List.of("records"),
-                        (path, body) -> write(path.text("topic"), body)),
+                        "/topics/{topic}/records", List.of("records"), (path, body) -> write(path.text("topic"), body)),
                 Route.get(
                         "/topics/{topic}/records",
                         List.of("partition", "offset", "limit"),
@@ -58,7 +50,9 @@ record RecordRoutes(Operator operator) {
                 topic,
                 query.has("partition") ? query.integer("partition", 0) : null,
                 query.has("offset") ? query.number("offset", 0, Long.MAX_VALUE) : 0,
-                new Allowance(query.has("limit") ? (int) query.number("limit", 1, MAX_LIMIT) : DEFAULT_LIMIT, MAX_READ_BYTES)));
+                new Allowance(
+                        query.has("limit") ? (int) query.number("limit", 1, MAX_LIMIT) : DEFAULT_LIMIT,
+                        MAX_READ_BYTES)));
     }
 
     private static PlacedRecord parse(Fields record) {

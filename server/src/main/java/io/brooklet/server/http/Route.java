@@ -66,7 +66,8 @@ record Route(String method, String path, List<String> fields, Action action) {
             throw ControlException.invalid("body", "A " + method + " takes no body.");
         }
         Fields query = Fields.ofUrl(call.query(), inBody ? List.of() : fields);
-        Object result = action.run(Fields.ofUrl(segments, List.copyOf(segments.keySet())), inBody ? Fields.ofBody(call, fields) : query);
+        Object result = action.run(
+                Fields.ofUrl(segments, List.copyOf(segments.keySet())), inBody ? Fields.ofBody(call, fields) : query);
         return result instanceof HttpAnswer answer ? answer : Json.answer(200, result);
     }
 }

@@ -1,13 +1,12 @@
 package io.brooklet.server.http;
 
-import io.brooklet.server.network.HttpService;
-import io.brooklet.server.control.Operator;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.server.control.Controls;
+import io.brooklet.server.control.Operator;
 import io.brooklet.server.network.HttpAnswer;
 import io.brooklet.server.network.HttpCall;
+import io.brooklet.server.network.HttpService;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;

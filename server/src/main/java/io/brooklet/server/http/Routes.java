@@ -1,23 +1,17 @@
 package io.brooklet.server.http;
 
-import io.brooklet.server.control.Operator;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.server.control.ControlException;
 import io.brooklet.server.control.Controls;
+import io.brooklet.server.control.Operator;
 import io.brooklet.server.network.HttpAnswer;
 import io.brooklet.server.network.HttpCall;
 import io.brooklet.wire.Printable;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,7 +35,6 @@ final class Routes {
         if (controls != null) {
             all.addAll(new ControlRoutes(controls).all());
             all.addAll(new FaultRoutes(controls.faults()).all());
-            
         }
     }
 
@@ -54,7 +47,8 @@ final class Routes {
             // The codec leaves out the body of an answer to HEAD.
             String method = call.method().equals("HEAD") ? "GET" : call.method();
             HttpAnswer file = method.equals("GET") ? Resources.ofConsole(call.path()) : null;
-            HttpAnswer refusal = guard.refusalOf(call.credentials(), file != null || pathOf(call).equals(HEALTH));
+            HttpAnswer refusal = guard.refusalOf(
+                    call.credentials(), file != null || pathOf(call).equals(HEALTH));
             if (refusal != null) {
                 return refusal;
             }
@@ -99,8 +93,8 @@ final class Routes {
         return refusal(
                 404,
                 null,
-                "There is no route " + path
-                        + ": see /api/v1/openapi.yaml." + (hasControls ? "" : " The test controls need brooklet.test.controls=true."));
+                "There is no route " + path + ": see /api/v1/openapi.yaml."
+                        + (hasControls ? "" : " The test controls need brooklet.test.controls=true."));
     }
 
     private static String pathOf(HttpCall call) {

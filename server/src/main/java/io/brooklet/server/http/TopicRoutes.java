@@ -1,13 +1,13 @@
 package io.brooklet.server.http;
 
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.server.control.Operator;
+import io.brooklet.server.inspect.SettingDetail;
+import io.brooklet.server.inspect.TopicSummary;
+import io.brooklet.server.node.Plan;
 import io.brooklet.server.settings.BrokerSettings;
 import java.util.List;
 import java.util.Map;
-import io.brooklet.server.control.Operator;
-import io.brooklet.server.node.Plan;
-import io.brooklet.server.inspect.SettingDetail;
-import io.brooklet.coordinator.metadata.Topic;
-import io.brooklet.server.inspect.TopicSummary;
 
 /** The routes that list, create, change and delete topics. */
 record TopicRoutes(Operator operator) {
@@ -34,7 +34,8 @@ record TopicRoutes(Operator operator) {
         return operator.look(node -> Map.of(
                 "topics",
                 node.partitions().all().stream()
-                        .filter(hosted -> withInternal || !Topic.isInternal(hosted.topic().name()))
+                        .filter(hosted ->
+                                withInternal || !Topic.isInternal(hosted.topic().name()))
                         .map(hosted -> TopicSummary.of(hosted, node.partitions().settings()))
                         .toList()));
     }
@@ -49,7 +50,8 @@ record TopicRoutes(Operator operator) {
     private Object describe(String name) {
         return operator.lookAtTopic(name, hosted -> {
             BrokerSettings broker = operator.node().partitions().settings();
-            return Map.of("topic", TopicSummary.of(hosted, broker), "settings", SettingDetail.of(hosted.topic(), broker));
+            return Map.of(
+                    "topic", TopicSummary.of(hosted, broker), "settings", SettingDetail.of(hosted.topic(), broker));
         });
     }
 }

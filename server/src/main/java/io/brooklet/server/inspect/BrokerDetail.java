@@ -1,10 +1,10 @@
 package io.brooklet.server.inspect;
 
+import io.brooklet.server.node.Host;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
-import io.brooklet.server.node.Host;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Where a broker is. {@code timestamp} is its present time, for a caller whose clock differs. */
 public record BrokerDetail(
@@ -17,7 +17,10 @@ public record BrokerDetail(
         return new BrokerDetail(
                 settings.nodeId(),
                 host.listeners().stream()
-                        .map(each -> new Address(each.name(), each.protocol().name(), each.advertised().toString()))
+                        .map(each -> new Address(
+                                each.name(),
+                                each.protocol().name(),
+                                each.advertised().toString()))
                         .toList(),
                 host.dataFolders().stream().map(Path::toString).toList(),
                 settings.flag(BrokerSetting.EPHEMERAL),

@@ -3,11 +3,11 @@ package io.brooklet.server.inspect;
 import io.brooklet.server.traffic.Call;
 import io.brooklet.server.traffic.ConnectionView;
 import io.brooklet.server.traffic.Problem;
-import io.brooklet.wire.api.ApiKey;
 import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.api.ApiKey;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A connection with its last requests and errors, each oldest first. */
 public record ClientDetail(ClientSummary client, List<Recent> requests, List<Trouble> errors) {
@@ -37,6 +37,7 @@ public record ClientDetail(ClientSummary client, List<Recent> requests, List<Tro
 
     private static Trouble describe(Problem problem) {
         ApiKey api = problem.api();
-        return new Trouble(problem.lastAtMs(), api == null ? null : api.info().title(), problem.text(), problem.count());
+        return new Trouble(
+                problem.lastAtMs(), api == null ? null : api.info().title(), problem.text(), problem.count());
     }
 }

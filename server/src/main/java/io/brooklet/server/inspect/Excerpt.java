@@ -1,13 +1,14 @@
 package io.brooklet.server.inspect;
 
-import static java.util.Objects.requireNonNullElse;
-import java.util.Base64;
-import java.nio.ByteBuffer;
-import io.brooklet.wire.Bytes;
-import java.nio.CharBuffer;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.wire.Bytes;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.util.Base64;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The beginning of a key or a value: text if that is UTF-8, and otherwise Base64. With neither, it was too large to read.
@@ -15,7 +16,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * @param sizeBytes that of the whole
  * @param whole whether nothing was left out
  */
-public record Excerpt(int sizeBytes, boolean whole, @Nullable String text, @Nullable String base64) {
+public record Excerpt(
+        int sizeBytes,
+        boolean whole,
+        @Nullable String text,
+        @Nullable String base64) {
     static @Nullable Excerpt of(@Nullable Bytes bytes, int maxBytes) {
         if (bytes == null) {
             return null;
@@ -27,7 +32,10 @@ public record Excerpt(int sizeBytes, boolean whole, @Nullable String text, @Null
             return new Excerpt(bytes.size(), whole, text.flip().toString(), null);
         }
         return new Excerpt(
-                bytes.size(), whole, null, US_ASCII.decode(Base64.getEncoder().encode(shown.rewind())).toString());
+                bytes.size(),
+                whole,
+                null,
+                US_ASCII.decode(Base64.getEncoder().encode(shown.rewind())).toString());
     }
 
     static Excerpt unread(int sizeBytes) {

@@ -1,18 +1,18 @@
 package io.brooklet.server.inspect;
 
-import java.util.HashMap;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogRead;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.wire.batch.RecordBatch;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What has become of the transactions in a read. {@code openSince} has the first offset of each producer's open one. */
 record Fates(Map<Long, Long> openSince) {
     /** Must come before the read, so that a transaction which is aborted meanwhile is never taken for committed. */
     static Fates before(Log log) {
-        
+
         var openSince = new HashMap<Long, Long>();
         if (log.firstUnstableOffset() != Long.MAX_VALUE) {
             log.producers().stream()
@@ -30,6 +30,8 @@ record Fates(Map<Long, Long> openSince) {
         if (read.aborted().stream().anyMatch(aborted -> aborted.covers(header))) {
             return "aborted";
         }
-        return header.baseOffset() >= openSince.getOrDefault(header.producerId(), Long.MAX_VALUE) ? "open" : "committed";
+        return header.baseOffset() >= openSince.getOrDefault(header.producerId(), Long.MAX_VALUE)
+                ? "open"
+                : "committed";
     }
 }

@@ -1,9 +1,9 @@
 package io.brooklet.server.inspect;
 
-import java.util.List;
 import io.brooklet.wire.batch.LogRecord;
-import org.jspecify.annotations.Nullable;
 import io.brooklet.wire.batch.RecordCursor;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A record, cut to a size that a page can show.
@@ -23,7 +23,7 @@ public record FoundRecord(
     private static final int MAX_HEADERS = 100;
     private static final int MAX_HEADER_KEY_CHARS = 250;
     private static final int MAX_HEADER_BYTES = 4096;
-    private static final int OVERHEAD_CHARS = 100;
+    private static final long OVERHEAD_CHARS = 100;
 
     public record Header(String key, @Nullable Excerpt value) {}
 

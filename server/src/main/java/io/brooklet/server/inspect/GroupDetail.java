@@ -1,13 +1,13 @@
 package io.brooklet.server.inspect;
 
+import io.brooklet.coordinator.group.GroupView;
+import io.brooklet.wire.TopicPartition;
 import java.util.ArrayList;
 import java.util.Comparator;
-import io.brooklet.coordinator.group.GroupView;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.SortedSet;
-import io.brooklet.wire.TopicPartition;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A group of any kind.
@@ -20,7 +20,11 @@ public record GroupDetail(
 
     /** See {@link GroupLag.Position}. What is unknown is null. */
     public record Standing(
-            String topic, int partition, @Nullable Long offset, @Nullable Long endOffset, @Nullable Long lag) {}
+            String topic,
+            int partition,
+            @Nullable Long offset,
+            @Nullable Long endOffset,
+            @Nullable Long lag) {}
 
     /** Where a group stands in a partition of a topic that is understood. */
     public record Mark(String group, int partition, long offset) {}
@@ -31,7 +35,13 @@ public record GroupDetail(
             GroupView group = standing.group();
             var topics = new TreeSet<>(group.subscribed());
             standing.partitions().keySet().forEach(id -> topics.add(id.topic()));
-            return new Summary(group.id(), group.type(), group.state(), standing.total(), group.members().size(), topics);
+            return new Summary(
+                    group.id(),
+                    group.type(),
+                    group.state(),
+                    standing.total(),
+                    group.members().size(),
+                    topics);
         }
     }
 

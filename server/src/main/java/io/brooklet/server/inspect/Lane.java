@@ -1,8 +1,8 @@
 package io.brooklet.server.inspect;
 
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.io.IOException;
 
 /** A search's way through one partition, in either direction, a few batches at a time. */
 final class Lane {
@@ -20,9 +20,9 @@ final class Lane {
     private long span;
 
     Lane(Sieve sieve, long floor, long position, long endOffset) {
-this.sieve = sieve;
-this.floor = floor;
-this.endOffset = endOffset;
+        this.sieve = sieve;
+        this.floor = floor;
+        this.endOffset = endOffset;
         frontier = Math.max(floor, position);
         span = sieve.search().limit();
     }

@@ -1,14 +1,14 @@
 package io.brooklet.server.inspect;
 
-import java.util.ArrayList;
-import io.brooklet.time.Clock;
-import java.util.List;
+import io.brooklet.server.partition.Partition;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogConfig;
 import io.brooklet.storage.log.LogRewriter;
-import org.jspecify.annotations.Nullable;
-import io.brooklet.server.partition.Partition;
 import io.brooklet.storage.segment.SegmentSummary;
+import io.brooklet.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A partition as a run of segments.
@@ -68,7 +68,9 @@ public record LogPicture(
         long waitMs = 0;
         for (SegmentSummary segment : segments) {
             boolean active = tiles.size() + 1 == segments.size();
-            long endOffset = active ? segment.nextOffset() : segments.get(tiles.size() + 1).baseOffset();
+            long endOffset = active
+                    ? segment.nextOffset()
+                    : segments.get(tiles.size() + 1).baseOffset();
             boolean isEmpty = segment.sizeBytes() == 0;
             Long expiresInMs = null;
             if (endOffset <= dueOffset && !(active && isEmpty)) {

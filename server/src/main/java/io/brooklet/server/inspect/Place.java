@@ -1,8 +1,8 @@
 package io.brooklet.server.inspect;
 
-import java.io.IOException;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.storage.log.TimestampSearch;
+import java.io.IOException;
 
 /** A point in a log, named so that it applies to any partition. */
 public sealed interface Place {

@@ -1,10 +1,11 @@
 package io.brooklet.server.inspect;
 
-import io.brooklet.wire.Bytes;
-import java.util.Locale;
-import io.brooklet.wire.batch.LogRecord;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.batch.LogRecord;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Texts that a record must contain, in any case. An empty one asks for nothing. */
 public final class RecordFilter {
@@ -28,7 +29,8 @@ public final class RecordFilter {
                 && (value.isEmpty() || fold(textOf(record.value())).contains(value))
                 && (header.isEmpty()
                         || record.headers().stream()
-                                .anyMatch(each -> fold(each.key() + "=" + textOf(each.value())).contains(header)));
+                                .anyMatch(each -> fold(each.key() + "=" + textOf(each.value()))
+                                        .contains(header)));
     }
 
     private static String textOf(@Nullable Bytes bytes) {

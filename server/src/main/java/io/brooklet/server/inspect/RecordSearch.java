@@ -1,15 +1,15 @@
 package io.brooklet.server.inspect;
 
+import io.brooklet.server.partition.HostedTopic;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.wire.Result;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import io.brooklet.server.partition.HostedTopic;
-import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.brooklet.server.partition.Partition;
 import java.util.PriorityQueue;
-import io.brooklet.wire.Result;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A bounded look through a topic's records, in the order of their timestamps as far as each partition's offsets allow. It
@@ -69,10 +69,10 @@ public record RecordSearch(
     private Lane laneOf(Partition open, int readBytes, Effort effort) throws IOException {
         int index = open.id().partition();
         // The end is read first, so that a search from it covers exactly what lies below the end that it reports.
-long end = open.offsets().highWatermark();
-long position = (index < cursor.size() ? new Place.Offset(cursor.get(index)) : from).in(open);
-long floor = new Place.Offset(index < since.size() ? since.get(index) : 0).in(open);
-return new Lane(new Sieve(open, this, readBytes, effort), Math.min(floor, end), Math.min(position, end), end);
+        long end = open.offsets().highWatermark();
+        long position = (index < cursor.size() ? new Place.Offset(cursor.get(index)) : from).in(open);
+        long floor = new Place.Offset(index < since.size() ? since.get(index) : 0).in(open);
+        return new Lane(new Sieve(open, this, readBytes, effort), Math.min(floor, end), Math.min(position, end), end);
     }
 
     /** Once the effort is spent no lane reads on, and what they have found already is returned. */

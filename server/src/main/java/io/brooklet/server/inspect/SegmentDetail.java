@@ -1,12 +1,11 @@
 package io.brooklet.server.inspect;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
 import io.brooklet.storage.log.LogInspector;
-import org.jspecify.annotations.Nullable;
 import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.wire.batch.TransactionMarker;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some batches of a segment, and the index entries that point to them.
@@ -14,7 +13,10 @@ import io.brooklet.wire.batch.TransactionMarker;
  * @param nextOffset where the following batches begin, or null after the last
  */
 public record SegmentDetail(
-        List<Batch> batches, List<OffsetEntry> offsetIndex, List<TimeEntry> timeIndex, @Nullable Long nextOffset) {
+        List<Batch> batches,
+        List<OffsetEntry> offsetIndex,
+        List<TimeEntry> timeIndex,
+        @Nullable Long nextOffset) {
     /** The three fields of the producer are null if it was not idempotent. A marker is commit or abort. */
     public record Batch(
             int position,
@@ -36,7 +38,8 @@ public record SegmentDetail(
     public record TimeEntry(long timestamp, long offset) {}
 
     public static SegmentDetail of(LogInspector.Page page) {
-        List<Batch> batches = page.batches().stream().map(SegmentDetail::describe).toList();
+        List<Batch> batches =
+                page.batches().stream().map(SegmentDetail::describe).toList();
         return new SegmentDetail(
                 batches,
                 page.offsetIndex().stream()

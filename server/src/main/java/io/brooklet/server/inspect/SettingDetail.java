@@ -1,12 +1,12 @@
 package io.brooklet.server.inspect;
 
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.SettingValue;
+import io.brooklet.server.settings.TopicSettings;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.brooklet.server.settings.SettingValue;
-import io.brooklet.coordinator.metadata.Topic;
-import io.brooklet.server.settings.TopicSettings;
 
 /**
  * One setting of a topic.

@@ -1,18 +1,19 @@
 package io.brooklet.server.inspect;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayDeque;
-import io.brooklet.storage.segment.BatchScanner;
-import java.util.Deque;
-import java.io.IOException;
-import io.brooklet.storage.log.LogRead;
-import io.brooklet.wire.batch.LogRecord;
-import io.brooklet.wire.MalformedException;
-import org.jspecify.annotations.Nullable;
+
 import io.brooklet.server.partition.Partition;
+import io.brooklet.storage.log.LogRead;
+import io.brooklet.storage.segment.BatchScanner;
+import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.wire.MalformedException;
+import io.brooklet.wire.batch.LogRecord;
 import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.wire.batch.RecordCursor;
-import io.brooklet.storage.segment.SegmentSlice;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
 
 /** Picks the records that a search wants out of one read of a partition. */
 record Sieve(Partition partition, RecordSearch search, int readBytes, Effort effort) {
@@ -46,9 +47,9 @@ record Sieve(Partition partition, RecordSearch search, int readBytes, Effort eff
                 if (!sift(scanner, offset, endOffset, fates.of(scanner.header(), read), net)) {
                     return new Haul(records, records.getLast().offset() + 1);
                 }
-if (effort.isSpent()) {
-break;
-}
+                if (effort.isSpent()) {
+                    break;
+                }
             }
             return new Haul(records, frontier);
         }
@@ -70,10 +71,10 @@ break;
             for (BatchScanner scanner = scan(slice);
                     scanner != null && scanner.next() && scanner.header().baseOffset() < limitOffset; ) {
                 if (tail.hasBegun && effort.isSpent()) {
-tail.records.forEach(effort::dropped);
-return null;
-}
-tail.widenTo(Math.max(floor, scanner.header().baseOffset()));
+                    tail.records.forEach(effort::dropped);
+                    return null;
+                }
+                tail.widenTo(Math.max(floor, scanner.header().baseOffset()));
                 sift(scanner, floor, limitOffset, fates.of(scanner.header(), read), tail);
             }
             return tail.haul();
@@ -125,7 +126,9 @@ tail.widenTo(Math.max(floor, scanner.header().baseOffset()));
         FoundRecord found;
         if (isHeld && cursor.headerCount() <= MAX_HEADERS) {
             LogRecord record = cursor.copyRecord();
-            found = search.filter().passes(record) ? FoundRecord.of(index, record, transaction, search.maxBytes()) : null;
+            found = search.filter().passes(record)
+                    ? FoundRecord.of(index, record, transaction, search.maxBytes())
+                    : null;
         } else {
             found = search.filter().passesAll() ? FoundRecord.unread(index, cursor, transaction) : null;
         }
@@ -140,7 +143,7 @@ tail.widenTo(Math.max(floor, scanner.header().baseOffset()));
         private final Deque<FoundRecord> records = new ArrayDeque<>();
         private long firstOffset;
         private boolean hasBegun;
-private boolean overflowed;
+        private boolean overflowed;
 
         Tail(long firstOffset) {
             this.firstOffset = firstOffset;
@@ -148,7 +151,7 @@ private boolean overflowed;
 
         void widenTo(long offset) {
             hasBegun = true;
-firstOffset = Math.min(firstOffset, offset);
+            firstOffset = Math.min(firstOffset, offset);
         }
 
         @Override

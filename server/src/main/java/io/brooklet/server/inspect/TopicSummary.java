@@ -1,9 +1,9 @@
 package io.brooklet.server.inspect;
 
-import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partition;
-import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.TopicSetting;
 import io.brooklet.server.settings.TopicSettings;
 

@@ -1,8 +1,8 @@
 package io.brooklet.server.metrics;
 
-import io.brooklet.server.inspect.GroupLag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.brooklet.server.inspect.GroupLag;
 import io.brooklet.server.node.Node;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;

@@ -12,11 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param query the last value of each parameter
  */
 public record HttpCall(
-        String method,
-        List<String> path,
-        Map<String, String> query,
-        Credentials credentials,
-        Bytes body) {
+        String method, List<String> path, Map<String, String> query, Credentials credentials, Bytes body) {
     /** The headers that decide whether a caller is served. */
-    public record Credentials(@Nullable String host, @Nullable String origin, @Nullable String authorization) {}
+    public record Credentials(
+            @Nullable String host,
+            @Nullable String origin,
+            @Nullable String authorization) {}
 }

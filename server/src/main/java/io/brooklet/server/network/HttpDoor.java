@@ -1,17 +1,18 @@
 package io.brooklet.server.network;
 
 import static java.util.Objects.requireNonNull;
+
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
-
 import io.netty.handler.codec.http.DefaultFullHttpRequest;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.util.ReferenceCountUtil;
 import io.netty.util.concurrent.ScheduledFuture;
-import io.netty.handler.codec.http.HttpContent;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
 /** Keeps strangers from costing anything: their bodies are not kept, and their connections do not last. */
 @SuppressWarnings("FutureReturnValueIgnored") // A close that fails comes back as a channel event.
 final class HttpDoor extends ChannelInboundHandlerAdapter {

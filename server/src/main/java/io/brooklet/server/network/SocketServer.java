@@ -1,13 +1,11 @@
 package io.brooklet.server.network;
 
-import io.brooklet.server.settings.HttpSettings;
-import java.util.concurrent.atomic.AtomicInteger;
-
 import io.brooklet.server.api.Dispatcher;
 import io.brooklet.server.security.Gate;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.Endpoint;
+import io.brooklet.server.settings.HttpSettings;
 import io.brooklet.server.settings.Listener;
 import io.brooklet.server.traffic.Traffic;
 import io.brooklet.time.Carriers;
@@ -31,11 +29,10 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -120,7 +117,8 @@ public final class SocketServer implements AutoCloseable {
     public int serveHttp(HttpSettings settings, HttpService service) throws IOException {
         var open = new AtomicInteger();
         ServerBootstrap bootstrap = bootstrap(channel -> HttpConnection.install(channel, service, open));
-        ChannelFuture bound = bootstrap.bind(settings.address(), settings.port()).awaitUninterruptibly();
+        ChannelFuture bound =
+                bootstrap.bind(settings.address(), settings.port()).awaitUninterruptibly();
         if (!bound.isSuccess() && isInUse(bound.cause()) && settings.anyPortWillDo()) {
             bound = bootstrap.bind(settings.address(), 0).awaitUninterruptibly();
         }

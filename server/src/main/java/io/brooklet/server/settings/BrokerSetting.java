@@ -33,8 +33,16 @@ public enum BrokerSetting {
     TEST_CONTROLS(
             "brooklet.test.controls", FLAG, false, "Whether HTTP routes let a test control time, faults and state."),
     HTTP_PORT("brooklet.http.port", HttpSettings.PORT, "9192", "The port of the console, the metrics and the routes."),
-    HTTP_HOST("brooklet.http.host", ValueType.TEXT, "127.0.0.1", "The address of that port. Off loopback it needs a token."),
-    HTTP_TOKEN("brooklet.http.token", ValueType.SECRET, null, "What callers of that port must show, instead of a generated token."),
+    HTTP_HOST(
+            "brooklet.http.host",
+            ValueType.TEXT,
+            "127.0.0.1",
+            "The address of that port. Off loopback it needs a token."),
+    HTTP_TOKEN(
+            "brooklet.http.token",
+            ValueType.SECRET,
+            null,
+            "What callers of that port must show, instead of a generated token."),
     NUM_NETWORK_THREADS(
             "num.network.threads",
             intBetween(1, 1_024),

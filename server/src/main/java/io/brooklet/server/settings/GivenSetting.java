@@ -15,7 +15,8 @@ import java.util.TreeSet;
  * @param origin where, such as "server.properties line 4"
  */
 public record GivenSetting(String name, String value, String origin) {
-    private static final Set<String> LAUNCHER_VARIABLES = Set.of("KAFKA_HOME", "BROOKLET_HOME", "BROOKLET_SKIP_BUILD", "BROOKLET_SKIP_CACHE");
+    private static final Set<String> LAUNCHER_VARIABLES =
+            Set.of("KAFKA_HOME", "BROOKLET_HOME", "BROOKLET_SKIP_BUILD", "BROOKLET_SKIP_CACHE");
 
     /** The settings among {@code KAFKA_*} and {@code BROOKLET_*} variables. One underscore is a dot, two an underscore, three a dash. */
     public static List<GivenSetting> fromEnvironment(Map<String, String> environment) {

@@ -1,11 +1,12 @@
 package io.brooklet.server.settings;
 
 import static java.util.Objects.requireNonNull;
+
+import io.brooklet.wire.Printable;
 import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.brooklet.wire.Printable;
-import java.net.UnknownHostException;
 
 /**
  * Where the HTTP port listens, and whom it serves.
@@ -43,7 +44,9 @@ public record HttpSettings(
         String token = checked(settings.given(BrokerSetting.HTTP_TOKEN.key()));
         return new HttpSettings(
                 address,
-                address.isAnyLocalAddress() ? listeners.get(0).advertised().host() : host.replace("[", "").replace("]", ""),
+                address.isAnyLocalAddress()
+                        ? listeners.get(0).advertised().host()
+                        : host.replace("[", "").replace("]", ""),
                 Integer.parseInt(port),
                 !hasControls && !settings.isGiven(BrokerSetting.HTTP_PORT),
                 token != null || !address.isLoopbackAddress() || checksClients(settings, listeners),

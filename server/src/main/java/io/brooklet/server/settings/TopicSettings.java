@@ -1,14 +1,12 @@
 package io.brooklet.server.settings;
 
-import io.brooklet.wire.Failure;
-import org.slf4j.event.Level;
-
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.server.settings.SettingValue.Resolved;
 import io.brooklet.server.settings.SettingValue.Source;
 import io.brooklet.storage.log.LogConfig;
 import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.batch.TimestampType;
 import io.brooklet.wire.compression.Compression;
@@ -41,7 +39,9 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
                 : Setting.unknown(
                         "topic",
                         name,
-                        Arrays.stream(TopicSetting.values()).map(TopicSetting::key).toList());
+                        Arrays.stream(TopicSetting.values())
+                                .map(TopicSetting::key)
+                                .toList());
     }
 
     <T> Result<T> ifConsistent(T value) {

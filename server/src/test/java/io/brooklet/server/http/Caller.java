@@ -1,18 +1,21 @@
 package io.brooklet.server.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.brooklet.server.Broker;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+
 /** Calls a broker's HTTP port, and holds every answer against {@code openapi.yaml}. */
 record Caller(int port) {
-    static final HttpClient CLIENT = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    static final HttpClient CLIENT =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     static Caller of(Broker broker) {
         return new Caller(broker.http().endpoint().port());
@@ -28,7 +31,8 @@ record Caller(int port) {
     /** A method, a path below {@code /api/v1}, and perhaps a body with single quotes for double. */
     HttpResponse<String> call(String line) throws Exception {
         String[] parts = line.split(" ", 3);
-        HttpResponse<String> response = send(parts[0], "/api/v1" + parts[1], parts.length > 2 ? parts[2].replace('\'', '"') : "");
+        HttpResponse<String> response =
+                send(parts[0], "/api/v1" + parts[1], parts.length > 2 ? parts[2].replace('\'', '"') : "");
         Description.check(response);
         return response;
     }

@@ -1,17 +1,19 @@
 package io.brooklet.server.http;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.brooklet.wire.Bytes;
-import java.util.HashSet;
 import java.net.http.HttpResponse;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.yaml.snakeyaml.Yaml;
 
 /** What {@code openapi.yaml} promises of answers. It is stricter than the format: a field must be described to be sent. */
 final class Description {
-    private static final Map<?, ?> ROOT = new Yaml().load(Resources.description().body());
+    private static final Map<?, ?> ROOT =
+            new Yaml().load(Resources.description().body());
     private static final Map<String, List<Class<?>>> TYPES = Map.of(
             "object", List.of(Map.class),
             "array", List.of(List.class),
@@ -37,7 +39,10 @@ final class Description {
                 .findFirst()
                 .orElseThrow();
         String method = response.request().method().toLowerCase(Locale.ROOT);
-        check(answer, at(ROOT, "paths", path, method, "responses", "200", "content", "application/json", "schema"), path);
+        check(
+                answer,
+                at(ROOT, "paths", path, method, "responses", "200", "content", "application/json", "schema"),
+                path);
     }
 
     private static void check(Object value, Map<?, ?> schema, String where) {
@@ -49,7 +54,9 @@ final class Description {
             parts.forEach(part -> check(value, at(part), where));
             return;
         }
-        assertThat(value).as(where).isInstanceOfAny(TYPES.get(schema.get("type")).toArray(Class<?>[]::new));
+        assertThat(value)
+                .as(where)
+                .isInstanceOfAny(TYPES.get(schema.get("type")).toArray(Class<?>[]::new));
         if (schema.get("enum") instanceof List<?> allowed) {
             assertThat(value).as(where).isIn(allowed);
         }
@@ -60,7 +67,8 @@ final class Description {
             if (schema.get("required") instanceof List<?> required) {
                 assertThat(new HashSet<Object>(fields.keySet())).as(where).containsAll(required);
             }
-            fields.forEach((name, field) -> check(field, at(schema, "properties", name.toString()), where + "." + name));
+            fields.forEach(
+                    (name, field) -> check(field, at(schema, "properties", name.toString()), where + "." + name));
         }
     }
 

@@ -1,30 +1,33 @@
 package io.brooklet.server.http;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import io.brooklet.server.Broker;
-import io.brooklet.server.settings.BrokerSettings;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import io.brooklet.server.settings.HttpSettings;
-import java.io.IOException;
-import java.util.List;
-import io.brooklet.server.settings.Listener;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.brooklet.server.node.Plan;
-import io.brooklet.server.settings.SettingsBuilder;
-import java.util.stream.Stream;
-import io.brooklet.server.node.Surroundings;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.brooklet.server.Broker;
+import io.brooklet.server.node.Plan;
+import io.brooklet.server.node.Surroundings;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.HttpSettings;
+import io.brooklet.server.settings.Listener;
+import io.brooklet.server.settings.SettingsBuilder;
+import java.io.IOException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Whom the HTTP port serves. */
 @Timeout(60)
 class GuardTest {
-    private static final List<String> GUARDED = List.of("/api/v1/topics", "/api/v1/openapi.yaml", "/metrics", "/nowhere");
+    private static final List<String> GUARDED =
+            List.of("/api/v1/topics", "/api/v1/openapi.yaml", "/metrics", "/nowhere");
 
     private Broker broker;
     private Caller http;
@@ -52,15 +55,17 @@ class GuardTest {
 
         assertThat(broker.http().consoleLink()).isEqualTo("http://127.0.0.1:" + http.port());
         for (String path : List.of("/", "/metrics", "/api/v1/topics")) {
-            assertThat(get(path, host, origin == null ? "" : "Origin: " + origin)).startsWith("HTTP/1.1 " + status);
+            assertThat(get(path, host, origin == null ? "" : "Origin: " + origin))
+                    .startsWith("HTTP/1.1 " + status);
         }
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer",
-        "listeners=SASL_PLAINTEXT://127.0.0.1:0 sasl.enabled.mechanisms=SCRAM-SHA-256",
-    })
+    @ValueSource(
+            strings = {
+                "authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                "listeners=SASL_PLAINTEXT://127.0.0.1:0 sasl.enabled.mechanisms=SCRAM-SHA-256",
+            })
     void aBrokerThatChecksItsClientsMakesATokenAndAsksForIt(String settings) throws Exception {
         start(settings.split(" ", -1));
         String token = broker.http().generatedToken();
@@ -69,9 +74,11 @@ class GuardTest {
         assertThat(broker.http().consoleLink()).endsWith("/#token=" + token);
         for (String path : GUARDED) {
             assertThat(get(path, "localhost", "")).startsWith("HTTP/1.1 401").doesNotContain(token);
-            assertThat(get(path, "localhost", "Authorization: Bearer " + token.substring(1))).startsWith("HTTP/1.1 401");
+            assertThat(get(path, "localhost", "Authorization: Bearer " + token.substring(1)))
+                    .startsWith("HTTP/1.1 401");
         }
-        assertThat(get("/api/v1/topics", "kafka", "Authorization: Bearer " + token)).startsWith("HTTP/1.1 200");
+        assertThat(get("/api/v1/topics", "kafka", "Authorization: Bearer " + token))
+                .startsWith("HTTP/1.1 200");
         assertThat(get("/health", "kafka", "")).startsWith("HTTP/1.1 200");
         assertThat(get("/", "kafka", "")).startsWith("HTTP/1.1 200");
     }
@@ -80,7 +87,8 @@ class GuardTest {
     void anAddressOffLoopbackNeedsAToken() {
         BrokerSettings settings = settings("brooklet.http.host=0.0.0.0");
 
-        assertThat(HttpSettings.of(settings, Listener.allOf(settings)).needsToken()).isTrue();
+        assertThat(HttpSettings.of(settings, Listener.allOf(settings)).needsToken())
+                .isTrue();
     }
 
     @Test
@@ -99,17 +107,22 @@ class GuardTest {
 
         assertThat(get("/console/main.js", "localhost", ""))
                 .startsWith("HTTP/1.1 200")
-                .contains("content-type: text/javascript", "default-src 'self'", "require-trusted-types-for", "nosniff");
-        for (String path : List.of("/console/../openapi.yaml", "/console/..%2FRoutes.class", "/console/none.js", "/console/")) {
+                .contains(
+                        "content-type: text/javascript", "default-src 'self'", "require-trusted-types-for", "nosniff");
+        for (String path :
+                List.of("/console/../openapi.yaml", "/console/..%2FRoutes.class", "/console/none.js", "/console/")) {
             assertThat(get(path, "localhost", "")).startsWith("HTTP/1.1 404");
         }
     }
 
     @Test
     void onlyTheDefaultPortGivesWayToAFreeOne() {
-        List<BrokerSettings> all = List.of(settings(), settings("brooklet.http.port=9192"), settings("brooklet.test.controls=true"));
+        List<BrokerSettings> all =
+                List.of(settings(), settings("brooklet.http.port=9192"), settings("brooklet.test.controls=true"));
 
-        assertThat(all).map(each -> HttpSettings.of(each, Listener.allOf(each)).anyPortWillDo()).containsExactly(true, false, false);
+        assertThat(all)
+                .map(each -> HttpSettings.of(each, Listener.allOf(each)).anyPortWillDo())
+                .containsExactly(true, false, false);
     }
 
     @ParameterizedTest
@@ -140,6 +153,8 @@ class GuardTest {
     }
 
     private static int statusOf(HttpRequest.Builder request) throws Exception {
-        return Caller.CLIENT.send(request.build(), HttpResponse.BodyHandlers.discarding()).statusCode();
+        return Caller.CLIENT
+                .send(request.build(), HttpResponse.BodyHandlers.discarding())
+                .statusCode();
     }
 }

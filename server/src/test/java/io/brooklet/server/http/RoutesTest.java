@@ -1,6 +1,5 @@
 package io.brooklet.server.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.server.Broker;
@@ -9,11 +8,8 @@ import io.brooklet.server.node.Surroundings;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.Listener;
 import io.brooklet.server.settings.SettingsBuilder;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
-import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
@@ -36,7 +32,7 @@ class RoutesTest {
     @BeforeEach
     void startBroker() {
         broker = start(true);
-http = Caller.of(broker);
+        http = Caller.of(broker);
     }
 
     @AfterEach
@@ -50,14 +46,16 @@ http = Caller.of(broker);
         http.ok("POST /topics/orders/records {'records':[{'value':'old'}]}");
         http.ok("POST /clock/advance {'by':'P8D'}");
         long nowMs = System.currentTimeMillis();
-        http.ok("POST /topics/orders/records {'records':[{'key':'é','valueBase64':'/w==','partition':0,'timestamp':" + nowMs
-                + ",'headers':[{'key':'h'}]},{'partition':1}]}");
+        http.ok("POST /topics/orders/records {'records':[{'key':'é','valueBase64':'/w==','partition':0,'timestamp':"
+                + nowMs + ",'headers':[{'key':'h'}]},{'partition':1}]}");
 
         assertThat(http.ok("GET /topics/orders/records?limit=1"))
                 .isEqualTo("{'records':[{'partition':0,'offset':1,'timestamp':" + nowMs
                         + ",'key':'é','valueBase64':'/w==','headers':[{'key':'h','value':null}]}]}");
         assertThat(http.ok("GET /topics/orders/records?partition=1&offset=1")).isEqualTo("{'records':[]}");
-        assertThat(http.ok("GET /topics")).startsWith("{'topics':[{'name':'orders','partitions':2,'internal':false,'cleanupPolicy':'delete','offsets':2,");
+        assertThat(http.ok("GET /topics"))
+                .startsWith(
+                        "{'topics':[{'name':'orders','partitions':2,'internal':false,'cleanupPolicy':'delete','offsets':2,");
     }
 
     @Test
@@ -189,7 +187,9 @@ http = Caller.of(broker);
                 .header("Origin", "http://example.test")
                 .build();
 
-        assertThat(Caller.CLIENT.send(foreign, HttpResponse.BodyHandlers.discarding()).statusCode())
+        assertThat(Caller.CLIENT
+                        .send(foreign, HttpResponse.BodyHandlers.discarding())
+                        .statusCode())
                 .isEqualTo(403);
         assertThat(http.raw("POST /api/v1/reset HTTP/1.1\r\nHost: example.test\r\nConnection: close\r\n\r\n"))
                 .startsWith("HTTP/1.1 403");
@@ -201,7 +201,7 @@ http = Caller.of(broker);
     void withoutTheSettingThereAreNoControls() throws Exception {
         broker.close();
         broker = start(false);
-http = Caller.of(broker);
+        http = Caller.of(broker);
 
         HttpResponse<String> response = http.call("POST /reset");
 

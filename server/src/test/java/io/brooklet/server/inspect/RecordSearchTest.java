@@ -1,25 +1,26 @@
 package io.brooklet.server.inspect;
 
-import io.brooklet.server.control.Allowance;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.ByteBuffer;
-import io.brooklet.wire.Bytes;
-import java.util.Comparator;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.brooklet.server.HostCase;
-import java.io.IOException;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import java.util.List;
-import io.brooklet.wire.batch.LogRecord;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
+import io.brooklet.server.control.Allowance;
 import io.brooklet.server.control.PlacedRecord;
-import org.apache.kafka.clients.producer.ProducerRecord;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.batch.LogRecord;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RecordSearchTest extends HostCase {
@@ -38,9 +39,15 @@ class RecordSearchTest extends HostCase {
         createTopic("t", 3, "cleanup.policy=compact", "segment.ms=60000");
         for (int batch = 0; batch < 60; batch++) {
             int partition = random.nextInt(3);
-            controls.operator().write("t", Stream.generate(() -> record(partition, "k" + random.nextInt(400), "V" + random.nextInt(10) + "-".repeat(random.nextInt(3000))))
-                    .limit(1 + random.nextInt(40))
-                    .toList());
+            controls.operator()
+                    .write(
+                            "t",
+                            Stream.generate(() -> record(
+                                            partition,
+                                            "k" + random.nextInt(400),
+                                            "V" + random.nextInt(10) + "-".repeat(random.nextInt(3000))))
+                                    .limit(1 + random.nextInt(40))
+                                    .toList());
             if (random.nextInt(12) == 0) {
                 controls.compact("t");
             }
@@ -55,11 +62,16 @@ class RecordSearchTest extends HostCase {
                 for (int partition = 0; partition < 3; partition++) {
                     int index = partition;
                     List<Long> expected = stored.stream()
-                            .filter(each -> each.partition() == index && (text.isEmpty() || each.record().value().toArray()[1] == '7'))
+                            .filter(each -> each.partition() == index
+                                    && (text.isEmpty() || each.record().value().toArray()[1] == '7'))
                             .map(each -> each.record().offset())
                             .sorted(newestFirst ? Comparator.reverseOrder() : Comparator.naturalOrder())
                             .toList();
-                    assertThat(found).filteredOn(each -> each.partition() == index).map(FoundRecord::offset).isNotEmpty().isEqualTo(expected);
+                    assertThat(found)
+                            .filteredOn(each -> each.partition() == index)
+                            .map(FoundRecord::offset)
+                            .isNotEmpty()
+                            .isEqualTo(expected);
                 }
             }
         }
@@ -72,13 +84,16 @@ class RecordSearchTest extends HostCase {
         List<Long> ends = search(true, List.of(), List.of(), ANY, 5).ends();
         write("t", "a", "b");
 
-        assertThat(search(true, List.of(), ends, ANY, 5).records()).map(each -> each.key().text()).containsExactly("b", "a");
+        assertThat(search(true, List.of(), ends, ANY, 5).records())
+                .map(each -> each.key().text())
+                .containsExactly("b", "a");
     }
 
     @Test
     void aLongValueIsCutBetweenCharactersAndBinaryComesAsBase64() {
         assertThat(Excerpt.of(Bytes.utf8("aé"), 2)).isEqualTo(new Excerpt(3, false, "a", null));
-        assertThat(Excerpt.of(Bytes.copyOf(ByteBuffer.wrap(new byte[] {-1, 0, 1})), 1)).isEqualTo(new Excerpt(3, false, null, "/w=="));
+        assertThat(Excerpt.of(Bytes.copyOf(ByteBuffer.wrap(new byte[] {-1, 0, 1})), 1))
+                .isEqualTo(new Excerpt(3, false, null, "/w=="));
     }
 
     @Test
@@ -92,11 +107,12 @@ class RecordSearchTest extends HostCase {
         write("t", "needle");
         var needle = new RecordFilter("NEEDLE", "", "");
 
-        assertThat(search(false, List.of(), List.of(), ANY, 1).records().get(0).value()).isEqualTo(Excerpt.unread(20_000_000));
+        assertThat(search(false, List.of(), List.of(), ANY, 1).records().get(0).value())
+                .isEqualTo(Excerpt.unread(20_000_000));
         assertThat(search(false, List.of(), List.of(), needle, 1).finished()).isFalse();
         assertThat(findAll(false, needle, 1)).map(FoundRecord::offset).containsExactly(9L);
-assertThat(search(true, List.of(), List.of(), needle, 50).finished()).isFalse();
-assertThat(findAll(true, needle, 50)).map(FoundRecord::offset).containsExactly(9L);
+        assertThat(search(true, List.of(), List.of(), needle, 50).finished()).isFalse();
+        assertThat(findAll(true, needle, 50)).map(FoundRecord::offset).containsExactly(9L);
     }
 
     private List<FoundRecord> findAll(boolean newestFirst, RecordFilter filter, int limit) {
@@ -109,8 +125,10 @@ assertThat(findAll(true, needle, 50)).map(FoundRecord::offset).containsExactly(9
         return found;
     }
 
-    private RecordSearch.Page search(boolean newestFirst, List<Long> cursor, List<Long> since, RecordFilter filter, int limit) {
-        var search = new RecordSearch(null, newestFirst, newestFirst ? Place.LATEST : Place.EARLIEST, cursor, since, filter, limit, 16);
+    private RecordSearch.Page search(
+            boolean newestFirst, List<Long> cursor, List<Long> since, RecordFilter filter, int limit) {
+        var search = new RecordSearch(
+                null, newestFirst, newestFirst ? Place.LATEST : Place.EARLIEST, cursor, since, filter, limit, 16);
         return controls.operator().lookAtTopic("t", search::in);
     }
 

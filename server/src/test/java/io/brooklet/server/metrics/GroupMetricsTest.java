@@ -1,10 +1,10 @@
 package io.brooklet.server.metrics;
 
-import io.brooklet.server.inspect.GroupLag;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.server.HostCase;
+import io.brooklet.server.inspect.GroupLag;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

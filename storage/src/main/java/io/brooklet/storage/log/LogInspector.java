@@ -1,20 +1,16 @@
 package io.brooklet.storage.log;
 
-import java.util.ArrayList;
-import io.brooklet.wire.batch.TransactionMarker;
-
 import io.brooklet.storage.segment.BatchScanner;
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.brooklet.storage.segment.OffsetIndex;
-import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.storage.segment.Segment;
 import io.brooklet.storage.segment.SegmentSlice;
-import java.util.SortedMap;
 import io.brooklet.storage.segment.TimeIndex;
-import java.util.TreeMap;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.TransactionMarker;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a log's segments hold, for a person who wants to look. Its reads may be slow, so not for an event loop. */
 public final class LogInspector {
@@ -23,7 +19,7 @@ public final class LogInspector {
     /**
      * A run of one segment's batches, and the index entries that point into it.
      *
-     
+     *
      * @param hasMore whether the segment has batches after these
      */
     public record Page(
@@ -33,7 +29,8 @@ public final class LogInspector {
             boolean hasMore) {}
 
     /** A batch's place and header, and what it ends if it is a transaction's marker. */
-    public record Batch(int position, RecordBatch header, @Nullable TransactionMarker marker) {}
+    public record Batch(
+            int position, RecordBatch header, @Nullable TransactionMarker marker) {}
 
     LogInspector(LogState state) {
         this.state = state;
@@ -63,7 +60,9 @@ public final class LogInspector {
                 batches.add(new Batch(scanner.position(), batch.copyHeader(), TransactionMarker.of(batch)));
             }
             long firstOffset = batches.isEmpty() ? 0 : batches.get(0).header.baseOffset();
-            long endOffset = batches.isEmpty() ? 0 : batches.get(batches.size() - 1).header.nextOffset();
+            long endOffset = batches.isEmpty()
+                    ? 0
+                    : batches.get(batches.size() - 1).header.nextOffset();
             synchronized (state) {
                 return new Page(
                         batches,
@@ -73,6 +72,4 @@ public final class LogInspector {
             }
         }
     }
-
-    
 }

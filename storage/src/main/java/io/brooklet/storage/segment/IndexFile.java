@@ -1,14 +1,13 @@
 package io.brooklet.storage.segment;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.ToLongFunction;
-
 import io.brooklet.storage.disk.SharedFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -1,9 +1,8 @@
 package io.brooklet.storage.segment;
 
-import java.util.List;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code .index} file: for some batches, the last offset relative to the segment's base, and the batch's position. */

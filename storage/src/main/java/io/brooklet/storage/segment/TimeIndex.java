@@ -1,9 +1,8 @@
 package io.brooklet.storage.segment;
 
-import java.util.List;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
