@@ -6,16 +6,19 @@ import io.brooklet.server.node.StartupException;
 import io.brooklet.server.settings.SettingException;
 import java.util.List;
 
-/** Chooses the command. It exits with 0 for success, 1 for a failure, and 2 for a command line that makes no sense. */
+/** Chooses the command. Every one exits with 0 for success, 1 for a failure, and 2 for a command line that makes no sense. */
 public final class Main {
     static final int OK = 0;
     static final int FAILED = 1;
     static final int BAD_USAGE = 2;
 
-    private static final String USAGE = """
+    /** Named here, so that a start loads neither the tools nor their libraries. */
+    static final List<String> TOOLS =
+            List.of("topics", "produce", "consume", "groups", "dump-log", "verify", "completion");
+
+    static final String USAGE = """
             Usage: brooklet [start] [server.properties] [options]
-                   brooklet dump-log [options] PATH...
-                   brooklet verify [--repair] [DIR]...
+                   brooklet COMMAND [options]
 
             Starts a Kafka-compatible broker, on localhost:9092 unless told otherwise.
 
@@ -31,7 +34,14 @@ public final class Main {
 
             Options beat KAFKA_* and BROOKLET_* variables, which beat the file.
 
-            Each other command explains itself with --help.
+            Commands, each with its own --help:
+              topics      List, create, describe, change and delete topics.
+              produce     Send standard input to a topic.
+              consume     Print a topic's records.
+              groups      List, describe, reset and delete groups.
+              dump-log    Print and check a partition's files.
+              verify      Check a data folder, and repair it.
+              completion  Print a script for completion in bash and zsh.
 
             Example:
               brooklet --ephemeral --topic orders:3 --override log.segment.bytes=1048576
@@ -44,7 +54,7 @@ public final class Main {
     }
 
     private static int run(List<String> args) {
-        if (!args.isEmpty() && mayNameTool(args.get(0)) && Tools.has(args.get(0))) {
+        if (!args.isEmpty() && TOOLS.contains(args.get(0))) {
             return Tools.run(args);
         }
         if (args.contains("--help") || args.contains("-h") || args.equals(List.of("help"))) {
@@ -65,11 +75,6 @@ public final class Main {
             System.err.println("brooklet: " + e.getMessage());
             return FAILED;
         }
-    }
-
-    /** Rules out what a start usually begins with, so that it does not load the tools and their library. */
-    private static boolean mayNameTool(String word) {
-        return !word.equals("start") && !word.startsWith("-") && !word.contains(".") && !word.contains("/");
     }
 
     static String version() {

@@ -2,43 +2,76 @@ package io.brooklet.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.brooklet.cli.client.command.ConsumeCommand;
+import io.brooklet.cli.client.command.GroupsCommand;
+import io.brooklet.cli.client.command.ProduceCommand;
+import io.brooklet.cli.client.command.TopicsCommand;
 import io.brooklet.cli.dump.DumpLogCommand;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
+import io.brooklet.cli.text.Notation;
+import io.brooklet.cli.text.Streams;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;
-import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
 
-/** Every command but {@code start}. To add one, list it here and in the usage that {@link Main} prints. */
-@Command(
-        name = "brooklet",
-        subcommands = {DumpLogCommand.class, VerifyCommand.class})
+/** Every command but {@code start}. To add one, list it here, and in {@link Main}'s names and usage. */
 final class Tools {
+    private static final int HELP_WIDTH = 100;
+    private static final int HELP_OPTIONS_WIDTH = 32;
+
     private Tools() {}
 
-    static boolean has(String name) {
-        return commandLine().getSubcommands().containsKey(name);
-    }
-
-    /** Writes to the descriptor itself, because {@code System.out} would hide that a pipe's reader has gone. */
     static int run(List<String> args) {
-        return run(
-                args,
-                new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8),
-                new PrintWriter(System.err, true, UTF_8));
+        return run(args, Streams.standard());
     }
 
-    static int run(List<String> args, PrintWriter out, PrintWriter err) {
+    static int run(List<String> args, Streams streams) {
+        var out = new PrintWriter(streams.out(), false, UTF_8);
+        var err = new PrintWriter(streams.err(), true, UTF_8);
+        // Reading a command's annotations takes time, and only completion needs those of the others.
+        List<String> names = args.get(0).equals("completion") ? Main.TOOLS : args.subList(0, 1);
+        var root = new CommandLine(CommandSpec.create().name("brooklet"));
+        names.forEach(name -> root.addSubcommand(command(name, streams)));
+        shortenHelp(root);
         try {
-            return commandLine().setOut(out).setErr(err).execute(args.toArray(String[]::new));
+            return root.setExpandAtFiles(false)
+                    .setUsageHelpWidth(HELP_WIDTH)
+                    .setUsageHelpLongOptionsMaxWidth(HELP_OPTIONS_WIDTH)
+                    .setOut(out)
+                    .setErr(err)
+                    .setParameterExceptionHandler((mistake, unused) -> explain(mistake, err))
+                    .execute(args.toArray(String[]::new));
         } finally {
             out.flush();
             err.flush();
         }
     }
 
-    private static CommandLine commandLine() {
-        return new CommandLine(new Tools()).setExpandAtFiles(false);
+    private static Object command(String name, Streams streams) {
+        return switch (name) {
+            case "topics" -> new TopicsCommand(streams);
+            case "produce" -> new ProduceCommand(streams);
+            case "consume" -> new ConsumeCommand(streams);
+            case "groups" -> new GroupsCommand(streams);
+            case "dump-log" -> new DumpLogCommand();
+            case "verify" -> new VerifyCommand();
+            case "completion" -> new CompletionCommand();
+            default -> throw new IllegalArgumentException(name + " is not a command");
+        };
+    }
+
+    private static void shortenHelp(CommandLine command) {
+        command.getCommandSpec().usageMessage().abbreviateSynopsis(true).sortOptions(false);
+        command.getSubcommands().values().forEach(Tools::shortenHelp);
+    }
+
+    private static int explain(ParameterException mistake, PrintWriter err) {
+        String what = String.valueOf(mistake.getMessage())
+                .replaceFirst("^Unmatched (arguments?) (at|from) index \\d+", "Unexpected $1")
+                .replaceFirst("\\.$", "");
+        err.println("brooklet: " + Notation.message(what) + ". See "
+                + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
+        return Main.BAD_USAGE;
     }
 }

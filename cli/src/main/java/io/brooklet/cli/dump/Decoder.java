@@ -2,6 +2,7 @@ package io.brooklet.cli.dump;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.brooklet.cli.text.Fields;
 import io.brooklet.coordinator.metadata.MetadataRecord;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.policy.PolicyRecord;

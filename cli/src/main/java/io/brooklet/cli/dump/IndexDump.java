@@ -1,5 +1,6 @@
 package io.brooklet.cli.dump;
 
+import io.brooklet.cli.text.Fields;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.DiskFile;
 import io.brooklet.storage.disk.WholeFiles;

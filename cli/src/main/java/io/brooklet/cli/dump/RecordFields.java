@@ -1,5 +1,6 @@
 package io.brooklet.cli.dump;
 
+import io.brooklet.cli.text.Fields;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.WireReader;
 import io.brooklet.wire.batch.LogRecord;

@@ -1,5 +1,7 @@
 package io.brooklet.cli.dump;
 
+import io.brooklet.cli.text.Fields;
+import io.brooklet.cli.text.Notation;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 

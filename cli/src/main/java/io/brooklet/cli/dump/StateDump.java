@@ -2,6 +2,7 @@ package io.brooklet.cli.dump;
 
 import static java.util.Objects.requireNonNull;
 
+import io.brooklet.cli.text.Fields;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.WholeFiles;
 import io.brooklet.storage.log.Checkpoint;

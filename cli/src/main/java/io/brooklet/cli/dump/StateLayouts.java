@@ -1,5 +1,6 @@
 package io.brooklet.cli.dump;
 
+import io.brooklet.cli.text.Fields;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.wire.stored.ConsumerGroupCurrentMemberAssignmentKey;
 import io.brooklet.wire.stored.ConsumerGroupCurrentMemberAssignmentValue;

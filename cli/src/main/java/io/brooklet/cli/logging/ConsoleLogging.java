@@ -5,6 +5,7 @@ import org.slf4j.IMarkerFactory;
 import org.slf4j.Logger;
 import org.slf4j.event.Level;
 import org.slf4j.helpers.BasicMarkerFactory;
+import org.slf4j.helpers.NOPLogger;
 import org.slf4j.helpers.NOPMDCAdapter;
 import org.slf4j.spi.MDCAdapter;
 import org.slf4j.spi.SLF4JServiceProvider;
@@ -16,6 +17,10 @@ public final class ConsoleLogging implements SLF4JServiceProvider, ILoggerFactor
 
     @Override
     public Logger getLogger(String name) {
+        if (name.startsWith("org.apache.kafka.")) {
+            // The client commands say in a sentence of their own what went wrong.
+            return NOPLogger.NOP_LOGGER;
+        }
         return name.startsWith("io.brooklet.") ? ours : libraries;
     }
 

@@ -1,4 +1,4 @@
-package io.brooklet.cli.dump;
+package io.brooklet.cli.text;
 
 import io.brooklet.wire.Uuid;
 import java.lang.reflect.RecordComponent;
@@ -9,11 +9,11 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Named values in the order in which they are printed. */
-final class Fields {
+public final class Fields {
     private final Map<String, @Nullable Object> values = new LinkedHashMap<>();
 
     /** The components of a Java record, so that a stored layout which gains a field is printed with it. */
-    static Fields of(Object record) {
+    public static Fields of(Object record) {
         var fields = new Fields();
         for (RecordComponent component : record.getClass().getRecordComponents()) {
             try {
@@ -25,17 +25,17 @@ final class Fields {
         return fields;
     }
 
-    Fields with(String name, @Nullable Object value) {
+    public Fields with(String name, @Nullable Object value) {
         values.put(name, plain(value));
         return this;
     }
 
-    Fields withAll(Fields others) {
+    public Fields withAll(Fields others) {
         values.putAll(others.values);
         return this;
     }
 
-    Map<String, @Nullable Object> values() {
+    public Map<String, @Nullable Object> values() {
         return values;
     }
 

@@ -1,0 +1,33 @@
+package io.brooklet.cli.client;
+
+import io.brooklet.wire.Printable;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Where a broker is said to be. */
+record Address(String host, int port) {
+    private static final Pattern FORM = Pattern.compile("(?:\\w+://)?\\[?([\\w.:%-]+?)]?:(\\d{1,5})");
+    private static final int MAX_PORT = 65_535;
+
+    /** Reads the value of {@code bootstrap.servers}. */
+    static List<Address> parseAll(String list) {
+        return Stream.of(list.split(",", -1)).map(each -> parse(each.strip())).toList();
+    }
+
+    private static Address parse(String text) {
+        Matcher parts = FORM.matcher(text);
+        if (!parts.matches() || Integer.parseInt(parts.group(2)) > MAX_PORT) {
+            throw new ClientFailure(
+                    ClientFailure.Kind.BAD_USAGE,
+                    Printable.of(text) + " is not a broker's address: write HOST:PORT, such as localhost:9092.");
+        }
+        return new Address(parts.group(1), Integer.parseInt(parts.group(2)));
+    }
+
+    @Override
+    public String toString() {
+        return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    }
+}

@@ -1,0 +1,168 @@
+package io.brooklet.cli.client;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.brooklet.cli.client.ClientFailure.Kind;
+import io.brooklet.wire.Printable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListShareGroupOffsetsSpec;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.GroupType;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupNotEmptyException;
+import org.apache.kafka.common.errors.UnknownMemberIdException;
+import org.jspecify.annotations.Nullable;
+
+/** Where one group stands in its partitions, and how to move it. A share group's offset is its start offset. */
+public final class GroupOffsets {
+    private final Admin admin;
+    private final Topics topics;
+    private final Offsets offsets;
+    private final Group group;
+    private final Map<TopicPartition, Long> committed = new HashMap<>();
+    private final Map<TopicPartition, Long> shareLags = new HashMap<>();
+
+    /** What is not known is null. A share group's partition may have several members. */
+    public record Progress(
+            TopicPartition partition,
+            @Nullable Long offset,
+            @Nullable Long endOffset,
+            @Nullable Long lag,
+            List<Group.Member> members) {}
+
+    /** A planned change of one offset. */
+    public record Move(TopicPartition partition, @Nullable Long from, long to) {}
+
+    /** Reads the group's offsets. */
+    public GroupOffsets(Connection connection, Group group) {
+        admin = connection.admin();
+        topics = new Topics(connection);
+        offsets = new Offsets(admin);
+        this.group = group;
+        if (group.type() == GroupType.SHARE) {
+            Replies.await(admin.listShareGroupOffsets(Map.of(group.id(), new ListShareGroupOffsetsSpec()))
+                            .partitionsToOffsetInfo(group.id()))
+                    .forEach((partition, info) -> {
+                        if (info != null && info.startOffset() >= 0) {
+                            committed.put(partition, info.startOffset());
+                            info.lag().ifPresent(lag -> shareLags.put(partition, lag));
+                        }
+                    });
+        } else {
+            Replies.await(admin.listConsumerGroupOffsets(group.id()).partitionsToOffsetAndMetadata())
+                    .forEach((partition, offset) -> {
+                        if (offset != null) {
+                            committed.put(partition, offset.offset());
+                        }
+                    });
+        }
+    }
+
+    /** Every partition that has an offset or a member. */
+    public List<Progress> progress() {
+        var owners = new TreeMap<TopicPartition, List<Group.Member>>(Offsets.ORDER);
+        committed.keySet().forEach(partition -> owners.put(partition, new ArrayList<>()));
+        for (Group.Member member : group.members()) {
+            member.partitions()
+                    .forEach(partition -> owners.computeIfAbsent(partition, unused -> new ArrayList<>())
+                            .add(member));
+        }
+        Map<TopicPartition, Long> ends = offsets.ends(topics.readable(owners.keySet()));
+        var progress = new ArrayList<Progress>();
+        owners.forEach((partition, members) -> progress.add(new Progress(
+                partition,
+                committed.get(partition),
+                ends.get(partition),
+                lag(partition, ends.get(partition)),
+                members)));
+        return progress;
+    }
+
+    /** The sum of the lags that are known, or null if none is. */
+    public static @Nullable Long totalLag(List<Progress> progress) {
+        return progress.stream()
+                .map(Progress::lag)
+                .filter(Objects::nonNull)
+                .reduce(Long::sum)
+                .orElse(null);
+    }
+
+    /**
+     * Plans a move to a position.
+     *
+     * @param chosen partitions by topic. No partition means all of that topic, and no topic all that have an offset
+     */
+    public List<Move> planMove(Map<String, Set<Integer>> chosen, Position position) {
+        return moves(offsets.at(position, select(chosen)));
+    }
+
+    /** Plans a move forwards or backwards from the present offsets. */
+    public List<Move> planShift(Map<String, Set<Integer>> chosen, long distance) {
+        var targets = new HashMap<TopicPartition, Long>();
+        offsets.ranges(select(chosen)).forEach((partition, range) -> {
+            Long from = committed.get(partition);
+            if (from == null) {
+                throw new ClientFailure(
+                        Kind.FAILED,
+                        "The group " + Printable.of(group.id()) + " has no offset in " + partition
+                                + " to shift: give it one with --to.");
+            }
+            targets.put(partition, range.nearest(from + Math.min(distance, range.end())));
+        });
+        return moves(targets);
+    }
+
+    public void apply(List<Move> moves) {
+        Groups.requireEmpty(group);
+        try {
+            if (group.type() == GroupType.SHARE) {
+                Map<TopicPartition, Long> starts = moves.stream().collect(toMap(Move::partition, Move::to));
+                Replies.await(admin.alterShareGroupOffsets(group.id(), starts).all());
+            } else {
+                var commits = moves.stream().collect(toMap(Move::partition, move -> new OffsetAndMetadata(move.to())));
+                Replies.await(
+                        admin.alterConsumerGroupOffsets(group.id(), commits).all());
+            }
+        } catch (UnknownMemberIdException | GroupNotEmptyException joinedMeanwhile) {
+            throw Groups.inUse(group.id());
+        }
+    }
+
+    /** Only the broker knows a share group's, since records after the start offset may be done with. */
+    private @Nullable Long lag(TopicPartition partition, @Nullable Long end) {
+        if (group.type() == GroupType.SHARE) {
+            return shareLags.get(partition);
+        }
+        Long offset = committed.get(partition);
+        return offset == null || end == null ? null : Long.valueOf(Math.max(0, end - offset));
+    }
+
+    private List<TopicPartition> select(Map<String, Set<Integer>> chosen) {
+        List<TopicPartition> partitions = chosen.isEmpty()
+                ? topics.readable(committed.keySet())
+                : chosen.entrySet().stream()
+                        .flatMap(topic -> topics.select(topic.getKey(), topic.getValue()).stream())
+                        .toList();
+        if (partitions.isEmpty()) {
+            throw new ClientFailure(
+                    Kind.FAILED,
+                    "The group " + Printable.of(group.id()) + " has no offsets: name a topic with --topic.");
+        }
+        return partitions;
+    }
+
+    private List<Move> moves(Map<TopicPartition, Long> targets) {
+        return targets.entrySet().stream()
+                .map(target -> new Move(target.getKey(), committed.get(target.getKey()), target.getValue()))
+                .sorted(Comparator.comparing(Move::partition, Offsets.ORDER))
+                .toList();
+    }
+}

@@ -1,0 +1,172 @@
+package io.brooklet.cli.client;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.cli.client.ClientFailure.Kind;
+import io.brooklet.wire.Printable;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one topic into a sink. Closing it commits what was delivered and leaves the group, if there is one. */
+public final class RecordReader implements AutoCloseable {
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    /** Leaving a group waits for the fetch that is under way, so that is kept short. */
+    private static final Map<String, Object> DEFAULTS =
+            Map.of("auto.offset.reset", "earliest", "fetch.max.wait.ms", 100);
+
+    private final Reading reading;
+    private final RecordSink sink;
+    private final Duration timeout;
+    private final Topics topics;
+    private final Map<TopicPartition, Long> starts;
+    private final Map<TopicPartition, Long> ends;
+    private final Consumer<byte[], byte[]> consumer;
+    private final @Nullable Membership membership;
+    private long count;
+    private boolean brokerIsSilent;
+
+    public RecordReader(Connection connection, Reading reading, RecordSink sink) {
+        this.reading = reading;
+        this.sink = sink;
+        timeout = Duration.ofMillis(connection.timeoutMs());
+        String group = requireNonNullElse(reading.group(), connection.setting("group.id"));
+        if (!group.isEmpty() && !reading.partitions().isEmpty()) {
+            throw new ClientFailure(
+                    Kind.BAD_USAGE, "A group chooses its members' partitions: leave out the group or --partition.");
+        }
+        boolean committedOnly = reading.isolation() == null
+                ? connection.setting("isolation.level").equals("read_committed")
+                : reading.isolation() == IsolationLevel.READ_COMMITTED;
+        var offsets = new Offsets(
+                connection.admin(), committedOnly ? IsolationLevel.READ_COMMITTED : IsolationLevel.READ_UNCOMMITTED);
+        topics = new Topics(connection);
+        List<TopicPartition> partitions = topics.select(reading.topic(), reading.partitions());
+        starts = offsets.at(requireNonNullElse(reading.from(), Position.BEGINNING), partitions);
+        ends = reading.untilEnd() ? offsets.ends(partitions) : Map.of();
+        var fixed = new HashMap<String, Object>(
+                Map.of("group.id", group, "enable.auto.commit", false, "allow.auto.create.topics", false));
+        if (reading.isolation() != null) {
+            fixed.put("isolation.level", reading.isolation().toString());
+        }
+        consumer = connection.consumer(DEFAULTS, fixed);
+        membership = group.isEmpty() ? null : new Membership(consumer, starts, () -> remarkOnResuming(group));
+    }
+
+    /** Reads until the reading is complete, or {@code stopped} says so, which it is asked ten times a second. */
+    public void read(BooleanSupplier stopped) {
+        if (membership == null) {
+            consumer.assign(starts.keySet());
+            starts.forEach(consumer::seek);
+        } else {
+            consumer.subscribe(List.of(reading.topic()), membership);
+        }
+        long checkedAt = System.nanoTime();
+        while (!stopped.getAsBoolean() && count < reading.maxRecords() && !isAtEnd()) {
+            deliver(consumer.poll(POLL));
+            if (System.nanoTime() - checkedAt > timeout.toNanos()) {
+                checkOnTopic();
+                checkedAt = System.nanoTime();
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (membership != null) {
+                membership.commit();
+            }
+        } finally {
+            consumer.close(CloseOptions.timeout(membership == null ? Duration.ZERO : timeout));
+        }
+    }
+
+    private void deliver(Iterable<ConsumerRecord<byte[], byte[]>> records) {
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            var partition = new TopicPartition(record.topic(), record.partition());
+            if (count < reading.maxRecords() && record.offset() < endOf(partition)) {
+                sink.accept(record);
+                count++;
+            } else if (consumer.position(partition) > record.offset()) {
+                // Puts the record back, so that the consumer's position is never past one that was not delivered.
+                consumer.seek(partition, record.offset());
+                consumer.pause(List.of(partition));
+            }
+        }
+        sink.flush();
+        if (membership != null) {
+            // A position is also past the markers and aborted records that follow, which would otherwise count as lag.
+            var next = new HashMap<TopicPartition, Long>();
+            consumer.assignment()
+                    .forEach(partition -> positionOf(partition).ifPresent(position -> next.put(partition, position)));
+            membership.delivered(next);
+        }
+    }
+
+    private long endOf(TopicPartition partition) {
+        return ends.getOrDefault(partition, reading.untilEnd() ? 0 : Long.MAX_VALUE);
+    }
+
+    /** A member with no partitions may yet be given some, so it waits for the rest of its group. */
+    private boolean isAtEnd() {
+        if (!reading.untilEnd()) {
+            return false;
+        }
+        Set<TopicPartition> assigned = consumer.assignment();
+        if (assigned.isEmpty() && membership != null) {
+            return consumer.groupMetadata().generationId() > 0 && membership.hasReached(ends);
+        }
+        return assigned.stream().allMatch(partition -> positionOf(partition).orElse(-1) >= endOf(partition));
+    }
+
+    private OptionalLong positionOf(TopicPartition partition) {
+        try {
+            return OptionalLong.of(consumer.position(partition, Duration.ZERO));
+        } catch (TimeoutException notKnownYet) {
+            return OptionalLong.empty();
+        }
+    }
+
+    /** A consumer says nothing when its broker stops or its topic is deleted or grows, so this asks. */
+    private void checkOnTopic() {
+        List<TopicPartition> partitions;
+        try {
+            partitions = topics.select(reading.topic(), reading.partitions(), timeout);
+        } catch (TimeoutException e) {
+            if (reading.untilEnd()) {
+                throw e;
+            }
+            if (!brokerIsSilent) {
+                sink.remark("The broker has stopped answering. Waiting for it to come back.");
+            }
+            brokerIsSilent = true;
+            return;
+        }
+        brokerIsSilent = false;
+        if (membership == null
+                && !reading.untilEnd()
+                && partitions.size() > consumer.assignment().size()) {
+            consumer.assign(partitions);
+        }
+    }
+
+    private void remarkOnResuming(String group) {
+        if (reading.from() != null) {
+            sink.remark("The group " + Printable.of(group)
+                    + " goes on from its own offsets, and not from --from: move them with brooklet groups reset.");
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package io.brooklet.cli.client;
+
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.kafka.common.KafkaException;
+
+/** Waits for the futures of kafka-clients, each of which has a time limit of its own. */
+final class Replies {
+    private Replies() {}
+
+    /** Throws what the future failed with. */
+    static <T> T await(Future<T> reply) {
+        try {
+            return reply.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof KafkaException cause ? cause : ClientFailure.of(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw ClientFailure.of(e);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package io.brooklet.cli.client.command;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static picocli.CommandLine.ScopeType.INHERIT;
+
+import io.brooklet.cli.client.ClientFailure;
+import io.brooklet.cli.client.Connection;
+import io.brooklet.cli.text.Output;
+import io.brooklet.wire.Printable;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every client command. They may stand before or after a subcommand's name. */
+final class ClientOptions {
+    private static final int LAST = 100;
+    private static final int MAX_TIMEOUT_SECONDS = 3_600;
+
+    @Option(names = "--json", scope = INHERIT, order = LAST, description = "Print one JSON object a line.")
+    boolean json;
+
+    @Option(
+            names = {"-b", "--bootstrap-server"},
+            scope = INHERIT,
+            order = LAST + 1,
+            paramLabel = "HOST:PORT",
+            description = "The broker, or several with commas between them (default: localhost:9092).")
+    @Nullable
+    String bootstrapServer;
+
+    @Option(
+            names = "--command-config",
+            scope = INHERIT,
+            order = LAST + 2,
+            paramLabel = "FILE",
+            description = "A properties file of Kafka client settings, such as those of TLS and SASL.")
+    @Nullable
+    Path file;
+
+    @Option(
+            names = "--timeout",
+            scope = INHERIT,
+            order = LAST + 4,
+            paramLabel = "SECONDS",
+            description = "How long to wait for a broker's first answer (default: 5).")
+    int timeoutSeconds = 5;
+
+    @Option(
+            names = {"-h", "--help"},
+            scope = INHERIT,
+            order = LAST + 5,
+            usageHelp = true,
+            description = "Print this and exit.")
+    boolean help;
+
+    private final Map<String, String> properties = new HashMap<>();
+
+    /** A method, because picocli would empty a field when the option appears again after a subcommand. */
+    @Option(
+            names = "--command-property",
+            scope = INHERIT,
+            order = LAST + 3,
+            paramLabel = "KEY=VALUE",
+            description = "One client setting, which beats the file. May be repeated.")
+    void addProperties(@Nullable Map<String, String> more) {
+        if (more != null) {
+            properties.putAll(more);
+        }
+    }
+
+    Connection connect(Output output) {
+        if (timeoutSeconds < 1 || timeoutSeconds > MAX_TIMEOUT_SECONDS) {
+            throw ClientFailure.badUsage("--timeout must be from 1 to " + MAX_TIMEOUT_SECONDS + " seconds.");
+        }
+        Map<String, String> settings = file == null ? new HashMap<>() : read(file);
+        settings.putAll(properties);
+        if (bootstrapServer != null) {
+            settings.put("bootstrap.servers", bootstrapServer);
+        }
+        for (String name : Connection.unknownAmong(settings.keySet())) {
+            output.remark("Kafka's clients have no setting " + Printable.of(name)
+                    + ": unless a plug-in reads it, check its spelling.");
+        }
+        return new Connection(settings, Duration.ofSeconds(timeoutSeconds));
+    }
+
+    /** In the encoding that Kafka's tools assume, so that one file serves both. */
+    private static Map<String, String> read(Path file) {
+        try (Reader reader = Files.newBufferedReader(file, ISO_8859_1)) {
+            var loaded = new Properties();
+            loaded.load(reader);
+            var settings = new HashMap<String, String>();
+            loaded.stringPropertyNames().forEach(name -> settings.put(name, loaded.getProperty(name)));
+            return settings;
+        } catch (IOException | IllegalArgumentException e) {
+            String reason = e instanceof NoSuchFileException ? "there is no such file" : e.toString();
+            throw ClientFailure.badUsage(file + " cannot be read (" + reason + "): correct --command-config.");
+        }
+    }
+}

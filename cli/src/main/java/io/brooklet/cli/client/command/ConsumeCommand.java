@@ -1,0 +1,133 @@
+package io.brooklet.cli.client.command;
+
+import io.brooklet.cli.client.Connection;
+import io.brooklet.cli.client.Reading;
+import io.brooklet.cli.client.RecordReader;
+import io.brooklet.cli.text.Streams;
+import io.brooklet.wire.Printable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.kafka.common.IsolationLevel;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code brooklet consume}. */
+@Command(
+        name = "consume",
+        description = {
+            "Prints a topic's records from its beginning, and waits for more.",
+            "A terminal gets a table. A pipe or a file gets each value as it is, and a line break."
+        },
+        footer = {
+            "%n" + Arguments.POSITIONS,
+            "%nExamples:",
+            "  brooklet consume orders",
+            "  brooklet consume orders --from -10 --until-end --json | jq .key",
+            "  brooklet consume orders --group billing --max-messages 100 > batch.txt",
+            "  brooklet consume photos --from 7 --max-messages 1 --raw > photo.jpg"
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class ConsumeCommand extends ClientCommand {
+    @Parameters(paramLabel = "TOPIC", description = "The topic to read.")
+    String topic;
+
+    @Option(
+            names = "--from",
+            paramLabel = "POSITION",
+            description = "Where to start in each partition (default: beginning).")
+    @Nullable
+    String from;
+
+    @Option(
+            names = {"-e", "--until-end"},
+            description = "Stop where the topic ends now.")
+    boolean untilEnd;
+
+    @Option(
+            names = {"-n", "--max-messages"},
+            paramLabel = "N",
+            description = "Stop after N records.")
+    long maxRecords = Long.MAX_VALUE;
+
+    @Option(names = "--partition", split = ",", paramLabel = "P", description = "Read only these partitions.")
+    List<Integer> partitions = new ArrayList<>();
+
+    @Option(
+            names = "--group",
+            paramLabel = "GROUP",
+            description = "Join this group, go on from its offsets, and commit what is printed.")
+    @Nullable
+    String group;
+
+    @Option(names = "--read-committed", description = "Leave out the records of open and aborted transactions.")
+    boolean readCommitted;
+
+    @Option(
+            names = "--key-separator",
+            paramLabel = "TEXT",
+            description = "Print the key and this before each value. \\t is a tab.")
+    @Nullable
+    String keySeparator;
+
+    @Option(names = "--raw", description = "Print the values with nothing after them.")
+    boolean raw;
+
+    public ConsumeCommand(Streams streams) {
+        super(streams);
+    }
+
+    @Override
+    public Integer call() {
+        try (var interruption = new Interruption(Duration.ofSeconds(options.timeoutSeconds))) {
+            return attempt(() -> consume(interruption));
+        }
+    }
+
+    private void consume(Interruption interruption) {
+        require(maxRecords > 0, "--max-messages must be at least 1.");
+        require(group == null || !group.isEmpty(), "--group cannot be empty.");
+        require(
+                Stream.of(options.json, raw, keySeparator != null)
+                                .filter(given -> given)
+                                .count()
+                        <= 1,
+                "Choose one of --json, --raw and --key-separator.");
+        var printer =
+                new RecordPrinter(output, layout(), keySeparator == null ? "" : Arguments.separator(keySeparator));
+        var reading = new Reading(
+                topic,
+                Set.copyOf(partitions),
+                from == null ? null : Arguments.position(from, Instant.now()),
+                group,
+                readCommitted ? IsolationLevel.READ_COMMITTED : null,
+                maxRecords,
+                untilEnd);
+        try (Connection connection = connect();
+                var reader = new RecordReader(connection, reading, printer)) {
+            if (!untilEnd) {
+                hint("Reading " + Printable.of(topic) + ", and waiting for new records. Ctrl-C stops.");
+            }
+            interruption.defer();
+            reader.read(() -> interruption.hasCome() || streams.readerLeft().getAsBoolean());
+        }
+    }
+
+    private RecordPrinter.Layout layout() {
+        if (options.json) {
+            return RecordPrinter.Layout.JSON;
+        }
+        if (raw) {
+            return RecordPrinter.Layout.RAW;
+        }
+        if (keySeparator != null) {
+            return RecordPrinter.Layout.KEYED_LINES;
+        }
+        return output.isTerminal() ? RecordPrinter.Layout.TABLE : RecordPrinter.Layout.LINES;
+    }
+}

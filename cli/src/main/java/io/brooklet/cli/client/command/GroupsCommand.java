@@ -1,0 +1,199 @@
+package io.brooklet.cli.client.command;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.cli.client.Connection;
+import io.brooklet.cli.client.Group;
+import io.brooklet.cli.client.GroupOffsets;
+import io.brooklet.cli.client.Groups;
+import io.brooklet.cli.client.Position;
+import io.brooklet.cli.text.Fields;
+import io.brooklet.cli.text.Streams;
+import io.brooklet.wire.Printable;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.clients.admin.GroupListing;
+import org.apache.kafka.common.GroupState;
+import org.apache.kafka.common.GroupType;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code brooklet groups}, with a method for each subcommand. */
+@Command(
+        name = "groups",
+        description =
+                "Lists, describes, resets and deletes classic, consumer, share and Streams groups. Alone, it lists them.",
+        footer = {
+            "%nExamples:",
+            "  brooklet groups",
+            "  brooklet groups describe billing",
+            "  brooklet groups reset billing --to beginning"
+        })
+public final class GroupsCommand extends ClientCommand {
+    public GroupsCommand(Streams streams) {
+        super(streams);
+    }
+
+    @Override
+    public Integer call() {
+        return list();
+    }
+
+    @Command(
+            name = "list",
+            description = "Lists the groups.",
+            footer = {"%nExample:", "  brooklet groups list --json | jq -r 'select(.state == \"Empty\").group'"})
+    int list() {
+        return connected(connection -> {
+            List<GroupListing> groups = new Groups(connection).list();
+            printRows(groups.stream()
+                    .map(group -> summary(
+                            group.groupId(),
+                            Groups.typeOf(group),
+                            group.groupState().map(GroupState::toString).orElse(null)))
+                    .toList());
+            if (groups.isEmpty()) {
+                hint("There are no groups. One begins with: brooklet consume TOPIC --group NAME");
+            }
+        });
+    }
+
+    @Command(
+            name = "describe",
+            description = "Shows a group's offsets, lag and members.",
+            footer = {"%nExample:", "  brooklet groups describe billing --json | jq .lag"})
+    int describe(@Parameters(paramLabel = "GROUP", description = "Its id.") String id) {
+        return connected(connection -> {
+            Group group = new Groups(connection).describe(id);
+            List<GroupOffsets.Progress> progress = new GroupOffsets(connection, group).progress();
+            Fields head = summary(id, group.type(), group.state()).with("lag", GroupOffsets.totalLag(progress));
+            List<Fields> offsets = progress.stream().map(GroupsCommand::offset).toList();
+            List<Fields> members = group.members().stream().map(this::member).toList();
+            if (options.json) {
+                output.json(head.with("offsets", offsets).with("members", members));
+            } else {
+                output.tables(List.of(List.of(head), offsets, members));
+            }
+        });
+    }
+
+    @Command(
+            name = "reset",
+            description = "Moves the offsets of a group that has no members, and prints the old ones.",
+            footer = {
+                "%n" + Arguments.POSITIONS,
+                "%nExamples:",
+                "  brooklet groups reset billing --to beginning",
+                "  brooklet groups reset billing --to 2h --topic orders --dry-run",
+                "  brooklet groups reset billing --shift-by 1 --topic orders:2"
+            })
+    int reset(
+            @Parameters(paramLabel = "GROUP", description = "Its id. With --topic and --to, it may be a new one.")
+                    String id,
+            @Option(names = "--to", paramLabel = "POSITION", description = "Where to move them.") @Nullable String to,
+            @Option(
+                            names = "--shift-by",
+                            paramLabel = "N",
+                            description = "Move them forwards, or back if N is negative.")
+                    @Nullable
+                    Long distance,
+            @Option(
+                            names = "--topic",
+                            paramLabel = "TOPIC[:P,P]",
+                            description = "Only this topic, or these of its partitions. May be repeated.")
+                    @Nullable
+                    List<String> topics,
+            @Option(names = "--dry-run", description = "Print the moves, and make none.") boolean dryRun) {
+        return attempt(() -> {
+            require(
+                    (to == null) != (distance == null),
+                    "Say where to move the offsets, with either --to or --shift-by.");
+            Position position = to == null ? null : Arguments.position(to, Instant.now());
+            Map<String, Set<Integer>> chosen = Arguments.partitions(requireNonNullElse(topics, List.of()));
+            try (Connection connection = connect()) {
+                var groups = new Groups(connection);
+                Optional<Group> found =
+                        position == null || chosen.isEmpty() ? Optional.of(groups.describe(id)) : groups.find(id);
+                var offsets = new GroupOffsets(connection, found.orElseGet(() -> Group.absent(id)));
+                List<GroupOffsets.Move> moves = position == null
+                        ? offsets.planShift(chosen, requireNonNull(distance))
+                        : offsets.planMove(chosen, position);
+                if (!dryRun) {
+                    offsets.apply(moves);
+                }
+                printRows(moves.stream().map(GroupsCommand::move).toList());
+                output.flush();
+                if (dryRun) {
+                    output.remark("Nothing was changed, because of --dry-run.");
+                } else if (found.isEmpty()) {
+                    output.remark("Created the group " + Printable.of(id) + ".");
+                }
+            }
+        });
+    }
+
+    @Command(
+            name = "delete",
+            description = "Deletes groups that have no members, and their offsets, without asking.",
+            footer = {"%nExample:", "  brooklet groups delete billing --if-exists"})
+    int delete(
+            @Parameters(paramLabel = "GROUP", arity = "1..*", description = "Their ids.") List<String> ids,
+            @Option(names = "--if-exists", description = "Pass over a missing group. Otherwise none is deleted.")
+                    boolean mayBeMissing) {
+        return connected(connection -> {
+            var groups = new Groups(connection);
+            for (String id : ids) {
+                (mayBeMissing ? groups.find(id) : Optional.of(groups.describe(id))).ifPresent(Groups::requireEmpty);
+            }
+            deleteEach("group", ids, groups::delete);
+        });
+    }
+
+    private static Fields summary(String id, GroupType type, @Nullable String state) {
+        return new Fields()
+                .with("group", id)
+                .with("type", type.name().toLowerCase(Locale.ROOT))
+                .with("state", state);
+    }
+
+    private static Fields offset(GroupOffsets.Progress progress) {
+        return place(progress.partition())
+                .with("offset", progress.offset())
+                .with("endOffset", progress.endOffset())
+                .with("lag", progress.lag())
+                .with(
+                        "clientIds",
+                        progress.members().stream().map(Group.Member::clientId).toList());
+    }
+
+    private Fields member(Group.Member member) {
+        return new Fields()
+                .with("member", member.id())
+                .with("instanceId", member.instanceId())
+                .with("clientId", member.clientId())
+                .with("host", member.host().replaceFirst("^/", ""))
+                .with(
+                        "partitions",
+                        options.json
+                                ? member.partitions().stream()
+                                        .map(GroupsCommand::place)
+                                        .toList()
+                                : member.partitions());
+    }
+
+    private static Fields move(GroupOffsets.Move move) {
+        return place(move.partition()).with("oldOffset", move.from()).with("newOffset", move.to());
+    }
+
+    private static Fields place(TopicPartition partition) {
+        return new Fields().with("topic", partition.topic()).with("partition", partition.partition());
+    }
+}

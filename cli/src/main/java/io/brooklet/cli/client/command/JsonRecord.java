@@ -1,0 +1,115 @@
+package io.brooklet.cli.client.command;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import io.brooklet.wire.Printable;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a record as {@code consume --json} prints it. */
+final class JsonRecord {
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    private JsonRecord() {}
+
+    static Draft parse(byte[] line) throws BadInput {
+        try (JsonParser json = JSON.createParser(line)) {
+            expect(json.nextToken() == JsonToken.START_OBJECT, "it is not a JSON object");
+            Draft draft = record(json);
+            expect(json.nextToken() == null, "something follows its JSON object");
+            return draft;
+        } catch (IOException e) {
+            String reason = e instanceof JsonProcessingException bad ? bad.getOriginalMessage() : e.getMessage();
+            throw new BadInput("it is not valid JSON: "
+                    + String.valueOf(reason).replaceFirst("(?s) \\((start marker|for \\w+ starting) at.*", ""));
+        }
+    }
+
+    private static Draft record(JsonParser json) throws IOException, BadInput {
+        var draft = new Draft();
+        boolean hasValue = false;
+        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+            boolean isNull = json.nextToken() == JsonToken.VALUE_NULL;
+            hasValue |= name.equals("value");
+            switch (name) {
+                case "key" -> draft.key = bytes(json, name);
+                case "value" -> draft.value = bytes(json, name);
+                case "partition" -> draft.partition = isNull ? null : (int) number(json, name, Integer.MAX_VALUE);
+                case "timestamp" -> draft.timestamp = isNull ? null : number(json, name, Long.MAX_VALUE);
+                case "headers" -> {
+                    expect(isNull || json.isExpectedStartArrayToken(), "its headers are not an array");
+                    while (!isNull && json.nextToken() != JsonToken.END_ARRAY) {
+                        draft.headers.add(header(json));
+                    }
+                }
+                case "topic", "offset" -> json.skipChildren();
+                default ->
+                    throw new BadInput("a record has no field " + Printable.of(name)
+                            + "; to send JSON as the value, leave out --input json");
+            }
+        }
+        expect(hasValue, "it has no value, which for a tombstone must be null");
+        return draft;
+    }
+
+    private static Header header(JsonParser json) throws IOException, BadInput {
+        String shape = "a header is not {\"key\":\"...\",\"value\":...}";
+        expect(json.isExpectedStartObjectToken(), shape);
+        String key = null;
+        byte[] value = null;
+        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+            if (json.nextToken() == JsonToken.VALUE_STRING && name.equals("key")) {
+                key = json.getText();
+            } else {
+                expect(name.equals("value"), shape);
+                value = bytes(json, "header's value");
+            }
+        }
+        expect(key != null, shape);
+        return new RecordHeader(key, value);
+    }
+
+    private static byte @Nullable [] bytes(JsonParser json, String name) throws IOException, BadInput {
+        if (json.hasToken(JsonToken.VALUE_NULL)) {
+            return null;
+        }
+        if (json.hasToken(JsonToken.VALUE_STRING)) {
+            return json.getText().getBytes(StandardCharsets.UTF_8);
+        }
+        String shape = "its " + name + " is not a string, null or {\"base64\":\"...\"}";
+        expect(json.isExpectedStartObjectToken() && "base64".equals(json.nextFieldName()), shape);
+        String encoded = json.nextTextValue();
+        expect(encoded != null && json.nextToken() == JsonToken.END_OBJECT, shape);
+        try {
+            return Base64.getDecoder().decode(encoded);
+        } catch (IllegalArgumentException e) {
+            throw new BadInput("its " + name + " is not valid Base64");
+        }
+    }
+
+    private static long number(JsonParser json, String name, long max) throws IOException, BadInput {
+        expect(
+                json.hasToken(JsonToken.VALUE_NUMBER_INT) && json.getLongValue() >= 0 && json.getLongValue() <= max,
+                "its " + name + " is not a whole number from 0 to " + max);
+        return json.getLongValue();
+    }
+
+    private static void expect(boolean condition, String otherwise) throws BadInput {
+        if (!condition) {
+            throw new BadInput(otherwise);
+        }
+    }
+}

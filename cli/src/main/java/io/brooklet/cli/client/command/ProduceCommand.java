@@ -1,0 +1,183 @@
+package io.brooklet.cli.client.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brooklet.cli.client.ClientFailure;
+import io.brooklet.cli.client.Connection;
+import io.brooklet.cli.client.RecordSender;
+import io.brooklet.cli.text.Fields;
+import io.brooklet.cli.text.Output;
+import io.brooklet.cli.text.Streams;
+import io.brooklet.wire.Printable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code brooklet produce}. */
+@Command(
+        name = "produce",
+        description = {
+            "Sends each line of standard input as a record, and succeeds once the broker has them all.",
+            "With --json, it prints each record's partition and offset."
+        },
+        footer = {
+            "%nExamples:",
+            "  echo hello | brooklet produce orders",
+            "  echo user7:free | brooklet produce plans --key-separator : --header source=signup",
+            "  brooklet produce photos --input whole --key cat < cat.jpg",
+            "  echo '{\"key\":\"user7\",\"value\":null}' | brooklet produce plans --input json",
+            "  brooklet consume orders --until-end --json | brooklet produce copy --input json"
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class ProduceCommand extends ClientCommand {
+    /** Spelt as the user types them. */
+    enum Input {
+        lines,
+        whole,
+        json
+    }
+
+    @Parameters(
+            paramLabel = "TOPIC",
+            description = "The topic, which is created if the broker creates topics on first use.")
+    String topic;
+
+    @Option(
+            names = "--input",
+            paramLabel = "FORMAT",
+            description =
+                    "lines (the default), whole for all the input as one record, or json for what consume --json prints.")
+    Input input = Input.lines;
+
+    @Option(names = "--key", paramLabel = "KEY", description = "Give every record this key.")
+    @Nullable
+    String key;
+
+    @Option(
+            names = "--key-separator",
+            paramLabel = "TEXT",
+            description = "Take each line's key from before this. \\t is a tab.")
+    @Nullable
+    String keySeparator;
+
+    @Option(
+            names = "--header",
+            paramLabel = "KEY=VALUE",
+            description = "Give every record this header. May be repeated.")
+    List<String> headers = new ArrayList<>();
+
+    @Option(names = "--partition", paramLabel = "P", description = "Send every record to this partition.")
+    @Nullable
+    Integer partition;
+
+    private Output.@Nullable Lost lost;
+
+    public ProduceCommand(Streams streams) {
+        super(streams);
+    }
+
+    @Override
+    public Integer call() {
+        return attempt(this::produce);
+    }
+
+    private void produce() {
+        require(key == null || keySeparator == null, "Choose one of --key and --key-separator.");
+        require(keySeparator == null || input == Input.lines, "--key-separator needs --input lines.");
+        require(partition == null || partition >= 0, "--partition cannot be negative.");
+        String separator = keySeparator == null ? null : Arguments.separator(keySeparator);
+        List<Header> common = headers.stream().map(ProduceCommand::header).toList();
+        try (Connection connection = connect();
+                var sender = new RecordSender(connection, topic, this::printReceipt)) {
+            if (sender.createdTopic()) {
+                output.remark("Created the topic " + Printable.of(topic) + ".");
+            }
+            if (streams.source() == Streams.Kind.TERMINAL) {
+                output.remark(
+                        input == Input.whole
+                                ? "Type the record. Ctrl-D ends it."
+                                : "Type a record on each line. Ctrl-D ends.");
+            }
+            sendAll(sender, separator, common);
+            hint("Sent " + sender.stored() + (sender.stored() == 1 ? " record to " : " records to ")
+                    + Printable.of(topic) + ".");
+        } finally {
+            print(output::flush);
+        }
+        if (lost != null) {
+            throw lost;
+        }
+    }
+
+    private void sendAll(RecordSender sender, @Nullable String separator, List<Header> common) {
+        var lines = new Lines(streams.in(), RecordSender.MAX_RECORD_BYTES, () -> {
+            sender.settle();
+            print(output::flush);
+        });
+        long number = 1;
+        try {
+            if (input == Input.whole) {
+                send(sender, number, Draft.of(lines.rest()), common);
+            }
+            for (byte[] line = lines.next(); line != null; number++, line = lines.next()) {
+                if (input == Input.lines) {
+                    send(sender, number, separator == null ? Draft.of(line) : Draft.keyed(line, separator), common);
+                } else if (line.length > 0) {
+                    send(sender, number, JsonRecord.parse(line), common);
+                }
+            }
+        } catch (BadInput | IOException e) {
+            sender.settle();
+            throw new ClientFailure(
+                    ClientFailure.Kind.FAILED,
+                    (input == Input.whole ? "The input" : "Line " + number) + " cannot be sent (" + e.getMessage()
+                            + "): correct it, and send from there on. Records stored: " + sender.stored() + ".");
+        }
+        sender.settle();
+    }
+
+    private void send(RecordSender sender, long number, Draft draft, List<Header> common) {
+        if (key != null) {
+            draft.key = key.getBytes(UTF_8);
+        }
+        if (partition != null) {
+            draft.partition = partition;
+        }
+        draft.headers.addAll(common);
+        sender.send(number, draft.to(topic));
+    }
+
+    private void printReceipt(RecordMetadata receipt) {
+        if (options.json) {
+            print(() -> output.json(new Fields()
+                    .with("topic", receipt.topic())
+                    .with("partition", receipt.partition())
+                    .with("offset", receipt.hasOffset() ? receipt.offset() : null)));
+        }
+    }
+
+    /** The input is sent to its end even if nobody reads the receipts. */
+    private void print(Runnable printing) {
+        try {
+            if (lost == null) {
+                printing.run();
+            }
+        } catch (Output.Lost e) {
+            lost = e;
+        }
+    }
+
+    private static Header header(String text) {
+        int equals = text.indexOf('=');
+        require(equals > 0, "--header cannot be " + Printable.of(text) + ": write KEY=VALUE.");
+        return new RecordHeader(
+                text.substring(0, equals), text.substring(equals + 1).getBytes(UTF_8));
+    }
+}

@@ -1,0 +1,120 @@
+package io.brooklet.cli.client.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brooklet.cli.client.RecordSink;
+import io.brooklet.cli.text.Fields;
+import io.brooklet.cli.text.Notation;
+import io.brooklet.cli.text.Output;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/** Prints the records that {@code consume} reads. Their bytes go out unchanged only where no terminal is. */
+final class RecordPrinter implements RecordSink {
+    private static final int MAX_CELL_BYTES = 4_096;
+    private static final String ROW = "%-9s  %-8s  %-24s  %-12s  %s";
+    private static final byte[] LINE_BREAK = {'\n'};
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS", Locale.ROOT)
+            .withZone(ZoneId.systemDefault());
+
+    enum Layout {
+        TABLE,
+        JSON,
+        LINES,
+        KEYED_LINES,
+        RAW
+    }
+
+    private final Output output;
+    private final Layout layout;
+    private final byte[] separator;
+    private boolean hasHeading;
+
+    RecordPrinter(Output output, Layout layout, String keySeparator) {
+        this.output = output;
+        this.layout = layout;
+        separator = keySeparator.getBytes(UTF_8);
+    }
+
+    @Override
+    public void accept(ConsumerRecord<byte[], byte[]> record) {
+        switch (layout) {
+            case TABLE -> row(record);
+            case JSON -> output.json(fields(record));
+            case RAW -> output.contents(record.value());
+            case LINES -> line(record.value());
+            case KEYED_LINES -> {
+                output.contents(record.key());
+                output.bytes(separator);
+                line(record.value());
+            }
+        }
+    }
+
+    @Override
+    public void flush() {
+        output.flush();
+    }
+
+    @Override
+    public void remark(String sentence) {
+        output.remark(sentence);
+    }
+
+    private void line(byte @Nullable [] value) {
+        output.contents(value);
+        output.bytes(LINE_BREAK);
+    }
+
+    private void row(ConsumerRecord<byte[], byte[]> record) {
+        if (!hasHeading) {
+            hasHeading = true;
+            output.line(String.format(ROW, "PARTITION", "OFFSET", "TIME", "KEY", "VALUE"));
+        }
+        String time = record.timestamp() < 0 ? "-" : TIME.format(Instant.ofEpochMilli(record.timestamp()));
+        String value = record.value() == null ? "(tombstone)" : cell(record.value());
+        output.line(String.format(ROW, record.partition(), record.offset(), time, cell(record.key()), value));
+        for (Header header : record.headers()) {
+            String text = cell(header.key().getBytes(UTF_8)) + "=" + cell(header.value());
+            output.line(String.format(ROW, "", "", "", "", "header " + text));
+        }
+    }
+
+    private static String cell(byte @Nullable [] bytes) {
+        if (bytes == null) {
+            return "-";
+        }
+        if (bytes.length <= MAX_CELL_BYTES) {
+            return Notation.text(bytes);
+        }
+        // Backs up to the start of a character, or the text would be taken for binary.
+        int end = MAX_CELL_BYTES;
+        while (end > MAX_CELL_BYTES - 3 && (bytes[end] & 0xc0) == 0x80) {
+            end--;
+        }
+        return Notation.text(Arrays.copyOf(bytes, end)) + "... (" + bytes.length + " bytes: --json shows all)";
+    }
+
+    private static Fields fields(ConsumerRecord<byte[], byte[]> record) {
+        return new Fields()
+                .with("topic", record.topic())
+                .with("partition", record.partition())
+                .with("offset", record.offset())
+                .with("timestamp", record.timestamp() < 0 ? null : record.timestamp())
+                .with("key", record.key())
+                .with("value", record.value())
+                .with(
+                        "headers",
+                        Stream.of(record.headers().toArray())
+                                .map(header ->
+                                        new Fields().with("key", header.key()).with("value", header.value()))
+                                .toList());
+    }
+}

@@ -1,0 +1,206 @@
+package io.brooklet.cli.client.command;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.cli.client.ClientFailure;
+import io.brooklet.cli.client.Connection;
+import io.brooklet.cli.client.Topics;
+import io.brooklet.cli.text.Fields;
+import io.brooklet.cli.text.Streams;
+import io.brooklet.wire.Printable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.ConfigEntry.ConfigSource;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code brooklet topics}, with a method for each subcommand. */
+@Command(
+        name = "topics",
+        description = "Lists, creates, describes, changes and deletes topics. Alone, it lists them.",
+        footer = {
+            "%nExamples:",
+            "  brooklet topics",
+            "  brooklet topics create orders --partitions 3",
+            "  brooklet topics describe orders -b kafka.example.com:9093 --command-config client.properties"
+        })
+public final class TopicsCommand extends ClientCommand {
+    public TopicsCommand(Streams streams) {
+        super(streams);
+    }
+
+    @Override
+    public Integer call() {
+        return list(false);
+    }
+
+    @Command(
+            name = "list",
+            description = "Lists the topics.",
+            footer = {"%nExample:", "  brooklet topics list --json | jq -r .topic"})
+    int list(@Option(names = "--internal", description = "Include the broker's own topics.") boolean internal) {
+        return connected(connection -> {
+            List<TopicDescription> topics = new Topics(connection).list(internal);
+            printRows(topics.stream().map(TopicsCommand::summary).toList());
+            if (topics.isEmpty()) {
+                hint("There are no topics. Make one with: brooklet topics create NAME");
+            }
+        });
+    }
+
+    @Command(
+            name = "create",
+            description = "Creates a topic. What is not given is left to the broker.",
+            footer = {
+                "%nExamples:",
+                "  brooklet topics create orders --partitions 3",
+                "  brooklet topics create plans --config cleanup.policy=compact --if-not-exists"
+            })
+    int create(
+            @Parameters(paramLabel = "TOPIC", description = "Its name.") String name,
+            @Option(names = "--partitions", paramLabel = "N", description = "How many partitions it has.") @Nullable
+                    Integer partitions,
+            @Option(names = "--replication-factor", paramLabel = "N", description = "How many brokers keep each.")
+                    @Nullable
+                    Short replicas,
+            @Option(names = "--config", paramLabel = "KEY=VALUE", description = "A setting. May be repeated.") @Nullable
+                    Map<String, String> settings,
+            @Option(names = "--if-not-exists", description = "Succeed if it exists, and leave it as it is.")
+                    boolean mayExist) {
+        return attempt(() -> {
+            require(partitions == null || partitions > 0, "--partitions must be at least 1.");
+            require(replicas == null || replicas > 0, "--replication-factor must be at least 1.");
+            try (Connection connection = connect()) {
+                boolean created = new Topics(connection)
+                        .create(
+                                name,
+                                Optional.ofNullable(partitions),
+                                Optional.ofNullable(replicas),
+                                requireNonNullElse(settings, Map.of()));
+                String exists = "The topic " + Printable.of(name) + " exists already";
+                if (!created && !mayExist) {
+                    throw new ClientFailure(
+                            ClientFailure.Kind.FAILED, exists + ": change it with brooklet topics alter.");
+                }
+                printOutcome(
+                        created ? "Created the topic " + Printable.of(name) + "." : exists + ".",
+                        new Fields().with("topic", name).with("created", created));
+            }
+        });
+    }
+
+    @Command(
+            name = "describe",
+            description = "Shows a topic's partitions, offsets and settings.",
+            footer = {"%nExample:", "  brooklet topics describe orders --json | jq '.partitions[].endOffset'"})
+    int describe(
+            @Parameters(paramLabel = "TOPIC", description = "Its name.") String name,
+            @Option(names = "--all-configs", description = "Include the settings that it takes from the broker.")
+                    boolean all) {
+        return connected(connection -> {
+            var topics = new Topics(connection);
+            TopicDescription topic = topics.describe(name);
+            List<Fields> partitions =
+                    topics.partitionsOf(topic).stream().map(Fields::of).toList();
+            Optional<List<Fields>> settings = topics.settingsOf(name)
+                    .map(entries -> entries.stream()
+                            .filter(entry -> all || isOwn(entry))
+                            .map(TopicsCommand::setting)
+                            .toList());
+            Fields head = summary(topic).with("id", Uuid.ZERO_UUID.equals(topic.topicId()) ? null : topic.topicId());
+            if (options.json) {
+                output.json(head.with("partitions", partitions).with("configs", settings.orElse(null)));
+            } else {
+                output.tables(List.of(List.of(head), partitions, settings.orElse(List.of())));
+            }
+            if (settings.isEmpty()) {
+                output.remark("The broker's ACLs hide this topic's settings.");
+            }
+        });
+    }
+
+    @Command(
+            name = "alter",
+            description = "Changes a topic's settings, or adds partitions.",
+            footer = {
+                "%nExamples:",
+                "  brooklet topics alter orders --config retention.ms=3600000 --delete-config segment.bytes",
+                "  brooklet topics alter orders --partitions 6"
+            })
+    int alter(
+            @Parameters(paramLabel = "TOPIC", description = "Its name.") String name,
+            @Option(
+                            names = "--partitions",
+                            paramLabel = "N",
+                            description = "Add partitions until it has N. Keys then map to other partitions.")
+                    @Nullable
+                    Integer partitions,
+            @Option(names = "--config", paramLabel = "KEY=VALUE", description = "Change a setting. May be repeated.")
+                    @Nullable
+                    Map<String, String> set,
+            @Option(
+                            names = "--delete-config",
+                            paramLabel = "KEY",
+                            description = "Return a setting to the broker's value. May be repeated.")
+                    @Nullable
+                    List<String> unset) {
+        return attempt(() -> {
+            require(
+                    partitions != null || set != null || unset != null,
+                    "Say what to change, with --partitions, --config or --delete-config.");
+            try (Connection connection = connect()) {
+                new Topics(connection)
+                        .alter(
+                                name,
+                                Optional.ofNullable(partitions),
+                                requireNonNullElse(set, Map.of()),
+                                requireNonNullElse(unset, List.of()));
+                printOutcome(
+                        "Altered the topic " + Printable.of(name) + ".",
+                        new Fields().with("topic", name).with("altered", true));
+            }
+        });
+    }
+
+    @Command(
+            name = "delete",
+            description = "Deletes topics and their records, without asking.",
+            footer = {"%nExample:", "  brooklet topics delete orders plans --if-exists"})
+    int delete(
+            @Parameters(paramLabel = "TOPIC", arity = "1..*", description = "Their names.") List<String> names,
+            @Option(names = "--if-exists", description = "Pass over a missing topic. Otherwise none is deleted.")
+                    boolean mayBeMissing) {
+        return connected(connection -> {
+            var topics = new Topics(connection);
+            if (!mayBeMissing) {
+                names.forEach(topics::describe);
+            }
+            deleteEach("topic", names, topics::delete);
+        });
+    }
+
+    private static Fields summary(TopicDescription topic) {
+        return new Fields()
+                .with("topic", topic.name())
+                .with("partitionCount", topic.partitions().size())
+                .with("replicationFactor", topic.partitions().get(0).replicas().size());
+    }
+
+    private static Fields setting(ConfigEntry entry) {
+        String source = entry.isDefault() ? "default" : "broker";
+        return new Fields()
+                .with("config", entry.name())
+                .with("value", entry.value())
+                .with("source", isOwn(entry) ? "topic" : source);
+    }
+
+    private static boolean isOwn(ConfigEntry entry) {
+        return entry.source() == ConfigSource.DYNAMIC_TOPIC_CONFIG;
+    }
+}

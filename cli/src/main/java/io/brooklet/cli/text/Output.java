@@ -1,0 +1,115 @@
+package io.brooklet.cli.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Results on standard output, and remarks on standard error. A write that fails throws {@link Lost}. */
+public final class Output {
+    private static final int BUFFER_BYTES = 64 * 1_024;
+
+    private final Streams streams;
+    private final OutputStream out;
+    private final PrintWriter err;
+
+    /** Standard output takes no more. */
+    public static final class Lost extends RuntimeException {
+        private final boolean readerLeft;
+
+        private Lost(IOException cause, boolean readerLeft) {
+            super(cause.getMessage(), cause);
+            this.readerLeft = readerLeft;
+        }
+
+        /** True for a pipe whose reader has all that it wants, and false for a fault such as a full disk. */
+        public boolean readerLeft() {
+            return readerLeft;
+        }
+    }
+
+    public Output(Streams streams) {
+        this.streams = streams;
+        out = new BufferedOutputStream(streams.out(), BUFFER_BYTES);
+        err = new PrintWriter(streams.err(), true, UTF_8);
+    }
+
+    public boolean isTerminal() {
+        return streams.sink() == Streams.Kind.TERMINAL;
+    }
+
+    /** Writes the bytes as they are, in pieces, because the JDK copies all that one write is given. */
+    public void bytes(byte[] bytes) {
+        try {
+            for (int at = 0; at < bytes.length; at += BUFFER_BYTES) {
+                out.write(bytes, at, Math.min(BUFFER_BYTES, bytes.length - at));
+            }
+        } catch (IOException e) {
+            throw lost(e);
+        }
+    }
+
+    /** A key or a value: escaped for a terminal, and otherwise as it is. Null is nothing. */
+    public void contents(byte @Nullable [] bytes) {
+        if (bytes != null) {
+            bytes(isTerminal() ? Notation.text(bytes).getBytes(UTF_8) : bytes);
+        }
+    }
+
+    public void line(String line) {
+        text(Notation.message(line) + "\n");
+    }
+
+    public void json(Fields fields) {
+        Notation.json(fields, this::text);
+        text("\n");
+    }
+
+    /** Prints nothing if there are no rows. */
+    public void table(List<Fields> rows) {
+        if (!rows.isEmpty()) {
+            Table.lines(rows).forEach(this::line);
+        }
+    }
+
+    /** Prints those that have rows, with an empty line between them. */
+    public void tables(List<List<Fields>> tables) {
+        String gap = "";
+        for (List<Fields> rows : tables) {
+            if (!rows.isEmpty()) {
+                text(gap);
+                table(rows);
+                gap = "\n";
+            }
+        }
+    }
+
+    /** Tells the user something that is no part of the result. */
+    public void remark(String sentence) {
+        err.println("brooklet: " + Notation.message(sentence));
+    }
+
+    public void flush() {
+        try {
+            out.flush();
+        } catch (IOException e) {
+            throw lost(e);
+        }
+    }
+
+    private void text(String text) {
+        bytes(text.getBytes(UTF_8));
+    }
+
+    /** Windows does not show that a stream is a pipe, but its errors do. */
+    private Lost lost(IOException cause) {
+        return new Lost(
+                cause,
+                streams.sink() == Streams.Kind.PIPE
+                        || String.valueOf(cause.getMessage()).contains("pipe"));
+    }
+}
