@@ -10,6 +10,7 @@ import io.brooklet.cli.dump.DumpLogCommand;
 import io.brooklet.cli.text.Notation;
 import io.brooklet.cli.text.Streams;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -41,6 +42,7 @@ final class Tools {
                     .setOut(out)
                     .setErr(err)
                     .setParameterExceptionHandler((mistake, unused) -> explain(mistake, err))
+                    .setExecutionExceptionHandler((bug, command, parsed) -> report(bug, err))
                     .execute(args.toArray(String[]::new));
         } finally {
             out.flush();
@@ -64,6 +66,15 @@ final class Tools {
     private static void shortenHelp(CommandLine command) {
         command.getCommandSpec().usageMessage().abbreviateSynopsis(true).sortOptions(false);
         command.getSubcommands().values().forEach(Tools::shortenHelp);
+    }
+
+    /** The trace is escaped, since an exception's message may quote what a broker sent. */
+    private static int report(Exception bug, PrintWriter err) {
+        var trace = new StringWriter();
+        bug.printStackTrace(new PrintWriter(trace));
+        err.println("brooklet: The command failed unexpectedly. This is a bug in Brooklet: please report it.");
+        trace.toString().lines().forEach(line -> err.println(Notation.message(line.replace("\t", "    "))));
+        return Main.FAILED;
     }
 
     private static int explain(ParameterException mistake, PrintWriter err) {

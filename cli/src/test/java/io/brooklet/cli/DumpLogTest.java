@@ -16,8 +16,6 @@ import io.brooklet.wire.stored.ShareGroupMetadataValue;
 import io.brooklet.wire.stored.ShareSnapshotKey;
 import io.brooklet.wire.stored.ShareSnapshotValue;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,8 +36,6 @@ class DumpLogTest {
 
     @TempDir
     Path folder;
-
-    private record Run(int exitCode, String out, String err) {}
 
     @Test
     void batchesArePrintedAndRecordsOnlyWhenAsked() throws IOException {
@@ -99,13 +95,13 @@ class DumpLogTest {
 
         Run run = run("--print-data-log", log);
 
-        assertThat(run.exitCode).isEqualTo(1);
-        assertThat(run.out).contains("isvalid: false", "| offset: 5");
-        assertThat(run.err)
+        assertThat(run.exitCode()).isEqualTo(1);
+        assertThat(run.out()).contains("isvalid: false", "| offset: 5");
+        assertThat(run.err())
                 .contains(log + " is damaged at position " + BATCH_BYTES + ": a batch does not match its checksum")
                 .contains("position " + 3 * BATCH_BYTES + ": a batch has offset 1")
                 .contains("position " + 4 * BATCH_BYTES + ": a batch of " + BATCH_BYTES + " bytes is cut short");
-        assertThat(run("--json", log).out)
+        assertThat(run("--json", log).out())
                 .contains("{\"type\":\"damage\"", "\"position\":" + BATCH_BYTES + ",\"problem\"");
     }
 
@@ -129,11 +125,11 @@ class DumpLogTest {
 
         Run run = run(folder);
 
-        assertThat(run.exitCode).isEqualTo(1);
-        assertThat(run.err)
+        assertThat(run.exitCode()).isEqualTo(1);
+        assertThat(run.err())
                 .contains(".index is damaged at position 0", "no batch starts there")
                 .contains(".timeindex is damaged at position 0", "the largest in that batch is 1003");
-        assertThat(run("--index-sanity-check", folder).exitCode).isZero();
+        assertThat(run("--index-sanity-check", folder).exitCode()).isZero();
     }
 
     @Test
@@ -144,7 +140,7 @@ class DumpLogTest {
 
         assertThat(sound(write(SegmentFile.SNAPSHOT, snapshot)))
                 .contains("producerId: 7 epoch: 1 lastSequence: 4", "currentTxnFirstOffset: 7");
-        assertThat(run(write(SegmentFile.SNAPSHOT, snapshot.put(12, (byte) 9))).err)
+        assertThat(run(write(SegmentFile.SNAPSHOT, snapshot.put(12, (byte) 9))).err())
                 .contains("checksum");
     }
 
@@ -161,7 +157,7 @@ class DumpLogTest {
         assertThat(sound(write(SegmentFile.TRANSACTION_INDEX, entry.duplicate())))
                 .contains("producerId: 7 firstOffset: 2 lastOffset: 5 lastStableOffset: 6");
         assertThat(run(write(SegmentFile.TRANSACTION_INDEX, entry.duplicate(), entry.duplicate(), entry.slice(0, 3)))
-                        .err)
+                        .err())
                 .contains("position 34", "out of order", "position 68", "in the middle of an entry");
     }
 
@@ -212,12 +208,12 @@ class DumpLogTest {
 
     @Test
     void mistakesAreExplained() throws IOException {
-        assertThat(run().exitCode).isEqualTo(Main.BAD_USAGE);
-        assertThat(run("--max-bytes", -1, folder).exitCode).isEqualTo(Main.BAD_USAGE);
-        assertThat(run(folder).err).contains("none of a partition's files");
-        assertThat(run(Files.createFile(folder.resolve("notes.txt"))).err).contains("its name is not that of");
+        assertThat(run().exitCode()).isEqualTo(Main.BAD_USAGE);
+        assertThat(run("--max-bytes", -1, folder).exitCode()).isEqualTo(Main.BAD_USAGE);
+        assertThat(run(folder).err()).contains("none of a partition's files");
+        assertThat(run(Files.createFile(folder.resolve("notes.txt"))).err()).contains("its name is not that of");
         assertThat(run(folder.resolve("missing.log")))
-                .matches(run -> run.exitCode == Main.FAILED && run.err.contains("no such file"));
+                .matches(run -> run.exitCode() == Main.FAILED && run.err().contains("no such file"));
     }
 
     private Path logOf(StoredRecord record) throws IOException {
@@ -253,17 +249,13 @@ class DumpLogTest {
 
     private static String sound(Object... arguments) {
         Run run = run(arguments);
-        assertThat(run.err).isEmpty();
-        assertThat(run.exitCode).isZero();
-        return run.out;
+        assertThat(run.err()).isEmpty();
+        assertThat(run.exitCode()).isZero();
+        return run.out();
     }
 
     private static Run run(Object... arguments) {
-        var out = new StringWriter();
-        var err = new StringWriter();
-        List<String> args = Stream.concat(
-                        Stream.of("dump-log"), Stream.of(arguments).map(String::valueOf))
-                .toList();
-        return new Run(Tools.run(args, new PrintWriter(out), new PrintWriter(err)), out.toString(), err.toString());
+        return Run.of(Stream.concat(Stream.of("dump-log"), Stream.of(arguments).map(String::valueOf))
+                .toArray(String[]::new));
     }
 }

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 /** Holds the arrows between the broker's modules, and the edge of the testkit's public API. */
 class ArchitectureIT {
     private static final String TESTKIT = "io.brooklet.testkit";
+    private static final String CLIENT_COMMANDS = "io.brooklet.cli.client..";
     private static final JavaClasses BROKER = new ClassFileImporter()
             .importPackages(
                     "io.brooklet.time",
@@ -62,9 +63,35 @@ class ArchitectureIT {
     @Test
     void theBrokerHasNoKafkaCode() {
         noClasses()
+                .that()
+                .resideOutsideOfPackage(CLIENT_COMMANDS)
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.apache.kafka..", "kafka..")
+                .check(BROKER);
+    }
+
+    @Test
+    void onlyTheListOfToolsKnowsTheClientCommands() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(CLIENT_COMMANDS)
+                .and()
+                .doNotHaveFullyQualifiedName("io.brooklet.cli.Tools")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(CLIENT_COMMANDS)
+                .check(BROKER);
+    }
+
+    @Test
+    void theClientCommandsOperationsNeitherParseNorPrint() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.brooklet.cli.client")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("picocli..", "io.brooklet.cli.text", "io.brooklet.cli.client.command")
                 .check(BROKER);
     }
 

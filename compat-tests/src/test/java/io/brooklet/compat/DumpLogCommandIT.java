@@ -55,15 +55,6 @@ class DumpLogCommandIT {
         }
     }
 
-    @Test
-    void theOtherCommandsDoNotLoadItsLibrary() throws Exception {
-        var command = new ArrayList<>(BrookletLauncher.jar().program());
-        command.add(1, "-verbose:class");
-        command.addAll(List.of("start", "--port", "none"));
-
-        assertThat(ToolRun.of(command).output()).contains("StartArguments").doesNotContain("picocli.");
-    }
-
     private static String dump(Path... paths) throws Exception {
         var command = new ArrayList<>(BrookletLauncher.jar().program());
         command.addAll(List.of("dump-log", "--print-data-log"));

@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -142,17 +142,12 @@ public final class Connection implements AutoCloseable {
     }
 
     private void greet(Probe probe, SecurityProtocol protocol) {
-        CompletableFuture<Boolean> answered = admin.describeCluster(new DescribeClusterOptions().timeoutMs(timeoutMs))
-                .nodes()
-                .toCompletionStage()
-                .toCompletableFuture()
-                .thenApply(nodes -> true);
+        Future<?> answered = admin.describeCluster(new DescribeClusterOptions().timeoutMs(timeoutMs))
+                .nodes();
         try {
             boolean usesTls = protocol == SecurityProtocol.SSL || protocol == SecurityProtocol.SASL_SSL;
             long suspicionMs = Math.min(SUSPICIOUS_SILENCE_MS, timeoutMs / 2);
-            if (usesTls
-                    && !Replies.await(answered.copy().completeOnTimeout(false, suspicionMs, TimeUnit.MILLISECONDS))
-                    && probe.answersWithoutTls()) {
+            if (usesTls && !Replies.comesWithin(answered, suspicionMs) && probe.answersWithoutTls()) {
                 throw new ClientFailure(
                         Kind.UNREACHABLE,
                         "The broker at " + probe.address()

@@ -15,6 +15,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
 
@@ -107,7 +108,7 @@ public final class RecordSender implements AutoCloseable {
             return new ClientFailure(
                     Kind.FAILED,
                     "The record of line " + line + " is too large (" + ClientFailure.reasonOf(cause)
-                            + "): see the topic's max.message.bytes.");
+                            + "): make it smaller, or raise the limit with brooklet topics alter.");
         }
         ClientFailure failure = ClientFailure.of(cause);
         return new ClientFailure(failure.kind(), "The record of line " + line + " failed. " + failure.getMessage());
@@ -118,6 +119,11 @@ public final class RecordSender implements AutoCloseable {
         try (var asking = connection.producer(
                 Map.of(), Map.of("max.block.ms", connection.timeoutMs(), "enable.idempotence", false))) {
             return asking.partitionsFor(topic).size();
+        } catch (InvalidTopicException e) {
+            throw new ClientFailure(
+                    Kind.FAILED,
+                    Printable.of(topic)
+                            + " cannot be a topic's name: use up to 249 ASCII letters, digits, '.', '_' and '-'.");
         } catch (TimeoutException e) {
             throw new ClientFailure(
                     Kind.NOT_FOUND,

@@ -115,6 +115,9 @@ public final class Topics {
                     "The topic " + Printable.of(name) + " has " + present
                             + " partitions, and they can only be added to.");
         }
+        if (!unset.isEmpty()) {
+            settingsOf(name).ifPresent(known -> unset.forEach(key -> requireSetting(known, key)));
+        }
         var changes = new ArrayList<AlterConfigOp>();
         set.forEach(
                 (key, value) -> changes.add(new AlterConfigOp(new ConfigEntry(key, value), AlterConfigOp.OpType.SET)));
@@ -184,6 +187,16 @@ public final class Topics {
                     Kind.NOT_FOUND,
                     "The topic " + Printable.of(topic) + " has no partition " + index + ": its last is " + (count - 1)
                             + ".");
+        }
+    }
+
+    /** A broker accepts the deletion of any name, so a misspelt one would seem to have worked. */
+    private static void requireSetting(List<ConfigEntry> known, String name) {
+        if (known.stream().noneMatch(entry -> entry.name().equals(name))) {
+            throw new ClientFailure(
+                    Kind.FAILED,
+                    "The topic has no setting " + Printable.of(name)
+                            + ": brooklet topics describe shows those that it has.");
         }
     }
 

@@ -13,11 +13,20 @@ public record ToolRun(int exitCode, String output, String errors) {
     private static final Duration LIMIT = Duration.ofMinutes(2);
 
     public static ToolRun of(List<String> command) throws IOException, InterruptedException {
+        return of(command, "");
+    }
+
+    /** Runs it with this text as its standard input. */
+    public static ToolRun of(List<String> command, String input) throws IOException, InterruptedException {
         try (TempFolder folder = new TempFolder()) {
             Path output = folder.path().resolve("output");
             Path errors = folder.path().resolve("errors");
             ProcessBuilder builder =
                     new ProcessBuilder(command).redirectOutput(output.toFile()).redirectError(errors.toFile());
+            if (!input.isEmpty()) {
+                builder.redirectInput(
+                        Files.writeString(folder.path().resolve("input"), input).toFile());
+            }
             try (ChildProcess process = new ChildProcess(builder)) {
                 int exitCode = process.awaitExit(LIMIT);
                 return new ToolRun(

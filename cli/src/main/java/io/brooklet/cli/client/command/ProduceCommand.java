@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
             "  echo user7:free | brooklet produce plans --key-separator : --header source=signup",
             "  brooklet produce photos --input whole --key cat < cat.jpg",
             "  echo '{\"key\":\"user7\",\"value\":null}' | brooklet produce plans --input json",
-            "  brooklet consume orders --until-end --json | brooklet produce copy --input json"
+            "  brooklet consume orders -e --json | jq -c 'del(.partition)' | brooklet produce copy --input json"
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ProduceCommand extends ClientCommand {

@@ -1,0 +1,60 @@
+package io.brooklet.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brooklet.cli.text.Streams.Kind;
+import io.brooklet.server.Broker;
+import io.brooklet.server.node.Plan;
+import io.brooklet.server.node.Surroundings;
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+
+/** The base of the tests that run client commands against a broker in this JVM. Spaces part a command's words. */
+@Timeout(120)
+abstract class ClientCase {
+    private Broker broker;
+
+    @BeforeEach
+    final void startBroker() {
+        Plan plan = StartArguments.parse(List.of("--ephemeral", "--port", "0", "--override", "brooklet.http.port=off"))
+                .plan(Map.of(), warning -> {});
+        broker = Broker.start(plan, Surroundings.real(plan.settings()));
+    }
+
+    @AfterEach
+    final void stopBroker() {
+        broker.close();
+    }
+
+    final String address() {
+        return broker.listeners().get(0).advertised().toString();
+    }
+
+    final Run run(String command) {
+        return run("", command);
+    }
+
+    final Run run(String input, String command) {
+        return run(input.getBytes(UTF_8), command);
+    }
+
+    final Run run(byte[] input, String command) {
+        return run(input, Kind.PIPE, new ByteArrayOutputStream(), command);
+    }
+
+    final Run atTerminal(String command) {
+        return run(new byte[0], Kind.TERMINAL, new ByteArrayOutputStream(), command);
+    }
+
+    final Run run(byte[] input, Kind sink, OutputStream out, String command) {
+        var args = new ArrayList<>(List.of(command.split(" ")));
+        args.addAll(List.of("--bootstrap-server", address(), "--timeout", "60"));
+        return Run.of(input, sink, out, args);
+    }
+}

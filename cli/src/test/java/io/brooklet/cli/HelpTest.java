@@ -1,0 +1,40 @@
+package io.brooklet.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class HelpTest {
+    private static final List<String> SUBCOMMANDS = List.of(
+            "topics list",
+            "topics create",
+            "topics describe",
+            "topics alter",
+            "topics delete",
+            "groups list",
+            "groups describe",
+            "groups reset",
+            "groups delete");
+
+    @Test
+    void everyCommandIsInTheUsageAndHasAnExample() {
+        assertThat(Main.TOOLS).allSatisfy(name -> assertThat(Main.USAGE).contains("\n  " + name + " "));
+        assertThat(Stream.concat(Main.TOOLS.stream(), SUBCOMMANDS.stream()))
+                .allSatisfy(
+                        name -> assertThat(Run.of((name + " --help").split(" ")).ok())
+                                .containsPattern("(?s)\nExamples?:.*brooklet " + name));
+    }
+
+    @Test
+    void completionKnowsTheCommandsAndTheOptionsOfStart() {
+        assertThat(Run.of("completion").ok())
+                .contains(
+                        "complete -F _complete_brooklet",
+                        "_groups_reset",
+                        "--shift-by",
+                        "--print-data-log",
+                        "--ephemeral");
+    }
+}

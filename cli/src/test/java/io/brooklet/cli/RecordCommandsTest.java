@@ -1,0 +1,128 @@
+package io.brooklet.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brooklet.cli.text.Streams.Kind;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/** {@code produce} and {@code consume}. */
+class RecordCommandsTest extends ClientCase {
+    private static final String STEERING = "\033[2J\u009b\u202e\r";
+
+    @Test
+    void anyBytesPassUnchangedAsLinesAsOneRecordAndAsJson() {
+        var bytes = new byte[200_000];
+        new Random(1).nextBytes(bytes);
+        bytes[bytes.length - 1] = '\n';
+
+        run(bytes, "produce lines").ok();
+        assertThat(run("consume lines -e").bytes()).isEqualTo(bytes);
+
+        run(bytes, "produce whole --input whole").ok();
+        run(run("consume whole -e --json").ok(), "produce copy --input json").ok();
+        assertThat(run("consume copy -n 1 --raw").bytes()).isEqualTo(bytes);
+    }
+
+    @Test
+    void jsonCarriesKeysHeadersTimesAndTombstones() {
+        String fields =
+                "\"timestamp\":1234,\"key\":{\"base64\":\"/w==\"},\"value\":null,\"headers\":[{\"key\":\"a\",\"value\":null}";
+
+        assertThat(run("{" + fields + "]}", "produce t --input json --header a=b=c --json")
+                        .rows())
+                .containsExactly("{\"topic\":\"t\",\"partition\":0,\"offset\":0}");
+        assertThat(run("consume t -e --json").rows())
+                .containsExactly("{\"topic\":\"t\",\"partition\":0,\"offset\":0," + fields
+                        + ",{\"key\":\"a\",\"value\":\"b=c\"}]}");
+    }
+
+    @Test
+    void aKeyEndsAtTheFirstSeparator() {
+        run("user7\ta\tb\n\tkeyless\nlast\t", "produce t --key-separator \\t").ok();
+
+        assertThat(run("consume t -e --key-separator =").ok()).isEqualTo("user7=a\tb\n=keyless\nlast=\n");
+        assertThat(run("consume t --from 1 -n 1 --json").ok()).contains("\"key\":null");
+    }
+
+    @Test
+    void noLayoutLetsARecordSteerATerminal() {
+        run(STEERING, "produce t --key " + STEERING + " --header " + STEERING + "=" + STEERING)
+                .ok();
+
+        for (String layout : new String[] {"", " --json", " --raw", " --key-separator :"}) {
+            assertThat(atTerminal("consume t -e" + layout).ok())
+                    .contains("\\u001b[2J\\u009b\\u202e\\u000d")
+                    .matches("[ -~\n]*");
+        }
+    }
+
+    @Test
+    void aTableShortensAHugeValueBetweenCharacters() {
+        run("€".repeat(10_000), "produce t").ok();
+
+        assertThat(atTerminal("consume t -e").ok()).hasSizeLessThan(2_000).contains("€€... (30000 bytes");
+    }
+
+    @Test
+    void readingStartsAtAnOffsetOrATimeInTheChosenPartitions() {
+        run("topics create t --partitions 2").ok();
+        run("""
+                {"partition":0,"value":"other"}
+                {"partition":1,"timestamp":1000,"value":"a"}
+                {"partition":1,"timestamp":2000,"value":"b"}
+                {"partition":1,"value":"c"}
+                """, "produce t --input json").ok();
+
+        assertThat(run("consume t -e --partition 1 --from 1").rows()).containsExactly("b", "c");
+        assertThat(run("consume t -e --partition 1 --from 1970-01-01T00:00:02Z").rows())
+                .containsExactly("b", "c");
+        assertThat(run("consume t -e --from -1").rows()).containsExactlyInAnyOrder("other", "c");
+        assertThat(run("consume t -e --from end").rows()).isEmpty();
+        run("consume t --partition 2").failsWith(5, "has no partition 2");
+        run("consume absent").failsWith(5, "There is no topic 'absent'");
+    }
+
+    @Test
+    void badInputIsNamedByItsLineAndWhatCameBeforeIsStored() {
+        run("topics create t --config max.message.bytes=1000").ok();
+
+        run("a:1\nb\nc:3\n", "produce t --key-separator :").failsWith(1, "Line 2", "no ':'", "Records stored: 1.");
+        run("ok\n" + "x".repeat(2_000), "produce t").failsWith(1, "line 2 is too large", "Records stored: 1.");
+        run("x", "produce t --partition 1").failsWith(5, "has no partition 1", "Records stored: 0.");
+        run("x", "produce a/b").failsWith(1, "cannot be a topic's name");
+        assertThat(run("consume t -e").rows()).containsExactly("1", "ok");
+    }
+
+    @Test
+    void aClosedPipeEndsQuietlyAndAFullDiskDoesNotAndNeitherIsCommitted() {
+        run("a\nb\n", "produce t").ok();
+
+        Run piped = run(new byte[0], Kind.PIPE, failing("Broken pipe"), "consume t --group g");
+        assertThat(piped.ok() + piped.err()).isEmpty();
+        run(new byte[0], Kind.FILE, failing("No space left"), "consume t --group g")
+                .failsWith(1, "No space left");
+
+        assertThat(run("consume t -e --group g").rows()).containsExactly("a", "b");
+    }
+
+    @Test
+    void allTheInputIsSentThoughNobodyReadsTheReceipts() {
+        run("x\n".repeat(25_000).getBytes(UTF_8), Kind.PIPE, failing("Broken pipe"), "produce t --json")
+                .ok();
+
+        assertThat(run("consume t -e").rows()).hasSize(25_000);
+    }
+
+    private static OutputStream failing(String reason) {
+        return new OutputStream() {
+            @Override
+            public void write(int unused) throws IOException {
+                throw new IOException(reason);
+            }
+        };
+    }
+}

@@ -1,0 +1,44 @@
+package io.brooklet.cli.client.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayInputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class InputTest {
+    @Test
+    void aLineMayBeEmptyAndKeepsItsCarriageReturnButHasALimit() throws Exception {
+        var lines = new Lines(new ByteArrayInputStream("ab\r\n\nlong".getBytes(UTF_8)), 3, () -> {});
+
+        assertThat(lines.next()).asString(UTF_8).isEqualTo("ab\r");
+        assertThat(lines.next()).isEmpty();
+        assertThatThrownBy(lines::next).hasMessage("it is longer than 3 bytes");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            hello                                | not valid JSON
+            []                                   | not a JSON object
+            {"value":"a","headers":[             | not valid JSON
+            {"value":"a"} {}                     | something follows
+            {"value":"a","value":"b"}            | Duplicate
+            {"key":"k"}                          | it has no value
+            {"id":1}                             | no field
+            {"value":{"id":1}}                   | its value is not a string
+            {"value":{"base64":"*"}}             | not valid Base64
+            {"value":"a","partition":-1}         | its partition is not
+            {"value":"a","partition":4294967296} | its partition is not
+            {"value":"a","timestamp":"now"}      | its timestamp is not
+            {"value":"a","headers":{}}           | not an array
+            {"value":"a","headers":[{}]}         | a header is not
+            """)
+    void jsonThatIsNoRecordIsRefused(String line, String reason) {
+        assertThatThrownBy(() -> JsonRecord.parse(line.getBytes(UTF_8)))
+                .isInstanceOf(BadInput.class)
+                .hasMessageContaining(reason);
+    }
+}

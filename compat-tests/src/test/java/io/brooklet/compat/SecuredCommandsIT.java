@@ -1,0 +1,81 @@
+package io.brooklet.compat;
+
+import static io.brooklet.compat.fixture.SecuredBroker.ADMIN;
+import static io.brooklet.compat.fixture.SecuredBroker.GUEST;
+import static io.brooklet.compat.fixture.SecuredBroker.passwordOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brooklet.compat.fixture.BrookletCommand;
+import io.brooklet.compat.harness.ToolRun;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Brooklet's own client commands, with {@code --command-config}. */
+class SecuredCommandsIT extends SecuredScenario {
+    @TempDir
+    Path folder;
+
+    @Test
+    void aFileLogsInOverTlsAndAWrongPasswordIsOneSentence() throws Exception {
+        var partition = newPartition();
+        String produce = "produce " + partition.topic().name();
+
+        assertThat(with(secured.logIn("SASL_SSL", "SCRAM-SHA-256", ADMIN, passwordOf(ADMIN)))
+                        .run("in", produce))
+                .isEqualTo(new ToolRun(0, "", ""));
+        ToolRun refused = with(secured.logIn("SASL_PLAINTEXT", "PLAIN", ADMIN, "mistyped"))
+                .run("out", produce);
+
+        assertFails(refused, 4, "refused the login");
+        assertThat(refused.errors()).doesNotContain("mistyped");
+        assertThat(partition.values()).containsExactly("in");
+    }
+
+    @Test
+    @Tag("full")
+    void whatTheAclsForbidIsNotTakenToBeAbsent() throws Exception {
+        String topic = newPartition().topic().name();
+        BrookletCommand guest = with(secured.logIn("SASL_PLAINTEXT", "PLAIN", GUEST, passwordOf(GUEST)));
+
+        assertFails(guest.run("", "consume " + topic), 4, "ACLs forbid");
+        assertFails(guest.run("", "groups describe hidden"), 4, "ACLs forbid");
+    }
+
+    @Test
+    @Tag("full")
+    void aListenerThatNeedsMoreSettingsSaysWhich() throws Exception {
+        assertFails(BrookletCommand.against(secured.address("SSL")).run("", "topics"), 3, "expects TLS");
+        assertFails(BrookletCommand.against(secured.address("SASL_PLAINTEXT")).run("", "topics"), 3, "expects a login");
+
+        Map<String, Object> untrusting = secured.reach("SSL");
+        untrusting.remove("ssl.truststore.location");
+        assertFails(with(untrusting).run("", "topics"), 4, "TLS handshake failed");
+    }
+
+    private BrookletCommand with(Map<String, Object> settings) throws IOException {
+        var properties = new Properties();
+        properties.putAll(settings);
+        Path file = Files.createTempFile(folder, "client", ".properties");
+        try (OutputStream out = Files.newOutputStream(file)) {
+            properties.store(out, null);
+        }
+        return new BrookletCommand(List.of("--command-config", file.toString()));
+    }
+
+    private static void assertFails(ToolRun run, int exitCode, String phrase) {
+        assertThat(run.errors().lines())
+                .singleElement()
+                .asString()
+                .startsWith("brooklet: ")
+                .contains(phrase);
+        assertThat(run.exitCode()).isEqualTo(exitCode);
+    }
+}

@@ -1,0 +1,32 @@
+package io.brooklet.compat;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brooklet.compat.fixture.RawTopics;
+import io.brooklet.compat.harness.BrokerProcess;
+import io.brooklet.compat.harness.BrookletLauncher;
+import io.brooklet.compat.harness.FreePorts;
+import io.brooklet.compat.harness.WireClient;
+import java.util.ArrayList;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class StartPathIT {
+    @Test
+    void aBrokerLoadsNeitherPicocliNorKafkaClients() throws Exception {
+        var program = new ArrayList<>(BrookletLauncher.jar().program());
+        program.add(1, "-verbose:class");
+        try (BrokerProcess broker = BrokerProcess.prepare(new BrookletLauncher(program), FreePorts.next(), Map.of())) {
+            broker.start();
+            try (WireClient wire = broker.connect()) {
+                new RawTopics(wire).create(1);
+            }
+            broker.stop();
+
+            assertThat(broker.output().lines())
+                    .anyMatch(line -> line.contains(" io.brooklet.cli.StartCommand "))
+                    .noneMatch(line ->
+                            line.matches(".* (picocli|org\\.apache\\.kafka|io\\.brooklet\\.cli\\.client)\\..*"));
+        }
+    }
+}
