@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +56,7 @@ class ConnectingTest extends ClientCase {
     }
 
     @Test
+    @Tag("full")
     void tlsToAPlainListenerIsNamed() {
         run("topics --command-property security.protocol=SSL").failsWith(3, "does not use TLS");
     }

@@ -7,6 +7,7 @@ import io.brooklet.cli.text.Streams.Kind;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code produce} and {@code consume}. */
@@ -110,6 +111,7 @@ class RecordCommandsTest extends ClientCase {
     }
 
     @Test
+    @Tag("full")
     void allTheInputIsSentThoughNobodyReadsTheReceipts() {
         run("x\n".repeat(25_000).getBytes(UTF_8), Kind.PIPE, failing("Broken pipe"), "produce t --json")
                 .ok();

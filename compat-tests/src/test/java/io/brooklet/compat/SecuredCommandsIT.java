@@ -24,19 +24,24 @@ class SecuredCommandsIT extends SecuredScenario {
     Path folder;
 
     @Test
-    void aFileLogsInOverTlsAndAWrongPasswordIsOneSentence() throws Exception {
+    void aFileLogsInOverTls() throws Exception {
         var partition = newPartition();
         String produce = "produce " + partition.topic().name();
 
         assertThat(with(secured.logIn("SASL_SSL", "SCRAM-SHA-256", ADMIN, passwordOf(ADMIN)))
                         .run("in", produce))
                 .isEqualTo(new ToolRun(0, "", ""));
+        assertThat(partition.values()).containsExactly("in");
+    }
+
+    @Test
+    @Tag("full")
+    void aWrongPasswordIsOneSentenceThatDoesNotShowIt() throws Exception {
         ToolRun refused = with(secured.logIn("SASL_PLAINTEXT", "PLAIN", ADMIN, "mistyped"))
-                .run("out", produce);
+                .run("", "topics");
 
         assertFails(refused, 4, "refused the login");
         assertThat(refused.errors()).doesNotContain("mistyped");
-        assertThat(partition.values()).containsExactly("in");
     }
 
     @Test

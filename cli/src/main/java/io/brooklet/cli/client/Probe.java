@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.nio.BufferUnderflowException;
@@ -61,9 +62,13 @@ record Probe(Address address, int timeoutMs) {
         } catch (TlsExpected e) {
             return Optional.of("The broker at " + address
                     + " expects TLS: set security.protocol to SSL or SASL_SSL in a file for --command-config.");
+        } catch (EOFException | SocketException e) {
+            return Optional.of(
+                    "What listens at " + address + " hung up, as a broker may when it expects TLS: check the port,"
+                            + " or set security.protocol to SSL or SASL_SSL in a file for --command-config.");
         } catch (IOException e) {
             return Optional.of("What listens at " + address + " does not answer as a Kafka broker does (" + reasonFor(e)
-                    + "): check the port, and whether it needs TLS.");
+                    + "): check the port.");
         }
         if (protocol == SecurityProtocol.SASL_PLAINTEXT) {
             return Optional.empty();
