@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 /** Holds the arrows between the broker's modules, and the edge of the testkit's public API. */
 class ArchitectureIT {
     private static final String TESTKIT = "io.brooklet.testkit";
+    private static final String CLIENT_COMMANDS = "io.brooklet.cli.client..";
     private static final JavaClasses BROKER = new ClassFileImporter()
             .importPackages(
                     "io.brooklet.time",
@@ -63,11 +64,37 @@ class ArchitectureIT {
     @Test
     void theBrokerHasNoKafkaCode() {
         noClasses()
+                .that()
+                .resideOutsideOfPackage(CLIENT_COMMANDS)
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.apache.kafka..", "kafka..")
                 // The training is a process of its own, and a client of the broker that it trains.
                 .check(BROKER.that(resideOutsideOfPackage("io.brooklet.cli.training")));
+    }
+
+    @Test
+    void onlyTheListOfToolsKnowsTheClientCommands() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(CLIENT_COMMANDS)
+                .and()
+                .doNotHaveFullyQualifiedName("io.brooklet.cli.Tools")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(CLIENT_COMMANDS)
+                .check(BROKER);
+    }
+
+    @Test
+    void theClientCommandsOperationsNeitherParseNorPrint() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.brooklet.cli.client")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("picocli..", "io.brooklet.cli.text", "io.brooklet.cli.client.command")
+                .check(BROKER);
     }
 
     @Test
