@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.brooklet.compat.fixture.Acls;
-import io.brooklet.compat.fixture.Certificates;
+import io.brooklet.compat.harness.Certificates;
 import io.brooklet.compat.fixture.Clients;
 import io.brooklet.compat.fixture.Waiting;
 import io.brooklet.compat.harness.BrokerKind;

@@ -4,7 +4,7 @@ import static io.brooklet.compat.fixture.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.compat.fixture.Batches;
-import io.brooklet.compat.fixture.Certificates;
+import io.brooklet.compat.harness.Certificates;
 import io.brooklet.compat.fixture.OldPartition;
 import io.brooklet.compat.fixture.OldWire;
 import io.brooklet.compat.fixture.RawPartition;

@@ -4,7 +4,7 @@ import static io.brooklet.compat.fixture.Names.unique;
 import static io.brooklet.compat.fixture.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.brooklet.compat.fixture.Certificates;
+import io.brooklet.compat.harness.Certificates;
 import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.SecuredBroker;
 import java.util.List;

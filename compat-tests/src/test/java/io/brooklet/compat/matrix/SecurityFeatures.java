@@ -5,7 +5,7 @@ import static io.brooklet.compat.matrix.RecordFeatures.writing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.compat.fixture.Acls;
-import io.brooklet.compat.fixture.Certificates;
+import io.brooklet.compat.harness.Certificates;
 import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.SecuredBroker;
 import java.util.HashMap;
