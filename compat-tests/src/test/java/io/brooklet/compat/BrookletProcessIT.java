@@ -2,6 +2,7 @@ package io.brooklet.compat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.brooklet.compat.fixture.Brokers;
 import io.brooklet.compat.fixture.RawConfigs;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -56,6 +58,13 @@ class BrookletProcessIT {
     }
 
     @Test
+    void aSecondBrokerFindsTheConsolesPortTakenAndUsesAnother() throws Exception {
+        try (BrokerProcess second = Brokers.start(BrokerKind.BROOKLET, FreePorts.next(), Map.of())) {
+            assertThat(consoleLineOf(second)).isNotEqualTo(consoleLineOf(broker));
+        }
+    }
+
+    @Test
     void theTransactionCoordinatorAndItsTopicAreThereBeforeAnyoneAsks() {
         try (WireClient wire = broker.connect()) {
             assertThat(new RawTopics(wire).describe("__transaction_state").partitions())
@@ -92,7 +101,7 @@ class BrookletProcessIT {
         }
 
         assertThat(broker.stop()).isEqualTo(ENDED_BY_SIGTERM);
-        assertThat(broker.output().lines().skip(3))
+        assertThat(broker.output().lines().skip(4))
                 .satisfiesExactly(
                         line -> assertThat(line).contains("WARN Closed the connection", "speaks HTTP"),
                         line -> assertThat(line).contains("WARN Closed the connection", "request is malformed"),
@@ -112,5 +121,9 @@ class BrookletProcessIT {
                 .asString()
                 .startsWith("brooklet: ")
                 .contains(cause);
+    }
+
+    private static String consoleLineOf(BrokerProcess started) {
+        return await().until(() -> started.output().lines().filter(line -> line.startsWith("  console ")).findFirst(), Optional::isPresent).orElseThrow();
     }
 }

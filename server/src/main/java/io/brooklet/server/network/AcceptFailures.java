@@ -1,12 +1,14 @@
 package io.brooklet.server.network;
 
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Pauses a listener that cannot accept, usually for want of file descriptors, and says so in one line. */
+@ChannelHandler.Sharable
 final class AcceptFailures extends ChannelInboundHandlerAdapter {
     private static final Logger LOG = LoggerFactory.getLogger(AcceptFailures.class);
     private static final long PAUSE_MS = 1_000;
