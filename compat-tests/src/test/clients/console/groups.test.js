@@ -67,3 +67,10 @@ inBrowser("a client shows its software, requests and errors", async (page) => {
     .waitFor();
   await shoot(page, "client");
 });
+
+inBrowser("a long client id is shown to its end, where those of Kafka Streams differ", async (page) => {
+  await visit(page, "/clients");
+  const cell = page.getByRole("cell", { name: /StreamThread-1-producer$/ }).first();
+
+  assert.ok(await cell.evaluate(({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth));
+});

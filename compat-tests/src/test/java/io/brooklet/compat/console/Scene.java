@@ -31,6 +31,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 /** What the browser tests look at and only Kafka clients can make: a week of prices, groups of each kind and a transaction. */
 final class Scene implements AutoCloseable {
     private static final String PRICES = "prices";
+    private static final String FEED_ID = "price-feed-45bd118c-f233-4068-a72b-de214c9108fd-StreamThread-1-producer";
     private static final int PARTITIONS = 3;
     private static final int ROUNDS = 12;
 
@@ -107,7 +108,7 @@ final class Scene implements AutoCloseable {
     }
 
     private void writeHistory() throws Exception {
-        KafkaProducer<String, String> feed = producer("client.id", "price-feed", "batch.size", "4000");
+        KafkaProducer<String, String> feed = producer("client.id", FEED_ID, "batch.size", "4000");
         for (int round = 0; round < ROUNDS; round++) {
             HttpRequest advance = HttpRequest.newBuilder(URI.create(url + "/api/v1/clock/advance"))
                     .POST(HttpRequest.BodyPublishers.ofString("{\"by\":\"PT17H\"}"))

@@ -13,7 +13,7 @@ import { LiveTable, numeric } from "../parts/table.js";
 const COLUMNS = [
   {
     title: "Client",
-    kind: "wide",
+    kind: "wide wraps",
     value: (client) => client.clientId,
     cell: (client) => h("a", { href: path`#/clients/${client.id}` }, format.name(client.clientId)),
   },

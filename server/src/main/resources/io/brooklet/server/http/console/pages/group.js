@@ -14,18 +14,20 @@ import { LiveTable, numeric } from "../parts/table.js";
 import { stateBadge } from "./groups.js";
 import { resetOffsets } from "./reset.js";
 
+const MAX_READERS = 3;
+
 /** @type {Column<Api['Member']>[]} */
 const MEMBER_COLUMNS = [
-  { title: "Client", kind: "key", value: (member) => format.name(member.clientId) },
+  { title: "Client", kind: "wraps", value: (member) => format.name(member.clientId) },
   { title: "Member", kind: "mono wraps", value: (member) => format.name(member.memberId) },
   { title: "Assignment", kind: "wraps", value: (member) => format.partitions(member.partitions) || "None" },
 ];
 
 /** @type {Column<Api['Standing'] & {readers: string}>[]} */
 const PARTITION_COLUMNS = [
-  { title: "Topic", kind: "key", value: (at) => at.topic, cell: (at) => topicLink(at.topic) },
+  { title: "Topic", kind: "wraps", value: (at) => at.topic, cell: (at) => topicLink(at.topic) },
   numeric("Partition", (at) => at.partition),
-  { title: "Assigned to", kind: "wide", value: (at) => at.readers },
+  { title: "Assigned to", kind: "wraps", value: (at) => at.readers },
   numeric("Offset", (at) => at.offset),
   numeric("End", (at) => at.endOffset),
   numeric("Lag", (at) => at.lag),
@@ -79,7 +81,13 @@ function withReaders({ members, partitions }) {
   /** @type {Map<string, string[]>} */
   const readers = new Map(partitions.map((at) => [keyOf(at), []]));
   members.forEach((member) => member.partitions.forEach((at) => readers.get(keyOf(at))?.push(member.clientId)));
-  return partitions.map((at) => ({ ...at, readers: readers.get(keyOf(at))?.map(format.name).join(", ") || "–" }));
+  return partitions.map((at) => ({ ...at, readers: someOf(readers.get(keyOf(at)) ?? []) }));
+}
+
+/** @param {string[]} names */
+function someOf(names) {
+  const shown = names.slice(0, MAX_READERS).map(format.name).join(", ") || "–";
+  return names.length > MAX_READERS ? `${shown} and ${format.number(names.length - MAX_READERS)} more` : shown;
 }
 
 /** @param {string} id */

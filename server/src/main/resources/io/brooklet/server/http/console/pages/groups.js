@@ -14,7 +14,7 @@ const MAX_TOPICS = 3;
 
 /** @type {import('../parts/table.js').Column<Api['GroupSummary']>[]} */
 const COLUMNS = [
-  { title: "Group", kind: "wide", value: (group) => group.id, cell: (group) => groupLink(group.id) },
+  { title: "Group", kind: "wide wraps", value: (group) => group.id, cell: (group) => groupLink(group.id) },
   { title: "Kind", value: (group) => group.type },
   { title: "State", value: (group) => group.state, cell: stateBadge },
   {

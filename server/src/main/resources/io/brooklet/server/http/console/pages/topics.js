@@ -15,7 +15,7 @@ import { LiveTable, numeric } from "../parts/table.js";
 const COLUMNS = [
   {
     title: "Name",
-    kind: "wide",
+    kind: "wide wraps",
     value: (topic) => topic.name,
     cell: (topic) => [topicLink(topic.name), " ", topic.internal && badge("internal")],
   },

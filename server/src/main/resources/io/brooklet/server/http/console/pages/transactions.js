@@ -10,7 +10,7 @@ import { LiveTable, numeric } from "../parts/table.js";
 
 /** @type {import('../parts/table.js').Column<Api['Transaction']>[]} */
 const COLUMNS = [
-  { title: "Transactional id", kind: "key", value: (open) => format.name(open.transactionalId) },
+  { title: "Transactional id", kind: "wraps", value: (open) => format.name(open.transactionalId) },
   { title: "State", value: (open) => open.state, cell: (open) => badge(open.state, "warn") },
   { title: "Partitions", kind: "wraps", value: (open) => format.partitions(open.partitions) },
   numeric("Producer", (open) => open.producerId, String),
