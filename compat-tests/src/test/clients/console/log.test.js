@@ -62,7 +62,7 @@ inBrowser(
     await see(page, "→ last stable");
     await press(page, "Next");
 
-    await input(page, "Partition 15").waitFor();
+    await see(input(page, "Partition 15"), "Its first record will begin a segment.");
     assert.equal(await page.locator(".partition").count(), 8);
   },
 );

@@ -20,6 +20,7 @@ const MAX_GROUPS = 8;
  * @param {(segment: Api['Segment']) => void} open
  */
 export function strip(log, groups, open) {
+  if (log.segments.length === 0) return h("p", { class: "muted" }, "Its first record will begin a segment.");
   const tiles = layOut(log.segments);
   const own = [
     { title: "log start", offset: log.startOffset, kind: "start" },
