@@ -130,3 +130,12 @@ inBrowser("a huge record is shown in part and downloaded whole", async (page) =>
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
   assert.ok((await readFile(await download.path(), "utf8")) === value);
 });
+
+inBrowser("a tail that cannot begin says why, and is not left waiting", async (page) => {
+  await topicWith(page, "untailed", [{ value: "only" }]);
+  await input(page, "Partition").fill("7");
+  await press(page, "Live");
+
+  await page.locator("main .error").waitFor();
+  assert.equal(await page.getByRole("button", { name: "Live", pressed: false }).count(), 1);
+});

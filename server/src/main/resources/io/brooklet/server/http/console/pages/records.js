@@ -89,17 +89,22 @@ class Browser {
     const search = this.#search;
     if (!this.#live) return;
     await search.catchUp();
-    this.#draw(search);
+    if (this.#live) this.#draw(search);
   }
 
   /** @param {boolean} live */
   #goLive(live) {
     const pausing = this.#live && !live && this.#from.kind.value === "newest";
-    this.#live = live;
-    this.#liveButton.ariaPressed = String(live);
+    this.#markLive(live);
     if (live) this.#from.choose("newest");
     if (pausing) this.#draw(this.#search, /* paused= */ true);
     else this.start();
+  }
+
+  /** @param {boolean} live */
+  #markLive(live) {
+    this.#live = live;
+    this.#liveButton.ariaPressed = String(live);
   }
 
   #newSearch() {
@@ -121,7 +126,10 @@ class Browser {
       await found;
       this.#draw(search);
     } catch (failure) {
-      if (search === this.#search) show(this.results, h("p", { class: "error", role: "alert" }, messageOf(failure)));
+      if (search !== this.#search) return;
+      this.#markLive(false);
+      this.results.ariaBusy = "false";
+      show(this.results, h("p", { class: "error", role: "alert" }, messageOf(failure)));
     }
   }
 
