@@ -139,3 +139,13 @@ inBrowser("a tail that cannot begin says why, and is not left waiting", async (p
   await page.locator("main .error").waitFor();
   assert.equal(await page.getByRole("button", { name: "Live", pressed: false }).count(), 1);
 });
+
+inBrowser("a search that is stopped does not claim that nothing matches", async (page) => {
+  await topicWith(page, "stopped", [{ value: "hay" }]);
+  const endless = { records: [], cursor: [1], ends: [1], finished: false, scanned: 1 };
+  await page.route("**/search", (route) => route.fulfill({ json: endless }));
+  await search(page, { Value: "needle" }, "Searching…");
+  await press(page, "Stop");
+
+  await see(page, "No match so far");
+});

@@ -157,9 +157,10 @@ class Browser {
   }
 
   /** @param {Search} search */
-  #nothing({ running, scanned }) {
+  #nothing({ running, finished, scanned }) {
     if (running) return emptyState("Searching…");
     if (this.#live) return emptyState("Waiting for records", "They appear here as they are written.");
+    if (!finished) return emptyState("No match so far", "Load more to search the rest.");
     if (scanned > 0) return emptyState("No record matches", "A filter looks for its text anywhere, in any case.");
     return emptyState("No records here", "Produce one, or press Live to see them as they come.");
   }
