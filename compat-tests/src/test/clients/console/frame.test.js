@@ -110,3 +110,14 @@ inBrowser(
     await page.getByRole("heading", { name: "Not found" }).waitFor();
   },
 );
+
+inBrowser("an address that can never work is not waited for", async (page) => {
+  for (const [route, reason] of [
+    ["/clients/abc", "must be a whole number"],
+    ["/groups/.", "Use the command line."],
+  ]) {
+    await visit(page, route);
+    await see(page, reason);
+    assert.equal(await page.locator("h1").textContent(), "Not found");
+  }
+});

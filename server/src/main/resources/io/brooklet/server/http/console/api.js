@@ -40,6 +40,10 @@ export function path(fixed, ...values) {
  * @param {object} [body]
  */
 async function call(method, route, body) {
+  // A browser resolves such a segment even when it is escaped, and the call would reach another group.
+  if (/\/\.\.?(\/|$)/.test(route)) {
+    throw new Refusal(400, 'A browser cannot ask for the name "." or "..". Use the command line.');
+  }
   const token = sessionStorage.getItem(TOKEN_KEY);
   const response = await fetch(`api/v1${route}`, {
     method,

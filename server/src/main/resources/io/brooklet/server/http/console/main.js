@@ -62,9 +62,10 @@ function fail(visit, failure) {
   visit.end();
   const status = failure instanceof Refusal ? failure.status : 404;
   if (status === 401) return present(signInPage(open));
-  if (status !== 404) setTimeout(() => visit === current && open(), RETRY_MS);
+  const isFinal = status === 400 || status === 404;
+  if (!isFinal) setTimeout(() => visit === current && open(), RETRY_MS);
   present([
-    h("h1", {}, status === 404 ? "Not found" : "Waiting for the broker"),
+    h("h1", {}, isFinal ? "Not found" : "Waiting for the broker"),
     emptyState(messageOf(failure), h("a", { href: "#/topics" }, "Go to the topics")),
   ]);
 }
