@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.brooklet.compat.fixture.Acls;
-import io.brooklet.compat.harness.Certificates;
 import io.brooklet.compat.fixture.Clients;
 import io.brooklet.compat.fixture.Waiting;
 import io.brooklet.compat.harness.BrokerKind;
 import io.brooklet.compat.harness.BrokerProcess;
+import io.brooklet.compat.harness.Certificates;
 import io.brooklet.compat.harness.WireClient;
 import java.net.Socket;
 import java.nio.file.Path;

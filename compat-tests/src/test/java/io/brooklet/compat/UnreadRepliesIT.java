@@ -4,13 +4,13 @@ import static io.brooklet.compat.fixture.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.compat.fixture.Batches;
-import io.brooklet.compat.harness.Certificates;
 import io.brooklet.compat.fixture.OldPartition;
 import io.brooklet.compat.fixture.OldWire;
 import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.RawTopics;
 import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.BrookletLauncher;
+import io.brooklet.compat.harness.Certificates;
 import io.brooklet.compat.harness.FreePorts;
 import java.io.File;
 import java.io.IOException;

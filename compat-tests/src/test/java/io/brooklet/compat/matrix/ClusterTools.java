@@ -4,9 +4,9 @@ import static io.brooklet.compat.fixture.Names.unique;
 import static io.brooklet.compat.fixture.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.brooklet.compat.harness.Certificates;
 import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.SecuredBroker;
+import io.brooklet.compat.harness.Certificates;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.acl.AccessControlEntryFilter;

@@ -5,9 +5,9 @@ import static io.brooklet.compat.matrix.RecordFeatures.writing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.compat.fixture.Acls;
-import io.brooklet.compat.harness.Certificates;
 import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.SecuredBroker;
+import io.brooklet.compat.harness.Certificates;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

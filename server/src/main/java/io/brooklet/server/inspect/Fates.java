@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 record Fates(Map<Long, Long> openSince) {
     /** Must come before the read, so that a transaction which is aborted meanwhile is never taken for committed. */
     static Fates before(Log log) {
-
         var openSince = new HashMap<Long, Long>();
         if (log.firstUnstableOffset() != Long.MAX_VALUE) {
             log.producers().stream()

@@ -56,8 +56,8 @@ record Sieve(Partition partition, RecordSearch search, int readBytes, Effort eff
     }
 
     /**
-     * The last ones in a range, or null if one read does not cover it, or the effort ends between its batches. The range is widened to the start of its first batch,
-     * down to the floor, so that a batch is not decompressed again for each step.
+     * The last ones in a range, or null if one read does not cover it, or the effort ends between its batches. The range
+     * is widened to the start of its first batch, down to the floor, so that a batch is not decompressed again for each step.
      */
     @Nullable
     Haul last(long offset, long limitOffset, long floor, long endOffset) throws IOException {
