@@ -130,3 +130,22 @@ inBrowser("a huge record is shown in part and downloaded whole", async (page) =>
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
   assert.ok((await readFile(await download.path(), "utf8")) === value);
 });
+
+inBrowser("a tail that cannot begin says why, and is not left waiting", async (page) => {
+  await topicWith(page, "untailed", [{ value: "only" }]);
+  await input(page, "Partition").fill("7");
+  await press(page, "Live");
+
+  await page.locator("main .error").waitFor();
+  assert.equal(await page.getByRole("button", { name: "Live", pressed: false }).count(), 1);
+});
+
+inBrowser("a search that is stopped does not claim that nothing matches", async (page) => {
+  await topicWith(page, "stopped", [{ value: "hay" }]);
+  const endless = { records: [], cursor: [1], ends: [1], finished: false, scanned: 1 };
+  await page.route("**/search", (route) => route.fulfill({ json: endless }));
+  await search(page, { Value: "needle" }, "Searching…");
+  await press(page, "Stop");
+
+  await see(page, "No match so far");
+});
