@@ -21,6 +21,9 @@ final class Tools {
     private static final int HELP_WIDTH = 100;
     private static final int HELP_OPTIONS_WIDTH = 32;
 
+    /** What the JVM leaves of an argument's byte that it cannot decode. Taking it would store another key than the one typed. */
+    private static final char UNDECODED = '\ufffd';
+
     private Tools() {}
 
     static int run(List<String> args) {
@@ -30,6 +33,11 @@ final class Tools {
     static int run(List<String> args, Streams streams) {
         var out = new PrintWriter(streams.out(), false, UTF_8);
         var err = new PrintWriter(streams.err(), true, UTF_8);
+        if (args.stream().anyMatch(arg -> arg.indexOf(UNDECODED) >= 0)) {
+            err.println("brooklet: An argument is not text in the locale's encoding: set LC_ALL=C.UTF-8,"
+                    + " or give a binary key or header with produce --input json.");
+            return Main.BAD_USAGE;
+        }
         // Reading a command's annotations takes time, and only completion needs those of the others.
         List<String> names = args.get(0).equals("completion") ? Main.TOOLS : args.subList(0, 1);
         var root = new CommandLine(CommandSpec.create().name("brooklet"));

@@ -88,6 +88,25 @@ class RecordCommandsTest extends ClientCase {
     }
 
     @Test
+    void autoOffsetResetChoosesTheStartUnlessFromDoes() {
+        run("a\nb\n", "produce t").ok();
+        String consume = "consume t -e --command-property auto.offset.reset=";
+
+        assertThat(run(consume + "latest").rows()).isEmpty();
+        assertThat(run(consume + "latest --from 1").rows()).containsExactly("b");
+        Run unheeded = run(consume + "by_duration:PT1H");
+        assertThat(unheeded.rows()).containsExactly("a", "b");
+        assertThat(unheeded.err()).contains("use --from");
+    }
+
+    @Test
+    void aKeyThatTheLocaleCouldNotDecodeIsRefusedAndNothingIsStored() {
+        run("a", "produce t --key cl\ufffd\ufffd").failsWith(2, "LC_ALL=C.UTF-8");
+
+        assertThat(run("topics").rows()).isEmpty();
+    }
+
+    @Test
     void badInputIsNamedByItsLineAndWhatCameBeforeIsStored() {
         run("topics create t --config max.message.bytes=1000").ok();
 

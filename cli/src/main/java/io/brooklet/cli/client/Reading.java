@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * What to read.
  *
  * @param partitions none means all, with those that are added later
- * @param from null means the beginning. A group starts there only where it has no offset
+ * @param from null means the beginning, or the end if the connection's {@code auto.offset.reset} is {@code latest}. A
+ *     group starts there only where it has no offset
  * @param group null leaves it to the connection's {@code group.id}, and without that nothing is committed
  * @param isolation null leaves it to the connection's {@code isolation.level}
  * @param untilEnd stops at the offsets where the partitions ended when the reading began

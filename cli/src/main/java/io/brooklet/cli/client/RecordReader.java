@@ -1,6 +1,7 @@
 package io.brooklet.cli.client;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import io.brooklet.cli.client.ClientFailure.Kind;
 import io.brooklet.wire.Printable;
@@ -54,7 +55,7 @@ public final class RecordReader implements AutoCloseable {
                 connection.admin(), committedOnly ? IsolationLevel.READ_COMMITTED : IsolationLevel.READ_UNCOMMITTED);
         topics = new Topics(connection);
         List<TopicPartition> partitions = topics.select(reading.topic(), reading.partitions());
-        starts = offsets.at(requireNonNullElse(reading.from(), Position.BEGINNING), partitions);
+        starts = offsets.at(requireNonNullElseGet(reading.from(), () -> startSetBy(connection, sink)), partitions);
         ends = reading.untilEnd() ? offsets.ends(partitions) : Map.of();
         var fixed = new HashMap<String, Object>(
                 Map.of("group.id", group, "enable.auto.commit", false, "allow.auto.create.topics", false));
@@ -92,6 +93,19 @@ public final class RecordReader implements AutoCloseable {
         } finally {
             consumer.close(CloseOptions.timeout(membership == null ? Duration.ZERO : timeout));
         }
+    }
+
+    /** The reader seeks to its start, so the consumer would never apply this setting itself. */
+    private static Position startSetBy(Connection connection, RecordSink sink) {
+        String reset = connection.setting("auto.offset.reset");
+        if (reset.equals("latest")) {
+            return Position.END;
+        }
+        if (reset.equals("none") || reset.startsWith("by_duration:")) {
+            sink.remark("auto.offset.reset is " + Printable.of(reset)
+                    + ", which does not choose where the reading starts: use --from.");
+        }
+        return Position.BEGINNING;
     }
 
     private void deliver(Iterable<ConsumerRecord<byte[], byte[]>> records) {
