@@ -1,12 +1,19 @@
 package io.brooklet.bench;
 
+import io.brooklet.bench.growth.Growth;
 import io.brooklet.bench.rows.Rows;
-import io.brooklet.compat.harness.BrokerKind;
+import io.brooklet.bench.soak.Soak;
+import io.brooklet.bench.trial.Contender;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -15,8 +22,14 @@ import picocli.CommandLine.Option;
 @Command(
         name = "bench",
         sortOptions = false,
-        description = "Measures Brooklet beside Apache Kafka and prints a Markdown table.")
+        description = "Measures Brooklet beside Apache Kafka and kfake, and prints Markdown tables.")
 public final class BenchCommand implements Callable<Integer> {
+    /** The tables that it can print. */
+    enum Part { COMPARISON, GROWTH, SOAK }
+
+    @Option(names = "--parts", paramLabel = "NAMES", split = ",",
+            description = "Some of: comparison, growth, soak. Default: all, or the first if --rows or --brokers is given.")
+    List<Part> parts = new ArrayList<>();
     @Option(names = "--runs", paramLabel = "N", description = "Runs to take the median of. Default: 3.")
     int runs = 3;
 
@@ -37,8 +50,11 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--brokers",
             paramLabel = "NAMES",
-            description = "kafka, brooklet, or both with a comma. Default: both.")
-    String brokers = "kafka,brooklet";
+            description = "Some of: kafka, kfake, brooklet. Default: all.")
+    @Nullable String brokers;
+
+    @Option(names = "--chart", paramLabel = "FILE", description = "Also draws the comparison, as SVG.")
+    @Nullable Path chart;
 
     @Option(names = "--no-warm-up", description = "Leaves out the small unmeasured run that comes first.")
     boolean noWarmUp;
@@ -47,26 +63,30 @@ public final class BenchCommand implements Callable<Integer> {
     boolean help;
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new BenchCommand()).execute(arguments));
+        System.exit(new CommandLine(new BenchCommand()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
     }
 
     @Override
     public Integer call() throws Exception {
         Plan plan;
+        Set<Part> chosen;
         try {
-            plan = new Plan(Rows.named(rows), BrokerKind.parseList(brokers), runs, scale);
+            plan = new Plan(Rows.named(rows), brokers == null ? List.of(Contender.values()) : Contender.parseList(brokers), runs, scale);
+            chosen = chosenParts();
         } catch (IllegalArgumentException e) {
             System.err.println(e.getMessage());
             return CommandLine.ExitCode.USAGE;
         }
-        Benchmark benchmark = new Benchmark(plan, System.err);
-        if (!noWarmUp) {
-            benchmark.warmUp();
+        for (Part part : chosen) {
+            System.out.println(switch (part) {
+                case COMPARISON -> compare(plan);
+                case GROWTH -> new Growth(runs, scale, System.err).run();
+                case SOAK -> new Soak(scale, System.err).run();
+            });
         }
-        System.out.print(MarkdownTable.of(plan.rows(), benchmark.run()));
         System.out.printf(
                 Locale.ROOT,
-                "%nRuns: %d. Scale: %s. Cores: %d. %s %s, Java %s.%n",
+                "Runs: %d. Scale: %s. Cores: %d. %s %s, Java %s.%n",
                 runs,
                 scale,
                 Runtime.getRuntime().availableProcessors(),
@@ -74,6 +94,29 @@ public final class BenchCommand implements Callable<Integer> {
                 System.getProperty("os.arch"),
                 System.getProperty("java.version"));
         return CommandLine.ExitCode.OK;
+    }
+
+    Set<Part> chosenParts() {
+        boolean narrowed = !rows.isEmpty() || brokers != null;
+        if (parts.isEmpty()) {
+            return narrowed ? EnumSet.of(Part.COMPARISON) : EnumSet.allOf(Part.class);
+        }
+        if (!parts.contains(Part.COMPARISON) && (narrowed || chart != null || noWarmUp)) {
+            throw new IllegalArgumentException("--rows, --brokers, --chart and --no-warm-up need the comparison among --parts.");
+        }
+        return EnumSet.copyOf(parts);
+    }
+
+    private String compare(Plan plan) throws Exception {
+        Benchmark benchmark = new Benchmark(plan, System.err);
+        if (!noWarmUp) {
+            benchmark.warmUp();
+        }
+        Results results = benchmark.run();
+        if (chart != null) {
+            Files.writeString(chart, Chart.of(plan.rows(), results));
+        }
+        return MarkdownTable.of(plan.rows(), results);
     }
 
     /** Lists the rows in the help text. */

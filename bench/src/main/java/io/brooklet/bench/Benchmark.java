@@ -1,11 +1,8 @@
 package io.brooklet.bench;
 
 import io.brooklet.bench.rows.Row;
+import io.brooklet.bench.trial.Contender;
 import io.brooklet.bench.trial.Trial;
-import io.brooklet.compat.harness.BrokerKind;
-import io.brooklet.compat.harness.BrookletLauncher;
-import io.brooklet.compat.harness.KafkaLauncher;
-import io.brooklet.compat.harness.Launcher;
 import java.io.PrintStream;
 
 /** Carries out a plan, reporting each figure as it comes. */
@@ -14,7 +11,7 @@ record Benchmark(Plan plan, PrintStream progress) {
 
     /** Compiles the clients' code and fills the file cache, which would otherwise count against the first broker. */
     void warmUp() throws Exception {
-        for (BrokerKind broker : plan.brokers()) {
+        for (Contender broker : plan.brokers()) {
             measure("warm-up", broker, Math.min(plan.scale(), WARM_UP_SCALE), new Results());
         }
     }
@@ -22,17 +19,16 @@ record Benchmark(Plan plan, PrintStream progress) {
     Results run() throws Exception {
         Results results = new Results();
         for (int run = 0; run < plan.runs(); run++) {
-            for (BrokerKind broker : plan.orderOfRun(run)) {
+            for (Contender broker : plan.orderOfRun(run)) {
                 measure("run " + (run + 1) + " of " + plan.runs(), broker, plan.scale(), results);
             }
         }
         return results;
     }
 
-    private void measure(String label, BrokerKind broker, double scale, Results results) throws Exception {
-        Launcher launcher = broker == BrokerKind.KAFKA ? KafkaLauncher.forBenchmarks() : BrookletLauncher.script();
-        try (Trial trial = new Trial(launcher, scale)) {
-            for (Row row : plan.rows()) {
+    private void measure(String label, Contender broker, double scale, Results results) throws Exception {
+        try (Trial trial = new Trial(broker, scale)) { for (Row row : plan.rows()) {
+if (broker == Contender.KFAKE && !row.suitsKfake()) { continue; }
                 double value = row.measure(trial);
                 results.add(row, broker, value);
                 progress.println(label + ", " + broker + ", " + row.heading().name() + ": "

@@ -2,12 +2,13 @@ package io.brooklet.bench;
 
 import io.brooklet.bench.rows.Heading;
 import io.brooklet.bench.rows.Row;
-import io.brooklet.compat.harness.BrokerKind;
+import io.brooklet.bench.trial.Contender;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
+import java.util.StringJoiner;
 
-/** Prints both brokers' medians, and how many times better Brooklet's is. */
+/** Prints each broker's median and spread, and how many times better than Kafka's Brooklet's is. */
 final class MarkdownTable {
     private static final String ABSENT = "-";
 
@@ -15,37 +16,23 @@ final class MarkdownTable {
 
     static String of(List<Row> rows, Results results) {
         StringBuilder table = new StringBuilder(
-                "| work | Kafka | Brooklet | times better | target | met |\n|---|--:|--:|--:|--:|---|\n");
+                "| work | Kafka | kfake | Brooklet | times Kafka's | target | met |\n|---|--:|--:|--:|--:|--:|---|\n");
         rows.forEach(row -> table.append(line(row, results)));
         return table.toString();
     }
 
     private static String line(Row row, Results results) {
         Heading heading = row.heading();
-        OptionalDouble kafka = results.median(row, BrokerKind.KAFKA);
-        OptionalDouble brooklet = results.median(row, BrokerKind.BROOKLET);
-        String ratio = ABSENT;
-        String met = ABSENT;
-        // CPU time comes in ticks, so a tiny run can measure zero, which has no ratio.
-        if (kafka.orElse(0) > 0 && brooklet.orElse(0) > 0) {
-            double timesBetter = heading.unit().timesBetter(brooklet.getAsDouble(), kafka.getAsDouble());
-            ratio = twoDecimals(timesBetter);
-            met = timesBetter >= heading.target() ? "yes" : "no";
+        var cells = new StringJoiner(" | ", "| ", " |\n").add(heading.title());
+        for (Contender broker : Contender.values()) {
+            cells.add(results.of(row, broker).map(heading.unit()::format).orElse(ABSENT));
         }
-        return "| "
-                + String.join(
-                        " | ",
-                        heading.title(),
-                        figure(heading, kafka),
-                        figure(heading, brooklet),
-                        ratio,
-                        twoDecimals(heading.target()),
-                        met)
-                + " |\n";
-    }
-
-    private static String figure(Heading heading, OptionalDouble value) {
-        return value.isPresent() ? heading.unit().format(value.getAsDouble()) : ABSENT;
+        OptionalDouble ratio = results.timesBetter(row, Contender.BROOKLET);
+        cells.add(ratio.isPresent() ? twoDecimals(ratio.getAsDouble()) : ABSENT).add(twoDecimals(heading.target()));
+        if (ratio.isEmpty()) {
+            return cells.add(ABSENT).toString();
+        }
+        return cells.add(ratio.getAsDouble() >= heading.target() ? "yes" : "no").toString();
     }
 
     private static String twoDecimals(double value) {

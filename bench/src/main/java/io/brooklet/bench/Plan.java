@@ -1,13 +1,13 @@
 package io.brooklet.bench;
 
 import io.brooklet.bench.rows.Row;
-import io.brooklet.compat.harness.BrokerKind;
+import io.brooklet.bench.trial.Contender;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
 /** What to measure, and in which order. */
-record Plan(List<Row> rows, List<BrokerKind> brokers, int runs, double scale) {
+record Plan(List<Row> rows, List<Contender> brokers, int runs, double scale) {
     Plan {
         if (runs < 1) {
             throw new IllegalArgumentException("--runs is " + runs + ". Give 1 or more.");
@@ -17,9 +17,9 @@ record Plan(List<Row> rows, List<BrokerKind> brokers, int runs, double scale) {
         }
     }
 
-    /** Every other run is reversed, so that neither broker always finds the machine as the other left it. */
-    List<BrokerKind> orderOfRun(int run) {
-        List<BrokerKind> order = new ArrayList<>(brokers);
+    /** Every other run is reversed, so that no broker always finds the machine as the same other left it. */
+    List<Contender> orderOfRun(int run) {
+        List<Contender> order = new ArrayList<>(brokers);
         if (run % 2 == 1) {
             Collections.reverse(order);
         }

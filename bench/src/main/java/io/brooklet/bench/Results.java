@@ -1,32 +1,34 @@
 package io.brooklet.bench;
 
 import io.brooklet.bench.rows.Row;
+import io.brooklet.bench.trial.Contender;
 import io.brooklet.bench.trial.Samples;
-import io.brooklet.compat.harness.BrokerKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 
 /** The figures of every run. */
 final class Results {
-    private record Cell(String row, BrokerKind broker) {}
+    private record Cell(String row, Contender broker) {}
 
     private final Map<Cell, List<Double>> cells = new HashMap<>();
 
-    void add(Row row, BrokerKind broker, double value) {
-        cells.computeIfAbsent(new Cell(row.heading().name(), broker), cell -> new ArrayList<>())
-                .add(value);
+    void add(Row row, Contender broker, double value) {
+        cells.computeIfAbsent(new Cell(row.heading().name(), broker), cell -> new ArrayList<>()).add(value);
     }
 
     /** Empty if this broker was not measured. */
-    OptionalDouble median(Row row, BrokerKind broker) {
-        List<Double> values = cells.get(new Cell(row.heading().name(), broker));
-        return values == null
-                ? OptionalDouble.empty()
-                : OptionalDouble.of(new Samples(
-                                values.stream().mapToDouble(Double::doubleValue).toArray())
-                        .median());
+    Optional<Samples> of(Row row, Contender broker) {
+        return Optional.ofNullable(cells.get(new Cell(row.heading().name(), broker))).map(Samples::of);
+    }
+
+    /** How many times better than Kafka's this broker's median is. CPU time comes in ticks, so a tiny run can have none. */
+    OptionalDouble timesBetter(Row row, Contender broker) {
+        double kafka = of(row, Contender.KAFKA).map(Samples::median).orElse(0.0);
+        double other = of(row, broker).map(Samples::median).orElse(0.0);
+        return kafka > 0 && other > 0 ? OptionalDouble.of(row.heading().unit().timesBetter(other, kafka)) : OptionalDouble.empty();
     }
 }

@@ -3,7 +3,7 @@ package io.brooklet.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.brooklet.compat.harness.BrokerKind;
+import io.brooklet.bench.trial.Contender;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -11,14 +11,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PlanTest {
-    private static final List<BrokerKind> BOTH = List.of(BrokerKind.KAFKA, BrokerKind.BROOKLET);
+    private static final List<Contender> BOTH = List.of(Contender.KAFKA, Contender.BROOKLET);
 
     @Test
     void theBrokersTakeTurnsAtGoingFirst() {
         Plan plan = new Plan(List.of(), BOTH, 3, 1);
 
         assertThat(IntStream.range(0, 3).mapToObj(run -> plan.orderOfRun(run).get(0)))
-                .containsExactly(BrokerKind.KAFKA, BrokerKind.BROOKLET, BrokerKind.KAFKA);
+                .containsExactly(Contender.KAFKA, Contender.BROOKLET, Contender.KAFKA);
     }
 
     @ParameterizedTest

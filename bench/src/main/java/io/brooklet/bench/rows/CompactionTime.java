@@ -22,4 +22,9 @@ record CompactionTime(Heading heading, int keys) implements Row {
     public double measure(Trial trial) throws Exception {
         return Compaction.time(trial, keys).toNanos() / 1e9;
     }
+
+    @Override
+    public boolean suitsKfake() {
+        return false;
+    }
 }

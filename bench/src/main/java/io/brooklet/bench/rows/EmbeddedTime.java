@@ -28,4 +28,9 @@ record EmbeddedTime(Heading heading, ToDoubleFunction<EmbeddedTimes> figure) imp
     public double measure(Trial trial) throws Exception {
         return figure.applyAsDouble(EmbeddedTimes.of(trial));
     }
+
+    @Override
+    public boolean suitsKfake() {
+        return false;
+    }
 }

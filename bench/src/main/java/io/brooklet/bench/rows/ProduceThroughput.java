@@ -13,6 +13,6 @@ final class ProduceThroughput implements Row {
     @Override
     public double measure(Trial trial) throws Exception {
         BulkProduce produced = BulkProduce.in(trial);
-        return produced.valueBytes() / 1e6 / (produced.time().toNanos() / 1e9);
+        return produced.bytesPerSecond(produced.time()) / 1e6;
     }
 }

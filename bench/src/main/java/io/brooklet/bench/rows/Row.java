@@ -8,4 +8,9 @@ public interface Row {
 
     /** The figure, in the heading's unit. */
     double measure(Trial trial) throws Exception;
+
+    /** False for work that kfake cannot do, or not as the other two are set up to. */
+    default boolean suitsKfake() {
+        return true;
+    }
 }

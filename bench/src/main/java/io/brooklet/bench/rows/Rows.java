@@ -1,11 +1,12 @@
 package io.brooklet.bench.rows;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Every row, in the order in which they run and are printed. */
 public final class Rows {
-    /** The first four share a broker. The produce row starts another, and so does each row after the restart but the embedded ones. */
-    private static final List<Row> ALL = List.of(
+    /** The first four share a broker, and so do the next seven. */
+    private static final List<Row> ALL = Stream.of(List.of(
             new StartTime(),
             new IdleMemory(),
             new OneTest(),
@@ -16,14 +17,13 @@ public final class Rows {
             new MedianLatency(),
             new TailLatency(),
             new LoadedMemory(),
-            new RestartTime(),
-            new TransactionRate(),
+            new RestartTime()), LoadRow.all(), List.of(new TransactionRate(),
             new SecondMember(),
             CompactionTime.tenth(),
             CompactionTime.full(),
             EmbeddedTime.firstStart(),
             EmbeddedTime.cycle(),
-            EmbeddedTime.reset());
+            EmbeddedTime.reset())).<Row>flatMap(List::stream).toList();
 
     private Rows() {}
 

@@ -1,5 +1,6 @@
 package io.brooklet.bench.rows;
 
+import io.brooklet.bench.trial.Samples;
 import java.util.Locale;
 
 /** What a figure counts, and whether more of it is better. */
@@ -9,7 +10,8 @@ public enum Unit {
     SECONDS("%,.2f s", false),
     MEGABYTES("%,.0f MB", false),
     MEGABYTES_PER_SECOND("%,.0f MB/s", true),
-    PER_SECOND("%,.0f/s", true);
+    PER_SECOND("%,.0f/s", true),
+    COUNT("%,.0f", false);
 
     private final String pattern;
     private final boolean moreIsBetter;
@@ -21,6 +23,11 @@ public enum Unit {
 
     public String format(double value) {
         return String.format(Locale.ROOT, pattern, value);
+    }
+
+    /** The median, and the spread if there are several samples. */
+    public String format(Samples samples) {
+        return format(samples.median()) + (samples.count() > 1 ? String.format(Locale.ROOT, " ±%.0f%%", 100 * samples.spread()) : "");
     }
 
     /** Above 1 when the value beats the reference. */

@@ -4,19 +4,17 @@ import java.time.Duration;
 import java.util.Map;
 
 /** A default Java consumer, in no group, reads all that {@link BulkProduce} wrote. */
-public record BulkFetch(Duration brokerCpu) {
+public record BulkFetch(Duration time, Duration brokerCpu) {
     public static BulkFetch in(Trial trial) throws Exception {
-        return trial.once(BulkFetch.class, () -> run(trial));
-    }
+        return trial.once(BulkFetch.class, () -> run(trial, BulkProduce.in(trial), Map.of())); }
 
-    private static BulkFetch run(Trial trial) throws Exception {
-        BulkProduce produced = BulkProduce.in(trial);
+    static BulkFetch run(Trial trial, BulkProduce produced, Map<String, String> clientSettings) throws Exception {
         Usage usage = trial.usage();
-        try (var consumer = trial.clients().consumer(Map.of())) {
-            Duration cpuBefore = usage.cpu();
+        try (var consumer = trial.clients().consumer(clientSettings)) { Duration cpuBefore = usage.cpu();
+long startNanos = System.nanoTime();
             consumer.assign(produced.partitions());
             Counts.read(consumer, produced.records(), BulkProduce.VALUE_BYTES);
-            return new BulkFetch(usage.cpu().minus(cpuBefore));
+            return new BulkFetch(Duration.ofNanos(System.nanoTime() - startNanos), usage.cpu().minus(cpuBefore));
         }
     }
 }

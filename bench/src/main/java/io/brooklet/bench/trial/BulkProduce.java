@@ -17,15 +17,15 @@ public record BulkProduce(int records, List<TopicPartition> partitions, Duration
     private static final int RECORDS = 1_000_000;
 
     public static BulkProduce in(Trial trial) throws Exception {
-        return trial.once(BulkProduce.class, () -> run(trial));
+        return trial.once(BulkProduce.class, () -> { trial.startFreshBroker(); return run(trial, Map.of()); });
     }
 
-    public long valueBytes() {
-        return (long) records * VALUE_BYTES;
+    /** The rate at which the values moved, if that took this long. */
+    public double bytesPerSecond(Duration taken) {
+        return (double) records * VALUE_BYTES / (taken.toNanos() / 1e9);
     }
 
-    private static BulkProduce run(Trial trial) throws Exception {
-        trial.startFreshBroker();
+    static BulkProduce run(Trial trial, Map<String, String> clientSettings) throws Exception {
         ClientFactory clients = trial.clients();
         Usage usage = trial.usage();
         List<TopicPartition> partitions = clients.createTopic(TOPIC, PARTITIONS);
@@ -33,7 +33,7 @@ public record BulkProduce(int records, List<TopicPartition> partitions, Duration
         byte[] value = new byte[VALUE_BYTES];
         new Random(1).nextBytes(value);
 
-        try (var producer = clients.producer(Map.of())) {
+        try (var producer = clients.producer(clientSettings)) {
             Acknowledgements acknowledgements = new Acknowledgements();
             Duration cpuBefore = usage.cpu();
             long startNanos = System.nanoTime();

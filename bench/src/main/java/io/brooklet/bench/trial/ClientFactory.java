@@ -9,6 +9,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -32,9 +33,11 @@ public record ClientFactory(BrokerProcess broker) {
     }
 
     /** Creates a topic, waits until its partitions are served, and returns them. */
-    List<TopicPartition> createTopic(String name, int partitions) throws Exception {
+    public List<TopicPartition> createTopic(String name, int partitions) throws Exception { return createTopic(name, partitions, Map.of()); }
+
+    public List<TopicPartition> createTopic(String name, int partitions, Map<String, String> settings) throws Exception {
         try (Admin admin = admin()) {
-            admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1)))
+            admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1).configs(settings)))
                     .all()
                     .get();
         }
@@ -44,9 +47,22 @@ public record ClientFactory(BrokerProcess broker) {
                 .toList();
     }
 
+    /** What a typical integration test does, from creating its clients to closing them. */
+    public void runOneTest(String name) throws Exception {
+        try (var producer = producer(Map.of())) {
+            producer.send(new ProducerRecord<>(name, new byte[100])).get();
+        }
+        // Closing a consumer waits for its pending fetch, which would add the default 500 ms to any broker's time.
+        try (var consumer = consumer(Map.of("group.id", name, "fetch.max.wait.ms", 10))) {
+            consumer.subscribe(List.of(name));
+            Counts.read(consumer, 1, 100);
+            consumer.commitSync();
+        }
+    }
+
     private Map<String, Object> with(Map<String, ?> settings) {
         Map<String, Object> all = new HashMap<>(settings);
-        all.put("bootstrap.servers", broker.address());
+        all.putIfAbsent("bootstrap.servers", broker.address());
         return all;
     }
 }

@@ -11,12 +11,6 @@ import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.message.FetchRequestData;
-import org.apache.kafka.common.message.FetchRequestData.FetchPartition;
-import org.apache.kafka.common.message.FetchRequestData.FetchTopic;
-import org.apache.kafka.common.message.FetchResponseData;
-import org.apache.kafka.common.protocol.Errors;
-import org.apache.kafka.common.record.internal.MemoryRecords;
 
 /** A fresh broker with a small heap compacts a partition that has ten records for each key. */
 public final class Compaction {
@@ -61,7 +55,7 @@ public final class Compaction {
             long startNanos = System.nanoTime();
             admin.incrementalAlterConfigs(Map.of(topic, List.of(compact))).all().get();
             // No pass but the last can know that this record was replaced.
-            while (holds(wire, updates.records() - 2)) {
+            while (Requests.holds(wire, partitions.get(0), updates.records() - 2)) {
                 if (System.nanoTime() - startNanos > PATIENCE.toNanos()) {
                     throw new IllegalStateException(
                             "The log was not compacted within " + PATIENCE.toMinutes() + " minutes.");
@@ -92,23 +86,7 @@ public final class Compaction {
         }
     }
 
-    private static boolean holds(WireClient wire, long offset) {
-        var partition = new FetchPartition().setFetchOffset(offset).setPartitionMaxBytes(1);
-        var request = new FetchRequestData()
-                .setTopics(List.of(new FetchTopic().setTopic(TOPIC).setPartitions(List.of(partition))));
-        var reply = wire.call(request, 12, FetchResponseData.class)
-                .responses()
-                .get(0)
-                .partitions()
-                .get(0);
-        Errors.forCode(reply.errorCode()).maybeThrow();
-        for (var record : ((MemoryRecords) reply.records()).records()) {
-            if (record.offset() == offset) {
-                return true;
-            }
-        }
-        return false;
-    }
+    
 
     private void check(List<TopicPartition> partitions) {
         long left = 0;

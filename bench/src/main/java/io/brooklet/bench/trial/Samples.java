@@ -1,6 +1,7 @@
 package io.brooklet.bench.trial;
 
 import java.util.Arrays;
+import java.util.List;
 
 /** Measurements of one thing, at least one. */
 public final class Samples {
@@ -11,6 +12,19 @@ public final class Samples {
             throw new IllegalArgumentException("There are no samples.");
         }
         sorted = Arrays.stream(values).sorted().toArray();
+    }
+
+    public static Samples of(List<Double> values) {
+        return new Samples(values.stream().mapToDouble(Double::doubleValue).toArray());
+    }
+
+    public int count() {
+        return sorted.length;
+    }
+
+    /** Half the distance from the smallest to the largest, as a part of the median. */
+    public double spread() {
+        return median() == 0 ? 0 : (sorted[sorted.length - 1] - sorted[0]) / 2 / median();
     }
 
     public double median() {

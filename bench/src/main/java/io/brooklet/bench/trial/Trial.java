@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.FreePorts;
-import io.brooklet.compat.harness.KafkaLauncher;
 import io.brooklet.compat.harness.Launcher;
 import java.io.IOException;
 import java.time.Duration;
@@ -15,13 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One broker's turn in one run. It owns the broker's process, and remembers the work that was done on it. */
 public final class Trial implements AutoCloseable {
-    private final Launcher launcher;
+    private final Contender contender;
     private final double scale;
     private final Map<Class<?>, Object> done = new HashMap<>();
     private @Nullable BrokerProcess broker;
 
-    public Trial(Launcher launcher, double scale) {
-        this.launcher = launcher;
+    public Trial(Contender contender, double scale) { this.contender = contender;
         this.scale = scale;
     }
 
@@ -30,24 +28,34 @@ public final class Trial implements AutoCloseable {
         return Math.toIntExact(Math.max(1, Math.round(count * scale)));
     }
 
-    boolean isKafkas() {
-        return launcher instanceof KafkaLauncher;
+    public Duration scaled(Duration time) {
+        return Duration.ofNanos(Math.round(time.toNanos() * scale));
     }
+
+    boolean isKafkas() { return contender == Contender.KAFKA; }
 
     /** Replaces the broker with one that has no data, and returns how long that one took to start. */
     public Duration startFreshBroker() throws IOException, InterruptedException {
-        return replaceBroker(launcher, Map.of());
+        return replaceBroker(contender.launcher(), FreePorts.next(), Map.of()); }
+
+    void startFreshBroker(Map<String, String> settings) throws IOException, InterruptedException {
+        startFreshBroker(FreePorts.next(), settings);
+    }
+
+    /** For settings that name the listeners, one of which is plain and has this port. */
+    void startFreshBroker(int port, Map<String, String> settings) throws IOException, InterruptedException {
+        replaceBroker(contender.launcher(), port, settings);
     }
 
     /** Replaces the broker with one that has no data, a small heap and these settings. */
     void startSmallBroker(Map<String, String> settings) throws IOException, InterruptedException {
-        replaceBroker(new SmallHeap(launcher), settings);
+        replaceBroker(new SmallHeap(contender.launcher()), FreePorts.next(), settings);
     }
 
-    private Duration replaceBroker(Launcher with, Map<String, String> settings)
+    private Duration replaceBroker(Launcher with, int port, Map<String, String> settings)
             throws IOException, InterruptedException {
         stopBroker();
-        broker = BrokerProcess.prepare(with, FreePorts.next(), settings);
+        broker = BrokerProcess.prepare(with, port, settings);
         return broker.start();
     }
 

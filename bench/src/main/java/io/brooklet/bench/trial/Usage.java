@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What the operating system has counted for a process. */
 public record Usage(ProcessHandle process) {
@@ -32,6 +33,22 @@ public record Usage(ProcessHandle process) {
                 * Long.parseLong(ToolRun.of(List.of("ps", "-o", "rss=", "-p", pid))
                         .outputOrThrow()
                         .strip());
+    }
+
+    /** Open files and sockets. Only Linux tells. */
+    public long handles() throws IOException {
+        return entriesOf("fd");
+    }
+
+    /** Only Linux tells. */
+    public long threads() throws IOException {
+        return entriesOf("task");
+    }
+
+    private long entriesOf(String folder) throws IOException {
+        try (Stream<Path> entries = Files.list(Path.of("/proc", Long.toString(process.pid()), folder))) {
+            return entries.count();
+        }
     }
 
     static long residentBytesIn(String procStatus) {

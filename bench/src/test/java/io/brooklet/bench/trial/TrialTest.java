@@ -2,11 +2,10 @@ package io.brooklet.bench.trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.brooklet.compat.harness.KafkaLauncher;
 import org.junit.jupiter.api.Test;
 
 class TrialTest {
-    private final Trial trial = new Trial(KafkaLauncher.forBenchmarks(), 0.01);
+    private final Trial trial = new Trial(Contender.KAFKA, 0.01);
 
     @Test
     void scaledWorkIsNeverNone() {

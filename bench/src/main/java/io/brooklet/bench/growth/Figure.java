@@ -1,0 +1,22 @@
+package io.brooklet.bench.growth;
+
+import io.brooklet.bench.rows.Unit;
+
+/**
+ * One thing that a study measures.
+ *
+ * @param bound how many times the figure may grow with ten times the size
+ */
+record Figure(String title, Unit unit, double bound) {
+    private static final double NOISE = 1.25;
+
+    /** A figure that must not depend on the size. */
+    static Figure flat(String title, Unit unit) {
+        return new Figure(title, unit, NOISE);
+    }
+
+    /** A figure that may grow as the work does. */
+    static Figure linear(String title, Unit unit) {
+        return new Figure(title, unit, Growth.FACTOR * NOISE);
+    }
+}

@@ -1,0 +1,45 @@
+package io.brooklet.bench.growth;
+
+import io.brooklet.bench.rows.Unit;
+import io.brooklet.bench.trial.ClientFactory;
+import io.brooklet.bench.trial.Counts;
+import io.brooklet.bench.trial.Requests;
+import io.brooklet.bench.trial.Trial;
+import io.brooklet.bench.trial.WideTopic;
+import io.brooklet.compat.harness.WireClient;
+import org.apache.kafka.common.compress.Compression;
+import java.util.function.ObjDoubleConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.SimpleRecord;
+
+/** One topic with many partitions, each with a record. */
+final class PartitionGrowth implements Study {
+    private static final String TOPIC = "wide";
+
+    @Override
+    public String title() {
+        return "1,000 and 10,000 partitions";
+    }
+
+    @Override
+    public int usualSize() {
+        return 1_000;
+    }
+
+    @Override
+    public void measure(Trial trial, int size, ObjDoubleConsumer<Figure> figures) throws Exception {
+        ClientFactory clients = trial.clients();
+        figures.accept(Figure.linear("create, and write to each", Unit.MILLISECONDS), WideTopic.fillMs(clients, TOPIC, size));
+        figures.accept(Figure.linear("resident memory", Unit.MEGABYTES), trial.usage().residentBytes() / 1e6);
+        figures.accept(
+                Figure.linear("clean start, until all are served", Unit.MILLISECONDS),
+                Timing.cleanStartMs(trial.broker(), () -> Counts.require("records", size, Counts.stored(clients, TOPIC, size))));
+        try (WireClient wire = trial.broker().connect()) {
+            var batch = MemoryRecords.withRecords(Compression.NONE, new SimpleRecord(System.currentTimeMillis(), new byte[100]));
+            figures.accept(
+                    Figure.flat("append to one", Unit.MICROSECONDS),
+                    Timing.usualUs(() -> Requests.append(wire, new TopicPartition(TOPIC, 0), batch)));
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package io.brooklet.bench.growth;
+
+import io.brooklet.bench.trial.Trial;
+import java.util.function.ObjDoubleConsumer;
+
+/** Figures that depend on one size. */
+interface Study {
+    /** Names the two sizes. */
+    String title();
+
+    int usualSize();
+
+    /** Measures on the trial's fresh broker. */
+    void measure(Trial trial, int size, ObjDoubleConsumer<Figure> figures) throws Exception;
+}

@@ -1,0 +1,119 @@
+package io.brooklet.bench.soak;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brooklet.bench.trial.Acknowledgements;
+import io.brooklet.bench.trial.ClientFactory;
+import io.brooklet.bench.trial.Crew;
+import io.brooklet.bench.trial.Pace;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** Clients that keep retention, compaction, transactions and groups at work, while topics and connections come and go. */
+final class MixedLoad implements AutoCloseable {
+    private static final String EVENTS = "events";
+    private static final String STATE = "state";
+    private static final String ORDERS = "orders";
+    private static final String SEGMENT_BYTES = Integer.toString(4 << 20);
+    private static final int STEPS_PER_SECOND = 50;
+    private static final int KEYS = 20_000;
+
+    private final ClientFactory clients;
+    private final List<Runnable> closers = new ArrayList<>();
+
+    MixedLoad(ClientFactory clients) {
+        this.clients = clients;
+    }
+
+    List<Crew.Step> steps() throws Exception {
+        var bounded = Map.of("segment.bytes", SEGMENT_BYTES, "retention.bytes", Integer.toString(32 << 20));
+        clients.createTopic(EVENTS, 6, bounded);
+        clients.createTopic(ORDERS, 2, bounded);
+        clients.createTopic(STATE, 2, Map.of("segment.bytes", SEGMENT_BYTES, "cleanup.policy", "compact"));
+        return List.of(
+                writer(EVENTS, "none", 1000),
+                writer(STATE, "lz4", 100),
+                transactions(),
+                reader("classic"),
+                reader("consumer"),
+                visitor());
+    }
+
+    private Crew.Step writer(String topic, String codec, int valueBytes) {
+        var producer = clients.producer(Map.of("compression.type", codec));
+        closers.add(producer::close);
+        var pace = new Pace(STEPS_PER_SECOND);
+        var random = new Random(1);
+        var acknowledgements = new Acknowledgements();
+        int records = 40;
+        return () -> {
+            pace.awaitTurn();
+            for (int i = 0; i < records; i++) {
+                byte[] value = new byte[valueBytes];
+                random.nextBytes(value);
+                acknowledgements.send(producer, new ProducerRecord<>(topic, Integer.toString(random.nextInt(KEYS)).getBytes(UTF_8), value));
+            }
+            return records;
+        };
+    }
+
+    /** One in ten is aborted. */
+    private Crew.Step transactions() {
+        var producer = clients.producer(Map.of("transactional.id", "soak", "linger.ms", 0));
+        closers.add(producer::close);
+        producer.initTransactions();
+        var pace = new Pace(STEPS_PER_SECOND);
+        var count = new AtomicLong();
+        return () -> {
+            pace.awaitTurn();
+            producer.beginTransaction();
+            producer.send(new ProducerRecord<>(ORDERS, new byte[1000])).get();
+            if (count.incrementAndGet() % 10 == 0) {
+                producer.abortTransaction();
+            } else {
+                producer.commitTransaction();
+            }
+            return 1;
+        };
+    }
+
+    private Crew.Step reader(String protocol) {
+        var consumer = clients.consumer(Map.of("group.id", protocol, "group.protocol", protocol, "isolation.level", "read_committed"));
+        closers.add(consumer::close);
+        consumer.subscribe(List.of(EVENTS, STATE, ORDERS));
+        var pace = new Pace(STEPS_PER_SECOND);
+        return () -> {
+            pace.awaitTurn();
+            int records = consumer.poll(Duration.ofMillis(100)).count();
+            consumer.commitSync();
+            return records;
+        };
+    }
+
+    /** A whole integration test each second, which removes its topic and group. */
+    private Crew.Step visitor() {
+        var pace = new Pace(1);
+        var count = new AtomicLong();
+        return () -> {
+            pace.awaitTurn();
+            String name = "visit-" + count.incrementAndGet();
+            clients.runOneTest(name);
+            try (Admin admin = clients.admin()) {
+                admin.deleteConsumerGroups(List.of(name)).all().get();
+                admin.deleteTopics(List.of(name)).all().get();
+            }
+            return 2;
+        };
+    }
+
+    @Override
+    public void close() {
+        closers.forEach(Runnable::run);
+    }
+}

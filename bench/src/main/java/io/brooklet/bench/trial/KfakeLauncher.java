@@ -1,0 +1,25 @@
+package io.brooklet.bench.trial;
+
+import io.brooklet.compat.harness.Checkout;
+import io.brooklet.compat.harness.Launcher;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** franz-go's broker with a data folder. Of Kafka's settings it has only the one for syncing each batch. */
+record KfakeLauncher() implements Launcher {
+    
+
+    @Override
+    public ProcessBuilder prepare(Path settingsFile, Path dataFolder, int port, Map<String, String> settings) {
+        boolean sync = settings.equals(RawProduce.SYNC_EACH);
+        if (!sync && !settings.isEmpty()) {
+            throw new IllegalArgumentException("kfake cannot be given " + settings + ".");
+        }
+        Path program = Checkout.root().resolve("bench/target/kfake");
+        if (!Files.exists(program)) {
+            throw new IllegalStateException("kfake was not built. Install Go, or give --brokers kafka,brooklet.");
+        }
+        return new ProcessBuilder(program.toString(), "-port=" + port, "-data-dir=" + dataFolder, "-sync=" + sync);
+    }
+}
