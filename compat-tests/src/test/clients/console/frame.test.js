@@ -20,6 +20,19 @@ inBrowser("the login link signs in and leaves the address, and an empty broker s
   }
 });
 
+inBrowser("the suggested commands name this broker, and make the topic that they read", async (page) => {
+  await page.goto(loginLink);
+  const address = await page.locator(".facts dd").first().textContent();
+  await see(page, `echo hello | brooklet produce greetings -b ${address}`);
+  await page.getByRole("link", { name: "Groups" }).click();
+  await see(page, "No groups yet");
+
+  assert.deepEqual(await page.locator(".empty code").allTextContents(), [
+    `brooklet topics create greetings -b ${address}`,
+    `brooklet consume greetings --group readers -b ${address}`,
+  ]);
+});
+
 inBrowser("without the link the token is asked for", async (page) => {
   const [address, token] = loginLink.split("#token=");
   await page.goto(address);

@@ -7,6 +7,7 @@ import { api } from "../api.js";
 import { h } from "../dom.js";
 import { lagHistory, noteAllLags } from "../lag.js";
 import { sparkline } from "../parts/chart.js";
+import { command } from "../parts/command.js";
 import { badge, emptyState, groupLink, heading, topicLink } from "../parts/page.js";
 import { LiveTable, numeric } from "../parts/table.js";
 
@@ -41,11 +42,14 @@ export async function groupsPage(visit) {
  * @param {string} [topic] Only those that read this one.
  */
 export async function groupList(visit, topic) {
+  const broker = await api.broker();
+  const example = topic ?? (await api.topics()).topics.find((each) => !each.internal)?.name;
   const list = new LiveTable(COLUMNS, () =>
     emptyState(
       topic ? "No group reads this topic" : "No groups yet",
       "One appears when a consumer joins it: ",
-      h("code", {}, `brooklet consume ${topic ?? "greetings"} --group readers`),
+      !example && [command("brooklet topics create greetings", broker), " and then "],
+      command(`brooklet consume ${example ?? "greetings"} --group readers`, broker),
     ),
   );
   await visit.keep(async () => {

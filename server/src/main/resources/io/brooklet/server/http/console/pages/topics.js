@@ -6,6 +6,7 @@
 import { api, path } from "../api.js";
 import { h, show } from "../dom.js";
 import * as format from "../format.js";
+import { command } from "../parts/command.js";
 import { ask } from "../parts/dialog.js";
 import { checkField, choice, field, numberIn, numberInput, pairsIn, row, textInput } from "../parts/form.js";
 import { badge, button, emptyState, heading, stats, toast, topicLink } from "../parts/page.js";
@@ -27,13 +28,14 @@ const COLUMNS = [
 
 /** @param {import('../visit.js').Visit} visit */
 export async function topicsPage(visit) {
+  const broker = await api.broker();
   const totals = h("dl", { class: "stats" });
   const internal = h("input", { type: "checkbox" });
   const list = new LiveTable(COLUMNS, () =>
     emptyState(
       "No topics yet",
       "Create one here, or send a record: ",
-      h("code", {}, "echo hello | brooklet produce greetings"),
+      command("echo hello | brooklet produce greetings", broker),
     ),
   );
   const refresh = await visit.keep(async () => {
