@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { call, inBrowser, input, press, rowWith, see, shoot, visit } from "./browser.js";
 
 inBrowser("groups of each kind show their members and assignments", async (page) => {
-  for (const kind of ["classic", "consumer", "share"]) {
+  for (const kind of ["classic", "consumer", "share", "streams"]) {
     await visit(page, "/groups");
     await rowWith(page, `${kind}-workers`, "Stable")
       .getByRole("link", { name: `${kind}-workers` })

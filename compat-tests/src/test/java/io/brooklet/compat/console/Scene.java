@@ -3,7 +3,13 @@ package io.brooklet.compat.console;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.brooklet.compat.fixture.EpochMember;
+import io.brooklet.compat.fixture.RawGroup;
+import io.brooklet.compat.fixture.RawStreamsMember;
+import io.brooklet.compat.fixture.Topic;
+import io.brooklet.compat.fixture.Topologies;
 import io.brooklet.compat.fixture.Waiting;
+import io.brooklet.compat.harness.WireClient;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -16,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -25,6 +33,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
@@ -66,6 +75,7 @@ final class Scene implements AutoCloseable {
         commit(admin, "search-index", 0.86);
         commit(admin, "</td><script>alert(1)</script> a/b?c", 0, "jobs");
         openTransaction();
+        joinStreamsGroup();
         for (String protocol : List.of("classic", "consumer")) {
             var consumer = new KafkaConsumer<>(
                     settings(
@@ -130,6 +140,21 @@ final class Scene implements AutoCloseable {
             repricer.send(new ProducerRecord<>(PRICES, 0, "sku-" + i, "{\"cents\":100}"));
         }
         repricer.flush();
+    }
+
+    private void joinStreamsGroup() {
+        URI address = URI.create("//" + bootstrap);
+        var wire = new WireClient(address.getHost(), address.getPort());
+        closings.push(wire::close);
+        var member = new RawStreamsMember(
+                new RawGroup(wire, "streams-workers"),
+                "streams-1",
+                Topologies.reading("0", new Topic("jobs", Uuid.ZERO_UUID)));
+        EpochMember.joinInTurn(member);
+        var heartbeats = Executors.newSingleThreadScheduledExecutor();
+        closings.push(heartbeats::shutdownNow);
+        var beating = heartbeats.scheduleWithFixedDelay(member::acknowledge, 0, 1, TimeUnit.SECONDS);
+        closings.push(() -> beating.cancel(true));
     }
 
     private void writePrices(KafkaProducer<String, String> feed, int count) {
