@@ -9,6 +9,8 @@ import (
 	"syscall"
 
 	"github.com/twmb/franz-go/pkg/kfake"
+	"github.com/twmb/franz-go/pkg/kmsg"
+	"github.com/twmb/franz-go/pkg/kversion"
 )
 
 func main() {
@@ -17,10 +19,15 @@ func main() {
 	sync := flag.Bool("sync", false, "sync each batch before its reply")
 	flag.Parse()
 
+	// From version 5 the reply lists the topic's settings, in a way that the Java client cannot read.
+	versions := kversion.Tip()
+	versions.SetMaxKeyVersion(kmsg.CreateTopics.Int16(), 4)
+
 	options := []kfake.Opt{
 		kfake.NumBrokers(1),
 		kfake.Ports(*port),
 		kfake.DataDir(*folder),
+		kfake.MaxVersions(versions),
 		kfake.AllowAutoTopicCreation(),
 		kfake.DefaultNumPartitions(1),
 	}

@@ -25,11 +25,20 @@ import picocli.CommandLine.Option;
         description = "Measures Brooklet beside Apache Kafka and kfake, and prints Markdown tables.")
 public final class BenchCommand implements Callable<Integer> {
     /** The tables that it can print. */
-    enum Part { COMPARISON, GROWTH, SOAK }
+    enum Part {
+        COMPARISON,
+        GROWTH,
+        SOAK
+    }
 
-    @Option(names = "--parts", paramLabel = "NAMES", split = ",",
-            description = "Some of: comparison, growth, soak. Default: all, or the first if --rows or --brokers is given.")
+    @Option(
+            names = "--parts",
+            paramLabel = "NAMES",
+            split = ",",
+            description =
+                    "Some of: comparison, growth, soak. Default: all, or the first if --rows or --brokers is given.")
     List<Part> parts = new ArrayList<>();
+
     @Option(names = "--runs", paramLabel = "N", description = "Runs to take the median of. Default: 3.")
     int runs = 3;
 
@@ -47,14 +56,13 @@ public final class BenchCommand implements Callable<Integer> {
             description = "Some of: ${COMPLETION-CANDIDATES}. Default: all.")
     List<String> rows = new ArrayList<>();
 
-    @Option(
-            names = "--brokers",
-            paramLabel = "NAMES",
-            description = "Some of: kafka, kfake, brooklet. Default: all.")
-    @Nullable String brokers;
+    @Option(names = "--brokers", paramLabel = "NAMES", description = "Some of: kafka, kfake, brooklet. Default: all.")
+    @Nullable
+    String brokers;
 
     @Option(names = "--chart", paramLabel = "FILE", description = "Also draws the comparison, as SVG.")
-    @Nullable Path chart;
+    @Nullable
+    Path chart;
 
     @Option(names = "--no-warm-up", description = "Leaves out the small unmeasured run that comes first.")
     boolean noWarmUp;
@@ -63,7 +71,9 @@ public final class BenchCommand implements Callable<Integer> {
     boolean help;
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new BenchCommand()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+        System.exit(new CommandLine(new BenchCommand())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
     }
 
     @Override
@@ -71,18 +81,23 @@ public final class BenchCommand implements Callable<Integer> {
         Plan plan;
         Set<Part> chosen;
         try {
-            plan = new Plan(Rows.named(rows), brokers == null ? List.of(Contender.values()) : Contender.parseList(brokers), runs, scale);
+            plan = new Plan(
+                    Rows.named(rows),
+                    brokers == null ? List.of(Contender.values()) : Contender.parseList(brokers),
+                    runs,
+                    scale);
             chosen = chosenParts();
         } catch (IllegalArgumentException e) {
             System.err.println(e.getMessage());
             return CommandLine.ExitCode.USAGE;
         }
         for (Part part : chosen) {
-            System.out.println(switch (part) {
-                case COMPARISON -> compare(plan);
-                case GROWTH -> new Growth(runs, scale, System.err).run();
-                case SOAK -> new Soak(scale, System.err).run();
-            });
+            System.out.println(
+                    switch (part) {
+                        case COMPARISON -> compare(plan);
+                        case GROWTH -> new Growth(runs, scale, System.err).run();
+                        case SOAK -> new Soak(scale, System.err).run();
+                    });
         }
         System.out.printf(
                 Locale.ROOT,
@@ -102,7 +117,8 @@ public final class BenchCommand implements Callable<Integer> {
             return narrowed ? EnumSet.of(Part.COMPARISON) : EnumSet.allOf(Part.class);
         }
         if (!parts.contains(Part.COMPARISON) && (narrowed || chart != null || noWarmUp)) {
-            throw new IllegalArgumentException("--rows, --brokers, --chart and --no-warm-up need the comparison among --parts.");
+            throw new IllegalArgumentException(
+                    "--rows, --brokers, --chart and --no-warm-up need the comparison among --parts.");
         }
         return EnumSet.copyOf(parts);
     }

@@ -27,8 +27,11 @@ record Benchmark(Plan plan, PrintStream progress) {
     }
 
     private void measure(String label, Contender broker, double scale, Results results) throws Exception {
-        try (Trial trial = new Trial(broker, scale)) { for (Row row : plan.rows()) {
-if (broker == Contender.KFAKE && !row.suitsKfake()) { continue; }
+        try (Trial trial = new Trial(broker, scale)) {
+            for (Row row : plan.rows()) {
+                if (broker == Contender.KFAKE && !row.suitsKfake()) {
+                    continue;
+                }
                 double value = row.measure(trial);
                 results.add(row, broker, value);
                 progress.println(label + ", " + broker + ", " + row.heading().name() + ": "

@@ -40,8 +40,16 @@ final class Chart {
         }
         int y = TOP;
         for (Row row : rows) {
-            text(KAFKA_X - DECADE_WIDTH - 10, y + 14, "end", row.heading().title().replace("`", ""));
-            bar(y, results.timesBetter(row, Contender.BROOKLET), BROOKLET_COLOR, row.heading().target());
+            text(
+                    KAFKA_X - DECADE_WIDTH - 10,
+                    y + 14,
+                    "end",
+                    row.heading().title().replace("`", ""));
+            bar(
+                    y,
+                    results.timesBetter(row, Contender.BROOKLET),
+                    BROOKLET_COLOR,
+                    row.heading().target());
             bar(y + BAR_HEIGHT + 1, results.timesBetter(row, Contender.KFAKE), KFAKE_COLOR, 1);
             box(x(row.heading().target()) - 1, y - 2, 2, BAR_HEIGHT + 4, "#ea580c");
             y += ROW_HEIGHT;
@@ -76,7 +84,8 @@ final class Chart {
     }
 
     private void text(int x, int y, String anchor, String words) {
-        line("<text x='" + x + "' y='" + y + "' text-anchor='" + anchor + "'>" + words.replace("&", "&amp;").replace("<", "&lt;") + "</text>");
+        line("<text x='" + x + "' y='" + y + "' text-anchor='" + anchor + "'>"
+                + words.replace("&", "&amp;").replace("<", "&lt;") + "</text>");
     }
 
     private void line(String element) {

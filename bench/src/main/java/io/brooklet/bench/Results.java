@@ -17,18 +17,22 @@ final class Results {
     private final Map<Cell, List<Double>> cells = new HashMap<>();
 
     void add(Row row, Contender broker, double value) {
-        cells.computeIfAbsent(new Cell(row.heading().name(), broker), cell -> new ArrayList<>()).add(value);
+        cells.computeIfAbsent(new Cell(row.heading().name(), broker), cell -> new ArrayList<>())
+                .add(value);
     }
 
     /** Empty if this broker was not measured. */
     Optional<Samples> of(Row row, Contender broker) {
-        return Optional.ofNullable(cells.get(new Cell(row.heading().name(), broker))).map(Samples::of);
+        return Optional.ofNullable(cells.get(new Cell(row.heading().name(), broker)))
+                .map(Samples::of);
     }
 
     /** How many times better than Kafka's this broker's median is. CPU time comes in ticks, so a tiny run can have none. */
     OptionalDouble timesBetter(Row row, Contender broker) {
         double kafka = of(row, Contender.KAFKA).map(Samples::median).orElse(0.0);
         double other = of(row, broker).map(Samples::median).orElse(0.0);
-        return kafka > 0 && other > 0 ? OptionalDouble.of(row.heading().unit().timesBetter(other, kafka)) : OptionalDouble.empty();
+        return kafka > 0 && other > 0
+                ? OptionalDouble.of(row.heading().unit().timesBetter(other, kafka))
+                : OptionalDouble.empty();
     }
 }

@@ -19,7 +19,8 @@ class BenchCommandTest {
 
     @Test
     void anOptionThatWouldDoNothingIsRefused() {
-        assertThatThrownBy(parsed("--parts", "SOAK", "--chart", "chart.svg")::chosenParts).hasMessageContaining("--chart");
+        assertThatThrownBy(parsed("--parts", "SOAK", "--chart", "chart.svg")::chosenParts)
+                .hasMessageContaining("--chart");
     }
 
     private static BenchCommand parsed(String... arguments) {

@@ -20,7 +20,8 @@ class ChartTest {
         results.add(rows.get(0), Contender.KFAKE, 2000);
         results.add(rows.get(0), Contender.BROOKLET, 50);
 
-        var svg = DocumentBuilderFactory.newInstance().newDocumentBuilder()
+        var svg = DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
                 .parse(new ByteArrayInputStream(Chart.of(rows, results).getBytes(UTF_8)));
 
         assertThat(svg.getDocumentElement().getTextContent().lines())

@@ -30,7 +30,9 @@ final class ConnectionGrowth implements Study {
                     ask(sockets.add());
                 }
             }));
-            figures.accept(Figure.linear("resident memory", Unit.MEGABYTES), trial.usage().residentBytes() / 1e6);
+            figures.accept(
+                    Figure.linear("resident memory", Unit.MEGABYTES),
+                    trial.usage().residentBytes() / 1e6);
             WireClient one = sockets.all().get(0);
             figures.accept(Figure.flat("a request on one", Unit.MICROSECONDS), Timing.usualUs(() -> ask(one)));
         }

@@ -6,11 +6,11 @@ import io.brooklet.bench.trial.Requests;
 import io.brooklet.bench.trial.Trial;
 import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.WireClient;
-import org.apache.kafka.common.Uuid;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ObjDoubleConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.ConsumerGroupHeartbeatRequestData;
 import org.apache.kafka.common.message.ConsumerGroupHeartbeatResponseData;
 import org.apache.kafka.common.message.ListGroupsRequestData;
@@ -44,16 +44,25 @@ final class GroupGrowth implements Study {
                     Requests.commit(wire, members.get(i), partition, 1);
                 }
             }));
-            figures.accept(Figure.linear("resident memory", Unit.MEGABYTES), trial.usage().residentBytes() / 1e6);
+            figures.accept(
+                    Figure.linear("resident memory", Unit.MEGABYTES),
+                    trial.usage().residentBytes() / 1e6);
             figures.accept(
                     Figure.flat("a commit in one", Unit.MICROSECONDS),
                     Timing.usualUs(() -> Requests.commit(wire, members.get(0), partition, 2)));
         }
-        figures.accept(Figure.linear("clean start, until all are listed", Unit.MILLISECONDS), Timing.cleanStartMs(broker, () -> {
-            try (WireClient wire = broker.connect()) {
-                Counts.require("groups", size, wire.call(new ListGroupsRequestData(), 4, ListGroupsResponseData.class).groups().size());
-            }
-        }));
+        figures.accept(
+                Figure.linear("clean start, until all are listed", Unit.MILLISECONDS),
+                Timing.cleanStartMs(broker, () -> {
+                    try (WireClient wire = broker.connect()) {
+                        Counts.require(
+                                "groups",
+                                size,
+                                wire.call(new ListGroupsRequestData(), 4, ListGroupsResponseData.class)
+                                        .groups()
+                                        .size());
+                    }
+                }));
     }
 
     /** Returns the start of a commit from the new member. */

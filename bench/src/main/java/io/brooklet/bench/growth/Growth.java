@@ -21,7 +21,8 @@ public record Growth(int runs, double scale, PrintStream progress) {
             List.of(new PartitionGrowth(), new LogGrowth(), new ConnectionGrowth(), new GroupGrowth());
 
     public String run() throws Exception {
-        var table = new StringBuilder("| sizes | work | usual | ten times | grows | bound | met |\n|---|---|--:|--:|--:|--:|---|\n");
+        var table = new StringBuilder(
+                "| sizes | work | usual | ten times | grows | bound | met |\n|---|---|--:|--:|--:|--:|---|\n");
         for (Study study : STUDIES) {
             Map<Figure, List<Double>> usual = new LinkedHashMap<>();
             Map<Figure, List<Double>> large = new LinkedHashMap<>();
@@ -42,7 +43,8 @@ public record Growth(int runs, double scale, PrintStream progress) {
         try (Trial trial = new Trial(Contender.BROOKLET, scale)) {
             study.measure(trial, factor * trial.scaled(study.usualSize()), (figure, value) -> {
                 figures.computeIfAbsent(figure, first -> new ArrayList<>()).add(value);
-                progress.println(study.title() + ", x" + factor + ", " + figure.title() + ": " + figure.unit().format(value));
+                progress.println(study.title() + ", x" + factor + ", " + figure.title() + ": "
+                        + figure.unit().format(value));
             });
         }
     }
@@ -52,7 +54,12 @@ public record Growth(int runs, double scale, PrintStream progress) {
         return String.format(
                 Locale.ROOT,
                 "| %s | %s | %s | %s | %.2f | %.2f | %s |%n",
-                sizes, figure.title(), figure.unit().format(usual), figure.unit().format(large), grows, figure.bound(),
+                sizes,
+                figure.title(),
+                figure.unit().format(usual),
+                figure.unit().format(large),
+                grows,
+                figure.bound(),
                 grows <= figure.bound() ? "yes" : "no");
     }
 }

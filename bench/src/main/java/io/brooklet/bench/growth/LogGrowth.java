@@ -7,11 +7,11 @@ import io.brooklet.bench.trial.Requests;
 import io.brooklet.bench.trial.Trial;
 import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.WireClient;
-import org.apache.kafka.common.compress.Compression;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.function.ObjDoubleConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 
@@ -36,9 +36,12 @@ final class LogGrowth implements Study {
         BrokerProcess broker = trial.broker();
         TopicPartition partition = clients.createTopic("long", 1).get(0);
         long firstMs = System.currentTimeMillis() - size;
-        Timing.Work check = () -> Counts.require("records", (long) size * RECORDS_PER_BATCH, Counts.stored(clients, partition.topic(), 1));
+        Timing.Work check = () -> Counts.require(
+                "records", (long) size * RECORDS_PER_BATCH, Counts.stored(clients, partition.topic(), 1));
 
-        figures.accept(Figure.linear("write it", Unit.MILLISECONDS), Timing.onceMs(() -> write(broker, partition, size, firstMs)));
+        figures.accept(
+                Figure.linear("write it", Unit.MILLISECONDS),
+                Timing.onceMs(() -> write(broker, partition, size, firstMs)));
         broker.kill();
         figures.accept(Figure.linear("start after `kill -9`", Unit.MILLISECONDS), Timing.startMs(broker, check));
         figures.accept(Figure.flat("clean start", Unit.MILLISECONDS), Timing.cleanStartMs(broker, check));
@@ -52,7 +55,10 @@ final class LogGrowth implements Study {
             }));
             figures.accept(Figure.flat("seek by time", Unit.MICROSECONDS), Timing.usualUs(() -> {
                 long batch = random.nextInt(size);
-                Counts.require("older records", batch * RECORDS_PER_BATCH, Requests.offsetAt(wire, partition, firstMs + batch));
+                Counts.require(
+                        "older records",
+                        batch * RECORDS_PER_BATCH,
+                        Requests.offsetAt(wire, partition, firstMs + batch));
             }));
         }
     }

@@ -7,9 +7,9 @@ import io.brooklet.bench.trial.Requests;
 import io.brooklet.bench.trial.Trial;
 import io.brooklet.bench.trial.WideTopic;
 import io.brooklet.compat.harness.WireClient;
-import org.apache.kafka.common.compress.Compression;
 import java.util.function.ObjDoubleConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 
@@ -30,13 +30,17 @@ final class PartitionGrowth implements Study {
     @Override
     public void measure(Trial trial, int size, ObjDoubleConsumer<Figure> figures) throws Exception {
         ClientFactory clients = trial.clients();
-        figures.accept(Figure.linear("create, and write to each", Unit.MILLISECONDS), WideTopic.fillMs(clients, TOPIC, size));
-        figures.accept(Figure.linear("resident memory", Unit.MEGABYTES), trial.usage().residentBytes() / 1e6);
+        figures.accept(
+                Figure.linear("create, and write to each", Unit.MILLISECONDS), WideTopic.fillMs(clients, TOPIC, size));
+        figures.accept(
+                Figure.linear("resident memory", Unit.MEGABYTES), trial.usage().residentBytes() / 1e6);
         figures.accept(
                 Figure.linear("clean start, until all are served", Unit.MILLISECONDS),
-                Timing.cleanStartMs(trial.broker(), () -> Counts.require("records", size, Counts.stored(clients, TOPIC, size))));
+                Timing.cleanStartMs(
+                        trial.broker(), () -> Counts.require("records", size, Counts.stored(clients, TOPIC, size))));
         try (WireClient wire = trial.broker().connect()) {
-            var batch = MemoryRecords.withRecords(Compression.NONE, new SimpleRecord(System.currentTimeMillis(), new byte[100]));
+            var batch = MemoryRecords.withRecords(
+                    Compression.NONE, new SimpleRecord(System.currentTimeMillis(), new byte[100]));
             figures.accept(
                     Figure.flat("append to one", Unit.MICROSECONDS),
                     Timing.usualUs(() -> Requests.append(wire, new TopicPartition(TOPIC, 0), batch)));

@@ -6,8 +6,8 @@ import io.brooklet.bench.trial.RawProduce;
 import io.brooklet.bench.trial.Tailing;
 import io.brooklet.bench.trial.TlsTransfer;
 import io.brooklet.bench.trial.Trial;
-import org.apache.kafka.common.compress.Compression;
 import java.util.List;
+import org.apache.kafka.common.compress.Compression;
 
 /** A kind of load under which Brooklet need only be ahead of Kafka. */
 record LoadRow(Heading heading, boolean suitsKfake, Measure figure) implements Row {
@@ -18,16 +18,46 @@ record LoadRow(Heading heading, boolean suitsKfake, Measure figure) implements R
 
     static List<Row> all() {
         return List.of(
-                rate("small", "100-byte records, one to a request", trial -> RawProduce.small().recordsPerSecond(trial)),
-                rate("zstd", "records in zstd batches", trial -> RawProduce.compressed(Compression.zstd().build()).recordsPerSecond(trial)),
-                rate("lz4", "records in lz4 batches", trial -> RawProduce.compressed(Compression.lz4().build()).recordsPerSecond(trial)),
-                rate("flush", "records from 32 producers, each synced", trial -> RawProduce.synced().recordsPerSecond(trial)),
+                rate(
+                        "small",
+                        "100-byte records, one to a request",
+                        trial -> RawProduce.small().recordsPerSecond(trial)),
+                rate(
+                        "zstd",
+                        "records in zstd batches",
+                        trial -> RawProduce.compressed(Compression.zstd().build())
+                                .recordsPerSecond(trial)),
+                rate(
+                        "lz4",
+                        "records in lz4 batches",
+                        trial ->
+                                RawProduce.compressed(Compression.lz4().build()).recordsPerSecond(trial)),
+                rate(
+                        "flush",
+                        "records from 32 producers, each synced",
+                        trial -> RawProduce.synced().recordsPerSecond(trial)),
                 rate("tail", "deliveries to 100 consumers of one partition", Tailing::deliveriesPerSecond),
                 rate("commits", "offset commits", Commits::perSecond),
-                withoutKfake("tls-produce", "produce 1 GB over TLS", Unit.MEGABYTES_PER_SECOND, trial -> TlsTransfer.in(trial).produceRate() / 1e6),
-                withoutKfake("tls-fetch", "consume it over TLS", Unit.MEGABYTES_PER_SECOND, trial -> TlsTransfer.in(trial).fetchRate() / 1e6),
-                withoutKfake("cleaning-p50", "latency at a fixed rate while cleaning, median", Unit.MICROSECONDS, trial -> PacedLatency.in(trial).timesUs().median()),
-                withoutKfake("cleaning-p99", "latency at a fixed rate while cleaning, 99th percentile", Unit.MICROSECONDS, trial -> PacedLatency.in(trial).timesUs().percentile(99)));
+                withoutKfake(
+                        "tls-produce",
+                        "produce 1 GB over TLS",
+                        Unit.MEGABYTES_PER_SECOND,
+                        trial -> TlsTransfer.in(trial).produceRate() / 1e6),
+                withoutKfake(
+                        "tls-fetch",
+                        "consume it over TLS",
+                        Unit.MEGABYTES_PER_SECOND,
+                        trial -> TlsTransfer.in(trial).fetchRate() / 1e6),
+                withoutKfake(
+                        "cleaning-p50",
+                        "latency at a fixed rate while cleaning, median",
+                        Unit.MICROSECONDS,
+                        trial -> PacedLatency.in(trial).timesUs().median()),
+                withoutKfake(
+                        "cleaning-p99",
+                        "latency at a fixed rate while cleaning, 99th percentile",
+                        Unit.MICROSECONDS,
+                        trial -> PacedLatency.in(trial).timesUs().percentile(99)));
     }
 
     private static Row rate(String name, String title, Measure figure) {

@@ -24,6 +24,4 @@ final class OneTest implements Row {
         }
         return new Samples(timesMs).median();
     }
-
-    
 }

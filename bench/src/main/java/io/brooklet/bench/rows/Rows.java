@@ -6,24 +6,30 @@ import java.util.stream.Stream;
 /** Every row, in the order in which they run and are printed. */
 public final class Rows {
     /** The first four share a broker, and so do the next seven. */
-    private static final List<Row> ALL = Stream.of(List.of(
-            new StartTime(),
-            new IdleMemory(),
-            new OneTest(),
-            new ManyPartitions(),
-            new ProduceThroughput(),
-            new ProduceCpu(),
-            new FetchCpu(),
-            new MedianLatency(),
-            new TailLatency(),
-            new LoadedMemory(),
-            new RestartTime()), LoadRow.all(), List.of(new TransactionRate(),
-            new SecondMember(),
-            CompactionTime.tenth(),
-            CompactionTime.full(),
-            EmbeddedTime.firstStart(),
-            EmbeddedTime.cycle(),
-            EmbeddedTime.reset())).<Row>flatMap(List::stream).toList();
+    private static final List<Row> ALL = Stream.of(
+                    List.of(
+                            new StartTime(),
+                            new IdleMemory(),
+                            new OneTest(),
+                            new ManyPartitions(),
+                            new ProduceThroughput(),
+                            new ProduceCpu(),
+                            new FetchCpu(),
+                            new MedianLatency(),
+                            new TailLatency(),
+                            new LoadedMemory(),
+                            new RestartTime()),
+                    LoadRow.all(),
+                    List.of(
+                            new TransactionRate(),
+                            new SecondMember(),
+                            CompactionTime.tenth(),
+                            CompactionTime.full(),
+                            EmbeddedTime.firstStart(),
+                            EmbeddedTime.cycle(),
+                            EmbeddedTime.reset()))
+            .<Row>flatMap(List::stream)
+            .toList();
 
     private Rows() {}
 

@@ -27,7 +27,8 @@ public enum Unit {
 
     /** The median, and the spread if there are several samples. */
     public String format(Samples samples) {
-        return format(samples.median()) + (samples.count() > 1 ? String.format(Locale.ROOT, " ±%.0f%%", 100 * samples.spread()) : "");
+        return format(samples.median())
+                + (samples.count() > 1 ? String.format(Locale.ROOT, " ±%.0f%%", 100 * samples.spread()) : "");
     }
 
     /** Above 1 when the value beats the reference. */

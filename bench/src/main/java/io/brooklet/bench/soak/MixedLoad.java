@@ -57,7 +57,10 @@ final class MixedLoad implements AutoCloseable {
             for (int i = 0; i < records; i++) {
                 byte[] value = new byte[valueBytes];
                 random.nextBytes(value);
-                acknowledgements.send(producer, new ProducerRecord<>(topic, Integer.toString(random.nextInt(KEYS)).getBytes(UTF_8), value));
+                acknowledgements.send(
+                        producer,
+                        new ProducerRecord<>(
+                                topic, Integer.toString(random.nextInt(KEYS)).getBytes(UTF_8), value));
             }
             return records;
         };
@@ -84,7 +87,8 @@ final class MixedLoad implements AutoCloseable {
     }
 
     private Crew.Step reader(String protocol) {
-        var consumer = clients.consumer(Map.of("group.id", protocol, "group.protocol", protocol, "isolation.level", "read_committed"));
+        var consumer = clients.consumer(
+                Map.of("group.id", protocol, "group.protocol", protocol, "isolation.level", "read_committed"));
         closers.add(consumer::close);
         consumer.subscribe(List.of(EVENTS, STATE, ORDERS));
         var pace = new Pace(STEPS_PER_SECOND);

@@ -63,6 +63,9 @@ public record Soak(double scale, PrintStream progress) {
         Duration before = trial.usage().cpu();
         Thread.sleep(time.toMillis());
         return String.format(
-                Locale.ROOT, "%nIdle afterwards: %d ms of CPU in %d s.%n", trial.usage().cpu().minus(before).toMillis(), time.toSeconds());
+                Locale.ROOT,
+                "%nIdle afterwards: %d ms of CPU in %d s.%n",
+                trial.usage().cpu().minus(before).toMillis(),
+                time.toSeconds());
     }
 }

@@ -17,7 +17,10 @@ public record BulkProduce(int records, List<TopicPartition> partitions, Duration
     private static final int RECORDS = 1_000_000;
 
     public static BulkProduce in(Trial trial) throws Exception {
-        return trial.once(BulkProduce.class, () -> { trial.startFreshBroker(); return run(trial, Map.of()); });
+        return trial.once(BulkProduce.class, () -> {
+            trial.startFreshBroker();
+            return run(trial, Map.of());
+        });
     }
 
     /** The rate at which the values moved, if that took this long. */

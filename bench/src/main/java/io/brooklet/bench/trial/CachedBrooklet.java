@@ -27,7 +27,8 @@ record CachedBrooklet() implements Launcher {
     private static ProcessBuilder command(Path settingsFile, Path dataFolder, int port, Map<String, String> settings)
             throws IOException {
         ProcessBuilder builder = BrookletLauncher.script().prepare(settingsFile, dataFolder, port, settings);
-        builder.environment().put("XDG_CACHE_HOME", Checkout.built("bench/target").toString());
+        builder.environment()
+                .put("XDG_CACHE_HOME", Checkout.built("bench/target").toString());
         return builder;
     }
 

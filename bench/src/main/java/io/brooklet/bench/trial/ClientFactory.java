@@ -33,9 +33,12 @@ public record ClientFactory(BrokerProcess broker) {
     }
 
     /** Creates a topic, waits until its partitions are served, and returns them. */
-    public List<TopicPartition> createTopic(String name, int partitions) throws Exception { return createTopic(name, partitions, Map.of()); }
+    public List<TopicPartition> createTopic(String name, int partitions) throws Exception {
+        return createTopic(name, partitions, Map.of());
+    }
 
-    public List<TopicPartition> createTopic(String name, int partitions, Map<String, String> settings) throws Exception {
+    public List<TopicPartition> createTopic(String name, int partitions, Map<String, String> settings)
+            throws Exception {
         try (Admin admin = admin()) {
             admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1).configs(settings)))
                     .all()

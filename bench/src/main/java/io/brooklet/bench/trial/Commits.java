@@ -21,16 +21,24 @@ public final class Commits {
     public static double perSecond(Trial trial) throws Exception {
         trial.startFreshBroker();
         TopicPartition partition = trial.clients().createTopic("committed", 1).get(0);
-        List<String> groups = IntStream.range(0, GROUPS).mapToObj(index -> "group-" + index).toList();
-        try (Admin admin = trial.clients().admin(); var sockets = new Connections(trial.broker())) {
+        List<String> groups =
+                IntStream.range(0, GROUPS).mapToObj(index -> "group-" + index).toList();
+        try (Admin admin = trial.clients().admin();
+                var sockets = new Connections(trial.broker())) {
             // This waits for the coordinator to be ready.
-            admin.alterConsumerGroupOffsets(groups.get(0), Map.of(partition, new OffsetAndMetadata(0))).all().get();
-            try (var crew = new Crew(groups.stream().map(group -> committer(sockets.add(), group, partition)).toList())) {
+            admin.alterConsumerGroupOffsets(groups.get(0), Map.of(partition, new OffsetAndMetadata(0)))
+                    .all()
+                    .get();
+            try (var crew = new Crew(groups.stream()
+                    .map(group -> committer(sockets.add(), group, partition))
+                    .toList())) {
                 double rate = crew.steadyRate(trial);
                 long commits = crew.finish();
                 long stored = 0;
                 for (String group : groups) {
-                    var offsets = admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata().get();
+                    var offsets = admin.listConsumerGroupOffsets(group)
+                            .partitionsToOffsetAndMetadata()
+                            .get();
                     stored += requireNonNull(offsets.get(partition)).offset();
                 }
                 Counts.require("commits", commits, stored);

@@ -86,8 +86,6 @@ public final class Compaction {
         }
     }
 
-    
-
     private void check(List<TopicPartition> partitions) {
         long left = 0;
         try (var consumer = clients.consumer(Map.of("fetch.max.wait.ms", 10))) {

@@ -19,7 +19,10 @@ public enum Contender {
 
     /** Reads a list such as {@code kafka,brooklet}. */
     public static List<Contender> parseList(String names) {
-        return Arrays.stream(names.split(",", -1)).map(name -> parse(name.strip())).distinct().toList();
+        return Arrays.stream(names.split(",", -1))
+                .map(name -> parse(name.strip()))
+                .distinct()
+                .toList();
     }
 
     private static Contender parse(String name) {

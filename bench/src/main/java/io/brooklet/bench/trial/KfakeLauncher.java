@@ -8,7 +8,6 @@ import java.util.Map;
 
 /** franz-go's broker with a data folder. Of Kafka's settings it has only the one for syncing each batch. */
 record KfakeLauncher() implements Launcher {
-    
 
     @Override
     public ProcessBuilder prepare(Path settingsFile, Path dataFolder, int port, Map<String, String> settings) {

@@ -15,7 +15,9 @@ public final class Pace {
     /** Waits for the next turn, and returns when that was due, by {@link System#nanoTime}. */
     public long awaitTurn() {
         dueNanos += intervalNanos;
-        for (long earlyNanos = dueNanos - System.nanoTime(); earlyNanos > 0; earlyNanos = dueNanos - System.nanoTime()) {
+        for (long earlyNanos = dueNanos - System.nanoTime();
+                earlyNanos > 0;
+                earlyNanos = dueNanos - System.nanoTime()) {
             LockSupport.parkNanos(earlyNanos);
         }
         return dueNanos;

@@ -1,7 +1,6 @@
 package io.brooklet.bench.trial;
 
 import io.brooklet.compat.harness.WireClient;
-import org.apache.kafka.common.compress.Compression;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
@@ -13,6 +12,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 
@@ -35,8 +35,17 @@ public record PacedLatency(Samples timesUs) {
     private static PacedLatency run(Trial trial) throws Exception {
         trial.startFreshBroker(Map.of("log.cleaner.backoff.ms", "10"));
         ClientFactory clients = trial.clients();
-        TopicPartition updated = clients.createTopic("updated", 1, Map.of(
-                "cleanup.policy", "compact", "segment.bytes", "1048576", "min.cleanable.dirty.ratio", "0.01")).get(0);
+        TopicPartition updated = clients.createTopic(
+                        "updated",
+                        1,
+                        Map.of(
+                                "cleanup.policy",
+                                "compact",
+                                "segment.bytes",
+                                "1048576",
+                                "min.cleanable.dirty.ratio",
+                                "0.01"))
+                .get(0);
         TopicPartition timed = clients.createTopic("timed", 1).get(0);
         int measured = trial.scaled(MEASURED);
         try (var sockets = new Connections(trial.broker());
@@ -68,10 +77,14 @@ public record PacedLatency(Samples timesUs) {
         var records = new SimpleRecord[UPDATES_PER_BATCH];
         return () -> {
             pace.awaitTurn();
-            Arrays.setAll(records, index -> new SimpleRecord(
-                    System.currentTimeMillis(),
-                    ByteBuffer.allocate(16).putInt(index == 0 ? 0 : random.nextInt(KEYS)).array(),
-                    new byte[32]));
+            Arrays.setAll(
+                    records,
+                    index -> new SimpleRecord(
+                            System.currentTimeMillis(),
+                            ByteBuffer.allocate(16)
+                                    .putInt(index == 0 ? 0 : random.nextInt(KEYS))
+                                    .array(),
+                            new byte[32]));
             Requests.append(wire, partition, MemoryRecords.withRecords(Compression.NONE, records));
             return records.length;
         };
@@ -95,7 +108,8 @@ public record PacedLatency(Samples timesUs) {
             if (polled.isEmpty()) {
                 throw new IllegalStateException("No record came for " + PATIENCE.toSeconds() + " s.");
             }
-            polled.forEach(record -> timesUs.add((nowNanos - ByteBuffer.wrap(record.value()).getLong()) / 1e3));
+            polled.forEach(record ->
+                    timesUs.add((nowNanos - ByteBuffer.wrap(record.value()).getLong()) / 1e3));
             count += polled.count();
         }
         return new Samples(timesUs.build().toArray());

@@ -3,7 +3,6 @@ package io.brooklet.bench.trial;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.brooklet.compat.harness.WireClient;
-import org.apache.kafka.common.compress.Compression;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 
@@ -19,7 +19,8 @@ import org.apache.kafka.common.record.internal.SimpleRecord;
  *
  * @param window how many requests a connection sends before it reads their replies
  */
-public record RawProduce(MemoryRecords batch, int partitions, int connections, int window, Map<String, String> settings) {
+public record RawProduce(
+        MemoryRecords batch, int partitions, int connections, int window, Map<String, String> settings) {
     static final Map<String, String> SYNC_EACH = Map.of("log.flush.interval.messages", "1");
     private static final String TOPIC = "raw";
     private static final int COMPRESSED_RECORDS = 500;
@@ -39,7 +40,10 @@ public record RawProduce(MemoryRecords batch, int partitions, int connections, i
                 .mapToObj(number -> String.format(
                         Locale.ROOT,
                         "{\"order\":\"%016x\",\"customer\":%d,\"status\":\"confirmed\",\"currency\":\"EUR\",\"cents\":%d,\"warehouse\":\"north-%d\"}",
-                        random.nextLong(), random.nextInt(1_000_000), random.nextInt(100_000), random.nextInt(10)))
+                        random.nextLong(),
+                        random.nextInt(1_000_000),
+                        random.nextInt(100_000),
+                        random.nextInt(10)))
                 .map(json -> new SimpleRecord(System.currentTimeMillis(), json.getBytes(UTF_8)))
                 .toArray(SimpleRecord[]::new);
         return new RawProduce(MemoryRecords.withRecords(codec, records), 4, 4, 4, Map.of());

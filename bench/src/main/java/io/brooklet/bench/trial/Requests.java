@@ -63,7 +63,9 @@ public final class Requests {
         return new FetchRequestData()
                 .setMaxWaitMs(maxWaitMs)
                 .setMinBytes(1)
-                .setTopics(List.of(new FetchRequestData.FetchTopic().setTopic(partition.topic()).setPartitions(List.of(asked))));
+                .setTopics(List.of(new FetchRequestData.FetchTopic()
+                        .setTopic(partition.topic())
+                        .setPartitions(List.of(asked))));
     }
 
     /** Whether the partition still has a record at this offset. */
@@ -84,11 +86,19 @@ public final class Requests {
 
     /** The offset of the first record that is no older than this time. */
     public static long offsetAt(WireClient wire, TopicPartition partition, long timestampMs) {
-        var asked = new ListOffsetsRequestData.ListOffsetsPartition().setPartitionIndex(partition.partition()).setTimestamp(timestampMs);
+        var asked = new ListOffsetsRequestData.ListOffsetsPartition()
+                .setPartitionIndex(partition.partition())
+                .setTimestamp(timestampMs);
         var request = new ListOffsetsRequestData()
                 .setReplicaId(-1)
-                .setTopics(List.of(new ListOffsetsRequestData.ListOffsetsTopic().setName(partition.topic()).setPartitions(List.of(asked))));
-        var found = wire.call(request, LIST_OFFSETS_VERSION, ListOffsetsResponseData.class).topics().get(0).partitions().get(0);
+                .setTopics(List.of(new ListOffsetsRequestData.ListOffsetsTopic()
+                        .setName(partition.topic())
+                        .setPartitions(List.of(asked))));
+        var found = wire.call(request, LIST_OFFSETS_VERSION, ListOffsetsResponseData.class)
+                .topics()
+                .get(0)
+                .partitions()
+                .get(0);
         Errors.forCode(found.errorCode()).maybeThrow();
         return found.offset();
     }
@@ -98,7 +108,9 @@ public final class Requests {
         var committed = new OffsetCommitRequestData.OffsetCommitRequestPartition()
                 .setPartitionIndex(partition.partition())
                 .setCommittedOffset(offset);
-        sender.setTopics(List.of(new OffsetCommitRequestData.OffsetCommitRequestTopic().setName(partition.topic()).setPartitions(List.of(committed))));
+        sender.setTopics(List.of(new OffsetCommitRequestData.OffsetCommitRequestTopic()
+                .setName(partition.topic())
+                .setPartitions(List.of(committed))));
         var reply = wire.call(sender, COMMIT_VERSION, OffsetCommitResponseData.class);
         Errors.forCode(reply.topics().get(0).partitions().get(0).errorCode()).maybeThrow();
     }

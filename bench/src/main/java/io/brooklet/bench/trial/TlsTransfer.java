@@ -15,16 +15,26 @@ public record TlsTransfer(double produceRate, double fetchRate) {
         Certificates certificates = Certificates.get();
         int plainPort = FreePorts.next();
         String secured = BrokerProcess.HOST + ":" + FreePorts.next();
-        trial.startFreshBroker(plainPort, Map.of(
-                "listeners", "PLAINTEXT://" + BrokerProcess.HOST + ":" + plainPort + ",SSL://" + secured,
-                "listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,SSL:SSL",
-                "ssl.keystore.location", certificates.file("broker.jks"),
-                "ssl.keystore.password", Certificates.PASSWORD));
+        trial.startFreshBroker(
+                plainPort,
+                Map.of(
+                        "listeners",
+                        "PLAINTEXT://" + BrokerProcess.HOST + ":" + plainPort + ",SSL://" + secured,
+                        "listener.security.protocol.map",
+                        "PLAINTEXT:PLAINTEXT,SSL:SSL",
+                        "ssl.keystore.location",
+                        certificates.file("broker.jks"),
+                        "ssl.keystore.password",
+                        Certificates.PASSWORD));
         Map<String, String> settings = Map.of(
-                "bootstrap.servers", secured,
-                "security.protocol", "SSL",
-                "ssl.truststore.location", certificates.file("authority.jks"),
-                "ssl.truststore.password", Certificates.PASSWORD);
+                "bootstrap.servers",
+                secured,
+                "security.protocol",
+                "SSL",
+                "ssl.truststore.location",
+                certificates.file("authority.jks"),
+                "ssl.truststore.password",
+                Certificates.PASSWORD);
         BulkProduce produced = BulkProduce.run(trial, settings);
         BulkFetch fetched = BulkFetch.run(trial, produced, settings);
         return new TlsTransfer(produced.bytesPerSecond(produced.time()), produced.bytesPerSecond(fetched.time()));

@@ -19,7 +19,8 @@ public final class Trial implements AutoCloseable {
     private final Map<Class<?>, Object> done = new HashMap<>();
     private @Nullable BrokerProcess broker;
 
-    public Trial(Contender contender, double scale) { this.contender = contender;
+    public Trial(Contender contender, double scale) {
+        this.contender = contender;
         this.scale = scale;
     }
 
@@ -32,11 +33,14 @@ public final class Trial implements AutoCloseable {
         return Duration.ofNanos(Math.round(time.toNanos() * scale));
     }
 
-    boolean isKafkas() { return contender == Contender.KAFKA; }
+    boolean isKafkas() {
+        return contender == Contender.KAFKA;
+    }
 
     /** Replaces the broker with one that has no data, and returns how long that one took to start. */
     public Duration startFreshBroker() throws IOException, InterruptedException {
-        return replaceBroker(contender.launcher(), FreePorts.next(), Map.of()); }
+        return replaceBroker(contender.launcher(), FreePorts.next(), Map.of());
+    }
 
     void startFreshBroker(Map<String, String> settings) throws IOException, InterruptedException {
         startFreshBroker(FreePorts.next(), settings);

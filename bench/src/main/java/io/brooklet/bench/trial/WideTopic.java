@@ -16,7 +16,9 @@ public final class WideTopic {
                 var producer = clients.producer(Map.of())) {
             Acknowledgements acknowledgements = new Acknowledgements();
             long startNanos = System.nanoTime();
-            admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1))).all().get();
+            admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1)))
+                    .all()
+                    .get();
             for (int partition = 0; partition < partitions; partition++) {
                 acknowledgements.send(producer, new ProducerRecord<>(topic, partition, null, new byte[100]));
             }

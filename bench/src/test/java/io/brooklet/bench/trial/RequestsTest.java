@@ -21,8 +21,13 @@ class RequestsTest {
 
     private static ByteBuffer reply(Errors error) {
         var reply = new ProduceResponseData();
-        reply.responses().add(new ProduceResponseData.TopicProduceResponse().setName("orders").setPartitionResponses(List.of(
-                new ProduceResponseData.PartitionProduceResponse().setIndex(-1).setErrorCode(error.code()).setBaseOffset(-1))));
+        reply.responses()
+                .add(new ProduceResponseData.TopicProduceResponse()
+                        .setName("orders")
+                        .setPartitionResponses(List.of(new ProduceResponseData.PartitionProduceResponse()
+                                .setIndex(-1)
+                                .setErrorCode(error.code())
+                                .setBaseOffset(-1))));
         byte[] body = Frames.encode(reply, Requests.PRODUCE_VERSION);
         return ByteBuffer.allocate(Integer.BYTES + body.length).putInt(-1).put(body);
     }
