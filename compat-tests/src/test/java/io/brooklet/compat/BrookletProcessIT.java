@@ -124,6 +124,12 @@ class BrookletProcessIT {
     }
 
     private static String consoleLineOf(BrokerProcess started) {
-        return await().until(() -> started.output().lines().filter(line -> line.startsWith("  console ")).findFirst(), Optional::isPresent).orElseThrow();
+        return await().until(
+                        () -> started.output()
+                                .lines()
+                                .filter(line -> line.startsWith("  console "))
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow();
     }
 }

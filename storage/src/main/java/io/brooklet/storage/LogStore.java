@@ -18,9 +18,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,7 +28,7 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives each partition its folder in the data folder, and takes it away again. One thread at a time may use it. */
+/** Gives each partition its folder in the data folder, and takes it away again. One thread at a time may use it, except that several may open different partitions at once. */
 public final class LogStore {
     private static final Logger LOG = LoggerFactory.getLogger(LogStore.class);
 
@@ -45,11 +44,12 @@ public final class LogStore {
 
     private final LogServices services;
     private final Disk disk;
-    private final Map<Path, Integer> logsPerRoot = new LinkedHashMap<>();
+    private final Map<Path, Integer> logsPerRoot = new ConcurrentHashMap<>();
+    private final List<Path> roots = new ArrayList<>();
     private final Set<Log> openLogs = ConcurrentHashMap.newKeySet();
 
     /** Folders that were there at the start, and that no partition has asked for yet. */
-    private final Set<Path> unclaimed = new HashSet<>();
+    private final Set<Path> unclaimed = ConcurrentHashMap.newKeySet();
 
     /** Also finishes deletions that the last run began. */
     public LogStore(LogServices services, DataFolders folders) throws IOException {
@@ -57,6 +57,7 @@ public final class LogStore {
         disk = services.disk();
         for (DataFolder folder : folders.all()) {
             Path root = folder.path();
+            roots.add(root);
             logsPerRoot.put(root, 0);
             for (String name : folder.logNames()) {
                 unclaimed.add(root.resolve(name));
@@ -85,6 +86,15 @@ public final class LogStore {
     /** Recovers the partition's log, or starts an empty one. */
     public Log open(TopicPartition partition, Uuid topicId, LogConfig config) throws IOException {
         return open(partition.toString(), topicId, config);
+    }
+
+    /** Whether the partition had a folder at the start, and has not been opened since. */
+    public boolean awaitsRecovery(TopicPartition partition) {
+        return roots.stream().anyMatch(root -> unclaimed.contains(root.resolve(partition.toString())));
+    }
+
+    public int dataFolderCount() {
+        return roots.size();
     }
 
     /** The logs that have been opened and not deleted. Any thread may ask. */
@@ -117,8 +127,7 @@ public final class LogStore {
         if (ours.size() == 1) {
             return Log.recover(services, ours.get(0), topicId, config);
         }
-        Path emptiest = Collections.min(logsPerRoot.entrySet(), Map.Entry.comparingByValue())
-                .getKey();
+        Path emptiest = Collections.min(roots, Comparator.comparing(root -> logsPerRoot.getOrDefault(root, 0)));
         return Log.empty(services, emptiest.resolve(name), topicId, config);
     }
 
@@ -133,7 +142,7 @@ public final class LogStore {
     }
 
     private List<Path> foldersNamed(String name) {
-        return logsPerRoot.keySet().stream()
+        return roots.stream()
                 .map(root -> root.resolve(name))
                 .filter(disk::exists)
                 .toList();
@@ -169,7 +178,7 @@ public final class LogStore {
                 log.close();
             }
         }
-        for (Path root : logsPerRoot.keySet()) {
+        for (Path root : roots) {
             disk.syncFolder(root);
         }
     }

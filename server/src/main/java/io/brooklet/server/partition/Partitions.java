@@ -3,6 +3,7 @@ package io.brooklet.server.partition;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.metadata.TopicNames;
+import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.TopicSettings;
 import io.brooklet.storage.LogStore;
@@ -111,11 +112,15 @@ public final class Partitions implements TopicCatalog {
 
     /** Opens a topic's new partitions, and gives the others its settings. */
     public synchronized void put(Topic topic) {
+        put(topic, Map.of());
+    }
+
+    private void put(Topic topic, Map<TopicPartition, Result<Partition>> recovered) {
         Topic before = topic(topic.name());
         if (before != null && !before.id().equals(topic.id())) {
             remove(topic.name());
         }
-        LogConfig config = new TopicSettings(topic.settings(), settings).logConfig();
+        LogConfig config = logConfigOf(topic);
         var partitions = new ArrayList<Result<Partition>>();
         HostedTopic existing = byName.get(topic.name());
         if (existing != null) {
@@ -123,7 +128,9 @@ public final class Partitions implements TopicCatalog {
             partitions.addAll(existing.partitions());
         }
         while (partitions.size() < topic.partitionCount()) {
-            partitions.add(open(new TopicPartition(topic.name(), partitions.size()), topic.id(), config));
+            var id = new TopicPartition(topic.name(), partitions.size());
+            Result<Partition> opened = recovered.get(id);
+            partitions.add(opened != null ? opened : open(id, topic.id(), config));
         }
         var hosted = new HostedTopic(topic, List.copyOf(partitions));
         byId.put(topic.id(), hosted);
@@ -161,10 +168,32 @@ public final class Partitions implements TopicCatalog {
                 remove(name);
             }
         }
+        Map<TopicPartition, Result<Partition>> recovered = recover(topics.values());
         for (Topic topic : topics.values()) {
-            put(topic);
+            put(topic, recovered);
         }
         store.setAsideUnclaimed();
+    }
+
+    /** Opens those of the topics' partitions whose folders an earlier run left. */
+    private Map<TopicPartition, Result<Partition>> recover(Collection<Topic> topics) {
+        var recovered = new ConcurrentHashMap<TopicPartition, Result<Partition>>();
+        var openings = new ArrayList<Runnable>();
+        for (Topic topic : topics) {
+            LogConfig config = logConfigOf(topic);
+            for (int index = 0; index < topic.partitionCount(); index++) {
+                var id = new TopicPartition(topic.name(), index);
+                if (store.awaitsRecovery(id)) {
+                    openings.add(() -> recovered.put(id, open(id, topic.id(), config)));
+                }
+            }
+        }
+        RecoveryCrew.run(openings, settings.integer(BrokerSetting.NUM_RECOVERY_THREADS) * store.dataFolderCount());
+        return recovered;
+    }
+
+    private LogConfig logConfigOf(Topic topic) {
+        return new TopicSettings(topic.settings(), settings).logConfig();
     }
 
     private Result<Partition> open(TopicPartition id, Uuid topicId, LogConfig config) {

@@ -48,6 +48,11 @@ public enum BrokerSetting {
             intBetween(1, 1_024),
             Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2)),
             "How many threads serve connections."),
+    NUM_RECOVERY_THREADS(
+            "num.recovery.threads.per.data.dir",
+            intFrom(1),
+            2,
+            "How many threads open the logs at a start, for each data folder."),
     SOCKET_REQUEST_MAX_BYTES("socket.request.max.bytes", intFrom(1), 104_857_600, "The largest request."),
     QUEUED_MAX_REQUEST_BYTES(
             "queued.max.request.bytes",

@@ -31,6 +31,7 @@ public final class BrokerSettings {
             "group.consumer.assignment.interval.ms",
             "group.streams.assignment.interval.ms",
             "group.share.assignment.interval.ms",
+            BrokerSetting.NUM_RECOVERY_THREADS.key(),
             BrokerSetting.DEAD_LETTER_PREFIX.key(),
             BrokerSetting.DEAD_LETTER_AUTO_CREATE.key());
 

@@ -23,7 +23,7 @@ final class IdleTuning {
 
     static {
         String because = "Brooklet has no such pool of threads";
-        add(because, COUNT, "background.threads", "num.io.threads", "num.recovery.threads.per.data.dir");
+        add(because, COUNT, "background.threads", "num.io.threads");
 
         because = "Brooklet has no such buffer";
         add(because, FRACTION, "log.cleaner.io.buffer.load.factor");

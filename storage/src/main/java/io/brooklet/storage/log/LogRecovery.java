@@ -172,7 +172,7 @@ final class LogRecovery {
     private void scan(Segment segment) throws IOException {
         int end =
                 (int) Math.min(Integer.MAX_VALUE, disk.sizeBytes(segment.file().path()));
-        var scanner = new BatchScanner(segment.file(), segment.sizeBytes(), end, BatchScanner.BULK_BYTES);
+        var scanner = BatchScanner.forChecksums(segment.file(), segment.sizeBytes(), end);
         while (scanner.next()) {
             scanner.verifyChecksum();
             segment.requireNext(scanner);

@@ -15,6 +15,9 @@ public final class BatchScanner {
 
     public static final int BULK_BYTES = 256 * 1024;
 
+    /** From this size on, a range repays a buffer outside the heap, which is slow to make and spares a copy. */
+    private static final int LONG_RANGE_BYTES = 8 << 20;
+
     private final SharedFile file;
     private final int end;
     private ByteBuffer buffer;
@@ -23,10 +26,21 @@ public final class BatchScanner {
     private int sizeBytes;
 
     public BatchScanner(SharedFile file, int start, int end, int readAheadBytes) {
+        this(file, start, end, ByteBuffer.allocate(Math.min(readAheadBytes, end - start)));
+    }
+
+    private BatchScanner(SharedFile file, int start, int end, ByteBuffer buffer) {
         this.file = file;
         this.end = end;
-        buffer = ByteBuffer.allocate(Math.min(readAheadBytes, end - start)).limit(0);
+        this.buffer = buffer.limit(0);
         position = start;
+    }
+
+    /** For a walk that verifies every checksum and reads no records. */
+    public static BatchScanner forChecksums(SharedFile file, int start, int end) {
+        return end - start < LONG_RANGE_BYTES
+                ? new BatchScanner(file, start, end, BULK_BYTES)
+                : new BatchScanner(file, start, end, ByteBuffer.allocateDirect(BULK_BYTES));
     }
 
     /** Moves to the next batch, and returns false at the end of the range. */

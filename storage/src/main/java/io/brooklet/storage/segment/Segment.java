@@ -84,7 +84,7 @@ public final class Segment {
             long appendedMs,
             Function<RecordBatch, @Nullable AbortedTransaction> abortedBy)
             throws IOException {
-        var scanner = new BatchScanner(file, sizeBytes, end, BatchScanner.BULK_BYTES);
+        var scanner = BatchScanner.forChecksums(file, sizeBytes, end);
         while (scanner.next()) {
             scanner.verifyChecksum();
             requireNext(scanner);

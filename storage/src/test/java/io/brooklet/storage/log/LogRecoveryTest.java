@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.brooklet.storage.Batches;
 import io.brooklet.storage.TestStore;
+import io.brooklet.storage.disk.DiskFile;
 import io.brooklet.storage.disk.WholeFiles;
 import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.storage.segment.DamageException;
@@ -51,6 +52,23 @@ class LogRecoveryTest {
         test.time.advance(TestStore.CHECKPOINT_MS);
 
         assertThat(Checkpoint.read(test.disk, FOLDER).recoveryPoint()).isEqualTo(26);
+    }
+
+    @Test
+    void aTailOfManyMegabytesIsCheckedLikeAShortOne() throws IOException {
+        LogConfig roomy = Batches.config(1 << 30, Long.MAX_VALUE);
+        log = test.open(roomy);
+        long[] timestampsMs = new long[10_000];
+        for (int i = 0; i < 20; i++) {
+            test.append(log, Batches.at(timestampsMs));
+        }
+        long sizeBytes = test.disk.sizeBytes(segment(20));
+        assertThat(sizeBytes).isGreaterThan(8 << 20);
+        try (DiskFile file = test.disk.open(segment(20))) {
+            file.write(ByteBuffer.wrap(new byte[] {'?'}), sizeBytes - 5);
+        }
+
+        assertThat(test.open(roomy).endOffset()).isEqualTo(25 + 19 * timestampsMs.length);
     }
 
     @Test

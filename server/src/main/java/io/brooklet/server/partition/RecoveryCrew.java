@@ -1,0 +1,31 @@
+package io.brooklet.server.partition;
+
+import io.brooklet.time.Carriers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** Shares the opening of existing logs among a few threads, since after a crash each log must be read. */
+final class RecoveryCrew {
+    private RecoveryCrew() {}
+
+    /** The caller is one of the threads. It returns, or throws, only when the others have finished too. */
+    static void run(List<Runnable> openings, int threads) {
+        var waiting = new ConcurrentLinkedQueue<>(openings);
+        Runnable share = () -> {
+            for (Runnable next = waiting.poll(); next != null; next = waiting.poll()) {
+                next.run();
+            }
+        };
+        var others = new ArrayList<CompletableFuture<?>>();
+        while (others.size() + 1 < Math.min(threads, openings.size())) {
+            others.add(CompletableFuture.runAsync(share, work -> Carriers.start("brooklet-recovery", work)));
+        }
+        try {
+            share.run();
+        } finally {
+            CompletableFuture.allOf(others.toArray(CompletableFuture<?>[]::new)).join();
+        }
+    }
+}
