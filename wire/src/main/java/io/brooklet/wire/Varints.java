@@ -14,11 +14,6 @@ public final class Varints {
         return (encoded >>> 1) ^ -(encoded & 1);
     }
 
-    public static long readLong(ByteBuffer in) {
-        long encoded = readUnsigned(in, Long.SIZE);
-        return (encoded >>> 1) ^ -(encoded & 1);
-    }
-
     /** The number of bytes that a signed value takes. */
     public static int sizeOf(long value) {
         int bits = Long.SIZE - Long.numberOfLeadingZeros(zigzag(value) | 1);
@@ -26,7 +21,15 @@ public final class Varints {
     }
 
     public static int readUnsignedInt(ByteBuffer in) {
-        return (int) readUnsigned(in, Integer.SIZE);
+        int value = 0;
+        for (int shift = 0; shift < Integer.SIZE && in.hasRemaining(); shift += 7) {
+            int next = in.get();
+            value |= (next & PAYLOAD) << shift;
+            if (next >= 0) {
+                return value;
+            }
+        }
+        throw new MalformedException("a varint does not end");
     }
 
     static long zigzag(long value) {
@@ -40,17 +43,5 @@ public final class Varints {
             left >>>= 7;
         }
         out.put((byte) left);
-    }
-
-    private static long readUnsigned(ByteBuffer in, int bits) {
-        long value = 0;
-        for (int shift = 0; shift < bits && in.hasRemaining(); shift += 7) {
-            int next = in.get();
-            value |= (long) (next & PAYLOAD) << shift;
-            if (next >= 0) {
-                return value;
-            }
-        }
-        throw new MalformedException("a varint does not end");
     }
 }

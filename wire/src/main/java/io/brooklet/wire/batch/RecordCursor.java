@@ -106,9 +106,9 @@ public final class RecordCursor implements AutoCloseable {
     }
 
     private void skipContents() {
-        contentsPosition = in.window().position();
+        contentsPosition = in.position();
         keySize = skipField();
-        keyPosition = in.window().position() - Math.max(0, keySize);
+        keyPosition = in.position() - Math.max(0, keySize);
         valueSize = skipField();
         headers = in.readVarint();
         if (headers < 0) {
@@ -120,7 +120,7 @@ public final class RecordCursor implements AutoCloseable {
             }
             skipField();
         }
-        endPosition = in.window().position();
+        endPosition = in.position();
     }
 
     /** Passes over a length and its bytes, and returns the length, which is negative for null. */

@@ -1,27 +1,37 @@
 package io.brooklet.wire.batch;
 
 import io.brooklet.wire.MalformedException;
-import io.brooklet.wire.Varints;
 import io.brooklet.wire.compression.Compression;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A batch's records as plain bytes: the batch's own buffer, or a window that a decompressor refills. */
+/**
+ * A batch's records as plain bytes: the batch's own buffer, or a window that a decompressor refills. It keeps its own
+ * position and decodes its own varints, because every record passes here and a buffer's calls would cost most of the time.
+ */
 final class RecordStream implements AutoCloseable {
     private static final int WINDOW_BYTES = 16 * 1024;
     private static final int MAX_VARLONG_BYTES = 10;
 
     private final @Nullable InputStream source;
     private ByteBuffer window;
+
+    /** What the window wraps, if there is a source. */
+    private byte @Nullable [] decompressed;
+
+    private int position;
+    private int limit;
     private long bytesBeforeWindow;
     private boolean exhausted;
 
     RecordStream(Compression compression, ByteBuffer payload) {
         if (compression == Compression.NONE) {
             source = null;
-            window = payload;
+            window = payload.slice();
+            limit = window.limit();
             return;
         }
         try {
@@ -29,7 +39,8 @@ final class RecordStream implements AutoCloseable {
         } catch (IOException | RuntimeException e) {
             throw undecodable(e);
         }
-        window = ByteBuffer.allocate(WINDOW_BYTES).limit(0);
+        decompressed = new byte[WINDOW_BYTES];
+        window = ByteBuffer.wrap(decompressed);
     }
 
     /** What was last buffered. Positions in it hold until more is needed than it has left. */
@@ -37,30 +48,52 @@ final class RecordStream implements AutoCloseable {
         return window;
     }
 
+    /** Where the next byte is in the window. */
+    int position() {
+        return position;
+    }
+
     long bytesRead() {
-        return bytesBeforeWindow + window.position();
+        return bytesBeforeWindow + position;
     }
 
     int readVarint() {
-        fill(MAX_VARLONG_BYTES);
-        return Varints.readInt(window);
+        int encoded = (int) readUnsigned(Integer.SIZE);
+        return (encoded >>> 1) ^ -(encoded & 1);
     }
 
     long readVarlong() {
-        fill(MAX_VARLONG_BYTES);
-        return Varints.readLong(window);
+        long encoded = readUnsigned(Long.SIZE);
+        return (encoded >>> 1) ^ -(encoded & 1);
+    }
+
+    private long readUnsigned(int bits) {
+        if (limit - position < MAX_VARLONG_BYTES) {
+            fill(MAX_VARLONG_BYTES);
+        }
+        byte[] bytes = decompressed;
+        long value = 0;
+        for (int shift = 0; shift < bits && position < limit; shift += 7) {
+            int next = bytes != null ? bytes[position] : window.get(position);
+            position++;
+            value |= (long) (next & 0x7f) << shift;
+            if (next >= 0) {
+                return value;
+            }
+        }
+        throw new MalformedException("a varint does not end");
     }
 
     void skip(int sizeBytes) {
         int left = sizeBytes;
-        while (left > window.remaining()) {
-            left -= window.remaining();
-            window.position(window.limit());
+        while (left > limit - position) {
+            left -= limit - position;
+            position = limit;
             if (isAtEnd()) {
                 throw new MalformedException("the records end in the middle of one");
             }
         }
-        window.position(window.position() + left);
+        position += left;
     }
 
     /** Buffers so much that reading the next {@code sizeBytes} leaves the window where it is. */
@@ -70,32 +103,34 @@ final class RecordStream implements AutoCloseable {
 
     boolean isAtEnd() {
         fill(1);
-        return !window.hasRemaining();
+        return position == limit;
     }
 
     /** Buffers the given number of bytes, or all that are left. The window grows only as bytes really arrive. */
     private void fill(long sizeBytes) {
-        if (source == null || exhausted || window.remaining() >= sizeBytes) {
+        byte[] bytes = decompressed;
+        if (source == null || bytes == null || exhausted || limit - position >= sizeBytes) {
             return;
         }
-        bytesBeforeWindow += window.position();
-        window.compact();
-        while (!exhausted && window.position() < sizeBytes) {
-            if (!window.hasRemaining()) {
-                int capacity = Math.toIntExact(Math.min(sizeBytes, 2L * window.capacity()));
-                window = ByteBuffer.allocate(capacity).put(window.flip());
+        System.arraycopy(bytes, position, bytes, 0, limit - position);
+        bytesBeforeWindow += position;
+        limit -= position;
+        position = 0;
+        while (!exhausted && limit < sizeBytes) {
+            if (limit == bytes.length) {
+                bytes = Arrays.copyOf(bytes, Math.toIntExact(Math.min(sizeBytes, 2L * bytes.length)));
+                decompressed = bytes;
+                window = ByteBuffer.wrap(bytes);
             }
-            exhausted = !readMore(source);
+            readMore(source, bytes);
         }
-        window.flip();
     }
 
-    @SuppressWarnings("ByteBufferBackingArray") // A window with a source was allocated here.
-    private boolean readMore(InputStream from) {
+    private void readMore(InputStream from, byte[] bytes) {
         try {
-            int read = from.read(window.array(), window.position(), window.remaining());
-            window.position(window.position() + Math.max(0, read));
-            return read >= 0;
+            int read = from.read(bytes, limit, bytes.length - limit);
+            limit += Math.max(0, read);
+            exhausted = read < 0;
         } catch (IOException | RuntimeException e) {
             throw undecodable(e);
         }
