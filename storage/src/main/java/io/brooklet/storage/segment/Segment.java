@@ -30,6 +30,11 @@ public final class Segment {
     private long indexedTimestampMs;
     private boolean mayHaveStrayTail;
 
+    /** The batch that was admitted last, where consumers that keep up always land. It is unknown until one is. */
+    private long newestBaseOffset = Long.MAX_VALUE;
+
+    private int newestPosition;
+
     /** Refers to files that hold what the summary says. It does not touch the disk. */
     public Segment(OpenFiles files, Path folder, SegmentSummary summary) {
         this(files, folder, summary, "");
@@ -205,6 +210,8 @@ public final class Segment {
             indexedPosition = sizeBytes;
             indexMaxTimestamp();
         }
+        newestBaseOffset = header.baseOffset();
+        newestPosition = sizeBytes;
         sizeBytes += header.sizeBytes();
         nextOffset = header.nextOffset();
         lastAppendMs = nowMs;
@@ -264,6 +271,6 @@ public final class Segment {
 
     /** Lookups in the batches that it holds now. */
     public SegmentSearch search() {
-        return new SegmentSearch(file, sizeBytes, nextOffset, offsetIndex, timeIndex);
+        return new SegmentSearch(file, sizeBytes, nextOffset, newestBaseOffset, newestPosition, offsetIndex, timeIndex);
     }
 }

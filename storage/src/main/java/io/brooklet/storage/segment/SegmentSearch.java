@@ -10,13 +10,24 @@ public final class SegmentSearch {
     private final SharedFile file;
     private final int sizeBytes;
     private final long nextOffset;
+    private final long newestBaseOffset;
+    private final int newestPosition;
     private final OffsetIndex offsetIndex;
     private final TimeIndex timeIndex;
 
-    SegmentSearch(SharedFile file, int sizeBytes, long nextOffset, OffsetIndex offsetIndex, TimeIndex timeIndex) {
+    SegmentSearch(
+            SharedFile file,
+            int sizeBytes,
+            long nextOffset,
+            long newestBaseOffset,
+            int newestPosition,
+            OffsetIndex offsetIndex,
+            TimeIndex timeIndex) {
         this.file = file;
         this.sizeBytes = sizeBytes;
         this.nextOffset = nextOffset;
+        this.newestBaseOffset = newestBaseOffset;
+        this.newestPosition = newestPosition;
         this.offsetIndex = offsetIndex;
         this.timeIndex = timeIndex;
     }
@@ -26,7 +37,9 @@ public final class SegmentSearch {
         if (offset >= nextOffset || sizeBytes == 0) {
             return null;
         }
-        BatchScanner scanner = scanFrom(offsetIndex.atOrBeforeOffset(offset));
+        BatchScanner scanner = offset >= newestBaseOffset
+                ? scanAt(newestPosition, RecordBatch.HEADER_BYTES)
+                : scanFrom(offsetIndex.atOrBeforeOffset(offset));
         do {
             if (scanner.header().lastOffset() >= offset) {
                 return scanner;
@@ -77,7 +90,11 @@ public final class SegmentSearch {
             }
             offsetIndex.entries().warnOfDisagreement();
         }
-        var scanner = new BatchScanner(file, 0, sizeBytes, BatchScanner.LOOKUP_BYTES);
+        return scanAt(0, BatchScanner.LOOKUP_BYTES);
+    }
+
+    private BatchScanner scanAt(int position, int readAheadBytes) throws IOException {
+        var scanner = new BatchScanner(file, position, sizeBytes, readAheadBytes);
         scanner.next();
         return scanner;
     }
