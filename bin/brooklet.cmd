@@ -29,7 +29,7 @@ if not "%given:UseG1GC=%"=="%given%" set "collector="
 if not "%given:UseParallelGC=%"=="%given%" set "collector="
 if not "%given:UseShenandoahGC=%"=="%given%" set "collector="
 if not "%given:UseZGC=%"=="%given%" set "collector="
-"%java%" -Xms16m -Xmn8m -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xshare:auto %collector% %BROOKLET_OPTS% -jar "%jar%" %*
+"%java%" -Xms16m -Xmn8m -XX:-UsePerfData -Xshare:auto %collector% %BROOKLET_OPTS% -jar "%jar%" %*
 exit /b %ERRORLEVEL%
 
 :no_jar
