@@ -3,16 +3,30 @@ package io.brooklet.bench;
 import io.brooklet.bench.rows.Row;
 import io.brooklet.bench.trial.Contender;
 import io.brooklet.bench.trial.Trial;
+import io.brooklet.bench.trial.Usage;
 import java.io.PrintStream;
+import java.util.List;
+import java.util.Set;
 
 /** Carries out a plan, reporting each figure as it comes. */
 record Benchmark(Plan plan, PrintStream progress) {
     private static final double WARM_UP_SCALE = 0.1;
 
+    /** These are mostly the client's own set-up, which a small run repeats too seldom to have it compiled. */
+    private static final Set<String> BRIEF_ROWS = Set.of("one-test", "partitions");
+
+    private static final int BRIEF_ROW_REPEATS = 10;
+
     /** Compiles the clients' code and fills the file cache, which would otherwise count against the first broker. */
     void warmUp() throws Exception {
         for (Contender broker : plan.brokers()) {
-            measure("warm-up", broker, Math.min(plan.scale(), WARM_UP_SCALE), new Results());
+            measure("warm-up", plan.rows(), broker, Math.min(plan.scale(), WARM_UP_SCALE), new Results());
+        }
+        List<Row> brief = plan.rows().stream()
+                .filter(row -> BRIEF_ROWS.contains(row.heading().name()))
+                .toList();
+        for (int i = 0; i < BRIEF_ROW_REPEATS; i++) {
+            measure("warm-up", brief, Contender.BROOKLET, plan.scale(), new Results());
         }
     }
 
@@ -20,18 +34,20 @@ record Benchmark(Plan plan, PrintStream progress) {
         Results results = new Results();
         for (int run = 0; run < plan.runs(); run++) {
             for (Contender broker : plan.orderOfRun(run)) {
-                measure("run " + (run + 1) + " of " + plan.runs(), broker, plan.scale(), results);
+                measure("run " + (run + 1) + " of " + plan.runs(), plan.rows(), broker, plan.scale(), results);
             }
         }
         return results;
     }
 
-    private void measure(String label, Contender broker, double scale, Results results) throws Exception {
+    private void measure(String label, List<Row> rows, Contender broker, double scale, Results results)
+            throws Exception {
         try (Trial trial = new Trial(broker, scale)) {
-            for (Row row : plan.rows()) {
+            for (Row row : rows) {
                 if (broker == Contender.KFAKE && !row.suitsKfake()) {
                     continue;
                 }
+                new Usage(ProcessHandle.current()).awaitRest();
                 double value = row.measure(trial);
                 results.add(row, broker, value);
                 progress.println(label + ", " + broker + ", " + row.heading().name() + ": "

@@ -1,6 +1,6 @@
 /**
  * Internal. The {@code bin/bench} command: it plans the runs, measures the chosen rows on each broker, and prints the
- * table. One broker runs at a time, and one thread drives it.
+ * tables. One broker runs at a time.
  */
 @NullMarked
 package io.brooklet.bench;

@@ -1,5 +1,5 @@
 /**
- * Internal. One class for each row of the table. To add a row, implement {@link io.brooklet.bench.rows.Row} and list it
+ * Internal. The rows of the comparison. To add a row, implement {@link io.brooklet.bench.rows.Row} and list it
  * in {@link io.brooklet.bench.rows.Rows}.
  */
 @NullMarked

@@ -20,6 +20,9 @@ public final class Crew implements AutoCloseable {
 
     private static final Duration PHASE = Duration.ofSeconds(4);
 
+    /** Kafka's rate rises tenfold in this time, as its code gets compiled. The others are up to speed within a phase. */
+    private static final Duration KAFKAS_WARM_UP = Duration.ofSeconds(32);
+
     private final List<Thread> threads = new ArrayList<>();
     private final LongAdder done = new LongAdder();
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
@@ -35,9 +38,9 @@ public final class Crew implements AutoCloseable {
         threads.forEach(Thread::start);
     }
 
-    /** Things done a second in one phase, which follows another in which the broker's code gets compiled. */
+    /** Things done a second in one phase, after a warm-up under the same load. */
     double steadyRate(Trial trial) throws InterruptedException {
-        work(trial.scaled(PHASE));
+        work(trial.scaled(trial.isKafkas() ? KAFKAS_WARM_UP : PHASE));
         long before = done();
         long startNanos = System.nanoTime();
         work(trial.scaled(PHASE));

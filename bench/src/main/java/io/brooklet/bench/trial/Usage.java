@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 public record Usage(ProcessHandle process) {
     private static final Pattern RESIDENT = Pattern.compile("(?m)^VmRSS:\\s+(\\d+) kB$");
     private static final int KIB = 1024;
+    private static final Duration GLANCE = Duration.ofMillis(100);
+    private static final int MAX_GLANCES = 50;
 
     /** User and system time of all its threads. */
     public Duration cpu() {
@@ -21,6 +23,17 @@ public record Usage(ProcessHandle process) {
                 .totalCpuDuration()
                 .orElseThrow(
                         () -> new IllegalStateException("Cannot read the CPU time of process " + process.pid() + "."));
+    }
+
+    /** Waits, for a few seconds at most, until the process is all but idle. A JVM goes on compiling after its work is done. */
+    public void awaitRest() throws InterruptedException {
+        for (int glance = 0; glance < MAX_GLANCES; glance++) {
+            Duration before = cpu();
+            Thread.sleep(GLANCE.toMillis());
+            if (cpu().minus(before).compareTo(GLANCE.dividedBy(10)) <= 0) {
+                return;
+            }
+        }
     }
 
     public long residentBytes() throws IOException, InterruptedException {
