@@ -1,5 +1,7 @@
 package io.brooklet.bench;
 
+import io.brooklet.bench.trial.KfakeLauncher;
+
 import io.brooklet.bench.growth.Growth;
 import io.brooklet.bench.rows.Rows;
 import io.brooklet.bench.soak.Soak;
@@ -64,7 +66,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Nullable
     Path chart;
 
-    @Option(names = "--no-warm-up", description = "Leaves out the small unmeasured run that comes first.")
+    @Option(names = "--no-warm-up", description = "Leaves out the unmeasured runs that come first.")
     boolean noWarmUp;
 
     @Option(names = "--help", usageHelp = true, description = "Shows this help.")
@@ -87,6 +89,9 @@ public final class BenchCommand implements Callable<Integer> {
                     runs,
                     scale);
             chosen = chosenParts();
+if (chosen.contains(Part.COMPARISON) && plan.brokers().contains(Contender.KFAKE) && !KfakeLauncher.isBuilt()) {
+throw new IllegalArgumentException("kfake was not built. Install Go 1.26, or give --brokers kafka,brooklet.");
+}
         } catch (IllegalArgumentException e) {
             System.err.println(e.getMessage());
             return CommandLine.ExitCode.USAGE;

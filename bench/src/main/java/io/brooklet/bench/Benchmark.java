@@ -15,7 +15,7 @@ record Benchmark(Plan plan, PrintStream progress) {
     /** These are mostly the client's own set-up, which a small run repeats too seldom to have it compiled. */
     private static final Set<String> BRIEF_ROWS = Set.of("one-test", "partitions");
 
-    private static final int BRIEF_ROW_REPEATS = 10;
+    private static final int BRIEF_ROW_REPEATS = 9;
 
     /** Compiles the clients' code and fills the file cache, which would otherwise count against the first broker. */
     void warmUp() throws Exception {
@@ -26,7 +26,7 @@ record Benchmark(Plan plan, PrintStream progress) {
                 .filter(row -> BRIEF_ROWS.contains(row.heading().name()))
                 .toList();
         for (int i = 0; i < BRIEF_ROW_REPEATS; i++) {
-            measure("warm-up", brief, Contender.BROOKLET, plan.scale(), new Results());
+            measure("warm-up", brief, plan.brokers().get(i % plan.brokers().size()), plan.scale(), new Results());
         }
     }
 

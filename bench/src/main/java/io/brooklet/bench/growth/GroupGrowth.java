@@ -36,7 +36,8 @@ final class GroupGrowth implements Study {
     public void measure(Trial trial, int size, ObjDoubleConsumer<Figure> figures) throws Exception {
         BrokerProcess broker = trial.broker();
         TopicPartition partition = trial.clients().createTopic("shared", 1).get(0);
-        var members = new ArrayList<OffsetCommitRequestData>();
+        long emptyBytes = trial.usage().residentBytes();
+var members = new ArrayList<OffsetCommitRequestData>();
         try (WireClient wire = broker.connect()) {
             figures.accept(Figure.linear("join and commit in each", Unit.MILLISECONDS), Timing.onceMs(() -> {
                 for (int i = 0; i < size; i++) {
@@ -45,14 +46,13 @@ final class GroupGrowth implements Study {
                 }
             }));
             figures.accept(
-                    Figure.linear("resident memory", Unit.MEGABYTES),
-                    trial.usage().residentBytes() / 1e6);
+                    Figure.ADDED_MEMORY, (trial.usage().residentBytes() - emptyBytes) / 1e6);
             figures.accept(
                     Figure.flat("a commit in one", Unit.MICROSECONDS),
                     Timing.usualUs(() -> Requests.commit(wire, members.get(0), partition, 2)));
         }
         figures.accept(
-                Figure.linear("clean start, until all are listed", Unit.MILLISECONDS),
+                Figure.flat("clean start, until all are listed", Unit.MILLISECONDS),
                 Timing.cleanStartMs(broker, () -> {
                     try (WireClient wire = broker.connect()) {
                         Counts.require(

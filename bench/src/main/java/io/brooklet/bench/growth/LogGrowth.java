@@ -34,7 +34,8 @@ final class LogGrowth implements Study {
     public void measure(Trial trial, int size, ObjDoubleConsumer<Figure> figures) throws Exception {
         ClientFactory clients = trial.clients();
         BrokerProcess broker = trial.broker();
-        TopicPartition partition = clients.createTopic("long", 1).get(0);
+        double emptyMs = Timing.emptyStartMs(broker);
+TopicPartition partition = clients.createTopic("long", 1).get(0);
         long firstMs = System.currentTimeMillis() - size;
         Timing.Work check = () -> Counts.require(
                 "records", (long) size * RECORDS_PER_BATCH, Counts.stored(clients, partition.topic(), 1));
@@ -43,7 +44,7 @@ final class LogGrowth implements Study {
                 Figure.linear("write it", Unit.MILLISECONDS),
                 Timing.onceMs(() -> write(broker, partition, size, firstMs)));
         broker.kill();
-        figures.accept(Figure.linear("start after `kill -9`", Unit.MILLISECONDS), Timing.startMs(broker, check));
+        figures.accept(Figure.linear("added to a start after `kill -9`", Unit.MILLISECONDS), Timing.startMs(broker, check) - emptyMs);
         figures.accept(Figure.flat("clean start", Unit.MILLISECONDS), Timing.cleanStartMs(broker, check));
         var random = new SplittableRandom(1);
         try (WireClient wire = broker.connect()) {

@@ -41,7 +41,10 @@ final class Timing {
         return new Samples(timesMs).median();
     }
 
-    static double startMs(BrokerProcess broker, Work check) throws Exception {
+    /** The fixed part of a start, which would hide how the rest grows. */
+static double emptyStartMs(BrokerProcess broker) throws Exception { return cleanStartMs(broker, () -> {}); }
+
+static double startMs(BrokerProcess broker, Work check) throws Exception {
         return onceMs(() -> {
             broker.start();
             check.run();

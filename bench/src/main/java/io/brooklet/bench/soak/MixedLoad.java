@@ -1,5 +1,10 @@
 package io.brooklet.bench.soak;
 
+import java.util.HashMap;
+import io.brooklet.bench.trial.Requests;
+import org.apache.kafka.common.TopicPartition;
+import io.brooklet.compat.harness.WireClient;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.brooklet.bench.trial.Acknowledgements;
@@ -13,6 +18,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.requests.ListOffsetsRequest;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** Clients that keep retention, compaction, transactions and groups at work, while topics and connections come and go. */
@@ -26,6 +33,9 @@ final class MixedLoad implements AutoCloseable {
 
     private final ClientFactory clients;
     private final List<Runnable> closers = new ArrayList<>();
+private final Map<String, AtomicLong> recordsRead = new HashMap<>();
+private long eventsStart;
+private long stateEnd;
 
     MixedLoad(ClientFactory clients) {
         this.clients = clients;
@@ -45,11 +55,29 @@ final class MixedLoad implements AutoCloseable {
                 visitor());
     }
 
-    private Crew.Step writer(String topic, String codec, int valueBytes) {
+    /** Throws unless each group has read since the last call. Over a long period, retention and compaction must have worked too. */
+void requireProgress(boolean longPeriod) throws Exception {
+recordsRead.forEach((group, count) -> {
+if (count.getAndSet(0) == 0) { throw new IllegalStateException("The " + group + " group read nothing."); }
+});
+if (!longPeriod) { return; }
+try (WireClient wire = clients.broker().connect()) {
+var state = new TopicPartition(STATE, 0);
+long start = Requests.offsetAt(wire, new TopicPartition(EVENTS, 0), ListOffsetsRequest.EARLIEST_TIMESTAMP);
+if (stateEnd > 0 && (start <= eventsStart || Requests.holds(wire, state, stateEnd / 2))) {
+throw new IllegalStateException("Retention or compaction removed nothing.");
+}
+eventsStart = start;
+stateEnd = Requests.offsetAt(wire, state, ListOffsetsRequest.LATEST_TIMESTAMP);
+}
+}
+
+private Crew.Step writer(String topic, String codec, int valueBytes) {
         var producer = clients.producer(Map.of("compression.type", codec));
         closers.add(producer::close);
         var pace = new Pace(STEPS_PER_SECOND);
         var random = new Random(1);
+var sent = new AtomicLong();
         var acknowledgements = new Acknowledgements();
         int records = 40;
         return () -> {
@@ -62,7 +90,9 @@ final class MixedLoad implements AutoCloseable {
                         new ProducerRecord<>(
                                 topic, Integer.toString(random.nextInt(KEYS)).getBytes(UTF_8), value));
             }
-            return records;
+            producer.flush();
+acknowledgements.require(sent.addAndGet(records));
+return records;
         };
     }
 
@@ -91,11 +121,13 @@ final class MixedLoad implements AutoCloseable {
                 Map.of("group.id", protocol, "group.protocol", protocol, "isolation.level", "read_committed"));
         closers.add(consumer::close);
         consumer.subscribe(List.of(EVENTS, STATE, ORDERS));
+AtomicLong count = recordsRead.computeIfAbsent(protocol, group -> new AtomicLong());
         var pace = new Pace(STEPS_PER_SECOND);
         return () -> {
             pace.awaitTurn();
             int records = consumer.poll(Duration.ofMillis(100)).count();
             consumer.commitSync();
+count.addAndGet(records);
             return records;
         };
     }

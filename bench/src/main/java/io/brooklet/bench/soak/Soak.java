@@ -1,5 +1,7 @@
 package io.brooklet.bench.soak;
 
+import java.util.ArrayList;
+
 import io.brooklet.bench.rows.Unit;
 import io.brooklet.bench.trial.Contender;
 import io.brooklet.bench.trial.Crew;
@@ -17,44 +19,56 @@ public record Soak(double scale, PrintStream progress) {
     private static final int SAMPLES_PER_PERIOD = 10;
     private static final Duration IDLE_TIME = Duration.ofMinutes(1);
 
+/** What the process held in one period. */
+private record Held(Samples megabytes, Samples handles, Samples threads) {}
+
     public String run() throws Exception {
         var report = new StringBuilder(
                 "| until minute | records moved | resident memory | open files and sockets | threads |\n|--:|--:|--:|--:|--:|\n");
         try (Trial trial = new Trial(Contender.BROOKLET, scale)) {
             try (var load = new MixedLoad(trial.clients());
                     var crew = new Crew(load.steps())) {
-                for (int period = 1; period <= PERIODS; period++) {
-                    String line = watch(trial, crew, period);
-                    progress.print("soak " + line);
-                    report.append(line);
-                }
-                crew.finish();
+                var periods = new ArrayList<Held>();
+for (int period = 1; period <= PERIODS; period++) {
+long before = crew.done();
+periods.add(watch(trial, crew));
+// Retention runs about once in a period, so only two are sure to see it.
+load.requireProgress(scale >= 1 && period % 2 == 0);
+String line = line(period, crew.done() - before, periods.get(period - 1));
+progress.print("soak " + line);
+report.append(line);
+}
+crew.finish();
+report.append(growth(periods.get(1), periods.get(PERIODS - 1)));
             }
             return report.append(idle(trial)).toString();
         }
     }
 
-    private static String watch(Trial trial, Crew crew, int period) throws Exception {
+    private static Held watch(Trial trial, Crew crew) throws Exception {
         Usage usage = trial.usage();
         double[] megabytes = new double[SAMPLES_PER_PERIOD];
         double[] handles = new double[SAMPLES_PER_PERIOD];
         double[] threads = new double[SAMPLES_PER_PERIOD];
-        long before = crew.done();
         for (int i = 0; i < SAMPLES_PER_PERIOD; i++) {
             crew.work(trial.scaled(PERIOD).dividedBy(SAMPLES_PER_PERIOD));
             megabytes[i] = usage.residentBytes() / 1e6;
             handles[i] = (double) usage.handles();
             threads[i] = (double) usage.threads();
         }
-        return String.format(
-                Locale.ROOT,
-                "| %.1f | %,d | %s | %s | %s |%n",
-                trial.scaled(PERIOD).multipliedBy(period).toMillis() / 60e3,
-                crew.done() - before,
-                Unit.MEGABYTES.format(new Samples(megabytes)),
-                Unit.COUNT.format(new Samples(handles)),
-                Unit.COUNT.format(new Samples(threads)));
-    }
+        return new Held(new Samples(megabytes), new Samples(handles), new Samples(threads));
+}
+
+private String line(int period, long records, Held held) {
+return String.format(Locale.ROOT, "| %.1f | %,d | %s | %s | %s |%n", PERIOD.toMinutes() * scale * period, records,
+Unit.MEGABYTES.format(held.megabytes), Unit.COUNT.format(held.handles), Unit.COUNT.format(held.threads));
+}
+
+/** The first period is left out, because the logs are still filling up to their limits. */
+private static String growth(Held second, Held last) {
+return String.format(Locale.ROOT, "| last against second | | %.2f | %.2f | %.2f |%n",
+last.megabytes.median() / second.megabytes.median(), last.handles.median() / second.handles.median(), last.threads.median() / second.threads.median());
+}
 
     /** The first minute is left to the deletions and the cleaning that the load has caused. */
     private static String idle(Trial trial) throws Exception {

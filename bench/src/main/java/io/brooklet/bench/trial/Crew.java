@@ -1,5 +1,8 @@
 package io.brooklet.bench.trial;
 
+import java.io.IOException;
+import io.brooklet.compat.harness.ToolRun;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,8 +23,7 @@ public final class Crew implements AutoCloseable {
 
     private static final Duration PHASE = Duration.ofSeconds(4);
 
-    /** Kafka's rate rises tenfold in this time, as its code gets compiled. The others are up to speed within a phase. */
-    private static final Duration KAFKAS_WARM_UP = Duration.ofSeconds(32);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final List<Thread> threads = new ArrayList<>();
     private final LongAdder done = new LongAdder();
@@ -39,8 +41,10 @@ public final class Crew implements AutoCloseable {
     }
 
     /** Things done a second in one phase, after a warm-up under the same load. */
-    double steadyRate(Trial trial) throws InterruptedException {
-        work(trial.scaled(trial.isKafkas() ? KAFKAS_WARM_UP : PHASE));
+    double steadyRate(Trial trial) throws IOException, InterruptedException {
+        work(trial.warmUp(PHASE));
+// Or the broker that warmed up longest would be timed while the system writes its data out.
+ToolRun.of(List.of("sync")).outputOrThrow();
         long before = done();
         long startNanos = System.nanoTime();
         work(trial.scaled(PHASE));
@@ -63,11 +67,9 @@ public final class Crew implements AutoCloseable {
     }
 
     /** Waits for the steps that are under way, and returns how many things were done in all. */
-    public long finish() throws InterruptedException {
-        stopping = true;
-        for (Thread thread : threads) {
-            thread.join();
-        }
+    public long finish() {
+        close();
+if (threads.stream().anyMatch(Thread::isAlive)) { throw new IllegalStateException("A client of the load does not stop."); }
         if (failure.isDone()) {
             throw failed(failure.join());
         }
@@ -75,9 +77,12 @@ public final class Crew implements AutoCloseable {
     }
 
     @Override
-    public void close() {
-        stopping = true;
-    }
+    public void close() { stopping = true;
+long deadlineNanos = System.nanoTime() + PATIENCE.toNanos();
+try {
+for (Thread thread : threads) { TimeUnit.NANOSECONDS.timedJoin(thread, deadlineNanos - System.nanoTime()); }
+} catch (InterruptedException e) { Thread.currentThread().interrupt(); }
+}
 
     private void repeat(Step step) {
         try {

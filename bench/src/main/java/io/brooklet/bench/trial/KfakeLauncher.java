@@ -7,7 +7,11 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /** franz-go's broker with a data folder. Of Kafka's settings it has only the one for syncing each batch. */
-record KfakeLauncher() implements Launcher {
+public record KfakeLauncher() implements Launcher {
+private static final Path PROGRAM = Checkout.root().resolve("bench/target/kfake");
+
+public static boolean isBuilt() { return Files.exists(PROGRAM); }
+
 
     @Override
     public ProcessBuilder prepare(Path settingsFile, Path dataFolder, int port, Map<String, String> settings) {
@@ -15,10 +19,6 @@ record KfakeLauncher() implements Launcher {
         if (!sync && !settings.isEmpty()) {
             throw new IllegalArgumentException("kfake cannot be given " + settings + ".");
         }
-        Path program = Checkout.root().resolve("bench/target/kfake");
-        if (!Files.exists(program)) {
-            throw new IllegalStateException("kfake was not built. Install Go, or give --brokers kafka,brooklet.");
-        }
-        return new ProcessBuilder(program.toString(), "-port=" + port, "-data-dir=" + dataFolder, "-sync=" + sync);
+        return new ProcessBuilder(PROGRAM.toString(), "-port=" + port, "-data-dir=" + dataFolder, "-sync=" + sync);
     }
 }

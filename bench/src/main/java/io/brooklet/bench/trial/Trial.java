@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One broker's turn in one run. It owns the broker's process, and remembers the work that was done on it. */
 public final class Trial implements AutoCloseable {
-    private final Contender contender;
+    /** Kafka's rate rises tenfold in this time, as its code gets compiled. The others are up to speed in a few seconds. */
+private static final Duration KAFKAS_WARM_UP = Duration.ofSeconds(32);
+
+private final Contender contender;
     private final double scale;
     private final Map<Class<?>, Object> done = new HashMap<>();
     private @Nullable BrokerProcess broker;
@@ -33,7 +36,10 @@ public final class Trial implements AutoCloseable {
         return Duration.ofNanos(Math.round(time.toNanos() * scale));
     }
 
-    boolean isKafkas() {
+    /** How long this broker works unmeasured. */
+Duration warmUp(Duration usual) { return scaled(isKafkas() ? KAFKAS_WARM_UP : usual); }
+
+boolean isKafkas() {
         return contender == Contender.KAFKA;
     }
 

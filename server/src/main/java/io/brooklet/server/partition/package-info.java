@@ -5,7 +5,8 @@
  * committed yet. The <em>high watermark</em> ends what is committed and may be read. The <em>last stable offset</em> ends
  * what {@code read_committed} may read. The <em>flushed offset</em> ends what would survive a loss of power.
  *
- * <p>Appends and reads run on the caller's thread, usually an event loop. A partition's lock comes before its log's.
+ * <p>Appends and reads run on the caller's thread, usually an event loop. A partition's lock comes before its log's. At a
+ * start, a few threads open the existing logs side by side, before any client is served.
  */
 @NullMarked
 package io.brooklet.server.partition;

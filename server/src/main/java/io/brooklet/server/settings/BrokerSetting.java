@@ -49,8 +49,7 @@ public enum BrokerSetting {
             Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2)),
             "How many threads serve connections."),
     NUM_RECOVERY_THREADS(
-            "num.recovery.threads.per.data.dir",
-            intFrom(1),
+            "num.recovery.threads.per.data.dir", intBetween(1, 1_024),
             2,
             "How many threads open the logs at a start, for each data folder."),
     SOCKET_REQUEST_MAX_BYTES("socket.request.max.bytes", intFrom(1), 104_857_600, "The largest request."),
