@@ -1,11 +1,10 @@
 package io.brooklet.bench;
 
-import io.brooklet.bench.trial.KfakeLauncher;
-
 import io.brooklet.bench.growth.Growth;
 import io.brooklet.bench.rows.Rows;
 import io.brooklet.bench.soak.Soak;
 import io.brooklet.bench.trial.Contender;
+import io.brooklet.bench.trial.KfakeLauncher;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -89,9 +88,12 @@ public final class BenchCommand implements Callable<Integer> {
                     runs,
                     scale);
             chosen = chosenParts();
-if (chosen.contains(Part.COMPARISON) && plan.brokers().contains(Contender.KFAKE) && !KfakeLauncher.isBuilt()) {
-throw new IllegalArgumentException("kfake was not built. Install Go 1.26, or give --brokers kafka,brooklet.");
-}
+            if (chosen.contains(Part.COMPARISON)
+                    && plan.brokers().contains(Contender.KFAKE)
+                    && !KfakeLauncher.isBuilt()) {
+                throw new IllegalArgumentException(
+                        "kfake was not built. Install Go 1.26, or give --brokers kafka,brooklet.");
+            }
         } catch (IllegalArgumentException e) {
             System.err.println(e.getMessage());
             return CommandLine.ExitCode.USAGE;

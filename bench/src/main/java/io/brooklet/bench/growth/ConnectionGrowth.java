@@ -25,14 +25,13 @@ final class ConnectionGrowth implements Study {
     @Override
     public void measure(Trial trial, int size, ObjDoubleConsumer<Figure> figures) throws Exception {
         long emptyBytes = trial.usage().residentBytes();
-try (var sockets = new Connections(trial.broker())) {
+        try (var sockets = new Connections(trial.broker())) {
             figures.accept(Figure.linear("connect, and ask once on each", Unit.MILLISECONDS), Timing.onceMs(() -> {
                 for (int i = 0; i < size; i++) {
                     ask(sockets.add());
                 }
             }));
-            figures.accept(
-                    Figure.ADDED_MEMORY, (trial.usage().residentBytes() - emptyBytes) / 1e6);
+            figures.accept(Figure.ADDED_MEMORY, (trial.usage().residentBytes() - emptyBytes) / 1e6);
             WireClient one = sockets.all().get(0);
             figures.accept(Figure.flat("a request on one", Unit.MICROSECONDS), Timing.usualUs(() -> ask(one)));
         }

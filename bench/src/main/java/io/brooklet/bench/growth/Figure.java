@@ -10,8 +10,8 @@ import io.brooklet.bench.rows.Unit;
 record Figure(String title, Unit unit, double bound) {
     private static final double NOISE = 1.25;
 
-/** Beyond what the empty broker has, which would hide how the rest grows. */
-static final Figure ADDED_MEMORY = linear("added resident memory", Unit.MEGABYTES);
+    /** Beyond what the empty broker has, which would hide how the rest grows. */
+    static final Figure ADDED_MEMORY = linear("added resident memory", Unit.MEGABYTES);
 
     /** A figure that must not depend on the size. */
     static Figure flat(String title, Unit unit) {

@@ -37,7 +37,7 @@ final class GroupGrowth implements Study {
         BrokerProcess broker = trial.broker();
         TopicPartition partition = trial.clients().createTopic("shared", 1).get(0);
         long emptyBytes = trial.usage().residentBytes();
-var members = new ArrayList<OffsetCommitRequestData>();
+        var members = new ArrayList<OffsetCommitRequestData>();
         try (WireClient wire = broker.connect()) {
             figures.accept(Figure.linear("join and commit in each", Unit.MILLISECONDS), Timing.onceMs(() -> {
                 for (int i = 0; i < size; i++) {
@@ -45,15 +45,13 @@ var members = new ArrayList<OffsetCommitRequestData>();
                     Requests.commit(wire, members.get(i), partition, 1);
                 }
             }));
-            figures.accept(
-                    Figure.ADDED_MEMORY, (trial.usage().residentBytes() - emptyBytes) / 1e6);
+            figures.accept(Figure.ADDED_MEMORY, (trial.usage().residentBytes() - emptyBytes) / 1e6);
             figures.accept(
                     Figure.flat("a commit in one", Unit.MICROSECONDS),
                     Timing.usualUs(() -> Requests.commit(wire, members.get(0), partition, 2)));
         }
         figures.accept(
-                Figure.flat("clean start, until all are listed", Unit.MILLISECONDS),
-                Timing.cleanStartMs(broker, () -> {
+                Figure.flat("clean start, until all are listed", Unit.MILLISECONDS), Timing.cleanStartMs(broker, () -> {
                     try (WireClient wire = broker.connect()) {
                         Counts.require(
                                 "groups",

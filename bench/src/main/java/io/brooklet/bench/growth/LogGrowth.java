@@ -35,7 +35,7 @@ final class LogGrowth implements Study {
         ClientFactory clients = trial.clients();
         BrokerProcess broker = trial.broker();
         double emptyMs = Timing.emptyStartMs(broker);
-TopicPartition partition = clients.createTopic("long", 1).get(0);
+        TopicPartition partition = clients.createTopic("long", 1).get(0);
         long firstMs = System.currentTimeMillis() - size;
         Timing.Work check = () -> Counts.require(
                 "records", (long) size * RECORDS_PER_BATCH, Counts.stored(clients, partition.topic(), 1));
@@ -44,7 +44,9 @@ TopicPartition partition = clients.createTopic("long", 1).get(0);
                 Figure.linear("write it", Unit.MILLISECONDS),
                 Timing.onceMs(() -> write(broker, partition, size, firstMs)));
         broker.kill();
-        figures.accept(Figure.linear("added to a start after `kill -9`", Unit.MILLISECONDS), Timing.startMs(broker, check) - emptyMs);
+        figures.accept(
+                Figure.linear("added to a start after `kill -9`", Unit.MILLISECONDS),
+                Timing.startMs(broker, check) - emptyMs);
         figures.accept(Figure.flat("clean start", Unit.MILLISECONDS), Timing.cleanStartMs(broker, check));
         var random = new SplittableRandom(1);
         try (WireClient wire = broker.connect()) {

@@ -30,16 +30,17 @@ final class PartitionGrowth implements Study {
     @Override
     public void measure(Trial trial, int size, ObjDoubleConsumer<Figure> figures) throws Exception {
         ClientFactory clients = trial.clients();
-double emptyMs = Timing.emptyStartMs(trial.broker());
-long emptyBytes = trial.usage().residentBytes();
+        double emptyMs = Timing.emptyStartMs(trial.broker());
+        long emptyBytes = trial.usage().residentBytes();
         figures.accept(
                 Figure.linear("create, and write to each", Unit.MILLISECONDS), WideTopic.fillMs(clients, TOPIC, size));
-        figures.accept(
-                Figure.ADDED_MEMORY, (trial.usage().residentBytes() - emptyBytes) / 1e6);
+        figures.accept(Figure.ADDED_MEMORY, (trial.usage().residentBytes() - emptyBytes) / 1e6);
         figures.accept(
                 Figure.linear("added to a clean start, until all are served", Unit.MILLISECONDS),
                 Timing.cleanStartMs(
-                        trial.broker(), () -> Counts.require("records", size, Counts.stored(clients, TOPIC, size))) - emptyMs);
+                                trial.broker(),
+                                () -> Counts.require("records", size, Counts.stored(clients, TOPIC, size)))
+                        - emptyMs);
         try (WireClient wire = trial.broker().connect()) {
             var batch = MemoryRecords.withRecords(
                     Compression.NONE, new SimpleRecord(System.currentTimeMillis(), new byte[100]));

@@ -42,9 +42,11 @@ final class Timing {
     }
 
     /** The fixed part of a start, which would hide how the rest grows. */
-static double emptyStartMs(BrokerProcess broker) throws Exception { return cleanStartMs(broker, () -> {}); }
+    static double emptyStartMs(BrokerProcess broker) throws Exception {
+        return cleanStartMs(broker, () -> {});
+    }
 
-static double startMs(BrokerProcess broker, Work check) throws Exception {
+    static double startMs(BrokerProcess broker, Work check) throws Exception {
         return onceMs(() -> {
             broker.start();
             check.run();

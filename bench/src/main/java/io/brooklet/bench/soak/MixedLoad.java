@@ -1,26 +1,24 @@
 package io.brooklet.bench.soak;
 
-import java.util.HashMap;
-import io.brooklet.bench.trial.Requests;
-import org.apache.kafka.common.TopicPartition;
-import io.brooklet.compat.harness.WireClient;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.brooklet.bench.trial.Acknowledgements;
 import io.brooklet.bench.trial.ClientFactory;
 import io.brooklet.bench.trial.Crew;
 import io.brooklet.bench.trial.Pace;
+import io.brooklet.bench.trial.Requests;
+import io.brooklet.compat.harness.WireClient;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.common.requests.ListOffsetsRequest;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.requests.ListOffsetsRequest;
 
 /** Clients that keep retention, compaction, transactions and groups at work, while topics and connections come and go. */
 final class MixedLoad implements AutoCloseable {
@@ -33,9 +31,9 @@ final class MixedLoad implements AutoCloseable {
 
     private final ClientFactory clients;
     private final List<Runnable> closers = new ArrayList<>();
-private final Map<String, AtomicLong> recordsRead = new HashMap<>();
-private long eventsStart;
-private long stateEnd;
+    private final Map<String, AtomicLong> recordsRead = new HashMap<>();
+    private long eventsStart;
+    private long stateEnd;
 
     MixedLoad(ClientFactory clients) {
         this.clients = clients;
@@ -56,28 +54,32 @@ private long stateEnd;
     }
 
     /** Throws unless each group has read since the last call. Over a long period, retention and compaction must have worked too. */
-void requireProgress(boolean longPeriod) throws Exception {
-recordsRead.forEach((group, count) -> {
-if (count.getAndSet(0) == 0) { throw new IllegalStateException("The " + group + " group read nothing."); }
-});
-if (!longPeriod) { return; }
-try (WireClient wire = clients.broker().connect()) {
-var state = new TopicPartition(STATE, 0);
-long start = Requests.offsetAt(wire, new TopicPartition(EVENTS, 0), ListOffsetsRequest.EARLIEST_TIMESTAMP);
-if (stateEnd > 0 && (start <= eventsStart || Requests.holds(wire, state, stateEnd / 2))) {
-throw new IllegalStateException("Retention or compaction removed nothing.");
-}
-eventsStart = start;
-stateEnd = Requests.offsetAt(wire, state, ListOffsetsRequest.LATEST_TIMESTAMP);
-}
-}
+    void requireProgress(boolean longPeriod) throws Exception {
+        recordsRead.forEach((group, count) -> {
+            if (count.getAndSet(0) == 0) {
+                throw new IllegalStateException("The " + group + " group read nothing.");
+            }
+        });
+        if (!longPeriod) {
+            return;
+        }
+        try (WireClient wire = clients.broker().connect()) {
+            var state = new TopicPartition(STATE, 0);
+            long start = Requests.offsetAt(wire, new TopicPartition(EVENTS, 0), ListOffsetsRequest.EARLIEST_TIMESTAMP);
+            if (stateEnd > 0 && (start <= eventsStart || Requests.holds(wire, state, stateEnd / 2))) {
+                throw new IllegalStateException("Retention or compaction removed nothing.");
+            }
+            eventsStart = start;
+            stateEnd = Requests.offsetAt(wire, state, ListOffsetsRequest.LATEST_TIMESTAMP);
+        }
+    }
 
-private Crew.Step writer(String topic, String codec, int valueBytes) {
+    private Crew.Step writer(String topic, String codec, int valueBytes) {
         var producer = clients.producer(Map.of("compression.type", codec));
         closers.add(producer::close);
         var pace = new Pace(STEPS_PER_SECOND);
         var random = new Random(1);
-var sent = new AtomicLong();
+        var sent = new AtomicLong();
         var acknowledgements = new Acknowledgements();
         int records = 40;
         return () -> {
@@ -91,8 +93,8 @@ var sent = new AtomicLong();
                                 topic, Integer.toString(random.nextInt(KEYS)).getBytes(UTF_8), value));
             }
             producer.flush();
-acknowledgements.require(sent.addAndGet(records));
-return records;
+            acknowledgements.require(sent.addAndGet(records));
+            return records;
         };
     }
 
@@ -121,13 +123,13 @@ return records;
                 Map.of("group.id", protocol, "group.protocol", protocol, "isolation.level", "read_committed"));
         closers.add(consumer::close);
         consumer.subscribe(List.of(EVENTS, STATE, ORDERS));
-AtomicLong count = recordsRead.computeIfAbsent(protocol, group -> new AtomicLong());
+        AtomicLong count = recordsRead.computeIfAbsent(protocol, group -> new AtomicLong());
         var pace = new Pace(STEPS_PER_SECOND);
         return () -> {
             pace.awaitTurn();
             int records = consumer.poll(Duration.ofMillis(100)).count();
             consumer.commitSync();
-count.addAndGet(records);
+            count.addAndGet(records);
             return records;
         };
     }

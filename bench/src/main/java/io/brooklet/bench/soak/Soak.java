@@ -1,7 +1,5 @@
 package io.brooklet.bench.soak;
 
-import java.util.ArrayList;
-
 import io.brooklet.bench.rows.Unit;
 import io.brooklet.bench.trial.Contender;
 import io.brooklet.bench.trial.Crew;
@@ -10,6 +8,7 @@ import io.brooklet.bench.trial.Trial;
 import io.brooklet.bench.trial.Usage;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Locale;
 
 /** Puts Brooklet under {@link MixedLoad}, then leaves it idle, and prints a Markdown table of what it held. */
@@ -19,8 +18,8 @@ public record Soak(double scale, PrintStream progress) {
     private static final int SAMPLES_PER_PERIOD = 10;
     private static final Duration IDLE_TIME = Duration.ofMinutes(1);
 
-/** What the process held in one period. */
-private record Held(Samples megabytes, Samples handles, Samples threads) {}
+    /** What the process held in one period. */
+    private record Held(Samples megabytes, Samples handles, Samples threads) {}
 
     public String run() throws Exception {
         var report = new StringBuilder(
@@ -29,17 +28,17 @@ private record Held(Samples megabytes, Samples handles, Samples threads) {}
             try (var load = new MixedLoad(trial.clients());
                     var crew = new Crew(load.steps())) {
                 var periods = new ArrayList<Held>();
-for (int period = 1; period <= PERIODS; period++) {
-long before = crew.done();
-periods.add(watch(trial, crew));
-// Retention runs about once in a period, so only two are sure to see it.
-load.requireProgress(scale >= 1 && period % 2 == 0);
-String line = line(period, crew.done() - before, periods.get(period - 1));
-progress.print("soak " + line);
-report.append(line);
-}
-crew.finish();
-report.append(growth(periods.get(1), periods.get(PERIODS - 1)));
+                for (int period = 1; period <= PERIODS; period++) {
+                    long before = crew.done();
+                    periods.add(watch(trial, crew));
+                    // Retention runs about once in a period, so only two are sure to see it.
+                    load.requireProgress(scale >= 1 && period % 2 == 0);
+                    String line = line(period, crew.done() - before, periods.get(period - 1));
+                    progress.print("soak " + line);
+                    report.append(line);
+                }
+                crew.finish();
+                report.append(growth(periods.get(1), periods.get(PERIODS - 1)));
             }
             return report.append(idle(trial)).toString();
         }
@@ -57,18 +56,28 @@ report.append(growth(periods.get(1), periods.get(PERIODS - 1)));
             threads[i] = (double) usage.threads();
         }
         return new Held(new Samples(megabytes), new Samples(handles), new Samples(threads));
-}
+    }
 
-private String line(int period, long records, Held held) {
-return String.format(Locale.ROOT, "| %.1f | %,d | %s | %s | %s |%n", PERIOD.toMinutes() * scale * period, records,
-Unit.MEGABYTES.format(held.megabytes), Unit.COUNT.format(held.handles), Unit.COUNT.format(held.threads));
-}
+    private String line(int period, long records, Held held) {
+        return String.format(
+                Locale.ROOT,
+                "| %.1f | %,d | %s | %s | %s |%n",
+                PERIOD.toMinutes() * scale * period,
+                records,
+                Unit.MEGABYTES.format(held.megabytes),
+                Unit.COUNT.format(held.handles),
+                Unit.COUNT.format(held.threads));
+    }
 
-/** The first period is left out, because the logs are still filling up to their limits. */
-private static String growth(Held second, Held last) {
-return String.format(Locale.ROOT, "| last against second | | %.2f | %.2f | %.2f |%n",
-last.megabytes.median() / second.megabytes.median(), last.handles.median() / second.handles.median(), last.threads.median() / second.threads.median());
-}
+    /** The first period is left out, because the logs are still filling up to their limits. */
+    private static String growth(Held second, Held last) {
+        return String.format(
+                Locale.ROOT,
+                "| last against second | | %.2f | %.2f | %.2f |%n",
+                last.megabytes.median() / second.megabytes.median(),
+                last.handles.median() / second.handles.median(),
+                last.threads.median() / second.threads.median());
+    }
 
     /** The first minute is left to the deletions and the cleaning that the load has caused. */
     private static String idle(Trial trial) throws Exception {

@@ -1,8 +1,7 @@
 package io.brooklet.bench.trial;
 
-import java.io.IOException;
 import io.brooklet.compat.harness.ToolRun;
-
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,8 +42,8 @@ public final class Crew implements AutoCloseable {
     /** Things done a second in one phase, after a warm-up under the same load. */
     double steadyRate(Trial trial) throws IOException, InterruptedException {
         work(trial.warmUp(PHASE));
-// Or the broker that warmed up longest would be timed while the system writes its data out.
-ToolRun.of(List.of("sync")).outputOrThrow();
+        // Or the broker that warmed up longest would be timed while the system writes its data out.
+        ToolRun.of(List.of("sync")).outputOrThrow();
         long before = done();
         long startNanos = System.nanoTime();
         work(trial.scaled(PHASE));
@@ -69,7 +68,9 @@ ToolRun.of(List.of("sync")).outputOrThrow();
     /** Waits for the steps that are under way, and returns how many things were done in all. */
     public long finish() {
         close();
-if (threads.stream().anyMatch(Thread::isAlive)) { throw new IllegalStateException("A client of the load does not stop."); }
+        if (threads.stream().anyMatch(Thread::isAlive)) {
+            throw new IllegalStateException("A client of the load does not stop.");
+        }
         if (failure.isDone()) {
             throw failed(failure.join());
         }
@@ -77,12 +78,17 @@ if (threads.stream().anyMatch(Thread::isAlive)) { throw new IllegalStateExceptio
     }
 
     @Override
-    public void close() { stopping = true;
-long deadlineNanos = System.nanoTime() + PATIENCE.toNanos();
-try {
-for (Thread thread : threads) { TimeUnit.NANOSECONDS.timedJoin(thread, deadlineNanos - System.nanoTime()); }
-} catch (InterruptedException e) { Thread.currentThread().interrupt(); }
-}
+    public void close() {
+        stopping = true;
+        long deadlineNanos = System.nanoTime() + PATIENCE.toNanos();
+        try {
+            for (Thread thread : threads) {
+                TimeUnit.NANOSECONDS.timedJoin(thread, deadlineNanos - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
 
     private void repeat(Step step) {
         try {

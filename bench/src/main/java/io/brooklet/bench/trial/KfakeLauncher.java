@@ -8,10 +8,11 @@ import java.util.Map;
 
 /** franz-go's broker with a data folder. Of Kafka's settings it has only the one for syncing each batch. */
 public record KfakeLauncher() implements Launcher {
-private static final Path PROGRAM = Checkout.root().resolve("bench/target/kfake");
+    private static final Path PROGRAM = Checkout.root().resolve("bench/target/kfake");
 
-public static boolean isBuilt() { return Files.exists(PROGRAM); }
-
+    public static boolean isBuilt() {
+        return Files.exists(PROGRAM);
+    }
 
     @Override
     public ProcessBuilder prepare(Path settingsFile, Path dataFolder, int port, Map<String, String> settings) {

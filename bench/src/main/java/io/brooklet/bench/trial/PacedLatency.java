@@ -53,9 +53,10 @@ public record PacedLatency(Samples timesUs) {
                 var consumer = clients.consumer(Map.of());
                 var crew = new Crew(List.of(updater(sockets.add(), updated), sender(producer, timed)))) {
             consumer.assign(List.of(timed));
-            long warmUpMs = trial.warmUp(Duration.ofSeconds(MEASURED / RECORDS_PER_SECOND)).toMillis();
-receive(consumer, Math.toIntExact(warmUpMs * RECORDS_PER_SECOND / 1000));
-WireClient probe = sockets.add();
+            long warmUpMs = trial.warmUp(Duration.ofSeconds(MEASURED / RECORDS_PER_SECOND))
+                    .toMillis();
+            receive(consumer, Math.toIntExact(warmUpMs * RECORDS_PER_SECOND / 1000));
+            WireClient probe = sockets.add();
             long firstReplaced = Counts.stored(clients, updated.topic(), 1);
             Samples timesUs = receive(consumer, measured);
             crew.finish();

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 /** One broker's turn in one run. It owns the broker's process, and remembers the work that was done on it. */
 public final class Trial implements AutoCloseable {
     /** Kafka's rate rises tenfold in this time, as its code gets compiled. The others are up to speed in a few seconds. */
-private static final Duration KAFKAS_WARM_UP = Duration.ofSeconds(32);
+    private static final Duration KAFKAS_WARM_UP = Duration.ofSeconds(32);
 
-private final Contender contender;
+    private final Contender contender;
     private final double scale;
     private final Map<Class<?>, Object> done = new HashMap<>();
     private @Nullable BrokerProcess broker;
@@ -37,9 +37,11 @@ private final Contender contender;
     }
 
     /** How long this broker works unmeasured. */
-Duration warmUp(Duration usual) { return scaled(isKafkas() ? KAFKAS_WARM_UP : usual); }
+    Duration warmUp(Duration usual) {
+        return scaled(isKafkas() ? KAFKAS_WARM_UP : usual);
+    }
 
-boolean isKafkas() {
+    boolean isKafkas() {
         return contender == Contender.KAFKA;
     }
 
