@@ -58,7 +58,7 @@
               <goal>unpack</goal>
             </goals>
             <configuration>
-              <includes>**/message/*.json</includes>
+              <includes>**/message/*.json,**/metadata/*.json</includes>
               <artifactItems>
                 <artifactItem>
                   <groupId>org.apache.kafka</groupId>
@@ -87,6 +87,12 @@
                 <artifactItem>
                   <groupId>org.apache.kafka</groupId>
                   <artifactId>kafka-storage</artifactId>
+                  <version>${kafka.version}</version>
+                  <outputDirectory>${definitions}/${kafka.version}</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.kafka</groupId>
+                  <artifactId>kafka-metadata</artifactId>
                   <version>${kafka.version}</version>
                   <outputDirectory>${definitions}/${kafka.version}</outputDirectory>
                 </artifactItem>

@@ -14,7 +14,15 @@ public final class Main {
 
     /** Named here, so that a start loads neither the tools nor their libraries. */
     static final List<String> TOOLS =
-            List.of("topics", "produce", "consume", "groups", "dump-log", "verify", "completion");
+            List.of("topics", "produce", "consume", "groups", "dump-log", "verify", "import", "completion");
+
+    /** The stand-ins for Kafka's scripts, to which the image has links. */
+    static final List<String> SCRIPTS = List.of(
+            "kafka-topics",
+            "kafka-console-producer",
+            "kafka-console-consumer",
+            "kafka-consumer-groups",
+            "kafka-broker-api-versions");
 
     static final String USAGE = """
             Usage: brooklet [start] [server.properties] [options]
@@ -29,6 +37,7 @@ public final class Main {
               --override KEY=VALUE       Change a setting. May be repeated.
               --ready-file FILE          Write the addresses to this file, as JSON, once it serves.
               --exit-with-parent         Stop when the process that started it has gone.
+              --container                Read the variables of Kafka's images, and listen on every interface.
               --version                  Print the version and exit.
               --help                     Print this and exit.
 
@@ -41,6 +50,7 @@ public final class Main {
               groups      List, describe, reset and delete groups.
               dump-log    Print and check a partition's files.
               verify      Check a data folder, and repair it.
+              import      Copy a stopped Kafka's folder into a new data folder.
               completion  Print a script for completion in bash and zsh.
 
             Example:
@@ -54,7 +64,7 @@ public final class Main {
     }
 
     private static int run(List<String> args) {
-        if (!args.isEmpty() && TOOLS.contains(args.get(0))) {
+        if (!args.isEmpty() && (TOOLS.contains(args.get(0)) || SCRIPTS.contains(args.get(0)))) {
             return Tools.run(args);
         }
         if (args.contains("--help") || args.contains("-h") || args.equals(List.of("help"))) {

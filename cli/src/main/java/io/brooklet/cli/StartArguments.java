@@ -1,5 +1,6 @@
 package io.brooklet.cli;
 
+import io.brooklet.cli.container.Container;
 import io.brooklet.coordinator.metadata.MetadataMachine;
 import io.brooklet.coordinator.metadata.TopicNames;
 import io.brooklet.server.node.Plan;
@@ -28,8 +29,15 @@ import org.jspecify.annotations.Nullable;
 /** What {@code brooklet start} was told. */
 final class StartArguments {
     private static final List<String> OPTIONS = List.of(
-            "--port", "--data-dir", "--ephemeral", "--topic", "--override", "--ready-file", "--exit-with-parent");
-    private static final List<String> FLAGS = List.of("--ephemeral", "--exit-with-parent");
+            "--port",
+            "--data-dir",
+            "--ephemeral",
+            "--topic",
+            "--override",
+            "--ready-file",
+            "--exit-with-parent",
+            "--container");
+    private static final List<String> FLAGS = List.of("--ephemeral", "--exit-with-parent", "--container");
     private static final int MAX_PORT = 65_535;
 
     private final List<GivenSetting> settings = new ArrayList<>();
@@ -39,6 +47,7 @@ final class StartArguments {
     private boolean hasDataDir;
     private boolean ephemeral;
     private boolean exitsWithParent;
+    private boolean inContainer;
     private @Nullable ReadyFile readyFile;
 
     static StartArguments parse(List<String> args) {
@@ -60,16 +69,26 @@ final class StartArguments {
 
     /** Puts the file, the environment and the options together, each over the one before. */
     Plan plan(Map<String, String> environment, Consumer<String> warnings) {
+        var container =
+                inContainer ? new Container(environment, System.getProperty("java.security.auth.login.config")) : null;
+        var given = new ArrayList<>(file == null ? List.<GivenSetting>of() : SettingsFile.read(file));
+        given.addAll(container != null ? container.variables(warnings) : GivenSetting.fromEnvironment(environment));
+        given.addAll(settings);
+        if (container != null) {
+            container.topics().forEach(topic -> topics.putIfAbsent(topic.name(), topic));
+        }
         BrokerSettings built = new SettingsBuilder()
-                .add(file == null ? List.of() : SettingsFile.read(file))
-                .add(GivenSetting.fromEnvironment(environment))
-                .add(settings)
+                .add(container != null ? container.complete(given) : given)
                 .build(warnings);
         var listeners = new ArrayList<>(Listener.allOf(built));
         if (port.isPresent()) {
             listeners.set(0, listeners.get(0).onPort(port.getAsInt()));
         }
         return new Plan(built, listeners, List.copyOf(topics.values()), /* embedded= */ false);
+    }
+
+    boolean isInContainer() {
+        return inContainer;
     }
 
     boolean exitsWithParent() {
@@ -94,6 +113,10 @@ final class StartArguments {
         if (word.equals("--ephemeral")) {
             ephemeral = true;
             settings.add(new GivenSetting(BrokerSetting.EPHEMERAL.key(), "true", word));
+            return;
+        }
+        if (word.equals("--container")) {
+            inContainer = true;
             return;
         }
         if (word.equals("--exit-with-parent")) {

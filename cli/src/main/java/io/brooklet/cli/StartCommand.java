@@ -1,5 +1,6 @@
 package io.brooklet.cli;
 
+import io.brooklet.cli.container.Container;
 import io.brooklet.server.Broker;
 import io.brooklet.server.node.Plan;
 import io.brooklet.server.node.Surroundings;
@@ -39,6 +40,9 @@ record StartCommand(StartArguments arguments) {
             started.complete(Optional.ofNullable(broker));
         }
         System.out.print(banner(broker, plan.settings()));
+        if (arguments.isInContainer()) {
+            System.out.println(Container.readyLine(plan.settings().nodeId()));
+        }
         if (parent.isEmpty()) {
             return new CompletableFuture<Integer>().join();
         }

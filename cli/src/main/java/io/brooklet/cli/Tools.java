@@ -6,7 +6,13 @@ import io.brooklet.cli.client.command.ConsumeCommand;
 import io.brooklet.cli.client.command.GroupsCommand;
 import io.brooklet.cli.client.command.ProduceCommand;
 import io.brooklet.cli.client.command.TopicsCommand;
+import io.brooklet.cli.client.script.ApiVersionsScript;
+import io.brooklet.cli.client.script.ConsumerScript;
+import io.brooklet.cli.client.script.GroupsScript;
+import io.brooklet.cli.client.script.ProducerScript;
+import io.brooklet.cli.client.script.TopicsScript;
 import io.brooklet.cli.dump.DumpLogCommand;
+import io.brooklet.cli.kraft.ImportCommand;
 import io.brooklet.cli.text.Notation;
 import io.brooklet.cli.text.Streams;
 import java.io.PrintWriter;
@@ -66,7 +72,13 @@ final class Tools {
             case "groups" -> new GroupsCommand(streams);
             case "dump-log" -> new DumpLogCommand();
             case "verify" -> new VerifyCommand();
+            case "import" -> new ImportCommand();
             case "completion" -> new CompletionCommand();
+            case "kafka-topics" -> new TopicsScript(streams);
+            case "kafka-console-producer" -> new ProducerScript(streams);
+            case "kafka-console-consumer" -> new ConsumerScript(streams);
+            case "kafka-consumer-groups" -> new GroupsScript(streams);
+            case "kafka-broker-api-versions" -> new ApiVersionsScript(streams);
             default -> throw new IllegalArgumentException(name + " is not a command");
         };
     }

@@ -24,7 +24,8 @@ public final class DataFolder implements Closeable {
     /** Raised whenever an older Brooklet could misread what a newer one stores. */
     public static final int FORMAT_VERSION = 1;
 
-    static final String IDENTITY_FILE = "brooklet.meta";
+    /** Marks a folder as Brooklet's. */
+    public static final String IDENTITY_FILE = "brooklet.meta";
 
     private static final Logger LOG = LoggerFactory.getLogger(DataFolder.class);
     private static final String LOCK_FILE = ".lock";
@@ -145,7 +146,9 @@ public final class DataFolder implements Closeable {
             return;
         }
         if (disk.exists(path.resolve(KAFKA_IDENTITY_FILE))) {
-            throw new UnusableFolderException("The data folder " + path + " belongs to Apache Kafka: " + ELSEWHERE);
+            throw new UnusableFolderException("The data folder " + path
+                    + " belongs to Apache Kafka, and is left as it is: copy it with \"brooklet import " + path
+                    + " --data-dir NEW_FOLDER\", or " + ELSEWHERE);
         }
         List<String> logs = logNames(disk, path);
         if (!logs.isEmpty()) {

@@ -48,7 +48,12 @@ public record DataFolders(List<DataFolder> all, String clusterId) implements Clo
 
     /** Call it before taking back records that clients may have seen. A new epoch makes them check their positions. */
     public void raiseLeaderEpoch() throws IOException {
-        identifyAll(leaderEpoch() + 1);
+        raiseLeaderEpochAbove(0);
+    }
+
+    /** The same, for clients that may have seen the epoch of another broker. */
+    public void raiseLeaderEpochAbove(int other) throws IOException {
+        identifyAll(Math.max(other, leaderEpoch()) + 1);
     }
 
     private void identifyAll(int leaderEpoch) throws UnusableFolderException {

@@ -1,13 +1,21 @@
 package io.brooklet.cli.client;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.brooklet.cli.client.ClientFailure.Kind;
 import io.brooklet.wire.Printable;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
@@ -59,6 +67,20 @@ public final class Connection implements AutoCloseable {
         } catch (RuntimeException e) {
             admin.close(Duration.ZERO);
             throw e;
+        }
+    }
+
+    /** Reads a properties file in the encoding that Kafka's tools assume, so that one file serves both. */
+    public static Map<String, String> settingsIn(Path file) {
+        try (Reader reader = Files.newBufferedReader(file, ISO_8859_1)) {
+            var loaded = new Properties();
+            loaded.load(reader);
+            var settings = new HashMap<String, String>();
+            loaded.stringPropertyNames().forEach(name -> settings.put(name, loaded.getProperty(name)));
+            return settings;
+        } catch (IOException | IllegalArgumentException e) {
+            String reason = e instanceof NoSuchFileException ? "there is no such file" : e.toString();
+            throw ClientFailure.badUsage(file + " cannot be read (" + reason + "): correct --command-config.");
         }
     }
 

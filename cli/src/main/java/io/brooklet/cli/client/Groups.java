@@ -18,6 +18,7 @@ import org.apache.kafka.clients.admin.StreamsGroupDescription;
 import org.apache.kafka.clients.admin.StreamsGroupMemberAssignment.TaskIds;
 import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.GroupNotEmptyException;
@@ -25,6 +26,9 @@ import org.apache.kafka.common.errors.GroupNotEmptyException;
 /** Lists, describes and deletes classic, consumer, share and Streams groups. */
 public final class Groups {
     private final Admin admin;
+
+    /** Who runs a consumer group, and with which assignor. */
+    public record Coordination(Node coordinator, String assignor) {}
 
     public Groups(Connection connection) {
         admin = connection.admin();
@@ -65,6 +69,11 @@ public final class Groups {
         } catch (GroupIdNotFoundException e) {
             return Optional.empty();
         }
+    }
+
+    public Coordination coordination(String id) {
+        var group = only(admin.describeConsumerGroups(List.of(id)).all(), id);
+        return new Coordination(group.coordinator(), group.partitionAssignor());
     }
 
     /** Deletes the group and its offsets, whatever its type. Returns false if there is no such group. */

@@ -51,6 +51,13 @@ public final class RecordSender implements AutoCloseable {
                 Map.of("max.request.size", MAX_RECORD_BYTES, "buffer.memory", MAX_RECORD_BYTES), Map.of());
     }
 
+    /** Has the broker create the topic unless it exists, as it would for a consumer of Kafka's. */
+    public static void createOnFirstUse(Connection connection, String topic) {
+        if (new Topics(connection).find(topic).isEmpty()) {
+            askForCreation(connection, topic);
+        }
+    }
+
     public boolean createdTopic() {
         return createdTopic;
     }

@@ -15,13 +15,14 @@ import io.brooklet.time.Clock;
 import io.brooklet.wire.Result;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The topics that the coordinators keep their state in. They exist before the first client is served. */
-record StateTopics(Partitions partitions, BrokerSettings settings) {
+public record StateTopics(Partitions partitions, BrokerSettings settings) {
     static final Spec OFFSETS = new Spec(
             Topic.CONSUMER_OFFSETS,
             "producer",
@@ -44,23 +45,33 @@ record StateTopics(Partitions partitions, BrokerSettings settings) {
     /** One of them, and the settings that shape it. */
     record Spec(String name, String compression, BrokerSetting partitionCount, BrokerSetting segmentBytes) {}
 
+    /** By name, what each is like when it is created. */
+    public static Map<String, Shape> shapes(BrokerSettings settings) {
+        var shapes = new LinkedHashMap<String, Shape>();
+        for (Spec spec : List.of(OFFSETS, TRANSACTIONS, SHARES)) {
+            shapes.put(
+                    spec.name,
+                    new Shape(
+                            settings.integer(spec.partitionCount),
+                            Map.of(
+                                    TopicSetting.CLEANUP_POLICY.key(),
+                                    "compact",
+                                    TopicSetting.COMPRESSION_TYPE.key(),
+                                    spec.compression,
+                                    TopicSetting.SEGMENT_BYTES.key(),
+                                    Integer.toString(settings.integer(spec.segmentBytes)))));
+        }
+        return shapes;
+    }
+
     /** They are created together, since each change to the topics costs a sync. */
     void createMissing(Controller controller) {
         var missing = new ArrayList<Controller.NewTopic>();
-        for (Spec spec : List.of(OFFSETS, TRANSACTIONS, SHARES)) {
-            if (partitions.topic(spec.name) == null) {
-                var shape = new Shape(
-                        settings.integer(spec.partitionCount),
-                        Map.of(
-                                TopicSetting.CLEANUP_POLICY.key(),
-                                "compact",
-                                TopicSetting.COMPRESSION_TYPE.key(),
-                                spec.compression,
-                                TopicSetting.SEGMENT_BYTES.key(),
-                                Integer.toString(settings.integer(spec.segmentBytes))));
-                missing.add(new Controller.NewTopic(spec.name, Result.ok(shape), 1));
+        shapes(settings).forEach((name, shape) -> {
+            if (partitions.topic(name) == null) {
+                missing.add(new Controller.NewTopic(name, Result.ok(shape), 1));
             }
-        }
+        });
         if (!missing.isEmpty()) {
             controller.create(missing, false).join();
         }

@@ -35,8 +35,17 @@ final class Storage implements AutoCloseable {
 
     Storage(BrokerSettings settings, Surroundings world, List<Path> paths, FolderWork first) throws IOException {
         try {
+            String wantedId = settings.text(BrokerSetting.CLUSTER_ID);
             folders = teardown.add(DataFolders.open(
-                    world.disk(), paths, Uuid.random(world.random()).toString()));
+                    world.disk(),
+                    paths,
+                    wantedId != null ? wantedId : Uuid.random(world.random()).toString()));
+            if (wantedId != null && !wantedId.equals(folders.clusterId())) {
+                LOG.warn(
+                        "{} has no effect: this data folder belongs to the cluster {}.",
+                        BrokerSetting.CLUSTER_ID.key(),
+                        folders.clusterId());
+            }
             first.run(folders);
             var syncer = new SchedulerThread("brooklet-syncer");
             var housekeeper = new SchedulerThread("brooklet-housekeeper");

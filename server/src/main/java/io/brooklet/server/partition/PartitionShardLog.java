@@ -61,7 +61,7 @@ public record PartitionShardLog(Result<Partition> partition, Clock clock) implem
         return builder.build();
     }
 
-    private static LogEntry entryOf(RecordBatch batch) {
+    public static LogEntry entryOf(RecordBatch batch) {
         if (batch.isControl()) {
             TransactionMarker marker = TransactionMarker.of(batch);
             return marker != null ? new LogEntry.End(marker) : new LogEntry.Plain(List.of());

@@ -20,12 +20,13 @@ final class RecoveryCrew {
         };
         var others = new ArrayList<CompletableFuture<?>>();
         try {
-while (others.size() + 1 < Math.min(threads, openings.size())) {
-others.add(CompletableFuture.runAsync(share, work -> Carriers.start("brooklet-recovery", work))); }
-share.run();
-} finally {
-others.forEach(other -> other.exceptionally(thrownBelow -> null).join());
-}
-others.forEach(CompletableFuture::join);
+            while (others.size() + 1 < Math.min(threads, openings.size())) {
+                others.add(CompletableFuture.runAsync(share, work -> Carriers.start("brooklet-recovery", work)));
+            }
+            share.run();
+        } finally {
+            others.forEach(other -> other.exceptionally(thrownBelow -> null).join());
+        }
+        others.forEach(CompletableFuture::join);
     }
 }

@@ -17,6 +17,20 @@ import org.jspecify.annotations.Nullable;
 public enum BrokerSetting {
     NODE_ID("node.id", intFrom(0), 1, "This broker's id."),
     BROKER_ID("broker.id", intFrom(-1), -1, "The older name of node.id."),
+    CLUSTER_ID(
+            "brooklet.cluster.id",
+            new ValueType.Checked(
+                    ValueType.Kind.STRING,
+                    text -> text.matches("[\\w=+/.-]{1,200}"),
+                    "letters, digits and _ = + / . -"),
+            null,
+            "The cluster id that a new data folder gets, in place of a random one."),
+    PROTOCOL_VERSION(Setting.of(
+                    "inter.broker.protocol.version",
+                    TEXT,
+                    "4.4",
+                    "The Kafka release, from which tools such as Kafbat UI infer what a broker can do.")
+            .inert("it always speaks every version")),
     BROKER_RACK("broker.rack", TEXT, null, "The rack that Metadata reports."),
     LISTENERS("listeners", LIST, "PLAINTEXT://localhost:9092", "The addresses to listen on, as NAME://host:port."),
     ADVERTISED_LISTENERS("advertised.listeners", LIST, null, "The addresses that clients are told to use."),
@@ -49,7 +63,8 @@ public enum BrokerSetting {
             Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2)),
             "How many threads serve connections."),
     NUM_RECOVERY_THREADS(
-            "num.recovery.threads.per.data.dir", intBetween(1, 1_024),
+            "num.recovery.threads.per.data.dir",
+            intBetween(1, 1_024),
             2,
             "How many threads open the logs at a start, for each data folder."),
     SOCKET_REQUEST_MAX_BYTES("socket.request.max.bytes", intFrom(1), 104_857_600, "The largest request."),
@@ -232,7 +247,11 @@ public enum BrokerSetting {
     private final Setting setting;
 
     BrokerSetting(String name, ValueType type, @Nullable Object defaultValue, String purpose) {
-        setting = Setting.of(name, type, defaultValue, purpose);
+        this(Setting.of(name, type, defaultValue, purpose));
+    }
+
+    BrokerSetting(Setting setting) {
+        this.setting = setting;
     }
 
     public Setting setting() {

@@ -42,6 +42,10 @@ public final class SettingWarnings {
                 }
             }
         }
+        String protocolVersion = values.get(BrokerSetting.PROTOCOL_VERSION.key());
+        if (protocolVersion != null) {
+            checkEffect(BrokerSetting.PROTOCOL_VERSION.setting(), protocolVersion, warnings);
+        }
         for (GroupSetting each : GroupSetting.values()) {
             Setting brokerDefault = each.spec().brokerDefault();
             if (brokerDefault != null && values.containsKey(brokerDefault.name())) {

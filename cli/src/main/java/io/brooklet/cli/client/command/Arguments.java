@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads the values of options that have a syntax of their own. */
-final class Arguments {
+public final class Arguments {
     static final String POSITIONS = "A POSITION is beginning, end, an offset (42), so many before the end (-10), an age"
             + " (30s, 15m, 2h, 7d) or a time (2026-01-31, 2026-01-31T09:30, 2026-01-31T09:30:00Z).";
 
@@ -54,7 +54,7 @@ final class Arguments {
     }
 
     /** Partitions by topic, where none stands for all. */
-    static Map<String, Set<Integer>> partitions(List<String> texts) {
+    public static Map<String, Set<Integer>> partitions(List<String> texts) {
         var chosen = new HashMap<String, Set<Integer>>();
         for (String text : texts) {
             Matcher parts = PARTITIONS.matcher(text);

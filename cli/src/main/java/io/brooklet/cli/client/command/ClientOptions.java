@@ -1,21 +1,15 @@
 package io.brooklet.cli.client.command;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static picocli.CommandLine.ScopeType.INHERIT;
 
 import io.brooklet.cli.client.ClientFailure;
 import io.brooklet.cli.client.Connection;
 import io.brooklet.cli.text.Output;
 import io.brooklet.wire.Printable;
-import java.io.IOException;
-import java.io.Reader;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -80,7 +74,7 @@ final class ClientOptions {
         if (timeoutSeconds < 1 || timeoutSeconds > MAX_TIMEOUT_SECONDS) {
             throw ClientFailure.badUsage("--timeout must be from 1 to " + MAX_TIMEOUT_SECONDS + " seconds.");
         }
-        Map<String, String> settings = file == null ? new HashMap<>() : read(file);
+        Map<String, String> settings = file == null ? new HashMap<>() : Connection.settingsIn(file);
         settings.putAll(properties);
         if (bootstrapServer != null) {
             settings.put("bootstrap.servers", bootstrapServer);
@@ -90,19 +84,5 @@ final class ClientOptions {
                     + ": unless a plug-in reads it, check its spelling.");
         }
         return new Connection(settings, Duration.ofSeconds(timeoutSeconds));
-    }
-
-    /** In the encoding that Kafka's tools assume, so that one file serves both. */
-    private static Map<String, String> read(Path file) {
-        try (Reader reader = Files.newBufferedReader(file, ISO_8859_1)) {
-            var loaded = new Properties();
-            loaded.load(reader);
-            var settings = new HashMap<String, String>();
-            loaded.stringPropertyNames().forEach(name -> settings.put(name, loaded.getProperty(name)));
-            return settings;
-        } catch (IOException | IllegalArgumentException e) {
-            String reason = e instanceof NoSuchFileException ? "there is no such file" : e.toString();
-            throw ClientFailure.badUsage(file + " cannot be read (" + reason + "): correct --command-config.");
-        }
     }
 }

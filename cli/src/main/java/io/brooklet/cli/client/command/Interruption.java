@@ -5,22 +5,22 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Holds the JVM back after Ctrl-C or SIGTERM until it is closed, so that a consumer can commit and leave its group. */
-final class Interruption implements AutoCloseable {
+public final class Interruption implements AutoCloseable {
     private final Duration patience;
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
     private volatile boolean hasCome;
 
     /** {@code patience} bounds the delay, since the command may be stuck on a full pipe. */
-    Interruption(Duration patience) {
+    public Interruption(Duration patience) {
         this.patience = patience;
     }
 
     /** Until this is called, a signal ends the JVM at once. */
-    void defer() {
+    public void defer() {
         Runtime.getRuntime().addShutdownHook(new Thread(this::holdBack, "brooklet-interruption"));
     }
 
-    boolean hasCome() {
+    public boolean hasCome() {
         return hasCome;
     }
 

@@ -6,7 +6,7 @@ import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a stream at each line feed. It decodes nothing, and keeps a carriage return. */
-final class Lines {
+public final class Lines {
     private final InputStream in;
     private final int maxBytes;
     private final Runnable beforeWaiting;
@@ -15,14 +15,14 @@ final class Lines {
     private int limit;
 
     /** {@code beforeWaiting} is run whenever the stream has nothing ready. */
-    Lines(InputStream in, int maxBytes, Runnable beforeWaiting) {
+    public Lines(InputStream in, int maxBytes, Runnable beforeWaiting) {
         this.in = in;
         this.maxBytes = maxBytes;
         this.beforeWaiting = beforeWaiting;
     }
 
     /** The next line without its line feed, or null at the end. */
-    byte @Nullable [] next() throws IOException, BadInput {
+    public byte @Nullable [] next() throws IOException, BadInput {
         var line = new ByteArrayOutputStream();
         while (fill()) {
             int end = position;

@@ -1,0 +1,72 @@
+package io.brooklet.cli.container;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.brooklet.server.settings.GivenSetting;
+import io.brooklet.server.settings.SecuritySetting;
+import io.brooklet.server.settings.SettingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.NoSuchAlgorithmException;
+import java.security.URIParameter;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import javax.security.auth.login.AppConfigurationEntry;
+import javax.security.auth.login.Configuration;
+
+/** The {@code KafkaServer} sections of a JAAS file, as the settings that say the same. */
+record JaasFile(Path path) {
+    private static final String SECTION = "KafkaServer";
+
+    /** As in Kafka, a section that is named for a listener beats the general one. */
+    List<GivenSetting> settingsFor(Collection<String> listeners) {
+        Configuration file = parse();
+        var settings = new ArrayList<>(section(file, SECTION, ""));
+        for (String listener : listeners) {
+            String name = listener.toLowerCase(Locale.ROOT);
+            settings.addAll(section(file, name + "." + SECTION, "listener.name." + name + "."));
+        }
+        return settings;
+    }
+
+    private Configuration parse() {
+        if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
+            throw new SettingException(
+                    "The JAAS file " + path + " cannot be read: mount it there, or take it out of KAFKA_OPTS.");
+        }
+        try {
+            return Configuration.getInstance("JavaLoginConfig", new URIParameter(path.toUri()));
+        } catch (NoSuchAlgorithmException | SecurityException e) {
+            // The parser's own message can quote a password.
+            throw new SettingException("The JAAS file " + path
+                    + " cannot be parsed: end each module and each section with a semicolon, and quote the values.");
+        }
+    }
+
+    /** One module serves every mechanism that it suits. PLAIN's has the users, and so goes last. */
+    private List<GivenSetting> section(Configuration file, String name, String prefix) {
+        return Stream.of(requireNonNullElse(file.getAppConfigurationEntry(name), new AppConfigurationEntry[0]))
+                .sorted(Comparator.comparing(JaasFile::rank))
+                .map(module -> new GivenSetting(
+                        prefix + SecuritySetting.JAAS_CONFIG.key(), textOf(module), path + ", section " + name))
+                .toList();
+    }
+
+    /** A module that is not Kafka's outranks them all, so that it is refused rather than passed over. */
+    private static int rank(AppConfigurationEntry module) {
+        String name = module.getLoginModuleName();
+        return !name.startsWith("org.apache.kafka.") ? 2 : name.endsWith(".PlainLoginModule") ? 1 : 0;
+    }
+
+    private static String textOf(AppConfigurationEntry module) {
+        return module.getOptions().entrySet().stream()
+                .map(option -> " " + option.getKey() + "=\""
+                        + option.getValue().toString().replaceAll("[\\\\\"]", "\\\\$0") + "\"")
+                .collect(joining("", module.getLoginModuleName() + " required", ";"));
+    }
+}

@@ -1,0 +1,43 @@
+package io.brooklet.cli.container;
+
+import io.brooklet.server.node.Plan;
+import io.brooklet.server.settings.SettingException;
+import io.brooklet.wire.Printable;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** {@code KAFKA_CREATE_TOPICS}, whose entries are {@code name:partitions:replicas:cleanup.policy}. */
+final class StartTopics {
+    private static final String LIST = "KAFKA_CREATE_TOPICS";
+    private static final String SEPARATOR = "KAFKA_CREATE_TOPICS_SEPARATOR";
+    static final Set<String> VARIABLES = Set.of(LIST, SEPARATOR);
+
+    private static final Pattern ENTRY = Pattern.compile("([\\w.-]+)(?::([1-9]\\d{0,8})(?::\\d+(?::([a-z,]+))?)?)?");
+
+    private StartTopics() {}
+
+    /** One node holds one replica, whatever is asked for. */
+    static List<Plan.WantedTopic> read(Map<String, String> environment) {
+        String separator = environment.getOrDefault(SEPARATOR, "");
+        return Pattern.compile((separator.isEmpty() ? "," : Pattern.quote(separator)) + "|\\s+")
+                .splitAsStream(environment.getOrDefault(LIST, ""))
+                .filter(entry -> !entry.isEmpty())
+                .map(StartTopics::parse)
+                .toList();
+    }
+
+    private static Plan.WantedTopic parse(String entry) {
+        Matcher parts = ENTRY.matcher(entry);
+        if (!parts.matches()) {
+            throw new SettingException(LIST + " cannot hold " + Printable.of(entry)
+                    + ": write name:partitions:replicas, and perhaps :compact.");
+        }
+        return new Plan.WantedTopic(
+                parts.group(1),
+                parts.group(2) == null ? Plan.DEFAULT_PARTITIONS : Integer.parseInt(parts.group(2)),
+                parts.group(3) == null ? Map.of() : Map.of("cleanup.policy", parts.group(3)));
+    }
+}

@@ -1,0 +1,125 @@
+package io.brooklet.cli.kraft;
+
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.shard.LogEntry;
+import io.brooklet.server.partition.PartitionShardLog;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.SettingsBuilder;
+import io.brooklet.time.Clock;
+import io.brooklet.wire.TopicPartition;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** One import, from reading KRaft's metadata to publishing the new folder. */
+final class Import {
+    private static final int PROGRESS_STEPS = 10;
+
+    private final BrokerSettings defaults = new SettingsBuilder().build(warning -> {});
+    private final KraftState kraft = new KraftState();
+    private final KafkaFolders source;
+    private final Consumer<String> remarks;
+    private long totalBytes;
+    private long copiedBytes;
+
+    /** What was imported, without the internal topics. */
+    record Summary(int topics, int partitions, long sizeBytes) {}
+
+    private record Copy(Topic topic, TopicPartition partition, List<Path> files) {}
+
+    Import(KafkaFolders source, Consumer<String> remarks) {
+        this.source = source;
+        this.remarks = remarks;
+    }
+
+    Summary into(Path target) throws IOException {
+        source.metadataLog().replay(new KraftRecord.Reader(kraft), remarks);
+        int nodeId = source.identity().nodeId();
+        if (!kraft.isAllOn(nodeId)) {
+            throw new ImportException(
+                    "This is one node of a cluster, and other nodes have partitions: copy the cluster's records with MirrorMaker.");
+        }
+        var translation = new MetadataTranslation(kraft, defaults, remarks);
+        List<Topic> topics = translation.topics();
+        List<Topic> own =
+                topics.stream().filter(topic -> !Topic.isInternal(topic.name())).toList();
+        List<Copy> copies = plan(own);
+        try (var destination =
+                new Destination(target, defaults, source.identity().clusterId(), kraft.highestLeaderEpoch())) {
+            for (Copy copy : copies) {
+                run(copy, destination);
+            }
+            for (Topic topic : topics) {
+                if (Topic.isInternal(topic.name())) {
+                    destination.writeState(topic, translateState(topic.name()));
+                }
+            }
+            destination.writeMetadata(translation.records(topics, nodeId));
+            destination.publish();
+        }
+        return new Summary(own.size(), copies.size(), totalBytes);
+    }
+
+    private List<Copy> plan(List<Topic> topics) throws IOException {
+        var copies = new ArrayList<Copy>();
+        for (Topic topic : topics) {
+            for (int index = 0; index < topic.partitionCount(); index++) {
+                List<Path> files = logOf(topic, index).essentialFiles();
+                copies.add(new Copy(topic, new TopicPartition(topic.name(), index), files));
+                for (Path file : files) {
+                    totalBytes += Files.size(file);
+                }
+            }
+        }
+        return copies;
+    }
+
+    private KafkaLog logOf(Topic topic, int index) throws IOException {
+        var partition = new TopicPartition(topic.name(), index);
+        KafkaLog log = source.logOf(partition, topic.id());
+        if (log == null) {
+            throw new ImportException(
+                    "Kafka lists the partition " + partition
+                            + ", and its folder is missing: name every folder of log.dirs, or start Kafka and stop it cleanly.");
+        }
+        return log;
+    }
+
+    private void run(Copy copy, Destination destination) throws IOException {
+        long tornBytes = destination.copy(
+                copy.topic,
+                copy.partition,
+                copy.files,
+                source.startOffsetOf(copy.partition),
+                bytes -> advance(bytes, copy.partition));
+        if (tornBytes > 0) {
+            remarks.accept("The last " + tornBytes + " bytes of " + copy.partition
+                    + " are not whole batches. They are in a .torn file in its new folder.");
+        }
+    }
+
+    private void advance(long bytes, TopicPartition partition) {
+        long before = copiedBytes * PROGRESS_STEPS / totalBytes;
+        copiedBytes += bytes;
+        if (copiedBytes * PROGRESS_STEPS / totalBytes > before) {
+            remarks.accept("Copied " + copiedBytes * 100 / totalBytes + "%, and at " + partition + ".");
+        }
+    }
+
+    private List<LogEntry> translateState(String name) throws IOException {
+        Topic kafkas = kraft.topics().stream()
+                .filter(topic -> topic.name().equals(name))
+                .findAny()
+                .orElseThrow();
+        var entries = new ArrayList<LogEntry>();
+        for (int index = 0; index < kafkas.partitionCount(); index++) {
+            StateTranslation state = StateTranslation.of(name, Clock.SYSTEM.wallMs());
+            logOf(kafkas, index).replay(batch -> state.take(PartitionShardLog.entryOf(batch)), remarks);
+            entries.addAll(state.result());
+        }
+        return entries;
+    }
+}

@@ -1,0 +1,25 @@
+package io.brooklet.cli.kraft;
+
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.shard.LogEntry;
+import io.brooklet.coordinator.shard.StoredRecord;
+import java.util.List;
+
+/** Reads one partition of one of Kafka's internal topics, and says what Brooklet's coordinator should find instead. */
+sealed interface StateTranslation permits OffsetsTranslation, TransactionsTranslation, SharesTranslation {
+    static StateTranslation of(String topic, long nowMs) {
+        return switch (topic) {
+            case Topic.CONSUMER_OFFSETS -> new OffsetsTranslation(nowMs);
+            case Topic.TRANSACTION_STATE -> new TransactionsTranslation();
+            default -> new SharesTranslation();
+        };
+    }
+
+    void take(LogEntry entry);
+
+    List<LogEntry> result();
+
+    static LogEntry entryOf(StoredRecord record) {
+        return new LogEntry.Plain(List.of(record));
+    }
+}

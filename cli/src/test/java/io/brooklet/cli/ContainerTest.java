@@ -1,0 +1,154 @@
+package io.brooklet.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.brooklet.cli.container.Container;
+import io.brooklet.server.node.Plan;
+import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.server.settings.GivenSetting;
+import io.brooklet.server.settings.ListenerSettings;
+import io.brooklet.server.settings.SecuritySetting;
+import io.brooklet.server.settings.SettingException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ContainerTest {
+    private final List<String> warnings = new ArrayList<>();
+
+    @Test
+    void withNothingSetItListensEverywhereAndAdvertisesTheHostName() throws IOException {
+        Plan plan = plan();
+
+        assertThat(plan.listeners())
+                .singleElement()
+                .satisfies(listener -> assertThat(listener.bound().host()).isEmpty());
+        assertThat(plan.listeners().get(0).advertised())
+                .hasToString(InetAddress.getLocalHost().getCanonicalHostName() + ":9092");
+        assertThat(plan.settings().dataFolders())
+                .containsExactly(Path.of("/var/lib/kafka/data").toAbsolutePath());
+        assertThat(warnings).isEmpty();
+    }
+
+    @Test
+    void withoutListenersItListensEverywhereAtTheAdvertisedPorts() {
+        Plan plan = plan(
+                "KAFKA_ADVERTISED_LISTENERS=PLAINTEXT://kafka:29092, HOST://localhost:9092",
+                "KAFKA_LISTENER_SECURITY_PROTOCOL_MAP=HOST:PLAINTEXT");
+
+        assertThat(plan.listeners())
+                .extracting(
+                        each -> each.bound().host(),
+                        each -> each.bound().port(),
+                        each -> each.advertised().toString())
+                .containsExactly(tuple("", 29_092, "kafka:29092"), tuple("", 9092, "localhost:9092"));
+    }
+
+    @Test
+    void aListenerOnEveryInterfaceThatIsNotAdvertisedGetsTheHostName() throws IOException {
+        Plan plan = plan(
+                "KAFKA_LISTENERS=PLAINTEXT://0.0.0.0:9092,CONTROLLER://0.0.0.0:9093",
+                "KAFKA_CONTROLLER_LISTENER_NAMES=CONTROLLER");
+
+        assertThat(plan.listeners())
+                .extracting(each -> each.advertised().host())
+                .containsExactly(InetAddress.getLocalHost().getCanonicalHostName());
+    }
+
+    @Test
+    void variablesWithNoMeaningAreNamedAndEmptyOnesAreUnset() {
+        Plan plan = plan(
+                "KAFKA_ZOOKEEPER_CONNECT=zookeeper:2181",
+                "KAFKA_JMX_PORT=9101",
+                "KAFKA_PORT=tcp://10.0.0.1:9092",
+                "KAFKA_BROKER_ID=7",
+                "KAFKA_NUM_PARTITIONS=");
+
+        assertThat(plan.settings().nodeId()).isEqualTo(7);
+        assertThat(warnings).singleElement().asString().contains("KAFKA_JMX_PORT, KAFKA_PORT, KAFKA_ZOOKEEPER_CONNECT");
+    }
+
+    @Test
+    void bitnamisVariablesGiveSettingsUsersAndItsDataFolder() {
+        Plan plan = plan(
+                "KAFKA_CFG_NUM_PARTITIONS=4",
+                "KAFKA_KRAFT_CLUSTER_ID=abcdefghijklmnopqrstuv",
+                "KAFKA_CFG_LISTENERS=SASL_PLAINTEXT://localhost:9092",
+                "KAFKA_CLIENT_USERS=ada;bob",
+                "KAFKA_CLIENT_PASSWORDS=one, two");
+
+        assertThat(plan.settings().integer(BrokerSetting.NUM_PARTITIONS)).isEqualTo(4);
+        assertThat(plan.settings().text(BrokerSetting.CLUSTER_ID)).isEqualTo("abcdefghijklmnopqrstuv");
+        assertThat(new ListenerSettings(plan.settings(), "SASL_PLAINTEXT", "").list(SecuritySetting.USERS))
+                .containsExactly("ada:one", "bob:two");
+        assertThat(plan.settings().dataFolders())
+                .containsExactly(Path.of("/bitnami/kafka/data").toAbsolutePath());
+    }
+
+    @Test
+    void topicsAreCreatedWithTheirPartitionsAndPolicy() {
+        assertThat(plan("KAFKA_CREATE_TOPICS=orders:3:2, state:1:1:compact\naudit")
+                        .topics())
+                .containsExactly(
+                        new Plan.WantedTopic("orders", 3, Map.of()),
+                        new Plan.WantedTopic("state", 1, Map.of("cleanup.policy", "compact")),
+                        new Plan.WantedTopic("audit", Plan.DEFAULT_PARTITIONS, Map.of()));
+    }
+
+    @Test
+    void aJaasFilesSectionsBecomeSettings(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("jaas.conf"), """
+        KafkaServer {
+          org.apache.kafka.common.security.plain.PlainLoginModule required user_ada="a\\"b"; // A comment.
+          org.apache.kafka.common.security.scram.ScramLoginModule required;
+        };
+        inside.KafkaServer { org.apache.kafka.common.security.plain.PlainLoginModule required user_bob="c"; };
+        """);
+        var settings = new HashMap<String, String>();
+
+        new Container(Map.of(), file.toString())
+                .complete(List.of(new GivenSetting("listeners", "INSIDE://:1", "a test")))
+                .forEach(setting -> settings.put(setting.name(), setting.value()));
+
+        assertThat(settings.get("sasl.jaas.config")).endsWith("PlainLoginModule required user_ada=\"a\\\"b\";");
+        assertThat(settings.get("listener.name.inside.sasl.jaas.config")).endsWith(" user_bob=\"c\";");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "KAFKA_CONTROLLER_QUORUM_VOTERS=1@a:9093,2@b:9093 | runs as one node",
+                "KAFKA_CFG_PROCESS_ROLES=controller | runs as one node",
+                "KAFKA_CREATE_TOPICS=orders:none | write name:partitions:replicas",
+                "KAFKA_CLIENT_USERS=ada | give each user one password",
+                "KAFKA_SSL_KEY_CREDENTIALS=absent | names no readable file",
+                "KAFKA_ADVERTISED_LISTENERS=localhost | write NAME://host:port",
+                "KAFKA_CFG_NUM_PARTITIONS=many | the variable KAFKA_CFG_NUM_PARTITIONS"
+            })
+    void whatCannotBeHonouredIsRefused(String variable, String message) {
+        assertThatThrownBy(() -> plan(variable))
+                .isInstanceOf(SettingException.class)
+                .hasMessageContaining(message);
+    }
+
+    private Plan plan(String... variables) {
+        var environment = new HashMap<String, String>();
+        for (String variable : variables) {
+            environment.put(
+                    variable.substring(0, variable.indexOf('=')), variable.substring(variable.indexOf('=') + 1));
+        }
+        return StartArguments.parse(List.of("--container")).plan(environment, warnings::add);
+    }
+}
