@@ -28,6 +28,8 @@
     <module>testkit</module>
     <module>testkit/junit</module>
     <module>testkit/spring</module>
+    <module>testkit/quarkus</module>
+    <module>testkit/testcontainers</module>
     <module>compat-tests</module>
     <module>bench</module>
   </modules>
@@ -243,6 +245,10 @@
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>

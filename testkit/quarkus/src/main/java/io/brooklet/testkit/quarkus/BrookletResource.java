@@ -1,0 +1,61 @@
+package io.brooklet.testkit.quarkus;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.testkit.Brooklet;
+import io.brooklet.testkit.BrookletBuilder;
+import io.quarkus.test.common.QuarkusTestResourceLifecycleManager;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives the application a broker in the test's JVM, in place of the Dev Service for Kafka, and gives it to each field of the test
+ * whose type is {@link Brooklet}. The argument {@code topics} lists topics to create, as {@code orders:3,invoices}. Any other
+ * argument is a setting of the broker.
+ */
+public final class BrookletResource implements QuarkusTestResourceLifecycleManager {
+    private static final Pattern TOPIC = Pattern.compile("([^:]+)(?::(\\d{1,9}))?");
+
+    private final BrookletBuilder builder = Brooklet.builder();
+    private @Nullable Brooklet broker;
+
+    @Override
+    public void init(Map<String, String> arguments) {
+        arguments.forEach((name, value) -> {
+            if (name.equals("topics")) {
+                Pattern.compile(",").splitAsStream(value).forEach(this::addTopic);
+            } else {
+                builder.setting(name, value);
+            }
+        });
+    }
+
+    @Override
+    public Map<String, String> start() {
+        broker = builder.start();
+        return Map.of(
+                "kafka.bootstrap.servers", broker.bootstrapServers(), "quarkus.kafka.devservices.enabled", "false");
+    }
+
+    @Override
+    public void inject(TestInjector injector) {
+        injector.injectIntoFields(requireNonNull(broker), new TestInjector.MatchesType(Brooklet.class));
+    }
+
+    @Override
+    public void stop() {
+        if (broker != null) {
+            broker.close();
+        }
+    }
+
+    private void addTopic(String entry) {
+        Matcher parts = TOPIC.matcher(entry.strip());
+        if (!parts.matches()) {
+            throw new IllegalArgumentException("topics cannot hold '" + entry + "': write a name, or name:partitions.");
+        }
+        builder.topic(parts.group(1), parts.group(2) == null ? 1 : Integer.parseInt(parts.group(2)));
+    }
+}
