@@ -10,6 +10,8 @@ set "jar=%~dp0..\lib\brooklet-cli.jar"
 if exist "%~dp0..\cli\pom.xml" set "jar=%~dp0..\cli\target\lib\brooklet-cli.jar"
 if not exist "%jar%" goto no_jar
 
+set "java=%~dp0..\runtime\bin\java.exe"
+if exist "%java%" goto run
 if defined JAVA_HOME goto java_from_home
 set "java="
 for %%j in (java.exe) do set "java=%%~$PATH:j"

@@ -14,7 +14,11 @@ concurrency:
 
 jobs:
   ci:
-    runs-on: ubuntu-24.04
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, macos-15, windows-2025]
+    runs-on: ${{ matrix.runner }}
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
@@ -25,8 +29,17 @@ jobs:
           distribution: temurin
           java-version: 17
           cache: maven
-      - run: .ci/run
+      - if: runner.os == 'Linux'
+        run: docker build --tag brooklet . && .ci/run
+      - if: runner.os != 'Linux'
+        run: mvn --batch-mode --no-transfer-progress verify
+      - name: Run the launcher with the system's bash 3.2
+        if: runner.os == 'macOS'
+        run: /bin/bash bin/brooklet --version
+      - if: runner.os == 'Windows'
+        run: bin\brooklet.cmd --version
       - name: Keep the packages
+        if: runner.os == 'Linux'
         uses: actions/upload-artifact@v4
         with:
           name: packages
@@ -36,7 +49,7 @@ jobs:
         if: failure()
         uses: actions/upload-artifact@v4
         with:
-          name: reports
+          name: reports-${{ matrix.runner }}
           path: |
             **/target/*-reports
             compat-tests/target/*-output

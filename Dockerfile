@@ -1,0 +1,38 @@
+# docker build --tag brooklet .
+# docs/containers.md describes the image.
+
+# The jars are the same on every architecture, so they are built on the builder's own.
+FROM --platform=$BUILDPLATFORM maven:3.9-eclipse-temurin-17 AS jars
+WORKDIR /source
+COPY . .
+RUN mvn --batch-mode --no-transfer-progress --projects cli --also-make -Dquick -Dmaven.test.skip package
+
+FROM eclipse-temurin:17-jdk-jammy AS files
+COPY --from=jars /source/cli/target/lib /opt/brooklet/lib
+COPY bin/brooklet /opt/brooklet/bin/
+COPY LICENSE NOTICE /opt/brooklet/
+COPY image /opt/brooklet/image
+COPY dist/runtime /usr/local/bin/make-runtime
+RUN make-runtime /opt/brooklet/runtime
+
+FROM debian:12-slim
+RUN apt-get update \
+  && apt-get install --yes --no-install-recommends netcat-openbsd \
+  && rm -rf /var/lib/apt/lists/* \
+  && useradd --uid 1000 --create-home brooklet
+COPY --from=files /opt/brooklet /opt/brooklet
+# Testcontainers' modules edit the scripts in /etc/confluent. OpenShift runs an image as any user, in group 0.
+RUN /opt/brooklet/image/lay-out / \
+  && chown -R 1000:0 /var/lib/kafka /bitnami /etc/confluent /etc/kafka/secrets \
+  && chmod -R g+w /var/lib/kafka /bitnami
+
+USER 1000
+WORKDIR /home/brooklet
+ENV LANG=C.UTF-8 PATH=/opt/brooklet/bin:$PATH
+RUN /opt/brooklet/image/train
+
+VOLUME /var/lib/kafka/data
+EXPOSE 9092 9192
+HEALTHCHECK --interval=2s --start-period=30s CMD ["/opt/brooklet/image/health"]
+# Not an ENTRYPOINT, since Testcontainers and set-up services replace the command with a shell.
+CMD ["/opt/brooklet/image/run"]
