@@ -73,6 +73,7 @@
                 <pomExclude>beside-*/pom.xml</pomExclude>
                 <pomExclude>clients-1.1/pom.xml</pomExclude>
                 <pomExclude>connect/pom.xml</pomExclude>
+                <pomExclude>debezium/pom.xml</pomExclude>
                 <pomExclude>flink/pom.xml</pomExclude>
                 <pomExclude>mirror-maker/pom.xml</pomExclude>
                 <pomExclude>spring-kafka-test/pom.xml</pomExclude>

@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.compat.harness.BrokerKind;
+import io.brooklet.compat.harness.ClassPath;
 import io.brooklet.compat.pipeline.ConnectWorker;
 import io.brooklet.compat.pipeline.TopicReader;
 import java.io.IOException;
@@ -96,7 +97,7 @@ class ConnectIT extends Scenario {
         if (kind == BrokerKind.KAFKA) {
             ConnectWorker.STORES.forEach(store -> all.put(store + ".storage.replication.factor", "1"));
         }
-        return new ConnectWorker(folder, broker, all);
+        return new ConnectWorker(new ClassPath("connect"), folder, broker, all);
     }
 
     private static Map<String, String> fileSource(Path file, String topic) {

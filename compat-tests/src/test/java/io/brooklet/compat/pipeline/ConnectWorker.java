@@ -37,7 +37,8 @@ public final class ConnectWorker implements AutoCloseable {
     private RunningProgram program;
 
     /** Starts a worker with the settings that have no default, a REST listener on loopback, and those given. */
-    public ConnectWorker(Path folder, BrokerProcess broker, Map<String, String> settings) throws IOException {
+    public ConnectWorker(ClassPath classPath, Path folder, BrokerProcess broker, Map<String, String> settings)
+            throws IOException {
         Map<String, String> all = new HashMap<>(settings);
         all.put("bootstrap.servers", broker.address());
         all.put("group.id", group);
@@ -46,11 +47,8 @@ public final class ConnectWorker implements AutoCloseable {
         all.put("listeners", url);
         STORES.forEach(store -> all.put(store + ".storage.topic", topicOf(store)));
         Path file = Application.writeSettings(folder.resolve("worker.properties"), all);
-        command = new ClassPath("connect")
-                .command(
-                        Application.JVM_OPTIONS,
-                        "org.apache.kafka.connect.cli.ConnectDistributed",
-                        List.of(file.toString()));
+        command = classPath.command(
+                Application.JVM_OPTIONS, "org.apache.kafka.connect.cli.ConnectDistributed", List.of(file.toString()));
         program = RunningProgram.start("connect", command);
     }
 
