@@ -1,7 +1,10 @@
 package io.brooklet.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.brooklet.storage.DataFolders;
+import io.brooklet.storage.disk.LocalDisk;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.Message;
 import io.brooklet.wire.Uuid;
@@ -110,6 +113,40 @@ class ImportCommandTest {
         assertThat(run.exitCode()).isEqualTo(1);
         assertThat(run.err()).contains("The import failed", "00000000000000000001.log");
         assertThat(target).isEmptyDirectory();
+    }
+
+    @Test
+    void afterACleanStopDamageInTheLastSegmentIsNoTornEnd() throws IOException {
+        Files.createFile(kafka.resolve(".kafka_cleanshutdown"));
+        Files.write(kafka.resolve("orders-0/00000000000000000000.log"), Arrays.copyOf(batchAt(0, Bytes.EMPTY), 65));
+
+        Run run = runImport();
+
+        assertThat(run.exitCode()).isEqualTo(1);
+        assertThat(run.err()).contains("Kafka stopped cleanly, yet the last 65 bytes of orders-0");
+        assertThat(target).isEmptyDirectory();
+    }
+
+    @Test
+    void aMetadataLogThatHasLostItsBeginningIsRefused() throws IOException {
+        Files.createFile(kafka.resolve("__cluster_metadata-0/00000000000000000500.log"));
+
+        Run.of("import", kafka.toString(), "--data-dir", target.toString()).failsWith(1, "nothing before offset 500");
+    }
+
+    @Test
+    void aFolderOfNoTopicIsNamed() throws IOException {
+        Files.createDirectory(kafka.resolve("forgotten-0"));
+
+        assertThat(runImport().err()).contains("Left out the folder forgotten-0");
+    }
+
+    @Test
+    void noBrokerStartsOnAnInterruptedImport() throws IOException {
+        Files.createDirectories(target.resolve("unfinished-import"));
+
+        assertThatThrownBy(() -> DataFolders.open(LocalDisk.durable(), List.of(target), "new"))
+                .hasMessageContaining("was interrupted");
     }
 
     @Test

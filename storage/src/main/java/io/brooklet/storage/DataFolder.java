@@ -27,6 +27,9 @@ public final class DataFolder implements Closeable {
     /** Marks a folder as Brooklet's. */
     public static final String IDENTITY_FILE = "brooklet.meta";
 
+    /** Where an import builds what it later moves up into the folder. */
+    public static final String UNFINISHED_IMPORT = "unfinished-import";
+
     private static final Logger LOG = LoggerFactory.getLogger(DataFolder.class);
     private static final String LOCK_FILE = ".lock";
     private static final String KAFKA_IDENTITY_FILE = "meta.properties";
@@ -149,6 +152,10 @@ public final class DataFolder implements Closeable {
             throw new UnusableFolderException("The data folder " + path
                     + " belongs to Apache Kafka, and is left as it is: copy it with \"brooklet import " + path
                     + " --data-dir NEW_FOLDER\", or " + ELSEWHERE);
+        }
+        if (disk.exists(path.resolve(UNFINISHED_IMPORT))) {
+            throw new UnusableFolderException("An import into " + path
+                    + " is under way or was interrupted: when none runs, empty that folder and import again.");
         }
         List<String> logs = logNames(disk, path);
         if (!logs.isEmpty()) {

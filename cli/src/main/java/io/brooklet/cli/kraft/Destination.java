@@ -27,6 +27,7 @@ import io.brooklet.wire.TopicPartition;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -37,11 +38,12 @@ import java.util.function.LongConsumer;
 
 /** The new data folder. It is built in a folder inside itself, and moved up when it is whole, so no broker serves half of it. */
 final class Destination implements Closeable {
-    private static final String UNFINISHED = "unfinished-import";
+
     private static final int MAX_IDLE_FILES = 64;
 
     private final Disk disk = LocalDisk.durable();
     private final SchedulerThread background = new SchedulerThread("brooklet-import");
+    private final List<Path> movedUp = new ArrayList<>();
     private final Path root;
     private final Path draft;
     private final BrokerSettings defaults;
@@ -53,7 +55,7 @@ final class Destination implements Closeable {
     Destination(Path root, BrokerSettings defaults, String clusterId, int kafkasLeaderEpoch) throws IOException {
         this.root = root;
         this.defaults = defaults;
-        draft = root.resolve(UNFINISHED);
+        draft = root.resolve(DataFolder.UNFINISHED_IMPORT);
         requireEmpty();
         disk.createFolder(root);
         folders = DataFolders.open(disk, List.of(draft), clusterId);
@@ -103,9 +105,11 @@ final class Destination implements Closeable {
         background.close();
         for (String name : folders.all().get(0).logNames()) {
             disk.rename(draft.resolve(name), root.resolve(name));
+            movedUp.add(root.resolve(name));
         }
         disk.syncFolder(root);
         disk.rename(draft.resolve(DataFolder.IDENTITY_FILE), root.resolve(DataFolder.IDENTITY_FILE));
+        movedUp.clear();
         disk.syncFolder(root);
     }
 
@@ -114,6 +118,9 @@ final class Destination implements Closeable {
     public void close() throws IOException {
         background.close();
         folders.close();
+        for (Path folder : movedUp) {
+            WholeFiles.deleteTree(disk, folder);
+        }
         WholeFiles.deleteTree(disk, draft);
     }
 

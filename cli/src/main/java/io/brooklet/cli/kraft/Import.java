@@ -12,7 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** One import, from reading KRaft's metadata to publishing the new folder. */
 final class Import {
@@ -47,6 +49,7 @@ final class Import {
         List<Topic> own =
                 topics.stream().filter(topic -> !Topic.isInternal(topic.name())).toList();
         List<Copy> copies = plan(own);
+        remarkOnUnlisted(topics);
         try (var destination =
                 new Destination(target, defaults, source.identity().clusterId(), kraft.highestLeaderEpoch())) {
             for (Copy copy : copies) {
@@ -61,6 +64,15 @@ final class Import {
             destination.publish();
         }
         return new Summary(own.size(), copies.size(), totalBytes);
+    }
+
+    private void remarkOnUnlisted(List<Topic> topics) throws IOException {
+        Set<String> listed = topics.stream().map(Topic::name).collect(Collectors.toSet());
+        for (String name : source.partitionFolders()) {
+            if (!listed.contains(name.substring(0, name.lastIndexOf('-')))) {
+                remarks.accept("Left out the folder " + name + ", since Kafka's metadata has no such topic.");
+            }
+        }
     }
 
     private List<Copy> plan(List<Topic> topics) throws IOException {
@@ -95,6 +107,10 @@ final class Import {
                 copy.files,
                 source.startOffsetOf(copy.partition),
                 bytes -> advance(bytes, copy.partition));
+        if (tornBytes > 0 && !source.crashed()) {
+            throw new ImportException("Kafka stopped cleanly, yet the last " + tornBytes + " bytes of " + copy.partition
+                    + " begin with a damaged batch: restore that segment, or delete the topic in Kafka.");
+        }
         if (tornBytes > 0) {
             remarks.accept("The last " + tornBytes + " bytes of " + copy.partition
                     + " are not whole batches. They are in a .torn file in its new folder.");

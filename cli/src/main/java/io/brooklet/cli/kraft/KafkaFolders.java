@@ -56,10 +56,26 @@ final class KafkaFolders implements Closeable {
         return identity;
     }
 
-    KafkaLog metadataLog() {
+    /** Whether Kafka ended without syncing its logs. */
+    boolean crashed() {
+        return roots.stream().noneMatch(root -> disk.exists(root.resolve(".kafka_cleanshutdown")));
+    }
+
+    /** The names of the folders that are named as partitions are. */
+    List<String> partitionFolders() throws IOException {
+        var names = new ArrayList<String>();
+        for (Path root : roots) {
+            disk.list(root).stream()
+                    .filter(name -> name.matches(".+-\\d+") && !name.equals(METADATA_LOG))
+                    .forEach(names::add);
+        }
+        return names;
+    }
+
+    KafkaLog metadataLog() throws IOException {
         for (Path root : roots) {
             if (disk.isFolder(root.resolve(METADATA_LOG))) {
-                return new KafkaLog(disk, root.resolve(METADATA_LOG));
+                return new KafkaLog(disk, root.resolve(METADATA_LOG), crashed()).fromItsBeginning();
             }
         }
         throw new ImportException(
@@ -75,7 +91,7 @@ final class KafkaFolders implements Closeable {
             if (disk.isFolder(folder)) {
                 String named = PartitionMetadata.readTopicId(disk, folder);
                 if (named == null || named.equals(topicId.toString())) {
-                    return new KafkaLog(disk, folder);
+                    return new KafkaLog(disk, folder, crashed());
                 }
             }
         }

@@ -19,8 +19,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** One partition's folder of Kafka's. */
-record KafkaLog(Disk disk, Path folder) {
+/** One partition's folder of Kafka's. Only a crash excuses a bad batch, and only in the last segment. */
+record KafkaLog(Disk disk, Path folder, boolean crashed) {
     private static final Pattern METADATA_SNAPSHOT = Pattern.compile("0\\d{19}-\\d{10}\\.checkpoint");
 
     /** The segments and producer snapshots. The indexes are rebuilt from them. */
@@ -32,13 +32,22 @@ record KafkaLog(Disk disk, Path folder) {
                 .toList();
     }
 
+    /** Refuses a metadata log that has lost what came before its first segment. */
+    KafkaLog fromItsBeginning() throws IOException {
+        List<String> names = names();
+        NavigableSet<Long> baseOffsets = SegmentFile.LOG.offsetsAmong(names);
+        if (!baseOffsets.isEmpty() && baseOffsets.first() > endOf(newestSnapshot(names))) {
+            throw new ImportException(
+                    folder + " has nothing before offset " + baseOffsets.first() + ": restore its .checkpoint file.");
+        }
+        return this;
+    }
+
     /** Passes on the batches of the newest KRaft snapshot, if there is one, and then those of the log that follow it. */
     void replay(Consumer<RecordBatch> visitor, Consumer<String> remarks) throws IOException {
         List<String> names = names();
-        Optional<String> snapshot =
-                names.stream().filter(METADATA_SNAPSHOT.asMatchPredicate()).max(Comparator.naturalOrder());
-        long firstOffset = snapshot.map(name -> Long.parseLong(name.substring(0, name.indexOf('-'))))
-                .orElse(0L);
+        Optional<String> snapshot = newestSnapshot(names);
+        long firstOffset = endOf(snapshot);
         if (snapshot.isPresent()) {
             scan(folder.resolve(snapshot.get()), 0, visitor);
         }
@@ -47,12 +56,21 @@ record KafkaLog(Disk disk, Path folder) {
             try {
                 scan(SegmentFile.LOG.in(folder, baseOffset), firstOffset, visitor);
             } catch (DamageException damage) {
-                if (baseOffset != baseOffsets.last()) {
+                if (!crashed || baseOffset != baseOffsets.last()) {
                     throw damage;
                 }
                 remarks.accept("Left out the end of a log, as Kafka would after a crash: " + damage.getMessage() + ".");
             }
         }
+    }
+
+    private static Optional<String> newestSnapshot(List<String> names) {
+        return names.stream().filter(METADATA_SNAPSHOT.asMatchPredicate()).max(Comparator.naturalOrder());
+    }
+
+    private static long endOf(Optional<String> snapshot) {
+        return snapshot.map(name -> Long.parseLong(name.substring(0, name.indexOf('-'))))
+                .orElse(0L);
     }
 
     private List<String> names() throws IOException {
