@@ -35,8 +35,7 @@ public final class BrookletResource implements QuarkusTestResourceLifecycleManag
     @Override
     public Map<String, String> start() {
         broker = builder.start();
-        return Map.of(
-                "kafka.bootstrap.servers", broker.bootstrapServers(), "quarkus.kafka.devservices.enabled", "false");
+        return Map.of("kafka.bootstrap.servers", broker.bootstrapServers());
     }
 
     @Override
