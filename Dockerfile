@@ -23,13 +23,13 @@ RUN apt-get update \
 COPY --from=files /opt/brooklet /opt/brooklet
 # Testcontainers' modules edit the scripts in /etc/confluent. OpenShift runs an image as any user, in group 0.
 RUN /opt/brooklet/image/lay-out / \
-  && chown -R 1000:0 /var/lib/kafka /bitnami /etc/confluent /etc/kafka/secrets \
-  && chmod -R g+w /var/lib/kafka /bitnami
+  && chown -R 1000:0 /var/lib/kafka /bitnami /tmp/k*-logs /etc/confluent /etc/kafka/secrets \
+  && chmod -R g+w /var/lib/kafka /bitnami /tmp/k*-logs
 
 USER 1000
 WORKDIR /home/brooklet
 ENV LANG=C.UTF-8 PATH=/opt/brooklet/bin:$PATH
-RUN /opt/brooklet/image/train
+RUN /opt/brooklet/image/train || echo "The class cache was not made, so containers will start more slowly."
 
 VOLUME /var/lib/kafka/data
 EXPOSE 9092 9192

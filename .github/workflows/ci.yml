@@ -37,6 +37,7 @@ jobs:
         if: runner.os == 'macOS'
         run: /bin/bash bin/brooklet --version
       - if: runner.os == 'Windows'
+        shell: cmd
         run: bin\brooklet.cmd --version
       - name: Keep the packages
         if: runner.os == 'Linux'

@@ -78,6 +78,7 @@ final class StartArguments {
             container.topics().forEach(topic -> topics.putIfAbsent(topic.name(), topic));
         }
         BrokerSettings built = new SettingsBuilder()
+                .forgivingSlips(inContainer)
                 .add(container != null ? container.complete(given) : given)
                 .build(warnings);
         var listeners = new ArrayList<>(Listener.allOf(built));

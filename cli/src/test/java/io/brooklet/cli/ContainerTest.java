@@ -36,8 +36,7 @@ class ContainerTest {
                 .satisfies(listener -> assertThat(listener.bound().host()).isEmpty());
         assertThat(plan.listeners().get(0).advertised())
                 .hasToString(InetAddress.getLocalHost().getCanonicalHostName() + ":9092");
-        assertThat(plan.settings().dataFolders())
-                .containsExactly(Path.of("/var/lib/kafka/data").toAbsolutePath());
+
         assertThat(warnings).isEmpty();
     }
 
@@ -80,8 +79,10 @@ class ContainerTest {
     }
 
     @Test
-    void bitnamisVariablesGiveSettingsUsersAndItsDataFolder() {
+    void bitnamisVariablesGiveSettingsAndUsers() {
         Plan plan = plan(
+                "KAFKA_NUM_PARTITIONS=2",
+                "KAFKA_CFG_LISTENER_NAME_SASL_PLAINTEXT_SASL_ENABLED_MECHANISMS=PLAIN",
                 "KAFKA_CFG_NUM_PARTITIONS=4",
                 "KAFKA_KRAFT_CLUSTER_ID=abcdefghijklmnopqrstuv",
                 "KAFKA_CFG_LISTENERS=SASL_PLAINTEXT://localhost:9092",
@@ -92,8 +93,25 @@ class ContainerTest {
         assertThat(plan.settings().text(BrokerSetting.CLUSTER_ID)).isEqualTo("abcdefghijklmnopqrstuv");
         assertThat(new ListenerSettings(plan.settings(), "SASL_PLAINTEXT", "").list(SecuritySetting.USERS))
                 .containsExactly("ada:one", "bob:two");
-        assertThat(plan.settings().dataFolders())
-                .containsExactly(Path.of("/bitnami/kafka/data").toAbsolutePath());
+        assertThat(new ListenerSettings(plan.settings(), "SASL_PLAINTEXT", "").list(SecuritySetting.MECHANISMS))
+                .containsExactly("PLAIN");
+    }
+
+    @Test
+    void aHostNameAndPortMakeTheOneAddress() {
+        assertThat(plan("KAFKA_ADVERTISED_HOST_NAME=localhost", "KAFKA_ADVERTISED_PORT=19092")
+                        .listeners())
+                .extracting(
+                        each -> each.bound().port(), each -> each.advertised().toString())
+                .containsExactly(tuple(9092, "localhost:19092"));
+        assertThat(warnings).isEmpty();
+    }
+
+    @Test
+    void aMisspeltVariableThatKafkaIgnoresGetsAWarning() {
+        plan("KAFKA_AUTO_CREATE_TOPICS_ENABLED=true");
+
+        assertThat(warnings).singleElement().asString().contains("did you mean auto.create.topics.enable?");
     }
 
     @Test
@@ -132,6 +150,7 @@ class ContainerTest {
                 "KAFKA_CONTROLLER_QUORUM_VOTERS=1@a:9093,2@b:9093 | runs as one node",
                 "KAFKA_CFG_PROCESS_ROLES=controller | runs as one node",
                 "KAFKA_CREATE_TOPICS=orders:none | write name:partitions:replicas",
+                "KAFKA_AUTHORISER_CLASS_NAME=x | did you mean authorizer.class.name",
                 "KAFKA_CLIENT_USERS=ada | give each user one password",
                 "KAFKA_SSL_KEY_CREDENTIALS=absent | names no readable file",
                 "KAFKA_ADVERTISED_LISTENERS=localhost | write NAME://host:port",

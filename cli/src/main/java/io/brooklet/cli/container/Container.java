@@ -64,10 +64,7 @@ public record Container(
         add(all, BrokerSetting.HTTP_HOST.key(), "0.0.0.0");
         if (!values.containsKey(BrokerSetting.LOG_DIR.key())
                 && !Boolean.parseBoolean(values.get(BrokerSetting.EPHEMERAL.key()))) {
-            add(
-                    all,
-                    BrokerSetting.LOG_DIRS.key(),
-                    ImageVariables.areBitnamis(environment) ? "/bitnami/kafka/data" : "/var/lib/kafka/data");
+            add(all, BrokerSetting.LOG_DIRS.key(), DataPlaces.here().choose().toString());
         }
         if (values.containsKey(SecuritySetting.USERS.key())) {
             add(all, SecuritySetting.MECHANISMS.key(), "PLAIN,SCRAM-SHA-256,SCRAM-SHA-512");

@@ -26,6 +26,7 @@ final class ImageVariables {
     /** For ZooKeeper, JMX, Log4j, Confluent's additions and traffic between brokers, or put there by Kubernetes for a service named kafka. */
     private static final Pattern MEANINGLESS = Pattern.compile(
             "KAFKA_(CFG_)?(ZOOKEEPER|CONFLUENT)_.*|KAFKA_(JMX|LOG4J|TOOLS_LOG4J|REST|SERVICE)_.*|KAFKA_PORT(_.*)?"
+                    + "|KAFKA_(JVM_PERFORMANCE|GC_LOG)_OPTS"
                     + "|KAFKA_(VERSION|ENABLE_KRAFT|CLIENT_LISTENER_NAME|CONTROLLER_USER|CONTROLLER_PASSWORD)");
 
     private final Map<String, String> rest;
@@ -38,6 +39,7 @@ final class ImageVariables {
     static List<GivenSetting> read(Map<String, String> environment, Consumer<String> warnings) {
         var variables = new ImageVariables(environment);
         variables.rest.keySet().removeAll(StartTopics.VARIABLES);
+        variables.takeHostAndPort();
         variables.dropMeaningless(warnings);
         for (String name : List.of("KAFKA_KRAFT_CLUSTER_ID", "KAFKA_CLUSTER_ID", "CLUSTER_ID")) {
             variables.take(name, BrokerSetting.CLUSTER_ID.key(), value -> value);
@@ -49,9 +51,19 @@ final class ImageVariables {
         return variables.settings;
     }
 
-    static boolean areBitnamis(Map<String, String> environment) {
-        return environment.containsKey("ALLOW_PLAINTEXT_LISTENER")
-                || environment.keySet().stream().anyMatch(name -> name.startsWith(BITNAMI_PREFIX));
+    /** What wurstmeister's image, and Kafka before it had listeners, made its one address from. */
+    private void takeHostAndPort() {
+        if (rest.containsKey("KAFKA_ADVERTISED_HOST_NAME")
+                && rest.keySet().stream().noneMatch(name -> name.matches("KAFKA_(CFG_)?(ADVERTISED_)?LISTENERS"))) {
+            String port = rest.getOrDefault("KAFKA_PORT", "").matches("\\d+") ? rest.remove("KAFKA_PORT") : "9092";
+            String advertisedPort = requireNonNullElse(rest.remove("KAFKA_ADVERTISED_PORT"), port);
+            settings.add(
+                    new GivenSetting(BrokerSetting.LISTENERS.key(), "PLAINTEXT://:" + port, "the variable KAFKA_PORT"));
+            take(
+                    "KAFKA_ADVERTISED_HOST_NAME",
+                    BrokerSetting.ADVERTISED_LISTENERS.key(),
+                    host -> "PLAINTEXT://" + host + ":" + advertisedPort);
+        }
     }
 
     private void dropMeaningless(Consumer<String> warnings) {
@@ -120,16 +132,30 @@ final class ImageVariables {
                 .toList();
     }
 
+    /** Bitnami's come last, and so win. Its image puts back the underscore in two listeners' names. */
     private void takeTheRest() {
-        rest.forEach((variable, value) -> {
-            String plain = variable.startsWith(BITNAMI_PREFIX)
-                    ? "KAFKA_" + variable.substring(BITNAMI_PREFIX.length())
-                    : variable;
-            if (!value.isEmpty()) {
-                GivenSetting.fromEnvironment(Map.of(plain, value))
-                        .forEach(setting ->
-                                settings.add(new GivenSetting(setting.name(), value, "the variable " + variable)));
+        List<String> bitnamis = rest.keySet().stream()
+                .filter(name -> name.startsWith(BITNAMI_PREFIX))
+                .toList();
+        for (String variable : rest.keySet()) {
+            if (!bitnamis.contains(variable)) {
+                takeAs(variable, variable);
             }
-        });
+        }
+        for (String variable : bitnamis) {
+            takeAs(
+                    variable,
+                    variable.replace(BITNAMI_PREFIX, "KAFKA_")
+                            .replaceFirst("_NAME_SASL_(SSL|PLAINTEXT)_", "_NAME_SASL__$1_"));
+        }
+    }
+
+    private void takeAs(String variable, String plainName) {
+        String value = rest.getOrDefault(variable, "");
+        if (!value.isEmpty()) {
+            GivenSetting.fromEnvironment(Map.of(plainName, value))
+                    .forEach(setting ->
+                            settings.add(new GivenSetting(setting.name(), value, "the variable " + variable)));
+        }
     }
 }

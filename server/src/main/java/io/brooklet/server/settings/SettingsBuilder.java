@@ -11,6 +11,13 @@ import java.util.function.Consumer;
 /** Gathers settings from their sources, the weakest first, and checks what is left standing. */
 public final class SettingsBuilder {
     private final Map<String, GivenSetting> given = new LinkedHashMap<>();
+    private boolean forgivesSlips;
+
+    /** Whether a name that is nearly a setting's gets a warning, and not a refusal. Compose files that work with Kafka have many. */
+    public SettingsBuilder forgivingSlips(boolean forgives) {
+        forgivesSlips = forgives;
+        return this;
+    }
 
     public SettingsBuilder add(Collection<GivenSetting> settings) {
         settings.forEach(setting -> given.put(setting.name(), setting));
@@ -40,7 +47,7 @@ public final class SettingsBuilder {
         }
         SettingWarnings.ofBroker(values).forEach(warning -> warnings.accept(warning + "."));
         if (!unknown.isEmpty()) {
-            new UnknownSettings().report(unknown, warnings);
+            new UnknownSettings().report(unknown, forgivesSlips, warnings);
         }
         var settings = new BrokerSettings(values);
         IdleSecurity.check(settings, given.values(), warnings);

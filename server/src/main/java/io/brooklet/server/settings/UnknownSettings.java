@@ -32,7 +32,7 @@ final class UnknownSettings {
 
     private final Set<String> kafkaNames = readKafkaNames();
 
-    void report(List<GivenSetting> unknown, Consumer<String> warnings) {
+    void report(List<GivenSetting> unknown, boolean forgivesSlips, Consumer<String> warnings) {
         var kafkas = new ArrayList<String>();
         for (GivenSetting setting : unknown) {
             String name = setting.name();
@@ -47,14 +47,16 @@ final class UnknownSettings {
                 continue;
             }
             String meant = kafkaNames.contains(name) ? null : meant(name);
-            if (meant != null) {
+            if (meant != null
+                    && (guards || !forgivesSlips || SECURITY.matcher(meant).matches())) {
                 throw new SettingException("There is no setting " + named + ": did you mean " + meant + "?");
             }
             if (guards) {
                 throw new SettingException(
                         "Brooklet cannot honour the security setting " + named + ": remove it to run without it.");
             }
-            warnings.accept("Ignoring " + named + ", which is a setting of neither Brooklet nor Kafka.");
+            warnings.accept("Ignoring " + named + ", which is a setting of neither Brooklet nor Kafka"
+                    + (meant == null ? "." : ": did you mean " + meant + "?"));
         }
         if (!kafkas.isEmpty()) {
             warnings.accept(
