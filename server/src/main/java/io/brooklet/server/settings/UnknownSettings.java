@@ -36,32 +36,39 @@ final class UnknownSettings {
         var kafkas = new ArrayList<String>();
         for (GivenSetting setting : unknown) {
             String name = setting.name();
-            String named = (PLAUSIBLE.matcher(name).matches() ? Printable.of(name) : "an entry") + " ("
-                    + setting.origin() + ")";
+
             boolean idle = OUTGOING.matcher(name).matches() || IdleTuning.named(name) != null;
             boolean guards = !idle
                     && !setting.value().isBlank()
                     && SECURITY.matcher(name).matches();
             if (!guards && (idle || kafkaNames.contains(name))) {
                 kafkas.add(name);
-                continue;
+            } else {
+                warnings.accept(warningOrRefusal(setting, guards, forgivesSlips));
             }
-            String meant = kafkaNames.contains(name) ? null : meant(name);
-            if (meant != null
-                    && (guards || !forgivesSlips || SECURITY.matcher(meant).matches())) {
-                throw new SettingException("There is no setting " + named + ": did you mean " + meant + "?");
-            }
-            if (guards) {
-                throw new SettingException(
-                        "Brooklet cannot honour the security setting " + named + ": remove it to run without it.");
-            }
-            warnings.accept("Ignoring " + named + ", which is a setting of neither Brooklet nor Kafka"
-                    + (meant == null ? "." : ": did you mean " + meant + "?"));
         }
         if (!kafkas.isEmpty()) {
             warnings.accept(
                     "Ignoring these Kafka settings, which have no meaning here: " + String.join(", ", kafkas) + ".");
         }
+    }
+
+    /** Throws if the broker would run unprotected without the setting, or if its name is a slip that is not forgiven. */
+    private String warningOrRefusal(GivenSetting setting, boolean guards, boolean forgivesSlips) {
+        String name = setting.name();
+        String named =
+                (PLAUSIBLE.matcher(name).matches() ? Printable.of(name) : "an entry") + " (" + setting.origin() + ")";
+        String meant = kafkaNames.contains(name) ? null : meant(name);
+        if (meant != null
+                && (guards || !forgivesSlips || SECURITY.matcher(meant).matches())) {
+            throw new SettingException("There is no setting " + named + ": did you mean " + meant + "?");
+        }
+        if (guards) {
+            throw new SettingException(
+                    "Brooklet cannot honour the security setting " + named + ": remove it to run without it.");
+        }
+        return "Ignoring " + named + ", which is a setting of neither Brooklet nor Kafka"
+                + (meant == null ? "." : ": did you mean " + meant + "?");
     }
 
     /** A topic's setting in the broker's file is a common slip. */
