@@ -211,7 +211,9 @@ class TimeTest extends BrokerCase {
                 new AlterConfigOp(new ConfigEntry("share.auto.offset.reset", "earliest"), AlterConfigOp.OpType.SET);
         admin().incrementalAlterConfigs(Map.of(group, List.of(earliest))).all().get();
         write("orders", "job");
-        poll(shareConsumer("workers", "orders")::poll, 1);
+        poll(shareConsumer("workers", "orders", "client.id=first", "fetch.max.wait.ms=0")::poll, 1);
+        // If it asked for more before its poll returned, it goes on fetching, and would take the record again.
+        kafka.inject(Fault.error("UNKNOWN_SERVER_ERROR").api("ShareFetch").clientId("first"));
         var second = shareConsumer("workers", "orders");
 
         kafka.advance(Duration.ofHours(1));
