@@ -154,8 +154,8 @@ public final class DataFolder implements Closeable {
                     + " --data-dir NEW_FOLDER\", or " + ELSEWHERE);
         }
         if (disk.exists(path.resolve(UNFINISHED_IMPORT))) {
-            throw new UnusableFolderException("An import into " + path
-                    + " is under way or was interrupted: when none runs, empty that folder and import again.");
+            throw new UnusableFolderException("An import or rebuild into " + path
+                    + " is under way or was interrupted: when none runs, empty that folder and run it again.");
         }
         List<String> logs = logNames(disk, path);
         if (!logs.isEmpty()) {

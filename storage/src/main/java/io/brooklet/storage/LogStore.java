@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -158,6 +159,21 @@ public final class LogStore {
             setAside(folder, "no topic has such a partition");
         }
         unclaimed.clear();
+    }
+
+    /** The ids of the topics whose folders have been set aside, and are still there. Any thread may ask. */
+    public Set<String> strayTopicIds() throws IOException {
+        var ids = new HashSet<String>();
+        for (Path root : roots) {
+            for (String name : disk.list(root)) {
+                String id =
+                        name.endsWith(STRAY_SUFFIX) ? PartitionMetadata.readTopicId(disk, root.resolve(name)) : null;
+                if (id != null) {
+                    ids.add(id);
+                }
+            }
+        }
+        return ids;
     }
 
     /** Frees the logs' names at once, and erases their files when their readers have finished. Each is ended, whichever fail. */

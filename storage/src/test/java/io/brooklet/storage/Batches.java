@@ -42,16 +42,31 @@ public final class Batches {
     }
 
     public static LogConfig config(LogConfig.Rolling rolling, LogConfig.Admission admission) {
-        return new LogConfig(rolling, admission, null, null, Long.MAX_VALUE, Long.MAX_VALUE, TestStore.GRACE_MS);
+        return new LogConfig(rolling, admission, null, null, null, Long.MAX_VALUE, Long.MAX_VALUE, TestStore.GRACE_MS);
     }
 
     public static LogConfig config(int segmentBytes, LogConfig.Retention retention, LogConfig.Compaction compaction) {
+        return config(segmentBytes, retention, compaction, null);
+    }
+
+    /** Segments are uploaded as soon as they are closed. */
+    public static LogConfig tiered(int segmentBytes, LogConfig.Retention retention, LogConfig.Retention local) {
+        return config(
+                segmentBytes, retention, null, new LogConfig.Tiering(local, new LogConfig.Retention(0, -1), true));
+    }
+
+    public static LogConfig config(
+            int segmentBytes,
+            LogConfig.Retention retention,
+            LogConfig.Compaction compaction,
+            LogConfig.Tiering tiering) {
         LogConfig plain = config(segmentBytes, Long.MAX_VALUE);
         return new LogConfig(
                 plain.rolling(),
                 plain.admission(),
                 retention,
                 compaction,
+                tiering,
                 Long.MAX_VALUE,
                 Long.MAX_VALUE,
                 TestStore.GRACE_MS);

@@ -10,6 +10,12 @@ import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogConfig;
 import io.brooklet.storage.log.LogRead;
 import io.brooklet.storage.log.LogServices;
+import io.brooklet.storage.remote.Complaints;
+import io.brooklet.storage.remote.FlakyStore;
+import io.brooklet.storage.remote.FolderStore;
+import io.brooklet.storage.remote.NotLoadedException;
+import io.brooklet.storage.remote.RemoteReader;
+import io.brooklet.storage.remote.RemoteServices;
 import io.brooklet.time.ManualTime;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
@@ -24,6 +30,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A data folder on the faulty disk with a manual clock, which a test can crash and open again. */
 public final class TestStore {
@@ -37,6 +44,8 @@ public final class TestStore {
 
     public final FaultyDisk disk;
     public ManualTime time = new ManualTime(1_000_000);
+    public final FlakyStore remote;
+    public long cacheBytes = 3_000;
     public LogStore store;
     public LogServices services;
     private final Random random;
@@ -44,13 +53,16 @@ public final class TestStore {
     public TestStore(long seed) {
         disk = new FaultyDisk(seed);
         random = new Random(seed);
+        remote = new FlakyStore(new FolderStore(disk, Path.of("/remote")), seed);
     }
 
     /** Starts a process on what the disk holds. Timers of the last one are gone. */
     public void start() throws IOException {
         disk.restartProcess();
         time = new ManualTime(time.wallMs());
-        services = new LogServices(new OpenFiles(disk, MAX_IDLE_FILES), time, random, time, time, CHECKPOINT_MS);
+        var reader = new RemoteReader(new RemoteServices(remote, time, time, time, new Complaints(time)), cacheBytes);
+        services =
+                new LogServices(new OpenFiles(disk, MAX_IDLE_FILES), time, random, time, time, CHECKPOINT_MS, reader);
         store = new LogStore(services, DataFolders.open(disk, List.of(ROOT), "cluster"));
     }
 
@@ -109,12 +121,34 @@ public final class TestStore {
         return batches;
     }
 
+    /** Repeats a read until the remote tier has answered. */
+    public <T> T loaded(Read<T> read) throws IOException {
+        for (int attempt = 0; attempt < 1_000; attempt++) {
+            try {
+                return read.run();
+            } catch (NotLoadedException pending) {
+                var woken = new AtomicBoolean();
+                pending.thenRun(() -> woken.set(true));
+                time.runDue();
+                if (!woken.get()) {
+                    time.advance(500);
+                }
+                assertThat(woken).as("the reader is told to try again").isTrue();
+            }
+        }
+        throw new AssertionError("A remote read makes no progress.");
+    }
+
+    public interface Read<T> {
+        T run() throws IOException;
+    }
+
     /** What a {@code read_committed} consumer is given, by the rules that clients apply to the list of aborted transactions. */
-    public static List<LogRecord> consumeCommitted(Log log) throws IOException {
+    public List<LogRecord> consumeCommitted(Log log) throws IOException {
         var records = new ArrayList<LogRecord>();
         long offset = log.startOffset();
         long endOffset = Math.min(log.endOffset(), log.firstUnstableOffset());
-        for (LogRead read; (read = log.readCommitted(offset, endOffset, 700, true)).batches() != null; ) {
+        for (LogRead read; (read = readCommitted(log, offset, endOffset)).batches() != null; ) {
             var aborted = new ArrayDeque<>(read.aborted());
             var skipped = new HashSet<Long>();
             for (RecordBatch batch : batchesOf(read)) {
@@ -136,12 +170,17 @@ public final class TestStore {
         return records;
     }
 
+    private LogRead readCommitted(Log log, long offset, long endOffset) throws IOException {
+        return loaded(() -> log.readCommitted(offset, endOffset, 700, true));
+    }
+
     /** Every record, markers too, read as a consumer would. */
-    public static List<LogRecord> consume(Log log) throws IOException {
+    public List<LogRecord> consume(Log log) throws IOException {
         var records = new ArrayList<LogRecord>();
         long offset = log.startOffset();
         while (offset < log.endOffset()) {
-            List<RecordBatch> batches = batchesOf(log.read(offset, log.endOffset(), 700, true));
+            long next = offset;
+            List<RecordBatch> batches = batchesOf(loaded(() -> log.read(next, log.endOffset(), 700, true)));
             assertThat(batches).as("batches from offset %d", offset).isNotEmpty();
             for (RecordBatch batch : batches) {
                 assertThat(batch.isChecksumValid()).isTrue();

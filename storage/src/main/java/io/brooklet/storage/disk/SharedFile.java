@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A file that is opened when it is used, and can be renamed under its users. Any thread may use it. */
-public final class SharedFile {
+public final class SharedFile implements ByteSource {
     private final OpenFiles owner;
 
     // Guarded by the owner.
@@ -26,11 +26,12 @@ public final class SharedFile {
         this.path = path;
     }
 
+    @Override
     public Path path() {
         return path;
     }
 
-    /** Fills the buffer from a position in the file. */
+    @Override
     public void readFully(ByteBuffer target, long position) throws IOException {
         DiskFile file = owner.pin(this);
         try {
@@ -52,6 +53,7 @@ public final class SharedFile {
         }
     }
 
+    @Override
     public long transferTo(long position, long count, WritableByteChannel target) throws IOException {
         DiskFile file = owner.pin(this);
         try {

@@ -1,5 +1,6 @@
 package io.brooklet.storage.log;
 
+import io.brooklet.storage.remote.NotLoadedException;
 import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.SegmentSlice;
 import io.brooklet.wire.batch.RecordBatch;
@@ -9,7 +10,21 @@ import java.io.IOException;
 public record EpochSearch(Log log) {
     /** The offset at which the first later epoch begins, or else the end of the log. */
     public long endOf(int epoch) throws IOException {
-        long low = log.startOffset();
+        while (true) {
+            RemotePart remote = log.remotePart();
+            long remoteEnd = remote == null ? -1 : remote.endOfEpoch(epoch);
+            try {
+                return remoteEnd >= 0
+                        ? remoteEnd
+                        : bisect(epoch, remote == null ? log.startOffset() : remote.endOffset());
+            } catch (NotLoadedException movedMeanwhile) {
+                // The catalog now knows the epochs of that segment too.
+            }
+        }
+    }
+
+    private long bisect(int epoch, long startOffset) throws IOException {
+        long low = startOffset;
         long end = log.endOffset();
         long high = end;
         while (low < high) {

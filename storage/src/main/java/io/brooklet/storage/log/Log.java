@@ -2,6 +2,7 @@ package io.brooklet.storage.log;
 
 import io.brooklet.storage.disk.SharedFile;
 import io.brooklet.storage.producer.ProducerState;
+import io.brooklet.storage.remote.NotLoadedException;
 import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.DamageException;
 import io.brooklet.storage.segment.Segment;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -96,6 +98,7 @@ public final class Log implements Closeable {
         }
     }
 
+    /** Of the local segments. */
     public long sizeBytes() {
         synchronized (state) {
             return state.segments.all().stream().mapToLong(Segment::sizeBytes).sum();
@@ -178,6 +181,7 @@ public final class Log implements Closeable {
 
     /**
      * Finds whole batches in one segment, starting with the one that holds the offset or, in a gap, the next.
+     * Below the local segments, it throws {@link NotLoadedException} until the remote tier has answered.
      *
      * @param endOffset no batch that reaches this offset is returned
      * @param atLeastOneBatch whether to return the first batch even if it is larger than {@code maxBytes}
@@ -197,8 +201,21 @@ public final class Log implements Closeable {
         if (offset >= endOffset) {
             return LogRead.NOTHING;
         }
+        RemotePart remote;
         synchronized (state) {
-            return state.segments.read(offset, endOffset, maxBytes, atLeastOneBatch, listAborted);
+            remote = state.catalog != null && offset < state.segments.startOffset() ? remotePart() : null;
+            if (remote == null) {
+                return state.segments.read(offset, endOffset, maxBytes, atLeastOneBatch, listAborted);
+            }
+        }
+        LogRead read = remote.read(offset, endOffset, maxBytes, atLeastOneBatch);
+        return read != null ? read : read(remote.endOffset(), endOffset, maxBytes, atLeastOneBatch, listAborted);
+    }
+
+    @Nullable
+    RemotePart remotePart() {
+        synchronized (state) {
+            return state.remotePart(services, folder);
         }
     }
 
@@ -222,15 +239,19 @@ public final class Log implements Closeable {
 
     /** Lookups by timestamp. They may decompress a batch, so they do not belong on an event loop. */
     public TimestampSearch byTime() {
-        return new TimestampSearch(state);
+        return new TimestampSearch(this, state);
     }
 
     public LogInspector inspector() {
-        return new LogInspector(state);
+        return new LogInspector(this, state);
     }
 
     public LogTrimmer trimmer() {
         return new LogTrimmer(this, services, state, syncer, roller);
+    }
+
+    public LogTiering tiering() {
+        return new LogTiering(this, services, state, syncer);
     }
 
     public LogRewriter rewriter() {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param retention null if the policy does not allow old records to be deleted
  * @param compaction null if the log is not compacted
+ * @param tiering null if no segment is to go to the remote tier
  * @param flushMessages how many records may be acknowledged before a sync
  * @param readerGraceMs how long readers of a deleted segment have to finish
  */
@@ -17,12 +18,29 @@ public record LogConfig(
         Admission admission,
         @Nullable Retention retention,
         @Nullable Compaction compaction,
+        @Nullable Tiering tiering,
         long flushMessages,
         long flushMs,
         long readerGraceMs) {
 
     /** How old and how large the log may grow. A negative value is no limit. */
-    public record Retention(long maxAgeMs, long maxBytes) {}
+    public record Retention(long maxAgeMs, long maxBytes) {
+
+        public static final Retention NO_LIMITS = new Retention(-1, -1);
+
+        /** Judges a segment by the age of its newest record, and by the size of those after it. */
+        boolean isExceededBy(long ageMs, long newerBytes) {
+            return (maxAgeMs >= 0 && ageMs > maxAgeMs) || (maxBytes >= 0 && newerBytes >= maxBytes);
+        }
+    }
+
+    /**
+     * What stays local of a tiered log.
+     *
+     * @param copyLag a closed segment is uploaded once it exceeds this, or at once if the age is 0
+     * @param copies whether anything is uploaded at all
+     */
+    public record Tiering(Retention local, Retention copyLag, boolean copies) {}
 
     /** When the log is compacted, and how long tombstones stay. */
     public record Compaction(double minDirtyRatio, long minLagMs, long maxLagMs, long tombstoneRetentionMs) {}

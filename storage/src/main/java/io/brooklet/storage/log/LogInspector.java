@@ -1,5 +1,8 @@
 package io.brooklet.storage.log;
 
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.storage.remote.RemoteSegment;
 import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.OffsetIndex;
 import io.brooklet.storage.segment.Segment;
@@ -14,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a log's segments hold, for a person who wants to look. Its reads may be slow, so not for an event loop. */
 public final class LogInspector {
+    private final Log log;
     private final LogState state;
 
     /**
@@ -32,12 +36,17 @@ public final class LogInspector {
     public record Batch(
             int position, RecordBatch header, @Nullable TransactionMarker marker) {}
 
-    LogInspector(LogState state) {
+    LogInspector(Log log, LogState state) {
+        this.log = log;
         this.state = state;
     }
 
     /** Begins with the batch that holds the offset, or the next. Null if no segment has that base offset. */
     public @Nullable Page page(long baseOffset, long fromOffset, int maxBatches) throws IOException {
+        RemotePart remote = log.remotePart();
+        if (remote != null && baseOffset < remote.endOffset()) {
+            return remotePage(remote, baseOffset, Math.max(baseOffset, fromOffset), maxBatches);
+        }
         Segment segment;
         SegmentSlice rest;
         int start;
@@ -53,12 +62,7 @@ public final class LogInspector {
         }
         try (rest) {
             var batches = new ArrayList<Batch>();
-            BatchScanner scanner = rest.scan(BatchScanner.LOOKUP_BYTES);
-            boolean hasMore = scanner.next();
-            for (; hasMore && batches.size() < maxBatches; hasMore = scanner.next()) {
-                RecordBatch batch = scanner.headerOrMarker();
-                batches.add(new Batch(scanner.position(), batch.copyHeader(), TransactionMarker.of(batch)));
-            }
+            boolean hasMore = list(rest, maxBatches, batches);
             long firstOffset = batches.isEmpty() ? 0 : batches.get(0).header.baseOffset();
             long endOffset = batches.isEmpty()
                     ? 0
@@ -71,5 +75,33 @@ public final class LogInspector {
                         hasMore);
             }
         }
+    }
+
+    /** The indexes of a remote segment are not read, so its page has no entries. */
+    private static @Nullable Page remotePage(RemotePart remote, long baseOffset, long fromOffset, int maxBatches)
+            throws IOException {
+        List<RemoteSegment> found = remote.catalog().between(baseOffset, baseOffset + 1);
+        if (found.isEmpty() || found.get(0).baseOffset() != baseOffset) {
+            return null;
+        }
+        long endOffset = found.get(0).summary().nextOffset();
+        LogRead read = fromOffset < endOffset ? remote.read(fromOffset, endOffset, Integer.MAX_VALUE, true) : null;
+        var batches = new ArrayList<Batch>();
+        try (SegmentSlice slice = read == null ? null : read.batches()) {
+            boolean hasMore = slice != null
+                    && (list(slice, maxBatches, batches) || requireNonNull(read).hasMore());
+            return new Page(batches, List.of(), List.of(), hasMore);
+        }
+    }
+
+    /** Returns whether the slice has more batches than it listed. */
+    private static boolean list(SegmentSlice slice, int maxBatches, List<Batch> batches) throws IOException {
+        BatchScanner scanner = slice.scan(BatchScanner.LOOKUP_BYTES);
+        boolean hasMore = scanner.next();
+        for (; hasMore && batches.size() < maxBatches; hasMore = scanner.next()) {
+            RecordBatch batch = scanner.headerOrMarker();
+            batches.add(new Batch(scanner.position(), batch.copyHeader(), TransactionMarker.of(batch)));
+        }
+        return hasMore;
     }
 }

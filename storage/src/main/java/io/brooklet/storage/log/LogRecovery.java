@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.producer.ProducerState;
+import io.brooklet.storage.remote.RemoteCatalog;
+import io.brooklet.storage.remote.RemoteSegment;
 import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.DamageException;
 import io.brooklet.storage.segment.LegacySegments;
@@ -51,6 +53,11 @@ final class LogRecovery {
             Checkpoint checkpoint = Checkpoint.read(disk, folder);
             List<String> names = Leftovers.clear(disk, folder, checkpoint);
             NavigableSet<Long> baseOffsets = SegmentFile.LOG.offsetsAmong(names);
+            if (names.contains(RemoteCatalog.FILE_NAME)) {
+                // The last run may have died before the catalog's name was durable, and deletions will rest on it.
+                disk.syncFolder(folder);
+                state.catalog = RemoteCatalog.read(disk, folder);
+            }
             if (checkpoint != null) {
                 restore(checkpoint, baseOffsets);
             }
@@ -60,9 +67,7 @@ final class LogRecovery {
             if (!state.topicId.toString().equals(PartitionMetadata.readTopicId(disk, folder))) {
                 PartitionMetadata.write(disk, folder, state.topicId);
             }
-            state.segments.all().stream()
-                    .findFirst()
-                    .ifPresent(first -> state.startOffset = Math.max(state.startOffset, first.baseOffset()));
+            settleStart();
             return state;
         } catch (IOException | RuntimeException e) {
             services.files().close(state.segments.files());
@@ -73,6 +78,25 @@ final class LogRecovery {
     /** Whether the log is one that Brooklet could not have written, and that only a checkpoint makes safe to append to. */
     boolean adoptedForeignSegments() {
         return sawGap || (!gapless && state.segments.all().size() > 1);
+    }
+
+    /**
+     * No segment of the catalog may reach past the log's end, as it could after a repair or a loss of files. The cut is stored, or
+     * new records at those offsets would pass for uploaded after the next start.
+     */
+    private void settleStart() throws IOException {
+        long firstOffset = state.segments.startOffset();
+        if (state.catalog != null) {
+            RemoteCatalog catalog = state.catalog.upTo(state.segments.endOffset());
+            if (!catalog.equals(state.catalog)) {
+                catalog.write(disk, folder);
+            }
+            state.catalog = catalog;
+            state.startOffset = Math.max(state.startOffset, catalog.startOffset());
+            List<RemoteSegment> remote = catalog.between(state.startOffset, firstOffset);
+            firstOffset = remote.isEmpty() ? firstOffset : remote.get(0).baseOffset();
+        }
+        state.startOffset = Math.max(state.startOffset, firstOffset);
     }
 
     /** Takes the checkpoint's word for its segments, and removes them from those left to scan. */
@@ -119,11 +143,11 @@ final class LogRecovery {
 
     /** Retention may have deleted it, or a person in need of room. A log that is only compacted cannot spare it. */
     private void passOverMissingFirst(Path file, SegmentSummary summary) throws DamageException {
-        if (summary.nextOffset() > state.startOffset) {
+        if (summary.nextOffset() > Math.max(state.startOffset, state.catalog == null ? 0 : state.catalog.endOffset())) {
             if (!isTrimmed) {
                 throw new DamageException(file, 0, "the file is missing");
             }
-            LOG.warn("{} is gone, so the partition starts after it.", file);
+            LOG.warn("{} is gone, and its records with it.", file);
         }
     }
 

@@ -2,10 +2,12 @@ package io.brooklet.storage.log;
 
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.OpenFiles;
+import io.brooklet.storage.remote.RemoteReader;
 import io.brooklet.time.Clock;
 import io.brooklet.time.Scheduler;
 import java.util.concurrent.Executor;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What all logs share.
@@ -14,6 +16,7 @@ import java.util.random.RandomGenerator;
  * @param housekeeper runs checkpoints and deletions, which nobody waits for
  * @param random must be safe for any thread
  * @param checkpointIntervalMs how long after a write a checkpoint follows, which bounds what a restart has to read
+ * @param remote null if the broker has no remote tier
  */
 public record LogServices(
         OpenFiles files,
@@ -21,7 +24,8 @@ public record LogServices(
         RandomGenerator random,
         Executor syncer,
         Scheduler housekeeper,
-        long checkpointIntervalMs) {
+        long checkpointIntervalMs,
+        @Nullable RemoteReader remote) {
 
     public Disk disk() {
         return files.disk();

@@ -2,15 +2,21 @@ package io.brooklet.storage.log;
 
 import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.storage.producer.Producers;
+import io.brooklet.storage.remote.PartitionKeys;
+import io.brooklet.storage.remote.RemoteCatalog;
+import io.brooklet.storage.remote.RemoteSegment;
 import io.brooklet.storage.segment.DamageException;
 import io.brooklet.storage.segment.Segment;
+import io.brooklet.storage.segment.SegmentSummary;
 import io.brooklet.wire.Uuid;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a log knows in memory. Its monitor is the log's lock. */
@@ -30,6 +36,10 @@ final class LogState {
 
     /** The producers as each new segment found them, until a checkpoint writes them as snapshots. */
     final NavigableMap<Long, List<ProducerState>> unwrittenSnapshots = new TreeMap<>();
+
+    /** Null if nothing was ever uploaded. It changes under both locks. */
+    @Nullable
+    RemoteCatalog catalog;
 
     long startOffset;
     Cleaning cleaning = Cleaning.NOT_BEGUN;
@@ -56,6 +66,31 @@ final class LogState {
     /** The checkpoint that would be true if everything were synced. */
     Checkpoint describe() {
         return new Checkpoint(topicId, startOffset, cleaning, segments.summaries(), producers.copy());
+    }
+
+    /** The segments that only the remote tier has, and then the local ones. */
+    List<SegmentSummary> summariesOfBothTiers() {
+        return catalog == null
+                ? segments.summaries()
+                : Stream.concat(
+                                catalog.between(startOffset, segments.startOffset()).stream()
+                                        .map(RemoteSegment::summary),
+                                segments.summaries().stream())
+                        .toList();
+    }
+
+    /** Null if the local segments are all of the log. */
+    @Nullable
+    RemotePart remotePart(LogServices services, Path folder) {
+        return catalog == null || startOffset >= segments.startOffset() || services.remote() == null
+                ? null
+                : new RemotePart(services.remote(), remoteKeys(folder), catalog, startOffset, segments.startOffset());
+    }
+
+    PartitionKeys remoteKeys(Path folder) {
+        String name = folder.getFileName().toString();
+        int dash = name.lastIndexOf('-');
+        return PartitionKeys.of(name.substring(0, dash), topicId, Integer.parseInt(name.substring(dash + 1)));
     }
 
     void requireRunning() throws IOException {

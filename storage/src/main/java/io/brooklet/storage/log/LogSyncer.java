@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.producer.ProducerState;
+import io.brooklet.storage.remote.RemoteCatalog;
 import io.brooklet.storage.segment.Segment;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -133,6 +134,18 @@ final class LogSyncer {
                 state.checkpoint = checkpoint;
                 state.unwrittenSnapshots.keySet().removeAll(snapshots.keySet());
             }
+        }
+    }
+
+    /** Needs the folder's lock. Everything below the catalog's start and end must be synced. */
+    void writeCatalog(RemoteCatalog catalog) throws IOException {
+        synchronized (state) {
+            state.requireRunning();
+        }
+        catalog.write(services.disk(), folder);
+        synchronized (state) {
+            state.catalog = catalog;
+            state.startOffset = Math.max(state.startOffset, catalog.startOffset());
         }
     }
 

@@ -2,6 +2,7 @@ package io.brooklet.storage.log;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.brooklet.storage.remote.RemoteCatalog;
 import io.brooklet.storage.segment.Segment;
 import io.brooklet.storage.segment.SegmentSummary;
 import java.io.IOException;
@@ -14,8 +15,6 @@ import org.slf4j.LoggerFactory;
 /** The old end of a log: how much of it has expired, and its removal. Only whole segments go, and only a prefix. */
 public final class LogTrimmer {
     private static final Logger LOG = LoggerFactory.getLogger(LogTrimmer.class);
-
-    private static final LogConfig.Retention NO_LIMITS = new LogConfig.Retention(-1, -1);
 
     private final Log log;
     private final LogServices services;
@@ -33,24 +32,64 @@ public final class LogTrimmer {
 
     /** Where retention would have the log start, if it has segments to remove below the limit. It changes nothing. */
     public OptionalLong dueStartOffset(long limitOffset) {
-        LogConfig.Retention retention = requireNonNullElse(log.config().retention(), NO_LIMITS);
         List<SegmentSummary> segments;
         long startOffset;
         synchronized (state) {
-            segments = state.segments.summaries();
+            segments = state.summariesOfBothTiers();
             startOffset = state.startOffset;
+            if (state.catalog != null
+                    && state.catalog.startOffset() < startOffset) { // A crash or a full disk came between.
+                return OptionalLong.of(endOfExpired(segments, retention(), startOffset, limitOffset)
+                        .orElse(startOffset));
+            }
         }
+        return endOfExpired(segments, retention(), startOffset, limitOffset);
+    }
+
+    /** Closes an active segment that is past local retention, or a quiet partition's last records would never be uploaded. */
+    public void rollIfPastLocalRetention() throws IOException {
+        LogConfig.Tiering tiering = log.config().tiering();
+        if (tiering != null && tiering.copies()) {
+            roller.rollIf(
+                    active -> tiering.local().isExceededBy(active.summary().newestAgeMs(services.clock()), 0));
+        }
+    }
+
+    /** Deletes the local files of uploaded segments that local retention has no room for. It waits for the disk. */
+    public void enforceLocalRetention() throws IOException {
+        LogConfig.Tiering tiering = log.config().tiering();
+        if (tiering == null || !tiering.copies()) {
+            return;
+        }
+
+        synchronized (state.folderLock) {
+            List<Segment> doomed;
+            synchronized (state) {
+                state.requireRunning();
+                long uploadedOffset = state.catalog == null ? 0 : state.catalog.endOffset();
+                doomed = state.segments.whollyBelow(
+                        endOfExpired(state.segments.summaries(), tiering.local(), 0, uploadedOffset)
+                                .orElse(0));
+            }
+            delete(doomed);
+        }
+    }
+
+    private LogConfig.Retention retention() {
+        return requireNonNullElse(log.config().retention(), LogConfig.Retention.NO_LIMITS);
+    }
+
+    private OptionalLong endOfExpired(
+            List<SegmentSummary> segments, LogConfig.Retention retention, long startOffset, long limitOffset) {
         long sizeBytes = segments.stream().mapToLong(SegmentSummary::sizeBytes).sum();
         OptionalLong due = OptionalLong.empty();
         for (int i = 0; i < segments.size(); i++) {
             SegmentSummary segment = segments.get(i);
             long endOffset = i + 1 < segments.size() ? segments.get(i + 1).baseOffset() : segment.nextOffset();
             sizeBytes -= segment.sizeBytes();
-            boolean tooOld = retention.maxAgeMs() >= 0 && segment.newestAgeMs(services.clock()) > retention.maxAgeMs();
-            boolean tooMuch = retention.maxBytes() >= 0 && sizeBytes >= retention.maxBytes();
-            if (endOffset == segment.baseOffset()
-                    || endOffset > limitOffset
-                    || !(tooOld || tooMuch || endOffset <= startOffset)) {
+            boolean expired = endOffset <= startOffset
+                    || retention.isExceededBy(segment.newestAgeMs(services.clock()), sizeBytes);
+            if (endOffset == segment.baseOffset() || endOffset > limitOffset || !expired) {
                 break;
             }
             due = OptionalLong.of(Math.max(startOffset, endOffset));
@@ -86,20 +125,9 @@ public final class LogTrimmer {
 
     private void trim() throws IOException {
         synchronized (state.folderLock) {
+            long startOffset = log.startOffset();
             List<Segment> doomed = prepare();
-            for (Segment segment : doomed) {
-                synchronized (state) {
-                    state.segments.remove(segment);
-                    state.detached.add(segment);
-                    state.totals = state.totals.afterDeletion(segment.sizeBytes());
-                }
-                syncer.changeFolder(() -> {
-                    new SegmentDisposal(services, state)
-                            .retire(segment, log.config().readerGraceMs());
-                    // One at a time, or a loss of power could bring back an old segment without those after it.
-                    services.disk().syncFolder(log.folder());
-                });
-            }
+            delete(doomed);
             if (!doomed.isEmpty()) {
                 LOG.info(
                         "Deleted {} segments of {}, which now starts at offset {}.",
@@ -108,6 +136,27 @@ public final class LogTrimmer {
                         log.startOffset());
             }
             syncer.checkpoint();
+            RemoteCatalog catalog = log.tiering().catalog();
+            if (catalog != null && catalog.startOffset() < startOffset) {
+                syncer.writeCatalog(catalog.from(startOffset));
+            }
+        }
+    }
+
+    /** Needs the folder's lock, and a durable segment after those that go. */
+    private void delete(List<Segment> doomed) throws IOException {
+        for (Segment segment : doomed) {
+            synchronized (state) {
+                state.segments.remove(segment);
+                state.detached.add(segment);
+                state.totals = state.totals.afterDeletion(segment.sizeBytes());
+            }
+            syncer.changeFolder(() -> {
+                new SegmentDisposal(services, state)
+                        .retire(segment, log.config().readerGraceMs());
+                // One at a time, or a loss of power could bring back an old segment without those after it.
+                services.disk().syncFolder(log.folder());
+            });
         }
     }
 

@@ -1,5 +1,7 @@
 package io.brooklet.storage.log;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.brooklet.storage.disk.SharedFile;
 import io.brooklet.storage.segment.AbortedTransaction;
 import io.brooklet.storage.segment.BatchScanner;
@@ -24,6 +26,15 @@ final class Segments {
     @Nullable
     Segment active() {
         return active;
+    }
+
+    long startOffset() {
+        return active == null ? 0 : byBaseOffset.firstKey();
+    }
+
+    /** The next segment's base offset, or the end of the log. */
+    long endOf(Segment segment) {
+        return requireNonNullElse(byBaseOffset.higherKey(segment.baseOffset()), segment.nextOffset());
     }
 
     long endOffset() {

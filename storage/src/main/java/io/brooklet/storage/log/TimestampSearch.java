@@ -2,6 +2,7 @@ package io.brooklet.storage.log;
 
 import static java.util.Objects.requireNonNull;
 
+import io.brooklet.storage.remote.NotLoadedException;
 import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.Segment;
 import io.brooklet.storage.segment.SegmentSlice;
@@ -13,24 +14,40 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds records by their timestamps, which need not rise. It holds the log's lock only to consult the indexes. */
+/** Finds records by their timestamps, which need not rise. It holds the log's lock only to consult the indexes.
+ * Like a read, it may throw {@link NotLoadedException}. The remote tier is searched second, so that a segment which
+ * moves there meanwhile is not missed. */
 public final class TimestampSearch {
+    private final Log log;
     private final LogState state;
 
     /** A record that was found. */
     public record Found(long offset, long timestampMs, int leaderEpoch) {}
 
-    TimestampSearch(LogState state) {
+    TimestampSearch(Log log, LogState state) {
+        this.log = log;
         this.state = state;
     }
 
     /** The first record in offset order, below {@code endOffset}, whose timestamp is at or after the given one. */
     public @Nullable Found firstAtOrAfter(long timestampMs, long endOffset) throws IOException {
-        return search(timestampMs, endOffset, /* firstOnly= */ true);
+        Found local = search(timestampMs, endOffset, /* firstOnly= */ true);
+        RemotePart remote = log.remotePart();
+        Found earlier = remote == null ? null : remote.firstAtOrAfter(timestampMs);
+        return earlier != null ? earlier : local;
     }
 
     /** The first record below {@code endOffset} that has the largest timestamp. */
     public @Nullable Found withMaxTimestamp(long endOffset) throws IOException {
+        Found local = localWithMaxTimestamp(endOffset);
+        RemotePart remote = log.remotePart();
+        long remoteMs = remote == null ? RecordBatch.NO_TIMESTAMP : remote.maxTimestampMs();
+        return remote != null && remoteMs >= (local == null ? 0 : local.timestampMs)
+                ? remote.firstAtOrAfter(remoteMs)
+                : local;
+    }
+
+    private @Nullable Found localWithMaxTimestamp(long endOffset) throws IOException {
         long maxMs = RecordBatch.NO_TIMESTAMP;
         synchronized (state) {
             for (Segment segment : state.segments.from(state.startOffset)) {
@@ -40,7 +57,7 @@ public final class TimestampSearch {
         if (maxMs < 0) {
             return null;
         }
-        Found found = firstAtOrAfter(maxMs, endOffset);
+        Found found = search(maxMs, endOffset, /* firstOnly= */ true);
         // The record that the segments remember can lie outside the readable range. Only then is everything searched.
         return found != null ? found : search(0, endOffset, /* firstOnly= */ false);
     }
@@ -48,8 +65,8 @@ public final class TimestampSearch {
     /** The segments that may be read, oldest first, for lookups that go by when each was written. */
     public List<SegmentSummary> segments() {
         synchronized (state) {
-            return state.segments.from(state.startOffset).stream()
-                    .map(Segment::summary)
+            return state.summariesOfBothTiers().stream()
+                    .filter(segment -> segment.nextOffset() > state.startOffset)
                     .toList();
         }
     }
@@ -60,18 +77,28 @@ public final class TimestampSearch {
         long barMs = minMs;
         for (Candidate candidate = next(-1, barMs); candidate != null; candidate = next(candidate.baseOffset, barMs)) {
             try (SegmentSlice slice = candidate.slice) {
-                BatchScanner scanner = slice.scan(BatchScanner.LOOKUP_BYTES);
-                while (scanner.next() && scanner.header().baseOffset() < endOffset) {
-                    Found found = searchBatch(scanner, barMs, candidate.startOffset, firstOnly);
-                    if (found != null && firstOnly) {
-                        return found;
-                    }
-                    if (found != null) {
-                        best = found;
-                        barMs = found.timestampMs + 1;
-                    }
+                Found found = searchSlice(slice, barMs, candidate.startOffset, endOffset, firstOnly);
+                if (found != null && firstOnly) {
+                    return found;
+                }
+                if (found != null) {
+                    best = found;
+                    barMs = found.timestampMs + 1;
                 }
             }
+        }
+        return best;
+    }
+
+    static @Nullable Found searchSlice(
+            SegmentSlice slice, long minMs, long startOffset, long endOffset, boolean firstOnly) throws IOException {
+        Found best = null;
+        BatchScanner scanner = slice.scan(BatchScanner.LOOKUP_BYTES);
+        while (!(firstOnly && best != null)
+                && scanner.next()
+                && scanner.header().baseOffset() < endOffset) {
+            Found found = searchBatch(scanner, best == null ? minMs : best.timestampMs + 1, startOffset, firstOnly);
+            best = found != null ? found : best;
         }
         return best;
     }

@@ -1,6 +1,6 @@
 package io.brooklet.storage.segment;
 
-import io.brooklet.storage.disk.SharedFile;
+import io.brooklet.storage.disk.ByteSource;
 import io.brooklet.wire.MalformedException;
 import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.wire.batch.TransactionMarker;
@@ -18,18 +18,18 @@ public final class BatchScanner {
     /** From this size on, a range repays a buffer outside the heap, which is slow to make and spares a copy. */
     private static final int LONG_RANGE_BYTES = 8 << 20;
 
-    private final SharedFile file;
+    private final ByteSource file;
     private final int end;
     private ByteBuffer buffer;
     private int bufferStart;
     private int position;
     private int sizeBytes;
 
-    public BatchScanner(SharedFile file, int start, int end, int readAheadBytes) {
+    public BatchScanner(ByteSource file, int start, int end, int readAheadBytes) {
         this(file, start, end, ByteBuffer.allocate(Math.min(readAheadBytes, end - start)));
     }
 
-    private BatchScanner(SharedFile file, int start, int end, ByteBuffer buffer) {
+    private BatchScanner(ByteSource file, int start, int end, ByteBuffer buffer) {
         this.file = file;
         this.end = end;
         this.buffer = buffer.limit(0);
@@ -37,7 +37,7 @@ public final class BatchScanner {
     }
 
     /** For a walk that verifies every checksum and reads no records. */
-    public static BatchScanner forChecksums(SharedFile file, int start, int end) {
+    public static BatchScanner forChecksums(ByteSource file, int start, int end) {
         return end - start < LONG_RANGE_BYTES
                 ? new BatchScanner(file, start, end, BULK_BYTES)
                 : new BatchScanner(file, start, end, ByteBuffer.allocateDirect(BULK_BYTES));

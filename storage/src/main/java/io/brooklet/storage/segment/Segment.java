@@ -260,7 +260,7 @@ public final class Segment {
     }
 
     public SegmentSlice slice(int start, int end) {
-        return new SegmentSlice(this, start, end);
+        return new SegmentSlice(file, readers, start, end);
     }
 
     /** A slice that is fit to be sent unseen. Throws {@link DamageException} if it is not. */

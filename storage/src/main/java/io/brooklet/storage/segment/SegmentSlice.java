@@ -1,21 +1,30 @@
 package io.brooklet.storage.segment;
 
+import io.brooklet.storage.disk.ByteSource;
 import io.brooklet.wire.Records;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
 
-/** Whole batches in a segment's file. The file is kept for the slice until it is released. */
+/** Whole batches of a segment, in its file or in the remote tier's cache. They are kept there until the slice is released. */
 public final class SegmentSlice implements Records.InFile, AutoCloseable {
-    private final Segment segment;
+
+    private final ByteSource source;
+    private final Readers readers;
     private final int start;
     private final int end;
 
-    SegmentSlice(Segment segment, int start, int end) {
-        this.segment = segment;
+    public SegmentSlice(ByteSource source, Readers readers, int start, int end) {
+        this.source = source;
+        this.readers = readers;
         this.start = start;
         this.end = end;
-        segment.readers().enter();
+        readers.enter();
+    }
+
+    /** Those between two of its scanner's positions, to be released on their own. */
+    public SegmentSlice part(int partStart, int partEnd) {
+        return new SegmentSlice(source, readers, partStart, partEnd);
     }
 
     @Override
@@ -25,22 +34,22 @@ public final class SegmentSlice implements Records.InFile, AutoCloseable {
 
     @Override
     public long transferTo(WritableByteChannel target, long skipBytes) throws IOException {
-        return segment.file().transferTo(start + skipBytes, sizeBytes() - skipBytes, target);
+        return source.transferTo(start + skipBytes, sizeBytes() - skipBytes, target);
     }
 
     @Override
     public void copyTo(ByteBuffer target, int skipBytes) throws IOException {
-        segment.file().readFully(target.slice(), start + skipBytes);
+        source.readFully(target.slice(), start + skipBytes);
         target.position(target.limit());
     }
 
     public BatchScanner scan(int readAheadBytes) {
-        return new BatchScanner(segment.file(), start, end, readAheadBytes);
+        return new BatchScanner(source, start, end, readAheadBytes);
     }
 
     @Override
     public void release() {
-        segment.readers().leave();
+        readers.leave();
     }
 
     @Override

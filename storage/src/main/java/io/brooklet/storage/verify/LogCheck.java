@@ -8,6 +8,7 @@ import io.brooklet.storage.disk.OpenFiles;
 import io.brooklet.storage.disk.SharedFile;
 import io.brooklet.storage.log.Checkpoint;
 import io.brooklet.storage.log.Leftovers;
+import io.brooklet.storage.remote.RemoteCatalog;
 import io.brooklet.storage.segment.DamageException;
 import io.brooklet.storage.segment.SegmentFile;
 import io.brooklet.storage.segment.SegmentSummary;
@@ -29,6 +30,8 @@ public final class LogCheck {
 
     @Nullable
     Checkpoint checkpoint;
+
+    boolean hasDamagedCatalog;
 
     private final OpenFiles files;
     private final Disk disk;
@@ -68,6 +71,7 @@ public final class LogCheck {
                     folder.resolve(Checkpoint.FILE_NAME),
                     e.problem() + ", so records that DeleteRecords hid may show again after a repair"));
         }
+        long uploadedOffset = uploadedOffset();
         List<String> names = disk.list(folder);
         if (checkpoint != null && Leftovers.hasUnfinishedSwap(names, checkpoint)) {
             notCheckedBecause = "a crash interrupted its compaction, which the next start finishes";
@@ -77,7 +81,7 @@ public final class LogCheck {
         var synced = new TreeMap<Long, SegmentSummary>();
         if (checkpoint != null) {
             checkpoint.segments().forEach(summary -> synced.put(summary.baseOffset(), summary));
-            compareSegments(baseOffsets, synced, checkpoint);
+            compareSegments(baseOffsets, synced, checkpoint, Math.max(checkpoint.startOffset(), uploadedOffset));
         }
         for (long baseOffset : baseOffsets) {
             if (!synced.containsKey(baseOffset) && isOfAnOlderFormat(baseOffset)) {
@@ -89,13 +93,31 @@ public final class LogCheck {
         }
     }
 
-    /** A segment that lies wholly below the start offset may be gone. */
+    private long uploadedOffset() throws IOException {
+        try {
+            RemoteCatalog catalog = RemoteCatalog.read(disk, folder);
+            return catalog == null ? 0 : catalog.endOffset();
+        } catch (DamageException e) {
+            hasDamagedCatalog = true;
+            problems.add(
+                    new Problem(
+                            folder.resolve(RemoteCatalog.FILE_NAME),
+                            e.problem()
+                                    + "; take the one that brooklet rebuild makes, since a repair leaves the log without its remote segments"));
+            return 0;
+        }
+    }
+
+    /** A segment that lies wholly below the needed offset may be gone. */
     private void compareSegments(
-            NavigableSet<Long> present, NavigableMap<Long, SegmentSummary> synced, Checkpoint stored) {
+            NavigableSet<Long> present,
+            NavigableMap<Long, SegmentSummary> synced,
+            Checkpoint stored,
+            long neededOffset) {
         for (SegmentSummary summary : synced.values()) {
             long base = summary.baseOffset();
             if (!present.contains(base)
-                    && (present.isEmpty() || present.first() < base || summary.nextOffset() > stored.startOffset())) {
+                    && (present.isEmpty() || present.first() < base || summary.nextOffset() > neededOffset)) {
                 problems.add(new Problem(
                         SegmentFile.LOG.in(folder, base),
                         "the file is missing; it held " + offsets(base, summary.nextOffset())));

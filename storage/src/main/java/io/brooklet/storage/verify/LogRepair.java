@@ -8,6 +8,7 @@ import io.brooklet.storage.disk.WholeFiles;
 import io.brooklet.storage.log.Checkpoint;
 import io.brooklet.storage.log.Cleaning;
 import io.brooklet.storage.producer.Producers;
+import io.brooklet.storage.remote.RemoteCatalog;
 import io.brooklet.storage.segment.Segment;
 import io.brooklet.storage.segment.SegmentFile;
 import io.brooklet.storage.segment.SegmentSummary;
@@ -48,6 +49,9 @@ public final class LogRepair {
         for (Map.Entry<Long, SegmentSurvey> segment : check.surveys.entrySet()) {
             repair.cutHoles(SegmentFile.LOG.in(check.folder, segment.getKey()), segment.getValue().holes);
             segments.add(repair.reindex(segment.getKey(), producers, clock.wallMs()));
+        }
+        if (check.hasDamagedCatalog) {
+            repair.moveAside(check.folder.resolve(RemoteCatalog.FILE_NAME));
         }
         Checkpoint old = check.checkpoint;
         // Consumers may have seen offsets that are now lost, so those are never given out again.
@@ -114,6 +118,12 @@ public final class LogRepair {
         }
         disk.syncFolder(folder);
         disk.rename(mended, path);
+    }
+
+    private void moveAside(Path file) throws IOException {
+        Path aside = WholeFiles.unusedName(disk, file, SET_ASIDE_SUFFIX);
+        disk.rename(file, aside);
+        setAside.add(aside);
     }
 
     private void keep(SharedFile source, SegmentSurvey.Hole hole) throws IOException {

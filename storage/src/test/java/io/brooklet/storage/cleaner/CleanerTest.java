@@ -1,6 +1,5 @@
 package io.brooklet.storage.cleaner;
 
-import static io.brooklet.storage.TestStore.consume;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -44,20 +43,20 @@ class CleanerTest {
     @EnumSource
     void eachKeyKeepsItsHighestOffsetAndATombstoneGoesADayAfterItIsFirstCleaned(Compression codec) throws IOException {
         append(log, codec, "user7=free", "user9=pro", "user7=pro", "user9");
-        List<LogRecord> written = consume(log);
+        List<LogRecord> written = test.consume(log);
         test.time.advance(30 * DAY_MS);
         roll(log);
 
         test.clean(ROOMY);
-        assertThat(consume(log)).isEqualTo(written.subList(2, 4));
+        assertThat(test.consume(log)).isEqualTo(written.subList(2, 4));
         test.time.advance(DAY_MS - 1);
         log = test.open(log.config());
         test.clean(ROOMY);
-        assertThat(consume(log)).hasSize(2);
+        assertThat(test.consume(log)).hasSize(2);
         test.time.advance(1);
         test.clean(ROOMY);
 
-        assertThat(consume(log)).containsExactly(written.get(2));
+        assertThat(test.consume(log)).containsExactly(written.get(2));
         assertThat(batches())
                 .extracting(RecordBatch::baseOffset, RecordBatch::lastOffset, RecordBatch::compression)
                 .containsExactly(tuple(0L, 3L, codec));
@@ -233,8 +232,8 @@ class CleanerTest {
         target.rewriter().rollIfOlderThan(-1);
     }
 
-    private static List<Long> offsets(Log target) throws IOException {
-        return consume(target).stream().map(LogRecord::offset).toList();
+    private List<Long> offsets(Log target) throws IOException {
+        return test.consume(target).stream().map(LogRecord::offset).toList();
     }
 
     private List<RecordBatch> batches() throws IOException {

@@ -1,7 +1,6 @@
 package io.brooklet.storage.log;
 
 import static io.brooklet.storage.TestStore.FOLDER;
-import static io.brooklet.storage.TestStore.consume;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -42,7 +41,7 @@ class LogRecoveryTest {
 
         assertThat(bytesReadToOpen() - afterCleanStop).isEqualTo(3L * BATCH_BYTES);
         assertThat(afterCleanStop).isLessThan(6L * BATCH_BYTES);
-        assertThat(consume(log)).hasSize(28);
+        assertThat(test.consume(log)).hasSize(28);
     }
 
     @Test
@@ -79,7 +78,7 @@ class LogRecoveryTest {
         log = test.open(CONFIG);
 
         assertThat(test.append(log, Batches.at(1))).isEqualTo(27);
-        assertThat(consume(log)).hasSize(28);
+        assertThat(test.consume(log)).hasSize(28);
         assertThat(test.disk.sizeBytes(FOLDER.resolve(test.files(".torn").get(0))))
                 .isEqualTo(BATCH_BYTES - 5);
     }

@@ -122,7 +122,7 @@ class LogTest {
             test.overwrite(index, position, (byte) 3);
         }
 
-        assertThat(TestStore.consume(test.open(log.config())))
+        assertThat(test.consume(test.open(log.config())))
                 .extracting(LogRecord::offset)
                 .isEqualTo(LongStream.range(0, 100).boxed().toList());
     }
@@ -138,7 +138,7 @@ class LogTest {
                     Batches.at(codec, random.longs(3, i * 5L, i * 5L + 100).toArray())
                             .build());
         }
-        List<LogRecord> records = TestStore.consume(log);
+        List<LogRecord> records = test.consume(log);
 
         for (long target = 0; target < 510; target++) {
             long timestampMs = target;
@@ -186,7 +186,7 @@ class LogTest {
 
         assertThat(flush).isCompletedExceptionally();
         assertThatThrownBy(() -> test.append(log, Batches.at(1))).hasMessage("Input/output error");
-        assertThat(TestStore.consume(log)).hasSize(2);
+        assertThat(test.consume(log)).hasSize(2);
     }
 
     @Test
@@ -195,18 +195,18 @@ class LogTest {
         test.disk.setFull(true);
 
         assertThatThrownBy(() -> test.append(log, Batches.at(new long[40]))).hasMessageContaining("No space");
-        assertThat(TestStore.consume(log)).hasSize(4);
+        assertThat(test.consume(log)).hasSize(4);
         test.disk.setFull(false);
 
         assertThat(test.append(log, Batches.at(1))).isEqualTo(4);
-        assertThat(TestStore.consume(test.open(log.config()))).hasSize(5);
+        assertThat(test.consume(test.open(log.config()))).hasSize(5);
         assertThat(test.files(".torn")).isEmpty();
     }
 
     @Test
     void openFilesAreBoundedAndClosingLeavesNone() throws IOException {
         Log log = filled(60, 2 * BATCH_BYTES);
-        TestStore.consume(log);
+        test.consume(log);
         log.checkpoint();
 
         assertThat(test.disk.openFiles()).hasSizeBetween(1, TestStore.MAX_IDLE_FILES);

@@ -78,7 +78,7 @@ class RetentionTest {
 
         assertThat(SegmentFile.LOG.offsetsAmong(test.files(".log"))).containsExactly(4L, 6L);
         test.disk.setFull(false);
-        assertThat(TestStore.consume(test.open(log.config()))).hasSize(4);
+        assertThat(test.consume(test.open(log.config()))).hasSize(4);
     }
 
     @Test

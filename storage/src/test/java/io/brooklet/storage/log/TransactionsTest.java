@@ -84,9 +84,7 @@ class TransactionsTest {
 
         log = test.open(CONFIG);
 
-        assertThat(TestStore.consumeCommitted(log))
-                .extracting(LogRecord::offset)
-                .containsExactly(2L);
+        assertThat(test.consumeCommitted(log)).extracting(LogRecord::offset).containsExactly(2L);
     }
 
     @Test
@@ -123,7 +121,7 @@ class TransactionsTest {
 
         assertThat(offsets()).containsExactly(2L, 3L);
         assertThat(test.files(".txnindex")).isEmpty();
-        assertThat(TestStore.consumeCommitted(log)).hasSize(1);
+        assertThat(test.consumeCommitted(log)).hasSize(1);
     }
 
     @Test
@@ -134,11 +132,11 @@ class TransactionsTest {
             end(1, i % 1_000 == 0);
         }
         roll();
-        List<LogRecord> before = TestStore.consumeCommitted(log);
+        List<LogRecord> before = test.consumeCommitted(log);
 
         test.clean(1 << 20);
 
-        assertThat(TestStore.consumeCommitted(log)).isEqualTo(before).hasSize(6);
+        assertThat(test.consumeCommitted(log)).isEqualTo(before).hasSize(6);
         assertThat(offsets()).hasSize(6_006);
     }
 
@@ -159,7 +157,7 @@ class TransactionsTest {
     }
 
     private List<Long> offsets() throws IOException {
-        return TestStore.consume(log).stream().map(LogRecord::offset).toList();
+        return test.consume(log).stream().map(LogRecord::offset).toList();
     }
 
     private List<Long> abortedProducers(long offset, int maxBytes) throws IOException {

@@ -42,7 +42,7 @@ class LegacySegmentsTest {
 
         Log log = test.open(Batches.config(1 << 20, Long.MAX_VALUE));
 
-        assertThat(TestStore.consume(log)).isEqualTo(MessageSets.read(join(MIXED, second)));
+        assertThat(test.consume(log)).isEqualTo(MessageSets.read(join(MIXED, second)));
         assertThat(test.append(log, Batches.at(1))).isEqualTo(20_000);
     }
 
@@ -66,7 +66,7 @@ class LegacySegmentsTest {
 
         Log log = test.open(Batches.config(1 << 20, Long.MAX_VALUE));
 
-        assertThat(TestStore.consume(log)).isEqualTo(MessageSets.read(MIXED));
+        assertThat(test.consume(log)).isEqualTo(MessageSets.read(MIXED));
         assertThat(WholeFiles.read(
                         test.disk, TestStore.FOLDER.resolve(test.files(".torn").get(0))))
                 .isEqualTo(torn);
@@ -122,7 +122,7 @@ class LegacySegmentsTest {
 
             Log log = test.open(Batches.config(1 << 20, Long.MAX_VALUE));
 
-            assertThat(TestStore.consume(log)).as("seed %d", seed).isEqualTo(MessageSets.read(MIXED));
+            assertThat(test.consume(log)).as("seed %d", seed).isEqualTo(MessageSets.read(MIXED));
             assertThat(test.files(".tmp")).isEmpty();
         }
         assertThat(crashes).isBetween(30, 99);

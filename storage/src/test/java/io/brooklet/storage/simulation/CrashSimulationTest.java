@@ -20,6 +20,16 @@ class CrashSimulationTest {
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("seeds")
     void aCrashAtAnyStepKeepsWhatWasPromisedAndBringsNothingBack(long seed) {
-        assertThatCode(() -> new Simulation(seed).run()).as("seed %d", seed).doesNotThrowAnyException();
+        assertThatCode(() -> new Simulation(seed, /* tiered= */ false).run())
+                .as("seed %d", seed)
+                .doesNotThrowAnyException();
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void aCrashAtAnyStepOfTieringLosesNoRecordAndLeavesNoObject(long seed) {
+        assertThatCode(() -> new Simulation(seed, /* tiered= */ true).run())
+                .as("seed %d", seed)
+                .doesNotThrowAnyException();
     }
 }

@@ -44,8 +44,8 @@ final class Model {
     }
 
     /** Checks the log, given the offset below which nothing may have been lost, and accepts the loss of the rest. */
-    void check(Log log, long promisedEnd, SplittableRandom random) throws IOException {
-        List<LogRecord> found = TestStore.consume(log);
+    void check(TestStore test, Log log, long promisedEnd, SplittableRandom random) throws IOException {
+        List<LogRecord> found = test.consume(log);
         found.stream()
                 .filter(record -> record.offset() >= promisedEnd && inDoubt.contains(record))
                 .forEach(this::accept);
@@ -61,7 +61,7 @@ final class Model {
         assertThat(found)
                 .as("records at their own offsets")
                 .allMatch(record -> record.equals(sent.get((int) record.offset())));
-        List<LogRecord> committed = TestStore.consumeCommitted(log);
+        List<LogRecord> committed = test.consumeCommitted(log);
         List<LogRecord> expectedCommitted = transactions.check(log, sent);
         if (compacted) {
             assertThat(committed).as("committed records").isSubsetOf(Set.copyOf(expectedCommitted));
@@ -78,7 +78,7 @@ final class Model {
         }
         if (!sent.isEmpty()) {
             long timestampMs = sent.get(random.nextInt(sent.size())).timestampMs();
-            assertThat(Optional.ofNullable(log.byTime().firstAtOrAfter(timestampMs, log.endOffset()))
+            assertThat(Optional.ofNullable(test.loaded(() -> log.byTime().firstAtOrAfter(timestampMs, log.endOffset())))
                             .map(TimestampSearch.Found::offset))
                     .as("lookup by time")
                     .isEqualTo(found.stream()

@@ -8,6 +8,8 @@ import io.brooklet.storage.TestStore;
 import io.brooklet.storage.disk.FaultyDisk;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogConfig;
+import io.brooklet.storage.log.LogTiering;
+import io.brooklet.storage.tier.TestTier;
 import io.brooklet.storage.verify.LogCheck;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.batch.BatchBuilder;
@@ -19,7 +21,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** One seeded life of a partition: appends, transactions, rolls, retention, cleaning, deletion and a full disk, cut by crashes. */
+/** One seeded life of a partition: appends, transactions, rolls, retention, cleaning or tiering, deletion and a full disk, cut by crashes. */
 final class Simulation {
     private static final int CRASHES = 8;
     private static final long FIRST_TRANSACTIONAL_ID = 1;
@@ -30,40 +32,54 @@ final class Simulation {
     private Uuid topicId = TestStore.TOPIC_ID;
     private Model model;
     private Log log;
+    private TestTier tier;
     private boolean topicIsDeleted;
     private long acknowledgedEnd;
     private long syncedEnd;
 
-    Simulation(long seed) {
+    Simulation(long seed, boolean tiered) {
         random = new SplittableRandom(seed);
         test = new TestStore(seed);
         var retention =
                 new LogConfig.Retention(random.nextBoolean() ? 90_000 : -1, random.nextInt(3) == 0 ? 3_000 : -1);
-        var compaction = random.nextInt(4) == 0
+        var compaction = random.nextInt(4) == 0 || tiered
                 ? null
                 : new LogConfig.Compaction(random.nextDouble(0.4), 0, Long.MAX_VALUE, 20_000);
-        config = Batches.config(random.nextInt(400, 1_500), retention, compaction);
+        int segmentBytes = random.nextInt(400, 1_500);
+        config = tiered
+                ? Batches.tiered(
+                        segmentBytes,
+                        retention,
+                        new LogConfig.Retention(random.nextBoolean() ? 20_000 : -1, random.nextInt(1_500)))
+                : Batches.config(segmentBytes, retention, compaction);
         model = new Model(compaction != null);
     }
 
     void run() throws IOException {
         reopen();
         for (int crash = 0; crash < CRASHES; crash++) {
-            test.disk.dieAfter(random.nextInt(400));
+            test.disk.dieAfter(random.nextInt(config.tiering() == null ? 400 : 1_200));
+            test.remote.failAt(0.02);
             assertThatThrownBy(this::workForEver).isInstanceOf(FaultyDisk.Crash.class);
             test.disk.setFull(false);
+            test.remote.failAt(0);
             pullThePlug();
             if (random.nextInt(3) == 0) {
                 crashDuringRecovery();
             }
             reopen();
-            model.check(log, acknowledgedEnd, random);
+            repeatHalfDoneDeletion();
+            model.check(test, log, acknowledgedEnd, random);
             acknowledgedEnd = log.endOffset();
             if (random.nextBoolean()) {
                 checkFiles();
             }
         }
         checkFiles();
+        if (config.tiering() != null) {
+            log.trimmer().dueStartOffset(log.endOffset()).ifPresent(this::moveStart);
+            new TierChecks(test, log, topicId).run();
+        }
         log.close();
         assertThat(test.disk.openFiles()).isEmpty();
     }
@@ -75,6 +91,15 @@ final class Simulation {
             assertThat(LogCheck.of(test.services.files(), TestStore.FOLDER).problems())
                     .as("every index agrees with its log")
                     .isEmpty();
+        }
+    }
+
+    /** On a full disk, local segments go before the new start is stored. A crash then leaves older ones in the remote tier. */
+    private void repeatHalfDoneDeletion() {
+        LogTiering.View tiers = log.tiering().view();
+        if (!tiers.remote().isEmpty() && tiers.pendingOffset() < tiers.localStartOffset()) {
+            assertThat(tiers.localStartOffset()).as("the end of a gap").isLessThanOrEqualTo(model.requestedStart);
+            moveStart(tiers.localStartOffset());
         }
     }
 
@@ -99,6 +124,7 @@ final class Simulation {
     private void reopen() throws IOException {
         test.start();
         log = open();
+        tier = new TestTier(test);
     }
 
     /** As in the broker, a topic's successor is created only once no folder of its own is left under the name. */
@@ -123,6 +149,8 @@ final class Simulation {
                 test.time.runDue();
             } else if (dice < 165) {
                 test.time.advance(random.nextInt(30_000));
+            } else if (dice < 180 && config.tiering() != null) {
+                tier.round(log, topicId);
             } else if (dice < 180) {
                 test.clean(random.nextBoolean() ? 900 : 1 << 20);
             } else if (dice < 188) {

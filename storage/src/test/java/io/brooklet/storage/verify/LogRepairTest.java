@@ -52,7 +52,7 @@ class LogRepairTest {
 
         Log log = test.open(CONFIG);
 
-        assertThatThrownBy(() -> TestStore.consume(log))
+        assertThatThrownBy(() -> test.consume(log))
                 .isInstanceOf(DamageException.class)
                 .hasMessageContaining(segment(10) + " is damaged at position " + 3 * BATCH_BYTES);
     }
@@ -149,9 +149,7 @@ class LogRepairTest {
     }
 
     private List<Long> offsets() throws IOException {
-        return TestStore.consume(test.open(CONFIG)).stream()
-                .map(LogRecord::offset)
-                .toList();
+        return test.consume(test.open(CONFIG)).stream().map(LogRecord::offset).toList();
     }
 
     private static Path segment(long baseOffset) {

@@ -1,0 +1,168 @@
+package io.brooklet.storage.remote;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.storage.disk.Disk;
+import io.brooklet.storage.disk.DiskFile;
+import io.brooklet.storage.disk.WholeFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A store in a folder, with a file for each object. What an interrupted put leaves is listed too, and so can be deleted. */
+public final class FolderStore implements ObjectStore {
+
+    private static final int COPY_BYTES = 256 * 1024;
+
+    private final Disk disk;
+    private final Path root;
+
+    private interface Work<T> {
+        T run() throws IOException;
+    }
+
+    public FolderStore(Disk disk, Path root) {
+        this.disk = disk;
+        this.root = root;
+    }
+
+    @Override
+    public void put(String key, Content content) throws IOException {
+        Path file = root.resolve(key);
+        Path draft = root.resolve(key + WholeFiles.TEMPORARY_SUFFIX);
+        explaining(() -> {
+            disk.createFolder(requireNonNull(file.getParent()));
+            write(draft, content);
+            disk.rename(draft, file);
+            Path folder = file;
+            do {
+                folder = requireNonNull(folder.getParent());
+                disk.syncFolder(folder);
+            } while (folder.startsWith(root));
+            return file;
+        });
+    }
+
+    @Override
+    public @Nullable ByteBuffer get(String key) throws IOException {
+        Path file = root.resolve(key);
+        return disk.exists(file) ? explaining(() -> WholeFiles.read(disk, file)) : null;
+    }
+
+    @Override
+    public int read(String key, int position, byte[] target, int length) throws IOException {
+        Path file = root.resolve(key);
+        return !disk.exists(file)
+                ? 0
+                : explaining(() -> {
+                    ByteBuffer range = ByteBuffer.wrap(target, 0, length);
+                    try (DiskFile open = disk.open(file)) {
+                        open.read(range, position);
+                    }
+                    return range.position();
+                });
+    }
+
+    @Override
+    public List<String> list(String folder) throws IOException {
+        return explaining(() -> {
+            var keys = new ArrayList<String>();
+            if (disk.exists(root) && !disk.isFolder(root)) {
+                throw new IOException("it is a file");
+            }
+            collect(folder, keys);
+            Collections.sort(keys);
+            return keys;
+        });
+    }
+
+    @Override
+    public void delete(List<String> keys) throws IOException {
+        explaining(() -> {
+            var folders = new HashSet<Path>();
+            for (String key : keys) {
+                disk.delete(root.resolve(key));
+                folders.add(requireNonNull(root.resolve(key).getParent()));
+            }
+            for (Path folder : folders) {
+                settleEmptiedIn(folder);
+                settle(folder);
+            }
+            return keys;
+        });
+    }
+
+    @Override
+    public void close() {
+        // No file stays open between calls.
+    }
+
+    private void write(Path file, Content content) throws IOException {
+        byte[] piece = new byte[Math.min(COPY_BYTES, content.sizeBytes())];
+        try (InputStream in = content.bytes().get();
+                DiskFile out = disk.create(file)) {
+            for (long position = 0; position < content.sizeBytes(); position += piece.length) {
+                out.write(ByteBuffer.wrap(piece, 0, in.readNBytes(piece, 0, piece.length)), position);
+            }
+            out.sync();
+        }
+    }
+
+    private void collect(String folder, List<String> keys) throws IOException {
+        Path path = root.resolve(folder);
+        for (String name : disk.isFolder(path) ? disk.list(path) : List.<String>of()) {
+            if (disk.isFolder(path.resolve(name))) {
+                collect(folder + name + "/", keys);
+            } else {
+                keys.add(folder + name);
+            }
+        }
+    }
+
+    /** A crash may have come between a deletion and its sync, and no listing leads back to that folder. */
+    private void settleEmptiedIn(Path folder) throws IOException {
+        for (String name : disk.isFolder(folder) ? disk.list(folder) : List.<String>of()) {
+            if (disk.isFolder(folder.resolve(name))
+                    && disk.list(folder.resolve(name)).isEmpty()) {
+                settle(folder.resolve(name));
+            }
+        }
+    }
+
+    /** Makes the deletions in a folder durable, and removes the folders that they have emptied. */
+    private void settle(Path folder) throws IOException {
+        if (!disk.isFolder(folder)) {
+            return;
+        }
+        disk.syncFolder(folder);
+        if (!folder.equals(root) && disk.list(folder).isEmpty()) {
+            disk.delete(folder);
+            settle(requireNonNull(folder.getParent()));
+        }
+    }
+
+    private <T> T explaining(Work<T> work) throws IOException {
+        try {
+            return work.run();
+        } catch (IOException e) {
+            String reason = e instanceof FileSystemException refusal
+                    ? requireNonNullElse(
+                            refusal.getReason(),
+                            e instanceof AccessDeniedException ? "no permission" : "a part of it is missing")
+                    : e.getMessage();
+            throw new IOException(
+                    "The folder " + root + " cannot be used (" + reason
+                            + "): mend that, or correct brooklet.remote.url.",
+                    e);
+        }
+    }
+}

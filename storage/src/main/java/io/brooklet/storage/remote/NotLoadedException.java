@@ -1,0 +1,21 @@
+package io.brooklet.storage.remote;
+
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+
+/** A read needs something from the store, which has been asked for it. Reads never wait: the caller tries again. */
+public final class NotLoadedException extends IOException {
+
+    private final CompletableFuture<Void> whenWorthTrying;
+
+    NotLoadedException(CompletableFuture<Void> whenWorthTrying) {
+        super("The records are still being read from the remote tier.");
+        this.whenWorthTrying = whenWorthTrying;
+    }
+
+    /** Runs the action once the read may get further. It runs on any thread, so it must only hand work over. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The future never fails.
+    public void thenRun(Runnable action) {
+        whenWorthTrying.thenRun(action);
+    }
+}

@@ -1,0 +1,48 @@
+package io.brooklet.storage.remote;
+
+import io.brooklet.storage.segment.SegmentFile;
+import io.brooklet.wire.Uuid;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The keys of one partition's objects. They hold the topic's id, so a later topic of its name shares none. */
+public record PartitionKeys(String folder) {
+
+    private static final String MANIFEST_SUFFIX = ".manifest";
+    private static final Pattern OF_A_SEGMENT = Pattern.compile(".*/(0\\d{19})\\.[^/]+");
+
+    /** Leaves room for the id within the 255 bytes that file systems allow a name. */
+    private static final int MAX_NAME_LENGTH = 200;
+
+    public static PartitionKeys of(String topic, Uuid topicId, int partition) {
+        return new PartitionKeys(folderOf(topic, topicId) + partition + "/");
+    }
+
+    /** The folder that holds all of a topic's objects. */
+    public static String folderOf(String topic, Uuid topicId) {
+        return topic.substring(0, Math.min(topic.length(), MAX_NAME_LENGTH)) + "-" + topicId + "/";
+    }
+
+    /** The base offset of the segment that an object belongs to, or -1. */
+    public static long baseOffsetOf(String key) {
+        Matcher parts = OF_A_SEGMENT.matcher(key);
+        return parts.matches() ? Long.parseLong(parts.group(1)) : -1;
+    }
+
+    public static boolean isManifest(String key) {
+        return key.endsWith(MANIFEST_SUFFIX) && baseOffsetOf(key) >= 0;
+    }
+
+    public String of(SegmentFile kind, long baseOffset) {
+        return folder + kind.name(baseOffset);
+    }
+
+    public String manifest(long baseOffset) {
+        return folder + SegmentFile.LOG.name(baseOffset).replace(".log", MANIFEST_SUFFIX);
+    }
+
+    /** The object that holds the log's start offset. */
+    public String start() {
+        return folder + "start";
+    }
+}

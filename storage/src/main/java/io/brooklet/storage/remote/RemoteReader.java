@@ -1,0 +1,74 @@
+package io.brooklet.storage.remote;
+
+import io.brooklet.storage.segment.SegmentFile;
+import io.brooklet.storage.segment.SegmentSlice;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * Every log's way to its remote segments. Nothing here waits: what is not in memory is asked for, and
+ * {@link NotLoadedException} thrown. {@link RemoteException} means that the last request for it failed.
+ */
+public final class RemoteReader {
+
+    private static final int READ_AHEAD_CHUNKS = 4;
+
+    private final Complaints complaints;
+    private final ManifestCache manifests;
+    private final ChunkCache chunks;
+
+    public RemoteReader(RemoteServices services, long cacheBytes) {
+        complaints = services.complaints();
+        manifests = new ManifestCache(services);
+        chunks = new ChunkCache(services, cacheBytes);
+    }
+
+    public Manifest manifest(PartitionKeys keys, RemoteSegment segment) throws IOException {
+        return complaining(manifests.of(keys, segment)::get);
+    }
+
+    /** All of a chunk's batches, verified. The caller must release them. */
+    public SegmentSlice open(PartitionKeys keys, RemoteSegment segment, Manifest.Chunk chunk) throws IOException {
+        return complaining(() -> chunks.open(keyOf(keys, segment, chunk)));
+    }
+
+    /** Lets the cache give the chunk's room to another. */
+    public void finish(PartitionKeys keys, RemoteSegment segment, Manifest.Chunk chunk) {
+        chunks.finish(keyOf(keys, segment, chunk));
+    }
+
+    /** Starts to load the first few chunks from an offset on, as far as their manifests are here. */
+    public void readAhead(PartitionKeys keys, List<RemoteSegment> segments, long offset) {
+        int left = READ_AHEAD_CHUNKS;
+        for (RemoteSegment segment : segments) {
+            Manifest manifest = manifests.of(keys, segment).peek();
+            if (manifest == null) {
+                return;
+            }
+            for (Manifest.Chunk chunk : manifest.chunksFrom(offset)) {
+                chunks.readAhead(keyOf(keys, segment, chunk));
+                if (--left == 0) {
+                    return;
+                }
+            }
+        }
+    }
+
+    public long cachedBytes() {
+        return chunks.usedBytes();
+    }
+
+    private static ChunkCache.Key keyOf(PartitionKeys keys, RemoteSegment segment, Manifest.Chunk chunk) {
+        return new ChunkCache.Key(keys.of(SegmentFile.LOG, segment.baseOffset()), chunk);
+    }
+
+    /** A failure counts only when somebody runs into it. Reading ahead may well ask for what retention has just deleted. */
+    private <T> T complaining(Load.Request<T> read) throws IOException {
+        try {
+            return read.run();
+        } catch (RemoteException e) {
+            complaints.add(e);
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package io.brooklet.storage.remote;
+
+import io.brooklet.storage.segment.SegmentSummary;
+import io.brooklet.wire.WireReader;
+import io.brooklet.wire.WireWriter;
+import java.util.List;
+
+/**
+ * What is known of an uploaded segment without asking the store.
+ *
+ * @param endOffset the next segment's base offset
+ * @param epochs where each leader epoch begins in it
+ */
+public record RemoteSegment(SegmentSummary summary, long endOffset, List<EpochStart> epochs) {
+
+    /** The first offset in the segment that was written in an epoch. */
+    public record EpochStart(int epoch, long offset) {}
+
+    public long baseOffset() {
+        return summary.baseOffset();
+    }
+
+    static RemoteSegment read(WireReader in) {
+        return new RemoteSegment(
+                SegmentSummary.read(in),
+                in.int64(),
+                Sealed.readList(in, same -> new EpochStart(in.int32(), in.int64())));
+    }
+
+    void write(WireWriter out) {
+        summary.write(out);
+        out.int64(endOffset);
+        Sealed.writeList(out, epochs, (start, same) -> {
+            out.int32(start.epoch);
+            out.int64(start.offset);
+        });
+    }
+}

@@ -1,0 +1,62 @@
+package io.brooklet.storage.tier;
+
+import io.brooklet.storage.disk.Disk;
+import io.brooklet.storage.disk.WholeFiles;
+import io.brooklet.storage.remote.Manifest;
+import io.brooklet.storage.remote.ObjectStore;
+import io.brooklet.storage.remote.PartitionKeys;
+import io.brooklet.storage.remote.RemoteCatalog;
+import io.brooklet.storage.remote.RemoteSegment;
+import io.brooklet.storage.remote.Sealed;
+import io.brooklet.storage.segment.SegmentFile;
+import io.brooklet.wire.WireReader;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A partition as the store has it. */
+public record PartitionRebuild(PartitionKeys keys, RemoteCatalog catalog) {
+
+    /** Reads the start offset and every manifest. */
+    public static PartitionRebuild of(ObjectStore store, PartitionKeys keys) throws IOException {
+        List<String> all = store.list(keys.folder());
+        long startOffset = all.contains(keys.start()) ? Sealed.fetch(store, keys.start(), WireReader::int64) : 0;
+        List<String> manifests = all.stream().filter(PartitionKeys::isManifest).toList();
+        var segments = new ArrayList<RemoteSegment>();
+        for (String key : manifests) {
+            segments.add(Manifest.fetch(store, key).segment());
+        }
+        return new PartitionRebuild(keys, new RemoteCatalog(0, segments).from(startOffset));
+    }
+
+    /** The ranges of offsets that no segment holds, though later ones exist, in words. */
+    public List<String> gaps() {
+        var gaps = new ArrayList<String>();
+        long nextOffset = catalog.startOffset();
+        for (RemoteSegment segment : catalog.segments()) {
+            if (segment.baseOffset() > nextOffset) {
+                gaps.add(nextOffset + " to " + (segment.baseOffset() - 1));
+            }
+            nextOffset = segment.endOffset();
+        }
+        return gaps;
+    }
+
+    /** Makes a folder that opens as a log: the catalog, an empty segment after it, and the producers as they were there. */
+    public void writeTo(Disk disk, Path folder, ObjectStore store) throws IOException {
+        long endOffset = catalog.endOffset();
+        disk.createFolder(folder);
+        disk.create(SegmentFile.LOG.in(folder, endOffset)).close();
+        if (!catalog.segments().isEmpty()) {
+            long lastBaseOffset =
+                    catalog.segments().get(catalog.segments().size() - 1).baseOffset();
+            ByteBuffer producers = store.get(keys.of(SegmentFile.SNAPSHOT, lastBaseOffset));
+            if (producers != null) {
+                WholeFiles.write(disk, SegmentFile.SNAPSHOT.in(folder, endOffset), producers);
+            }
+        }
+        catalog.write(disk, folder);
+    }
+}

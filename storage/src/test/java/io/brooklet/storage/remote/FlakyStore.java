@@ -1,0 +1,74 @@
+package io.brooklet.storage.remote;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** A store whose calls can fail, before or after they have taken effect. */
+public final class FlakyStore implements ObjectStore {
+
+    private final ObjectStore store;
+    private final SplittableRandom random;
+    private double failureRate;
+    private int reads;
+
+    public FlakyStore(ObjectStore store, long seed) {
+        this.store = store;
+        random = new SplittableRandom(seed);
+    }
+
+    public void failAt(double rate) {
+        failureRate = rate;
+    }
+
+    public int reads() {
+        return reads;
+    }
+
+    @Override
+    public void put(String key, Content content) throws IOException {
+        mayFail();
+        store.put(key, content);
+        mayFail();
+    }
+
+    @Override
+    public ByteBuffer get(String key) throws IOException {
+        mayFail();
+        return store.get(key);
+    }
+
+    @Override
+    public int read(String key, int position, byte[] target, int length) throws IOException {
+        reads++;
+        mayFail();
+        return store.read(key, position, target, length);
+    }
+
+    @Override
+    public List<String> list(String folder) throws IOException {
+        mayFail();
+        return store.list(folder);
+    }
+
+    @Override
+    public void delete(List<String> keys) throws IOException {
+        for (String key : keys) {
+            mayFail();
+            store.delete(List.of(key));
+        }
+        mayFail();
+    }
+
+    @Override
+    public void close() throws IOException {
+        store.close();
+    }
+
+    private void mayFail() throws IOException {
+        if (random.nextDouble() < failureRate) {
+            throw new IOException("The store is down.");
+        }
+    }
+}

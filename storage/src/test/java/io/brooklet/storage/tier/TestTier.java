@@ -1,0 +1,61 @@
+package io.brooklet.storage.tier;
+
+import io.brooklet.storage.TestStore;
+import io.brooklet.storage.log.Log;
+import io.brooklet.storage.remote.Complaints;
+import io.brooklet.wire.Uuid;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** The uploader of one process on a {@link TestStore}. */
+public final class TestTier {
+
+    public final Complaints complaints;
+    private final TestStore test;
+    private final Offloader offloader;
+
+    public TestTier(TestStore test) throws IOException {
+        this.test = test;
+        complaints = new Complaints(test.time);
+        complaints.silence();
+        offloader =
+                new Offloader(test.remote, new Ledger(test.disk, List.of(TestStore.ROOT)), test.store, complaints, 1);
+    }
+
+    /** A round in which the log's is the only topic. */
+    public Offloader.Outcome round(Log log, Uuid topicId) {
+        TopicDescription topic = describe(topicId);
+        var source = new Offloader.Source(log, Math.min(log.endOffset(), log.firstUnstableOffset()));
+        Offloader.Outcome outcome =
+                offloader.round(List.of(new Offloader.Hosted(topic, log.config().tiering() != null, List.of(source))));
+        test.time.runDue();
+        return outcome;
+    }
+
+    /** A round in which the topic is not tiered, and its partition is offline. */
+    public void roundWithoutPartitions(Uuid topicId) {
+        offloader.round(List.of(new Offloader.Hosted(describe(topicId), false, List.of())));
+    }
+
+    /** Runs rounds until one uploads nothing, and returns whether that one failed. */
+    public boolean catchUp(Log log, Uuid topicId) {
+        Offloader.Outcome outcome;
+        do {
+            outcome = round(log, topicId);
+        } while (outcome.uploaded());
+        return outcome.failed();
+    }
+
+    /** The log that a rebuild would make. */
+    public Log rebuild(Log lost, Uuid topicId) throws IOException {
+        Path folder = Path.of("/rebuilt").resolve(TestStore.PARTITION.toString());
+        PartitionRebuild.of(test.remote, lost.tiering().keys()).writeTo(test.disk, folder, test.remote);
+        return Log.recover(test.services, folder, topicId, lost.config());
+    }
+
+    private static TopicDescription describe(Uuid topicId) {
+        return new TopicDescription("cluster", TestStore.PARTITION.topic(), topicId, 1, Map.of(), 0);
+    }
+}
