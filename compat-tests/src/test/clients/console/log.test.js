@@ -66,3 +66,23 @@ inBrowser(
     assert.equal(await page.locator(".partition").count(), 8);
   },
 );
+
+inBrowser("a tiered partition shows which tier has each segment, and a remote one opens", async (page) => {
+  const settings = { "remote.storage.enable": true, "local.retention.bytes": 150, "segment.ms": 1 };
+  await call("/topics", { name: "archive", partitions: 1, settings });
+  for (let i = 0; i < 6; i++)
+    await call("/topics/archive/records", { records: [{ timestamp: Date.now() + i * 1000 }] });
+  await visit(page, "/topics/archive/log");
+  await page
+    .getByRole("button", { name: /: both tiers/ })
+    .last()
+    .waitFor();
+  const oldest = page.getByRole("button", { name: /: remote/ }).first();
+  await oldest.waitFor();
+  await see(page, /B local · \d+ B remote/);
+  await shoot(page, "tiers");
+  await oldest.click();
+
+  await see(page.getByRole("dialog"), "Its indexes are in the remote tier");
+  await page.getByRole("dialog").getByRole("link").first().waitFor();
+});

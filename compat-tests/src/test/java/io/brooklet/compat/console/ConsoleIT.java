@@ -11,11 +11,13 @@ import io.brooklet.compat.matrix.Programs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The console in headless Chromium. The tests are in {@code src/test/clients/console}, and leave their screenshots there. */
 @Tag("full")
@@ -23,15 +25,23 @@ class ConsoleIT {
     private static final Pattern LINK = Pattern.compile("console +(http\\S+)");
 
     @Test
-    void theBrowserTestsPass() throws Exception {
+    void theBrowserTestsPass(@TempDir Path tier) throws Exception {
         String installer =
                 Checkout.root().resolve("compat-tests/src/test/clients/install").toString();
         Programs.run("install console", List.of("bash", installer, "console"), Duration.ofMinutes(5));
         Path tests = Checkout.built("compat-tests/target/clients/console");
 
-        try (BrokerProcess open = start("brooklet.test.controls", "true");
-                BrokerProcess guarded =
-                        start("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer");
+        try (BrokerProcess open = start(Map.of(
+                        "brooklet.test.controls",
+                        "true",
+                        "remote.log.storage.system.enable",
+                        "true",
+                        "brooklet.remote.url",
+                        tier.toUri().toString(),
+                        "remote.log.manager.task.interval.ms",
+                        "100"));
+                BrokerProcess guarded = start(
+                        Map.of("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer"));
                 var scene = new Scene(open.address(), linkOf(open))) {
             scene.set();
             String report = Programs.run(
@@ -49,9 +59,10 @@ class ConsoleIT {
         }
     }
 
-    private static BrokerProcess start(String setting, String value) throws Exception {
-        BrokerProcess broker = BrokerProcess.prepare(
-                BrookletLauncher.jar(), FreePorts.next(), Map.of("brooklet.http.port", "0", setting, value));
+    private static BrokerProcess start(Map<String, String> own) throws Exception {
+        var settings = new HashMap<>(own);
+        settings.put("brooklet.http.port", "0");
+        BrokerProcess broker = BrokerProcess.prepare(BrookletLauncher.jar(), FreePorts.next(), settings);
         broker.start();
         return broker;
     }

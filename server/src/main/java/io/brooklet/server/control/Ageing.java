@@ -3,6 +3,7 @@ package io.brooklet.server.control;
 import io.brooklet.coordinator.transaction.Owner;
 import io.brooklet.server.node.Node;
 import io.brooklet.server.partition.HostedTopic;
+import io.brooklet.server.tier.Uploads;
 import io.brooklet.storage.cleaner.Backlog;
 import io.brooklet.storage.cleaner.Cleaner;
 import io.brooklet.storage.log.Log;
@@ -35,6 +36,10 @@ record Ageing(Node node, AgeingClock clock) {
         Outcomes.of(node.upkeep().enforceRetention()).forEach(Outcomes::valueOf);
         node.upkeep().expireProducers();
         rollAndClean();
+        Uploads uploads = node.upkeep().uploads();
+        if (uploads != null) {
+            Outcomes.of(uploads.catchUp());
+        }
         // Recovery would otherwise take what it finds past the last checkpoint to have just been written.
         forEachSoundLog(node.logs(), Log::checkpoint);
     }

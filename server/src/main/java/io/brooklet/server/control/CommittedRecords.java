@@ -55,7 +55,7 @@ record CommittedRecords(Partition partition, long fromOffset) {
         long firstOffset = Math.max(fromOffset, offsets.start());
         long offset = firstOffset;
         while (offset < offsets.lastStable()) {
-            LogRead read = partition.log().readCommitted(offset, offsets.lastStable(), READ_BYTES, true);
+            LogRead read = partition.readPatiently(offset, offsets.lastStable(), READ_BYTES);
             try (SegmentSlice slice = read.batches()) {
                 if (slice == null) {
                     return;

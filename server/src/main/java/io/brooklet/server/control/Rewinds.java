@@ -7,6 +7,7 @@ import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.server.node.FolderWork;
 import io.brooklet.server.node.Host;
 import io.brooklet.server.node.Node;
+import io.brooklet.server.settings.TopicSettings;
 import io.brooklet.storage.DataFolders;
 import io.brooklet.storage.LogCopies;
 import io.brooklet.storage.LogStore;
@@ -41,6 +42,10 @@ final class Rewinds implements Closeable {
         int id = snapshots.size() + 1;
         var failure = new AtomicReference<IOException>();
         Node old = requireNonNull(host.node());
+        if (old.partitions().topics().stream().anyMatch(TopicSettings::isTiered)) {
+            throw ControlException.unable(
+                    "A snapshot cannot hold the remote tier: take it before any topic is tiered.");
+        }
         host.stopNode(/* cleanly= */ true);
         host.start(
                 folders -> {

@@ -82,7 +82,8 @@ record Topics(Node node) {
         node.controller().warnOfSettings(change(name, (machine, step, topic) -> {
             var wanted = new HashMap<>(topic.settings());
             changes.forEach((key, value) -> wanted.compute(key, (same, old) -> value));
-            return TopicSettings.validate(wanted, node.partitions().settings())
+            return TopicSettings.validateChange(
+                            topic.settings(), wanted, node.partitions().settings())
                     .map(valid -> machine.configure(step, topic, valid));
         }));
     }

@@ -8,6 +8,7 @@ import io.brooklet.server.inspect.RecordFilter;
 import io.brooklet.server.inspect.RecordSearch;
 import io.brooklet.server.inspect.SegmentDetail;
 import io.brooklet.server.partition.Partition;
+import io.brooklet.server.partition.Patience;
 import io.brooklet.storage.log.LogInspector;
 import java.util.List;
 import java.util.Optional;
@@ -85,7 +86,9 @@ record LogRoutes(Operator operator) {
         long offset = query.has("offset") ? query.number("offset", 0, Long.MAX_VALUE) : baseOffset;
         int limit = limitOf(query);
         return operator.lookAtPartition(path.text("topic"), path.integer("partition", 0), partition -> {
-            LogInspector.Page page = partition.log().inspector().page(baseOffset, offset, limit);
+            LogInspector.Page page = Patience.await(() ->
+                            Optional.ofNullable(partition.log().inspector().page(baseOffset, offset, limit)))
+                    .orElse(null);
             if (page == null) {
                 throw ControlException.unknown(
                         "segment",

@@ -4,16 +4,21 @@ import io.brooklet.server.partition.Partition;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogConfig;
 import io.brooklet.storage.log.LogRewriter;
+import io.brooklet.storage.log.LogTiering;
+import io.brooklet.storage.remote.RemoteSegment;
 import io.brooklet.storage.segment.SegmentSummary;
 import io.brooklet.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A partition as a run of segments.
  *
  * @param cleanedOffset everything below it has been compacted; null if the topic is not compacted
+ * @param sizeBytes of the local segments
+ * @param remote null if the topic is not tiered
  * @param earlier how many segments come before those that are listed
  * @param later how many come after them
  */
@@ -23,13 +28,18 @@ public record LogPicture(
         long endOffset,
         @Nullable Long cleanedOffset,
         long sizeBytes,
+        @Nullable Remote remote,
         int earlier,
         int later,
         List<Tile> segments) {
+
+    /** What is in the remote tier, and what is closed and waiting to go there. */
+    public record Remote(int segments, long sizeBytes, int backlogSegments, long backlogBytes) {}
     /**
      * One segment.
      *
      * @param endOffset the next segment's base offset, or the log's end
+     * @param tier local, remote or both
      * @param expiresInMs how long until retention may delete it, if nothing more is written; null for never
      */
     public record Tile(
@@ -37,6 +47,7 @@ public record LogPicture(
             long endOffset,
             int sizeBytes,
             boolean active,
+            String tier,
             @Nullable Long newestTimestamp,
             @Nullable Long expiresInMs) {}
 
@@ -45,7 +56,8 @@ public record LogPicture(
         Partition.Offsets offsets = partition.offsets();
         Log log = partition.log();
         LogRewriter.View view = log.rewriter().view();
-        List<Tile> tiles = tiles(log, view.segments(), offsets.highWatermark(), clock);
+        LogTiering.View tiers = log.tiering().view();
+        List<Tile> tiles = tiles(log, view.segments(), tiers.remote(), offsets.highWatermark(), clock);
         int end = Math.max(Math.min(limit, tiles.size()), tiles.size() - skip);
         int first = Math.max(0, end - limit);
         return new LogPicture(
@@ -54,13 +66,30 @@ public record LogPicture(
                 offsets.highWatermark(),
                 log.config().compaction() == null ? null : view.cleaning().offset(),
                 log.sizeBytes(),
+                log.config().tiering() == null
+                        ? null
+                        : new Remote(
+                                tiers.remote().size(),
+                                tiers.remoteBytes(),
+                                tiers.backlog().size(),
+                                tiers.backlogBytes()),
                 first,
                 tiles.size() - end,
                 tiles.subList(first, end));
     }
 
     /** Retention deletes only a prefix, so no segment expires before an older one. */
-    private static List<Tile> tiles(Log log, List<SegmentSummary> segments, long highWatermark, Clock clock) {
+    private static List<Tile> tiles(
+            Log log, List<SegmentSummary> local, List<RemoteSegment> remote, long highWatermark, Clock clock) {
+        long localOffset = local.isEmpty() ? 0 : local.get(0).baseOffset();
+        long uploadedOffset =
+                remote.isEmpty() ? 0 : remote.get(remote.size() - 1).endOffset();
+        List<SegmentSummary> segments = Stream.concat(
+                        remote.stream()
+                                .map(RemoteSegment::summary)
+                                .filter(segment -> segment.baseOffset() < localOffset),
+                        local.stream())
+                .toList();
         LogConfig.Retention retention = log.config().retention();
         long maxAgeMs = retention == null ? -1 : retention.maxAgeMs();
         long dueOffset = log.trimmer().dueStartOffset(highWatermark).orElse(0);
@@ -84,9 +113,17 @@ public record LogPicture(
                     endOffset,
                     segment.sizeBytes(),
                     active,
+                    tierOf(segment.baseOffset(), localOffset, uploadedOffset),
                     isEmpty ? null : segment.newestTimeMs(),
                     expiresInMs));
         }
         return tiles;
+    }
+
+    private static String tierOf(long baseOffset, long localOffset, long uploadedOffset) {
+        if (baseOffset < localOffset) {
+            return "remote";
+        }
+        return baseOffset < uploadedOffset ? "both" : "local";
     }
 }

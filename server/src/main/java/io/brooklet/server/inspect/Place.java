@@ -1,6 +1,7 @@
 package io.brooklet.server.inspect;
 
 import io.brooklet.server.partition.Partition;
+import io.brooklet.server.partition.Patience;
 import io.brooklet.storage.log.TimestampSearch;
 import java.io.IOException;
 
@@ -26,8 +27,10 @@ public sealed interface Place {
         @Override
         public long in(Partition partition) throws IOException {
             long end = partition.offsets().highWatermark();
-            TimestampSearch.Found found = partition.log().byTime().firstAtOrAfter(timestampMs, end);
-            return found == null ? end : found.offset();
+            return Patience.await(() -> {
+                TimestampSearch.Found found = partition.log().byTime().firstAtOrAfter(timestampMs, end);
+                return found == null ? end : found.offset();
+            });
         }
     }
 }

@@ -39,7 +39,7 @@ record Sieve(Partition partition, RecordSearch search, int readBytes, Effort eff
         var records = new ArrayDeque<FoundRecord>();
         Net net = record -> records.add(record) && records.size() < search.limit() && !effort.isFull();
         Fates fates = Fates.before(partition.log());
-        LogRead read = partition.log().readCommitted(offset, endOffset, readBytes, true);
+        LogRead read = partition.readPatiently(offset, endOffset, readBytes);
         try (SegmentSlice slice = read.batches()) {
             long frontier = endOffset;
             for (BatchScanner scanner = scan(slice); scanner != null && scanner.next(); ) {
@@ -62,7 +62,7 @@ record Sieve(Partition partition, RecordSearch search, int readBytes, Effort eff
     @Nullable
     Haul last(long offset, long limitOffset, long floor, long endOffset) throws IOException {
         Fates fates = Fates.before(partition.log());
-        LogRead read = partition.log().readCommitted(offset, endOffset, readBytes, true);
+        LogRead read = partition.readPatiently(offset, endOffset, readBytes);
         try (SegmentSlice slice = read.batches()) {
             if (slice != null && !reaches(slice, limitOffset)) {
                 return null;

@@ -3,11 +3,13 @@ package io.brooklet.server.metrics;
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.tier.Uploads;
 import io.brooklet.storage.cleaner.Backlog;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogConfig;
 import io.brooklet.storage.log.LogRewriter;
+import io.brooklet.storage.log.LogTiering;
 import io.brooklet.storage.log.LogTotals;
 import io.brooklet.storage.segment.SegmentSummary;
 import io.brooklet.time.Clock;
@@ -15,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,6 +37,15 @@ record LogMetrics(Samples samples, Clock clock) {
                             .count();
         }
         samples.add(Metric.OFFLINE_PARTITIONS, (double) offline);
+    }
+
+    void addTier(@Nullable Uploads uploads) {
+        if (uploads != null) {
+            samples.add(
+                    Metric.REMOTE_ERRORS, (double) uploads.tier().complaints().count());
+            samples.add(
+                    Metric.REMOTE_CACHE_BYTES, (double) uploads.tier().reader().cachedBytes());
+        }
     }
 
     void addDisks(Disk disk, List<Path> folders) {
@@ -63,6 +75,13 @@ record LogMetrics(Samples samples, Clock clock) {
         samples.add(Metric.RETENTION_DELETED_SEGMENTS, (double) totals.deletedSegments(), labels);
         samples.add(Metric.RETENTION_DELETED_BYTES, (double) totals.deletedBytes(), labels);
 
+        if (log.config().tiering() != null) {
+            LogTiering.View tiers = log.tiering().view();
+            samples.add(Metric.REMOTE_SEGMENTS, tiers.remote().size(), labels);
+            samples.add(Metric.REMOTE_SIZE_BYTES, (double) tiers.remoteBytes(), labels);
+            samples.add(Metric.REMOTE_BACKLOG_SEGMENTS, tiers.backlog().size(), labels);
+            samples.add(Metric.REMOTE_BACKLOG_BYTES, (double) tiers.backlogBytes(), labels);
+        }
         LogConfig.Compaction rules = log.config().compaction();
         if (rules != null) {
             Backlog backlog = Backlog.of(view, rules, clock);

@@ -27,6 +27,7 @@ public final class Metrics {
         samples.add(Metric.UP, node == null ? 0 : 1);
         if (node != null) {
             new LogMetrics(samples, host.clock()).addTopics(node.partitions());
+            new LogMetrics(samples, host.clock()).addTier(node.upkeep().uploads());
             new GroupMetrics(samples).addLags(node);
         }
         new LogMetrics(samples, host.clock()).addDisks(host.disk(), host.dataFolders());

@@ -2,6 +2,7 @@ package io.brooklet.server.node;
 
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.tier.RemoteTier;
 import io.brooklet.storage.DataFolders;
 import io.brooklet.storage.LogStore;
 import io.brooklet.storage.disk.OpenFiles;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,6 +30,7 @@ final class Storage implements AutoCloseable {
 
     private final Teardown teardown = new Teardown();
     private final DataFolders folders;
+    private final @Nullable RemoteTier tier;
     private final LogServices services;
     private final LogStore store;
 
@@ -51,7 +54,17 @@ final class Storage implements AutoCloseable {
             var housekeeper = new SchedulerThread("brooklet-housekeeper");
             int checkpointMs = settings.integer(BrokerSetting.CHECKPOINT_INTERVAL_MS);
             var files = new OpenFiles(world.disk(), MAX_IDLE_FILES);
-            services = new LogServices(files, world.clock(), world.random(), syncer, housekeeper, checkpointMs);
+            tier = settings.flag(BrokerSetting.REMOTE_ENABLE)
+                    ? teardown.add(new RemoteTier(settings, housekeeper, world.clock()))
+                    : null;
+            services = new LogServices(
+                    files,
+                    world.clock(),
+                    world.random(),
+                    syncer,
+                    housekeeper,
+                    checkpointMs,
+                    tier == null ? null : tier.reader());
             store = new LogStore(services, folders);
             teardown.add((Closeable) this::closeLogs);
             teardown.add(housekeeper);
@@ -64,6 +77,12 @@ final class Storage implements AutoCloseable {
 
     DataFolders folders() {
         return folders;
+    }
+
+    /** Null unless the settings turn it on. */
+    @Nullable
+    RemoteTier tier() {
+        return tier;
     }
 
     LogServices services() {

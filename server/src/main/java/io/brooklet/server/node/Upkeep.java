@@ -7,6 +7,9 @@ import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.TopicSettings;
+import io.brooklet.server.tier.RemoteTier;
+import io.brooklet.server.tier.Uploads;
 import io.brooklet.storage.LogStore;
 import io.brooklet.storage.cleaner.Cleaner;
 import io.brooklet.time.Futures;
@@ -14,12 +17,13 @@ import io.brooklet.time.Scheduler;
 import io.brooklet.time.SchedulerThread;
 import io.brooklet.time.Throttle;
 import io.brooklet.wire.Result;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The work that keeps logs from growing for ever: retention, the expiry of producers, and the cleaner's threads. */
+/** The work that keeps logs from growing for ever: retention, the expiry of producers, the cleaner's threads and uploads. */
 public final class Upkeep implements AutoCloseable {
     /** Kafka allows no pause at all between rounds, which here would be a busy loop. */
     private static final long MIN_CLEANER_BACKOFF_MS = 10;
@@ -29,15 +33,17 @@ public final class Upkeep implements AutoCloseable {
     private final LogStore store;
     private final long producerIdleMs;
     private final @Nullable Cleaner cleaner;
+    private final @Nullable Uploads uploads;
 
     /**
      * Retention waits for its next check although it could act at once, because tests that send old timestamps rely on
      * the time that Kafka gives them.
      */
     @SuppressWarnings("FutureReturnValueIgnored") // A partition logs its own faults, and the next check tries again.
-    Upkeep(BrokerSettings settings, Storage storage, Partitions partitions) {
+    Upkeep(BrokerSettings settings, Storage storage, Partitions partitions) throws IOException {
         this.partitions = partitions;
         store = storage.store();
+        uploads = startUploads(storage, partitions, teardown);
         producerIdleMs = settings.number(BrokerSetting.PRODUCER_ID_EXPIRATION_MS);
         int threads = settings.flag(BrokerSetting.CLEANER_ENABLE) ? settings.integer(BrokerSetting.CLEANER_THREADS) : 0;
         cleaner = threads > 0 ? newCleaner(settings, storage, threads) : null;
@@ -59,6 +65,11 @@ public final class Upkeep implements AutoCloseable {
     /** Null if the settings turn compaction off. */
     public @Nullable Cleaner cleaner() {
         return cleaner;
+    }
+
+    /** Null if the broker has no remote tier. */
+    public @Nullable Uploads uploads() {
+        return uploads;
     }
 
     public void expireProducers() {
@@ -86,6 +97,28 @@ public final class Upkeep implements AutoCloseable {
     @Override
     public void close() {
         teardown.run();
+    }
+
+    /** Without the tier, a tiered topic would seem to have lost its oldest records. */
+    private static @Nullable Uploads startUploads(Storage storage, Partitions partitions, Teardown teardown)
+            throws IOException {
+        RemoteTier tier = storage.tier();
+        if (tier != null) {
+            return teardown.add(new Uploads(tier, partitions, storage.services(), storage.store(), storage.folders()));
+        }
+        for (HostedTopic hosted : partitions.all()) {
+            if (TopicSettings.isTiered(hosted.topic())) {
+                throw new IOException(
+                        "Topic " + hosted.topic().name()
+                                + " is tiered, and the remote tier is off: set remote.log.storage.system.enable=true and brooklet.remote.url.");
+            }
+            for (Partition partition : hosted.open()) {
+                if (partition.log().isSound()) {
+                    partition.log().tiering().forget();
+                }
+            }
+        }
+        return null;
     }
 
     private Cleaner newCleaner(BrokerSettings settings, Storage storage, int threadCount) {

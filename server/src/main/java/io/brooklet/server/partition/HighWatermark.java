@@ -50,7 +50,8 @@ public final class HighWatermark {
         wake();
     }
 
-    private void wake() {
+    /** Also for whoever has made older records readable. */
+    public synchronized void wake() {
         Set<Runnable> woken = waiters;
         waiters = Set.of();
         woken.forEach(Runnable::run);

@@ -8,7 +8,10 @@ import io.brooklet.server.replication.LogCommand;
 import io.brooklet.server.replication.Replica;
 import io.brooklet.server.replication.Replication;
 import io.brooklet.storage.log.Log;
+import io.brooklet.storage.log.LogRead;
 import io.brooklet.storage.producer.ProducerState;
+import io.brooklet.storage.remote.NotLoadedException;
+import io.brooklet.storage.remote.RemoteException;
 import io.brooklet.storage.segment.DamageException;
 import io.brooklet.time.Clock;
 import io.brooklet.wire.ErrorCode;
@@ -89,6 +92,11 @@ public final class Partition implements Replica {
         long stable = Math.min(end, log.firstUnstableOffset());
         long start = log.startOffset();
         return new Offsets(start, Math.max(Math.min(start, end), stable), end);
+    }
+
+    /** Like {@link Log#readCommitted}, but it waits for the remote tier, so it is not for an event loop or a coordinator. */
+    public LogRead readPatiently(long offset, long endOffset, int maxBytes) throws IOException {
+        return Patience.await(() -> log.readCommitted(offset, endOffset, maxBytes, /* atLeastOneBatch= */ true));
     }
 
     /** A producer as it will be once the appends under way are committed. */
@@ -215,11 +223,16 @@ public final class Partition implements Replica {
         });
     }
 
-    /** Turns a fault of the disk into a client's error. Damage takes the partition offline. Other faults may pass. */
+    /** Turns a fault of either tier into a client's error. Damage takes the partition offline. Other faults may pass. */
     public Failure diskFailed(Throwable fault) {
         Failure known = outOfService;
         if (known != null) {
             return known;
+        }
+        if (fault instanceof RemoteException || fault instanceof NotLoadedException) {
+            return new Failure(
+                    ErrorCode.KAFKA_STORAGE_ERROR,
+                    "The remote tier has not given the records of " + id + ". The broker's log says why.");
         }
         if (fault instanceof DamageException damage) {
             log.reportDamage(damage);

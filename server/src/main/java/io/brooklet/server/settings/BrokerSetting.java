@@ -140,6 +140,34 @@ public enum BrokerSetting {
             new ValueType.Fraction(Double.MAX_VALUE),
             Double.MAX_VALUE,
             "How fast the cleaner may read and write."),
+    REMOTE_ENABLE(
+            "remote.log.storage.system.enable", FLAG, false, "Whether topics may move old segments to a remote tier."),
+    REMOTE_URL("brooklet.remote.url", TEXT, null, "The remote tier, as s3://bucket/prefix or file:///folder."),
+    REMOTE_TASK_INTERVAL_MS(
+            "remote.log.manager.task.interval.ms",
+            longFrom(1),
+            30_000,
+            "How often the broker looks for segments to upload or delete there."),
+    REMOTE_RETRY_BACKOFF_MS(
+            "remote.log.manager.task.retry.backoff.ms", longFrom(1), 500, "The first pause after that has failed."),
+    REMOTE_RETRY_BACKOFF_MAX_MS(
+            "remote.log.manager.task.retry.backoff.max.ms", longFrom(1), 30_000, "The longest such pause."),
+    REMOTE_CACHE_BYTES(
+            "brooklet.remote.cache.bytes",
+            longFrom(4 << 20),
+            64 << 20,
+            "The most heap for records read from the remote tier."),
+    S3_ENDPOINT("brooklet.remote.s3.endpoint", TEXT, null, "The address of an S3 server that is not Amazon's."),
+    S3_REGION(
+            "brooklet.remote.s3.region",
+            new ValueType.Checked(ValueType.Kind.STRING, text -> text.matches("[\\w-]+"), "a name such as eu-west-1"),
+            null,
+            "The bucket's region."),
+    S3_PATH_STYLE(
+            "brooklet.remote.s3.path.style",
+            FLAG,
+            false,
+            "Whether the bucket's name goes in the path, and not in the host name."),
     PRODUCER_ID_EXPIRATION_MS(
             "producer.id.expiration.ms", intFrom(1), 86_400_000, "How long a partition remembers an idle producer."),
     PRODUCER_ID_EXPIRATION_CHECK_INTERVAL_MS(

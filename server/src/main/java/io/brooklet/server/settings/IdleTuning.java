@@ -36,7 +36,7 @@ final class IdleTuning {
         add(because, longFrom(0), "leader.replication.throttled.rate", "follower.replication.throttled.rate");
         add(because, longFrom(0), "replica.alter.log.dirs.io.max.bytes.per.second");
 
-        because = "there is no remote tier";
+        because = "the remote tier's threads, waits and rates are fixed";
         add(because, COUNT, "remote.fetch.max.wait.ms", "remote.log.reader.threads");
         add(because, COUNT, "remote.log.manager.copier.thread.pool.size");
         add(because, COUNT, "remote.log.manager.expiration.thread.pool.size");

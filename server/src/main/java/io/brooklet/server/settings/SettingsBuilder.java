@@ -71,6 +71,9 @@ public final class SettingsBuilder {
         if (settings.flag(BrokerSetting.EPHEMERAL) && settings.isGiven(BrokerSetting.LOG_DIRS)) {
             warnings.accept("log.dirs has no effect: the broker is ephemeral, and its data will be deleted at exit.");
         }
+        if (settings.flag(BrokerSetting.REMOTE_ENABLE) || settings.isGiven(BrokerSetting.REMOTE_URL)) {
+            RemoteSettings.check(settings, warnings);
+        }
         int brokerId = settings.integer(BrokerSetting.BROKER_ID);
         if (brokerId >= 0 && brokerId != settings.nodeId()) {
             throw new SettingException("broker.id and node.id differ: set only one of them.");

@@ -165,32 +165,23 @@ public enum TopicSetting {
             FLAG,
             false,
             "Whether share groups may use the topic for dead letters.")),
-    REMOTE_STORAGE_ENABLE(Setting.of(
-            "remote.storage.enable",
-            FLAG,
-            false,
-            "Whether old segments move to a remote tier. Only false is accepted.")),
+    REMOTE_STORAGE_ENABLE(
+            Setting.of("remote.storage.enable", FLAG, false, "Whether old segments move to the remote tier.")),
     LOCAL_RETENTION_BYTES(
-            Setting.of("local.retention.bytes", longFrom(-2), -2, "How much of a tiered partition stays local.")
-                    .inert(Why.NO_REMOTE_TIER),
+            Setting.of("local.retention.bytes", longFrom(-2), -2, "How much of a tiered partition stays local."),
             "log.local.retention.bytes"),
     LOCAL_RETENTION_MS(
-            Setting.of("local.retention.ms", longFrom(-2), -2, "How long tiered records stay local.")
-                    .inert(Why.NO_REMOTE_TIER),
+            Setting.of("local.retention.ms", longFrom(-2), -2, "How long tiered records stay local."),
             "log.local.retention.ms"),
     REMOTE_COPY_LAG_BYTES(
-            Setting.of("remote.copy.lag.bytes", longFrom(-1), -1, "How many bytes uploads may trail by.")
-                    .inert(Why.NO_REMOTE_TIER),
+            Setting.of("remote.copy.lag.bytes", longFrom(-1), -1, "How many bytes uploads may trail by."),
             "log.remote.copy.lag.bytes"),
     REMOTE_COPY_LAG_MS(
-            Setting.of("remote.copy.lag.ms", longFrom(-1), 0, "How long uploads may trail by.")
-                    .inert(Why.NO_REMOTE_TIER),
+            Setting.of("remote.copy.lag.ms", longFrom(-1), 0, "How long uploads may trail by."),
             "log.remote.copy.lag.ms"),
-    REMOTE_LOG_COPY_DISABLE(Setting.of("remote.log.copy.disable", FLAG, false, "Whether uploads are stopped.")
-            .inert(Why.NO_REMOTE_TIER)),
+    REMOTE_LOG_COPY_DISABLE(Setting.of("remote.log.copy.disable", FLAG, false, "Whether uploads are stopped.")),
     REMOTE_LOG_DELETE_ON_DISABLE(
-            Setting.of("remote.log.delete.on.disable", FLAG, false, "Whether ending tiering deletes the remote data.")
-                    .inert(Why.NO_REMOTE_TIER));
+            Setting.of("remote.log.delete.on.disable", FLAG, false, "Whether ending tiering deletes the remote data."));
 
     private static final Map<String, TopicSetting> BY_KEY = new HashMap<>();
 
@@ -230,6 +221,5 @@ public enum TopicSetting {
     private static final class Why {
 
         static final String ONE_REPLICA = "a partition has one replica";
-        static final String NO_REMOTE_TIER = "there is no remote tier";
     }
 }

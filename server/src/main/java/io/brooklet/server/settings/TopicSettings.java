@@ -2,6 +2,7 @@ package io.brooklet.server.settings;
 
 import static java.util.Objects.requireNonNull;
 
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.server.settings.SettingValue.Resolved;
 import io.brooklet.server.settings.SettingValue.Source;
 import io.brooklet.storage.log.LogConfig;
@@ -32,6 +33,21 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
                 .flatMap(normal -> new TopicSettings(normal, broker).ifConsistent(normal));
     }
 
+    /** Like {@link #validate}, for a topic that has settings already. */
+    public static Result<Map<String, String>> validateChange(
+            Map<String, String> present, Map<String, String> wanted, BrokerSettings broker) {
+        return validate(wanted, broker).flatMap(normal -> {
+            String conflict = new TierRules(new TopicSettings(normal, broker))
+                    .conflictWith(new TierRules(new TopicSettings(present, broker)));
+            return conflict == null ? Result.ok(normal) : Result.failed(ErrorCode.INVALID_CONFIG, conflict);
+        });
+    }
+
+    /** Only a topic's own setting can say so. */
+    public static boolean isTiered(Topic topic) {
+        return Boolean.parseBoolean(topic.settings().get(TopicSetting.REMOTE_STORAGE_ENABLE.key()));
+    }
+
     /** Null if topics have such a setting. */
     public static @Nullable Failure refusalOfName(String name) {
         return TopicSetting.named(name) != null
@@ -58,10 +74,7 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
         if (number(TopicSetting.GZIP_LEVEL) == 0) {
             return "compression.gzip.level cannot be 0: it must be from 1 to 9, or -1.";
         }
-        if (Boolean.parseBoolean(text(TopicSetting.REMOTE_STORAGE_ENABLE))) {
-            return "remote.storage.enable cannot be true, because this broker has no remote tier.";
-        }
-        return null;
+        return new TierRules(this).conflict();
     }
 
     public List<Resolved> describe() {
@@ -69,7 +82,9 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
     }
 
     public LogConfig logConfig() {
-        LogConfig.Compaction compaction = !hasPolicy("compact")
+        LogConfig.Tiering tiering = new TierRules(this).forLog();
+        // The broker's default policy can change under a tiered topic, whose uploaded segments must not.
+        LogConfig.Compaction compaction = !hasPolicy("compact") || tiering != null
                 ? null
                 : new LogConfig.Compaction(
                         Double.parseDouble(text(TopicSetting.MIN_CLEANABLE_DIRTY_RATIO)),
@@ -99,6 +114,7 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
                 admission,
                 retention,
                 compaction,
+                tiering,
                 number(TopicSetting.FLUSH_MESSAGES),
                 number(TopicSetting.FLUSH_MS),
                 number(TopicSetting.FILE_DELETE_DELAY_MS));
@@ -119,7 +135,11 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
         };
     }
 
-    private long number(TopicSetting setting) {
+    boolean flag(TopicSetting setting) {
+        return Boolean.parseBoolean(text(setting));
+    }
+
+    long number(TopicSetting setting) {
         return Long.parseLong(text(setting));
     }
 

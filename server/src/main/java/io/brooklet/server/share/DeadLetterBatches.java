@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.brooklet.coordinator.delivery.Sources.DeadLetters;
 import io.brooklet.server.partition.Appended;
 import io.brooklet.server.partition.Partition;
+import io.brooklet.server.partition.Patience;
 import io.brooklet.storage.admission.BatchValidator;
 import io.brooklet.storage.admission.Verdict;
 import io.brooklet.storage.segment.BatchScanner;
@@ -19,9 +20,12 @@ import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.wire.batch.RecordCursor;
 import io.brooklet.wire.compression.Compression;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +39,10 @@ final class DeadLetterBatches {
     private final boolean copies;
     private final long nowMs;
     private final List<CompletableFuture<Result<Appended>>> appends = new ArrayList<>();
+    private final Queue<DeadLetters> ranges = new ArrayDeque<>();
+
+    /** How far the first of the ranges has been written, so that a wait for the remote tier repeats nothing. */
+    private long next;
 
     DeadLetterBatches(String groupId, Partition source, Partition target, boolean copies, long nowMs) {
         this.groupId = groupId;
@@ -45,14 +53,25 @@ final class DeadLetterBatches {
     }
 
     /** Completes with the first failure, or with null. */
-    CompletableFuture<@Nullable Failure> append(List<DeadLetters> letters) {
-        try {
-            for (DeadLetters range : letters) {
-                append(range);
-            }
-        } catch (IOException e) {
-            return completedFuture(source.diskFailed(e));
+    CompletableFuture<@Nullable Failure> append(List<DeadLetters> letters, Executor worker) {
+        ranges.addAll(letters);
+        return Patience.later(this::appendTheRest, worker)
+                .thenCompose(DeadLetterBatches::firstFailure)
+                .exceptionallyCompose(fault -> fault.getCause() instanceof IOException cause
+                        ? completedFuture(source.diskFailed(cause))
+                        : CompletableFuture.failedFuture(fault));
+    }
+
+    private List<CompletableFuture<Result<Appended>>> appendTheRest() throws IOException {
+        for (; !ranges.isEmpty(); ranges.remove()) {
+            append(ranges.element());
+            next = 0;
         }
+        return appends;
+    }
+
+    private static CompletableFuture<@Nullable Failure> firstFailure(
+            List<CompletableFuture<Result<Appended>>> appends) {
         return Futures.all(appends, append -> append)
                 .thenApply(results -> results.stream()
                         .flatMap(result -> result.fold(appended -> Stream.<Failure>empty(), Stream::of))
@@ -63,7 +82,7 @@ final class DeadLetterBatches {
     /** A record that retention has taken still gets its letter. An offset that holds a marker or nothing gets none. */
     private void append(DeadLetters range) throws IOException {
         Partition.Offsets offsets = source.offsets();
-        long next = range.firstOffset();
+        next = Math.max(next, range.firstOffset());
         for (; next <= range.lastOffset() && next < offsets.start(); next++) {
             append(range, next, null, null);
         }
@@ -81,9 +100,9 @@ final class DeadLetterBatches {
 
     /** Returns the offset after the last batch that it read. */
     private long appendFrom(SegmentSlice slice, DeadLetters range, long from) throws IOException {
-        long next = from;
+        long reached = from;
         BatchScanner scanner = slice.scan(BatchScanner.LOOKUP_BYTES);
-        while (next <= range.lastOffset() && scanner.next()) {
+        while (reached <= range.lastOffset() && scanner.next()) {
             RecordBatch batch = scanner.batch();
             try (var cursor = RecordCursor.reading(batch)) {
                 while (!batch.isControl() && cursor.next() && cursor.offset() <= range.lastOffset()) {
@@ -93,9 +112,9 @@ final class DeadLetterBatches {
                     }
                 }
             }
-            next = batch.nextOffset();
+            reached = batch.nextOffset();
         }
-        return next;
+        return reached;
     }
 
     /** A copy that is too large for the topic is left out, since the headers still say where to find the record. */

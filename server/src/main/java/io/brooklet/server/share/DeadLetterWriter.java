@@ -54,7 +54,7 @@ public record DeadLetterWriter(
                                         .leader(source)
                                         .map(from ->
                                                 new DeadLetterBatches(groupId, from, target, copies, clock.wallMs())))
-                                .fold(batches -> batches.append(letters), CompletableFuture::completedFuture),
+                                .fold(batches -> batches.append(letters, worker), CompletableFuture::completedFuture),
                         worker)
                 .thenApply(failure -> isDone(failure, groupId, name, letters));
     }

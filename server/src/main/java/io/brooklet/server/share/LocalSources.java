@@ -1,10 +1,14 @@
 package io.brooklet.server.share;
 
 import io.brooklet.coordinator.delivery.Sources;
+import io.brooklet.coordinator.delivery.Sources.Batch;
+import io.brooklet.coordinator.delivery.Sources.DeadLetters;
+import io.brooklet.coordinator.delivery.Sources.Stretch;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.storage.log.LogRead;
 import io.brooklet.storage.log.TimestampSearch;
+import io.brooklet.storage.remote.NotLoadedException;
 import io.brooklet.storage.segment.AbortedTransaction;
 import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.SegmentSlice;
@@ -29,9 +33,15 @@ public record LocalSources(Partitions partitions, DeadLetterWriter deadLetters, 
         return look(id, partition -> {
             Partition.Offsets offsets = partition.offsets();
             long from = Math.max(offset, offsets.start());
-            LogRead read = committedOnly
-                    ? partition.log().readCommitted(from, offsets.lastStable(), maxBytes, true)
-                    : partition.log().read(from, offsets.highWatermark(), maxBytes, true);
+            LogRead read;
+            try {
+                read = committedOnly
+                        ? partition.log().readCommitted(from, offsets.lastStable(), maxBytes, true)
+                        : partition.log().read(from, offsets.highWatermark(), maxBytes, true);
+            } catch (NotLoadedException pending) {
+                pending.thenRun(partition.highWatermark()::wake);
+                read = LogRead.NOTHING;
+            }
             try (SegmentSlice slice = read.batches()) {
                 return slice == null
                         ? new Stretch(offsets.start(), List.of(), 0)

@@ -809,24 +809,35 @@ components:
         offset: {type: integer, format: int64}
     Log:
       type: object
-      required: [startOffset, lastStableOffset, endOffset, cleanedOffset, sizeBytes, earlier, later, segments]
+      required: [startOffset, lastStableOffset, endOffset, cleanedOffset, sizeBytes, remote, earlier, later, segments]
       properties:
         startOffset: {type: integer, format: int64}
         lastStableOffset: {type: integer, format: int64}
         endOffset: {type: integer, format: int64}
         cleanedOffset: {type: integer, format: int64, nullable: true, description: All below it has been compacted. Null if the topic is not compacted.}
-        sizeBytes: {type: integer, format: int64}
+        sizeBytes: {type: integer, format: int64, description: Of the local segments.}
+        remote:
+          type: object
+          nullable: true
+          description: What is in the remote tier, and what is closed and waiting to go there. Null if the topic is not tiered.
+          required: [segments, sizeBytes, backlogSegments, backlogBytes]
+          properties:
+            segments: {type: integer}
+            sizeBytes: {type: integer, format: int64}
+            backlogSegments: {type: integer}
+            backlogBytes: {type: integer, format: int64}
         earlier: {type: integer, description: How many segments come before these.}
         later: {type: integer, description: And after them.}
         segments: {type: array, items: {$ref: "#/components/schemas/Segment"}}
     Segment:
       type: object
-      required: [baseOffset, endOffset, sizeBytes, active, newestTimestamp, expiresInMs]
+      required: [baseOffset, endOffset, sizeBytes, active, tier, newestTimestamp, expiresInMs]
       properties:
         baseOffset: {type: integer, format: int64}
         endOffset: {type: integer, format: int64, description: "The next one's base offset, or the end of the log."}
         sizeBytes: {type: integer}
         active: {type: boolean}
+        tier: {type: string, enum: [local, remote, both]}
         newestTimestamp: {type: integer, format: int64, nullable: true}
         expiresInMs: {type: integer, format: int64, nullable: true, description: "Until retention may delete it, if nothing more is written. Null for never."}
     Batches:

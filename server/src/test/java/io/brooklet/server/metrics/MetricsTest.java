@@ -3,6 +3,7 @@ package io.brooklet.server.metrics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.brooklet.server.HostCase;
@@ -11,6 +12,7 @@ import java.io.InputStream;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +26,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 class MetricsTest extends HostCase {
     private static final Path PROJECT = Path.of("..");
+
+    @TempDir
+    Path remote;
 
     @Test
     void requestsAreTimedAndTheirErrorsCountedByApi() throws Exception {
@@ -65,6 +70,25 @@ class MetricsTest extends HostCase {
                 .isEqualTo(2);
         assertThat(scrape.get("connections_dropped_total{listener='PLAINTEXT'}"))
                 .isEqualTo(1);
+    }
+
+    @Test
+    void aTieredPartitionShowsItsBacklogAndThenItsRemoteSegments() throws Exception {
+        start("remote.log.storage.system.enable=true", "brooklet.remote.url=" + remote.toUri());
+        createTopic("history", 1, "remote.storage.enable=true", "remote.copy.lag.ms=60000");
+        write("history", "a");
+        host.node().logs().forEach(log -> assertThatCode(log.rewriter()::roll).doesNotThrowAnyException());
+        String labels = "{partition='0',topic='history'}";
+        double sizeBytes = Scrape.of(host).get("log_size_bytes" + labels);
+        assertThat(Scrape.of(host).get("remote_backlog_bytes" + labels))
+                .isPositive()
+                .isEqualTo(sizeBytes);
+
+        controls.advance(Duration.ofMinutes(2));
+
+        assertThat(Scrape.of(host).get("remote_backlog_segments" + labels)).isZero();
+        assertThat(Scrape.of(host).get("remote_size_bytes" + labels)).isEqualTo(sizeBytes);
+        assertThatThrownBy(controls::snapshot).hasMessageContaining("cannot hold the remote tier");
     }
 
     @Test
@@ -123,7 +147,8 @@ class MetricsTest extends HostCase {
     }
 
     private String scrapeOfABusyBroker() throws Exception {
-        start();
+        start("remote.log.storage.system.enable=true", "brooklet.remote.url=" + remote.toUri());
+        createTopic("history", 1, "remote.storage.enable=true");
         createTopic("prices", 2, "cleanup.policy=compact");
         write("prices", "a", "a");
         controls.compact("prices");

@@ -157,8 +157,8 @@ class PartitionTest implements Replication {
     }
 
     private void open(Replication replication, Map<String, String> settings) {
-        var services =
-                new LogServices(new OpenFiles(LocalDisk.ephemeral(), 10), time, new Random(1), time, time, 60_000);
+        var services = new LogServices(
+                new OpenFiles(LocalDisk.ephemeral(), 10), time, new Random(1), time, time, 60_000, null);
         LogConfig config = new TopicSettings(settings, new SettingsBuilder().build(warning -> {})).logConfig();
         Log log = Log.empty(services, folder.resolve("orders-0"), new Uuid(1, 1), config);
         partition = new Partition(new TopicPartition("orders", 0), log, node, replication, time);

@@ -82,8 +82,9 @@ public record ConfigChanges(Controller controller, BrokerSettings settings) {
             return switch (target.type) {
                 case DescribeConfigsHandler.TOPIC ->
                     machine.find(target.name).flatMap(topic -> {
-                        Result<Map<String, String>> result =
-                                editTopic(fromNothing ? Map.of() : topic.settings(), target.edits);
+                        Result<Map<String, String>> result = editTopic(
+                                        fromNothing ? Map.of() : topic.settings(), target.edits)
+                                .flatMap(wanted -> TopicSettings.validateChange(topic.settings(), wanted, settings));
                         if (result instanceof Result.Ok<Map<String, String>> valid && !validateOnly) {
                             controller.warnOfSettings(machine.configure(step, topic, valid.value()));
                         }
@@ -113,12 +114,11 @@ public record ConfigChanges(Controller controller, BrokerSettings settings) {
         });
     }
 
-    private Result<Map<String, String>> editTopic(Map<String, String> present, List<Edit> edits) {
+    private static Result<Map<String, String>> editTopic(Map<String, String> present, List<Edit> edits) {
         return edit(present, edits, name -> {
-                    TopicSetting known = TopicSetting.named(name);
-                    return known == null ? null : known.setting();
-                })
-                .flatMap(wanted -> TopicSettings.validate(wanted, settings));
+            TopicSetting known = TopicSetting.named(name);
+            return known == null ? null : known.setting();
+        });
     }
 
     private Result<Map<String, String>> editGroup(Map<String, String> present, Target target) {

@@ -5,6 +5,8 @@ import io.brooklet.server.partition.HighWatermark;
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.storage.log.LogRead;
+import io.brooklet.storage.remote.NotLoadedException;
+import io.brooklet.storage.remote.RemoteException;
 import io.brooklet.storage.segment.SegmentSlice;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Records;
@@ -33,8 +35,10 @@ final class FetchAttempt {
     private final List<FetchableTopicResponse> topics = new ArrayList<>();
     private final List<Found> found = new ArrayList<>();
     private final List<Seen> seen = new ArrayList<>();
+    private final List<NotLoadedException> pending = new ArrayList<>(0);
     private long sizeBytes;
     private boolean waitingIsUseless;
+    private boolean remoteTierFailed;
 
     /** Where a partition's high watermark stood when it was read. */
     record Seen(HighWatermark watermark, long offset) {}
@@ -72,6 +76,15 @@ final class FetchAttempt {
         return seen;
     }
 
+    /** The reads for which the remote tier has been asked. */
+    List<NotLoadedException> pending() {
+        return pending;
+    }
+
+    boolean remoteTierFailed() {
+        return remoteTierFailed;
+    }
+
     /** In the order of the response. */
     List<Found> found() {
         return found;
@@ -104,6 +117,13 @@ final class FetchAttempt {
             read = committedOnly
                     ? partition.log().readCommitted(offset, endOffset, limitBytes, found.isEmpty())
                     : partition.log().read(offset, endOffset, limitBytes, found.isEmpty());
+        } catch (NotLoadedException e) {
+            pending.add(e);
+            read = LogRead.NOTHING;
+        } catch (RemoteException e) {
+            remoteTierFailed = true;
+            seen.add(new Seen(partition.highWatermark(), offsets.highWatermark()));
+            return NOTHING.withErrorCode(partition.diskFailed(e).code());
         } catch (IOException e) {
             return refusal(partition.diskFailed(e).code());
         }

@@ -3,6 +3,7 @@ package io.brooklet.server.api.records;
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.server.api.Request;
+import io.brooklet.storage.remote.NotLoadedException;
 import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.SegmentSlice;
 import io.brooklet.wire.ErrorCode;
@@ -116,6 +117,8 @@ final class LegacyFetch {
                     wantsMore = more != null && feed(more, converter);
                 }
             }
+            return converter.error();
+        } catch (NotLoadedException furtherOn) {
             return converter.error();
         } catch (IOException e) {
             return found.partition().diskFailed(e).code();

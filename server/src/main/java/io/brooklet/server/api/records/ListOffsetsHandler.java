@@ -7,20 +7,23 @@ import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Permitted;
 import io.brooklet.server.api.Repeats;
 import io.brooklet.server.api.Request;
+import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.partition.Patience;
+import io.brooklet.storage.log.LogTiering;
 import io.brooklet.storage.log.TimestampSearch;
 import io.brooklet.time.Clock;
+import io.brooklet.time.Futures;
 import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.api.ListOffsetsRequest;
 import io.brooklet.wire.api.ListOffsetsRequest.ListOffsetsPartition;
-import io.brooklet.wire.api.ListOffsetsRequest.ListOffsetsTopic;
 import io.brooklet.wire.api.ListOffsetsResponse;
 import io.brooklet.wire.api.ListOffsetsResponse.ListOffsetsPartitionResponse;
 import io.brooklet.wire.api.ListOffsetsResponse.ListOffsetsTopicResponse;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,46 +46,52 @@ public record ListOffsetsHandler(Partitions partitions, Executor worker, Clock c
 
     @Override
     public CompletableFuture<ListOffsetsResponse> handle(Request request, ListOffsetsRequest query) {
-        boolean readsRecords = query.topics().stream()
-                .flatMap(topic -> topic.partitions().stream())
-                .anyMatch(partition -> partition.timestamp() >= 0 || partition.timestamp() == MAX_TIMESTAMP);
-        return readsRecords
-                ? CompletableFuture.supplyAsync(() -> answer(request, query), worker)
-                : completedFuture(answer(request, query));
-    }
-
-    private ListOffsetsResponse answer(Request request, ListOffsetsRequest query) {
-        int version = request.version();
         Permitted visible = request.permitted(partitions, Operation.DESCRIBE);
         Set<TopicPartition> repeated = Repeats.among(query.topics().stream()
                 .flatMap(topic -> topic.partitions().stream()
                         .map(each -> new TopicPartition(topic.name(), each.partitionIndex())))
                 .toList());
-        var topics = new ArrayList<ListOffsetsTopicResponse>();
-        for (ListOffsetsTopic topic : query.topics()) {
-            var results = new ArrayList<ListOffsetsPartitionResponse>();
-            for (ListOffsetsPartition wanted : topic.partitions()) {
-                ListOffsetsPartitionResponse result;
-                if (!repeated.isEmpty()
-                        && repeated.contains(new TopicPartition(topic.name(), wanted.partitionIndex()))) {
-                    result = NONE_FOUND.withErrorCode(ErrorCode.INVALID_REQUEST);
-                } else if (wanted.timestamp() < 0
-                        && version < FIRST_VERSIONS.getOrDefault(wanted.timestamp(), Integer.MAX_VALUE)) {
-                    result = NONE_FOUND.withErrorCode(ErrorCode.UNSUPPORTED_VERSION);
-                } else {
-                    result = visible.find(topic.name())
-                            .flatMap(hosted -> hosted.leader(wanted.partitionIndex(), wanted.currentLeaderEpoch()))
-                            .fold(
-                                    partition -> version == 0
-                                            ? lookAtSegments(partition, wanted)
-                                            : look(partition, wanted.timestamp(), query),
-                                    failure -> NONE_FOUND.withErrorCode(failure.code()));
-                }
-                results.add(result.withPartitionIndex(wanted.partitionIndex()));
-            }
-            topics.add(new ListOffsetsTopicResponse(topic.name(), results));
+        return Futures.all(
+                        query.topics(),
+                        topic -> Futures.all(topic.partitions(), wanted -> {
+                                    boolean isRepeated = !repeated.isEmpty()
+                                            && repeated.contains(
+                                                    new TopicPartition(topic.name(), wanted.partitionIndex()));
+                                    return (isRepeated
+                                                    ? refusal(ErrorCode.INVALID_REQUEST)
+                                                    : answer(
+                                                            visible.find(topic.name()),
+                                                            wanted,
+                                                            query,
+                                                            request.version()))
+                                            .thenApply(result -> result.withPartitionIndex(wanted.partitionIndex()));
+                                })
+                                .thenApply(results -> new ListOffsetsTopicResponse(topic.name(), results)))
+                .thenApply(ListOffsetsResponse.DEFAULT::withTopics);
+    }
+
+    private CompletableFuture<ListOffsetsPartitionResponse> answer(
+            Result<HostedTopic> topic, ListOffsetsPartition wanted, ListOffsetsRequest query, int version) {
+        long timestamp = wanted.timestamp();
+        if (timestamp < 0 && version < FIRST_VERSIONS.getOrDefault(timestamp, Integer.MAX_VALUE)) {
+            return refusal(ErrorCode.UNSUPPORTED_VERSION);
         }
-        return ListOffsetsResponse.DEFAULT.withTopics(topics);
+        Isolation isolation = Isolation.of(query.isolationLevel());
+        return topic.flatMap(hosted -> hosted.leader(wanted.partitionIndex(), wanted.currentLeaderEpoch()))
+                .fold(
+                        partition -> {
+                            if (version == 0) {
+                                return completedFuture(lookAtSegments(partition, wanted));
+                            }
+                            return timestamp >= 0 || timestamp == MAX_TIMESTAMP
+                                    ? search(partition, timestamp, isolation)
+                                    : completedFuture(look(partition, timestamp, isolation));
+                        },
+                        failure -> refusal(failure.code()));
+    }
+
+    private static CompletableFuture<ListOffsetsPartitionResponse> refusal(ErrorCode error) {
+        return completedFuture(NONE_FOUND.withErrorCode(error));
     }
 
     private ListOffsetsPartitionResponse lookAtSegments(Partition partition, ListOffsetsPartition wanted) {
@@ -95,30 +104,45 @@ public record ListOffsetsHandler(Partitions partitions, Executor worker, Clock c
                 SegmentOffsets.before(partition, timeMs, clock.wallMs(), wanted.maxNumOffsets()));
     }
 
-    private static ListOffsetsPartitionResponse look(Partition partition, long timestamp, ListOffsetsRequest query) {
-        long endOffset = Isolation.of(query.isolationLevel()).endOffset(partition.offsets());
-        if (timestamp == LATEST || timestamp == EARLIEST || timestamp == EARLIEST_LOCAL) {
-            return NONE_FOUND
-                    .withOffset(
-                            timestamp == LATEST ? endOffset : partition.log().startOffset())
-                    .withLeaderEpoch(partition.leaderEpoch());
+    private static ListOffsetsPartitionResponse look(Partition partition, long query, Isolation isolation) {
+        ListOffsetsPartitionResponse found = NONE_FOUND.withLeaderEpoch(partition.leaderEpoch());
+        if (query == LATEST || query == EARLIEST) {
+            return found.withOffset(
+                    query == LATEST
+                            ? isolation.endOffset(partition.offsets())
+                            : partition.log().startOffset());
         }
-        if (timestamp == LATEST_TIERED || timestamp == EARLIEST_PENDING_UPLOAD) {
+        LogTiering.View tiers = partition.log().tiering().view();
+        if (query == EARLIEST_LOCAL) {
+            return found.withOffset(tiers.localStartOffset());
+        }
+        if (partition.log().config().tiering() == null
+                || (query == LATEST_TIERED && tiers.remote().isEmpty())) {
             return NONE_FOUND;
         }
-        try {
-            TimestampSearch search = partition.log().byTime();
-            TimestampSearch.Found found = timestamp == MAX_TIMESTAMP
-                    ? search.withMaxTimestamp(partition.highWatermark().offset())
-                    : search.firstAtOrAfter(timestamp, endOffset);
-            return found == null || found.offset() >= endOffset
-                    ? NONE_FOUND
-                    : NONE_FOUND
-                            .withOffset(found.offset())
-                            .withTimestamp(found.timestampMs())
-                            .withLeaderEpoch(found.leaderEpoch());
-        } catch (IOException e) {
-            return NONE_FOUND.withErrorCode(partition.diskFailed(e).code());
-        }
+        return found.withOffset(query == LATEST_TIERED ? tiers.pendingOffset() - 1 : tiers.pendingOffset());
+    }
+
+    private CompletableFuture<ListOffsetsPartitionResponse> search(
+            Partition partition, long timestamp, Isolation isolation) {
+        return Patience.later(
+                        () -> {
+                            long endOffset = isolation.endOffset(partition.offsets());
+                            TimestampSearch search = partition.log().byTime();
+                            TimestampSearch.Found found = timestamp == MAX_TIMESTAMP
+                                    ? search.withMaxTimestamp(
+                                            partition.highWatermark().offset())
+                                    : search.firstAtOrAfter(timestamp, endOffset);
+                            return found == null || found.offset() >= endOffset
+                                    ? NONE_FOUND
+                                    : NONE_FOUND
+                                            .withOffset(found.offset())
+                                            .withTimestamp(found.timestampMs())
+                                            .withLeaderEpoch(found.leaderEpoch());
+                        },
+                        worker)
+                .exceptionallyCompose(fault -> fault instanceof IOException
+                        ? refusal(partition.diskFailed(fault).code())
+                        : CompletableFuture.failedFuture(fault));
     }
 }

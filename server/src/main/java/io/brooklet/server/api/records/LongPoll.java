@@ -7,8 +7,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A Fetch that tries again whenever one of its partitions grows, until it has enough or its time is up. */
+/** A Fetch that tries again whenever one of its partitions grows or the remote tier answers, until it has enough or its time is up. */
 final class LongPoll {
+    /** The wait after a failure of the remote tier: long enough that no consumer spins, and over before the store is asked again. */
+    private static final int FAILURE_WAIT_MS = 250;
+
     private final Supplier<FetchAttempt> attempts;
     private final Scheduler eventLoop;
     private final CompletableFuture<FetchAttempt> outcome = new CompletableFuture<>();
@@ -16,6 +19,7 @@ final class LongPoll {
     private final Runnable waiter = this::wake;
     private List<FetchAttempt.Seen> watched = List.of();
     private Scheduler.@Nullable Timer deadline;
+    private Scheduler.@Nullable Timer failureDeadline;
 
     LongPoll(Supplier<FetchAttempt> attempts, Scheduler eventLoop) {
         this.attempts = attempts;
@@ -58,6 +62,10 @@ final class LongPoll {
                 attempt.discard();
                 watched = attempt.seen();
                 watched.forEach(seen -> seen.watermark().await(seen.offset(), waiter));
+                attempt.pending().forEach(read -> read.thenRun(waiter));
+                if (attempt.remoteTierFailed() && failureDeadline == null) {
+                    failureDeadline = eventLoop.schedule(FAILURE_WAIT_MS, this::expire);
+                }
             }
         } catch (RuntimeException e) {
             outcome.completeExceptionally(e);

@@ -10,12 +10,15 @@ import io.brooklet.coordinator.delivery.Grant;
 import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
+import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.partition.Patience;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.GroupConfigs;
 import io.brooklet.server.share.ShareSessions;
 import io.brooklet.server.share.ShareSessions.Turn;
 import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.time.Futures;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Failure;
 import io.brooklet.wire.Records;
@@ -32,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** ShareFetch, versions 1 and 2. It takes in the acknowledgements, and then waits for records to lock for the member. */
@@ -74,7 +78,9 @@ public record ShareFetchHandler(
                                 .acknowledge(delivery, turn.member(), acknowledged, fetch.isRenewAck())
                                 .thenComposeAsync(
                                         results -> acquire(request, fetch, turn)
-                                                .thenApply(grants -> respond(turn, results, grants)),
+                                                .thenCompose(grants -> readAll(
+                                                        grants, request.caller().eventLoop()))
+                                                .thenApply(found -> respond(turn, results, found)),
                                         request.caller().eventLoop()),
                         failure -> completedFuture(ShareFetchResponse.DEFAULT
                                 .withErrorCode(failure.code())
@@ -120,20 +126,10 @@ public record ShareFetchHandler(
     private ShareFetchResponse respond(
             Turn turn,
             Map<TopicIdPartition, Result<TopicIdPartition>> acknowledged,
-            Map<TopicIdPartition, Result<Grant>> grants) {
+            List<Map.Entry<TopicIdPartition, PartitionData>> found) {
         var replies = new LinkedHashMap<TopicIdPartition, PartitionData>();
         turn.added().forEach(id -> replies.put(id, NOTHING));
-        grants.forEach((id, result) -> {
-            if (result.fold(grant -> !grant.ranges().isEmpty(), failure -> true)) {
-                replies.put(
-                        id,
-                        result.flatMap(grant -> read(id, grant))
-                                .fold(
-                                        data -> data,
-                                        failure -> NOTHING.withErrorCode(failure.code())
-                                                .withErrorMessage(failure.message())));
-            }
-        });
+        found.forEach(each -> replies.put(each.getKey(), each.getValue()));
         acknowledged.forEach((id, result) -> replies.put(
                 id,
                 replies.getOrDefault(id, NOTHING)
@@ -148,22 +144,42 @@ public record ShareFetchHandler(
                         ShareFetchResponse.ShareFetchableTopicResponse::new));
     }
 
+    private CompletableFuture<List<Map.Entry<TopicIdPartition, PartitionData>>> readAll(
+            Map<TopicIdPartition, Result<Grant>> grants, Executor eventLoop) {
+        return Futures.all(
+                grants.entrySet().stream()
+                        .filter(each ->
+                                each.getValue().fold(grant -> !grant.ranges().isEmpty(), failure -> true))
+                        .toList(),
+                each -> each.getValue()
+                        .flatMap(grant -> partitions
+                                .leader(each.getKey())
+                                .map(partition -> readSoon(partition, grant, eventLoop)))
+                        .fold(data -> data, failure -> completedFuture(refusal(failure)))
+                        .thenApply(data -> Map.entry(each.getKey(), data)));
+    }
+
+    /** Remote records may have left the cache since they were locked. To fail for that would use up one of their deliveries. */
+    private static CompletableFuture<PartitionData> readSoon(Partition partition, Grant grant, Executor eventLoop) {
+        return Patience.later(() -> read(partition, grant), eventLoop)
+                .exceptionallyCompose(fault -> fault instanceof IOException
+                        ? completedFuture(refusal(partition.diskFailed(fault)))
+                        : CompletableFuture.failedFuture(fault));
+    }
+
     /** If the cleaner has removed records since they were locked, the consumer reports them as gaps. */
-    private Result<PartitionData> read(TopicIdPartition id, Grant grant) {
-        return partitions.leader(id).flatMap(partition -> {
-            try {
-                SegmentSlice batches = partition
-                        .log()
-                        .read(grant.ranges().get(0).firstOffset(), grant.endOffset(), Integer.MAX_VALUE, true)
-                        .batches();
-                if (batches != null) {
-                    partition.fetched().add(batches.sizeBytes(), grant.recordCount());
-                }
-                return Result.ok(NOTHING.withAcquiredRecords(grant.ranges())
-                        .withRecords(batches != null ? batches : Records.EMPTY));
-            } catch (IOException e) {
-                return Result.failed(partition.diskFailed(e));
-            }
-        });
+    private static PartitionData read(Partition partition, Grant grant) throws IOException {
+        SegmentSlice batches = partition
+                .log()
+                .read(grant.ranges().get(0).firstOffset(), grant.endOffset(), Integer.MAX_VALUE, true)
+                .batches();
+        if (batches != null) {
+            partition.fetched().add(batches.sizeBytes(), grant.recordCount());
+        }
+        return NOTHING.withAcquiredRecords(grant.ranges()).withRecords(batches != null ? batches : Records.EMPTY);
+    }
+
+    private static PartitionData refusal(Failure failure) {
+        return NOTHING.withErrorCode(failure.code()).withErrorMessage(failure.message());
     }
 }

@@ -38,7 +38,13 @@ export async function logTab(visit, topic) {
       refresh();
     };
     if (turn === latest) {
-      show(element, legend(topic), cards, pager({ first, size: PAGE_PARTITIONS, total: topic.partitions }, go));
+      const isTiered = cards.some((each) => each.classList.contains("tiered"));
+      show(
+        element,
+        legend(topic, isTiered),
+        cards,
+        pager({ first, size: PAGE_PARTITIONS, total: topic.partitions }, go),
+      );
     }
   });
   return [element];
@@ -65,7 +71,7 @@ async function card(topic, index, skip, offsets, scroll) {
     const { earlier, later, segments } = log;
     const summary = [
       format.count(earlier + segments.length + later, "segment"),
-      format.size(log.sizeBytes),
+      ...sizesOf(log),
       `ends at ${format.number(log.endOffset)}`,
     ];
     const steps = earlier + later > 0 && [
@@ -75,10 +81,12 @@ async function card(topic, index, skip, offsets, scroll) {
       }),
     ];
     const groups = offsets.filter((offset) => offset.partition === index);
-    return frame(
+    const framed = frame(
       [h("span", { class: "muted grows" }, summary.join(" · ")), steps],
       strip(log, groups, (segment) => openSegment(topic, index, segment, log)),
     );
+    framed.classList.toggle("tiered", log.remote !== null);
+    return framed;
   } catch (failure) {
     const isOffline = failure instanceof Refusal && failure.status === 409;
     if (!isOffline) throw failure;
@@ -86,13 +94,24 @@ async function card(topic, index, skip, offsets, scroll) {
   }
 }
 
-/** @param {Api['Topic']} topic */
-function legend({ cleanupPolicy }) {
-  const states = cleanupPolicy.includes("compact") ? ["compacted", "dirty", "active"] : ["closed", "active"];
+/** @param {Api['Log']} log */
+function sizesOf({ sizeBytes, remote }) {
+  if (remote === null) return [format.size(sizeBytes)];
+  const sizes = [`${format.size(sizeBytes)} local`, `${format.size(remote.sizeBytes)} remote`];
+  return remote.backlogSegments > 0 ? [...sizes, `${format.size(remote.backlogBytes)} to upload`] : sizes;
+}
+
+/**
+ * @param {Api['Topic']} topic
+ * @param {boolean} isTiered
+ */
+function legend({ cleanupPolicy }, isTiered) {
+  const ofOneTier = cleanupPolicy.includes("compact") ? ["compacted", "dirty"] : ["closed"];
+  const states = [...(isTiered ? ["remote", "both tiers", "not uploaded"] : ofOneTier), "active"];
   return h(
     "div",
     { class: "bar legend" },
-    states.map((state) => h("span", {}, h("i", { class: `swatch ${state}` }), state)),
+    states.map((state) => h("span", {}, h("i", { class: `swatch ${state.replace(" ", "-")}` }), state)),
     h("span", {}, h("i", { class: "swatch group" }), "a group's offset"),
     h("span", { class: "muted" }, "Open a segment to see its batches and indexes."),
   );

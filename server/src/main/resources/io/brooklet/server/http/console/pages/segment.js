@@ -44,12 +44,14 @@ export function openSegment(topic, partition, segment, log) {
         page.batches.length > 0
           ? table(batchColumns(topic, partition), page.batches)
           : emptyState("This segment is empty", "The next batch will be written here."),
-        h(
-          "div",
-          { class: "halves" },
-          index("Offset index", OFFSET_COLUMNS, page.offsetIndex),
-          index("Time index", TIME_COLUMNS, page.timeIndex),
-        ),
+        segment.tier === "remote"
+          ? h("p", { class: "muted" }, "Its indexes are in the remote tier, and are not shown.")
+          : h(
+              "div",
+              { class: "halves" },
+              index("Offset index", OFFSET_COLUMNS, page.offsetIndex),
+              index("Time index", TIME_COLUMNS, page.timeIndex),
+            ),
       );
     } catch (failure) {
       show(contents, h("p", { class: "error", role: "alert" }, messageOf(failure)));

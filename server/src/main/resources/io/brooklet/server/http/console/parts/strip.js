@@ -54,8 +54,10 @@ export function strip(log, groups, open) {
  * @param {Api['Segment']} segment
  * @param {Api['Log']} log
  */
-export function stateOf({ active, baseOffset, endOffset }, { cleanedOffset }) {
+export function stateOf({ active, tier, baseOffset, endOffset }, { cleanedOffset, remote }) {
   if (active) return "active";
+  if (tier !== "local") return tier === "both" ? "both tiers" : "remote";
+  if (remote !== null) return "not uploaded";
   if (cleanedOffset === null) return "closed";
   if (cleanedOffset >= endOffset) return "compacted";
   return cleanedOffset > baseOffset ? "partly compacted" : "dirty";

@@ -1,0 +1,128 @@
+package io.brooklet.server.tier;
+
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.server.partition.HostedTopic;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.TopicSettings;
+import io.brooklet.storage.DataFolder;
+import io.brooklet.storage.DataFolders;
+import io.brooklet.storage.LogStore;
+import io.brooklet.storage.log.LogServices;
+import io.brooklet.storage.tier.Ledger;
+import io.brooklet.storage.tier.Offloader;
+import io.brooklet.storage.tier.TopicDescription;
+import io.brooklet.time.SchedulerThread;
+import io.brooklet.wire.Result;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.random.RandomGenerator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the offloader's rounds: at Kafka's interval, at once while there is a backlog, and ever later while they fail. */
+public final class Uploads implements Closeable {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Uploads.class);
+
+    private final SchedulerThread thread = new SchedulerThread("brooklet-uploader");
+    private final RemoteTier tier;
+    private final Partitions partitions;
+    private final String clusterId;
+    private final Offloader offloader;
+    private final RandomGenerator random;
+    private volatile boolean closed;
+
+    /** Zero unless the last round failed. */
+    private long backoffMs;
+
+    public Uploads(RemoteTier tier, Partitions partitions, LogServices services, LogStore store, DataFolders folders)
+            throws IOException {
+        this.tier = tier;
+        this.partitions = partitions;
+        clusterId = folders.clusterId();
+        random = services.random();
+        var ledger = new Ledger(
+                services.disk(), folders.all().stream().map(DataFolder::path).toList());
+        offloader = new Offloader(tier.store(), ledger, store, tier.complaints(), random.nextLong());
+        thread.execute(this::runAndPlan);
+    }
+
+    public RemoteTier tier() {
+        return tier;
+    }
+
+    /** Completes when nothing is left to do, or a round has failed. */
+    public CompletableFuture<Void> catchUp() {
+        return CompletableFuture.runAsync(
+                () -> {
+                    Offloader.Outcome outcome;
+                    do {
+                        outcome = offloader.round(topics());
+                    } while (outcome.uploaded() && !outcome.failed() && !closed);
+                },
+                thread);
+    }
+
+    @Override
+    public void close() throws IOException {
+        closed = true;
+        tier.complaints().silence();
+        try (thread) {
+            tier.close();
+        }
+    }
+
+    private void runAndPlan() {
+        long delayMs = partitions.settings().number(BrokerSetting.REMOTE_TASK_INTERVAL_MS);
+        try {
+            delayMs = closed ? delayMs : delayAfter(offloader.round(topics()), delayMs);
+        } finally {
+            thread.schedule(delayMs, this::runAndPlan);
+        }
+    }
+
+    private long delayAfter(Offloader.Outcome outcome, long intervalMs) {
+        if (!outcome.failed()) {
+            if (backoffMs > 0) {
+                LOG.info("The remote tier works again.");
+            }
+            backoffMs = 0;
+            return outcome.uploaded() ? 0 : intervalMs;
+        }
+        BrokerSettings settings = partitions.settings();
+        long firstMs = settings.number(BrokerSetting.REMOTE_RETRY_BACKOFF_MS);
+        // One partition that keeps failing must not slow the others to a segment for each long pause.
+        backoffMs = Math.min(
+                settings.number(BrokerSetting.REMOTE_RETRY_BACKOFF_MAX_MS),
+                outcome.uploaded() ? firstMs : Math.max(firstMs, 2 * backoffMs));
+        return backoffMs - random.nextLong(backoffMs / 5 + 1);
+    }
+
+    private List<Offloader.Hosted> topics() {
+        var topics = new ArrayList<Offloader.Hosted>();
+        for (HostedTopic hosted : partitions.all()) {
+            Topic topic = hosted.topic();
+            List<Partition> led = hosted.open().stream()
+                    .filter(partition ->
+                            partition.log().isSound() && partition.asLeader(Partition.ANY_EPOCH) instanceof Result.Ok)
+                    .toList();
+            int leaderEpoch =
+                    led.stream().mapToInt(Partition::leaderEpoch).max().orElse(0);
+            topics.add(new Offloader.Hosted(
+                    new TopicDescription(
+                            clusterId, topic.name(), topic.id(), topic.partitionCount(), topic.settings(), leaderEpoch),
+                    TopicSettings.isTiered(topic),
+                    led.stream()
+                            .map(partition -> new Offloader.Source(
+                                    partition.log(), partition.offsets().lastStable()))
+                            .toList()));
+        }
+        return topics;
+    }
+}
