@@ -24,6 +24,7 @@
     <module>storage</module>
     <module>coordinator</module>
     <module>server</module>
+    <module>extensions/s3</module>
     <module>cli</module>
     <module>testkit</module>
     <module>testkit/junit</module>

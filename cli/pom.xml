@@ -16,6 +16,13 @@
       <groupId>io.brooklet</groupId>
       <artifactId>brooklet-server</artifactId>
     </dependency>
+    <!-- Only to be put beside the libraries. -->
+    <dependency>
+      <groupId>io.brooklet</groupId>
+      <artifactId>brooklet-s3</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
@@ -98,6 +105,18 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>gather-extensions</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>brooklet-s3</includeArtifactIds>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}/lib/extensions</outputDirectory>
             </configuration>
           </execution>
         </executions>

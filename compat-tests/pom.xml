@@ -21,6 +21,12 @@
     <!-- Builds the shaded jar first, and keeps its second copy of the broker's classes off the class path. -->
     <dependency>
       <groupId>io.brooklet</groupId>
+      <artifactId>brooklet-s3</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.brooklet</groupId>
       <artifactId>brooklet-testkit</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

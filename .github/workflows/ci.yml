@@ -30,6 +30,8 @@ jobs:
           java-version: 17
           cache: maven
       - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
+      - if: runner.os == 'Linux'
         run: docker build --tag brooklet . && .ci/run
       - if: runner.os != 'Linux'
         run: mvn --batch-mode --no-transfer-progress verify

@@ -30,6 +30,7 @@ jobs:
           version=$(sed -n 's|^  <version>\(.*\)</version>$|\1|p' pom.xml)
           [[ "$version" != *SNAPSHOT ]] || { echo "::error::The version is $version: commit a release version first." && exit 1; }
           echo "version=$version" >>"$GITHUB_OUTPUT"
+      - uses: mamba-org/setup-micromamba@v2
       - run: docker build --tag brooklet . && .ci/run
       - uses: actions/upload-artifact@v4
         with:

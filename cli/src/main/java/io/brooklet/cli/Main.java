@@ -14,7 +14,7 @@ public final class Main {
 
     /** Named here, so that a start loads neither the tools nor their libraries. */
     static final List<String> TOOLS =
-            List.of("topics", "produce", "consume", "groups", "dump-log", "verify", "import", "completion");
+            List.of("topics", "produce", "consume", "groups", "dump-log", "verify", "import", "rebuild", "completion");
 
     /** The stand-ins for Kafka's scripts, to which the image has links. */
     static final List<String> SCRIPTS = List.of(
@@ -51,6 +51,7 @@ public final class Main {
               dump-log    Print and check a partition's files.
               verify      Check a data folder, and repair it.
               import      Copy a stopped Kafka's folder into a new data folder.
+              rebuild     Make a new data folder from the remote tier.
               completion  Print a script for completion in bash and zsh.
 
             Example:

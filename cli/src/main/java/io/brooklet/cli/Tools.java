@@ -73,6 +73,7 @@ final class Tools {
             case "dump-log" -> new DumpLogCommand();
             case "verify" -> new VerifyCommand();
             case "import" -> new ImportCommand();
+            case "rebuild" -> new RebuildCommand();
             case "completion" -> new CompletionCommand();
             case "kafka-topics" -> new TopicsScript(streams);
             case "kafka-console-producer" -> new ProducerScript(streams);

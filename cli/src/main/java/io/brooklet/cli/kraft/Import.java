@@ -1,5 +1,7 @@
 package io.brooklet.cli.kraft;
 
+import io.brooklet.cli.draft.Destination;
+import io.brooklet.cli.draft.ImportException;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.shard.LogEntry;
 import io.brooklet.server.partition.PartitionShardLog;

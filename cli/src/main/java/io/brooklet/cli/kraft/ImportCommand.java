@@ -2,6 +2,7 @@ package io.brooklet.cli.kraft;
 
 import static java.util.Objects.requireNonNull;
 
+import io.brooklet.cli.draft.ImportException;
 import io.brooklet.cli.text.Notation;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;

@@ -1,5 +1,6 @@
 package io.brooklet.cli.kraft;
 
+import io.brooklet.cli.draft.ImportException;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.LocalDisk;
 import io.brooklet.storage.disk.WholeFiles;

@@ -1,4 +1,4 @@
-package io.brooklet.cli.kraft;
+package io.brooklet.cli.draft;
 
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.DiskFile;

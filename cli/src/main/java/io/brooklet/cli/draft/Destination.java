@@ -1,4 +1,4 @@
-package io.brooklet.cli.kraft;
+package io.brooklet.cli.draft;
 
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.shard.LogEntry;
@@ -19,6 +19,8 @@ import io.brooklet.storage.disk.WholeFiles;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogConfig;
 import io.brooklet.storage.log.LogServices;
+import io.brooklet.storage.remote.ObjectStore;
+import io.brooklet.storage.tier.PartitionRebuild;
 import io.brooklet.time.Clock;
 import io.brooklet.time.SchedulerThread;
 import io.brooklet.wire.ErrorCode;
@@ -37,7 +39,7 @@ import java.util.concurrent.CompletionException;
 import java.util.function.LongConsumer;
 
 /** The new data folder. It is built in a folder inside itself, and moved up when it is whole, so no broker serves half of it. */
-final class Destination implements Closeable {
+public final class Destination implements Closeable {
 
     private static final int MAX_IDLE_FILES = 64;
 
@@ -51,28 +53,30 @@ final class Destination implements Closeable {
     private final LogStore store;
     private final SingleNode leader;
 
-    /** It leads in a higher epoch than Kafka did, or a consumer that has committed one of Kafka's would take it for stale. */
-    Destination(Path root, BrokerSettings defaults, String clusterId, int kafkasLeaderEpoch) throws IOException {
+    /** It leads in a higher epoch than the last broker did, or a consumer that knows one of those would take it for stale. */
+    public Destination(Path root, BrokerSettings defaults, String clusterId, int lastLeaderEpoch) throws IOException {
         this.root = root;
         this.defaults = defaults;
         draft = root.resolve(DataFolder.UNFINISHED_IMPORT);
         requireEmpty();
         disk.createFolder(root);
         folders = DataFolders.open(disk, List.of(draft), clusterId);
-        folders.raiseLeaderEpochAbove(kafkasLeaderEpoch);
+        folders.raiseLeaderEpochAbove(lastLeaderEpoch);
         var services = new LogServices(
                 new OpenFiles(disk, MAX_IDLE_FILES),
                 Clock.SYSTEM,
                 new Random(),
                 background,
                 background,
-                Integer.MAX_VALUE);
+                Integer.MAX_VALUE,
+                null);
         store = new LogStore(services, folders);
         leader = new SingleNode(new Leadership.Node(defaults.nodeId(), null, Map.of()), folders.leaderEpoch());
     }
 
     /** Copies the files, verifies and indexes their batches, and returns how many bytes of them were cut off as torn. */
-    long copy(Topic topic, TopicPartition partition, List<Path> files, long startOffset, LongConsumer copiedBytes)
+    public long copy(
+            Topic topic, TopicPartition partition, List<Path> files, long startOffset, LongConsumer copiedBytes)
             throws IOException {
         Path folder = draft.resolve(partition.toString());
         disk.createFolder(folder);
@@ -88,20 +92,31 @@ final class Destination implements Closeable {
         return tornBytesIn(folder);
     }
 
-    void writeState(Topic topic, List<LogEntry> entries) throws IOException {
+    /** Makes a log that goes on where the remote tier's ends, and returns its start offset. */
+    long adopt(Topic topic, TopicPartition partition, PartitionRebuild found, ObjectStore remote) throws IOException {
+        found.writeTo(disk, draft.resolve(partition.toString()), remote);
+        try (Log log = store.open(partition, topic.id(), configOf(topic.settings()))) {
+            log.checkpoint();
+            return log.startOffset();
+        }
+    }
+
+    public void writeState(Topic topic, List<LogEntry> entries) throws IOException {
         var partition = new TopicPartition(topic.name(), 0);
         write(partition, store.open(partition, topic.id(), configOf(topic.settings())), entries);
     }
 
-    void writeMetadata(List<StoredRecord> records) throws IOException {
+    public void writeMetadata(List<StoredRecord> records) throws IOException {
         write(
                 new TopicPartition(LogStore.METADATA_FOLDER, 0),
                 store.openMetadata(configOf(Map.of())),
-                records.stream().map(StateTranslation::entryOf).toList());
+                records.stream()
+                        .map(record -> (LogEntry) new LogEntry.Plain(List.of(record)))
+                        .toList());
     }
 
     /** The file that marks a data folder goes last. */
-    void publish() throws IOException {
+    public void publish() throws IOException {
         background.close();
         for (String name : folders.all().get(0).logNames()) {
             disk.rename(draft.resolve(name), root.resolve(name));
@@ -126,7 +141,7 @@ final class Destination implements Closeable {
 
     private void requireEmpty() throws IOException {
         if (disk.exists(draft)) {
-            throw new ImportException("Another import into " + root
+            throw new ImportException("Another import or rebuild into " + root
                     + " is under way or was interrupted: when none runs, empty that folder.");
         }
         if (disk.exists(root) && !(disk.isFolder(root) && Set.of("lost+found").containsAll(disk.list(root)))) {

@@ -1,0 +1,13 @@
+package io.brooklet.s3;
+
+import io.brooklet.storage.remote.ObjectStore;
+import io.brooklet.storage.remote.StoreProvider;
+
+/** What the broker finds. */
+public final class S3Provider implements StoreProvider {
+
+    @Override
+    public ObjectStore open(Place place) {
+        return new S3Store(place, Connection.STALL_LIMIT);
+    }
+}

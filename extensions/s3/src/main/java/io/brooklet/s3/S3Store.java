@@ -1,0 +1,145 @@
+package io.brooklet.s3;
+
+import io.brooklet.storage.remote.ObjectStore;
+import io.brooklet.storage.remote.StoreProvider;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
+import software.amazon.awssdk.services.s3.model.S3Error;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+
+/**
+ * The objects under one prefix of a bucket. A segment is below 2 GiB and one PutObject takes 5 GB, so there are no
+ * multipart uploads, and none can be left unfinished.
+ */
+final class S3Store implements ObjectStore {
+
+    /** The most that DeleteObjects takes. */
+    private static final int KEYS_PER_DELETE = 1_000;
+
+    private final Connection connection;
+    private final Explanations explanations;
+    private final String bucket;
+    private final String prefix;
+    private final Duration stallLimit;
+
+    private interface Call<T> {
+        T on(S3Client client) throws IOException;
+    }
+
+    S3Store(StoreProvider.Place place, Duration stallLimit) {
+        this.stallLimit = stallLimit;
+        connection = new Connection(place);
+        explanations = new Explanations(place);
+        bucket = place.url().getAuthority();
+        String path = place.url().getPath().replaceAll("^/+|/+$", "");
+        prefix = path.isEmpty() ? "" : path + "/";
+    }
+
+    @Override
+    public void put(String key, Content content) throws IOException {
+        String checksum = Base64.getEncoder()
+                .encodeToString(ByteBuffer.allocate(Integer.BYTES)
+                        .putInt(content.checksum())
+                        .array());
+        call(client -> {
+            try (var watchdog = new Watchdog(stallLimit, connection::breakOff)) {
+                return client.putObject(
+                        request -> request.bucket(bucket).key(prefix + key).checksumCRC32C(checksum),
+                        RequestBody.fromContentProvider(
+                                () -> watchdog.watch(content.bytes().get()),
+                                content.sizeBytes(),
+                                "application/octet-stream"));
+            }
+        });
+    }
+
+    @Override
+    public @Nullable ByteBuffer get(String key) throws IOException {
+        return call(client -> {
+                    try (InputStream in = open(client, key, null)) {
+                        return in == null
+                                ? Optional.<ByteBuffer>empty()
+                                : Optional.of(ByteBuffer.wrap(in.readAllBytes()));
+                    }
+                })
+                .orElse(null);
+    }
+
+    @Override
+    public int read(String key, int position, byte[] target, int length) throws IOException {
+        return call(client -> {
+            try (InputStream in = open(client, key, "bytes=" + position + "-" + (position + length - 1))) {
+                return in == null ? 0 : in.readNBytes(target, 0, length);
+            }
+        });
+    }
+
+    /** A page has at most 1,000 keys. */
+    @Override
+    public List<String> list(String folder) throws IOException {
+        return call(client ->
+                client
+                        .listObjectsV2Paginator(
+                                request -> request.bucket(bucket).prefix(prefix + folder))
+                        .contents()
+                        .stream()
+                        .map(object -> object.key().substring(prefix.length()))
+                        .sorted()
+                        .toList());
+    }
+
+    /** DeleteObjects succeeds as a request even when it has refused every key. */
+    @Override
+    public void delete(List<String> keys) throws IOException {
+        for (int first = 0; first < keys.size(); first += KEYS_PER_DELETE) {
+            List<ObjectIdentifier> objects =
+                    keys.subList(first, Math.min(keys.size(), first + KEYS_PER_DELETE)).stream()
+                            .map(key ->
+                                    ObjectIdentifier.builder().key(prefix + key).build())
+                            .toList();
+            List<S3Error> refusals = call(client -> client.deleteObjects(request -> request.bucket(bucket)
+                            .delete(deletion -> deletion.objects(objects).quiet(true)))
+                    .errors());
+            if (!refusals.isEmpty()) {
+                throw new IOException(explanations.ofCode(refusals.get(0).code()));
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        connection.close();
+    }
+
+    /** Null if there is no such object, or it ends before the range. */
+    private @Nullable InputStream open(S3Client client, String key, @Nullable String range) {
+        try {
+            return client.getObject(
+                    request -> request.bucket(bucket).key(prefix + key).range(range));
+        } catch (S3Exception e) {
+            if (List.of("NoSuchKey", "InvalidRange").contains(Explanations.codeOf(e))) {
+                return null;
+            }
+            throw e;
+        }
+    }
+
+    private <T> T call(Call<T> call) throws IOException {
+        try {
+            return call.on(connection.client());
+        } catch (IOException | SdkException | UncheckedIOException | IllegalStateException e) {
+            throw new IOException(explanations.of(e), e);
+        }
+    }
+}
