@@ -3,8 +3,10 @@ package io.brooklet.bench;
 import io.brooklet.bench.growth.Growth;
 import io.brooklet.bench.rows.Rows;
 import io.brooklet.bench.soak.Soak;
+import io.brooklet.bench.tiering.Tiering;
 import io.brooklet.bench.trial.Contender;
 import io.brooklet.bench.trial.KfakeLauncher;
+import io.brooklet.compat.harness.S3Server;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,6 +31,7 @@ public final class BenchCommand implements Callable<Integer> {
     enum Part {
         COMPARISON,
         GROWTH,
+        TIERING,
         SOAK
     }
 
@@ -37,7 +40,7 @@ public final class BenchCommand implements Callable<Integer> {
             paramLabel = "NAMES",
             split = ",",
             description =
-                    "Some of: comparison, growth, soak. Default: all, or the first if --rows or --brokers is given.")
+                    "Some of: comparison, growth, tiering, soak. Default: all, or the first if --rows or --brokers is given.")
     List<Part> parts = new ArrayList<>();
 
     @Option(names = "--runs", paramLabel = "N", description = "Runs to take the median of. Default: 3.")
@@ -94,6 +97,10 @@ public final class BenchCommand implements Callable<Integer> {
                 throw new IllegalArgumentException(
                         "kfake was not built. Install Go 1.26, or give --brokers kafka,brooklet.");
             }
+            if (chosen.contains(Part.TIERING) && !S3Server.canBeInstalled()) {
+                throw new IllegalArgumentException(
+                        "Tiering is measured against MinIO. Install micromamba, or leave it out with --parts.");
+            }
         } catch (IllegalArgumentException e) {
             System.err.println(e.getMessage());
             return CommandLine.ExitCode.USAGE;
@@ -103,6 +110,7 @@ public final class BenchCommand implements Callable<Integer> {
                     switch (part) {
                         case COMPARISON -> compare(plan);
                         case GROWTH -> new Growth(runs, scale, System.err).run();
+                        case TIERING -> new Tiering(runs, scale, System.err).run();
                         case SOAK -> new Soak(scale, System.err).run();
                     });
         }

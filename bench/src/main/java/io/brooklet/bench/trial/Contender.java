@@ -33,7 +33,7 @@ public enum Contender {
                         "There is no broker '" + name + "'. Choose from kafka, kfake and brooklet."));
     }
 
-    Launcher launcher() {
+    public Launcher launcher() {
         return switch (this) {
             case KAFKA -> KafkaLauncher.forBenchmarks();
             case KFAKE -> new KfakeLauncher();

@@ -1,0 +1,116 @@
+package io.brooklet.bench.tiering;
+
+import io.brooklet.bench.trial.ClientFactory;
+import io.brooklet.bench.trial.Contender;
+import io.brooklet.bench.trial.Usage;
+import io.brooklet.compat.harness.BrokerProcess;
+import io.brooklet.compat.harness.FreePorts;
+import io.brooklet.compat.harness.S3Server;
+import io.brooklet.compat.harness.ToolRun;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * One run's rates in MB a second, on a fresh broker and a fresh store.
+ *
+ * @param tieredProduceAlone with the store's CPU time, spread over the cores, taken off the time
+ */
+record Round(
+        double untieredProduce,
+        double tieredProduce,
+        double tieredProduceAlone,
+        double download,
+        double rawReplay,
+        double consumerReplay) {
+
+    private static final int LOCAL_RETENTION_BYTES = 100_000_000;
+    private static final int SEGMENT_BYTES = 32 << 20;
+    private static final int WARM_UP_SHARE = 4;
+
+    static Round measure(int records, double scale, boolean tieredFirst) throws Exception {
+        try (var store = new S3Server();
+                var broker = prepare(store)) {
+            broker.start();
+            var clients = new ClientFactory(broker);
+            Map<String, String> plain =
+                    Map.of("segment.bytes", Integer.toString((int) Math.max(1 << 20, SEGMENT_BYTES * scale)));
+            var tiered = new HashMap<>(plain);
+            tiered.putAll(Map.of("remote.storage.enable", "true", "local.retention.bytes", Long.toString((long)
+                    (LOCAL_RETENTION_BYTES * scale))));
+
+            var warmUp = new History(clients, "warm-up", tiered, Math.max(1, records / WARM_UP_SHARE));
+            warmUp.produce();
+            warmUp.awaitUploads();
+            warmUp.replayRaw();
+            warmUp.replayWithConsumer();
+
+            var untiered = new History(clients, "untiered", plain, records);
+            var history = new History(clients, "tiered", tiered, records);
+            double untieredSeconds = tieredFirst ? 0 : untiered.produce();
+            var storeUsage = new Usage(store.handle());
+            Duration cpuBefore = storeUsage.cpu();
+            double tieredSeconds = history.produce();
+            double storeSeconds = storeUsage.cpu().minus(cpuBefore).toNanos()
+                    / 1e9
+                    / Runtime.getRuntime().availableProcessors();
+            history.awaitUploads();
+            untieredSeconds = tieredFirst ? untiered.produce() : untieredSeconds;
+
+            double megabytes = history.megabytes();
+            return new Round(
+                    megabytes / untieredSeconds,
+                    megabytes / tieredSeconds,
+                    megabytes / (tieredSeconds - storeSeconds),
+                    downloadRate(store),
+                    megabytes / history.replayRaw(),
+                    megabytes / history.replayWithConsumer());
+        }
+    }
+
+    private static BrokerProcess prepare(S3Server store) throws IOException, InterruptedException {
+        var settings = new HashMap<>(store.settings("s3://" + S3Server.BUCKET));
+        settings.put("remote.log.manager.task.interval.ms", "100");
+        return BrokerProcess.prepare(
+                S3Server.withCredentials(Contender.BROOKLET.launcher(), S3Server.SECRET_KEY),
+                FreePorts.next(),
+                settings);
+    }
+
+    /** curl takes the tiered topic's segments whole, one after another, on one connection. */
+    private static double downloadRate(S3Server store) throws IOException, InterruptedException {
+        var command = new ArrayList<>(List.of(
+                "curl",
+                "--silent",
+                "--show-error",
+                "--fail",
+                "--fail-early",
+                "--noproxy",
+                "*",
+                "--write-out",
+                "%{size_download}\n",
+                "--aws-sigv4",
+                "aws:amz:us-east-1:s3",
+                "--user",
+                S3Server.ACCESS_KEY + ":" + S3Server.SECRET_KEY,
+                "--header",
+                "x-amz-content-sha256: UNSIGNED-PAYLOAD"));
+        try (Stream<Path> objects = Files.walk(store.bucketFolder())) {
+            objects.map(path -> store.bucketFolder().relativize(path).toString())
+                    .filter(key -> key.startsWith("tiered-") && key.endsWith(".log"))
+                    .sorted()
+                    .forEach(key -> command.addAll(
+                            List.of("--output", "/dev/null", store.endpoint() + "/" + S3Server.BUCKET + "/" + key)));
+        }
+        History.sync();
+        long startNanos = System.nanoTime();
+        String sizes = ToolRun.of(command).outputOrThrow();
+        return sizes.lines().mapToLong(Long::parseLong).sum() / 1e6 / History.secondsSince(startNanos);
+    }
+}

@@ -1,0 +1,60 @@
+package io.brooklet.bench.tiering;
+
+import io.brooklet.bench.rows.Unit;
+import io.brooklet.bench.trial.Samples;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.ToDoubleFunction;
+
+/** Writes through a small local retention to a real S3 server, replays it all, and prints a Markdown table. */
+public record Tiering(int runs, double scale, PrintStream progress) {
+
+    private static final int RECORDS = 2_000_000;
+    private static final double PRODUCE_TARGET = 0.85;
+    private static final double REPLAY_TARGET = 0.5;
+
+    public String run() throws Exception {
+        int records = (int) Math.max(1, RECORDS * scale);
+        var rounds = new ArrayList<Round>();
+        for (int run = 0; run < runs; run++) {
+            rounds.add(Round.measure(records, scale, /* tieredFirst= */ run % 2 == 1));
+            progress.println("tiering, run " + (run + 1) + " of " + runs + ": " + rounds.get(run));
+        }
+        Samples untiered = samples(rounds, Round::untieredProduce);
+        Samples download = samples(rounds, Round::download);
+        return "| work | rate | against | ratio | target | met |\n|---|--:|--:|--:|--:|---|\n"
+                + line("produce, against an untiered topic", samples(rounds, Round::tieredProduce), untiered, 0)
+                + line(
+                        "the same, less the store's CPU time",
+                        samples(rounds, Round::tieredProduceAlone),
+                        untiered,
+                        PRODUCE_TARGET)
+                + line(
+                        "replay on a raw socket, against the store's download",
+                        samples(rounds, Round::rawReplay),
+                        download,
+                        REPLAY_TARGET)
+                + line("replay with the Java consumer", samples(rounds, Round::consumerReplay), download, 0);
+    }
+
+    private static Samples samples(List<Round> rounds, ToDoubleFunction<Round> figure) {
+        return new Samples(rounds.stream().mapToDouble(figure).toArray());
+    }
+
+    /** A target of 0 is none. */
+    private static String line(String work, Samples rate, Samples against, double target) {
+        double ratio = rate.median() / against.median();
+        String verdict =
+                target == 0 ? " |" : String.format(Locale.ROOT, "%.2f | %s", target, ratio >= target ? "yes" : "no");
+        return String.format(
+                Locale.ROOT,
+                "| %s | %s | %s | %.2f | %s |%n",
+                work,
+                Unit.MEGABYTES_PER_SECOND.format(rate),
+                Unit.MEGABYTES_PER_SECOND.format(against),
+                ratio,
+                verdict);
+    }
+}
