@@ -135,6 +135,15 @@ public abstract class TieringContract implements StoreContract {
     }
 
     @Test
+    void nothingWaitsForUploadBeforeTheFirstRecord() throws Exception {
+        var partition = broker.newPartition().topicPartition();
+
+        var answers = broker.clients.admin().listOffsets(Map.of(partition, OffsetSpec.earliestPendingUpload()));
+
+        assertThat(answers.partitionResult(partition).get().offset()).isEqualTo(-1);
+    }
+
+    @Test
     void aShareGroupAndAnOldConsumerReadTheRemoteTier() {
         RawPartition partition = broker.tieredPartition(4);
         try (WireClient connection = broker.process.connect()) {

@@ -117,6 +117,7 @@ public record ListOffsetsHandler(Partitions partitions, Executor worker, Clock c
             return found.withOffset(tiers.localStartOffset());
         }
         if (partition.log().config().tiering() == null
+                || partition.log().endOffset() == 0
                 || (query == LATEST_TIERED && tiers.remote().isEmpty())) {
             return NONE_FOUND;
         }
