@@ -116,13 +116,14 @@ class UnreadRepliesIT extends LimitScenario {
                         "ssl.keystore.password",
                         Certificates.PASSWORD));
         byte[] fetches = repeated(frameOf(filledPartition().fetchRequest(0), 12), 5);
-        byte[] metadata = repeated(frameOf(new MetadataRequestData().setTopics(null), 8), 3);
-        for (int i = 0; i < 9; i++) {
+        byte[] metadata = repeated(frameOf(new MetadataRequestData().setTopics(null), 8), 6);
+        // More partitions would leave the heap no quarter for the replies.
+        for (int i = 0; i < 4; i++) {
             newTopic(10_000, Map.of());
         }
         SSLContext context = trustingContext();
 
-        for (int i = 0; i < 18; i++) {
+        for (int i = 0; i < 40; i++) {
             context.getSocketFactory()
                     .createSocket(deafSocket(tlsPort), BrokerProcess.HOST, tlsPort, false)
                     .getOutputStream()

@@ -105,10 +105,12 @@ public abstract class TieringContract implements StoreContract {
                 .get();
         append(partition, 2);
         producer.abortTransaction();
-        partition.append(Batches.at(CompressionType.NONE, 900_000));
+        // The marker has the broker's time, and only a later record closes its segment.
+        long laterMs = System.currentTimeMillis() - Batches.T0 + 60_000;
+        partition.append(Batches.at(CompressionType.NONE, laterMs));
         awaitTiered(partition);
 
-        assertThat(broker.clients.readCommitted(partition)).containsExactly("at 1000", "at 2000", "at 900000");
+        assertThat(broker.clients.readCommitted(partition)).containsExactly("at 1000", "at 2000", "at " + laterMs);
     }
 
     @Test
