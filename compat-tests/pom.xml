@@ -104,6 +104,7 @@
           <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -Dslf4j.provider=org.slf4j.simple.SimpleServiceProvider</argLine>
           <systemPropertyVariables>
             <testkit.jar>testkit/target/brooklet-testkit-${project.version}.jar</testkit.jar>
+            <test.fork>fork-${surefire.forkNumber}</test.fork>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -123,6 +124,13 @@
       <id>full</id>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <!-- The slow scenarios mostly wait for other programs. -->
+              <forkCount>2</forkCount>
+            </configuration>
+          </plugin>
           <plugin>
             <artifactId>maven-invoker-plugin</artifactId>
             <executions>

@@ -11,11 +11,14 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class FreePorts {
     private static final Set<Integer> HANDED_OUT = ConcurrentHashMap.newKeySet();
 
+    /** Of two test JVMs, one has the even ports and one the odd, since a port is not bound as soon as it is handed out. */
+    private static final int PARITY = "fork-2".equals(System.getProperty("test.fork")) ? 1 : 0;
+
     private FreePorts() {}
 
     public static int next() {
         for (int attempt = 0; attempt < 1000; attempt++) {
-            int port = ThreadLocalRandom.current().nextInt(20_000, 32_000);
+            int port = 2 * ThreadLocalRandom.current().nextInt(10_000, 16_000) + PARITY;
             if (HANDED_OUT.add(port) && canBind(BrokerProcess.HOST, port)) {
                 return port;
             }

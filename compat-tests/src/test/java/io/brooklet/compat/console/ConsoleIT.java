@@ -14,13 +14,16 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The console in headless Chromium. The tests are in {@code src/test/clients/console}, and leave their screenshots there. */
 @Tag("full")
+@Timeout(value = 13, unit = TimeUnit.MINUTES)
 class ConsoleIT {
     private static final Pattern LINK = Pattern.compile("console +(http\\S+)");
 
