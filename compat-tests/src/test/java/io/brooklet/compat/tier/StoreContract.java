@@ -4,6 +4,7 @@ import static io.brooklet.compat.fixture.Names.unique;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.ByteBuffer;
 import io.brooklet.storage.remote.ObjectStore;
 import java.io.IOException;
 import java.util.List;
@@ -21,14 +22,12 @@ public interface StoreContract {
             store.put("a/key", content("an older and longer text"));
             store.put("a/key", content("0123456789"));
             store.put("a/empty", content(""));
-            byte[] range = new byte[4];
 
             assertThat(store.get("a/key")).isEqualTo(UTF_8.encode("0123456789"));
             assertThat(store.get("a/empty").remaining()).isZero();
-            assertThat(store.read("a/key", 3, range, 4)).isEqualTo(4);
-            assertThat(range).asString(UTF_8).isEqualTo("3456");
-            assertThat(store.read("a/key", 8, range, 4)).isEqualTo(2);
-            assertThat(store.read("a/key", 10, range, 4)).isZero();
+            assertThat(read(store, "a/key", 3)).containsExactly("34", "56");
+            assertThat(read(store, "a/key", 7)).containsExactly("78", "9");
+            assertThat(read(store, "a/key", 10)).containsExactly("", "");
         }
     }
 
@@ -38,7 +37,7 @@ public interface StoreContract {
             store.delete(List.of("a/absent"));
 
             assertThat(store.get("a/absent")).isNull();
-            assertThat(store.read("a/absent", 0, new byte[1], 1)).isZero();
+            assertThat(read(store, "a/absent", 0)).containsExactly("", "");
             assertThat(store.list("")).isEmpty();
         }
     }
@@ -62,5 +61,11 @@ public interface StoreContract {
 
     private static ObjectStore.Content content(String text) {
         return ObjectStore.Content.of(UTF_8.encode(text));
+    }
+
+    private static List<String> read(ObjectStore store, String key, int position) throws IOException {
+        List<ByteBuffer> targets = List.of(ByteBuffer.allocate(2), ByteBuffer.allocate(2));
+        store.read(key, position, targets);
+        return targets.stream().map(each -> UTF_8.decode(each.flip()).toString()).toList();
     }
 }

@@ -77,11 +77,19 @@ final class S3Store implements ObjectStore {
     }
 
     @Override
-    public int read(String key, int position, byte[] target, int length) throws IOException {
-        return call(client -> {
-            try (InputStream in = open(client, key, "bytes=" + position + "-" + (position + length - 1))) {
-                return in == null ? 0 : in.readNBytes(target, 0, length);
+    public void read(String key, int position, List<ByteBuffer> targets) throws IOException {
+        long end = position + targets.stream().mapToLong(ByteBuffer::remaining).sum();
+        call(client -> {
+            try (InputStream in = open(client, key, "bytes=" + position + "-" + (end - 1))) {
+                if (in != null) {
+                    for (ByteBuffer target : targets) {
+                        int start = target.position();
+                        target.position(
+                                start + in.readNBytes(target.array(), target.arrayOffset() + start, target.remaining()));
+                    }
+                }
             }
+            return targets;
         });
     }
 

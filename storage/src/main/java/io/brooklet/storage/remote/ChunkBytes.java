@@ -22,9 +22,10 @@ final class ChunkBytes implements ByteSource {
         this.buffer = buffer;
     }
 
-    /** Reads and verifies the chunk. */
-    static ChunkBytes fetch(ObjectStore store, String key, Manifest.Chunk chunk, byte[] buffer) throws IOException {
-        if (store.read(key, chunk.position(), buffer, chunk.sizeBytes()) < chunk.sizeBytes()) {
+    /** Verifies what a read of the chunk has put in the buffer. */
+    static ChunkBytes verified(String key, Manifest.Chunk chunk, ByteBuffer filled) throws IOException {
+        byte[] buffer = filled.array();
+        if (filled.hasRemaining()) {
             throw RemoteException.damaged(key, "it is missing or cut short");
         }
         if (Sealed.checksum(ByteBuffer.wrap(buffer, 0, chunk.sizeBytes())) != chunk.checksum()) {

@@ -1,5 +1,9 @@
 package io.brooklet.storage.remote;
 
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
 import io.brooklet.storage.segment.Readers;
 import io.brooklet.storage.segment.SegmentSlice;
 import java.io.IOException;
@@ -19,6 +23,7 @@ final class ChunkCache {
 
     private static final long PARTLY_READ_MS = 500;
     private static final long ROOM_RETRY_MS = 20;
+    private static final int RUN_CHUNKS = 8;
 
     private final RemoteServices services;
     private final long capacityBytes;
@@ -73,7 +78,10 @@ final class ChunkCache {
             usedBytes -= key.bufferBytes();
             entry = null;
         }
-        entry = entry != null ? entry : admit(key, capacityBytes, nowMs);
+        if (entry == null) {
+            admit(List.of(key), capacityBytes, nowMs);
+            entry = entries.get(key);
+        }
         if (entry == null) {
             throw new NotLoadedException(whenThereMayBeRoom());
         }
@@ -84,10 +92,18 @@ final class ChunkCache {
                 bytes, entry.readers, key.chunk.position(), key.chunk.position() + key.chunk.sizeBytes());
     }
 
-    /** Starts to load a chunk that nobody has asked for yet, if that leaves half the cache to those that are asked for. */
-    synchronized void readAhead(Key key) {
-        if (!entries.containsKey(key)) {
-            admit(key, capacityBytes / 2, services.clock().wallMs());
+    /**
+     * Starts to load the first run of these consecutive chunks that is missing, unless waiting would make it longer.
+     * A request costs as much processor time as several megabytes do. A quarter of the cache is left to chunks that are asked for.
+     */
+    synchronized void readAhead(List<Key> upcoming, boolean isAllThatIsKnown) {
+        List<Key> rest = upcoming.stream().dropWhile(entries::containsKey).toList();
+        if (rest.size() >= RUN_CHUNKS || (isAllThatIsKnown && !rest.isEmpty())) {
+            List<Key> run = rest.stream()
+                    .takeWhile(key -> key.object.equals(rest.get(0).object) && !entries.containsKey(key))
+                    .limit(RUN_CHUNKS)
+                    .toList();
+            admit(run, capacityBytes / 4 * 3, services.clock().wallMs());
         }
     }
 
@@ -103,24 +119,43 @@ final class ChunkCache {
         return usedBytes;
     }
 
-    /** A batch that is larger than the cache gets in once nothing else is wanted. */
-    private @Nullable Entry admit(Key key, long maxWantedBytes, long nowMs) {
+    /** Loads as many of a run as fit, with one request. A batch that is larger than the cache gets in once nothing else is wanted. */
+    private void admit(List<Key> run, long maxWantedBytes, long nowMs) {
         long wantedBytes = 0;
         for (Map.Entry<Key, Entry> each : entries.entrySet()) {
             wantedBytes += each.getValue().isWanted(nowMs) ? each.getKey().bufferBytes() : 0;
         }
-        if (wantedBytes > 0 && wantedBytes + key.bufferBytes() > maxWantedBytes) {
-            return null;
+        var buffers = new ArrayList<Supplier<ByteBuffer>>();
+        for (Key key : run) {
+            if (wantedBytes > 0 && wantedBytes + key.bufferBytes() > maxWantedBytes) {
+                break;
+            }
+            byte[] spare = makeRoom(key.bufferBytes(), nowMs);
+            buffers.add(
+                    () -> ByteBuffer.wrap(spare != null ? spare : new byte[key.bufferBytes()], 0, key.chunk.sizeBytes()));
+            wantedBytes += key.bufferBytes();
+            usedBytes += key.bufferBytes();
         }
-        byte[] spare = makeRoom(key.bufferBytes(), nowMs);
-        var entry = new Entry(new Load<>(
-                services.readers(),
-                services.clock(),
-                () -> ChunkBytes.fetch(
-                        services.store(), key.object, key.chunk, spare != null ? spare : new byte[key.bufferBytes()])));
-        entries.put(key, entry);
-        usedBytes += key.bufferBytes();
-        return entry;
+        if (!buffers.isEmpty()) {
+            load(run, buffers);
+        }
+    }
+
+    /** A new buffer is made by the reading thread, so that an event loop need not clear it. */
+    private void load(List<Key> run, List<Supplier<ByteBuffer>> buffers) {
+        var request = new Load<>(services.readers(), services.clock(), () -> {
+            List<ByteBuffer> targets = buffers.stream().map(Supplier::get).toList();
+            services.store().read(run.get(0).object, run.get(0).chunk.position(), targets);
+            return targets;
+        });
+        for (int i = 0; i < buffers.size(); i++) {
+            Key key = run.get(i);
+            int index = i;
+            entries.put(
+                    key,
+                    new Entry(request.then(
+                            services.clock(), filled -> ChunkBytes.verified(key.object, key.chunk, filled.get(index)))));
+        }
     }
 
     /** Returns a buffer of that size, if one comes free. One that is still being sent is left to the collector. */

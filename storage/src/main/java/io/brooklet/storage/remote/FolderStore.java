@@ -59,17 +59,21 @@ public final class FolderStore implements ObjectStore {
     }
 
     @Override
-    public int read(String key, int position, byte[] target, int length) throws IOException {
+    public void read(String key, int position, List<ByteBuffer> targets) throws IOException {
         Path file = root.resolve(key);
-        return !disk.exists(file)
-                ? 0
-                : explaining(() -> {
-                    ByteBuffer range = ByteBuffer.wrap(target, 0, length);
-                    try (DiskFile open = disk.open(file)) {
-                        open.read(range, position);
+        if (disk.exists(file)) {
+            explaining(() -> {
+                long next = position;
+                try (DiskFile open = disk.open(file)) {
+                    for (ByteBuffer target : targets) {
+                        int wanted = target.remaining();
+                        open.read(target, next);
+                        next += wanted;
                     }
-                    return range.position();
-                });
+                }
+                return targets;
+            });
+        }
     }
 
     @Override

@@ -23,6 +23,10 @@ final class Load<T> {
         T run() throws IOException;
     }
 
+    interface Step<T, R> {
+        R apply(T value) throws IOException;
+    }
+
     Load(Executor readers, Clock clock, Request<T> request) {
         readers.execute(() -> {
             try {
@@ -34,6 +38,11 @@ final class Load<T> {
                 ended.complete(null);
             }
         });
+    }
+
+    /** A load that goes on from this one's value, on the thread that ends it, and fails if this one does. */
+    <R> Load<R> then(Clock clock, Step<T, R> step) {
+        return new Load<>(ended::thenRun, clock, () -> step.apply(get()));
     }
 
     /** {@code Long.MAX_VALUE} while it is under way. */

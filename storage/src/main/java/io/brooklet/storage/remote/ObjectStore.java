@@ -40,8 +40,8 @@ public interface ObjectStore extends Closeable {
     @Nullable
     ByteBuffer get(String key) throws IOException;
 
-    /** Reads a range into the start of the target. Returns how many of its bytes exist: none, if the object does not. */
-    int read(String key, int position, byte[] target, int length) throws IOException;
+    /** Fills heap buffers in turn from a position, with one request. It stops short where the object ends, or is absent. */
+    void read(String key, int position, List<ByteBuffer> targets) throws IOException;
 
     /** Every key in a folder, however deep, sorted. The folder is empty, or ends in a slash. */
     List<String> list(String folder) throws IOException;

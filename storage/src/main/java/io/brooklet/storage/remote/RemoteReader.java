@@ -1,5 +1,6 @@
 package io.brooklet.storage.remote;
 
+import java.util.ArrayList;
 import io.brooklet.storage.segment.SegmentFile;
 import io.brooklet.storage.segment.SegmentSlice;
 import java.io.IOException;
@@ -11,7 +12,7 @@ import java.util.List;
  */
 public final class RemoteReader {
 
-    private static final int READ_AHEAD_CHUNKS = 4;
+    private static final int READ_AHEAD_CHUNKS = 22;
 
     private final Complaints complaints;
     private final ManifestCache manifests;
@@ -37,21 +38,20 @@ public final class RemoteReader {
         chunks.finish(keyOf(keys, segment, chunk));
     }
 
-    /** Starts to load the first few chunks from an offset on, as far as their manifests are here. */
+    /** Starts to load more of the chunks from an offset on, as far as their manifests are here. */
     public void readAhead(PartitionKeys keys, List<RemoteSegment> segments, long offset) {
-        int left = READ_AHEAD_CHUNKS;
+        var upcoming = new ArrayList<ChunkCache.Key>();
         for (RemoteSegment segment : segments) {
-            Manifest manifest = manifests.of(keys, segment).peek();
+            Manifest manifest = upcoming.size() < READ_AHEAD_CHUNKS ? manifests.of(keys, segment).peek() : null;
             if (manifest == null) {
-                return;
+                break;
             }
-            for (Manifest.Chunk chunk : manifest.chunksFrom(offset)) {
-                chunks.readAhead(keyOf(keys, segment, chunk));
-                if (--left == 0) {
-                    return;
-                }
-            }
+            String object = keys.of(SegmentFile.LOG, segment.baseOffset());
+            manifest.chunksFrom(offset).stream()
+                    .limit(READ_AHEAD_CHUNKS - upcoming.size())
+                    .forEach(chunk -> upcoming.add(new ChunkCache.Key(object, chunk)));
         }
+        chunks.readAhead(upcoming, /* isAllThatIsKnown= */ upcoming.size() < READ_AHEAD_CHUNKS);
     }
 
     public long cachedBytes() {

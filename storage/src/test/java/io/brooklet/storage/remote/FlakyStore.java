@@ -40,10 +40,10 @@ public final class FlakyStore implements ObjectStore {
     }
 
     @Override
-    public int read(String key, int position, byte[] target, int length) throws IOException {
+    public void read(String key, int position, List<ByteBuffer> targets) throws IOException {
         reads++;
         mayFail();
-        return store.read(key, position, target, length);
+        store.read(key, position, targets);
     }
 
     @Override
