@@ -4,9 +4,9 @@ import static io.brooklet.compat.fixture.Names.unique;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.ByteBuffer;
 import io.brooklet.storage.remote.ObjectStore;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -66,6 +66,8 @@ public interface StoreContract {
     private static List<String> read(ObjectStore store, String key, int position) throws IOException {
         List<ByteBuffer> targets = List.of(ByteBuffer.allocate(2), ByteBuffer.allocate(2));
         store.read(key, position, targets);
-        return targets.stream().map(each -> UTF_8.decode(each.flip()).toString()).toList();
+        return targets.stream()
+                .map(each -> UTF_8.decode(each.flip()).toString())
+                .toList();
     }
 }

@@ -65,6 +65,7 @@ final class Connection {
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
                 .addPlugin(LegacyMd5Plugin.create())
+                .putAuthScheme(new UploadSigning())
                 .forcePathStyle(place.pathStyle());
         if (place.endpoint() != null) {
             builder.endpointOverride(place.endpoint()).region(Region.US_EAST_1);

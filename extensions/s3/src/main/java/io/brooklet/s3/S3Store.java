@@ -84,8 +84,8 @@ final class S3Store implements ObjectStore {
                 if (in != null) {
                     for (ByteBuffer target : targets) {
                         int start = target.position();
-                        target.position(
-                                start + in.readNBytes(target.array(), target.arrayOffset() + start, target.remaining()));
+                        target.position(start
+                                + in.readNBytes(target.array(), target.arrayOffset() + start, target.remaining()));
                     }
                 }
             }

@@ -23,6 +23,7 @@ final class ChunkBytes implements ByteSource {
     }
 
     /** Verifies what a read of the chunk has put in the buffer. */
+    @SuppressWarnings("ByteBufferBackingArray") // The cache wraps each array from its start.
     static ChunkBytes verified(String key, Manifest.Chunk chunk, ByteBuffer filled) throws IOException {
         byte[] buffer = filled.array();
         if (filled.hasRemaining()) {

@@ -1,15 +1,15 @@
 package io.brooklet.storage.remote;
 
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Supplier;
 import io.brooklet.storage.segment.Readers;
 import io.brooklet.storage.segment.SegmentSlice;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,8 +131,8 @@ final class ChunkCache {
                 break;
             }
             byte[] spare = makeRoom(key.bufferBytes(), nowMs);
-            buffers.add(
-                    () -> ByteBuffer.wrap(spare != null ? spare : new byte[key.bufferBytes()], 0, key.chunk.sizeBytes()));
+            buffers.add(() ->
+                    ByteBuffer.wrap(spare != null ? spare : new byte[key.bufferBytes()], 0, key.chunk.sizeBytes()));
             wantedBytes += key.bufferBytes();
             usedBytes += key.bufferBytes();
         }
@@ -154,7 +154,8 @@ final class ChunkCache {
             entries.put(
                     key,
                     new Entry(request.then(
-                            services.clock(), filled -> ChunkBytes.verified(key.object, key.chunk, filled.get(index)))));
+                            services.clock(),
+                            filled -> ChunkBytes.verified(key.object, key.chunk, filled.get(index)))));
         }
     }
 

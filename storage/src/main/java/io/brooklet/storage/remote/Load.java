@@ -41,6 +41,7 @@ final class Load<T> {
     }
 
     /** A load that goes on from this one's value, on the thread that ends it, and fails if this one does. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The new load keeps its own outcome.
     <R> Load<R> then(Clock clock, Step<T, R> step) {
         return new Load<>(ended::thenRun, clock, () -> step.apply(get()));
     }

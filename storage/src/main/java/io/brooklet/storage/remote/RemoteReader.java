@@ -1,9 +1,9 @@
 package io.brooklet.storage.remote;
 
-import java.util.ArrayList;
 import io.brooklet.storage.segment.SegmentFile;
 import io.brooklet.storage.segment.SegmentSlice;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -42,7 +42,9 @@ public final class RemoteReader {
     public void readAhead(PartitionKeys keys, List<RemoteSegment> segments, long offset) {
         var upcoming = new ArrayList<ChunkCache.Key>();
         for (RemoteSegment segment : segments) {
-            Manifest manifest = upcoming.size() < READ_AHEAD_CHUNKS ? manifests.of(keys, segment).peek() : null;
+            Manifest manifest = upcoming.size() < READ_AHEAD_CHUNKS
+                    ? manifests.of(keys, segment).peek()
+                    : null;
             if (manifest == null) {
                 break;
             }

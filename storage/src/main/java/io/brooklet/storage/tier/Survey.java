@@ -8,6 +8,7 @@ import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.DamageException;
 import io.brooklet.storage.segment.SegmentSlice;
 import io.brooklet.wire.batch.RecordBatch;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One pass over a segment before its upload. It verifies every batch, and divides them into chunks. */
 final class Survey {
+
+    /** An HTTP client asks for a few kilobytes at a time. */
+    private static final int READ_BYTES = 128 * 1024;
 
     private final LogTiering.Upload upload;
     private final List<Manifest.Chunk> chunks = new ArrayList<>();
@@ -51,7 +55,9 @@ final class Survey {
 
     ObjectStore.Content batches() {
         return new ObjectStore.Content(
-                upload.batches().sizeBytes(), (int) wholeChecksum.getValue(), () -> new SliceStream(upload.batches()));
+                upload.batches().sizeBytes(),
+                (int) wholeChecksum.getValue(),
+                () -> new BufferedInputStream(new SliceStream(upload.batches()), READ_BYTES));
     }
 
     private void add(RecordBatch batch, int position) {

@@ -286,7 +286,9 @@ class TieringTest {
         test.time.runDue();
 
         assertThat(LongStream.of(2, 3, 4)).allMatch(this::readsAtOnce);
-        assertThat(test.remote.reads()).as("one for the first chunk, and one for the next three").isEqualTo(2);
+        assertThat(test.remote.reads())
+                .as("one for the first chunk, and one for the next three")
+                .isEqualTo(2);
         assertThat(test.loaded(() -> log.byTime().firstAtOrAfter(3, 6)).offset())
                 .isEqualTo(3);
     }
