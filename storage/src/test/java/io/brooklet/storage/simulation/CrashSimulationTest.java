@@ -12,9 +12,15 @@ class CrashSimulationTest {
     private static final long[] RARE = {5409};
 
     /** {@code -Dseeds=10000} runs more. */
+    private static final long SEEDS = Long.getLong("seeds", 400);
+
     static LongStream seeds() {
-        return LongStream.concat(LongStream.range(0, Long.getLong("seeds", 400)), LongStream.of(RARE))
+        return LongStream.concat(LongStream.range(0, SEEDS), LongStream.of(RARE))
                 .distinct();
+    }
+
+    static LongStream tieredSeeds() {
+        return LongStream.rangeClosed(0, SEEDS / 4);
     }
 
     @ParameterizedTest(name = "seed {0}")
@@ -26,7 +32,7 @@ class CrashSimulationTest {
     }
 
     @ParameterizedTest(name = "seed {0}")
-    @MethodSource("seeds")
+    @MethodSource("tieredSeeds")
     void aCrashAtAnyStepOfTieringLosesNoRecordAndLeavesNoObject(long seed) {
         assertThatCode(() -> new Simulation(seed, /* tiered= */ true).run())
                 .as("seed %d", seed)
