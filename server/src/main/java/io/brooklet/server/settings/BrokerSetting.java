@@ -60,8 +60,8 @@ public enum BrokerSetting {
     NUM_NETWORK_THREADS(
             "num.network.threads",
             intBetween(1, 1_024),
-            Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2)),
-            "How many threads serve connections."),
+            Math.min(4, Runtime.getRuntime().availableProcessors() / 2 + 1),
+            "How many threads serve connections. They also decompress what is produced, to check it."),
     NUM_RECOVERY_THREADS(
             "num.recovery.threads.per.data.dir",
             intBetween(1, 1_024),
