@@ -25,6 +25,7 @@
     <module>coordinator</module>
     <module>server</module>
     <module>extensions/s3</module>
+    <module>extensions/cluster</module>
     <module>cli</module>
     <module>testkit</module>
     <module>testkit/junit</module>

@@ -17,6 +17,12 @@
       <artifactId>brooklet-server</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.brooklet</groupId>
+      <artifactId>brooklet-cluster</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
       <scope>test</scope>

@@ -28,8 +28,14 @@ record StartCommand(StartArguments arguments) {
             readyFile.prepare();
         }
         var started = new CompletableFuture<Optional<Broker>>();
-        Runtime.getRuntime()
-                .addShutdownHook(new Thread(() -> started.join().ifPresent(this::stop), "brooklet-shutdown"));
+        Thread starter = Thread.currentThread();
+        Runnable stop = () -> {
+            if (plan.settings().isCluster() && !started.isDone()) {
+                starter.interrupt(); // It may be waiting for other nodes.
+            }
+            started.join().ifPresent(this::stop);
+        };
+        Runtime.getRuntime().addShutdownHook(new Thread(stop, "brooklet-shutdown"));
         Broker broker = null;
         try {
             broker = Broker.start(plan, Surroundings.real(plan.settings()));

@@ -27,6 +27,9 @@ public final class DataFolder implements Closeable {
     /** Marks a folder as Brooklet's. */
     public static final String IDENTITY_FILE = "brooklet.meta";
 
+    /** Where a node of a cluster keeps its membership and its Raft logs. */
+    public static final String CLUSTER_FOLDER = "cluster";
+
     /** Where an import builds what it later moves up into the folder. */
     public static final String UNFINISHED_IMPORT = "unfinished-import";
 
@@ -38,7 +41,7 @@ public final class DataFolder implements Closeable {
     private final Disk disk;
     private final Path path;
     private final Closeable lock;
-    private @Nullable Identity identity;
+    private volatile @Nullable Identity identity;
 
     /** The cluster that a folder belongs to, how many folders its broker had when it last ran, and its leader epoch. */
     record Identity(String clusterId, int folderCount, int leaderEpoch) {}
@@ -97,6 +100,7 @@ public final class DataFolder implements Closeable {
 
     void identifyAs(Identity wanted) throws UnusableFolderException {
         if (identity == null
+                || !identity.clusterId.equals(wanted.clusterId)
                 || identity.folderCount != wanted.folderCount
                 || identity.leaderEpoch != wanted.leaderEpoch) {
             String text = "format.version=" + FORMAT_VERSION + "\ncluster.id=" + wanted.clusterId + "\nfolder.count="

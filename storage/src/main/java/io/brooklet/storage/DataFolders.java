@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** All of a broker's data folders, locked, of one cluster, and with none missing. */
-public record DataFolders(List<DataFolder> all, String clusterId) implements Closeable {
+public record DataFolders(List<DataFolder> all) implements Closeable {
 
     /** Locks the folders and sets up those that are new. If all are, the cluster gets the given id. */
     public static DataFolders open(Disk disk, List<Path> paths, String newClusterId) throws IOException {
@@ -28,13 +28,22 @@ public record DataFolders(List<DataFolder> all, String clusterId) implements Clo
                     folder.identifyAs(new DataFolder.Identity(clusterId, 1, 0));
                 }
             }
-            var folders = new DataFolders(List.copyOf(locked), clusterId);
-            folders.identifyAll(folders.leaderEpoch());
+            var folders = new DataFolders(List.copyOf(locked));
+            folders.identifyAll(clusterId, folders.leaderEpoch());
             return folders;
         } catch (IOException | RuntimeException e) {
-            new DataFolders(locked, newClusterId).close();
+            new DataFolders(locked).close();
             throw e;
         }
+    }
+
+    public String clusterId() {
+        return requireNonNull(all.get(0).identity()).clusterId();
+    }
+
+    /** Gives folders that have no logs yet the id of a cluster that other nodes have begun. */
+    public void join(String clusterId) throws IOException {
+        identifyAll(clusterId, leaderEpoch());
     }
 
     /** The epoch in which a broker that is alone leads its partitions. */
@@ -53,10 +62,10 @@ public record DataFolders(List<DataFolder> all, String clusterId) implements Clo
 
     /** The same, for clients that may have seen the epoch of another broker. */
     public void raiseLeaderEpochAbove(int other) throws IOException {
-        identifyAll(Math.max(other, leaderEpoch()) + 1);
+        identifyAll(clusterId(), Math.max(other, leaderEpoch()) + 1);
     }
 
-    private void identifyAll(int leaderEpoch) throws UnusableFolderException {
+    private void identifyAll(String clusterId, int leaderEpoch) throws UnusableFolderException {
         for (DataFolder folder : all) {
             folder.identifyAs(new DataFolder.Identity(clusterId, all.size(), leaderEpoch));
         }

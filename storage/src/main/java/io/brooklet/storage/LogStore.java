@@ -128,8 +128,11 @@ public final class LogStore {
         if (ours.size() == 1) {
             return Log.recover(services, ours.get(0), topicId, config);
         }
-        Path emptiest = Collections.min(roots, Comparator.comparing(root -> logsPerRoot.getOrDefault(root, 0)));
-        return Log.empty(services, emptiest.resolve(name), topicId, config);
+        return Log.empty(services, emptiestRoot().resolve(name), topicId, config);
+    }
+
+    private Path emptiestRoot() {
+        return Collections.min(roots, Comparator.comparing(root -> logsPerRoot.getOrDefault(root, 0)));
     }
 
     /** A folder that names no topic is adopted. One that names another is believed only if its checksummed checkpoint agrees. */
@@ -199,9 +202,20 @@ public final class LogStore {
         }
     }
 
+    /** A new name for a {@link LogDraft}'s folder. If it is never adopted, the next start erases it. */
+    public Path draftFolder() {
+        return uniqueSibling(emptiestRoot().resolve("draft"), DELETED_SUFFIX);
+    }
+
+    /** Gives a finished draft a log's name, which no folder may have, so that opening the log finds it. */
+    public void adopt(Path draft, String name) throws IOException {
+        disk.rename(draft, draft.resolveSibling(name));
+        disk.syncFolder(rootOf(draft));
+    }
+
     /** Erases the folder of a partition whose log could not be opened. */
-    public void deleteUnopened(TopicPartition partition) throws IOException {
-        for (Path folder : foldersNamed(partition.toString())) {
+    public void deleteUnopened(String name) throws IOException {
+        for (Path folder : foldersNamed(name)) {
             Path grave = uniqueSibling(folder, DELETED_SUFFIX);
             disk.rename(folder, grave);
             disk.syncFolder(rootOf(folder));

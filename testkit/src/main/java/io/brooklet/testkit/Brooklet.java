@@ -36,13 +36,11 @@ public final class Brooklet implements AutoCloseable {
     private final Broker broker;
     private final Controls controls;
 
-    private final Credentials credentials;
-    private final List<String> mechanisms;
+    private final ClientAccess access;
 
-    Brooklet(Broker broker, Credentials credentials, List<String> mechanisms) {
-        this.mechanisms = mechanisms;
+    Brooklet(Broker broker, ClientAccess access) {
         this.broker = broker;
-        this.credentials = credentials;
+        this.access = access;
         controls = requireNonNull(broker.controls());
     }
 
@@ -63,12 +61,12 @@ public final class Brooklet implements AutoCloseable {
 
     /** A new map with all that a Java client needs to connect, TLS and SASL included. Add the client's own settings to it. */
     public Map<String, Object> clientProperties() {
-        return withAddress(credentials.forClient(null, mechanisms));
+        return access.clientProperties(bootstrapServers(), null);
     }
 
     /** The same for one of the users that {@link BrookletBuilder#sasl} added. */
     public Map<String, Object> clientProperties(String user) {
-        return withAddress(credentials.forClient(requireNonNull(user, "user"), mechanisms));
+        return access.clientProperties(bootstrapServers(), requireNonNull(user, "user"));
     }
 
     /** The folder that has the logs. */
@@ -248,14 +246,7 @@ public final class Brooklet implements AutoCloseable {
         return "Brooklet at " + bootstrapServers();
     }
 
-    private Map<String, Object> withAddress(Map<String, Object> properties) {
-        properties.put("bootstrap.servers", bootstrapServers());
-        SecurityProtocol protocol = broker.listeners().get(0).protocol();
-        if (protocol != SecurityProtocol.PLAINTEXT) {
-            properties.put("security.protocol", protocol.name());
-        }
-        return properties;
-    }
+    
 
     private void await(Supplier<Condition> wanted, Duration limit) {
         Translation.run(() -> {

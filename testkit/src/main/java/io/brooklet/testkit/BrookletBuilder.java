@@ -1,5 +1,7 @@
 package io.brooklet.testkit;
 
+import io.brooklet.server.settings.Voters;
+
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.server.Broker;
@@ -31,6 +33,7 @@ import org.slf4j.LoggerFactory;
 public final class BrookletBuilder {
     private static final Logger LOG = LoggerFactory.getLogger(Brooklet.class);
     private static final int MAX_PORT = 65_535;
+    private static final int NO_PORT = -1;
 
     private final Map<String, String> settings = new LinkedHashMap<>();
     private final Map<String, Plan.WantedTopic> topics = new LinkedHashMap<>();
@@ -106,16 +109,48 @@ public final class BrookletBuilder {
      */
     public Brooklet start() {
         try {
-            var credentials = new Credentials(tls ? SelfSigned.create() : null, new LinkedHashMap<>(passwords));
-            Plan plan = plan(credentials);
-            List<String> mechanisms = new ListenerSettings(
-                            plan.settings(), plan.listeners().get(0).name(), "")
-                    .list(SecuritySetting.MECHANISMS);
-            return new Brooklet(Broker.start(plan, Surroundings.real(plan.settings())), credentials, mechanisms);
+            Credentials credentials = credentials();
+            Plan plan = plan(credentials, Map.of(), port.isPresent() ? port.getAsInt() : NO_PORT);
+            return new Brooklet(Broker.start(plan, Surroundings.real(plan.settings())), new ClientAccess(credentials, plan));
         } catch (SettingException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         } catch (StartupException e) {
             throw new IllegalStateException(Translation.ofOptions(e), e.getCause());
+        }
+    }
+
+    /**
+     * Starts a cluster whose nodes have the ids 1, 2 and so on, and returns once they are all in sync. It needs {@code
+     * io.brooklet:brooklet-cluster} on the class path. A port is that of node 1, and the others follow it. A data folder gets
+     * one for each node.
+     *
+     * @throws IllegalArgumentException as {@link #start} does, or unless there are 2 to 7 nodes
+     * @throws IllegalStateException as {@link #start} does, or if the extension is missing
+     */
+    public BrookletCluster startCluster(int nodes) {
+        if (nodes < 2 || nodes > Voters.MAX_NODES) {
+            throw new IllegalArgumentException("A cluster has 2 to " + Voters.MAX_NODES + " nodes, not " + nodes + ".");
+        }
+        for (BrokerSetting own : List.of(BrokerSetting.NODE_ID, BrokerSetting.BROKER_ID, BrokerSetting.VOTERS, BrokerSetting.LISTENERS, BrokerSetting.ADVERTISED_LISTENERS, BrokerSetting.LOG_DIR, BrokerSetting.HTTP_PORT, BrokerSetting.DROP_DISCONNECTED_MEMBERS)) {
+            if (settings.containsKey(own.key())) {
+                throw new IllegalArgumentException("The nodes of a cluster cannot share " + own.key() + ": leave it out.");
+            }
+        }
+        try {
+            Credentials credentials = credentials();
+            String voters = VoterPorts.choose(nodes);
+            var plans = new ArrayList<Plan>();
+            for (int id = 1; id <= nodes; id++) {
+                var own = new HashMap<>(Map.of(BrokerSetting.NODE_ID.key(), Integer.toString(id), BrokerSetting.VOTERS.key(), voters));
+                String folder = settings.get(BrokerSetting.LOG_DIRS.key());
+                if (folder != null) {
+                    own.put(BrokerSetting.LOG_DIRS.key(), Path.of(folder, "node-" + id).toString());
+                }
+                plans.add(plan(credentials, own, port.orElse(0) == 0 ? 0 : port.getAsInt() + id - 1));
+            }
+            return new BrookletCluster(plans, new ClientAccess(credentials, plans.get(0)));
+        } catch (SettingException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
         }
     }
 
@@ -140,7 +175,12 @@ public final class BrookletBuilder {
                 : value.toString();
     }
 
-    private Plan plan(Credentials credentials) {
+    private Credentials credentials() {
+        return new Credentials(tls ? SelfSigned.create() : null, new LinkedHashMap<>(passwords));
+    }
+
+    /** {@code own} has the settings in which the nodes of a cluster differ. */
+    private Plan plan(Credentials credentials, Map<String, String> own, int chosenPort) {
         boolean keepsData =
                 settings.containsKey(BrokerSetting.LOG_DIRS.key()) || settings.containsKey(BrokerSetting.LOG_DIR.key());
         var builder = new SettingsBuilder()
@@ -148,6 +188,7 @@ public final class BrookletBuilder {
                 .set(BrokerSetting.HTTP_PORT.key(), "off");
         credentials.forBroker().forEach(builder::set);
         settings.forEach(builder::set);
+        own.forEach(builder::set);
         BrokerSettings built = builder.build(LOG::warn);
         var listeners = new ArrayList<>(Listener.allOf(built));
         if (credentials.protocol() != SecurityProtocol.PLAINTEXT
@@ -155,8 +196,11 @@ public final class BrookletBuilder {
             throw new IllegalArgumentException(
                     "With this tls() and sasl(), the first of listeners must be " + credentials.protocol() + ".");
         }
-        if (port.isPresent() || !built.isGiven(BrokerSetting.LISTENERS)) {
-            listeners.set(0, listeners.get(0).onPort(port.orElse(0)));
+        if (built.isCluster() && own.isEmpty()) {
+            throw new IllegalArgumentException("To have several nodes, leave controller.quorum.voters out, and call startCluster.");
+        }
+        if (chosenPort != NO_PORT || !built.isGiven(BrokerSetting.LISTENERS)) {
+            listeners.set(0, listeners.get(0).onPort(Math.max(0, chosenPort)));
         }
         return new Plan(built, listeners, List.copyOf(topics.values()), /* embedded= */ true);
     }

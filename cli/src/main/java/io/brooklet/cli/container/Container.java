@@ -49,7 +49,7 @@ public record Container(
     public List<GivenSetting> complete(List<GivenSetting> given) {
         var values = new HashMap<String, String>();
         given.forEach(setting -> values.put(setting.name(), setting.value().strip()));
-        requireOneNode(values);
+        requireBroker(values);
 
         List<String> advertised = items(values.get(BrokerSetting.ADVERTISED_LISTENERS.key()));
         List<String> listeners = items(values.get(BrokerSetting.LISTENERS.key()));
@@ -78,12 +78,11 @@ public record Container(
         return all;
     }
 
-    /** Each container of a cluster would otherwise be a broker of its own, with topics that the others lack. */
-    private static void requireOneNode(Map<String, String> values) {
-        if (items(values.get("controller.quorum.voters")).size() > 1
-                || "controller".equals(values.get("process.roles"))) {
+    /** The brokers that go with a controller would otherwise each be alone, with topics that the others lack. */
+    private static void requireBroker(Map<String, String> values) {
+        if ("controller".equals(values.get("process.roles"))) {
             throw new SettingException(
-                    "Brooklet runs as one node, which is its own controller: keep one service, with at most one entry in controller.quorum.voters.");
+                    "Every node of Brooklet's is a broker: remove this controller, and list the brokers in controller.quorum.voters.");
         }
     }
 

@@ -156,7 +156,7 @@ public final class Destination implements Closeable {
     private void write(TopicPartition id, Log log, List<LogEntry> entries) throws IOException {
         try (log) {
             var target = new PartitionShardLog(
-                    Result.ok(new Partition(id, log, leader, leader, Clock.SYSTEM)), Clock.SYSTEM);
+                    new Partition(id, log, leader, leader, Clock.SYSTEM), Clock.SYSTEM);
             for (LogEntry entry : entries) {
                 if (await(target.append(entry)) != ErrorCode.NONE) {
                     throw new IOException(log.folder() + " cannot be written");

@@ -14,12 +14,17 @@ import org.slf4j.spi.SLF4JServiceProvider;
 public final class ConsoleLogging implements SLF4JServiceProvider, ILoggerFactory {
     private final Logger ours = new ConsoleLogger(Boolean.getBoolean("brooklet.debug") ? Level.DEBUG : Level.INFO);
     private final Logger libraries = new ConsoleLogger(Level.WARN);
+    private final Logger raft = new ConsoleLogger(Level.ERROR);
 
     @Override
     public Logger getLogger(String name) {
         if (name.startsWith("org.apache.kafka.")) {
             // The client commands say in a sentence of their own what went wrong.
             return NOPLogger.NOP_LOGGER;
+        }
+        if (name.startsWith("org.apache.ratis.") && !Boolean.getBoolean("brooklet.debug")) {
+            // It warns, with a stack trace, of every call to a node that is down. The cluster says what matters itself.
+            return raft;
         }
         return name.startsWith("io.brooklet.") ? ours : libraries;
     }

@@ -15,6 +15,7 @@ import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Failure;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -31,7 +32,7 @@ import java.util.function.Predicate;
  * Takes each request to the shard that has all of its group's positions. Any thread may call it, and every future ends
  * with a result.
  */
-public final class DeliveryCoordinator {
+public final class DeliveryCoordinator implements Deliveries {
     private final Shards<DeliveryMachine> shards;
     private final TopicCatalog topics;
 
@@ -54,7 +55,15 @@ public final class DeliveryCoordinator {
         return loading.load().thenCompose(loaded -> dropDeletedTopics(loading));
     }
 
-    /** Lets the group fetch from the topics. Call it before a member is told that it has partitions of them. */
+    public TopicPartition partitionOf(String groupId) {
+        return shards.partitionOf(groupId);
+    }
+
+    public void unload(int shard) {
+        shards.all().get(shard).unload();
+    }
+
+    @Override
     public CompletableFuture<Result<String>> initialize(String groupId, Collection<Uuid> topicIds) {
         return submit(groupId, (machine, step) -> {
             topicIds.stream()
@@ -65,7 +74,7 @@ public final class DeliveryCoordinator {
         });
     }
 
-    /** Locks records for a member. There is an entry for each partition that got its turn before the limits were reached. */
+    @Override
     public CompletableFuture<Map<TopicIdPartition, Result<Grant>>> acquire(String groupId, Demand demand) {
         return shards.submit(
                 groupId,
@@ -73,7 +82,7 @@ public final class DeliveryCoordinator {
                 (machine, step) -> machine.acquire(step, groupId, demand));
     }
 
-    /** Each partition's acknowledgements are taken all or none. */
+    @Override
     public CompletableFuture<Map<TopicIdPartition, Result<TopicIdPartition>>> acknowledge(
             String groupId,
             String memberId,
@@ -91,7 +100,7 @@ public final class DeliveryCoordinator {
                 });
     }
 
-    /** Ends a member's locks. If that cannot be stored, they end all the same, and the deliveries are not counted. */
+    @Override
     public CompletableFuture<Result<String>> release(
             String groupId, String memberId, Collection<TopicIdPartition> partitions) {
         return submit(groupId, (machine, step) -> {
@@ -100,11 +109,12 @@ public final class DeliveryCoordinator {
         });
     }
 
+    @Override
     public CompletableFuture<Result<Map<TopicIdPartition, Standing>>> describe(String groupId) {
         return submit(groupId, (machine, step) -> machine.describe(groupId));
     }
 
-    /** Has the group go on from the offsets. A negative one leaves that to {@code share.auto.offset.reset}. */
+    @Override
     public CompletableFuture<Result<String>> reset(String groupId, Map<TopicIdPartition, Long> startOffsets) {
         return submit(groupId, (machine, step) -> {
             startOffsets.forEach((id, offset) -> machine.reset(step, groupId, id, offset));
@@ -112,7 +122,7 @@ public final class DeliveryCoordinator {
         });
     }
 
-    /** Forgets the group's positions in the topics that pass the test, and completes with those in which it had any. */
+    @Override
     public CompletableFuture<Result<Set<Uuid>>> delete(String groupId, Predicate<Uuid> topicIds) {
         return submit(groupId, (machine, step) -> machine.deleteIf(step, groupId, id -> topicIds.test(id.topicId())));
     }
@@ -142,7 +152,7 @@ public final class DeliveryCoordinator {
     }
 
     /** To a share consumer the state belongs to the partition, so it expects a partition's error and not a coordinator's. */
-    private static <T> Map<TopicIdPartition, Result<T>> failAll(Collection<TopicIdPartition> partitions) {
+    public static <T> Map<TopicIdPartition, Result<T>> failAll(Collection<TopicIdPartition> partitions) {
         var failures = new LinkedHashMap<TopicIdPartition, Result<T>>();
         partitions.forEach(id -> failures.put(id, Result.failed(unavailable(ErrorCode.KAFKA_STORAGE_ERROR))));
         return failures;

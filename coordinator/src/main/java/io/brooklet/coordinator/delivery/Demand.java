@@ -19,4 +19,8 @@ public record Demand(
         boolean exact,
         int minBytes,
         int maxBytes,
-        Runnable waiter) {}
+        Runnable waiter) {
+    public Demand with(List<TopicIdPartition> otherPartitions, Runnable otherWaiter) {
+        return new Demand(memberId, otherPartitions, maxRecords, batchSize, exact, minBytes, maxBytes, otherWaiter);
+    }
+}

@@ -24,7 +24,7 @@ public final class MetadataMachine implements StateMachine {
     /** Every partition takes memory at each start, so a runaway client must not be able to commit millions. */
     public static final int MAX_PARTITIONS = 100_000;
 
-    private static final int PRODUCER_ID_BLOCK = 1_000;
+    public static final int PRODUCER_ID_BLOCK = 1_000;
 
     private final RandomGenerator random;
     private final boolean namesIgnoreCase;
@@ -78,9 +78,16 @@ public final class MetadataMachine implements StateMachine {
 
     public long newProducerId(Step step) {
         if (nextProducerId == reservedProducerIds) {
-            step.append(new ProducerIdsReserved(reservedProducerIds + PRODUCER_ID_BLOCK).encode());
+            reserveProducerIds(step);
         }
         return nextProducerId++;
+    }
+
+    /** Returns the first id of a block that nobody else will be given. */
+    public long reserveProducerIds(Step step) {
+        long first = reservedProducerIds;
+        step.append(new ProducerIdsReserved(first + PRODUCER_ID_BLOCK).encode());
+        return first;
     }
 
     /** No producer has been given this id, or a higher one. */

@@ -17,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes a decided transaction to its end: a marker in each of its partitions, and then the Complete record. */
-record Completions(TransactionTable table, Participants participants, int shard) {
+record Completions(TransactionTable table, Participants participants, int coordinatorEpoch) {
     static final long RETRY_MS = 500;
 
     static final long MAX_RETRY_MS = 8_000;
@@ -52,7 +52,7 @@ record Completions(TransactionTable table, Participants participants, int shard)
             BiConsumer<Step, Map<TopicPartition, ErrorCode>> then) {
         ProducerEpoch producer = prepared.producer();
         var marker = new TransactionMarker(
-                producer.id(), producer.epoch(), prepared.state().isCommit(), participants.coordinatorEpoch(shard));
+                producer.id(), producer.epoch(), prepared.state().isCommit(), coordinatorEpoch);
         step.afterCommit(
                 () -> Futures.all(
                         unmarked, partition -> participants.writeMarker(partition, marker, prepared.raisesEpoch())),

@@ -11,7 +11,7 @@ public interface Participants {
     /** An id that no producer has had. */
     CompletableFuture<Result<Long>> newProducerId();
 
-    /** The leader epoch of a partition of {@code __transaction_state}. */
+    /** The leader epoch of a partition of {@code __transaction_state}. A shard asks once, as it is loaded. */
     int coordinatorEpoch(int shard);
 
     /**

@@ -25,7 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /** Takes each request to its transactional id's shard. Any thread may call it, and every future ends with a reply. */
-public final class TransactionCoordinator {
+public final class TransactionCoordinator implements Enrolments {
     private final Shards<TransactionMachine> shards;
     private final TransactionSettings settings;
 
@@ -54,6 +54,10 @@ public final class TransactionCoordinator {
         return shards.all().get(shard).load();
     }
 
+    public void unload(int shard) {
+        shards.all().get(shard).unload();
+    }
+
     public CompletableFuture<InitProducerIdResponse> init(String id, InitProducerIdRequest request) {
         int timeoutMs = request.transactionTimeoutMs();
         if (!id.isEmpty() && (timeoutMs <= 0 || timeoutMs > settings.maxTimeoutMs())) {
@@ -65,7 +69,7 @@ public final class TransactionCoordinator {
                 (machine, step, reply) -> machine.initializations.init(step, id, request, reply));
     }
 
-    /** An error for each partition, in order. One that {@code VERIFY} does not find gets {@code TRANSACTION_ABORTABLE}. */
+    @Override
     public CompletableFuture<List<ErrorCode>> enrol(Enrolment enrolment) {
         return submit(
                 enrolment.transactionalId(),

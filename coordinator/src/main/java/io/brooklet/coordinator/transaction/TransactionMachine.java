@@ -26,7 +26,7 @@ final class TransactionMachine implements StateMachine {
     TransactionMachine(TransactionSettings settings, Participants participants, int shard) {
         this.settings = settings;
         var ids = new ProducerIds(participants);
-        completions = new Completions(table, participants, shard);
+        completions = new Completions(table, participants, participants.coordinatorEpoch(shard));
         endings = new Endings(table, ids, completions, bumps);
         initializations = new Initializations(table, ids, endings, bumps);
     }

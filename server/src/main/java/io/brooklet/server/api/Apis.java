@@ -1,5 +1,10 @@
 package io.brooklet.server.api;
 
+import io.brooklet.coordinator.delivery.Deliveries;
+
+import io.brooklet.coordinator.transaction.Enrolments;
+import io.brooklet.server.node.Machines;
+
 import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.policy.Policies;
@@ -91,9 +96,9 @@ public record Apis(
         LogDirs logDirs,
         Partitions partitions,
         Controller controller,
-        GroupCoordinator groups,
-        TransactionCoordinator transactions,
-        DeliveryCoordinator delivery,
+        Machines machines,
+        Enrolments enrolments,
+        Deliveries delivery,
         ShareSessions shareSessions,
         GroupConfigs groupConfigs,
 
@@ -104,6 +109,8 @@ public record Apis(
 
     Handler<?> handlerFor(ApiKey api) {
         BrokerSettings settings = partitions.settings();
+        GroupCoordinator groups = machines.groups();
+        TransactionCoordinator transactions = machines.transactions();
         return switch (api) {
             case PRODUCE -> new ProduceHandler(partitions, gate(settings), worker, clock);
             case FETCH -> new FetchHandler(partitions, settings, worker);
@@ -115,7 +122,7 @@ public record Apis(
             case DESCRIBE_CLUSTER -> new DescribeClusterHandler(cluster);
             case DESCRIBE_TOPIC_PARTITIONS -> new DescribeTopicPartitionsHandler(cluster, partitions, settings);
             case CREATE_TOPICS -> new CreateTopicsHandler(controller, settings);
-            case DELETE_TOPICS -> new DeleteTopicsHandler(controller, groups, delivery, settings);
+            case DELETE_TOPICS -> new DeleteTopicsHandler(controller, machines, settings);
             case CREATE_PARTITIONS -> new CreatePartitionsHandler(controller);
             case DESCRIBE_CONFIGS -> new DescribeConfigsHandler(partitions, groupConfigs, settings);
             case LIST_CONFIG_RESOURCES -> new ListConfigResourcesHandler(partitions, groupConfigs);
@@ -163,8 +170,8 @@ public record Apis(
             case ALTER_USER_SCRAM_CREDENTIALS -> new AlterUserScramCredentialsHandler(controller);
             case DESCRIBE_CLIENT_QUOTAS -> new DescribeClientQuotasHandler(policies);
             case ALTER_CLIENT_QUOTAS -> new AlterClientQuotasHandler(controller);
-            case ELECT_LEADERS -> new ElectLeadersHandler(partitions);
-            case ALTER_PARTITION_REASSIGNMENTS -> new AlterPartitionReassignmentsHandler(partitions, controller);
+            case ELECT_LEADERS -> new ElectLeadersHandler(cluster, partitions);
+            case ALTER_PARTITION_REASSIGNMENTS -> new AlterPartitionReassignmentsHandler(cluster, partitions, controller);
             case LIST_PARTITION_REASSIGNMENTS -> new ListPartitionReassignmentsHandler();
             case ALTER_REPLICA_LOG_DIRS -> new AlterReplicaLogDirsHandler(partitions, logDirs);
             case DESCRIBE_QUORUM -> new DescribeQuorumHandler(cluster, metadataEndOffset, clock);
@@ -177,7 +184,6 @@ public record Apis(
     }
 
     private TransactionGate gate(BrokerSettings settings) {
-        return new TransactionGate(
-                transactions, settings.flag(BrokerSetting.TRANSACTION_PARTITION_VERIFICATION_ENABLE));
+        return new TransactionGate(enrolments, settings.flag(BrokerSetting.TRANSACTION_PARTITION_VERIFICATION_ENABLE));
     }
 }

@@ -1,13 +1,19 @@
 package io.brooklet.server.api;
 
+import io.brooklet.server.replication.Quorum;
+
 import io.brooklet.server.replication.Leadership;
 import io.brooklet.server.settings.Endpoint;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The cluster as clients are told of it. */
-public record Cluster(String id, Leadership leadership) {
+/**
+ * The cluster as clients are told of it.
+ *
+ * @param quorum null for a broker that is alone
+ */
+public record Cluster(String id, Leadership leadership, @Nullable Quorum quorum) {
 
     /** A node, and where a client of one listener reaches it. */
     public record Reachable(

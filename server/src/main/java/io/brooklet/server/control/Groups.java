@@ -56,7 +56,7 @@ record Groups(Node node) {
             moves.forEach(
                     move -> starts.put(new TopicIdPartition(idOf(move.topic()), move.partition()), move.offset()));
             Outcomes.valueOf(node.groups().requireEmptyShareGroup(group.id(), /* create= */ false));
-            Outcomes.valueOf(node.delivery().reset(group.id(), starts));
+            Outcomes.valueOf(node.deliveries().reset(group.id(), starts));
             return;
         }
         List<OffsetCommitRequest.OffsetCommitRequestTopic> topics = moves.stream()
@@ -77,7 +77,7 @@ record Groups(Node node) {
     void delete(String groupId) {
         findEmpty(groupId);
         requireNone(groupId, Outcomes.of(node.groups().delete(groupId)));
-        Outcomes.valueOf(node.delivery().delete(groupId, topicId -> true));
+        Outcomes.valueOf(node.deliveries().delete(groupId, topicId -> true));
     }
 
     private Uuid idOf(String topic) {

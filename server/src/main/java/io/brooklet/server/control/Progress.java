@@ -57,7 +57,7 @@ record Progress(Node node, List<GroupView> groups) {
     /** Where a share group stands in each partition that it has been assigned at some time. */
     Map<TopicPartition, Standing> standings(GroupView shareGroup) {
         var standings = new TreeMap<TopicPartition, Standing>();
-        Outcomes.valueOf(node.delivery().describe(shareGroup.id()))
+        Outcomes.valueOf(node.deliveries().describe(shareGroup.id()))
                 .forEach((id, standing) ->
                         node.partitions().named(id).ifPresent(named -> standings.put(named, standing)));
         return standings;

@@ -29,7 +29,7 @@ record Topics(Node node) {
     }
 
     static Partition partition(HostedTopic hosted, int index) {
-        Result<Partition> partition = hosted.leader(index, Partition.ANY_EPOCH);
+        Result<Partition> partition = hosted.replica(index);
         if (!hosted.topic().hasPartition(index)) {
             throw ControlException.unknown("partition", requireNonNull(partition.errorMessage()));
         }

@@ -70,7 +70,7 @@ public record GroupLag(GroupView group, SortedMap<TopicPartition, Position> part
         List<Result<Map<TopicIdPartition, Standing>>> standings = Futures.all(
                         groups,
                         group -> group.isShareGroup()
-                                ? node.delivery().describe(group.id())
+                                ? node.deliveries().describe(group.id())
                                 : CompletableFuture.completedFuture(Result.ok(Map.<TopicIdPartition, Standing>of())))
                 .get(MAX_WAIT_SECONDS, TimeUnit.SECONDS);
         var lags = new ArrayList<GroupLag>();
@@ -97,6 +97,6 @@ public record GroupLag(GroupView group, SortedMap<TopicPartition, Position> part
     }
 
     private static long endOf(Partitions topics, TopicPartition id) {
-        return topics.leader(id).fold(partition -> partition.highWatermark().offset(), failure -> -1L);
+        return topics.replica(id).fold(partition -> partition.highWatermark().offset(), failure -> -1L);
     }
 }

@@ -55,7 +55,7 @@ public record RecordSearch(
         var lanes = new ArrayList<Lane>();
         for (int index = 0; index < count; index++) {
             if ((partition == null || partition == index)
-                    && topic.leader(index, Partition.ANY_EPOCH) instanceof Result.Ok<Partition> open) {
+                    && topic.replica(index) instanceof Result.Ok<Partition> open) {
                 Lane lane = laneOf(open.value(), readBytes, effort);
                 ends.set(index, lane.endOffset());
                 lanes.add(lane);

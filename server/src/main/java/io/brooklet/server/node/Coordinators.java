@@ -1,5 +1,8 @@
 package io.brooklet.server.node;
 
+import io.brooklet.server.topic.MetadataShard;
+import io.brooklet.server.topic.Publisher;
+
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.coordinator.classic.ClassicSettings;
@@ -54,94 +57,66 @@ record Coordinators(
         Partitions partitions,
         GroupConfigs groupConfigs,
         Policies policies,
-        Log metadataLog,
         Controller controller,
-        GroupCoordinator groups,
-        TransactionCoordinator transactions,
-        DeliveryCoordinator delivery) {
-    private static final Logger LOG = LoggerFactory.getLogger(Coordinators.class);
-    private static final TopicPartition METADATA = new TopicPartition(LogStore.METADATA_FOLDER, 0);
+        Machines machines,
+        Role.Routes routes) {
 
     /** The threads that they run on, and that they hand work to. */
     record Threads(Scheduler coordinator, Executor publisher, Executor worker) {}
 
     static Coordinators load(
-            BrokerSettings settings, Surroundings world, Storage storage, SingleNode node, Threads threads)
+            BrokerSettings settings, Surroundings world, Storage storage, Role role, Threads threads)
             throws IOException {
         Clock clock = world.clock();
         Scheduler thread = threads.coordinator;
         var partitions =
-                new Partitions(storage.store(), settings, (id, log) -> new Partition(id, log, node, node, clock));
+                new Partitions(storage.store(), settings, (id, log) -> new Partition(id, log, role, role, clock));
         var configs = new GroupConfigs(partitions::settings);
         var policies = new Policies();
-        Log metadataLog = openMetadata(settings, storage);
-        var published = new PublishedLog(
-                new PartitionShardLog(Result.ok(new Partition(METADATA, metadataLog, node, node, clock)), clock),
-                partitions,
-                configs,
-                policies,
-                threads.publisher);
-        var controller = new Controller(loadMetadata(world, storage, thread, published), partitions::settings, node);
+        boolean ignoresCase = storage.folders().ignoreCase();
+        MetadataShard metadata = role.openMetadata(new Role.Metadata(
+                openMetadata(settings, storage),
+                storage.store(),
+                new Publisher(partitions, configs, policies),
+                () -> new MetadataMachine(world.random(), ignoresCase)));
+        var controller = new Controller(metadata, partitions::settings, role);
         var stateTopics = new StateTopics(partitions, settings);
         stateTopics.createMissing(controller);
         controller.passOverProducerIds(producerIdsIn(storage)).join();
 
-        List<ShardLog> offsetLogs = stateTopics.logsOf(StateTopics.OFFSETS, clock);
         var groups = new GroupCoordinator(
-                offsetLogs,
+                stateTopics.logsOf(StateTopics.OFFSETS, clock),
                 groupSettings(settings, configs),
                 partitions,
                 new StreamsTopics(controller),
                 thread,
                 clock,
                 world.random());
-        CompletableFuture<?> groupsLoaded =
-                loadShards("groups", Topic.CONSUMER_OFFSETS, offsetLogs.size(), groups::load);
-
-        List<ShardLog> transactionLogs = stateTopics.logsOf(StateTopics.TRANSACTIONS, clock);
-        var participants = new LocalParticipants(new Markers(partitions, groups), controller, node);
-        var transactions =
-                new TransactionCoordinator(transactionLogs, transactionSettings(settings), participants, thread, clock);
-        CompletableFuture<?> transactionsLoaded =
-                loadShards("transactional ids", Topic.TRANSACTION_STATE, transactionLogs.size(), transactions::load);
-
-        List<ShardLog> shareLogs = stateTopics.logsOf(StateTopics.SHARES, clock);
-        var sources = new LocalSources(
-                partitions, new DeadLetterWriter(partitions, configs, controller, threads.worker, clock), clock);
-        var delivery =
-                new DeliveryCoordinator(shareLogs, id -> configs.of(id).delivery(), partitions, sources, thread, clock);
-        CompletableFuture<?> sharesLoaded =
-                loadShards("share groups", Topic.SHARE_GROUP_STATE, shareLogs.size(), delivery::load);
-        CompletableFuture.allOf(groupsLoaded, transactionsLoaded, sharesLoaded).join();
-        return new Coordinators(partitions, configs, policies, metadataLog, controller, groups, transactions, delivery);
+        var transactions = new TransactionCoordinator(
+                stateTopics.logsOf(StateTopics.TRANSACTIONS, clock),
+                transactionSettings(settings),
+                role.participants(new Markers(partitions, groups), controller),
+                thread,
+                clock);
+        var deadLetters =
+                new DeadLetterWriter(partitions, configs, controller, role::appendAtLeader, threads.worker, clock);
+        var delivery = new DeliveryCoordinator(
+                stateTopics.logsOf(StateTopics.SHARES, clock),
+                id -> configs.of(id).delivery(),
+                partitions,
+                new LocalSources(partitions, deadLetters, clock),
+                thread,
+                clock);
+        var machines = new Machines(partitions, groups, transactions, delivery);
+        return new Coordinators(partitions, configs, policies, controller, machines, role.serve(machines));
     }
 
     private static Log openMetadata(BrokerSettings settings, Storage storage) throws IOException {
         try {
             return storage.store().openMetadata(metadataConfig(settings));
         } catch (IOException e) {
-            throw unreadable(e);
+            throw Publisher.unreadable(e);
         }
-    }
-
-    private static Shard<MetadataMachine> loadMetadata(
-            Surroundings world, Storage storage, Scheduler thread, ShardLog log) throws IOException {
-        boolean ignoresCase = storage.folders().ignoreCase();
-        var metadata = new Shard<>(
-                "the metadata log", () -> new MetadataMachine(world.random(), ignoresCase), log, thread, world.clock());
-        try {
-            metadata.load().join();
-            return metadata;
-        } catch (CompletionException e) {
-            throw unreadable(requireNonNull(e.getCause()));
-        }
-    }
-
-    private static IOException unreadable(Throwable cause) {
-        return new IOException(
-                "The list of topics cannot be read (" + cause.getMessage()
-                        + "): run brooklet verify on the data folder, or choose another with --data-dir.",
-                cause);
     }
 
     /** Everything in the metadata log is synced before its reply, unless nobody will want it after a loss of power. */
@@ -165,20 +140,7 @@ record Coordinators(
         return ids;
     }
 
-    /** Shards load in the order in which they are asked to, so a transaction that is being finished finds its group. */
-    private static CompletableFuture<?> loadShards(
-            String what, String topic, int count, IntFunction<CompletableFuture<?>> load) {
-        var loads = new CompletableFuture<?>[count];
-        for (int index = 0; index < count; index++) {
-            int shard = index;
-            loads[shard] = load.apply(shard).exceptionally(failure -> {
-                Throwable cause = failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure;
-                LOG.error("The {} in {}-{} are out of service: {}", what, topic, shard, cause.getMessage());
-                return null;
-            });
-        }
-        return CompletableFuture.allOf(loads);
-    }
+    
 
     private static TransactionSettings transactionSettings(BrokerSettings settings) {
         return new TransactionSettings(

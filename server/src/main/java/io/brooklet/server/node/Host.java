@@ -56,7 +56,7 @@ public final class Host implements AutoCloseable {
         var self = new Leadership.Node(settings.nodeId(), settings.text(BrokerSetting.BROKER_RACK), ports.advertised());
         site = new Node.Site(
                 settings, world, folders, self, observer, () -> sockets().dropClients());
-        teardown.add((AutoCloseable) () -> stopNode(/* cleanly= */ !isEphemeral()));
+        teardown.add((AutoCloseable) () -> stopNode(/* cleanly= */ !isEphemeral() || isHandedOver()));
     }
 
     public Plan plan() {
@@ -128,10 +128,21 @@ public final class Host implements AutoCloseable {
         stopNode(/* cleanly= */ false);
     }
 
+    /** Stops the node cleanly, and has the ports refuse connections until the next start. */
+    public void stop() {
+        stopNode(/* cleanly= */ true);
+        sockets().stopListening();
+    }
+
     /** A second call does nothing. */
     @Override
     public void close() {
         teardown.run();
+    }
+
+    /** A test's cluster ends all at once, so there is nobody to hand its partitions to. */
+    private boolean isHandedOver() {
+        return plan.settings().isCluster() && !plan.embedded();
     }
 
     private boolean isEphemeral() {

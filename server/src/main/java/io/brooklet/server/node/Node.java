@@ -1,5 +1,11 @@
 package io.brooklet.server.node;
 
+import io.brooklet.coordinator.delivery.Deliveries;
+
+import io.brooklet.server.Extensions;
+import org.jspecify.annotations.Nullable;
+import io.brooklet.server.replication.Quorum;
+
 import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.metadata.Topic;
@@ -40,6 +46,7 @@ public final class Node implements AutoCloseable {
 
     private final Teardown teardown;
     private final Storage storage;
+    private final Role role;
     private final Coordinators coordinators;
     private final Upkeep upkeep;
     private final Dispatcher dispatcher;
@@ -67,34 +74,31 @@ public final class Node implements AutoCloseable {
         Scheduler publisher = teardown.add(new SchedulerThread("brooklet-publisher"));
         Scheduler worker = teardown.add(new SchedulerThread("brooklet-worker"));
         Scheduler coordinatorThread = teardown.add(new SchedulerThread("brooklet-coordinator"));
+        var threads = new Coordinators.Threads(coordinatorThread, publisher, worker);
+        role = teardown.add(
+                settings.isCluster()
+                        ? clusterExtension().join(settings, site.world, storage.folders(), site.self)
+                        : Alone.in(storage.folders(), site.self, site.world, threads));
         teardown.add((AutoCloseable) site.dropClients::run);
-
-        var leadership = new SingleNode(site.self, storage.folders().leaderEpoch());
-        coordinators = Coordinators.load(
-                settings,
-                site.world,
-                storage,
-                leadership,
-                new Coordinators.Threads(coordinatorThread, publisher, worker));
-        upkeep = teardown.add(new Upkeep(settings, storage, coordinators.partitions()));
+        coordinators = Coordinators.load(settings, site.world, storage, role, threads);
+        upkeep = teardown.add(new Upkeep(settings, storage, coordinators.partitions(), role));
 
         Interceptor interceptor = site.observer.apply(coordinators.partitions());
         if (settings.flag(BrokerSetting.DROP_DISCONNECTED_MEMBERS)) {
-            interceptor = interceptor.around(teardown.add(new Departures(coordinators.groups())));
+            interceptor = interceptor.around(teardown.add(new Departures(groups())));
         }
         var apis = new Apis(
-                new Cluster(storage.folders().clusterId(), leadership),
+                new Cluster(storage.folders().clusterId(), role, role.quorum()),
                 new LogDirs(site.world.disk(), site.dataFolders),
                 coordinators.partitions(),
                 coordinators.controller(),
-                coordinators.groups(),
-                coordinators.transactions(),
-                coordinators.delivery(),
-                teardown.add(
-                        new ShareSessions(coordinators.delivery(), settings.integer(BrokerSetting.SHARE_MAX_SESSIONS))),
+                coordinators.machines(),
+                coordinators.routes().enrolments(),
+                deliveries(),
+                teardown.add(new ShareSessions(deliveries(), settings.integer(BrokerSetting.SHARE_MAX_SESSIONS))),
                 coordinators.groupConfigs(),
                 coordinators.policies(),
-                coordinators.metadataLog()::endOffset,
+                role::metadataEndOffset,
                 worker,
                 site.world.clock());
 
@@ -118,15 +122,29 @@ public final class Node implements AutoCloseable {
     }
 
     public GroupCoordinator groups() {
-        return coordinators.groups();
+        return coordinators.machines().groups();
     }
 
     public TransactionCoordinator transactions() {
-        return coordinators.transactions();
+        return coordinators.machines().transactions();
     }
 
     public DeliveryCoordinator delivery() {
-        return coordinators.delivery();
+        return coordinators.machines().delivery();
+    }
+
+    /** Unlike {@link #delivery}, it also reaches the share groups of other nodes. */
+    public Deliveries deliveries() {
+        return coordinators.routes().deliveries();
+    }
+
+    public Leadership leadership() {
+        return role;
+    }
+
+    /** Null for a broker that is alone. */
+    public @Nullable Quorum quorum() {
+        return role.quorum();
     }
 
     public Upkeep upkeep() {
@@ -160,7 +178,9 @@ public final class Node implements AutoCloseable {
         if (!missing.isEmpty()) {
             List<Result<Topic>> results = controller().create(missing, false).join();
             for (int i = 0; i < results.size(); i++) {
-                if (results.get(i).errorCode() != ErrorCode.NONE) {
+                // Another node that was started with the same topics may have been quicker.
+                if (results.get(i).errorCode() != ErrorCode.NONE
+                        && (quorum() == null || results.get(i).errorCode() != ErrorCode.TOPIC_ALREADY_EXISTS)) {
                     throw new IOException("Topic " + Printable.of(missing.get(i).name()) + " cannot be created. "
                             + results.get(i).errorMessage());
                 }
@@ -171,12 +191,21 @@ public final class Node implements AutoCloseable {
     /** Stops as the death of the process would: the files stay as they are, and the next node must recover them. */
     void kill() {
         storage.skipLastCheckpoints();
-        close();
+        teardown.run();
     }
 
     /** Closes the connections, syncs every log, and unlocks the data folder. */
     @Override
     public void close() {
+        role.retire();
         teardown.run();
+    }
+
+    private static Role.Provider clusterExtension() throws IOException {
+        return Extensions.load(
+                Role.Provider.class,
+                "brooklet-cluster.jar",
+                jar -> "controller.quorum.voters lists a cluster, and " + jar + " is missing: copy it from the archive's"
+                        + " lib folder, or put io.brooklet:brooklet-cluster on the class path.");
     }
 }

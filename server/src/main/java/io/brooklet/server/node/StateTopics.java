@@ -1,5 +1,8 @@
 package io.brooklet.server.node;
 
+import io.brooklet.wire.TopicPartition;
+
+
 import io.brooklet.coordinator.metadata.MetadataMachine.Shape;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.shard.ShardLog;
@@ -88,8 +91,9 @@ public record StateTopics(Partitions partitions, BrokerSettings settings) {
             LOG.warn("{} has no effect: this data folder was started with {}.", spec.partitionCount.key(), actual);
         }
         var logs = new ArrayList<ShardLog>();
-        for (Result<Partition> partition : hosted.value().partitions()) {
-            logs.add(new PartitionShardLog(partition, clock));
+        for (int index = 0; index < actual; index++) {
+            var id = new TopicPartition(spec.name, index);
+            logs.add(new PartitionShardLog(() -> partitions.replica(id), clock));
         }
         return logs;
     }

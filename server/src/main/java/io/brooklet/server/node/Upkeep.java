@@ -1,5 +1,7 @@
 package io.brooklet.server.node;
 
+import io.brooklet.server.replication.Leadership;
+
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.server.partition.HostedTopic;
@@ -40,10 +42,10 @@ public final class Upkeep implements AutoCloseable {
      * the time that Kafka gives them.
      */
     @SuppressWarnings("FutureReturnValueIgnored") // A partition logs its own faults, and the next check tries again.
-    Upkeep(BrokerSettings settings, Storage storage, Partitions partitions) throws IOException {
+    Upkeep(BrokerSettings settings, Storage storage, Partitions partitions, Leadership leadership) throws IOException {
         this.partitions = partitions;
         store = storage.store();
-        uploads = startUploads(storage, partitions, teardown);
+        uploads = startUploads(storage, partitions, leadership, teardown);
         producerIdleMs = settings.number(BrokerSetting.PRODUCER_ID_EXPIRATION_MS);
         int threads = settings.flag(BrokerSetting.CLEANER_ENABLE) ? settings.integer(BrokerSetting.CLEANER_THREADS) : 0;
         cleaner = threads > 0 ? newCleaner(settings, storage, threads) : null;
@@ -100,11 +102,11 @@ public final class Upkeep implements AutoCloseable {
     }
 
     /** Without the tier, a tiered topic would seem to have lost its oldest records. */
-    private static @Nullable Uploads startUploads(Storage storage, Partitions partitions, Teardown teardown)
+    private static @Nullable Uploads startUploads(Storage storage, Partitions partitions, Leadership leadership, Teardown teardown)
             throws IOException {
         RemoteTier tier = storage.tier();
         if (tier != null) {
-            return teardown.add(new Uploads(tier, partitions, storage.services(), storage.store(), storage.folders()));
+            return teardown.add(new Uploads(tier, partitions, () -> leadership.leaderOf(Role.METADATA).nodeId() == leadership.localNodeId(), storage.services(), storage.store(), storage.folders()));
         }
         for (HostedTopic hosted : partitions.all()) {
             if (TopicSettings.isTiered(hosted.topic())) {

@@ -1,5 +1,8 @@
 package io.brooklet.server.partition;
 
+import io.brooklet.storage.log.LastSegment;
+import io.brooklet.wire.Uuid;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -34,6 +37,9 @@ public final class Partition implements Replica {
     private static final Logger LOG = LoggerFactory.getLogger(Partition.class);
     private static final CompletableFuture<ErrorCode> DONE = completedFuture(ErrorCode.NONE);
 
+    /** Longer than the requests that a client has sent together take to arrive. */
+    private static final long PIPELINE_MS = 1_000;
+
     private final TopicPartition id;
     private final Log log;
     private final Leadership leadership;
@@ -46,6 +52,7 @@ public final class Partition implements Replica {
     private final AtomicBoolean diskIsFailing = new AtomicBoolean();
     private CompletableFuture<ErrorCode> lastPendingAppend = DONE;
     private volatile @Nullable Failure outOfService;
+    private volatile long lastRefusalMs;
 
     /**
      * How far a partition may be read, at one moment.
@@ -67,6 +74,11 @@ public final class Partition implements Replica {
     @Override
     public TopicPartition id() {
         return id;
+    }
+
+    @Override
+    public Uuid topicId() {
+        return log.topicId();
     }
 
     public Log log() {
@@ -108,9 +120,20 @@ public final class Partition implements Replica {
         return leadership.leaderOf(id).epoch();
     }
 
+    /** Its leader epoch if this node leads it, and otherwise {@link #ANY_EPOCH}. */
+    public int epochIfLeader() {
+        Leadership.Leader leader = leadership.leaderOf(id);
+        return leader.nodeId() == leadership.localNodeId() ? leader.epoch() : ANY_EPOCH;
+    }
+
+    /** This partition, if its log can be read. A follower's has only committed records, but perhaps not the newest. */
+    public Result<Partition> asReplica() {
+        return Result.unless(unavailability(), this);
+    }
+
     /** This partition, if it can serve a client that believes in the given leader epoch. */
     public Result<Partition> asLeader(int clientEpoch) {
-        Failure failure = log.isDamaged() ? offline(id) : outOfService;
+        Failure failure = unavailability();
         if (failure != null) {
             return Result.failed(failure);
         }
@@ -122,7 +145,7 @@ public final class Partition implements Replica {
         }
         return leader.nodeId() == leadership.localNodeId()
                 ? Result.ok(this)
-                : Result.failed(failureOf(ErrorCode.NOT_LEADER_OR_FOLLOWER));
+                : notLeader();
     }
 
     /**
@@ -130,40 +153,60 @@ public final class Partition implements Replica {
      * offset. A transactional batch must come with a permit.
      */
     public synchronized CompletableFuture<Result<Appended>> append(RecordBatch batch, @Nullable Permit permit) {
-        if (!batch.hasProducer()) {
-            return commit(batch, null);
+        int epoch = epochIfLeader();
+        if (epoch == ANY_EPOCH || !batch.hasProducer()) {
+            return commit(batch, null, epoch);
         }
         ProducerState producer = sequencer.producer(batch.producerId());
         ProducerState.Batch original = producer.originalOf(batch);
         if (original != null) {
             return outcome(commitOf(original), new Appended(original.baseOffset(), original.maxTimestampMs()));
         }
+        if (!producer.isKnown() && batch.baseSequence() != 0 && clock.wallMs() - lastRefusalMs < PIPELINE_MS) {
+            // Its first batch may have come just before this node took the lead. This one must not get ahead of that.
+            return completedFuture(Result.failed(failureOf(ErrorCode.NOT_LEADER_OR_FOLLOWER)));
+        }
         Failure refusal = batch.isTransactional() ? requireNonNull(permit).refusalOf(batch, producer) : null;
         refusal = refusal != null ? refusal : producer.refusalOf(batch);
-        return refusal != null ? completedFuture(Result.failed(refusal)) : commit(batch, producer);
+        return refusal != null ? completedFuture(Result.failed(refusal)) : commit(batch, producer, epoch);
     }
 
     /** Ends a producer's transaction here. See {@link ProducerState#refusalOf(TransactionMarker, boolean)}. */
     public synchronized CompletableFuture<Result<Appended>> appendMarker(
             TransactionMarker marker, boolean raisesEpoch) {
+        int epoch = epochIfLeader();
         ProducerState producer = sequencer.producer(marker.producerId());
         Failure refusal = producer.refusalOf(marker, raisesEpoch);
-        return refusal != null
+        return refusal != null && epoch != ANY_EPOCH
                 ? completedFuture(Result.failed(refusal))
-                : commit(marker.toBatch(clock.wallMs()), producer);
+                : commit(marker.toBatch(clock.wallMs()), producer, epoch);
     }
 
-    /** Commits a batch of a coordinator's, which numbers none and has made its own checks. */
-    synchronized CompletableFuture<Result<Appended>> appendUnchecked(RecordBatch batch) {
-        return commit(batch, batch.hasProducer() ? sequencer.producer(batch.producerId()) : null);
+    /** Commits a batch of a coordinator's, which numbers none and has made its own checks, if the epoch is still its own. */
+    synchronized CompletableFuture<Result<Appended>> appendUnchecked(RecordBatch batch, int epoch) {
+        return commit(batch, batch.hasProducer() ? sequencer.producer(batch.producerId()) : null, epoch);
     }
 
-    private CompletableFuture<Result<Appended>> commit(RecordBatch batch, @Nullable ProducerState producer) {
+    /** Commits a batch that has no producer, unless something else has been given its base offset. */
+    public synchronized CompletableFuture<ErrorCode> appendIfNext(RecordBatch batch) {
+        int epoch = epochIfLeader();
+        return epoch != ANY_EPOCH && batch.baseOffset() != sequencer.endOffset()
+                ? completedFuture(ErrorCode.OFFSET_OUT_OF_RANGE)
+                : commit(batch, null, epoch).thenApply(Result::errorCode);
+    }
+
+    /** The epoch must have been read before the log was. Replication refuses it if another node has led since. */
+    private CompletableFuture<Result<Appended>> commit(RecordBatch batch, @Nullable ProducerState producer, int epoch) {
+        if (epoch == ANY_EPOCH) {
+            return completedFuture(notLeader());
+        }
         long nowMs = clock.wallMs();
-        batch.place(sequencer.endOffset(), leaderEpoch());
-        CompletableFuture<ErrorCode> commit = replication.commit(this, new LogCommand.Append(batch, nowMs));
+        batch.place(sequencer.endOffset(), epoch);
+        LastSegment segment = sequencer.lastSegment();
+        boolean rolls = log.mustRoll(segment, batch);
+        CompletableFuture<ErrorCode> commit = commit(new LogCommand.Append(batch, nowMs, rolls));
         if (!commit.isDone()) {
-            sequencer.begin(batch, producer, nowMs);
+            sequencer.begin(batch, segment.after(batch, rolls), producer, nowMs);
             commit = commit.whenComplete((error, bug) -> endPendingAppend());
             lastPendingAppend = commit;
         }
@@ -172,10 +215,14 @@ public final class Partition implements Replica {
 
     /** Deletes the records below an offset. The result is the new start offset, once that is durable. */
     public CompletableFuture<Result<Long>> moveStart(long offset) {
-        return replication
-                .commit(this, new LogCommand.MoveStart(offset))
+        return commit(new LogCommand.MoveStart(offset))
                 .thenApply(error ->
                         error == ErrorCode.NONE ? Result.ok(log.startOffset()) : Result.failed(failureOf(error)));
+    }
+
+    /** See {@link Replication#commit}. An append needs one of the methods that give it its offsets. */
+    public CompletableFuture<ErrorCode> commit(LogCommand command) {
+        return replication.commit(this, command);
     }
 
     @Override
@@ -186,13 +233,24 @@ public final class Partition implements Replica {
                     .handle((moved, fault) ->
                             fault == null ? ErrorCode.NONE : diskFailed(fault).code());
         }
-        var append = (LogCommand.Append) command;
         try {
-            log.append(append.batch(), append.timeMs());
+            if (command instanceof LogCommand.Append append) {
+                return apply(append);
+            }
+            if (command instanceof LogCommand.Roll roll) {
+                log.rollAt(roll.endOffset());
+            } else {
+                log.tiering().record(((LogCommand.Uploaded) command).segment());
+            }
+            return DONE;
         } catch (IOException e) {
             return completedFuture(diskFailed(e).code());
         }
+    }
+
+    private CompletableFuture<ErrorCode> apply(LogCommand.Append append) throws IOException {
         RecordBatch batch = append.batch();
+        log.append(batch, append.timeMs(), append.startsSegment());
         appended.add(batch.sizeBytes(), batch.isControl() ? 0 : batch.recordCount());
         if (diskIsFailing.get() && diskIsFailing.getAndSet(false)) {
             LOG.info("{} is taking writes again.", id);
@@ -256,13 +314,26 @@ public final class Partition implements Replica {
         highWatermark.end();
     }
 
+    private @Nullable Failure unavailability() {
+        return log.isDamaged() ? offline(id) : outOfService;
+    }
+
+    private <T> Result<T> notLeader() {
+        lastRefusalMs = clock.wallMs();
+        return Result.failed(failureOf(ErrorCode.NOT_LEADER_OR_FOLLOWER));
+    }
+
     private synchronized void endPendingAppend() {
         sequencer.end();
     }
 
     private CompletableFuture<Result<Appended>> outcome(CompletableFuture<ErrorCode> commit, Appended appended) {
         return commit.thenApply(
-                error -> error == ErrorCode.NONE ? Result.ok(appended) : Result.failed(failureOf(error)));
+                error -> switch (error) {
+                    case NONE -> Result.ok(appended);
+                    case NOT_LEADER_OR_FOLLOWER -> notLeader();
+                    default -> Result.failed(failureOf(error));
+                });
     }
 
     private Failure failureOf(ErrorCode error) {

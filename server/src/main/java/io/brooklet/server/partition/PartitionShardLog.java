@@ -1,5 +1,7 @@
 package io.brooklet.server.partition;
 
+import java.util.function.Supplier;
+
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -23,19 +25,37 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** A coordinator's log, kept in a partition like any other. Each entry is one batch. */
-public record PartitionShardLog(Result<Partition> partition, Clock clock) implements ShardLog {
+public final class PartitionShardLog implements ShardLog {
+    private final Supplier<Result<Partition>> partition;
+    private final Clock clock;
+
+    /** The leader epoch of the last replay. What was decided from that holds in no other. */
+    private volatile int epoch;
+
+    /** A follower's partition is replaced when it copies another replica's, so it is looked up each time. */
+    public PartitionShardLog(Supplier<Result<Partition>> partition, Clock clock) {
+        this.partition = partition;
+        this.clock = clock;
+        epoch = partition.get().fold(Partition::epochIfLeader, failure -> Partition.ANY_EPOCH);
+    }
+
+    public PartitionShardLog(Partition partition, Clock clock) {
+        this(() -> Result.ok(partition), clock);
+    }
     @Override
     public CompletableFuture<ErrorCode> append(LogEntry entry) {
-        return partition.fold(
-                open -> open.appendUnchecked(batchOf(entry)).thenApply(Result::errorCode),
+        return partition.get().fold(
+                open -> open.appendUnchecked(batchOf(entry), epoch).thenApply(Result::errorCode),
                 failure -> completedFuture(failure.code()));
     }
 
     @Override
     public void replay(Consumer<LogEntry> target) throws IOException {
-        if (!(partition instanceof Result.Ok<Partition> open)) {
-            throw new IOException(partition.errorMessage());
+        Result<Partition> found = partition.get();
+        if (!(found instanceof Result.Ok<Partition> open)) {
+            throw new IOException(found.errorMessage());
         }
+        epoch = open.value().epochIfLeader();
         try {
             open.value().log().forEachBatch(batch -> target.accept(entryOf(batch)));
         } catch (DamageException e) {

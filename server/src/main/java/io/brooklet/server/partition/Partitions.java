@@ -1,5 +1,7 @@
 package io.brooklet.server.partition;
 
+import java.nio.file.Path;
+
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.metadata.TopicNames;
@@ -83,6 +85,15 @@ public final class Partitions implements TopicCatalog {
         return find(id.topicId()).flatMap(hosted -> hosted.leader(id.partition(), Partition.ANY_EPOCH));
     }
 
+    /** This node's copy of the partition, whoever leads it. */
+    public Result<Partition> replica(TopicPartition id) {
+        return find(id.topic()).flatMap(hosted -> hosted.replica(id.partition()));
+    }
+
+    public Result<Partition> replica(TopicIdPartition id) {
+        return find(id.topicId()).flatMap(hosted -> hosted.replica(id.partition()));
+    }
+
     /** Every topic, by name. */
     public Collection<HostedTopic> all() {
         return new TreeMap<>(byName).values();
@@ -132,9 +143,12 @@ public final class Partitions implements TopicCatalog {
             Result<Partition> opened = recovered.get(id);
             partitions.add(opened != null ? opened : open(id, topic.id(), config));
         }
-        var hosted = new HostedTopic(topic, List.copyOf(partitions));
-        byId.put(topic.id(), hosted);
-        byName.put(topic.name(), hosted);
+        host(new HostedTopic(topic, List.copyOf(partitions)));
+    }
+
+    private void host(HostedTopic hosted) {
+        byId.put(hosted.topic().id(), hosted);
+        byName.put(hosted.topic().name(), hosted);
         version.incrementAndGet();
     }
 
@@ -150,7 +164,7 @@ public final class Partitions implements TopicCatalog {
             store.delete(hosted.open().stream().map(Partition::log).toList());
             for (int index = 0; index < hosted.partitions().size(); index++) {
                 if (hosted.partitions().get(index) instanceof Result.Failed) {
-                    store.deleteUnopened(new TopicPartition(name, index));
+                    store.deleteUnopened(new TopicPartition(name, index).toString());
                 }
             }
         } catch (IOException e) {
@@ -159,6 +173,29 @@ public final class Partitions implements TopicCatalog {
                     name,
                     e.toString());
         }
+    }
+
+    /** Puts a finished {@link LogDraft} in the place of a follower's log, sound or not. Returns false if the topic is gone. */
+    public synchronized boolean replace(TopicIdPartition which, Path draft) throws IOException {
+        HostedTopic hosted = byId.get(which.topicId());
+        if (hosted == null) {
+            return false;
+        }
+        Topic topic = hosted.topic();
+        var id = new TopicPartition(topic.name(), which.partition());
+        var partitions = new ArrayList<>(hosted.partitions());
+        if (partitions.set(id.partition(), Result.failed(Partition.offline(id))) instanceof Result.Ok<Partition> old) {
+            old.value().takeOutOfService(Partition.offline(id));
+            store.delete(List.of(old.value().log()));
+        }
+        try {
+            store.deleteUnopened(id.toString());
+            store.adopt(draft, id.toString());
+            partitions.set(id.partition(), open(id, topic.id(), logConfigOf(topic)));
+        } finally {
+            host(new HostedTopic(topic, List.copyOf(partitions)));
+        }
+        return true;
     }
 
     /** Makes these the only topics, and sets aside the folders that belong to none of them. */

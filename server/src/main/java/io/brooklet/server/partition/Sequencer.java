@@ -1,5 +1,7 @@
 package io.brooklet.server.partition;
 
+import io.brooklet.storage.log.LastSegment;
+
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.wire.batch.RecordBatch;
@@ -12,6 +14,7 @@ final class Sequencer {
     private final Log log;
     private final Map<Long, ProducerState> pendingProducers = new HashMap<>();
     private long pendingEndOffset;
+    private @Nullable LastSegment pendingSegment;
     private int pendingAppends;
 
     Sequencer(Log log) {
@@ -22,6 +25,10 @@ final class Sequencer {
         return Math.max(pendingEndOffset, log.endOffset());
     }
 
+    LastSegment lastSegment() {
+        return pendingSegment != null ? pendingSegment : log.lastSegment();
+    }
+
     ProducerState producer(long id) {
         ProducerState pending = pendingProducers.get(id);
         ProducerState applied = log.producer(id);
@@ -29,8 +36,9 @@ final class Sequencer {
     }
 
     /** Counts an append that did not complete at once. */
-    void begin(RecordBatch batch, @Nullable ProducerState producerBefore, long nowMs) {
+    void begin(RecordBatch batch, LastSegment segment, @Nullable ProducerState producerBefore, long nowMs) {
         pendingAppends++;
+        pendingSegment = segment;
         pendingEndOffset = batch.nextOffset();
         if (producerBefore != null) {
             pendingProducers.put(batch.producerId(), producerBefore.after(batch, nowMs));
@@ -41,6 +49,7 @@ final class Sequencer {
     void end() {
         if (--pendingAppends == 0) {
             pendingEndOffset = 0;
+            pendingSegment = null;
             pendingProducers.clear();
         }
     }

@@ -9,16 +9,27 @@ import org.jspecify.annotations.Nullable;
 /** The one view of which nodes there are and which of them leads what. Any thread may ask. */
 public interface Leadership {
 
+    int NOBODY = -1;
+
     /** A broker, and its advertised address on each listener. */
     record Node(int id, @Nullable String rack, Map<String, Endpoint> endpoints) {}
 
-    /** Who leads a partition, since when, and who holds copies of it. */
+    /**
+     * Who leads a partition, since when, and who holds copies of it.
+     *
+     * @param nodeId {@link #NOBODY} during an election. It is this node's only once that has applied all earlier commands
+     * @param replicas the preferred leader first
+     */
     record Leader(int nodeId, int epoch, List<Integer> replicas, List<Integer> inSync) {}
 
     int localNodeId();
 
     int controllerId();
 
+    /** Of all the nodes, each of which has a replica of every partition. */
+    List<Integer> nodeIds();
+
+    /** Those that are serving. */
     List<Node> nodes();
 
     Leader leaderOf(TopicPartition partition);

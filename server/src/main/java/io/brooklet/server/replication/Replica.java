@@ -1,5 +1,7 @@
 package io.brooklet.server.replication;
 
+import io.brooklet.wire.Uuid;
+
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicPartition;
 import java.util.concurrent.CompletableFuture;
@@ -8,6 +10,9 @@ import java.util.concurrent.CompletableFuture;
 public interface Replica {
     TopicPartition id();
 
-    /** Applies a committed command. The result is {@code NONE} once readers can see it, or {@code KAFKA_STORAGE_ERROR}. */
+    /** Zero for the metadata log. */
+    Uuid topicId();
+
+    /** Applies a committed command. The result is {@code NONE} once readers can see it, or why the log cannot take it. */
     CompletableFuture<ErrorCode> apply(LogCommand command);
 }

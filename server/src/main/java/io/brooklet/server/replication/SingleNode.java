@@ -1,5 +1,7 @@
 package io.brooklet.server.replication;
 
+import io.brooklet.storage.tier.Leader;
+
 import io.brooklet.server.node.Node;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicPartition;
@@ -7,7 +9,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** A broker that is alone: it leads everything for ever, and a command is committed by applying it. */
-public final class SingleNode implements Leadership, Replication {
+public class SingleNode implements Leadership, Replication {
     private final Node node;
     private final Leader leader;
 
@@ -29,6 +31,11 @@ public final class SingleNode implements Leadership, Replication {
     @Override
     public int controllerId() {
         return node.id();
+    }
+
+    @Override
+    public List<Integer> nodeIds() {
+        return leader.replicas();
     }
 
     @Override

@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the users whose passwords are in the settings. */
-final class Users {
+public final class Users {
     private static final String JAAS_PREFIX = "user_";
     private static final String VALUE =
             "(?:(?<quote>[\"'])(?<quoted>(?:\\\\.|(?!\\k<quote>)[^\\\\])*+)\\k<quote>|(?<bare>[^\\s\"';]++))";
@@ -45,7 +45,7 @@ final class Users {
     }
 
     /** The options of the one login module, which must be one of Kafka's own, since no other could be run. */
-    static Map<String, String> jaasOptions(ListenerSettings settings) {
+    public static Map<String, String> jaasOptions(ListenerSettings settings) {
         String text = settings.text(SecuritySetting.JAAS_CONFIG);
         if (text == null) {
             return Map.of();

@@ -40,7 +40,17 @@ public enum BrokerSetting {
             "PLAINTEXT:PLAINTEXT,SSL:SSL,SASL_PLAINTEXT:SASL_PLAINTEXT,SASL_SSL:SASL_SSL",
             "The protocol of each listener, as NAME:PROTOCOL."),
     CONTROLLER_LISTENER_NAMES(
-            "controller.listener.names", LIST, "", "Listeners that are not opened, since no controller needs them."),
+            "controller.listener.names", LIST, "", "The listener on which the nodes of a cluster call each other. A single node does not open it."),
+    VOTERS(
+            "controller.quorum.voters",
+            LIST,
+            "",
+            "The nodes of a cluster, as id@host:port. With fewer than two, the broker is alone."),
+    ELECTION_TIMEOUT_MS(
+            "controller.quorum.election.timeout.ms",
+            intBetween(100, 60_000),
+            1_000,
+            "How long a node of a cluster waits, at most, for word from a leader before it calls an election."),
     LOG_DIR("log.dir", LIST, "brooklet-data", "The data folder, unless log.dirs is set."),
     LOG_DIRS("log.dirs", LIST, null, "The data folders. A new partition goes to the one that has the fewest."),
     EPHEMERAL("brooklet.ephemeral", FLAG, false, "Whether to keep the data in a temporary folder that goes at exit."),

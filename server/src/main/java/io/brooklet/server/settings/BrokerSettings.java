@@ -169,6 +169,11 @@ public final class BrokerSettings {
         return brokerId < 0 || isGiven(BrokerSetting.NODE_ID) ? integer(BrokerSetting.NODE_ID) : brokerId;
     }
 
+    /** Whether the broker is one of several. {@link Voters} says which. */
+    public boolean isCluster() {
+        return isGiven(BrokerSetting.VOTERS) && list(BrokerSetting.VOTERS).size() > 1;
+    }
+
     public List<Path> dataFolders() {
         BrokerSetting setting = isGiven(BrokerSetting.LOG_DIRS) ? BrokerSetting.LOG_DIRS : BrokerSetting.LOG_DIR;
         var folders = new ArrayList<Path>();

@@ -28,8 +28,11 @@ final class IdleSecurity {
                             || name.equals(SecuritySetting.MAX_REAUTH_MS.key()))) {
                 continue;
             }
-            listeners = listeners != null ? listeners : Listener.allOf(settings);
+            listeners = listeners != null ? listeners : listenersOf(settings);
             List<Listener> concerned = prefixed ? namedBy(each, listeners, settings) : listeners;
+            if (name.endsWith(SecuritySetting.ENDPOINT_IDENTIFICATION.key())) {
+                concerned = concerned.stream().filter(one -> settings.isCluster() && one.equals(Voters.of(settings).listener())).toList();
+            }
             boolean forTls = requireNonNull(BrokerSettings.named(name)).name().startsWith("ssl.");
             if (concerned.stream().noneMatch(one -> forTls ? one.protocol().hasTls() : offers(one, name, settings))) {
                 idle.add(name);
@@ -47,6 +50,14 @@ final class IdleSecurity {
                         + " has no effect: without authorizer.class.name, every client may do everything.");
             }
         }
+    }
+
+    private static List<Listener> listenersOf(BrokerSettings settings) {
+        var listeners = new ArrayList<>(Listener.allOf(settings));
+        if (settings.isCluster()) {
+            listeners.add(Voters.of(settings).listener());
+        }
+        return listeners;
     }
 
     private static boolean offers(Listener listener, String name, BrokerSettings settings) {

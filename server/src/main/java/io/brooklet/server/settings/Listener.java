@@ -1,5 +1,7 @@
 package io.brooklet.server.settings;
 
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.wire.Printable;
@@ -16,12 +18,16 @@ import java.util.regex.Pattern;
 /** Where the broker listens, and the address that clients which come in there are told to use. Port 0 is any free one. */
 public record Listener(String name, SecurityProtocol protocol, Endpoint bound, Endpoint advertised) {
     private static final Pattern FORM = Pattern.compile("([\\w-]+)://(?:\\[([^\\]]+)]|([\\w.%-]*)):(\\d{1,5})");
-    private static final int MAX_PORT = 65_535;
+    static final int MAX_PORT = 65_535;
 
     /** The listeners that the settings ask for. Throws {@link SettingException} if they make no sense. */
     public static List<Listener> allOf(BrokerSettings settings) {
         Map<String, Endpoint> bound = parse(settings, BrokerSetting.LISTENERS);
         Map<String, Endpoint> advertised = parse(settings, BrokerSetting.ADVERTISED_LISTENERS);
+        for (String name : settings.list(BrokerSetting.CONTROLLER_LISTENER_NAMES)) {
+            bound.remove(name.toUpperCase(Locale.ROOT));
+            advertised.remove(name.toUpperCase(Locale.ROOT));
+        }
         if (bound.isEmpty()) {
             throw new SettingException("listeners has none for clients: add one such as PLAINTEXT://localhost:9092.");
         }
@@ -44,11 +50,31 @@ public record Listener(String name, SecurityProtocol protocol, Endpoint bound, E
                     settings.isGiven(BrokerSetting.LISTENERS) ? endpoint : new Endpoint("127.0.0.1", endpoint.port());
             listeners.add(new Listener(
                     name,
-                    protocolOf(name, settings),
+                    protocolOf(name, name, settings),
                     endpoint,
                     reachable(name, advertised.getOrDefault(name, implied))));
         });
         return listeners;
+    }
+
+    /**
+     * The one for the other nodes of a cluster. Unless {@code listeners} has it, it is bound to the node's address as a voter.
+     * As in Kafka, it is plaintext by default only if the map of protocols is left alone.
+     */
+    static Listener forVoters(BrokerSettings settings, Endpoint voter) {
+        List<String> names = settings.list(BrokerSetting.CONTROLLER_LISTENER_NAMES);
+        String name = names.isEmpty() ? "CONTROLLER" : names.get(0).toUpperCase(Locale.ROOT);
+        boolean isNamedForProtocol = Stream.of(SecurityProtocol.values()).anyMatch(each -> each.name().equals(name));
+        boolean mustBeMapped = !names.isEmpty() && settings.isGiven(BrokerSetting.LISTENER_SECURITY_PROTOCOL_MAP);
+        Endpoint listed = parse(settings, BrokerSetting.LISTENERS).get(name);
+        if (listed != null && names.isEmpty()) {
+            throw new SettingException("listeners has CONTROLLER: set controller.listener.names=CONTROLLER.");
+        }
+        return new Listener(
+                name,
+                protocolOf(name, isNamedForProtocol || mustBeMapped ? name : "PLAINTEXT", settings),
+                requireNonNullElse(listed, voter),
+                voter);
     }
 
     /** This listener on another port. The advertised port follows unless it was chosen to differ. */
@@ -73,13 +99,12 @@ public record Listener(String name, SecurityProtocol protocol, Endpoint bound, E
                         setting.key() + " names " + name + " twice: give each listener its own name.");
             }
         }
-        settings.list(BrokerSetting.CONTROLLER_LISTENER_NAMES)
-                .forEach(name -> endpoints.remove(name.toUpperCase(Locale.ROOT)));
+        
         return endpoints;
     }
 
-    private static SecurityProtocol protocolOf(String name, BrokerSettings settings) {
-        String protocol = name;
+    private static SecurityProtocol protocolOf(String name, String unlessMapped, BrokerSettings settings) {
+        String protocol = unlessMapped;
         for (String item : settings.list(BrokerSetting.LISTENER_SECURITY_PROTOCOL_MAP)) {
             String mapping = item.toUpperCase(Locale.ROOT).replace(" ", "");
             protocol = mapping.startsWith(name + ":") ? mapping.substring(name.length() + 1) : protocol;

@@ -34,6 +34,11 @@ public enum SecuritySetting {
     PROTOCOL("ssl.protocol", TEXT, "TLSv1.3", "The algorithm of the TLS context."),
     ENABLED_PROTOCOLS("ssl.enabled.protocols", LIST, "TLSv1.2,TLSv1.3", "The versions of TLS that clients may use."),
     CIPHER_SUITES("ssl.cipher.suites", LIST, "", "The cipher suites that clients may use, or else the JDK's."),
+    ENDPOINT_IDENTIFICATION(
+            "ssl.endpoint.identification.algorithm",
+            TEXT,
+            "https",
+            "How a node of a cluster checks that another's certificate names its host. If empty, it does not."),
     KEY_MANAGER_ALGORITHM("ssl.keymanager.algorithm", TEXT, "SunX509", "The JDK's name for the key manager."),
     TRUST_MANAGER_ALGORITHM("ssl.trustmanager.algorithm", TEXT, "PKIX", "The JDK's name for the trust manager."),
     PRINCIPAL_RULES(

@@ -74,6 +74,11 @@ public final class SettingsBuilder {
         if (settings.flag(BrokerSetting.REMOTE_ENABLE) || settings.isGiven(BrokerSetting.REMOTE_URL)) {
             RemoteSettings.check(settings, warnings);
         }
+        if (settings.isCluster()) {
+            Voters.of(settings);
+        } else if (settings.isGiven(BrokerSetting.ELECTION_TIMEOUT_MS)) {
+            warnings.accept(BrokerSetting.ELECTION_TIMEOUT_MS.key() + " has no effect: the broker is alone.");
+        }
         int brokerId = settings.integer(BrokerSetting.BROKER_ID);
         if (brokerId >= 0 && brokerId != settings.nodeId()) {
             throw new SettingException("broker.id and node.id differ: set only one of them.");

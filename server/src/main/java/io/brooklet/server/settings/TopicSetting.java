@@ -117,7 +117,7 @@ public enum TopicSetting {
             "log.cleaner.min.compaction.lag.ms"),
     MIN_INSYNC_REPLICAS(
             Setting.of("min.insync.replicas", intFrom(1), 1, "How many replicas must have a record.")
-                    .inert(Why.ONE_REPLICA),
+                    .inert("a write always needs a majority of the nodes"),
             "min.insync.replicas"),
     PREALLOCATE(
             Setting.of("preallocate", FLAG, false, "Whether segments are created at their full size.")
@@ -152,14 +152,14 @@ public enum TopicSetting {
 
     UNCLEAN_LEADER_ELECTION(
             Setting.of("unclean.leader.election.enable", FLAG, false, "Whether a replica that is behind may lead.")
-                    .inert(Why.ONE_REPLICA),
+                    .inert(Why.RAFT),
             "unclean.leader.election.enable"),
     FOLLOWER_THROTTLED_REPLICAS(
             Setting.of("follower.replication.throttled.replicas", LIST, "", "Followers whose replication is throttled.")
-                    .inert(Why.ONE_REPLICA)),
+                    .inert(Why.RAFT)),
     LEADER_THROTTLED_REPLICAS(
             Setting.of("leader.replication.throttled.replicas", LIST, "", "Leaders whose replication is throttled.")
-                    .inert(Why.ONE_REPLICA)),
+                    .inert(Why.RAFT)),
     DEAD_LETTER_GROUP_ENABLE(Setting.of(
             "errors.deadletterqueue.group.enable",
             FLAG,
@@ -220,6 +220,6 @@ public enum TopicSetting {
 
     private static final class Why {
 
-        static final String ONE_REPLICA = "a partition has one replica";
+        static final String RAFT = "replicas follow Raft's rules, and not Kafka's";
     }
 }

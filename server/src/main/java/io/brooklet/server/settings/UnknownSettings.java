@@ -23,7 +23,7 @@ final class UnknownSettings {
 
     /** What a broker needs only to call another broker, or to reload its keys. */
     private static final Pattern OUTGOING = Pattern.compile(
-            "(listener\\.name\\..*\\.)?(security\\.inter\\.broker\\.protocol|ssl\\.(endpoint|allow)\\..*"
+            "(listener\\.name\\..*\\.)?(security\\.inter\\.broker\\.protocol|ssl\\.allow\\..*"
                     + "|sasl\\.(mechanism|login|client)\\..*|sasl\\.oauthbearer\\.(token|client|assertion|scope|jwt\\.retriever).*"
                     + "|sasl\\.oauthbearer\\.jwks\\.endpoint\\.retry\\..*|num\\.network\\.threads)");
 

@@ -36,6 +36,7 @@ final class DeadLetterBatches {
     private final String groupId;
     private final Partition source;
     private final Partition target;
+    private final DeadLetterWriter.Appender appender;
     private final boolean copies;
     private final long nowMs;
     private final List<CompletableFuture<Result<Appended>>> appends = new ArrayList<>();
@@ -44,7 +45,8 @@ final class DeadLetterBatches {
     /** How far the first of the ranges has been written, so that a wait for the remote tier repeats nothing. */
     private long next;
 
-    DeadLetterBatches(String groupId, Partition source, Partition target, boolean copies, long nowMs) {
+    DeadLetterBatches(String groupId, Partition source, Partition target, DeadLetterWriter.Appender appender, boolean copies, long nowMs) {
+        this.appender = appender;
         this.groupId = groupId;
         this.source = source;
         this.target = target;
@@ -139,7 +141,7 @@ final class DeadLetterBatches {
         Verdict verdict = new BatchValidator(target.log().config(), nowMs, BatchValidator.UNLIMITED)
                 .validate(builder.build().bytes());
         if (verdict instanceof Verdict.Accepted accepted) {
-            appends.add(target.append(accepted.batch(), null));
+            appends.add(appender.append(target, accepted.batch()));
         } else if (key != null || value != null) {
             append(range, offset, null, null);
         } else {

@@ -1,5 +1,9 @@
 package io.brooklet.server.share;
 
+import io.brooklet.server.partition.Appended;
+import io.brooklet.wire.batch.RecordBatch;
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -32,11 +36,18 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Writes a record to a group's dead-letter topic for each that the group has given up on. As in Kafka, a topic that is
- * not set up for that loses them, with an error in the log. A disk that fails only delays them.
+ * not set up for that loses them, with an error in the log. A disk that fails, or an election, only delays them.
  */
 public record DeadLetterWriter(
-        Partitions partitions, GroupConfigs groups, Controller controller, Executor worker, Clock clock) {
+        Partitions partitions, GroupConfigs groups, Controller controller, Appender appender, Executor worker, Clock clock) {
     private static final Logger LOG = LoggerFactory.getLogger(DeadLetterWriter.class);
+    private static final Set<ErrorCode> PASSING =
+            Set.of(ErrorCode.KAFKA_STORAGE_ERROR, ErrorCode.NOT_LEADER_OR_FOLLOWER, ErrorCode.REQUEST_TIMED_OUT);
+
+    /** Appends through a partition's leader, which may be another node. */
+    public interface Appender {
+        CompletableFuture<Result<Appended>> append(Partition replica, RecordBatch batch);
+    }
 
     /** See {@link Sources#bury}. */
     CompletableFuture<Boolean> write(String groupId, TopicIdPartition source, List<Sources.DeadLetters> letters) {
@@ -48,12 +59,11 @@ public record DeadLetterWriter(
         boolean copies = Boolean.parseBoolean(config.text(GroupSetting.DEAD_LETTER_COPY));
         return findOrCreate(name)
                 .thenComposeAsync(
-                        topic -> topic.flatMap(hosted -> hosted.leader(
-                                        source.partition() % hosted.topic().partitionCount(), Partition.ANY_EPOCH))
+                        topic -> topic.flatMap(hosted -> hosted.replica(source.partition() % hosted.topic().partitionCount()))
                                 .flatMap(target -> partitions
-                                        .leader(source)
+                                        .replica(source)
                                         .map(from ->
-                                                new DeadLetterBatches(groupId, from, target, copies, clock.wallMs())))
+                                                new DeadLetterBatches(groupId, from, target, appender, copies, clock.wallMs())))
                                 .fold(batches -> batches.append(letters, worker), CompletableFuture::completedFuture),
                         worker)
                 .thenApply(failure -> isDone(failure, groupId, name, letters));
@@ -61,7 +71,8 @@ public record DeadLetterWriter(
 
     private static boolean isDone(
             @Nullable Failure failure, String groupId, String topic, List<Sources.DeadLetters> letters) {
-        if (failure != null && failure.code() != ErrorCode.KAFKA_STORAGE_ERROR) {
+        boolean mayPass = failure != null && PASSING.contains(failure.code());
+        if (failure != null && !mayPass) {
             LOG.error(
                     "Share group {} gave up on records from offset {}, and cannot write them to {}: {}",
                     Printable.of(groupId),
@@ -69,7 +80,7 @@ public record DeadLetterWriter(
                     Printable.of(topic),
                     failure.message());
         }
-        return Failure.codeOf(failure) != ErrorCode.KAFKA_STORAGE_ERROR;
+        return !mayPass;
     }
 
     private CompletableFuture<Result<HostedTopic>> findOrCreate(String name) {

@@ -21,7 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** The delivery coordinator's way to the partitions of this node. It reads only the headers of batches. */
+/** The delivery coordinator's way to this node's replicas, whoever leads them. It reads only the headers of batches. */
 public record LocalSources(Partitions partitions, DeadLetterWriter deadLetters, Clock clock) implements Sources {
     private interface Lookup<T> {
         T in(Partition partition) throws IOException;
@@ -72,7 +72,7 @@ public record LocalSources(Partitions partitions, DeadLetterWriter deadLetters, 
     }
 
     private <T> Result<T> look(TopicIdPartition id, Lookup<T> lookup) {
-        return partitions.leader(id).flatMap(partition -> {
+        return partitions.replica(id).flatMap(partition -> {
             try {
                 return Result.ok(lookup.in(partition));
             } catch (IOException e) {

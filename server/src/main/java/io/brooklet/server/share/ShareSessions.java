@@ -2,7 +2,7 @@ package io.brooklet.server.share;
 
 import static java.util.Objects.requireNonNull;
 
-import io.brooklet.coordinator.delivery.DeliveryCoordinator;
+import io.brooklet.coordinator.delivery.Deliveries;
 import io.brooklet.coordinator.share.ShareGroups;
 import io.brooklet.server.api.Caller;
 import io.brooklet.wire.ErrorCode;
@@ -26,7 +26,7 @@ public final class ShareSessions implements AutoCloseable {
     public static final int OPEN = 0;
     public static final int CLOSE = -1;
 
-    private final DeliveryCoordinator delivery;
+    private final Deliveries delivery;
     private final int maxSessions;
     private final Map<Member, Session> sessions = new HashMap<>();
     private final Set<Caller> watched = new HashSet<>();
@@ -62,7 +62,7 @@ public final class ShareSessions implements AutoCloseable {
         }
     }
 
-    public ShareSessions(DeliveryCoordinator delivery, int maxSessions) {
+    public ShareSessions(Deliveries delivery, int maxSessions) {
         this.delivery = delivery;
         this.maxSessions = maxSessions;
     }

@@ -1,5 +1,7 @@
 package io.brooklet.server.tier;
 
+import io.brooklet.server.Extensions;
+
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.RemoteSettings;
@@ -19,9 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Opens the store that the settings name. */
 public final class Stores {
 
-    private static final String EXTENSION = "extensions/brooklet-s3.jar";
-
-    private static @Nullable StoreProvider s3;
+    
 
     private Stores() {}
 
@@ -32,31 +32,11 @@ public final class Stores {
             Disk disk = settings.flag(BrokerSetting.EPHEMERAL) ? LocalDisk.ephemeral() : LocalDisk.durable();
             return new FolderStore(disk, Path.of(place.url()).normalize());
         }
-        return s3().open(place);
-    }
-
-    /** The extension is kept off the class path, where every start would pay for opening it. */
-    private static synchronized StoreProvider s3() throws IOException {
-        if (s3 == null) {
-            Path jar = ownJar().resolveSibling(EXTENSION);
-            var loader = new URLClassLoader(new URL[] {jar.toUri().toURL()}, Stores.class.getClassLoader());
-            s3 = ServiceLoader.load(StoreProvider.class, loader)
-                    .findFirst()
-                    .orElseThrow(() -> new IOException("brooklet.remote.url names S3, and " + jar
-                            + " is missing: copy it from the archive's lib folder, or use a file: address."));
-        }
-        return s3;
-    }
-
-    private static Path ownJar() throws IOException {
-        try {
-            return Path.of(Stores.class
-                    .getProtectionDomain()
-                    .getCodeSource()
-                    .getLocation()
-                    .toURI());
-        } catch (URISyntaxException e) {
-            throw new IOException("Brooklet cannot tell which folder it is installed in.", e);
-        }
+        return Extensions.load(
+                        StoreProvider.class,
+                        "brooklet-s3.jar",
+                        jar -> "brooklet.remote.url names S3, and " + jar
+                                + " is missing: copy it from the archive's lib folder, or use a file: address.")
+                .open(place);
     }
 }

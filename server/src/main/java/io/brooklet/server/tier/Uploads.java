@@ -1,5 +1,7 @@
 package io.brooklet.server.tier;
 
+import java.util.function.BooleanSupplier;
+
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partition;
@@ -33,6 +35,7 @@ public final class Uploads implements Closeable {
     private final SchedulerThread thread = new SchedulerThread("brooklet-uploader");
     private final RemoteTier tier;
     private final Partitions partitions;
+    private final BooleanSupplier leadsMetadata;
     private final String clusterId;
     private final Offloader offloader;
     private final RandomGenerator random;
@@ -41,9 +44,10 @@ public final class Uploads implements Closeable {
     /** Zero unless the last round failed. */
     private long backoffMs;
 
-    public Uploads(RemoteTier tier, Partitions partitions, LogServices services, LogStore store, DataFolders folders)
+    public Uploads(RemoteTier tier, Partitions partitions, BooleanSupplier leadsMetadata, LogServices services, LogStore store, DataFolders folders)
             throws IOException {
         this.tier = tier;
+        this.leadsMetadata = leadsMetadata;
         this.partitions = partitions;
         clusterId = folders.clusterId();
         random = services.random();
@@ -63,7 +67,7 @@ public final class Uploads implements Closeable {
                 () -> {
                     Offloader.Outcome outcome;
                     do {
-                        outcome = offloader.round(topics());
+                        outcome = round();
                     } while (outcome.uploaded() && !outcome.failed() && !closed);
                 },
                 thread);
@@ -81,7 +85,7 @@ public final class Uploads implements Closeable {
     private void runAndPlan() {
         long delayMs = partitions.settings().number(BrokerSetting.REMOTE_TASK_INTERVAL_MS);
         try {
-            delayMs = closed ? delayMs : delayAfter(offloader.round(topics()), delayMs);
+            delayMs = closed ? delayMs : delayAfter(round(), delayMs);
         } finally {
             thread.schedule(delayMs, this::runAndPlan);
         }
@@ -104,23 +108,28 @@ public final class Uploads implements Closeable {
         return backoffMs - random.nextLong(backoffMs / 5 + 1);
     }
 
+    private Offloader.Outcome round() {
+        boolean isCurrent = leadsMetadata.getAsBoolean();
+        return offloader.round(topics(), isCurrent);
+    }
+
     private List<Offloader.Hosted> topics() {
         var topics = new ArrayList<Offloader.Hosted>();
         for (HostedTopic hosted : partitions.all()) {
             Topic topic = hosted.topic();
-            List<Partition> led = hosted.open().stream()
-                    .filter(partition ->
-                            partition.log().isSound() && partition.asLeader(Partition.ANY_EPOCH) instanceof Result.Ok)
+            List<Partition> sound = hosted.open().stream()
+                    .filter(partition -> partition.log().isSound() && partition.asReplica() instanceof Result.Ok)
                     .toList();
-            int leaderEpoch =
-                    led.stream().mapToInt(Partition::leaderEpoch).max().orElse(0);
+            int leaderEpoch = sound.stream().mapToInt(Partition::leaderEpoch).max().orElse(0);
             topics.add(new Offloader.Hosted(
                     new TopicDescription(
                             clusterId, topic.name(), topic.id(), topic.partitionCount(), topic.settings(), leaderEpoch),
                     TopicSettings.isTiered(topic),
-                    led.stream()
+                    sound.stream()
                             .map(partition -> new Offloader.Source(
-                                    partition.log(), partition.offsets().lastStable()))
+                                    partition.log(),
+                                    partition.offsets().lastStable(),
+                                    partition.epochIfLeader() == Partition.ANY_EPOCH ? null : new Committer(partition)))
                             .toList()));
         }
         return topics;

@@ -1,5 +1,11 @@
 package io.brooklet.server.tls;
 
+import javax.net.ssl.SSLParameters;
+
+import java.io.IOException;
+import javax.net.ssl.SSLSocket;
+import java.net.Socket;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -76,6 +82,25 @@ public final class Tls {
             engine.setWantClientAuth(clientAuth.equals("requested"));
         }
         return engine;
+    }
+
+    /** The same side of a connection that was accepted as a plain socket. The handshake is left to its first use. */
+    public SSLSocket accept(Socket plain) throws IOException {
+        return secure(plain, plain.getInetAddress().getHostAddress(), newEngine().getSSLParameters(), false);
+    }
+
+    /** The other side, with the same key and trust, for a node that calls another. {@code identification} may be null. */
+    public SSLSocket connect(Socket plain, String host, @Nullable String identification) throws IOException {
+        SSLParameters parameters = newEngine().getSSLParameters();
+        parameters.setEndpointIdentificationAlgorithm(identification);
+        return secure(plain, host, parameters, true);
+    }
+
+    private SSLSocket secure(Socket plain, String host, SSLParameters parameters, boolean isClient) throws IOException {
+        var socket = (SSLSocket) context.getSocketFactory().createSocket(plain, host, plain.getPort(), true);
+        socket.setUseClientMode(isClient);
+        socket.setSSLParameters(parameters);
+        return socket;
     }
 
     /** The user that a handshake has shown: {@code anonymous} without a certificate, and null if no rule names its subject. */

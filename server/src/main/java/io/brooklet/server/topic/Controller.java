@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
 public final class Controller {
     private static final Logger LOG = LoggerFactory.getLogger(Controller.class);
 
-    private final Shard<MetadataMachine> shard;
+    private final MetadataShard shard;
     private final Supplier<BrokerSettings> settings;
     private final Leadership leadership;
 
@@ -42,7 +42,7 @@ public final class Controller {
     /** A topic to create. What is wrong with it, if anything, is reported once its name has been found to be free. */
     public record NewTopic(String name, Result<Shape> shape, int replicationFactor) {}
 
-    public Controller(Shard<MetadataMachine> shard, Supplier<BrokerSettings> settings, Leadership leadership) {
+    public Controller(MetadataShard shard, Supplier<BrokerSettings> settings, Leadership leadership) {
         this.shard = shard;
         this.settings = settings;
         this.leadership = leadership;
@@ -61,8 +61,7 @@ public final class Controller {
     }
 
     public CompletableFuture<Result<Long>> newProducerId() {
-        return shard.submit(
-                error -> Result.failed(unavailable(error)), (machine, step) -> Result.ok(machine.newProducerId(step)));
+        return shard.newProducerId();
     }
 
     /** See {@link MetadataMachine#nextProducerId}. */
@@ -137,13 +136,13 @@ public final class Controller {
     }
 
     public int nodeCount() {
-        return leadership.nodes().size();
+        return leadership.nodeIds().size();
     }
 
     /** Why the lists of nodes cannot each hold a partition, or null if they can. */
     public @Nullable Failure refusalOfReplicas(List<List<Integer>> assignments) {
         List<Integer> nodeIds =
-                leadership.nodes().stream().map(Leadership.Node::id).toList();
+                leadership.nodeIds();
         boolean valid = assignments.stream()
                 .allMatch(replicas -> !replicas.isEmpty()
                         && nodeIds.containsAll(replicas)
@@ -155,7 +154,11 @@ public final class Controller {
                         "A partition's replicas must be distinct nodes among " + nodeIds + ".");
     }
 
-    private static Failure unavailable(ErrorCode error) {
+    /** What a client is told when its change was refused with the error. */
+    public static Failure unavailable(ErrorCode error) {
+        if (error == ErrorCode.REQUEST_TIMED_OUT) {
+            return new Failure(error, "No majority of the nodes has confirmed the change in time. It may yet take effect.");
+        }
         return new Failure(
                 (error == ErrorCode.NOT_COORDINATOR || error == ErrorCode.COORDINATOR_NOT_AVAILABLE)
                         ? ErrorCode.NOT_CONTROLLER

@@ -22,21 +22,16 @@ import java.util.function.Consumer;
 /** The metadata log, whose committed records also reach this node's partitions, in order, before an append completes. */
 public final class PublishedLog implements ShardLog {
     private final ShardLog log;
-    private final Partitions partitions;
-    private final GroupConfigs groups;
-    private final Policies policies;
-    private final Executor publisher;
+    private final Publisher publisher;
+    private final Executor thread;
     private CompletableFuture<ErrorCode> lastPublished = completedFuture(ErrorCode.NONE);
 
     private CompletableFuture<ErrorCode> barrier = lastPublished;
 
-    public PublishedLog(
-            ShardLog log, Partitions partitions, GroupConfigs groups, Policies policies, Executor publisher) {
-        this.policies = policies;
-        this.groups = groups;
+    public PublishedLog(ShardLog log, Publisher publisher, Executor thread) {
         this.log = log;
-        this.partitions = partitions;
         this.publisher = publisher;
+        this.thread = thread;
     }
 
     /**
@@ -57,69 +52,20 @@ public final class PublishedLog implements ShardLog {
                 commit,
                 (before, error) -> {
                     if (error == ErrorCode.NONE) {
-                        entry.records().forEach(this::publish);
+                        entry.records().forEach(publisher::publish);
                     }
                     return error;
                 },
-                publisher);
-        if (waits || removesATopic(entry)) {
+                thread);
+        if (waits || Publisher.removesATopic(entry)) {
             barrier = lastPublished;
         }
         return lastPublished;
     }
 
-    private static boolean removesATopic(LogEntry entry) {
-        for (StoredRecord record : entry.records()) {
-            if (record.type() == MetadataRecord.TOPIC && record.value() == null) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** Only the final state is published. A topic that was deleted long ago must not touch its successor's folders, nor an ACL come back for a moment. */
     @Override
     public void replay(Consumer<LogEntry> target) throws IOException {
-        var topics = new TreeMap<String, Topic>();
-        var newestPolicies = new LinkedHashMap<Bytes, MetadataRecord>();
-        log.replay(entry -> {
-            target.accept(entry);
-            for (StoredRecord stored : entry.records()) {
-                MetadataRecord record = MetadataRecord.decode(stored);
-                if (record instanceof MetadataRecord.TopicPut put) {
-                    topics.put(put.topic().name(), put.topic());
-                } else if (record instanceof MetadataRecord.TopicRemoved removed) {
-                    topics.remove(removed.name());
-                } else if (record instanceof MetadataRecord.PolicyChange) {
-                    newestPolicies.put(stored.key(), record);
-                } else {
-                    publishSettings(record);
-                }
-            }
-        });
-        newestPolicies.values().forEach(this::publishSettings);
-        partitions.reset(topics);
+        publisher.publishAll(log, target);
         lastPublished = completedFuture(ErrorCode.NONE);
-    }
-
-    private void publish(StoredRecord stored) {
-        MetadataRecord record = MetadataRecord.decode(stored);
-        if (record instanceof MetadataRecord.TopicPut put) {
-            partitions.put(put.topic());
-        } else if (record instanceof MetadataRecord.TopicRemoved removed) {
-            partitions.remove(removed.name());
-        } else {
-            publishSettings(record);
-        }
-    }
-
-    private void publishSettings(MetadataRecord record) {
-        if (record instanceof MetadataRecord.BrokerSettingsPut put) {
-            partitions.putBrokerSettings(put.broker(), put.settings());
-        } else if (record instanceof MetadataRecord.GroupSettingsPut put) {
-            groups.put(put.groupId(), put.settings());
-        } else if (record instanceof MetadataRecord.PolicyChange change) {
-            policies.apply(change.policy());
-        }
     }
 }

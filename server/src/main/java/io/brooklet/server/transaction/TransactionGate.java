@@ -1,5 +1,7 @@
 package io.brooklet.server.transaction;
 
+import io.brooklet.coordinator.transaction.Enrolments;
+
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.transaction.Enrolment;
@@ -22,7 +24,7 @@ import java.util.concurrent.CompletableFuture;
  *
  * @param verifies whether to check on producers of the original protocol, which add their partitions themselves
  */
-public record TransactionGate(TransactionCoordinator coordinator, boolean verifies) {
+public record TransactionGate(Enrolments coordinator, boolean verifies) {
     /**
      * A permit or a refusal for each partition, in order. The coordinator is not asked about one in which the producer
      * has this transaction open already.

@@ -65,12 +65,7 @@ public record Checkpoint(
             throw new IOException(file + " has version " + version + ", which needs a newer Brooklet");
         }
         try {
-            var checkpoint = new Checkpoint(
-                    in.uuid(),
-                    in.int64(),
-                    Cleaning.read(in),
-                    readList(in, SegmentSummary::read),
-                    readList(in, ProducerState::read));
+            Checkpoint checkpoint = readFields(in);
             if (in.remaining() != Integer.BYTES) {
                 throw new MalformedException("its fields do not end at its checksum");
             }
@@ -86,6 +81,21 @@ public record Checkpoint(
     public void write(Disk disk, Path folder) throws IOException {
         var out = new WireWriter();
         out.int16(VERSION);
+        writeFields(out);
+        out.int32(checksum(out.written()));
+        WholeFiles.replace(disk, folder.resolve(FILE_NAME), out.written());
+    }
+
+    public static Checkpoint readFields(WireReader in) {
+        return new Checkpoint(
+                in.uuid(),
+                in.int64(),
+                Cleaning.read(in),
+                readList(in, SegmentSummary::read),
+                readList(in, ProducerState::read));
+    }
+
+    public void writeFields(WireWriter out) {
         out.uuid(topicId);
         out.int64(startOffset);
         cleaning.write(out);
@@ -93,8 +103,6 @@ public record Checkpoint(
         segments.forEach(segment -> segment.write(out));
         out.int32(producers.size());
         producers.forEach(producer -> producer.write(out));
-        out.int32(checksum(out.written()));
-        WholeFiles.replace(disk, folder.resolve(FILE_NAME), out.written());
     }
 
     private boolean isPossible() {

@@ -69,6 +69,10 @@ public final class Log implements Closeable {
         return folder;
     }
 
+    public Uuid topicId() {
+        return state.topicId;
+    }
+
     public LogConfig config() {
         return config;
     }
@@ -160,6 +164,11 @@ public final class Log implements Closeable {
 
     /** Writes a valid batch that starts at the end offset. If that fails, the log holds none of it. */
     public void append(RecordBatch batch, long nowMs) throws IOException {
+        append(batch, nowMs, mustRoll(lastSegment(), batch));
+    }
+
+    /** The same, where the partition's leader has said whether the batch starts a segment. */
+    public void append(RecordBatch batch, long nowMs, boolean startsSegment) throws IOException {
         LogConfig current = config;
         synchronized (state) {
             state.requireRunning();
@@ -167,10 +176,38 @@ public final class Log implements Closeable {
                 throw new IllegalArgumentException(
                         "A batch at offset " + batch.baseOffset() + " cannot follow " + state.segments.endOffset());
             }
-            Segment active = roller.segmentFor(batch, current.rolling());
+            Segment active = roller.segmentFor(batch, startsSegment);
             active.append(batch, current.rolling().indexIntervalBytes(), nowMs);
             active.indexAbort(state.producers.admit(batch, nowMs));
             syncer.afterAppend(active, current.flushMs());
+        }
+    }
+
+    public LastSegment lastSegment() {
+        synchronized (state) {
+            Segment active = state.segments.active();
+            return active == null ? new LastSegment(0, 0) : new LastSegment(active.baseOffset(), active.sizeBytes());
+        }
+    }
+
+    /** Whether the batch, coming after that segment, must start another. */
+    public boolean mustRoll(LastSegment last, RecordBatch batch) {
+        synchronized (state) {
+            return roller.mustRoll(last, batch, config.rolling());
+        }
+    }
+
+    /** Starts a new segment, if the log ends at this offset and its last segment holds something. */
+    public void rollAt(long endOffset) throws IOException {
+        roller.rollIf(active -> active.nextOffset() == endOffset);
+    }
+
+    /** What a replica that ends at the offset lacks. */
+    public LogCopy copyFor(long replicaEndOffset) throws IOException {
+        synchronized (state.folderLock) {
+            synchronized (state) {
+                return new LogCopy(state, replicaEndOffset);
+            }
         }
     }
 

@@ -24,12 +24,13 @@ final class LogRoller {
     }
 
     /** The segment that the batch belongs in. Needs the log's lock. */
-    Segment segmentFor(RecordBatch batch, LogConfig.Rolling rolling) throws IOException {
+    Segment segmentFor(RecordBatch batch, boolean startsSegment) throws IOException {
         Segment active = state.segments.active();
         if (active == null) {
             return createFolder();
         }
-        return mustRoll(active, batch, rolling) ? roll(active) : active;
+        boolean canHoldIt = new LastSegment(active.baseOffset(), active.sizeBytes()).hasRoomFor(batch, Integer.MAX_VALUE);
+        return active.sizeBytes() > 0 && (startsSegment || !canHoldIt) ? roll(active) : active;
     }
 
     /** Starts a new segment if the active one holds something and passes the test, which runs under the log's lock. */
@@ -51,19 +52,25 @@ final class LogRoller {
         return first;
     }
 
-    /** As in Kafka, a segment's age is the span of its records' timestamps. */
-    private boolean mustRoll(Segment active, RecordBatch batch, LogConfig.Rolling rolling) {
-        if (active.sizeBytes() == 0) {
-            return false;
+    /** Needs the log's lock. The age and index of a segment that has no batch yet are judged once it has. */
+    boolean mustRoll(LastSegment last, RecordBatch batch, LogConfig.Rolling rolling) {
+        if (last.sizeBytes() > 0 && !last.hasRoomFor(batch, rolling.segmentBytes())) {
+            return true;
         }
+        Segment active = state.segments.active();
+        return active != null
+                && active.sizeBytes() > 0
+                && active.baseOffset() >= last.baseOffset()
+                && (isTooOld(active, batch, rolling) || active.isIndexFull(rolling.maxIndexBytes()));
+    }
+
+    /** As in Kafka, a segment's age is the span of its records' timestamps. */
+    private boolean isTooOld(Segment active, RecordBatch batch, LogConfig.Rolling rolling) {
         Clock clock = services.clock();
         long batchAgeMs = batch.maxTimestampMs() >= 0 ? clock.wallMs() - batch.maxTimestampMs() : 0;
         long spanMs = active.firstAgeMs(clock) - batchAgeMs;
         long jitterMs = (long) (jitterShare * (double) Math.min(rolling.jitterMs(), rolling.segmentMs()));
-        return active.sizeBytes() > rolling.segmentBytes() - batch.sizeBytes()
-                || spanMs > rolling.segmentMs() - jitterMs
-                || active.isIndexFull(rolling.maxIndexBytes())
-                || batch.lastOffset() - active.baseOffset() > Integer.MAX_VALUE;
+        return spanMs > rolling.segmentMs() - jitterMs;
     }
 
     private Segment roll(Segment full) throws IOException {

@@ -161,10 +161,17 @@ public final class LogTiering {
         }
     }
 
-    /** Records that the store has confirmed all of a segment's objects. Only then may its local files go. */
+    /** Records that the store has confirmed all of a segment's objects. Only then may its local files go. A repeat does nothing. */
     public void record(RemoteSegment uploaded) throws IOException {
         synchronized (state.folderLock) {
-            syncer.writeCatalog(requireNonNull(catalog()).plus(uploaded));
+            begin();
+            RemoteCatalog catalog = requireNonNull(catalog());
+            if (uploaded.endOffset() > catalog.endOffset()) {
+                if (!isCheckpointedPast(uploaded.summary())) {
+                    syncer.checkpoint();
+                }
+                syncer.writeCatalog(catalog.plus(uploaded));
+            }
         }
     }
 

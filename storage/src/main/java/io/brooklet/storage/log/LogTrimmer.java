@@ -46,12 +46,18 @@ public final class LogTrimmer {
         return endOfExpired(segments, retention(), startOffset, limitOffset);
     }
 
-    /** Closes an active segment that is past local retention, or a quiet partition's last records would never be uploaded. */
-    public void rollIfPastLocalRetention() throws IOException {
+    /** The log's end, if its last segment is past local retention. Left open, it would never be uploaded. */
+    public OptionalLong dueRollOffset() {
         LogConfig.Tiering tiering = log.config().tiering();
-        if (tiering != null && tiering.copies()) {
-            roller.rollIf(
-                    active -> tiering.local().isExceededBy(active.summary().newestAgeMs(services.clock()), 0));
+        synchronized (state) {
+            Segment active = state.segments.active();
+            return tiering != null
+                            && tiering.copies()
+                            && active != null
+                            && active.sizeBytes() > 0
+                            && tiering.local().isExceededBy(active.summary().newestAgeMs(services.clock()), 0)
+                    ? OptionalLong.of(active.nextOffset())
+                    : OptionalLong.empty();
         }
     }
 
@@ -101,6 +107,11 @@ public final class LogTrimmer {
     public CompletableFuture<Void> moveStart(long offset) {
         synchronized (state) {
             state.startOffset = Math.max(state.startOffset, Math.min(offset, state.segments.endOffset()));
+            try {
+                rollIfAllHidden(); // Before the next append, so that every replica has its boundary here.
+            } catch (IOException e) {
+                LOG.debug("{} could not start a segment, and trimming will try again: {}", log.folder(), e.toString());
+            }
         }
         var moved = new CompletableFuture<Void>();
         services.housekeeper().execute(() -> {
@@ -166,7 +177,7 @@ public final class LogTrimmer {
      */
     private List<Segment> prepare() throws IOException {
         try {
-            roller.rollIf(active -> active.nextOffset() <= state.startOffset);
+            rollIfAllHidden();
             syncer.checkpoint();
         } catch (IOException e) {
             LOG.debug("Trimming {} without a checkpoint: {}", log.folder(), e.toString());
@@ -177,5 +188,9 @@ public final class LogTrimmer {
         }
         syncer.syncBatches();
         return doomed;
+    }
+
+    private void rollIfAllHidden() throws IOException {
+        roller.rollIf(active -> active.nextOffset() <= state.startOffset);
     }
 }

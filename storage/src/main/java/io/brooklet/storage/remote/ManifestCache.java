@@ -34,7 +34,7 @@ final class ManifestCache {
 
     private Manifest fetch(Key key) throws IOException {
         Manifest manifest = Manifest.fetch(services.store(), key.object);
-        if (!manifest.segment().equals(key.segment)) {
+        if (!manifest.segment().hasBatchesOf(key.segment)) {
             throw RemoteException.damaged(key.object, "it describes another segment than the one that was uploaded");
         }
         return manifest;

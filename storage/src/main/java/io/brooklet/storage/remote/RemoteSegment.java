@@ -20,14 +20,23 @@ public record RemoteSegment(SegmentSummary summary, long endOffset, List<EpochSt
         return summary.baseOffset();
     }
 
-    static RemoteSegment read(WireReader in) {
+    /** Whether both stand for the same bytes. Two leaders that upload one segment describe it by their own clocks and indexes. */
+    boolean hasBatchesOf(RemoteSegment other) {
+        return baseOffset() == other.baseOffset()
+                && endOffset == other.endOffset
+                && summary.sizeBytes() == other.summary.sizeBytes()
+                && summary.maxTimestampMs() == other.summary.maxTimestampMs()
+                && epochs.equals(other.epochs);
+    }
+
+    public static RemoteSegment read(WireReader in) {
         return new RemoteSegment(
                 SegmentSummary.read(in),
                 in.int64(),
                 Sealed.readList(in, same -> new EpochStart(in.int32(), in.int64())));
     }
 
-    void write(WireWriter out) {
+    public void write(WireWriter out) {
         summary.write(out);
         out.int64(endOffset);
         Sealed.writeList(out, epochs, (start, same) -> {

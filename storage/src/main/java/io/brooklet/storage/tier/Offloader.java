@@ -1,5 +1,8 @@
 package io.brooklet.storage.tier;
 
+import org.jspecify.annotations.Nullable;
+import java.util.OptionalLong;
+
 import io.brooklet.storage.LogStore;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.remote.Complaints;
@@ -41,11 +44,15 @@ public final class Offloader {
     /** Rounds then follow each other at once, and a roll in each would make a stream of tiny segments. */
     private boolean isCatchingUp;
 
-    /** A topic, tiered or not, and those of its partitions that this node may change. */
+    /** A topic, tiered or not, and this node's sound replicas of its partitions. */
     public record Hosted(TopicDescription description, boolean isTiered, List<Source> partitions) {}
 
-    /** A log, in which every transaction below the offset has ended. */
-    public record Source(Log log, long stableOffset) {}
+    /**
+     * A log, in which every transaction below the offset has ended.
+     *
+     * @param leader null if another node leads it. That one uploads, and this one only deletes its local files
+     */
+    public record Source(Log log, long stableOffset, @Nullable Leader leader) {}
 
     /** How a round ended. */
     public record Outcome(boolean uploaded, boolean failed) {}
@@ -64,10 +71,14 @@ public final class Offloader {
         random = new Random(seed);
     }
 
-    /** Takes every topic that exists. Its chores are shuffled, so that a few which always fail hold up no others. */
-    public Outcome round(List<Hosted> topics) {
+    /**
+     * Takes every topic that exists. Its chores are shuffled, so that a few which always fail hold up no others.
+     *
+     * @param isCurrent whether no other node can know of later changes to the topics. Otherwise no topic's objects are purged
+     */
+    public Outcome round(List<Hosted> topics, boolean isCurrent) {
         var chores = new ArrayList<Chore>();
-        var doomed = new TreeSet<>(ledger.folders());
+        var doomed = new TreeSet<String>(isCurrent ? ledger.folders() : Set.of());
         boolean failed = false;
         for (Hosted topic : topics) {
             boolean tidied = tidy(topic);
@@ -77,7 +88,12 @@ public final class Offloader {
                 doomed.remove(topic.description.folder());
             }
             if (topic.isTiered) {
-                topic.partitions.forEach(source -> chores.add(() -> advance(topic.description, source)));
+                for (Source source : topic.partitions) {
+                    Leader leader = source.leader;
+                    if (leader != null) {
+                        chores.add(() -> advance(topic.description, source, leader));
+                    }
+                }
             }
         }
         doomed.forEach(folder -> chores.add(() -> purge(folder)));
@@ -116,7 +132,7 @@ public final class Offloader {
             try {
                 if (topic.isTiered) {
                     ledger.enter(topic.description.folder());
-                    trim(source.log);
+                    trim(source.log, source.leader);
                 } else {
                     source.log.tiering().forget();
                 }
@@ -131,13 +147,17 @@ public final class Offloader {
         return succeeded;
     }
 
-    /** The catalog's word that a segment is uploaded is taken only once the store has borne it out. */
-    private void trim(Log log) throws IOException {
-        if (!isCatchingUp) {
-            log.trimmer().rollIfPastLocalRetention();
+    /** A leader takes the catalog's word that a segment is uploaded only once the store has borne it out. */
+    private void trim(Log log, @Nullable Leader leader) throws IOException {
+        OptionalLong rollOffset = log.trimmer().dueRollOffset();
+        if (leader != null && !isCatchingUp && rollOffset.isPresent()) {
+            leader.rollAt(rollOffset.getAsLong());
         }
         PartitionCopy copy = copies.get(log.tiering().keys());
-        if (copy != null && copy.isCompared()) {
+        if (leader == null) {
+            copies.remove(log.tiering().keys());
+        }
+        if (leader == null || (copy != null && copy.isCompared())) {
             log.trimmer().enforceLocalRetention();
         }
     }
@@ -149,15 +169,18 @@ public final class Offloader {
         return false;
     }
 
-    private boolean advance(TopicDescription topic, Source source) throws IOException {
+    private boolean advance(TopicDescription topic, Source source, Leader leader) throws IOException {
         if (!topic.equals(described.get(topic.folder()))) {
             ledger.enter(topic.folder());
             topic.putInto(store);
             described.put(topic.folder(), topic);
         }
         try {
-            return copies.computeIfAbsent(source.log.tiering().keys(), first -> new PartitionCopy(store, source.log))
-                    .advance(source.stableOffset);
+            return copies.compute(
+                            source.log.tiering().keys(),
+                            (keys, known) ->
+                                    known != null && known.isOf(source.log) ? known : new PartitionCopy(store, source.log))
+                    .advance(source.stableOffset, leader);
         } catch (DamageException damage) {
             source.log.reportDamage(damage);
             return false;

@@ -39,7 +39,7 @@ final class PartitionCopy {
     }
 
     /** Uploads at most one segment, and deletes what the log has dropped. Returns whether it uploaded one. */
-    boolean advance(long stableOffset) throws IOException {
+    boolean advance(long stableOffset, Leader leader) throws IOException {
         boolean isDue = tiering.isUploadDue(stableOffset);
         if (!isCompared && (isDue || tiering.catalog() != null)) {
             RemoteCatalog known = requireNonNullElse(tiering.catalog(), new RemoteCatalog(0, List.of()));
@@ -52,7 +52,12 @@ final class PartitionCopy {
         if (isCompared) {
             sweep();
         }
-        return isDue && upload(stableOffset);
+        return isDue && upload(stableOffset, leader);
+    }
+
+    /** False once the partition's log has been replaced by a copy of another replica's. */
+    boolean isOf(Log current) {
+        return log.equals(current);
     }
 
     /** Whether the store has been found to hold what the log's catalog says, and nothing else. */
@@ -61,7 +66,7 @@ final class PartitionCopy {
     }
 
     /** A crash or a failure leaves objects under the keys that the next attempt writes, or that a sweep deletes. */
-    private boolean upload(long stableOffset) throws IOException {
+    private boolean upload(long stableOffset, Leader leader) throws IOException {
         try (LogTiering.Upload upload = tiering.open(stableOffset)) {
             if (upload == null) {
                 return false;
@@ -75,7 +80,7 @@ final class PartitionCopy {
             }
             Manifest manifest = survey.manifest();
             store.put(keys.manifest(baseOffset), ObjectStore.Content.of(manifest.encode()));
-            tiering.record(manifest.segment());
+            leader.record(manifest.segment());
             return true;
         }
     }

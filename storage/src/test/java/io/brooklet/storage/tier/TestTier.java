@@ -1,5 +1,7 @@
 package io.brooklet.storage.tier;
 
+import io.brooklet.storage.remote.RemoteSegment;
+
 import io.brooklet.storage.TestStore;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.remote.Complaints;
@@ -27,16 +29,27 @@ public final class TestTier {
     /** A round in which the log's is the only topic. */
     public Offloader.Outcome round(Log log, Uuid topicId) {
         TopicDescription topic = describe(topicId);
-        var source = new Offloader.Source(log, Math.min(log.endOffset(), log.firstUnstableOffset()));
+        var leader = new Leader() {
+            @Override
+            public void rollAt(long endOffset) throws IOException {
+                log.rollAt(endOffset);
+            }
+
+            @Override
+            public void record(RemoteSegment uploaded) throws IOException {
+                log.tiering().record(uploaded);
+            }
+        };
+        var source = new Offloader.Source(log, Math.min(log.endOffset(), log.firstUnstableOffset()), leader);
         Offloader.Outcome outcome =
-                offloader.round(List.of(new Offloader.Hosted(topic, log.config().tiering() != null, List.of(source))));
+                offloader.round(List.of(new Offloader.Hosted(topic, log.config().tiering() != null, List.of(source))), true);
         test.time.runDue();
         return outcome;
     }
 
     /** A round in which the topic is not tiered, and its partition is offline. */
     public void roundWithoutPartitions(Uuid topicId) {
-        offloader.round(List.of(new Offloader.Hosted(describe(topicId), false, List.of())));
+        offloader.round(List.of(new Offloader.Hosted(describe(topicId), false, List.of())), true);
     }
 
     /** Runs rounds until one uploads nothing, and returns whether that one failed. */

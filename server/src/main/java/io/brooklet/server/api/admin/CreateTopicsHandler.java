@@ -125,7 +125,7 @@ public record CreateTopicsHandler(Controller controller, BrokerSettings settings
         return result.fold(
                 topic -> report.withTopicId(topic.id())
                         .withNumPartitions(topic.partitionCount())
-                        .withReplicationFactor((short) Math.min(wanted.replicationFactor(), controller.nodeCount()))
+                        .withReplicationFactor((short) controller.nodeCount())
                         .withConfigs(new TopicSettings(topic.settings(), settings)
                                 .describe().stream()
                                         .map(each -> new CreatableTopicConfigs(

@@ -1,5 +1,7 @@
 package io.brooklet.server.api.admin;
 
+import io.brooklet.server.node.Machines;
+
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.delivery.DeliveryCoordinator;
@@ -29,7 +31,7 @@ import java.util.stream.Stream;
 
 /** DeleteTopics, versions 0 to 6. Groups' offsets and positions in a topic go with it. Unlike Kafka, it keeps the internal topics. */
 public record DeleteTopicsHandler(
-        Controller controller, GroupCoordinator groups, DeliveryCoordinator delivery, BrokerSettings settings)
+        Controller controller, Machines machines, BrokerSettings settings)
         implements Handler<DeleteTopicsRequest> {
     private static final int FIRST_VERSION_THAT_KNOWS_DISABLED = 3;
 
@@ -56,8 +58,7 @@ public record DeleteTopicsHandler(
                                 : find(request.access(), machine, item).flatMap(topic -> machine.delete(step, topic)))
                 .thenCompose(results -> {
                     results.forEach(result -> request.countMutations(result.fold(Topic::partitionCount, failure -> 0)));
-                    return groups.dropOffsetsOfDeletedTopics()
-                            .thenCompose(dropped -> delivery.dropDeletedTopics())
+                    return machines.dropDeletedTopics()
                             .thenApply(dropped -> respond(wanted, results));
                 });
     }

@@ -1,5 +1,8 @@
 package io.brooklet.server.api.cluster;
 
+import io.brooklet.server.replication.Quorum;
+import io.brooklet.server.node.Role;
+
 import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Cluster;
 import io.brooklet.server.api.Handler;
@@ -14,7 +17,7 @@ import io.brooklet.wire.api.DescribeQuorumResponse;
 import java.util.List;
 import java.util.function.LongSupplier;
 
-/** DescribeQuorum, versions 0 to 2. This node is the only voter, and the log is Brooklet's own metadata log. */
+/** DescribeQuorum, versions 0 to 2. The offsets are those of Brooklet's own metadata log, and in a cluster those of its Raft log. */
 public record DescribeQuorumHandler(Cluster cluster, LongSupplier metadataEndOffset, Clock clock)
         implements Handler.Immediate<DescribeQuorumRequest> {
     private static final TopicPartition METADATA = new TopicPartition("__cluster_metadata", 0);
@@ -52,14 +55,29 @@ public record DescribeQuorumHandler(Cluster cluster, LongSupplier metadataEndOff
         if (!id.equals(METADATA)) {
             return described.withErrorCode(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
         }
-        Leadership.Leader leader = cluster.leadership().leaderOf(id);
-        long endOffset = metadataEndOffset.getAsLong();
-        long nowMs = clock.wallMs();
+        Leadership.Leader leader = cluster.leadership().leaderOf(Role.METADATA);
+        List<DescribeQuorumResponse.ReplicaState> voters = voters();
         return described
                 .withLeaderId(leader.nodeId())
                 .withLeaderEpoch(leader.epoch())
-                .withHighWatermark(endOffset)
-                .withCurrentVoters(List.of(
-                        new DescribeQuorumResponse.ReplicaState(leader.nodeId(), Uuid.ZERO, endOffset, nowMs, nowMs)));
+                .withHighWatermark(voters.stream().mapToLong(voter -> voter.logEndOffset()).max().orElse(0))
+                .withCurrentVoters(voters);
+    }
+
+    private List<DescribeQuorumResponse.ReplicaState> voters() {
+        long nowMs = clock.wallMs();
+        Quorum quorum = cluster.quorum();
+        if (quorum == null) {
+            return List.of(new DescribeQuorumResponse.ReplicaState(
+                    cluster.leadership().localNodeId(), Uuid.ZERO, metadataEndOffset.getAsLong(), nowMs, nowMs));
+        }
+        return quorum.groupOf(Role.METADATA).replicas().stream()
+                .map(voter -> new DescribeQuorumResponse.ReplicaState(
+                        voter.nodeId(),
+                        Uuid.ZERO,
+                        voter.appliedIndex() + 1,
+                        voter.reachable() ? nowMs : -1,
+                        voter.reachable() && voter.lagEntries() == 0 ? nowMs : -1))
+                .toList();
     }
 }

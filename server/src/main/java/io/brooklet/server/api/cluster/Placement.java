@@ -7,7 +7,7 @@ import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicPartition;
 import java.util.List;
 
-/** Where a partition is served from. One that is offline has no leader. */
+/** Where a partition is served from. One that is offline, or between elections, has no leader. */
 record Placement(
         ErrorCode error,
         int leaderId,
@@ -19,16 +19,15 @@ record Placement(
     static Placement of(HostedTopic topic, int index, Leadership leadership) {
         Leadership.Leader leader =
                 leadership.leaderOf(new TopicPartition(topic.topic().name(), index));
-        if (topic.leader(index, Partition.ANY_EPOCH).errorCode() == ErrorCode.KAFKA_STORAGE_ERROR) {
-            return new Placement(
-                    ErrorCode.LEADER_NOT_AVAILABLE,
-                    -1,
-                    leader.epoch(),
-                    leader.replicas(),
-                    List.of(),
-                    List.of(leadership.localNodeId()));
-        }
+        int self = leadership.localNodeId();
+        boolean isOffline = topic.replica(index).errorCode() == ErrorCode.KAFKA_STORAGE_ERROR;
+        int leaderId = isOffline && leader.nodeId() == self ? Leadership.NOBODY : leader.nodeId();
         return new Placement(
-                ErrorCode.NONE, leader.nodeId(), leader.epoch(), leader.replicas(), leader.inSync(), List.of());
+                leaderId == Leadership.NOBODY ? ErrorCode.LEADER_NOT_AVAILABLE : ErrorCode.NONE,
+                leaderId,
+                leader.epoch(),
+                leader.replicas(),
+                isOffline ? leader.inSync().stream().filter(id -> id != self).toList() : leader.inSync(),
+                isOffline ? List.of(self) : List.of());
     }
 }

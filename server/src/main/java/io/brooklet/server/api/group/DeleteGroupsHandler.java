@@ -2,7 +2,7 @@ package io.brooklet.server.api.group;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.brooklet.coordinator.delivery.DeliveryCoordinator;
+import io.brooklet.coordinator.delivery.Deliveries;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
@@ -18,7 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.concurrent.CompletableFuture;
 
 /** DeleteGroups, versions 0 to 3. A share group's positions go with it, and its settings stay. */
-public record DeleteGroupsHandler(GroupCoordinator groups, DeliveryCoordinator delivery)
+public record DeleteGroupsHandler(GroupCoordinator groups, Deliveries delivery)
         implements Handler<DeleteGroupsRequest> {
     @Override
     public CompletableFuture<DeleteGroupsResponse> handle(Request request, DeleteGroupsRequest deletion) {

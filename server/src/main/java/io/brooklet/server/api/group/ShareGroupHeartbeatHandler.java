@@ -2,7 +2,7 @@ package io.brooklet.server.api.group;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.brooklet.coordinator.delivery.DeliveryCoordinator;
+import io.brooklet.coordinator.delivery.Deliveries;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.coordinator.share.ShareGroups;
@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** ShareGroupHeartbeat, version 1. A member can fetch from its partitions as soon as it is told of them. */
-public record ShareGroupHeartbeatHandler(GroupCoordinator groups, DeliveryCoordinator delivery)
+public record ShareGroupHeartbeatHandler(GroupCoordinator groups, Deliveries delivery)
         implements Handler<ShareGroupHeartbeatRequest> {
     @Override
     public ErrorCode authorize(Request request, ShareGroupHeartbeatRequest heartbeat) {

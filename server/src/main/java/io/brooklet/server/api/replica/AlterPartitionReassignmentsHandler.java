@@ -1,5 +1,9 @@
 package io.brooklet.server.api.replica;
 
+import io.brooklet.wire.TopicPartition;
+
+import io.brooklet.server.api.Cluster;
+
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.policy.Operation;
@@ -13,7 +17,7 @@ import io.brooklet.wire.api.AlterPartitionReassignmentsResponse;
 import java.util.List;
 
 /** AlterPartitionReassignments, versions 0 and 1. The only valid assignment is the present one, so none is ever under way. */
-public record AlterPartitionReassignmentsHandler(TopicCatalog topics, Controller controller)
+public record AlterPartitionReassignmentsHandler(Cluster cluster, TopicCatalog topics, Controller controller)
         implements Handler.Immediate<AlterPartitionReassignmentsRequest> {
     @Override
     public ErrorCode authorize(Request request, AlterPartitionReassignmentsRequest alteration) {
@@ -46,6 +50,12 @@ public record AlterPartitionReassignmentsHandler(TopicCatalog topics, Controller
             refusal = new Failure(ErrorCode.NO_REASSIGNMENT_IN_PROGRESS, "There is no reassignment to cancel.");
         } else {
             refusal = controller.refusalOfReplicas(List.of(wanted.replicas()));
+            List<Integer> present = cluster.leadership().leaderOf(new TopicPartition(name, wanted.partitionIndex())).replicas();
+            if (refusal == null && !wanted.replicas().equals(present)) {
+                refusal = new Failure(
+                        ErrorCode.INVALID_REPLICA_ASSIGNMENT,
+                        "Every node has every partition, so its replicas stay " + present + ".");
+            }
         }
         return new AlterPartitionReassignmentsResponse.ReassignablePartitionResponse(
                 wanted.partitionIndex(), Failure.codeOf(refusal), refusal == null ? null : refusal.message());

@@ -39,7 +39,7 @@ public record AlterReplicaLogDirsHandler(Partitions partitions, LogDirs dirs)
             return ErrorCode.LOG_DIR_NOT_FOUND;
         }
         return partitions
-                .leader(id)
+                .replica(id)
                 .fold(
                         partition -> dir.equals(
                                         String.valueOf(partition.log().folder().getParent()))

@@ -1,5 +1,14 @@
 package io.brooklet.server.api.replica;
 
+import io.brooklet.server.api.Cluster;
+import java.util.concurrent.CompletableFuture;
+import io.brooklet.time.Futures;
+import java.util.HashMap;
+import io.brooklet.server.replication.Leadership;
+import java.util.List;
+import java.util.Map;
+import io.brooklet.server.replication.Quorum;
+
 import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.anatomy.Refusal;
 import io.brooklet.server.api.Handler;
@@ -17,8 +26,11 @@ import io.brooklet.wire.api.ElectLeadersResponse.ReplicaElectionResult;
 import java.util.ArrayList;
 import java.util.stream.IntStream;
 
-/** ElectLeaders, versions 0 to 2. A request for all partitions lists only those that have no leader. */
-public record ElectLeadersHandler(Partitions partitions) implements Handler.Immediate<ElectLeadersRequest> {
+/**
+ * ElectLeaders, versions 0 to 2. A request for all partitions lists only those that needed an election. In a cluster, a preferred
+ * election moves all of the partition's Raft group, and there are no unclean ones.
+ */
+public record ElectLeadersHandler(Cluster cluster, Partitions partitions) implements Handler<ElectLeadersRequest> {
     private static final byte PREFERRED = 0;
     private static final byte UNCLEAN = 1;
 
@@ -28,44 +40,53 @@ public record ElectLeadersHandler(Partitions partitions) implements Handler.Imme
     }
 
     @Override
-    public Message answer(Request request, ElectLeadersRequest election) {
+    public CompletableFuture<? extends Message> handle(Request request, ElectLeadersRequest election) {
         byte type = election.electionType();
         if (type != PREFERRED && type != UNCLEAN) {
-            return new Refusal(ErrorCode.INVALID_REQUEST).of(request.api(), election);
+            return CompletableFuture.completedFuture(new Refusal(ErrorCode.INVALID_REQUEST).of(request.api(), election));
         }
-        var results = new ArrayList<ReplicaElectionResult>();
-        if (election.topicPartitions() != null) {
-            election.topicPartitions()
-                    .forEach(named -> results.add(new ReplicaElectionResult(
-                            named.topic(),
-                            named.partitions().stream()
-                                    .map(index -> elect(named.topic(), index, type))
-                                    .toList())));
-        } else {
-            partitions
-                    .topics()
-                    .forEach(topic -> results.add(new ReplicaElectionResult(
-                            topic.name(),
-                            IntStream.range(0, topic.partitionCount())
-                                    .mapToObj(index -> elect(topic.name(), index, type))
-                                    .filter(result -> result.errorCode() != ErrorCode.ELECTION_NOT_NEEDED)
-                                    .toList())));
-        }
-        return ElectLeadersResponse.DEFAULT.withReplicaElectionResults(results);
+        List<ElectLeadersRequest.TopicPartitions> named = election.topicPartitions();
+        var moves = new HashMap<String, CompletableFuture<Boolean>>();
+        return Futures.all(
+                        named != null ? named : allPartitions(),
+                        topic -> Futures.all(topic.partitions(), index -> elect(new TopicPartition(topic.topic(), index), type, moves))
+                                .thenApply(results -> new ReplicaElectionResult(
+                                        topic.topic(),
+                                        results.stream()
+                                                .filter(each -> named != null || each.errorCode() != ErrorCode.ELECTION_NOT_NEEDED)
+                                                .toList())))
+                .thenApply(ElectLeadersResponse.DEFAULT::withReplicaElectionResults);
     }
 
-    private PartitionResult elect(String topic, int index, byte type) {
-        Result<Partition> found = partitions.leader(new TopicPartition(topic, index));
-        return switch (found.errorCode()) {
-            case NONE -> new PartitionResult(index, ErrorCode.ELECTION_NOT_NEEDED, "Its only replica leads it.");
-            case KAFKA_STORAGE_ERROR ->
-                new PartitionResult(
-                        index,
-                        type == PREFERRED
-                                ? ErrorCode.PREFERRED_LEADER_NOT_AVAILABLE
-                                : ErrorCode.ELIGIBLE_LEADERS_NOT_AVAILABLE,
-                        found.errorMessage());
-            default -> new PartitionResult(index, found.errorCode(), found.errorMessage());
-        };
+    private List<ElectLeadersRequest.TopicPartitions> allPartitions() {
+        return partitions.topics().stream()
+                .map(topic -> new ElectLeadersRequest.TopicPartitions(
+                        topic.name(), IntStream.range(0, topic.partitionCount()).boxed().toList()))
+                .toList();
+    }
+
+    /** {@code moves} has those that the request has begun, by Raft group. */
+    private CompletableFuture<PartitionResult> elect(
+            TopicPartition id, byte type, Map<String, CompletableFuture<Boolean>> moves) {
+        Result<Partition> found = partitions.replica(id);
+        Leadership.Leader leader = cluster.leadership().leaderOf(id);
+        int preferred = leader.replicas().get(0);
+        boolean isNeeded = type == PREFERRED ? leader.nodeId() != preferred : leader.nodeId() == Leadership.NOBODY;
+        ErrorCode unavailable =
+                type == PREFERRED ? ErrorCode.PREFERRED_LEADER_NOT_AVAILABLE : ErrorCode.ELIGIBLE_LEADERS_NOT_AVAILABLE;
+        Quorum quorum = cluster.quorum();
+        if (found instanceof Result.Failed) {
+            ErrorCode error = found.errorCode() == ErrorCode.KAFKA_STORAGE_ERROR ? unavailable : found.errorCode();
+            return CompletableFuture.completedFuture(new PartitionResult(id.partition(), error, found.errorMessage()));
+        }
+        if (!isNeeded || quorum == null) {
+            return CompletableFuture.completedFuture(new PartitionResult(
+                    id.partition(), ErrorCode.ELECTION_NOT_NEEDED, "Node " + leader.nodeId() + " leads it."));
+        }
+        return moves.computeIfAbsent(quorum.groupOf(id).name(), first -> quorum.moveLeader(id, preferred))
+                .thenApply(moved -> moved
+                        ? new PartitionResult(id.partition(), ErrorCode.NONE, null)
+                        : new PartitionResult(
+                                id.partition(), unavailable, "Node " + preferred + " is not in sync with a leader."));
     }
 }

@@ -2,7 +2,7 @@ package io.brooklet.server.api.share;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.brooklet.coordinator.delivery.DeliveryCoordinator;
+import io.brooklet.coordinator.delivery.Deliveries;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** AlterShareGroupOffsets, version 0. The group must have no members, and is created if it does not exist. */
-public record AlterShareGroupOffsetsHandler(TopicCatalog topics, GroupCoordinator groups, DeliveryCoordinator delivery)
+public record AlterShareGroupOffsetsHandler(TopicCatalog topics, GroupCoordinator groups, Deliveries delivery)
         implements Handler<AlterShareGroupOffsetsRequest> {
     @Override
     public ErrorCode authorize(Request request, AlterShareGroupOffsetsRequest alteration) {

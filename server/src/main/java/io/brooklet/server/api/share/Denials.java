@@ -3,7 +3,7 @@ package io.brooklet.server.api.share;
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.coordinator.delivery.Acknowledgement;
-import io.brooklet.coordinator.delivery.DeliveryCoordinator;
+import io.brooklet.coordinator.delivery.Deliveries;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.server.security.Access;
@@ -41,7 +41,7 @@ record Denials(TopicCatalog topics, Access access) {
     }
 
     CompletableFuture<Map<TopicIdPartition, Result<TopicIdPartition>>> acknowledge(
-            DeliveryCoordinator delivery,
+            Deliveries delivery,
             ShareSessions.Member member,
             Map<TopicIdPartition, List<Acknowledgement>> sent,
             boolean renews) {

@@ -1,6 +1,6 @@
 package io.brooklet.server.api.share;
 
-import io.brooklet.coordinator.delivery.DeliveryCoordinator;
+import io.brooklet.coordinator.delivery.Deliveries;
 import io.brooklet.coordinator.delivery.Standing;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
@@ -25,7 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** DescribeShareGroupOffsets, versions 0 and 1. Having no position is not an error, even for an unknown group or topic. */
-public record DescribeShareGroupOffsetsHandler(TopicCatalog topics, DeliveryCoordinator delivery)
+public record DescribeShareGroupOffsetsHandler(TopicCatalog topics, Deliveries delivery)
         implements Handler<DescribeShareGroupOffsetsRequest> {
     @Override
     public CompletableFuture<DescribeShareGroupOffsetsResponse> handle(

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.delivery.Acknowledgement;
-import io.brooklet.coordinator.delivery.DeliveryCoordinator;
+import io.brooklet.coordinator.delivery.Deliveries;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
@@ -25,7 +25,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** ShareAcknowledge, versions 1 and 2. */
 public record ShareAcknowledgeHandler(
-        TopicCatalog topics, ShareSessions sessions, DeliveryCoordinator delivery, GroupConfigs groups)
+        TopicCatalog topics, ShareSessions sessions, Deliveries delivery, GroupConfigs groups)
         implements Handler<ShareAcknowledgeRequest> {
     @Override
     public ErrorCode authorize(Request request, ShareAcknowledgeRequest sent) {

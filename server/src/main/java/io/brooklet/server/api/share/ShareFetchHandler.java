@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.delivery.Acknowledgement;
-import io.brooklet.coordinator.delivery.DeliveryCoordinator;
+import io.brooklet.coordinator.delivery.Deliveries;
 import io.brooklet.coordinator.delivery.Grant;
 import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /** ShareFetch, versions 1 and 2. It takes in the acknowledgements, and then waits for records to lock for the member. */
 public record ShareFetchHandler(
-        Partitions partitions, ShareSessions sessions, DeliveryCoordinator delivery, GroupConfigs groups)
+        Partitions partitions, ShareSessions sessions, Deliveries delivery, GroupConfigs groups)
         implements Handler<ShareFetchRequest> {
     static final byte RECORD_LIMIT = 1;
 

@@ -1,0 +1,16 @@
+package io.brooklet.coordinator.shard;
+
+import java.util.function.BiFunction;
+import io.brooklet.time.Clock;
+import java.util.List;
+
+/** What an operation decided, for a caller that commits the records itself, and throws the machine away if it cannot. */
+public record Proposal<T>(T answer, List<StoredRecord> records) {
+    /** The operation may append plain records, and do nothing else with its step. */
+    public static <M extends StateMachine, T> Proposal<T> of(M machine, Clock clock, BiFunction<M, Step, T> operation) {
+        var step = new Step(machine, clock);
+        T answer = operation.apply(machine, step);
+        LogEntry entry = step.entry();
+        return new Proposal<>(answer, entry == null ? List.of() : entry.records());
+    }
+}

@@ -1,0 +1,11 @@
+package io.brooklet.coordinator.transaction;
+
+import java.util.concurrent.CompletableFuture;
+import io.brooklet.wire.ErrorCode;
+import java.util.List;
+
+/** A partition leader's way to a producer's coordinator, on whichever node that is. */
+public interface Enrolments {
+    /** An error for each partition, in order. One that {@code VERIFY} does not find gets {@code TRANSACTION_ABORTABLE}. */
+    CompletableFuture<List<ErrorCode>> enrol(Enrolment enrolment);
+}

@@ -1,0 +1,130 @@
+package io.brooklet.cluster;
+
+import java.util.ArrayList;
+import io.brooklet.cluster.peer.Call;
+import io.brooklet.cluster.peer.Codec;
+import java.util.Collections;
+import java.util.concurrent.CompletableFuture;
+import io.brooklet.time.Futures;
+import java.util.HashSet;
+import java.util.stream.IntStream;
+import io.brooklet.cluster.member.Layout;
+import io.brooklet.server.replication.Leadership;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.Map;
+import io.brooklet.cluster.peer.Peers;
+import io.brooklet.server.replication.Quorum;
+import io.brooklet.cluster.raft.ReplicatedGroup;
+import io.brooklet.cluster.member.Roster;
+import io.brooklet.cluster.route.Router;
+import java.util.Set;
+import java.util.stream.Stream;
+import io.brooklet.cluster.peer.Subject;
+import io.brooklet.wire.TopicPartition;
+import java.util.TreeMap;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+/** The Raft groups as people and tests see them, and the moving of their leaders. */
+final class RaftQuorum implements Quorum {
+    private static final Call<Move, Boolean> HAND_OVER =
+            new Call<>(Subject.HAND_OVER, Codec.of(Codec.INT, Move::group, Codec.INT, Move::heir, Move::new), Codec.FLAG);
+    private static final int RETRY_MS = 20;
+
+    private final List<ReplicatedGroup> groups;
+    private final Layout layout;
+    private final Roster roster;
+    private final Router router;
+    private final Peers peers;
+
+    private record Move(int group, int heir) {}
+
+    RaftQuorum(List<ReplicatedGroup> groups, Layout layout, Roster roster, Router router, Peers peers) {
+        this.groups = groups;
+        this.layout = layout;
+        this.roster = roster;
+        this.router = router;
+        this.peers = peers;
+        peers.answer(HAND_OVER, (caller, move) -> Router.await(groups.get(move.group).handOver(move.heir), peers.patienceMs()));
+    }
+
+    @Override
+    public List<Group> groups() {
+        return IntStream.range(0, groups.size()).mapToObj(this::describe).toList();
+    }
+
+    @Override
+    public Group groupOf(TopicPartition partition) {
+        return describe(layout.groupOf(partition));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> moveLeader(TopicPartition partition, int nodeId) {
+        int number = layout.groupOf(partition);
+        ReplicatedGroup group = groups.get(number);
+        int leaderId = group.leader().nodeId();
+        if (leaderId == Leadership.NOBODY) {
+            return completedFuture(false);
+        }
+        if (nodeId == self()) {
+            group.setPinned(true);
+        }
+        CompletableFuture<Boolean> moved = leaderId == self()
+                ? group.handOver(nodeId)
+                : router.tell(leaderId, HAND_OVER, () -> new Move(number, nodeId)).thenApply(answer -> answer.orElse(false));
+        return moved.thenApply(hasMoved -> {
+            if (!hasMoved && nodeId == self()) {
+                group.setPinned(false);
+            }
+            return hasMoved;
+        });
+    }
+
+    @Override
+    public void setIsolated(boolean isolated) {
+        peers.setIsolated(isolated);
+    }
+
+    /** Returns once this node leads nothing, or no other can take over, or it has tried for two election timeouts. */
+    void handOverAll() {
+        long deadlineNanos = System.nanoTime() + MILLISECONDS.toNanos(2L * peers.timeoutMs());
+        while (System.nanoTime() - deadlineNanos < 0 && majorityStays()) {
+            List<ReplicatedGroup> led = groups.stream().filter(group -> group.leader().nodeId() == self()).toList();
+            if (led.isEmpty()) {
+                return;
+            }
+            Futures.all(led, group -> group.handOver(Leadership.NOBODY)).completeOnTimeout(List.of(), peers.timeoutMs(), MILLISECONDS).join();
+            LockSupport.parkNanos(MILLISECONDS.toNanos(RETRY_MS));
+        }
+    }
+
+    private boolean majorityStays() {
+        return peers.voters().others().stream()
+                        .flatMap(id -> Stream.ofNullable(roster.of(id)))
+                        .filter(report -> report.isServing() && !report.status().isLeaving())
+                        .count()
+                >= peers.voters().majority();
+    }
+
+    private Group describe(int number) {
+        ReplicatedGroup group = groups.get(number);
+        var applied = new TreeMap<Integer, Long>(Map.of(self(), group.status().appliedIndex()));
+        var reachable = new HashSet<>(Set.of(self()));
+        for (int id : peers.voters().others()) {
+            Roster.Report report = roster.of(id);
+            applied.put(id, report == null ? -1 : report.status().groups().get(number).appliedIndex());
+            if (report != null && report.isReachable()) {
+                reachable.add(id);
+            }
+        }
+        long furthest = Collections.max(applied.values());
+        var replicas = new ArrayList<Progress>();
+        applied.forEach((id, index) -> replicas.add(new Progress(id, reachable.contains(id), index, furthest - index)));
+        return new Group(group.name(), group.leader(), replicas);
+    }
+
+    private int self() {
+        return peers.voters().self();
+    }
+}

@@ -1,0 +1,37 @@
+package io.brooklet.cluster.member;
+
+import io.brooklet.cluster.peer.Codec;
+import io.brooklet.storage.disk.Disk;
+import java.io.IOException;
+import io.brooklet.wire.MalformedException;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import io.brooklet.storage.remote.Sealed;
+import io.brooklet.storage.disk.WholeFiles;
+import static java.util.Objects.requireNonNull;
+
+/** The small files of a node's {@code cluster} folder. Each has a version and a checksum, and is replaced whole. */
+public final class ClusterFiles {
+    private ClusterFiles() {}
+
+    /** Null if there is no such file. */
+    public static <T> @Nullable T read(Disk disk, Path file, Codec<T> codec) throws IOException {
+        try {
+            return disk.exists(file) ? Sealed.decode(WholeFiles.read(disk, file), codec::read) : null;
+        } catch (MalformedException e) {
+            throw new IOException(
+                    file + " cannot be read, because " + e.getMessage()
+                            + ": empty this node's data folder, and it will copy the others'.",
+                    e);
+        }
+    }
+
+    public static <T> void write(Disk disk, Path file, Codec<T> codec, T value) throws IOException {
+        Path folder = requireNonNull(file.getParent());
+        if (!disk.exists(folder)) {
+            disk.createFolder(folder);
+            disk.syncFolder(requireNonNull(folder.getParent()));
+        }
+        WholeFiles.replace(disk, file, Sealed.encode(out -> codec.write(out, value)));
+    }
+}

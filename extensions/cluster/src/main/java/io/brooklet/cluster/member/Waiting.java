@@ -1,0 +1,24 @@
+package io.brooklet.cluster.member;
+
+import org.slf4j.Logger;
+import java.util.concurrent.TimeUnit;
+
+/** Says what a node is waiting for, once that has taken long enough to make a person wonder, and then now and again. */
+public final class Waiting {
+    private static final long FIRST_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final long INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(15);
+
+    private final Logger log;
+    private long nextNanos = System.nanoTime() + FIRST_NANOS;
+
+    public Waiting(Logger log) {
+        this.log = log;
+    }
+
+    public void report(String sentence) {
+        if (System.nanoTime() - nextNanos >= 0) {
+            nextNanos = System.nanoTime() + INTERVAL_NANOS;
+            log.info(sentence);
+        }
+    }
+}

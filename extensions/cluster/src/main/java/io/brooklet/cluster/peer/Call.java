@@ -1,0 +1,4 @@
+package io.brooklet.cluster.peer;
+
+/** A question with one answer. */
+public record Call<Q, A>(Subject subject, Codec<Q> question, Codec<A> answer) {}

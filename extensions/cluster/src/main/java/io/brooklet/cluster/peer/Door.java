@@ -1,0 +1,165 @@
+package io.brooklet.cluster.peer;
+
+import io.brooklet.time.Carriers;
+import java.io.Closeable;
+import java.util.concurrent.ConcurrentHashMap;
+import io.brooklet.server.settings.Endpoint;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import io.brooklet.server.settings.Listener;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import io.brooklet.wire.MalformedException;
+import org.jspecify.annotations.Nullable;
+import java.util.OptionalInt;
+import javax.net.ssl.SSLHandshakeException;
+import java.net.ServerSocket;
+import java.util.Set;
+import java.net.Socket;
+import io.brooklet.server.settings.Voters;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+/** The port on which a node answers the others, with a thread for each link. */
+final class Door implements Closeable {
+    static final int IDLE_MS = 60_000;
+    static final int GREETING_MS = 5_000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Door.class);
+    private static final int MAX_LINKS = 512;
+    private static final int PAUSE_AFTER_FAILURE_MS = 100;
+
+    private final Peers peers;
+    private final ServerSocket port = new ServerSocket();
+    private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final Thread acceptor = new Thread(this::acceptAll, "brooklet-door");
+    private volatile String lastRefusal = "";
+
+    Door(Peers peers, Listener listener) throws IOException {
+        this.peers = peers;
+        Endpoint bound = listener.bound();
+        try {
+            port.setReuseAddress(true);
+            port.bind(bound.host().isEmpty() ? new InetSocketAddress(bound.port()) : new InetSocketAddress(bound.host(), bound.port()));
+        } catch (IOException e) {
+            port.close();
+            throw new IOException(
+                    "Cannot listen for the other nodes on " + bound + " (" + e.getMessage()
+                            + "): free that port, or change it in controller.quorum.voters.",
+                    e);
+        }
+    }
+
+    void open() {
+        acceptor.setDaemon(true);
+        acceptor.start();
+    }
+
+    boolean isOnLoopback() {
+        return port.getInetAddress().isLoopbackAddress();
+    }
+
+    void disconnect() {
+        sockets.forEach(Link::close);
+    }
+
+    /** The port is free only once the thread that waits on it has left. */
+    @Override
+    public void close() {
+        Link.close(port);
+        try {
+            acceptor.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        disconnect();
+    }
+
+    private void acceptAll() {
+        while (!port.isClosed()) {
+            try {
+                Socket socket = port.accept();
+                if (sockets.size() >= MAX_LINKS) {
+                    socket.close();
+                } else {
+                    sockets.add(socket);
+                    Carriers.start("brooklet-link", () -> serve(socket));
+                }
+            } catch (IOException e) {
+                if (!port.isClosed()) {
+                    warnOnce("A link from another node could not be accepted (" + e.getMessage() + ").");
+                    LockSupport.parkNanos(MILLISECONDS.toNanos(PAUSE_AFTER_FAILURE_MS));
+                }
+            }
+        }
+    }
+
+    private void serve(Socket socket) {
+        try (socket) {
+            peers.requireOpen();
+            Socket secured = peers.security().asListener(socket);
+            var link = new Link(socket, secured);
+            OptionalInt caller = admit(link, secured);
+            while (caller.isPresent()) {
+                answer(caller.getAsInt(), link.receive(IDLE_MS, Integer.MAX_VALUE), link);
+            }
+            link.flush();
+        } catch (SSLHandshakeException e) {
+            warnOnce("Refused a link from " + socket.getInetAddress().getHostAddress() + ": " + e.getMessage() + ".");
+        } catch (IOException e) {
+            LOG.debug("A link from {} ended: {}", socket.getRemoteSocketAddress(), e.toString());
+        } finally {
+            sockets.remove(socket);
+        }
+    }
+
+    /** The caller's id, if calls may follow. */
+    private OptionalInt admit(Link link, Socket secured) throws IOException {
+        String refusal;
+        try {
+            Greeting greeting = Greeting.CODEC.decode(link.receive(GREETING_MS, Greeting.MAX_BYTES).body());
+            refusal = peers.security().refusalOf(secured, greeting.credentials());
+            refusal = refusal != null ? refusal : mismatchOf(greeting, peers.voters());
+            if (refusal == null) {
+                Standing own = peers.standing();
+                link.send(Subject.ANSWER, Standing.CODEC.encode(own));
+                return own.isMemberOf(greeting.clusterId()) ? OptionalInt.of(greeting.from()) : OptionalInt.empty();
+            }
+        } catch (MalformedException e) {
+            refusal = "the greeting is malformed: " + e.getMessage();
+        }
+        warnOnce("Refused a link from " + secured.getInetAddress().getHostAddress() + ", because " + refusal + ".");
+        link.refuse(refusal);
+        return OptionalInt.empty();
+    }
+
+    private static @Nullable String mismatchOf(Greeting greeting, Voters voters) {
+        if (!greeting.voters().equals(voters.ids())) {
+            return "controller.quorum.voters has the ids " + voters.ids() + " on node " + voters.self() + ", and "
+                    + greeting.voters() + " on node " + greeting.from();
+        }
+        return greeting.to() == voters.self() && voters.others().contains(greeting.from())
+                ? null
+                : "node " + greeting.from() + " called node " + greeting.to() + " at the address of node " + voters.self();
+    }
+
+    private void answer(int caller, Link.Frame frame, Link link) throws IOException {
+        try {
+            peers.responderTo(frame.subject()).respond(caller, frame, link);
+        } catch (IOException | MalformedException e) {
+            link.refuse(String.valueOf(e.getMessage()));
+        } catch (RuntimeException e) {
+            peers.requireOpen(); // Parts of a node that is stopping fail in their own ways.
+            LOG.error("A call from node {} failed. This is a bug in Brooklet: please report it.", caller, e);
+            throw new IOException(e);
+        }
+    }
+
+    /** A node that is set up wrongly calls again many times a second. */
+    private void warnOnce(String warning) {
+        if (!warning.equals(lastRefusal)) {
+            lastRefusal = warning;
+            LOG.warn(warning);
+        }
+    }
+}

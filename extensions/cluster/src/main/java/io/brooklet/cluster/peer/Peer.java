@@ -1,0 +1,140 @@
+package io.brooklet.cluster.peer;
+
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.Deque;
+import io.brooklet.server.settings.Endpoint;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import io.brooklet.wire.MalformedException;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.net.Socket;
+import java.net.UnknownHostException;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+/** Another node, and this one's links to it. Any thread may call it, and is blocked until the answer. */
+public final class Peer {
+    /** Well within the time after which the other side closes an idle link. */
+    private static final long MAX_IDLE_NANOS = MILLISECONDS.toNanos(Door.IDLE_MS / 2);
+
+    private final int id;
+    private final Endpoint address;
+    private final Peers peers;
+    private final Deque<Idle> idle = new ConcurrentLinkedDeque<>();
+    private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable String foreignClusterId;
+
+    /** A use of one link, which must read all that the other side sends. */
+    public interface Exchange<T> {
+        T over(Link link) throws IOException;
+    }
+
+    private record Connection(Socket socket, Link link, Standing standing) {}
+
+    private record Idle(Connection connection, long sinceNanos) {}
+
+    Peer(int id, Endpoint address, Peers peers) {
+        this.id = id;
+        this.address = address;
+        this.peers = peers;
+    }
+
+    public int id() {
+        return id;
+    }
+
+    /** The other cluster that it last said it belongs to, if it did. */
+    public @Nullable String foreignClusterId() {
+        return foreignClusterId;
+    }
+
+    /** Unlike a call, this works whether or not either node is a member. */
+    public Standing greet() throws IOException {
+        Connection connection = connect();
+        drop(connection.socket);
+        return connection.standing;
+    }
+
+    public <Q, A> A call(Call<Q, A> call, Q question, int timeoutMs) throws IOException {
+        return exchange(link -> {
+            link.send(call.subject(), call.question().encode(question));
+            return call.answer().decode(link.awaitAnswer(timeoutMs));
+        });
+    }
+
+    public <T> T exchange(Exchange<T> exchange) throws IOException {
+        Connection connection = borrow();
+        boolean isReusable = false;
+        try {
+            T result = exchange.over(connection.link);
+            isReusable = true;
+            return result;
+        } catch (RefusedException e) {
+            isReusable = true;
+            throw e;
+        } catch (MalformedException e) {
+            throw new IOException("its answer is malformed: " + e.getMessage(), e);
+        } finally {
+            if (isReusable) {
+                idle.push(new Idle(connection, System.nanoTime()));
+            } else {
+                drop(connection.socket);
+            }
+        }
+    }
+
+    /** Closes every link, which also frees the threads that are stuck writing to a node that has stopped reading. */
+    public void disconnect() {
+        sockets.forEach(this::drop);
+    }
+
+    @Override
+    public String toString() {
+        return "node " + id + " at " + address;
+    }
+
+    private Connection borrow() throws IOException {
+        for (Idle next = idle.poll(); next != null; next = idle.poll()) {
+            if (!next.connection.socket.isClosed() && System.nanoTime() - next.sinceNanos < MAX_IDLE_NANOS) {
+                return next.connection;
+            }
+            drop(next.connection.socket);
+        }
+        Connection fresh = connect();
+        Standing theirs = fresh.standing;
+        String own = peers.standing().clusterId();
+        boolean isForeign = theirs.kind() == Standing.Kind.MEMBERSHIP && !theirs.clusterId().equals(own);
+        foreignClusterId = isForeign ? theirs.clusterId() : null;
+        if (!theirs.isMemberOf(own)) {
+            drop(fresh.socket);
+            throw new RefusedException(
+                    isForeign
+                            ? "it has the data of the cluster " + theirs.clusterId() + ", and this is " + own
+                            : "it has not joined yet");
+        }
+        return fresh;
+    }
+
+    private Connection connect() throws IOException {
+        var socket = new Socket();
+        sockets.add(socket);
+        try {
+            peers.requireOpen();
+            socket.connect(new InetSocketAddress(address.host(), address.port()), peers.timeoutMs());
+            socket.setSoTimeout(Door.GREETING_MS);
+            var link = new Link(socket, peers.security().asCaller(socket, address.host()));
+            link.send(Subject.GREETING, Greeting.CODEC.encode(peers.greetingFor(id)));
+            return new Connection(socket, link, Standing.CODEC.decode(link.awaitAnswer(Door.GREETING_MS, Greeting.MAX_BYTES)));
+        } catch (IOException | MalformedException e) {
+            drop(socket);
+            String reason = e instanceof UnknownHostException ? "its name does not resolve" : e.getMessage();
+            throw e instanceof RefusedException refusal ? refusal : new IOException(reason, e);
+        }
+    }
+
+    private void drop(Socket socket) {
+        sockets.remove(socket);
+        Link.close(socket);
+    }
+}

@@ -1,0 +1,150 @@
+package io.brooklet.cluster.peer;
+
+import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.time.Clock;
+import java.util.Collection;
+import java.util.concurrent.ConcurrentHashMap;
+import java.io.IOException;
+import io.brooklet.server.settings.Listener;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.TreeMap;
+import io.brooklet.server.settings.Voters;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.Objects.requireNonNull;
+
+/** This node's side of all its links. Any thread may use it. */
+public final class Peers implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Peers.class);
+
+    private final Voters voters;
+    private final int timeoutMs;
+    private final LinkSecurity security;
+    private final Map<Integer, Peer> others = new TreeMap<>();
+    private final Map<Subject, Responder> responders = new ConcurrentHashMap<>();
+    private final Door door;
+    private volatile Supplier<Standing> standing;
+    private volatile boolean isIsolated;
+    private volatile boolean isClosed;
+
+    /** Sends a frame's answers, on the link's own thread. An {@link IOException} becomes a refusal. */
+    public interface Responder {
+        void respond(int caller, Link.Frame frame, Link link) throws IOException;
+    }
+
+    /** The same for a {@link Call}. */
+    public interface Answerer<Q, A> {
+        A answer(int caller, Q question) throws IOException;
+    }
+
+    /** Opens the port. Until {@link #present}, every greeting is answered with {@code first}. */
+    public Peers(BrokerSettings settings, Clock clock, Standing first) throws IOException {
+        voters = Voters.of(settings);
+        timeoutMs = settings.integer(BrokerSetting.ELECTION_TIMEOUT_MS);
+        standing = () -> first;
+        Listener listener = voters.listener();
+        security = new LinkSecurity(settings, listener, clock);
+        voters.others().forEach(id -> others.put(id, new Peer(id, requireNonNull(voters.addresses().get(id)), this)));
+        door = new Door(this, listener);
+        String weakness = LinkSecurity.weakness(settings, listener);
+        if (weakness != null && !door.isOnLoopback()) {
+            LOG.warn("The listener {} for the other nodes, on {}, {}.", listener.name(), listener.bound(), weakness);
+        }
+        door.open();
+    }
+
+    public Voters voters() {
+        return voters;
+    }
+
+    /** The election timeout, of which the cluster's other times are multiples. */
+    public int timeoutMs() {
+        return timeoutMs;
+    }
+
+    /** How long an answer may take that waits for a commit or a disk. */
+    public int patienceMs() {
+        return Math.max(5_000, 3 * timeoutMs);
+    }
+
+    public Collection<Peer> all() {
+        return others.values();
+    }
+
+    public Peer get(int id) {
+        return requireNonNull(others.get(id));
+    }
+
+    public void present(Supplier<Standing> current) {
+        standing = current;
+    }
+
+    public void respond(Subject subject, Responder responder) {
+        responders.put(subject, responder);
+    }
+
+    public <Q, A> void answer(Call<Q, A> call, Answerer<Q, A> answerer) {
+        respond(call.subject(), (caller, frame, link) -> link.send(
+                Subject.ANSWER, call.answer().encode(answerer.answer(caller, call.question().decode(frame.body())))));
+    }
+
+    /** See {@link Quorum#setIsolated}. */
+    public void setIsolated(boolean isolated) {
+        isIsolated = isolated;
+        if (isolated) {
+            door.disconnect();
+            all().forEach(Peer::disconnect);
+        }
+    }
+
+    public boolean isClosed() {
+        return isClosed;
+    }
+
+    /** Waits between two attempts at something that needs the others. Throws if the node is stopping. */
+    public void pause(long delayMs) throws IOException {
+        LockSupport.parkNanos(MILLISECONDS.toNanos(delayMs));
+        if (isClosed || Thread.currentThread().isInterrupted()) {
+            throw new IOException("The node was stopped while it waited for the others.");
+        }
+    }
+
+    @Override
+    public void close() {
+        isClosed = true;
+        door.close();
+        all().forEach(Peer::disconnect);
+    }
+
+    void requireOpen() throws IOException {
+        if (isClosed || isIsolated) {
+            throw new IOException(isClosed ? "this node is stopping" : "a test has isolated this node");
+        }
+    }
+
+    LinkSecurity security() {
+        return security;
+    }
+
+    Standing standing() {
+        return standing.get();
+    }
+
+    Greeting greetingFor(int id) {
+        Standing own = standing();
+        String clusterId = own.kind() == Standing.Kind.MEMBERSHIP ? own.clusterId() : "";
+        return new Greeting(voters.self(), id, voters.ids(), clusterId, security.credentials());
+    }
+
+    Responder responderTo(Subject subject) throws RefusedException {
+        Responder responder = responders.get(subject);
+        if (responder == null) {
+            throw new RefusedException("it is still starting");
+        }
+        return responder;
+    }
+}

@@ -1,0 +1,30 @@
+package io.brooklet.cluster.peer;
+
+import java.util.List;
+
+/**
+ * Whether a node belongs to a cluster yet, and what a newcomer must know of that.
+ *
+ * @param baseEpoch the leader epoch of Raft's term 0
+ * @param positions one for each Raft group, or none while those are not running
+ */
+public record Standing(Kind kind, String clusterId, int baseEpoch, List<Position> positions) {
+    static final Codec<Standing> CODEC = Codec.of(
+            Codec.byName(Kind.class), Standing::kind,
+            Codec.TEXT, Standing::clusterId,
+            Codec.INT, Standing::baseEpoch,
+            Position.CODEC.list(), Standing::positions,
+            Standing::new);
+
+    /** What its data folder holds. */
+    public enum Kind {
+        NOTHING,
+        /** The logs of a broker that has run alone. */
+        OWN_DATA,
+        MEMBERSHIP
+    }
+
+    boolean isMemberOf(String cluster) {
+        return kind == Kind.MEMBERSHIP && clusterId.equals(cluster);
+    }
+}

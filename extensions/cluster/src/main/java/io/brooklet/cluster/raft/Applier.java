@@ -1,0 +1,218 @@
+package io.brooklet.cluster.raft;
+import org.apache.ratis.protocol.Message;
+
+import java.util.ArrayList;
+import org.apache.ratis.statemachine.impl.BaseStateMachine;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import io.brooklet.wire.ErrorCode;
+import org.apache.ratis.server.storage.FileInfo;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import io.brooklet.server.replication.LogCommand;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import io.brooklet.cluster.member.Membership;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.protocol.RaftGroupMemberId;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.storage.RaftStorage;
+import java.util.Set;
+import org.apache.ratis.statemachine.SnapshotInfo;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.statemachine.TransactionContext;
+import io.brooklet.cluster.replica.UnfitException;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+/**
+ * Ratis's state machine: it writes each committed entry's commands to this node's logs. It never passes over one. While a log
+ * cannot take a command, the group waits on this node, and the node does not lead it.
+ */
+final class Applier extends BaseStateMachine {
+    private static final Logger LOG = LoggerFactory.getLogger(Applier.class);
+    private static final CompletableFuture<Message> NO_REPLY = completedFuture(Message.EMPTY);
+    private static final int RETRY_MS = 250;
+
+    private final Context context;
+    private final int group;
+    private final Checkpoints checkpoints;
+    private final Listener listener;
+    private final Envelope.Opener opener = new Envelope.Opener();
+    private final Set<CompletableFuture<?>> unfinished = ConcurrentHashMap.newKeySet();
+    private volatile TermIndex applied = TermIndex.INITIAL_VALUE;
+    private volatile boolean isStuck;
+    private volatile boolean isAbandoned;
+
+    /** Its methods run on Ratis's threads, perhaps under Ratis's locks. */
+    interface Listener {
+        /** Held while the group's logs are changed. */
+        Object lock();
+
+        /** An envelope has been applied, with a result for each command. */
+        void applied(long term, List<CompletableFuture<ErrorCode>> results, int sizeBytes);
+
+        /** The leader may have changed, or this node's fitness to be it. */
+        void changed();
+    }
+
+    Applier(Context context, int group, Checkpoints checkpoints, Listener listener) {
+        this.context = context;
+        this.group = group;
+        this.checkpoints = checkpoints;
+        this.listener = listener;
+    }
+
+    /** The last entry that left no envelope half applied. */
+    TermIndex applied() {
+        return applied;
+    }
+
+    boolean isStuck() {
+        return isStuck;
+    }
+
+    /** Completes once the syncs and deletions that the commands applied so far began have ended. */
+    CompletableFuture<Void> settled() {
+        return CompletableFuture.allOf(unfinished.toArray(new CompletableFuture<?>[0]));
+    }
+
+    /** Ends any wait, and has it apply nothing more. */
+    void abandon() {
+        isAbandoned = true;
+    }
+
+    @Override
+    public void initialize(RaftServer server, RaftGroupId id, RaftStorage storage) throws IOException {
+        super.initialize(server, id, storage);
+        Mark mark = checkpoints.mark();
+        if (mark.index() >= 0) {
+            applied = TermIndex.valueOf(mark.term(), mark.index());
+            setLastAppliedTermIndex(applied);
+            RaftFiles.dropLogUnlessItContinues(storage, applied, context.replicas().disk());
+        }
+    }
+
+    /** Ratis needs a file to send. It is never installed: see {@link Snapshots}. */
+    @Override
+    public @Nullable SnapshotInfo getLatestSnapshot() {
+        Mark mark = checkpoints.mark();
+        return mark.index() < 0 ? null : new Marked(TermIndex.valueOf(mark.term(), mark.index()), Membership.fileIn(context.folder()));
+    }
+
+    @Override
+    public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
+        LogEntryProto entry = transaction.getLogEntry();
+        ByteString data = entry.getStateMachineLogEntry().getLogData();
+        Envelope envelope = opener.take(data, entry.getTerm());
+        List<CompletableFuture<ErrorCode>> results = envelope == null ? null : applyAll(envelope);
+        pass(entry.getTerm(), entry.getIndex());
+        if (envelope != null && results != null) {
+            listener.applied(entry.getTerm(), results, envelope.commands().stream().mapToInt(Envelope.Addressed::sizeBytes).sum());
+        }
+        return NO_REPLY;
+    }
+
+    @Override
+    public void notifyTermIndexUpdated(long term, long index) {
+        opener.reset();
+        pass(term, index);
+    }
+
+    @Override
+    public void notifyLeaderChanged(RaftGroupMemberId member, RaftPeerId leader) {
+        listener.changed();
+    }
+
+    @Override
+    public void notifyLeaderReady() {
+        listener.changed();
+    }
+
+    @Override
+    public void notifyNotLeader(Collection<TransactionContext> pending) {
+        listener.changed();
+    }
+
+    private void pass(long term, long index) {
+        updateLastAppliedTermIndex(term, index);
+        if (!isAbandoned && opener.isBetweenEnvelopes()) {
+            applied = TermIndex.valueOf(term, index);
+        }
+    }
+
+    /** Null if it was abandoned first. */
+    private @Nullable List<CompletableFuture<ErrorCode>> applyAll(Envelope envelope) {
+        var results = new ArrayList<CompletableFuture<ErrorCode>>(envelope.commands().size());
+        while (!isAbandoned) {
+            try {
+                if (context.replicas().metadata().awaitPublished(envelope.metadataOffset(), RETRY_MS)) {
+                    synchronized (listener.lock()) {
+                        while (results.size() < envelope.commands().size()) {
+                            results.add(apply(envelope.commands().get(results.size())));
+                        }
+                    }
+                    setStuck(null);
+                    return results;
+                }
+            } catch (IOException e) {
+                setStuck(e);
+                LockSupport.parkNanos(MILLISECONDS.toNanos(RETRY_MS));
+            }
+        }
+        return null;
+    }
+
+    private CompletableFuture<ErrorCode> apply(Envelope.Addressed next) throws IOException {
+        CompletableFuture<ErrorCode> result;
+        try {
+            result = context.replicas().apply(next.id(), next.command());
+        } catch (UnfitException e) {
+            setStuck(e);
+            long endOffset = next.command() instanceof LogCommand.Append append ? append.batch().baseOffset() : 0;
+            context.borrower().mend(next.id(), Math.max(endOffset, checkpoints.mark().endOffsets().getOrDefault(next.id(), 0L)));
+            result = context.replicas().apply(next.id(), next.command());
+        }
+        if (result.isDone()) {
+            return result;
+        }
+        CompletableFuture<ErrorCode> underWay = result;
+        unfinished.add(underWay);
+        return underWay.whenComplete((error, bug) -> {
+            unfinished.remove(underWay);
+            listener.changed();
+        });
+    }
+
+    private void setStuck(@Nullable IOException cause) {
+        if (isStuck == (cause != null) || isAbandoned) {
+            return;
+        }
+        isStuck = cause != null;
+        if (cause != null) {
+            LOG.error("This node has stopped following {}, because {}. It keeps trying.", context.nameOf(group), cause.getMessage());
+        } else {
+            LOG.info("This node is following {} again.", context.nameOf(group));
+        }
+        listener.changed();
+    }
+
+    private record Marked(TermIndex entry, Path file) implements SnapshotInfo {
+        @Override
+        public TermIndex getTermIndex() {
+            return entry;
+        }
+
+        @Override
+        public List<FileInfo> getFiles() {
+            return List.of(new FileInfo(file, null));
+        }
+    }
+}

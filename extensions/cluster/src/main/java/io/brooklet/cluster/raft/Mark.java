@@ -1,0 +1,33 @@
+package io.brooklet.cluster.raft;
+
+import io.brooklet.cluster.member.ClusterFiles;
+import io.brooklet.cluster.peer.Codec;
+import io.brooklet.storage.disk.Disk;
+import java.io.IOException;
+import java.util.Map;
+import java.nio.file.Path;
+import io.brooklet.wire.TopicIdPartition;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * The entry up to which a Raft group's logs are synced, which is all that Ratis knows of a snapshot.
+ *
+ * @param endOffsets of the logs that had records then. One that is found shorter has lost files, and must not lead
+ */
+public record Mark(long term, long index, Map<TopicIdPartition, Long> endOffsets) {
+    static final Mark NONE = new Mark(0, -1, Map.of());
+
+    /** Stands for the data that a cluster's first node brings. No Raft log has it, so the others must copy it. */
+    public static final Mark INHERITED = new Mark(0, 1, Map.of());
+
+    private static final Codec<Mark> CODEC = Codec.of(
+            Codec.LONG, Mark::term, Codec.LONG, Mark::index, Codec.map(Codec.PARTITION_ID, Codec.LONG), Mark::endOffsets, Mark::new);
+
+    static Mark read(Disk disk, Path folder, String group) throws IOException {
+        return requireNonNullElse(ClusterFiles.read(disk, folder.resolve(group + ".mark"), CODEC), NONE);
+    }
+
+    public void write(Disk disk, Path folder, String group) throws IOException {
+        ClusterFiles.write(disk, folder.resolve(group + ".mark"), CODEC, this);
+    }
+}

@@ -1,0 +1,93 @@
+package io.brooklet.cluster.raft;
+
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import java.io.IOException;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import io.brooklet.cluster.peer.Link;
+import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
+import io.brooklet.cluster.peer.Position;
+import io.brooklet.cluster.peer.RefusedException;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
+import io.brooklet.cluster.peer.Subject;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.proto.RaftProtos.TermIndexProto;
+
+/** Passes the other nodes' requests to a group's Raft server, one at a time, unless this node's floor forbids it. */
+final class Reception {
+    private final ReplicatedGroup group;
+    private final Position floor;
+    private final Snapshots snapshots;
+
+    /** For {@code floor}, see {@link Membership}. */
+    Reception(ReplicatedGroup group, Position floor, Snapshots snapshots) {
+        this.group = group;
+        this.floor = floor;
+        this.snapshots = snapshots;
+    }
+
+    /** Whether a vote for the candidate, be it this node, is one that could not contradict a disk which this node has lost. */
+    boolean isAboveFloor(RequestVoteRequestProto request) {
+        TermIndexProto last = request.getCandidateLastEntry();
+        return (request.getPreVote() || request.getCandidateTerm() > floor.term()) && !floor.isPast(last.getTerm(), last.getIndex());
+    }
+
+    void respond(int caller, Link.Frame frame, Link link) throws IOException {
+        MessageLite reply =
+                switch (frame.subject()) {
+                    case APPEND_ENTRIES -> append(Transport.parse(AppendEntriesRequestProto.parser(), frame.body()));
+                    case INSTALL_SNAPSHOT -> install(caller, Transport.parse(InstallSnapshotRequestProto.parser(), frame.body()));
+                    case REQUEST_VOTE -> vote(Transport.parse(RequestVoteRequestProto.parser(), frame.body()));
+                    default -> startElection(Transport.parse(StartLeaderElectionRequestProto.parser(), frame.body()));
+                };
+        link.send(Subject.ANSWER, frame.group(), reply.getSerializedSize(), reply::writeTo);
+    }
+
+    private synchronized MessageLite append(AppendEntriesRequestProto request) throws IOException {
+        requireCurrent(request.getLeaderTerm());
+        return group.running().server().appendEntries(request);
+    }
+
+    /** Ratis then finds that it has the snapshot already, and says so. */
+    private MessageLite install(int caller, InstallSnapshotRequestProto request) throws IOException {
+        requireCurrent(request.getLeaderTerm());
+        TermIndex mark = TermIndex.valueOf(request.getSnapshotChunk().getTermIndex());
+        synchronized (snapshots) {
+            if (isBehind(mark, request.getLeaderTerm())) {
+                snapshots.require(caller, mark.getIndex());
+                synchronized (this) {
+                    if (isBehind(mark, request.getLeaderTerm())) {
+                        group.restartAt(mark);
+                    }
+                }
+            }
+        }
+        return group.running().server().installSnapshot(request);
+    }
+
+    /** A deposed leader is left for Ratis to refuse. */
+    private boolean isBehind(TermIndex mark, long leaderTerm) throws IOException {
+        Raft raft = group.running();
+        return leaderTerm >= raft.info().getCurrentTerm() && raft.log().getLastCommittedIndex() < mark.getIndex();
+    }
+
+    private MessageLite vote(RequestVoteRequestProto request) throws IOException {
+        if (!isAboveFloor(request)) {
+            throw new RefusedException("it may have acknowledged more than the candidate has");
+        }
+        return group.running().server().requestVote(request);
+    }
+
+    private MessageLite startElection(StartLeaderElectionRequestProto request) throws IOException {
+        if (!group.isFitToLead()) {
+            throw new RefusedException("it is not fit to lead");
+        }
+        return group.running().server().startLeaderElection(request);
+    }
+
+    private void requireCurrent(long leaderTerm) throws RefusedException {
+        if (leaderTerm < floor.term()) {
+            throw new RefusedException("it may have voted in a later term");
+        }
+    }
+}

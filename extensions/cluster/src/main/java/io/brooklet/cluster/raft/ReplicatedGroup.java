@@ -1,0 +1,254 @@
+package io.brooklet.cluster.raft;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import io.brooklet.server.settings.BrokerSetting;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import io.brooklet.wire.ErrorCode;
+import java.io.IOException;
+import io.brooklet.cluster.member.Layout;
+import io.brooklet.server.replication.Leadership;
+import java.util.List;
+import io.brooklet.server.replication.LogCommand;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.brooklet.cluster.peer.Peers;
+import io.brooklet.cluster.peer.Position;
+import io.brooklet.cluster.peer.RefusedException;
+import io.brooklet.time.SchedulerThread;
+import io.brooklet.cluster.member.Status;
+import io.brooklet.cluster.peer.Subject;
+import org.apache.ratis.server.protocol.TermIndex;
+import io.brooklet.wire.TopicIdPartition;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+/** One Raft group on this node: its server, its leader, and its checkpoints. Any thread may use it. */
+public final class ReplicatedGroup implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ReplicatedGroup.class);
+
+    /** About what a restart applies again, and half of what the Raft log keeps for a follower that is behind. */
+    private static final long CHECKPOINT_BYTES = 64 << 20;
+
+    private final Context context;
+    private final int number;
+    private final Object lock = new Object();
+    private final SchedulerThread thread;
+    private final Checkpoints checkpoints;
+    private final Snapshots snapshots;
+    private final Reception reception;
+    private final Office office;
+    private final AtomicLong uncheckedBytes = new AtomicLong();
+    private final AtomicBoolean isReviewDue = new AtomicBoolean();
+    private volatile @Nullable Raft raft;
+    private volatile boolean isLeaving;
+    private boolean isClosed;
+    private boolean hasReportedFailure;
+
+    public ReplicatedGroup(Context context, int number) throws IOException {
+        this.context = context;
+        this.number = number;
+        thread = new SchedulerThread("brooklet-" + name());
+        checkpoints = new Checkpoints(context, number);
+        snapshots = new Snapshots(context, number, lock);
+        reception = new Reception(this, context.membership().floors().get(number), snapshots);
+        office = new Office(context, number, thread, this::review);
+    }
+
+    /** Has the groups, which are by number, take the requests that are for them. */
+    public static void serve(List<ReplicatedGroup> groups, Peers peers) {
+        for (Subject subject : List.of(Subject.REQUEST_VOTE, Subject.APPEND_ENTRIES, Subject.INSTALL_SNAPSHOT, Subject.START_ELECTION)) {
+            peers.respond(subject, (caller, frame, link) -> groups.get(frame.group()).reception.respond(caller, frame, link));
+        }
+    }
+
+    public String name() {
+        return context.nameOf(number);
+    }
+
+    /** See {@link Checkpoints#mendLogs}. */
+    public void mendLogs() throws IOException {
+        checkpoints.mendLogs();
+    }
+
+    public synchronized void start() throws IOException {
+        raft = newRaft();
+        int intervalMs = context.settings().integer(BrokerSetting.CHECKPOINT_INTERVAL_MS);
+        context.background().repeat(intervalMs, intervalMs, this::checkpoint);
+    }
+
+    public Leadership.Leader leader() {
+        return office.leader();
+    }
+
+    /** See {@link Replication#commit}. */
+    public CompletableFuture<ErrorCode> commit(TopicIdPartition id, LogCommand command) {
+        Tenure tenure = office.tenure();
+        return tenure == null ? completedFuture(ErrorCode.NOT_LEADER_OR_FOLLOWER) : tenure.commit(id, command);
+    }
+
+    /** The listener is told, on the group's thread, whether this node leads. */
+    public void watch(Consumer<Boolean> listener) {
+        thread.execute(() -> office.watch(listener));
+    }
+
+    public Status.Group status() {
+        Raft current = raft;
+        Leadership.Leader leader = leader();
+        return new Status.Group(
+                Math.max(checkpoints.mark().index(), current == null ? -1 : current.applier().applied().getIndex()),
+                leader.epoch(),
+                leader.nodeId() == context.self() ? leader.inSync() : List.of());
+    }
+
+    /** Null unless its Raft server is running. */
+    public @Nullable Position position() {
+        Raft current = raft;
+        Position own = current == null ? null : current.position();
+        return own == null ? null : own.max(context.membership().floors().get(number));
+    }
+
+    /** See {@link Transport#announceCommit}. */
+    public void announceCommit() {
+        Raft current = raft;
+        if (current != null && office.tenure() != null) {
+            current.transport().announceCommit();
+        }
+    }
+
+    /** See {@link Office#handOver}. */
+    public CompletableFuture<Boolean> handOver(int nodeId) {
+        return CompletableFuture.supplyAsync(() -> Optional.ofNullable(raft), thread)
+                .thenComposeAsync(current -> current.map(running -> office.handOver(running, nodeId)).orElse(completedFuture(false)), thread);
+    }
+
+    public void setPinned(boolean pinned) {
+        thread.execute(() -> office.setPinned(pinned));
+    }
+
+    /** From now on it stands in no election. */
+    public void beginLeaving() {
+        isLeaving = true;
+    }
+
+    public void reviewSoon() {
+        if (isReviewDue.compareAndSet(false, true)) {
+            thread.execute(() -> {
+                isReviewDue.set(false);
+                review();
+            });
+        }
+    }
+
+    /** Syncs what has been applied, and purges the Raft log up to the checkpoint before, which a slow follower may still need. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Ratis logs a purge that fails.
+    public void checkpoint() {
+        Raft current = raft;
+        if (current == null) {
+            return;
+        }
+        uncheckedBytes.set(0);
+        long before = checkpoints.mark().index();
+        TermIndex applied = current.applier().applied();
+        try {
+            current.applier().settled().join();
+            checkpoints.advanceTo(applied);
+            if (before >= 0 && current.info().isAlive()) {
+                current.log().purge(before);
+            }
+        } catch (IOException e) {
+            LOG.warn("The logs of {} could not be synced ({}), so its Raft log is kept.", name(), e.getMessage());
+        }
+    }
+
+    /** The links must be closed first. */
+    @Override
+    public void close() throws IOException {
+        try (thread; snapshots) {
+            synchronized (this) {
+                isClosed = true;
+                stopRaft();
+            }
+        }
+    }
+
+    Raft running() throws RefusedException {
+        Raft current = raft;
+        if (current == null) {
+            throw new RefusedException("its Raft server is not running");
+        }
+        return current;
+    }
+
+    boolean isFitToLead() {
+        Raft current = raft;
+        return !isLeaving && current != null && !current.applier().isStuck();
+    }
+
+    /** For logs that have all up to an entry which the Raft log does not. */
+    synchronized void restartAt(TermIndex entry) throws IOException {
+        if (!isClosed) {
+            stopRaft();
+            try {
+                checkpoints.advanceTo(entry);
+            } finally {
+                raft = newRaft();
+            }
+        }
+    }
+
+    private void stopRaft() throws IOException {
+        Raft current = raft;
+        raft = null;
+        CompletableFuture.runAsync(office::vacate, thread).join();
+        if (current != null) {
+            current.close();
+        }
+    }
+
+    private Raft newRaft() throws IOException {
+        var transport = new Transport(context.peers(), number, vote -> isFitToLead() && reception.isAboveFloor(vote));
+        return new Raft(context, number, new Applier(context, number, checkpoints, new Events()), transport);
+    }
+
+    private void review() {
+        Raft current = raft;
+        if (current == null) {
+            return;
+        }
+        office.review(current);
+        if (!current.info().isAlive() && !hasReportedFailure) {
+            hasReportedFailure = true;
+            LOG.error("This node has left {}, for the reason above. Mend that, and restart it.", name());
+        }
+    }
+
+    private final class Events implements Applier.Listener {
+        @Override
+        public Object lock() {
+            return lock;
+        }
+
+        @Override
+        public void applied(long term, List<CompletableFuture<ErrorCode>> results, int sizeBytes) {
+            if (number == Layout.METADATA_GROUP) {
+                announceCommit();
+            }
+            Tenure tenure = office.tenure();
+            if (tenure != null && tenure.term() == term) {
+                tenure.applied(results);
+            }
+            long unchecked = uncheckedBytes.addAndGet(sizeBytes);
+            if (unchecked >= CHECKPOINT_BYTES && unchecked - sizeBytes < CHECKPOINT_BYTES) {
+                context.background().execute(ReplicatedGroup.this::checkpoint);
+            }
+        }
+
+        @Override
+        public void changed() {
+            reviewSoon();
+        }
+    }
+}

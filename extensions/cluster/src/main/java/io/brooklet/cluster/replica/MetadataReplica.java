@@ -1,0 +1,137 @@
+package io.brooklet.cluster.replica;
+
+import io.brooklet.wire.Bytes;
+import io.brooklet.time.Clock;
+import java.util.function.Function;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.List;
+import io.brooklet.storage.log.Log;
+import io.brooklet.coordinator.shard.LogEntry;
+import io.brooklet.storage.LogStore;
+import io.brooklet.wire.MalformedException;
+import io.brooklet.coordinator.metadata.MetadataRecord;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.partition.PartitionShardLog;
+import java.nio.file.Path;
+import io.brooklet.server.topic.Publisher;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.server.node.Role;
+import java.util.Set;
+import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.Uuid;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+/** This node's copy of the metadata log, and how much of it has reached the partitions, settings and policies. */
+public final class MetadataReplica {
+    public static final TopicIdPartition ID = new TopicIdPartition(Uuid.ZERO, 0);
+
+    private final Role.Metadata found;
+    private final Function<Log, Partition> newPartition;
+    private final Clock clock;
+    private volatile Partition partition;
+    private volatile Runnable afterDeletion = () -> {};
+    private volatile long knownOffset;
+    private volatile long publishedOffset;
+
+    public MetadataReplica(Role.Metadata found, Function<Log, Partition> newPartition, Clock clock) {
+        this.found = found;
+        this.newPartition = newPartition;
+        this.clock = clock;
+        partition = newPartition.apply(found.log());
+    }
+
+    public Partition partition() {
+        return partition;
+    }
+
+    /** Nothing that this node has acted on lies past this offset. */
+    public long knownOffset() {
+        return knownOffset;
+    }
+
+    /** Everything below this offset has taken effect here. */
+    public long publishedOffset() {
+        return publishedOffset;
+    }
+
+    /** Returns whether everything below the offset was published in time. */
+    public boolean awaitPublished(long offset, long timeoutMs) throws IOException {
+        if (publishedOffset >= offset) {
+            return true;
+        }
+        long deadlineNanos = System.nanoTime() + MILLISECONDS.toNanos(timeoutMs);
+        synchronized (this) {
+            try {
+                while (publishedOffset < offset && deadlineNanos - System.nanoTime() > 0) {
+                    NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new IOException("The node was stopped while it waited for the list of topics.", e);
+            }
+        }
+        return publishedOffset >= offset;
+    }
+
+    /** The action runs on the publishing thread, whenever topics may have gone. */
+    public void afterDeletion(Runnable action) {
+        afterDeletion = action;
+    }
+
+    /** Publishes the log as it is, which opens the partitions. */
+    public void publishAll() throws IOException {
+        long endOffset = partition.log().endOffset();
+        knownOffset = endOffset;
+        try {
+            found.publisher().publishAll(new PartitionShardLog(partition, clock), entry -> {});
+        } catch (IOException | MalformedException e) {
+            throw Publisher.unreadable(e);
+        }
+        afterDeletion.run();
+        announce(endOffset);
+    }
+
+    /** Takes a batch that is in the log and synced. */
+    void publish(RecordBatch batch) {
+        if (batch.nextOffset() > publishedOffset) {
+            knownOffset = batch.nextOffset();
+            LogEntry entry = PartitionShardLog.entryOf(batch);
+            entry.records().forEach(found.publisher()::publish);
+            if (Publisher.removesATopic(entry)) {
+                afterDeletion.run();
+            }
+            announce(batch.nextOffset());
+        }
+    }
+
+    /** The other node may have compacted away the tombstone of an ACL or a setting that is still in force here. */
+    void replace(Path draft) throws IOException {
+        Log old = partition.log();
+        Set<Bytes> vanished = publishedOffset > 0 ? keysIn(old) : new HashSet<>();
+        LogStore store = found.store();
+        store.delete(List.of(old));
+        store.deleteUnopened(LogStore.METADATA_FOLDER);
+        store.adopt(draft, LogStore.METADATA_FOLDER);
+        partition = newPartition.apply(store.openMetadata(old.config()));
+        vanished.removeAll(keysIn(partition.log()));
+        vanished.stream()
+                .map(key -> new StoredRecord(key, null))
+                .filter(tombstone -> tombstone.type() != MetadataRecord.PRODUCER_IDS && tombstone.type() != MetadataRecord.BROKER_SETTINGS)
+                .forEach(found.publisher()::publish);
+        publishAll();
+    }
+
+    private static Set<Bytes> keysIn(Log log) throws IOException {
+        var keys = new HashSet<Bytes>();
+        log.forEachBatch(batch -> PartitionShardLog.entryOf(batch).records().forEach(record -> keys.add(record.key())));
+        return keys;
+    }
+
+    private synchronized void announce(long offset) {
+        publishedOffset = offset;
+        notifyAll();
+    }
+}

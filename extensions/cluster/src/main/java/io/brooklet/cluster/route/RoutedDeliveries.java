@@ -1,0 +1,179 @@
+package io.brooklet.cluster.route;
+import io.brooklet.coordinator.delivery.Standing;
+import io.brooklet.server.share.ShareSessions.Member;
+
+import io.brooklet.coordinator.delivery.Acknowledgement;
+import io.brooklet.cluster.peer.Call;
+import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import io.brooklet.coordinator.delivery.Deliveries;
+import io.brooklet.coordinator.delivery.DeliveryCoordinator;
+import io.brooklet.coordinator.delivery.Demand;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import java.util.function.Function;
+import io.brooklet.time.Futures;
+import io.brooklet.coordinator.delivery.Grant;
+import io.brooklet.server.partition.HighWatermark;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.partition.Partitions;
+import java.util.function.Predicate;
+import io.brooklet.wire.Result;
+import java.util.Set;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.Uuid;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+/**
+ * A share group's positions, wherever they are. One node decides all of a group's locks, from the batch headers in its own
+ * replicas, and each partition's leader sends the records.
+ */
+public final class RoutedDeliveries implements Deliveries {
+    private static final Failure UNAVAILABLE =
+            new Failure(ErrorCode.COORDINATOR_NOT_AVAILABLE, "No node can serve the share group's positions now.");
+
+    private final Router router;
+    private final DeliveryCoordinator local;
+    private final Partitions partitions;
+    private final Consumer<TopicPartition> announceCommit;
+    private final Map<Member, Runnable> waiters = new ConcurrentHashMap<>();
+    private final Router.Route<ShareCalls.OfGroup<List<Uuid>>, Result<String>> initialize;
+    private final Router.Route<ShareCalls.Acquire, Map<TopicIdPartition, Result<Grant>>> acquire;
+    private final Router.Route<ShareCalls.Acknowledge, Map<TopicIdPartition, Result<TopicIdPartition>>> acknowledge;
+    private final Router.Route<ShareCalls.Release, Result<String>> release;
+    private final Router.Route<String, Result<Map<TopicIdPartition, Standing>>> describe;
+    private final Router.Route<ShareCalls.OfGroup<Map<TopicIdPartition, Long>>, Result<String>> reset;
+    private final Router.Route<ShareCalls.OfGroup<List<Uuid>>, Result<Set<Uuid>>> delete;
+
+    /** {@code announceCommit} has a partition's followers apply what is committed without waiting for a heartbeat. */
+    public RoutedDeliveries(Router router, DeliveryCoordinator local, Partitions partitions, Consumer<TopicPartition> announceCommit) {
+        this.router = router;
+        this.local = local;
+        this.partitions = partitions;
+        this.announceCommit = announceCommit;
+        initialize = route(ShareCalls.INITIALIZE, topics -> local.initialize(topics.groupId(), topics.value()));
+        acquire = router.route(ShareCalls.ACQUIRE, this::acquireHere, grants -> false);
+        acknowledge = router.route(
+                ShareCalls.ACKNOWLEDGE,
+                (caller, sent) -> local.acknowledge(sent.member().groupId(), sent.member().id(), sent.sent(), sent.mayHaveRenewals()),
+                results -> false);
+        release = route(ShareCalls.RELEASE, held -> local.release(held.member().groupId(), held.member().id(), held.partitions()));
+        describe = route(ShareCalls.DESCRIBE, local::describe);
+        reset = route(ShareCalls.RESET, starts -> local.reset(starts.groupId(), starts.value()));
+        delete = route(ShareCalls.DELETE, topics -> local.delete(topics.groupId(), Set.copyOf(topics.value())::contains));
+        router.peers().answer(ShareCalls.WAKE, (caller, member) -> wake(member));
+    }
+
+    @Override
+    public CompletableFuture<Result<String>> initialize(String groupId, Collection<Uuid> topicIds) {
+        return ask(initialize, groupId, new ShareCalls.OfGroup<>(groupId, List.copyOf(topicIds)));
+    }
+
+    @Override
+    public CompletableFuture<Map<TopicIdPartition, Result<Grant>>> acquire(String groupId, Demand demand) {
+        var refusals = new LinkedHashMap<TopicIdPartition, Result<Grant>>();
+        var highWatermarks = new LinkedHashMap<TopicIdPartition, Long>();
+        for (TopicIdPartition id : demand.partitions()) {
+            Result<Partition> found = partitions.leader(id);
+            if (found instanceof Result.Ok<Partition> led) {
+                highWatermarks.put(id, led.value().highWatermark().offset());
+                announceCommit.accept(led.value().id());
+            } else {
+                refusals.put(id, Result.failed(((Result.Failed<Partition>) found).failure()));
+            }
+        }
+        waiters.put(new Member(groupId, demand.memberId()), demand.waiter());
+        Demand led = demand.with(List.copyOf(highWatermarks.keySet()), demand.waiter());
+        return acquire.ask(local.partitionOf(groupId), new ShareCalls.Acquire(groupId, led, highWatermarks), DeliveryCoordinator.failAll(led.partitions()))
+                .thenApply(grants -> {
+                    refusals.putAll(grants);
+                    return refusals;
+                });
+    }
+
+    @Override
+    public CompletableFuture<Map<TopicIdPartition, Result<TopicIdPartition>>> acknowledge(
+            String groupId, String memberId, Map<TopicIdPartition, List<Acknowledgement>> sent, boolean mayHaveRenewals) {
+        return sent.isEmpty()
+                ? completedFuture(Map.of())
+                : acknowledge.ask(
+                        local.partitionOf(groupId),
+                        new ShareCalls.Acknowledge(new Member(groupId, memberId), sent, mayHaveRenewals),
+                        DeliveryCoordinator.failAll(sent.keySet()));
+    }
+
+    @Override
+    public CompletableFuture<Result<String>> release(String groupId, String memberId, Collection<TopicIdPartition> held) {
+        var member = new Member(groupId, memberId);
+        wake(member);
+        return ask(release, groupId, new ShareCalls.Release(member, List.copyOf(held)));
+    }
+
+    @Override
+    public CompletableFuture<Result<Map<TopicIdPartition, Standing>>> describe(String groupId) {
+        return ask(describe, groupId, groupId);
+    }
+
+    @Override
+    public CompletableFuture<Result<String>> reset(String groupId, Map<TopicIdPartition, Long> startOffsets) {
+        return ask(reset, groupId, new ShareCalls.OfGroup<>(groupId, startOffsets));
+    }
+
+    @Override
+    public CompletableFuture<Result<Set<Uuid>>> delete(String groupId, Predicate<Uuid> topicIds) {
+        return ask(delete, groupId, new ShareCalls.OfGroup<>(groupId, partitions.topics().stream().map(Topic::id).filter(topicIds).toList()));
+    }
+
+    private <Q, A> Router.Route<Q, Result<A>> route(Call<Q, Result<A>> call, Function<Q, CompletableFuture<Result<A>>> work) {
+        return router.route(
+                call,
+                (caller, question) -> work.apply(question),
+                result -> result.errorCode() == ErrorCode.NOT_COORDINATOR || result.errorCode() == ErrorCode.COORDINATOR_NOT_AVAILABLE);
+    }
+
+    private <Q, A> CompletableFuture<Result<A>> ask(Router.Route<Q, Result<A>> route, String groupId, Q question) {
+        return route.ask(local.partitionOf(groupId), question, Result.failed(UNAVAILABLE));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A fetch that is not woken looks again when its time is up.
+    private CompletableFuture<Map<TopicIdPartition, Result<Grant>>> acquireHere(int caller, ShareCalls.Acquire wanted) {
+        var member = new Member(wanted.groupId(), wanted.demand().memberId());
+        Demand demand = caller == router.leadership().localNodeId()
+                ? wanted.demand()
+                : wanted.demand().with(wanted.demand().partitions(), () -> router.tell(caller, ShareCalls.WAKE, () -> member));
+        return Futures.all(wanted.highWatermarks().entrySet(), each -> whenReached(each.getKey(), each.getValue()))
+                .thenCompose(reached -> local.acquire(wanted.groupId(), demand));
+    }
+
+    /** A replica that stays behind only delays deliveries, so it is not waited for long. */
+    private CompletableFuture<Boolean> whenReached(TopicIdPartition id, long offset) {
+        if (!(partitions.replica(id) instanceof Result.Ok<Partition> open) || open.value().highWatermark().offset() >= offset) {
+            return completedFuture(true);
+        }
+        HighWatermark watermark = open.value().highWatermark();
+        var moved = new CompletableFuture<Boolean>();
+        Runnable waiter = () -> moved.complete(true);
+        long seen = watermark.offset();
+        watermark.await(Math.min(seen, offset - 1), waiter);
+        return moved.completeOnTimeout(false, router.peers().timeoutMs() / 2, MILLISECONDS).thenComposeAsync(hasMoved -> {
+            watermark.stopAwaiting(waiter);
+            return hasMoved && watermark.offset() > seen ? whenReached(id, offset) : completedFuture(false);
+        });
+    }
+
+    private boolean wake(Member member) {
+        Runnable waiter = waiters.remove(member);
+        if (waiter != null) {
+            waiter.run();
+        }
+        return waiter != null;
+    }
+}

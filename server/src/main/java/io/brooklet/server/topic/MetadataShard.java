@@ -1,0 +1,22 @@
+package io.brooklet.server.topic;
+
+import java.util.function.BiFunction;
+import java.util.concurrent.CompletableFuture;
+import io.brooklet.wire.ErrorCode;
+import java.util.function.Function;
+import io.brooklet.coordinator.metadata.MetadataMachine;
+import io.brooklet.wire.Result;
+import io.brooklet.coordinator.shard.Step;
+
+/** Runs operations on the metadata machine, and answers once their records are committed and published. Any thread may call it. */
+public interface MetadataShard {
+    /** See {@link Shard#submit}. In a cluster, an operation is run again if another node's change came first. */
+    <T> CompletableFuture<T> submit(Function<ErrorCode, T> refusal, BiFunction<MetadataMachine, Step, T> operation);
+
+    /** An id that no producer has had. */
+    default CompletableFuture<Result<Long>> newProducerId() {
+        return submit(
+                error -> Result.failed(Controller.unavailable(error)),
+                (machine, step) -> Result.ok(machine.newProducerId(step)));
+    }
+}

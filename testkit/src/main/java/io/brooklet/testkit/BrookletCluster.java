@@ -1,0 +1,205 @@
+package io.brooklet.testkit;
+import io.brooklet.server.node.Plan;
+import io.brooklet.server.control.Operator;
+import io.brooklet.server.node.Node;
+
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import io.brooklet.server.replication.Leadership;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import io.brooklet.server.replication.Quorum;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.stream.Stream;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.wire.TopicPartition;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Several brokers in the test's JVM, which replicate every partition and elect real leaders. Any thread may use it.
+ *
+ * <pre>{@code
+ * try (var cluster = Brooklet.builder().topic("orders", 3).startCluster(3)) {
+ *     cluster.crash(cluster.leaderOf("orders", 0));
+ * }
+ * }</pre>
+ *
+ * <p>It throws as {@link Brooklet} does. A method that waits does so for up to a minute.
+ */
+public final class BrookletCluster implements AutoCloseable {
+    private final ClusterNodes nodes = new ClusterNodes();
+    private final ClientAccess access;
+
+    BrookletCluster(List<Plan> plans, ClientAccess access) {
+        this.access = access;
+        try {
+            plans.forEach(nodes::add);
+            nodes.restart(nodes.ids());
+            awaitInSync();
+            ClusterNodes.await("the leaders to be spread over the nodes", () -> Optional.of(this).filter(same -> areLeadersSpread()));
+        } catch (RuntimeException | Error e) {
+            nodes.close();
+            throw e;
+        }
+    }
+
+    public List<Integer> nodeIds() {
+        return nodes.ids();
+    }
+
+    /** The value for a client's {@code bootstrap.servers}, with every node in it. */
+    public String bootstrapServers() {
+        return nodeIds().stream().map(this::addressOf).collect(Collectors.joining(","));
+    }
+
+    /** The host and port of one node. They stay the same when it restarts. */
+    public String addressOf(int nodeId) {
+        return nodes.host(nodeId).listeners().get(0).advertised().toString();
+    }
+
+    /** See {@link Brooklet#clientProperties()}. */
+    public Map<String, Object> clientProperties() {
+        return access.clientProperties(bootstrapServers(), null);
+    }
+
+    /** See {@link Brooklet#clientProperties(String)}. */
+    public Map<String, Object> clientProperties(String user) {
+        return access.clientProperties(bootstrapServers(), requireNonNull(user, "user"));
+    }
+
+    /** The folder that has a node's logs. */
+    public Path dataDir(int nodeId) {
+        return nodes.host(nodeId).dataFolders().get(0);
+    }
+
+    public void createTopic(String name, int partitions) {
+        createTopic(name, partitions, Map.of());
+    }
+
+    /** Creates a topic, which must not exist. Every node gets a replica of each partition. */
+    public synchronized void createTopic(String name, int partitions, Map<String, ?> settings) {
+        Plan.WantedTopic topic = BrookletBuilder.wanted(name, partitions, settings);
+        try (var operator = new Operator(nodes.host(nodes.majority().firstKey()))) {
+            Translation.run(() -> operator.createTopic(topic));
+        }
+    }
+
+    /** The node that leads a partition. It waits until all that are running and not isolated agree on one of themselves. */
+    public synchronized int leaderOf(String topic, int partition) {
+        return awaitLeader(existing(topic, partition));
+    }
+
+    /** The same for the coordinator of a group of any kind. */
+    public synchronized int coordinatorOf(String group) {
+        return awaitLeader(anyNode().groups().partitionOf(group));
+    }
+
+    /** The same for the coordinator of a transactional id. */
+    public synchronized int transactionCoordinatorOf(String transactionalId) {
+        return awaitLeader(anyNode().transactions().partitionOf(transactionalId));
+    }
+
+    /**
+     * Returns once the node leads the partition, which it then does until it fails or the leader is moved again. Of n nodes'
+     * partitions, every nth is replicated together with this one, and moves too.
+     */
+    public synchronized void moveLeader(String topic, int partition, int nodeId) {
+        TopicPartition id = existing(topic, partition);
+        Quorum heir = requireNonNull(nodes.running(nodeId).quorum());
+        if (!nodes.majority().containsKey(nodeId)) {
+            throw new IllegalStateException("Node " + nodeId + " is isolated.");
+        }
+        ClusterNodes.await(
+                "node " + nodeId + " to lead " + id,
+                () -> Optional.of(nodeId).filter(wanted -> heir.moveLeader(id, wanted).join() && awaitLeader(id) == wanted));
+    }
+
+    /** Stops a node as SIGTERM would: it first hands what it leads to the others. */
+    public synchronized void stop(int nodeId) {
+        nodes.stop(nodeId, /* cleanly= */ true);
+    }
+
+    /** Stops a node as {@code kill -9} would. The others elect new leaders about a second later. */
+    public synchronized void crash(int nodeId) {
+        nodes.stop(nodeId, /* cleanly= */ false);
+    }
+
+    /**
+     * Starts nodes again, and returns once they serve. Any that are running are stopped first. With those that are left they
+     * must make a majority.
+     */
+    public synchronized void restart(int... nodeIds) {
+        nodes.restart(IntStream.of(nodeIds).boxed().distinct().toList());
+    }
+
+    /** Cuts a node off from the others, until {@link #heal} or its restart. Clients still reach it. */
+    public synchronized void isolate(int nodeId) {
+        nodes.setIsolated(nodeId, true);
+    }
+
+    public synchronized void heal(int nodeId) {
+        nodes.setIsolated(nodeId, false);
+    }
+
+    public boolean isRunning(int nodeId) {
+        return nodes.host(nodeId).node() != null;
+    }
+
+    /** Waits until every partition has a leader, and its in-sync replicas are just the nodes that are running and not isolated. */
+    public synchronized void awaitInSync() {
+        Set<Integer> wanted = nodes.majority().keySet();
+        ClusterNodes.await(
+                "the nodes " + wanted + " to be in sync",
+                () -> Optional.of(wanted).filter(same -> leaders().allMatch(leader -> wanted.contains(leader.nodeId()) && wanted.equals(Set.copyOf(leader.inSync())))));
+    }
+
+    /** Stops every node, and deletes the data unless the folder was the test's own. A second call does nothing. */
+    @Override
+    public synchronized void close() {
+        nodes.close();
+    }
+
+    @Override
+    public String toString() {
+        return "Brooklet at " + bootstrapServers();
+    }
+
+    private Node anyNode() {
+        return nodes.majority().values().iterator().next();
+    }
+
+    private TopicPartition existing(String name, int partition) {
+        Topic topic = anyNode().partitions().topic(name);
+        if (topic == null || !topic.hasPartition(partition)) {
+            throw new IllegalArgumentException("There is no partition " + name + "-" + partition + ".");
+        }
+        return new TopicPartition(name, partition);
+    }
+
+    private int awaitLeader(TopicPartition partition) {
+        SortedMap<Integer, Node> majority = nodes.majority();
+        return ClusterNodes.await("a leader of " + partition, () -> {
+            Set<Integer> named = majority.values().stream()
+                    .map(node -> node.leadership().leaderOf(partition).nodeId())
+                    .collect(Collectors.toSet());
+            return named.stream().filter(id -> named.size() == 1 && majority.containsKey(id)).findAny();
+        });
+    }
+
+    /** Of every Raft group, as each node sees it. */
+    private Stream<Leadership.Leader> leaders() {
+        return nodes.majority().values().stream()
+                .flatMap(node -> requireNonNull(node.quorum()).groups().stream())
+                .map(Quorum.Group::leader);
+    }
+
+    private boolean areLeadersSpread() {
+        return nodes.majority().values().stream()
+                .flatMap(node -> requireNonNull(node.quorum()).groups().stream().skip(1))
+                .map(Quorum.Group::leader)
+                .allMatch(leader -> leader.nodeId() == leader.replicas().get(0) && leader.inSync().equals(leader.replicas()));
+    }
+}

@@ -1,0 +1,168 @@
+package io.brooklet.testkit;
+import io.brooklet.server.node.Plan;
+import io.brooklet.server.node.Node;
+
+import java.util.ArrayList;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import io.brooklet.server.node.FolderWork;
+import java.util.HashSet;
+import io.brooklet.server.node.Host;
+import java.io.IOException;
+import io.brooklet.server.api.Interceptor;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.function.Supplier;
+import io.brooklet.server.node.Surroundings;
+import java.util.concurrent.TimeUnit;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+
+/** The hosts of a test's cluster, and their starting and stopping. One thread at a time may change them. */
+final class ClusterNodes implements AutoCloseable {
+    static final Duration LIMIT = Duration.ofSeconds(60);
+
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
+    private final SortedMap<Integer, Host> hosts = new TreeMap<>();
+    private final Set<Integer> isolated = new HashSet<>();
+    private boolean isClosed;
+
+    void add(Plan plan) {
+        hosts.put(plan.settings().nodeId(), new Host(plan, Surroundings.real(plan.settings()), topics -> Interceptor.NONE));
+    }
+
+    List<Integer> ids() {
+        return List.copyOf(hosts.keySet());
+    }
+
+    Host host(int id) {
+        Host host = hosts.get(id);
+        if (host == null) {
+            throw new IllegalArgumentException("There is no node " + id + ". The nodes are " + ids() + ".");
+        }
+        return host;
+    }
+
+    Node running(int id) {
+        Node node = host(id).node();
+        if (node == null) {
+            throw new IllegalStateException("Node " + id + " is not running.");
+        }
+        return node;
+    }
+
+    void setIsolated(int id, boolean isIsolated) {
+        requireNonNull(running(id).quorum()).setIsolated(isIsolated);
+        if (isIsolated) {
+            isolated.add(id);
+        } else {
+            isolated.remove(id);
+        }
+    }
+
+    /** The running nodes that can reach each other, by id. It throws unless they are a majority. */
+    SortedMap<Integer, Node> majority() {
+        requireMajority(List.of());
+        var nodes = new TreeMap<Integer, Node>();
+        ids().stream().filter(this::isConnected).forEach(id -> nodes.put(id, running(id)));
+        return nodes;
+    }
+
+    void stop(int id, boolean cleanly) {
+        running(id);
+        isolated.remove(id);
+        together(List.of(id), host -> {
+            if (cleanly) {
+                host.stop();
+            } else {
+                host.crash();
+            }
+        });
+    }
+
+    /** Those that are running are stopped first. A node serves only once it is with a majority, so they start side by side. */
+    void restart(List<Integer> ids) {
+        ids.forEach(this::host);
+        requireMajority(ids);
+        ids.stream().filter(id -> host(id).node() != null).forEach(id -> stop(id, /* cleanly= */ true));
+        together(ids, host -> host.start(FolderWork.NONE, node -> node.createTopics(host.plan().topics())));
+    }
+
+    /** Waits until the answer is present. */
+    static <T> T await(String what, Supplier<Optional<T>> question) {
+        long deadlineNanos = System.nanoTime() + LIMIT.toNanos();
+        for (Optional<T> answer = question.get(); ; answer = question.get()) {
+            if (answer.isPresent()) {
+                return answer.get();
+            }
+            if (Thread.currentThread().isInterrupted()) {
+                throw new IllegalStateException("The test was interrupted while it waited for " + what + ".");
+            }
+            if (System.nanoTime() - deadlineNanos > 0) {
+                throw new AssertionError("Waited " + LIMIT.toSeconds() + " seconds for " + what + ".");
+            }
+            LockSupport.parkNanos(POLL_NANOS);
+        }
+    }
+
+    @Override
+    public void close() {
+        isClosed = true;
+        together(ids(), Host::close);
+    }
+
+    private boolean isConnected(int id) {
+        return host(id).node() != null && !isolated.contains(id);
+    }
+
+    private void requireMajority(List<Integer> starting) {
+        if (isClosed) {
+            throw new IllegalStateException("The cluster has been closed.");
+        }
+        List<Integer> connected = ids().stream().filter(id -> isConnected(id) || starting.contains(id)).toList();
+        if (connected.size() <= hosts.size() / 2) {
+            throw new IllegalStateException(
+                    "That needs a majority of the nodes " + ids() + ", and only " + connected + " would be running and not isolated.");
+        }
+    }
+
+    private interface Action {
+        void run(Host host) throws IOException;
+    }
+
+    /** On threads of their own, so that the test's interrupt closes no file. The first failure ends the others' waits. */
+    private void together(List<Integer> ids, Action action) {
+        var failure = new CompletableFuture<Exception>();
+        var threads = new ArrayList<Thread>();
+        var ends = new ArrayList<CompletableFuture<?>>();
+        for (int id : ids) {
+            var end = new CompletableFuture<Void>();
+            ends.add(end);
+            threads.add(new Thread(
+                    () -> {
+                        try {
+                            action.run(host(id));
+                        } catch (IOException | RuntimeException e) {
+                            failure.complete(new Exception("Node " + id + ": " + e.getMessage(), e));
+                        } finally {
+                            end.complete(null);
+                        }
+                    },
+                    "brooklet-node-" + id));
+        }
+        threads.forEach(Thread::start);
+        CompletableFuture<Void> all = CompletableFuture.allOf(ends.toArray(new CompletableFuture<?>[0]));
+        CompletableFuture.anyOf(all, failure).completeOnTimeout(null, LIMIT.toSeconds(), TimeUnit.SECONDS).join();
+        if (!all.isDone()) {
+            threads.forEach(Thread::interrupt);
+        }
+        all.join();
+        if (failure.isDone()) {
+            throw new IllegalStateException(failure.join().getMessage(), failure.join().getCause());
+        }
+    }
+}
