@@ -60,6 +60,12 @@
             </goals>
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <relocations>
+                <relocation>
+                  <pattern>org.apache.ratis.util.PureJavaCrc32C</pattern>
+                  <shadedPattern>io.brooklet.cluster.raft.EntryChecksum</shadedPattern>
+                </relocation>
+              </relocations>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
@@ -69,6 +75,7 @@
                     <exclude>META-INF/DEPENDENCIES</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
+                    <exclude>org/apache/ratis/util/PureJavaCrc32C.class</exclude>
                     <!-- The nodes carry Ratis's messages over their own links, so its transports are left out. -->
                     <exclude>META-INF/native/**</exclude>
                     <exclude>META-INF/services/org.apache.ratis.thirdparty.*</exclude>

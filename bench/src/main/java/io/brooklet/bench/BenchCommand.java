@@ -1,5 +1,6 @@
 package io.brooklet.bench;
 
+import io.brooklet.bench.cluster.ThreeNodes;
 import io.brooklet.bench.growth.Growth;
 import io.brooklet.bench.rows.Rows;
 import io.brooklet.bench.soak.Soak;
@@ -32,6 +33,7 @@ public final class BenchCommand implements Callable<Integer> {
         COMPARISON,
         GROWTH,
         TIERING,
+        CLUSTER,
         SOAK
     }
 
@@ -40,7 +42,7 @@ public final class BenchCommand implements Callable<Integer> {
             paramLabel = "NAMES",
             split = ",",
             description =
-                    "Some of: comparison, growth, tiering, soak. Default: all, or the first if --rows or --brokers is given.")
+                    "Some of: comparison, growth, tiering, cluster, soak. Default: all, or the first if --rows or --brokers is given.")
     List<Part> parts = new ArrayList<>();
 
     @Option(names = "--runs", paramLabel = "N", description = "Runs to take the median of. Default: 3.")
@@ -111,6 +113,7 @@ public final class BenchCommand implements Callable<Integer> {
                         case COMPARISON -> compare(plan);
                         case GROWTH -> new Growth(runs, scale, System.err).run();
                         case TIERING -> new Tiering(runs, scale, System.err).run();
+                        case CLUSTER -> new ThreeNodes(runs, scale, System.err).run();
                         case SOAK -> new Soak(scale, System.err).run();
                     });
         }

@@ -1,16 +1,16 @@
 package io.brooklet.server;
 
-import java.net.URL;
-
-import java.util.function.Function;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.ServiceLoader;
-import java.net.URISyntaxException;
-import java.net.URLClassLoader;
 import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.function.Function;
 
 /** Finds an extension on the class path, or else in its jar. Those are kept off the class path, where every start would pay for opening them. */
 public final class Extensions {
@@ -26,14 +26,20 @@ public final class Extensions {
             var loader = new URLClassLoader(new URL[] {jar.toUri().toURL()}, Extensions.class.getClassLoader());
             LOADED.put(
                     type,
-                    ServiceLoader.load(type, loader).findFirst().orElseThrow(() -> new IOException(refusal.apply(jar))));
+                    ServiceLoader.load(type, loader)
+                            .findFirst()
+                            .orElseThrow(() -> new IOException(refusal.apply(jar))));
         }
         return type.cast(requireNonNull(LOADED.get(type)));
     }
 
     private static Path ownJar() throws IOException {
         try {
-            return Path.of(Extensions.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+            return Path.of(Extensions.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
         } catch (URISyntaxException e) {
             throw new IOException("Brooklet cannot tell which folder it is installed in.", e);
         }

@@ -10,7 +10,6 @@ import io.brooklet.server.control.PlacedRecord;
 import io.brooklet.server.fault.Faults;
 import io.brooklet.server.network.NettyStart;
 import io.brooklet.server.node.Plan;
-import io.brooklet.server.settings.SecurityProtocol;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -245,8 +244,6 @@ public final class Brooklet implements AutoCloseable {
     public String toString() {
         return "Brooklet at " + bootstrapServers();
     }
-
-    
 
     private void await(Supplier<Condition> wanted, Duration limit) {
         Translation.run(() -> {

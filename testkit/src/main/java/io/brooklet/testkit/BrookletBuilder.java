@@ -1,7 +1,5 @@
 package io.brooklet.testkit;
 
-import io.brooklet.server.settings.Voters;
-
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.server.Broker;
@@ -11,11 +9,10 @@ import io.brooklet.server.node.Surroundings;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.Listener;
-import io.brooklet.server.settings.ListenerSettings;
 import io.brooklet.server.settings.SecurityProtocol;
-import io.brooklet.server.settings.SecuritySetting;
 import io.brooklet.server.settings.SettingException;
 import io.brooklet.server.settings.SettingsBuilder;
+import io.brooklet.server.settings.Voters;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -111,7 +108,8 @@ public final class BrookletBuilder {
         try {
             Credentials credentials = credentials();
             Plan plan = plan(credentials, Map.of(), port.isPresent() ? port.getAsInt() : NO_PORT);
-            return new Brooklet(Broker.start(plan, Surroundings.real(plan.settings())), new ClientAccess(credentials, plan));
+            return new Brooklet(
+                    Broker.start(plan, Surroundings.real(plan.settings())), new ClientAccess(credentials, plan));
         } catch (SettingException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         } catch (StartupException e) {
@@ -131,9 +129,18 @@ public final class BrookletBuilder {
         if (nodes < 2 || nodes > Voters.MAX_NODES) {
             throw new IllegalArgumentException("A cluster has 2 to " + Voters.MAX_NODES + " nodes, not " + nodes + ".");
         }
-        for (BrokerSetting own : List.of(BrokerSetting.NODE_ID, BrokerSetting.BROKER_ID, BrokerSetting.VOTERS, BrokerSetting.LISTENERS, BrokerSetting.ADVERTISED_LISTENERS, BrokerSetting.LOG_DIR, BrokerSetting.HTTP_PORT, BrokerSetting.DROP_DISCONNECTED_MEMBERS)) {
+        for (BrokerSetting own : List.of(
+                BrokerSetting.NODE_ID,
+                BrokerSetting.BROKER_ID,
+                BrokerSetting.VOTERS,
+                BrokerSetting.LISTENERS,
+                BrokerSetting.ADVERTISED_LISTENERS,
+                BrokerSetting.LOG_DIR,
+                BrokerSetting.HTTP_PORT,
+                BrokerSetting.DROP_DISCONNECTED_MEMBERS)) {
             if (settings.containsKey(own.key())) {
-                throw new IllegalArgumentException("The nodes of a cluster cannot share " + own.key() + ": leave it out.");
+                throw new IllegalArgumentException(
+                        "The nodes of a cluster cannot share " + own.key() + ": leave it out.");
             }
         }
         try {
@@ -141,10 +148,13 @@ public final class BrookletBuilder {
             String voters = VoterPorts.choose(nodes);
             var plans = new ArrayList<Plan>();
             for (int id = 1; id <= nodes; id++) {
-                var own = new HashMap<>(Map.of(BrokerSetting.NODE_ID.key(), Integer.toString(id), BrokerSetting.VOTERS.key(), voters));
+                var own = new HashMap<>(
+                        Map.of(BrokerSetting.NODE_ID.key(), Integer.toString(id), BrokerSetting.VOTERS.key(), voters));
                 String folder = settings.get(BrokerSetting.LOG_DIRS.key());
                 if (folder != null) {
-                    own.put(BrokerSetting.LOG_DIRS.key(), Path.of(folder, "node-" + id).toString());
+                    own.put(
+                            BrokerSetting.LOG_DIRS.key(),
+                            Path.of(folder, "node-" + id).toString());
                 }
                 plans.add(plan(credentials, own, port.orElse(0) == 0 ? 0 : port.getAsInt() + id - 1));
             }
@@ -197,7 +207,8 @@ public final class BrookletBuilder {
                     "With this tls() and sasl(), the first of listeners must be " + credentials.protocol() + ".");
         }
         if (built.isCluster() && own.isEmpty()) {
-            throw new IllegalArgumentException("To have several nodes, leave controller.quorum.voters out, and call startCluster.");
+            throw new IllegalArgumentException(
+                    "To have several nodes, leave controller.quorum.voters out, and call startCluster.");
         }
         if (chosenPort != NO_PORT || !built.isGiven(BrokerSetting.LISTENERS)) {
             listeners.set(0, listeners.get(0).onPort(Math.max(0, chosenPort)));

@@ -1,22 +1,23 @@
 package io.brooklet.testkit;
-import io.brooklet.server.node.Plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.server.control.Operator;
 import io.brooklet.server.node.Node;
-
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import io.brooklet.server.node.Plan;
 import io.brooklet.server.replication.Leadership;
+import io.brooklet.server.replication.Quorum;
+import io.brooklet.wire.TopicPartition;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import io.brooklet.server.replication.Quorum;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import io.brooklet.coordinator.metadata.Topic;
-import io.brooklet.wire.TopicPartition;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Several brokers in the test's JVM, which replicate every partition and elect real leaders. Any thread may use it.
@@ -39,7 +40,9 @@ public final class BrookletCluster implements AutoCloseable {
             plans.forEach(nodes::add);
             nodes.restart(nodes.ids());
             awaitInSync();
-            ClusterNodes.await("the leaders to be spread over the nodes", () -> Optional.of(this).filter(same -> areLeadersSpread()));
+            ClusterNodes.await(
+                    "the leaders to be spread over the nodes",
+                    () -> Optional.of(this).filter(same -> areLeadersSpread()));
         } catch (RuntimeException | Error e) {
             nodes.close();
             throw e;
@@ -114,7 +117,9 @@ public final class BrookletCluster implements AutoCloseable {
         }
         ClusterNodes.await(
                 "node " + nodeId + " to lead " + id,
-                () -> Optional.of(nodeId).filter(wanted -> heir.moveLeader(id, wanted).join() && awaitLeader(id) == wanted));
+                () -> Optional.of(nodeId)
+                        .filter(wanted ->
+                                heir.moveLeader(heir.nameOfGroup(id), wanted).join() && awaitLeader(id) == wanted));
     }
 
     /** Stops a node as SIGTERM would: it first hands what it leads to the others. */
@@ -153,7 +158,10 @@ public final class BrookletCluster implements AutoCloseable {
         Set<Integer> wanted = nodes.majority().keySet();
         ClusterNodes.await(
                 "the nodes " + wanted + " to be in sync",
-                () -> Optional.of(wanted).filter(same -> leaders().allMatch(leader -> wanted.contains(leader.nodeId()) && wanted.equals(Set.copyOf(leader.inSync())))));
+                () -> Optional.of(wanted)
+                        .filter(same -> leaders()
+                                .allMatch(leader -> wanted.contains(leader.nodeId())
+                                        && wanted.equals(Set.copyOf(leader.inSync())))));
     }
 
     /** Stops every node, and deletes the data unless the folder was the test's own. A second call does nothing. */
@@ -185,7 +193,9 @@ public final class BrookletCluster implements AutoCloseable {
             Set<Integer> named = majority.values().stream()
                     .map(node -> node.leadership().leaderOf(partition).nodeId())
                     .collect(Collectors.toSet());
-            return named.stream().filter(id -> named.size() == 1 && majority.containsKey(id)).findAny();
+            return named.stream()
+                    .filter(id -> named.size() == 1 && majority.containsKey(id))
+                    .findAny();
         });
     }
 
@@ -200,6 +210,7 @@ public final class BrookletCluster implements AutoCloseable {
         return nodes.majority().values().stream()
                 .flatMap(node -> requireNonNull(node.quorum()).groups().stream().skip(1))
                 .map(Quorum.Group::leader)
-                .allMatch(leader -> leader.nodeId() == leader.replicas().get(0) && leader.inSync().equals(leader.replicas()));
+                .allMatch(leader -> leader.nodeId() == leader.replicas().get(0)
+                        && leader.inSync().equals(leader.replicas()));
     }
 }

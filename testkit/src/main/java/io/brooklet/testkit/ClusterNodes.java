@@ -1,25 +1,26 @@
 package io.brooklet.testkit;
-import io.brooklet.server.node.Plan;
-import io.brooklet.server.node.Node;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import io.brooklet.server.node.FolderWork;
-import java.util.HashSet;
-import io.brooklet.server.node.Host;
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import io.brooklet.server.api.Interceptor;
+import io.brooklet.server.node.FolderWork;
+import io.brooklet.server.node.Host;
+import io.brooklet.server.node.Node;
+import io.brooklet.server.node.Plan;
+import io.brooklet.server.node.Surroundings;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.function.Supplier;
-import io.brooklet.server.node.Surroundings;
-import java.util.concurrent.TimeUnit;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 
 /** The hosts of a test's cluster, and their starting and stopping. One thread at a time may change them. */
 final class ClusterNodes implements AutoCloseable {
@@ -32,7 +33,9 @@ final class ClusterNodes implements AutoCloseable {
     private boolean isClosed;
 
     void add(Plan plan) {
-        hosts.put(plan.settings().nodeId(), new Host(plan, Surroundings.real(plan.settings()), topics -> Interceptor.NONE));
+        hosts.put(
+                plan.settings().nodeId(),
+                new Host(plan, Surroundings.real(plan.settings()), topics -> Interceptor.NONE));
     }
 
     List<Integer> ids() {
@@ -89,7 +92,10 @@ final class ClusterNodes implements AutoCloseable {
         ids.forEach(this::host);
         requireMajority(ids);
         ids.stream().filter(id -> host(id).node() != null).forEach(id -> stop(id, /* cleanly= */ true));
-        together(ids, host -> host.start(FolderWork.NONE, node -> node.createTopics(host.plan().topics())));
+        together(
+                ids,
+                host -> host.start(
+                        FolderWork.NONE, node -> node.createTopics(host.plan().topics())));
     }
 
     /** Waits until the answer is present. */
@@ -123,10 +129,12 @@ final class ClusterNodes implements AutoCloseable {
         if (isClosed) {
             throw new IllegalStateException("The cluster has been closed.");
         }
-        List<Integer> connected = ids().stream().filter(id -> isConnected(id) || starting.contains(id)).toList();
+        List<Integer> connected = ids().stream()
+                .filter(id -> isConnected(id) || starting.contains(id))
+                .toList();
         if (connected.size() <= hosts.size() / 2) {
-            throw new IllegalStateException(
-                    "That needs a majority of the nodes " + ids() + ", and only " + connected + " would be running and not isolated.");
+            throw new IllegalStateException("That needs a majority of the nodes " + ids() + ", and only " + connected
+                    + " would be running and not isolated.");
         }
     }
 
@@ -156,13 +164,16 @@ final class ClusterNodes implements AutoCloseable {
         }
         threads.forEach(Thread::start);
         CompletableFuture<Void> all = CompletableFuture.allOf(ends.toArray(new CompletableFuture<?>[0]));
-        CompletableFuture.anyOf(all, failure).completeOnTimeout(null, LIMIT.toSeconds(), TimeUnit.SECONDS).join();
+        CompletableFuture.anyOf(all, failure)
+                .completeOnTimeout(null, LIMIT.toSeconds(), TimeUnit.SECONDS)
+                .join();
         if (!all.isDone()) {
             threads.forEach(Thread::interrupt);
         }
         all.join();
         if (failure.isDone()) {
-            throw new IllegalStateException(failure.join().getMessage(), failure.join().getCause());
+            throw new IllegalStateException(
+                    failure.join().getMessage(), failure.join().getCause());
         }
     }
 }

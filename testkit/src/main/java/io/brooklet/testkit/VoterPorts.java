@@ -1,11 +1,12 @@
 package io.brooklet.testkit;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.util.ArrayList;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Chooses the ports on which a cluster's nodes call each other. Each must know them all before any is bound. */
 final class VoterPorts {
@@ -13,7 +14,8 @@ final class VoterPorts {
     private static final int FIRST = 10_000;
 
     private static final int COUNT = 10_000;
-    private static final AtomicInteger NEXT = new AtomicInteger(ThreadLocalRandom.current().nextInt(COUNT));
+    private static final AtomicInteger NEXT =
+            new AtomicInteger(ThreadLocalRandom.current().nextInt(COUNT));
 
     private VoterPorts() {}
 
@@ -34,7 +36,7 @@ final class VoterPorts {
 
     private static boolean isFree(int port) {
         try (var probe = new ServerSocket()) {
-            probe.bind(new InetSocketAddress("127.0.0.1", port));
+            probe.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
             return true;
         } catch (IOException taken) {
             return false;

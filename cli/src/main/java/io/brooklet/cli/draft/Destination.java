@@ -24,7 +24,6 @@ import io.brooklet.storage.tier.PartitionRebuild;
 import io.brooklet.time.Clock;
 import io.brooklet.time.SchedulerThread;
 import io.brooklet.wire.ErrorCode;
-import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
 import java.io.Closeable;
 import java.io.IOException;
@@ -155,8 +154,7 @@ public final class Destination implements Closeable {
 
     private void write(TopicPartition id, Log log, List<LogEntry> entries) throws IOException {
         try (log) {
-            var target = new PartitionShardLog(
-                    new Partition(id, log, leader, leader, Clock.SYSTEM), Clock.SYSTEM);
+            var target = new PartitionShardLog(new Partition(id, log, leader, leader, Clock.SYSTEM), Clock.SYSTEM);
             for (LogEntry entry : entries) {
                 if (await(target.append(entry)) != ErrorCode.NONE) {
                     throw new IOException(log.folder() + " cannot be written");

@@ -32,6 +32,15 @@ public final class BrokerProcess implements AutoCloseable {
     private final Path outputFile;
     private final ProcessBuilder command;
     private volatile @Nullable ChildProcess process;
+    private volatile @Nullable Company company;
+
+    /** The other nodes of a broker that a scenario uses as if it were alone. They end with it. */
+    public interface Company {
+        ClusterProcess cluster();
+
+        /** Runs after each start of the broker. */
+        void welcome() throws IOException, InterruptedException;
+    }
 
     private BrokerProcess(TempFolder folder, int port, ProcessBuilder command) throws IOException {
         this.folder = folder;
@@ -64,12 +73,27 @@ public final class BrokerProcess implements AutoCloseable {
 
     /** Starts the broker, and returns the time from exec until Metadata named a broker. */
     public Duration start() throws IOException, InterruptedException {
+        long startNanos = System.nanoTime();
+        launch();
+        awaitServing();
+        Company others = company;
+        if (others != null) {
+            others.welcome();
+        }
+        return Duration.ofNanos(System.nanoTime() - startNanos);
+    }
+
+    /** Starts the process, and does not wait for it. */
+    public void launch() throws IOException {
         if (process != null) {
             throw new IllegalStateException("The broker is already running.");
         }
+        process = new ChildProcess(command);
+    }
+
+    public void awaitServing() throws IOException, InterruptedException {
         long startNanos = System.nanoTime();
-        ChildProcess started = new ChildProcess(command);
-        process = started;
+        ChildProcess started = running();
         while (!answersMetadata()) {
             boolean exited = started.exitsWithin(POLL_INTERVAL);
             if (exited || System.nanoTime() - startNanos > LIMIT.toNanos()) {
@@ -78,7 +102,19 @@ public final class BrokerProcess implements AutoCloseable {
                         "The broker " + (exited ? "exited" : "did not answer") + " at start. It wrote:\n" + output());
             }
         }
-        return Duration.ofNanos(System.nanoTime() - startNanos);
+    }
+
+    public boolean isRunning() {
+        return process != null;
+    }
+
+    public void keepCompanyWith(Company others) {
+        company = others;
+    }
+
+    /** Sends a signal that Java cannot, such as STOP or CONT. */
+    public void signal(String name) throws IOException, InterruptedException {
+        ToolRun.of(List.of("sh", "-c", "kill -" + name + " " + handle().pid())).outputOrThrow();
     }
 
     private boolean answersMetadata() {
@@ -128,12 +164,22 @@ public final class BrokerProcess implements AutoCloseable {
         return folder.path().resolve("data");
     }
 
+    /** Deletes a stopped broker's data, as the loss of its disk would. */
+    public void wipe() throws IOException {
+        TempFolder.delete(dataFolder());
+    }
+
     public ProcessHandle handle() {
         return running().handle();
     }
 
     /** Standard output and error of every start so far. The file stays in {@code target/broker-output}. */
     public String output() throws IOException {
+        Company others = company;
+        return others == null ? ownOutput() : others.cluster().output();
+    }
+
+    String ownOutput() throws IOException {
         return new String(Files.readAllBytes(outputFile), UTF_8);
     }
 
@@ -146,7 +192,15 @@ public final class BrokerProcess implements AutoCloseable {
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
+        Company others = company;
+        if (others != null) {
+            others.cluster().close();
+        }
+        closeAlone();
+    }
+
+    synchronized void closeAlone() {
         kill();
         OPEN.remove(this);
         try {

@@ -8,8 +8,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
 
-/** Apache Kafka as one KRaft node with no initial rebalance delay and one partition per internal topic. */
+/** Apache Kafka as a KRaft node, alone unless the settings list voters, with no initial rebalance delay and one partition per internal topic. */
 public record KafkaLauncher(ClassPath classPath, List<String> jvmOptions) implements Launcher {
+    private static final String VOTERS = "controller.quorum.voters";
     private static final Map<String, String> ONE_NODE = Map.of(
             "process.roles", "broker,controller",
             "node.id", "1",
@@ -47,16 +48,25 @@ public record KafkaLauncher(ClassPath classPath, List<String> jvmOptions) implem
     public ProcessBuilder prepare(Path settingsFile, Path dataFolder, int port, Map<String, String> settings)
             throws IOException, InterruptedException {
         Map<String, String> all = new HashMap<>(ONE_NODE);
+        List<String> voters = List.of(settings.getOrDefault(
+                        VOTERS,
+                        settings.getOrDefault("node.id", "1") + "@" + BrokerProcess.HOST + ":" + FreePorts.next())
+                .split(",", -1));
         for (String topic : List.of("offsets.topic", "transaction.state.log", "share.coordinator.state.topic")) {
             all.put(topic + ".num.partitions", "1");
-            all.put(topic + ".replication.factor", "1");
+            all.put(topic + ".replication.factor", Integer.toString(voters.size()));
         }
         all.put("log.dirs", dataFolder.toString());
         all.put("listeners", "PLAINTEXT://" + BrokerProcess.HOST + ":" + port);
         all.putAll(settings);
 
-        String controller = BrokerProcess.HOST + ":" + FreePorts.next();
-        all.put("controller.quorum.voters", all.get("node.id") + "@" + controller);
+        String own = all.get("node.id") + "@";
+        String controller = voters.stream()
+                .filter(voter -> voter.startsWith(own))
+                .findFirst()
+                .orElseThrow()
+                .substring(own.length());
+        all.put(VOTERS, String.join(",", voters));
         all.merge("listeners", ",CONTROLLER://" + controller, String::concat);
         all.merge("listener.security.protocol.map", ",CONTROLLER:PLAINTEXT", String::concat);
         SettingsFile.write(settingsFile, all);
@@ -65,7 +75,7 @@ public record KafkaLauncher(ClassPath classPath, List<String> jvmOptions) implem
                 .run(
                         "kafka.tools.StorageTool",
                         "format",
-                        "--cluster-id=" + Uuid.randomUuid(),
+                        "--cluster-id=" + new Uuid(1L << 56, Integer.toUnsignedLong(voters.hashCode())),
                         "--config",
                         settingsFile.toString())
                 .outputOrThrow();

@@ -20,6 +20,10 @@ public final class TempFolder implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        delete(path);
+    }
+
+    static void delete(Path path) throws IOException {
         if (!Files.exists(path)) {
             return;
         }

@@ -17,6 +17,15 @@ record ProxiedBroker(BrokerProcess process, Proxy proxy) implements AutoCloseabl
     static ProxiedBroker start(BrokerKind kind) throws Exception {
         int port = FreePorts.next();
         Proxy proxy = new Proxy(port);
+        try {
+            return new ProxiedBroker(Brokers.start(kind, port, settings(port, proxy)), proxy);
+        } catch (Exception e) {
+            proxy.close();
+            throw e;
+        }
+    }
+
+    static Map<String, String> settings(int port, Proxy proxy) {
         Map<String, String> settings = new HashMap<>();
         settings.put("listeners", "PLAINTEXT://" + BrokerProcess.HOST + ":" + port);
         settings.put("advertised.listeners", "PLAINTEXT://" + proxy.address());
@@ -25,17 +34,12 @@ record ProxiedBroker(BrokerProcess process, Proxy proxy) implements AutoCloseabl
         settings.put("transaction.state.log.segment.bytes", "1048576");
         settings.put("offsets.topic.segment.bytes", "1048576");
         settings.put("log.cleaner.backoff.ms", "300");
-        try {
-            return new ProxiedBroker(Brokers.start(kind, port, settings), proxy);
-        } catch (Exception e) {
-            proxy.close();
-            throw e;
-        }
+        return settings;
     }
 
     Site newSite() {
         try (WireClient wire = process.connect()) {
-            return Site.create(proxy.address(), new RawTopics(wire));
+            return Site.create(proxy.address(), new RawTopics(wire)::create);
         }
     }
 

@@ -2,7 +2,6 @@ package io.brooklet.compat.history;
 
 import static io.brooklet.compat.fixture.Names.unique;
 
-import io.brooklet.compat.fixture.RawTopics;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -28,8 +27,13 @@ record Site(String address, String name) {
     private static final int OUTPUTS = 2;
     private static final String SEGMENT_MS = "700";
 
+    /** Creates topics. */
+    interface Topics {
+        void create(String name, int partitions, Map<String, String> settings);
+    }
+
     /** No two records share a key, so compaction may remove only aborted records and spent markers. */
-    static Site create(String address, RawTopics topics) {
+    static Site create(String address, Topics topics) {
         Site site = new Site(address, unique("run"));
         topics.create(site.inputTopic(), INPUTS, Map.of("segment.ms", SEGMENT_MS));
         topics.create(

@@ -1,14 +1,14 @@
 package io.brooklet.coordinator.delivery;
 
-import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
 import io.brooklet.wire.Result;
-import java.util.Set;
 import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.Uuid;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 
 /** What requests do to share groups' positions, on whichever node has them. Any thread may call it, and every future ends with a result. */
 public interface Deliveries {
@@ -26,8 +26,7 @@ public interface Deliveries {
             boolean mayHaveRenewals);
 
     /** Ends a member's locks. If that cannot be stored, they end all the same, and the deliveries are not counted. */
-    CompletableFuture<Result<String>> release(
-            String groupId, String memberId, Collection<TopicIdPartition> partitions);
+    CompletableFuture<Result<String>> release(String groupId, String memberId, Collection<TopicIdPartition> partitions);
 
     CompletableFuture<Result<Map<TopicIdPartition, Standing>>> describe(String groupId);
 

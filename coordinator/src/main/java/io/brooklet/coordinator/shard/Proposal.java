@@ -1,8 +1,8 @@
 package io.brooklet.coordinator.shard;
 
-import java.util.function.BiFunction;
 import io.brooklet.time.Clock;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /** What an operation decided, for a caller that commits the records itself, and throws the machine away if it cannot. */
 public record Proposal<T>(T answer, List<StoredRecord> records) {

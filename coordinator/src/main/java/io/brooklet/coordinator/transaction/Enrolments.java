@@ -1,8 +1,8 @@
 package io.brooklet.coordinator.transaction;
 
-import java.util.concurrent.CompletableFuture;
 import io.brooklet.wire.ErrorCode;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** A partition leader's way to a producer's coordinator, on whichever node that is. */
 public interface Enrolments {

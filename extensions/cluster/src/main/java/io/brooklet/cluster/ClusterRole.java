@@ -1,60 +1,65 @@
 package io.brooklet.cluster;
 
-import io.brooklet.server.partition.Appended;
-import io.brooklet.server.settings.BrokerSettings;
-import io.brooklet.time.Clock;
-import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import io.brooklet.cluster.raft.Context;
-import io.brooklet.server.topic.Controller;
-import java.util.concurrent.CopyOnWriteArrayList;
-import io.brooklet.storage.DataFolders;
-import io.brooklet.wire.ErrorCode;
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import io.brooklet.cluster.member.Layout;
-import io.brooklet.server.replication.Leadership;
-import io.brooklet.cluster.replica.Lender;
-import java.util.List;
-import io.brooklet.server.replication.LogCommand;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import io.brooklet.server.node.Machines;
-import io.brooklet.server.transaction.Markers;
 import io.brooklet.cluster.member.Membership;
-import io.brooklet.cluster.replica.MetadataReplica;
-import io.brooklet.server.topic.MetadataShard;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.brooklet.coordinator.transaction.Participants;
-import io.brooklet.server.partition.Partition;
-import java.nio.file.Path;
+import io.brooklet.cluster.member.Roster;
+import io.brooklet.cluster.member.Status;
+import io.brooklet.cluster.member.Waiting;
 import io.brooklet.cluster.peer.Peer;
 import io.brooklet.cluster.peer.Peers;
 import io.brooklet.cluster.peer.Position;
-import java.util.function.Predicate;
-import io.brooklet.server.replication.Quorum;
-import io.brooklet.wire.batch.RecordBatch;
-import io.brooklet.server.replication.Replica;
-import io.brooklet.cluster.replica.Replicas;
+import io.brooklet.cluster.peer.Standing;
+import io.brooklet.cluster.raft.Context;
 import io.brooklet.cluster.raft.ReplicatedGroup;
-import io.brooklet.wire.Result;
-import io.brooklet.server.node.Role;
-import io.brooklet.cluster.member.Roster;
+import io.brooklet.cluster.replica.Lender;
+import io.brooklet.cluster.replica.MetadataReplica;
+import io.brooklet.cluster.replica.Replicas;
 import io.brooklet.cluster.route.RoutedAppends;
 import io.brooklet.cluster.route.RoutedDeliveries;
 import io.brooklet.cluster.route.RoutedTransactions;
 import io.brooklet.cluster.route.Router;
-import io.brooklet.time.SchedulerThread;
 import io.brooklet.cluster.route.SharedMetadata;
-import io.brooklet.cluster.peer.Standing;
-import io.brooklet.cluster.member.Status;
-import java.util.stream.Stream;
+import io.brooklet.coordinator.transaction.Participants;
+import io.brooklet.server.node.Machines;
+import io.brooklet.server.node.Node;
+import io.brooklet.server.node.Role;
 import io.brooklet.server.node.Surroundings;
 import io.brooklet.server.node.Teardown;
+import io.brooklet.server.partition.Appended;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.replication.Leadership;
+import io.brooklet.server.replication.LogCommand;
+import io.brooklet.server.replication.Quorum;
+import io.brooklet.server.replication.Replica;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.topic.Controller;
+import io.brooklet.server.topic.MetadataShard;
+import io.brooklet.server.transaction.Markers;
+import io.brooklet.storage.DataFolders;
+import io.brooklet.storage.tier.Leader;
+import io.brooklet.time.Carriers;
+import io.brooklet.time.Clock;
+import io.brooklet.time.Futures;
+import io.brooklet.time.SchedulerThread;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.TopicPartition;
-import io.brooklet.cluster.member.Waiting;
-import static java.util.Objects.requireNonNull;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One run of a node of a cluster, put together from its parts. */
 final class ClusterRole implements Role {
@@ -91,14 +96,20 @@ final class ClusterRole implements Role {
         var metadata = new MetadataReplica(found, log -> new Partition(METADATA, log, this, this, clock), clock);
         var replicas = new Replicas(layout, metadata, found.publisher().partitions(), found.store(), site.world.disk());
         var background = new SchedulerThread("brooklet-checkpointer");
-        var context = new Context(site.settings, site.folders.clusterId(), membership, site.folder, peers, roster, replicas, background);
+        var context = new Context(
+                site.settings, site.folders.clusterId(), membership, site.folder, peers, roster, replicas, background);
+        teardown.add((AutoCloseable) this::closeGroups);
         for (int number = 0; number < layout.groupCount(); number++) {
-            groups.add(teardown.add(new ReplicatedGroup(context, number)));
+            groups.add(new ReplicatedGroup(context, number));
         }
         teardown.add(background);
         Router router = teardown.add(new Router(peers, this, metadata, site.world.random()));
         SharedMetadata shared = teardown.add(new SharedMetadata(router, metadata, found.newMachine(), site.world));
-        parts = new Parts(metadata, router, new RoutedAppends(router, replicas.partitions()), new RaftQuorum(groups, layout, roster, router, peers));
+        parts = new Parts(
+                metadata,
+                router,
+                new RoutedAppends(router, replicas.partitions()),
+                new RaftQuorum(groups, layout, roster, router, peers));
         teardown.add(roster).start(this::status, () -> groups.forEach(ReplicatedGroup::reviewSoon));
 
         groups.get(Layout.METADATA_GROUP).mendLogs();
@@ -149,7 +160,11 @@ final class ClusterRole implements Role {
         }
         var routes = new Routes(
                 RoutedTransactions.enrolments(router, machines.transactions()),
-                new RoutedDeliveries(router, machines.delivery(), machines.partitions(), partition -> groupOf(partition).announceCommit()));
+                new RoutedDeliveries(
+                        router,
+                        machines.delivery(),
+                        machines.partitions(),
+                        partition -> groupOf(partition).announceCommit()));
         isServing = true;
         return routes;
     }
@@ -161,7 +176,8 @@ final class ClusterRole implements Role {
 
     @Override
     public CompletableFuture<ErrorCode> commit(Replica replica, LogCommand command) {
-        return groupOf(replica.id()).commit(new TopicIdPartition(replica.topicId(), replica.id().partition()), command);
+        return groupOf(replica.id())
+                .commit(new TopicIdPartition(replica.topicId(), replica.id().partition()), command);
     }
 
     @Override
@@ -183,7 +199,9 @@ final class ClusterRole implements Role {
 
     @Override
     public List<Node> nodes() {
-        return Stream.concat(Stream.of(site.self), roster.brokers()).sorted(Comparator.comparingInt(Node::id)).toList();
+        return Stream.concat(Stream.of(site.self), roster.brokers())
+                .sorted(Comparator.comparingInt(Node::id))
+                .toList();
     }
 
     @Override
@@ -207,6 +225,15 @@ final class ClusterRole implements Role {
         teardown.run();
     }
 
+    /** Side by side, because Ratis takes up to a second over each. */
+    private void closeGroups() {
+        Futures.all(
+                        groups,
+                        group -> CompletableFuture.runAsync(
+                                group::close, task -> Carriers.start("brooklet-closer", task)))
+                .join();
+    }
+
     private Parts parts() {
         return requireNonNull(parts);
     }
@@ -223,32 +250,43 @@ final class ClusterRole implements Role {
     }
 
     private Standing standing() {
-        List<Position> positions = groups.stream().flatMap(group -> Stream.ofNullable(group.position())).toList();
+        List<Position> positions = groups.stream()
+                .flatMap(group -> Stream.ofNullable(group.position()))
+                .toList();
         return new Standing(
-                Standing.Kind.MEMBERSHIP, site.folders.clusterId(), membership.baseEpoch(), positions.size() == groups.size() ? positions : List.of());
+                Standing.Kind.MEMBERSHIP,
+                site.folders.clusterId(),
+                membership.baseEpoch(),
+                positions.size() == groups.size() ? positions : List.of());
     }
 
     /** Clients must not be served old topics or old ACLs. */
     private void awaitMetadata(SharedMetadata shared) throws IOException {
         var waiting = new Waiting(LOG);
         while (leaderOf(METADATA).nodeId() == NOBODY || !shared.catchUp()) {
-            List<Peer> foreign = peers.all().stream().filter(peer -> peer.foreignClusterId() != null).toList();
+            List<Peer> foreign = peers.all().stream()
+                    .filter(peer -> peer.foreignClusterId() != null)
+                    .toList();
             if (foreign.size() >= peers.voters().majority()) {
-                throw new IOException("This node has the data of the cluster " + site.folders.clusterId() + ", and " + foreign.get(0)
-                        + " that of the cluster " + foreign.get(0).foreignClusterId()
-                        + ": give this one its own data folder back, or an empty one.");
+                throw new IOException(
+                        "This node has the data of the cluster " + site.folders.clusterId() + ", and " + foreign.get(0)
+                                + " that of the cluster " + foreign.get(0).foreignClusterId()
+                                + ": give this one its own data folder back, or an empty one.");
             }
             List<String> problems = roster.problems();
-            waiting.report(problems.isEmpty()
-                    ? "Waiting for the list of topics."
-                    : "Waiting for a majority of the nodes. There is no word from " + String.join(" or ", problems) + ".");
+            waiting.report(
+                    problems.isEmpty()
+                            ? "Waiting for the list of topics."
+                            : "Waiting for a majority of the nodes. There is no word from "
+                                    + String.join(" or ", problems) + ".");
             peers.pause(RETRY_MS);
         }
     }
 
     /** If the others are lost and this folder is run alone, its epoch must be above those in its logs. */
     private synchronized void storeEpoch() {
-        int epoch = groups.stream().mapToInt(group -> group.leader().epoch()).max().orElse(0);
+        int epoch =
+                groups.stream().mapToInt(group -> group.leader().epoch()).max().orElse(0);
         try {
             if (epoch >= site.folders.leaderEpoch()) {
                 site.folders.raiseLeaderEpochAbove(epoch);

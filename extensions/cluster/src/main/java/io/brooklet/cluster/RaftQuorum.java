@@ -1,35 +1,38 @@
 package io.brooklet.cluster;
 
-import java.util.ArrayList;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.brooklet.cluster.member.Layout;
+import io.brooklet.cluster.member.Roster;
 import io.brooklet.cluster.peer.Call;
 import io.brooklet.cluster.peer.Codec;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import io.brooklet.time.Futures;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import io.brooklet.cluster.member.Layout;
-import io.brooklet.server.replication.Leadership;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
 import io.brooklet.cluster.peer.Peers;
-import io.brooklet.server.replication.Quorum;
-import io.brooklet.cluster.raft.ReplicatedGroup;
-import io.brooklet.cluster.member.Roster;
-import io.brooklet.cluster.route.Router;
-import java.util.Set;
-import java.util.stream.Stream;
 import io.brooklet.cluster.peer.Subject;
+import io.brooklet.cluster.raft.ReplicatedGroup;
+import io.brooklet.cluster.route.Router;
+import io.brooklet.coordinator.membership.Group;
+import io.brooklet.coordinator.membership.Holding.Progress;
+import io.brooklet.server.replication.Leadership;
+import io.brooklet.server.replication.Quorum;
+import io.brooklet.time.Futures;
 import io.brooklet.wire.TopicPartition;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The Raft groups as people and tests see them, and the moving of their leaders. */
 final class RaftQuorum implements Quorum {
-    private static final Call<Move, Boolean> HAND_OVER =
-            new Call<>(Subject.HAND_OVER, Codec.of(Codec.INT, Move::group, Codec.INT, Move::heir, Move::new), Codec.FLAG);
+    private static final Call<Move, Boolean> HAND_OVER = new Call<>(
+            Subject.HAND_OVER, Codec.of(Codec.INT, Move::group, Codec.INT, Move::heir, Move::new), Codec.FLAG);
     private static final int RETRY_MS = 20;
 
     private final List<ReplicatedGroup> groups;
@@ -46,7 +49,9 @@ final class RaftQuorum implements Quorum {
         this.roster = roster;
         this.router = router;
         this.peers = peers;
-        peers.answer(HAND_OVER, (caller, move) -> Router.await(groups.get(move.group).handOver(move.heir), peers.patienceMs()));
+        peers.answer(
+                HAND_OVER,
+                (caller, move) -> Router.await(groups.get(move.group).handOver(move.heir), peers.patienceMs()));
     }
 
     @Override
@@ -55,13 +60,13 @@ final class RaftQuorum implements Quorum {
     }
 
     @Override
-    public Group groupOf(TopicPartition partition) {
-        return describe(layout.groupOf(partition));
+    public String nameOfGroup(TopicPartition partition) {
+        return groups.get(layout.groupOf(partition)).name();
     }
 
     @Override
-    public CompletableFuture<Boolean> moveLeader(TopicPartition partition, int nodeId) {
-        int number = layout.groupOf(partition);
+    public CompletableFuture<Boolean> moveLeader(String name, int nodeId) {
+        int number = groups.stream().map(ReplicatedGroup::name).toList().indexOf(name);
         ReplicatedGroup group = groups.get(number);
         int leaderId = group.leader().nodeId();
         if (leaderId == Leadership.NOBODY) {
@@ -72,7 +77,8 @@ final class RaftQuorum implements Quorum {
         }
         CompletableFuture<Boolean> moved = leaderId == self()
                 ? group.handOver(nodeId)
-                : router.tell(leaderId, HAND_OVER, () -> new Move(number, nodeId)).thenApply(answer -> answer.orElse(false));
+                : router.tell(leaderId, HAND_OVER, () -> new Move(number, nodeId))
+                        .thenApply(answer -> answer.orElse(false));
         return moved.thenApply(hasMoved -> {
             if (!hasMoved && nodeId == self()) {
                 group.setPinned(false);
@@ -90,11 +96,15 @@ final class RaftQuorum implements Quorum {
     void handOverAll() {
         long deadlineNanos = System.nanoTime() + MILLISECONDS.toNanos(2L * peers.timeoutMs());
         while (System.nanoTime() - deadlineNanos < 0 && majorityStays()) {
-            List<ReplicatedGroup> led = groups.stream().filter(group -> group.leader().nodeId() == self()).toList();
+            List<ReplicatedGroup> led = groups.stream()
+                    .filter(group -> group.leader().nodeId() == self())
+                    .toList();
             if (led.isEmpty()) {
                 return;
             }
-            Futures.all(led, group -> group.handOver(Leadership.NOBODY)).completeOnTimeout(List.of(), peers.timeoutMs(), MILLISECONDS).join();
+            Futures.all(led, group -> group.handOver(Leadership.NOBODY))
+                    .completeOnTimeout(List.of(), peers.timeoutMs(), MILLISECONDS)
+                    .join();
             LockSupport.parkNanos(MILLISECONDS.toNanos(RETRY_MS));
         }
     }
@@ -113,7 +123,9 @@ final class RaftQuorum implements Quorum {
         var reachable = new HashSet<>(Set.of(self()));
         for (int id : peers.voters().others()) {
             Roster.Report report = roster.of(id);
-            applied.put(id, report == null ? -1 : report.status().groups().get(number).appliedIndex());
+            applied.put(
+                    id,
+                    report == null ? -1 : report.status().groups().get(number).appliedIndex());
             if (report != null && report.isReachable()) {
                 reachable.add(id);
             }

@@ -1,13 +1,9 @@
 package io.brooklet.server.api;
 
 import io.brooklet.coordinator.delivery.Deliveries;
-
-import io.brooklet.coordinator.transaction.Enrolments;
-import io.brooklet.server.node.Machines;
-
-import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.policy.Policies;
+import io.brooklet.coordinator.transaction.Enrolments;
 import io.brooklet.coordinator.transaction.TransactionCoordinator;
 import io.brooklet.server.api.admin.AlterConfigsHandler;
 import io.brooklet.server.api.admin.ConfigChanges;
@@ -74,6 +70,7 @@ import io.brooklet.server.api.transaction.InitProducerIdHandler;
 import io.brooklet.server.api.transaction.ListTransactionsHandler;
 import io.brooklet.server.api.transaction.TxnOffsetCommitHandler;
 import io.brooklet.server.api.transaction.WriteTxnMarkersHandler;
+import io.brooklet.server.node.Machines;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
@@ -171,7 +168,8 @@ public record Apis(
             case DESCRIBE_CLIENT_QUOTAS -> new DescribeClientQuotasHandler(policies);
             case ALTER_CLIENT_QUOTAS -> new AlterClientQuotasHandler(controller);
             case ELECT_LEADERS -> new ElectLeadersHandler(cluster, partitions);
-            case ALTER_PARTITION_REASSIGNMENTS -> new AlterPartitionReassignmentsHandler(cluster, partitions, controller);
+            case ALTER_PARTITION_REASSIGNMENTS ->
+                new AlterPartitionReassignmentsHandler(cluster, partitions, controller);
             case LIST_PARTITION_REASSIGNMENTS -> new ListPartitionReassignmentsHandler();
             case ALTER_REPLICA_LOG_DIRS -> new AlterReplicaLogDirsHandler(partitions, logDirs);
             case DESCRIBE_QUORUM -> new DescribeQuorumHandler(cluster, metadataEndOffset, clock);

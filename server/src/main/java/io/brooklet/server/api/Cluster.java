@@ -1,8 +1,7 @@
 package io.brooklet.server.api;
 
-import io.brooklet.server.replication.Quorum;
-
 import io.brooklet.server.replication.Leadership;
+import io.brooklet.server.replication.Quorum;
 import io.brooklet.server.settings.Endpoint;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param quorum null for a broker that is alone
  */
-public record Cluster(String id, Leadership leadership, @Nullable Quorum quorum) {
+public record Cluster(
+        String id, Leadership leadership, @Nullable Quorum quorum) {
 
     /** A node, and where a client of one listener reaches it. */
     public record Reachable(

@@ -59,8 +59,11 @@ public record Dispatcher(
         if (excess != null) {
             return disconnect("its " + api.info().title() + " " + excess);
         }
-        CompletableFuture<Response> response =
-                interceptor.intercept(request, body, this::authorizeAndHandle).thenApply(request::reply);
+        CompletableFuture<? extends Message> reply = interceptor.intercept(request, body, this::authorizeAndHandle);
+        if (apis.cluster().quorum() != null) {
+            reply = reply.thenApply(new Redirects(apis.cluster(), apis.partitions(), request)::addTo);
+        }
+        CompletableFuture<Response> response = reply.thenApply(request::reply);
         if (!metered) {
             return response;
         }

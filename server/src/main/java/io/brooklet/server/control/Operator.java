@@ -5,6 +5,8 @@ import io.brooklet.server.node.Node;
 import io.brooklet.server.node.Plan;
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partition;
+import io.brooklet.server.replication.Quorum;
+import io.brooklet.wire.Printable;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.batch.LogRecord;
 import java.io.IOException;
@@ -115,6 +117,22 @@ public final class Operator implements AutoCloseable {
     /** Returns where the group stands afterwards, or would stand. */
     public List<OffsetReset.Move> resetOffsets(String groupId, OffsetReset reset) {
         return signalled(node -> reset.apply(new Groups(node), groupId));
+    }
+
+    /** Returns once the Raft group's leader has handed it to this node. */
+    public void lead(String raftGroup) {
+        look(node -> {
+            Quorum quorum = node.quorum();
+            if (quorum == null
+                    || quorum.groups().stream().noneMatch(group -> group.name().equals(raftGroup))) {
+                throw ControlException.unknown("name", "There is no Raft group " + Printable.of(raftGroup) + ".");
+            }
+            if (!Outcomes.of(quorum.moveLeader(raftGroup, node.leadership().localNodeId()))) {
+                throw ControlException.unable(
+                        "This node is not in sync with a leader of " + raftGroup + ": try again.");
+            }
+            return raftGroup;
+        });
     }
 
     public void deleteGroup(String groupId) {

@@ -46,7 +46,7 @@ record Writes(Node node, Clock clock) {
         checked.forEach(each -> Topics.partition(hosted, each.partition));
         var stored = new ArrayList<PlacedRecord>();
         for (Checked each : checked) {
-            Outcomes.valueOf(Topics.partition(hosted, each.partition).append(each.batch, null));
+            Outcomes.valueOf(node.appendAtLeader(Topics.partition(hosted, each.partition), each.batch));
             stored.add(new PlacedRecord(each.partition, each.batch.records().get(0)));
         }
         return stored;

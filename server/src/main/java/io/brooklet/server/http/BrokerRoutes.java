@@ -5,6 +5,7 @@ import io.brooklet.server.control.Operator;
 import io.brooklet.server.inspect.BrokerDetail;
 import io.brooklet.server.inspect.ClientDetail;
 import io.brooklet.server.inspect.ClientSummary;
+import io.brooklet.server.inspect.ClusterDetail;
 import io.brooklet.server.inspect.OpenTransaction;
 import io.brooklet.server.metrics.Metrics;
 import io.brooklet.server.network.HttpAnswer;
@@ -33,6 +34,8 @@ record BrokerRoutes(Operator operator) {
                         (path, query) -> new HttpAnswer(200, Metrics.CONTENT_TYPE, Metrics.scrape(host))),
                 Route.get("/openapi.yaml", none, (path, query) -> Resources.description()),
                 Route.get("/broker", none, (path, query) -> BrokerDetail.of(host)),
+                Route.get("/cluster", none, (path, query) -> operator.look(ClusterDetail::of)),
+                Route.command("/cluster/groups/{name}/lead", none, (path, body) -> operator.lead(path.text("name"))),
                 Route.get(
                         "/transactions",
                         none,

@@ -10,6 +10,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Optional;
 
 /** A scrape. */
 public final class Metrics {
@@ -29,6 +30,7 @@ public final class Metrics {
             new LogMetrics(samples, host.clock()).addTopics(node.partitions());
             new LogMetrics(samples, host.clock()).addTier(node.upkeep().uploads());
             new GroupMetrics(samples).addLags(node);
+            Optional.ofNullable(node.quorum()).ifPresent(new ClusterMetrics(samples)::add);
         }
         new LogMetrics(samples, host.clock()).addDisks(host.disk(), host.dataFolders());
         new TrafficMetrics(samples).add(host.traffic(), host.listeners());

@@ -1,30 +1,31 @@
 package io.brooklet.server.node;
 
-import io.brooklet.server.partition.Appended;
-import io.brooklet.time.Clock;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import io.brooklet.server.topic.Controller;
-import io.brooklet.storage.DataFolder;
-import io.brooklet.storage.DataFolders;
-import java.io.IOException;
-import io.brooklet.server.replication.Leadership;
-import io.brooklet.server.transaction.LocalParticipants;
-import io.brooklet.server.transaction.Markers;
-import io.brooklet.server.topic.MetadataShard;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.coordinator.shard.Shard;
 import io.brooklet.coordinator.transaction.Participants;
+import io.brooklet.server.partition.Appended;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.PartitionShardLog;
-import java.nio.file.Path;
+import io.brooklet.server.replication.Leadership;
+import io.brooklet.server.replication.Quorum;
+import io.brooklet.server.replication.SingleNode;
+import io.brooklet.server.topic.Controller;
+import io.brooklet.server.topic.MetadataShard;
 import io.brooklet.server.topic.PublishedLog;
 import io.brooklet.server.topic.Publisher;
-import io.brooklet.server.replication.Quorum;
-import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.server.transaction.LocalParticipants;
+import io.brooklet.server.transaction.Markers;
+import io.brooklet.storage.DataFolder;
+import io.brooklet.storage.DataFolders;
+import io.brooklet.time.Clock;
 import io.brooklet.wire.Result;
-import io.brooklet.coordinator.shard.Shard;
-import io.brooklet.server.replication.SingleNode;
-import static java.util.Objects.requireNonNull;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
 /** The role of a broker with no others: every coordinator and partition is its own. */
 final class Alone extends SingleNode implements Role {
@@ -43,9 +44,10 @@ final class Alone extends SingleNode implements Role {
             throws IOException {
         for (Path folder : folders.paths()) {
             if (world.disk().exists(folder.resolve(DataFolder.CLUSTER_FOLDER))) {
-                throw new IOException("The data folder " + folder + " is one node's of the cluster " + folders.clusterId()
-                        + ": set controller.quorum.voters. If the other nodes are lost for good, delete its "
-                        + DataFolder.CLUSTER_FOLDER + " folder to run it alone.");
+                throw new IOException(
+                        "The data folder " + folder + " is one node's of the cluster " + folders.clusterId()
+                                + ": set controller.quorum.voters. If the other nodes are lost for good, delete its "
+                                + DataFolder.CLUSTER_FOLDER + " folder to run it alone.");
             }
         }
         return new Alone(self, folders.leaderEpoch(), world.clock(), threads);

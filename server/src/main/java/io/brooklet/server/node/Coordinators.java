@@ -1,25 +1,15 @@
 package io.brooklet.server.node;
 
-import io.brooklet.server.topic.MetadataShard;
-import io.brooklet.server.topic.Publisher;
-
-import static java.util.Objects.requireNonNull;
-
 import io.brooklet.coordinator.classic.ClassicSettings;
 import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.group.GroupSettings;
 import io.brooklet.coordinator.metadata.MetadataMachine;
-import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.policy.Policies;
-import io.brooklet.coordinator.shard.Shard;
-import io.brooklet.coordinator.shard.ShardLog;
 import io.brooklet.coordinator.transaction.TransactionCoordinator;
 import io.brooklet.coordinator.transaction.TransactionSettings;
 import io.brooklet.server.partition.Partition;
-import io.brooklet.server.partition.PartitionShardLog;
 import io.brooklet.server.partition.Partitions;
-import io.brooklet.server.replication.SingleNode;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.GroupConfigs;
@@ -28,29 +18,21 @@ import io.brooklet.server.settings.TopicSettings;
 import io.brooklet.server.share.DeadLetterWriter;
 import io.brooklet.server.share.LocalSources;
 import io.brooklet.server.topic.Controller;
-import io.brooklet.server.topic.PublishedLog;
+import io.brooklet.server.topic.MetadataShard;
+import io.brooklet.server.topic.Publisher;
 import io.brooklet.server.topic.StreamsTopics;
-import io.brooklet.server.transaction.LocalParticipants;
 import io.brooklet.server.transaction.Markers;
-import io.brooklet.storage.LogStore;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogConfig;
 import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.time.Clock;
 import io.brooklet.time.Scheduler;
-import io.brooklet.wire.Result;
-import io.brooklet.wire.TopicPartition;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntFunction;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The state machines, loaded from their logs and ready to serve. */
 record Coordinators(
@@ -64,8 +46,7 @@ record Coordinators(
     /** The threads that they run on, and that they hand work to. */
     record Threads(Scheduler coordinator, Executor publisher, Executor worker) {}
 
-    static Coordinators load(
-            BrokerSettings settings, Surroundings world, Storage storage, Role role, Threads threads)
+    static Coordinators load(BrokerSettings settings, Surroundings world, Storage storage, Role role, Threads threads)
             throws IOException {
         Clock clock = world.clock();
         Scheduler thread = threads.coordinator;
@@ -139,8 +120,6 @@ record Coordinators(
         }
         return ids;
     }
-
-    
 
     private static TransactionSettings transactionSettings(BrokerSettings settings) {
         return new TransactionSettings(

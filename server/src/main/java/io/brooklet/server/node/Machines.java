@@ -1,26 +1,29 @@
 package io.brooklet.server.node;
 
-import io.brooklet.coordinator.metadata.Topic;
-import io.brooklet.wire.TopicPartition;
+import static java.util.Objects.requireNonNull;
 
+import io.brooklet.coordinator.delivery.DeliveryCoordinator;
+import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.transaction.TransactionCoordinator;
+import io.brooklet.server.partition.Partitions;
+import io.brooklet.time.Futures;
+import io.brooklet.wire.TopicPartition;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import io.brooklet.coordinator.delivery.DeliveryCoordinator;
-import io.brooklet.time.Futures;
-import io.brooklet.coordinator.group.GroupCoordinator;
 import java.util.function.IntFunction;
-import java.util.List;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.brooklet.server.partition.Partitions;
-import java.util.function.Predicate;
-import io.brooklet.coordinator.transaction.TransactionCoordinator;
-import static java.util.Objects.requireNonNull;
 
 /** A node's coordinators, and the loading and unloading of their shards. Any thread may use it. */
 public record Machines(
-        Partitions partitions, GroupCoordinator groups, TransactionCoordinator transactions, DeliveryCoordinator delivery) {
+        Partitions partitions,
+        GroupCoordinator groups,
+        TransactionCoordinator transactions,
+        DeliveryCoordinator delivery) {
     private static final Logger LOG = LoggerFactory.getLogger(Machines.class);
 
     /** Groups are loaded first, so that a transaction which is being finished finds its group. */
@@ -44,11 +47,17 @@ public record Machines(
 
     private CompletableFuture<?> load(
             String what, String topic, Predicate<TopicPartition> chosen, IntFunction<CompletableFuture<?>> load) {
-        return Futures.all(shardsOf(topic, chosen), shard -> load.apply(shard).exceptionally(failure -> {
-            Throwable cause = failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure;
-            LOG.error("The {} in {}-{} are out of service: {}", what, topic, shard, cause.getMessage());
-            return null;
-        }).thenApply(ended -> shard));
+        return Futures.all(
+                shardsOf(topic, chosen),
+                shard -> load.apply(shard)
+                        .exceptionally(failure -> {
+                            Throwable cause = failure instanceof CompletionException
+                                    ? requireNonNull(failure.getCause())
+                                    : failure;
+                            LOG.error("The {} in {}-{} are out of service: {}", what, topic, shard, cause.getMessage());
+                            return null;
+                        })
+                        .thenApply(ended -> shard));
     }
 
     private List<Integer> shardsOf(String topic, Predicate<TopicPartition> chosen) {

@@ -1,25 +1,23 @@
 package io.brooklet.server.node;
 
 import io.brooklet.coordinator.delivery.Deliveries;
-
-import io.brooklet.server.Extensions;
-import org.jspecify.annotations.Nullable;
-import io.brooklet.server.replication.Quorum;
-
 import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.transaction.TransactionCoordinator;
+import io.brooklet.server.Extensions;
 import io.brooklet.server.api.Apis;
 import io.brooklet.server.api.Cluster;
 import io.brooklet.server.api.Dispatcher;
 import io.brooklet.server.api.Interceptor;
 import io.brooklet.server.api.admin.LogDirs;
+import io.brooklet.server.partition.Appended;
+import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.server.presence.Departures;
 import io.brooklet.server.quota.Throttles;
 import io.brooklet.server.replication.Leadership;
-import io.brooklet.server.replication.SingleNode;
+import io.brooklet.server.replication.Quorum;
 import io.brooklet.server.security.Authorizer;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
@@ -31,12 +29,15 @@ import io.brooklet.time.SchedulerThread;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.Result;
+import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -138,6 +139,11 @@ public final class Node implements AutoCloseable {
         return coordinators.routes().deliveries();
     }
 
+    /** See {@link Role#appendAtLeader}. */
+    public CompletableFuture<Result<Appended>> appendAtLeader(Partition replica, RecordBatch batch) {
+        return role.appendAtLeader(replica, batch);
+    }
+
     public Leadership leadership() {
         return role;
     }
@@ -205,7 +211,8 @@ public final class Node implements AutoCloseable {
         return Extensions.load(
                 Role.Provider.class,
                 "brooklet-cluster.jar",
-                jar -> "controller.quorum.voters lists a cluster, and " + jar + " is missing: copy it from the archive's"
+                jar -> "controller.quorum.voters lists a cluster, and " + jar
+                        + " is missing: copy it from the archive's"
                         + " lib folder, or put io.brooklet:brooklet-cluster on the class path.");
     }
 }

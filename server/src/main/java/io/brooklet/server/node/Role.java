@@ -1,33 +1,29 @@
 package io.brooklet.server.node;
 
 import io.brooklet.coordinator.delivery.Deliveries;
-import io.brooklet.wire.TopicPartition;
-
-import io.brooklet.server.partition.Appended;
-import io.brooklet.server.settings.BrokerSettings;
-import java.util.concurrent.CompletableFuture;
-import io.brooklet.server.topic.Controller;
-import io.brooklet.storage.DataFolders;
-import io.brooklet.coordinator.delivery.DeliveryCoordinator;
-import io.brooklet.coordinator.transaction.Enrolments;
-import io.brooklet.coordinator.group.GroupCoordinator;
-import java.io.IOException;
-import io.brooklet.server.replication.Leadership;
-import io.brooklet.storage.log.Log;
-import io.brooklet.storage.LogStore;
-import io.brooklet.server.transaction.Markers;
 import io.brooklet.coordinator.metadata.MetadataMachine;
-import io.brooklet.server.topic.MetadataShard;
-import org.jspecify.annotations.Nullable;
+import io.brooklet.coordinator.transaction.Enrolments;
 import io.brooklet.coordinator.transaction.Participants;
+import io.brooklet.server.partition.Appended;
 import io.brooklet.server.partition.Partition;
-import io.brooklet.server.topic.Publisher;
+import io.brooklet.server.replication.Leadership;
 import io.brooklet.server.replication.Quorum;
-import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.server.replication.Replication;
+import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.topic.Controller;
+import io.brooklet.server.topic.MetadataShard;
+import io.brooklet.server.topic.Publisher;
+import io.brooklet.server.transaction.Markers;
+import io.brooklet.storage.DataFolders;
+import io.brooklet.storage.LogStore;
+import io.brooklet.storage.log.Log;
 import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import io.brooklet.coordinator.transaction.TransactionCoordinator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that differs between a broker that is alone and one node of a cluster. A starting node calls {@link #openMetadata},
@@ -46,8 +42,6 @@ public interface Role extends Leadership, Replication, AutoCloseable {
 
     /** The metadata log as it was found, and what follows it. */
     record Metadata(Log log, LogStore store, Publisher publisher, Supplier<MetadataMachine> newMachine) {}
-
-    
 
     /** The ways to the coordinators that a partition's leader needs, wherever they are. */
     record Routes(Enrolments enrolments, Deliveries deliveries) {}

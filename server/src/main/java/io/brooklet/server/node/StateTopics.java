@@ -1,13 +1,9 @@
 package io.brooklet.server.node;
 
-import io.brooklet.wire.TopicPartition;
-
-
 import io.brooklet.coordinator.metadata.MetadataMachine.Shape;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.shard.ShardLog;
 import io.brooklet.server.partition.HostedTopic;
-import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.PartitionShardLog;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.server.settings.BrokerSetting;
@@ -16,6 +12,7 @@ import io.brooklet.server.settings.TopicSetting;
 import io.brooklet.server.topic.Controller;
 import io.brooklet.time.Clock;
 import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

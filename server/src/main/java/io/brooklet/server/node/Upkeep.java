@@ -1,12 +1,11 @@
 package io.brooklet.server.node;
 
-import io.brooklet.server.replication.Leadership;
-
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.replication.Leadership;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.TopicSettings;
@@ -102,11 +101,17 @@ public final class Upkeep implements AutoCloseable {
     }
 
     /** Without the tier, a tiered topic would seem to have lost its oldest records. */
-    private static @Nullable Uploads startUploads(Storage storage, Partitions partitions, Leadership leadership, Teardown teardown)
-            throws IOException {
+    private static @Nullable Uploads startUploads(
+            Storage storage, Partitions partitions, Leadership leadership, Teardown teardown) throws IOException {
         RemoteTier tier = storage.tier();
         if (tier != null) {
-            return teardown.add(new Uploads(tier, partitions, () -> leadership.leaderOf(Role.METADATA).nodeId() == leadership.localNodeId(), storage.services(), storage.store(), storage.folders()));
+            return teardown.add(new Uploads(
+                    tier,
+                    partitions,
+                    () -> leadership.leaderOf(Role.METADATA).nodeId() == leadership.localNodeId(),
+                    storage.services(),
+                    storage.store(),
+                    storage.folders()));
         }
         for (HostedTopic hosted : partitions.all()) {
             if (TopicSettings.isTiered(hosted.topic())) {

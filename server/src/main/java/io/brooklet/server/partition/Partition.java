@@ -1,8 +1,5 @@
 package io.brooklet.server.partition;
 
-import io.brooklet.storage.log.LastSegment;
-import io.brooklet.wire.Uuid;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -10,6 +7,7 @@ import io.brooklet.server.replication.Leadership;
 import io.brooklet.server.replication.LogCommand;
 import io.brooklet.server.replication.Replica;
 import io.brooklet.server.replication.Replication;
+import io.brooklet.storage.log.LastSegment;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogRead;
 import io.brooklet.storage.producer.ProducerState;
@@ -21,6 +19,7 @@ import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Failure;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.Uuid;
 import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.wire.batch.TransactionMarker;
 import java.io.IOException;
@@ -143,9 +142,7 @@ public final class Partition implements Replica {
                     clientEpoch < leader.epoch() ? ErrorCode.FENCED_LEADER_EPOCH : ErrorCode.UNKNOWN_LEADER_EPOCH;
             return Result.failed(error, "The leader epoch of " + id + " is " + leader.epoch() + ".");
         }
-        return leader.nodeId() == leadership.localNodeId()
-                ? Result.ok(this)
-                : notLeader();
+        return leader.nodeId() == leadership.localNodeId() ? Result.ok(this) : notLeader();
     }
 
     /**
@@ -328,12 +325,11 @@ public final class Partition implements Replica {
     }
 
     private CompletableFuture<Result<Appended>> outcome(CompletableFuture<ErrorCode> commit, Appended appended) {
-        return commit.thenApply(
-                error -> switch (error) {
-                    case NONE -> Result.ok(appended);
-                    case NOT_LEADER_OR_FOLLOWER -> notLeader();
-                    default -> Result.failed(failureOf(error));
-                });
+        return commit.thenApply(error -> switch (error) {
+            case NONE -> Result.ok(appended);
+            case NOT_LEADER_OR_FOLLOWER -> notLeader();
+            default -> Result.failed(failureOf(error));
+        });
     }
 
     private Failure failureOf(ErrorCode error) {

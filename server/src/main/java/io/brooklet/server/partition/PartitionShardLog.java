@@ -1,7 +1,5 @@
 package io.brooklet.server.partition;
 
-import java.util.function.Supplier;
-
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -23,6 +21,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** A coordinator's log, kept in a partition like any other. Each entry is one batch. */
 public final class PartitionShardLog implements ShardLog {
@@ -42,11 +41,14 @@ public final class PartitionShardLog implements ShardLog {
     public PartitionShardLog(Partition partition, Clock clock) {
         this(() -> Result.ok(partition), clock);
     }
+
     @Override
     public CompletableFuture<ErrorCode> append(LogEntry entry) {
-        return partition.get().fold(
-                open -> open.appendUnchecked(batchOf(entry), epoch).thenApply(Result::errorCode),
-                failure -> completedFuture(failure.code()));
+        return partition
+                .get()
+                .fold(
+                        open -> open.appendUnchecked(batchOf(entry), epoch).thenApply(Result::errorCode),
+                        failure -> completedFuture(failure.code()));
     }
 
     @Override

@@ -1,7 +1,5 @@
 package io.brooklet.server.partition;
 
-import java.nio.file.Path;
-
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.metadata.TopicNames;
@@ -17,6 +15,7 @@ import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

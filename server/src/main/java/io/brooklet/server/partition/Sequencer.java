@@ -1,7 +1,6 @@
 package io.brooklet.server.partition;
 
 import io.brooklet.storage.log.LastSegment;
-
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.wire.batch.RecordBatch;

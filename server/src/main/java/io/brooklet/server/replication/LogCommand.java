@@ -1,7 +1,7 @@
 package io.brooklet.server.replication;
 
-import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.storage.remote.RemoteSegment;
+import io.brooklet.wire.batch.RecordBatch;
 
 /** A change to a partition's log, complete enough that applying it needs no decision. */
 public sealed interface LogCommand {

@@ -1,9 +1,8 @@
 package io.brooklet.server.replication;
 
 import io.brooklet.wire.TopicPartition;
-
-import java.util.concurrent.CompletableFuture;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** A cluster as one of its nodes sees it, for people and for tests. Any thread may use it. */
 public interface Quorum {
@@ -25,13 +24,13 @@ public interface Quorum {
     /** The metadata's group, and then those of the partitions. */
     List<Group> groups();
 
-    Group groupOf(TopicPartition partition);
+    String nameOfGroup(TopicPartition partition);
 
     /**
-     * Has a node lead the partition's group. If that is this node, it keeps the group until something fails, though
+     * Has a node lead the group of that name. If that is this node, it keeps the group until something fails, though
      * another is preferred. The result is whether the leader has handed the group over.
      */
-    CompletableFuture<Boolean> moveLeader(TopicPartition partition, int nodeId);
+    CompletableFuture<Boolean> moveLeader(String group, int nodeId);
 
     /** Drops all that this node and the others send each other, or stops doing so. Its clients still reach it. */
     void setIsolated(boolean isolated);

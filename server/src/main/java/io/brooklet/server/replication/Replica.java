@@ -1,9 +1,8 @@
 package io.brooklet.server.replication;
 
-import io.brooklet.wire.Uuid;
-
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.Uuid;
 import java.util.concurrent.CompletableFuture;
 
 /** This node's copy of a partition. */

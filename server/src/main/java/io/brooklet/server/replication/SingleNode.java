@@ -1,8 +1,7 @@
 package io.brooklet.server.replication;
 
-import io.brooklet.storage.tier.Leader;
-
 import io.brooklet.server.node.Node;
+import io.brooklet.storage.tier.Leader;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicPartition;
 import java.util.List;

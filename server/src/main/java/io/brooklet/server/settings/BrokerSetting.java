@@ -40,7 +40,10 @@ public enum BrokerSetting {
             "PLAINTEXT:PLAINTEXT,SSL:SSL,SASL_PLAINTEXT:SASL_PLAINTEXT,SASL_SSL:SASL_SSL",
             "The protocol of each listener, as NAME:PROTOCOL."),
     CONTROLLER_LISTENER_NAMES(
-            "controller.listener.names", LIST, "", "The listener on which the nodes of a cluster call each other. A single node does not open it."),
+            "controller.listener.names",
+            LIST,
+            "",
+            "The listener on which the nodes of a cluster call each other. A single node does not open it."),
     VOTERS(
             "controller.quorum.voters",
             LIST,

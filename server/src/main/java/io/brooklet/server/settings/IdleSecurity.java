@@ -30,11 +30,7 @@ final class IdleSecurity {
             }
             listeners = listeners != null ? listeners : listenersOf(settings);
             List<Listener> concerned = prefixed ? namedBy(each, listeners, settings) : listeners;
-            if (name.endsWith(SecuritySetting.ENDPOINT_IDENTIFICATION.key())) {
-                concerned = concerned.stream().filter(one -> settings.isCluster() && one.equals(Voters.of(settings).listener())).toList();
-            }
-            boolean forTls = requireNonNull(BrokerSettings.named(name)).name().startsWith("ssl.");
-            if (concerned.stream().noneMatch(one -> forTls ? one.protocol().hasTls() : offers(one, name, settings))) {
+            if (concerned.stream().noneMatch(one -> uses(one, name, settings))) {
                 idle.add(name);
             }
         }
@@ -50,6 +46,16 @@ final class IdleSecurity {
                         + " has no effect: without authorizer.class.name, every client may do everything.");
             }
         }
+    }
+
+    private static boolean uses(Listener listener, String name, BrokerSettings settings) {
+        if (name.endsWith(SecuritySetting.ENDPOINT_IDENTIFICATION.key())) {
+            return settings.isCluster()
+                    && listener.protocol().hasTls()
+                    && listener.equals(Voters.of(settings).listener());
+        }
+        boolean forTls = requireNonNull(BrokerSettings.named(name)).name().startsWith("ssl.");
+        return forTls ? listener.protocol().hasTls() : offers(listener, name, settings);
     }
 
     private static List<Listener> listenersOf(BrokerSettings settings) {

@@ -1,7 +1,5 @@
 package io.brooklet.server.settings;
 
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.wire.Printable;
@@ -14,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Where the broker listens, and the address that clients which come in there are told to use. Port 0 is any free one. */
 public record Listener(String name, SecurityProtocol protocol, Endpoint bound, Endpoint advertised) {
@@ -64,7 +63,8 @@ public record Listener(String name, SecurityProtocol protocol, Endpoint bound, E
     static Listener forVoters(BrokerSettings settings, Endpoint voter) {
         List<String> names = settings.list(BrokerSetting.CONTROLLER_LISTENER_NAMES);
         String name = names.isEmpty() ? "CONTROLLER" : names.get(0).toUpperCase(Locale.ROOT);
-        boolean isNamedForProtocol = Stream.of(SecurityProtocol.values()).anyMatch(each -> each.name().equals(name));
+        boolean isNamedForProtocol = Stream.of(SecurityProtocol.values())
+                .anyMatch(each -> each.name().equals(name));
         boolean mustBeMapped = !names.isEmpty() && settings.isGiven(BrokerSetting.LISTENER_SECURITY_PROTOCOL_MAP);
         Endpoint listed = parse(settings, BrokerSetting.LISTENERS).get(name);
         if (listed != null && names.isEmpty()) {
@@ -99,7 +99,7 @@ public record Listener(String name, SecurityProtocol protocol, Endpoint bound, E
                         setting.key() + " names " + name + " twice: give each listener its own name.");
             }
         }
-        
+
         return endpoints;
     }
 

@@ -22,8 +22,8 @@ final class UnknownSettings {
                     + "|delegation\\.token\\.(secret|master)\\.key|client\\.quota\\.callback\\.class|.*\\.policy\\.class\\.name|max\\.connection.*");
 
     /** What a broker needs only to call another broker, or to reload its keys. */
-    private static final Pattern OUTGOING = Pattern.compile(
-            "(listener\\.name\\..*\\.)?(security\\.inter\\.broker\\.protocol|ssl\\.allow\\..*"
+    private static final Pattern OUTGOING =
+            Pattern.compile("(listener\\.name\\..*\\.)?(security\\.inter\\.broker\\.protocol|ssl\\.allow\\..*"
                     + "|sasl\\.(mechanism|login|client)\\..*|sasl\\.oauthbearer\\.(token|client|assertion|scope|jwt\\.retriever).*"
                     + "|sasl\\.oauthbearer\\.jwks\\.endpoint\\.retry\\..*|num\\.network\\.threads)");
 

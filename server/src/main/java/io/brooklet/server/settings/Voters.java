@@ -1,13 +1,14 @@
 package io.brooklet.server.settings;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.wire.Printable;
 import java.util.Collections;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import io.brooklet.wire.Printable;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNullElse;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The nodes of a cluster, each of which is a broker and a voter.

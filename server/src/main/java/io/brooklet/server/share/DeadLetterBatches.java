@@ -45,7 +45,13 @@ final class DeadLetterBatches {
     /** How far the first of the ranges has been written, so that a wait for the remote tier repeats nothing. */
     private long next;
 
-    DeadLetterBatches(String groupId, Partition source, Partition target, DeadLetterWriter.Appender appender, boolean copies, long nowMs) {
+    DeadLetterBatches(
+            String groupId,
+            Partition source,
+            Partition target,
+            DeadLetterWriter.Appender appender,
+            boolean copies,
+            long nowMs) {
         this.appender = appender;
         this.groupId = groupId;
         this.source = source;

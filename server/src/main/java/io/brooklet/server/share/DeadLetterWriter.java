@@ -1,13 +1,10 @@
 package io.brooklet.server.share;
 
-import io.brooklet.server.partition.Appended;
-import io.brooklet.wire.batch.RecordBatch;
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.delivery.Sources;
+import io.brooklet.server.partition.Appended;
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
@@ -25,9 +22,11 @@ import io.brooklet.wire.Failure;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.wire.batch.TimestampType;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,12 @@ import org.slf4j.LoggerFactory;
  * not set up for that loses them, with an error in the log. A disk that fails, or an election, only delays them.
  */
 public record DeadLetterWriter(
-        Partitions partitions, GroupConfigs groups, Controller controller, Appender appender, Executor worker, Clock clock) {
+        Partitions partitions,
+        GroupConfigs groups,
+        Controller controller,
+        Appender appender,
+        Executor worker,
+        Clock clock) {
     private static final Logger LOG = LoggerFactory.getLogger(DeadLetterWriter.class);
     private static final Set<ErrorCode> PASSING =
             Set.of(ErrorCode.KAFKA_STORAGE_ERROR, ErrorCode.NOT_LEADER_OR_FOLLOWER, ErrorCode.REQUEST_TIMED_OUT);
@@ -59,11 +63,12 @@ public record DeadLetterWriter(
         boolean copies = Boolean.parseBoolean(config.text(GroupSetting.DEAD_LETTER_COPY));
         return findOrCreate(name)
                 .thenComposeAsync(
-                        topic -> topic.flatMap(hosted -> hosted.replica(source.partition() % hosted.topic().partitionCount()))
+                        topic -> topic.flatMap(hosted -> hosted.replica(
+                                        source.partition() % hosted.topic().partitionCount()))
                                 .flatMap(target -> partitions
                                         .replica(source)
-                                        .map(from ->
-                                                new DeadLetterBatches(groupId, from, target, appender, copies, clock.wallMs())))
+                                        .map(from -> new DeadLetterBatches(
+                                                groupId, from, target, appender, copies, clock.wallMs())))
                                 .fold(batches -> batches.append(letters, worker), CompletableFuture::completedFuture),
                         worker)
                 .thenApply(failure -> isDone(failure, groupId, name, letters));

@@ -1,11 +1,11 @@
 package io.brooklet.server.tier;
-import io.brooklet.storage.tier.Leader;
 
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.replication.LogCommand;
+import io.brooklet.storage.remote.RemoteSegment;
+import io.brooklet.storage.tier.Leader;
 import io.brooklet.wire.ErrorCode;
 import java.io.IOException;
-import io.brooklet.server.replication.LogCommand;
-import io.brooklet.server.partition.Partition;
-import io.brooklet.storage.remote.RemoteSegment;
 
 /** Makes the offloader's changes as commands of a partition that this node leads. It blocks until they are committed. */
 record Committer(Partition partition) implements Leader {

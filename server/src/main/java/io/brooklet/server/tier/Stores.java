@@ -1,7 +1,6 @@
 package io.brooklet.server.tier;
 
 import io.brooklet.server.Extensions;
-
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.RemoteSettings;
@@ -11,17 +10,10 @@ import io.brooklet.storage.remote.FolderStore;
 import io.brooklet.storage.remote.ObjectStore;
 import io.brooklet.storage.remote.StoreProvider;
 import java.io.IOException;
-import java.net.URISyntaxException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Path;
-import java.util.ServiceLoader;
-import org.jspecify.annotations.Nullable;
 
 /** Opens the store that the settings name. */
 public final class Stores {
-
-    
 
     private Stores() {}
 

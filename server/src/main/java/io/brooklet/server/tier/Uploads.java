@@ -1,7 +1,5 @@
 package io.brooklet.server.tier;
 
-import java.util.function.BooleanSupplier;
-
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partition;
@@ -23,6 +21,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.random.RandomGenerator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,7 +43,13 @@ public final class Uploads implements Closeable {
     /** Zero unless the last round failed. */
     private long backoffMs;
 
-    public Uploads(RemoteTier tier, Partitions partitions, BooleanSupplier leadsMetadata, LogServices services, LogStore store, DataFolders folders)
+    public Uploads(
+            RemoteTier tier,
+            Partitions partitions,
+            BooleanSupplier leadsMetadata,
+            LogServices services,
+            LogStore store,
+            DataFolders folders)
             throws IOException {
         this.tier = tier;
         this.leadsMetadata = leadsMetadata;
@@ -120,7 +125,8 @@ public final class Uploads implements Closeable {
             List<Partition> sound = hosted.open().stream()
                     .filter(partition -> partition.log().isSound() && partition.asReplica() instanceof Result.Ok)
                     .toList();
-            int leaderEpoch = sound.stream().mapToInt(Partition::leaderEpoch).max().orElse(0);
+            int leaderEpoch =
+                    sound.stream().mapToInt(Partition::leaderEpoch).max().orElse(0);
             topics.add(new Offloader.Hosted(
                     new TopicDescription(
                             clusterId, topic.name(), topic.id(), topic.partitionCount(), topic.settings(), leaderEpoch),

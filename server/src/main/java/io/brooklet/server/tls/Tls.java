@@ -1,25 +1,23 @@
 package io.brooklet.server.tls;
 
-import javax.net.ssl.SSLParameters;
-
-import java.io.IOException;
-import javax.net.ssl.SSLSocket;
-import java.net.Socket;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.server.settings.ListenerSettings;
 import io.brooklet.server.settings.SecuritySetting;
 import io.brooklet.wire.Printable;
+import java.io.IOException;
+import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
+import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -86,7 +84,8 @@ public final class Tls {
 
     /** The same side of a connection that was accepted as a plain socket. The handshake is left to its first use. */
     public SSLSocket accept(Socket plain) throws IOException {
-        return secure(plain, plain.getInetAddress().getHostAddress(), newEngine().getSSLParameters(), false);
+        return secure(
+                plain, plain.getInetAddress().getHostAddress(), newEngine().getSSLParameters(), false);
     }
 
     /** The other side, with the same key and trust, for a node that calls another. {@code identification} may be null. */

@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.brooklet.coordinator.metadata.MetadataMachine;
 import io.brooklet.coordinator.metadata.MetadataMachine.Shape;
 import io.brooklet.coordinator.metadata.Topic;
-import io.brooklet.coordinator.shard.Shard;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.server.replication.Leadership;
 import io.brooklet.server.settings.BrokerSetting;
@@ -141,8 +140,7 @@ public final class Controller {
 
     /** Why the lists of nodes cannot each hold a partition, or null if they can. */
     public @Nullable Failure refusalOfReplicas(List<List<Integer>> assignments) {
-        List<Integer> nodeIds =
-                leadership.nodeIds();
+        List<Integer> nodeIds = leadership.nodeIds();
         boolean valid = assignments.stream()
                 .allMatch(replicas -> !replicas.isEmpty()
                         && nodeIds.containsAll(replicas)
@@ -157,7 +155,8 @@ public final class Controller {
     /** What a client is told when its change was refused with the error. */
     public static Failure unavailable(ErrorCode error) {
         if (error == ErrorCode.REQUEST_TIMED_OUT) {
-            return new Failure(error, "No majority of the nodes has confirmed the change in time. It may yet take effect.");
+            return new Failure(
+                    error, "No majority of the nodes has confirmed the change in time. It may yet take effect.");
         }
         return new Failure(
                 (error == ErrorCode.NOT_COORDINATOR || error == ErrorCode.COORDINATOR_NOT_AVAILABLE)

@@ -1,12 +1,12 @@
 package io.brooklet.server.topic;
 
-import java.util.function.BiFunction;
-import java.util.concurrent.CompletableFuture;
-import io.brooklet.wire.ErrorCode;
-import java.util.function.Function;
 import io.brooklet.coordinator.metadata.MetadataMachine;
-import io.brooklet.wire.Result;
 import io.brooklet.coordinator.shard.Step;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** Runs operations on the metadata machine, and answers once their records are committed and published. Any thread may call it. */
 public interface MetadataShard {

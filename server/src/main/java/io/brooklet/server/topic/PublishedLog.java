@@ -2,19 +2,10 @@ package io.brooklet.server.topic;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.brooklet.coordinator.metadata.MetadataRecord;
-import io.brooklet.coordinator.metadata.Topic;
-import io.brooklet.coordinator.policy.Policies;
 import io.brooklet.coordinator.shard.LogEntry;
 import io.brooklet.coordinator.shard.ShardLog;
-import io.brooklet.coordinator.shard.StoredRecord;
-import io.brooklet.server.partition.Partitions;
-import io.brooklet.server.settings.GroupConfigs;
-import io.brooklet.wire.Bytes;
 import io.brooklet.wire.ErrorCode;
 import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;

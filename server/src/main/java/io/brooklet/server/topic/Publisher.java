@@ -1,19 +1,18 @@
 package io.brooklet.server.topic;
 
-import io.brooklet.coordinator.metadata.Topic;
-
-import io.brooklet.wire.Bytes;
-import java.util.function.Consumer;
-import io.brooklet.server.settings.GroupConfigs;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import io.brooklet.coordinator.shard.LogEntry;
 import io.brooklet.coordinator.metadata.MetadataRecord;
-import io.brooklet.server.partition.Partitions;
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.policy.Policies;
+import io.brooklet.coordinator.shard.LogEntry;
 import io.brooklet.coordinator.shard.ShardLog;
 import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.settings.GroupConfigs;
+import io.brooklet.wire.Bytes;
+import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** Brings this node's partitions, settings and policies into line with committed metadata. One thread at a time uses it. */
 public record Publisher(Partitions partitions, GroupConfigs groups, Policies policies) {

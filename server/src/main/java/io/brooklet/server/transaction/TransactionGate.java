@@ -1,11 +1,9 @@
 package io.brooklet.server.transaction;
 
-import io.brooklet.coordinator.transaction.Enrolments;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.transaction.Enrolment;
-import io.brooklet.coordinator.transaction.TransactionCoordinator;
+import io.brooklet.coordinator.transaction.Enrolments;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Permit;
 import io.brooklet.storage.producer.ProducerState;

@@ -43,6 +43,26 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Broker"}
         default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/cluster:
+    get:
+      operationId: describeCluster
+      summary: Gives the nodes, and each Raft group's leader and replicas, as this node sees them.
+      responses:
+        "200":
+          description: The cluster. A broker that is alone has no Raft groups.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Cluster"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/cluster/groups/{name}/lead:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: lead
+      summary: Has this node lead a Raft group, until it fails or stops or the leader is moved again.
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refusal"}
   /api/v1/openapi.yaml:
     get:
       operationId: describe
@@ -736,6 +756,37 @@ components:
         dataFolders: {type: array, items: {type: string}}
         ephemeral: {type: boolean}
         timestamp: {type: integer, format: int64, description: Its present time.}
+    Cluster:
+      type: object
+      required: [nodeId, nodes, groups]
+      properties:
+        nodeId: {type: integer, description: The node that answered.}
+        nodes: {type: array, items: {$ref: "#/components/schemas/Node"}}
+        groups: {type: array, items: {$ref: "#/components/schemas/RaftGroup"}}
+    Node:
+      type: object
+      required: [id, serving, addresses]
+      properties:
+        id: {type: integer}
+        serving: {type: boolean}
+        addresses: {type: array, items: {type: string}}
+    RaftGroup:
+      type: object
+      required: [name, leader, epoch, partitions, coordinates, replicas]
+      properties:
+        name: {type: string}
+        leader: {type: [integer, "null"]}
+        epoch: {type: integer}
+        partitions: {type: integer}
+        coordinates: {type: array, items: {type: string}, description: The internal topics that have a partition in it.}
+        replicas: {type: array, items: {$ref: "#/components/schemas/Replica"}}
+    Replica:
+      type: object
+      required: [nodeId, inSync, lagEntries]
+      properties:
+        nodeId: {type: integer}
+        inSync: {type: boolean}
+        lagEntries: {type: integer, format: int64, description: Entries of the Raft log by which it is behind the most advanced node.}
     Listener:
       type: object
       required: [name, protocol, address]

@@ -112,8 +112,11 @@ class MetricsTest extends HostCase {
         List<String> documented = matches("(?m)^\\| `(brooklet_\\w+)` \\| (\\w+) \\|", docs, "$1 $2");
 
         assertThat(matches("(?m)^# TYPE (brooklet_\\w+) (\\w+)", text, "$1 $2"))
-                .hasSameSizeAs(Metric.values())
-                .containsExactlyInAnyOrderElementsOf(documented);
+                .as("all but a cluster's, which the tests of a cluster look for")
+                .containsExactlyInAnyOrderElementsOf(documented.stream()
+                        .filter(line -> !line.startsWith("brooklet_cluster_"))
+                        .toList());
+        assertThat(documented).hasSameSizeAs(Metric.values());
         assertThat(matches("(?m)^# TYPE (?!brooklet_)(jvm_[a-z]+_|[a-z]+_)", text, "`$1*`"))
                 .isNotEmpty()
                 .allSatisfy(family -> assertThat(docs).contains(family));

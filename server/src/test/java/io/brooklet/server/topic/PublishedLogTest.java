@@ -21,8 +21,8 @@ import org.junit.jupiter.api.Test;
 class PublishedLogTest implements ShardLog {
     private final ManualTime publisher = new ManualTime(0);
     private final List<LogEntry> written = new ArrayList<>();
-    private final PublishedLog log =
-            new PublishedLog(this, new Publisher(new Partitions(null, null, null), new GroupConfigs(null), new Policies()), publisher);
+    private final PublishedLog log = new PublishedLog(
+            this, new Publisher(new Partitions(null, null, null), new GroupConfigs(null), new Policies()), publisher);
 
     @Override
     public CompletableFuture<ErrorCode> append(LogEntry entry) {

@@ -1,14 +1,14 @@
 package io.brooklet.storage.log;
 
-import java.util.ArrayList;
-import io.brooklet.storage.segment.BatchScanner;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.storage.remote.RemoteCatalog;
+import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.Segment;
 import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a replica lacks of a log, as that was at one moment. The batches stay readable until this is closed.
@@ -37,7 +37,8 @@ public final class LogCopy implements AutoCloseable {
         state.requireRunning();
         outline = state.describe();
         catalog = state.catalog;
-        long cleanedOffset = Math.max(state.cleaning.offset(), state.cleaning.lastSwap().endOffset());
+        long cleanedOffset =
+                Math.max(state.cleaning.offset(), state.cleaning.lastSwap().endOffset());
         isWhole = replicaEndOffset < Math.max(state.segments.startOffset(), cleanedOffset);
         try {
             for (Segment segment : state.segments.all()) {

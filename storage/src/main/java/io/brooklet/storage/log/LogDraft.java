@@ -1,16 +1,16 @@
 package io.brooklet.storage.log;
 
-import java.io.Closeable;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.DiskFile;
-import java.io.IOException;
-import java.util.Iterator;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.storage.remote.RemoteCatalog;
 import io.brooklet.storage.segment.SegmentFile;
 import io.brooklet.storage.segment.SegmentSummary;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a whole {@link LogCopy} into a new folder, which then opens as that log and rebuilds its indexes. */
 public final class LogDraft implements Closeable {

@@ -29,7 +29,8 @@ final class LogRoller {
         if (active == null) {
             return createFolder();
         }
-        boolean canHoldIt = new LastSegment(active.baseOffset(), active.sizeBytes()).hasRoomFor(batch, Integer.MAX_VALUE);
+        boolean canHoldIt =
+                new LastSegment(active.baseOffset(), active.sizeBytes()).hasRoomFor(batch, Integer.MAX_VALUE);
         return active.sizeBytes() > 0 && (startsSegment || !canHoldIt) ? roll(active) : active;
     }
 

@@ -1,7 +1,7 @@
 package io.brooklet.storage.tier;
 
-import java.io.IOException;
 import io.brooklet.storage.remote.RemoteSegment;
+import java.io.IOException;
 
 /** A partition's leader, through which tiering changes the log, so that all its replicas change alike. */
 public interface Leader {

@@ -1,8 +1,5 @@
 package io.brooklet.storage.tier;
 
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
-
 import io.brooklet.storage.LogStore;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.remote.Complaints;
@@ -17,9 +14,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,7 +51,8 @@ public final class Offloader {
      *
      * @param leader null if another node leads it. That one uploads, and this one only deletes its local files
      */
-    public record Source(Log log, long stableOffset, @Nullable Leader leader) {}
+    public record Source(
+            Log log, long stableOffset, @Nullable Leader leader) {}
 
     /** How a round ended. */
     public record Outcome(boolean uploaded, boolean failed) {}
@@ -178,8 +178,9 @@ public final class Offloader {
         try {
             return copies.compute(
                             source.log.tiering().keys(),
-                            (keys, known) ->
-                                    known != null && known.isOf(source.log) ? known : new PartitionCopy(store, source.log))
+                            (keys, known) -> known != null && known.isOf(source.log)
+                                    ? known
+                                    : new PartitionCopy(store, source.log))
                     .advance(source.stableOffset, leader);
         } catch (DamageException damage) {
             source.log.reportDamage(damage);

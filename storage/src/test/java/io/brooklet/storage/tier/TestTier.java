@@ -1,10 +1,9 @@
 package io.brooklet.storage.tier;
 
-import io.brooklet.storage.remote.RemoteSegment;
-
 import io.brooklet.storage.TestStore;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.remote.Complaints;
+import io.brooklet.storage.remote.RemoteSegment;
 import io.brooklet.wire.Uuid;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -41,8 +40,8 @@ public final class TestTier {
             }
         };
         var source = new Offloader.Source(log, Math.min(log.endOffset(), log.firstUnstableOffset()), leader);
-        Offloader.Outcome outcome =
-                offloader.round(List.of(new Offloader.Hosted(topic, log.config().tiering() != null, List.of(source))), true);
+        Offloader.Outcome outcome = offloader.round(
+                List.of(new Offloader.Hosted(topic, log.config().tiering() != null, List.of(source))), true);
         test.time.runDue();
         return outcome;
     }

@@ -1,19 +1,19 @@
 package io.brooklet.cluster.member;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.brooklet.cluster.peer.Peer;
 import io.brooklet.cluster.peer.Peers;
 import io.brooklet.cluster.peer.Position;
-import java.util.SortedMap;
 import io.brooklet.cluster.peer.Standing;
-import java.util.TreeMap;
 import io.brooklet.server.settings.Voters;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Decides, from what the others say of themselves, how a node that is no member becomes one.
@@ -48,7 +48,8 @@ public record Admission(Voters voters, Standing own, boolean insistsOnItsId) {
             patience.report(
                     silent.isEmpty()
                             ? "Waiting for the first node to found the cluster."
-                            : "A node's first start needs the others. Waiting for " + String.join(" and ", silent) + ".");
+                            : "A node's first start needs the others. Waiting for " + String.join(" and ", silent)
+                                    + ".");
             peers.pause(RETRY_MS);
         }
     }
@@ -59,15 +60,19 @@ public record Admission(Voters voters, Standing own, boolean insistsOnItsId) {
         for (Map.Entry<Integer, Standing> other : heard.entrySet()) {
             refuseIfForeign(other.getKey(), other.getValue());
         }
-        List<Standing> members = heard.values().stream().filter(each -> each.kind() == Standing.Kind.MEMBERSHIP).toList();
+        List<Standing> members = heard.values().stream()
+                .filter(each -> each.kind() == Standing.Kind.MEMBERSHIP)
+                .toList();
         boolean heardAll = heard.size() == voters.others().size();
         if (members.isEmpty()) {
             boolean anotherHasData = heard.values().stream().anyMatch(each -> each.kind() == Standing.Kind.OWN_DATA);
-            boolean founds = own.kind() == Standing.Kind.OWN_DATA || (!anotherHasData && voters.ids().get(0) == voters.self());
+            boolean founds = own.kind() == Standing.Kind.OWN_DATA
+                    || (!anotherHasData && voters.ids().get(0) == voters.self());
             return heardAll && founds ? outcome(own, List.of()) : null;
         }
         if (members.stream().map(Standing::clusterId).distinct().count() > 1) {
-            throw new IOException("The other nodes belong to different clusters, " + members.stream().map(Standing::clusterId).toList()
+            throw new IOException("The other nodes belong to different clusters, "
+                    + members.stream().map(Standing::clusterId).toList()
                     + ": empty the data folder of the one that does not belong here.");
         }
         boolean areRunning = members.stream().noneMatch(each -> each.positions().isEmpty());
@@ -80,13 +85,15 @@ public record Admission(Voters voters, Standing own, boolean insistsOnItsId) {
             return;
         }
         if (own.kind() == Standing.Kind.OWN_DATA) {
-            throw new IOException("This node has data of its own, as the cluster " + own.clusterId() + ", and node " + nodeId
-                    + " has that of the cluster " + other.clusterId()
-                    + ". Only one node can bring data, and only to a new cluster: give this one an empty data folder.");
+            throw new IOException(
+                    "This node has data of its own, as the cluster " + own.clusterId() + ", and node " + nodeId
+                            + " has that of the cluster " + other.clusterId()
+                            + ". Only one node can bring data, and only to a new cluster: give this one an empty data folder.");
         }
         if (insistsOnItsId && !other.clusterId().equals(own.clusterId())) {
-            throw new IOException("brooklet.cluster.id is " + own.clusterId() + ", and node " + nodeId + " has the data of the cluster "
-                    + other.clusterId() + ": correct that setting, or controller.quorum.voters.");
+            throw new IOException("brooklet.cluster.id is " + own.clusterId() + ", and node " + nodeId
+                    + " has the data of the cluster " + other.clusterId()
+                    + ": correct that setting, or controller.quorum.voters.");
         }
     }
 
@@ -99,6 +106,7 @@ public record Admission(Voters voters, Standing own, boolean insistsOnItsId) {
             }
             floors.add(floor);
         }
-        return new Outcome(cluster.clusterId(), new Membership(voters.self(), voters.ids(), cluster.baseEpoch(), floors));
+        return new Outcome(
+                cluster.clusterId(), new Membership(voters.self(), voters.ids(), cluster.baseEpoch(), floors));
     }
 }

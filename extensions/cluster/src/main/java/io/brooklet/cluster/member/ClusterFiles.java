@@ -1,14 +1,15 @@
 package io.brooklet.cluster.member;
 
+import static java.util.Objects.requireNonNull;
+
 import io.brooklet.cluster.peer.Codec;
 import io.brooklet.storage.disk.Disk;
-import java.io.IOException;
-import io.brooklet.wire.MalformedException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.brooklet.storage.remote.Sealed;
 import io.brooklet.storage.disk.WholeFiles;
-import static java.util.Objects.requireNonNull;
+import io.brooklet.storage.remote.Sealed;
+import io.brooklet.wire.MalformedException;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** The small files of a node's {@code cluster} folder. Each has a version and a checksum, and is replaced whole. */
 public final class ClusterFiles {

@@ -1,10 +1,10 @@
 package io.brooklet.cluster.member;
 
+import io.brooklet.server.node.Role;
+import io.brooklet.wire.TopicPartition;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import io.brooklet.server.node.Role;
-import io.brooklet.wire.TopicPartition;
 
 /**
  * The Raft groups: the metadata's, and then one for each node, which that node prefers to lead. Where a partition belongs is

@@ -1,15 +1,15 @@
 package io.brooklet.cluster.member;
 
 import io.brooklet.cluster.peer.Codec;
+import io.brooklet.cluster.peer.Position;
+import io.brooklet.server.settings.Voters;
 import io.brooklet.storage.DataFolder;
 import io.brooklet.storage.DataFolders;
 import io.brooklet.storage.disk.Disk;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.brooklet.cluster.peer.Position;
-import io.brooklet.server.settings.Voters;
 
 /**
  * What a node stores when it joins.
@@ -21,15 +21,21 @@ import io.brooklet.server.settings.Voters;
 public record Membership(int nodeId, List<Integer> voters, int baseEpoch, List<Position> floors) {
     private static final String FILE_NAME = "membership";
     private static final Codec<Membership> CODEC = Codec.of(
-            Codec.INT, Membership::nodeId,
-            Codec.INT.list(), Membership::voters,
-            Codec.INT, Membership::baseEpoch,
-            Position.CODEC.list(), Membership::floors,
+            Codec.INT,
+            Membership::nodeId,
+            Codec.INT.list(),
+            Membership::voters,
+            Codec.INT,
+            Membership::baseEpoch,
+            Position.CODEC.list(),
+            Membership::floors,
             Membership::new);
 
     /** The folder that has it, or is to. */
     public static Path folderIn(Disk disk, DataFolders folders) {
-        List<Path> candidates = folders.paths().stream().map(root -> root.resolve(DataFolder.CLUSTER_FOLDER)).toList();
+        List<Path> candidates = folders.paths().stream()
+                .map(root -> root.resolve(DataFolder.CLUSTER_FOLDER))
+                .toList();
         return candidates.stream().filter(disk::exists).findFirst().orElse(candidates.get(0));
     }
 
@@ -41,9 +47,10 @@ public record Membership(int nodeId, List<Integer> voters, int baseEpoch, List<P
     public static @Nullable Membership read(Disk disk, Path folder, Voters voters) throws IOException {
         Membership stored = ClusterFiles.read(disk, fileIn(folder), CODEC);
         if (stored != null && (stored.nodeId != voters.self() || !stored.voters.equals(voters.ids()))) {
-            throw new IOException("The data folder " + folder.getParent() + " is that of node " + stored.nodeId + " among "
-                    + stored.voters + ", and the settings say node " + voters.self() + " among " + voters.ids()
-                    + ": correct node.id or controller.quorum.voters. A cluster's ids cannot change.");
+            throw new IOException(
+                    "The data folder " + folder.getParent() + " is that of node " + stored.nodeId + " among "
+                            + stored.voters + ", and the settings say node " + voters.self() + " among " + voters.ids()
+                            + ": correct node.id or controller.quorum.voters. A cluster's ids cannot change.");
         }
         return stored;
     }

@@ -1,23 +1,23 @@
 package io.brooklet.cluster.member;
 
-import java.util.ArrayList;
 import io.brooklet.cluster.peer.Call;
 import io.brooklet.cluster.peer.Codec;
-import java.util.concurrent.ConcurrentHashMap;
-import java.io.IOException;
-import io.brooklet.server.replication.Leadership;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.brooklet.cluster.peer.Peer;
 import io.brooklet.cluster.peer.Peers;
 import io.brooklet.cluster.peer.RefusedException;
-import io.brooklet.time.SchedulerThread;
-import java.util.stream.Stream;
 import io.brooklet.cluster.peer.Subject;
+import io.brooklet.server.replication.Leadership;
+import io.brooklet.time.SchedulerThread;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What the other nodes last said of themselves. Any thread may ask. */
 public final class Roster implements AutoCloseable {
@@ -83,9 +83,7 @@ public final class Roster implements AutoCloseable {
         } catch (IOException e) {
             Report last = reports.get(peer.id());
             boolean wasReachable = last != null && last.isReachable;
-            if (wasReachable) {
-                reports.put(peer.id(), new Report(last.status, last.askedNanos, false));
-            }
+            reports.computeIfPresent(peer.id(), (id, report) -> new Report(report.status, report.askedNanos, false));
             if (!(e instanceof RefusedException)) {
                 peer.disconnect();
             }

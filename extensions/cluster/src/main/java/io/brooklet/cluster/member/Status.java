@@ -1,8 +1,8 @@
 package io.brooklet.cluster.member;
 
 import io.brooklet.cluster.peer.Codec;
-import io.brooklet.server.settings.Endpoint;
 import io.brooklet.server.replication.Leadership;
+import io.brooklet.server.settings.Endpoint;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,11 +13,15 @@ import java.util.Optional;
  * @param groups by number
  */
 public record Status(Optional<Leadership.Node> broker, boolean isLeaving, List<Group> groups) {
-    private static final Codec<Endpoint> ENDPOINT = Codec.of(Codec.TEXT, Endpoint::host, Codec.INT, Endpoint::port, Endpoint::new);
+    private static final Codec<Endpoint> ENDPOINT =
+            Codec.of(Codec.TEXT, Endpoint::host, Codec.INT, Endpoint::port, Endpoint::new);
     private static final Codec<Leadership.Node> NODE = Codec.of(
-            Codec.INT, Leadership.Node::id,
-            Codec.TEXT.optional(), node -> Optional.ofNullable(node.rack()),
-            Codec.map(Codec.TEXT, ENDPOINT), Leadership.Node::endpoints,
+            Codec.INT,
+            Leadership.Node::id,
+            Codec.TEXT.optional(),
+            node -> Optional.ofNullable(node.rack()),
+            Codec.map(Codec.TEXT, ENDPOINT),
+            Leadership.Node::endpoints,
             (id, rack, endpoints) -> new Leadership.Node(id, rack.orElse(null), endpoints));
     private static final Codec<Group> GROUP = Codec.of(
             Codec.LONG, Group::appliedIndex, Codec.INT, Group::epoch, Codec.INT.list(), Group::inSync, Group::new);

@@ -1,7 +1,7 @@
 package io.brooklet.cluster.member;
 
-import org.slf4j.Logger;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
 
 /** Says what a node is waiting for, once that has taken long enough to make a person wonder, and then now and again. */
 public final class Waiting {

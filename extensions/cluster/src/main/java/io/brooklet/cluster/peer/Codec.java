@@ -1,25 +1,26 @@
 package io.brooklet.cluster.peer;
 
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
-import java.nio.ByteBuffer;
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.storage.remote.Sealed;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Failure;
-import java.util.function.Function;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.Uuid;
+import io.brooklet.wire.WireReader;
+import io.brooklet.wire.WireWriter;
+import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.brooklet.wire.Result;
-import io.brooklet.storage.remote.Sealed;
-import io.brooklet.wire.TopicIdPartition;
-import io.brooklet.wire.TopicPartition;
 import java.util.UUID;
-import io.brooklet.wire.Uuid;
-import io.brooklet.wire.WireReader;
-import io.brooklet.wire.WireWriter;
-import static java.util.Objects.requireNonNull;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** The layout of a value that nodes send each other, or store. A change to one needs a new version of the greeting or the file. */
 public record Codec<T>(Function<WireReader, T> reader, BiConsumer<WireWriter, T> writer) {
@@ -52,11 +53,17 @@ public record Codec<T>(Function<WireReader, T> reader, BiConsumer<WireWriter, T>
 
     public static <T, A, B> Codec<T> of(
             Codec<A> a, Function<T, A> first, Codec<B> b, Function<T, B> second, BiFunction<A, B, T> maker) {
-        return new Codec<>(in -> maker.apply(a.read(in), b.read(in)), a.writing(first).andThen(b.writing(second)));
+        return new Codec<>(
+                in -> maker.apply(a.read(in), b.read(in)), a.writing(first).andThen(b.writing(second)));
     }
 
     public static <T, A, B, C> Codec<T> of(
-            Codec<A> a, Function<T, A> first, Codec<B> b, Function<T, B> second, Codec<C> c, Function<T, C> third,
+            Codec<A> a,
+            Function<T, A> first,
+            Codec<B> b,
+            Function<T, B> second,
+            Codec<C> c,
+            Function<T, C> third,
             Maker3<A, B, C, T> maker) {
         return new Codec<>(
                 in -> maker.make(a.read(in), b.read(in), c.read(in)),
@@ -64,11 +71,21 @@ public record Codec<T>(Function<WireReader, T> reader, BiConsumer<WireWriter, T>
     }
 
     public static <T, A, B, C, D> Codec<T> of(
-            Codec<A> a, Function<T, A> first, Codec<B> b, Function<T, B> second, Codec<C> c, Function<T, C> third,
-            Codec<D> d, Function<T, D> fourth, Maker4<A, B, C, D, T> maker) {
+            Codec<A> a,
+            Function<T, A> first,
+            Codec<B> b,
+            Function<T, B> second,
+            Codec<C> c,
+            Function<T, C> third,
+            Codec<D> d,
+            Function<T, D> fourth,
+            Maker4<A, B, C, D, T> maker) {
         return new Codec<>(
                 in -> maker.make(a.read(in), b.read(in), c.read(in), d.read(in)),
-                a.writing(first).andThen(b.writing(second)).andThen(c.writing(third)).andThen(d.writing(fourth)));
+                a.writing(first)
+                        .andThen(b.writing(second))
+                        .andThen(c.writing(third))
+                        .andThen(d.writing(fourth)));
     }
 
     public static <E extends Enum<E>> Codec<E> byName(Class<E> type) {
@@ -78,13 +95,14 @@ public record Codec<T>(Function<WireReader, T> reader, BiConsumer<WireWriter, T>
     /** It keeps the order of the entries. */
     public static <K, V> Codec<Map<K, V>> map(Codec<K> keys, Codec<V> values) {
         Codec<Map.Entry<K, V>> entry = of(keys, Map.Entry::getKey, values, Map.Entry::getValue, Map::entry);
-        return entry.list().as(
-                entries -> {
-                    var map = new LinkedHashMap<K, V>();
-                    entries.forEach(each -> map.put(each.getKey(), each.getValue()));
-                    return map;
-                },
-                map -> List.copyOf(map.entrySet()));
+        return entry.list()
+                .as(
+                        entries -> {
+                            var map = new LinkedHashMap<K, V>();
+                            entries.forEach(each -> map.put(each.getKey(), each.getValue()));
+                            return map;
+                        },
+                        map -> List.copyOf(map.entrySet()));
     }
 
     public T read(WireReader in) {
@@ -116,7 +134,9 @@ public record Codec<T>(Function<WireReader, T> reader, BiConsumer<WireWriter, T>
     }
 
     public Codec<Optional<T>> optional() {
-        return list().as(items -> items.stream().findFirst(), value -> value.stream().toList());
+        return list().as(
+                        items -> items.stream().findFirst(),
+                        value -> value.stream().toList());
     }
 
     public Codec<Result<T>> result() {

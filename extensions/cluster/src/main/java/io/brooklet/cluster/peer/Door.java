@@ -1,24 +1,25 @@
 package io.brooklet.cluster.peer;
 
-import io.brooklet.time.Carriers;
-import java.io.Closeable;
-import java.util.concurrent.ConcurrentHashMap;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.brooklet.server.settings.Endpoint;
+import io.brooklet.server.settings.Listener;
+import io.brooklet.server.settings.Voters;
+import io.brooklet.time.Carriers;
+import io.brooklet.wire.MalformedException;
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import io.brooklet.server.settings.Listener;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.brooklet.wire.MalformedException;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalInt;
-import javax.net.ssl.SSLHandshakeException;
-import java.net.ServerSocket;
-import java.util.Set;
-import java.net.Socket;
-import io.brooklet.server.settings.Voters;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 /** The port on which a node answers the others, with a thread for each link. */
 final class Door implements Closeable {
@@ -40,7 +41,10 @@ final class Door implements Closeable {
         Endpoint bound = listener.bound();
         try {
             port.setReuseAddress(true);
-            port.bind(bound.host().isEmpty() ? new InetSocketAddress(bound.port()) : new InetSocketAddress(bound.host(), bound.port()));
+            port.bind(
+                    bound.host().isEmpty()
+                            ? new InetSocketAddress(bound.port())
+                            : new InetSocketAddress(bound.host(), bound.port()));
         } catch (IOException e) {
             port.close();
             throw new IOException(
@@ -117,7 +121,8 @@ final class Door implements Closeable {
     private OptionalInt admit(Link link, Socket secured) throws IOException {
         String refusal;
         try {
-            Greeting greeting = Greeting.CODEC.decode(link.receive(GREETING_MS, Greeting.MAX_BYTES).body());
+            Greeting greeting = Greeting.CODEC.decode(
+                    link.receive(GREETING_MS, Greeting.MAX_BYTES).body());
             refusal = peers.security().refusalOf(secured, greeting.credentials());
             refusal = refusal != null ? refusal : mismatchOf(greeting, peers.voters());
             if (refusal == null) {
@@ -140,7 +145,8 @@ final class Door implements Closeable {
         }
         return greeting.to() == voters.self() && voters.others().contains(greeting.from())
                 ? null
-                : "node " + greeting.from() + " called node " + greeting.to() + " at the address of node " + voters.self();
+                : "node " + greeting.from() + " called node " + greeting.to() + " at the address of node "
+                        + voters.self();
     }
 
     private void answer(int caller, Link.Frame frame, Link link) throws IOException {

@@ -1,8 +1,8 @@
 package io.brooklet.cluster.peer;
 
 import io.brooklet.wire.Bytes;
-import java.util.List;
 import io.brooklet.wire.MalformedException;
+import java.util.List;
 
 /**
  * What a node says first on a link. The answer is the other's {@link Standing}.
@@ -21,7 +21,8 @@ record Greeting(int from, int to, List<Integer> voters, String clusterId, Bytes 
                 if (version != VERSION) {
                     throw new MalformedException("it speaks version " + version + ", and this node " + VERSION);
                 }
-                return new Greeting(in.int32(), in.int32(), Codec.INT.list().read(in), Codec.TEXT.read(in), Codec.BYTES.read(in));
+                return new Greeting(
+                        in.int32(), in.int32(), Codec.INT.list().read(in), Codec.TEXT.read(in), Codec.BYTES.read(in));
             },
             (out, greeting) -> {
                 out.int16(VERSION);

@@ -2,16 +2,16 @@ package io.brooklet.cluster.peer;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import java.nio.ByteBuffer;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import org.slf4j.LoggerFactory;
 import java.io.OutputStream;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import org.slf4j.LoggerFactory;
 
 /** A connection to another node, as frames: a size, a subject, a Raft group, and a body. One thread uses it, and any may close it. */
 public final class Link implements Closeable {
@@ -49,9 +49,14 @@ public final class Link implements Closeable {
     }
 
     public void send(Subject subject, ByteBuffer body) throws IOException {
-        ByteBuffer onHeap = body.hasArray() ? body : ByteBuffer.allocate(body.remaining()).put(body).flip();
-        send(subject, NO_GROUP, onHeap.remaining(), target ->
-                target.write(onHeap.array(), onHeap.arrayOffset() + onHeap.position(), onHeap.remaining()));
+        ByteBuffer onHeap = body.hasArray()
+                ? body
+                : ByteBuffer.allocate(body.remaining()).put(body).flip();
+        send(
+                subject,
+                NO_GROUP,
+                onHeap.remaining(),
+                target -> target.write(onHeap.array(), onHeap.arrayOffset() + onHeap.position(), onHeap.remaining()));
     }
 
     /** The body of the next answer. Throws {@link RefusedException} for a refusal. */

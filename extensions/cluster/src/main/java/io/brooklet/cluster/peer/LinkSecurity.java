@@ -1,25 +1,25 @@
 package io.brooklet.cluster.peer;
 
+import io.brooklet.coordinator.policy.Policies;
+import io.brooklet.server.sasl.Mechanism;
+import io.brooklet.server.sasl.Users;
 import io.brooklet.server.security.Authorizer;
+import io.brooklet.server.security.Session;
 import io.brooklet.server.settings.BrokerSettings;
-import io.brooklet.wire.Bytes;
-import io.brooklet.time.Clock;
-import java.io.IOException;
 import io.brooklet.server.settings.Listener;
 import io.brooklet.server.settings.ListenerSettings;
-import java.util.Map;
-import io.brooklet.server.sasl.Mechanism;
-import org.jspecify.annotations.Nullable;
-import io.brooklet.coordinator.policy.Policies;
-import io.brooklet.wire.Printable;
-import javax.net.ssl.SSLSocket;
 import io.brooklet.server.settings.SecurityProtocol;
 import io.brooklet.server.settings.SecuritySetting;
-import io.brooklet.server.security.Session;
-import java.util.Set;
-import java.net.Socket;
 import io.brooklet.server.tls.Tls;
-import io.brooklet.server.sasl.Users;
+import io.brooklet.time.Clock;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.Printable;
+import java.io.IOException;
+import java.net.Socket;
+import java.util.Map;
+import java.util.Set;
+import javax.net.ssl.SSLSocket;
+import org.jspecify.annotations.Nullable;
 
 /** The controller listener's security, for both ends of a link. A node shows the same key or password that it would accept. */
 final class LinkSecurity {
@@ -40,7 +40,9 @@ final class LinkSecurity {
         credentials = hasSasl ? credentialsIn(settings.forMechanism(PLAIN)) : Bytes.EMPTY;
         passwords = hasSasl ? Mechanism.of(settings.forMechanism(PLAIN), clock) : null;
         Authorizer authorizer = Authorizer.of(broker, new Policies());
-        allowedUsers = authorizer == null || listener.protocol() == SecurityProtocol.PLAINTEXT ? null : authorizer.superUsers();
+        allowedUsers = authorizer == null || listener.protocol() == SecurityProtocol.PLAINTEXT
+                ? null
+                : authorizer.superUsers();
     }
 
     /** Why the listener should not face a network, or null if it may. */
@@ -69,7 +71,8 @@ final class LinkSecurity {
     /** Why the caller may not act as a node, or null if it may. ACLs cannot decide that, since they reach a node over its links. */
     @Nullable
     String refusalOf(Socket secured, Bytes shown) {
-        String user = tls == null ? Session.ANONYMOUS : tls.userOf(((SSLSocket) secured).getSession(), Session.ANONYMOUS);
+        String user =
+                tls == null ? Session.ANONYMOUS : tls.userOf(((SSLSocket) secured).getSession(), Session.ANONYMOUS);
         if (passwords != null) {
             if (!(passwords.begin(shown, Map.of()) instanceof Mechanism.Success success)) {
                 return "the caller's name or password is wrong";

@@ -1,17 +1,18 @@
 package io.brooklet.cluster.peer;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.Deque;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.brooklet.server.settings.Endpoint;
+import io.brooklet.wire.MalformedException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import io.brooklet.wire.MalformedException;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import java.net.Socket;
 import java.net.UnknownHostException;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import java.util.Deque;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
 
 /** Another node, and this one's links to it. Any thread may call it, and is blocked until the answer. */
 public final class Peer {
@@ -104,7 +105,8 @@ public final class Peer {
         Connection fresh = connect();
         Standing theirs = fresh.standing;
         String own = peers.standing().clusterId();
-        boolean isForeign = theirs.kind() == Standing.Kind.MEMBERSHIP && !theirs.clusterId().equals(own);
+        boolean isForeign =
+                theirs.kind() == Standing.Kind.MEMBERSHIP && !theirs.clusterId().equals(own);
         foreignClusterId = isForeign ? theirs.clusterId() : null;
         if (!theirs.isMemberOf(own)) {
             drop(fresh.socket);
@@ -125,7 +127,8 @@ public final class Peer {
             socket.setSoTimeout(Door.GREETING_MS);
             var link = new Link(socket, peers.security().asCaller(socket, address.host()));
             link.send(Subject.GREETING, Greeting.CODEC.encode(peers.greetingFor(id)));
-            return new Connection(socket, link, Standing.CODEC.decode(link.awaitAnswer(Door.GREETING_MS, Greeting.MAX_BYTES)));
+            return new Connection(
+                    socket, link, Standing.CODEC.decode(link.awaitAnswer(Door.GREETING_MS, Greeting.MAX_BYTES)));
         } catch (IOException | MalformedException e) {
             drop(socket);
             String reason = e instanceof UnknownHostException ? "its name does not resolve" : e.getMessage();

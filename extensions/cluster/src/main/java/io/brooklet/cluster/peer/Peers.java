@@ -1,21 +1,22 @@
 package io.brooklet.cluster.peer;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
-import io.brooklet.time.Clock;
-import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
-import java.io.IOException;
 import io.brooklet.server.settings.Listener;
+import io.brooklet.server.settings.Voters;
+import io.brooklet.time.Clock;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import java.util.function.Supplier;
-import java.util.TreeMap;
-import io.brooklet.server.settings.Voters;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.Objects.requireNonNull;
 
 /** This node's side of all its links. Any thread may use it. */
 public final class Peers implements AutoCloseable {
@@ -48,7 +49,9 @@ public final class Peers implements AutoCloseable {
         standing = () -> first;
         Listener listener = voters.listener();
         security = new LinkSecurity(settings, listener, clock);
-        voters.others().forEach(id -> others.put(id, new Peer(id, requireNonNull(voters.addresses().get(id)), this)));
+        voters.others()
+                .forEach(id -> others.put(
+                        id, new Peer(id, requireNonNull(voters.addresses().get(id)), this)));
         door = new Door(this, listener);
         String weakness = LinkSecurity.weakness(settings, listener);
         if (weakness != null && !door.isOnLoopback()) {
@@ -88,8 +91,12 @@ public final class Peers implements AutoCloseable {
     }
 
     public <Q, A> void answer(Call<Q, A> call, Answerer<Q, A> answerer) {
-        respond(call.subject(), (caller, frame, link) -> link.send(
-                Subject.ANSWER, call.answer().encode(answerer.answer(caller, call.question().decode(frame.body())))));
+        respond(
+                call.subject(),
+                (caller, frame, link) -> link.send(
+                        Subject.ANSWER,
+                        call.answer()
+                                .encode(answerer.answer(caller, call.question().decode(frame.body())))));
     }
 
     /** See {@link Quorum#setIsolated}. */

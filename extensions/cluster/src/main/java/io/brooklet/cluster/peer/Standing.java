@@ -10,10 +10,14 @@ import java.util.List;
  */
 public record Standing(Kind kind, String clusterId, int baseEpoch, List<Position> positions) {
     static final Codec<Standing> CODEC = Codec.of(
-            Codec.byName(Kind.class), Standing::kind,
-            Codec.TEXT, Standing::clusterId,
-            Codec.INT, Standing::baseEpoch,
-            Position.CODEC.list(), Standing::positions,
+            Codec.byName(Kind.class),
+            Standing::kind,
+            Codec.TEXT,
+            Standing::clusterId,
+            Codec.INT,
+            Standing::baseEpoch,
+            Position.CODEC.list(),
+            Standing::positions,
             Standing::new);
 
     /** What its data folder holds. */

@@ -1,36 +1,35 @@
 package io.brooklet.cluster.raft;
-import org.apache.ratis.protocol.Message;
 
-import java.util.ArrayList;
-import org.apache.ratis.statemachine.impl.BaseStateMachine;
-import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
-import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import io.brooklet.wire.ErrorCode;
-import org.apache.ratis.server.storage.FileInfo;
-import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import io.brooklet.server.replication.LogCommand;
-import org.apache.ratis.proto.RaftProtos.LogEntryProto;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.brooklet.cluster.member.Membership;
-import org.jspecify.annotations.Nullable;
+import io.brooklet.cluster.replica.UnfitException;
+import io.brooklet.server.replication.LogCommand;
+import io.brooklet.wire.ErrorCode;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.RaftGroupMemberId;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.server.RaftServer;
-import org.apache.ratis.server.storage.RaftStorage;
-import java.util.Set;
-import org.apache.ratis.statemachine.SnapshotInfo;
 import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.storage.FileInfo;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.statemachine.SnapshotInfo;
 import org.apache.ratis.statemachine.TransactionContext;
-import io.brooklet.cluster.replica.UnfitException;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import org.apache.ratis.statemachine.impl.BaseStateMachine;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Ratis's state machine: it writes each committed entry's commands to this node's logs. It never passes over one. While a log
@@ -46,7 +45,7 @@ final class Applier extends BaseStateMachine {
     private final Checkpoints checkpoints;
     private final Listener listener;
     private final Envelope.Opener opener = new Envelope.Opener();
-    private final Set<CompletableFuture<?>> unfinished = ConcurrentHashMap.newKeySet();
+    private volatile CompletableFuture<Void> settled = completedFuture(null);
     private volatile TermIndex applied = TermIndex.INITIAL_VALUE;
     private volatile boolean isStuck;
     private volatile boolean isAbandoned;
@@ -81,7 +80,7 @@ final class Applier extends BaseStateMachine {
 
     /** Completes once the syncs and deletions that the commands applied so far began have ended. */
     CompletableFuture<Void> settled() {
-        return CompletableFuture.allOf(unfinished.toArray(new CompletableFuture<?>[0]));
+        return settled;
     }
 
     /** Ends any wait, and has it apply nothing more. */
@@ -96,7 +95,8 @@ final class Applier extends BaseStateMachine {
         if (mark.index() >= 0) {
             applied = TermIndex.valueOf(mark.term(), mark.index());
             setLastAppliedTermIndex(applied);
-            RaftFiles.dropLogUnlessItContinues(storage, applied, context.replicas().disk());
+            RaftFiles.dropLogUnlessItContinues(
+                    storage, applied, context.replicas().disk());
         }
     }
 
@@ -104,7 +104,9 @@ final class Applier extends BaseStateMachine {
     @Override
     public @Nullable SnapshotInfo getLatestSnapshot() {
         Mark mark = checkpoints.mark();
-        return mark.index() < 0 ? null : new Marked(TermIndex.valueOf(mark.term(), mark.index()), Membership.fileIn(context.folder()));
+        return mark.index() < 0
+                ? null
+                : new Marked(TermIndex.valueOf(mark.term(), mark.index()), Membership.fileIn(context.folder()));
     }
 
     @Override
@@ -115,7 +117,12 @@ final class Applier extends BaseStateMachine {
         List<CompletableFuture<ErrorCode>> results = envelope == null ? null : applyAll(envelope);
         pass(entry.getTerm(), entry.getIndex());
         if (envelope != null && results != null) {
-            listener.applied(entry.getTerm(), results, envelope.commands().stream().mapToInt(Envelope.Addressed::sizeBytes).sum());
+            listener.applied(
+                    entry.getTerm(),
+                    results,
+                    envelope.commands().stream()
+                            .mapToInt(Envelope.Addressed::sizeBytes)
+                            .sum());
         }
         return NO_REPLY;
     }
@@ -150,7 +157,8 @@ final class Applier extends BaseStateMachine {
 
     /** Null if it was abandoned first. */
     private @Nullable List<CompletableFuture<ErrorCode>> applyAll(Envelope envelope) {
-        var results = new ArrayList<CompletableFuture<ErrorCode>>(envelope.commands().size());
+        var results =
+                new ArrayList<CompletableFuture<ErrorCode>>(envelope.commands().size());
         while (!isAbandoned) {
             try {
                 if (context.replicas().metadata().awaitPublished(envelope.metadataOffset(), RETRY_MS)) {
@@ -176,19 +184,19 @@ final class Applier extends BaseStateMachine {
             result = context.replicas().apply(next.id(), next.command());
         } catch (UnfitException e) {
             setStuck(e);
-            long endOffset = next.command() instanceof LogCommand.Append append ? append.batch().baseOffset() : 0;
-            context.borrower().mend(next.id(), Math.max(endOffset, checkpoints.mark().endOffsets().getOrDefault(next.id(), 0L)));
+            long endOffset = next.command() instanceof LogCommand.Append append
+                    ? append.batch().baseOffset()
+                    : 0;
+            context.borrower()
+                    .mend(
+                            next.id(),
+                            Math.max(endOffset, checkpoints.mark().endOffsets().getOrDefault(next.id(), 0L)));
             result = context.replicas().apply(next.id(), next.command());
         }
-        if (result.isDone()) {
-            return result;
+        if (!result.isDone()) {
+            settled = CompletableFuture.allOf(settled, result).exceptionally(reportedToItsClient -> null);
         }
-        CompletableFuture<ErrorCode> underWay = result;
-        unfinished.add(underWay);
-        return underWay.whenComplete((error, bug) -> {
-            unfinished.remove(underWay);
-            listener.changed();
-        });
+        return result;
     }
 
     private void setStuck(@Nullable IOException cause) {
@@ -197,7 +205,10 @@ final class Applier extends BaseStateMachine {
         }
         isStuck = cause != null;
         if (cause != null) {
-            LOG.error("This node has stopped following {}, because {}. It keeps trying.", context.nameOf(group), cause.getMessage());
+            LOG.error(
+                    "This node has stopped following {}, because {}. It keeps trying.",
+                    context.nameOf(group),
+                    cause.getMessage());
         } else {
             LOG.info("This node is following {} again.", context.nameOf(group));
         }

@@ -1,16 +1,17 @@
 package io.brooklet.cluster.raft;
 
-import java.util.concurrent.CompletionException;
-import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.cluster.member.Waiting;
+import io.brooklet.cluster.replica.UnfitException;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.wire.TopicIdPartition;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.concurrent.CompletionException;
+import org.apache.ratis.server.protocol.TermIndex;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.brooklet.server.partition.Partition;
-import org.apache.ratis.server.protocol.TermIndex;
-import io.brooklet.wire.TopicIdPartition;
-import io.brooklet.cluster.replica.UnfitException;
-import io.brooklet.cluster.member.Waiting;
-import static java.util.Objects.requireNonNull;
 
 /** Syncs a Raft group's logs, and keeps its {@link Mark}. Any thread may use it. */
 final class Checkpoints {

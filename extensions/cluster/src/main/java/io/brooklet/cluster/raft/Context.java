@@ -1,13 +1,13 @@
 package io.brooklet.cluster.raft;
 
-import io.brooklet.cluster.replica.Borrower;
-import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.cluster.member.Membership;
-import java.nio.file.Path;
-import io.brooklet.cluster.peer.Peers;
-import io.brooklet.cluster.replica.Replicas;
 import io.brooklet.cluster.member.Roster;
+import io.brooklet.cluster.peer.Peers;
+import io.brooklet.cluster.replica.Borrower;
+import io.brooklet.cluster.replica.Replicas;
+import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.time.Scheduler;
+import java.nio.file.Path;
 
 /**
  * What all of a node's Raft groups share.

@@ -1,16 +1,16 @@
 package io.brooklet.cluster.raft;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import io.brooklet.cluster.replica.Commands;
-import java.util.List;
 import io.brooklet.server.replication.LogCommand;
 import io.brooklet.wire.MalformedException;
-import org.jspecify.annotations.Nullable;
 import io.brooklet.wire.TopicIdPartition;
-import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
 import io.brooklet.wire.Uuid;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Commands that are committed together. Its layout is part of the data folder's format.
@@ -43,15 +43,22 @@ record Envelope(long metadataOffset, List<Addressed> commands) {
         }
         ByteBuffer body = ByteBuffer.allocate(sizeBytes).putLong(metadataOffset);
         for (Addressed each : commands) {
-            body.putLong(each.id.topicId().high()).putLong(each.id.topicId().low()).putInt(each.id.partition());
+            body.putLong(each.id.topicId().high())
+                    .putLong(each.id.topicId().low())
+                    .putInt(each.id.partition());
             Commands.write(each.command, body);
         }
         var entries = new ArrayList<ByteString>();
         for (int position = 0, length; position < sizeBytes; position += length) {
             length = Math.min(MAX_ENTRY_BYTES, sizeBytes - position);
             int flags = (position == 0 ? FIRST : 0) | (position + length == sizeBytes ? LAST : 0);
-            byte[] header = ByteBuffer.allocate(ENTRY_HEADER_BYTES).put(VERSION).put((byte) flags).putLong(term).array();
-            entries.add(UnsafeByteOperations.unsafeWrap(header).concat(UnsafeByteOperations.unsafeWrap(body.array(), position, length)));
+            byte[] header = ByteBuffer.allocate(ENTRY_HEADER_BYTES)
+                    .put(VERSION)
+                    .put((byte) flags)
+                    .putLong(term)
+                    .array();
+            entries.add(UnsafeByteOperations.unsafeWrap(header)
+                    .concat(UnsafeByteOperations.unsafeWrap(body.array(), position, length)));
         }
         return entries;
     }

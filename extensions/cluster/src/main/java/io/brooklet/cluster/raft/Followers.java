@@ -1,11 +1,12 @@
 package io.brooklet.cluster.raft;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.brooklet.cluster.member.Roster;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.brooklet.cluster.member.Roster;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.Objects.requireNonNull;
 
 /** A leader's judgement of which nodes keep up with it. It is only reported: a commit needs a majority, whoever that is. */
 final class Followers {
@@ -24,7 +25,12 @@ final class Followers {
         roster = context.roster();
         maxLagNanos = MILLISECONDS.toNanos(context.peers().patienceMs());
         for (int id : context.peers().voters().others()) {
-            byId.put(id, new Follower(inSyncBefore.contains(id) ? sinceNanos : sinceNanos - maxLagNanos, appliedIndex, sinceNanos));
+            byId.put(
+                    id,
+                    new Follower(
+                            inSyncBefore.contains(id) ? sinceNanos : sinceNanos - maxLagNanos,
+                            appliedIndex,
+                            sinceNanos));
         }
     }
 
@@ -36,7 +42,10 @@ final class Followers {
                 return new Follower(nowNanos - maxLagNanos, appliedIndex, nowNanos);
             }
             return report.status().groups().get(group).appliedIndex() >= follower.targetIndex
-                    ? new Follower(appliedIndex == follower.targetIndex ? nowNanos : follower.targetNanos, appliedIndex, nowNanos)
+                    ? new Follower(
+                            appliedIndex == follower.targetIndex ? nowNanos : follower.targetNanos,
+                            appliedIndex,
+                            nowNanos)
                     : follower;
         });
     }

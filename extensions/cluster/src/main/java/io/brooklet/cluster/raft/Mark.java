@@ -1,13 +1,14 @@
 package io.brooklet.cluster.raft;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.brooklet.cluster.member.ClusterFiles;
 import io.brooklet.cluster.peer.Codec;
 import io.brooklet.storage.disk.Disk;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
 import io.brooklet.wire.TopicIdPartition;
-import static java.util.Objects.requireNonNullElse;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
 
 /**
  * The entry up to which a Raft group's logs are synced, which is all that Ratis knows of a snapshot.
@@ -21,7 +22,13 @@ public record Mark(long term, long index, Map<TopicIdPartition, Long> endOffsets
     public static final Mark INHERITED = new Mark(0, 1, Map.of());
 
     private static final Codec<Mark> CODEC = Codec.of(
-            Codec.LONG, Mark::term, Codec.LONG, Mark::index, Codec.map(Codec.PARTITION_ID, Codec.LONG), Mark::endOffsets, Mark::new);
+            Codec.LONG,
+            Mark::term,
+            Codec.LONG,
+            Mark::index,
+            Codec.map(Codec.PARTITION_ID, Codec.LONG),
+            Mark::endOffsets,
+            Mark::new);
 
     static Mark read(Disk disk, Path folder, String group) throws IOException {
         return requireNonNullElse(ClusterFiles.read(disk, folder.resolve(group + ".mark"), CODEC), NONE);

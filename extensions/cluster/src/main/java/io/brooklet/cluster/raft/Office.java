@@ -1,24 +1,25 @@
 package io.brooklet.cluster.raft;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.brooklet.cluster.member.Layout;
+import io.brooklet.cluster.member.Roster;
+import io.brooklet.cluster.member.Status;
+import io.brooklet.server.replication.Leadership;
+import io.brooklet.time.Scheduler;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.server.DivisionInfo;
-import io.brooklet.cluster.member.Layout;
-import io.brooklet.server.replication.Leadership;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.apache.ratis.protocol.RaftPeerId;
-import io.brooklet.cluster.member.Roster;
-import io.brooklet.time.Scheduler;
-import io.brooklet.cluster.member.Status;
-import java.util.function.Supplier;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Who leads a Raft group, as Kafka's clients are to be told, and this node's part while that is itself. Only the group's
@@ -77,20 +78,12 @@ final class Office {
         DivisionInfo info = raft.info();
         long term = info.getCurrentTerm();
         RaftPeerId elected = info.getLeaderId();
-        boolean isReady = info.isAlive() && info.isLeaderReady() && !raft.applier().isStuck();
+        boolean isReady = info.isAlive() && info.isLeaderReady();
         if (term != info.getCurrentTerm()) {
             thread.execute(review);
             return;
         }
-        Tenure current = tenure;
-        if (current != null && (!isReady || current.term() != term || current.isOver())) {
-            vacate();
-        }
-        if (tenure == null && isReady && term > lastTerm && raft.applier().settled().isDone()) {
-            takeUp(raft, term);
-        } else if (tenure == null && info.isLeader() && (term == lastTerm || raft.applier().isStuck())) {
-            transferIfDue(() -> raft.transferTo(Leadership.NOBODY, context.peers().timeoutMs()));
-        }
+        matchTenure(raft, term, isReady);
         if (tenure != null) {
             lead(raft, term);
         } else {
@@ -125,7 +118,9 @@ final class Office {
         }
         int timeoutMs = context.peers().timeoutMs();
         return current.drain()
-                .thenComposeAsync(drained -> current.isOver() ? completedFuture(false) : raft.transferTo(heir.get(), timeoutMs), thread)
+                .thenComposeAsync(
+                        drained -> current.isOver() ? completedFuture(false) : raft.transferTo(heir.get(), timeoutMs),
+                        thread)
                 .whenCompleteAsync(
                         (moved, bug) -> {
                             review.run();
@@ -134,11 +129,32 @@ final class Office {
                         thread);
     }
 
+    /** A term has one tenure at most. A leader that can have none steps down, so that another is elected. */
+    private void matchTenure(Raft raft, long term, boolean isReady) {
+        boolean isStuck = raft.applier().isStuck();
+        Tenure current = tenure;
+        if (current != null && isReady && !isStuck && current.term() == term && !current.isOver()) {
+            return;
+        }
+        vacate();
+        if (raft.info().isLeader() && (isStuck || term == lastTerm)) {
+            transferIfDue(
+                    () -> raft.transferTo(Leadership.NOBODY, context.peers().timeoutMs()));
+        } else if (isReady
+                && !isStuck
+                && term > lastTerm
+                && raft.applier().settled().isDone()) {
+            takeUp(raft, term);
+        }
+    }
+
     private void takeUp(Raft raft, long term) {
         lastTerm = term;
-        followers = new Followers(context, group, leader.inSync(), raft.applier().applied().getIndex());
+        followers = new Followers(
+                context, group, leader.inSync(), raft.applier().applied().getIndex());
         // The metadata log's own commands wait for nothing.
-        LongSupplier metadataOffset = group == Layout.METADATA_GROUP ? () -> 0 : context.replicas().metadata()::knownOffset;
+        LongSupplier metadataOffset =
+                group == Layout.METADATA_GROUP ? () -> 0 : context.replicas().metadata()::knownOffset;
         tenure = new Tenure(term, context.epochOf(term), raft, metadataOffset, thread, review);
         leader = new Leadership.Leader(context.self(), context.epochOf(term), replicas, leader.inSync());
         raft.transport().announceCommit();
@@ -153,7 +169,9 @@ final class Office {
                 context.self(),
                 context.epochOf(term),
                 replicas,
-                replicas.stream().filter(id -> id == context.self() || known.isInSync(id)).toList());
+                replicas.stream()
+                        .filter(id -> id == context.self() || known.isInSync(id))
+                        .toList());
         int preferred = replicas.get(0);
         if (group != Layout.METADATA_GROUP && !isPinned && known.canTakeOver(preferred)) {
             transferIfDue(() -> handOver(raft, preferred));
@@ -163,7 +181,8 @@ final class Office {
     /** A leader that this node cannot reach is not among the brokers that it lists, so it is not named. Nodes need the metadata's before any serves. */
     private void follow(int elected, long term) {
         int epoch = context.epochOf(term);
-        Roster.Report report = elected == Leadership.NOBODY ? null : context.roster().of(elected);
+        Roster.Report report =
+                elected == Leadership.NOBODY ? null : context.roster().of(elected);
         if (report == null || !(group == Layout.METADATA_GROUP ? report.isReachable() : report.isServing())) {
             leader = new Leadership.Leader(Leadership.NOBODY, epoch, replicas, stillInSync(Leadership.NOBODY));
             return;
@@ -175,7 +194,9 @@ final class Office {
 
     private List<Integer> stillInSync(int elected) {
         return replicas.stream()
-                .filter(id -> id == elected || (leader.inSync().contains(id) && (id == context.self() || context.roster().isServing(id))))
+                .filter(id -> id == elected
+                        || (leader.inSync().contains(id)
+                                && (id == context.self() || context.roster().isServing(id))))
                 .toList();
     }
 
@@ -183,8 +204,11 @@ final class Office {
     @SuppressWarnings("FutureReturnValueIgnored") // The next review sees what came of it.
     private void transferIfDue(Supplier<CompletableFuture<Boolean>> transfer) {
         if (System.nanoTime() - nextTransferNanos >= 0) {
-            nextTransferNanos = System.nanoTime() + MILLISECONDS.toNanos(context.peers().patienceMs());
-            transfer.get().thenAcceptAsync(moved -> nextTransferNanos = moved ? System.nanoTime() : nextTransferNanos, thread);
+            nextTransferNanos =
+                    System.nanoTime() + MILLISECONDS.toNanos(context.peers().patienceMs());
+            transfer.get()
+                    .thenAcceptAsync(
+                            moved -> nextTransferNanos = moved ? System.nanoTime() : nextTransferNanos, thread);
         }
     }
 }

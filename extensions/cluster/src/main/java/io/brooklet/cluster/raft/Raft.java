@@ -1,35 +1,36 @@
 package io.brooklet.cluster.raft;
-import org.apache.ratis.protocol.Message;
 
-import java.util.concurrent.atomic.AtomicLong;
-import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
-import org.apache.ratis.protocol.ClientId;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.cluster.peer.Position;
+import io.brooklet.server.replication.Leadership;
 import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import org.apache.ratis.server.DivisionInfo;
-import java.io.IOException;
-import io.brooklet.server.replication.Leadership;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.brooklet.cluster.peer.Position;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.ratis.protocol.ClientId;
+import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientAsynchronousProtocol;
 import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.RaftGroup;
 import org.apache.ratis.protocol.RaftGroupId;
-import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
-import org.apache.ratis.server.RaftServer;
-import org.apache.ratis.server.storage.RaftStorage;
-import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
-import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.Objects.requireNonNullElse;
+import org.apache.ratis.server.DivisionInfo;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.raftlog.RaftLog;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a Ratis server, which has one group. Any thread may use it. */
 final class Raft implements Closeable {
@@ -43,7 +44,8 @@ final class Raft implements Closeable {
     Raft(Context context, int group, Applier applier, Transport transport) throws IOException {
         this.applier = applier;
         this.transport = transport;
-        RaftGroupId id = RaftGroupId.valueOf(UUID.nameUUIDFromBytes((context.clusterId() + "/" + group).getBytes(UTF_8)));
+        RaftGroupId id =
+                RaftGroupId.valueOf(UUID.nameUUIDFromBytes((context.clusterId() + "/" + group).getBytes(UTF_8)));
         List<RaftPeer> voters = context.membership().voters().stream()
                 .map(voter -> RaftPeer.newBuilder().setId(peerIdOf(voter)).build())
                 .toList();
@@ -110,8 +112,10 @@ final class Raft implements Closeable {
                 .build();
         try {
             // The server would pass it to another thread, and wait for that.
-            CompletableFuture<RaftClientReply> reply = ((RaftClientAsynchronousProtocol) division).submitClientRequestAsync(request);
-            return !reply.isDone() || (!reply.isCompletedExceptionally() && reply.join().isSuccess());
+            CompletableFuture<RaftClientReply> reply =
+                    ((RaftClientAsynchronousProtocol) division).submitClientRequestAsync(request);
+            return !reply.isDone()
+                    || (!reply.isCompletedExceptionally() && reply.join().isSuccess());
         } catch (IOException | IllegalStateException stopped) {
             return false;
         }
@@ -127,7 +131,8 @@ final class Raft implements Closeable {
                 nodeId == Leadership.NOBODY ? null : peerIdOf(nodeId),
                 timeoutMs);
         try {
-            return server.transferLeadershipAsync(request).handle((reply, failure) -> reply != null && reply.isSuccess());
+            return server.transferLeadershipAsync(request)
+                    .handle((reply, failure) -> reply != null && reply.isSuccess());
         } catch (IOException stopped) {
             return completedFuture(false);
         }
@@ -145,7 +150,8 @@ final class Raft implements Closeable {
         } catch (IOException | CompletionException e) {
             server.close();
             throw new IOException(
-                    "The Raft log in " + folder + " cannot be opened (" + requireNonNullElse(e.getCause(), e).getMessage()
+                    "The Raft log in " + folder + " cannot be opened ("
+                            + requireNonNullElse(e.getCause(), e).getMessage()
                             + "): mend that, or empty this node's data folder, and it will copy the others'.",
                     e);
         }

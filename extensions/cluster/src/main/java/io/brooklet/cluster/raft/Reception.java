@@ -1,17 +1,17 @@
 package io.brooklet.cluster.raft;
 
-import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
-import java.io.IOException;
-import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import io.brooklet.cluster.peer.Link;
-import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 import io.brooklet.cluster.peer.Position;
 import io.brooklet.cluster.peer.RefusedException;
+import io.brooklet.cluster.peer.Subject;
+import java.io.IOException;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
-import io.brooklet.cluster.peer.Subject;
-import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.proto.RaftProtos.TermIndexProto;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 
 /** Passes the other nodes' requests to a group's Raft server, one at a time, unless this node's floor forbids it. */
 final class Reception {
@@ -29,17 +29,18 @@ final class Reception {
     /** Whether a vote for the candidate, be it this node, is one that could not contradict a disk which this node has lost. */
     boolean isAboveFloor(RequestVoteRequestProto request) {
         TermIndexProto last = request.getCandidateLastEntry();
-        return (request.getPreVote() || request.getCandidateTerm() > floor.term()) && !floor.isPast(last.getTerm(), last.getIndex());
+        return (request.getPreVote() || request.getCandidateTerm() > floor.term())
+                && !floor.isPast(last.getTerm(), last.getIndex());
     }
 
     void respond(int caller, Link.Frame frame, Link link) throws IOException {
-        MessageLite reply =
-                switch (frame.subject()) {
-                    case APPEND_ENTRIES -> append(Transport.parse(AppendEntriesRequestProto.parser(), frame.body()));
-                    case INSTALL_SNAPSHOT -> install(caller, Transport.parse(InstallSnapshotRequestProto.parser(), frame.body()));
-                    case REQUEST_VOTE -> vote(Transport.parse(RequestVoteRequestProto.parser(), frame.body()));
-                    default -> startElection(Transport.parse(StartLeaderElectionRequestProto.parser(), frame.body()));
-                };
+        MessageLite reply = switch (frame.subject()) {
+            case APPEND_ENTRIES -> append(Transport.parse(AppendEntriesRequestProto.parser(), frame.body()));
+            case INSTALL_SNAPSHOT ->
+                install(caller, Transport.parse(InstallSnapshotRequestProto.parser(), frame.body()));
+            case REQUEST_VOTE -> vote(Transport.parse(RequestVoteRequestProto.parser(), frame.body()));
+            default -> startElection(Transport.parse(StartLeaderElectionRequestProto.parser(), frame.body()));
+        };
         link.send(Subject.ANSWER, frame.group(), reply.getSerializedSize(), reply::writeTo);
     }
 

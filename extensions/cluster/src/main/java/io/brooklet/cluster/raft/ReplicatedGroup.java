@@ -1,29 +1,30 @@
 package io.brooklet.cluster.raft;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
-import io.brooklet.server.settings.BrokerSetting;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import io.brooklet.wire.ErrorCode;
-import java.io.IOException;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.brooklet.cluster.member.Layout;
-import io.brooklet.server.replication.Leadership;
-import java.util.List;
-import io.brooklet.server.replication.LogCommand;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import io.brooklet.cluster.member.Status;
 import io.brooklet.cluster.peer.Peers;
 import io.brooklet.cluster.peer.Position;
 import io.brooklet.cluster.peer.RefusedException;
-import io.brooklet.time.SchedulerThread;
-import io.brooklet.cluster.member.Status;
 import io.brooklet.cluster.peer.Subject;
-import org.apache.ratis.server.protocol.TermIndex;
+import io.brooklet.server.replication.Leadership;
+import io.brooklet.server.replication.LogCommand;
+import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.time.SchedulerThread;
+import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicIdPartition;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One Raft group on this node: its server, its leader, and its checkpoints. Any thread may use it. */
 public final class ReplicatedGroup implements AutoCloseable {
@@ -59,8 +60,11 @@ public final class ReplicatedGroup implements AutoCloseable {
 
     /** Has the groups, which are by number, take the requests that are for them. */
     public static void serve(List<ReplicatedGroup> groups, Peers peers) {
-        for (Subject subject : List.of(Subject.REQUEST_VOTE, Subject.APPEND_ENTRIES, Subject.INSTALL_SNAPSHOT, Subject.START_ELECTION)) {
-            peers.respond(subject, (caller, frame, link) -> groups.get(frame.group()).reception.respond(caller, frame, link));
+        for (Subject subject : List.of(
+                Subject.REQUEST_VOTE, Subject.APPEND_ENTRIES, Subject.INSTALL_SNAPSHOT, Subject.START_ELECTION)) {
+            peers.respond(
+                    subject,
+                    (caller, frame, link) -> groups.get(frame.group()).reception.respond(caller, frame, link));
         }
     }
 
@@ -98,7 +102,9 @@ public final class ReplicatedGroup implements AutoCloseable {
         Raft current = raft;
         Leadership.Leader leader = leader();
         return new Status.Group(
-                Math.max(checkpoints.mark().index(), current == null ? -1 : current.applier().applied().getIndex()),
+                Math.max(
+                        checkpoints.mark().index(),
+                        current == null ? -1 : current.applier().applied().getIndex()),
                 leader.epoch(),
                 leader.nodeId() == context.self() ? leader.inSync() : List.of());
     }
@@ -121,7 +127,10 @@ public final class ReplicatedGroup implements AutoCloseable {
     /** See {@link Office#handOver}. */
     public CompletableFuture<Boolean> handOver(int nodeId) {
         return CompletableFuture.supplyAsync(() -> Optional.ofNullable(raft), thread)
-                .thenComposeAsync(current -> current.map(running -> office.handOver(running, nodeId)).orElse(completedFuture(false)), thread);
+                .thenComposeAsync(
+                        current -> current.map(running -> office.handOver(running, nodeId))
+                                .orElse(completedFuture(false)),
+                        thread);
     }
 
     public void setPinned(boolean pinned) {
@@ -165,12 +174,18 @@ public final class ReplicatedGroup implements AutoCloseable {
 
     /** The links must be closed first. */
     @Override
-    public void close() throws IOException {
-        try (thread; snapshots) {
+    public void close() {
+        try (thread;
+                snapshots) {
             synchronized (this) {
                 isClosed = true;
                 stopRaft();
             }
+        } catch (IOException e) {
+            LOG.warn(
+                    "The Raft log of {} was not closed cleanly ({}). The next start will check it.",
+                    name(),
+                    e.getMessage());
         }
     }
 

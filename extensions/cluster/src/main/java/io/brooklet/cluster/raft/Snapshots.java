@@ -1,16 +1,17 @@
 package io.brooklet.cluster.raft;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.io.IOException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.brooklet.cluster.peer.Peer;
 import io.brooklet.cluster.peer.RefusedException;
 import io.brooklet.time.SchedulerThread;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Answers a leader whose Raft log no longer has what this node needs. Ratis would send all of a snapshot's files each time,
@@ -76,7 +77,11 @@ final class Snapshots implements AutoCloseable {
             return index;
         } catch (IOException e) {
             if (!context.peers().isClosed() && !lastProblem.equals(e.getMessage())) {
-                LOG.warn("Could not copy the logs of {} from {} ({}). It will be tried again.", context.nameOf(group), leader, e.getMessage());
+                LOG.warn(
+                        "Could not copy the logs of {} from {} ({}). It will be tried again.",
+                        context.nameOf(group),
+                        leader,
+                        e.getMessage());
             }
             lastProblem = String.valueOf(e.getMessage());
             return -1;

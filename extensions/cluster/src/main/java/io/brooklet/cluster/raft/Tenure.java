@@ -1,18 +1,19 @@
 package io.brooklet.cluster.raft;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.server.replication.LogCommand;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicIdPartition;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
 import java.util.Deque;
-import io.brooklet.wire.ErrorCode;
-import java.util.concurrent.Executor;
 import java.util.List;
-import io.brooklet.server.replication.LogCommand;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import io.brooklet.wire.TopicIdPartition;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * One term in which this node leads a Raft group, and the commands that it has taken and not yet answered. Entries are made, and
@@ -53,7 +54,10 @@ final class Tenure {
 
     /** See {@link Replication#commit}. */
     synchronized CompletableFuture<ErrorCode> commit(TopicIdPartition id, LogCommand command) {
-        if (isOver || drained != null || (command instanceof LogCommand.Append append && append.batch().leaderEpoch() != epoch)) {
+        if (isOver
+                || drained != null
+                || (command instanceof LogCommand.Append append
+                        && append.batch().leaderEpoch() != epoch)) {
             return REFUSED;
         }
         var pending = new Pending(new Envelope.Addressed(id, command), new CompletableFuture<>());
@@ -132,7 +136,8 @@ final class Tenure {
         boolean isAccepted = commands.isEmpty();
         try {
             isAccepted = isAccepted
-                    || new Envelope(metadataOffset.getAsLong(), commands).toEntries(term).stream().allMatch(raft::submit);
+                    || new Envelope(metadataOffset.getAsLong(), commands)
+                            .toEntries(term).stream().allMatch(raft::submit);
         } finally {
             if (!isAccepted) {
                 synchronized (this) {

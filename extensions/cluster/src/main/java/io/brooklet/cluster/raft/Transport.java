@@ -1,39 +1,39 @@
 package io.brooklet.cluster.raft;
 
-import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
-import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
-import java.nio.ByteBuffer;
-import org.apache.ratis.thirdparty.com.google.protobuf.CodedInputStream;
-import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.ratis.server.leader.FollowerInfo;
+import io.brooklet.cluster.peer.Peers;
+import io.brooklet.cluster.peer.Subject;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.apache.ratis.conf.Parameters;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
-import org.apache.ratis.server.leader.LeaderState;
-import org.apache.ratis.server.leader.LogAppender;
-import java.util.Map;
-import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
-import org.apache.ratis.conf.Parameters;
-import org.apache.ratis.thirdparty.com.google.protobuf.Parser;
-import io.brooklet.cluster.peer.Peers;
-import java.util.function.Predicate;
-import org.apache.ratis.server.raftlog.RaftLog;
-import org.apache.ratis.protocol.RaftPeer;
-import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
-import org.apache.ratis.server.RaftServer;
-import org.apache.ratis.server.RaftServerRpc;
 import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
-import org.apache.ratis.rpc.RpcFactory;
-import org.apache.ratis.rpc.RpcType;
-import org.apache.ratis.server.ServerFactory;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionReplyProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
-import io.brooklet.cluster.peer.Subject;
+import org.apache.ratis.protocol.RaftPeer;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.rpc.RpcFactory;
+import org.apache.ratis.rpc.RpcType;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.RaftServerRpc;
+import org.apache.ratis.server.ServerFactory;
+import org.apache.ratis.server.leader.FollowerInfo;
+import org.apache.ratis.server.leader.LeaderState;
+import org.apache.ratis.server.leader.LogAppender;
+import org.apache.ratis.server.raftlog.RaftLog;
+import org.apache.ratis.thirdparty.com.google.protobuf.CodedInputStream;
+import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
+import org.apache.ratis.thirdparty.com.google.protobuf.Parser;
 import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
 
 /** Carries Ratis's requests over the node's links, so that they have the same port and security as every other call. */
@@ -66,7 +66,9 @@ final class Transport implements RaftServerRpc, ServerFactory {
 
     /** The message points into the buffer. */
     static <M> M parse(Parser<M> parser, ByteBuffer body) throws IOException {
-        CodedInputStream in = UnsafeByteOperations.unsafeWrap(body.array()).newCodedInput();
+        CodedInputStream in = UnsafeByteOperations.unsafeWrap(
+                        body.array(), body.arrayOffset() + body.position(), body.remaining())
+                .newCodedInput();
         in.enableAliasing(true);
         return parser.parseFrom(in);
     }
@@ -84,7 +86,9 @@ final class Transport implements RaftServerRpc, ServerFactory {
     /** Tells idle followers of the commit index now, and not with the next heartbeat. */
     void announceCommit() {
         for (LogAppender appender : appenders.values()) {
-            if (appender.isRunning() && appender.getFollower().getCommitIndex() < appender.getRaftLog().getLastCommittedIndex()) {
+            if (appender.isRunning()
+                    && appender.getFollower().getCommitIndex()
+                            < appender.getRaftLog().getLastCommittedIndex()) {
                 appender.triggerHeartbeat();
             }
         }
@@ -95,14 +99,24 @@ final class Transport implements RaftServerRpc, ServerFactory {
         if (!mayStand.test(request)) {
             throw new IOException("this node is not fit to lead");
         }
-        return call(Subject.REQUEST_VOTE, request.getServerRequest(), request, RequestVoteReplyProto.parser());
+        // Ratis ignores a voter that shows an empty log, lest it has lost its disk. Floors guard against that already,
+        // and a
+        // first node that brings data has only such voters.
+        return call(Subject.REQUEST_VOTE, request.getServerRequest(), request, RequestVoteReplyProto.parser())
+                .toBuilder()
+                .clearLastEntry()
+                .build();
     }
 
     @Override
     public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request) throws IOException {
-        AppendEntriesReplyProto reply = call(Subject.APPEND_ENTRIES, request.getServerRequest(), request, AppendEntriesReplyProto.parser());
-        LogAppender appender = appenders.get(RaftPeerId.valueOf(request.getServerRequest().getReplyId()));
-        if (appender != null && reply.getResult() == AppendEntriesReplyProto.AppendResult.INCONSISTENCY && reply.getNextIndex() == 0) {
+        AppendEntriesReplyProto reply =
+                call(Subject.APPEND_ENTRIES, request.getServerRequest(), request, AppendEntriesReplyProto.parser());
+        LogAppender appender =
+                appenders.get(RaftPeerId.valueOf(request.getServerRequest().getReplyId()));
+        if (appender != null
+                && reply.getResult() == AppendEntriesReplyProto.AppendResult.INCONSISTENCY
+                && reply.getNextIndex() == 0) {
             // Ratis never takes back what a follower has acknowledged, but this one has lost its disk.
             appender.getFollower().setSnapshotIndex(RaftLog.INVALID_LOG_INDEX);
         }
@@ -113,7 +127,8 @@ final class Transport implements RaftServerRpc, ServerFactory {
     @Override
     public InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request) throws IOException {
         try {
-            return call(Subject.INSTALL_SNAPSHOT, request.getServerRequest(), request, InstallSnapshotReplyProto.parser());
+            return call(
+                    Subject.INSTALL_SNAPSHOT, request.getServerRequest(), request, InstallSnapshotReplyProto.parser());
         } catch (IOException e) {
             peers.pause(peers.timeoutMs() / 20);
             throw e;
@@ -121,8 +136,10 @@ final class Transport implements RaftServerRpc, ServerFactory {
     }
 
     @Override
-    public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request) throws IOException {
-        return call(Subject.START_ELECTION, request.getServerRequest(), request, StartLeaderElectionReplyProto.parser());
+    public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request)
+            throws IOException {
+        return call(
+                Subject.START_ELECTION, request.getServerRequest(), request, StartLeaderElectionReplyProto.parser());
     }
 
     @Override
@@ -168,7 +185,8 @@ final class Transport implements RaftServerRpc, ServerFactory {
         // A link that failed has been dropped already.
     }
 
-    private <M> M call(Subject subject, RaftRpcRequestProto header, MessageLite request, Parser<M> reply) throws IOException {
+    private <M> M call(Subject subject, RaftRpcRequestProto header, MessageLite request, Parser<M> reply)
+            throws IOException {
         boolean isUrgent = subject == Subject.REQUEST_VOTE || subject == Subject.START_ELECTION;
         return peers.get(nodeIdOf(RaftPeerId.valueOf(header.getReplyId()))).exchange(link -> {
             link.send(subject, group, request.getSerializedSize(), request::writeTo);

@@ -1,14 +1,15 @@
 package io.brooklet.cluster.raft;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.brooklet.server.settings.BrokerSetting;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.conf.RaftProperties;
 import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.util.SizeInBytes;
 import org.apache.ratis.util.TimeDuration;
-import java.util.concurrent.TimeUnit;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 /** Ratis's settings. */
 final class Tuning {
@@ -23,7 +24,9 @@ final class Tuning {
     static RaftProperties of(Context context, int group) {
         var properties = new RaftProperties();
         properties.set(RaftConfigKeys.Rpc.TYPE_KEY, Transport.Type.class.getName());
-        RaftServerConfigKeys.setStorageDir(properties, List.of(context.folder().resolve(context.nameOf(group)).toFile()));
+        RaftServerConfigKeys.setStorageDir(
+                properties,
+                List.of(context.folder().resolve(context.nameOf(group)).toFile()));
         setTimes(properties, context.peers().timeoutMs());
 
         RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SizeInBytes.valueOf(SEGMENT_BYTES));
@@ -32,7 +35,8 @@ final class Tuning {
         RaftServerConfigKeys.Log.Appender.setBufferByteLimit(properties, SizeInBytes.valueOf(MAX_APPEND_BYTES));
         RaftServerConfigKeys.Log.setWriteBufferSize(properties, SizeInBytes.valueOf(MAX_APPEND_BYTES + Long.BYTES));
         RaftServerConfigKeys.Log.setPurgeGap(properties, 1);
-        RaftServerConfigKeys.Log.setUnsafeFlushEnabled(properties, context.settings().flag(BrokerSetting.EPHEMERAL));
+        RaftServerConfigKeys.Log.setUnsafeFlushEnabled(
+                properties, context.settings().flag(BrokerSetting.EPHEMERAL));
         // Ratis would log each new commit index as an entry of its own, which doubles the syncs.
         RaftServerConfigKeys.Log.setLogMetadataEnabled(properties, false);
         properties.setBoolean(RaftServerConfigKeys.Log.APPEND_ENTRIES_COMPOSE_ENABLED_KEY, false);
@@ -46,7 +50,8 @@ final class Tuning {
     private static void setTimes(RaftProperties properties, int timeoutMs) {
         RaftServerConfigKeys.Rpc.setTimeoutMin(properties, millis(timeoutMs / 2));
         RaftServerConfigKeys.Rpc.setTimeoutMax(properties, millis(timeoutMs));
-        // A node that starts beside a leader disturbs nothing by asking early, since it first asks whether it would win.
+        // A node that starts beside a leader disturbs nothing by asking early, since it first asks whether it would
+        // win.
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(properties, millis(timeoutMs / 20));
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(properties, millis(timeoutMs / 4));
         RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, millis(timeoutMs));

@@ -1,30 +1,31 @@
 package io.brooklet.cluster.replica;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.util.concurrent.CompletableFuture;
-import io.brooklet.wire.ErrorCode;
-import java.io.IOException;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.brooklet.cluster.member.Layout;
 import io.brooklet.cluster.peer.Link;
-import java.util.List;
-import io.brooklet.server.replication.LogCommand;
-import io.brooklet.storage.log.LogCopy;
-import io.brooklet.storage.log.LogDraft;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.brooklet.server.partition.Partition;
-import java.nio.file.Path;
 import io.brooklet.cluster.peer.Peer;
 import io.brooklet.cluster.peer.Peers;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.replication.LogCommand;
+import io.brooklet.storage.disk.WholeFiles;
+import io.brooklet.storage.log.LogCopy;
+import io.brooklet.storage.log.LogDraft;
 import io.brooklet.storage.remote.RemoteCatalog;
 import io.brooklet.storage.remote.RemoteSegment;
 import io.brooklet.storage.segment.SegmentSummary;
+import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicIdPartition;
-import io.brooklet.storage.disk.WholeFiles;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Fills this node's logs from another node's, where the Raft log no longer can. The caller must hold the group's lock. */
 public record Borrower(Replicas replicas, Peers peers) {
@@ -33,7 +34,8 @@ public record Borrower(Replicas replicas, Peers peers) {
     /** Returns once every log of the group has all that the other node's had when this was called. */
     public void catchUp(int group, Peer source) throws IOException {
         Lender.Inventory inventory = source.call(Lender.INVENTORY, group, peers.patienceMs());
-        if (group != Layout.METADATA_GROUP && !replicas.metadata().awaitPublished(inventory.metadataOffset(), peers.patienceMs())) {
+        if (group != Layout.METADATA_GROUP
+                && !replicas.metadata().awaitPublished(inventory.metadataOffset(), peers.patienceMs())) {
             throw new IOException("this node's list of topics is still behind");
         }
         for (Map.Entry<TopicIdPartition, Extent> theirs : inventory.extents().entrySet()) {
@@ -61,7 +63,8 @@ public record Borrower(Replicas replicas, Peers peers) {
                 refusals.add(source + " (" + e.getMessage() + ")");
             }
         }
-        throw new IOException("no copy of " + replicas.nameOf(id) + " could be had from " + String.join(" or ", refusals));
+        throw new IOException(
+                "no copy of " + replicas.nameOf(id) + " could be had from " + String.join(" or ", refusals));
     }
 
     private void copy(Peer source, Lender.Wish wish, long minEndOffset) throws IOException {
@@ -104,12 +107,18 @@ public record Borrower(Replicas replicas, Peers peers) {
         last.join();
         List<SegmentSummary> segments = outline.log().segments();
         if (!segments.isEmpty()) {
-            replicas.apply(id, new LogCommand.Roll(segments.get(segments.size() - 1).baseOffset())).join();
+            replicas.apply(
+                            id,
+                            new LogCommand.Roll(
+                                    segments.get(segments.size() - 1).baseOffset()))
+                    .join();
         }
         if (outline.log().startOffset() > 0) {
-            replicas.apply(id, new LogCommand.MoveStart(outline.log().startOffset())).join();
+            replicas.apply(id, new LogCommand.MoveStart(outline.log().startOffset()))
+                    .join();
         }
-        for (RemoteSegment uploaded : outline.catalog().map(RemoteCatalog::segments).orElse(List.of())) {
+        for (RemoteSegment uploaded :
+                outline.catalog().map(RemoteCatalog::segments).orElse(List.of())) {
             replicas.apply(id, new LogCommand.Uploaded(uploaded)).join();
         }
     }

@@ -1,12 +1,12 @@
 package io.brooklet.cluster.replica;
 
-import java.nio.ByteBuffer;
 import io.brooklet.server.replication.LogCommand;
-import io.brooklet.wire.MalformedException;
-import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.storage.remote.RemoteSegment;
+import io.brooklet.wire.MalformedException;
 import io.brooklet.wire.WireReader;
 import io.brooklet.wire.WireWriter;
+import io.brooklet.wire.batch.RecordBatch;
+import java.nio.ByteBuffer;
 
 /** The layout of a {@link LogCommand}, in the Raft log and between nodes. It is part of the data folder's format. */
 public final class Commands {
@@ -32,10 +32,15 @@ public final class Commands {
 
     public static void write(LogCommand command, ByteBuffer out) {
         if (command instanceof LogCommand.Append append) {
-            out.put(APPEND).putLong(append.timeMs()).put((byte) (append.startsSegment() ? 1 : 0)).put(append.batch().bytes());
+            out.put(APPEND)
+                    .putLong(append.timeMs())
+                    .put((byte) (append.startsSegment() ? 1 : 0))
+                    .put(append.batch().bytes());
         } else {
             ByteBuffer fields = fieldsOf(command);
-            byte type = command instanceof LogCommand.MoveStart ? MOVE_START : command instanceof LogCommand.Roll ? ROLL : UPLOADED;
+            byte type = command instanceof LogCommand.MoveStart
+                    ? MOVE_START
+                    : command instanceof LogCommand.Roll ? ROLL : UPLOADED;
             out.put(type).putInt(fields.remaining()).put(fields);
         }
     }
@@ -54,7 +59,8 @@ public final class Commands {
             case MOVE_START -> new LogCommand.MoveStart(fields.int64());
             case ROLL -> new LogCommand.Roll(fields.int64());
             case UPLOADED -> new LogCommand.Uploaded(RemoteSegment.read(fields));
-            default -> throw new MalformedException("a command has the type " + type + ", which needs a newer Brooklet");
+            default ->
+                throw new MalformedException("a command has the type " + type + ", which needs a newer Brooklet");
         };
     }
 

@@ -7,10 +7,14 @@ import io.brooklet.storage.remote.RemoteCatalog;
 /** How far a replica has got in each way that a command can move it. */
 record Extent(long startOffset, long endOffset, long lastSegmentOffset, long uploadedOffset) {
     static final Codec<Extent> CODEC = Codec.of(
-            Codec.LONG, Extent::startOffset,
-            Codec.LONG, Extent::endOffset,
-            Codec.LONG, Extent::lastSegmentOffset,
-            Codec.LONG, Extent::uploadedOffset,
+            Codec.LONG,
+            Extent::startOffset,
+            Codec.LONG,
+            Extent::endOffset,
+            Codec.LONG,
+            Extent::lastSegmentOffset,
+            Codec.LONG,
+            Extent::uploadedOffset,
             Extent::new);
 
     static Extent of(Log log) {

@@ -1,42 +1,51 @@
 package io.brooklet.cluster.replica;
 
-import java.nio.ByteBuffer;
 import io.brooklet.cluster.peer.Call;
-import io.brooklet.storage.log.Checkpoint;
-import io.brooklet.time.Clock;
 import io.brooklet.cluster.peer.Codec;
-import io.brooklet.storage.segment.DamageException;
-import java.io.IOException;
 import io.brooklet.cluster.peer.Link;
-import java.util.LinkedHashMap;
-import io.brooklet.server.replication.LogCommand;
-import io.brooklet.storage.log.LogCopy;
-import java.util.Map;
-import java.util.Optional;
-import io.brooklet.server.partition.Partition;
 import io.brooklet.cluster.peer.Peers;
+import io.brooklet.cluster.peer.Subject;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.replication.LogCommand;
+import io.brooklet.storage.log.Checkpoint;
+import io.brooklet.storage.log.LogCopy;
 import io.brooklet.storage.remote.RemoteCatalog;
 import io.brooklet.storage.remote.RemoteSegment;
-import io.brooklet.cluster.peer.Subject;
+import io.brooklet.storage.segment.DamageException;
+import io.brooklet.time.Clock;
 import io.brooklet.wire.TopicIdPartition;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 
 /** Gives other nodes copies of this one's logs. Each copy is sent by the thread of the link that asked. */
 public final class Lender {
     static final Call<Integer, Inventory> INVENTORY = new Call<>(
             Subject.INVENTORY,
             Codec.INT,
-            Codec.of(Codec.LONG, Inventory::metadataOffset, Codec.map(Codec.PARTITION_ID, Extent.CODEC), Inventory::extents, Inventory::new));
+            Codec.of(
+                    Codec.LONG,
+                    Inventory::metadataOffset,
+                    Codec.map(Codec.PARTITION_ID, Extent.CODEC),
+                    Inventory::extents,
+                    Inventory::new));
 
     /** Its answer is followed by one for each batch, as a command, and then by an empty one. */
     static final Call<Wish, Outline> COPY = new Call<>(
             Subject.COPY,
             Codec.of(Codec.PARTITION_ID, Wish::id, Codec.LONG, Wish::endOffset, Wish::new),
             Codec.of(
-                    Codec.FLAG, Outline::isWhole,
-                    new Codec<Checkpoint>(Checkpoint::readFields, (out, log) -> log.writeFields(out)), Outline::log,
+                    Codec.FLAG,
+                    Outline::isWhole,
+                    new Codec<Checkpoint>(Checkpoint::readFields, (out, log) -> log.writeFields(out)),
+                    Outline::log,
                     Codec.of(
-                                    Codec.LONG, RemoteCatalog::startOffset,
-                                    new Codec<RemoteSegment>(RemoteSegment::read, (out, segment) -> segment.write(out)).list(),
+                                    Codec.LONG,
+                                    RemoteCatalog::startOffset,
+                                    new Codec<RemoteSegment>(RemoteSegment::read, (out, segment) -> segment.write(out))
+                                            .list(),
                                     RemoteCatalog::segments,
                                     RemoteCatalog::new)
                             .optional(),
@@ -66,7 +75,8 @@ public final class Lender {
 
     public void serve(Peers peers) {
         peers.answer(INVENTORY, (caller, group) -> inventoryOf(group));
-        peers.respond(COPY.subject(), (caller, frame, link) -> send(COPY.question().decode(frame.body()), link));
+        peers.respond(
+                COPY.subject(), (caller, frame, link) -> send(COPY.question().decode(frame.body()), link));
     }
 
     private Inventory inventoryOf(int group) throws IOException {
@@ -86,9 +96,12 @@ public final class Lender {
             throw new IOException("it has no such topic");
         }
         try (LogCopy copy = partition.log().copyFor(wish.endOffset)) {
-            link.send(Subject.ANSWER, COPY.answer().encode(new Outline(copy.isWhole(), copy.outline(), Optional.ofNullable(copy.catalog()))));
-            copy.forEachBatch((batch, startsSegment) ->
-                    link.send(Subject.ANSWER, Commands.encode(new LogCommand.Append(batch, clock.wallMs(), startsSegment))));
+            link.send(
+                    Subject.ANSWER,
+                    COPY.answer()
+                            .encode(new Outline(copy.isWhole(), copy.outline(), Optional.ofNullable(copy.catalog()))));
+            copy.forEachBatch((batch, startsSegment) -> link.send(
+                    Subject.ANSWER, Commands.encode(new LogCommand.Append(batch, clock.wallMs(), startsSegment))));
             link.send(Subject.ANSWER, ByteBuffer.allocate(0));
         } catch (DamageException damage) {
             partition.log().reportDamage(damage);

@@ -1,28 +1,29 @@
 package io.brooklet.cluster.replica;
 
-import io.brooklet.wire.Bytes;
-import io.brooklet.time.Clock;
-import java.util.function.Function;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import io.brooklet.storage.log.Log;
-import io.brooklet.coordinator.shard.LogEntry;
-import io.brooklet.storage.LogStore;
-import io.brooklet.wire.MalformedException;
-import io.brooklet.coordinator.metadata.MetadataRecord;
-import io.brooklet.server.partition.Partition;
-import io.brooklet.server.partition.PartitionShardLog;
-import java.nio.file.Path;
-import io.brooklet.server.topic.Publisher;
-import io.brooklet.wire.batch.RecordBatch;
-import io.brooklet.server.node.Role;
-import java.util.Set;
-import io.brooklet.coordinator.shard.StoredRecord;
-import io.brooklet.wire.TopicIdPartition;
-import io.brooklet.wire.Uuid;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.brooklet.coordinator.metadata.MetadataRecord;
+import io.brooklet.coordinator.shard.LogEntry;
+import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.server.node.Role;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.partition.PartitionShardLog;
+import io.brooklet.server.topic.Publisher;
+import io.brooklet.storage.LogStore;
+import io.brooklet.storage.log.Log;
+import io.brooklet.time.Clock;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.MalformedException;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.Uuid;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 
 /** This node's copy of the metadata log, and how much of it has reached the partitions, settings and policies. */
 public final class MetadataReplica {
@@ -119,7 +120,8 @@ public final class MetadataReplica {
         vanished.removeAll(keysIn(partition.log()));
         vanished.stream()
                 .map(key -> new StoredRecord(key, null))
-                .filter(tombstone -> tombstone.type() != MetadataRecord.PRODUCER_IDS && tombstone.type() != MetadataRecord.BROKER_SETTINGS)
+                .filter(tombstone -> tombstone.type() != MetadataRecord.PRODUCER_IDS
+                        && tombstone.type() != MetadataRecord.BROKER_SETTINGS)
                 .forEach(found.publisher()::publish);
         publishAll();
     }

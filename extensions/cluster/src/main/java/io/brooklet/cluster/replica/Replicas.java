@@ -1,24 +1,25 @@
 package io.brooklet.cluster.replica;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import io.brooklet.storage.disk.Disk;
-import io.brooklet.wire.ErrorCode;
-import java.io.IOException;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.brooklet.cluster.member.Layout;
-import java.util.List;
-import io.brooklet.server.replication.LogCommand;
-import io.brooklet.storage.LogStore;
-import org.jspecify.annotations.Nullable;
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
-import java.nio.file.Path;
-import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.server.replication.LogCommand;
+import io.brooklet.storage.LogStore;
+import io.brooklet.storage.disk.Disk;
+import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Result;
-import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.TopicPartition;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Every log that this node has a copy of, by topic id, the metadata log among them. */
 public record Replicas(Layout layout, MetadataReplica metadata, Partitions partitions, LogStore store, Disk disk) {
@@ -26,7 +27,8 @@ public record Replicas(Layout layout, MetadataReplica metadata, Partitions parti
 
     /** Null if its topic has been deleted. The caller must have seen the topic's creation published. */
     public @Nullable Partition find(TopicIdPartition id) throws UnfitException {
-        Result<Partition> found = id.equals(MetadataReplica.ID) ? metadata.partition().asReplica() : partitions.replica(id);
+        Result<Partition> found =
+                id.equals(MetadataReplica.ID) ? metadata.partition().asReplica() : partitions.replica(id);
         if (found instanceof Result.Ok<Partition> open && open.value().log().isSound()) {
             return open.value();
         }
@@ -63,8 +65,8 @@ public record Replicas(Layout layout, MetadataReplica metadata, Partitions parti
         long endOffset = partition.log().endOffset();
         boolean isRepeat = batch != null && batch.nextOffset() <= endOffset;
         if (batch != null && !isRepeat && batch.baseOffset() != endOffset) {
-            throw new UnfitException(
-                    "its copy of " + nameOf(id) + " ends at offset " + endOffset + ", and not at " + batch.baseOffset());
+            throw new UnfitException("its copy of " + nameOf(id) + " ends at offset " + endOffset + ", and not at "
+                    + batch.baseOffset());
         }
         CompletableFuture<ErrorCode> result = isRepeat ? DONE : partition.apply(command);
         boolean isMetadata = id.equals(MetadataReplica.ID);

@@ -1,27 +1,30 @@
 package io.brooklet.cluster.route;
 
-import io.brooklet.server.partition.Appended;
-import java.nio.ByteBuffer;
-import io.brooklet.wire.Bytes;
-import io.brooklet.cluster.peer.Call;
-import io.brooklet.cluster.peer.Codec;
-import java.util.concurrent.CompletableFuture;
-import io.brooklet.wire.ErrorCode;
-import io.brooklet.server.partition.Partition;
-import io.brooklet.server.partition.Partitions;
-import io.brooklet.wire.batch.RecordBatch;
-import io.brooklet.wire.Result;
-import io.brooklet.cluster.peer.Subject;
-import io.brooklet.wire.TopicIdPartition;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-/** Takes batches of the broker's own, which are dead letters, to their partitions' leaders, one after another. */
+import io.brooklet.cluster.peer.Call;
+import io.brooklet.cluster.peer.Codec;
+import io.brooklet.cluster.peer.Subject;
+import io.brooklet.server.partition.Appended;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.partition.Partitions;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.batch.RecordBatch;
+import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
+
+/** Takes batches of the broker's own, such as dead letters, to their partitions' leaders, one after another. */
 public final class RoutedAppends {
     private static final Call<Letter, Result<Appended>> APPEND = new Call<>(
             Subject.APPEND,
             Codec.of(Codec.PARTITION_ID, Letter::id, Codec.BYTES, Letter::batch, Letter::new),
-            Codec.of(Codec.LONG, Appended::baseOffset, Codec.LONG, Appended::maxTimestampMs, Appended::new).result());
-    private static final Result<Appended> NO_LEADER = Result.failed(ErrorCode.NOT_LEADER_OR_FOLLOWER, "The partition has no leader.");
+            Codec.of(Codec.LONG, Appended::baseOffset, Codec.LONG, Appended::maxTimestampMs, Appended::new)
+                    .result());
+    private static final Result<Appended> NO_LEADER =
+            Result.failed(ErrorCode.NOT_LEADER_OR_FOLLOWER, "The partition has no leader.");
 
     private final Router.Route<Letter, Result<Appended>> append;
     private CompletableFuture<Result<Appended>> last = completedFuture(NO_LEADER);
@@ -34,14 +37,20 @@ public final class RoutedAppends {
                 (caller, letter) -> partitions
                         .leader(letter.id)
                         .fold(
-                                partition -> partition.append(new RecordBatch(ByteBuffer.wrap(letter.batch.toArray())), null),
+                                partition -> partition.append(
+                                        new RecordBatch(ByteBuffer.wrap(letter.batch.toArray())), null),
                                 failure -> completedFuture(Result.failed(failure))),
                 result -> result.errorCode() == ErrorCode.NOT_LEADER_OR_FOLLOWER);
     }
 
     public synchronized CompletableFuture<Result<Appended>> append(Partition replica, RecordBatch batch) {
-        var letter = new Letter(new TopicIdPartition(replica.topicId(), replica.id().partition()), Bytes.copyOf(batch.bytes()));
-        last = last.exceptionally(reported -> NO_LEADER).thenComposeAsync(before -> append.ask(replica.id(), letter, NO_LEADER));
-        return last;
+        var letter = new Letter(
+                new TopicIdPartition(replica.topicId(), replica.id().partition()), Bytes.copyOf(batch.bytes()));
+        last = last.exceptionally(reported -> NO_LEADER)
+                .thenComposeAsync(before -> append.ask(replica.id(), letter, NO_LEADER));
+        return last.thenApply(result -> result.map(appended -> {
+            batch.place(appended.baseOffset(), replica.leaderEpoch());
+            return appended;
+        }));
     }
 }

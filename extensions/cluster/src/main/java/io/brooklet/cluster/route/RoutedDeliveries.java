@@ -1,36 +1,37 @@
 package io.brooklet.cluster.route;
-import io.brooklet.coordinator.delivery.Standing;
-import io.brooklet.server.share.ShareSessions.Member;
 
-import io.brooklet.coordinator.delivery.Acknowledgement;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.brooklet.cluster.peer.Call;
-import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
+import io.brooklet.coordinator.delivery.Acknowledgement;
 import io.brooklet.coordinator.delivery.Deliveries;
 import io.brooklet.coordinator.delivery.DeliveryCoordinator;
 import io.brooklet.coordinator.delivery.Demand;
-import io.brooklet.wire.ErrorCode;
-import io.brooklet.wire.Failure;
-import java.util.function.Function;
-import io.brooklet.time.Futures;
 import io.brooklet.coordinator.delivery.Grant;
+import io.brooklet.coordinator.delivery.Standing;
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.server.partition.HighWatermark;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
-import java.util.function.Predicate;
+import io.brooklet.server.share.ShareSessions.Member;
+import io.brooklet.time.Futures;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
 import io.brooklet.wire.Result;
-import java.util.Set;
-import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * A share group's positions, wherever they are. One node decides all of a group's locks, from the batch headers in its own
@@ -54,7 +55,8 @@ public final class RoutedDeliveries implements Deliveries {
     private final Router.Route<ShareCalls.OfGroup<List<Uuid>>, Result<Set<Uuid>>> delete;
 
     /** {@code announceCommit} has a partition's followers apply what is committed without waiting for a heartbeat. */
-    public RoutedDeliveries(Router router, DeliveryCoordinator local, Partitions partitions, Consumer<TopicPartition> announceCommit) {
+    public RoutedDeliveries(
+            Router router, DeliveryCoordinator local, Partitions partitions, Consumer<TopicPartition> announceCommit) {
         this.router = router;
         this.local = local;
         this.partitions = partitions;
@@ -63,12 +65,16 @@ public final class RoutedDeliveries implements Deliveries {
         acquire = router.route(ShareCalls.ACQUIRE, this::acquireHere, grants -> false);
         acknowledge = router.route(
                 ShareCalls.ACKNOWLEDGE,
-                (caller, sent) -> local.acknowledge(sent.member().groupId(), sent.member().id(), sent.sent(), sent.mayHaveRenewals()),
+                (caller, sent) -> local.acknowledge(
+                        sent.member().groupId(), sent.member().id(), sent.sent(), sent.mayHaveRenewals()),
                 results -> false);
-        release = route(ShareCalls.RELEASE, held -> local.release(held.member().groupId(), held.member().id(), held.partitions()));
+        release = route(
+                ShareCalls.RELEASE,
+                held -> local.release(held.member().groupId(), held.member().id(), held.partitions()));
         describe = route(ShareCalls.DESCRIBE, local::describe);
         reset = route(ShareCalls.RESET, starts -> local.reset(starts.groupId(), starts.value()));
-        delete = route(ShareCalls.DELETE, topics -> local.delete(topics.groupId(), Set.copyOf(topics.value())::contains));
+        delete = route(
+                ShareCalls.DELETE, topics -> local.delete(topics.groupId(), Set.copyOf(topics.value())::contains));
         router.peers().answer(ShareCalls.WAKE, (caller, member) -> wake(member));
     }
 
@@ -92,7 +98,10 @@ public final class RoutedDeliveries implements Deliveries {
         }
         waiters.put(new Member(groupId, demand.memberId()), demand.waiter());
         Demand led = demand.with(List.copyOf(highWatermarks.keySet()), demand.waiter());
-        return acquire.ask(local.partitionOf(groupId), new ShareCalls.Acquire(groupId, led, highWatermarks), DeliveryCoordinator.failAll(led.partitions()))
+        return acquire.ask(
+                        local.partitionOf(groupId),
+                        new ShareCalls.Acquire(groupId, led, highWatermarks),
+                        DeliveryCoordinator.failAll(led.partitions()))
                 .thenApply(grants -> {
                     refusals.putAll(grants);
                     return refusals;
@@ -101,7 +110,10 @@ public final class RoutedDeliveries implements Deliveries {
 
     @Override
     public CompletableFuture<Map<TopicIdPartition, Result<TopicIdPartition>>> acknowledge(
-            String groupId, String memberId, Map<TopicIdPartition, List<Acknowledgement>> sent, boolean mayHaveRenewals) {
+            String groupId,
+            String memberId,
+            Map<TopicIdPartition, List<Acknowledgement>> sent,
+            boolean mayHaveRenewals) {
         return sent.isEmpty()
                 ? completedFuture(Map.of())
                 : acknowledge.ask(
@@ -111,7 +123,8 @@ public final class RoutedDeliveries implements Deliveries {
     }
 
     @Override
-    public CompletableFuture<Result<String>> release(String groupId, String memberId, Collection<TopicIdPartition> held) {
+    public CompletableFuture<Result<String>> release(
+            String groupId, String memberId, Collection<TopicIdPartition> held) {
         var member = new Member(groupId, memberId);
         wake(member);
         return ask(release, groupId, new ShareCalls.Release(member, List.copyOf(held)));
@@ -129,14 +142,24 @@ public final class RoutedDeliveries implements Deliveries {
 
     @Override
     public CompletableFuture<Result<Set<Uuid>>> delete(String groupId, Predicate<Uuid> topicIds) {
-        return ask(delete, groupId, new ShareCalls.OfGroup<>(groupId, partitions.topics().stream().map(Topic::id).filter(topicIds).toList()));
+        return ask(
+                delete,
+                groupId,
+                new ShareCalls.OfGroup<>(
+                        groupId,
+                        partitions.topics().stream()
+                                .map(Topic::id)
+                                .filter(topicIds)
+                                .toList()));
     }
 
-    private <Q, A> Router.Route<Q, Result<A>> route(Call<Q, Result<A>> call, Function<Q, CompletableFuture<Result<A>>> work) {
+    private <Q, A> Router.Route<Q, Result<A>> route(
+            Call<Q, Result<A>> call, Function<Q, CompletableFuture<Result<A>>> work) {
         return router.route(
                 call,
                 (caller, question) -> work.apply(question),
-                result -> result.errorCode() == ErrorCode.NOT_COORDINATOR || result.errorCode() == ErrorCode.COORDINATOR_NOT_AVAILABLE);
+                result -> result.errorCode() == ErrorCode.NOT_COORDINATOR
+                        || result.errorCode() == ErrorCode.COORDINATOR_NOT_AVAILABLE);
     }
 
     private <Q, A> CompletableFuture<Result<A>> ask(Router.Route<Q, Result<A>> route, String groupId, Q question) {
@@ -148,14 +171,16 @@ public final class RoutedDeliveries implements Deliveries {
         var member = new Member(wanted.groupId(), wanted.demand().memberId());
         Demand demand = caller == router.leadership().localNodeId()
                 ? wanted.demand()
-                : wanted.demand().with(wanted.demand().partitions(), () -> router.tell(caller, ShareCalls.WAKE, () -> member));
+                : wanted.demand()
+                        .with(wanted.demand().partitions(), () -> router.tell(caller, ShareCalls.WAKE, () -> member));
         return Futures.all(wanted.highWatermarks().entrySet(), each -> whenReached(each.getKey(), each.getValue()))
                 .thenCompose(reached -> local.acquire(wanted.groupId(), demand));
     }
 
     /** A replica that stays behind only delays deliveries, so it is not waited for long. */
     private CompletableFuture<Boolean> whenReached(TopicIdPartition id, long offset) {
-        if (!(partitions.replica(id) instanceof Result.Ok<Partition> open) || open.value().highWatermark().offset() >= offset) {
+        if (!(partitions.replica(id) instanceof Result.Ok<Partition> open)
+                || open.value().highWatermark().offset() >= offset) {
             return completedFuture(true);
         }
         HighWatermark watermark = open.value().highWatermark();
@@ -163,10 +188,11 @@ public final class RoutedDeliveries implements Deliveries {
         Runnable waiter = () -> moved.complete(true);
         long seen = watermark.offset();
         watermark.await(Math.min(seen, offset - 1), waiter);
-        return moved.completeOnTimeout(false, router.peers().timeoutMs() / 2, MILLISECONDS).thenComposeAsync(hasMoved -> {
-            watermark.stopAwaiting(waiter);
-            return hasMoved && watermark.offset() > seen ? whenReached(id, offset) : completedFuture(false);
-        });
+        return moved.completeOnTimeout(false, router.peers().timeoutMs() / 2, MILLISECONDS)
+                .thenComposeAsync(hasMoved -> {
+                    watermark.stopAwaiting(waiter);
+                    return hasMoved && watermark.offset() > seen ? whenReached(id, offset) : completedFuture(false);
+                });
     }
 
     private boolean wake(Member member) {

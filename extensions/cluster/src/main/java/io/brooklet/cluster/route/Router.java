@@ -1,34 +1,35 @@
 package io.brooklet.cluster.route;
 
-import java.util.concurrent.atomic.AtomicLong;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.brooklet.cluster.peer.Call;
 import io.brooklet.cluster.peer.Codec;
+import io.brooklet.cluster.peer.Peer;
+import io.brooklet.cluster.peer.Peers;
+import io.brooklet.cluster.peer.RefusedException;
+import io.brooklet.cluster.replica.MetadataReplica;
+import io.brooklet.server.replication.Leadership;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.Uuid;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.HashMap;
-import java.io.IOException;
-import io.brooklet.server.replication.Leadership;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.Map;
-import io.brooklet.cluster.replica.MetadataReplica;
-import java.util.Optional;
-import io.brooklet.cluster.peer.Peer;
-import io.brooklet.cluster.peer.Peers;
-import java.util.function.Predicate;
-import java.util.random.RandomGenerator;
-import io.brooklet.cluster.peer.RefusedException;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.function.Supplier;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import io.brooklet.wire.TopicPartition;
-import io.brooklet.wire.Uuid;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
 
 /**
  * Takes calls to the leaders of partitions. Any thread may use it.
@@ -79,7 +80,8 @@ public final class Router implements AutoCloseable {
                 }
                 return peers.isClosed() || System.nanoTime() - deadlineNanos > 0
                         ? completedFuture(fallback)
-                        : completedFuture(question).thenComposeAsync(same -> ask(partition, same, fallback, deadlineNanos), SOON);
+                        : completedFuture(question)
+                                .thenComposeAsync(same -> ask(partition, same, fallback, deadlineNanos), SOON);
             });
         }
 
@@ -90,7 +92,14 @@ public final class Router implements AutoCloseable {
             }
             return leader.nodeId() == Leadership.NOBODY
                     ? completedFuture(Optional.empty())
-                    : tell(leader.nodeId(), call, () -> new Letter<>(new Stamp(run, generation.get(), metadata.knownOffset()), partition, leader.epoch(), question));
+                    : tell(
+                            leader.nodeId(),
+                            call,
+                            () -> new Letter<>(
+                                    new Stamp(run, generation.get(), metadata.knownOffset()),
+                                    partition,
+                                    leader.epoch(),
+                                    question));
         }
 
         private A answer(int caller, Letter<Q> letter) throws IOException {
@@ -99,7 +108,8 @@ public final class Router implements AutoCloseable {
             }
             CompletableFuture<A> answer;
             synchronized (generationsSeen) {
-                if (generationsSeen.merge(letter.stamp.run, letter.stamp.generation, Math::max) > letter.stamp.generation
+                if (generationsSeen.merge(letter.stamp.run, letter.stamp.generation, Math::max)
+                                > letter.stamp.generation
                         || leadership.leaderOf(letter.partition).epoch() != letter.epoch) {
                     throw new RefusedException("the call is out of date");
                 }
@@ -113,8 +123,24 @@ public final class Router implements AutoCloseable {
 
     private record Letter<Q>(Stamp stamp, TopicPartition partition, int epoch, Q question) {
         static <Q> Codec<Letter<Q>> codec(Codec<Q> question) {
-            Codec<Stamp> stamp = Codec.of(Codec.UUID, Stamp::run, Codec.LONG, Stamp::generation, Codec.LONG, Stamp::metadataOffset, Stamp::new);
-            return Codec.of(stamp, Letter::stamp, Codec.PARTITION, Letter::partition, Codec.INT, Letter::epoch, question, Letter::question, Letter::new);
+            Codec<Stamp> stamp = Codec.of(
+                    Codec.UUID,
+                    Stamp::run,
+                    Codec.LONG,
+                    Stamp::generation,
+                    Codec.LONG,
+                    Stamp::metadataOffset,
+                    Stamp::new);
+            return Codec.of(
+                    stamp,
+                    Letter::stamp,
+                    Codec.PARTITION,
+                    Letter::partition,
+                    Codec.INT,
+                    Letter::epoch,
+                    question,
+                    Letter::question,
+                    Letter::new);
         }
     }
 
@@ -124,11 +150,12 @@ public final class Router implements AutoCloseable {
         this.metadata = metadata;
         run = Uuid.random(random);
         for (Peer peer : peers.all()) {
-            var pool = new ThreadPoolExecutor(THREADS_PER_NODE, THREADS_PER_NODE, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
-                var thread = new Thread(task, "brooklet-caller-" + peer.id());
-                thread.setDaemon(true);
-                return thread;
-            });
+            var pool = new ThreadPoolExecutor(
+                    THREADS_PER_NODE, THREADS_PER_NODE, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
+                        var thread = new Thread(task, "brooklet-caller-" + peer.id());
+                        thread.setDaemon(true);
+                        return thread;
+                    });
             pool.allowCoreThreadTimeOut(true);
             callers.put(peer.id(), pool);
         }
@@ -151,7 +178,8 @@ public final class Router implements AutoCloseable {
     /** Calls one node once. The result is empty if that fails. */
     public <Q, A> CompletableFuture<Optional<A>> tell(int nodeId, Call<Q, A> call, Supplier<Q> question) {
         try {
-            return CompletableFuture.supplyAsync(() -> call(peers.get(nodeId), call, question.get()), requireNonNull(callers.get(nodeId)));
+            return CompletableFuture.supplyAsync(
+                    () -> call(peers.get(nodeId), call, question.get()), requireNonNull(callers.get(nodeId)));
         } catch (RejectedExecutionException closed) {
             return completedFuture(Optional.empty());
         }

@@ -1,36 +1,58 @@
 package io.brooklet.cluster.route;
-import io.brooklet.wire.api.ShareFetchResponse.AcquiredRecords;
-import io.brooklet.coordinator.delivery.Standing;
-import io.brooklet.server.share.ShareSessions.Member;
 
-import io.brooklet.coordinator.delivery.Acknowledgement;
-import io.brooklet.wire.api.ShareFetchResponse.AcquiredRecords;
 import io.brooklet.cluster.peer.Call;
 import io.brooklet.cluster.peer.Codec;
+import io.brooklet.cluster.peer.Subject;
+import io.brooklet.coordinator.delivery.Acknowledgement;
 import io.brooklet.coordinator.delivery.Demand;
 import io.brooklet.coordinator.delivery.Grant;
-import java.util.List;
-import java.util.Map;
+import io.brooklet.coordinator.delivery.Standing;
+import io.brooklet.server.share.ShareSessions.Member;
 import io.brooklet.wire.Result;
-import java.util.Set;
-import io.brooklet.cluster.peer.Subject;
 import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.Uuid;
+import io.brooklet.wire.api.ShareFetchResponse.AcquiredRecords;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** What a node asks of the one that has a share group's positions. */
 final class ShareCalls {
     private static final Codec<List<TopicIdPartition>> PARTITIONS = Codec.PARTITION_ID.list();
-    private static final Codec<Member> MEMBER = Codec.of(Codec.TEXT, Member::groupId, Codec.TEXT, Member::id, Member::new);
+    private static final Codec<Member> MEMBER =
+            Codec.of(Codec.TEXT, Member::groupId, Codec.TEXT, Member::id, Member::new);
     private static final Codec<AcquiredRecords> RANGE = Codec.of(
-            Codec.LONG, AcquiredRecords::firstOffset, Codec.LONG, AcquiredRecords::lastOffset, Codec.SHORT, AcquiredRecords::deliveryCount, AcquiredRecords::new);
-    private static final Codec<Grant> GRANT = Codec.of(RANGE.list(), Grant::ranges, Codec.LONG, Grant::endOffset, Codec.LONG, Grant::sizeBytes, Grant::new);
+            Codec.LONG,
+            AcquiredRecords::firstOffset,
+            Codec.LONG,
+            AcquiredRecords::lastOffset,
+            Codec.SHORT,
+            AcquiredRecords::deliveryCount,
+            AcquiredRecords::new);
+    private static final Codec<Grant> GRANT = Codec.of(
+            RANGE.list(), Grant::ranges, Codec.LONG, Grant::endOffset, Codec.LONG, Grant::sizeBytes, Grant::new);
     private static final Codec<Acknowledgement> ACKNOWLEDGEMENT = Codec.of(
-            Codec.LONG, Acknowledgement::firstOffset, Codec.LONG, Acknowledgement::lastOffset, Codec.BYTE.list(), Acknowledgement::types, Acknowledgement::new);
-    private static final Codec<Standing> STANDING = Codec.of(Codec.LONG, Standing::startOffset, Codec.LONG, Standing::lag, Standing::new);
+            Codec.LONG,
+            Acknowledgement::firstOffset,
+            Codec.LONG,
+            Acknowledgement::lastOffset,
+            Codec.BYTE.list(),
+            Acknowledgement::types,
+            Acknowledgement::new);
+    private static final Codec<Standing> STANDING =
+            Codec.of(Codec.LONG, Standing::startOffset, Codec.LONG, Standing::lag, Standing::new);
 
     /** The waiter stays behind. */
     private static final Codec<Demand> DEMAND = new Codec<>(
-            in -> new Demand(Codec.TEXT.read(in), PARTITIONS.read(in), in.int32(), in.int32(), in.bool(), in.int32(), in.int32(), () -> {}),
+            in -> new Demand(
+                    Codec.TEXT.read(in),
+                    PARTITIONS.read(in),
+                    in.int32(),
+                    in.int32(),
+                    in.bool(),
+                    in.int32(),
+                    in.int32(),
+                    () -> {}),
             (out, demand) -> {
                 Codec.TEXT.write(out, demand.memberId());
                 PARTITIONS.write(out, demand.partitions());
@@ -45,20 +67,38 @@ final class ShareCalls {
             new Call<>(Subject.INITIALIZE_SHARES, ofGroup(Codec.UUID.list()), Codec.TEXT.result());
     static final Call<Acquire, Map<TopicIdPartition, Result<Grant>>> ACQUIRE = new Call<>(
             Subject.ACQUIRE,
-            Codec.of(Codec.TEXT, Acquire::groupId, DEMAND, Acquire::demand, byPartition(Codec.LONG), Acquire::highWatermarks, Acquire::new),
+            Codec.of(
+                    Codec.TEXT,
+                    Acquire::groupId,
+                    DEMAND,
+                    Acquire::demand,
+                    byPartition(Codec.LONG),
+                    Acquire::highWatermarks,
+                    Acquire::new),
             byPartition(GRANT.result()));
     static final Call<Acknowledge, Map<TopicIdPartition, Result<TopicIdPartition>>> ACKNOWLEDGE = new Call<>(
             Subject.ACKNOWLEDGE,
-            Codec.of(MEMBER, Acknowledge::member, byPartition(ACKNOWLEDGEMENT.list()), Acknowledge::sent, Codec.FLAG, Acknowledge::mayHaveRenewals, Acknowledge::new),
+            Codec.of(
+                    MEMBER,
+                    Acknowledge::member,
+                    byPartition(ACKNOWLEDGEMENT.list()),
+                    Acknowledge::sent,
+                    Codec.FLAG,
+                    Acknowledge::mayHaveRenewals,
+                    Acknowledge::new),
             byPartition(Codec.PARTITION_ID.result()));
     static final Call<Release, Result<String>> RELEASE = new Call<>(
-            Subject.RELEASE, Codec.of(MEMBER, Release::member, PARTITIONS, Release::partitions, Release::new), Codec.TEXT.result());
-    static final Call<String, Result<Map<TopicIdPartition, Standing>>> DESCRIBE =
-            new Call<>(Subject.DESCRIBE_SHARES, Codec.TEXT, byPartition(STANDING).result());
+            Subject.RELEASE,
+            Codec.of(MEMBER, Release::member, PARTITIONS, Release::partitions, Release::new),
+            Codec.TEXT.result());
+    static final Call<String, Result<Map<TopicIdPartition, Standing>>> DESCRIBE = new Call<>(
+            Subject.DESCRIBE_SHARES, Codec.TEXT, byPartition(STANDING).result());
     static final Call<OfGroup<Map<TopicIdPartition, Long>>, Result<String>> RESET =
             new Call<>(Subject.RESET_SHARES, ofGroup(byPartition(Codec.LONG)), Codec.TEXT.result());
     static final Call<OfGroup<List<Uuid>>, Result<Set<Uuid>>> DELETE = new Call<>(
-            Subject.DELETE_SHARES, ofGroup(Codec.UUID.list()), Codec.UUID.list().<Set<Uuid>>as(Set::copyOf, List::copyOf).result());
+            Subject.DELETE_SHARES,
+            ofGroup(Codec.UUID.list()),
+            Codec.UUID.list().<Set<Uuid>>as(Set::copyOf, List::copyOf).result());
 
     /** Goes the other way: a member's fetch may now get records. */
     static final Call<Member, Boolean> WAKE = new Call<>(Subject.WAKE, MEMBER, Codec.FLAG);

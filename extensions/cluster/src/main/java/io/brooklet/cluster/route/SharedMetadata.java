@@ -1,45 +1,46 @@
 package io.brooklet.cluster.route;
 
-import io.brooklet.wire.batch.BatchBuilder;
-import io.brooklet.storage.segment.BatchScanner;
-import java.util.function.BiFunction;
-import java.nio.ByteBuffer;
-import io.brooklet.wire.Bytes;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.brooklet.cluster.peer.Call;
 import io.brooklet.cluster.peer.Codec;
-import java.util.concurrent.CompletableFuture;
-import io.brooklet.wire.compression.Compression;
-import io.brooklet.server.topic.Controller;
-import io.brooklet.wire.ErrorCode;
-import java.util.function.Function;
-import io.brooklet.time.Futures;
-import java.io.IOException;
-import io.brooklet.server.replication.Leadership;
-import java.util.List;
-import io.brooklet.storage.log.Log;
-import io.brooklet.wire.batch.LogRecord;
-import org.slf4j.LoggerFactory;
-import io.brooklet.coordinator.metadata.MetadataMachine;
+import io.brooklet.cluster.peer.Subject;
 import io.brooklet.cluster.replica.MetadataReplica;
-import io.brooklet.server.topic.MetadataShard;
-import org.jspecify.annotations.Nullable;
-import io.brooklet.server.partition.Partition;
-import io.brooklet.server.partition.PartitionShardLog;
+import io.brooklet.coordinator.metadata.MetadataMachine;
 import io.brooklet.coordinator.shard.Proposal;
-import io.brooklet.wire.batch.RecordBatch;
-import io.brooklet.wire.Result;
-import io.brooklet.server.node.Role;
-import io.brooklet.time.SchedulerThread;
-import io.brooklet.storage.segment.SegmentSlice;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
-import io.brooklet.cluster.peer.Subject;
-import java.util.function.Supplier;
+import io.brooklet.server.node.Role;
 import io.brooklet.server.node.Surroundings;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.partition.PartitionShardLog;
+import io.brooklet.server.replication.Leadership;
+import io.brooklet.server.topic.Controller;
+import io.brooklet.server.topic.MetadataShard;
+import io.brooklet.storage.log.Log;
+import io.brooklet.storage.segment.BatchScanner;
+import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.time.Futures;
+import io.brooklet.time.SchedulerThread;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
 import io.brooklet.wire.Uuid;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.Objects.requireNonNull;
+import io.brooklet.wire.batch.BatchBuilder;
+import io.brooklet.wire.batch.LogRecord;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.compression.Compression;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Changes the metadata from any node. The node decides a change on its own copy, and the leader commits it only at the offset
@@ -64,20 +65,26 @@ public final class SharedMetadata implements MetadataShard, AutoCloseable {
     private long nextProducerId;
     private long endOfProducerIds;
 
-    public SharedMetadata(Router router, MetadataReplica replica, Supplier<MetadataMachine> newMachine, Surroundings world) {
+    public SharedMetadata(
+            Router router, MetadataReplica replica, Supplier<MetadataMachine> newMachine, Surroundings world) {
         this.router = router;
         this.replica = replica;
         this.newMachine = newMachine;
         this.world = world;
         end = router.route(
                 END,
-                (caller, nothing) -> completedFuture(replica.partition().epochIfLeader() == Partition.ANY_EPOCH ? UNKNOWN : replica.knownOffset()),
+                (caller, nothing) -> completedFuture(
+                        replica.partition().epochIfLeader() == Partition.ANY_EPOCH ? UNKNOWN : replica.knownOffset()),
                 offset -> offset == UNKNOWN);
         change = router.route(
                 CHANGE,
                 (caller, batch) -> replica.partition().appendIfNext(new RecordBatch(ByteBuffer.wrap(batch.toArray()))),
                 error -> error == ErrorCode.NOT_LEADER_OR_FOLLOWER);
-        router.peers().answer(AWAIT, (caller, offset) -> replica.awaitPublished(offset, router.peers().timeoutMs()));
+        router.peers()
+                .answer(
+                        AWAIT,
+                        (caller, offset) ->
+                                replica.awaitPublished(offset, router.peers().timeoutMs()));
     }
 
     /** Returns whether this node has, within a few seconds, published all that the leader had when this was called. */
@@ -88,9 +95,12 @@ public final class SharedMetadata implements MetadataShard, AutoCloseable {
     }
 
     @Override
-    public <T> CompletableFuture<T> submit(Function<ErrorCode, T> refusal, BiFunction<MetadataMachine, Step, T> operation) {
+    public <T> CompletableFuture<T> submit(
+            Function<ErrorCode, T> refusal, BiFunction<MetadataMachine, Step, T> operation) {
         long deadlineNanos = newDeadline();
-        return CompletableFuture.supplyAsync(() -> decide(operation, deadlineNanos).fold(answer -> answer, failure -> refusal.apply(failure.code())), thread);
+        return CompletableFuture.supplyAsync(
+                () -> decide(operation, deadlineNanos).fold(answer -> answer, failure -> refusal.apply(failure.code())),
+                thread);
     }
 
     /** Each node takes a block at a time, so most need no other node. */
@@ -100,11 +110,12 @@ public final class SharedMetadata implements MetadataShard, AutoCloseable {
         return CompletableFuture.supplyAsync(
                 () -> nextProducerId < endOfProducerIds
                         ? Result.ok(nextProducerId++)
-                        : decide(MetadataMachine::reserveProducerIds, deadlineNanos).map(first -> {
-                            nextProducerId = first + 1;
-                            endOfProducerIds = first + MetadataMachine.PRODUCER_ID_BLOCK;
-                            return first;
-                        }),
+                        : decide(MetadataMachine::reserveProducerIds, deadlineNanos)
+                                .map(first -> {
+                                    nextProducerId = first + 1;
+                                    endOfProducerIds = first + MetadataMachine.PRODUCER_ID_BLOCK;
+                                    return first;
+                                }),
                 thread);
     }
 
@@ -160,10 +171,12 @@ public final class SharedMetadata implements MetadataShard, AutoCloseable {
     /** Its header tells it from an equal change that another node has proposed. */
     private RecordBatch batchOf(List<StoredRecord> records) {
         var builder = new BatchBuilder(0, Compression.NONE.atDefaultLevel());
-        var proposal = new LogRecord.Header("proposal", Bytes.utf8(Uuid.random(world.random()).toString()));
+        var proposal = new LogRecord.Header(
+                "proposal", Bytes.utf8(Uuid.random(world.random()).toString()));
         long nowMs = world.clock().wallMs();
         for (int i = 0; i < records.size(); i++) {
-            builder.add(new LogRecord(i, nowMs, records.get(i).key(), records.get(i).value(), i == 0 ? List.of(proposal) : List.of()));
+            builder.add(new LogRecord(
+                    i, nowMs, records.get(i).key(), records.get(i).value(), i == 0 ? List.of(proposal) : List.of()));
         }
         RecordBatch batch = builder.build();
         batch.place(machineOffset, 0);
@@ -177,9 +190,14 @@ public final class SharedMetadata implements MetadataShard, AutoCloseable {
             if (isOver(deadlineNanos)) {
                 throw new IOException("no leader has committed it in time");
             }
-            Router.await(change.ask(Role.METADATA, Bytes.copyOf(batch.bytes()), ErrorCode.NOT_LEADER_OR_FOLLOWER), 3L * router.peers().patienceMs());
+            Router.await(
+                    change.ask(Role.METADATA, Bytes.copyOf(batch.bytes()), ErrorCode.NOT_LEADER_OR_FOLLOWER),
+                    3L * router.peers().patienceMs());
         } while (!replica.awaitPublished(batch.baseOffset() + 1, timeoutMs / 4));
-        try (SegmentSlice stored = replica.partition().log().read(batch.baseOffset(), Long.MAX_VALUE, 0, true).batches()) {
+        try (SegmentSlice stored = replica.partition()
+                .log()
+                .read(batch.baseOffset(), Long.MAX_VALUE, 0, true)
+                .batches()) {
             BatchScanner scanner = requireNonNull(stored).scan(RecordBatch.HEADER_BYTES);
             return scanner.next() && scanner.header().checksum() == batch.checksum();
         }
@@ -194,6 +212,8 @@ public final class SharedMetadata implements MetadataShard, AutoCloseable {
                 .map(Leadership.Node::id)
                 .filter(id -> id != router.leadership().localNodeId())
                 .toList();
-        Futures.all(others, id -> router.tell(id, AWAIT, () -> offset)).completeOnTimeout(List.of(), timeoutMs, MILLISECONDS).join();
+        Futures.all(others, id -> router.tell(id, AWAIT, () -> offset))
+                .completeOnTimeout(List.of(), timeoutMs, MILLISECONDS)
+                .join();
     }
 }

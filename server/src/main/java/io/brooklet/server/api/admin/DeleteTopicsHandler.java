@@ -1,17 +1,14 @@
 package io.brooklet.server.api.admin;
 
-import io.brooklet.server.node.Machines;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.brooklet.coordinator.delivery.DeliveryCoordinator;
-import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.metadata.MetadataMachine;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Repeats;
 import io.brooklet.server.api.Request;
+import io.brooklet.server.node.Machines;
 import io.brooklet.server.security.Access;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
@@ -30,8 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** DeleteTopics, versions 0 to 6. Groups' offsets and positions in a topic go with it. Unlike Kafka, it keeps the internal topics. */
-public record DeleteTopicsHandler(
-        Controller controller, Machines machines, BrokerSettings settings)
+public record DeleteTopicsHandler(Controller controller, Machines machines, BrokerSettings settings)
         implements Handler<DeleteTopicsRequest> {
     private static final int FIRST_VERSION_THAT_KNOWS_DISABLED = 3;
 
@@ -58,8 +54,7 @@ public record DeleteTopicsHandler(
                                 : find(request.access(), machine, item).flatMap(topic -> machine.delete(step, topic)))
                 .thenCompose(results -> {
                     results.forEach(result -> request.countMutations(result.fold(Topic::partitionCount, failure -> 0)));
-                    return machines.dropDeletedTopics()
-                            .thenApply(dropped -> respond(wanted, results));
+                    return machines.dropDeletedTopics().thenApply(dropped -> respond(wanted, results));
                 });
     }
 

@@ -1,13 +1,12 @@
 package io.brooklet.server.api.cluster;
 
-import io.brooklet.server.replication.Quorum;
-import io.brooklet.server.node.Role;
-
 import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Cluster;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
+import io.brooklet.server.node.Role;
 import io.brooklet.server.replication.Leadership;
+import io.brooklet.server.replication.Quorum;
 import io.brooklet.time.Clock;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicPartition;
@@ -60,7 +59,10 @@ public record DescribeQuorumHandler(Cluster cluster, LongSupplier metadataEndOff
         return described
                 .withLeaderId(leader.nodeId())
                 .withLeaderEpoch(leader.epoch())
-                .withHighWatermark(voters.stream().mapToLong(voter -> voter.logEndOffset()).max().orElse(0))
+                .withHighWatermark(voters.stream()
+                        .mapToLong(voter -> voter.logEndOffset())
+                        .max()
+                        .orElse(0))
                 .withCurrentVoters(voters);
     }
 
@@ -71,7 +73,7 @@ public record DescribeQuorumHandler(Cluster cluster, LongSupplier metadataEndOff
             return List.of(new DescribeQuorumResponse.ReplicaState(
                     cluster.leadership().localNodeId(), Uuid.ZERO, metadataEndOffset.getAsLong(), nowMs, nowMs));
         }
-        return quorum.groupOf(Role.METADATA).replicas().stream()
+        return quorum.groups().get(0).replicas().stream()
                 .map(voter -> new DescribeQuorumResponse.ReplicaState(
                         voter.nodeId(),
                         Uuid.ZERO,

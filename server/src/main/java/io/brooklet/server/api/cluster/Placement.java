@@ -1,7 +1,6 @@
 package io.brooklet.server.api.cluster;
 
 import io.brooklet.server.partition.HostedTopic;
-import io.brooklet.server.partition.Partition;
 import io.brooklet.server.replication.Leadership;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicPartition;

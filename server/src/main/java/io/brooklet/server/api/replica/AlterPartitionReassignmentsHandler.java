@@ -1,17 +1,15 @@
 package io.brooklet.server.api.replica;
 
-import io.brooklet.wire.TopicPartition;
-
-import io.brooklet.server.api.Cluster;
-
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.policy.Operation;
+import io.brooklet.server.api.Cluster;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.topic.Controller;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Failure;
+import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.api.AlterPartitionReassignmentsRequest;
 import io.brooklet.wire.api.AlterPartitionReassignmentsResponse;
 import java.util.List;
@@ -50,7 +48,9 @@ public record AlterPartitionReassignmentsHandler(Cluster cluster, TopicCatalog t
             refusal = new Failure(ErrorCode.NO_REASSIGNMENT_IN_PROGRESS, "There is no reassignment to cancel.");
         } else {
             refusal = controller.refusalOfReplicas(List.of(wanted.replicas()));
-            List<Integer> present = cluster.leadership().leaderOf(new TopicPartition(name, wanted.partitionIndex())).replicas();
+            List<Integer> present = cluster.leadership()
+                    .leaderOf(new TopicPartition(name, wanted.partitionIndex()))
+                    .replicas();
             if (refusal == null && !wanted.replicas().equals(present)) {
                 refusal = new Failure(
                         ErrorCode.INVALID_REPLICA_ASSIGNMENT,

@@ -1,20 +1,15 @@
 package io.brooklet.server.api.replica;
 
-import io.brooklet.server.api.Cluster;
-import java.util.concurrent.CompletableFuture;
-import io.brooklet.time.Futures;
-import java.util.HashMap;
-import io.brooklet.server.replication.Leadership;
-import java.util.List;
-import java.util.Map;
-import io.brooklet.server.replication.Quorum;
-
 import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.anatomy.Refusal;
+import io.brooklet.server.api.Cluster;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.replication.Leadership;
+import io.brooklet.server.replication.Quorum;
+import io.brooklet.time.Futures;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Message;
 import io.brooklet.wire.Result;
@@ -23,7 +18,10 @@ import io.brooklet.wire.api.ElectLeadersRequest;
 import io.brooklet.wire.api.ElectLeadersResponse;
 import io.brooklet.wire.api.ElectLeadersResponse.PartitionResult;
 import io.brooklet.wire.api.ElectLeadersResponse.ReplicaElectionResult;
-import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
 /**
@@ -43,17 +41,21 @@ public record ElectLeadersHandler(Cluster cluster, Partitions partitions) implem
     public CompletableFuture<? extends Message> handle(Request request, ElectLeadersRequest election) {
         byte type = election.electionType();
         if (type != PREFERRED && type != UNCLEAN) {
-            return CompletableFuture.completedFuture(new Refusal(ErrorCode.INVALID_REQUEST).of(request.api(), election));
+            return CompletableFuture.completedFuture(
+                    new Refusal(ErrorCode.INVALID_REQUEST).of(request.api(), election));
         }
         List<ElectLeadersRequest.TopicPartitions> named = election.topicPartitions();
         var moves = new HashMap<String, CompletableFuture<Boolean>>();
         return Futures.all(
                         named != null ? named : allPartitions(),
-                        topic -> Futures.all(topic.partitions(), index -> elect(new TopicPartition(topic.topic(), index), type, moves))
+                        topic -> Futures.all(
+                                        topic.partitions(),
+                                        index -> elect(new TopicPartition(topic.topic(), index), type, moves))
                                 .thenApply(results -> new ReplicaElectionResult(
                                         topic.topic(),
                                         results.stream()
-                                                .filter(each -> named != null || each.errorCode() != ErrorCode.ELECTION_NOT_NEEDED)
+                                                .filter(each -> named != null
+                                                        || each.errorCode() != ErrorCode.ELECTION_NOT_NEEDED)
                                                 .toList())))
                 .thenApply(ElectLeadersResponse.DEFAULT::withReplicaElectionResults);
     }
@@ -61,7 +63,8 @@ public record ElectLeadersHandler(Cluster cluster, Partitions partitions) implem
     private List<ElectLeadersRequest.TopicPartitions> allPartitions() {
         return partitions.topics().stream()
                 .map(topic -> new ElectLeadersRequest.TopicPartitions(
-                        topic.name(), IntStream.range(0, topic.partitionCount()).boxed().toList()))
+                        topic.name(),
+                        IntStream.range(0, topic.partitionCount()).boxed().toList()))
                 .toList();
     }
 
@@ -83,7 +86,7 @@ public record ElectLeadersHandler(Cluster cluster, Partitions partitions) implem
             return CompletableFuture.completedFuture(new PartitionResult(
                     id.partition(), ErrorCode.ELECTION_NOT_NEEDED, "Node " + leader.nodeId() + " leads it."));
         }
-        return moves.computeIfAbsent(quorum.groupOf(id).name(), first -> quorum.moveLeader(id, preferred))
+        return moves.computeIfAbsent(quorum.nameOfGroup(id), group -> quorum.moveLeader(group, preferred))
                 .thenApply(moved -> moved
                         ? new PartitionResult(id.partition(), ErrorCode.NONE, null)
                         : new PartitionResult(

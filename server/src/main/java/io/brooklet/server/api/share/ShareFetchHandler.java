@@ -39,8 +39,7 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** ShareFetch, versions 1 and 2. It takes in the acknowledgements, and then waits for records to lock for the member. */
-public record ShareFetchHandler(
-        Partitions partitions, ShareSessions sessions, Deliveries delivery, GroupConfigs groups)
+public record ShareFetchHandler(Partitions partitions, ShareSessions sessions, Deliveries delivery, GroupConfigs groups)
         implements Handler<ShareFetchRequest> {
     static final byte RECORD_LIMIT = 1;
 

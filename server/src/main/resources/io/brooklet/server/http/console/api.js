@@ -65,6 +65,8 @@ async function call(method, route, body) {
 export const api = {
   /** @type {() => Promise<Api['Broker']>} */
   broker: () => call("GET", "/broker"),
+  /** @type {() => Promise<Api['Cluster']>} */
+  cluster: () => call("GET", "/cluster"),
   /** @type {() => Promise<{topics: Api['Topic'][]}>} */
   topics: () => call("GET", "/topics?internal=true"),
   /** @type {(body: Body<'/api/v1/topics'>) => Promise<unknown>} */

@@ -4,6 +4,7 @@ import { Refusal, signIn } from "./api.js";
 import { h, part } from "./dom.js";
 import { clientPage } from "./pages/client.js";
 import { clientsPage } from "./pages/clients.js";
+import { clusterPage } from "./pages/cluster.js";
 import { groupPage } from "./pages/group.js";
 import { groupsPage } from "./pages/groups.js";
 import { signInPage } from "./pages/sign-in.js";
@@ -29,6 +30,7 @@ function pageAt(visit, [section, id, tab], query) {
   if (section === "topics") return id ? topicPage(visit, id, tab, query) : topicsPage(visit);
   if (section === "groups") return id === undefined ? groupsPage(visit) : groupPage(visit, id);
   if (section === "clients") return id ? clientPage(visit, id) : clientsPage(visit);
+  if (section === "cluster") return clusterPage(visit);
   if (section === "transactions") return transactionsPage(visit);
   throw new Refusal(404, "The console has no such page.");
 }

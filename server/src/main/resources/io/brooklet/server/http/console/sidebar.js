@@ -18,6 +18,7 @@ const SECTIONS = [
   },
   { id: "transactions", title: "Transactions", icon: "M4 8h15m-4-4 4 4-4 4M20 16H5m4-4-4 4 4 4" },
   { id: "clients", title: "Clients", icon: "M4 5h16v11H4zM9 20h6m-3-4v4" },
+  { id: "cluster", title: "Cluster", icon: "M9 3h6v5H9zM3 16h6v5H3zM15 16h6v5h-6zM12 8v4M6 16v-4h12v4" },
 ];
 
 /** Draws it, and returns what keeps it and the groups' lag up to date. */

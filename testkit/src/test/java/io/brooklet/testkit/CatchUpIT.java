@@ -1,0 +1,195 @@
+package io.brooklet.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A node that has been away, or has lost files, and then leads. */
+class CatchUpIT extends ClusterCase {
+    private static final TopicPartition LOG = new TopicPartition("log", 0);
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aNodeThatLostItsDiskGetsTheRecordsTheProducersAndTheOpenTransactions() throws Exception {
+        start(forgetful());
+        var aborter = producer("transactional.id=aborter");
+        var open = producer("transactional.id=open");
+        for (var producer : List.of(aborter, open)) {
+            producer.initTransactions();
+            producer.beginTransaction();
+            sendTo(producer, ORDERS, null, producer == open ? "committed later" : "aborted");
+        }
+        aborter.abortTransaction();
+        lose(3, "");
+        purgeRaftLogs(ORDERS);
+
+        cluster.restart(3);
+        cluster.moveLeader("orders", 0, 3);
+
+        assertThat(committed(ORDERS)).isEmpty();
+        sendTo(open, ORDERS, null, "in sequence");
+        open.commitTransaction();
+        eventually()
+                .untilAsserted(() -> assertThat(committed(ORDERS)).containsExactly("committed later", "in sequence"));
+    }
+
+    @Test
+    void aNodeThatWasAwayThroughCompactionLosesWhatTombstonesRemoved() {
+        start(forgetful()
+                .setting("log.cleaner.backoff.ms", 20)
+                .topic(
+                        "log",
+                        1,
+                        Map.of(
+                                "cleanup.policy",
+                                "compact",
+                                "segment.ms",
+                                1,
+                                "delete.retention.ms",
+                                0,
+                                "min.cleanable.dirty.ratio",
+                                0)));
+        var producer = producer();
+        sendTo(producer, LOG, "gone", "old");
+        cluster.stop(3);
+        sendTo(producer, LOG, "gone", null);
+        eventually().until(() -> {
+            sendTo(producer, LOG, "kept", "new");
+            return committed(LOG).stream().allMatch("new"::equals);
+        });
+        purgeRaftLogs(LOG);
+
+        cluster.restart(3);
+        cluster.moveLeader("log", 0, 3);
+
+        assertThat(committed(LOG)).isNotEmpty().containsOnly("new");
+    }
+
+    @Test
+    void aNodeThatWasAwayFindsTopicsDeletedRecreatedAndTrimmed() throws Exception {
+        start(forgetful().topic("log", 1));
+        var admin = admin();
+        var producer = producer();
+        sendTo(producer, LOG, null, "of the old topic");
+        sendTo(producer, ORDERS, null, "trimmed");
+        cluster.stop(3);
+        admin.deleteTopics(List.of("log")).all().get();
+        cluster.createTopic("log", 1);
+        sendTo(producer(), LOG, null, "of the new topic");
+        sendTo(producer, ORDERS, null, "trimmed too");
+        admin.deleteRecords(Map.of(ORDERS, RecordsToDelete.beforeOffset(2)))
+                .all()
+                .get();
+        sendTo(producer, ORDERS, null, "kept");
+        purgeRaftLogs(LOG);
+
+        cluster.restart(3);
+        cluster.moveLeader("log", 0, 3);
+        cluster.moveLeader("orders", 0, 3);
+
+        assertThat(committed(LOG)).containsExactly("of the new topic");
+        assertThat(committed(ORDERS)).containsExactly("kept");
+    }
+
+    @Test
+    void aPartitionsFolderThatWasDeletedIsCopiedBackBeforeTheNodeServes() throws Exception {
+        start(builder());
+        sendTo(producer(), ORDERS, null, "first");
+        int leader = cluster.leaderOf("orders", 0);
+        cluster.restart(leader);
+        lose(leader, "orders-0");
+
+        cluster.restart(leader);
+        cluster.moveLeader("orders", 0, leader);
+
+        assertThat(sendTo(producer(), ORDERS, null, "second")).isEqualTo(1);
+        assertThat(committed(ORDERS)).containsExactly("first", "second");
+    }
+
+    @Test
+    void eachLeaderGoesOnUploadingWhereTheLastStoppedAndEveryNodeTrimsItsOwnDisk() throws Exception {
+        start(forgetful()
+                .setting("remote.log.storage.system.enable", true)
+                .setting("brooklet.remote.url", folder.toUri())
+                .setting("remote.log.manager.task.interval.ms", 20)
+                .topic("log", 1, Map.of("remote.storage.enable", true, "local.retention.ms", 1)));
+        var producer = producer();
+        var values = new ArrayList<String>();
+        for (int nodeId : cluster.nodeIds()) {
+            cluster.moveLeader("log", 0, nodeId);
+            values.add("through node " + nodeId);
+            long next = sendTo(producer, LOG, null, values.get(values.size() - 1)) + 1;
+            eventually()
+                    .untilAsserted(() -> assertThat(cluster.nodeIds())
+                            .map(id -> segments(id, LOG))
+                            .containsOnly(List.of("%020d.log".formatted(next))));
+        }
+        lose(1, "");
+        purgeRaftLogs(LOG);
+
+        cluster.restart(1);
+        cluster.moveLeader("log", 0, 1);
+
+        assertThat(committed(LOG)).isEqualTo(values);
+        admin().deleteTopics(List.of("log")).all().get();
+        eventually().ignoreExceptionsInstanceOf(UncheckedIOException.class).untilAsserted(() -> {
+            try (Stream<Path> objects = Files.walk(folder)) {
+                assertThat(objects.filter(Files::isRegularFile)).isEmpty();
+            }
+        });
+    }
+
+    @Test
+    void aSingleNodesFolderBecomesTheFirstNodeAndCanRunAloneAgain() throws Exception {
+        try (var alone = Brooklet.builder()
+                .dataDir(folder.resolve("node-2"))
+                .topic("orders", 3)
+                .start()) {
+            alone.write("orders", List.of(KafkaRecord.of(null, "alone").withPartition(0)));
+        }
+        start(builder().dataDir(folder));
+
+        cluster.crash(2);
+        sendTo(producer(), ORDERS, null, "together");
+
+        assertThat(committed(ORDERS)).containsExactly("alone", "together");
+        int survivor = cluster.leaderOf("orders", 0);
+        BrookletBuilder single = Brooklet.builder().dataDir(cluster.dataDir(survivor));
+        cluster.stop(survivor);
+        assertThatThrownBy(single::start).hasMessageContaining("set controller.quorum.voters");
+        Files.move(cluster.dataDir(survivor).resolve("cluster"), folder.resolve("set-aside"));
+        try (var alone = single.start()) {
+            assertThat(alone.read("orders")).map(KafkaRecord::value).containsExactly("alone", "together");
+        }
+    }
+
+    @Test
+    void aNodeWithAnotherClustersDataIsRefusedByName() throws Exception {
+        Brooklet.builder()
+                .setting("brooklet.cluster.id", "other")
+                .dataDir(folder.resolve("other"))
+                .startCluster(3)
+                .close();
+        start(builder().setting("brooklet.cluster.id", "ours").dataDir(folder.resolve("ours")));
+        lose(3, "");
+        Files.move(folder.resolve("other/node-3"), cluster.dataDir(3));
+
+        assertThatThrownBy(() -> cluster.restart(3))
+                .hasMessageContainingAll("data of the cluster other", "that of the cluster ours");
+
+        assertThat(sendTo(producer(), ORDERS, null, "unharmed")).isZero();
+    }
+}
