@@ -22,6 +22,13 @@
       <version>0.1.0-SNAPSHOT</version>
       <scope>test</scope>
     </dependency>
+    <!-- Only for a test that starts a cluster. -->
+    <dependency>
+      <groupId>io.brooklet</groupId>
+      <artifactId>brooklet-cluster</artifactId>
+      <version>0.1.0-SNAPSHOT</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>

@@ -85,6 +85,9 @@
                     <exclude>org/apache/ratis/thirdparty/io/netty/resolver/**</exclude>
                     <exclude>org/apache/ratis/thirdparty/com/google/gson/**</exclude>
                     <exclude>**/*.proto</exclude>
+                    <exclude>META-INF/services/reactor.*</exclude>
+                    <exclude>META-INF/proguard/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>
               </filters>

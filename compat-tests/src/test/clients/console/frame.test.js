@@ -78,6 +78,7 @@ for (const colorScheme of ["light", "dark"]) {
         "/topics/prices/records": "50 records shown",
         "/groups/billing": "No members",
         "/clients": "price-feed",
+        "/cluster": "This broker is alone",
       };
       for (const [route, text] of Object.entries(pages)) {
         await visit(page, route);

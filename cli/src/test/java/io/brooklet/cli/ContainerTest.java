@@ -147,8 +147,8 @@ class ContainerTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "KAFKA_CONTROLLER_QUORUM_VOTERS=1@a:9093,2@b:9093 | runs as one node",
-                "KAFKA_CFG_PROCESS_ROLES=controller | runs as one node",
+                "KAFKA_CONTROLLER_QUORUM_VOTERS=1@a:9093,2@b:9093 | set node.id",
+                "KAFKA_CFG_PROCESS_ROLES=controller | remove this controller",
                 "KAFKA_CREATE_TOPICS=orders:none | write name:partitions:replicas",
                 "KAFKA_AUTHORISER_CLASS_NAME=x | did you mean authorizer.class.name",
                 "KAFKA_CLIENT_USERS=ada | give each user one password",

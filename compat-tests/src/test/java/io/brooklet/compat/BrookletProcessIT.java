@@ -24,6 +24,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What a person at a terminal sees of Brooklet's process. Kafka has no counterpart to these. */
+@OneNode
 class BrookletProcessIT {
     private static final int ENDED_BY_SIGTERM = 128 + 15;
 

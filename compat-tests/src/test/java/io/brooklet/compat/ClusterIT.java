@@ -26,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ClusterIT extends Scenario {
     @ParameterizedTest
     @Versions(ApiKeys.DESCRIBE_CLUSTER)
+    @OneNode
     void describeClusterAgreesWithMetadata(int version) {
         var reply = wire.call(new DescribeClusterRequestData(), version, DescribeClusterResponseData.class);
 
@@ -55,6 +56,7 @@ class ClusterIT extends Scenario {
     }
 
     @Test
+    @OneNode
     void theAdminClientSeesOneNodeAndMayDoEverything() throws Exception {
         var cluster = clients.admin().describeCluster(new DescribeClusterOptions().includeAuthorizedOperations(true));
 

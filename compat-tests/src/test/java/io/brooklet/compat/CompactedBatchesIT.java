@@ -60,7 +60,7 @@ class CompactedBatchesIT extends CleaningScenario {
         assertThat(List.of(batch.baseOffset(), batch.lastOffset(), batch.producerId()))
                 .containsExactly(0L, 2L, producer);
         assertThat(List.of(batch.baseSequence(), batch.lastSequence(), batch.partitionLeaderEpoch()))
-                .containsExactly(0, 2, 0);
+                .containsExactly(0, 2, leaderEpochOf(log.partition().topic().name()));
         assertThat(batch.producerEpoch()).isZero();
         assertThat(batch).extracting(Record::sequence).containsExactly(1);
     }

@@ -35,8 +35,11 @@ class DescribeTopicPartitionsIT extends Scenario {
                 .containsExactly(0, 1, 2, 3, 4);
         assertThat(described.partitions()).allSatisfy(partition -> {
             assertThat(partition.leader().id()).isEqualTo(1);
-            assertThat(partition.replicas()).extracting(Node::id).containsExactly(1);
-            assertThat(partition.isr()).extracting(Node::id).containsExactly(1);
+            assertThat(partition.replicas())
+                    .extracting(Node::id)
+                    .hasSize(nodeCount())
+                    .contains(1);
+            assertThat(partition.isr()).isEqualTo(partition.replicas());
             assertThat(partition.elr()).isEmpty();
         });
     }

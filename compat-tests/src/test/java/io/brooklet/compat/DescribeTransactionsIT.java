@@ -147,7 +147,7 @@ class DescribeTransactionsIT extends TransactionScenario {
                 .containsExactly(open.setProducerEpoch(epochAfter)
                         .setLastSequence(sequenceAfter)
                         .setLastTimestamp(partition.batches().get(3).maxTimestamp())
-                        .setCoordinatorEpoch(0)
+                        .setCoordinatorEpoch(leaderEpochOf("__transaction_state"))
                         .setCurrentTxnStartOffset(-1));
     }
 

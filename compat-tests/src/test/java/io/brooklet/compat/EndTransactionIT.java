@@ -55,12 +55,14 @@ class EndTransactionIT extends TransactionScenario {
         RecordBatch batch = partition.batches().get(0);
         assertThat(List.of(batch.isControlBatch(), batch.isTransactional())).containsOnly(true);
         assertThat(batch.baseSequence()).isEqualTo(RecordBatch.NO_SEQUENCE);
-        assertThat(batch.partitionLeaderEpoch()).isZero();
+        assertThat(batch.partitionLeaderEpoch())
+                .isEqualTo(leaderEpochOf(partition.topic().name()));
         assertThat(batch.maxTimestamp()).isBetween(beforeMs, System.currentTimeMillis());
         // The value is a version and the coordinator's epoch.
         assertThat(batch)
                 .extracting(record -> hex(record.key()), record -> hex(record.value()), record -> record.timestamp())
-                .containsExactly(tuple(key, "000000000000", batch.maxTimestamp()));
+                .containsExactly(
+                        tuple(key, "0000%08x".formatted(leaderEpochOf("__transaction_state")), batch.maxTimestamp()));
     }
 
     @ParameterizedTest

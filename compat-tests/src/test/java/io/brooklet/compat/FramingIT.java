@@ -58,7 +58,7 @@ class FramingIT extends Scenario {
         wire.write(Frames.of(header, Arrays.copyOf(body, body.length + 3)));
         wire.expectReplyTo(header);
 
-        assertThat(wire.receive(MetadataResponseData.class).brokers()).hasSize(1);
+        assertThat(wire.receive(MetadataResponseData.class).brokers()).hasSize(nodeCount());
         assertServes(wire);
     }
 
@@ -71,7 +71,7 @@ class FramingIT extends Scenario {
         wire.write(Frames.of(header, Frames.encode(request, 12)));
         wire.expectReplyTo(header);
 
-        assertThat(wire.receive(MetadataResponseData.class).brokers()).hasSize(1);
+        assertThat(wire.receive(MetadataResponseData.class).brokers()).hasSize(nodeCount());
     }
 
     @Test
@@ -105,10 +105,10 @@ class FramingIT extends Scenario {
         assertThat(partition.values()).containsExactly("whole");
     }
 
-    private static void assertServes(WireClient connection) {
+    private void assertServes(WireClient connection) {
         assertThat(connection
                         .call(RawTopics.metadataRequest(), 1, MetadataResponseData.class)
                         .brokers())
-                .hasSize(1);
+                .hasSize(nodeCount());
     }
 }

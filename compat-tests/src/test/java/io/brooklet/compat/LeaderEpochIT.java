@@ -21,17 +21,18 @@ class LeaderEpochIT extends Scenario {
     @Versions(ApiKeys.OFFSET_FOR_LEADER_EPOCH)
     void theCurrentEpochEndsAtTheLogEnd(int version) {
         var partition = newPartition();
-        assertThat(partition.endOfEpoch(version, 0, 0))
-                .isEqualTo(new EpochEndOffset().setLeaderEpoch(0).setEndOffset(0));
+        int epoch = leaderEpochOf(partition.topic().name());
+        assertThat(partition.endOfEpoch(version, epoch, epoch))
+                .isEqualTo(new EpochEndOffset().setLeaderEpoch(epoch).setEndOffset(0));
 
         partition.append(Batches.of("a", "b"));
 
-        assertThat(partition.endOfEpoch(version, 0, -1))
-                .isEqualTo(new EpochEndOffset().setLeaderEpoch(0).setEndOffset(2));
+        assertThat(partition.endOfEpoch(version, epoch, -1))
+                .isEqualTo(new EpochEndOffset().setLeaderEpoch(epoch).setEndOffset(2));
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {-1, 5})
+    @ValueSource(ints = {-1, 500})
     void anEpochThatNeverWasHasNoEnd(int epoch) {
         var partition = newPartition();
         partition.append(Batches.of("a"));

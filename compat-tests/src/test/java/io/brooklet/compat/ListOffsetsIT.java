@@ -26,14 +26,14 @@ class ListOffsetsIT extends Scenario {
     void everyVersionFindsBothEndsAndATime(int version) {
         var partition = newPartition();
         partition.append(Batches.at(CompressionType.NONE, 10, 20, 30));
-        int epoch = version >= 4 ? 0 : -1;
+        int epoch = version >= 4 ? leaderEpochOf(partition.topic().name()) : -1;
 
         assertThat(partition.listOffset(version, partition.listOffsetsRequest(RawPartition.EARLIEST)))
-                .isEqualTo(found(0, -1).setLeaderEpoch(epoch));
+                .isEqualTo(found(partition, 0, -1).setLeaderEpoch(epoch));
         assertThat(partition.listOffset(version, partition.listOffsetsRequest(RawPartition.LATEST)))
-                .isEqualTo(found(3, -1).setLeaderEpoch(epoch));
+                .isEqualTo(found(partition, 3, -1).setLeaderEpoch(epoch));
         assertThat(partition.listOffset(version, partition.listOffsetsRequest(Batches.T0 + 11)))
-                .isEqualTo(found(1, Batches.T0 + 20).setLeaderEpoch(epoch));
+                .isEqualTo(found(partition, 1, Batches.T0 + 20).setLeaderEpoch(epoch));
     }
 
     @ParameterizedTest
@@ -44,11 +44,11 @@ class ListOffsetsIT extends Scenario {
         partition.append(Batches.at(codec, 30, 40));
         partition.append(Batches.at(codec, 45, 90, 60));
 
-        assertThat(partition.listOffset(0)).isEqualTo(found(0, Batches.T0 + 20));
-        assertThat(partition.listOffset(Batches.T0 + 10)).isEqualTo(found(0, Batches.T0 + 20));
-        assertThat(partition.listOffset(Batches.T0 + 30)).isEqualTo(found(2, Batches.T0 + 50));
-        assertThat(partition.listOffset(Batches.T0 + 50)).isEqualTo(found(2, Batches.T0 + 50));
-        assertThat(partition.listOffset(Batches.T0 + 60)).isEqualTo(found(6, Batches.T0 + 90));
+        assertThat(partition.listOffset(0)).isEqualTo(found(partition, 0, Batches.T0 + 20));
+        assertThat(partition.listOffset(Batches.T0 + 10)).isEqualTo(found(partition, 0, Batches.T0 + 20));
+        assertThat(partition.listOffset(Batches.T0 + 30)).isEqualTo(found(partition, 2, Batches.T0 + 50));
+        assertThat(partition.listOffset(Batches.T0 + 50)).isEqualTo(found(partition, 2, Batches.T0 + 50));
+        assertThat(partition.listOffset(Batches.T0 + 60)).isEqualTo(found(partition, 6, Batches.T0 + 90));
         assertThat(partition.listOffset(Batches.T0 + 91)).isEqualTo(nothing());
     }
 
@@ -59,7 +59,7 @@ class ListOffsetsIT extends Scenario {
         partition.append(Batches.at(codec, 10, 90, 90, 20));
         partition.append(Batches.at(codec, 90, 30));
 
-        assertThat(partition.listOffset(MAX_TIMESTAMP)).isEqualTo(found(1, Batches.T0 + 90));
+        assertThat(partition.listOffset(MAX_TIMESTAMP)).isEqualTo(found(partition, 1, Batches.T0 + 90));
     }
 
     @Test
@@ -123,14 +123,14 @@ class ListOffsetsIT extends Scenario {
         assertError(partition.listOffset(7, request).errorCode(), Errors.INVALID_REQUEST);
     }
 
-    private static ListOffsetsPartitionResponse found(long offset, long timestamp) {
+    private ListOffsetsPartitionResponse found(RawPartition partition, long offset, long timestamp) {
         return new ListOffsetsPartitionResponse()
                 .setOffset(offset)
                 .setTimestamp(timestamp)
-                .setLeaderEpoch(0);
+                .setLeaderEpoch(leaderEpochOf(partition.topic().name()));
     }
 
     private static ListOffsetsPartitionResponse nothing() {
-        return found(-1, -1).setLeaderEpoch(-1);
+        return new ListOffsetsPartitionResponse().setOffset(-1).setTimestamp(-1).setLeaderEpoch(-1);
     }
 }

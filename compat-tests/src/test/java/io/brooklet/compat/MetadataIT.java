@@ -29,6 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MetadataIT extends Scenario {
     @ParameterizedTest
     @Versions(ApiKeys.METADATA)
+    @OneNode
     void everyVersionDescribesTheBrokerAndATopic(int version) {
         Topic topic = topics.create(2);
 

@@ -30,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What the APIs for leaders, replicas, the quorum and features say on a broker that is alone. */
+@OneNode
 class OneReplicaIT extends Scenario {
     @ParameterizedTest
     @EnumSource(ElectionType.class)

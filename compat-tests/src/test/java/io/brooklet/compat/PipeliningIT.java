@@ -29,7 +29,7 @@ class PipeliningIT extends Scenario {
         wire.send(RawTopics.metadataRequest(), 0);
 
         assertError(wire.receive(ApiVersionsResponseData.class).errorCode(), Errors.NONE);
-        assertThat(wire.receive(MetadataResponseData.class).brokers()).hasSize(1);
+        assertThat(wire.receive(MetadataResponseData.class).brokers()).hasSize(nodeCount());
     }
 
     @Test

@@ -112,6 +112,15 @@ abstract class Scenario {
         return new RawPartition(wire, topics.create(unique("topic"), 1, settings), 0);
     }
 
+    final int nodeCount() {
+        return Brokers.nodeCount(kind);
+    }
+
+    /** It is 0 on a broker that is alone. In Brooklet's cluster, a partition has the epoch of its Raft group. */
+    final int leaderEpochOf(String topic) {
+        return nodeCount() == 1 ? 0 : topics.describe(topic).partitions().get(0).leaderEpoch();
+    }
+
     final RawGroup newGroup() {
         return new RawGroup(wire, unique("group"));
     }

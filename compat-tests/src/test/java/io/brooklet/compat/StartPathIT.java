@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
+@OneNode
 class StartPathIT {
     @Test
     void aBrokerLoadsNeitherPicocliNorKafkaClients() throws Exception {

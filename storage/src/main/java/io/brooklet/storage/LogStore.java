@@ -29,7 +29,7 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives each partition its folder in the data folder, and takes it away again. One thread at a time may use it, except that several may open different partitions at once. */
+/** Gives each partition its folder in the data folder, and takes it away again. Several threads may use it at once, for different logs. */
 public final class LogStore {
     private static final Logger LOG = LoggerFactory.getLogger(LogStore.class);
 

@@ -19,7 +19,7 @@ final class StartTopics {
 
     private StartTopics() {}
 
-    /** One node holds one replica, whatever is asked for. */
+    /** Each node holds one replica, whatever is asked for. */
     static List<Plan.WantedTopic> read(Map<String, String> environment) {
         String separator = environment.getOrDefault(SEPARATOR, "");
         return Pattern.compile((separator.isEmpty() ? "," : Pattern.quote(separator)) + "|\\s+")

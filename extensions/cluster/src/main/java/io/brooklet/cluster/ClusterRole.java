@@ -1,6 +1,7 @@
 package io.brooklet.cluster;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.cluster.member.Layout;
 import io.brooklet.cluster.member.Membership;
@@ -16,11 +17,13 @@ import io.brooklet.cluster.raft.ReplicatedGroup;
 import io.brooklet.cluster.replica.Lender;
 import io.brooklet.cluster.replica.MetadataReplica;
 import io.brooklet.cluster.replica.Replicas;
+import io.brooklet.cluster.replica.Reserve;
 import io.brooklet.cluster.route.RoutedAppends;
 import io.brooklet.cluster.route.RoutedDeliveries;
 import io.brooklet.cluster.route.RoutedTransactions;
 import io.brooklet.cluster.route.Router;
 import io.brooklet.cluster.route.SharedMetadata;
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.transaction.Participants;
 import io.brooklet.server.node.Machines;
 import io.brooklet.server.node.Node;
@@ -71,6 +74,7 @@ final class ClusterRole implements Role {
     private final Peers peers;
     private final Layout layout;
     private final Roster roster;
+    private final Reserve reserve;
     private final Teardown teardown = new Teardown();
     private final List<ReplicatedGroup> groups = new CopyOnWriteArrayList<>();
     private volatile @Nullable Parts parts;
@@ -88,6 +92,7 @@ final class ClusterRole implements Role {
         this.peers = peers;
         layout = new Layout(membership.voters());
         roster = new Roster(peers);
+        reserve = new Reserve(site.world.disk(), site.folders.paths());
     }
 
     @Override
@@ -112,16 +117,18 @@ final class ClusterRole implements Role {
                 new RaftQuorum(groups, layout, roster, router, peers));
         teardown.add(roster).start(this::status, () -> groups.forEach(ReplicatedGroup::reviewSoon));
 
-        groups.get(Layout.METADATA_GROUP).mendLogs();
+        // The metadata comes first, since a log that cannot be mended may be that of a topic which has been deleted.
+        groups.get(Layout.METADATA_GROUP).mendLogs(groups);
         metadata.publishAll();
-        new Lender(replicas, clock).serve(peers);
-        for (ReplicatedGroup group : groups) {
-            group.mendLogs();
-        }
+        new Lender(replicas, number -> groups.get(number).status().appliedIndex(), clock).serve(peers);
         ReplicatedGroup.serve(groups, peers);
-        for (ReplicatedGroup group : groups) {
+        groups.get(Layout.METADATA_GROUP).start();
+        for (ReplicatedGroup group : groups.subList(1, groups.size())) {
+            group.mendLogs(groups);
             group.start();
         }
+        var gauge = teardown.add(new SchedulerThread("brooklet-reserve"));
+        gauge.repeat(0, peers.timeoutMs(), reserve::measure);
         peers.present(this::standing);
         background.repeat(peers.timeoutMs(), peers.timeoutMs(), this::storeEpoch);
         awaitMetadata(shared);
@@ -176,6 +183,13 @@ final class ClusterRole implements Role {
 
     @Override
     public CompletableFuture<ErrorCode> commit(Replica replica, LogCommand command) {
+        if (reserve.isReached()
+                && command instanceof LogCommand.Append append
+                && !append.batch().isControl()
+                && !replica.id().equals(METADATA)
+                && !Topic.isInternal(replica.id().topic())) {
+            return completedFuture(ErrorCode.KAFKA_STORAGE_ERROR);
+        }
         return groupOf(replica.id())
                 .commit(new TopicIdPartition(replica.topicId(), replica.id().partition()), command);
     }

@@ -81,7 +81,9 @@ public record StateTopics(Partitions partitions, BrokerSettings settings) {
     List<ShardLog> logsOf(Spec spec, Clock clock) throws IOException {
         if (!(partitions.find(spec.name) instanceof Result.Ok<HostedTopic> hosted)) {
             throw new IOException(
-                    "The data folder cannot be written to: make room on its disk, or choose another with --data-dir.");
+                    settings.isCluster()
+                            ? "No majority of the nodes could store the internal topics: see their logs, and start this one again."
+                            : "The data folder cannot be written to: make room on its disk, or choose another with --data-dir.");
         }
         int actual = hosted.value().topic().partitionCount();
         if (actual != settings.integer(spec.partitionCount) && settings.isGiven(spec.partitionCount)) {

@@ -21,8 +21,10 @@ record Committer(Partition partition) implements Leader {
 
     /** Whoever leads next finds what is left to do, so to have lost the partition is no failure. */
     private void commit(LogCommand command) throws IOException {
-        if (partition.commit(command).join() == ErrorCode.KAFKA_STORAGE_ERROR) {
-            throw new IOException("The disk failed " + partition.id() + ". The broker's log says how.");
+        ErrorCode error = partition.commit(command).join();
+        if (error != ErrorCode.NONE && error != ErrorCode.NOT_LEADER_OR_FOLLOWER) {
+            throw new IOException(
+                    partition.id() + " could not store a change (" + error + "). The broker's log says why.");
         }
     }
 }

@@ -71,6 +71,7 @@ final class PartitionCopy {
             if (upload == null) {
                 return false;
             }
+            requireNoOverlap(upload.summary().baseOffset());
             var survey = new Survey(upload);
             long baseOffset = upload.summary().baseOffset();
             store.put(keys.of(SegmentFile.LOG, baseOffset), survey.batches());
@@ -82,6 +83,16 @@ final class PartitionCopy {
             store.put(keys.manifest(baseOffset), ObjectStore.Content.of(manifest.encode()));
             leader.record(manifest.segment());
             return true;
+        }
+    }
+
+    /** Replicas that were compacted have merged their segments each in its own way, and another may have uploaded first. */
+    private void requireNoOverlap(long baseOffset) throws RemoteException {
+        RemoteCatalog catalog = requireNonNull(tiering.catalog());
+        if (!catalog.segments().isEmpty() && baseOffset < catalog.endOffset()) {
+            throw new RemoteException(
+                    "This node's segment of " + log.folder().getFileName() + " from offset " + baseOffset
+                            + " overlaps one that another node has uploaded, so it uploads nothing: stop it, delete that folder, and start it.");
         }
     }
 

@@ -12,9 +12,12 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +30,15 @@ final class Door implements Closeable {
     static final int GREETING_MS = 5_000;
 
     private static final Logger LOG = LoggerFactory.getLogger(Door.class);
-    private static final int MAX_LINKS = 512;
+    /** A caller that never gets through its greeting is pushed out by later ones, so that it cannot keep a node out. */
+    private static final int MAX_STRANGERS = 128;
+
     private static final int PAUSE_AFTER_FAILURE_MS = 100;
 
     private final Peers peers;
     private final ServerSocket port = new ServerSocket();
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final Queue<Socket> strangers = new ConcurrentLinkedQueue<>();
     private final Thread acceptor = new Thread(this::acceptAll, "brooklet-door");
     private volatile String lastRefusal = "";
 
@@ -83,12 +89,12 @@ final class Door implements Closeable {
         while (!port.isClosed()) {
             try {
                 Socket socket = port.accept();
-                if (sockets.size() >= MAX_LINKS) {
-                    socket.close();
-                } else {
-                    sockets.add(socket);
-                    Carriers.start("brooklet-link", () -> serve(socket));
+                sockets.add(socket);
+                strangers.add(socket);
+                if (strangers.size() > MAX_STRANGERS) {
+                    Optional.ofNullable(strangers.poll()).ifPresent(Link::close);
                 }
+                Carriers.start("brooklet-link", () -> serve(socket));
             } catch (IOException e) {
                 if (!port.isClosed()) {
                     warnOnce("A link from another node could not be accepted (" + e.getMessage() + ").");
@@ -104,6 +110,7 @@ final class Door implements Closeable {
             Socket secured = peers.security().asListener(socket);
             var link = new Link(socket, secured);
             OptionalInt caller = admit(link, secured);
+            strangers.remove(socket);
             while (caller.isPresent()) {
                 answer(caller.getAsInt(), link.receive(IDLE_MS, Integer.MAX_VALUE), link);
             }
@@ -113,6 +120,7 @@ final class Door implements Closeable {
         } catch (IOException e) {
             LOG.debug("A link from {} ended: {}", socket.getRemoteSocketAddress(), e.toString());
         } finally {
+            strangers.remove(socket);
             sockets.remove(socket);
         }
     }

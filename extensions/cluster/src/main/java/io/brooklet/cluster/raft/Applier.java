@@ -5,8 +5,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.brooklet.cluster.member.Membership;
 import io.brooklet.cluster.replica.UnfitException;
-import io.brooklet.server.replication.LogCommand;
 import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicIdPartition;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftGroupId;
@@ -43,12 +44,15 @@ final class Applier extends BaseStateMachine {
     private final Context context;
     private final int group;
     private final Checkpoints checkpoints;
+    private final Mender mender;
     private final Listener listener;
     private final Envelope.Opener opener = new Envelope.Opener();
     private volatile CompletableFuture<Void> settled = completedFuture(null);
     private volatile TermIndex applied = TermIndex.INITIAL_VALUE;
     private volatile boolean isStuck;
     private volatile boolean isAbandoned;
+    private volatile boolean isMending;
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
     /** Its methods run on Ratis's threads, perhaps under Ratis's locks. */
     interface Listener {
@@ -67,6 +71,7 @@ final class Applier extends BaseStateMachine {
         this.group = group;
         this.checkpoints = checkpoints;
         this.listener = listener;
+        mender = new Mender(context, group, checkpoints);
     }
 
     /** The last entry that left no envelope half applied. */
@@ -75,7 +80,37 @@ final class Applier extends BaseStateMachine {
     }
 
     boolean isStuck() {
-        return isStuck;
+        return isStuck || isMending || ended.isDone();
+    }
+
+    /** Whether it has been abandoned, or Ratis's log has failed. Ratis would go on acknowledging entries from its cache. */
+    boolean hasEnded() {
+        return ended.isDone();
+    }
+
+    void awaitEndOr(CompletableFuture<?> work) {
+        CompletableFuture.anyOf(work, ended).join();
+    }
+
+    /** Mends the logs that no command has found unfit. A leader refuses their writes, so none ever would. */
+    void mendUnfitLogs(BooleanSupplier leads) {
+        List<TopicIdPartition> unfit = mender.unfit();
+        if (isMending != !unfit.isEmpty()) {
+            isMending = !unfit.isEmpty();
+            listener.changed();
+        }
+        if (isMending && !leads.getAsBoolean()) {
+            try {
+                synchronized (listener.lock()) {
+                    for (TopicIdPartition id : mender.unfit()) {
+                        mender.mend(id, applied.getIndex());
+                    }
+                }
+                isMending = false;
+            } catch (IOException e) {
+                LOG.debug("A log could not be mended, and it will be tried again: {}", e.getMessage());
+            }
+        }
     }
 
     /** Completes once the syncs and deletions that the commands applied so far began have ended. */
@@ -86,6 +121,7 @@ final class Applier extends BaseStateMachine {
     /** Ends any wait, and has it apply nothing more. */
     void abandon() {
         isAbandoned = true;
+        ended.complete(null);
     }
 
     @Override
@@ -95,9 +131,8 @@ final class Applier extends BaseStateMachine {
         if (mark.index() >= 0) {
             applied = TermIndex.valueOf(mark.term(), mark.index());
             setLastAppliedTermIndex(applied);
-            RaftFiles.dropLogUnlessItContinues(
-                    storage, applied, context.replicas().disk());
         }
+        new RaftFiles(storage, context.replicas().disk()).prepare(applied);
     }
 
     /** Ratis needs a file to send. It is never installed: see {@link Snapshots}. */
@@ -114,7 +149,8 @@ final class Applier extends BaseStateMachine {
         LogEntryProto entry = transaction.getLogEntry();
         ByteString data = entry.getStateMachineLogEntry().getLogData();
         Envelope envelope = opener.take(data, entry.getTerm());
-        List<CompletableFuture<ErrorCode>> results = envelope == null ? null : applyAll(envelope);
+        List<CompletableFuture<ErrorCode>> results =
+                envelope == null ? null : applyAll(envelope, TermIndex.valueOf(entry));
         pass(entry.getTerm(), entry.getIndex());
         if (envelope != null && results != null) {
             listener.applied(
@@ -139,6 +175,14 @@ final class Applier extends BaseStateMachine {
     }
 
     @Override
+    public void notifyLogFailed(Throwable cause, LogEntryProto entry) {
+        if (ended.complete(null)) {
+            LOG.error("The Raft log of {} has failed ({}).", context.nameOf(group), cause.getMessage());
+            listener.changed();
+        }
+    }
+
+    @Override
     public void notifyLeaderReady() {
         listener.changed();
     }
@@ -156,19 +200,23 @@ final class Applier extends BaseStateMachine {
     }
 
     /** Null if it was abandoned first. */
-    private @Nullable List<CompletableFuture<ErrorCode>> applyAll(Envelope envelope) {
-        var results =
-                new ArrayList<CompletableFuture<ErrorCode>>(envelope.commands().size());
-        while (!isAbandoned) {
+    private @Nullable List<CompletableFuture<ErrorCode>> applyAll(Envelope envelope, TermIndex entry) {
+        for (int waitedMs = 0; !isAbandoned; waitedMs += RETRY_MS) {
             try {
                 if (context.replicas().metadata().awaitPublished(envelope.metadataOffset(), RETRY_MS)) {
+                    var results = new ArrayList<CompletableFuture<ErrorCode>>(
+                            envelope.commands().size());
                     synchronized (listener.lock()) {
-                        while (results.size() < envelope.commands().size()) {
-                            results.add(apply(envelope.commands().get(results.size())));
+                        for (Envelope.Addressed next : envelope.commands()) {
+                            results.add(apply(next));
                         }
+                        applied = entry;
                     }
                     setStuck(null);
                     return results;
+                }
+                if (waitedMs > context.peers().patienceMs()) {
+                    setStuck(new IOException("its list of topics is behind"));
                 }
             } catch (IOException e) {
                 setStuck(e);
@@ -184,14 +232,8 @@ final class Applier extends BaseStateMachine {
             result = context.replicas().apply(next.id(), next.command());
         } catch (UnfitException e) {
             setStuck(e);
-            long endOffset = next.command() instanceof LogCommand.Append append
-                    ? append.batch().baseOffset()
-                    : 0;
-            context.borrower()
-                    .mend(
-                            next.id(),
-                            Math.max(endOffset, checkpoints.mark().endOffsets().getOrDefault(next.id(), 0L)));
-            result = context.replicas().apply(next.id(), next.command());
+            mender.mend(next.id(), applied.getIndex());
+            throw e; // The copy may lack this envelope's earlier commands, so all of it is applied again.
         }
         if (!result.isDone()) {
             settled = CompletableFuture.allOf(settled, result).exceptionally(reportedToItsClient -> null);

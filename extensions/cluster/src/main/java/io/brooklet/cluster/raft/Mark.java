@@ -34,6 +34,10 @@ public record Mark(long term, long index, Map<TopicIdPartition, Long> endOffsets
         return requireNonNullElse(ClusterFiles.read(disk, folder.resolve(group + ".mark"), CODEC), NONE);
     }
 
+    long endOffsetOf(TopicIdPartition id) {
+        return endOffsets.getOrDefault(id, 0L);
+    }
+
     public void write(Disk disk, Path folder, String group) throws IOException {
         ClusterFiles.write(disk, folder.resolve(group + ".mark"), CODEC, this);
     }

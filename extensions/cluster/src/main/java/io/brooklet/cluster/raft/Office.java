@@ -100,6 +100,9 @@ final class Office {
             followers = null;
             isPinned = false;
             onChange.accept(false);
+            if (!context.peers().isClosed()) {
+                LOG.info("This node no longer leads {}.", context.nameOf(group));
+            }
             ended.end();
         }
     }

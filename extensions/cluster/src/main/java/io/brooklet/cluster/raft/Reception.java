@@ -1,12 +1,19 @@
 package io.brooklet.cluster.raft;
 
+import static java.util.Objects.requireNonNull;
+
 import io.brooklet.cluster.peer.Link;
 import io.brooklet.cluster.peer.Position;
 import io.brooklet.cluster.peer.RefusedException;
 import io.brooklet.cluster.peer.Subject;
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotResult;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
 import org.apache.ratis.proto.RaftProtos.TermIndexProto;
@@ -46,20 +53,38 @@ final class Reception {
 
     private synchronized MessageLite append(AppendEntriesRequestProto request) throws IOException {
         requireCurrent(request.getLeaderTerm());
-        return group.running().server().appendEntries(request);
+        Raft raft = group.running();
+        // Until the entries are synced, no other request may find them in the cache. A failed log never says that they
+        // are not.
+        CompletableFuture<AppendEntriesReplyProto> reply;
+        try {
+            reply = raft.server().appendEntriesAsync(request);
+            raft.applier().awaitEndOr(reply);
+        } catch (CompletionException e) {
+            throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
+        }
+        if (!reply.isDone()) {
+            throw new RefusedException("its Raft log has failed or been closed");
+        }
+        return reply.join();
     }
 
-    /** Ratis then finds that it has the snapshot already, and says so. */
+    /** Ratis answers only if there is nothing to install. For the other answer, see {@link Transport#installSnapshot}. */
     private MessageLite install(int caller, InstallSnapshotRequestProto request) throws IOException {
         requireCurrent(request.getLeaderTerm());
         TermIndex mark = TermIndex.valueOf(request.getSnapshotChunk().getTermIndex());
         synchronized (snapshots) {
             if (isBehind(mark, request.getLeaderTerm())) {
-                snapshots.require(caller, mark.getIndex());
+                TermIndex copied = snapshots.fetch(caller, mark);
                 synchronized (this) {
-                    if (isBehind(mark, request.getLeaderTerm())) {
-                        group.restartAt(mark);
+                    if (isBehind(copied, request.getLeaderTerm())) {
+                        group.restartAt(copied);
                     }
+                    return InstallSnapshotReplyProto.newBuilder()
+                            .setResult(InstallSnapshotResult.SNAPSHOT_INSTALLED)
+                            .setSnapshotIndex(Math.min(
+                                    copied.getIndex(), group.running().log().getLastCommittedIndex()))
+                            .build();
                 }
             }
         }

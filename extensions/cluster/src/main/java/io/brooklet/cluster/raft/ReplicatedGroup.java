@@ -1,6 +1,7 @@
 package io.brooklet.cluster.raft;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.brooklet.cluster.member.Layout;
 import io.brooklet.cluster.member.Status;
@@ -16,6 +17,7 @@ import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicIdPartition;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -46,7 +48,7 @@ public final class ReplicatedGroup implements AutoCloseable {
     private volatile @Nullable Raft raft;
     private volatile boolean isLeaving;
     private boolean isClosed;
-    private boolean hasReportedFailure;
+    private long nextReopeningNanos = System.nanoTime();
 
     public ReplicatedGroup(Context context, int number) throws IOException {
         this.context = context;
@@ -72,15 +74,18 @@ public final class ReplicatedGroup implements AutoCloseable {
         return context.nameOf(number);
     }
 
-    /** See {@link Checkpoints#mendLogs}. */
-    public void mendLogs() throws IOException {
-        checkpoints.mendLogs();
+    /** Waits until its logs are sound, and as long as any of the groups' marks say. */
+    public void mendLogs(List<ReplicatedGroup> all) throws IOException {
+        new Mender(context, number, checkpoints)
+                .mendAll(all.stream().map(group -> group.checkpoints.mark()).toList());
     }
 
     public synchronized void start() throws IOException {
         raft = newRaft();
         int intervalMs = context.settings().integer(BrokerSetting.CHECKPOINT_INTERVAL_MS);
         context.background().repeat(intervalMs, intervalMs, this::checkpoint);
+        int timeoutMs = context.peers().timeoutMs();
+        snapshots.thread().repeat(timeoutMs, timeoutMs, this::recover);
     }
 
     public Leadership.Leader leader() {
@@ -191,7 +196,7 @@ public final class ReplicatedGroup implements AutoCloseable {
 
     Raft running() throws RefusedException {
         Raft current = raft;
-        if (current == null) {
+        if (current == null || current.applier().hasEnded()) {
             throw new RefusedException("its Raft server is not running");
         }
         return current;
@@ -230,13 +235,33 @@ public final class ReplicatedGroup implements AutoCloseable {
 
     private void review() {
         Raft current = raft;
-        if (current == null) {
+        if (current != null) {
+            office.review(current);
+        }
+    }
+
+    /** Mends damaged logs, and opens the Raft log again once the disk that failed it allows. */
+    private void recover() {
+        Raft current = raft;
+        if (current != null && current.info().isAlive() && !current.applier().hasEnded()) {
+            current.applier().mendUnfitLogs(() -> office.tenure() != null);
+        } else {
+            reopen(current);
+        }
+    }
+
+    private synchronized void reopen(@Nullable Raft failed) {
+        if (isClosed || !Objects.equals(raft, failed) || System.nanoTime() - nextReopeningNanos < 0) {
             return;
         }
-        office.review(current);
-        if (!current.info().isAlive() && !hasReportedFailure) {
-            hasReportedFailure = true;
-            LOG.error("This node has left {}, for the reason above. Mend that, and restart it.", name());
+        nextReopeningNanos =
+                System.nanoTime() + MILLISECONDS.toNanos(context.peers().patienceMs());
+        try {
+            stopRaft();
+            raft = newRaft();
+            LOG.info("The Raft log of {} has been opened again.", name());
+        } catch (IOException e) {
+            LOG.error("This node has left {}, and keeps trying to return. {}", name(), e.getMessage());
         }
     }
 

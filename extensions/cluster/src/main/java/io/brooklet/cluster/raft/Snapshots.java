@@ -1,15 +1,15 @@
 package io.brooklet.cluster.raft;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import io.brooklet.cluster.peer.Peer;
 import io.brooklet.cluster.peer.RefusedException;
+import io.brooklet.cluster.route.Router;
+import io.brooklet.time.Scheduler;
 import io.brooklet.time.SchedulerThread;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,7 +24,7 @@ final class Snapshots implements AutoCloseable {
     private final int group;
     private final Object lock;
     private final SchedulerThread thread;
-    private CompletableFuture<Long> copied = completedFuture(-1L);
+    private @Nullable CompletableFuture<Optional<TermIndex>> copying;
     private String lastProblem = "";
 
     /** {@code lock} is the one that is held while the group's logs are changed. */
@@ -35,18 +35,25 @@ final class Snapshots implements AutoCloseable {
         thread = new SchedulerThread("brooklet-borrower-" + context.nameOf(group));
     }
 
-    /** Returns if the logs have all up to the leader's mark. Otherwise it throws, and copying goes on until the leader asks again. */
-    void require(int leaderId, long index) throws IOException {
-        if (!copied.isDone()) {
-            await();
+    /**
+     * Returns an entry up to which the logs have been copied. That is the leader's mark, or an earlier one if a copy has taken
+     * long. If none is done yet it throws, and copying goes on until the leader asks again.
+     */
+    TermIndex fetch(int leaderId, TermIndex mark) throws IOException {
+        CompletableFuture<Optional<TermIndex>> current =
+                copying != null ? copying : CompletableFuture.supplyAsync(() -> copy(leaderId, mark), thread);
+        copying = current;
+        try {
+            return Router.await(current, context.peers().timeoutMs())
+                    .orElseThrow(() -> new RefusedException("it could not copy the leader's logs"));
+        } finally {
+            copying = current.isDone() ? null : current;
         }
-        if (copied.join() < index) {
-            copied = CompletableFuture.supplyAsync(() -> copy(leaderId, index), thread);
-            await();
-        }
-        if (copied.join() < index) {
-            throw new RefusedException("it could not copy the leader's logs");
-        }
+    }
+
+    /** For other work that copies logs. */
+    Scheduler thread() {
+        return thread;
     }
 
     @Override
@@ -54,19 +61,7 @@ final class Snapshots implements AutoCloseable {
         thread.close();
     }
 
-    private void await() throws RefusedException {
-        try {
-            copied.get(context.peers().timeoutMs(), MILLISECONDS);
-        } catch (TimeoutException e) {
-            throw new RefusedException("it is still copying the leader's logs");
-        } catch (InterruptedException | ExecutionException e) {
-            copied = completedFuture(-1L);
-            throw new IllegalStateException(e);
-        }
-    }
-
-    /** The index up to which the logs are now known to have everything. */
-    private long copy(int leaderId, long index) {
+    private Optional<TermIndex> copy(int leaderId, TermIndex mark) {
         Peer leader = context.peers().get(leaderId);
         try {
             synchronized (lock) {
@@ -74,7 +69,7 @@ final class Snapshots implements AutoCloseable {
             }
             LOG.info("Caught up with {} by copying the logs of {}.", context.nameOf(group), leader);
             lastProblem = "";
-            return index;
+            return Optional.of(mark);
         } catch (IOException e) {
             if (!context.peers().isClosed() && !lastProblem.equals(e.getMessage())) {
                 LOG.warn(
@@ -84,7 +79,7 @@ final class Snapshots implements AutoCloseable {
                         e.getMessage());
             }
             lastProblem = String.valueOf(e.getMessage());
-            return -1;
+            return Optional.empty();
         }
     }
 }

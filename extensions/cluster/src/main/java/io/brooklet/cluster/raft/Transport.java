@@ -15,6 +15,7 @@ import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotResult;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
@@ -99,9 +100,8 @@ final class Transport implements RaftServerRpc, ServerFactory {
         if (!mayStand.test(request)) {
             throw new IOException("this node is not fit to lead");
         }
-        // Ratis ignores a voter that shows an empty log, lest it has lost its disk. Floors guard against that already,
-        // and a
-        // first node that brings data has only such voters.
+        // Ratis ignores a voter that shows an empty log, lest it has lost its disk. Floors guard against that
+        // already, and a first node that brings data has only such voters.
         return call(Subject.REQUEST_VOTE, request.getServerRequest(), request, RequestVoteReplyProto.parser())
                 .toBuilder()
                 .clearLastEntry()
@@ -123,12 +123,19 @@ final class Transport implements RaftServerRpc, ServerFactory {
         return reply;
     }
 
-    /** Ratis would ask again at once after a failure. */
+    /** The follower may have copied up to an earlier mark than this one, so Ratis is told where it is. It would retry a failure at once. */
     @Override
     public InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request) throws IOException {
         try {
-            return call(
+            InstallSnapshotReplyProto reply = call(
                     Subject.INSTALL_SNAPSHOT, request.getServerRequest(), request, InstallSnapshotReplyProto.parser());
+            LogAppender appender =
+                    appenders.get(RaftPeerId.valueOf(request.getServerRequest().getReplyId()));
+            if (appender != null && reply.getResult() == InstallSnapshotResult.SNAPSHOT_INSTALLED) {
+                appender.getFollower().setSnapshotIndex(reply.getSnapshotIndex());
+                appender.getFollower().setAttemptedToInstallSnapshot();
+            }
+            return reply;
         } catch (IOException e) {
             peers.pause(peers.timeoutMs() / 20);
             throw e;

@@ -38,25 +38,26 @@ public record Borrower(Replicas replicas, Peers peers) {
                 && !replicas.metadata().awaitPublished(inventory.metadataOffset(), peers.patienceMs())) {
             throw new IOException("this node's list of topics is still behind");
         }
+        var anyCopy = new Lender.Need(group, -1);
         for (Map.Entry<TopicIdPartition, Extent> theirs : inventory.extents().entrySet()) {
             TopicIdPartition id = theirs.getKey();
             try {
                 Partition own = replicas.find(id);
                 if (own != null && !Extent.of(own.log()).covers(theirs.getValue())) {
-                    copy(source, new Lender.Wish(id, own.log().endOffset()), 0);
+                    copy(source, new Lender.Wish(id, own.log().endOffset(), anyCopy), 0);
                 }
             } catch (UnfitException e) {
-                copy(source, new Lender.Wish(id, LogCopy.NOTHING_USABLE), 0);
+                copy(source, new Lender.Wish(id, LogCopy.NOTHING_USABLE, anyCopy), 0);
             }
         }
     }
 
-    /** Replaces a log with that of any other node which reaches the offset. */
-    public void mend(TopicIdPartition id, long endOffset) throws IOException {
+    /** Replaces a log with that of any other node which has got far enough, and whose log reaches the offset. */
+    public void mend(TopicIdPartition id, Lender.Need need, long endOffset) throws IOException {
         var refusals = new ArrayList<String>();
         for (Peer source : peers.all()) {
             try {
-                copy(source, new Lender.Wish(id, LogCopy.NOTHING_USABLE), endOffset);
+                copy(source, new Lender.Wish(id, LogCopy.NOTHING_USABLE, need), endOffset);
                 LOG.info("Replaced this node's copy of {} with that of {}.", replicas.nameOf(id), source);
                 return;
             } catch (IOException e) {

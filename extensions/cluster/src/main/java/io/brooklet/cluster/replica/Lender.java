@@ -19,6 +19,7 @@ import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntToLongFunction;
 
 /** Gives other nodes copies of this one's logs. Each copy is sent by the thread of the link that asked. */
 public final class Lender {
@@ -35,7 +36,14 @@ public final class Lender {
     /** Its answer is followed by one for each batch, as a command, and then by an empty one. */
     static final Call<Wish, Outline> COPY = new Call<>(
             Subject.COPY,
-            Codec.of(Codec.PARTITION_ID, Wish::id, Codec.LONG, Wish::endOffset, Wish::new),
+            Codec.of(
+                    Codec.PARTITION_ID,
+                    Wish::id,
+                    Codec.LONG,
+                    Wish::endOffset,
+                    Codec.of(Codec.INT, Need::group, Codec.LONG, Need::appliedIndex, Need::new),
+                    Wish::need,
+                    Wish::new),
             Codec.of(
                     Codec.FLAG,
                     Outline::isWhole,
@@ -53,13 +61,17 @@ public final class Lender {
                     Outline::new));
 
     private final Replicas replicas;
+    private final IntToLongFunction appliedIndexOfGroup;
     private final Clock clock;
 
     /** A Raft group's logs. Any topic that it leaves out had been deleted below {@code metadataOffset}. */
     record Inventory(long metadataOffset, Map<TopicIdPartition, Extent> extents) {}
 
     /** The asker's log ends at the offset. */
-    record Wish(TopicIdPartition id, long endOffset) {}
+    record Wish(TopicIdPartition id, long endOffset, Need need) {}
+
+    /** How far the lender must have got with the log's Raft group. */
+    public record Need(int group, long appliedIndex) {}
 
     /** See {@link LogCopy}. */
     record Outline(boolean isWhole, Checkpoint log, Optional<RemoteCatalog> catalog) {
@@ -68,7 +80,8 @@ public final class Lender {
         }
     }
 
-    public Lender(Replicas replicas, Clock clock) {
+    public Lender(Replicas replicas, IntToLongFunction appliedIndexOfGroup, Clock clock) {
+        this.appliedIndexOfGroup = appliedIndexOfGroup;
         this.replicas = replicas;
         this.clock = clock;
     }
@@ -91,6 +104,9 @@ public final class Lender {
     }
 
     private void send(Wish wish, Link link) throws IOException {
+        if (appliedIndexOfGroup.applyAsLong(wish.need.group) < wish.need.appliedIndex) {
+            throw new IOException("it has not got as far");
+        }
         Partition partition = replicas.find(wish.id);
         if (partition == null) {
             throw new IOException("it has no such topic");

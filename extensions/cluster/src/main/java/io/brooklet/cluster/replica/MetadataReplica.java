@@ -32,6 +32,7 @@ public final class MetadataReplica {
     private final Role.Metadata found;
     private final Function<Log, Partition> newPartition;
     private final Clock clock;
+    private final Set<Bytes> keysInForce = new HashSet<>();
     private volatile Partition partition;
     private volatile Runnable afterDeletion = () -> {};
     private volatile long knownOffset;
@@ -87,7 +88,7 @@ public final class MetadataReplica {
         long endOffset = partition.log().endOffset();
         knownOffset = endOffset;
         try {
-            found.publisher().publishAll(new PartitionShardLog(partition, clock), entry -> {});
+            found.publisher().publishAll(new PartitionShardLog(partition, clock), this::noteKeys);
         } catch (IOException | MalformedException e) {
             throw Publisher.unreadable(e);
         }
@@ -101,6 +102,7 @@ public final class MetadataReplica {
             knownOffset = batch.nextOffset();
             LogEntry entry = PartitionShardLog.entryOf(batch);
             entry.records().forEach(found.publisher()::publish);
+            noteKeys(entry);
             if (Publisher.removesATopic(entry)) {
                 afterDeletion.run();
             }
@@ -111,25 +113,29 @@ public final class MetadataReplica {
     /** The other node may have compacted away the tombstone of an ACL or a setting that is still in force here. */
     void replace(Path draft) throws IOException {
         Log old = partition.log();
-        Set<Bytes> vanished = publishedOffset > 0 ? keysIn(old) : new HashSet<>();
+
         LogStore store = found.store();
         store.delete(List.of(old));
         store.deleteUnopened(LogStore.METADATA_FOLDER);
         store.adopt(draft, LogStore.METADATA_FOLDER);
         partition = newPartition.apply(store.openMetadata(old.config()));
-        vanished.removeAll(keysIn(partition.log()));
-        vanished.stream()
-                .map(key -> new StoredRecord(key, null))
-                .filter(tombstone -> tombstone.type() != MetadataRecord.PRODUCER_IDS
-                        && tombstone.type() != MetadataRecord.BROKER_SETTINGS)
-                .forEach(found.publisher()::publish);
+        var vanished = new HashSet<>(keysInForce);
+        keysInForce.clear();
+        partition.log().forEachBatch(batch -> noteKeys(PartitionShardLog.entryOf(batch)));
+        vanished.removeAll(keysInForce);
+        vanished.forEach(key -> found.publisher().publish(new StoredRecord(key, null)));
         publishAll();
     }
 
-    private static Set<Bytes> keysIn(Log log) throws IOException {
-        var keys = new HashSet<Bytes>();
-        log.forEachBatch(batch -> PartitionShardLog.entryOf(batch).records().forEach(record -> keys.add(record.key())));
-        return keys;
+    /** Only of what a tombstone removes, and {@link #publishAll} would not. */
+    private void noteKeys(LogEntry entry) {
+        for (StoredRecord record : entry.records()) {
+            if (record.value() == null) {
+                keysInForce.remove(record.key());
+            } else if (record.type() >= MetadataRecord.GROUP_SETTINGS) {
+                keysInForce.add(record.key());
+            }
+        }
     }
 
     private synchronized void announce(long offset) {

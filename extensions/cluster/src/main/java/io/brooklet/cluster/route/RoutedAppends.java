@@ -12,11 +12,14 @@ import io.brooklet.wire.Bytes;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.batch.RecordBatch;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Takes batches of the broker's own, such as dead letters, to their partitions' leaders, one after another. */
+/** Takes batches of the broker's own, such as dead letters, to their partitions' leaders, in order for each partition. */
 public final class RoutedAppends {
     private static final Call<Letter, Result<Appended>> APPEND = new Call<>(
             Subject.APPEND,
@@ -27,7 +30,7 @@ public final class RoutedAppends {
             Result.failed(ErrorCode.NOT_LEADER_OR_FOLLOWER, "The partition has no leader.");
 
     private final Router.Route<Letter, Result<Appended>> append;
-    private CompletableFuture<Result<Appended>> last = completedFuture(NO_LEADER);
+    private final Map<TopicPartition, CompletableFuture<Result<Appended>>> lastOfPartition = new ConcurrentHashMap<>();
 
     private record Letter(TopicIdPartition id, Bytes batch) {}
 
@@ -43,14 +46,21 @@ public final class RoutedAppends {
                 result -> result.errorCode() == ErrorCode.NOT_LEADER_OR_FOLLOWER);
     }
 
-    public synchronized CompletableFuture<Result<Appended>> append(Partition replica, RecordBatch batch) {
+    public CompletableFuture<Result<Appended>> append(Partition replica, RecordBatch batch) {
         var letter = new Letter(
                 new TopicIdPartition(replica.topicId(), replica.id().partition()), Bytes.copyOf(batch.bytes()));
-        last = last.exceptionally(reported -> NO_LEADER)
-                .thenComposeAsync(before -> append.ask(replica.id(), letter, NO_LEADER));
-        return last.thenApply(result -> result.map(appended -> {
-            batch.place(appended.baseOffset(), replica.leaderEpoch());
-            return appended;
-        }));
+        // Behind one that found no leader, the rest fail at once, and their sender tries them all again.
+        CompletableFuture<Result<Appended>> own = lastOfPartition.compute(
+                replica.id(),
+                (id, before) -> before == null
+                        ? completedFuture(letter).thenComposeAsync(same -> append.ask(id, same, NO_LEADER))
+                        : before.thenComposeAsync(result -> result.equals(NO_LEADER)
+                                ? completedFuture(result)
+                                : append.ask(id, letter, NO_LEADER)));
+        return own.whenComplete((result, bug) -> lastOfPartition.remove(replica.id(), own))
+                .thenApply(result -> result.map(appended -> {
+                    batch.place(appended.baseOffset(), replica.leaderEpoch());
+                    return appended;
+                }));
     }
 }

@@ -1,0 +1,68 @@
+package io.brooklet.cluster.raft;
+
+import io.brooklet.cluster.member.Waiting;
+import io.brooklet.cluster.replica.Lender;
+import io.brooklet.cluster.replica.UnfitException;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.wire.TopicIdPartition;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Replaces those of a Raft group's logs that are damaged or have lost records, with copies from nodes that have got as far. */
+final class Mender {
+    private static final Logger LOG = LoggerFactory.getLogger(Mender.class);
+    private static final int RETRY_MS = 100;
+
+    private final Context context;
+    private final int group;
+    private final Checkpoints checkpoints;
+
+    Mender(Context context, int group, Checkpoints checkpoints) {
+        this.context = context;
+        this.group = group;
+        this.checkpoints = checkpoints;
+    }
+
+    /** At a start, waits until every log is sound and as long as the marks say. */
+    void mendAll(Collection<Mark> marks) throws IOException {
+        var waiting = new Waiting(LOG);
+        for (TopicIdPartition id : context.replicas().of(group)) {
+            long endOffset =
+                    marks.stream().mapToLong(mark -> mark.endOffsetOf(id)).max().orElse(0);
+            while (!reaches(id, endOffset)) {
+                try {
+                    context.borrower()
+                            .mend(id, new Lender.Need(group, checkpoints.mark().index()), endOffset);
+                } catch (IOException e) {
+                    waiting.report("This node has lost records, and waits because " + e.getMessage() + ".");
+                    context.peers().pause(RETRY_MS);
+                }
+            }
+        }
+    }
+
+    /** The logs in which a reader or the cleaner has found damage, or whose disk has failed them. */
+    List<TopicIdPartition> unfit() {
+        return context.replicas().of(group).stream()
+                .filter(id -> !reaches(id, 0))
+                .toList();
+    }
+
+    /** Needs the group's lock. No entry up to the index will be applied again, so the copy must have them all. */
+    void mend(TopicIdPartition id, long appliedIndex) throws IOException {
+        Mark mark = checkpoints.mark();
+        context.borrower().mend(id, new Lender.Need(group, Math.max(appliedIndex, mark.index())), mark.endOffsetOf(id));
+    }
+
+    private boolean reaches(TopicIdPartition id, long endOffset) {
+        try {
+            Partition partition = context.replicas().find(id);
+            return partition == null || partition.log().endOffset() >= endOffset;
+        } catch (UnfitException e) {
+            return false;
+        }
+    }
+}
