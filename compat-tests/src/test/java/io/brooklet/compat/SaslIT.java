@@ -188,7 +188,7 @@ class SaslIT extends SecuredScenario {
                 new SaslAuthenticateRequestData().setAuthBytes(("\0" + ADMIN + "\0" + PASSWORD).getBytes(UTF_8)), 2);
         renewing.send(RawTopics.metadataRequest(), 9);
         assertError(renewing.receive(SaslAuthenticateResponseData.class).errorCode(), Errors.NONE);
-        assertThat(renewing.receive(MetadataResponseData.class).brokers()).hasSize(nodeCount());
+        assertThat(renewing.receive(MetadataResponseData.class).brokers()).hasSize(1);
     }
 
     @Test

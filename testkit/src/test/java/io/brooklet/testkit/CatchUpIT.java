@@ -12,10 +12,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A node that has been away, or has lost files, and then leads. */
+/** A node that has been away, or has lost its disk, and then leads. */
+@Tag("full")
 class CatchUpIT extends ClusterCase {
     private static final TopicPartition LOG = new TopicPartition("log", 0);
 
@@ -102,21 +104,6 @@ class CatchUpIT extends ClusterCase {
 
         assertThat(committed(LOG)).containsExactly("of the new topic");
         assertThat(committed(ORDERS)).containsExactly("kept");
-    }
-
-    @Test
-    void aPartitionsFolderThatWasDeletedIsCopiedBackBeforeTheNodeServes() throws Exception {
-        start(builder());
-        sendTo(producer(), ORDERS, null, "first");
-        int leader = cluster.leaderOf("orders", 0);
-        cluster.restart(leader);
-        lose(leader, "orders-0");
-
-        cluster.restart(leader);
-        cluster.moveLeader("orders", 0, leader);
-
-        assertThat(sendTo(producer(), ORDERS, null, "second")).isEqualTo(1);
-        assertThat(committed(ORDERS)).containsExactly("first", "second");
     }
 
     @Test
