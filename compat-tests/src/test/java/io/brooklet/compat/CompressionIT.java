@@ -26,7 +26,7 @@ class CompressionIT extends Scenario {
         var partition = newPartition();
         // Large enough for several blocks of each codec.
         var batch = new BatchEditor(Batches.of(codec, "a".repeat(100_000), "b".repeat(100_000)))
-                .leaderEpoch(0)
+                .leaderEpoch(leaderEpochOf(partition.topic().name()))
                 .sealed();
 
         partition.append(batch);

@@ -41,7 +41,7 @@ class CreateTopicsIT extends Scenario {
         assertThat(result.topicId()).isEqualTo(version >= 7 ? topic.id() : Uuid.ZERO_UUID);
         if (version >= 5) {
             assertThat(result.numPartitions()).isEqualTo(3);
-            assertThat(result.replicationFactor()).isOne();
+            assertThat((int) result.replicationFactor()).isEqualTo(nodeCount());
             assertThat(result.configs())
                     .extracting(c -> c.name(), c -> c.value(), c -> (int) c.configSource())
                     .contains(tuple("retention.ms", "-1", 1), tuple("cleanup.policy", "delete", 5));
@@ -65,7 +65,7 @@ class CreateTopicsIT extends Scenario {
                 .createTopics(List.of(new NewTopic(name, Optional.empty(), Optional.empty()).configs(settings)));
 
         assertThat(result.numPartitions(name).get()).isOne();
-        assertThat(result.replicationFactor(name).get()).isOne();
+        assertThat(result.replicationFactor(name).get()).isEqualTo(nodeCount());
         Config config = result.config(name).get();
         assertThat(settings)
                 .allSatisfy((key, value) -> assertThat(config.get(key).value()).isEqualTo(value));
@@ -189,13 +189,15 @@ class CreateTopicsIT extends Scenario {
 
         var result = topics.requestCreation(
                 7,
-                RawTopics.creatable(name, 1, Map.of("min.insync.replicas", "2")).setReplicationFactor((short) 3));
+                RawTopics.creatable(name, 1, Map.of("min.insync.replicas", "2")).setReplicationFactor((short) 4));
 
         if (kind == BrokerKind.KAFKA) {
             assertError(result.errorCode(), Errors.INVALID_REPLICATION_FACTOR);
         } else {
             assertError(result.errorCode(), Errors.NONE);
-            assertThat(topics.describe(name).partitions().get(0).replicaNodes()).containsExactly(1);
+            assertThat(topics.describe(name).partitions().get(0).replicaNodes())
+                    .hasSize(nodeCount())
+                    .contains(1);
             assertThat(new RawPartition(wire, topics.await(name, 1), 0).append(Batches.of("a")))
                     .isZero();
         }

@@ -54,6 +54,9 @@ class DamagedLogIT {
             broker.stop();
             assertThat(broker.output()).containsOnlyOnce(segment + " is damaged at position " + position);
             assertThat(verify(broker).exitCode()).isOne();
+            Path asInACluster = Files.createDirectory(broker.dataFolder().resolve("cluster"));
+            assertThat(verify(broker, "--repair").errors()).contains("belongs to a node of a cluster");
+            Files.delete(asInACluster);
             assertThat(segment).hasBinaryContent(bytes);
 
             assertThat(verify(broker, "--repair").outputOrThrow()).contains("they held offset 1.", ".log.1.damaged");

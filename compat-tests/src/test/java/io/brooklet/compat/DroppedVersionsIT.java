@@ -116,7 +116,15 @@ class DroppedVersionsIT extends LegacyScenario {
 
         assertThat(partition
                         .wire()
-                        .call(ApiKeys.OFFSET_FOR_LEADER_EPOCH, version, layout, 1, partition.topic(), 1, 0, 0))
+                        .call(
+                                ApiKeys.OFFSET_FOR_LEADER_EPOCH,
+                                version,
+                                layout,
+                                1,
+                                partition.topic(),
+                                1,
+                                0,
+                                leaderEpochOf(partition.topic())))
                 .startsWith(partition.topic(), OK, 0L)
                 .endsWith(2L);
     }

@@ -60,7 +60,7 @@ class KsqlDbRequirementsIT extends Scenario {
 
         assertThat(describe(name).partitions())
                 .singleElement()
-                .satisfies(partition -> assertThat(partition.replicas()).hasSize(1));
+                .satisfies(partition -> assertThat(partition.replicas()).hasSize(nodeCount()));
         assertThat(settingsOf(topicResource(name))).containsAllEntriesOf(KEPT_FOREVER);
     }
 
@@ -112,7 +112,7 @@ class KsqlDbRequirementsIT extends Scenario {
         var reader = clients.consumer(Map.of());
         reader.assign(List.of(log.partition(0)));
         assertThat(Clients.readValues(reader, 1)).containsExactly("{}");
-        assertThat(describe(name).partitions().get(0).replicas()).hasSize(1);
+        assertThat(describe(name).partitions().get(0).replicas()).hasSize(nodeCount());
         assertThat(settingsOf(topicResource(name))).containsEntry("retention.ms", "604800000");
     }
 

@@ -62,8 +62,9 @@ class LeaderEpochIT extends Scenario {
 
     @ParameterizedTest
     @CsvSource({"-1, NONE", "0, NONE", "1, UNKNOWN_LEADER_EPOCH"})
-    void everyReadChecksTheClientsEpoch(int currentEpoch, Errors expected) {
+    void everyReadChecksTheClientsEpoch(int offBy, Errors expected) {
         var partition = newPartition();
+        int currentEpoch = offBy < 0 ? -1 : leaderEpochOf(partition.topic().name()) + offBy;
         var fetch = partition.fetchRequest(0);
         fetch.topics().get(0).partitions().get(0).setCurrentLeaderEpoch(currentEpoch);
         var listOffsets = partition.listOffsetsRequest(RawPartition.LATEST);

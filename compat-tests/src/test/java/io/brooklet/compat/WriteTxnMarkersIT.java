@@ -64,6 +64,7 @@ class WriteTxnMarkersIT extends TransactionScenario {
     }
 
     @Test
+    @OneNode // A cluster's coordinators can be deposed, so there an epoch fences as in Kafka.
     void anOperatorsHigherCoordinatorEpochDoesNotLockBrookletsCoordinatorOut() {
         assumeTrue(kind == BrokerKind.BROOKLET, "Kafka's coordinator waits until its own epoch has risen as far");
         log.write(1, log.abortOf(producer).setCoordinatorEpoch(5));

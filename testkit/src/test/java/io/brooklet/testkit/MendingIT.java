@@ -3,6 +3,7 @@ package io.brooklet.testkit;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -59,9 +60,7 @@ class MendingIT extends ClusterCase {
         sendTo(producer(), ORDERS, null, "first");
         cluster.crash(3);
         try (Stream<Path> files = Files.walk(cluster.dataDir(3).resolve("cluster"))) {
-            assertThat(files.filter(file -> file.getFileName().toString().startsWith("log_inprogress")))
-                    .hasSize(4)
-                    .allSatisfy(MendingIT::beginAnEntry);
+            assertThat(files.filter(MendingIT::isOpenRaftLog)).hasSize(4).allSatisfy(MendingIT::beginAnEntry);
         }
 
         cluster.restart(3);
@@ -69,6 +68,27 @@ class MendingIT extends ClusterCase {
 
         assertThat(sendTo(producer(), ORDERS, null, "second")).isEqualTo(1);
         assertThat(committed(ORDERS)).containsExactly("first", "second");
+    }
+
+    @Test
+    void aNodeThatMayHaveForgottenWhatItAcknowledgedDoesNotStart() throws Exception {
+        start(builder());
+        sendTo(producer(), ORDERS, null, "first");
+        cluster.restart(2); // A stop moves its marks.
+        cluster.crash(3);
+        Path raftLog;
+        try (Stream<Path> files = Files.walk(cluster.dataDir(3).resolve("cluster/metadata"))) {
+            raftLog = files.filter(MendingIT::isOpenRaftLog).findAny().orElseThrow();
+        }
+        overwrite(raftLog, Files.size(raftLog) / 2, "damage".getBytes(ISO_8859_1));
+        lose(2, "cluster/metadata");
+
+        assertThatThrownBy(() -> cluster.restart(3)).hasMessageContaining("empty this node's data folder");
+        assertThatThrownBy(() -> cluster.restart(2)).hasMessageContaining("forgotten its votes");
+    }
+
+    private static boolean isOpenRaftLog(Path file) {
+        return file.getFileName().toString().startsWith("log_inprogress");
     }
 
     /** Adds a length of 100, part of a body, and the zeros that Ratis writes ahead of its entries. */

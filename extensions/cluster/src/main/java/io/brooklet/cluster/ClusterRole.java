@@ -120,7 +120,12 @@ final class ClusterRole implements Role {
         // The metadata comes first, since a log that cannot be mended may be that of a topic which has been deleted.
         groups.get(Layout.METADATA_GROUP).mendLogs(groups);
         metadata.publishAll();
-        new Lender(replicas, number -> groups.get(number).status().appliedIndex(), clock).serve(peers);
+        new Lender(
+                        replicas,
+                        number -> groups.get(number).status().appliedIndex(),
+                        id -> ReplicatedGroup.syncedEndOffset(groups, id),
+                        clock)
+                .serve(peers);
         ReplicatedGroup.serve(groups, peers);
         groups.get(Layout.METADATA_GROUP).start();
         for (ReplicatedGroup group : groups.subList(1, groups.size())) {

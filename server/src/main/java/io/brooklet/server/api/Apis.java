@@ -122,7 +122,8 @@ public record Apis(
             case DELETE_TOPICS -> new DeleteTopicsHandler(controller, machines, settings);
             case CREATE_PARTITIONS -> new CreatePartitionsHandler(controller);
             case DESCRIBE_CONFIGS -> new DescribeConfigsHandler(partitions, groupConfigs, settings);
-            case LIST_CONFIG_RESOURCES -> new ListConfigResourcesHandler(partitions, groupConfigs);
+            case LIST_CONFIG_RESOURCES ->
+                new ListConfigResourcesHandler(partitions, groupConfigs, cluster.leadership());
             case ALTER_CONFIGS -> new AlterConfigsHandler(changes(settings));
             case INCREMENTAL_ALTER_CONFIGS -> new IncrementalAlterConfigsHandler(changes(settings));
             case DELETE_RECORDS -> new DeleteRecordsHandler(partitions);

@@ -160,7 +160,8 @@ public final class Partition implements Replica {
             return outcome(commitOf(original), new Appended(original.baseOffset(), original.maxTimestampMs()));
         }
         if (!producer.isKnown() && batch.baseSequence() != 0 && clock.wallMs() - lastRefusalMs < PIPELINE_MS) {
-            // Its first batch may have come just before this node took the lead. This one must not get ahead of that.
+            // Its first batch may have been refused just before this node took the lead, or its disk had room. This one
+            // must not get ahead of that.
             return completedFuture(Result.failed(failureOf(ErrorCode.NOT_LEADER_OR_FOLLOWER)));
         }
         Failure refusal = batch.isTransactional() ? requireNonNull(permit).refusalOf(batch, producer) : null;
@@ -316,8 +317,12 @@ public final class Partition implements Replica {
     }
 
     private <T> Result<T> notLeader() {
+        return refused(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+    }
+
+    private <T> Result<T> refused(ErrorCode error) {
         lastRefusalMs = clock.wallMs();
-        return Result.failed(failureOf(ErrorCode.NOT_LEADER_OR_FOLLOWER));
+        return Result.failed(failureOf(error));
     }
 
     private synchronized void endPendingAppend() {
@@ -325,11 +330,7 @@ public final class Partition implements Replica {
     }
 
     private CompletableFuture<Result<Appended>> outcome(CompletableFuture<ErrorCode> commit, Appended appended) {
-        return commit.thenApply(error -> switch (error) {
-            case NONE -> Result.ok(appended);
-            case NOT_LEADER_OR_FOLLOWER -> notLeader();
-            default -> Result.failed(failureOf(error));
-        });
+        return commit.thenApply(error -> error == ErrorCode.NONE ? Result.ok(appended) : refused(error));
     }
 
     private Failure failureOf(ErrorCode error) {

@@ -5,6 +5,7 @@ import static io.brooklet.server.settings.ValueType.LIST;
 import static io.brooklet.server.settings.ValueType.TEXT;
 import static io.brooklet.server.settings.ValueType.intFrom;
 import static io.brooklet.server.settings.ValueType.longFrom;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.Map;
 import java.util.TreeMap;
@@ -30,7 +31,7 @@ final class IdleTuning {
         add(because, COUNT, "log.cleaner.io.buffer.size");
         add(because, COUNT, "group.coordinator.cached.buffer.max.bytes", "share.coordinator.cached.buffer.max.bytes");
 
-        because = "no replica is ever copied";
+        because = "replicas follow Raft's rules, and not Kafka's";
         add(because, COUNT, "num.replica.fetchers");
         add(because, FLAG, "follower.fetch.last.tiered.offset.enable");
         add(because, longFrom(0), "leader.replication.throttled.rate", "follower.replication.throttled.rate");

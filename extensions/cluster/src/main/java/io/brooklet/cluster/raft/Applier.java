@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.brooklet.cluster.member.Membership;
+import io.brooklet.cluster.member.Waiting;
 import io.brooklet.cluster.replica.UnfitException;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicIdPartition;
@@ -46,6 +47,7 @@ final class Applier extends BaseStateMachine {
     private final Checkpoints checkpoints;
     private final Mender mender;
     private final Listener listener;
+    private final Waiting waiting = new Waiting(LOG);
     private final Envelope.Opener opener = new Envelope.Opener();
     private volatile CompletableFuture<Void> settled = completedFuture(null);
     private volatile TermIndex applied = TermIndex.INITIAL_VALUE;
@@ -108,7 +110,8 @@ final class Applier extends BaseStateMachine {
                 }
                 isMending = false;
             } catch (IOException e) {
-                LOG.debug("A log could not be mended, and it will be tried again: {}", e.getMessage());
+                waiting.report("This node does not lead " + context.nameOf(group) + ", and waits because "
+                        + e.getMessage() + ".");
             }
         }
     }

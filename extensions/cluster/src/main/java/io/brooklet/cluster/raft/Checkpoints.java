@@ -6,6 +6,8 @@ import io.brooklet.cluster.replica.MetadataReplica;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.wire.TopicIdPartition;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.concurrent.CompletionException;
 import org.apache.ratis.server.protocol.TermIndex;
@@ -21,6 +23,12 @@ final class Checkpoints {
         this.context = context;
         this.group = group;
         mark = Mark.read(context.replicas().disk(), context.folder(), context.nameOf(group));
+        Path raftFolder = context.folder().resolve(context.nameOf(group));
+        if (mark.term() > 0 && !Files.isDirectory(raftFolder)) {
+            throw new IOException(
+                    raftFolder
+                            + " is missing, so this node has forgotten its votes: empty its data folder, and it will copy the others'.");
+        }
     }
 
     Mark mark() {

@@ -6,8 +6,8 @@ import io.brooklet.cluster.replica.UnfitException;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.wire.TopicIdPartition;
 import java.io.IOException;
-import java.util.Collection;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,11 +27,10 @@ final class Mender {
     }
 
     /** At a start, waits until every log is sound and as long as the marks say. */
-    void mendAll(Collection<Mark> marks) throws IOException {
+    void mendAll(ToLongFunction<TopicIdPartition> syncedEndOffset) throws IOException {
         var waiting = new Waiting(LOG);
         for (TopicIdPartition id : context.replicas().of(group)) {
-            long endOffset =
-                    marks.stream().mapToLong(mark -> mark.endOffsetOf(id)).max().orElse(0);
+            long endOffset = syncedEndOffset.applyAsLong(id);
             while (!reaches(id, endOffset)) {
                 try {
                     context.borrower()

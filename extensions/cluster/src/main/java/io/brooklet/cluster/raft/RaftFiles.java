@@ -2,9 +2,9 @@ package io.brooklet.cluster.raft;
 
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.DiskFile;
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,6 +18,7 @@ import org.apache.ratis.server.raftlog.segmented.LogSegment;
 import org.apache.ratis.server.raftlog.segmented.LogSegmentPath;
 import org.apache.ratis.server.raftlog.segmented.SegmentedRaftLogFormat;
 import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.thirdparty.com.google.protobuf.CodedInputStream;
 import org.apache.ratis.thirdparty.com.google.protobuf.CodedOutputStream;
 import org.apache.ratis.util.SizeInBytes;
 import org.slf4j.Logger;
@@ -26,39 +27,35 @@ import org.slf4j.LoggerFactory;
 /** What Brooklet does to Ratis's files, before Ratis opens them. */
 record RaftFiles(RaftStorage storage, Disk disk) {
     private static final Logger LOG = LoggerFactory.getLogger(RaftFiles.class);
+    private static final String OPEN_PREFIX = "log_inprogress_";
 
     /** {@code mark} has the index -1 if there is none. */
     void prepare(TermIndex mark) throws IOException {
         List<LogSegmentPath> segments = LogSegmentPath.getLogSegmentPaths(storage);
-        if (!segments.isEmpty()
-                && segments.get(segments.size() - 1).getPath().toString().contains("inprogress")) {
+        if (!segments.isEmpty() && nameOf(segments.get(segments.size() - 1)).startsWith(OPEN_PREFIX)) {
             cutTornTail(segments.get(segments.size() - 1), mark);
         }
         dropLogUnlessItContinues(mark);
     }
 
-    /**
-     * Ratis fills its file with zeros before it writes, and then takes a write that a crash cut short for damage. No such write
-     * has been acknowledged. Damage at or below the mark was synced, so it is no torn tail.
+    /** Ratis fills its file with zeros before it writes, and then takes a write that a crash cut short for damage. No such write
+     * has been acknowledged. An entry that is all there, or at or below the mark, may have been, so a fault in it is damage.
      */
     private void cutTornTail(LogSegmentPath segment, TermIndex mark) throws IOException {
         var soundBytes = new AtomicLong(SegmentedRaftLogFormat.getHeaderLength());
-        var lastIndex = new AtomicLong(Long.MAX_VALUE);
+        long firstIndex = Long.parseLong(nameOf(segment).substring(OPEN_PREFIX.length()));
+        var lastIndex = new AtomicLong(firstIndex - 1);
         try {
             read(segment, entry -> {
-                int sizeBytes = entry.getSerializedSize();
-                soundBytes.addAndGet(
-                        (long) CodedOutputStream.computeUInt32SizeNoTag(sizeBytes) + sizeBytes + Integer.BYTES);
+                soundBytes.addAndGet(framed(entry.getSerializedSize()));
                 lastIndex.set(entry.getIndex());
             });
-        } catch (FileSystemException | FileNotFoundException couldNotOpen) {
-            throw couldNotOpen;
         } catch (IOException | IllegalStateException torn) {
-            if (lastIndex.get() < mark.getIndex()) {
+            if (lastIndex.get() < mark.getIndex() || !endsWithinEntry(segment.getPath(), soundBytes.intValue())) {
                 throw torn;
             }
             LOG.warn("Cutting {} at byte {}, after its last whole entry.", segment.getPath(), soundBytes);
-            if (lastIndex.get() == Long.MAX_VALUE) {
+            if (lastIndex.get() < firstIndex) {
                 disk.delete(segment.getPath());
                 return;
             }
@@ -67,6 +64,24 @@ record RaftFiles(RaftStorage storage, Disk disk) {
                 file.sync();
             }
         }
+    }
+
+    /** Whether nothing but zeros follows some part of the entry at the position. An entry is a length, a body and a checksum. */
+    private static boolean endsWithinEntry(Path file, int position) throws IOException {
+        byte[] bytes = Files.readAllBytes(file);
+        int end = bytes.length;
+        while (end > position && bytes[end - 1] == 0) {
+            end--;
+        }
+        int writtenBytes = end - position;
+        return writtenBytes <= Integer.BYTES
+                || writtenBytes
+                        < framed(CodedInputStream.newInstance(bytes, position, writtenBytes)
+                                .readUInt32());
+    }
+
+    private static long framed(int bodyBytes) {
+        return (long) CodedOutputStream.computeUInt32SizeNoTag(bodyBytes) + bodyBytes + Integer.BYTES;
     }
 
     /**
@@ -90,6 +105,10 @@ record RaftFiles(RaftStorage storage, Disk disk) {
             }
             disk.syncFolder(storage.getStorageDir().getCurrentDir().toPath());
         }
+    }
+
+    private static String nameOf(LogSegmentPath segment) {
+        return segment.getPath().toFile().getName();
     }
 
     private static void read(LogSegmentPath segment, Consumer<LogEntryProto> visitor) throws IOException {

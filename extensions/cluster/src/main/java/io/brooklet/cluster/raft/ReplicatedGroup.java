@@ -74,10 +74,17 @@ public final class ReplicatedGroup implements AutoCloseable {
         return context.nameOf(number);
     }
 
+    /** Where the log ended at the latest of the groups' marks. */
+    public static long syncedEndOffset(List<ReplicatedGroup> groups, TopicIdPartition id) {
+        return groups.stream()
+                .mapToLong(group -> group.checkpoints.mark().endOffsetOf(id))
+                .max()
+                .orElse(0);
+    }
+
     /** Waits until its logs are sound, and as long as any of the groups' marks say. */
     public void mendLogs(List<ReplicatedGroup> all) throws IOException {
-        new Mender(context, number, checkpoints)
-                .mendAll(all.stream().map(group -> group.checkpoints.mark()).toList());
+        new Mender(context, number, checkpoints).mendAll(id -> syncedEndOffset(all, id));
     }
 
     public synchronized void start() throws IOException {

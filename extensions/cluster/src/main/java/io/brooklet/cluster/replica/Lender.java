@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntToLongFunction;
+import java.util.function.ToLongFunction;
 
 /** Gives other nodes copies of this one's logs. Each copy is sent by the thread of the link that asked. */
 public final class Lender {
@@ -62,6 +63,7 @@ public final class Lender {
 
     private final Replicas replicas;
     private final IntToLongFunction appliedIndexOfGroup;
+    private final ToLongFunction<TopicIdPartition> syncedEndOffset;
     private final Clock clock;
 
     /** A Raft group's logs. Any topic that it leaves out had been deleted below {@code metadataOffset}. */
@@ -80,7 +82,13 @@ public final class Lender {
         }
     }
 
-    public Lender(Replicas replicas, IntToLongFunction appliedIndexOfGroup, Clock clock) {
+    /** A log that ends before its {@code syncedEndOffset} has lost files, and is not lent. */
+    public Lender(
+            Replicas replicas,
+            IntToLongFunction appliedIndexOfGroup,
+            ToLongFunction<TopicIdPartition> syncedEndOffset,
+            Clock clock) {
+        this.syncedEndOffset = syncedEndOffset;
         this.appliedIndexOfGroup = appliedIndexOfGroup;
         this.replicas = replicas;
         this.clock = clock;
@@ -110,6 +118,9 @@ public final class Lender {
         Partition partition = replicas.find(wish.id);
         if (partition == null) {
             throw new IOException("it has no such topic");
+        }
+        if (syncedEndOffset.applyAsLong(wish.id) > partition.log().endOffset()) {
+            throw new IOException("it has lost records too");
         }
         try (LogCopy copy = partition.log().copyFor(wish.endOffset)) {
             link.send(

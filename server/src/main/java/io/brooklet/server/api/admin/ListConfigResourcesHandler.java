@@ -4,6 +4,7 @@ import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.replication.Leadership;
 import io.brooklet.server.settings.GroupConfigs;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.api.ListConfigResourcesRequest;
@@ -13,7 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 
 /** ListConfigResources, versions 0 and 1. Brooklet has no loggers to configure and no client metrics, so it lists none. */
-public record ListConfigResourcesHandler(Partitions partitions, GroupConfigs groups)
+public record ListConfigResourcesHandler(Partitions partitions, GroupConfigs groups, Leadership leadership)
         implements Handler.Immediate<ListConfigResourcesRequest> {
     private static final int FIRST_VERSION_WITH_MORE_THAN_CLIENT_METRICS = 1;
     private static final byte BROKER_LOGGER = 8;
@@ -33,7 +34,9 @@ public record ListConfigResourcesHandler(Partitions partitions, GroupConfigs gro
             names.put(BROKER_LOGGER, List.of());
             names.put(
                     DescribeConfigsHandler.BROKER,
-                    List.of(Integer.toString(partitions.settings().nodeId())));
+                    leadership.nodes().stream()
+                            .map(node -> Integer.toString(node.id()))
+                            .toList());
             names.put(
                     DescribeConfigsHandler.TOPIC,
                     partitions.all().stream()

@@ -1,4 +1,4 @@
-/** Internal. The APIs that move leaders and replicas. One node has nowhere to move them, so each says how things stand. */
+/** Internal. The APIs that move leaders and replicas. Every node has every replica, so only leaders can move. */
 @NullMarked
 package io.brooklet.server.api.replica;
 
