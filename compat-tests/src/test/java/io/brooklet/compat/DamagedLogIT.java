@@ -23,6 +23,7 @@ import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.Test;
 
 /** Damage in the middle of a log, from the broker's refusal to the repair. Kafka would serve the damaged bytes. */
+@OneNode
 class DamagedLogIT {
     @Test
     void thePartitionGoesOfflineWhileOthersServeAndARepairBringsBackTheRest() throws Exception {

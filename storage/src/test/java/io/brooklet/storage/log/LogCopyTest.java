@@ -70,7 +70,7 @@ class LogCopyTest {
         replica.disk.losePower();
 
         Log copied = replica.open(CONFIG);
-        assertThat(replica.consume(copied)).map(LogRecord::offset).containsExactly(1L);
+        assertThat(replica.consume(copied)).map(LogRecord::offset).containsExactly(1L, 2L);
         assertThat(copied.firstUnstableOffset()).isEqualTo(2);
         assertThat(copied.producers()).isEqualTo(log.producers());
         assertThat(replica.files(".log")).hasSize(3).isEqualTo(source.files(".log"));
