@@ -19,6 +19,7 @@ import org.apache.kafka.clients.admin.ListShareGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
 import org.apache.kafka.clients.consumer.AcknowledgeType;
 import org.apache.kafka.common.ElectionType;
+import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.config.ConfigResource;
@@ -87,6 +88,22 @@ class FailoverIT extends ClusterCase {
         cluster.heal(leader);
         cluster.moveLeader("orders", 0, leader);
         assertThat(committed(ORDERS)).containsExactly("kept", "next");
+    }
+
+    @Test
+    void aClientWhoseOnlyConnectionIsToAnIsolatedNodeFindsTheOthers() {
+        start(builder());
+        Node leader = producer().partitionsFor("orders").stream()
+                .filter(each -> each.partition() == 0)
+                .findAny()
+                .orElseThrow()
+                .leader();
+        var producer = producer("bootstrap.servers=" + leader.host() + ":" + leader.port());
+        sendTo(producer, ORDERS, null, "before");
+
+        cluster.isolate(leader.id());
+
+        assertThat(sendTo(producer, ORDERS, null, "after")).isEqualTo(1);
     }
 
     @Test

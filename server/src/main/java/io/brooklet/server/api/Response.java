@@ -14,7 +14,7 @@ public sealed interface Response {
      * Closes the connection.
      *
      * @param reason completes "Closed the connection, because ..."
-     * @param wanted whether a test asked for it, so that nobody needs a warning
+     * @param wanted whether a test asked for it, or the log has already told the cause, so that nobody needs a warning
      */
     record Disconnect(String reason, boolean wanted) implements Response {
         public Disconnect(String reason) {

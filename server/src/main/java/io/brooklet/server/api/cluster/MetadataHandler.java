@@ -9,8 +9,10 @@ import io.brooklet.coordinator.policy.ResourceType;
 import io.brooklet.server.api.Cluster;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
+import io.brooklet.server.api.Response;
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partitions;
+import io.brooklet.server.replication.Leadership;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.topic.Controller;
@@ -150,10 +152,17 @@ public record MetadataHandler(Cluster cluster, Partitions partitions, Controller
         for (Cluster.Reachable node : cluster.nodesFor(request)) {
             brokers.add(new MetadataResponseBroker(node.id(), node.host(), node.port(), node.rack()));
         }
+        Leadership leadership = cluster.leadership();
+        if (2 * leadership.nodes().size() <= leadership.nodeIds().size()) {
+            // A client that believed this list would forget the other nodes, and stay with one that can do nothing for
+            // it.
+            request.insteadOfReplying(
+                    new Response.Disconnect("this node is in touch with no majority", /* wanted= */ true));
+        }
         return MetadataResponse.DEFAULT
                 .withBrokers(brokers)
                 .withClusterId(cluster.id())
-                .withControllerId(cluster.leadership().controllerId())
+                .withControllerId(leadership.controllerId())
                 .withTopics(topics)
                 .withClusterAuthorizedOperations(request.access()
                         .operationsOn(
