@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.brooklet.compat.fixture.KeyHistories;
 import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.ShopProcess;
+import io.brooklet.compat.harness.BrokerKind;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -82,9 +83,12 @@ class KafkaStreamsIT extends StreamsScenario {
             application.resumeFrom(CUSTOMER, early);
 
             awaitWritten(application, CUSTOMER, totals.get(totals.size() * 2 / 5));
-            broker.kill();
+            // This kill may land inside a commit, where Kafka is no reference: see UnfinishedTransactionsIT.
+            if (kind == BrokerKind.BROOKLET) {
+                broker.kill();
+                startAgain();
+            }
             application.resumeFrom(CUSTOMER, last(totals));
-            startAgain();
 
             assertEveryResultIsCommittedOnce(application);
         }
