@@ -51,7 +51,10 @@ class ListConfigResourcesIT extends Scenario {
 
     @Test
     void aFilterMayNameSeveralTypes() throws Exception {
-        assertThat(list(Type.BROKER, Type.CLIENT_METRICS)).containsExactly(new ConfigResource(Type.BROKER, "1"));
+        assertThat(list(Type.BROKER, Type.CLIENT_METRICS))
+                .hasSize(nodeCount())
+                .contains(new ConfigResource(Type.BROKER, "1"))
+                .allMatch(resource -> resource.type() == Type.BROKER);
     }
 
     @Test
