@@ -180,16 +180,12 @@ class FailoverIT extends ClusterCase {
     @Test
     void aShareGroupReadsEveryNodesPartitionsAndKeepsItsPositionsThroughEachCrash() throws Exception {
         start(builder().topic("dlq.orders", 1, Map.of("errors.deadletterqueue.group.enable", true)));
-        var group = new ConfigResource(ConfigResource.Type.GROUP, "workers");
         var admin = admin();
-        admin.incrementalAlterConfigs(Map.of(
-                        group,
-                        List.of(
-                                set("share.auto.offset.reset", "earliest"),
-                                set("errors.deadletterqueue.topic.name", "dlq.orders"),
-                                set("errors.deadletterqueue.copy.record.enable", "true"))))
-                .all()
-                .get();
+        configureWorkers(
+                admin,
+                set("share.auto.offset.reset", "earliest"),
+                set("errors.deadletterqueue.topic.name", "dlq.orders"),
+                set("errors.deadletterqueue.copy.record.enable", "true"));
         var producer = producer();
         var worker = shareConsumer("workers", "orders", "share.acknowledgement.mode=explicit");
 
@@ -219,7 +215,28 @@ class FailoverIT extends ClusterCase {
             cluster.restart(nodeId);
         }
 
-        assertThat(committed(new TopicPartition("dlq.orders", 0))).containsExactly("1-1", "2-1", "3-1");
+        // A letter goes out again if the group's positions move before it is stored as sent.
+        assertThat(committed(new TopicPartition("dlq.orders", 0))).containsOnly("1-1", "2-1", "3-1");
+    }
+
+    /** The topics are in different Raft groups, so at least one moves without the locks, which end when they move themselves. */
+    @Test
+    void aShareGroupsLocksEndWithThePartitionsLeaderAndCostNoDelivery() throws Exception {
+        start(builder().topic("a", 1).topic("b", 1).setting("group.share.record.lock.duration.ms", 60_000));
+        configureWorkers(admin(), set("share.auto.offset.reset", "earliest"));
+
+        for (String topic : List.of("a", "b")) {
+            send(producer(), topic, "held");
+            var holder = shareConsumer("workers", topic, "share.acknowledgement.mode=explicit");
+            assertThat(poll(holder::poll, 1)).containsExactly("held");
+
+            cluster.moveLeader(topic, 0, neighbourOf(cluster.leaderOf(topic, 0)));
+
+            var heir = shareConsumer("workers", topic);
+            assertThat(eventually().until(() -> heir.poll(BRIEFLY), records -> !records.isEmpty()))
+                    .singleElement()
+                    .satisfies(record -> assertThat(record.deliveryCount()).contains((short) 1));
+        }
     }
 
     @Test
@@ -255,6 +272,13 @@ class FailoverIT extends ClusterCase {
         cluster.crash(cluster.leaderOf("orders", 0));
 
         assertThat(committed(ORDERS)).singleElement().matches(large::equals);
+    }
+
+    private static void configureWorkers(Admin admin, AlterConfigOp... changes) throws Exception {
+        admin.incrementalAlterConfigs(
+                        Map.of(new ConfigResource(ConfigResource.Type.GROUP, "workers"), List.of(changes)))
+                .all()
+                .get();
     }
 
     private static AlterConfigOp set(String name, String value) {

@@ -76,10 +76,16 @@ public final class DeliveryCoordinator implements Deliveries {
 
     @Override
     public CompletableFuture<Map<TopicIdPartition, Result<Grant>>> acquire(String groupId, Demand demand) {
+        return acquire(groupId, demand, Map.of());
+    }
+
+    /** For partitions whose leader can change: a lock lasts only until a fetch comes in a later leader epoch. */
+    public CompletableFuture<Map<TopicIdPartition, Result<Grant>>> acquire(
+            String groupId, Demand demand, Map<TopicIdPartition, Integer> leaderEpochs) {
         return shards.submit(
                 groupId,
                 error -> failAll(demand.partitions()),
-                (machine, step) -> machine.acquire(step, groupId, demand));
+                (machine, step) -> machine.acquireAsLeader(step, groupId, demand, leaderEpochs));
     }
 
     @Override

@@ -14,6 +14,7 @@ import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.stored.ShareSnapshotKey;
 import io.brooklet.wire.stored.ShareSnapshotValue;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -102,6 +103,22 @@ final class DeliveryMachine implements StateMachine {
             recordsLeft -= result.fold(Grant::recordCount, failure -> 0L);
             bytesLeft -= result.fold(Grant::sizeBytes, failure -> 0L);
         }
+        return grants;
+    }
+
+    /** Like {@link #acquire}, for a node that leads the partitions in these epochs. One that has been succeeded gets nothing. */
+    Map<TopicIdPartition, Result<Grant>> acquireAsLeader(
+            Step step, String groupId, Demand demand, Map<TopicIdPartition, Integer> leaderEpochs) {
+        var grants = new LinkedHashMap<TopicIdPartition, Result<Grant>>();
+        var led = new ArrayList<>(demand.partitions());
+        leaderEpochs.forEach((id, epoch) -> {
+            SharePartition partition = of(groupId).get(id);
+            if (partition != null && !partition.enterLeaderEpoch(step, epoch)) {
+                led.remove(id);
+                grants.put(id, Result.failed(ErrorCode.NOT_LEADER_OR_FOLLOWER, "The partition has a new leader."));
+            }
+        });
+        grants.putAll(acquire(step, groupId, demand.with(led, demand.waiter())));
         return grants;
     }
 

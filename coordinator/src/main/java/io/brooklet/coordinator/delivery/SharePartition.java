@@ -37,6 +37,7 @@ final class SharePartition {
     private final Map<String, Runnable> waiters = new HashMap<>();
     private final RangeMap<Boolean> rejected = new RangeMap<>(false);
     private final RangeMap<Lock> locks = new RangeMap<>(Lock.NONE);
+    private int leaderEpoch = -1;
     private boolean burying;
     private boolean discarded;
 
@@ -74,6 +75,21 @@ final class SharePartition {
         var lock = new Lock(memberId);
         ranges.forEach(range -> locks.put(range.firstOffset(), range.lastOffset(), lock));
         startTimer(step, lock);
+    }
+
+    /**
+     * Ends the locks that were given under an earlier leader, and counts no delivery. That leader may never have sent the
+     * records, and a consumer acknowledges nothing to its successor. Returns whether the epoch is the latest.
+     */
+    boolean enterLeaderEpoch(Step step, int epoch) {
+        if (epoch > leaderEpoch) {
+            leaderEpoch = epoch;
+            for (Run<Lock> run : List.copyOf(locks.runs())) {
+                step.cancelTimer(run.value());
+                locks.clear(run.first(), run.last());
+            }
+        }
+        return epoch == leaderEpoch;
     }
 
     /** Runs the waiter once, when records may have become available other than by being produced. */

@@ -46,6 +46,7 @@ public final class RoutedDeliveries implements Deliveries {
     private final Partitions partitions;
     private final Consumer<TopicPartition> announceCommit;
     private final Map<Member, Runnable> waiters = new ConcurrentHashMap<>();
+    private final Map<Member, CompletableFuture<?>> acquiring = new ConcurrentHashMap<>();
     private final Router.Route<ShareCalls.OfGroup<List<Uuid>>, Result<String>> initialize;
     private final Router.Route<ShareCalls.Acquire, Map<TopicIdPartition, Result<Grant>>> acquire;
     private final Router.Route<ShareCalls.Acknowledge, Map<TopicIdPartition, Result<TopicIdPartition>>> acknowledge;
@@ -87,21 +88,26 @@ public final class RoutedDeliveries implements Deliveries {
     public CompletableFuture<Map<TopicIdPartition, Result<Grant>>> acquire(String groupId, Demand demand) {
         var refusals = new LinkedHashMap<TopicIdPartition, Result<Grant>>();
         var highWatermarks = new LinkedHashMap<TopicIdPartition, Long>();
+        var leaderEpochs = new LinkedHashMap<TopicIdPartition, Integer>();
         for (TopicIdPartition id : demand.partitions()) {
             Result<Partition> found = partitions.leader(id);
             if (found instanceof Result.Ok<Partition> led) {
                 highWatermarks.put(id, led.value().highWatermark().offset());
+                leaderEpochs.put(id, led.value().epochIfLeader());
                 announceCommit.accept(led.value().id());
             } else {
                 refusals.put(id, Result.failed(((Result.Failed<Partition>) found).failure()));
             }
         }
-        waiters.put(new Member(groupId, demand.memberId()), demand.waiter());
+        var member = new Member(groupId, demand.memberId());
+        waiters.put(member, demand.waiter());
         Demand led = demand.with(List.copyOf(highWatermarks.keySet()), demand.waiter());
-        return acquire.ask(
-                        local.partitionOf(groupId),
-                        new ShareCalls.Acquire(groupId, led, highWatermarks),
-                        DeliveryCoordinator.failAll(led.partitions()))
+        CompletableFuture<Map<TopicIdPartition, Result<Grant>>> asked = acquire.ask(
+                local.partitionOf(groupId),
+                new ShareCalls.Acquire(groupId, led, highWatermarks, leaderEpochs),
+                DeliveryCoordinator.failAll(led.partitions()));
+        acquiring.put(member, asked);
+        return asked.whenComplete((grants, bug) -> acquiring.remove(member, asked))
                 .thenApply(grants -> {
                     refusals.putAll(grants);
                     return refusals;
@@ -122,12 +128,18 @@ public final class RoutedDeliveries implements Deliveries {
                         DeliveryCoordinator.failAll(sent.keySet()));
     }
 
+    /** It must not overtake the member's last fetch, nor end what the member has since got from another leader. */
     @Override
     public CompletableFuture<Result<String>> release(
             String groupId, String memberId, Collection<TopicIdPartition> held) {
         var member = new Member(groupId, memberId);
         wake(member);
-        return ask(release, groupId, new ShareCalls.Release(member, List.copyOf(held)));
+        List<TopicIdPartition> led = held.stream()
+                .filter(id -> partitions.leader(id) instanceof Result.Ok)
+                .toList();
+        return acquiring
+                .getOrDefault(member, completedFuture(null))
+                .thenCompose(acquired -> ask(release, groupId, new ShareCalls.Release(member, led)));
     }
 
     @Override
@@ -174,7 +186,7 @@ public final class RoutedDeliveries implements Deliveries {
                 : wanted.demand()
                         .with(wanted.demand().partitions(), () -> router.tell(caller, ShareCalls.WAKE, () -> member));
         return Futures.all(wanted.highWatermarks().entrySet(), each -> whenReached(each.getKey(), each.getValue()))
-                .thenCompose(reached -> local.acquire(wanted.groupId(), demand));
+                .thenCompose(reached -> local.acquire(wanted.groupId(), demand, wanted.leaderEpochs()));
     }
 
     /** A replica that stays behind only delays deliveries, so it is not waited for long. */

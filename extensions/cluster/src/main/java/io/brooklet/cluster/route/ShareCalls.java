@@ -74,6 +74,8 @@ final class ShareCalls {
                     Acquire::demand,
                     byPartition(Codec.LONG),
                     Acquire::highWatermarks,
+                    byPartition(Codec.INT),
+                    Acquire::leaderEpochs,
                     Acquire::new),
             byPartition(GRANT.result()));
     static final Call<Acknowledge, Map<TopicIdPartition, Result<TopicIdPartition>>> ACKNOWLEDGE = new Call<>(
@@ -106,7 +108,11 @@ final class ShareCalls {
     record OfGroup<T>(String groupId, T value) {}
 
     /** The other node reads its own replicas, once they have reached the leader's high watermarks. */
-    record Acquire(String groupId, Demand demand, Map<TopicIdPartition, Long> highWatermarks) {}
+    record Acquire(
+            String groupId,
+            Demand demand,
+            Map<TopicIdPartition, Long> highWatermarks,
+            Map<TopicIdPartition, Integer> leaderEpochs) {}
 
     record Acknowledge(Member member, Map<TopicIdPartition, List<Acknowledgement>> sent, boolean mayHaveRenewals) {}
 
