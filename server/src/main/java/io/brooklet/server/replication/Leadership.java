@@ -32,5 +32,9 @@ public interface Leadership {
     /** Those that are serving. */
     List<Node> nodes();
 
+    default boolean seesMajority() {
+        return 2 * nodes().size() > nodeIds().size();
+    }
+
     Leader leaderOf(TopicPartition partition);
 }

@@ -12,7 +12,6 @@ import io.brooklet.server.api.Request;
 import io.brooklet.server.api.Response;
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partitions;
-import io.brooklet.server.replication.Leadership;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.topic.Controller;
@@ -41,6 +40,12 @@ public record MetadataHandler(Cluster cluster, Partitions partitions, Controller
 
     @Override
     public CompletableFuture<MetadataResponse> handle(Request request, MetadataRequest query) {
+        if (!cluster.leadership().seesMajority()) {
+            // A client that believed its list of brokers would forget the others, and stay with one that cannot help.
+            request.insteadOfReplying(
+                    new Response.Disconnect("this node is in touch with no majority", /* wanted= */ true));
+            return completedFuture(MetadataResponse.DEFAULT);
+        }
         List<MetadataRequestTopic> named = query.topics();
         var topics = new ArrayList<MetadataResponseTopic>();
         // Version 0 has no null list, so there the empty one means every topic.
@@ -152,17 +157,11 @@ public record MetadataHandler(Cluster cluster, Partitions partitions, Controller
         for (Cluster.Reachable node : cluster.nodesFor(request)) {
             brokers.add(new MetadataResponseBroker(node.id(), node.host(), node.port(), node.rack()));
         }
-        Leadership leadership = cluster.leadership();
-        if (2 * leadership.nodes().size() <= leadership.nodeIds().size()) {
-            // A client that believed this list would forget the other nodes, and stay with one that can do nothing for
-            // it.
-            request.insteadOfReplying(
-                    new Response.Disconnect("this node is in touch with no majority", /* wanted= */ true));
-        }
+
         return MetadataResponse.DEFAULT
                 .withBrokers(brokers)
                 .withClusterId(cluster.id())
-                .withControllerId(leadership.controllerId())
+                .withControllerId(cluster.leadership().controllerId())
                 .withTopics(topics)
                 .withClusterAuthorizedOperations(request.access()
                         .operationsOn(
