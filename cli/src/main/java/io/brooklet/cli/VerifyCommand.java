@@ -8,7 +8,6 @@ import io.brooklet.storage.verify.LogCheck;
 import io.brooklet.storage.verify.LogRepair;
 import io.brooklet.time.Clock;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -62,7 +61,7 @@ final class VerifyCommand implements Callable<Integer> {
     public Integer call() {
         for (Path path : folders) {
             try (DataFolder folder = DataFolder.lockExisting(files.disk(), path)) {
-                if (repair && Files.isDirectory(path.resolve(DataFolder.CLUSTER_FOLDER))) {
+                if (repair && folder.isReplica()) {
                     fail(
                             path
                                     + " belongs to a node of a cluster, which replaces a damaged partition with another node's copy: start it.");

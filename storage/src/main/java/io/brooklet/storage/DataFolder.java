@@ -98,6 +98,11 @@ public final class DataFolder implements Closeable {
         return identity;
     }
 
+    /** Whether it belongs to a node of a cluster. */
+    public boolean isReplica() {
+        return disk.exists(path.resolve(CLUSTER_FOLDER));
+    }
+
     void identifyAs(Identity wanted) throws UnusableFolderException {
         if (identity == null
                 || !identity.clusterId.equals(wanted.clusterId)

@@ -22,7 +22,6 @@ import io.brooklet.time.Clock;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
@@ -40,17 +39,17 @@ final class Alone extends SingleNode implements Role {
     }
 
     /** One node's copy may lack what the others have acknowledged, and whatever it took alone they would never get. */
-    static Alone in(DataFolders folders, Leadership.Node self, Surroundings world, Coordinators.Threads threads)
+    static Alone in(DataFolders folders, Leadership.Node self, Clock clock, Coordinators.Threads threads)
             throws IOException {
-        for (Path folder : folders.paths()) {
-            if (world.disk().exists(folder.resolve(DataFolder.CLUSTER_FOLDER))) {
+        for (DataFolder folder : folders.all()) {
+            if (folder.isReplica()) {
                 throw new IOException(
-                        "The data folder " + folder + " is one node's of the cluster " + folders.clusterId()
+                        "The data folder " + folder.path() + " belongs to a node of the cluster " + folders.clusterId()
                                 + ": set controller.quorum.voters. If the other nodes are lost for good, delete its "
                                 + DataFolder.CLUSTER_FOLDER + " folder to run it alone.");
             }
         }
-        return new Alone(self, folders.leaderEpoch(), world.clock(), threads);
+        return new Alone(self, folders.leaderEpoch(), clock, threads);
     }
 
     @Override

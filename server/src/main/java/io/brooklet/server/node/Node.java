@@ -79,7 +79,7 @@ public final class Node implements AutoCloseable {
         role = teardown.add(
                 settings.isCluster()
                         ? clusterExtension().join(settings, site.world, storage.folders(), site.self)
-                        : Alone.in(storage.folders(), site.self, site.world, threads));
+                        : Alone.in(storage.folders(), site.self, site.world.clock(), threads));
         teardown.add((AutoCloseable) site.dropClients::run);
         coordinators = Coordinators.load(settings, site.world, storage, role, threads);
         upkeep = teardown.add(new Upkeep(settings, storage, coordinators.partitions(), role));
@@ -184,7 +184,8 @@ public final class Node implements AutoCloseable {
         if (!missing.isEmpty()) {
             List<Result<Topic>> results = controller().create(missing, false).join();
             for (int i = 0; i < results.size(); i++) {
-                // Another node that was started with the same topics may have been quicker.
+                // Another node that was started with the same topics may have been quicker. Alone, it was asked for
+                // twice.
                 if (results.get(i).errorCode() != ErrorCode.NONE
                         && (quorum() == null || results.get(i).errorCode() != ErrorCode.TOPIC_ALREADY_EXISTS)) {
                     throw new IOException("Topic " + Printable.of(missing.get(i).name()) + " cannot be created. "
