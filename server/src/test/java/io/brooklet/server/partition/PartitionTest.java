@@ -156,6 +156,21 @@ class PartitionTest implements Replication {
         assertThat(offsetOf(partition.append(batch(0), null))).isZero();
     }
 
+    @Test
+    void aBatchSentBehindARefusedFirstOneDoesNotGetAheadOfItsRetry() throws IOException {
+        open(node, Map.of());
+        Path obstacle = Files.createFile(partition.log().folder());
+        assertThat(partition.append(batch(0), null).join().errorCode()).isEqualTo(ErrorCode.KAFKA_STORAGE_ERROR);
+        Files.delete(obstacle);
+
+        assertThat(partition.append(batch(1), null).join().errorCode()).isEqualTo(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+        time.advance(1_000);
+
+        assertThat(offsetOf(partition.append(batch(1), null)))
+                .as("a producer that has been forgotten may go on from any sequence")
+                .isZero();
+    }
+
     private void open(Replication replication, Map<String, String> settings) {
         var services = new LogServices(
                 new OpenFiles(LocalDisk.ephemeral(), 10), time, new Random(1), time, time, 60_000, null);
