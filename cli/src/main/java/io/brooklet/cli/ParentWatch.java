@@ -12,8 +12,19 @@ record ParentWatch(long parentPid) {
         return new ParentWatch(Long.getLong("brooklet.parent.pid", currentParentPid()));
     }
 
+    /** It watches on a thread of its own, since a start may wait for other nodes without limit. */
+    void exitAtEnd() {
+        Runnable watch = () -> {
+            awaitEnd();
+            System.exit(Main.OK);
+        };
+        var thread = new Thread(watch, "brooklet-parent-watch");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
     /** Java has no signal for it. An orphan gets another parent at once, even while the dead one has not been reaped. */
-    void awaitEnd() {
+    private void awaitEnd() {
         while (parentPid >= 0 && currentParentPid() == parentPid) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(CHECK_MS));
         }

@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 record StartCommand(StartArguments arguments) {
     private static final Logger LOG = LoggerFactory.getLogger(StartCommand.class);
 
-    /** Returns when the parent has gone, if that was asked for. A signal ends the process too. Either way the shutdown hook closes the broker. */
+    /** Never returns. A signal ends the process, as may the end of its parent, and the shutdown hook closes the broker. */
     int run() {
         Optional<ParentWatch> parent =
                 arguments.exitsWithParent() ? Optional.of(ParentWatch.begin()) : Optional.empty();
@@ -36,6 +36,7 @@ record StartCommand(StartArguments arguments) {
             started.join().ifPresent(this::stop);
         };
         Runtime.getRuntime().addShutdownHook(new Thread(stop, "brooklet-shutdown"));
+        parent.ifPresent(ParentWatch::exitAtEnd);
         Broker broker = null;
         try {
             broker = Broker.start(plan, Surroundings.real(plan.settings()));
@@ -49,11 +50,7 @@ record StartCommand(StartArguments arguments) {
         if (arguments.isInContainer()) {
             System.out.println(Container.readyLine(plan.settings().nodeId()));
         }
-        if (parent.isEmpty()) {
-            return new CompletableFuture<Integer>().join();
-        }
-        parent.get().awaitEnd();
-        return Main.OK;
+        return new CompletableFuture<Integer>().join();
     }
 
     private void stop(Broker broker) {

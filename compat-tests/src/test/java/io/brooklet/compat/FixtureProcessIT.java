@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.compat.fixture.Waiting;
 import io.brooklet.compat.harness.BrookletLauncher;
+import io.brooklet.compat.harness.ClusterProcess;
 import io.brooklet.compat.harness.FreePorts;
 import io.brooklet.compat.harness.RunningProgram;
 import io.brooklet.compat.harness.ToolRun;
@@ -19,6 +20,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,10 +37,7 @@ class FixtureProcessIT {
     void theReadyFileHasTheAddressesWhileItServesAndItGoesWithItsParent() throws Exception {
         Path readyFile = folder.resolve("ready.json");
         Path quitFile = folder.resolve("quit");
-        var command = new ArrayList<>(
-                List.of("sh", "-c", "\"$@\" & until [ -e \"$0\" ]; do sleep 0.05; done", quitFile.toString()));
-        command.addAll(command(readyFile, "--exit-with-parent", "--override", "brooklet.http.port=0"));
-        try (RunningProgram parent = RunningProgram.start("fixture", command)) {
+        try (RunningProgram parent = startUnderParent(quitFile, readyFile, "brooklet.http.port=0")) {
             Waiting.eventually().until(() -> Files.exists(readyFile));
             Matcher ready = READY.matcher(Files.readString(readyFile));
             assertThat(ready.matches()).as(Files.readString(readyFile)).isTrue();
@@ -61,6 +61,27 @@ class FixtureProcessIT {
     }
 
     @Test
+    void aNodeThatIsWaitingForTheOthersGoesWithItsParentToo() throws Exception {
+        Path quitFile = folder.resolve("quit");
+        List<ClusterProcess.Seat> seats = ClusterProcess.seats(3);
+        String voters = seats.stream().map(ClusterProcess.Seat::asVoter).collect(Collectors.joining(","));
+        try (RunningProgram parent = startUnderParent(
+                quitFile,
+                folder.resolve("ready.json"),
+                "brooklet.test.controls=false",
+                "brooklet.http.port=off",
+                "node.id=1",
+                "controller.quorum.voters=" + voters)) {
+            Waiting.eventually().until(() -> parent.output().contains("Waiting for node 2"));
+
+            Files.createFile(quitFile);
+
+            Waiting.eventually()
+                    .until(() -> FreePorts.canBind("127.0.0.1", seats.get(0).voterPort()));
+        }
+    }
+
+    @Test
     void aStartThatFailsLeavesNoReadyFileNotEvenAnOldOne() throws Exception {
         Path readyFile = Files.writeString(folder.resolve("ready.json"), "{}");
         try (var squatter = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
@@ -78,6 +99,15 @@ class FixtureProcessIT {
 
         assertThat(run.exitCode()).isOne();
         assertThat(run.errors()).startsWith("brooklet: The ready file").hasLineCount(1);
+    }
+
+    /** The parent ends once the quit file exists. */
+    private static RunningProgram startUnderParent(Path quitFile, Path readyFile, String... settings) throws Exception {
+        var command = new ArrayList<>(
+                List.of("sh", "-c", "\"$@\" & until [ -e \"$0\" ]; do sleep 0.05; done", quitFile.toString()));
+        command.addAll(command(readyFile, "--exit-with-parent"));
+        Stream.of(settings).forEach(setting -> command.addAll(List.of("--override", setting)));
+        return RunningProgram.start("fixture", command);
     }
 
     private static List<String> command(Path readyFile, String... more) {
