@@ -23,8 +23,10 @@ import org.apache.kafka.common.TopicPartitionInfo;
 /**
  * One run's figures, on a fresh cluster with three replicas and {@code acks=all}. Each broker syncs as it does by default.
  * Rates are in MB a second.
+ *
+ * @param syncedRate like {@code bulkRate}, with Kafka made to sync each write as Brooklet does
  */
-record ClusterRound(double defaultRate, double bulkRate, double memoryMegabytes, double failoverMs) {
+record ClusterRound(double defaultRate, double bulkRate, double syncedRate, double memoryMegabytes, double failoverMs) {
     private static final int NODES = 3;
     private static final int PARTITIONS = 6;
     private static final int VALUE_BYTES = 1000;
@@ -37,22 +39,32 @@ record ClusterRound(double defaultRate, double bulkRate, double memoryMegabytes,
             cluster.start();
             var clients = new ClientFactory(cluster.node(1));
             Map<String, Object> all = Map.of("bootstrap.servers", cluster.addresses());
-            produce(clients, "warm-up", all, Math.max(1, records / WARM_UP_SHARE));
-            double defaultRate = produce(clients, "default", all, records);
+            produce(clients, topic("warm-up", Map.of()), all, Math.max(1, records / WARM_UP_SHARE));
+            double defaultRate = produce(clients, topic("default", Map.of()), all, records);
             var bulk = new HashMap<>(all);
             bulk.putAll(BULK);
-            double bulkRate = produce(clients, "bulk", bulk, records);
+            double bulkRate = produce(clients, topic("bulk", Map.of()), bulk, records);
             long residentBytes = 0;
             for (BrokerProcess node : cluster.nodes()) {
                 residentBytes += new Usage(node.handle()).residentBytes();
             }
-            return new ClusterRound(defaultRate, bulkRate, residentBytes / 1e6, failoverMs(cluster, clients, all));
+            Map<String, String> syncing = broker == Contender.KAFKA ? Map.of("flush.messages", "1") : Map.of();
+            double syncedRate = produce(clients, topic("synced", syncing), bulk, records);
+            return new ClusterRound(
+                    defaultRate, bulkRate, syncedRate, residentBytes / 1e6, failoverMs(cluster, clients, all));
         }
     }
 
-    private static double produce(ClientFactory clients, String topic, Map<String, Object> settings, int records)
+    private static NewTopic topic(String name, Map<String, String> settings) {
+        var all = new HashMap<>(settings);
+        all.put("min.insync.replicas", "2");
+        return new NewTopic(name, PARTITIONS, (short) NODES).configs(all);
+    }
+
+    private static double produce(ClientFactory clients, NewTopic wanted, Map<String, Object> settings, int records)
             throws Exception {
-        createInSync(clients, topic);
+        String topic = wanted.name();
+        createInSync(clients, wanted);
         byte[] value = new byte[VALUE_BYTES];
         new Random(1).nextBytes(value);
         try (var producer = clients.producer(settings)) {
@@ -75,7 +87,7 @@ record ClusterRound(double defaultRate, double bulkRate, double memoryMegabytes,
             throws Exception {
         String topic = "failover";
         TopicPartitionInfo victim;
-        List<TopicPartitionInfo> partitions = createInSync(clients, topic);
+        List<TopicPartitionInfo> partitions = createInSync(clients, topic(topic, Map.of()));
         try (Admin admin = clients.admin()) {
             int controller = admin.describeMetadataQuorum().quorumInfo().get().leaderId();
             victim = partitions.stream()
@@ -96,14 +108,14 @@ record ClusterRound(double defaultRate, double bulkRate, double memoryMegabytes,
     }
 
     /** Also writes out what earlier work has left in the system's cache, so that it is not counted against this. */
-    private static List<TopicPartitionInfo> createInSync(ClientFactory clients, String topic) throws Exception {
+    private static List<TopicPartitionInfo> createInSync(ClientFactory clients, NewTopic wanted) throws Exception {
+        String topic = wanted.name();
         ToolRun.of(List.of("sync")).outputOrThrow();
         long startNanos = System.nanoTime();
         try (Admin admin = clients.admin()) {
             while (admin.describeCluster().nodes().get().size() < NODES) {
                 pause(startNanos, "every node");
             }
-            var wanted = new NewTopic(topic, PARTITIONS, (short) NODES).configs(Map.of("min.insync.replicas", "2"));
             admin.createTopics(List.of(wanted)).all().get();
             Counts.require("records in a new topic", 0, stored(clients, topic));
             while (true) {

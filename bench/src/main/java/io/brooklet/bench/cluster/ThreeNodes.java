@@ -50,6 +50,11 @@ public record ThreeNodes(int runs, double scale, PrintStream progress) {
                         "produce, in batches of 256 KB",
                         ClusterRound::bulkRate,
                         Unit.MEGABYTES_PER_SECOND,
+                        THROUGHPUT_TARGET)
+                + table.line(
+                        "the same, with Kafka syncing too",
+                        ClusterRound::syncedRate,
+                        Unit.MEGABYTES_PER_SECOND,
                         THROUGHPUT_TARGET);
     }
 
