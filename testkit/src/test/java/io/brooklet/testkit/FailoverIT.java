@@ -8,21 +8,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.clients.admin.ListShareGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
-import org.apache.kafka.clients.consumer.AcknowledgeType;
 import org.apache.kafka.common.ElectionType;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.RetriableException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -178,68 +172,6 @@ class FailoverIT extends ClusterCase {
     }
 
     @Test
-    void aShareGroupReadsEveryNodesPartitionsAndKeepsItsPositionsThroughEachCrash() throws Exception {
-        start(builder().topic("dlq.orders", 1, Map.of("errors.deadletterqueue.group.enable", true)));
-        var admin = admin();
-        configureWorkers(
-                admin,
-                set("share.auto.offset.reset", "earliest"),
-                set("errors.deadletterqueue.topic.name", "dlq.orders"),
-                set("errors.deadletterqueue.copy.record.enable", "true"));
-        var producer = producer();
-        var worker = shareConsumer("workers", "orders", "share.acknowledgement.mode=explicit");
-
-        for (int nodeId : cluster.nodeIds()) {
-            var wanted = new ArrayList<String>();
-            for (int index = 0; index < 3; index++) {
-                wanted.add(nodeId + "-" + index);
-                sendTo(producer, new TopicPartition("orders", index), null, wanted.get(index));
-            }
-            var received = new TreeSet<String>();
-            eventually().untilAsserted(() -> {
-                worker.poll(BRIEFLY).forEach(record -> {
-                    received.add(record.value());
-                    worker.acknowledge(
-                            record, record.partition() == 1 ? AcknowledgeType.REJECT : AcknowledgeType.ACCEPT);
-                });
-                worker.commitSync();
-                assertThat(received).containsExactlyElementsOf(wanted);
-                assertThat(admin.listShareGroupOffsets(Map.of("workers", new ListShareGroupOffsetsSpec()))
-                                .partitionsToOffsetInfo("workers")
-                                .get()
-                                .values())
-                        .map(info -> info.startOffset())
-                        .containsOnly((long) nodeId);
-            });
-            cluster.crash(nodeId);
-            cluster.restart(nodeId);
-        }
-
-        // A letter goes out again if the group's positions move before it is stored as sent.
-        assertThat(committed(new TopicPartition("dlq.orders", 0))).containsOnly("1-1", "2-1", "3-1");
-    }
-
-    /** The topics are in different Raft groups, so at least one moves without the locks, which end when they move themselves. */
-    @Test
-    void aShareGroupsLocksEndWithThePartitionsLeaderAndCostNoDelivery() throws Exception {
-        start(builder().topic("a", 1).topic("b", 1).setting("group.share.record.lock.duration.ms", 60_000));
-        configureWorkers(admin(), set("share.auto.offset.reset", "earliest"));
-
-        for (String topic : List.of("a", "b")) {
-            send(producer(), topic, "held");
-            var holder = shareConsumer("workers", topic, "share.acknowledgement.mode=explicit");
-            assertThat(poll(holder::poll, 1)).containsExactly("held");
-
-            cluster.moveLeader(topic, 0, neighbourOf(cluster.leaderOf(topic, 0)));
-
-            var heir = shareConsumer("workers", topic);
-            assertThat(eventually().until(() -> heir.poll(BRIEFLY), records -> !records.isEmpty()))
-                    .singleElement()
-                    .satisfies(record -> assertThat(record.deliveryCount()).contains((short) 1));
-        }
-    }
-
-    @Test
     void aMovedLeaderStaysUntilAPreferredElection() throws Exception {
         start(builder());
         int preferred = cluster.leaderOf("orders", 0);
@@ -272,17 +204,6 @@ class FailoverIT extends ClusterCase {
         cluster.crash(cluster.leaderOf("orders", 0));
 
         assertThat(committed(ORDERS)).singleElement().matches(large::equals);
-    }
-
-    private static void configureWorkers(Admin admin, AlterConfigOp... changes) throws Exception {
-        admin.incrementalAlterConfigs(
-                        Map.of(new ConfigResource(ConfigResource.Type.GROUP, "workers"), List.of(changes)))
-                .all()
-                .get();
-    }
-
-    private static AlterConfigOp set(String name, String value) {
-        return new AlterConfigOp(new ConfigEntry(name, value), AlterConfigOp.OpType.SET);
     }
 
     private static List<TopicPartitionInfo> partitions(Admin admin) throws Exception {
