@@ -12,7 +12,7 @@ record ParentWatch(long parentPid) {
         return new ParentWatch(Long.getLong("brooklet.parent.pid", currentParentPid()));
     }
 
-    /** It watches on a thread of its own, since a start may wait for other nodes without limit. */
+    /** Has this process exit once the parent has gone. It watches on a thread of its own, since a start may wait for other nodes without limit. */
     void exitAtEnd() {
         Runnable watch = () -> {
             awaitEnd();

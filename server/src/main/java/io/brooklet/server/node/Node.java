@@ -184,8 +184,8 @@ public final class Node implements AutoCloseable {
         if (!missing.isEmpty()) {
             List<Result<Topic>> results = controller().create(missing, false).join();
             for (int i = 0; i < results.size(); i++) {
-                // Another node that was started with the same topics may have been quicker. Alone, it was asked for
-                // twice.
+                // Another node that was started with the same topics may have been quicker.
+                // On a single node, the same error means that the topic is listed twice.
                 if (results.get(i).errorCode() != ErrorCode.NONE
                         && (quorum() == null || results.get(i).errorCode() != ErrorCode.TOPIC_ALREADY_EXISTS)) {
                     throw new IOException("Topic " + Printable.of(missing.get(i).name()) + " cannot be created. "
