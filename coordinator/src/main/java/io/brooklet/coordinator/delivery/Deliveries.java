@@ -3,6 +3,7 @@ package io.brooklet.coordinator.delivery;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.Uuid;
+import io.brooklet.wire.api.ShareFetchResponse.AcquiredRecords;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,10 @@ public interface Deliveries {
             String memberId,
             Map<TopicIdPartition, List<Acknowledgement>> sent,
             boolean mayHaveRenewals);
+
+    /** Ends a member's locks on records that could not be sent to it, and counts no delivery. */
+    CompletableFuture<Result<String>> giveBack(
+            String groupId, String memberId, TopicIdPartition partition, List<AcquiredRecords> unsent);
 
     /** Ends a member's locks. If that cannot be stored, they end all the same, and the deliveries are not counted. */
     CompletableFuture<Result<String>> release(String groupId, String memberId, Collection<TopicIdPartition> partitions);

@@ -17,6 +17,7 @@ import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
+import io.brooklet.wire.api.ShareFetchResponse.AcquiredRecords;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -104,6 +105,15 @@ public final class DeliveryCoordinator implements Deliveries {
                                     step, groupId, memberId, id, Acknowledgement.parse(each, mayHaveRenewals))));
                     return results;
                 });
+    }
+
+    @Override
+    public CompletableFuture<Result<String>> giveBack(
+            String groupId, String memberId, TopicIdPartition partition, List<AcquiredRecords> unsent) {
+        return submit(groupId, (machine, step) -> {
+            machine.giveBack(step, groupId, memberId, partition, unsent);
+            return groupId;
+        });
     }
 
     @Override

@@ -12,6 +12,7 @@ import io.brooklet.wire.Printable;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.Uuid;
+import io.brooklet.wire.api.ShareFetchResponse.AcquiredRecords;
 import io.brooklet.wire.stored.ShareSnapshotKey;
 import io.brooklet.wire.stored.ShareSnapshotValue;
 import java.util.ArrayList;
@@ -130,6 +131,13 @@ final class DeliveryMachine implements StateMachine {
             Result<List<Run<AcknowledgeType>>> acknowledged) {
         return acknowledged.flatMap(runs -> find(groupId, id, ErrorCode.UNKNOWN_TOPIC_OR_PARTITION)
                 .flatMap(partition -> Result.unless(partition.acknowledge(step, memberId, runs), id)));
+    }
+
+    void giveBack(Step step, String groupId, String memberId, TopicIdPartition id, List<AcquiredRecords> unsent) {
+        SharePartition partition = of(groupId).get(id);
+        if (partition != null) {
+            partition.giveBack(step, memberId, unsent);
+        }
     }
 
     void release(Step step, String groupId, String memberId, Collection<TopicIdPartition> ids) {

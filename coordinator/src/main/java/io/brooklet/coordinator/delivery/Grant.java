@@ -14,6 +14,10 @@ public record Grant(List<AcquiredRecords> ranges, long endOffset, long sizeBytes
     static final Grant NOTHING = new Grant(List.of(), 0, 0);
 
     public long recordCount() {
+        return countOf(ranges);
+    }
+
+    public static long countOf(List<AcquiredRecords> ranges) {
         return ranges.stream()
                 .mapToLong(range -> range.lastOffset() - range.firstOffset() + 1)
                 .sum();

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -84,12 +85,18 @@ final class SharePartition {
     boolean enterLeaderEpoch(Step step, int epoch) {
         if (epoch > leaderEpoch) {
             leaderEpoch = epoch;
-            for (Run<Lock> run : List.copyOf(locks.runs())) {
-                step.cancelTimer(run.value());
-                locks.clear(run.first(), run.last());
-            }
+            drop(step, List.copyOf(locks.runs()));
         }
         return epoch == leaderEpoch;
+    }
+
+    void giveBack(Step step, String memberId, List<AcquiredRecords> unsent) {
+        drop(
+                step,
+                unsent.stream()
+                        .flatMap(range -> locks.pieces(range.firstOffset(), range.lastOffset()).stream())
+                        .filter(piece -> piece.value().memberId.equals(memberId))
+                        .toList());
     }
 
     /** Runs the waiter once, when records may have become available other than by being produced. */
@@ -137,9 +144,7 @@ final class SharePartition {
                 ShareSnapshotKey.KEY, key(), ShareSnapshotValue.NEWEST_VERSION, changed.snapshot(step.nowMs())));
         origins.clear(0, position.startOffset() - 1);
         rejected.clear(0, position.startOffset() - 1);
-        List<Runnable> woken = List.copyOf(waiters.values());
-        waiters.clear();
-        woken.forEach(Runnable::run);
+        wakeAll();
         bury(step);
     }
 
@@ -239,11 +244,33 @@ final class SharePartition {
                 mustStore = true;
             }
         }
-        locks.runs().forEach(run -> ended.remove(run.value()));
-        ended.forEach(step::cancelTimer);
+        cancelTimers(step, ended);
         if (mustStore) {
             store(step, changed);
         }
+    }
+
+    /** Ends locks as if they had never been given. */
+    private void drop(Step step, List<Run<Lock>> runs) {
+        var ended = new HashSet<Lock>();
+        for (Run<Lock> run : runs) {
+            ended.add(run.value());
+            locks.clear(run.first(), run.last());
+        }
+        cancelTimers(step, ended);
+        wakeAll();
+    }
+
+    /** A lock that still has some of its records keeps its timer. */
+    private void cancelTimers(Step step, Set<Lock> ended) {
+        locks.runs().forEach(run -> ended.remove(run.value()));
+        ended.forEach(step::cancelTimer);
+    }
+
+    private void wakeAll() {
+        List<Runnable> woken = List.copyOf(waiters.values());
+        waiters.clear();
+        woken.forEach(Runnable::run);
     }
 
     private Delivery outcome(AcknowledgeType type, int deliveries) {

@@ -9,6 +9,9 @@ import io.brooklet.coordinator.delivery.DeliverySettings;
 import io.brooklet.coordinator.delivery.Demand;
 import io.brooklet.coordinator.delivery.Grant;
 import io.brooklet.coordinator.delivery.Sources;
+import io.brooklet.coordinator.delivery.Sources.Batch;
+import io.brooklet.coordinator.delivery.Sources.DeadLetters;
+import io.brooklet.coordinator.delivery.Sources.Stretch;
 import io.brooklet.coordinator.metadata.TestCatalog;
 import io.brooklet.coordinator.shard.TestLog;
 import io.brooklet.time.ManualTime;
@@ -32,7 +35,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Share consumers fetch, acknowledge, stall and leave, while the broker restarts and its writes fail. */
+/** Share consumers fetch, acknowledge, stall and leave, while the broker restarts, its writes fail and the partition's leader changes. */
 class DeliverySimulationTest implements Sources {
     private static final String GROUP = "workers";
     private static final int LOCK_MS = 5_000;
@@ -61,6 +64,7 @@ class DeliverySimulationTest implements Sources {
     private SplittableRandom random;
     private DeliveryCoordinator coordinator;
     private long endOffset;
+    private int leaderEpoch;
 
     private record Hold(String member, long untilMs) {}
 
@@ -135,12 +139,25 @@ class DeliverySimulationTest implements Sources {
             acknowledge(member, true);
         } else if (dice < 95) {
             pass(random.nextInt(LOCK_MS));
+        } else if (dice < 96) {
+            changeLeader(member);
         } else if (dice < 98) {
             holds.values().removeIf(hold -> hold.member.equals(member));
             await(coordinator.release(GROUP, member, List.of(partition)), true);
         } else {
             restart();
         }
+    }
+
+    private void changeLeader(String member) {
+        int former = leaderEpoch++;
+        holds.clear();
+        fetch(member, false);
+
+        assertThat(await(coordinator.acquire(GROUP, demand(member), Map.of(partition, former)), false)
+                        .get(partition)
+                        .errorCode())
+                .isEqualTo(ErrorCode.NOT_LEADER_OR_FOLLOWER);
     }
 
     /** Some batches are aborted, and compaction has left gaps before some. */
@@ -152,8 +169,8 @@ class DeliverySimulationTest implements Sources {
         LongStream.range(first, endOffset).forEach((hidden ? aborted : records)::add);
     }
 
-    private void fetch(String member, boolean mayFail) {
-        var demand = new Demand(
+    private Demand demand(String member) {
+        return new Demand(
                 member,
                 List.of(partition),
                 random.nextInt(1, 30),
@@ -162,9 +179,19 @@ class DeliverySimulationTest implements Sources {
                 1,
                 1_000,
                 () -> {});
-        List<AcquiredRecords> ranges = await(coordinator.acquire(GROUP, demand), mayFail)
+    }
+
+    private void fetch(String member, boolean mayFail) {
+        Demand demand = demand(member);
+        List<AcquiredRecords> ranges = await(
+                        coordinator.acquire(GROUP, demand, Map.of(partition, leaderEpoch)), mayFail)
                 .get(partition)
                 .fold(Grant::ranges, failure -> List.of());
+        if (mayFail && !ranges.isEmpty() && random.nextInt(5) == 0) {
+            int sent = random.nextInt(ranges.size());
+            await(coordinator.giveBack(GROUP, member, partition, ranges.subList(sent, ranges.size())), false);
+            ranges = ranges.subList(0, sent);
+        }
         long count = 0;
         for (AcquiredRecords range : ranges) {
             assertThat((int) range.deliveryCount()).isBetween(1, LIMIT);

@@ -29,7 +29,8 @@ public enum Subject {
     RESET_SHARES(65),
     DELETE_SHARES(66),
     WAKE(67),
-    APPEND(68);
+    APPEND(68),
+    GIVE_BACK(69);
 
     private static final List<Subject> ALL = List.of(values());
 

@@ -22,6 +22,7 @@ import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
+import io.brooklet.wire.api.ShareFetchResponse.AcquiredRecords;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,6 +51,7 @@ public final class RoutedDeliveries implements Deliveries {
     private final Router.Route<ShareCalls.OfGroup<List<Uuid>>, Result<String>> initialize;
     private final Router.Route<ShareCalls.Acquire, Map<TopicIdPartition, Result<Grant>>> acquire;
     private final Router.Route<ShareCalls.Acknowledge, Map<TopicIdPartition, Result<TopicIdPartition>>> acknowledge;
+    private final Router.Route<ShareCalls.GiveBack, Result<String>> giveBack;
     private final Router.Route<ShareCalls.Release, Result<String>> release;
     private final Router.Route<String, Result<Map<TopicIdPartition, Standing>>> describe;
     private final Router.Route<ShareCalls.OfGroup<Map<TopicIdPartition, Long>>, Result<String>> reset;
@@ -69,6 +71,10 @@ public final class RoutedDeliveries implements Deliveries {
                 (caller, sent) -> local.acknowledge(
                         sent.member().groupId(), sent.member().id(), sent.sent(), sent.mayHaveRenewals()),
                 results -> false);
+        giveBack = route(
+                ShareCalls.GIVE_BACK,
+                given -> local.giveBack(
+                        given.member().groupId(), given.member().id(), given.partition(), given.unsent()));
         release = route(
                 ShareCalls.RELEASE,
                 held -> local.release(held.member().groupId(), held.member().id(), held.partitions()));
@@ -128,18 +134,24 @@ public final class RoutedDeliveries implements Deliveries {
                         DeliveryCoordinator.failAll(sent.keySet()));
     }
 
-    /** It must not overtake the member's last fetch, nor end what the member has since got from another leader. */
+    @Override
+    public CompletableFuture<Result<String>> giveBack(
+            String groupId, String memberId, TopicIdPartition partition, List<AcquiredRecords> unsent) {
+        return ask(giveBack, groupId, new ShareCalls.GiveBack(new Member(groupId, memberId), partition, unsent));
+    }
+
+    /** It waits for the member's last fetch, and leaves out partitions that the member may by now read through another leader. */
     @Override
     public CompletableFuture<Result<String>> release(
             String groupId, String memberId, Collection<TopicIdPartition> held) {
         var member = new Member(groupId, memberId);
         wake(member);
-        List<TopicIdPartition> led = held.stream()
-                .filter(id -> partitions.leader(id) instanceof Result.Ok)
-                .toList();
-        return acquiring
-                .getOrDefault(member, completedFuture(null))
-                .thenCompose(acquired -> ask(release, groupId, new ShareCalls.Release(member, led)));
+        return acquiring.getOrDefault(member, completedFuture(null)).thenCompose(acquired -> {
+            List<TopicIdPartition> led = held.stream()
+                    .filter(id -> partitions.leader(id) instanceof Result.Ok)
+                    .toList();
+            return ask(release, groupId, new ShareCalls.Release(member, led));
+        });
     }
 
     @Override

@@ -89,6 +89,17 @@ final class ShareCalls {
                     Acknowledge::mayHaveRenewals,
                     Acknowledge::new),
             byPartition(Codec.PARTITION_ID.result()));
+    static final Call<GiveBack, Result<String>> GIVE_BACK = new Call<>(
+            Subject.GIVE_BACK,
+            Codec.of(
+                    MEMBER,
+                    GiveBack::member,
+                    Codec.PARTITION_ID,
+                    GiveBack::partition,
+                    RANGE.list(),
+                    GiveBack::unsent,
+                    GiveBack::new),
+            Codec.TEXT.result());
     static final Call<Release, Result<String>> RELEASE = new Call<>(
             Subject.RELEASE,
             Codec.of(MEMBER, Release::member, PARTITIONS, Release::partitions, Release::new),
@@ -115,6 +126,8 @@ final class ShareCalls {
             Map<TopicIdPartition, Integer> leaderEpochs) {}
 
     record Acknowledge(Member member, Map<TopicIdPartition, List<Acknowledgement>> sent, boolean mayHaveRenewals) {}
+
+    record GiveBack(Member member, TopicIdPartition partition, List<AcquiredRecords> unsent) {}
 
     record Release(Member member, List<TopicIdPartition> partitions) {}
 

@@ -17,7 +17,6 @@ import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.GroupConfigs;
 import io.brooklet.server.share.ShareSessions;
 import io.brooklet.server.share.ShareSessions.Turn;
-import io.brooklet.storage.segment.SegmentSlice;
 import io.brooklet.time.Futures;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Failure;
@@ -78,7 +77,9 @@ public record ShareFetchHandler(Partitions partitions, ShareSessions sessions, D
                                 .thenComposeAsync(
                                         results -> acquire(request, fetch, turn)
                                                 .thenCompose(grants -> readAll(
-                                                        grants, request.caller().eventLoop()))
+                                                        turn.member(),
+                                                        grants,
+                                                        request.caller().eventLoop()))
                                                 .thenApply(found -> respond(turn, results, found)),
                                         request.caller().eventLoop()),
                         failure -> completedFuture(ShareFetchResponse.DEFAULT
@@ -144,7 +145,7 @@ public record ShareFetchHandler(Partitions partitions, ShareSessions sessions, D
     }
 
     private CompletableFuture<List<Map.Entry<TopicIdPartition, PartitionData>>> readAll(
-            Map<TopicIdPartition, Result<Grant>> grants, Executor eventLoop) {
+            ShareSessions.Member member, Map<TopicIdPartition, Result<Grant>> grants, Executor eventLoop) {
         return Futures.all(
                 grants.entrySet().stream()
                         .filter(each ->
@@ -153,29 +154,30 @@ public record ShareFetchHandler(Partitions partitions, ShareSessions sessions, D
                 each -> each.getValue()
                         .flatMap(grant -> partitions
                                 .leader(each.getKey())
-                                .map(partition -> readSoon(partition, grant, eventLoop)))
+                                .map(partition -> read(member, each.getKey(), partition, grant, eventLoop)))
                         .fold(data -> data, failure -> completedFuture(refusal(failure)))
                         .thenApply(data -> Map.entry(each.getKey(), data)));
     }
 
     /** Remote records may have left the cache since they were locked. To fail for that would use up one of their deliveries. */
-    private static CompletableFuture<PartitionData> readSoon(Partition partition, Grant grant, Executor eventLoop) {
-        return Patience.later(() -> read(partition, grant), eventLoop)
-                .exceptionallyCompose(fault -> fault instanceof IOException
-                        ? completedFuture(refusal(partition.diskFailed(fault)))
+    private CompletableFuture<PartitionData> read(
+            ShareSessions.Member member, TopicIdPartition id, Partition partition, Grant grant, Executor eventLoop) {
+        return Patience.later(
+                        () -> Parcel.of(
+                                partition.log(), partition.highWatermark().offset(), grant),
+                        eventLoop)
+                .thenCompose(parcel -> {
+                    partition.fetched().add(parcel.records().sizeBytes(), parcel.sentCount());
+                    PartitionData data =
+                            NOTHING.withAcquiredRecords(parcel.sent()).withRecords(parcel.records());
+                    return parcel.unsent().isEmpty()
+                            ? completedFuture(data)
+                            : delivery.giveBack(member.groupId(), member.id(), id, parcel.unsent())
+                                    .thenApplyAsync(given -> data, eventLoop);
+                })
+                .exceptionallyCompose(fault -> fault.getCause() instanceof IOException cause
+                        ? completedFuture(refusal(partition.diskFailed(cause)))
                         : CompletableFuture.failedFuture(fault));
-    }
-
-    /** If the cleaner has removed records since they were locked, the consumer reports them as gaps. */
-    private static PartitionData read(Partition partition, Grant grant) throws IOException {
-        SegmentSlice batches = partition
-                .log()
-                .read(grant.ranges().get(0).firstOffset(), grant.endOffset(), Integer.MAX_VALUE, true)
-                .batches();
-        if (batches != null) {
-            partition.fetched().add(batches.sizeBytes(), grant.recordCount());
-        }
-        return NOTHING.withAcquiredRecords(grant.ranges()).withRecords(batches != null ? batches : Records.EMPTY);
     }
 
     private static PartitionData refusal(Failure failure) {
