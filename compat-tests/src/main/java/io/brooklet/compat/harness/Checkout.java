@@ -22,7 +22,8 @@ public final class Checkout {
     public static Path built(String path) {
         Path file = root().resolve(path);
         if (!Files.exists(file)) {
-            throw new IllegalStateException(file + " is missing. Build it with: mvn package -Dquick -DskipTests");
+            throw new IllegalStateException(
+                    file + " is missing. Build it with: mvn package -Pfull -Dquick -DskipTests");
         }
         return file;
     }
