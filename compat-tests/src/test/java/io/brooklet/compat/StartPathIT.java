@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 @OneNode
 class StartPathIT {
     @Test
-    void aBrokerLoadsNeitherPicocliNorKafkaClients() throws Exception {
+    void aBrokerAloneLoadsNeitherPicocliNorKafkaClientsNorTheCluster() throws Exception {
         var program = new ArrayList<>(BrookletLauncher.jar().program());
         program.add(1, "-verbose:class");
         try (BrokerProcess broker = BrokerProcess.prepare(new BrookletLauncher(program), FreePorts.next(), Map.of())) {
@@ -26,8 +26,9 @@ class StartPathIT {
 
             assertThat(broker.output().lines())
                     .anyMatch(line -> line.contains(" io.brooklet.cli.StartCommand "))
-                    .noneMatch(line ->
-                            line.matches(".* (picocli|org\\.apache\\.kafka|io\\.brooklet\\.cli\\.client)\\..*"));
+                    .noneMatch(
+                            line -> line.matches(".* (picocli|org\\.apache\\.kafka|io\\.brooklet\\.cli\\.client)\\..*"))
+                    .noneMatch(line -> line.contains("brooklet-cluster.jar"));
         }
     }
 }

@@ -3,8 +3,13 @@ package io.brooklet.compat;
 import static io.brooklet.compat.fixture.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.brooklet.compat.fixture.Batches;
 import io.brooklet.compat.fixture.Clients;
+import io.brooklet.compat.fixture.RawGroup;
+import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.RawTopics;
+import io.brooklet.compat.fixture.RawTransactionalId;
+import io.brooklet.compat.fixture.Topic;
 import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.BrookletLauncher;
 import io.brooklet.compat.harness.Certificates;
@@ -134,6 +139,39 @@ class ThreeNodesIT {
     }
 
     @Test
+    void onlyTheLeaderOrTheCoordinatorAnswersAndTheOthersSayThatTheyAreNot() throws Exception {
+        prepare(seat -> Map.of());
+        cluster.start();
+        assertThat(create(cluster.node(1), "orders")).isZero();
+        awaitAllInSync("orders");
+        var orders = new Topic(
+                "orders",
+                clients.admin()
+                        .describeTopics(List.of("orders"))
+                        .topicNameValues()
+                        .get("orders")
+                        .get()
+                        .topicId());
+
+        awaitOnlyOneAnswers(
+                Errors.NOT_LEADER_OR_FOLLOWER,
+                wire -> Errors.forCode(new RawPartition(wire, orders, 0)
+                        .produce(Batches.of("tea"))
+                        .errorCode()));
+        awaitOnlyOneAnswers(
+                Errors.NOT_LEADER_OR_FOLLOWER,
+                wire -> Errors.forCode(
+                        new RawPartition(wire, orders, 0).fetch(0).errorCode()));
+        clients.admin().listConsumerGroupOffsets("billing").all().get();
+        awaitOnlyOneAnswers(Errors.NOT_COORDINATOR, wire -> new RawGroup(wire, "billing").commit(orders, 0, 1));
+        clients.producer(Map.of("transactional.id", "till")).initTransactions();
+        awaitOnlyOneAnswers(
+                Errors.NOT_COORDINATOR,
+                wire -> Errors.forCode(
+                        new RawTransactionalId(wire, "till").describe().errorCode()));
+    }
+
+    @Test
     void withMutualTlsANodeNeedsACertificateThatNamesASuperUser() throws Exception {
         Certificates certificates = Certificates.get();
 
@@ -209,6 +247,18 @@ class ThreeNodesIT {
                     .find(topic)
                     .errorCode();
         }
+    }
+
+    /** Asks again until it holds, because leaders still move just after a start. */
+    private void awaitOnlyOneAnswers(Errors refusal, Function<WireClient, Errors> request) {
+        eventually()
+                .untilAsserted(() -> assertThat(cluster.nodes())
+                        .map(node -> {
+                            try (WireClient wire = node.connect()) {
+                                return request.apply(wire);
+                            }
+                        })
+                        .containsExactlyInAnyOrder(Errors.NONE, refusal, refusal));
     }
 
     private void awaitAllInSync(String topic) {
