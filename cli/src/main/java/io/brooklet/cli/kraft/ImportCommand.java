@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.brooklet.cli.draft.ImportException;
 import io.brooklet.cli.text.Notation;
+import io.brooklet.server.settings.SettingException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -62,7 +63,7 @@ public final class ImportCommand implements Callable<Integer> {
                             summary.sizeBytes() / 1e6,
                             target);
             return ExitCode.OK;
-        } catch (ImportException e) {
+        } catch (ImportException | SettingException e) {
             remark(String.valueOf(e.getMessage()));
         } catch (IOException e) {
             String reason = e instanceof AccessDeniedException

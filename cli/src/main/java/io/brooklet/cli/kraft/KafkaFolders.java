@@ -1,6 +1,7 @@
 package io.brooklet.cli.kraft;
 
 import io.brooklet.cli.draft.ImportException;
+import io.brooklet.server.settings.SettingsFile;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.LocalDisk;
 import io.brooklet.storage.disk.WholeFiles;
@@ -9,7 +10,6 @@ import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** The data folders of one Kafka node, held so that it cannot start while they are read. */
@@ -111,21 +110,22 @@ final class KafkaFolders implements Closeable {
         }
     }
 
-    private Identity identityOf(Path root) throws IOException {
+    private Identity identityOf(Path root) {
         Path file = root.resolve(IDENTITY_FILE);
         if (!disk.exists(file)) {
             throw new ImportException(
                     root + " has no " + IDENTITY_FILE + ": name the folder that is Kafka's log.dirs.");
         }
-        var fields = new Properties();
-        fields.load(new StringReader(WholeFiles.readText(disk, file)));
-        if (fields.getProperty("version", "0").equals("0")) {
+        var fields = new HashMap<String, String>();
+        SettingsFile.read(file)
+                .forEach(field -> fields.put(field.name(), field.value().strip()));
+        if (fields.getOrDefault("version", "0").equals("0")) {
             throw new ImportException(
                     root
                             + " is from a Kafka that ran with ZooKeeper, which holds its topics and settings: migrate it to KRaft first, or copy its records with MirrorMaker.");
         }
-        String clusterId = fields.getProperty("cluster.id", "");
-        String nodeId = fields.getProperty("node.id", "");
+        String clusterId = fields.getOrDefault("cluster.id", "");
+        String nodeId = fields.getOrDefault("node.id", "");
         if (clusterId.isEmpty() || !nodeId.matches("\\d{1,9}")) {
             throw new ImportException(file + " lacks its cluster.id or node.id: restore the file.");
         }

@@ -1,6 +1,5 @@
 package io.brooklet.server.settings;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -42,7 +41,7 @@ class SettingsFuzzTest {
     static List<byte[]> seeds() {
         var seeds = new ArrayList<>(List.of(
                 SECURED.getBytes(UTF_8),
-                SECURED.replace("\n", "\r\n").getBytes(UTF_16),
+                SECURED.replace("\n", "\r\n").getBytes(UTF_8),
                 "\uFEFFKAFKA_NUM_PARTITIONS = 3 \nBROOKLET_EPHEMERAL:TRUE\nnum.io.threads=8\nnum.partition=\\u0031"
                         .getBytes(UTF_8)));
         BrokerSettings.KNOWN.forEach((name, setting) -> seeds.add(

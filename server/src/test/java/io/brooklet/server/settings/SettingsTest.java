@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,7 +15,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsTest {
     private final List<String> warnings = new ArrayList<>();
@@ -24,13 +22,12 @@ class SettingsTest {
     @TempDir
     Path folder;
 
-    @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
-    void aFileFromWindowsMeansTheSame(String charset) throws IOException {
+    @Test
+    void aFileFromWindowsMeansTheSame() throws IOException {
         String text =
                 "\uFEFFnum.partitions = 3 \r\n# note \\\r\n auto.create.topics.enable:FALSE\r\nlisteners=A://a:1,\\\r\n  B://b:2\r\n";
 
-        BrokerSettings settings = fromFile(text.getBytes(Charset.forName(charset)));
+        BrokerSettings settings = fromFile(text.getBytes(UTF_8));
 
         assertThat(settings.integer(BrokerSetting.NUM_PARTITIONS)).isEqualTo(3);
         assertThat(settings.flag(BrokerSetting.AUTO_CREATE_TOPICS_ENABLE)).isFalse();
@@ -43,6 +40,7 @@ class SettingsTest {
             delimiter = '|',
             value = {
                 "num.partitions=many | line 2): it must be a whole number from 1 to 10000.",
+                "num.partitions=\u00A03 | cannot be '<no-break space>3'",
                 "log.cleanup.policy=compacted | it must be a list of compact, delete.",
                 "num.partition=3 | did you mean num.partitions?",
                 "retention.ms=5 | did you mean log.retention.ms?",

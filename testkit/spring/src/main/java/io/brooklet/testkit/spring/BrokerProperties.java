@@ -1,14 +1,16 @@
 package io.brooklet.testkit.spring;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brooklet.server.settings.GivenSetting;
+import io.brooklet.server.settings.SettingException;
+import io.brooklet.server.settings.SettingsFile;
 import java.io.IOException;
-import java.io.StringReader;
-import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.TreeMap;
 import org.springframework.core.env.PropertyResolver;
 import org.springframework.core.io.DefaultResourceLoader;
-import org.springframework.core.io.support.PropertiesLoaderUtils;
 
 /** Reads the settings that an annotation gives, in its file and in itself. */
 final class BrokerProperties {
@@ -17,23 +19,23 @@ final class BrokerProperties {
     static Map<String, String> of(EmbeddedBrooklet wanted, PropertyResolver placeholders) {
         var settings = new TreeMap<String, String>();
         if (!wanted.brokerPropertiesLocation().isBlank()) {
-            Properties file = load(placeholders.resolvePlaceholders(wanted.brokerPropertiesLocation()));
-            for (String name : file.stringPropertyNames()) {
-                settings.put(name, placeholders.resolvePlaceholders(file.getProperty(name)));
+            String location = placeholders.resolvePlaceholders(wanted.brokerPropertiesLocation());
+            for (GivenSetting each : parse(load(location), location)) {
+                settings.put(each.name(), placeholders.resolvePlaceholders(each.value()));
             }
         }
         for (String line : wanted.brokerProperties()) {
-            Properties parsed = parse(placeholders.resolvePlaceholders(line));
-            for (String name : parsed.stringPropertyNames()) {
-                settings.put(name, parsed.getProperty(name));
+            byte[] resolved = placeholders.resolvePlaceholders(line).getBytes(UTF_8);
+            for (GivenSetting each : parse(resolved, "brokerProperties")) {
+                settings.put(each.name(), each.value());
             }
         }
         return settings;
     }
 
-    private static Properties load(String location) {
+    private static byte[] load(String location) {
         try {
-            return PropertiesLoaderUtils.loadProperties(new DefaultResourceLoader().getResource(location));
+            return new DefaultResourceLoader().getResource(location).getContentAsByteArray();
         } catch (IOException e) {
             throw new IllegalStateException(
                     "Cannot read the brokerPropertiesLocation " + location
@@ -42,13 +44,11 @@ final class BrokerProperties {
         }
     }
 
-    private static Properties parse(String line) {
-        var parsed = new Properties();
+    private static List<GivenSetting> parse(byte[] contents, String source) {
         try {
-            parsed.load(new StringReader(line));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            return SettingsFile.parse(contents, source);
+        } catch (SettingException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
         }
-        return parsed;
     }
 }

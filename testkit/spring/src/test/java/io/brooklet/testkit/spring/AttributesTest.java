@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.brooklet.testkit.Brooklet;
+import java.io.IOException;
 import java.lang.reflect.Method;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
@@ -13,6 +15,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.kafka.test.EmbeddedKafkaBroker;
@@ -59,6 +62,18 @@ class AttributesTest {
         assertThatIllegalStateException()
                 .isThrownBy(() -> addressWith(Map.of("brokerPropertiesLocation", "classpath:absent")))
                 .withMessageContaining("classpath:absent");
+    }
+
+    @Test
+    void aFileOfSettingsIsUtf8AndMayBeginWithAByteOrderMark(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("broker.properties"), "\uFEFFbroker.rack=Z\u00FCrich\r\n");
+        var wanted = MergedAnnotation.of(
+                        EmbeddedBrooklet.class,
+                        Map.of("brokerPropertiesLocation", file.toUri().toString()))
+                .synthesize();
+
+        assertThat(BrokerProperties.of(wanted, new StandardEnvironment()))
+                .isEqualTo(Map.of("broker.rack", "Z\u00FCrich"));
     }
 
     private static String addressWith(Map<String, ?> attributes) {
