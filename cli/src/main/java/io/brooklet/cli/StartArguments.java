@@ -1,5 +1,7 @@
 package io.brooklet.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.brooklet.cli.container.Container;
 import io.brooklet.coordinator.metadata.MetadataMachine;
 import io.brooklet.coordinator.metadata.TopicNames;
@@ -11,6 +13,7 @@ import io.brooklet.server.settings.Listener;
 import io.brooklet.server.settings.SettingsBuilder;
 import io.brooklet.server.settings.SettingsFile;
 import io.brooklet.server.settings.Spelling;
+import io.brooklet.server.settings.Standalone;
 import io.brooklet.server.settings.ValueType;
 import io.brooklet.wire.Failure;
 import io.brooklet.wire.Printable;
@@ -48,6 +51,7 @@ final class StartArguments {
     private boolean ephemeral;
     private boolean exitsWithParent;
     private boolean inContainer;
+    private boolean mayExpectOtherBrokers;
     private @Nullable ReadyFile readyFile;
 
     static StartArguments parse(List<String> args) {
@@ -71,21 +75,33 @@ final class StartArguments {
     Plan plan(Map<String, String> environment, Consumer<String> warnings) {
         var container =
                 inContainer ? new Container(environment, System.getProperty("java.security.auth.login.config")) : null;
-        var given = new ArrayList<>(file == null ? List.<GivenSetting>of() : SettingsFile.read(file));
-        given.addAll(container != null ? container.variables(warnings) : GivenSetting.fromEnvironment(environment));
-        given.addAll(settings);
+        List<GivenSetting> fromFile = file == null ? List.of() : SettingsFile.read(file);
+        var builder = new SettingsBuilder().forgivingSlips(true);
         if (container != null) {
+            builder.add(container.settings(fromFile, settings, warnings));
             container.topics().forEach(topic -> topics.putIfAbsent(topic.name(), topic));
+        } else {
+            builder.add(fromFile).add(GivenSetting.fromEnvironment(environment)).add(settings);
         }
-        BrokerSettings built = new SettingsBuilder()
-                .forgivingSlips(inContainer)
-                .add(container != null ? container.complete(given) : given)
-                .build(warnings);
+        BrokerSettings built = builder.build(warnings);
+        if (!built.isCluster()) {
+            boolean namesZooKeeper =
+                    !requireNonNullElse(built.given(Standalone.ZOOKEEPER), "").isEmpty()
+                            || (container != null && container.namesZooKeeper());
+            var standalone = new Standalone(built, namesZooKeeper);
+            standalone.check();
+            mayExpectOtherBrokers = standalone.isInDoubt();
+        }
         var listeners = new ArrayList<>(Listener.allOf(built));
         if (port.isPresent()) {
             listeners.set(0, listeners.get(0).onPort(port.getAsInt()));
         }
         return new Plan(built, listeners, List.copyOf(topics.values()), /* embedded= */ false);
+    }
+
+    /** Whether the {@link #plan} is for a broker that is alone, though its settings could be those of one among several. */
+    boolean mayExpectOtherBrokers() {
+        return mayExpectOtherBrokers;
     }
 
     boolean isInContainer() {

@@ -62,7 +62,7 @@ record StartCommand(StartArguments arguments) {
         LOG.info("Stopped.");
     }
 
-    private static String banner(Broker broker, BrokerSettings settings) {
+    private String banner(Broker broker, BrokerSettings settings) {
         var banner = new StringBuilder("Brooklet " + Main.version() + " is ready.\n");
         List<Listener> listeners = broker.listeners();
         for (Listener listener : listeners) {
@@ -90,6 +90,10 @@ record StartCommand(StartArguments arguments) {
                         .append(folder)
                         .append(fate)
                         .append('\n'));
+        if (arguments.mayExpectOtherBrokers()) {
+            banner.append("  cluster    none: this broker stands alone, and shares no data with any other."
+                    + " To form a cluster, list the brokers in controller.quorum.voters.\n");
+        }
         return banner.toString();
     }
 }

@@ -1,5 +1,6 @@
 package io.brooklet.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -115,6 +116,33 @@ class ContainerTest {
     }
 
     @Test
+    void credentialsThatNoListenerNeedsAreNamedAndNotRead() {
+        var variables = Map.of("KAFKA_SSL_KEY_CREDENTIALS", "absent", "KAFKA_CLIENT_USERS", "ada");
+
+        assertThat(new Container(variables, "absent.conf").settings(List.of(), List.of(), warnings::add))
+                .noneMatch(setting -> setting.name().matches(".*(ssl|sasl).*"));
+        assertThat(warnings)
+                .singleElement()
+                .asString()
+                .endsWith("KAFKA_CLIENT_USERS, KAFKA_SSL_KEY_CREDENTIALS, the JAAS file.");
+    }
+
+    @Test
+    void aPasswordWithoutANameIsThatOfBitnamisDefaultUser() {
+        Plan plan = plan("KAFKA_CFG_LISTENERS=SASL_PLAINTEXT://localhost:9092", "KAFKA_INTER_BROKER_PASSWORD=secret");
+
+        assertThat(new ListenerSettings(plan.settings(), "SASL_PLAINTEXT", "").list(SecuritySetting.USERS))
+                .containsExactly("user:secret");
+    }
+
+    @Test
+    void aVariablesContinuedLinesAreJoined() {
+        Plan plan = plan("KAFKA_CFG_LOG_CLEANUP_POLICY=compact,\\\n  delete");
+
+        assertThat(plan.settings().given("log.cleanup.policy")).isEqualTo("compact,delete");
+    }
+
+    @Test
     void topicsAreCreatedWithTheirPartitionsAndPolicy() {
         assertThat(plan("KAFKA_CREATE_TOPICS=orders:3:2, state:1:1:compact\naudit")
                         .topics())
@@ -127,7 +155,7 @@ class ContainerTest {
     @Test
     void aJaasFilesSectionsBecomeSettings(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("jaas.conf"), """
-        KafkaServer {
+        \uFEFFKafkaServer {
           org.apache.kafka.common.security.plain.PlainLoginModule required user_ada="a\\"b"; // A comment.
           org.apache.kafka.common.security.scram.ScramLoginModule required;
         };
@@ -136,11 +164,24 @@ class ContainerTest {
         var settings = new HashMap<String, String>();
 
         new Container(Map.of(), file.toString())
-                .complete(List.of(new GivenSetting("listeners", "INSIDE://:1", "a test")))
+                .settings(
+                        List.of(new GivenSetting("listeners", "INSIDE://:1", "a test")),
+                        List.of(new GivenSetting("listener.security.protocol.map", "INSIDE:SASL_SSL", "a test")),
+                        warnings::add)
                 .forEach(setting -> settings.put(setting.name(), setting.value()));
 
         assertThat(settings.get("sasl.jaas.config")).endsWith("PlainLoginModule required user_ada=\"a\\\"b\";");
         assertThat(settings.get("listener.name.inside.sasl.jaas.config")).endsWith(" user_bob=\"c\";");
+    }
+
+    @Test
+    void aJaasFileThatIsNotUtf8IsRefusedRatherThanChangingAPassword(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("jaas.conf"), "KafkaServer { a.B required user_ada=\"gr\u00FCn\"; };", ISO_8859_1);
+        var container = new Container(Map.of("KAFKA_LISTENERS", "SASL_SSL://:1"), file.toString());
+
+        assertThatThrownBy(() -> container.settings(List.of(), List.of(), warnings::add))
+                .hasMessageEndingWith("is not UTF-8 text: save it as UTF-8.");
     }
 
     @ParameterizedTest
@@ -157,7 +198,7 @@ class ContainerTest {
                 "KAFKA_CFG_NUM_PARTITIONS=many | the variable KAFKA_CFG_NUM_PARTITIONS"
             })
     void whatCannotBeHonouredIsRefused(String variable, String message) {
-        assertThatThrownBy(() -> plan(variable))
+        assertThatThrownBy(() -> plan("KAFKA_LISTENERS=SASL_SSL://localhost:9092", variable))
                 .isInstanceOf(SettingException.class)
                 .hasMessageContaining(message);
     }

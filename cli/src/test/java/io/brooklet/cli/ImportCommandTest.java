@@ -82,6 +82,13 @@ class ImportCommandTest {
     }
 
     @Test
+    void anIdentityFileIsReadLikeEveryOtherPropertiesFile() throws IOException {
+        Files.writeString(kafka.resolve("meta.properties"), "\uFEFFversion=1\r\nnode.id=3\r\ncluster.id=C:\\users");
+
+        assertRefused("meta.properties line 3 has a broken");
+    }
+
+    @Test
     void oneNodeOfAClusterIsRefused() throws IOException {
         add(PartitionRecord.KEY, 0, partitionOn(4).withPartitionId(1));
 

@@ -45,6 +45,31 @@ class StartArgumentsTest {
     }
 
     @Test
+    void aNearMissThatKafkaIgnoresGetsAWarningWithTheRightName() {
+        plan(Map.of(), "--override", "max.message.bytes=5");
+
+        assertThat(warnings).singleElement().asString().endsWith("did you mean message.max.bytes?");
+    }
+
+    @Test
+    void theVariablesThatKubernetesMakesForAServiceAreNoSettings() {
+        var environment = Map.of(
+                "KAFKA_SSL_PORT", "tcp://192.0.2.1:9093",
+                "KAFKA_SSL_PORT_9093_TCP", "tcp://192.0.2.1:9093",
+                "KAFKA_SSL_PORT_9093_TCP_ADDR", "192.0.2.1",
+                "KAFKA_SASL_SERVICE_HOST", "192.0.2.1",
+                "KAFKA_SASL_SERVICE_PORT_CLIENT", "9093",
+                "BROOKLET_HTTP_PORT", "tcp://192.0.2.1:9192");
+
+        assertThat(plan(environment).settings().isGiven(BrokerSetting.HTTP_PORT))
+                .isFalse();
+        assertThat(warnings).isEmpty();
+        assertThat(plan(environment, "--container").settings().isGiven(BrokerSetting.HTTP_PORT))
+                .isFalse();
+        assertThat(warnings).singleElement().asString().contains("KAFKA_SSL_PORT,");
+    }
+
+    @Test
     void thePortAndTopicsAreAsGiven() {
         Plan plan = plan(Map.of(), "--port=1234", "--topic", "orders:3", "--topic", "audit");
 

@@ -4,7 +4,6 @@ import io.brooklet.server.node.Plan;
 import io.brooklet.server.settings.Listener;
 import io.brooklet.server.settings.ListenerSettings;
 import io.brooklet.server.settings.SecurityProtocol;
-import io.brooklet.server.settings.SecuritySetting;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +13,7 @@ record ClientAccess(Credentials credentials, Plan plan) {
     /** A new map. With a null user, it logs in as the first. */
     Map<String, Object> clientProperties(String bootstrapServers, @Nullable String user) {
         Listener listener = plan.listeners().get(0);
-        List<String> mechanisms =
-                new ListenerSettings(plan.settings(), listener.name(), "").list(SecuritySetting.MECHANISMS);
+        List<String> mechanisms = new ListenerSettings(plan.settings(), listener.name(), "").mechanisms();
         Map<String, Object> properties = credentials.forClient(user, mechanisms);
         properties.put("bootstrap.servers", bootstrapServers);
         if (listener.protocol() != SecurityProtocol.PLAINTEXT) {

@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.server.node.Plan;
 import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.settings.GivenSetting;
+import io.brooklet.server.settings.Listener;
+import io.brooklet.server.settings.SecurityProtocol;
 import io.brooklet.server.settings.SecuritySetting;
-import io.brooklet.server.settings.SettingException;
+import io.brooklet.server.settings.SettingsBuilder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,25 +34,39 @@ public record Container(
     private static final Pattern LISTENER = Pattern.compile("([\\w-]+)://(.*):(\\d+)");
     private static final Set<String> EVERY_INTERFACE = Set.of("0.0.0.0", "[::]");
 
+    /** With {@code listeners}, these decide which listeners are opened, and with which protocols. */
+    private static final Set<String> OF_LISTENERS = Set.of(
+            BrokerSetting.LISTENER_SECURITY_PROTOCOL_MAP.key(),
+            BrokerSetting.CONTROLLER_LISTENER_NAMES.key(),
+            BrokerSetting.PROCESS_ROLES.key(),
+            BrokerSetting.VOTERS.key(),
+            BrokerSetting.NODE_ID.key(),
+            BrokerSetting.BROKER_ID.key());
+
     /** Testcontainers' modules each wait for one of these phrases. */
     public static String readyLine(int nodeId) {
         return "For tools that watch Kafka's log: [KafkaServer id=" + nodeId
                 + "] started, Kafka Server started, Transitioning from RECOVERY to RUNNING.";
     }
 
-    public List<GivenSetting> variables(Consumer<String> warnings) {
-        return ImageVariables.read(environment, warnings);
-    }
-
     public List<Plan.WantedTopic> topics() {
         return StartTopics.read(environment);
     }
 
-    /** Adds what the given settings leave open. In both lists, a later entry beats an earlier one. */
-    public List<GivenSetting> complete(List<GivenSetting> given) {
+    public boolean namesZooKeeper() {
+        return Stream.of("KAFKA_ZOOKEEPER_CONNECT", "KAFKA_CFG_ZOOKEEPER_CONNECT")
+                .anyMatch(variable -> !environment.getOrDefault(variable, "").isBlank());
+    }
+
+    /** The image's defaults, the file, the variables and the options. A later entry beats an earlier one. */
+    public List<GivenSetting> settings(
+            List<GivenSetting> fromFile, List<GivenSetting> fromOptions, Consumer<String> warnings) {
+        var stronger = new ArrayList<>(ImageVariables.read(environment, warnings));
+        stronger.addAll(fromOptions);
+        List<GivenSetting> given =
+                Stream.concat(fromFile.stream(), stronger.stream()).toList();
         var values = new HashMap<String, String>();
         given.forEach(setting -> values.put(setting.name(), setting.value().strip()));
-        requireBroker(values);
 
         List<String> advertised = items(values.get(BrokerSetting.ADVERTISED_LISTENERS.key()));
         List<String> listeners = items(values.get(BrokerSetting.LISTENERS.key()));
@@ -58,6 +75,12 @@ public record Container(
                     ? List.of("PLAINTEXT://:9092")
                     : advertised.stream().map(Container::withoutHost).toList();
         }
+        List<SecurityProtocol> protocols = protocolsInUse(given, listeners);
+        boolean hasTls = protocols.stream().anyMatch(SecurityProtocol::hasTls);
+        boolean hasSasl = protocols.stream().anyMatch(SecurityProtocol::hasSasl);
+        warnOfIdleCredentials(hasTls, hasSasl, warnings);
+        var credentials = new CredentialVariables(environment);
+        List<GivenSetting> users = hasSasl ? credentials.forSasl() : List.of();
 
         var all = new ArrayList<GivenSetting>();
         add(all, BrokerSetting.LISTENERS.key(), String.join(",", listeners));
@@ -66,23 +89,43 @@ public record Container(
                 && !Boolean.parseBoolean(values.get(BrokerSetting.EPHEMERAL.key()))) {
             add(all, BrokerSetting.LOG_DIRS.key(), DataPlaces.here().choose().toString());
         }
-        if (values.containsKey(SecuritySetting.USERS.key())) {
+        if (!users.isEmpty() || values.containsKey(SecuritySetting.USERS.key())) {
             add(all, SecuritySetting.MECHANISMS.key(), "PLAIN,SCRAM-SHA-256,SCRAM-SHA-512");
         }
-        if (jaasFile != null) {
+        if (jaasFile != null && hasSasl) {
             all.addAll(new JaasFile(Path.of(jaasFile))
                     .settingsFor(listeners.stream().map(Container::nameOf).toList()));
         }
-        all.addAll(given);
+        all.addAll(fromFile);
+        all.addAll(hasTls ? credentials.forTls() : List.of());
+        all.addAll(users);
+        all.addAll(stronger);
         advertiseHostName(all, listeners, advertised);
         return all;
     }
 
-    /** The brokers that go with a controller would otherwise each be alone, with topics that the others lack. */
-    private static void requireBroker(Map<String, String> values) {
-        if ("controller".equals(values.get("process.roles"))) {
-            throw new SettingException(
-                    "Every node of Brooklet's is a broker: remove this controller, and list the brokers in controller.quorum.voters.");
+    private static List<SecurityProtocol> protocolsInUse(List<GivenSetting> given, List<String> listeners) {
+        BrokerSettings settings = new SettingsBuilder()
+                .add(given.stream()
+                        .filter(setting -> OF_LISTENERS.contains(setting.name()))
+                        .toList())
+                .set(BrokerSetting.LISTENERS.key(), String.join(",", listeners))
+                .build(warning -> {});
+        return Listener.opened(settings).stream().map(Listener::protocol).toList();
+    }
+
+    private void warnOfIdleCredentials(boolean hasTls, boolean hasSasl, Consumer<String> warnings) {
+        List<String> idle = Stream.concat(
+                        environment.keySet().stream()
+                                .filter(name -> CredentialVariables.isOfTls(name)
+                                        ? !hasTls
+                                        : CredentialVariables.isOfSasl(name) && !hasSasl)
+                                .sorted(),
+                        jaasFile != null && !hasSasl ? Stream.of("the JAAS file") : Stream.empty())
+                .toList();
+        if (!idle.isEmpty()) {
+            warnings.accept(
+                    "These have no effect, because no listener has their protocol: " + String.join(", ", idle) + ".");
         }
     }
 

@@ -5,10 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.GivenSetting;
 import io.brooklet.server.settings.SecuritySetting;
-import io.brooklet.server.settings.SettingException;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,16 +12,14 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** Turns the variables of Kafka's images into settings. Each is used, or named as ignored. */
 final class ImageVariables {
     private static final String BITNAMI_PREFIX = "KAFKA_CFG_";
-    private static final Path SECRETS = Path.of("/etc/kafka/secrets");
 
-    /** For ZooKeeper, JMX, Log4j, Confluent's additions and traffic between brokers, or put there by Kubernetes for a service named kafka. */
-    private static final Pattern MEANINGLESS = Pattern.compile(
-            "KAFKA_(CFG_)?(ZOOKEEPER|CONFLUENT)_.*|KAFKA_(JMX|LOG4J|TOOLS_LOG4J|REST|SERVICE)_.*|KAFKA_PORT(_.*)?"
+    /** For ZooKeeper, JMX, Log4j, Confluent's additions and traffic between brokers. */
+    private static final Pattern MEANINGLESS =
+            Pattern.compile("KAFKA_(CFG_)?(ZOOKEEPER|CONFLUENT)_.*|KAFKA_(JMX|LOG4J|TOOLS_LOG4J|REST)_.*|KAFKA_PORT"
                     + "|KAFKA_(JVM_PERFORMANCE|GC_LOG)_OPTS"
                     + "|KAFKA_(VERSION|ENABLE_KRAFT|CLIENT_LISTENER_NAME|CONTROLLER_USER|CONTROLLER_PASSWORD)");
 
@@ -39,14 +33,19 @@ final class ImageVariables {
     static List<GivenSetting> read(Map<String, String> environment, Consumer<String> warnings) {
         var variables = new ImageVariables(environment);
         variables.rest.keySet().removeAll(StartTopics.VARIABLES);
+        variables
+                .rest
+                .keySet()
+                .removeIf(name -> CredentialVariables.isOfTls(name) || CredentialVariables.isOfSasl(name));
         variables.takeHostAndPort();
         variables.dropMeaningless(warnings);
         for (String name : List.of("KAFKA_KRAFT_CLUSTER_ID", "KAFKA_CLUSTER_ID", "CLUSTER_ID")) {
             variables.take(name, BrokerSetting.CLUSTER_ID.key(), value -> value);
         }
         variables.take("KAFKA_TLS_CLIENT_AUTH", SecuritySetting.CLIENT_AUTH.key(), value -> value);
-        variables.takeSecrets();
-        variables.takeUsers();
+        for (String name : List.of("KAFKA_INITIAL_CONTROLLERS", "KAFKA_CFG_INITIAL_CONTROLLERS")) {
+            variables.take(name, BrokerSetting.VOTERS.key(), ImageVariables::withoutDirectoryIds);
+        }
         variables.takeTheRest();
         return variables.settings;
     }
@@ -67,12 +66,22 @@ final class ImageVariables {
     }
 
     private void dropMeaningless(Consumer<String> warnings) {
-        List<String> names =
-                rest.keySet().stream().filter(MEANINGLESS.asMatchPredicate()).toList();
+        List<String> names = rest.keySet().stream().filter(this::isMeaningless).toList();
         names.forEach(rest::remove);
         if (!names.isEmpty()) {
             warnings.accept("Ignoring these variables, which have no meaning here: " + String.join(", ", names) + ".");
         }
+    }
+
+    private boolean isMeaningless(String variable) {
+        return MEANINGLESS.matcher(variable).matches()
+                || (variable.startsWith("KAFKA_")
+                        && GivenSetting.isServiceLink(variable, rest.getOrDefault(variable, "")));
+    }
+
+    /** Each entry is {@code id@host:port:directory-id}. */
+    private static String withoutDirectoryIds(String controllers) {
+        return controllers.replaceAll("(:\\d+):[\\w-]{22}", "$1");
     }
 
     /** A compose file often passes on a variable that is not set, as an empty one. */
@@ -81,55 +90,6 @@ final class ImageVariables {
         if (!value.isBlank()) {
             settings.add(new GivenSetting(setting, translation.apply(value), "the variable " + variable));
         }
-    }
-
-    private void takeSecrets() {
-        UnaryOperator<String> path = name -> SECRETS.resolve(name).toString();
-        take("KAFKA_SSL_KEYSTORE_FILENAME", SecuritySetting.KEYSTORE_LOCATION.key(), path);
-        take("KAFKA_SSL_TRUSTSTORE_FILENAME", SecuritySetting.TRUSTSTORE_LOCATION.key(), path);
-        take("KAFKA_SSL_KEYSTORE_CREDENTIALS", SecuritySetting.KEYSTORE_PASSWORD.key(), ImageVariables::password);
-        take("KAFKA_SSL_KEY_CREDENTIALS", SecuritySetting.KEY_PASSWORD.key(), ImageVariables::password);
-        take("KAFKA_SSL_TRUSTSTORE_CREDENTIALS", SecuritySetting.TRUSTSTORE_PASSWORD.key(), ImageVariables::password);
-    }
-
-    /** The name is left out of the message, since people put the password itself there. */
-    private static String password(String file) {
-        try {
-            return Files.readString(SECRETS.resolve(file)).replaceFirst("[\\r\\n]+\\z", "");
-        } catch (IOException e) {
-            throw new SettingException(
-                    "A KAFKA_SSL_*_CREDENTIALS variable names no readable file: give the name of one in " + SECRETS
-                            + " that holds the password.");
-        }
-    }
-
-    /** On Bitnami's image, clients can log in as the brokers' own user too. */
-    private void takeUsers() {
-        var users = new ArrayList<>(users("KAFKA_CLIENT_USERS", "KAFKA_CLIENT_PASSWORDS"));
-        users.addAll(users("KAFKA_INTER_BROKER_USER", "KAFKA_INTER_BROKER_PASSWORD"));
-        if (!users.isEmpty()) {
-            settings.add(new GivenSetting(
-                    SecuritySetting.USERS.key(), String.join(",", users), "the variable KAFKA_CLIENT_USERS"));
-        }
-    }
-
-    private List<String> users(String namesVariable, String passwordsVariable) {
-        List<String> names = items(namesVariable);
-        List<String> passwords = items(passwordsVariable);
-        if (names.size() != passwords.size()) {
-            throw new SettingException(namesVariable + " has " + names.size() + " entries and " + passwordsVariable
-                    + " has " + passwords.size() + ": give each user one password.");
-        }
-        return IntStream.range(0, names.size())
-                .mapToObj(i -> names.get(i) + ":" + passwords.get(i))
-                .toList();
-    }
-
-    private List<String> items(String variable) {
-        return Pattern.compile("[,; ]")
-                .splitAsStream(requireNonNullElse(rest.remove(variable), ""))
-                .filter(item -> !item.isEmpty())
-                .toList();
     }
 
     /** Bitnami's come last, and so win. Its image puts back the underscore in two listeners' names. */
@@ -154,8 +114,8 @@ final class ImageVariables {
         String value = rest.getOrDefault(variable, "");
         if (!value.isEmpty()) {
             GivenSetting.fromEnvironment(Map.of(plainName, value))
-                    .forEach(setting ->
-                            settings.add(new GivenSetting(setting.name(), value, "the variable " + variable)));
+                    .forEach(setting -> settings.add(
+                            new GivenSetting(setting.name(), setting.value(), "the variable " + variable)));
         }
     }
 }

@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.joining;
 import io.brooklet.server.settings.GivenSetting;
 import io.brooklet.server.settings.SecuritySetting;
 import io.brooklet.server.settings.SettingException;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.NoSuchAlgorithmException;
@@ -22,6 +24,7 @@ import javax.security.auth.login.Configuration;
 /** The {@code KafkaServer} sections of a JAAS file, as the settings that say the same. */
 record JaasFile(Path path) {
     private static final String SECTION = "KafkaServer";
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
 
     /** As in Kafka, a section that is named for a listener beats the general one. */
     List<GivenSetting> settingsFor(Collection<String> listeners) {
@@ -35,16 +38,34 @@ record JaasFile(Path path) {
     }
 
     private Configuration parse() {
-        if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
+        try {
+            String text = Files.readString(path);
+            return text.startsWith(BYTE_ORDER_MARK) ? parseCopy(text.substring(1)) : parse(path);
+        } catch (CharacterCodingException e) {
+            throw new SettingException("The JAAS file " + path + " is not UTF-8 text: save it as UTF-8.");
+        } catch (IOException e) {
             throw new SettingException(
                     "The JAAS file " + path + " cannot be read: mount it there, or take it out of KAFKA_OPTS.");
         }
+    }
+
+    /** The JDK's parser reads only files, and takes a byte-order mark for part of the first section's name. */
+    private Configuration parseCopy(String text) throws IOException {
+        Path copy = Files.createTempFile("brooklet-jaas", null);
         try {
-            return Configuration.getInstance("JavaLoginConfig", new URIParameter(path.toUri()));
+            return parse(Files.writeString(copy, text));
+        } finally {
+            Files.delete(copy);
+        }
+    }
+
+    private Configuration parse(Path file) {
+        try {
+            return Configuration.getInstance("JavaLoginConfig", new URIParameter(file.toUri()));
         } catch (NoSuchAlgorithmException | SecurityException e) {
             // The parser's own message can quote a password.
-            throw new SettingException("The JAAS file " + path
-                    + " cannot be parsed: end each module and each section with a semicolon, and quote the values.");
+            throw new SettingException("The JAAS file " + path + " cannot be parsed: end each module and each section"
+                    + " with a semicolon, quote the values, and begin comments with // and not with #.");
         }
     }
 

@@ -121,7 +121,7 @@ public record Apis(
             case CREATE_TOPICS -> new CreateTopicsHandler(controller, settings);
             case DELETE_TOPICS -> new DeleteTopicsHandler(controller, machines, settings);
             case CREATE_PARTITIONS -> new CreatePartitionsHandler(controller);
-            case DESCRIBE_CONFIGS -> new DescribeConfigsHandler(partitions, groupConfigs, settings);
+            case DESCRIBE_CONFIGS -> new DescribeConfigsHandler(cluster, partitions, groupConfigs, settings);
             case LIST_CONFIG_RESOURCES ->
                 new ListConfigResourcesHandler(partitions, groupConfigs, cluster.leadership());
             case ALTER_CONFIGS -> new AlterConfigsHandler(changes(settings));

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Checks JSON Web Tokens: signed ones if the listener has keys for that, and otherwise unsigned ones, as Kafka does. */
+/** Checks JSON Web Tokens: signed ones if the listener has keys for that, and otherwise unsigned ones. */
 final class Tokens {
     private static final Logger LOG = LoggerFactory.getLogger(Tokens.class);
 
@@ -37,9 +37,6 @@ final class Tokens {
             require(SecuritySetting.EXPECTED_AUDIENCE, SecuritySetting.ANY_AUDIENCE);
             require(SecuritySetting.EXPECTED_ISSUER, SecuritySetting.ANY_ISSUER);
             keys = new SigningKeys(settings, clock);
-        } else if (settings.text(SecuritySetting.CALLBACK_HANDLER) != null) {
-            throw settings.refusal(
-                    SecuritySetting.JWKS_URL, "it is not set, and signed tokens cannot be checked without it");
         } else {
             keys = null;
             LOG.warn(

@@ -12,9 +12,13 @@ public final class Users {
     private static final String JAAS_PREFIX = "user_";
     private static final String VALUE =
             "(?:(?<quote>[\"'])(?<quoted>(?:\\\\.|(?!\\k<quote>)[^\\\\])*+)\\k<quote>|(?<bare>[^\\s\"';]++))";
+
+    /** YAML folds a value's lines into one, and leaves the backslashes that continued them. */
+    private static final String SPACE = "(?:\\\\?\\s)";
+
     private static final Pattern JAAS_START =
-            Pattern.compile("\\s*([\\w.$]+)\\s+(?i:required|requisite|sufficient|optional)");
-    private static final Pattern JAAS_OPTION = Pattern.compile("\\G\\s*([^\\s=;\"]+)\\s*=\\s*" + VALUE);
+            Pattern.compile(SPACE + "*+([\\w.$]+)" + SPACE + "++(?i:required|requisite|sufficient|optional)");
+    private static final Pattern JAAS_OPTION = Pattern.compile("\\G" + SPACE + "*+([^\\s=;\"]+)\\s*=\\s*" + VALUE);
 
     private Users() {}
 
@@ -61,7 +65,7 @@ public final class Users {
                             ? option.group("bare")
                             : option.group("quoted").replaceAll("\\\\(.)", "$1"));
         }
-        if (!rest.substring(end).strip().equals(";")) {
+        if (!rest.substring(end).matches(SPACE + "*+;" + SPACE + "*+")) {
             throw settings.refusal(
                     SecuritySetting.JAAS_CONFIG,
                     "write it as the login module, required, options such as user_alice=\"password\", and a semicolon");

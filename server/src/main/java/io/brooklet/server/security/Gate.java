@@ -37,13 +37,11 @@ public final class Gate {
         maxUnauthenticatedBytes = (int) settings.number(SecuritySetting.MAX_RECEIVE_SIZE);
         failureDelayMs = settings.number(SecuritySetting.FAILURE_DELAY_MS);
         if (protocol.hasSasl()) {
-            settings.list(SecuritySetting.MECHANISMS)
-                    .forEach(name -> offers.put(name, offer(settings.forMechanism(name), threads, clock)));
+            settings.mechanisms().forEach(name -> offers.put(name, offer(settings.forMechanism(name), threads, clock)));
             if (offers.isEmpty()) {
                 throw settings.refusal(
                         SecuritySetting.MECHANISMS,
-                        "it is empty, and must be "
-                                + SecuritySetting.MECHANISMS.setting().type().allowed());
+                        "it is empty, and must be a list of " + String.join(", ", ListenerSettings.MECHANISMS));
             }
         }
     }

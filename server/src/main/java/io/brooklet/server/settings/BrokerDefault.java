@@ -14,16 +14,20 @@ record BrokerDefault(Setting setting, long unitMs) {
         long unitMs = name.endsWith(".hours") ? HOUR_MS : name.endsWith(".minutes") ? MINUTE_MS : 1;
         ValueType type = topic.type();
         String defaultValue = weakest ? topic.defaultValue() : null;
+        if (name.startsWith("log.retention.") && !name.endsWith(".bytes")) {
+            type = ValueType.longFrom(Long.MIN_VALUE);
+        }
         if (unitMs > 1 && type instanceof ValueType.Whole whole) {
-            type = ValueType.intFrom((int) whole.min());
+            type = ValueType.intFrom((int) Math.max(Integer.MIN_VALUE, whole.min()));
             defaultValue = defaultValue == null ? null : Long.toString(Long.parseLong(defaultValue) / unitMs);
         }
         String purpose = "The default of the topic setting " + topic.name() + ".";
         return new BrokerDefault(new Setting(name, type, defaultValue, purpose, topic.inertBecause()), unitMs);
     }
 
-    /** A value of this setting as a value of the topic's. A negative time means "for ever" in any unit. */
+    /** A value of this setting as a value of the topic's. A negative retention time means "for ever" in any unit. */
     String forTopic(String value) {
-        return unitMs == 1 ? value : Long.toString(Math.max(-1, Long.parseLong(value) * unitMs));
+        boolean isSame = unitMs == 1 && !setting.name().equals("log.retention.ms");
+        return isSame ? value : Long.toString(Math.max(-1, Long.parseLong(value) * unitMs));
     }
 }

@@ -7,6 +7,7 @@ import static io.brooklet.server.settings.ValueType.intBetween;
 import static io.brooklet.server.settings.ValueType.intFrom;
 import static io.brooklet.server.settings.ValueType.longFrom;
 import static io.brooklet.server.settings.ValueType.oneOf;
+import static io.brooklet.server.settings.ValueType.someOf;
 
 import io.brooklet.coordinator.metadata.MetadataMachine;
 import java.util.List;
@@ -16,7 +17,12 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ImmutableEnumChecker") // Settings are immutable, though not annotated so.
 public enum BrokerSetting {
     NODE_ID("node.id", intFrom(0), 1, "This broker's id."),
-    BROKER_ID("broker.id", intFrom(-1), -1, "The older name of node.id."),
+    BROKER_ID("broker.id", intFrom(-1), 1, "The older name of node.id, where -1 means that it is not set."),
+    PROCESS_ROLES(
+            "process.roles",
+            someOf("broker", "controller"),
+            "broker,controller",
+            "What the node is. Every node of Brooklet's is both, and none can join another's controller."),
     CLUSTER_ID(
             "brooklet.cluster.id",
             new ValueType.Checked(
@@ -36,8 +42,8 @@ public enum BrokerSetting {
     ADVERTISED_LISTENERS("advertised.listeners", LIST, null, "The addresses that clients are told to use."),
     LISTENER_SECURITY_PROTOCOL_MAP(
             "listener.security.protocol.map",
-            LIST,
-            "PLAINTEXT:PLAINTEXT,SSL:SSL,SASL_PLAINTEXT:SASL_PLAINTEXT,SASL_SSL:SASL_SSL",
+            TEXT,
+            "SASL_SSL:SASL_SSL,PLAINTEXT:PLAINTEXT,SSL:SSL,SASL_PLAINTEXT:SASL_PLAINTEXT",
             "The protocol of each listener, as NAME:PROTOCOL."),
     CONTROLLER_LISTENER_NAMES(
             "controller.listener.names",
@@ -83,14 +89,14 @@ public enum BrokerSetting {
     SOCKET_REQUEST_MAX_BYTES("socket.request.max.bytes", intFrom(1), 104_857_600, "The largest request."),
     QUEUED_MAX_REQUEST_BYTES(
             "queued.max.request.bytes",
-            longFrom(-1),
+            longFrom(Long.MIN_VALUE),
             -1,
             "The most bytes of requests that all connections may hold, or -1 for a quarter of the heap."),
     MAX_CONNECTIONS("max.connections", intFrom(0), 10_000, "The most open connections."),
-    MAX_CONNECTIONS_PER_IP("max.connections.per.ip", intFrom(0), Integer.MAX_VALUE, "The most from one address."),
+    MAX_CONNECTIONS_PER_IP("max.connections.per.ip", intFrom(1), Integer.MAX_VALUE, "The most from one address."),
     CONNECTIONS_MAX_IDLE_MS(
             "connections.max.idle.ms",
-            longFrom(-1),
+            longFrom(Long.MIN_VALUE),
             600_000,
             "How long a connection may send nothing, or -1 for ever."),
     AUTHORIZER(
@@ -98,7 +104,8 @@ public enum BrokerSetting {
             oneOf(
                     "",
                     "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
-                    "kafka.security.authorizer.AclAuthorizer"),
+                    "kafka.security.authorizer.AclAuthorizer",
+                    "kafka.security.auth.SimpleAclAuthorizer"),
             "",
             "Naming one of Kafka's authorizers turns ACLs on."),
     SUPER_USERS("super.users", TEXT, "", "Those who may do everything, as User:name;User:name."),
@@ -150,7 +157,7 @@ public enum BrokerSetting {
             "The most memory for the cleaner's keys. It never takes more than half the heap."),
     CLEANER_IO_MAX_BYTES_PER_SECOND(
             "log.cleaner.io.max.bytes.per.second",
-            new ValueType.Fraction(Double.MAX_VALUE),
+            new ValueType.Fraction(0, Double.MAX_VALUE),
             Double.MAX_VALUE,
             "How fast the cleaner may read and write."),
     REMOTE_ENABLE(
@@ -210,13 +217,13 @@ public enum BrokerSetting {
             "group.consumer.assignors",
             new ValueType.Checked(
                     ValueType.Kind.LIST,
-                    list -> !list.isEmpty() && List.of("uniform", "range").containsAll(ValueType.items(list)),
+                    list -> !list.isEmpty() && List.of("uniform", "range").containsAll(ValueType.everyItem(list)),
                     "uniform, range or both"),
             "uniform,range",
             "The assignors that consumers may name, the default first."),
     CONSUMER_MIGRATION_POLICY(
             "group.consumer.migration.policy",
-            oneOf("bidirectional", "upgrade", "downgrade", "disabled"),
+            new ValueType.Word(List.of("bidirectional", "upgrade", "downgrade", "disabled")),
             "bidirectional",
             "Which ways a group with members can change protocol."),
     STREAMS_MAX_SIZE("group.streams.max.size", intFrom(1), 2_000, "The most members in a Streams group."),

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.server.settings.SettingValue.Resolved;
 import io.brooklet.server.settings.SettingValue.Source;
-import io.brooklet.wire.ErrorCode;
-import io.brooklet.wire.Printable;
 import io.brooklet.wire.Result;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -31,6 +29,9 @@ public final class BrokerSettings {
             "group.consumer.assignment.interval.ms",
             "group.streams.assignment.interval.ms",
             "group.share.assignment.interval.ms",
+            "group.consumer.assignor.offload.enable",
+            "group.streams.assignor.offload.enable",
+            "group.share.assignor.offload.enable",
             BrokerSetting.NUM_RECOVERY_THREADS.key(),
             BrokerSetting.DEAD_LETTER_PREFIX.key(),
             BrokerSetting.DEAD_LETTER_AUTO_CREATE.key());
@@ -52,7 +53,7 @@ public final class BrokerSettings {
     /** Whether a setting can be changed while the broker runs. As in Kafka, that leaves out the coarser units of time. */
     public static boolean isDynamic(String name) {
         return DYNAMIC.contains(name)
-                || IdleTuning.named(name) != null
+                || UnusedSettings.isDynamic(name)
                 || Arrays.stream(TopicSetting.values())
                         .anyMatch(topic -> !topic.brokerDefaults().isEmpty()
                                 && topic.brokerDefaults()
@@ -77,10 +78,10 @@ public final class BrokerSettings {
                         .orElse(null);
     }
 
-    /** Like {@link #named}, but with those that are ignored at the start and only kept when a client sets them. */
+    /** Like {@link #named}, but with Kafka's settings that Brooklet does not act on. */
     public static @Nullable Setting namedByClient(String name) {
         Setting own = named(name);
-        return own != null ? own : IdleTuning.named(name);
+        return own != null ? own : UnusedSettings.named(name);
     }
 
     /** These settings with all that is now set for the broker with an id, or for every broker if the id is empty. */
@@ -93,17 +94,7 @@ public final class BrokerSettings {
 
     /** Checks what a client wants to set for a broker or for all, and returns it in normal form. */
     public Result<Map<String, String>> validateChanges(String broker, Map<String, String> wanted) {
-        for (String name : wanted.keySet()) {
-            if (!isDynamic(name)) {
-                return Result.failed(
-                        ErrorCode.INVALID_REQUEST, Printable.of(name) + " cannot change while Brooklet runs.");
-            }
-        }
-        // Kafka calls a bad value an invalid config on a topic, but an invalid request on a broker.
-        return Setting.normalize(wanted, BrokerSettings::namedByClient)
-                .flatMap(normal -> new TopicSettings(Map.of(), withChanges(broker, normal)).ifConsistent(normal))
-                .flatMap(normal -> new GroupConfig(Map.of(), withChanges(broker, normal)).ifConsistent(normal))
-                .fold(Result::ok, failure -> Result.failed(ErrorCode.INVALID_REQUEST, failure.message()));
+        return new BrokerChanges(this, broker, broker.isEmpty() ? forCluster : forBroker).validate(wanted);
     }
 
     private static NavigableMap<String, Setting> known() {
@@ -158,15 +149,17 @@ public final class BrokerSettings {
         return given.containsKey(setting.key());
     }
 
-    /** The value that the broker was started with under this very name. */
-    @Nullable
-    String given(String name) {
+    public boolean hasAcls() {
+        return !requireNonNull(text(BrokerSetting.AUTHORIZER)).isEmpty();
+    }
+
+    /** The value that the broker was started with under this very name, which may be one that it does not act on. */
+    public @Nullable String given(String name) {
         return given.get(name);
     }
 
     public int nodeId() {
-        int brokerId = integer(BrokerSetting.BROKER_ID);
-        return brokerId < 0 || isGiven(BrokerSetting.NODE_ID) ? integer(BrokerSetting.NODE_ID) : brokerId;
+        return integer(BrokerSetting.NODE_ID);
     }
 
     /** Whether the broker is one of several. {@link Voters} says which. */
@@ -219,22 +212,44 @@ public final class BrokerSettings {
                         .toList();
     }
 
-    /** Every setting that Brooklet has, and whichever others a client has set. */
+    /** Every setting of Brooklet's and of Kafka's, and those that were given for one listener. */
     public List<Resolved> describe() {
         var listed = new TreeMap<>(KNOWN);
-        Stream.concat(forCluster.keySet().stream(), forBroker.keySet().stream())
-                .forEach(name -> listed.computeIfAbsent(name, IdleTuning::named));
+        UnusedSettings.listed().forEach(setting -> listed.put(setting.name(), setting));
+        Stream.of(given, forCluster, forBroker)
+                .flatMap(values -> values.keySet().stream())
+                .forEach(name -> listed.computeIfAbsent(name, BrokerSettings::namedByClient));
         var all = new ArrayList<Resolved>();
-        for (Setting setting : listed.values()) {
-            List<SettingValue> own = candidates(setting);
-            SettingValue strongest =
-                    own.isEmpty() ? new SettingValue(setting.name(), null, Source.DEFAULT) : own.get(0);
-            List<SettingValue> synonyms = inEveryUnit(setting).stream()
-                    .flatMap(each -> candidates(each).stream())
-                    .toList();
-            all.add(new Resolved(setting, strongest.value(), strongest.source(), synonyms));
-        }
+        listed.forEach((name, setting) -> all.add(resolve(name, setting)));
         return all;
+    }
+
+    /** The same, but where no setting names an address, {@code listeners} shows the port that an option or a test chose. */
+    public List<Resolved> describeServedOn(int port) {
+        String listener = "PLAINTEXT://localhost:" + port;
+        if (isGiven(BrokerSetting.LISTENERS)
+                || isGiven(BrokerSetting.ADVERTISED_LISTENERS)
+                || listener.equals(text(BrokerSetting.LISTENERS))) {
+            return describe();
+        }
+        var served = new TreeMap<>(given);
+        served.put(BrokerSetting.LISTENERS.key(), listener);
+        return new BrokerSettings(served, forCluster, forBroker).describe();
+    }
+
+    /** As in Kafka, the synonyms begin with the setting's own strongest value, so one with no value has none. */
+    private Resolved resolve(String name, Setting setting) {
+        Setting named = name.equals(setting.name())
+                ? setting
+                : new Setting(name, setting.type(), null, setting.purpose(), setting.inertBecause());
+        List<SettingValue> synonyms = (named.equals(setting) ? inEveryUnit(setting) : List.of(named, setting))
+                .stream()
+                        .flatMap(each -> candidates(each).stream())
+                        .dropWhile(each -> !each.name().equals(name))
+                        .toList();
+        return synonyms.isEmpty()
+                ? new Resolved(named, null, Source.DEFAULT, synonyms)
+                : new Resolved(named, synonyms.get(0).value(), synonyms.get(0).source(), synonyms);
     }
 
     /** A setting, with those that say the same in other units, the strongest first. */

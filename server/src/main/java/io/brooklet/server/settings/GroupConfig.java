@@ -35,7 +35,7 @@ public record GroupConfig(Map<String, String> own, BrokerSettings broker) {
                                 .toList()));
             }
         }
-        return Setting.normalize(wanted, GroupSetting::named)
+        return Setting.normalize(wanted, Map.of(), GroupSetting::named)
                 .flatMap(normal -> new GroupConfig(normal, broker).ifConsistent(normal));
     }
 

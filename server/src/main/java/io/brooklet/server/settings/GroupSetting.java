@@ -36,8 +36,8 @@ public enum GroupSetting {
             new ValueType.Checked(
                     ValueType.Kind.LIST,
                     list -> Set.copyOf(ValueType.items(list)).size()
-                            == ValueType.items(list).size(),
-                    "a list with no repeats"),
+                            == ValueType.everyItem(list).size(),
+                    "a list with no empty or repeated item"),
             "",
             "The client tags in which a task's copies should differ."))),
     STREAMS_NUM_WARMUP_REPLICAS(
@@ -67,22 +67,22 @@ public enum GroupSetting {
                     intFrom(1_000),
                     30_000,
                     "How long a member has to acknowledge a record."))
-            .atLeast(15_000)
-            .atMost(60_000)),
+            .atLeast(15_000, intBetween(1_000, 30_000))
+            .atMost(60_000, intBetween(30_000, 3_600_000))),
     SHARE_DELIVERY_COUNT_LIMIT(Spec.inherited(Setting.of(
                     "share.delivery.count.limit",
                     intBetween(2, 25),
                     5,
                     "How often a record is delivered before it is given up on."))
-            .atLeast(2)
-            .atMost(10)),
+            .atLeast(2, intBetween(2, 5))
+            .atMost(10, intBetween(5, 25))),
     SHARE_PARTITION_MAX_RECORD_LOCKS(Spec.inherited(Setting.of(
                     "share.partition.max.record.locks",
                     intBetween(100, 10_000),
                     2_000,
                     "How far delivery may run ahead of the oldest unfinished record."))
-            .atLeast(100)
-            .atMost(4_000)),
+            .atLeast(100, intBetween(100, 2_000))
+            .atMost(4_000, intBetween(2_000, 10_000))),
     SHARE_AUTO_OFFSET_RESET(Spec.own(Setting.of(
             "share.auto.offset.reset",
             new ValueType.Checked(
@@ -138,11 +138,19 @@ public enum GroupSetting {
         }
 
         Spec atLeast(int value) {
-            return new Spec(setting, brokerDefault, bound("min", "least", value), max, listed);
+            return atLeast(value, setting.type());
+        }
+
+        Spec atLeast(int value, ValueType allowed) {
+            return new Spec(setting, brokerDefault, bound("min", "least", value, allowed), max, listed);
         }
 
         Spec atMost(int value) {
-            return new Spec(setting, brokerDefault, min, bound("max", "most", value), listed);
+            return atMost(value, setting.type());
+        }
+
+        Spec atMost(int value, ValueType allowed) {
+            return new Spec(setting, brokerDefault, min, bound("max", "most", value, allowed), listed);
         }
 
         Spec unlisted() {
@@ -150,12 +158,12 @@ public enum GroupSetting {
         }
 
         /** The bound of {@code streams.num.standby.replicas} is {@code group.streams.max.standby.replicas}. */
-        private Setting bound(String word, String extreme, int value) {
+        private Setting bound(String word, String extreme, int value, ValueType allowed) {
             String name = setting.name().replace(".num.", ".");
             int dot = name.indexOf('.');
             return Setting.of(
                     "group." + name.substring(0, dot) + "." + word + name.substring(dot),
-                    setting.type(),
+                    allowed,
                     value,
                     "The " + extreme + " that " + setting.name() + " can be.");
         }

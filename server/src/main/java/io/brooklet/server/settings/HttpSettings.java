@@ -66,7 +66,7 @@ public record HttpSettings(
                 return true;
             }
         }
-        return !requireNonNull(settings.text(BrokerSetting.AUTHORIZER)).isEmpty();
+        return settings.hasAcls();
     }
 
     private static @Nullable String checked(@Nullable String token) {

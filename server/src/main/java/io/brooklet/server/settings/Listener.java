@@ -19,8 +19,25 @@ public record Listener(String name, SecurityProtocol protocol, Endpoint bound, E
     private static final Pattern FORM = Pattern.compile("([\\w-]+)://(?:\\[([^\\]]+)]|([\\w.%-]*)):(\\d{1,5})");
     static final int MAX_PORT = 65_535;
 
-    /** The listeners that the settings ask for. Throws {@link SettingException} if they make no sense. */
+    /** The listeners for clients that the settings ask for. Throws {@link SettingException} if they make no sense. */
     public static List<Listener> allOf(BrokerSettings settings) {
+        var listeners = new ArrayList<Listener>();
+        for (Listener each : forClients(settings)) {
+            listeners.add(new Listener(each.name, each.protocol, each.bound, reachable(each.name, each.advertised)));
+        }
+        return listeners;
+    }
+
+    /** Those, and the one for the other nodes of a cluster. No name is looked up, so an advertised host may be empty. */
+    public static List<Listener> opened(BrokerSettings settings) {
+        var listeners = new ArrayList<>(forClients(settings));
+        if (settings.isCluster()) {
+            listeners.add(Voters.of(settings).listener());
+        }
+        return listeners;
+    }
+
+    private static List<Listener> forClients(BrokerSettings settings) {
         Map<String, Endpoint> bound = parse(settings, BrokerSetting.LISTENERS);
         Map<String, Endpoint> advertised = parse(settings, BrokerSetting.ADVERTISED_LISTENERS);
         for (String name : settings.list(BrokerSetting.CONTROLLER_LISTENER_NAMES)) {
@@ -48,10 +65,7 @@ public record Listener(String name, SecurityProtocol protocol, Endpoint bound, E
             Endpoint implied =
                     settings.isGiven(BrokerSetting.LISTENERS) ? endpoint : new Endpoint("127.0.0.1", endpoint.port());
             listeners.add(new Listener(
-                    name,
-                    protocolOf(name, name, settings),
-                    endpoint,
-                    reachable(name, advertised.getOrDefault(name, implied))));
+                    name, protocolOf(name, name, settings), endpoint, advertised.getOrDefault(name, implied)));
         });
         return listeners;
     }
@@ -83,7 +97,7 @@ public record Listener(String name, SecurityProtocol protocol, Endpoint bound, E
         return new Listener(name, protocol, bound.withPort(port), follows ? advertised.withPort(port) : advertised);
     }
 
-    private static Map<String, Endpoint> parse(BrokerSettings settings, BrokerSetting setting) {
+    static Map<String, Endpoint> parse(BrokerSettings settings, BrokerSetting setting) {
         var endpoints = new LinkedHashMap<String, Endpoint>();
         for (String item : settings.list(setting)) {
             Matcher parts = FORM.matcher(item);

@@ -14,12 +14,16 @@ import org.jspecify.annotations.Nullable;
  * @param mechanism empty for the settings that no mechanism has of its own
  */
 public record ListenerSettings(BrokerSettings broker, String listener, String mechanism) {
+    /** The SASL mechanisms that Brooklet has. */
+    public static final List<String> MECHANISMS = List.of("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER");
+
     static final String PREFIX = "listener.name.";
 
     /** The listener in a setting's name, and the setting. A mechanism may come between, if the setting is read for each. */
-    static final Pattern PREFIXED = Pattern.compile("listener\\.name\\.([^.]+)\\."
-            + "(?:(?:plain|scram-sha-256|scram-sha-512)\\.(?=sasl\\.jaas|brooklet|connections)"
-            + "|oauthbearer\\.(?=sasl\\.(?:jaas|oauthbearer|server\\.callback)|connections))?(.+)");
+    static final Pattern PREFIXED = Pattern.compile(
+            "listener\\.name\\.([^.]+)\\."
+                    + "(?:(?:plain|scram-sha-256|scram-sha-512)\\.(?=sasl\\.(?:jaas|server\\.callback)|brooklet|connections)"
+                    + "|oauthbearer\\.(?=sasl\\.(?:jaas|oauthbearer|server\\.callback)|brooklet\\.sasl\\.oauth|connections))?(.+)");
 
     public ListenerSettings forMechanism(String name) {
         return new ListenerSettings(broker, listener, name);
@@ -50,6 +54,14 @@ public record ListenerSettings(BrokerSettings broker, String listener, String me
 
     public List<String> list(SecuritySetting setting) {
         return ValueType.items(requireNonNullElse(text(setting), ""));
+    }
+
+    /** Those of {@code sasl.enabled.mechanisms} that Brooklet has. */
+    public List<String> mechanisms() {
+        return list(SecuritySetting.MECHANISMS).stream()
+                .filter(MECHANISMS::contains)
+                .distinct()
+                .toList();
     }
 
     public long number(SecuritySetting setting) {

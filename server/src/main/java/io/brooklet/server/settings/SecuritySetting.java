@@ -6,8 +6,6 @@ import static io.brooklet.server.settings.ValueType.SECRET;
 import static io.brooklet.server.settings.ValueType.TEXT;
 import static io.brooklet.server.settings.ValueType.intFrom;
 import static io.brooklet.server.settings.ValueType.longFrom;
-import static io.brooklet.server.settings.ValueType.oneOf;
-import static io.brooklet.server.settings.ValueType.someOf;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 /** The settings of TLS and SASL. Each can be given for one listener too, after {@code listener.name.<listener>.}. */
 @SuppressWarnings("ImmutableEnumChecker") // Settings are immutable, though not annotated so.
 public enum SecuritySetting {
-    KEYSTORE_TYPE("ssl.keystore.type", ValueType.STORE_TYPE, "JKS", "The format of the key store."),
+    KEYSTORE_TYPE("ssl.keystore.type", TEXT, "JKS", "The format of the key store: JKS, PKCS12 or PEM."),
     KEYSTORE_LOCATION("ssl.keystore.location", TEXT, null, "The file with the broker's key and certificates."),
     KEYSTORE_PASSWORD("ssl.keystore.password", SECRET, null, "The password of a JKS or PKCS12 key store."),
     KEY_PASSWORD("ssl.key.password", SECRET, null, "The password of the key, if it has one of its own."),
     KEYSTORE_KEY("ssl.keystore.key", SECRET, null, "The broker's key in PEM, as PKCS #8."),
     KEYSTORE_CHAIN("ssl.keystore.certificate.chain", SECRET, null, "The broker's certificates in PEM."),
-    TRUSTSTORE_TYPE("ssl.truststore.type", ValueType.STORE_TYPE, "JKS", "The format of the trust store."),
+    TRUSTSTORE_TYPE("ssl.truststore.type", TEXT, "JKS", "The format of the trust store: JKS, PKCS12 or PEM."),
     TRUSTSTORE_LOCATION(
             "ssl.truststore.location", TEXT, null, "The file with the authorities of clients' certificates."),
     TRUSTSTORE_PASSWORD("ssl.truststore.password", SECRET, null, "The password of a JKS or PKCS12 trust store."),
@@ -45,9 +43,9 @@ public enum SecuritySetting {
             "ssl.principal.mapping.rules", TEXT, "DEFAULT", "How a certificate's subject becomes a user's name."),
     MECHANISMS(
             "sasl.enabled.mechanisms",
-            someOf("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER"),
+            LIST,
             "",
-            "The SASL mechanisms that clients may use."),
+            "The SASL mechanisms that clients may use: PLAIN, SCRAM-SHA-256, SCRAM-SHA-512 or OAUTHBEARER."),
     JAAS_CONFIG("sasl.jaas.config", SECRET, null, "A login module, whose user_<name> options are the users of PLAIN."),
     USERS(
             "brooklet.sasl.users",
@@ -56,28 +54,30 @@ public enum SecuritySetting {
             "Users of PLAIN and SCRAM that exist from the start, as name:password,..."),
     CALLBACK_HANDLER(
             "sasl.server.callback.handler.class",
-            oneOf(
-                    "org.apache.kafka.common.security.oauthbearer.OAuthBearerValidatorCallbackHandler",
-                    "org.apache.kafka.common.security.oauthbearer.secured.OAuthBearerValidatorCallbackHandler"),
+            new ValueType.Text(ValueType.Kind.CLASS),
             null,
-            "Names Kafka's checker of signed tokens, whose work Brooklet does itself."),
+            "Names one of Kafka's checkers of passwords or tokens, whose work Brooklet does itself."),
     MAX_RECEIVE_SIZE(
             "sasl.server.max.receive.size",
             intFrom(1),
             524_288,
             "The largest request before a client has authenticated."),
     MAX_REAUTH_MS(
-            "connections.max.reauth.ms", longFrom(0), 0, "How soon a client must authenticate again, or 0 for never."),
+            "connections.max.reauth.ms",
+            longFrom(Long.MIN_VALUE),
+            0,
+            "How soon a client must authenticate again, or 0 for never."),
     FAILURE_DELAY_MS(
             "connection.failed.authentication.delay.ms",
             intFrom(0),
             100,
             "How long a failed authentication waits for its answer."),
-    JWKS_URL(
-            "sasl.oauthbearer.jwks.endpoint.url",
-            TEXT,
-            null,
-            "Where the keys that sign tokens are. Without it, tokens are unsigned."),
+    JWKS_URL("sasl.oauthbearer.jwks.endpoint.url", TEXT, null, "Where the keys that sign tokens are."),
+    UNSIGNED_TOKENS(
+            "brooklet.sasl.oauthbearer.allow.unsigned",
+            FLAG,
+            false,
+            "Whether a listener that is not on loopback and has no such keys takes unsigned tokens."),
     JWKS_REFRESH_MS(
             "sasl.oauthbearer.jwks.endpoint.refresh.ms", longFrom(0), 3_600_000, "How long those keys are kept."),
     EXPECTED_AUDIENCE("sasl.oauthbearer.expected.audience", LIST, "", "A token must be for one of these."),

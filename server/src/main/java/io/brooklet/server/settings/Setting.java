@@ -34,13 +34,17 @@ public record Setting(
         return new Setting(name, type, defaultValue, purpose, because);
     }
 
-    /** A client's values in normal form, or the refusal of the first that is not allowed. Every name must be known. */
+    /**
+     * A client's values in normal form, or the refusal of the first that is not allowed. Every name must be known. A value that
+     * is stored already stays as it is, even if it would now be refused.
+     */
     static Result<Map<String, String>> normalize(
-            Map<String, String> wanted, Function<String, @Nullable Setting> settings) {
+            Map<String, String> wanted, Map<String, String> stored, Function<String, @Nullable Setting> settings) {
         var normal = new TreeMap<String, String>();
         for (Map.Entry<String, String> entry : wanted.entrySet()) {
             Setting setting = requireNonNull(settings.apply(entry.getKey()));
-            String value = setting.type.normalize(entry.getValue());
+            boolean isStored = entry.getValue().equals(stored.get(setting.name));
+            String value = isStored ? entry.getValue() : setting.type.normalize(entry.getValue());
             if (value == null) {
                 return Result.failed(ErrorCode.INVALID_CONFIG, setting.refusalOf(entry.getValue(), ""));
             }

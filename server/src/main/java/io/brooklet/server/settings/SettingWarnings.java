@@ -59,9 +59,9 @@ public final class SettingWarnings {
     public static List<String> ofRunningBroker(Map<String, String> values) {
         var warnings = new ArrayList<>(ofBroker(values));
         values.forEach((name, value) -> {
-            Setting idle = IdleTuning.named(name);
-            if (idle != null) {
-                checkEffect(idle, value, warnings);
+            Setting unused = UnusedSettings.named(name);
+            if (unused != null) {
+                checkEffect(unused, value, warnings);
             }
         });
         return warnings;

@@ -33,6 +33,12 @@ record TierRules(TopicSettings topic) {
         if (topic.hasPolicy("compact")) {
             return "remote.storage.enable cannot be true for a compacted topic: give it cleanup.policy=delete.";
         }
+        return conflictOfLimits();
+    }
+
+    /** The same about the limits alone, whether or not the topic is tiered. */
+    @Nullable
+    String conflictOfLimits() {
         String ofTime = conflict(TIME);
         return ofTime != null ? ofTime : conflict(SIZE);
     }

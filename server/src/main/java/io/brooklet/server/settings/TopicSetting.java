@@ -1,7 +1,6 @@
 package io.brooklet.server.settings;
 
 import static io.brooklet.server.settings.ValueType.FLAG;
-import static io.brooklet.server.settings.ValueType.LIST;
 import static io.brooklet.server.settings.ValueType.intBetween;
 import static io.brooklet.server.settings.ValueType.intFrom;
 import static io.brooklet.server.settings.ValueType.longFrom;
@@ -68,7 +67,8 @@ public enum TopicSetting {
             "log.flush.interval.messages"),
     FLUSH_MS(
             Setting.of("flush.ms", longFrom(0), Long.MAX_VALUE, "How long a record may wait for a sync."),
-            "log.flush.interval.ms"),
+            "log.flush.interval.ms",
+            "log.flush.scheduler.interval.ms"),
     INDEX_INTERVAL_BYTES(
             Setting.of("index.interval.bytes", intFrom(0), 4_096, "The bytes between two index entries."),
             "log.index.interval.bytes"),
@@ -108,7 +108,7 @@ public enum TopicSetting {
     MIN_CLEANABLE_DIRTY_RATIO(
             Setting.of(
                     "min.cleanable.dirty.ratio",
-                    new ValueType.Fraction(1),
+                    new ValueType.Fraction(0, 1),
                     0.5,
                     "The share of a log that must be new before it is compacted."),
             "log.cleaner.min.cleanable.ratio"),
@@ -138,6 +138,9 @@ public enum TopicSetting {
     SEGMENT_BYTES(
             Setting.of("segment.bytes", intFrom(1 << 20), 1 << 30, "The size at which a new segment starts."),
             "log.segment.bytes"),
+    INTERNAL_SEGMENT_BYTES(
+            Setting.of("internal.segment.bytes", intFrom(1), null, "Beats segment.bytes, and can be tiny. For tests."),
+            "internal.log.segment.bytes"),
     SEGMENT_INDEX_BYTES(
             Setting.of("segment.index.bytes", intFrom(4), 10_485_760, "The index size at which a new segment starts."),
             "log.index.size.max.bytes"),
@@ -154,12 +157,18 @@ public enum TopicSetting {
             Setting.of("unclean.leader.election.enable", FLAG, false, "Whether a replica that is behind may lead.")
                     .inert(Why.RAFT),
             "unclean.leader.election.enable"),
-    FOLLOWER_THROTTLED_REPLICAS(
-            Setting.of("follower.replication.throttled.replicas", LIST, "", "Followers whose replication is throttled.")
-                    .inert(Why.RAFT)),
-    LEADER_THROTTLED_REPLICAS(
-            Setting.of("leader.replication.throttled.replicas", LIST, "", "Leaders whose replication is throttled.")
-                    .inert(Why.RAFT)),
+    FOLLOWER_THROTTLED_REPLICAS(Setting.of(
+                    "follower.replication.throttled.replicas",
+                    Replicas.TYPE,
+                    "",
+                    "Followers whose replication is throttled.")
+            .inert(Why.RAFT)),
+    LEADER_THROTTLED_REPLICAS(Setting.of(
+                    "leader.replication.throttled.replicas",
+                    Replicas.TYPE,
+                    "",
+                    "Leaders whose replication is throttled.")
+            .inert(Why.RAFT)),
     DEAD_LETTER_GROUP_ENABLE(Setting.of(
             "errors.deadletterqueue.group.enable",
             FLAG,
@@ -218,8 +227,14 @@ public enum TopicSetting {
         return brokerDefaults;
     }
 
-    private static final class Why {
+    private static final class Replicas {
+        static final ValueType TYPE = new ValueType.Checked(
+                ValueType.Kind.LIST,
+                list -> list.equals("*") || ValueType.items(list).stream().allMatch(item -> item.matches("\\d+:\\d+")),
+                "* or a list of partition:broker, such as 0:1,1:2");
+    }
 
+    private static final class Why {
         static final String RAFT = "replicas follow Raft's rules, and not Kafka's";
     }
 }

@@ -20,8 +20,14 @@ import org.jspecify.annotations.Nullable;
 /** The settings in force for one topic: its own, over the broker's defaults. */
 public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
 
-    /** Checks what a client wants to set on a topic, and returns it in normal form. */
+    /** Checks what a client wants to set on a new topic, and returns it in normal form. */
     public static Result<Map<String, String>> validate(Map<String, String> wanted, BrokerSettings broker) {
+        return validateChange(Map.of(), wanted, broker);
+    }
+
+    /** Like {@link #validate}, for a topic that has settings already. */
+    public static Result<Map<String, String>> validateChange(
+            Map<String, String> present, Map<String, String> wanted, BrokerSettings broker) {
         for (String name : wanted.keySet()) {
             Failure unknown = refusalOfName(name);
             if (unknown != null) {
@@ -29,18 +35,15 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
             }
         }
         return Setting.normalize(
-                        wanted, name -> requireNonNull(TopicSetting.named(name)).setting())
-                .flatMap(normal -> new TopicSettings(normal, broker).ifConsistent(normal));
-    }
-
-    /** Like {@link #validate}, for a topic that has settings already. */
-    public static Result<Map<String, String>> validateChange(
-            Map<String, String> present, Map<String, String> wanted, BrokerSettings broker) {
-        return validate(wanted, broker).flatMap(normal -> {
-            String conflict = new TierRules(new TopicSettings(normal, broker))
-                    .conflictWith(new TierRules(new TopicSettings(present, broker)));
-            return conflict == null ? Result.ok(normal) : Result.failed(ErrorCode.INVALID_CONFIG, conflict);
-        });
+                        wanted,
+                        present,
+                        name -> requireNonNull(TopicSetting.named(name)).setting())
+                .flatMap(normal -> new TopicSettings(normal, broker).ifConsistent(normal))
+                .flatMap(normal -> {
+                    String conflict = new TierRules(new TopicSettings(normal, broker))
+                            .conflictWith(new TierRules(new TopicSettings(present, broker)));
+                    return conflict == null ? Result.ok(normal) : Result.failed(ErrorCode.INVALID_CONFIG, conflict);
+                });
     }
 
     /** Only a topic's own setting can say so. */
@@ -77,8 +80,21 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
         return new TierRules(this).conflict();
     }
 
+    /** What a topic may have, and the broker's defaults for topics may not, or null. */
+    @Nullable
+    String conflictAsDefaults() {
+        return number(TopicSetting.RETENTION_MS) != 0
+                ? null
+                : candidates(TopicSetting.RETENTION_MS).get(0).name()
+                        + " cannot be 0: it must be at least 1, or -1 for ever.";
+    }
+
+    /** As in Kafka, {@code internal.segment.bytes} is left out unless it has a value. */
     public List<Resolved> describe() {
-        return Arrays.stream(TopicSetting.values()).map(this::resolve).toList();
+        return Arrays.stream(TopicSetting.values())
+                .map(this::resolve)
+                .filter(each -> each.value() != null)
+                .toList();
     }
 
     public LogConfig logConfig() {
@@ -95,7 +111,7 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
                 ? new LogConfig.Retention(number(TopicSetting.RETENTION_MS), number(TopicSetting.RETENTION_BYTES))
                 : null;
         var rolling = new LogConfig.Rolling(
-                (int) number(TopicSetting.SEGMENT_BYTES),
+                segmentBytes(),
                 Math.min(number(TopicSetting.SEGMENT_MS), compaction == null ? Long.MAX_VALUE : compaction.maxLagMs()),
                 number(TopicSetting.SEGMENT_JITTER_MS),
                 (int) number(TopicSetting.SEGMENT_INDEX_BYTES),
@@ -118,6 +134,11 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
                 number(TopicSetting.FLUSH_MESSAGES),
                 number(TopicSetting.FLUSH_MS),
                 number(TopicSetting.FILE_DELETE_DELAY_MS));
+    }
+
+    private int segmentBytes() {
+        String internal = resolve(TopicSetting.INTERNAL_SEGMENT_BYTES).value();
+        return Integer.parseInt(internal != null ? internal : text(TopicSetting.SEGMENT_BYTES));
     }
 
     public boolean hasPolicy(String policy) {
@@ -147,20 +168,45 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
         return requireNonNull(resolve(setting).value());
     }
 
+    /** As in Kafka, a value that comes only from a weaker broker setting, such as one in hours, is described as a default. */
     private Resolved resolve(TopicSetting topic) {
+        List<SettingValue> candidates = candidates(topic);
+        if (candidates.isEmpty()) {
+            return new Resolved(topic.setting(), topic.setting().defaultValue(), Source.DEFAULT, candidates);
+        }
+        SettingValue strongest = candidates.get(0);
+        String value = requireNonNull(strongest.value());
+        boolean isWeaker = false;
+        for (BrokerDefault each : topic.brokerDefaults()) {
+            if (strongest.source() != Source.TOPIC && each.setting().name().equals(strongest.name())) {
+                value = each.forTopic(value);
+                isWeaker = !each.equals(topic.brokerDefaults().get(0));
+            }
+        }
+        return isWeaker
+                ? new Resolved(topic.setting(), value, Source.DEFAULT, List.of())
+                : new Resolved(topic.setting(), value, strongest.source(), synonyms(topic, candidates));
+    }
+
+    /** Kafka leaves the broker's out unless its strongest setting has a value. */
+    private List<SettingValue> synonyms(TopicSetting topic, List<SettingValue> candidates) {
+        boolean hasBrokers = topic.brokerDefaults().isEmpty()
+                || !broker.candidates(topic.brokerDefaults().get(0).setting()).isEmpty();
+        return hasBrokers ? candidates : candidates.subList(0, 1);
+    }
+
+    /** A topic's own {@code segment.bytes}, which the internal topics have, beats the broker's tiny segments. */
+    private List<SettingValue> candidates(TopicSetting topic) {
         var candidates = new ArrayList<SettingValue>();
         String value = own.get(topic.key());
         if (value != null) {
             candidates.add(new SettingValue(topic.key(), value, Source.TOPIC));
         }
-        for (BrokerDefault brokerDefault : topic.brokerDefaults()) {
-            for (SettingValue candidate : broker.candidates(brokerDefault.setting())) {
-                candidates.add(candidate);
-                value = value != null ? value : brokerDefault.forTopic(requireNonNull(candidate.value()));
+        if (topic != TopicSetting.INTERNAL_SEGMENT_BYTES || !own.containsKey(TopicSetting.SEGMENT_BYTES.key())) {
+            for (BrokerDefault each : topic.brokerDefaults()) {
+                candidates.addAll(broker.candidates(each.setting()));
             }
         }
-        return candidates.isEmpty()
-                ? new Resolved(topic.setting(), topic.setting().defaultValue(), Source.DEFAULT, candidates)
-                : new Resolved(topic.setting(), value, candidates.get(0).source(), candidates);
+        return candidates;
     }
 }

@@ -14,7 +14,6 @@ public sealed interface ValueType {
     ValueType TEXT = new Text(Kind.STRING);
     ValueType LIST = new Text(Kind.LIST);
     ValueType SECRET = new Text(Kind.PASSWORD);
-    ValueType STORE_TYPE = new Word(List.of("JKS", "PKCS12", "PEM"));
 
     /** The types that DescribeConfigs reports. */
     enum Kind {
@@ -25,6 +24,7 @@ public sealed interface ValueType {
         LONG(5),
         DOUBLE(6),
         LIST(7),
+        CLASS(8),
         PASSWORD(9);
 
         private final byte id;
@@ -58,7 +58,16 @@ public sealed interface ValueType {
         return new Choice(Kind.LIST, List.of(choices));
     }
 
-    /** The items of a comma-separated list. */
+    /** The items of a comma-separated list, the empty ones too. */
+    static List<String> everyItem(String list) {
+        var items = new ArrayList<String>();
+        for (String item : list.split(",", -1)) {
+            items.add(item.strip());
+        }
+        return list.isBlank() ? List.of() : items;
+    }
+
+    /** The items of a comma-separated list that are not empty. */
     static List<String> items(String list) {
         var items = new ArrayList<String>();
         for (String item : list.split(",", -1)) {
@@ -109,13 +118,16 @@ public sealed interface ValueType {
 
         @Override
         public String allowed() {
+            if (min == Long.MIN_VALUE) {
+                return "a whole number";
+            }
             return max == Long.MAX_VALUE
                     ? "a whole number of at least " + min
                     : "a whole number from " + min + " to " + max;
         }
     }
 
-    record Fraction(double max) implements ValueType {
+    record Fraction(double min, double max) implements ValueType {
         @Override
         public Kind kind() {
             return Kind.DOUBLE;
@@ -125,7 +137,7 @@ public sealed interface ValueType {
         public @Nullable String normalize(String text) {
             try {
                 double value = Double.parseDouble(text);
-                return value >= 0 && value <= max ? Double.toString(value) : null;
+                return value >= min && value <= max ? Double.toString(value) : null;
             } catch (NumberFormatException notANumber) {
                 return null;
             }
@@ -133,20 +145,25 @@ public sealed interface ValueType {
 
         @Override
         public String allowed() {
-            return max == Double.MAX_VALUE ? "a number that is not negative" : "a number from 0 to " + max;
+            if (max < Double.MAX_VALUE) {
+                return "a number from " + min + " to " + max;
+            }
+            return min > -Double.MAX_VALUE ? "a number of at least " + min : "a number";
         }
     }
 
     record Choice(Kind kind, List<String> choices) implements ValueType {
         @Override
         public @Nullable String normalize(String text) {
-            Collection<String> chosen = kind == Kind.LIST ? new LinkedHashSet<>(items(text)) : List.of(text.strip());
+            Collection<String> chosen =
+                    kind == Kind.LIST ? new LinkedHashSet<>(everyItem(text)) : List.of(text.strip());
             return choices.containsAll(chosen) ? String.join(",", chosen) : null;
         }
 
         @Override
         public String allowed() {
-            return (kind == Kind.LIST ? "a list of " : "one of ") + String.join(", ", choices);
+            String all = String.join(", ", choices);
+            return kind == Kind.LIST ? "a list of " + all + ", with no empty item" : "one of " + all;
         }
     }
 
@@ -171,15 +188,16 @@ public sealed interface ValueType {
         }
     }
 
-    /** Text that must pass a test, which sees it in normal form. */
+    /** Text that must pass a test, which sees it without spaces around it or around its items. */
     record Checked(Kind kind, Predicate<String> test, String allowed) implements ValueType {
         @Override
         public @Nullable String normalize(String text) {
-            String normal = new Text(kind).normalize(text);
+            String normal = kind == Kind.LIST ? String.join(",", everyItem(text)) : text.strip();
             return test.test(normal) ? normal : null;
         }
     }
 
+    /** Any text. A list may have a stray comma, as Kafka 3 allowed in its file. */
     record Text(Kind kind) implements ValueType {
         @Override
         public String normalize(String text) {

@@ -26,7 +26,7 @@ public record Voters(int self, SortedMap<Integer, Endpoint> addresses, Listener 
     /** Throws {@link SettingException} unless the settings describe one node of a cluster. */
     public static Voters of(BrokerSettings settings) {
         SortedMap<Integer, Endpoint> addresses = parse(settings.list(BrokerSetting.VOTERS));
-        if (!settings.isGiven(BrokerSetting.NODE_ID) && !settings.isGiven(BrokerSetting.BROKER_ID)) {
+        if (!settings.isGiven(BrokerSetting.NODE_ID)) {
             throw new SettingException(KEY + " lists a cluster: set node.id to one of " + addresses.keySet() + ".");
         }
         Endpoint own = addresses.get(settings.nodeId());

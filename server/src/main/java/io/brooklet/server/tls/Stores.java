@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.server.settings.ListenerSettings;
 import io.brooklet.server.settings.SecuritySetting;
+import io.brooklet.server.settings.ValueType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a listener's key store and trust store, in whichever form they were given. */
 record Stores(ListenerSettings settings) {
     private static final String PEM = "PEM";
+    private static final ValueType TYPES = new ValueType.Word(List.of("JKS", "PKCS12", PEM));
     private static final char[] NO_PASSWORD = {};
 
     KeyManager[] keyManagers() {
@@ -41,7 +43,7 @@ record Stores(ListenerSettings settings) {
                 factory.init(
                         pemKeyStore(textOf(SecuritySetting.KEYSTORE_KEY), textOf(SecuritySetting.KEYSTORE_CHAIN)),
                         NO_PASSWORD);
-            } else if (PEM.equals(settings.text(SecuritySetting.KEYSTORE_TYPE))) {
+            } else if (PEM.equals(typeOf(SecuritySetting.KEYSTORE_TYPE))) {
                 String both = Files.readString(pathOf(source), StandardCharsets.ISO_8859_1);
                 factory.init(pemKeyStore(both, both), NO_PASSWORD);
             } else {
@@ -69,7 +71,7 @@ record Stores(ListenerSettings settings) {
             if (inline) {
                 store = pemTrustStore(textOf(source));
             } else if (settings.text(source) != null) {
-                store = PEM.equals(settings.text(SecuritySetting.TRUSTSTORE_TYPE))
+                store = PEM.equals(typeOf(SecuritySetting.TRUSTSTORE_TYPE))
                         ? pemTrustStore(Files.readString(pathOf(source), StandardCharsets.ISO_8859_1))
                         : load(
                                 SecuritySetting.TRUSTSTORE_TYPE,
@@ -95,9 +97,17 @@ record Stores(ListenerSettings settings) {
         return inline ? text : file;
     }
 
+    private String typeOf(SecuritySetting setting) {
+        String type = TYPES.normalize(requireNonNullElse(settings.text(setting), ""));
+        if (type == null) {
+            throw settings.refusal(setting, "it must be " + TYPES.allowed());
+        }
+        return type;
+    }
+
     private KeyStore load(SecuritySetting type, SecuritySetting location, @Nullable String password)
             throws GeneralSecurityException, IOException {
-        KeyStore store = KeyStore.getInstance(settings.text(type));
+        KeyStore store = KeyStore.getInstance(typeOf(type));
         try (InputStream in = Files.newInputStream(pathOf(location))) {
             store.load(in, password == null ? null : password.toCharArray());
         }

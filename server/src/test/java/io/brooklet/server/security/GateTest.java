@@ -27,6 +27,7 @@ class GateTest {
         SSL            | ssl.keystore.location=FILE & ssl.keystore.password=hunter2                | cannot use ssl.keystore.location
         SSL            | ssl.keystore.location=FILE & ssl.keystore.type=pem                        | it has no certificate
         SSL            | ssl.keystore.location=FILE & ssl.keystore.key=hunter2                     | remove one of them
+        SSL            | ssl.keystore.location=FILE & ssl.keystore.type=BKS                        | one of JKS, PKCS12, PEM
         SSL            | ssl.keystore.key=hunter2                                                  | it has no certificate
         SSL            | listener.name.ssl.ssl.principal.mapping.rules=RULE:(/x/                   | cannot use listener.name.ssl.ssl.principal
         SASL_PLAINTEXT |                                                                           | sasl.enabled.mechanisms: it is empty

@@ -41,20 +41,18 @@ class SettingsTest {
             value = {
                 "num.partitions=many | line 2): it must be a whole number from 1 to 10000.",
                 "num.partitions=\u00A03 | cannot be '<no-break space>3'",
-                "log.cleanup.policy=compacted | it must be a list of compact, delete.",
+                "log.cleanup.policy=compacted | it must be a list of compact, delete",
                 "num.partition=3 | did you mean num.partitions?",
                 "retention.ms=5 | did you mean log.retention.ms?",
-                "sasl.enabled.mechanisms=GSSAPI | it must be a list of PLAIN, SCRAM-SHA-256",
                 "ssl.keystore.locaton=k.jks | did you mean ssl.keystore.location?",
-                "ssl.engine.factory.class=Mine | cannot honour the security setting 'ssl.engine.factory.class'",
-                "principal.builder.class=Mine | cannot honour",
-                "create.topic.policy.class.name=Mine | cannot honour",
-                "listener.name.plaintext.plain.sasl.server.max.receive.size=5 | cannot honour",
-                "sasl.kerberos.service.name=kafka | cannot honour",
-                "max.connections.per.ip.overrides=a:0 | cannot honour",
-                "listener.name.plaintext.max.connections=1 | cannot honour",
-                "authorizer.class.name=Mine | it must be one of",
-                "listener.name.outside.ssl.client.auth=required | is for no listener",
+                "log.cleanup.policy=compact, | with no empty item",
+                "group.consumer.assignors=uniform, | uniform, range or both",
+                "process.roles=Broker | it must be a list of broker, controller",
+                "log.retention.minutes=0 | log.retention.minutes cannot be 0",
+                "connections.max.idle.ms=100 | must be above connection.failed.authentication.delay.ms",
+                "max.connections.per.ip=0 | from 1 to",
+                "group.share.max.share.sessions=10 | group.share.max.size is above",
+                "group.share.max.delivery.count.limit=4 | from 5 to 25",
                 "listeners=localhost:9092 | write NAME://host:port",
                 "listeners=INSIDE://localhost:9093 | add INSIDE:PLAINTEXT to listener.security.protocol.map",
                 "listeners=PLAINTEXT://0.0.0.0:9092 | give PLAINTEXT a real host in advertised.listeners",
@@ -68,13 +66,13 @@ class SettingsTest {
 
     @Test
     void aSettingThatDoesNothingSaysSo() throws IOException {
-        fromFile("num.io.threads=8\nprocess.roles=broker\nlog.preallocate=true\nplugin.colour=red".getBytes(UTF_8));
+        fromFile("num.io.threads=8\nqueued.max.requests=9\nlog.preallocate=true\nplugin.colour=red".getBytes(UTF_8));
 
         assertThat(warnings)
                 .satisfiesExactly(
                         warning -> assertThat(warning).startsWith("log.preallocate has no effect"),
                         warning -> assertThat(warning).startsWith("Ignoring 'plugin.colour'"),
-                        warning -> assertThat(warning).endsWith("num.io.threads, process.roles."));
+                        warning -> assertThat(warning).endsWith("num.io.threads, queued.max.requests."));
     }
 
     @Test
@@ -165,6 +163,50 @@ class SettingsTest {
                 .isEqualTo("-1");
         assertThat(new TopicSettings(Map.of("retention.ms", "5"), inMinutes).text(TopicSetting.RETENTION_MS))
                 .isEqualTo("5");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"node.id, 7, 7", "broker.id, 7, 7", "broker.id, -1, 1"})
+    void theIdIsDescribedUnderBothItsNames(String name, int given, String described) {
+        assertThat(new SettingsBuilder().set(name, given).build(warnings::add).describe())
+                .filteredOn(each -> each.setting().name().matches("(node|broker)\\.id"))
+                .extracting(SettingValue.Resolved::value)
+                .containsExactly(described, described);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "log.retention.hours, -2, RETENTION_MS, -1",
+        "log.retention.ms, -5, RETENTION_MS, -1",
+        "log.flush.scheduler.interval.ms, 2000, FLUSH_MS, 2000"
+    })
+    void aBrokersSettingGivesTopicsTheDefaultThatItDoesInKafka(
+            String name, String value, TopicSetting setting, String expected) {
+        BrokerSettings broker = new SettingsBuilder().set(name, value).build(warnings::add);
+
+        assertThat(new TopicSettings(Map.of(), broker).text(setting)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"retention.ms, 1, 2048", "internal.segment.bytes, 100, 100", "segment.bytes, 1048576, 1048576"})
+    void theBrokersTinySegmentsReachATopicThatChoosesNoSize(String name, String value, int segmentBytes) {
+        BrokerSettings broker =
+                new SettingsBuilder().set("internal.log.segment.bytes", 2048).build(warnings::add);
+
+        assertThat(new TopicSettings(Map.of(name, value), broker)
+                        .logConfig()
+                        .rolling()
+                        .segmentBytes())
+                .isEqualTo(segmentBytes);
+    }
+
+    @Test
+    void aKeyInAVariableMayHaveEscapedLineBreaksAndAPathKeepsItsBackslashes() {
+        assertThat(GivenSetting.fromEnvironment(Map.of(
+                        "KAFKA_LOG_DIRS", "C:\\new",
+                        "KAFKA_SSL_KEYSTORE_KEY", "-----BEGIN X-----\\nAA\\\n  BB")))
+                .map(GivenSetting::value)
+                .containsExactly("C:\\new", "-----BEGIN X-----\nAABB");
     }
 
     private BrokerSettings fromFile(byte[] contents) throws IOException {

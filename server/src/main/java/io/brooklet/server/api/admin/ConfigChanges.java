@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -165,7 +166,8 @@ public record ConfigChanges(Controller controller, BrokerSettings settings) {
 
     private static String editList(String list, String change, boolean append) {
         var items = new LinkedHashSet<>(ValueType.items(list));
-        ValueType.items(change).forEach(append ? items::add : items::remove);
+        // As in Kafka, only empty items at the end are dropped. The list's own rules then judge any other.
+        Pattern.compile(",").splitAsStream(change).map(String::strip).forEach(append ? items::add : items::remove);
         return String.join(",", items);
     }
 }

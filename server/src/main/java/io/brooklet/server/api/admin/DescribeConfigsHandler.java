@@ -3,6 +3,7 @@ package io.brooklet.server.api.admin;
 import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.coordinator.policy.Operation;
+import io.brooklet.server.api.Cluster;
 import io.brooklet.server.api.Handler;
 import io.brooklet.server.api.Request;
 import io.brooklet.server.partition.Partitions;
@@ -24,8 +25,9 @@ import io.brooklet.wire.api.DescribeConfigsResponse.DescribeConfigsResult;
 import io.brooklet.wire.api.DescribeConfigsResponse.DescribeConfigsSynonym;
 import java.util.List;
 
-/** DescribeConfigs, versions 0 to 4, for topics, groups and this broker. A broker lists only the settings that Brooklet has. */
-public record DescribeConfigsHandler(Partitions partitions, GroupConfigs groups, BrokerSettings settings)
+/** DescribeConfigs, versions 0 to 4, for topics, groups and this broker. */
+public record DescribeConfigsHandler(
+        Cluster cluster, Partitions partitions, GroupConfigs groups, BrokerSettings settings)
         implements Handler.Immediate<DescribeConfigsRequest> {
     static final byte TOPIC = 2;
     static final byte BROKER = 4;
@@ -43,15 +45,16 @@ public record DescribeConfigsHandler(Partitions partitions, GroupConfigs groups,
     @Override
     public DescribeConfigsResponse answer(Request request, DescribeConfigsRequest query) {
         return DescribeConfigsResponse.DEFAULT.withResults(query.resources().stream()
-                .map(resource -> describe(request.access(), resource, query))
+                .map(resource -> describe(request, resource, query))
                 .toList());
     }
 
     private DescribeConfigsResult describe(
-            Access access, DescribeConfigsResource resource, DescribeConfigsRequest query) {
+            Request request, DescribeConfigsResource resource, DescribeConfigsRequest query) {
         Result<List<Resolved>> found = Access.unless(
-                ConfigAccess.to(Operation.DESCRIBE_CONFIGS, resource.resourceType(), resource.resourceName(), access),
-                settingsOf(resource.resourceType(), resource.resourceName()));
+                ConfigAccess.to(
+                        Operation.DESCRIBE_CONFIGS, resource.resourceType(), resource.resourceName(), request.access()),
+                settingsOf(resource.resourceType(), resource.resourceName(), request));
         List<String> keys = requireNonNullElse(resource.configurationKeys(), List.of());
         List<DescribeConfigsResourceResult> entries = found.fold(all -> all, failure -> List.<Resolved>of()).stream()
                 .filter(each -> keys.isEmpty() || keys.contains(each.setting().name()))
@@ -65,7 +68,7 @@ public record DescribeConfigsHandler(Partitions partitions, GroupConfigs groups,
                 found.errorCode(), found.errorMessage(), resource.resourceType(), resource.resourceName(), entries);
     }
 
-    private Result<List<Resolved>> settingsOf(byte type, String name) {
+    private Result<List<Resolved>> settingsOf(byte type, String name, Request request) {
         if (type == TOPIC) {
             return partitions
                     .findValid(name)
@@ -83,8 +86,16 @@ public record DescribeConfigsHandler(Partitions partitions, GroupConfigs groups,
             return Result.ok(settings.describeCluster());
         }
         return name.equals(Integer.toString(settings.nodeId()))
-                ? Result.ok(settings.describe())
+                ? Result.ok(settings.describeServedOn(ownPort(request)))
                 : Result.failed(otherBroker(name, settings));
+    }
+
+    private int ownPort(Request request) {
+        return cluster.nodesFor(request).stream()
+                .filter(node -> node.id() == settings.nodeId())
+                .mapToInt(Cluster.Reachable::port)
+                .findAny()
+                .orElse(0);
     }
 
     private static DescribeConfigsResourceResult entry(

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class IdleTuningTest {
+class UnusedSettingsTest {
     private static final String THREADS = "background.threads";
 
     private final BrokerSettings settings = new BrokerSettings(Map.of());
@@ -28,10 +28,30 @@ class IdleTuningTest {
     }
 
     @Test
-    void itIsNotListedUntilAClientSetsIt() {
-        assertThat(settings.describe())
-                .extracting(each -> each.setting().name())
-                .doesNotContain(THREADS);
+    void itIsDescribedWithTheValueThatItWasGivenUnlessThatIsASecret() {
+        BrokerSettings given = new SettingsBuilder()
+                .set(THREADS, " 7")
+                .set("delegation.token.secret.key", "hunter2")
+                .build(warning -> {});
+
+        assertThat(given.describe())
+                .filteredOn(each -> each.source() == SettingValue.Source.STATIC_BROKER)
+                .extracting(each -> each.setting().name() + "=" + each.value())
+                .containsExactly(THREADS + "=7", "delegation.token.secret.key=null");
+    }
+
+    @Test
+    void aValueThatKafkaWouldRefuseGetsAWarning() {
+        var warnings = new ArrayList<String>();
+
+        new SettingsBuilder().set(THREADS, "many").build(warnings::add);
+
+        assertThat(warnings).singleElement().asString().contains("Kafka would refuse", THREADS + " cannot be 'many'");
+    }
+
+    @Test
+    void noneIsAlsoASettingThatBrookletActsOn() {
+        assertThat(UnusedSettings.names()).doesNotContainAnyElementsOf(BrokerSettings.KNOWN.keySet());
     }
 
     @Test
