@@ -63,7 +63,7 @@ public record Dispatcher(
         if (apis.cluster().quorum() != null) {
             reply = reply.thenApply(new Redirects(apis.cluster(), apis.partitions(), request)::addTo);
         }
-        CompletableFuture<Response> response = reply.thenApply(request::reply);
+        CompletableFuture<Response> response = reply.thenApply(message -> request.reply(message, apis.partitions()));
         if (!metered) {
             return response;
         }

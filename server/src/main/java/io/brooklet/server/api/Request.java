@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.coordinator.membership.Client;
+import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.policy.Operation;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.server.security.Access;
 import io.brooklet.server.security.Authorizer;
 import io.brooklet.server.security.Session;
+import io.brooklet.server.traffic.TopicErrors;
 import io.brooklet.server.traffic.Trace;
 import io.brooklet.wire.Bytes;
+import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Message;
 import io.brooklet.wire.WireReader;
 import io.brooklet.wire.WireWriter;
@@ -19,6 +22,8 @@ import io.brooklet.wire.api.ProduceRequest;
 import io.brooklet.wire.api.RequestHeader;
 import io.brooklet.wire.api.ResponseHeader;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +46,7 @@ public final class Request {
     private volatile @Nullable Response substitute;
     private volatile @Nullable Access access;
     private volatile @Nullable String reasonToClose;
+    private Map<ErrorCode, List<String>> topicErrors = Map.of();
     private int mutations;
     private volatile int throttleMs;
 
@@ -118,7 +124,9 @@ public final class Request {
             caller.trace().count(receivedBytes, sentBytes);
             return;
         }
-        var entry = new Trace.Entry(api, version(), startNanos, endNanos, reply == null ? Set.of() : reply.errors());
+        Set<ErrorCode> errors = reply == null ? topicErrors.keySet() : reply.errors();
+        boolean disconnected = response instanceof Response.Disconnect;
+        var entry = new Trace.Entry(api, version(), startNanos, endNanos, errors, topicErrors, disconnected);
         Session session = caller.session();
         caller.trace()
                 .end(entry, session.isAuthenticated() ? session.user() : null, clientId(), receivedBytes, sentBytes);
@@ -197,9 +205,16 @@ public final class Request {
         return out;
     }
 
-    Response reply(Message body) {
+    /** Notes which topics the body's errors are about, even if the connection is to be closed in its place. */
+    Response reply(Message body, TopicCatalog topics) {
         Response other = substitute;
-        return other != null ? other : reply(body, version());
+        Response response = other != null ? other : reply(body, version());
+        if (response instanceof Response.Disconnect
+                || (response instanceof Response.Reply sent
+                        && !sent.encoded().errors().isEmpty())) {
+            topicErrors = TopicErrors.in(body, topics);
+        }
+        return response;
     }
 
     Response reply(Message body, int version) {

@@ -4,15 +4,21 @@ import io.brooklet.coordinator.group.Committer;
 import io.brooklet.coordinator.group.GroupView;
 import io.brooklet.coordinator.membership.Rights;
 import io.brooklet.server.node.Node;
+import io.brooklet.server.replication.Leadership;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.api.OffsetCommitRequest;
+import io.brooklet.wire.api.OffsetFetchRequest.OffsetFetchRequestGroup;
+import io.brooklet.wire.api.OffsetFetchRequest.OffsetFetchRequestTopics;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Changes groups of every kind, with errors in a person's terms. */
 record Groups(Node node) {
@@ -33,7 +39,37 @@ record Groups(Node node) {
         }
     };
 
+    /** In a cluster, only one node knows a group. */
+    void requireCoordinatorOf(String groupId) {
+        Leadership leadership = node.leadership();
+        int coordinator =
+                leadership.leaderOf(node.groups().partitionOf(groupId)).nodeId();
+        if (coordinator == Leadership.NOBODY) {
+            throw ControlException.unable(
+                    "Group " + Printable.of(groupId) + " has no coordinator until a leader is elected: try again.");
+        }
+        if (coordinator != leadership.localNodeId()) {
+            throw ControlException.unable("Node " + coordinator + " is the coordinator for group "
+                    + Printable.of(groupId) + ", and this is node " + leadership.localNodeId() + ": ask that one.");
+        }
+    }
+
+    /** Those of the partitions for which an open transaction has sent an offset of the group. */
+    Set<TopicPartition> pendingCommits(String groupId, Set<TopicPartition> partitions) {
+        var topics = new ArrayList<OffsetFetchRequestTopics>();
+        TopicPartition.byTopic(partitions)
+                .forEach((name, indexes) -> topics.add(new OffsetFetchRequestTopics(name, Uuid.ZERO, indexes)));
+        OffsetFetchRequestGroup request =
+                OffsetFetchRequestGroup.DEFAULT.withGroupId(groupId).withTopics(topics);
+        return Outcomes.of(node.groups().fetchOffsets(request, /* requireStable= */ true)).topics().stream()
+                .flatMap(topic -> topic.partitions().stream()
+                        .filter(each -> each.errorCode() == ErrorCode.UNSTABLE_OFFSET_COMMIT)
+                        .map(each -> new TopicPartition(topic.name(), each.partitionIndex())))
+                .collect(Collectors.toSet());
+    }
+
     GroupView findEmpty(String groupId) {
+        requireCoordinatorOf(groupId);
         GroupView group = Progress.of(node).require(groupId);
         if (!group.members().isEmpty()) {
             throw ControlException.unable("Group " + Printable.of(groupId) + " has "

@@ -16,10 +16,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a group without members is to go on from.
  *
- * @param topic null for every topic in which the group has an offset
- * @param partition null for all of them
+ * @param exact whether to refuse an offset that is outside its log, where otherwise the nearest would do
  */
-public record OffsetReset(@Nullable String topic, @Nullable Integer partition, Place place, boolean dryRun) {
+public record OffsetReset(List<Target> targets, boolean exact, boolean dryRun) {
+    /**
+     * Some partitions, and the place to go to in each.
+     *
+     * @param topic null for every topic in which the group has an offset
+     * @param partition null for all of them
+     */
+    public record Target(@Nullable String topic, @Nullable Integer partition, Place place) {}
+
     /** The change in one partition. {@code previous} is null if the group had no offset there. */
     public record Move(
             String topic, int partition, @Nullable Long previous, long offset) {}
@@ -27,24 +34,52 @@ public record OffsetReset(@Nullable String topic, @Nullable Integer partition, P
     List<Move> apply(Groups groups, String groupId) throws IOException {
         GroupView group = groups.findEmpty(groupId);
         Map<TopicPartition, Long> before = groups.offsetsOf(group);
-        var names = new TreeSet<String>();
-        before.keySet().forEach(id -> names.add(id.topic()));
-        if (topic == null && names.isEmpty()) {
-            throw ControlException.invalid("topic", "The group has no offsets yet: name a topic.");
-        }
         var moves = new ArrayList<Move>();
-        for (String name : topic != null ? Set.of(topic) : names) {
-            HostedTopic hosted = new Topics(groups.node()).find(name);
-            int last = partition != null ? partition : hosted.topic().partitionCount() - 1;
-            for (int index = partition != null ? partition : 0; index <= last; index++) {
-                Partition open = Topics.partition(hosted, index);
-                Long previous = before.get(open.id());
-                moves.add(new Move(name, index, previous == null || previous < 0 ? null : previous, place.in(open)));
+        for (Target target : targets) {
+            for (Partition open : partitionsOf(target, new Topics(groups.node()), before.keySet())) {
+                TopicPartition id = open.id();
+                Long previous = before.get(id);
+                moves.add(new Move(
+                        id.topic(),
+                        id.partition(),
+                        previous == null || previous < 0 ? null : previous,
+                        offsetOf(target.place, open)));
             }
         }
         if (!dryRun) {
             groups.commit(group, moves);
         }
         return moves;
+    }
+
+    private long offsetOf(Place place, Partition partition) throws IOException {
+        long nearest = place.in(partition);
+        if (exact && place instanceof Place.Offset wanted && wanted.offset() != nearest) {
+            throw ControlException.unable("Offset " + wanted.offset() + " is outside the log of " + partition.id()
+                    + ", where the nearest is " + nearest + ". Nothing was reset.");
+        }
+        return nearest;
+    }
+
+    private static List<Partition> partitionsOf(Target target, Topics topics, Set<TopicPartition> withOffsets) {
+        var names = new TreeSet<String>();
+        if (target.topic != null) {
+            names.add(target.topic);
+        } else {
+            withOffsets.forEach(id -> names.add(id.topic()));
+        }
+        if (names.isEmpty()) {
+            throw ControlException.invalid("topic", "The group has no offsets yet: name a topic.");
+        }
+        var partitions = new ArrayList<Partition>();
+        for (String name : names) {
+            HostedTopic hosted = topics.find(name);
+            int last =
+                    target.partition != null ? target.partition : hosted.topic().partitionCount() - 1;
+            for (int index = target.partition != null ? target.partition : 0; index <= last; index++) {
+                partitions.add(Topics.partition(hosted, index));
+            }
+        }
+        return partitions;
     }
 }

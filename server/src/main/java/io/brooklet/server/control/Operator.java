@@ -8,11 +8,13 @@ import io.brooklet.server.partition.Partition;
 import io.brooklet.server.replication.Quorum;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.batch.LogRecord;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -65,6 +67,11 @@ public final class Operator implements AutoCloseable {
         return lookAtTopic(topic, hosted -> look.at(Topics.partition(hosted, index)));
     }
 
+    /** For use within a look. It refuses a partition that is missing or offline. */
+    public static Partition partitionOf(HostedTopic topic, int index) {
+        return Topics.partition(topic, index);
+    }
+
     /** The number of partitions of each topic but the internal ones, by name. */
     public SortedMap<String, Integer> topics() {
         return look(node -> {
@@ -112,6 +119,16 @@ public final class Operator implements AutoCloseable {
             }
             return records;
         });
+    }
+
+    /** Refuses a group that another node coordinates, and says which. */
+    public void requireCoordinatorOf(String groupId) {
+        new Groups(node()).requireCoordinatorOf(groupId);
+    }
+
+    /** See {@link Groups#pendingCommits}. */
+    public Set<TopicPartition> pendingCommits(String groupId, Set<TopicPartition> partitions) {
+        return look(node -> new Groups(node).pendingCommits(groupId, partitions));
     }
 
     /** Returns where the group stands afterwards, or would stand. */

@@ -104,6 +104,15 @@ final class Report {
                     .toList();
             lines.add(Printable.of(group.id()) + ": " + group.type() + ", " + group.state() + ", lag " + total
                     + (behind.isEmpty() ? "" : " (" + Words.list(behind) + ")"));
+            group.offsets().forEach((id, offset) -> {
+                long end = progress.node()
+                        .partitions()
+                        .leader(id)
+                        .fold(open -> open.highWatermark().offset(), failure -> offset);
+                if (offset > end) {
+                    lines.add("  its lag in " + id + " is unknown: offset " + offset + " is past the end, " + end);
+                }
+            });
             for (Reader member : group.members()) {
                 lines.add("  client " + Printable.of(member.clientId()) + " has "
                         + (member.partitions().isEmpty()

@@ -8,24 +8,22 @@ import io.brooklet.server.inspect.GroupLag;
 import io.brooklet.server.inspect.Place;
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.wire.Printable;
+import io.brooklet.wire.TopicPartition;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The routes for groups of every kind. */
 record GroupRoutes(Operator operator) {
     private static final List<String> RESET_FIELDS =
-            List.of("topic", "partition", "to", "offset", "timestamp", "dryRun");
+            List.of("topic", "partition", "to", "offset", "timestamp", "offsets", "dryRun");
 
     List<Route> all() {
         return List.of(
-                Route.get(
-                        "/groups",
-                        List.of(),
-                        (path, query) -> Map.of(
-                                "groups",
-                                groups().stream().map(GroupDetail.Summary::of).toList())),
+                Route.get("/groups", List.of(), (path, query) -> list()),
                 Route.get("/groups/{group}", List.of(), (path, query) -> describe(path.text("group"))),
                 Route.delete("/groups/{group}", (path, query) -> {
                     operator.deleteGroup(path.text("group"));
@@ -44,12 +42,26 @@ record GroupRoutes(Operator operator) {
         });
     }
 
+    private Object list() throws InterruptedException {
+        List<GroupLag> groups = groups();
+        return operator.look(node -> {
+            var summaries = new ArrayList<GroupDetail.Summary>();
+            for (GroupLag group : groups) {
+                summaries.add(GroupDetail.Summary.of(group, node.partitions()));
+            }
+            return Map.of("groups", summaries);
+        });
+    }
+
     private Object describe(String id) throws InterruptedException {
-        return groups().stream()
+        operator.requireCoordinatorOf(id);
+        GroupLag group = groups().stream()
                 .filter(each -> each.group().id().equals(id))
-                .map(GroupDetail::of)
                 .findFirst()
                 .orElseThrow(() -> ControlException.unknown("group", "There is no group " + Printable.of(id) + "."));
+        Set<TopicPartition> pending =
+                operator.pendingCommits(id, group.partitions().keySet());
+        return operator.look(node -> GroupDetail.of(group, node.partitions(), pending));
     }
 
     private Object offsetsIn(String topic, Fields query) throws InterruptedException {
@@ -71,19 +83,40 @@ record GroupRoutes(Operator operator) {
     }
 
     private Object reset(String groupId, Fields body) {
+        List<OffsetReset.Target> targets = body.has("offsets") ? listedTargets(body) : List.of(targetOf(body));
+        var reset = new OffsetReset(targets, /* exact= */ body.has("offsets"), body.flag("dryRun"));
+        return Map.of("offsets", operator.resetOffsets(groupId, reset));
+    }
+
+    private static List<OffsetReset.Target> listedTargets(Fields body) {
+        for (String other : List.of("topic", "partition", "to", "offset", "timestamp")) {
+            if (body.has(other)) {
+                throw body.mustBe(other, "left out if offsets is given");
+            }
+        }
+        var targets = new LinkedHashMap<TopicPartition, OffsetReset.Target>();
+        for (Fields each : body.objects("offsets", List.of("topic", "partition", "offset"))) {
+            var id = new TopicPartition(each.text("topic"), each.integer("partition", 0));
+            var place = new Place.Offset(each.number("offset", 0, Long.MAX_VALUE));
+            if (targets.put(id, new OffsetReset.Target(id.topic(), id.partition(), place)) != null) {
+                throw each.mustBe("partition", "one that has not been named before");
+            }
+        }
+        return List.copyOf(targets.values());
+    }
+
+    private static OffsetReset.Target targetOf(Fields body) {
         Optional<Place> exact = LogRoutes.placeOf(body);
         if (exact.isPresent() == body.has("to")) {
-            throw body.mustBe("to", "given if and only if offset and timestamp are left out");
+            throw body.mustBe("to", "given if and only if offset, timestamp and offsets are left out");
         }
         if (body.has("partition") && !body.has("topic")) {
             throw body.mustBe("topic", "given if partition is");
         }
-        var reset = new OffsetReset(
+        return new OffsetReset.Target(
                 body.optional("topic", body::text).orElse(null),
                 body.has("partition") ? body.integer("partition", 0) : null,
-                exact.orElseGet(
-                        () -> body.choice("to", "earliest", "latest").equals("latest") ? Place.LATEST : Place.EARLIEST),
-                body.flag("dryRun"));
-        return Map.of("offsets", operator.resetOffsets(groupId, reset));
+                exact.orElseGet(() ->
+                        body.choice("to", "earliest", "latest").equals("latest") ? Place.LATEST : Place.EARLIEST));
     }
 }

@@ -7,10 +7,13 @@ import io.brooklet.server.inspect.Place;
 import io.brooklet.server.inspect.RecordFilter;
 import io.brooklet.server.inspect.RecordSearch;
 import io.brooklet.server.inspect.SegmentDetail;
+import io.brooklet.server.inspect.TransactionStates;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Patience;
 import io.brooklet.storage.log.LogInspector;
+import io.brooklet.wire.Bytes;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The routes that look into logs: for records, and at segments and their batches. */
@@ -24,6 +27,7 @@ record LogRoutes(Operator operator) {
             "cursor",
             "since",
             "key",
+            "exactKey",
             "value",
             "header",
             "limit",
@@ -36,6 +40,10 @@ record LogRoutes(Operator operator) {
     List<Route> all() {
         return List.of(
                 Route.post("/topics/{topic}/search", SEARCH_FIELDS, (path, body) -> search(path.text("topic"), body)),
+                Route.post(
+                        "/topics/{topic}/transaction-states",
+                        List.of("records"),
+                        (path, body) -> transactionStates(path.text("topic"), body)),
                 Route.get(SEGMENTS, List.of("skip", "limit"), this::picture),
                 Route.get(SEGMENTS + "/{segment}", List.of("offset", "limit"), this::segment));
     }
@@ -62,13 +70,29 @@ record LogRoutes(Operator operator) {
                 new RecordFilter(
                         body.optional("key", body::text).orElse(""),
                         body.optional("value", body::text).orElse(""),
-                        body.optional("header", body::text).orElse("")),
+                        body.optional("header", body::text).orElse(""),
+                        body.optional("exactKey", body::text).map(Bytes::utf8).orElse(null)),
                 limitOf(body),
                 body.has("maxBytes") ? (int) body.number("maxBytes", 1, MAX_EXCERPT_BYTES) : DEFAULT_EXCERPT_BYTES);
         if (partition != null) {
             operator.lookAtPartition(topic, partition, Partition::id); // Refuses one that is missing or offline.
         }
-        return operator.lookAtTopic(topic, search::in);
+        return operator.lookAtTopic(topic, hosted -> search.in(hosted, operator.node()));
+    }
+
+    private Object transactionStates(String topic, Fields body) {
+        List<Fields> records = body.objects("records", List.of("partition", "offset"));
+        if (records.size() > MAX_LIMIT) {
+            throw body.mustBe("records", "an array of at most " + MAX_LIMIT);
+        }
+        return operator.lookAtTopic(topic, hosted -> {
+            List<TransactionStates.Wanted> wanted = records.stream()
+                    .map(record -> new TransactionStates.Wanted(
+                            Operator.partitionOf(hosted, record.integer("partition", 0)),
+                            record.number("offset", 0, Long.MAX_VALUE)))
+                    .toList();
+            return Map.of("states", TransactionStates.of(wanted));
+        });
     }
 
     private Object picture(Fields path, Fields query) {

@@ -2,6 +2,7 @@ package io.brooklet.server.http;
 
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.server.control.Operator;
+import io.brooklet.server.inspect.PartitionDetail;
 import io.brooklet.server.inspect.SettingDetail;
 import io.brooklet.server.inspect.TopicSummary;
 import io.brooklet.server.node.Plan;
@@ -24,6 +25,10 @@ record TopicRoutes(Operator operator) {
                         "/topics/{topic}/settings",
                         List.of("settings"),
                         (path, body) -> operator.configureTopic(path.text("topic"), body.textsOrNulls("settings"))),
+                Route.get(
+                        "/topics/{topic}/partitions",
+                        List.of("partition", "limit"),
+                        (path, query) -> partitions(path.text("topic"), query)),
                 Route.command(
                         "/topics/{topic}/partitions",
                         List.of("partitions"),
@@ -38,6 +43,13 @@ record TopicRoutes(Operator operator) {
                                 withInternal || !Topic.isInternal(hosted.topic().name()))
                         .map(hosted -> TopicSummary.of(hosted, node.partitions().settings()))
                         .toList()));
+    }
+
+    private Object partitions(String name, Fields query) {
+        int first = query.has("partition") ? query.integer("partition", 0) : 0;
+        int limit = query.has("limit") ? query.integer("limit", 1) : Integer.MAX_VALUE;
+        return operator.lookAtTopic(
+                name, hosted -> Map.of("partitions", PartitionDetail.of(operator.node(), hosted, first, limit)));
     }
 
     private void create(Fields body) {

@@ -13,10 +13,17 @@ import org.jspecify.annotations.Nullable;
 public record ClientDetail(ClientSummary client, List<Recent> requests, List<Trouble> errors) {
     /** A request. One that is pending is parked, as a Fetch is until records come. */
     public record Recent(
-            long timestamp, String api, int version, long durationMicros, boolean pending, List<String> errors) {}
+            long timestamp,
+            String api,
+            int version,
+            long durationMicros,
+            boolean pending,
+            List<String> errors,
+            List<String> topics,
+            boolean disconnected) {}
 
     /** An error and how often it came. Without an API, it is why the broker closed the connection. */
-    public record Trouble(long timestamp, @Nullable String api, String text, long count) {}
+    public record Trouble(long timestamp, @Nullable String api, String text, long count, List<String> topics) {}
 
     public static ClientDetail of(ConnectionView view) {
         return new ClientDetail(
@@ -32,12 +39,18 @@ public record ClientDetail(ClientSummary client, List<Recent> requests, List<Tro
                 call.version(),
                 TimeUnit.NANOSECONDS.toMicros(call.durationNanos()),
                 call.pending(),
-                call.errors().stream().map(ErrorCode::name).toList());
+                call.errors().stream().map(ErrorCode::name).toList(),
+                call.topics(),
+                call.disconnected());
     }
 
     private static Trouble describe(Problem problem) {
         ApiKey api = problem.api();
         return new Trouble(
-                problem.lastAtMs(), api == null ? null : api.info().title(), problem.text(), problem.count());
+                problem.lastAtMs(),
+                api == null ? null : api.info().title(),
+                problem.text(),
+                problem.count(),
+                problem.topics());
     }
 }

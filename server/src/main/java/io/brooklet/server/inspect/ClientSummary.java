@@ -18,7 +18,8 @@ public record ClientSummary(
         long requests,
         long errors,
         long bytesIn,
-        long bytesOut) {
+        long bytesOut,
+        @Nullable String failure) {
     public static ClientSummary of(ConnectionView view) {
         return new ClientSummary(
                 view.id(),
@@ -33,6 +34,7 @@ public record ClientSummary(
                 view.requests(),
                 view.problems().stream().mapToLong(Problem::count).sum(),
                 view.bytesIn(),
-                view.bytesOut());
+                view.bytesOut(),
+                view.failure());
     }
 }

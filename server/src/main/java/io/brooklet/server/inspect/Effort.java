@@ -3,6 +3,7 @@ package io.brooklet.server.inspect;
 /** What one search has spent. It is counted in work and not in time, so that an answer does not depend on the machine. */
 final class Effort {
     private static final long MAX_WORK_BYTES = 128 << 20;
+    private static final long SMALL_WORK_BYTES = 16 << 20;
     private static final long MAX_KEPT_CHARS = 16 << 20;
 
     /** What finding a batch, and decoding a record, cost beside their bytes. */
@@ -16,6 +17,10 @@ final class Effort {
 
     boolean isSpent() {
         return workBytes >= MAX_WORK_BYTES || keptChars >= MAX_KEPT_CHARS;
+    }
+
+    boolean isSmall() {
+        return workBytes < SMALL_WORK_BYTES;
     }
 
     long records() {

@@ -1,37 +1,88 @@
 package io.brooklet.server.inspect;
 
 import io.brooklet.coordinator.group.GroupView;
+import io.brooklet.server.partition.Partition;
+import io.brooklet.server.partition.Partitions;
+import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A group of any kind.
  *
- * @param lag the sum over the partitions whose lag is known
+ * @param lag see {@link GroupLag#total}
  */
 public record GroupDetail(
-        String id, String type, String state, long lag, List<Member> members, List<Standing> partitions) {
+        String id,
+        String type,
+        String state,
+        @Nullable Long lag,
+        List<Member> members,
+        List<Standing> partitions,
+        Warnings warnings) {
     public record Member(String memberId, String clientId, List<TopicPartition> partitions) {}
 
-    /** See {@link GroupLag.Position}. What is unknown is null. */
+    /**
+     * See {@link GroupLag.Position}. What is unknown is null.
+     *
+     * @param blockingProducerId see {@link BlockingTransaction}
+     * @param commitPending whether an open transaction has an offset for it, which a new member must wait for
+     */
     public record Standing(
             String topic,
             int partition,
             @Nullable Long offset,
             @Nullable Long endOffset,
-            @Nullable Long lag) {}
+            @Nullable Long lag,
+            @Nullable Long startOffset,
+            @Nullable Long blockingProducerId,
+            boolean commitPending) {
+        boolean isPastEnd() {
+            return offset != null && endOffset != null && offset > endOffset;
+        }
+
+        boolean isBeforeStart() {
+            return offset != null && startOffset != null && offset < startOffset;
+        }
+    }
+
+    /** In how many partitions the lag is unknown, the offset is outside the log, or an open transaction is in the way. */
+    public record Warnings(long unknownLag, long pastEnd, long beforeStart, long blocked) {
+        static Warnings of(List<Standing> partitions) {
+            return new Warnings(
+                    count(partitions, at -> at.lag == null),
+                    count(partitions, Standing::isPastEnd),
+                    count(partitions, Standing::isBeforeStart),
+                    count(partitions, at -> at.blockingProducerId != null));
+        }
+
+        private static long count(List<Standing> partitions, Predicate<Standing> test) {
+            return partitions.stream().filter(test).count();
+        }
+    }
 
     /** Where a group stands in a partition of a topic that is understood. */
     public record Mark(String group, int partition, long offset) {}
 
     /** A group in a list. */
-    public record Summary(String id, String type, String state, long lag, int members, SortedSet<String> topics) {
-        public static Summary of(GroupLag standing) {
+    public record Summary(
+            String id,
+            String type,
+            String state,
+            @Nullable Long lag,
+            int members,
+            SortedSet<String> topics,
+            Warnings warnings) {
+        public static Summary of(GroupLag standing, Partitions replicas) throws IOException {
             GroupView group = standing.group();
             var topics = new TreeSet<>(group.subscribed());
             standing.partitions().keySet().forEach(id -> topics.add(id.topic()));
@@ -39,18 +90,17 @@ public record GroupDetail(
                     group.id(),
                     group.type(),
                     group.state(),
-                    standing.total(),
+                    known(standing.total()),
                     group.members().size(),
-                    topics);
+                    topics,
+                    Warnings.of(standingsOf(standing, replicas, Set.of())));
         }
     }
 
-    public static GroupDetail of(GroupLag standing) {
+    public static GroupDetail of(GroupLag standing, Partitions replicas, Set<TopicPartition> pendingCommits)
+            throws IOException {
         GroupView group = standing.group();
-        var partitions = new ArrayList<Standing>();
-        standing.partitions()
-                .forEach((id, at) -> partitions.add(new Standing(
-                        id.topic(), id.partition(), known(at.offset()), known(at.endOffset()), known(at.lag()))));
+        List<Standing> partitions = standingsOf(standing, replicas, pendingCommits);
         List<Member> members = group.members().stream()
                 .map(member -> new Member(
                         member.memberId(),
@@ -58,7 +108,35 @@ public record GroupDetail(
                         member.partitions().stream().sorted().toList()))
                 .sorted(Comparator.comparing(Member::clientId).thenComparing(Member::memberId))
                 .toList();
-        return new GroupDetail(group.id(), group.type(), group.state(), standing.total(), members, partitions);
+        return new GroupDetail(
+                group.id(),
+                group.type(),
+                group.state(),
+                known(standing.total()),
+                members,
+                partitions,
+                Warnings.of(partitions));
+    }
+
+    private static List<Standing> standingsOf(GroupLag group, Partitions replicas, Set<TopicPartition> pendingCommits)
+            throws IOException {
+        var standings = new ArrayList<Standing>();
+        for (Map.Entry<TopicPartition, GroupLag.Position> each :
+                group.partitions().entrySet()) {
+            TopicPartition id = each.getKey();
+            GroupLag.Position at = each.getValue();
+            Partition open = replicas.replica(id) instanceof Result.Ok<Partition> ok ? ok.value() : null;
+            standings.add(new Standing(
+                    id.topic(),
+                    id.partition(),
+                    known(at.offset()),
+                    known(at.endOffset()),
+                    known(at.lag()),
+                    open == null ? null : open.offsets().start(),
+                    open == null ? null : BlockingTransaction.producerAt(open, at.offset()),
+                    pendingCommits.contains(id)));
+        }
+        return standings;
     }
 
     private static @Nullable Long known(long number) {

@@ -2,7 +2,9 @@ package io.brooklet.server.inspect;
 
 import io.brooklet.coordinator.delivery.Standing;
 import io.brooklet.coordinator.group.GroupView;
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.server.node.Node;
+import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Partitions;
 import io.brooklet.time.Futures;
 import io.brooklet.wire.ErrorCode;
@@ -12,6 +14,7 @@ import io.brooklet.wire.TopicPartition;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -24,7 +27,7 @@ import java.util.concurrent.TimeoutException;
 /**
  * A group of any kind, and how far it has got.
  *
- * @param partitions those in which it has an offset, and those that a member has been assigned
+ * @param partitions those in which it has an offset, and those that its members subscribe to or have been assigned
  */
 public record GroupLag(GroupView group, SortedMap<TopicPartition, Position> partitions) {
     /** A coordinator that has been stopped never answers. */
@@ -34,10 +37,15 @@ public record GroupLag(GroupView group, SortedMap<TopicPartition, Position> part
      * Where a group stands in one partition.
      *
      * @param offset what it has committed, or where a share group starts, or -1 if it has not begun
-     * @param endOffset the high watermark, or -1 if the partition is offline
-     * @param lag how many offsets lie between them, less those that a share group has finished, or -1 if either is unknown
+     * @param endOffset the high watermark, or -1 if this node has no current copy of the partition
+     * @param lag how many offsets lie between them, less those that a share group has finished. It is 0 in a partition
+     *     without records that the group has not begun, and otherwise -1 if either is unknown or the offset is past the end
      */
-    public record Position(long offset, long endOffset, long lag) {}
+    public record Position(long offset, long endOffset, long lag) {
+        public boolean isPastEnd() {
+            return endOffset >= 0 && offset > endOffset;
+        }
+    }
 
     /** Every group, by id. It waits for the coordinators, and fails if one of them cannot answer. */
     public static Result<List<GroupLag>> ofAll(Node node) throws InterruptedException {
@@ -55,11 +63,14 @@ public record GroupLag(GroupView group, SortedMap<TopicPartition, Position> part
         }
     }
 
-    /** The sum over the partitions whose lag is known. */
+    /** The sum over the partitions whose lag is known. It is -1, not 0, unless the group is known to have caught up. */
     public long total() {
-        return partitions.values().stream()
+        long sum = partitions.values().stream()
                 .mapToLong(position -> Math.max(0, position.lag))
                 .sum();
+        boolean isComplete =
+                !partitions.isEmpty() && partitions.values().stream().allMatch(position -> position.lag >= 0);
+        return sum > 0 || isComplete ? sum : -1;
     }
 
     /** A share group whose state is out of service is shown as one that has not begun. */
@@ -74,29 +85,49 @@ public record GroupLag(GroupView group, SortedMap<TopicPartition, Position> part
                                 : CompletableFuture.completedFuture(Result.ok(Map.<TopicIdPartition, Standing>of())))
                 .get(MAX_WAIT_SECONDS, TimeUnit.SECONDS);
         var lags = new ArrayList<GroupLag>();
+        var ends = new LogEnds(node);
         for (int i = 0; i < groups.size(); i++) {
-            lags.add(of(node.partitions(), groups.get(i), standings.get(i).fold(known -> known, failure -> Map.of())));
+            lags.add(of(
+                    node.partitions(),
+                    ends,
+                    groups.get(i),
+                    standings.get(i).fold(known -> known, failure -> Map.of())));
         }
         return lags;
     }
 
-    private static GroupLag of(Partitions topics, GroupView group, Map<TopicIdPartition, Standing> standings) {
+    private static GroupLag of(
+            Partitions topics, LogEnds ends, GroupView group, Map<TopicIdPartition, Standing> standings)
+            throws InterruptedException {
+        var offsets = new HashMap<TopicPartition, Long>();
+        for (Topic topic : topics.existing(group.subscribed()).toList()) {
+            for (int index = 0; index < topic.partitionCount(); index++) {
+                offsets.put(new TopicPartition(topic.name(), index), -1L);
+            }
+        }
+        group.members().forEach(member -> member.partitions().forEach(id -> offsets.put(id, -1L)));
+        offsets.putAll(group.offsets());
+        var shareLags = new HashMap<TopicPartition, Long>();
+        standings.forEach((byId, standing) -> topics.named(byId).ifPresent(id -> {
+            offsets.put(id, standing.startOffset());
+            shareLags.put(id, standing.lag());
+        }));
+        offsets.keySet().removeIf(id -> topics.topic(id.topic()) == null);
+
         var positions = new TreeMap<TopicPartition, Position>();
-        group.members()
-                .forEach(member ->
-                        member.partitions().forEach(id -> positions.put(id, new Position(-1, endOf(topics, id), -1))));
-        group.offsets().forEach((id, offset) -> {
-            long end = endOf(topics, id);
-            positions.put(id, new Position(offset, end, offset < 0 || end < 0 ? -1 : Math.max(0, end - offset)));
-        });
-        standings.forEach((byId, standing) -> topics.named(byId)
-                .ifPresent(id ->
-                        positions.put(id, new Position(standing.startOffset(), endOf(topics, id), standing.lag()))));
-        positions.keySet().removeIf(id -> topics.topic(id.topic()) == null);
+        for (Map.Entry<TopicPartition, Long> each : offsets.entrySet()) {
+            TopicPartition id = each.getKey();
+            long offset = each.getValue();
+            long end = ends.of(id, offset);
+            long lag = offset < 0 ? (isEmpty(topics, id) ? 0 : -1) : shareLags.getOrDefault(id, end - offset);
+            positions.put(id, new Position(offset, end, end < 0 || offset > end ? -1 : Math.max(-1, lag)));
+        }
         return new GroupLag(group, Collections.unmodifiableSortedMap(positions));
     }
 
-    private static long endOf(Partitions topics, TopicPartition id) {
-        return topics.replica(id).fold(partition -> partition.highWatermark().offset(), failure -> -1L);
+    private static boolean isEmpty(Partitions topics, TopicPartition id) {
+        return topics.replica(id)
+                .map(Partition::offsets)
+                .fold(offsets -> offsets.start() >= offsets.highWatermark(), failure -> false);
     }
 }

@@ -1,5 +1,6 @@
 package io.brooklet.server.inspect;
 
+import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -9,6 +10,8 @@ final class Lane {
     private static final long MAX_SPAN = 1 << 30;
 
     private final Sieve sieve;
+    private final BatchHeaders headers;
+    private final long firstPosition;
     private final long floor;
     private final long endOffset;
     private Deque<FoundRecord> ready = new ArrayDeque<>();
@@ -19,11 +22,15 @@ final class Lane {
     /** A log can be read only forwards, so going back takes a guess at how many offsets one read will cover. */
     private long span;
 
+    private long nextBatchTimestamp;
+
     Lane(Sieve sieve, long floor, long position, long endOffset) {
         this.sieve = sieve;
         this.floor = floor;
         this.endOffset = endOffset;
         frontier = Math.max(floor, position);
+        firstPosition = frontier;
+        headers = new BatchHeaders(sieve.partition());
         span = sieve.search().limit();
     }
 
@@ -44,21 +51,46 @@ final class Lane {
         return ready.isEmpty() && (isBackward() ? frontier <= floor : frontier >= endOffset);
     }
 
-    /** Reads on until it has a record, and returns false if the partition or the effort ends first. */
-    boolean fill() throws IOException {
-        while (ready.isEmpty() && !isFinished() && !sieve.effort().isSpent()) {
-            if (isBackward()) {
-                stepBack();
-            } else {
-                Sieve.Haul haul = sieve.first(frontier, endOffset);
-                ready = haul.records();
-                frontier = haul.frontier();
-            }
-        }
+    boolean hasMoved() {
+        return position() != firstPosition;
+    }
+
+    boolean hasRecord() {
         return !ready.isEmpty();
     }
 
-    FoundRecord head() {
+    /** That of its next record or, until it has found one, the first in the search's order that its next batch may hold. */
+    long timestamp() {
+        return ready.isEmpty() ? nextBatchTimestamp : head().timestamp();
+    }
+
+    /** Must be called whenever it has no record and is not finished, before {@link #timestamp}. It decodes nothing. */
+    void peek() throws IOException {
+        BatchHeaders.Found next = headers.at(isBackward() ? frontier - 1 : frontier);
+        if (next == null || next.header().isControl()) {
+            nextBatchTimestamp = isBackward() ? Long.MAX_VALUE : Long.MIN_VALUE;
+        } else if (isBackward()) {
+            nextBatchTimestamp = next.header().maxTimestampMs();
+        } else {
+            RecordBatch header = next.header();
+            nextBatchTimestamp = header.hasDeleteHorizon()
+                    ? Long.MIN_VALUE
+                    : Math.min(header.baseTimestampMs(), header.maxTimestampMs());
+        }
+    }
+
+    /** Reads the next few batches, which may hold no match. */
+    void step() throws IOException {
+        if (isBackward()) {
+            stepBack();
+        } else {
+            Sieve.Haul haul = sieve.first(frontier, endOffset);
+            ready = haul.records();
+            frontier = haul.frontier();
+        }
+    }
+
+    private FoundRecord head() {
         return isBackward() ? ready.getLast() : ready.getFirst();
     }
 

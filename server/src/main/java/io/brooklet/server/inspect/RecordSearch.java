@@ -1,14 +1,13 @@
 package io.brooklet.server.inspect;
 
+import io.brooklet.server.node.Node;
 import io.brooklet.server.partition.HostedTopic;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,28 +41,62 @@ public record RecordSearch(
      * @param ends where each partition ended when the search began
      * @param finished whether there was nothing left to look at
      * @param scanned how many records were looked at
+     * @param offline the partitions that could not be searched
+     * @param topicId the offsets of answers that differ in it, or in {@code logEpoch}, have nothing to do with each other
+     * @param logEpoch rises whenever a test rewinds the broker
      */
-    public record Page(List<FoundRecord> records, List<Long> cursor, List<Long> ends, boolean finished, long scanned) {}
+    public record Page(
+            List<FoundRecord> records,
+            List<Long> cursor,
+            List<Long> ends,
+            boolean finished,
+            long scanned,
+            List<Integer> offline,
+            String topicId,
+            int logEpoch) {}
 
-    /** Passes over the partitions that are offline. */
-    public Page in(HostedTopic topic) throws IOException {
+    public Page in(HostedTopic topic, Node node) throws IOException {
         var effort = new Effort();
         int count = topic.topic().partitionCount();
         int readBytes = partition != null ? MAX_READ_BYTES : Math.min(MAX_READ_BYTES, FIRST_READS_BYTES / count);
-        var positions = new ArrayList<>(Collections.nCopies(count, 0L));
-        var ends = new ArrayList<>(positions);
+        var positions = new ArrayList<Long>();
+        var ends = new ArrayList<Long>();
+        var offline = new ArrayList<Integer>();
         var lanes = new ArrayList<Lane>();
         for (int index = 0; index < count; index++) {
-            if ((partition == null || partition == index)
-                    && topic.replica(index) instanceof Result.Ok<Partition> open) {
+            positions.add(index < cursor.size() ? cursor.get(index) : 0);
+            ends.add(index < since.size() ? since.get(index) : 0);
+            if (partition != null && partition != index) {
+                continue;
+            }
+            if (topic.replica(index) instanceof Result.Ok<Partition> open) {
                 Lane lane = laneOf(open.value(), readBytes, effort);
                 ends.set(index, lane.endOffset());
                 lanes.add(lane);
+            } else {
+                offline.add(index);
             }
         }
-        List<FoundRecord> records = merge(lanes);
+        List<FoundRecord> records = new LaneMerge(lanes, newestFirst, effort).take(limit);
         lanes.forEach(lane -> positions.set(lane.index(), lane.position()));
-        return new Page(records, positions, ends, lanes.stream().allMatch(Lane::isFinished), effort.records());
+        return new Page(
+                records,
+                positions,
+                ends,
+                lanes.stream().allMatch(Lane::isFinished),
+                effort.records(),
+                offline,
+                topic.topic().id().toString(),
+                logEpochOf(topic, node));
+    }
+
+    /** Alone, only a rewind raises the leader epoch. In a cluster every election does, and there are no rewinds. */
+    private static int logEpochOf(HostedTopic topic, Node node) {
+        return node.quorum() != null
+                ? 0
+                : node.leadership()
+                        .leaderOf(new TopicPartition(topic.topic().name(), 0))
+                        .epoch();
     }
 
     private Lane laneOf(Partition open, int readBytes, Effort effort) throws IOException {
@@ -73,26 +106,5 @@ public record RecordSearch(
         long position = (index < cursor.size() ? new Place.Offset(cursor.get(index)) : from).in(open);
         long floor = new Place.Offset(index < since.size() ? since.get(index) : 0).in(open);
         return new Lane(new Sieve(open, this, readBytes, effort), Math.min(floor, end), Math.min(position, end), end);
-    }
-
-    /** Once the effort is spent no lane reads on, and what they have found already is returned. */
-    private List<FoundRecord> merge(List<Lane> lanes) throws IOException {
-        Comparator<Lane> oldestFirst =
-                Comparator.<Lane>comparingLong(lane -> lane.head().timestamp()).thenComparingInt(Lane::index);
-        var queue = new PriorityQueue<>(newestFirst ? oldestFirst.reversed() : oldestFirst);
-        for (Lane lane : lanes) {
-            if (lane.fill()) {
-                queue.add(lane);
-            }
-        }
-        var records = new ArrayList<FoundRecord>();
-        while (records.size() < limit && !queue.isEmpty()) {
-            Lane lane = queue.remove();
-            records.add(lane.take());
-            if (records.size() < limit && lane.fill()) {
-                queue.add(lane);
-            }
-        }
-        return records;
     }
 }

@@ -14,7 +14,7 @@ import io.brooklet.server.settings.TopicSettings;
  *     transactions
  */
 public record TopicSummary(
-        String name, int partitions, boolean internal, String cleanupPolicy, long offsets, long sizeBytes) {
+        String name, int partitions, boolean internal, String cleanupPolicy, long offsets, long sizeBytes, String id) {
     public static TopicSummary of(HostedTopic hosted, BrokerSettings broker) {
         long offsets = 0;
         long sizeBytes = 0;
@@ -30,6 +30,7 @@ public record TopicSummary(
                 Topic.isInternal(topic.name()),
                 new TopicSettings(topic.settings(), broker).text(TopicSetting.CLEANUP_POLICY),
                 offsets,
-                sizeBytes);
+                sizeBytes,
+                topic.id().toString());
     }
 }

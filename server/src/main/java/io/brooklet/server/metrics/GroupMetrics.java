@@ -11,6 +11,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -31,6 +32,8 @@ record GroupMetrics(Samples samples) {
 
     private record Series(String group, TopicPartition partition, long lag) {}
 
+    private record Unknown(String group, String reason) {}
+
     /** If there are too many, those that are furthest behind stay. */
     void addLags(Node node) throws InterruptedException {
         Result<List<GroupLag>> found = GroupLag.ofAll(node);
@@ -39,10 +42,13 @@ record GroupMetrics(Samples samples) {
             return;
         }
         var all = new ArrayList<Series>();
+        var unknown = new LinkedHashMap<Unknown, Integer>();
         for (GroupLag group : groups.value()) {
             String label = labelOf(group.group().id());
             group.partitions().forEach((partition, position) -> {
-                if (position.lag() >= 0) {
+                if (position.lag() < 0) {
+                    unknown.merge(new Unknown(label, reasonOf(position)), 1, Integer::sum);
+                } else if (position.offset() >= 0) {
                     all.add(new Series(label, partition, position.lag()));
                 }
             });
@@ -52,7 +58,23 @@ record GroupMetrics(Samples samples) {
             String index = Integer.toString(series.partition.partition());
             samples.add(Metric.GROUP_LAG, (double) series.lag, series.group, series.partition.topic(), index);
         }
-        samples.add(Metric.GROUP_LAGS_OMITTED, Math.max(0, all.size() - MAX_SERIES));
+        unknown.entrySet().stream()
+                .limit(MAX_SERIES)
+                .forEach(each -> samples.add(
+                        Metric.GROUP_LAG_UNKNOWN_PARTITIONS,
+                        each.getValue(),
+                        each.getKey().group,
+                        each.getKey().reason));
+        samples.add(
+                Metric.GROUP_LAGS_OMITTED,
+                Math.max(0, all.size() - MAX_SERIES) + Math.max(0, unknown.size() - MAX_SERIES));
+    }
+
+    private static String reasonOf(GroupLag.Position position) {
+        if (position.isPastEnd()) {
+            return "past_end";
+        }
+        return position.offset() < 0 ? "no_offset" : "offline";
     }
 
     /** A name that had to be changed ends in a mark and a digest, so that no two groups share a label. */

@@ -38,7 +38,8 @@ enum Metric {
     REQUEST_DURATION_SECONDS(Type.HISTOGRAM, Per.API, "Time from the start of a request until its reply is ready."),
     REQUEST_ERRORS(Type.COUNTER, Per.ERROR, "Replies that had the error code, once or for many items."),
     GROUP_LAG(Type.GAUGE, Per.GROUP_PARTITION, "Offsets that a group has still to commit or acknowledge."),
-    GROUP_LAGS_OMITTED(Type.GAUGE, Per.BROKER, "Series of brooklet_group_lag that were left out for being too many."),
+    GROUP_LAG_UNKNOWN_PARTITIONS(Type.GAUGE, Per.GROUP_REASON, "Partitions in which a group's lag is unknown."),
+    GROUP_LAGS_OMITTED(Type.GAUGE, Per.BROKER, "Series about groups' lag that were left out for being too many."),
     CONNECTIONS(Type.GAUGE, Per.LISTENER, "Kafka connections that are open."),
     CONNECTIONS_ACCEPTED(Type.COUNTER, Per.LISTENER, "Kafka connections that clients have made."),
     CONNECTIONS_DROPPED(Type.COUNTER, Per.LISTENER, "Kafka connections that the broker has refused or closed.");
@@ -66,6 +67,7 @@ enum Metric {
         API("api"),
         ERROR("api", "error"),
         GROUP_PARTITION("group", "topic", "partition"),
+        GROUP_REASON("group", "reason"),
         LISTENER("listener");
 
         final List<String> labels;

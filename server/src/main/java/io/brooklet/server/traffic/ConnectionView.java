@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param principal such as {@code User:alice}, and null until a request has come from an authenticated client
  * @param clientId that of its newest request
  * @param closedAtMs null while it is open
+ * @param failure why it was closed, in words that follow "because", if the broker did that or a login did not succeed
  * @param bytesIn of whole requests, without what TLS adds
  * @param calls the newest, oldest first
  * @param problems the newest, oldest first
@@ -25,6 +26,7 @@ public record ConnectionView(
         String softwareVersion,
         long connectedAtMs,
         @Nullable Long closedAtMs,
+        @Nullable String failure,
         long bytesIn,
         long bytesOut,
         long requests,

@@ -6,9 +6,9 @@ import io.brooklet.wire.api.ApiKey;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What one connection has done. It holds nothing of the socket, so it can be kept after that has closed. */
@@ -32,6 +32,7 @@ public final class Trace {
     private String softwareName = "";
     private String softwareVersion = "";
     private @Nullable Long closedAtMs;
+    private @Nullable String dropReason;
     private long bytesIn;
     private long bytesOut;
     private long requests;
@@ -40,8 +41,17 @@ public final class Trace {
      * A request as its connection knows it, by {@link System#nanoTime}.
      *
      * @param errors must not change afterwards
+     * @param topics see {@link TopicErrors}
+     * @param disconnected whether the connection is closed in place of a reply
      */
-    public record Entry(ApiKey api, int version, long startNanos, long endNanos, Set<ErrorCode> errors) {}
+    public record Entry(
+            ApiKey api,
+            int version,
+            long startNanos,
+            long endNanos,
+            Set<ErrorCode> errors,
+            Map<ErrorCode, List<String>> topics,
+            boolean disconnected) {}
 
     Trace(Traffic traffic, long id, String listener, InetSocketAddress remote) {
         this.traffic = traffic;
@@ -58,7 +68,7 @@ public final class Trace {
 
     /** Shows a request as pending until the next one ends. */
     public synchronized void park(ApiKey api, int version, long startNanos, String client) {
-        parked = new Entry(api, version, startNanos, startNanos, Set.of());
+        parked = new Entry(api, version, startNanos, startNanos, Set.of(), Map.of(), /* disconnected= */ false);
         clientId = cut(client, MAX_NAME_LENGTH);
     }
 
@@ -79,15 +89,18 @@ public final class Trace {
         bytesOut += sentBytes;
         // Being told to come back with an id is how a classic member begins.
         if (!request.errors.isEmpty() && !request.errors.contains(ErrorCode.MEMBER_ID_REQUIRED)) {
-            note(request.api, request.errors.stream().map(ErrorCode::name).collect(Collectors.joining(", ")));
+            for (ErrorCode error : request.errors) {
+                note(request.api, error.name(), request.topics.getOrDefault(error, List.of()));
+            }
         }
     }
 
     /** Says why the broker closes or refuses the connection, in words that follow "because". */
     public synchronized void drop(String reason) {
-        if (problems.stream().allMatch(problem -> problem.api() != null)) {
+        if (dropReason == null) {
+            dropReason = cut(reason, MAX_REASON_LENGTH);
             traffic.listener(listener).dropped.increment();
-            note(null, cut(reason, MAX_REASON_LENGTH));
+            note(null, dropReason, List.of());
         }
     }
 
@@ -100,7 +113,22 @@ public final class Trace {
     }
 
     synchronized boolean hasProblems() {
-        return !problems.isEmpty();
+        return !problems.isEmpty() || failure() != null;
+    }
+
+    /** A client that is refused a mechanism, or distrusts the broker's answer, may be the first to hang up. */
+    private @Nullable String failure() {
+        if (dropReason != null || closedAtMs == null || requests == 0) {
+            return dropReason;
+        }
+        Entry last = ring[(int) ((requests - 1) % MAX_CALLS)];
+        if (last.api != ApiKey.SASL_HANDSHAKE && last.api != ApiKey.SASL_AUTHENTICATE) {
+            return null;
+        }
+        if (user == null) {
+            return "it left before it had logged in";
+        }
+        return last.errors.isEmpty() ? null : "it tried to log in with SASL, which this listener does not use";
     }
 
     synchronized ConnectionView view() {
@@ -123,6 +151,7 @@ public final class Trace {
                 softwareVersion,
                 connectedAtMs,
                 closedAtMs,
+                failure(),
                 bytesIn,
                 bytesOut,
                 requests,
@@ -137,13 +166,18 @@ public final class Trace {
                 entry.version,
                 (pending ? nowNanos : entry.endNanos) - entry.startNanos,
                 List.copyOf(entry.errors),
+                entry.topics.values().stream().flatMap(List::stream).distinct().toList(),
+                entry.disconnected,
                 pending);
     }
 
-    private void note(@Nullable ApiKey api, String text) {
+    private void note(@Nullable ApiKey api, String text, List<String> topics) {
         long count = 1;
         for (int i = 0; i < problems.size(); i++) {
-            if (problems.get(i).api() == api && problems.get(i).text().equals(text)) {
+            Problem earlier = problems.get(i);
+            if (earlier.api() == api
+                    && earlier.text().equals(text)
+                    && earlier.topics().equals(topics)) {
                 count += problems.remove(i).count();
                 break;
             }
@@ -151,10 +185,10 @@ public final class Trace {
         if (problems.size() == MAX_PROBLEMS) {
             problems.remove(0);
         }
-        problems.add(new Problem(traffic.clock.wallMs(), api, text, count));
+        problems.add(new Problem(traffic.clock.wallMs(), api, text, topics, count));
     }
 
-    private static String cut(String text, int maxLength) {
+    static String cut(String text, int maxLength) {
         if (text.length() <= maxLength) {
             return text;
         }

@@ -172,6 +172,23 @@ paths:
   /api/v1/topics/{topic}/partitions:
     parameters:
       - $ref: "#/components/parameters/Topic"
+    get:
+      operationId: listPartitions
+      summary: Gives each partition's leader, and the offsets of this node's replica.
+      parameters:
+        - {name: partition, in: query, description: The first to look at., schema: {type: integer, minimum: 0, default: 0}}
+        - {name: limit, in: query, description: How many partitions to look at., schema: {type: integer, minimum: 1}}
+      responses:
+        "200":
+          description: The partitions, in order.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [partitions]
+                properties:
+                  partitions: {type: array, items: {$ref: "#/components/schemas/PartitionDetail"}}
+        default: {$ref: "#/components/responses/Refusal"}
     post:
       operationId: growTopic
       summary: Raises a topic's number of partitions.
@@ -193,10 +210,11 @@ paths:
       operationId: search
       summary: Finds records, those of open and aborted transactions too, and cuts them to size.
       description: >-
-        Partitions are merged by timestamp. One call does a bounded amount of work, so it may return few records or
-        none before it is finished, and the merge is then only roughly in order. To go on, repeat it with the cursor of
-        its answer. To follow a topic, search newest first with the ends of the last answer as since. A record of over
-        16 MB or 10,000 headers is listed with its sizes alone, and passes no filter.
+        Partitions are merged by timestamp, and each keeps the order of its offsets. One call does a bounded amount of
+        work, so it may return few records or none before it is finished. To go on, repeat it with the cursor of its
+        answer. To follow a topic, search newest first with the ends of the last answer as since, and begin anew when
+        topicId or logEpoch changes. A record of over 16 MB or 10,000 headers is listed with its sizes alone, and passes
+        no filter.
       requestBody:
         content:
           application/json:
@@ -213,6 +231,7 @@ paths:
                 key: {type: string, nullable: true, description: "Text that the key must contain, in any case."}
                 value: {type: string, nullable: true, description: The same for the value.}
                 header: {type: string, nullable: true, description: "The same for some header, written as key=value."}
+                exactKey: {type: string, nullable: true, description: "Text that the key must equal, byte for byte in UTF-8."}
                 limit: {type: integer, minimum: 1, maximum: 1000, default: 50}
                 maxBytes: {type: integer, minimum: 1, maximum: 16777216, default: 1024, description: Of each key and value.}
       responses:
@@ -221,6 +240,42 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Search"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/topics/{topic}/transaction-states:
+    parameters:
+      - $ref: "#/components/parameters/Topic"
+    post:
+      operationId: listTransactionStates
+      summary: Says what has become of the transactions that some records are part of.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [records]
+              properties:
+                records:
+                  type: array
+                  maxItems: 1000
+                  items:
+                    type: object
+                    additionalProperties: false
+                    required: [partition, offset]
+                    properties:
+                      partition: {type: integer, minimum: 0}
+                      offset: {type: integer, format: int64, minimum: 0}
+      responses:
+        "200":
+          description: A state for each record. It is null if the record is gone, or is part of no transaction.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [states]
+                properties:
+                  states: {type: array, items: {type: string, enum: [open, committed, aborted, null], nullable: true}}
         default: {$ref: "#/components/responses/Refusal"}
   /api/v1/topics/{topic}/offsets:
     parameters:
@@ -280,7 +335,7 @@ paths:
   /api/v1/groups:
     get:
       operationId: listGroups
-      summary: Lists the groups of every kind.
+      summary: Lists the groups of every kind that this node coordinates.
       responses:
         "200":
           description: The groups, by id.
@@ -297,7 +352,7 @@ paths:
       - $ref: "#/components/parameters/Group"
     get:
       operationId: describeGroup
-      summary: Gives a group's members, offsets and lag.
+      summary: Gives a group's members, offsets and lag. A node that is not its coordinator answers 409, and names that.
       responses:
         "200":
           description: The group.
@@ -314,7 +369,7 @@ paths:
       - $ref: "#/components/parameters/Group"
     post:
       operationId: resetOffsets
-      summary: Moves a group that has no members. Give one of to, offset and timestamp.
+      summary: Moves a group that has no members. Give one of to, offset, timestamp and offsets.
       requestBody:
         content:
           application/json:
@@ -327,6 +382,17 @@ paths:
                 to: {type: string, enum: [earliest, latest]}
                 offset: {type: integer, format: int64, minimum: 0, nullable: true, description: Or the nearest that a partition has.}
                 timestamp: {type: integer, format: int64, minimum: 0, nullable: true, description: "The first record that is not older, or the end."}
+                offsets:
+                  type: array
+                  description: Exactly these, such as a dry run has given. If one is outside its log, nothing is changed.
+                  items:
+                    type: object
+                    additionalProperties: false
+                    required: [topic, partition, offset]
+                    properties:
+                      topic: {type: string}
+                      partition: {type: integer, minimum: 0}
+                      offset: {type: integer, format: int64, minimum: 0}
                 dryRun: {type: boolean, default: false, description: Only say what it would do.}
       responses:
         "200":
@@ -342,7 +408,7 @@ paths:
   /api/v1/transactions:
     get:
       operationId: listTransactions
-      summary: Lists the transactions that have begun and are not complete.
+      summary: Lists the transactions that this node coordinates, and that have begun and are not complete.
       responses:
         "200":
           description: The transactions, oldest first.
@@ -796,14 +862,27 @@ components:
         address: {type: string, description: The one that its clients are told.}
     Topic:
       type: object
-      required: [name, partitions, internal, cleanupPolicy, offsets, sizeBytes]
+      required: [name, partitions, internal, cleanupPolicy, offsets, sizeBytes, id]
       properties:
+        id: {type: string, description: A topic that is deleted and created again has another.}
         name: {type: string}
         partitions: {type: integer}
         internal: {type: boolean}
         cleanupPolicy: {type: string}
         offsets: {type: integer, format: int64, description: Between the starts and the ends. Compaction and transactions leave fewer records.}
         sizeBytes: {type: integer, format: int64}
+    PartitionDetail:
+      type: object
+      required: [partition, leader, inSync, raftGroup, startOffset, endOffset, sizeBytes, error]
+      properties:
+        partition: {type: integer}
+        leader: {type: integer, nullable: true, description: Null during an election.}
+        inSync: {type: array, items: {type: integer}}
+        raftGroup: {type: string, nullable: true, description: Null for a broker that is alone.}
+        startOffset: {type: integer, format: int64, nullable: true}
+        endOffset: {type: integer, format: int64, nullable: true}
+        sizeBytes: {type: integer, format: int64, nullable: true}
+        error: {type: string, nullable: true, description: Why this node's replica is offline. Its offsets and size are then null.}
     Setting:
       type: object
       required: [name, value, own, allowed, documentation]
@@ -815,13 +894,16 @@ components:
         documentation: {type: string, description: For a person.}
     Search:
       type: object
-      required: [records, cursor, ends, finished, scanned]
+      required: [records, cursor, ends, finished, scanned, offline, topicId, logEpoch]
       properties:
         records: {type: array, items: {$ref: "#/components/schemas/FoundRecord"}}
         cursor: {$ref: "#/components/schemas/Offsets"}
         ends: {$ref: "#/components/schemas/Offsets"}
         finished: {type: boolean, description: Whether nothing is left to look at.}
         scanned: {type: integer, format: int64, description: How many records were looked at.}
+        offline: {type: array, items: {type: integer}, description: The partitions that could not be searched.}
+        topicId: {type: string}
+        logEpoch: {type: integer, description: Rises when the test controls reset or restore the broker.}
     FoundRecord:
       type: object
       description: A null value is a tombstone.
@@ -930,24 +1012,40 @@ components:
         offset: {type: integer, format: int64}
     GroupSummary:
       type: object
-      required: [id, type, state, lag, members, topics]
+      required: [id, type, state, lag, members, topics, warnings]
       properties:
         id: {type: string}
         type: {type: string, description: "Such as classic, consumer, share and streams."}
         state: {type: string}
-        lag: {type: integer, format: int64, description: The sum over the partitions whose lag is known.}
+        lag: {$ref: "#/components/schemas/TotalLag"}
+        warnings: {$ref: "#/components/schemas/GroupWarnings"}
         members: {type: integer}
         topics: {type: array, items: {type: string}}
     Group:
       type: object
-      required: [id, type, state, lag, members, partitions]
+      required: [id, type, state, lag, members, partitions, warnings]
       properties:
         id: {type: string}
         type: {type: string}
         state: {type: string}
-        lag: {type: integer, format: int64}
+        lag: {$ref: "#/components/schemas/TotalLag"}
+        warnings: {$ref: "#/components/schemas/GroupWarnings"}
         members: {type: array, items: {$ref: "#/components/schemas/Member"}}
         partitions: {type: array, items: {$ref: "#/components/schemas/Standing"}}
+    TotalLag:
+      type: integer
+      format: int64
+      nullable: true
+      description: The sum over the partitions whose lag is known. It is null, not 0, unless the group is known to have caught up.
+    GroupWarnings:
+      type: object
+      description: Each is a number of partitions.
+      required: [unknownLag, pastEnd, beforeStart, blocked]
+      properties:
+        unknownLag: {type: integer}
+        pastEnd: {type: integer, description: The group's offset is past the end of the log.}
+        beforeStart: {type: integer, description: Records were deleted before the group had read them.}
+        blocked: {type: integer, description: A read_committed consumer at the group's offset waits for an open transaction.}
     Member:
       type: object
       required: [memberId, clientId, partitions]
@@ -958,13 +1056,16 @@ components:
     Standing:
       type: object
       description: What is not known is null.
-      required: [topic, partition, offset, endOffset, lag]
+      required: [topic, partition, offset, endOffset, lag, startOffset, blockingProducerId, commitPending]
       properties:
         topic: {type: string}
         partition: {type: integer}
         offset: {type: integer, format: int64, nullable: true, description: "What it has committed, or where a share group starts."}
         endOffset: {type: integer, format: int64, nullable: true}
-        lag: {type: integer, format: int64, nullable: true}
+        lag: {type: integer, format: int64, nullable: true, description: "Null if the offset is past the end, or if there are records and no offset."}
+        startOffset: {type: integer, format: int64, nullable: true}
+        blockingProducerId: {type: integer, format: int64, nullable: true, description: Whose open transaction a read_committed consumer at the offset waits for.}
+        commitPending: {type: boolean, description: "Whether an open transaction has sent an offset, which a new member must wait for."}
     Move:
       type: object
       required: [topic, partition, previous, offset]
@@ -988,7 +1089,7 @@ components:
     Client:
       type: object
       description: One connection. Names that the client has not given are empty.
-      required: [id, clientId, softwareName, softwareVersion, address, listener, principal, connectedTimestamp, closedTimestamp, requests, errors, bytesIn, bytesOut]
+      required: [id, clientId, softwareName, softwareVersion, address, listener, principal, connectedTimestamp, closedTimestamp, requests, errors, bytesIn, bytesOut, failure]
       properties:
         id: {type: integer, format: int64}
         clientId: {type: string}
@@ -1003,6 +1104,7 @@ components:
         errors: {type: integer, format: int64, description: "Those that are remembered, with their repeats."}
         bytesIn: {type: integer, format: int64}
         bytesOut: {type: integer, format: int64}
+        failure: {type: string, nullable: true, description: "Why it was closed, if the broker did that or a login did not succeed. For a person."}
     ClientDetail:
       type: object
       required: [client, requests, errors]
@@ -1012,7 +1114,7 @@ components:
         errors: {type: array, items: {$ref: "#/components/schemas/ClientError"}, description: Oldest first.}
     Request:
       type: object
-      required: [timestamp, api, version, durationMicros, pending, errors]
+      required: [timestamp, api, version, durationMicros, pending, errors, topics, disconnected]
       properties:
         timestamp: {type: integer, format: int64}
         api: {type: string}
@@ -1020,12 +1122,19 @@ components:
         durationMicros: {type: integer, format: int64}
         pending: {type: boolean}
         errors: {type: array, items: {type: string}}
+        topics: {$ref: "#/components/schemas/ErrorTopics"}
+        disconnected: {type: boolean, description: Whether the broker closed the connection in place of a reply.}
+    ErrorTopics:
+      type: array
+      description: The topics or partitions that an error is about, for a person. After five, a last entry counts the rest.
+      items: {type: string, example: orders-0}
     ClientError:
       type: object
       description: Without an API, it is why the broker closed the connection.
-      required: [timestamp, api, text, count]
+      required: [timestamp, api, text, count, topics]
       properties:
         timestamp: {type: integer, format: int64, description: Of the last.}
         api: {type: string, nullable: true}
         text: {type: string}
         count: {type: integer, format: int64}
+        topics: {$ref: "#/components/schemas/ErrorTopics"}

@@ -59,6 +59,8 @@ class InspectionRoutesTest extends HostCase {
                 .contains("'name':'cleanup.policy','value':'compact','own':true")
                 .contains("'name':'retention.ms','value':'604800000','own':false");
         assertThat(producer().partitionsFor("orders")).hasSize(3);
+        assertThat(http.ok("GET /topics/orders/partitions?partition=1&limit=1"))
+                .matches("\\{'partitions':\\[\\{'partition':1,'leader':\\d+,[^{]*");
         http.ok("DELETE /topics/orders");
         assertThat(admin().listTopics().names().get()).isEmpty();
         assertThat(http.ok("GET /broker"))

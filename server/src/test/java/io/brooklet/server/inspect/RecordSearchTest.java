@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +78,73 @@ class RecordSearchTest extends HostCase {
         }
     }
 
+    /** The topic is 180 MB once decompressed, and the last partition has no match. */
+    @Test
+    void matchesComeInTheOrderOfTheirTimesThoughTheSearchTakesSeveralCalls() {
+        createTopic("t", 4);
+        KafkaProducer<String, String> producer = producer("compression.type=lz4");
+        String padding = " ".repeat(50_000);
+        long startMs = System.currentTimeMillis() - 10_000;
+        var times = new ArrayList<Long>();
+        for (int i = 0; i < 3_600; i++) {
+            boolean matches = i % 101 == 0 && i % 4 != 3;
+            producer.send(new ProducerRecord<>("t", i % 4, startMs + i, matches ? "needle" : "hay", padding));
+            if (matches) {
+                times.add(startMs + i);
+            }
+        }
+        producer.flush();
+        var needle = new RecordFilter("needle", "", "");
+
+        assertThat(search(true, List.of(), List.of(), needle, 50).finished()).isFalse();
+        assertThat(findAll(false, needle, 50)).map(FoundRecord::timestamp).isEqualTo(times);
+        Collections.reverse(times);
+        assertThat(findAll(true, needle, 50)).map(FoundRecord::timestamp).isEqualTo(times);
+        assertThat(search(true, List.of(), List.of(), needle, 1).scanned()).isLessThan(1_000);
+    }
+
+    @Test
+    void aSearchEndsThoughTheBatchesOfOneMomentAreMoreThanACallCanRead() {
+        createTopic("t", 10);
+        KafkaProducer<String, String> producer = producer(
+                "compression.type=zstd", "max.request.size=30000000", "batch.size=16000000", "linger.ms=60000");
+        long nowMs = System.currentTimeMillis();
+        for (int partition = 0; partition < 10; partition++) {
+            producer.send(new ProducerRecord<>("t", partition, nowMs - 1, "needle", ""));
+            producer.send(new ProducerRecord<>("t", partition, nowMs, "hay", "x".repeat(15_000_000)));
+            producer.flush();
+        }
+
+        assertThat(findAll(true, new RecordFilter("needle", "", ""), 50)).hasSize(10);
+    }
+
+    @Test
+    void aMatchIsNotPassedOverForAnOlderOneBecauseOlderRecordsWereWrittenAfterIt() {
+        createTopic("t", 2);
+        KafkaProducer<String, String> producer = producer("batch.size=0");
+        long nowMs = System.currentTimeMillis();
+        producer.send(new ProducerRecord<>("t", 0, nowMs, "needle", ""));
+        producer.send(new ProducerRecord<>("t", 1, nowMs - 1, "needle", ""));
+        for (int i = 0; i < 20; i++) {
+            producer.send(new ProducerRecord<>("t", 0, nowMs - 1_000, "hay", ""));
+        }
+        producer.flush();
+
+        assertThat(findAll(true, new RecordFilter("needle", "", ""), 2))
+                .map(FoundRecord::partition)
+                .containsExactly(0, 1);
+    }
+
+    @Test
+    void anExactKeyMatchesNoOtherCaseAndNoLongerKey() {
+        createTopic("t", 1);
+        write("t", "user-10", "USER-1", "user-1");
+
+        assertThat(findAll(false, new RecordFilter("", "", "", Bytes.utf8("user-1")), 50))
+                .map(FoundRecord::offset)
+                .containsExactly(2L);
+    }
+
     @Test
     void aTailSeesOnlyWhatCameAfterTheLastEnds() {
         createTopic("t", 1);
@@ -129,7 +197,8 @@ class RecordSearchTest extends HostCase {
             boolean newestFirst, List<Long> cursor, List<Long> since, RecordFilter filter, int limit) {
         var search = new RecordSearch(
                 null, newestFirst, newestFirst ? Place.LATEST : Place.EARLIEST, cursor, since, filter, limit, 16);
-        return controls.operator().lookAtTopic("t", search::in);
+        return controls.operator()
+                .lookAtTopic("t", topic -> search.in(topic, controls.operator().node()));
     }
 
     private static PlacedRecord record(int partition, String key, String value) {

@@ -39,6 +39,8 @@ class GroupMetricsTest extends HostCase {
         consumer.subscribe(List.of("orders"));
         poll(consumer::poll, 5);
         assertThat(Scrape.of(host).series("group_lag{")).isEmpty();
+        assertThat(Scrape.of(host).get("group_lag_unknown_partitions{group='billing',reason='no_offset'}"))
+                .isEqualTo(1);
         assertThat(onlyGroup().partitions().values()).containsExactly(new GroupLag.Position(-1, 5, -1));
 
         consumer.commitSync(Map.of(ORDERS, new OffsetAndMetadata(2)));
@@ -79,7 +81,12 @@ class GroupMetricsTest extends HostCase {
         Admin admin = admin();
         commit(admin, "billing", 1);
         commit(admin, "ahead", 9);
-        assertThat(Scrape.of(host).lag("ahead", "orders")).isZero();
+        assertThat(Scrape.of(host).series("group_lag{"))
+                .singleElement()
+                .asString()
+                .contains("billing");
+        assertThat(Scrape.of(host).get("group_lag_unknown_partitions{group='ahead',reason='past_end'}"))
+                .isEqualTo(1);
 
         admin.deleteConsumerGroups(List.of("ahead")).all().get();
         assertThat(Scrape.of(host).text()).doesNotContain("ahead").contains("billing");

@@ -158,6 +158,9 @@ class MetricsTest extends HostCase {
         var admin = admin();
         var offsets = Map.of(new TopicPartition("prices", 0), new OffsetAndMetadata(1));
         admin.alterConsumerGroupOffsets("odd \"\\\n} é", offsets).all().get();
+        admin.alterConsumerGroupOffsets("ahead", Map.of(new TopicPartition("prices", 1), new OffsetAndMetadata(1)))
+                .all()
+                .get();
         assertThatThrownBy(() -> admin.deleteTopics(List.of("absent")).all().get())
                 .hasMessageContaining("UnknownTopic");
         return Metrics.scrape(host);

@@ -18,9 +18,14 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.stream.LongStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
 
 class TrafficTest extends HostCase {
@@ -106,8 +111,73 @@ class TrafficTest extends HostCase {
                 .untilAsserted(() -> assertThat(problems())
                         .contains("SASL_AUTHENTICATION_FAILED")
                         .anyMatch(text -> text.contains("Authentication with PLAIN failed")));
-        assertThat(host.traffic().connections()).allMatch(view -> view.principal() == null);
+        assertThat(host.traffic().connections())
+                .allMatch(view -> view.principal() == null)
+                .anyMatch(view -> String.valueOf(view.failure()).contains("Authentication with PLAIN failed"));
         assertThat(host.traffic().connections().toString()).doesNotContain("mistyped");
+    }
+
+    @Test
+    void aRequestThatEndsItsConnectionIsMarked() throws Exception {
+        start();
+        Socket socket = connect();
+        socket.getOutputStream().write(HexFormat.of().parseHex("0000000a0003006300000001ffff"));
+        assertThat(socket.getInputStream().read()).isEqualTo(-1);
+
+        ConnectionView view = host.traffic().connections().get(0);
+        assertThat(view.calls())
+                .extracting(Call::api, Call::disconnected)
+                .containsExactly(tuple(ApiKey.METADATA, true));
+        assertThat(view.failure()).contains("version 99 of Metadata");
+    }
+
+    @Test
+    void aClientThatLogsInWhereNobodyAsksHasFailedThoughItIsTheOneToLeave() throws Exception {
+        start();
+        var admin = admin(
+                "security.protocol=SASL_PLAINTEXT",
+                "sasl.mechanism=PLAIN",
+                "sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required username=a password=b;");
+
+        assertThatThrownBy(() -> admin.listTopics().names().get()).hasMessageContaining("IllegalSaslStateException");
+
+        eventually()
+                .untilAsserted(() -> assertThat(host.traffic().connections())
+                        .extracting(ConnectionView::failure)
+                        .contains("it tried to log in with SASL, which this listener does not use"));
+    }
+
+    @Test
+    void anErrorNamesTheTopicsThatItIsAboutAndNoOthers() throws Exception {
+        start();
+        createTopic("small", 1, "max.message.bytes=100");
+        var admin = admin();
+        var absent = new ConfigResource(ConfigResource.Type.TOPIC, "absent");
+        var tooLarge = new ProducerRecord<String, String>("small", "x".repeat(200));
+        for (Future<?> refused : List.of(
+                admin.describeTopics(List.of("small", "missing")).allTopicNames(),
+                admin.describeConfigs(List.of(absent)).all(),
+                admin.deleteTopics(List.of("a", "b", "c", "d", "e", "f", "g")).all(),
+                producer().send(tooLarge))) {
+            assertThatThrownBy(refused::get).isInstanceOf(ExecutionException.class);
+        }
+        producer("acks=0").send(tooLarge).get();
+
+        eventually()
+                .untilAsserted(() -> assertThat(host.traffic().connections())
+                        .flatExtracting(ConnectionView::problems)
+                        .filteredOn(problem -> problem.api() != null)
+                        .extracting(
+                                Problem::api,
+                                Problem::text,
+                                problem -> problem.topics().get(problem.topics().size() - 1),
+                                problem -> problem.topics().size())
+                        .containsExactlyInAnyOrder(
+                                tuple(ApiKey.DESCRIBE_TOPIC_PARTITIONS, "UNKNOWN_TOPIC_OR_PARTITION", "missing", 1),
+                                tuple(ApiKey.DESCRIBE_CONFIGS, "UNKNOWN_TOPIC_OR_PARTITION", "absent", 1),
+                                tuple(ApiKey.DELETE_TOPICS, "UNKNOWN_TOPIC_OR_PARTITION", "2 more", 6),
+                                tuple(ApiKey.PRODUCE, "MESSAGE_TOO_LARGE", "small-0", 1),
+                                tuple(ApiKey.PRODUCE, "MESSAGE_TOO_LARGE", "small-0", 1)));
     }
 
     @Test
@@ -136,7 +206,12 @@ class TrafficTest extends HostCase {
         String huge = "x".repeat(30_000);
         trace.nameSoftware(huge, huge);
         for (ApiKey api : ApiKey.values()) {
-            trace.end(new Trace.Entry(api, 0, 0, 1, Set.of(ErrorCode.INVALID_REQUEST)), huge, huge, 1, 1);
+            trace.end(
+                    new Trace.Entry(api, 0, 0, 1, Set.of(ErrorCode.INVALID_REQUEST), Map.of(), false),
+                    huge,
+                    huge,
+                    1,
+                    1);
         }
         trace.drop(huge);
 

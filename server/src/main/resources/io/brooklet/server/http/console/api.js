@@ -2,7 +2,11 @@
 
 /** @import {Api, Body} from 'brooklet-api' */
 
+import { watched } from "./trouble.js";
+
 const TOKEN_KEY = "brooklet.token";
+/** A reading that has had no answer for this long is given up, so that a dead connection is replaced. */
+const READ_TIMEOUT_MS = 60_000;
 
 /** A call that failed. The status is 0 if the broker did not answer. */
 export class Refusal extends Error {
@@ -16,13 +20,27 @@ export class Refusal extends Error {
   }
 }
 
-/** @param {string} token It is kept for as long as the tab. */
-export function signIn(token) {
-  sessionStorage.setItem(TOKEN_KEY, token.trim().replace(/[^!-~]/g, "?"));
+/** @param {string} given It is kept for every tab until signing out. A wrong one never replaces another. */
+export async function signIn(given) {
+  const token = given.trim().replace(/[^!-~]/g, "?");
+  const isWrong = await call("GET", "/broker", undefined, token).then(
+    () => false,
+    (failure) => failure instanceof Refusal && failure.status === 401,
+  );
+  if (!isWrong || !hasToken()) localStorage.setItem(TOKEN_KEY, token);
+}
+
+export function signOut() {
+  localStorage.removeItem(TOKEN_KEY);
 }
 
 export function hasToken() {
-  return sessionStorage.getItem(TOKEN_KEY) !== null;
+  return localStorage.getItem(TOKEN_KEY) !== null;
+}
+
+/** @param {() => unknown} action It runs when another tab signs in or out. */
+export function whenTokenChanges(action) {
+  addEventListener("storage", ({ key }) => (key === TOKEN_KEY || key === null) && action());
 }
 
 /**
@@ -39,23 +57,24 @@ export function path(fixed, ...values) {
  * @param {string} route
  * @param {object} [body]
  */
-async function call(method, route, body) {
+async function call(method, route, body, token = localStorage.getItem(TOKEN_KEY)) {
   // A browser resolves such a segment even when it is escaped, and the call would reach another group.
   if (/\/\.\.?(\/|$)/.test(route)) {
     throw new Refusal(400, 'A browser cannot ask for the name "." or "..". Use the command line.');
   }
-  const token = sessionStorage.getItem(TOKEN_KEY);
-  const response = await fetch(`api/v1${route}`, {
+  const sent = fetch(`api/v1${route}`, {
     method,
     headers: {
       ...(token && { Authorization: `Bearer ${token}` }),
       ...(body && { "Content-Type": "application/json" }),
     },
     body: body && JSON.stringify(body),
-  }).catch(() => {
+    signal: method === "GET" ? AbortSignal.timeout(READ_TIMEOUT_MS) : null,
+  });
+  const response = await watched(sent).catch(() => {
     throw new Refusal(0, "The broker does not answer. Is it still running?");
   });
-  const answer = await response.json().catch(() => {
+  const answer = await watched(response.json()).catch(() => {
     throw new Refusal(response.ok ? 0 : response.status, `The broker answered with status ${response.status} alone.`);
   });
   if (!response.ok) throw new Refusal(response.status, answer.error);
@@ -81,6 +100,13 @@ export const api = {
   grow: (topic, partitions) => call("POST", path`/topics/${topic}/partitions`, { partitions }),
   /** @type {(topic: string, body: Body<'/api/v1/topics/{topic}/search'>) => Promise<Api['Search']>} */
   search: (topic, body) => call("POST", path`/topics/${topic}/search`, body),
+  /** @type {(topic: string, records: {partition: number, offset: number}[]) => Promise<{states: Api['FoundRecord']['transaction'][]}>} */
+  transactionStates: (topic, records) =>
+    call("POST", path`/topics/${topic}/transaction-states`, {
+      records: records.map(({ partition, offset }) => ({ partition, offset })),
+    }),
+  /** @type {(topic: string, first: number, limit: number) => Promise<{partitions: Api['PartitionDetail'][]}>} */
+  partitions: (topic, first, limit) => call("GET", path`/topics/${topic}/partitions?partition=${first}&limit=${limit}`),
   /** @type {(topic: string, record: Api['NewRecord']) => Promise<{records: [Api['Record']]}>} */
   produce: (topic, record) => call("POST", path`/topics/${topic}/records`, { records: [record] }),
   /** @type {(topic: string, first: number, limit: number) => Promise<{offsets: Api['GroupOffset'][]}>} */

@@ -53,6 +53,11 @@ export function visible(text) {
   );
 }
 
+/** @param {string} text Texts that differ only in case, or in how their accents are encoded, give the same result. */
+export function foldCase(text) {
+  return text.toLowerCase().toUpperCase().replaceAll("I\u0307", "I").normalize();
+}
+
 /** @param {string} text A name that a client chose. */
 export function name(text) {
   return text === "" ? "(no name)" : visible(text.length > MAX_NAME_CHARS ? `${text.slice(0, MAX_NAME_CHARS)}…` : text);

@@ -1,6 +1,6 @@
 // Each group's lag over the last minutes. The broker keeps no history, so it begins when the console is opened.
 
-/** @typedef {{atMs: number, lag: number}} Sample */
+/** @typedef {{atMs: number, lag: number | null}} Sample The lag is null while it is unknown. */
 
 const KEPT_MS = 15 * 60_000;
 const MIN_GAP_MS = 1000;
@@ -8,7 +8,7 @@ const MIN_GAP_MS = 1000;
 /** @type {Map<string, Sample[]>} */
 const histories = new Map();
 
-/** @param {{id: string, lag: number}} group */
+/** @param {{id: string, lag: number | null}} group */
 export function noteLag({ id, lag }) {
   const atMs = Date.now();
   const samples = (histories.get(id) ?? []).filter((sample) => atMs - sample.atMs < KEPT_MS);
@@ -18,7 +18,7 @@ export function noteLag({ id, lag }) {
   histories.set(id, samples);
 }
 
-/** @param {{id: string, lag: number}[]} groups All that there are. */
+/** @param {{id: string, lag: number | null}[]} groups All that there are. */
 export function noteAllLags(groups) {
   const ids = new Set(groups.map((group) => group.id));
   [...histories.keys()].filter((id) => !ids.has(id)).forEach((id) => histories.delete(id));

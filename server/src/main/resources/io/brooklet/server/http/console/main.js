@@ -1,6 +1,6 @@
 // Chooses the page by the address's fragment.
 
-import { Refusal, signIn } from "./api.js";
+import { Refusal, signIn, whenTokenChanges } from "./api.js";
 import { h, part } from "./dom.js";
 import { clientPage } from "./pages/client.js";
 import { clientsPage } from "./pages/clients.js";
@@ -37,19 +37,20 @@ function pageAt(visit, [section, id, tab], query) {
 
 async function open() {
   if (location.hash.startsWith("#token=")) {
-    signIn(location.hash.slice("#token=".length));
+    const token = location.hash.slice("#token=".length);
     history.replaceState(null, "", "#/topics");
+    await signIn(token);
   }
   current?.end();
   document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
   /** @type {Visit} */
   const visit = new Visit((failure) => fail(visit, failure));
   current = visit;
-  const [route, query] = location.hash.slice(2).split("?");
+  const [route, ...query] = location.hash.slice(2).split("?");
   try {
     const segments = (route || "topics").split("/").map(decodeURIComponent);
     markSection(segments[0] ?? "");
-    const nodes = await pageAt(visit, segments, new URLSearchParams(query));
+    const nodes = await pageAt(visit, segments, new URLSearchParams(query.join("?")));
     if (!visit.ended) present(nodes);
   } catch (failure) {
     if (!visit.ended) fail(visit, failure);
@@ -67,7 +68,7 @@ function fail(visit, failure) {
   const isFinal = status === 400 || status === 404;
   if (!isFinal) setTimeout(() => visit === current && open(), RETRY_MS);
   present([
-    h("h1", {}, isFinal ? "Not found" : "Waiting for the broker"),
+    h("h1", {}, isFinal ? "Not found" : status === 409 ? "Not available" : "Waiting for the broker"),
     emptyState(messageOf(failure), h("a", { href: "#/topics" }, "Go to the topics")),
   ]);
 }
@@ -96,5 +97,6 @@ function focusFilter(event) {
 part("skip").addEventListener("click", () => part("main").focus());
 addEventListener("hashchange", open);
 addEventListener("keydown", focusFilter);
-const sidebar = keepSidebar();
+whenTokenChanges(open);
+const sidebar = keepSidebar(open);
 open().then(sidebar);

@@ -2,10 +2,13 @@
 
 /** @import {Api} from 'brooklet-api' */
 
-import { api, Refusal } from "./api.js";
+import { api, hasToken, Refusal, signOut } from "./api.js";
 import { h, part, show, svg } from "./dom.js";
 import { noteAllLags } from "./lag.js";
+import { button } from "./parts/page.js";
+import { setTrouble } from "./trouble.js";
 
+const HEARTBEAT_MS = 1500;
 const SAMPLE_MS = 5000;
 const THEME_KEY = "brooklet.theme";
 
@@ -21,8 +24,17 @@ const SECTIONS = [
   { id: "cluster", title: "Cluster", icon: "M9 3h6v5H9zM3 16h6v5H3zM15 16h6v5h-6zM12 8v4M6 16v-4h12v4" },
 ];
 
-/** Draws it, and returns what keeps it and the groups' lag up to date. */
-export function keepSidebar() {
+/**
+ * Draws it, and returns what keeps it and the groups' lag up to date.
+ * @param {() => unknown} onSignOut
+ */
+export function keepSidebar(onSignOut) {
+  const leave = () => {
+    signOut();
+    signOutButton.hidden = true;
+    onSignOut();
+  };
+  const signOutButton = button("Sign out", leave, { hidden: true });
   const facts = h("dl", { class: "facts" });
   const links = SECTIONS.map(({ id, title, icon }) =>
     h(
@@ -36,18 +48,40 @@ export function keepSidebar() {
     h("p", { class: "brand" }, h("img", { src: "console/icon.svg", alt: "" }), "Brooklet"),
     h("nav", { "aria-label": "Sections" }, links),
     facts,
+    signOutButton,
     themeChoice(),
   );
-  return async function sample() {
+  /** Whatever page is open, this is the call that finds out when the broker stops answering. */
+  const heartbeat = async () => {
     try {
-      show(facts, factsOf(await api.broker()));
-      noteAllLags((await api.groups()).groups);
+      if (!document.hidden) {
+        show(facts, factsOf(await api.broker()));
+        signOutButton.hidden = !hasToken();
+      }
+      setTrouble(facts, null);
     } catch (failure) {
-      // The page meets the same refusal, and tells of it.
       if (!(failure instanceof Refusal)) throw failure;
+      const isSignedOut = failure.status === 401;
+      if (isSignedOut) show(facts);
+      signOutButton.hidden ||= isSignedOut;
+      setTrouble(facts, isSignedOut ? null : failure.message);
     }
-    setTimeout(sample, facts.hasChildNodes() ? SAMPLE_MS : 1000);
+    setTimeout(heartbeat, HEARTBEAT_MS);
   };
+  return () => {
+    heartbeat();
+    sampleLags();
+  };
+}
+
+async function sampleLags() {
+  try {
+    noteAllLags((await api.groups()).groups);
+  } catch (failure) {
+    // A page that shows groups meets the same refusal, and tells of it.
+    if (!(failure instanceof Refusal)) throw failure;
+  }
+  setTimeout(sampleLags, SAMPLE_MS);
 }
 
 /** @param {string} id */

@@ -1,12 +1,16 @@
 // One stay on a page, and the refreshes that end with it.
 
 import { Refusal } from "./api.js";
-import { part } from "./dom.js";
+import { setTrouble } from "./trouble.js";
 
 const REFRESH_MS = 2000;
 
 export class Visit {
+  /** Whether the page stays when its subject is gone, in case that comes back. */
+  awaitsSubject = false;
   #ended = false;
+  /** @type {object[]} */
+  #works = [];
   #onFailure;
 
   /** @param {(failure: Refusal) => void} onFailure Told when the subject is gone, or the token is not right. */
@@ -20,7 +24,7 @@ export class Visit {
 
   end() {
     this.#ended = true;
-    part("trouble").hidden = true;
+    this.#works.forEach((work) => setTrouble(work, null));
   }
 
   /**
@@ -31,6 +35,7 @@ export class Visit {
    */
   async keep(work, pauseMs = REFRESH_MS) {
     await work();
+    this.#works.push(work);
     const refresh = () => this.#attempt(work);
     const turn = async () => {
       if (!document.hidden) await refresh();
@@ -43,15 +48,14 @@ export class Visit {
   /** @param {() => Promise<void>} work */
   async #attempt(work) {
     if (this.#ended) return;
-    const trouble = part("trouble");
     try {
       await work();
-      trouble.hidden = true;
+      setTrouble(work, null);
     } catch (failure) {
       if (this.#ended) return;
-      if (failure instanceof Refusal && [401, 404].includes(failure.status)) return this.#onFailure(failure);
-      trouble.textContent = `${messageOf(failure)} This page may be out of date.`;
-      trouble.hidden = false;
+      const endings = this.awaitsSubject ? [401] : [401, 404];
+      if (failure instanceof Refusal && endings.includes(failure.status)) return this.#onFailure(failure);
+      setTrouble(work, messageOf(failure));
     }
   }
 }

@@ -15,6 +15,7 @@ const ERROR_COLUMNS = [
   { title: "Last seen", kind: "time", value: (error) => format.time(error.timestamp) },
   { title: "Request", value: (error) => error.api ?? "Closed by the broker" },
   { title: "Error", kind: "mono wraps", value: (error) => format.visible(error.text) },
+  { title: "Topics", kind: "wraps", value: topicsOf },
   numeric("Times", (error) => error.count),
 ];
 
@@ -22,7 +23,7 @@ const ERROR_COLUMNS = [
 const REQUEST_COLUMNS = [
   { title: "Time", kind: "time", value: (request) => format.time(request.timestamp) },
   { title: "Request", value: (request) => `${request.api} v${request.version}` },
-  { title: "Outcome", kind: "wide", cell: outcomeOf },
+  { title: "Outcome", kind: "wide wraps", cell: outcomeOf },
   numeric(
     "Took",
     (request) => request.durationMicros,
@@ -35,7 +36,7 @@ const REQUEST_COLUMNS = [
  * @param {string} id
  */
 export async function clientPage(visit, id) {
-  const top = h("div");
+  const top = h("div", { class: "stack" });
   const errors = new LiveTable(ERROR_COLUMNS, () => emptyState("No errors", "No reply to it has held one."));
   const requests = new LiveTable(REQUEST_COLUMNS, () =>
     emptyState("No requests", "It has connected, and asked nothing."),
@@ -55,6 +56,8 @@ export async function clientPage(visit, id) {
       top,
       heading({ title: format.name(client.clientId), parent: ["Clients", "#/clients"] }),
       h("dl", { class: "stats small" }, facts),
+      client.failure !== null &&
+        h("p", { class: "notice" }, `Closed, because ${format.visible(client.failure)}`.replace(/(?<!\.")$/, ".")),
     );
     errors.update(detail.errors.reverse());
     requests.update(detail.requests.reverse());
@@ -63,7 +66,14 @@ export async function clientPage(visit, id) {
 }
 
 /** @param {Api['Request']} request */
-function outcomeOf({ pending, errors }) {
-  if (pending) return badge("waiting", "info");
-  return errors.length > 0 ? errors.map((error) => [badge(error, "bad"), " "]) : badge("ok", "good");
+function outcomeOf(request) {
+  if (request.pending) return badge("waiting", "info");
+  const faults = [...request.errors, ...(request.disconnected ? ["closed without a reply"] : [])];
+  if (faults.length === 0) return badge("ok", "good");
+  return [...faults.map((fault) => [badge(fault, "bad"), " "]), topicsOf(request)];
+}
+
+/** @param {{topics: string[]}} error */
+function topicsOf({ topics }) {
+  return topics.map(format.name).join(", ");
 }

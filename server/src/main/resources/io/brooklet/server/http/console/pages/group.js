@@ -9,8 +9,10 @@ import * as format from "../format.js";
 import { lagHistory, noteLag } from "../lag.js";
 import { lagChart } from "../parts/chart.js";
 import { ask } from "../parts/dialog.js";
+import { lagBadges, totalLag } from "../parts/lag.js";
 import { button, emptyState, heading, section, stats, toast, topicLink } from "../parts/page.js";
 import { LiveTable, numeric } from "../parts/table.js";
+import { groupNotices, isBeforeStart, isPastEnd } from "./group-notices.js";
 import { stateBadge } from "./groups.js";
 import { resetOffsets } from "./reset.js";
 
@@ -25,12 +27,20 @@ const MEMBER_COLUMNS = [
 
 /** @type {Column<Api['Standing'] & {readers: string}>[]} */
 const PARTITION_COLUMNS = [
-  { title: "Topic", kind: "wraps", value: (at) => at.topic, cell: (at) => topicLink(at.topic) },
+  {
+    title: "Topic",
+    kind: "wraps",
+    value: (at) => at.topic,
+    cell: (at) => [
+      topicLink(at.topic),
+      lagBadges({ pastEnd: isPastEnd(at), beforeStart: isBeforeStart(at), blocked: at.blockingProducerId !== null }),
+    ],
+  },
   numeric("Partition", (at) => at.partition),
   { title: "Assigned to", kind: "wraps", value: (at) => at.readers },
   numeric("Offset", (at) => at.offset),
   numeric("End", (at) => at.endOffset),
-  numeric("Lag", (at) => at.lag),
+  { ...numeric("Lag", (at) => at.lag), cell: ({ lag }) => (lag === null ? "Unknown" : format.number(lag)) },
 ];
 
 /**
@@ -39,6 +49,7 @@ const PARTITION_COLUMNS = [
  */
 export async function groupPage(visit, id) {
   const figures = h("dl", { class: "stats" });
+  const notices = h("div", { class: "notices" });
   const chart = h("div");
   const members = new LiveTable(MEMBER_COLUMNS, () =>
     emptyState("No members", "While it has none, its offsets can be reset."),
@@ -49,13 +60,14 @@ export async function groupPage(visit, id) {
   const refresh = await visit.keep(async () => {
     const group = await api.group(id);
     noteLag(group);
+    show(notices, await groupNotices(group));
     show(
       figures,
       stats({
         State: stateBadge(group),
         Kind: group.type,
         Members: format.number(group.members.length),
-        Lag: format.number(group.lag),
+        Lag: totalLag(group),
       }),
     );
     show(chart, lagChart(lagHistory(id)));
@@ -69,6 +81,7 @@ export async function groupPage(visit, id) {
       button("Reset offsets", () => resetOffsets(id, refresh), { class: "primary" }),
     ),
     figures,
+    notices,
     section("Lag over time", chart),
     section("Members", members.element),
     section("Partitions", partitions.element),

@@ -4,10 +4,12 @@
 /** @import {Visit} from '../visit.js' */
 
 import { api } from "../api.js";
-import { h } from "../dom.js";
+import { h, show } from "../dom.js";
 import { lagHistory, noteAllLags } from "../lag.js";
 import { sparkline } from "../parts/chart.js";
 import { command } from "../parts/command.js";
+import { coordinatorNotice } from "../parts/coordinators.js";
+import { lagBadges, totalLag } from "../parts/lag.js";
 import { badge, emptyState, groupLink, heading, topicLink } from "../parts/page.js";
 import { LiveTable, numeric } from "../parts/table.js";
 
@@ -15,12 +17,17 @@ const MAX_TOPICS = 3;
 
 /** @type {import('../parts/table.js').Column<Api['GroupSummary']>[]} */
 const COLUMNS = [
-  { title: "Group", kind: "wide wraps", value: (group) => group.id, cell: (group) => groupLink(group.id) },
+  {
+    title: "Group",
+    kind: "wide wraps",
+    value: (group) => group.id,
+    cell: (group) => [groupLink(group.id), lagBadges(group.warnings)],
+  },
   { title: "Kind", value: (group) => group.type },
   { title: "State", value: (group) => group.state, cell: stateBadge },
   {
     title: "Topics",
-    kind: "key",
+    kind: "wraps",
     value: (group) => group.topics.join(" "),
     cell: ({ topics }) => [
       topics.slice(0, MAX_TOPICS).flatMap((topic, at) => [at > 0 && ", ", topicLink(topic)]),
@@ -28,7 +35,7 @@ const COLUMNS = [
     ],
   },
   numeric("Members", (group) => group.members),
-  numeric("Lag", (group) => group.lag),
+  { ...numeric("Lag", (group) => group.lag), cell: totalLag },
   { title: "Trend", cell: (group) => sparkline(lagHistory(group.id)) },
 ];
 
@@ -44,20 +51,25 @@ export async function groupsPage(visit) {
 export async function groupList(visit, topic) {
   const broker = await api.broker();
   const example = topic ?? (await api.topics()).topics.find((each) => !each.internal)?.name;
-  const list = new LiveTable(COLUMNS, () =>
-    emptyState(
-      topic ? "No group reads this topic" : "No groups yet",
-      "One appears when a consumer joins it: ",
-      !example && [command("brooklet topics create greetings", broker), " and then "],
-      command(`brooklet consume ${example ?? "greetings"} --group readers`, broker),
-    ),
+  const elsewhere = h("div");
+  const list = new LiveTable(
+    COLUMNS,
+    () =>
+      !elsewhere.hasChildNodes() &&
+      emptyState(
+        topic ? "No group reads this topic" : "No groups yet",
+        "One appears when a consumer joins it: ",
+        !example && [command("brooklet topics create greetings", broker), " and then "],
+        command(`brooklet consume ${example ?? "greetings"} --group readers`, broker),
+      ),
   );
   await visit.keep(async () => {
-    const { groups } = await api.groups();
+    const [{ groups }, cluster] = await Promise.all([api.groups(), api.cluster()]);
+    show(elsewhere, coordinatorNotice(cluster, "groups"));
     noteAllLags(groups);
     list.update(groups.filter((group) => !topic || group.topics.includes(topic)));
   });
-  return [h("div", { class: "bar" }, list.filter), list.element];
+  return [elsewhere, h("div", { class: "bar" }, list.filter), list.element];
 }
 
 /** @param {{state: string}} group */

@@ -3,8 +3,9 @@
 /** @import {Api} from 'brooklet-api' */
 
 import { api, Refusal } from "../api.js";
-import { h, show } from "../dom.js";
+import { h, part, show } from "../dom.js";
 import * as format from "../format.js";
+import { coordinatorNotice } from "../parts/coordinators.js";
 import { button } from "../parts/page.js";
 import { strip } from "../parts/strip.js";
 import { pager } from "../parts/table.js";
@@ -12,6 +13,8 @@ import { openSegment } from "./segment.js";
 
 const PAGE_PARTITIONS = 8;
 const STRIP_SEGMENTS = 16;
+/** The padding of the page and of a card, and the card's border. */
+const FRAME_PX = 106;
 
 /** @type {import('./topic.js').Tab} */
 export async function logTab(visit, topic) {
@@ -23,12 +26,15 @@ export async function logTab(visit, topic) {
   /** @type {() => Promise<void>} */
   const refresh = await visit.keep(async () => {
     const turn = ++latest;
-    const indexes = Array.from({ length: Math.min(PAGE_PARTITIONS, topic.partitions - first) }, (_, at) => first + at);
-    const { offsets } = await api.offsets(topic.name, first, PAGE_PARTITIONS);
+    const [{ partitions }, { offsets }, cluster] = await Promise.all([
+      api.partitions(topic.name, first, PAGE_PARTITIONS),
+      api.offsets(topic.name, first, PAGE_PARTITIONS),
+      api.cluster(),
+    ]);
     const cards = await Promise.all(
-      indexes.map((index) =>
-        card(topic.name, index, skips.get(index) ?? 0, offsets, (skip) => {
-          skips.set(index, skip);
+      partitions.map((each) =>
+        card(topic.name, each, skips.get(each.partition) ?? 0, offsets, (skip) => {
+          skips.set(each.partition, skip);
           refresh();
         }),
       ),
@@ -43,6 +49,7 @@ export async function logTab(visit, topic) {
         element,
         legend(topic, isTiered),
         cards,
+        coordinatorNotice(cluster, "groups"),
         pager({ first, size: PAGE_PARTITIONS, total: topic.partitions }, go),
       );
     }
@@ -52,12 +59,12 @@ export async function logTab(visit, topic) {
 
 /**
  * @param {string} topic
- * @param {number} index
+ * @param {Api['PartitionDetail']} partition
  * @param {number} skip
  * @param {Api['GroupOffset'][]} offsets
  * @param {(skip: number) => void} scroll
  */
-async function card(topic, index, skip, offsets, scroll) {
+async function card(topic, { partition: index, leader }, skip, offsets, scroll) {
   const title = `Partition ${index}`;
   const frame = (/** @type {import('../dom.js').Content} */ bar, /** @type {Node} */ body) =>
     h(
@@ -70,6 +77,7 @@ async function card(topic, index, skip, offsets, scroll) {
     const log = await api.log(topic, index, skip, STRIP_SEGMENTS);
     const { earlier, later, segments } = log;
     const summary = [
+      leader === null ? "no leader" : `led by node ${leader}`,
       format.count(earlier + segments.length + later, "segment"),
       ...sizesOf(log),
       `ends at ${format.number(log.endOffset)}`,
@@ -83,7 +91,7 @@ async function card(topic, index, skip, offsets, scroll) {
     const groups = offsets.filter((offset) => offset.partition === index);
     const framed = frame(
       [h("span", { class: "muted grows" }, summary.join(" · ")), steps],
-      strip(log, groups, (segment) => openSegment(topic, index, segment, log)),
+      strip(log, groups, part("main").clientWidth - FRAME_PX, (segment) => openSegment(topic, index, segment, log)),
     );
     framed.classList.toggle("tiered", log.remote !== null);
     return framed;

@@ -1,156 +1,175 @@
 // A topic's records: browsed, filtered or followed live.
 
-/** @import {Api} from 'brooklet-api' */
-/** @import {Column} from '../parts/table.js' */
-
+import { path } from "../api.js";
 import { h, show } from "../dom.js";
 import * as format from "../format.js";
-import { field, numberIn, numberInput, PlaceChoice } from "../parts/form.js";
-import { badge, button, emptyState } from "../parts/page.js";
-import { preview } from "../parts/payload.js";
-import { numeric, table } from "../parts/table.js";
+import { button, emptyState } from "../parts/page.js";
 import { messageOf } from "../visit.js";
 import { whenProduced } from "./produce.js";
-import { openRecord, transactionBadge } from "./record.js";
-import { Search } from "./search.js";
+import { recordTable, restartMark } from "./record-table.js";
+import { SearchForm } from "./search-form.js";
+import { isRecord, Search } from "./search.js";
 
 const TAIL_MS = 500;
+/** Without a tail, the rows are checked against the log at every so many turns. */
+const TURNS_PER_CHECK = 4;
 
 /** @type {import('./topic.js').Tab} */
 export async function recordsTab(visit, topic, query) {
-  const browser = new Browser(visit, topic);
-  if (query.has("offset")) browser.aimAt(query.get("partition") ?? "", query.get("offset") ?? "");
+  const browser = new Browser(visit, topic.name, query);
   whenProduced(() => !visit.ended && browser.refresh());
-  browser.start();
-  await visit.keep(() => browser.tail(), TAIL_MS);
-  return [browser.form, browser.results];
+  await visit.keep(() => browser.update(), TAIL_MS);
+  browser.start(query.get("live") === "true");
+  return [browser.form.element, browser.results];
 }
 
 class Browser {
-  results = h("div");
-  #from = new PlaceChoice("Start at", { newest: "The newest", oldest: "The oldest" });
-  #partition = numberInput({ placeholder: "All" });
-  #key = filterBox();
-  #value = filterBox();
-  #header = filterBox();
-  #liveButton = button("Live", () => this.#goLive(!this.#live), { class: "live", "aria-pressed": "false" });
+  results = h("div", { class: "stack" });
+  #liveButton = button("Live", () => this.#toggleLive(), { class: "live", "aria-pressed": "false" });
   #live = false;
+  #turns = 0;
+  /** @type {{message: string, gap?: import('./search.js').Gap} | undefined} Of the last attempt to load records. */
+  #failure;
+  /** @type {Search | undefined} */
+  #search;
+  /** The address's query for the search that is shown, which the form may no longer say. */
+  #query = new URLSearchParams();
   #visit;
   #topic;
-  #search;
 
   /**
    * @param {import('../visit.js').Visit} visit
-   * @param {Api['Topic']} topic
+   * @param {string} topic
+   * @param {URLSearchParams} query
    */
-  constructor(visit, topic) {
+  constructor(visit, topic, query) {
     this.#visit = visit;
     this.#topic = topic;
-    this.#search = this.#newSearch();
-    this.form = h(
-      "form",
-      { class: "row search", role: "search" },
-      this.#from.fields,
-      field("Partition", this.#partition),
-      field("Key", this.#key),
-      field("Value", this.#value),
-      field("Header", this.#header),
-      h("button", {}, "Search"),
-      this.#liveButton,
-    );
-    this.form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      this.#goLive(this.#live && this.#from.kind.value === "newest");
-    });
-    this.#from.kind.addEventListener("change", () => this.form.checkValidity() && this.form.requestSubmit());
+    this.form = new SearchForm(query, this.#liveButton, () => this.#submit(this.#live && this.form.isFromNewest));
   }
 
-  /**
-   * @param {string} partition
-   * @param {string} offset
-   */
-  aimAt(partition, offset) {
-    this.#from.choose("offset");
-    this.#from.offset.value = offset;
-    this.#partition.value = partition;
-  }
-
-  start() {
-    this.#search.stop();
-    this.#search = this.#newSearch();
+  /** @param {boolean} live */
+  start(live) {
+    if (live) this.form.chooseNewest();
+    this.#markLive(live);
+    this.#query = this.form.query();
+    this.#search?.stop();
+    this.#search = new Search(this.#topic, this.form.terms());
     this.#more(this.#search);
   }
 
   refresh() {
-    if (!this.#live) this.start();
+    if (!this.#live) this.#submit(false);
   }
 
-  async tail() {
+  async update() {
     const search = this.#search;
-    if (!this.#live) return;
-    await search.catchUp();
-    if (this.#live) this.#draw(search);
+    if (!search) return;
+    const { rows, scanned, restart, offline } = search;
+    try {
+      if (this.#live) await search.catchUp();
+      else if (this.#turns % TURNS_PER_CHECK === 0) await search.verify();
+      await search.settle();
+      this.#turns++;
+    } finally {
+      const isSame =
+        rows.length === search.rows.length &&
+        rows.every((row, at) => row === search.rows[at]) &&
+        scanned === search.scanned &&
+        restart === search.restart &&
+        String(offline) === String(search.offline);
+      if (!isSame) this.#draw(search);
+    }
   }
 
   /** @param {boolean} live */
-  #goLive(live) {
-    const pausing = this.#live && !live && this.#from.kind.value === "newest";
-    this.#markLive(live);
-    if (live) this.#from.choose("newest");
-    if (pausing) this.#draw(this.#search, /* paused= */ true);
-    else this.start();
+  #submit(live) {
+    this.start(live);
+    if (this.#address() !== location.hash) history.pushState(null, "", this.#address());
+  }
+
+  #toggleLive() {
+    if (this.#live) this.#pause();
+    else this.#submit(true);
+  }
+
+  #pause() {
+    this.#markLive(false);
+    if (!this.#visit.ended) history.replaceState(null, "", this.#address());
+    if (this.#search) this.#draw(this.#search);
+  }
+
+  #address() {
+    const query = new URLSearchParams(this.#query);
+    if (this.#live) query.set("live", "true");
+    return path`#/topics/${this.#topic}/records` + (query.size > 0 ? `?${query}` : "");
   }
 
   /** @param {boolean} live */
   #markLive(live) {
-    this.#live = live;
+    this.#live = this.#visit.awaitsSubject = live;
     this.#liveButton.ariaPressed = String(live);
-  }
-
-  #newSearch() {
-    return new Search(this.#topic.name, {
-      order: this.#from.kind.value === "newest" ? "newest" : "oldest",
-      ...this.#from.exact(),
-      partition: numberIn(this.#partition),
-      key: this.#key.value,
-      value: this.#value.value,
-      header: this.#header.value,
-    });
   }
 
   /** @param {Search} search */
   async #more(search) {
+    this.#failure = undefined;
     try {
       const found = search.more(() => this.#draw(search));
       this.#draw(search);
       await found;
-      this.#draw(search);
     } catch (failure) {
       if (search !== this.#search) return;
-      this.#markLive(false);
-      this.results.ariaBusy = "false";
-      show(this.results, h("p", { class: "error", role: "alert" }, messageOf(failure)));
+      this.#failure = { message: messageOf(failure) };
+      if (!search.log) this.#pause();
     }
+    this.#draw(search);
+  }
+
+  /**
+   * @param {Search} search
+   * @param {import('./search.js').Gap} gap
+   */
+  async #fill(search, gap) {
+    this.#failure = undefined;
+    try {
+      await search.fill(gap);
+      // New records would push out of the page what has just been asked for.
+      if (search.dropped > 0 && search === this.#search) this.#pause();
+    } catch (failure) {
+      if (search === this.#search) this.#failure = { message: messageOf(failure), gap };
+    }
+    this.#draw(search);
   }
 
   /**
    * @param {Search} search
    * @returns {boolean} Whether anyone still wants to see it.
    */
-  #draw(search, paused = false) {
+  #draw(search) {
     if (search !== this.#search || this.#visit.ended) return false;
-    const { records, running, finished } = search;
-    const mayGoOn = !finished && !this.#live && !paused;
+    const { rows, running, finished, offline, restart } = search;
+    const error =
+      this.#failure && !this.#failure.gap && h("p", { class: "error", role: "alert" }, this.#failure.message);
+    const mark = restart && restartMark(restart);
+    const startIsLast = finished && !["from", "offset", "timestamp"].some((name) => this.#query.has(name));
+    const fill = (/** @type {import('./search.js').Gap} */ gap) => this.#fill(search, gap);
     this.results.ariaBusy = String(running);
     show(
       this.results,
-      records.length > 0 ? table(columnsOf(this.#topic), records) : this.#nothing(search),
+      offline.length > 0 &&
+        h("p", { class: "notice" }, `Not searched, because offline: partition ${offline.join(", ")}.`),
+      !startIsLast && mark,
+      rows.length > 0 ? recordTable(this.#topic, search, fill, this.#failure) : !error && this.#nothing(search),
+      startIsLast && mark,
+      error,
       h(
         "div",
         { class: "pager" },
-        `${format.count(records.length, "record")} shown, ${format.number(search.scanned)} looked at`,
-        search.skipped && badge("Records came faster than they can be shown", "warn"),
-        running ? button("Stop", () => search.stop()) : mayGoOn && button("Load more", () => this.#more(search)),
+        `${format.count(rows.filter(isRecord).length, "record")} shown, ${format.number(search.scanned)} looked at`,
+        running
+          ? button("Stop", () => search.stop())
+          : !finished && !this.#live && button("Load more", () => this.#more(search)),
       ),
     );
     return true;
@@ -161,41 +180,11 @@ class Browser {
     if (running) return emptyState("Searching…");
     if (this.#live) return emptyState("Waiting for records", "They appear here as they are written.");
     if (!finished) return emptyState("No match so far", "Load more to search the rest.");
-    if (scanned > 0) return emptyState("No record matches", "A filter looks for its text anywhere, in any case.");
-    return emptyState("No records here", "Produce one, or press Live to see them as they come.");
+    if (scanned === 0) return emptyState("No records here", "Produce one, or press Live to see them as they come.");
+    return emptyState(
+      "No record matches",
+      this.#query.has("match") && "An exact key must be the whole key, in the same case. ",
+      "A filter that contains looks for its text anywhere, in any case.",
+    );
   }
-}
-
-function filterBox() {
-  return h("input", { type: "search", placeholder: "Contains…" });
-}
-
-/**
- * @param {Api['Topic']} topic
- * @returns {Column<Api['FoundRecord']>[]}
- */
-function columnsOf({ name }) {
-  return [
-    numeric("Partition", (record) => record.partition),
-    {
-      title: "Offset",
-      kind: "number",
-      cell: ({ partition, offset }) =>
-        button(format.number(offset), () => openRecord(name, partition, offset), {
-          class: "link covers",
-          "aria-label": `Open offset ${offset} of partition ${partition}`,
-        }),
-    },
-    { title: "Time", kind: "time", cell: (record) => format.time(record.timestamp) },
-    { title: "Key", kind: "mono key", cell: (record) => preview(record.key) },
-    {
-      title: "Value",
-      kind: "mono wide",
-      cell: ({ value, transaction }) => [
-        transaction !== null && transaction !== "committed" && [transactionBadge(transaction), " "],
-        value === null ? badge("tombstone", "warn") : preview(value),
-      ],
-    },
-    numeric("Headers", (record) => record.headerCount || null),
-  ];
 }

@@ -1,21 +1,19 @@
 // The form that moves a group's offsets, with a preview of where they would land.
 
-/** @import {Api} from 'brooklet-api' */
+/** @import {Api, Body} from 'brooklet-api' */
 
 import { api } from "../api.js";
-import { h, show } from "../dom.js";
+import { h } from "../dom.js";
 import * as format from "../format.js";
 import { ask } from "../parts/dialog.js";
 import { field, numberIn, numberInput, PlaceChoice, row, textInput } from "../parts/form.js";
 import { toast } from "../parts/page.js";
-import { numeric, table } from "../parts/table.js";
+import { LiveTable, numeric } from "../parts/table.js";
 import { messageOf } from "../visit.js";
-
-const PREVIEW_ROWS = 6;
 
 /** @type {import('../parts/table.js').Column<Api['Move']>[]} */
 const COLUMNS = [
-  { title: "Topic", kind: "wide", value: (move) => move.topic },
+  { title: "Topic", kind: "wide wraps", value: (move) => move.topic },
   numeric("Partition", (move) => move.partition),
   numeric("Now", (move) => move.previous),
   numeric("After", (move) => move.offset),
@@ -29,16 +27,57 @@ export function resetOffsets(id, refresh) {
   const place = new PlaceChoice("Move to", { earliest: "The oldest record", latest: "The end" });
   const topic = textInput({ placeholder: "All that it reads" });
   const partition = numberInput({ placeholder: "All" });
-  const outlook = h("div", { "aria-live": "polite" });
-  const send = (/** @type {boolean} */ dryRun) =>
-    api.resetOffsets(id, {
+  const outlook = h("div", { class: "preview", "aria-live": "polite" });
+  const list = new LiveTable(COLUMNS, () => null);
+  /** @type {{terms: string, moves: Promise<Api['Move'][] | null>} | undefined} The moves are null if it failed. */
+  let preview;
+
+  /** A preview stands for as long as its terms do, since it is what Reset will do. */
+  const foresee = () => {
+    /** @type {Body<'/api/v1/groups/{group}/offsets'>} */
+    const body = {
       ...(place.exact() ?? { to: place.kind.value === "latest" ? "latest" : "earliest" }),
       topic: topic.value || undefined,
       partition: numberIn(partition),
-      dryRun,
-    });
+      dryRun: true,
+    };
+    const terms = JSON.stringify(body);
+    if (preview?.terms !== terms) preview = { terms, moves: load(body, terms) };
+    return preview.moves;
+  };
+  /**
+   * @param {Body<'/api/v1/groups/{group}/offsets'>} body
+   * @param {string} terms
+   */
+  const load = async (body, terms) => {
+    outlook.replaceChildren();
+    if (dialog.querySelector(":invalid")) return null;
+    try {
+      const { offsets } = await api.resetOffsets(id, body);
+      if (preview?.terms === terms) {
+        list.update(offsets);
+        outlook.replaceChildren(list.element);
+      }
+      return offsets;
+    } catch (failure) {
+      if (preview?.terms === terms) outlook.replaceChildren(h("p", { class: "muted" }, messageOf(failure)));
+      return null;
+    }
+  };
+  const foreseeAnew = () => {
+    preview = undefined;
+    return foresee();
+  };
   const act = async () => {
-    const { offsets } = await send(false);
+    const moves = await foresee();
+    if (!moves) {
+      throw new Error((await foreseeAnew()) ? "Check the preview, and press Reset again." : "Nothing was reset.");
+    }
+    const offsets = moves.map(({ topic, partition, offset }) => ({ topic, partition, offset }));
+    await api.resetOffsets(id, { offsets, dryRun: false }).catch((failure) => {
+      foreseeAnew();
+      throw failure;
+    });
     await refresh();
     toast(`Reset ${format.count(offsets.length, "offset")}.`);
   };
@@ -48,24 +87,7 @@ export function resetOffsets(id, refresh) {
     row(field("Topic", topic), field("Partition", partition)),
     outlook,
   );
-  let latest = 0;
-  const foresee = async () => {
-    const turn = ++latest;
-    const view = dialog.querySelector(":invalid")
-      ? null
-      : await send(true).then(previewOf, (failure) => h("p", { class: "muted" }, messageOf(failure)));
-    if (turn === latest) show(outlook, view);
-  };
   dialog.addEventListener("change", foresee);
   dialog.addEventListener("input", (event) => event.target instanceof HTMLInputElement && foresee());
   foresee();
-}
-
-/** @param {{offsets: Api['Move'][]}} answer */
-function previewOf({ offsets }) {
-  const rest = offsets.length - PREVIEW_ROWS;
-  return [
-    table(COLUMNS, offsets.slice(0, PREVIEW_ROWS)),
-    rest > 0 && h("p", { class: "muted" }, `and ${format.count(rest, "more partition")}`),
-  ];
 }

@@ -29,8 +29,10 @@ const TIME_COLUMNS = [
  */
 export function openSegment(topic, partition, segment, log) {
   const contents = h("div", { class: "stack" });
+  const error = h("p", { class: "error", role: "alert" });
   /** @param {number[]} trail Where each page up to this one begins. */
   const load = async (trail) => {
+    show(error);
     try {
       const page = await api.segment(topic, partition, segment.baseOffset, trail.at(-1) ?? segment.baseOffset);
       const { nextOffset } = page;
@@ -54,7 +56,7 @@ export function openSegment(topic, partition, segment, log) {
             ),
       );
     } catch (failure) {
-      show(contents, h("p", { class: "error", role: "alert" }, messageOf(failure)));
+      show(error, messageOf(failure));
     }
   };
   const facts = stats({
@@ -64,7 +66,7 @@ export function openSegment(topic, partition, segment, log) {
     Expires: expiryOf(segment),
   });
   const file = `${topic}-${partition}/${String(segment.baseOffset).padStart(20, "0")}.log`;
-  drawer(file, h("dl", { class: "stats small" }, facts), contents);
+  drawer(file, h("dl", { class: "stats small" }, facts), error, contents);
   load([]);
 }
 

@@ -14,7 +14,7 @@ export async function settingsTab(visit, topic) {
   /** @type {import('../parts/table.js').Column<Api['Setting']>[]} */
   const columns = [
     { title: "Name", kind: "mono", value: (setting) => setting.name },
-    { title: "Value", kind: "mono key", value: (setting) => setting.value },
+    { title: "Value", kind: "mono wraps", value: (setting) => setting.value },
     { title: "Source", cell: (setting) => (setting.own ? badge("this topic", "info") : badge("default")) },
     { title: "Meaning", kind: "wraps muted", cell: (setting) => setting.documentation },
     {

@@ -20,9 +20,9 @@ export function signInPage(retry) {
     ),
     h("button", { class: "primary" }, "Sign in"),
   );
-  form.addEventListener("submit", (event) => {
+  form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    signIn(token.value);
+    await signIn(token.value);
     retry();
   });
   return [form];

@@ -11,6 +11,7 @@ import { field, numberInput } from "../parts/form.js";
 import { button, heading, stats, toast } from "../parts/page.js";
 import { groupList } from "./groups.js";
 import { logTab } from "./log.js";
+import { partitionsTab } from "./partitions.js";
 import { produce } from "./produce.js";
 import { recordsTab } from "./records.js";
 import { settingsTab } from "./settings.js";
@@ -21,6 +22,7 @@ import { cleanupBadge } from "./topics.js";
 /** @type {{id: string, title: string, draw: Tab}[]} */
 const TABS = [
   { id: "records", title: "Records", draw: recordsTab },
+  { id: "partitions", title: "Partitions", draw: partitionsTab },
   { id: "log", title: "Log", draw: logTab },
   { id: "groups", title: "Groups", draw: (visit, topic) => groupList(visit, topic.name) },
   { id: "settings", title: "Settings", draw: settingsTab },

@@ -3,8 +3,9 @@
 /** @import {Api} from 'brooklet-api' */
 
 import { api } from "../api.js";
-import { h } from "../dom.js";
+import { h, show } from "../dom.js";
 import * as format from "../format.js";
+import { coordinatorNotice } from "../parts/coordinators.js";
 import { badge, emptyState, heading } from "../parts/page.js";
 import { LiveTable, numeric } from "../parts/table.js";
 
@@ -21,12 +22,20 @@ const COLUMNS = [
 
 /** @param {import('../visit.js').Visit} visit */
 export async function transactionsPage(visit) {
-  const list = new LiveTable(COLUMNS, () =>
-    emptyState(
-      "No open transactions",
-      "One is listed from its first write until it commits or aborts. Meanwhile it holds back read_committed consumers.",
-    ),
+  const elsewhere = h("div");
+  const list = new LiveTable(
+    COLUMNS,
+    () =>
+      !elsewhere.hasChildNodes() &&
+      emptyState(
+        "No open transactions",
+        "One is listed from its first write until it commits or aborts. Meanwhile it holds back read_committed consumers.",
+      ),
   );
-  await visit.keep(async () => list.update((await api.transactions()).transactions));
-  return [heading({ title: "Open transactions" }), h("div", { class: "bar" }, list.filter), list.element];
+  await visit.keep(async () => {
+    const [{ transactions }, cluster] = await Promise.all([api.transactions(), api.cluster()]);
+    show(elsewhere, coordinatorNotice(cluster, "transactions"));
+    list.update(transactions);
+  });
+  return [heading({ title: "Open transactions" }), elsewhere, h("div", { class: "bar" }, list.filter), list.element];
 }

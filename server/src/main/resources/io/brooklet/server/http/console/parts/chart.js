@@ -25,7 +25,7 @@ export function lagChart(samples) {
       "figcaption",
       {},
       h("span", {}, `${format.duration(spanOf(samples))} ago`),
-      h("span", {}, "Sampled while the console is open"),
+      h("span", {}, samples.at(-1)?.lag === null ? "The lag is unknown" : "Sampled while the console is open"),
       h("span", {}, "now"),
     ),
   );
@@ -39,17 +39,31 @@ function plot(samples, kind) {
   const top = topOf(samples);
   const spanMs = spanOf(samples);
   const nowMs = samples.at(-1)?.atMs ?? 0;
-  const points = samples.map(({ atMs, lag }) => [100 - (100 * (nowMs - atMs)) / spanMs, 100 - (100 * lag) / top]);
-  if (points.length === 1) points.unshift([0, points[0]?.[1] ?? 100]);
-  const line = points.map((point) => point.map((each) => each.toFixed(1)).join()).join(" ");
-  const label = `Lag from ${format.number(samples[0]?.lag ?? null)} to ${format.number(samples.at(-1)?.lag ?? null)}`;
+  const pointOf = (/** @type {number} */ atMs, /** @type {number} */ lag) =>
+    [100 - (100 * (nowMs - atMs)) / spanMs, 100 - (100 * lag) / top].map((each) => each.toFixed(1));
+  /** @type {string[][][]} The line is broken where the lag is unknown. */
+  const runs = [[]];
+  for (const { atMs, lag } of samples) {
+    if (lag === null) runs.push([]);
+    else runs.at(-1)?.push(...(samples.length === 1 ? [pointOf(atMs - spanMs, lag)] : []), pointOf(atMs, lag));
+  }
+  const [from, to] = [samples[0]?.lag, samples.at(-1)?.lag].map((lag) => lag?.toLocaleString("en") ?? "unknown");
+  const label = `Lag from ${from} to ${to}`;
   return svg(
     "svg",
     { class: kind, viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": label },
     kind === "plot" && svg("path", { class: "grid", d: "M0 0H100M0 50H100M0 100H100" }),
-    svg("polygon", { points: `${points[0]?.[0] ?? 100},100 ${line} 100,100` }),
-    svg("polyline", { points: line }),
+    runs.filter((points) => points.length > 0).map(area),
   );
+}
+
+/** @param {string[][]} points */
+function area(points) {
+  const line = points.map((point) => point.join()).join(" ");
+  return [
+    svg("polygon", { points: `${points[0]?.[0]},100 ${line} ${points.at(-1)?.[0]},100` }),
+    svg("polyline", { points: line }),
+  ];
 }
 
 /** @param {Sample[]} samples */
@@ -59,7 +73,7 @@ function spanOf(samples) {
 
 /** @param {Sample[]} samples The result is a round, even number above them all. */
 function topOf(samples) {
-  const most = samples.reduce((high, { lag }) => Math.max(high, lag), 1);
+  const most = samples.reduce((high, { lag }) => Math.max(high, lag ?? 0), 1);
   const step = 2 * 10 ** Math.max(0, Math.floor(Math.log10(most / 2)));
   return step * (Math.floor(most / step) + 1);
 }

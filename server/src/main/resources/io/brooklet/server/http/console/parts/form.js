@@ -3,6 +3,7 @@
 /** @import {Attributes, Content} from '../dom.js' */
 
 import { h } from "../dom.js";
+import * as format from "../format.js";
 
 /**
  * @param {string} title
@@ -69,7 +70,7 @@ export function pairsIn(area) {
 
 /** A place in a log: one of some named ones, an offset or a time. */
 export class PlaceChoice {
-  offset = numberInput({ required: true, value: 0 });
+  #offset = numberInput({ required: true, value: 0 });
   #time = h("input", { type: "datetime-local", step: 1, required: true, min: "1970-01-02T00:00" });
 
   /**
@@ -78,7 +79,7 @@ export class PlaceChoice {
    */
   constructor(title, named) {
     this.kind = choice({ ...named, offset: "An offset", timestamp: "A time" });
-    this.fields = [field(title, this.kind), field("Offset", this.offset), field("Time", this.#time)];
+    this.fields = [field(title, this.kind), field("Offset", this.#offset), field("Time", this.#time)];
     this.kind.addEventListener("change", () => this.choose(this.kind.value));
     this.choose(this.kind.value);
   }
@@ -86,14 +87,24 @@ export class PlaceChoice {
   /** @param {string} kind */
   choose(kind) {
     this.kind.value = kind;
-    this.offset.disabled = kind !== "offset";
+    this.#offset.disabled = kind !== "offset";
     this.#time.disabled = kind !== "timestamp";
-    [this.offset, this.#time].forEach((input) => input.parentElement?.toggleAttribute("hidden", input.disabled));
+    [this.#offset, this.#time].forEach((input) => input.parentElement?.toggleAttribute("hidden", input.disabled));
+  }
+
+  /**
+   * @param {'offset' | 'timestamp'} kind
+   * @param {number} number
+   */
+  chooseExact(kind, number) {
+    this.choose(kind);
+    if (kind === "offset") this.#offset.value = String(number);
+    else this.#time.value = format.time(number).slice(0, 19).replace(" ", "T");
   }
 
   /** The API's fields for it, or undefined if it is a named one. */
   exact() {
-    if (this.kind.value === "offset") return { offset: this.offset.valueAsNumber };
+    if (this.kind.value === "offset") return { offset: this.#offset.valueAsNumber };
     return this.kind.value === "timestamp" ? { timestamp: new Date(this.#time.value).getTime() } : undefined;
   }
 }

@@ -39,17 +39,38 @@ export function numeric(title, value, toText = format.number) {
  * @param {Row[]} rows
  * @param {(column: Column<Row>) => Node} [head]
  */
-export function table(columns, rows, head = (column) => h("th", { class: column.kind }, column.title)) {
-  const line = (/** @type {Row} */ row) =>
-    h(
-      "tr",
-      {},
-      columns.map(({ kind, cell, value }) => h("td", { class: kind }, (cell ?? value)?.(row))),
-    );
+export function table(columns, rows, head) {
+  return tableOfRows(
+    columns,
+    rows.map((row) => tableRow(columns, row)),
+    head,
+  );
+}
+
+/**
+ * @template Row
+ * @param {Column<Row>[]} columns
+ * @param {Row} row
+ */
+export function tableRow(columns, row) {
+  return h(
+    "tr",
+    {},
+    columns.map(({ kind, cell, value }) => h("td", { class: kind }, (cell ?? value)?.(row))),
+  );
+}
+
+/**
+ * @template Row
+ * @param {Column<Row>[]} columns
+ * @param {HTMLTableRowElement[]} lines
+ * @param {(column: Column<Row>) => Node} [head]
+ */
+export function tableOfRows(columns, lines, head = (column) => h("th", { class: column.kind }, column.title)) {
   return h(
     "div",
     { class: "card scrolls" },
-    h("table", {}, h("thead", {}, h("tr", {}, columns.map(head))), h("tbody", {}, rows.map(line))),
+    h("table", {}, h("thead", {}, h("tr", {}, columns.map(head))), h("tbody", {}, lines)),
   );
 }
 
@@ -88,7 +109,7 @@ export class LiveTable {
 
   /**
    * @param {Column<Row>[]} columns
-   * @param {() => Node} whenEmpty
+   * @param {() => Content} whenEmpty
    */
   constructor(columns, whenEmpty) {
     this.#columns = columns;
@@ -116,8 +137,9 @@ export class LiveTable {
   }
 
   #chosen() {
-    const wanted = this.filter.value.trim().toLowerCase();
-    const matches = (/** @type {unknown} */ value) => typeof value === "string" && value.toLowerCase().includes(wanted);
+    const wanted = format.foldCase(this.filter.value.trim());
+    const matches = (/** @type {unknown} */ value) =>
+      typeof value === "string" && format.foldCase(value).includes(wanted);
     const rows = this.#rows.filter((row) => !wanted || this.#columns.some(({ value }) => matches(value?.(row))));
     const value = this.#sortedBy?.value;
     const sign = this.#descending ? -1 : 1;
