@@ -7,6 +7,9 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export const url = process.env.CONSOLE_URL;
+export const nodeLinks = process.env.NODE_LINKS.split(" ");
+/** The consoles that a page may call. */
+export const origins = new Set([url, process.env.LOGIN_LINK, ...nodeLinks].map((link) => new URL(link).origin));
 
 const executablePath = ["chromium", "chromium-browser", "google-chrome"]
   .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
@@ -43,8 +46,7 @@ export function inBrowser(name, body, options = {}) {
       const { origin, pathname } = new URL(request.url());
       const isKnown =
         pathname === "/" || pathname.startsWith("/console/") || routes.some((route) => route.test(pathname));
-      const isOwn = [url, process.env.LOGIN_LINK].some((own) => new URL(own).origin === origin);
-      if (!isKnown || !isOwn) faults.push(`It asked for ${request.url()}`);
+      if (!isKnown || !origins.has(origin)) faults.push(`It asked for ${request.url()}`);
     });
     try {
       await body(page);
@@ -58,12 +60,20 @@ export function inBrowser(name, body, options = {}) {
   });
 }
 
-/** Calls the API behind the page's back. */
-export async function call(route, body) {
-  const response = await fetch(`${url}/api/v1${route}`, body && { method: "POST", body: JSON.stringify(body) });
+/** Calls the API behind the page's back. The link may have a token. */
+export async function call(route, body, link = url, method = body ? "POST" : "GET") {
+  const { origin, hash } = new URL(link);
+  const headers = hash ? { Authorization: `Bearer ${hash.slice("#token=".length)}` } : {};
+  const response = await fetch(`${origin}/api/v1${route}`, { method, headers, body: body && JSON.stringify(body) });
   assert.ok(response.ok, await response.clone().text());
   return response.json();
 }
+
+/** The elements whose text does not fit. */
+export const cutTexts = (elements) =>
+  elements.evaluateAll((all) =>
+    all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.textContent),
+  );
 
 export const visit = (page, route) => page.goto(`${url}/#${route}`);
 export const see = (scope, text) => scope.getByText(text).first().waitFor();

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
+import { ownBroker } from "./broker.js";
 import { call, inBrowser, input, press, rowWith, see, shoot, url, visit } from "./browser.js";
 
 const loginLink = process.env.LOGIN_LINK;
@@ -31,6 +32,21 @@ inBrowser("the suggested commands name this broker, and make the topic that they
     `brooklet topics create greetings -b ${address}`,
     `brooklet consume greetings --group readers -b ${address}`,
   ]);
+});
+
+inBrowser("signing in and out holds for every tab, and an old link does not sign anyone out", async (page) => {
+  const [address] = loginLink.split("#token=");
+  const other = await page.context().newPage();
+  await other.goto(address);
+  await input(other, "Token").waitFor();
+  await page.goto(loginLink);
+  await see(other, "No topics yet");
+  const third = await page.context().newPage();
+  await third.goto(`${address}#token=old`);
+  await see(third, "No topics yet");
+  await press(page, "Sign out");
+
+  await input(other, "Token").waitFor();
 });
 
 inBrowser("without the link the token is asked for", async (page) => {
@@ -76,7 +92,7 @@ for (const colorScheme of ["light", "dark"]) {
       const pages = {
         "/topics/prices/log": "last stable",
         "/topics/prices/records": "50 records shown",
-        "/groups/billing": "No members",
+        "/groups/overshot": "offset past the end",
         "/clients": "price-feed",
         "/cluster": "This broker is alone",
       };
@@ -124,6 +140,27 @@ inBrowser(
     await page.getByRole("heading", { name: "Not found" }).waitFor();
   },
 );
+
+inBrowser("every page warns of a frozen broker, and goes on when it thaws", async (page) => {
+  const broker = await ownBroker();
+  const other = await page.context().newPage();
+  await page.goto(`${broker.url}/#/cluster`);
+  await other.goto(`${broker.url}/#/nowhere`);
+  await Promise.all([see(page, "Serving"), see(other, "Not found")]);
+  broker.signal("SIGSTOP");
+  try {
+    for (const tab of [page, other]) await see(tab, "The broker does not answer.");
+    await shoot(page, "frozen");
+    assert.match(await page.locator("main").evaluate((main) => getComputedStyle(main).filter), /grayscale/);
+    await page.getByRole("link", { name: "Clients" }).click();
+    assert.ok(await page.locator("#trouble").isVisible());
+  } finally {
+    broker.signal("SIGCONT");
+  }
+
+  await see(page, "No client is connected");
+  for (const tab of [page, other]) await tab.locator("#trouble").waitFor({ state: "hidden" });
+});
 
 inBrowser("an address that can never work is not waited for", async (page) => {
   for (const [route, reason] of [

@@ -61,7 +61,7 @@ inBrowser("a client shows its software, requests and errors", async (page) => {
     .first()
     .click();
 
-  await rowWith(page, "DeleteTopics", "UNKNOWN_TOPIC_OR_PARTITION").first().waitFor();
+  await rowWith(page, "DeleteTopics", "UNKNOWN_TOPIC_OR_PARTITION", "missing").first().waitFor();
   await rowWith(page, /[a-z] v\d/, "ok")
     .first()
     .waitFor();

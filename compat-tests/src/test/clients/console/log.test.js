@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { call, inBrowser, input, press, rowWith, see, shoot, visit } from "./browser.js";
+import { call, cutTexts, inBrowser, input, press, rowWith, see, shoot, visit } from "./browser.js";
 
 inBrowser(
   "the strip shows each segment's state and expiry, with the offsets that matter pinned in place",
@@ -66,6 +66,28 @@ inBrowser(
     assert.equal(await page.locator(".partition").count(), 8);
   },
 );
+
+inBrowser("the labels of 16 segments are whole, in a wide window and in a narrow one", async (page) => {
+  await call("/topics", { name: "sixteen", partitions: 1, settings: { "segment.ms": 1 } });
+  for (let i = 0; i < 16; i++) {
+    const records = Array.from({ length: i === 0 ? 12_000 : 1 }, (_, at) => ({
+      key: `${i}.${at}`,
+      value: "v",
+      timestamp: Date.now() + i * 1000,
+    }));
+    await call("/topics/sixteen/records", { records });
+  }
+  for (const width of [1360, 860]) {
+    await page.setViewportSize({ width, height: 860 });
+    await visit(page, `/topics/sixteen/log?${width}`);
+    await page.waitForFunction((rows) => document.querySelectorAll(".strip").length >= rows, width > 1000 ? 2 : 3);
+    await see(page.locator(".tile"), "12,000");
+    await shoot(page, `sixteen-${width}`);
+
+    assert.equal(await page.locator(".tile").count(), 16);
+    assert.deepEqual(await cutTexts(page.locator(".tile > *, .pin > span")), []);
+  }
+});
 
 inBrowser("a tiered partition shows which tier has each segment, and a remote one opens", async (page) => {
   const settings = { "remote.storage.enable": true, "local.retention.bytes": 150, "segment.ms": 1 };

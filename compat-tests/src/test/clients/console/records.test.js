@@ -142,7 +142,7 @@ inBrowser("a tail that cannot begin says why, and is not left waiting", async (p
 
 inBrowser("a search that is stopped does not claim that nothing matches", async (page) => {
   await topicWith(page, "stopped", [{ value: "hay" }]);
-  const endless = { records: [], cursor: [1], ends: [1], finished: false, scanned: 1 };
+  const endless = { ...(await call("/topics/stopped/search", {})), records: [], finished: false };
   await page.route("**/search", (route) => route.fulfill({ json: endless }));
   await search(page, { Value: "needle" }, "Searching…");
   await press(page, "Stop");

@@ -6,6 +6,7 @@ import io.brooklet.compat.fixture.Waiting;
 import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.BrookletLauncher;
 import io.brooklet.compat.harness.Checkout;
+import io.brooklet.compat.harness.ClusterProcess;
 import io.brooklet.compat.harness.FreePorts;
 import io.brooklet.compat.matrix.Programs;
 import java.io.IOException;
@@ -34,6 +35,7 @@ class ConsoleIT {
         Programs.run("install console", List.of("bash", installer, "console"), Duration.ofMinutes(5));
         Path tests = Checkout.built("compat-tests/target/clients/console");
 
+        String saslAddress = BrokerProcess.HOST + ":" + FreePorts.next();
         try (BrokerProcess open = start(Map.of(
                         "brooklet.test.controls",
                         "true",
@@ -45,14 +47,21 @@ class ConsoleIT {
                         "100"));
                 BrokerProcess guarded = start(
                         Map.of("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer"));
+                ClusterProcess cluster = launchCluster(saslAddress);
                 var scene = new Scene(open.address(), linkOf(open))) {
             scene.set();
+            cluster.node(1).awaitServing();
+            Scene.failLogins(saslAddress);
             String report = Programs.run(
                     "console",
                     List.of(
                             "env",
                             "CONSOLE_URL=" + linkOf(open),
                             "LOGIN_LINK=" + linkOf(guarded),
+                            "NODE_LINKS=" + linkOf(cluster.node(1)) + " " + linkOf(cluster.node(2)),
+                            "BROOKLET_COMMAND="
+                                    + String.join(
+                                            "\n", BrookletLauncher.jar().quick().program()),
                             "node",
                             tests.resolve("all.js").toString()),
                     Duration.ofMinutes(8));
@@ -68,6 +77,30 @@ class ConsoleIT {
         BrokerProcess broker = BrokerProcess.prepare(BrookletLauncher.jar(), FreePorts.next(), settings);
         broker.start();
         return broker;
+    }
+
+    /** Two nodes, the first of which has a SASL listener too. They start while the scene is set. */
+    private static ClusterProcess launchCluster(String saslAddress) throws Exception {
+        ClusterProcess cluster =
+                ClusterProcess.prepare(BrookletLauncher.jar().quick(), ClusterProcess.seats(2), seat -> {
+                    var settings = new HashMap<>(
+                            Map.of("brooklet.http.port", "0", "controller.quorum.election.timeout.ms", "2000"));
+                    if (seat.id() == 1) {
+                        settings.put(
+                                "listeners",
+                                "PLAINTEXT://" + BrokerProcess.HOST + ":" + seat.port() + ",SASL_PLAINTEXT://"
+                                        + saslAddress);
+                        settings.put("sasl.enabled.mechanisms", "PLAIN");
+                        settings.put(
+                                "listener.name.sasl_plaintext.plain.sasl.jaas.config",
+                                Scene.PLAIN_MODULE + "user_ada=\"secret\";");
+                    }
+                    return settings;
+                });
+        for (BrokerProcess node : cluster.nodes()) {
+            node.launch();
+        }
+        return cluster;
     }
 
     private static String linkOf(BrokerProcess broker) throws IOException {

@@ -16,6 +16,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +26,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -37,8 +39,10 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
-/** What the browser tests look at and only Kafka clients can make: a week of prices, groups of each kind and a transaction. */
+/** What the browser tests look at and only Kafka clients can make: a week of prices, groups of each kind and transactions. */
 final class Scene implements AutoCloseable {
+    static final String PLAIN_MODULE = "org.apache.kafka.common.security.plain.PlainLoginModule required ";
+
     private static final String PRICES = "prices";
     private static final String FEED_ID = "price-feed-45bd118c-f233-4068-a72b-de214c9108fd-StreamThread-1-producer";
     private static final int PARTITIONS = 3;
@@ -75,6 +79,9 @@ final class Scene implements AutoCloseable {
         commit(admin, "search-index", 0.86);
         commit(admin, "</td><script>alert(1)</script> a/b?c", 0, "jobs");
         openTransaction();
+        writeBulk(admin);
+        strandGroups(admin);
+        holdPayments(admin);
         joinStreamsGroup();
         for (String protocol : List.of("classic", "consumer")) {
             var consumer = new KafkaConsumer<>(
@@ -112,6 +119,24 @@ final class Scene implements AutoCloseable {
                                         !member.assignment().topicPartitions().isEmpty()));
     }
 
+    /** Has one client log in with a wrong password, twice, and another not log in at all. */
+    static void failLogins(String saslAddress) {
+        Map<String, Object> mistyped = Map.of(
+                "bootstrap.servers", saslAddress,
+                "client.id", "mistyped",
+                "security.protocol", "SASL_PLAINTEXT",
+                "sasl.mechanism", "PLAIN",
+                "sasl.jaas.config", PLAIN_MODULE + "username=\"ada\" password=\"wrong\";");
+        Map<String, Object> anonymous = Map.of("bootstrap.servers", saslAddress, "client.id", "anonymous");
+        for (Map<String, Object> settings : List.of(mistyped, mistyped, anonymous)) {
+            Admin admin = Admin.create(settings);
+            assertThatThrownBy(admin.listTopics(new ListTopicsOptions().timeoutMs(2000))
+                            .names()::get)
+                    .isInstanceOf(ExecutionException.class);
+            admin.close(Duration.ZERO);
+        }
+    }
+
     @Override
     public void close() {
         closings.forEach(Runnable::run);
@@ -140,6 +165,74 @@ final class Scene implements AutoCloseable {
             repricer.send(new ProducerRecord<>(PRICES, 0, "sku-" + i, "{\"cents\":100}"));
         }
         repricer.flush();
+    }
+
+    /** 170 MB once decompressed, which is more than one call searches. Every 1,000th record has the key "needle". */
+    private void writeBulk(Admin admin) throws Exception {
+        admin.createTopics(List.of(new NewTopic("bulk", PARTITIONS, (short) 1)))
+                .all()
+                .get();
+        KafkaProducer<String, String> loader = producer("compression.type", "lz4");
+        String padding = " ".repeat(20_000);
+        long startMs = System.currentTimeMillis() - 10_000;
+        for (int i = 0; i < 8_500; i++) {
+            String key = i % 1000 == 0 ? "needle" : "hay";
+            loader.send(new ProducerRecord<>("bulk", i % PARTITIONS, startMs + i, key, "#" + i + padding));
+        }
+        loader.flush();
+    }
+
+    /** Groups whose lag is unknown, and one with an offset in each of many partitions. */
+    private void strandGroups(Admin admin) throws Exception {
+        admin.createTopics(List.of(new NewTopic("backlog", 1, (short) 1), new NewTopic("replay", 8, (short) 1)))
+                .all()
+                .get();
+        KafkaProducer<String, String> writer = producer();
+        for (int i = 0; i < 330; i++) {
+            writer.send(new ProducerRecord<>("backlog", "waiting"));
+        }
+        writer.flush();
+        commit(admin, "overshot", 2, "backlog");
+        commit(admin, "replayer", 0, "replay");
+        var consumer = new KafkaConsumer<>(
+                settings(
+                        "group.id", "never-committed", "enable.auto.commit", "false", "max.poll.interval.ms", "900000"),
+                new StringDeserializer(),
+                new StringDeserializer());
+        closings.push(consumer::close);
+        consumer.subscribe(List.of("backlog"));
+        Waiting.eventually()
+                .until(() -> consumer.poll(Duration.ofMillis(20)).isEmpty()
+                        && !consumer.assignment().isEmpty());
+    }
+
+    /** Three transactions in one partition. The second commits and the third aborts once a test creates the topic "settle". */
+    private void holdPayments(Admin admin) throws Exception {
+        admin.createTopics(List.of(new NewTopic("payments", 1, (short) 1)))
+                .all()
+                .get();
+        var tills = new ArrayList<KafkaProducer<String, String>>();
+        for (String id : List.of("till-stuck", "till-commits", "till-aborts")) {
+            KafkaProducer<String, String> till = producer("transactional.id", id, "transaction.timeout.ms", "900000");
+            till.initTransactions();
+            till.beginTransaction();
+            till.send(new ProducerRecord<>("payments", id)).get();
+            tills.add(till);
+        }
+        commit(admin, "ledger", 0, "payments");
+        Admin watching = Admin.create(settings());
+        closings.push(watching::close);
+        var watcher = Executors.newSingleThreadExecutor();
+        closings.push(watcher::shutdownNow);
+        var settling = watcher.submit(() -> {
+            Waiting.eventually()
+                    .pollInterval(Duration.ofMillis(200))
+                    .forever()
+                    .until(() -> watching.listTopics().names().get().contains("settle"));
+            tills.get(1).commitTransaction();
+            tills.get(2).abortTransaction();
+        });
+        closings.push(() -> settling.cancel(true));
     }
 
     private void joinStreamsGroup() {
