@@ -27,7 +27,7 @@ export function resetOffsets(id, refresh) {
   const place = new PlaceChoice("Move to", { earliest: "The oldest record", latest: "The end" });
   const topic = textInput({ placeholder: "All that it reads" });
   const partition = numberInput({ placeholder: "All" });
-  const outlook = h("div", { class: "preview", "aria-live": "polite" });
+  const outlook = h("div", { class: "preview stack", "aria-live": "polite" });
   const list = new LiveTable(COLUMNS, () => null);
   /** @type {{terms: string, moves: Promise<Api['Move'][] | null>} | undefined} The moves are null if it failed. */
   let preview;
@@ -56,7 +56,10 @@ export function resetOffsets(id, refresh) {
       const { offsets } = await api.resetOffsets(id, body);
       if (preview?.terms === terms) {
         list.update(offsets);
-        outlook.replaceChildren(list.element);
+        outlook.replaceChildren(
+          list.element,
+          h("p", { class: "muted" }, `Reset commits ${format.count(offsets.length, "offset")}, as listed.`),
+        );
       }
       return offsets;
     } catch (failure) {
