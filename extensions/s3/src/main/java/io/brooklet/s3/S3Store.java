@@ -1,5 +1,8 @@
 package io.brooklet.s3;
 
+import static java.net.HttpURLConnection.HTTP_INTERNAL_ERROR;
+import static java.net.HttpURLConnection.HTTP_NOT_IMPLEMENTED;
+
 import io.brooklet.storage.remote.ObjectStore;
 import io.brooklet.storage.remote.StoreProvider;
 import java.io.IOException;
@@ -7,16 +10,17 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
-import software.amazon.awssdk.services.s3.model.S3Error;
 import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.utils.Md5Utils;
 
 /**
  * The objects under one prefix of a bucket. A segment is below 2 GiB and one PutObject takes 5 GB, so there are no
@@ -32,6 +36,7 @@ final class S3Store implements ObjectStore {
     private final String bucket;
     private final String prefix;
     private final Duration stallLimit;
+    private volatile boolean deletesSingly;
 
     private interface Call<T> {
         T on(S3Client client) throws IOException;
@@ -48,14 +53,11 @@ final class S3Store implements ObjectStore {
 
     @Override
     public void put(String key, Content content) throws IOException {
-        String checksum = Base64.getEncoder()
-                .encodeToString(ByteBuffer.allocate(Integer.BYTES)
-                        .putInt(content.checksum())
-                        .array());
+        String md5 = md5Of(content);
         call(client -> {
             try (var watchdog = new Watchdog(stallLimit, connection::breakOff)) {
                 return client.putObject(
-                        request -> request.bucket(bucket).key(prefix + key).checksumCRC32C(checksum),
+                        request -> request.bucket(bucket).key(prefix + key).contentMD5(md5),
                         RequestBody.fromContentProvider(
                                 () -> watchdog.watch(content.bytes().get()),
                                 content.sizeBytes(),
@@ -107,20 +109,15 @@ final class S3Store implements ObjectStore {
                         .toList());
     }
 
-    /** DeleteObjects succeeds as a request even when it has refused every key. */
     @Override
     public void delete(List<String> keys) throws IOException {
         for (int first = 0; first < keys.size(); first += KEYS_PER_DELETE) {
-            List<ObjectIdentifier> objects =
-                    keys.subList(first, Math.min(keys.size(), first + KEYS_PER_DELETE)).stream()
-                            .map(key ->
-                                    ObjectIdentifier.builder().key(prefix + key).build())
-                            .toList();
-            List<S3Error> refusals = call(client -> client.deleteObjects(request -> request.bucket(bucket)
-                            .delete(deletion -> deletion.objects(objects).quiet(true)))
-                    .errors());
-            if (!refusals.isEmpty()) {
-                throw new IOException(explanations.ofCode(refusals.get(0).code()));
+            List<String> some = keys.subList(first, Math.min(keys.size(), first + KEYS_PER_DELETE));
+            if (deletesSingly || !call(client -> deleteTogether(client, some))) {
+                for (String key : some) {
+                    call(client -> deleteOne(client, key));
+                }
+                deletesSingly = true;
             }
         }
     }
@@ -128,6 +125,55 @@ final class S3Store implements ObjectStore {
     @Override
     public void close() {
         connection.close();
+    }
+
+    /**
+     * Returns false if the store refuses DeleteObjects or one of its keys. Stores that lack it, such as Google's, each have
+     * their own error for that. Whatever else is wrong shows again when the keys are deleted singly.
+     */
+    private boolean deleteTogether(S3Client client, List<String> keys) {
+        List<ObjectIdentifier> objects = keys.stream()
+                .map(key -> ObjectIdentifier.builder().key(prefix + key).build())
+                .toList();
+        try {
+            return client.deleteObjects(request -> request.bucket(bucket)
+                            .delete(deletion -> deletion.objects(objects).quiet(true)))
+                    .errors()
+                    .isEmpty();
+        } catch (S3Exception e) {
+            if (e.statusCode() == HTTP_NOT_IMPLEMENTED
+                    || (e.statusCode() < HTTP_INTERNAL_ERROR && !e.isThrottlingException())) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    /** Returns false if the store says that there was no such object, as Google's does. */
+    private boolean deleteOne(S3Client client, String key) {
+        try {
+            client.deleteObject(request -> request.bucket(bucket).key(prefix + key));
+            return true;
+        } catch (S3Exception e) {
+            if (Explanations.codeOf(e).equals("NoSuchKey")) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    /**
+     * Content-MD5 is the only checksum that every store verifies, and some refuse a request that has two. The bytes that
+     * it is taken from are checked against the content's own checksum.
+     */
+    private static String md5Of(Content content) throws IOException {
+        try (var in = new CheckedInputStream(content.bytes().get(), new CRC32C())) {
+            String md5 = Md5Utils.md5AsBase64(in);
+            if ((int) in.getChecksum().getValue() != content.checksum()) {
+                throw new IOException("A file changed while it was being uploaded: check the broker's disk.");
+            }
+            return md5;
+        }
     }
 
     /** Null if there is no such object, or it ends before the range. */

@@ -1,6 +1,7 @@
 package io.brooklet.s3;
 
 import java.util.concurrent.CompletableFuture;
+import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.auth.aws.scheme.AwsV4AuthScheme;
 import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
 import software.amazon.awssdk.http.auth.spi.scheme.AuthScheme;
@@ -38,7 +39,7 @@ final class UploadSigning implements AuthScheme<AwsCredentialsIdentity>, HttpSig
 
     @Override
     public SignedRequest sign(SignRequest<? extends AwsCredentialsIdentity> request) {
-        if (request.request().firstMatchingHeader("x-amz-checksum-crc32c").isEmpty()) {
+        if (request.request().method() != SdkHttpMethod.PUT) {
             return usual.signer().sign(request);
         }
         return usual.signer()

@@ -20,12 +20,15 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The answers that a real server cannot be made to give. S3TieringIT has the rest. */
 class S3StoreTest {
 
     private final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
     private final Queue<String> requests = new ConcurrentLinkedQueue<>();
+    private final Queue<String> methodsAndDigests = new ConcurrentLinkedQueue<>();
     private HttpServer server;
     private ObjectStore store;
 
@@ -41,6 +44,8 @@ class S3StoreTest {
             try (exchange) {
                 String sent = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
                 requests.add(exchange.getRequestURI().getPath() + " " + sent);
+                methodsAndDigests.add(exchange.getRequestMethod() + " "
+                        + exchange.getRequestHeaders().getFirst("Content-MD5"));
                 Answer answer = answers.size() > 1 ? answers.remove() : answers.element();
                 byte[] body = answer.body.getBytes(UTF_8);
                 exchange.sendResponseHeaders(answer.status, body.length == 0 ? -1 : body.length);
@@ -83,8 +88,52 @@ class S3StoreTest {
     void aDeletionThatRefusesItsKeysFails() {
         answers.add(new Answer(
                 200, "<DeleteResult><Error><Key>a/b/key</Key><Code>AccessDenied</Code></Error></DeleteResult>"));
+        answers.add(new Answer(403, "<Error><Code>AccessDenied</Code></Error>"));
 
         assertThatThrownBy(() -> store.delete(List.of("key"))).hasMessageContaining("AccessDenied", "s3:DeleteObject");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "400, InvalidArgument",
+        "400, MalformedXML",
+        "403, AccessDenied",
+        "405, MethodNotAllowed",
+        "501, NotImplemented"
+    })
+    void aStoreThatRefusesDeleteObjectsIsAskedOnceAndThenHasItsObjectsDeletedSingly(int status, String code)
+            throws IOException {
+        answers.addAll(List.of(
+                new Answer(status, "<Error><Code>" + code + "</Code></Error>"),
+                new Answer(404, "<Error><Code>NoSuchKey</Code></Error>"),
+                new Answer(204, "")));
+
+        store.delete(List.of("absent", "one"));
+        store.delete(List.of("two"));
+
+        assertThat(methodsAndDigests)
+                .map(each -> each.split(" ")[0])
+                .containsExactly("POST", "DELETE", "DELETE", "DELETE");
+        assertThat(requests).endsWith("/bucket/a/b/absent ", "/bucket/a/b/one ", "/bucket/a/b/two ");
+    }
+
+    @Test
+    void anUploadCarriesItsMd5() throws IOException {
+        answers.add(new Answer(200, ""));
+
+        store.put("key", ObjectStore.Content.of(UTF_8.encode("abc")));
+
+        assertThat(methodsAndDigests).containsExactly("PUT kAFQmDzST7DWlj99KOF/cg==");
+    }
+
+    @Test
+    void bytesThatDoNotMatchTheirChecksumAreNotUploaded() {
+        answers.add(new Answer(200, ""));
+        var sound = ObjectStore.Content.of(UTF_8.encode("abc"));
+
+        assertThatThrownBy(() -> store.put("key", new ObjectStore.Content(3, sound.checksum() + 1, sound.bytes())))
+                .hasMessageContaining("changed");
+        assertThat(requests).isEmpty();
     }
 
     @Test
