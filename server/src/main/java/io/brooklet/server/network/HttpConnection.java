@@ -21,8 +21,9 @@ import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,55 +32,90 @@ import org.slf4j.LoggerFactory;
 @SuppressWarnings("FutureReturnValueIgnored") // A write or a close that fails comes back as a channel event.
 final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> {
     private static final Logger LOG = LoggerFactory.getLogger(HttpConnection.class);
-    private static final int MAX_BODY_BYTES = 16 << 20;
 
     /** A path may hold a group's name, which may have 32 KB before it is escaped. */
     private static final int MAX_LINE_BYTES = 128 << 10;
 
     private static final int MAX_HEADER_BYTES = 32 << 10;
-    private static final int MAX_CONNECTIONS = 256;
+    private static final int MAX_PIPELINED = 128;
+
+    /** A smaller request is not counted, so that a health check is never refused. The other limits bound those. */
+    private static final int FREE_REQUEST_BYTES = 2 * 1024;
 
     /** A page may load nothing from elsewhere, and cannot turn text into markup or code even by mistake. */
     private static final String CONTENT_POLICY = "default-src 'self'; object-src 'none'; base-uri 'none';"
             + " form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'";
 
     private final HttpService service;
+    private final HttpLimits limits;
+    private final MemoryBudget.Account unread;
 
     /** Completes when the requests so far, of which a client may send several at once, have been answered. */
-    private CompletableFuture<?> answered = completedFuture(null);
+    private CompletableFuture<Void> answered = completedFuture(null);
 
-    private HttpConnection(HttpService service) {
+    private int unanswered;
+
+    private HttpConnection(HttpService service, HttpLimits limits, MemoryBudget.Account unread) {
         this.service = service;
+        this.limits = limits;
+        this.unread = unread;
     }
 
-    /** {@code open} counts the port's connections. */
-    static void install(Channel channel, HttpService service, AtomicInteger open) {
-        channel.closeFuture().addListener(closed -> open.decrementAndGet());
-        if (open.incrementAndGet() > MAX_CONNECTIONS) {
-            channel.close();
-            return;
-        }
+    static void install(Channel channel, HttpService service, HttpLimits limits) {
+        limits.admit(channel);
         channel.pipeline()
                 .addLast(
                         new HttpServerCodec(new HttpDecoderConfig()
                                 .setMaxInitialLineLength(MAX_LINE_BYTES)
                                 .setMaxHeaderSize(MAX_HEADER_BYTES)),
                         new HttpDoor(service),
-                        new HttpObjectAggregator(MAX_BODY_BYTES),
-                        new HttpConnection(service));
+                        new HttpBodyMeter(limits.openBodyAccount(channel)),
+                        new HttpObjectAggregator(HttpLimits.MAX_BODY_BYTES),
+                        new HttpConnection(service, limits, limits.openResponseAccount(channel)));
     }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
         Channel channel = context.channel();
-        var loop = new EventLoopScheduler(channel.eventLoop());
-        HttpCall call = parse(request);
-        boolean keepAlive = call != null && HttpUtil.isKeepAlive(request);
+        if (++unanswered > MAX_PIPELINED) {
+            channel.close();
+            return;
+        }
         channel.config().setAutoRead(false);
-        answered = answered.thenCompose(earlier -> call != null
-                        ? service.answer(call)
-                        : completedFuture(HttpAnswer.text(400, "This is not a well-formed HTTP request.\n")))
-                .thenAcceptAsync(answer -> send(channel, answer, keepAlive), loop);
+        long sizeBytes = sizeOf(request);
+        long chargedBytes = sizeBytes > FREE_REQUEST_BYTES ? sizeBytes : 0;
+        if (!limits.reserve(chargedBytes)) {
+            answerInTurn(channel, refusal(503, "Too many large requests are under way: try again.\n"), false);
+            return;
+        }
+        HttpCall call = parse(request);
+        answerInTurn(
+                channel,
+                call != null ? () -> service.answer(call) : refusal(400, "This is not a well-formed HTTP request.\n"),
+                call != null && HttpUtil.isKeepAlive(request));
+        answered.whenComplete((sent, bug) -> limits.release(chargedBytes));
+    }
+
+    /** The next request starts only once this response has been written, so a client that does not read holds just one. */
+    private void answerInTurn(Channel channel, Supplier<CompletableFuture<HttpAnswer>> answer, boolean keepAlive) {
+        answered = answered.thenCompose(earlier -> {
+            limits.markBusy(channel);
+            return answer.get()
+                    .thenComposeAsync(
+                            ready -> send(channel, ready, keepAlive), new EventLoopScheduler(channel.eventLoop()));
+        });
+    }
+
+    private static Supplier<CompletableFuture<HttpAnswer>> refusal(int status, String message) {
+        return () -> completedFuture(HttpAnswer.text(status, message));
+    }
+
+    private static long sizeOf(FullHttpRequest request) {
+        long bytes = (long) request.uri().length() + request.content().readableBytes();
+        for (Map.Entry<String, String> header : request.headers()) {
+            bytes += header.getValue().length();
+        }
+        return bytes;
     }
 
     @Override
@@ -110,7 +146,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
         }
     }
 
-    private static void send(Channel channel, HttpAnswer answer, boolean keepAlive) {
+    private CompletableFuture<Void> send(Channel channel, HttpAnswer answer, boolean keepAlive) {
         var response = new DefaultFullHttpResponse(
                 HttpVersion.HTTP_1_1,
                 HttpResponseStatus.valueOf(answer.status()),
@@ -125,12 +161,21 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
         }
         HttpUtil.setContentLength(response, response.content().readableBytes());
         HttpUtil.setKeepAlive(response, keepAlive);
+        // One response of any size can be sent, as long as no other needs the room.
+        long heldBytes = Math.min(response.content().readableBytes(), HttpLimits.MAX_BODY_BYTES);
+        var written = new CompletableFuture<Void>();
+        limits.markIdle(channel);
+        unread.add(heldBytes);
         channel.writeAndFlush(response).addListener(sent -> {
-            if (keepAlive) {
-                channel.config().setAutoRead(true);
-            } else {
+            unread.add(-heldBytes);
+            unanswered--;
+            if (!keepAlive) {
                 channel.close();
+            } else if (unanswered == 0) {
+                channel.config().setAutoRead(true);
             }
+            written.complete(null);
         });
+        return written;
     }
 }

@@ -31,7 +31,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -115,8 +114,8 @@ public final class SocketServer implements AutoCloseable {
 
     /** Serves HTTP until the server closes, whatever becomes of the Kafka listeners. Returns the port that it got. */
     public int serveHttp(HttpSettings settings, HttpService service) throws IOException {
-        var open = new AtomicInteger();
-        ServerBootstrap bootstrap = bootstrap(channel -> HttpConnection.install(channel, service, open));
+        var limits = new HttpLimits();
+        ServerBootstrap bootstrap = bootstrap(channel -> HttpConnection.install(channel, service, limits));
         ChannelFuture bound =
                 bootstrap.bind(settings.address(), settings.port()).awaitUninterruptibly();
         if (!bound.isSuccess() && isInUse(bound.cause()) && settings.anyPortWillDo()) {
