@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 record StartCommand(StartArguments arguments) {
     private static final Logger LOG = LoggerFactory.getLogger(StartCommand.class);
 
-    /** Never returns. A signal ends the process, as may the end of its parent, and the shutdown hook closes the broker. */
+    /** Returns only after a fatal error. A signal ends the process, as may the end of its parent, and the shutdown hook closes the broker. */
     int run() {
         Optional<ParentWatch> parent =
                 arguments.exitsWithParent() ? Optional.of(ParentWatch.begin()) : Optional.empty();
@@ -50,7 +50,8 @@ record StartCommand(StartArguments arguments) {
         if (arguments.isInContainer()) {
             System.out.println(Container.readyLine(plan.settings().nodeId()));
         }
-        return new CompletableFuture<Integer>().join();
+        broker.awaitFatalError();
+        return Main.FAILED;
     }
 
     private void stop(Broker broker) {

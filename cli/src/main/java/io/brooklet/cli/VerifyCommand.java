@@ -1,20 +1,27 @@
 package io.brooklet.cli;
 
 import io.brooklet.storage.DataFolder;
+import io.brooklet.storage.DataFolders;
 import io.brooklet.storage.LogStore;
 import io.brooklet.storage.disk.LocalDisk;
 import io.brooklet.storage.disk.OpenFiles;
 import io.brooklet.storage.verify.LogCheck;
 import io.brooklet.storage.verify.LogRepair;
+import io.brooklet.storage.verify.RepairPlan;
 import io.brooklet.time.Clock;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -26,7 +33,7 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class VerifyCommand implements Callable<Integer> {
     private static final int MAX_IDLE_FILES = 16;
-    private static final String METADATA_WARNING =
+    private static final String METADATA_RISK =
             "That log lists the topics and their settings. After a repair a topic may be missing, or have older settings such as a shorter"
                     + " retention.ms. Copy the data folder first. docs/commands.md says how to bring a topic back.";
 
@@ -45,40 +52,80 @@ final class VerifyCommand implements Callable<Integer> {
     boolean repair;
 
     @Option(
+            names = "--force",
+            description =
+                    "Repair a log even if deleted or older records could show again, or a transaction's outcome is not known.")
+    boolean force;
+
+    @Option(
+            names = "--unknown-transactions",
+            paramLabel = "abort|commit",
+            description = "What --force does to a transaction whose outcome is not known (default: abort).")
+    @Nullable
+    Outcome unknownTransactions;
+
+    @Option(
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Print this and exit.")
     boolean help;
 
     private final OpenFiles files = new OpenFiles(LocalDisk.durable(), MAX_IDLE_FILES);
+    private final List<LogCheck> damaged = new ArrayList<>();
+    private final List<LogCheck> stateLogs = new ArrayList<>();
     private int logs;
     private long records;
-    private int damaged;
     private int repaired;
+    private int risky;
     private boolean incomplete;
 
+    enum Outcome {
+        ABORT,
+        COMMIT;
+
+        /** As it is typed. */
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
     @Override
-    public Integer call() {
-        for (Path path : folders) {
-            try (DataFolder folder = DataFolder.lockExisting(files.disk(), path)) {
-                if (repair && folder.isReplica()) {
-                    fail(
-                            path
-                                    + " belongs to a node of a cluster, which replaces a damaged partition with another node's copy: start it.");
-                    continue;
-                }
-                folder.logNames().forEach(name -> verify(path.resolve(name)));
-            } catch (IOException e) {
-                fail(String.valueOf(e.getMessage()));
+    public Integer call() throws IOException {
+        if ((force && !repair) || (unknownTransactions != null && !force)) {
+            throw new ParameterException(
+                    spec.commandLine(), "--force needs --repair, and --unknown-transactions needs both.");
+        }
+        var locked = new ArrayList<DataFolder>();
+        try (var all = new DataFolders(locked)) {
+            folders.forEach(path -> check(path, locked));
+            if (!damaged.isEmpty()) {
+                planAndRepair(new StoredState(stateLogs, all.all().stream().anyMatch(DataFolder::compactsByDefault)));
             }
         }
         if (logs > 0) {
             say("Checked " + records + " records in " + logs + " logs. " + verdict());
         }
-        return incomplete || damaged > repaired ? ExitCode.SOFTWARE : ExitCode.OK;
+        return incomplete || damaged.size() > repaired ? ExitCode.SOFTWARE : ExitCode.OK;
     }
 
-    private void verify(Path log) {
+    private void check(Path path, List<DataFolder> locked) {
+        try {
+            DataFolder folder = DataFolder.lockExisting(files.disk(), path);
+            locked.add(folder);
+            if (repair && folder.isReplica()) {
+                fail(
+                        path
+                                + " belongs to a node of a cluster, which replaces a damaged partition with another node's copy: start it.");
+            } else {
+                folder.logNames().forEach(name -> checkLog(path.resolve(name)));
+            }
+        } catch (IOException e) {
+            fail(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void checkLog(Path log) {
         try {
             LogCheck check = LogCheck.of(files, log);
             if (check.notCheckedBecause() != null) {
@@ -88,31 +135,63 @@ final class VerifyCommand implements Callable<Integer> {
             }
             logs++;
             records += check.recordCount();
-            check.problems().forEach(problem -> say(problem.file() + ": " + problem.description() + "."));
             if (!check.problems().isEmpty()) {
-                damaged++;
-                if (log.endsWith(LogStore.METADATA_FOLDER)) {
-                    say(METADATA_WARNING);
-                }
-                if (repair) {
-                    LogRepair.repair(files, check, Clock.SYSTEM)
-                            .forEach(aside -> say("Moved damaged bytes to " + aside + "."));
-                    repaired++;
-                }
+                damaged.add(check);
+            }
+            if (StoredState.needs(check)) {
+                stateLogs.add(check);
             }
         } catch (IOException e) {
-            fail("The work on " + log + " failed (" + e + "): mend that, and run this again.");
+            failOn(log, e);
+        }
+    }
+
+    /** The logs that the plans rest on come last, so that they are read as they were found. */
+    private void planAndRepair(StoredState state) {
+        damaged.sort(Comparator.comparing(StoredState::needs));
+        for (LogCheck check : damaged) {
+            check.problems().forEach(problem -> say(problem.file() + ": " + problem.description() + "."));
+            try {
+                RepairPlan plan = RepairPlan.of(
+                        check,
+                        state.coordinatorLogFor(check),
+                        state.isCompacted(check),
+                        unknownTransactions == Outcome.COMMIT);
+                var risks = new ArrayList<>(plan.risks());
+                if (check.folder().endsWith(LogStore.METADATA_FOLDER) && check.hasLostBatches()) {
+                    risks.add(METADATA_RISK);
+                }
+                risks.forEach(risk -> say(check.folder() + ": " + risk));
+                if (!risks.isEmpty() && !force) {
+                    risky++;
+                } else if (repair) {
+                    LogRepair.repair(files, plan, Clock.SYSTEM)
+                            .forEach(aside -> say("Moved damaged bytes to " + aside + "."));
+                    plan.restored().forEach(this::say);
+                    repaired++;
+                }
+            } catch (IOException e) {
+                failOn(check.folder(), e);
+            }
         }
     }
 
     private String verdict() {
-        if (damaged == 0) {
+        if (damaged.isEmpty()) {
             return "None of them is damaged.";
         }
-        return "Damaged: " + damaged + ". "
-                + (repair
-                        ? "Repaired: " + repaired + "."
-                        : "With --repair, the damaged bytes are set aside and the rest is kept.");
+        String outcome = repair
+                ? "Repaired: " + repaired + "."
+                : "With --repair, the damaged bytes are set aside and the rest is kept.";
+        return "Damaged: " + damaged.size() + ". " + outcome
+                + (risky == 0
+                        ? ""
+                        : "\nLeft unchanged because of the risks above: " + risky
+                                + ". Restore a backup, or accept them with --repair --force.");
+    }
+
+    private void failOn(Path log, IOException fault) {
+        fail("The work on " + log + " failed (" + fault + "): mend that, and run this again.");
     }
 
     private void say(String line) {

@@ -70,7 +70,7 @@ class DamagedLogIT {
         }
     }
 
-    private static ToolRun verify(BrokerProcess broker, String... options) throws Exception {
+    static ToolRun verify(BrokerProcess broker, String... options) throws Exception {
         var command = new ArrayList<>(BrookletLauncher.jar().program());
         command.addAll(List.of("verify", broker.dataFolder().toString()));
         command.addAll(List.of(options));

@@ -90,12 +90,20 @@ class GroupTimeoutsIT extends GroupScenario {
 
     /** librdkafka sometimes asks for a member id and never uses it. */
     @Test
-    void anUnusedMemberIdHoldsUpARebalanceOnlyForItsSessionTimeout() {
+    void anUnusedMemberIdHoldsUpARebalanceNoLongerThanItsSessionTimeout() {
         leader.settleAlone();
         follower.joinRequest().setSessionTimeoutMs(300);
         assertError(follower.joinOnce(9).errorCode(), Errors.MEMBER_ID_REQUIRED);
 
         assertThat(leader.join().members()).hasSize(1);
-        assertError(follower.joinOnce(9).errorCode(), Errors.UNKNOWN_MEMBER_ID);
+    }
+
+    @Test
+    void aMemberIdThatIsNeverUsedDoesNotStallTheFirstMemberOfAnEmptyGroup() {
+        follower.joinRequest().setSessionTimeoutMs(1_800_000);
+        assertError(follower.joinOnce(9).errorCode(), Errors.MEMBER_ID_REQUIRED);
+        leader.joinRequest().setRebalanceTimeoutMs(1_800_000);
+
+        assertThat(leader.join().members()).hasSize(1);
     }
 }

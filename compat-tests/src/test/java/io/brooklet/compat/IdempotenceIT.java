@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.brooklet.compat.fixture.Batches;
 import io.brooklet.compat.fixture.RawPartition;
 import io.brooklet.compat.fixture.Versions;
+import io.brooklet.compat.harness.BrokerKind;
 import org.apache.kafka.common.message.InitProducerIdRequestData;
 import org.apache.kafka.common.message.InitProducerIdResponseData;
 import org.apache.kafka.common.protocol.ApiKeys;
@@ -106,6 +107,33 @@ class IdempotenceIT extends Scenario {
     @Test
     void anUnknownProducerMayStartAtAnySequenceOnAnEmptyPartitionToo() {
         assertThat(partition.append(batch(0, 5, "a"))).isZero();
+    }
+
+    /** A client splits a batch that is too large, and sends its records again with the same sequence numbers. */
+    @Test
+    void aBatchDoesNotOvertakeARefusedFirstOneOnBrooklet() {
+        assertRefused(batch(0, 0, "x".repeat(600_000), "y".repeat(600_000)), Errors.MESSAGE_TOO_LARGE);
+
+        var behind = partition.produce(batch(0, 2, "c"));
+
+        if (kind == BrokerKind.KAFKA) {
+            assertError(behind.errorCode(), Errors.NONE);
+            return;
+        }
+        assertError(behind.errorCode(), Errors.NOT_LEADER_OR_FOLLOWER);
+        assertRefused(batch(0, 3, "d"), Errors.NOT_LEADER_OR_FOLLOWER);
+        partition.append(batch(0, 0, "a", "b"));
+        partition.append(batch(0, 2, "c"));
+        assertThat(partition.values()).containsExactly("a", "b", "c");
+    }
+
+    @Test
+    void aClientThatGivesUpARefusedBatchCanGoOn() {
+        assertRefused(batch(0, 0, "x".repeat(1_100_000)), Errors.MESSAGE_TOO_LARGE);
+
+        partition.produce(batch(0, 1, "b"));
+
+        assertThat(partition.append(batch(0, 1, "b"))).isZero();
     }
 
     @Test

@@ -94,6 +94,11 @@ public final class Broker implements AutoCloseable {
         return host.dataFolders();
     }
 
+    /** Returns only if the broker has had to stop serving, as when its data folder is deleted. It has logged why. */
+    public void awaitFatalError() {
+        host.fatalError().join();
+    }
+
     /** Null unless the plan asked for them. */
     public @Nullable Controls controls() {
         return controls;

@@ -8,12 +8,14 @@ import io.brooklet.storage.disk.WholeFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.StringReader;
+import java.nio.ByteBuffer;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -26,6 +28,9 @@ public final class DataFolder implements Closeable {
 
     /** Marks a folder as Brooklet's. */
     public static final String IDENTITY_FILE = "brooklet.meta";
+
+    /** Is there, and empty, if the broker's own settings compacted topics by default when it last ran. */
+    private static final String COMPACTS_FILE = "brooklet.compacts";
 
     /** Where a node of a cluster keeps its membership and its Raft logs. */
     public static final String CLUSTER_FOLDER = "cluster";
@@ -41,6 +46,7 @@ public final class DataFolder implements Closeable {
     private final Disk disk;
     private final Path path;
     private final Closeable lock;
+    private final @Nullable Object lockFileKey;
     private volatile @Nullable Identity identity;
 
     /** The cluster that a folder belongs to, how many folders its broker had when it last ran, and its leader epoch. */
@@ -50,6 +56,7 @@ public final class DataFolder implements Closeable {
         this.disk = disk;
         this.path = path;
         this.lock = lock;
+        lockFileKey = disk.fileKey(path.resolve(LOCK_FILE));
         this.identity = identity;
     }
 
@@ -96,6 +103,26 @@ public final class DataFolder implements Closeable {
     @Nullable
     Identity identity() {
         return identity;
+    }
+
+    /** Whether its path still leads to the folder that was locked and set up. */
+    boolean isIntact() {
+        return disk.exists(path.resolve(IDENTITY_FILE))
+                && Objects.equals(lockFileKey, disk.fileKey(path.resolve(LOCK_FILE)));
+    }
+
+    /** Whether the broker that last ran here compacted the topics that have no {@code cleanup.policy} of their own. */
+    public boolean compactsByDefault() {
+        return disk.exists(path.resolve(COMPACTS_FILE));
+    }
+
+    /** A repair needs to know, and does not have the broker's settings. */
+    public void recordCompactsByDefault(boolean compacts) throws IOException {
+        if (!compacts) {
+            disk.delete(path.resolve(COMPACTS_FILE));
+        } else if (!compactsByDefault()) {
+            WholeFiles.replace(disk, path.resolve(COMPACTS_FILE), ByteBuffer.allocate(0));
+        }
     }
 
     /** Whether it belongs to a node of a cluster. */

@@ -71,6 +71,16 @@ public record DataFolders(List<DataFolder> all) implements Closeable {
         }
     }
 
+    /** A folder that has been deleted, moved or replaced since it was locked, or null if none has. */
+    public @Nullable Path firstMissing() {
+        for (DataFolder folder : all) {
+            if (!folder.isIntact()) {
+                return folder.path();
+            }
+        }
+        return null;
+    }
+
     public List<Path> paths() {
         return all.stream().map(DataFolder::path).toList();
     }

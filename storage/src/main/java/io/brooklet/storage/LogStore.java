@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,6 +46,7 @@ public final class LogStore {
 
     private final LogServices services;
     private final Disk disk;
+    private final BooleanSupplier foldersAreIntact;
     private final Map<Path, Integer> logsPerRoot = new ConcurrentHashMap<>();
     private final List<Path> roots = new ArrayList<>();
     private final Set<Log> openLogs = ConcurrentHashMap.newKeySet();
@@ -56,6 +58,7 @@ public final class LogStore {
     public LogStore(LogServices services, DataFolders folders) throws IOException {
         this.services = services;
         disk = services.disk();
+        foldersAreIntact = () -> folders.firstMissing() == null;
         for (DataFolder folder : folders.all()) {
             Path root = folder.path();
             roots.add(root);
@@ -128,7 +131,7 @@ public final class LogStore {
         if (ours.size() == 1) {
             return Log.recover(services, ours.get(0), topicId, config);
         }
-        return Log.empty(services, emptiestRoot().resolve(name), topicId, config);
+        return Log.empty(services, emptiestRoot().resolve(name), topicId, config, foldersAreIntact);
     }
 
     private Path emptiestRoot() {

@@ -5,6 +5,7 @@ import static io.brooklet.storage.TestStore.ROOT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.brooklet.storage.disk.WholeFiles;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogConfig;
 import io.brooklet.storage.log.LogRead;
@@ -18,6 +19,16 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class LogStoreTest {
+    @Test
+    void aFirstWriteDoesNotMakeADeletedDataFolderAgain() throws IOException {
+        var deleted = new TestStore(1);
+        Log log = deleted.open(Batches.config(1_000, Long.MAX_VALUE));
+        WholeFiles.deleteTree(deleted.disk, TestStore.ROOT);
+
+        assertThatThrownBy(() -> deleted.append(log, Batches.at(1))).hasMessageContaining("deleted");
+        assertThat(deleted.disk.exists(TestStore.ROOT)).isFalse();
+    }
+
     private static final LogConfig CONFIG = Batches.config(1 << 20, Long.MAX_VALUE);
 
     private final TestStore test = new TestStore(3);

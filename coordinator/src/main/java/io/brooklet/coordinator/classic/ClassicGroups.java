@@ -199,7 +199,7 @@ public final class ClassicGroups {
         if (group == null && !request.memberId().isEmpty()) {
             return ErrorCode.UNKNOWN_MEMBER_ID;
         }
-        if (group != null && isFullFor(request, group.roster)) {
+        if (group != null ? isFullFor(request, group.roster) : !groups.hasRoomFor(request.groupId())) {
             return ErrorCode.GROUP_MAX_SIZE_REACHED;
         }
         boolean compatible = (group == null || group.isEmpty())

@@ -20,6 +20,12 @@ final class Rebalance {
     /** Offers do not count as members, or clients that never came back could make a small group refuse the next one. */
     private static final int MAX_OFFERS = 10_000;
 
+    /**
+     * How long a rebalance waits for a client that has been told its id. One that is alive asks again at once, and the wait
+     * lets consumers that start together share a rebalance. One that has closed or given up the id must not stall the rest.
+     */
+    private static final int OFFER_WAIT_MS = 100;
+
     private final ClassicGroup group;
     private final Roster roster;
     private final int initialDelayMs;
@@ -104,9 +110,13 @@ final class Rebalance {
             withdrawOffer(step, roster.offeredIds.iterator().next());
         }
         roster.offeredIds.add(memberId);
-        step.setTimer(new Offer(group.id, memberId), sessionTimeoutMs, expiry -> {
-            withdrawOffer(expiry, memberId);
-            completeJoinIfReady(expiry);
+        roster.awaitedIds.add(memberId);
+        var offer = new Offer(group.id, memberId);
+        int waitMs = Math.min(OFFER_WAIT_MS, sessionTimeoutMs);
+        step.setTimer(offer, waitMs, later -> {
+            roster.awaitedIds.remove(memberId);
+            later.setTimer(offer, (long) sessionTimeoutMs - waitMs, expiry -> withdrawOffer(expiry, memberId));
+            completeJoinIfReady(later);
         });
     }
 
@@ -114,6 +124,7 @@ final class Rebalance {
     boolean withdrawOffer(Step step, String memberId) {
         boolean offered = roster.offeredIds.remove(memberId);
         if (offered) {
+            roster.awaitedIds.remove(memberId);
             step.cancelTimer(new Offer(group.id, memberId));
         }
         return offered;

@@ -6,6 +6,7 @@ import io.brooklet.wire.api.JoinGroupRequest.JoinGroupRequestProtocol;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** The live members of a group, longest-standing first, and the ids that have been offered but not taken up. */
 final class Roster {
     final Set<String> offeredIds = new LinkedHashSet<>();
+
+    /** The offered ids that are so new that a rebalance still waits for their clients. */
+    final Set<String> awaitedIds = new HashSet<>();
 
     private final Map<String, Member> byId = new LinkedHashMap<>();
     private final Map<String, Member> byInstanceId = new HashMap<>();
@@ -63,7 +67,7 @@ final class Roster {
     }
 
     boolean allHaveJoined() {
-        return offeredIds.isEmpty() && members().stream().allMatch(member -> member.parkedJoin != null);
+        return awaitedIds.isEmpty() && members().stream().allMatch(member -> member.parkedJoin != null);
     }
 
     int rebalanceTimeoutMs() {

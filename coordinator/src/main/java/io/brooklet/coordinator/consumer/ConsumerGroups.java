@@ -119,17 +119,18 @@ public final class ConsumerGroups {
 
     /** The group, once it is certain to take the heartbeat. */
     private Result<ConsumerGroup> open(Step step, String groupId, Beat<TopicIdPartition> beat) {
-        return family.findFor(groupId, beat, ClassicGroup.class::isInstance).flatMap(group -> {
-            ClassicGroup classic = family.groups().get(groupId, ClassicGroup.class);
-            Failure refusal = classic != null && !classic.isEmpty()
-                    ? migration.upgrade(step, classic, group, beat)
-                    : group.refusalOf(beat);
-            if (refusal != null) {
-                return Result.failed(refusal);
-            }
-            family.groups().install(step, group);
-            return Result.ok(group);
-        });
+        return family.findFor(step, groupId, beat, ClassicGroup.class::isInstance)
+                .flatMap(group -> {
+                    ClassicGroup classic = family.groups().get(groupId, ClassicGroup.class);
+                    Failure refusal = classic != null && !classic.isEmpty()
+                            ? migration.upgrade(step, classic, group, beat)
+                            : group.refusalOf(beat);
+                    if (refusal != null) {
+                        return Result.failed(refusal);
+                    }
+                    family.groups().install(step, group);
+                    return Result.ok(group);
+                });
     }
 
     private static ConsumerGroupHeartbeatResponse beat(

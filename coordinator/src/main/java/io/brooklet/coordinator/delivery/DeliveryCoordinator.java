@@ -7,6 +7,7 @@ import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.shard.Shard;
 import io.brooklet.coordinator.shard.ShardLog;
 import io.brooklet.coordinator.shard.Shards;
+import io.brooklet.coordinator.shard.StateLimit;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.time.Clock;
 import io.brooklet.time.Futures;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -43,11 +45,17 @@ public final class DeliveryCoordinator implements Deliveries {
             Function<String, DeliverySettings> settings,
             TopicCatalog topics,
             Sources sources,
+            long maxOffsets,
             Scheduler thread,
             Clock clock) {
         this.topics = topics;
+        var limit = new StateLimit("offsets of share groups", maxOffsets);
         shards = new Shards<>(
-                Topic.SHARE_GROUP_STATE, logs, shard -> new DeliveryMachine(settings, topics, sources), thread, clock);
+                Topic.SHARE_GROUP_STATE,
+                logs,
+                shard -> new DeliveryMachine(settings, topics, sources, limit.newUsage(shard)),
+                thread,
+                clock);
     }
 
     /** Starts to serve a shard's groups. A topic may have been deleted while it was not loaded. */
@@ -66,13 +74,10 @@ public final class DeliveryCoordinator implements Deliveries {
 
     @Override
     public CompletableFuture<Result<String>> initialize(String groupId, Collection<Uuid> topicIds) {
-        return submit(groupId, (machine, step) -> {
-            topicIds.stream()
-                    .map(topics::topic)
-                    .filter(Objects::nonNull)
-                    .forEach(topic -> machine.initialize(step, groupId, topic));
-            return groupId;
-        });
+        return submitIfRoom(
+                groupId,
+                topicIds,
+                (machine, step) -> existing(topicIds).forEach(topic -> machine.initialize(step, groupId, topic)));
     }
 
     @Override
@@ -98,6 +103,7 @@ public final class DeliveryCoordinator implements Deliveries {
         return sent.isEmpty()
                 ? completedFuture(Map.of())
                 : shards.submit(groupId, error -> failAll(sent.keySet()), (machine, step) -> {
+                    step.requireWritableLog();
                     var results = new LinkedHashMap<TopicIdPartition, Result<TopicIdPartition>>();
                     sent.forEach((id, each) -> results.put(
                             id,
@@ -132,10 +138,12 @@ public final class DeliveryCoordinator implements Deliveries {
 
     @Override
     public CompletableFuture<Result<String>> reset(String groupId, Map<TopicIdPartition, Long> startOffsets) {
-        return submit(groupId, (machine, step) -> {
-            startOffsets.forEach((id, offset) -> machine.reset(step, groupId, id, offset));
-            return groupId;
-        });
+        List<Uuid> topicIds =
+                startOffsets.keySet().stream().map(TopicIdPartition::topicId).toList();
+        return submitIfRoom(
+                groupId,
+                topicIds,
+                (machine, step) -> startOffsets.forEach((id, offset) -> machine.reset(step, groupId, id, offset)));
     }
 
     @Override
@@ -157,6 +165,28 @@ public final class DeliveryCoordinator implements Deliveries {
         return shard.submit(error -> error, (machine, step) -> {
             machine.dropDeletedTopics(step);
             return ErrorCode.NONE;
+        });
+    }
+
+    private List<Topic> existing(Collection<Uuid> topicIds) {
+        return topicIds.stream()
+                .distinct()
+                .map(topics::topic)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /** For an operation that gives the group an offset in every partition of the topics. */
+    private CompletableFuture<Result<String>> submitIfRoom(
+            String groupId, Collection<Uuid> topicIds, BiConsumer<DeliveryMachine, Step> operation) {
+        return shards.submit(groupId, error -> Result.failed(unavailable(error)), (machine, step) -> {
+            if (!machine.hasRoomFor(groupId, existing(topicIds))) {
+                return Result.failed(
+                        ErrorCode.GROUP_MAX_SIZE_REACHED,
+                        "The broker holds as many offsets of share groups as its heap allows: delete some, or give it a larger heap.");
+            }
+            operation.accept(machine, step);
+            return Result.ok(groupId);
         });
     }
 

@@ -4,6 +4,7 @@ import io.brooklet.coordinator.delivery.Acknowledgement.AcknowledgeType;
 import io.brooklet.coordinator.delivery.RangeMap.Run;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.shard.StateLimit;
 import io.brooklet.coordinator.shard.StateMachine;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
@@ -34,11 +35,14 @@ final class DeliveryMachine implements StateMachine {
     private final Function<String, DeliverySettings> settings;
     private final TopicCatalog topics;
     private final Sources sources;
+    private final StateLimit.Usage usage;
 
-    DeliveryMachine(Function<String, DeliverySettings> settings, TopicCatalog topics, Sources sources) {
+    DeliveryMachine(
+            Function<String, DeliverySettings> settings, TopicCatalog topics, Sources sources, StateLimit.Usage usage) {
         this.settings = settings;
         this.topics = topics;
         this.sources = sources;
+        this.usage = usage;
     }
 
     @Override
@@ -53,7 +57,7 @@ final class DeliveryMachine implements StateMachine {
             getOrCreate(key.groupId(), id).position = Position.of(snapshot);
         } else {
             byGroup.computeIfPresent(key.groupId(), (groupId, partitions) -> {
-                partitions.remove(id);
+                usage.add(partitions.remove(id) == null ? 0 : -StateLimit.weightOf(groupId.length()));
                 return partitions.isEmpty() ? null : partitions;
             });
         }
@@ -62,6 +66,15 @@ final class DeliveryMachine implements StateMachine {
     @Override
     public void onLoaded(Step step) {
         byGroup.values().forEach(partitions -> partitions.values().forEach(partition -> partition.buryAfter(step, 0)));
+    }
+
+    /** Whether the positions that the group lacks in these topics would fit in memory. */
+    boolean hasRoomFor(String groupId, List<Topic> wanted) {
+        long missing = wanted.stream()
+                .flatMap(topic -> topic.partitions().stream())
+                .filter(id -> !of(groupId).containsKey(id))
+                .count();
+        return usage.hasRoomFor(missing * StateLimit.weightOf(groupId.length()));
     }
 
     /** Gives the group a position in each of a topic's partitions. Those that were added to a topic it reads start at 0. */
@@ -233,7 +246,9 @@ final class DeliveryMachine implements StateMachine {
     }
 
     private SharePartition getOrCreate(String groupId, TopicIdPartition id) {
-        return byGroup.computeIfAbsent(groupId, first -> new TreeMap<>())
-                .computeIfAbsent(id, first -> new SharePartition(groupId, id, settings, sources));
+        return byGroup.computeIfAbsent(groupId, first -> new TreeMap<>()).computeIfAbsent(id, first -> {
+            usage.add(StateLimit.weightOf(groupId.length()));
+            return new SharePartition(groupId, id, settings, sources);
+        });
     }
 }

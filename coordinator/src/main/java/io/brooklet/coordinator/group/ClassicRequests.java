@@ -25,6 +25,7 @@ import java.util.List;
 /** Takes the classic protocol's requests to a classic group, or to the newer group that has its id. */
 record ClassicRequests(Groups groups, ClassicGroups classic, ConsumerGroups consumers) {
     void join(Step step, JoinGroupRequest request, Joiner joiner, Reply<JoinGroupResponse> reply) {
+        step.requireWritableLog();
         Group group = groups.get(request.groupId());
         ClassicMembers mixed = consumers.classicMembersOf(request.groupId());
         if (!classic.allowsSession(request.sessionTimeoutMs())) {

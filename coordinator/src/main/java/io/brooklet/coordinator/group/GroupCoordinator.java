@@ -6,11 +6,13 @@ import io.brooklet.coordinator.classic.ClassicGroups;
 import io.brooklet.coordinator.classic.Joiner;
 import io.brooklet.coordinator.consumer.ConsumerGroups;
 import io.brooklet.coordinator.membership.Client;
+import io.brooklet.coordinator.membership.Groups;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.shard.Shard;
 import io.brooklet.coordinator.shard.ShardLog;
 import io.brooklet.coordinator.shard.Shards;
+import io.brooklet.coordinator.shard.StateLimit;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.share.ShareGroups;
 import io.brooklet.coordinator.streams.InternalTopics;
@@ -66,10 +68,18 @@ public final class GroupCoordinator {
             Scheduler thread,
             Clock clock,
             RandomGenerator random) {
+        var groupLimit = new StateLimit("groups", settings.maxGroups());
+        var offsetLimit = new StateLimit("committed offsets", settings.maxOffsets());
         shards = new Shards<>(
                 Topic.CONSUMER_OFFSETS,
                 logs,
-                shard -> new GroupMachine(settings, topics, internalTopics, random),
+                shard -> new GroupMachine(
+                        new Groups(groupLimit.newUsage(shard)),
+                        new OffsetTable(offsetLimit.newUsage(shard)),
+                        settings,
+                        topics,
+                        internalTopics,
+                        random),
                 thread,
                 clock);
     }
@@ -169,6 +179,7 @@ public final class GroupCoordinator {
     /** Writes a marker to a partition of {@code __consumer_offsets}, if the guard, asked in that step, returns {@code NONE}. */
     public CompletableFuture<ErrorCode> endTransaction(int shard, TransactionMarker marker, Supplier<ErrorCode> guard) {
         return shards.all().get(shard).submit(error -> error, (machine, step) -> {
+            step.requireWritableLog();
             ErrorCode error = guard.get();
             if (error == ErrorCode.NONE) {
                 step.appendMarker(marker);

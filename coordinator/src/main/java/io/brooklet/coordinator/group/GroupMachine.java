@@ -59,19 +59,27 @@ final class GroupMachine implements StateMachine {
     final OffsetFetches fetches;
     final OffsetExpiry expiry;
 
-    private final Groups groups = new Groups();
+    private final Groups groups;
     private final ClassicGroups classicGroups;
-    private final OffsetTable offsets = new OffsetTable();
+    private final OffsetTable offsets;
     private final TopicCatalog topics;
 
-    GroupMachine(GroupSettings settings, TopicCatalog topics, InternalTopics internalTopics, RandomGenerator random) {
+    GroupMachine(
+            Groups groups,
+            OffsetTable offsets,
+            GroupSettings settings,
+            TopicCatalog topics,
+            InternalTopics internalTopics,
+            RandomGenerator random) {
+        this.groups = groups;
+        this.offsets = offsets;
         this.topics = topics;
         classicGroups = new ClassicGroups(groups, settings.classic(), random);
         consumers = new ConsumerGroups(groups, classicGroups, topics, settings.consumer(), random);
         streams = new StreamsGroups(groups, topics, settings.streams(), internalTopics);
         shares = new ShareGroups(groups, topics, settings.share());
         classic = new ClassicRequests(groups, classicGroups, consumers);
-        commits = new OffsetCommits(groups, topics, settings);
+        commits = new OffsetCommits(groups, offsets, topics, settings);
         expiry = new OffsetExpiry(groups, offsets, settings);
         fetches = new OffsetFetches(groups, offsets, topics);
     }

@@ -19,4 +19,6 @@ public record GroupSettings(
         int maxOffsetMetadataLength,
         int maxCommitBytes,
         long offsetRetentionMs,
-        long expiryIntervalMs) {}
+        long expiryIntervalMs,
+        long maxGroups,
+        long maxOffsets) {}

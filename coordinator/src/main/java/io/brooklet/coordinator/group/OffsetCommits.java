@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 
 /** OffsetCommit and TxnOffsetCommit. A topic is named by its id if it has one in the request, and otherwise by its name. */
-record OffsetCommits(Groups groups, TopicCatalog topics, GroupSettings settings) {
+record OffsetCommits(Groups groups, OffsetTable offsets, TopicCatalog topics, GroupSettings settings) {
     /** A record's framing and its fields of fixed size. */
     private static final int RECORD_OVERHEAD_BYTES = 60;
 
@@ -33,6 +33,7 @@ record OffsetCommits(Groups groups, TopicCatalog topics, GroupSettings settings)
     }
 
     OffsetCommitResponse commit(Step step, OffsetCommitRequest request, Committer committer) {
+        step.requireWritableLog();
         ErrorCode groupError = sizeBytes(request) > settings.maxCommitBytes()
                 ? ErrorCode.INVALID_COMMIT_OFFSET_SIZE
                 : check(step, request, committer);
@@ -121,8 +122,11 @@ record OffsetCommits(Groups groups, TopicCatalog topics, GroupSettings settings)
                                 ? OffsetTable.NO_EXPIRY
                                 : step.nowMs() + Math.min(request.retentionTimeMs(), Long.MAX_VALUE / 2))
                 .withTopicId(topic.id());
-        StoredRecord record = OffsetTable.commitRecord(
-                request.groupId(), new TopicPartition(topic.name(), partition.partitionIndex()), value);
+        var id = new TopicPartition(topic.name(), partition.partitionIndex());
+        if (!groups.hasRoomFor(request.groupId()) || !offsets.hasRoomFor(request.groupId(), id, value)) {
+            return ErrorCode.INVALID_COMMIT_OFFSET_SIZE;
+        }
+        StoredRecord record = OffsetTable.commitRecord(request.groupId(), id, value);
         ProducerEpoch transaction = committer.transaction();
         if (transaction != null) {
             step.appendPending(transaction, record);

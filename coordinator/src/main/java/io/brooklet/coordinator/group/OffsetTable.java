@@ -1,5 +1,8 @@
 package io.brooklet.coordinator.group;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.coordinator.shard.StateLimit;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.wire.TopicPartition;
@@ -26,6 +29,12 @@ final class OffsetTable {
 
     private final Map<String, NavigableMap<TopicPartition, OffsetCommitValue>> byGroup = new HashMap<>();
     private final PendingOffsets pending = new PendingOffsets();
+    private final Map<Long, Long> pendingWeightByProducer = new HashMap<>();
+    private final StateLimit.Usage usage;
+
+    OffsetTable(StateLimit.Usage usage) {
+        this.usage = usage;
+    }
 
     static StoredRecord commitRecord(String groupId, TopicPartition partition, OffsetCommitValue value) {
         short version = value.expireTimestamp() == NO_EXPIRY ? OffsetCommitValue.NEWEST_VERSION : VERSION_WITH_EXPIRY;
@@ -44,17 +53,27 @@ final class OffsetTable {
         }
         pending.drop(key);
         byGroup.computeIfPresent(key.group(), (id, offsets) -> {
-            offsets.remove(PendingOffsets.partitionOf(key));
+            usage.add(-weightOf(offsets.remove(PendingOffsets.partitionOf(key))));
             return offsets.isEmpty() ? null : offsets;
         });
     }
 
     void replayPending(long producerId, OffsetCommitKey key, OffsetCommitValue value) {
-        pending.add(producerId, key, value);
+        if (pending.add(producerId, key, value)) {
+            long weight = weightOf(value) + StateLimit.weightOf(key.group().length()) - 1L;
+            pendingWeightByProducer.merge(producerId, weight, Long::sum);
+            usage.add(weight);
+        }
     }
 
     void replay(TransactionMarker marker) {
         pending.end(marker, this::put);
+        usage.add(-requireNonNullElse(pendingWeightByProducer.remove(marker.producerId()), 0L));
+    }
+
+    /** An offset that takes the place of one that is as large always fits. */
+    boolean hasRoomFor(String groupId, TopicPartition partition, OffsetCommitValue value) {
+        return usage.hasRoomFor((long) weightOf(value) - weightOf(of(groupId).get(partition)));
     }
 
     /** The partitions for which an open transaction has an offset. */
@@ -86,6 +105,12 @@ final class OffsetTable {
     }
 
     private void put(OffsetCommitKey key, OffsetCommitValue value) {
-        byGroup.computeIfAbsent(key.group(), id -> new TreeMap<>()).put(PendingOffsets.partitionOf(key), value);
+        OffsetCommitValue former =
+                byGroup.computeIfAbsent(key.group(), id -> new TreeMap<>()).put(PendingOffsets.partitionOf(key), value);
+        usage.add((long) weightOf(value) - weightOf(former));
+    }
+
+    private static int weightOf(@Nullable OffsetCommitValue value) {
+        return value == null ? 0 : StateLimit.weightOf(value.metadata().length());
     }
 }

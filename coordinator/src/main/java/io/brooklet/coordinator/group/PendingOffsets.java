@@ -29,12 +29,13 @@ final class PendingOffsets {
         }
     }
 
-    void add(long producerId, OffsetCommitKey key, OffsetCommitValue value) {
+    /** Returns whether it is the transaction's first offset for that key. */
+    boolean add(long producerId, OffsetCommitKey key, OffsetCommitValue value) {
         List<Pending> queue = byGroup.computeIfAbsent(key.group(), id -> new HashMap<>())
                 .computeIfAbsent(partitionOf(key), partition -> new ArrayList<>());
         queue.removeIf(earlier -> earlier.producerId == producerId);
         queue.add(new Pending(producerId, value, false));
-        byProducer.computeIfAbsent(producerId, id -> new HashSet<>()).add(key);
+        return byProducer.computeIfAbsent(producerId, id -> new HashSet<>()).add(key);
     }
 
     /** Takes note of a commit outside any transaction. */

@@ -1,6 +1,8 @@
 package io.brooklet.coordinator.membership;
 
+import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Result;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -28,11 +30,20 @@ public record Family<G extends EpochGroup<?, ?>>(
     /** The group, or a new one if the id is free or its group gives way. That counts only once it is {@linkplain Groups#install installed}. */
     public Result<G> findOrNew(String groupId, Predicate<Group> givesWay) {
         Group present = groups.get(groupId);
+        if (!groups.hasRoomFor(groupId)) {
+            return Result.failed(
+                    ErrorCode.GROUP_MAX_SIZE_REACHED,
+                    "The broker holds as many groups as its heap allows: delete some, or give it a larger heap.");
+        }
         return present == null || givesWay.test(present) ? Result.ok(newGroup.apply(groupId)) : find(groupId);
     }
 
     /** The group that a heartbeat is for. Only one that joins can start a group. */
-    public Result<G> findFor(String groupId, Beat<?> beat, Predicate<Group> givesWay) {
-        return beat.joins() ? findOrNew(groupId, givesWay) : find(groupId);
+    public Result<G> findFor(Step step, String groupId, Beat<?> beat, Predicate<Group> givesWay) {
+        if (!beat.joins()) {
+            return find(groupId);
+        }
+        step.requireWritableLog();
+        return findOrNew(groupId, givesWay);
     }
 }

@@ -1,5 +1,6 @@
 package io.brooklet.coordinator.membership;
 
+import io.brooklet.coordinator.shard.StateLimit;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Failure;
@@ -13,6 +14,16 @@ import org.jspecify.annotations.Nullable;
 /** The groups of one shard. An id belongs to one group at a time, whatever its protocol. */
 public final class Groups {
     private final Map<String, Group> byId = new HashMap<>();
+    private final StateLimit.Usage usage;
+
+    public Groups(StateLimit.Usage usage) {
+        this.usage = usage;
+    }
+
+    /** Whether the id has a group, or another group would fit in memory. */
+    public boolean hasRoomFor(String id) {
+        return byId.containsKey(id) || usage.hasRoomFor(StateLimit.weightOf(id.length()));
+    }
 
     public static Failure notFound(String groupId) {
         return new Failure(ErrorCode.GROUP_ID_NOT_FOUND, "There is no group " + Printable.of(groupId) + ".");
@@ -48,7 +59,9 @@ public final class Groups {
 
     /** For a replay, in which a record of the group says that the id is now its own. */
     public <G extends Group> G put(G group) {
-        byId.put(group.id(), group);
+        if (byId.put(group.id(), group) == null) {
+            usage.add(StateLimit.weightOf(group.id().length()));
+        }
         return group;
     }
 
@@ -56,6 +69,7 @@ public final class Groups {
     public void remove(String id, Class<? extends Group> type) {
         if (type.isInstance(byId.get(id))) {
             byId.remove(id);
+            usage.add(-StateLimit.weightOf(id.length()));
         }
     }
 

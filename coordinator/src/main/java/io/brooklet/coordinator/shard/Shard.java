@@ -36,6 +36,12 @@ public final class Shard<M extends StateMachine> {
     /** What a machine that has just failed to append waits at least before it acts by itself, or a full disk would have it spin. */
     public static final long PAUSE_AFTER_FAILURE_MS = 1_000;
 
+    /** A reload that takes less than this may be followed by another at once. */
+    private static final long SLOW_RELOAD_MS = 50;
+
+    /** After a slow reload the next waits this many times as long, so that failures cannot take over the thread. */
+    private static final int RELOAD_BACKOFF_FACTOR = 4;
+
     private final String name;
     private final Supplier<M> newMachine;
     private final ShardLog log;
@@ -48,6 +54,7 @@ public final class Shard<M extends StateMachine> {
     private int sequelsUnderWay;
     private @Nullable M machine;
     private boolean wanted;
+    private boolean backingOff;
 
     /** An operation that answers its request itself, now or in a later step. */
     public interface Parking<M, T> {
@@ -116,14 +123,23 @@ public final class Shard<M extends StateMachine> {
                 reply.refuse(wanted ? ErrorCode.COORDINATOR_NOT_AVAILABLE : ErrorCode.NOT_COORDINATOR);
             } else {
                 unanswered.add(reply);
-                run(current, step -> operation.run(current, step, reply));
+                run(current, step -> runUnlessDiskIsFull(operation, current, step, reply));
             }
         });
         return reply.future();
     }
 
+    private <T> void runUnlessDiskIsFull(Parking<M, T> operation, M current, Step step, Reply<T> reply) {
+        try {
+            operation.run(current, step, reply);
+        } catch (Step.DiskFullException full) {
+            unanswered.remove(reply);
+            reply.refuse(ErrorCode.KAFKA_STORAGE_ERROR);
+        }
+    }
+
     private void run(M current, Consumer<Step> operation) {
-        var step = new Step(current, clock);
+        var step = new Step(current, log::takesWrites, clock);
         CompletableFuture<ErrorCode> result;
         try {
             operation.accept(step);
@@ -167,7 +183,7 @@ public final class Shard<M extends StateMachine> {
                 commit.step.sequels.forEach(sequel -> start(current, sequel));
             }
         }
-        if (machine == null && wanted && commits.isEmpty()) {
+        if (machine == null && wanted && commits.isEmpty() && !backingOff) {
             reload();
         }
         announceRest();
@@ -205,10 +221,20 @@ public final class Shard<M extends StateMachine> {
     }
 
     private void reload() {
+        long startMs = clock.wallMs();
         try {
             replayLog(PAUSE_AFTER_FAILURE_MS);
         } catch (IOException e) {
             LOG.error("{} cannot be loaded again ({}), and is out of service until a restart.", name, e.getMessage());
+            return;
+        }
+        long tookMs = clock.wallMs() - startMs;
+        if (tookMs >= SLOW_RELOAD_MS) {
+            backingOff = true;
+            thread.schedule(RELOAD_BACKOFF_FACTOR * tookMs, () -> {
+                backingOff = false;
+                settle();
+            });
         }
     }
 

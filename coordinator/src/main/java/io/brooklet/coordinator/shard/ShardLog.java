@@ -14,6 +14,11 @@ public interface ShardLog {
      */
     CompletableFuture<ErrorCode> append(LogEntry entry);
 
+    /** False if the disk refused the last append, and would refuse it again. */
+    default boolean takesWrites() {
+        return true;
+    }
+
     /** Passes on every entry in the log, oldest first. An append that failed may be among them. */
     void replay(Consumer<LogEntry> target) throws IOException;
 }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** One operation's view of the world, and the records, answers and timers that come out of it. */
 public final class Step {
     private final StateMachine machine;
+    private final BooleanSupplier logTakesWrites;
     private final Clock clock;
     private final long nowMs;
 
@@ -27,8 +29,16 @@ public final class Step {
     /** Work outside the machine, and the step that takes in its result. */
     record Sequel<T>(Supplier<CompletableFuture<T>> work, BiConsumer<Step, T> then) {}
 
-    Step(StateMachine machine, Clock clock) {
+    /** Ends an operation that has changed nothing yet. See {@link #requireWritableLog}. */
+    static final class DiskFullException extends RuntimeException {
+        DiskFullException() {
+            super(null, null, /* enableSuppression= */ false, /* writableStackTrace= */ false);
+        }
+    }
+
+    Step(StateMachine machine, BooleanSupplier logTakesWrites, Clock clock) {
         this.machine = machine;
+        this.logTakesWrites = logTakesWrites;
         this.clock = clock;
         nowMs = clock.wallMs();
     }
@@ -40,6 +50,16 @@ public final class Step {
     /** See {@link Clock#ageMs}. */
     public long ageMs(long stampMs) {
         return clock.ageMs(stampMs);
+    }
+
+    /**
+     * Refuses the request if the disk is known to be full. An append that fails costs a replay of the whole log, so an
+     * operation that clients retry calls this before it changes anything.
+     */
+    public void requireWritableLog() {
+        if (!logTakesWrites.getAsBoolean()) {
+            throw new DiskFullException();
+        }
     }
 
     /** Replays the record at once, so the rest of the operation sees it. A step's records commit together. */

@@ -58,7 +58,7 @@ public final class ShareGroups {
         if (fault != null) {
             return refusal(ErrorCode.INVALID_REQUEST, fault);
         }
-        return family.findFor(request.groupId(), beat, other -> false)
+        return family.findFor(step, request.groupId(), beat, other -> false)
                 .flatMap(group -> Result.unless(group.refusalOf(beat), group))
                 .fold(
                         group -> beat(step, group, beat, request, client),

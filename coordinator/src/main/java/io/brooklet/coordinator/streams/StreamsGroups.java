@@ -108,7 +108,7 @@ public final class StreamsGroups {
 
     /** The group, once it is certain to take the heartbeat. */
     private Result<StreamsGroup> open(Step step, String groupId, Beat<Task> beat, StreamsGroupTopologyValue brought) {
-        return family.findFor(groupId, beat, other -> other instanceof ClassicGroup && other.isEmpty())
+        return family.findFor(step, groupId, beat, other -> other instanceof ClassicGroup && other.isEmpty())
                 .flatMap(group -> {
                     Failure refusal = group.refusalOf(beat);
                     if (refusal != null) {

@@ -23,7 +23,9 @@ record Initializations(TransactionTable table, ProducerIds ids, Endings endings,
         Consumer<Step> again = later -> init(later, id, request, reply);
         ErrorCode error = current == null ? ErrorCode.NONE : check(current, old);
         boolean isRepeat = current != null && old != null && !old.equals(current.producer());
-        if (error != ErrorCode.NONE) {
+        if (!table.hasRoomFor(id)) {
+            step.answer(reply, refusal(ErrorCode.POLICY_VIOLATION));
+        } else if (error != ErrorCode.NONE) {
             step.answer(reply, refusal(error));
         } else if (current == null ? ids.isEmpty() : endings.needsProducerId(current)) {
             ids.fetch(step, again, later -> later.answer(reply, refusal(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS)));

@@ -6,6 +6,7 @@ import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.shard.Shard;
 import io.brooklet.coordinator.shard.ShardLog;
 import io.brooklet.coordinator.shard.Shards;
+import io.brooklet.coordinator.shard.StateLimit;
 import io.brooklet.time.Clock;
 import io.brooklet.time.Futures;
 import io.brooklet.time.Scheduler;
@@ -37,10 +38,11 @@ public final class TransactionCoordinator implements Enrolments {
             Scheduler thread,
             Clock clock) {
         this.settings = settings;
+        var idLimit = new StateLimit("transactional ids", settings.maxIds());
         shards = new Shards<>(
                 Topic.TRANSACTION_STATE,
                 logs,
-                shard -> new TransactionMachine(settings, participants, shard),
+                shard -> new TransactionMachine(settings, participants, shard, idLimit.newUsage(shard)),
                 thread,
                 clock);
     }
@@ -63,10 +65,10 @@ public final class TransactionCoordinator implements Enrolments {
         if (!id.isEmpty() && (timeoutMs <= 0 || timeoutMs > settings.maxTimeoutMs())) {
             return completedFuture(Initializations.refusal(ErrorCode.INVALID_TRANSACTION_TIMEOUT));
         }
-        return submit(
-                id,
-                Initializations::refusal,
-                (machine, step, reply) -> machine.initializations.init(step, id, request, reply));
+        return submit(id, Initializations::refusal, (machine, step, reply) -> {
+            step.requireWritableLog();
+            machine.initializations.init(step, id, request, reply);
+        });
     }
 
     @Override
@@ -79,10 +81,10 @@ public final class TransactionCoordinator implements Enrolments {
 
     /** {@code raisesEpoch} is true for version 2 of the protocol. */
     public CompletableFuture<EndTxnResponse> end(EndTxnRequest request, boolean raisesEpoch) {
-        return submit(
-                request.transactionalId(),
-                Endings::refusal,
-                (machine, step, reply) -> machine.endings.end(step, request, raisesEpoch, reply));
+        return submit(request.transactionalId(), Endings::refusal, (machine, step, reply) -> {
+            step.requireWritableLog();
+            machine.endings.end(step, request, raisesEpoch, reply);
+        });
     }
 
     public CompletableFuture<DescribeTransactionsResponse.TransactionState> describe(String id) {

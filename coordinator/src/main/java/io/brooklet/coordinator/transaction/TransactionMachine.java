@@ -1,5 +1,6 @@
 package io.brooklet.coordinator.transaction;
 
+import io.brooklet.coordinator.shard.StateLimit;
 import io.brooklet.coordinator.shard.StateMachine;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
@@ -18,13 +19,14 @@ final class TransactionMachine implements StateMachine {
     final Initializations initializations;
     final Endings endings;
 
-    private final TransactionTable table = new TransactionTable();
+    private final TransactionTable table;
     private final Bumps bumps = new Bumps();
     private final Completions completions;
     private final TransactionSettings settings;
 
-    TransactionMachine(TransactionSettings settings, Participants participants, int shard) {
+    TransactionMachine(TransactionSettings settings, Participants participants, int shard, StateLimit.Usage idUsage) {
         this.settings = settings;
+        table = new TransactionTable(idUsage);
         var ids = new ProducerIds(participants);
         completions = new Completions(table, participants, participants.coordinatorEpoch(shard));
         endings = new Endings(table, ids, completions, bumps);
@@ -65,6 +67,7 @@ final class TransactionMachine implements StateMachine {
         }
         boolean begins = current.state() != TransactionState.ONGOING;
         if (begins || !enrolled.containsAll(wanted)) {
+            step.requireWritableLog();
             Transaction ongoing =
                     current.including(wanted, enrolment.kind() == Enrolment.Kind.ADD_ON_WRITE, step.nowMs());
             table.store(step, ongoing);

@@ -5,4 +5,4 @@ package io.brooklet.coordinator.transaction;
  *
  * @param idExpirationMs how long an id that has no transaction open is remembered
  */
-public record TransactionSettings(int maxTimeoutMs, long idExpirationMs, long expiryIntervalMs) {}
+public record TransactionSettings(int maxTimeoutMs, long idExpirationMs, long expiryIntervalMs, long maxIds) {}

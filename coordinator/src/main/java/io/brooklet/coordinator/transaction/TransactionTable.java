@@ -1,5 +1,6 @@
 package io.brooklet.coordinator.transaction;
 
+import io.brooklet.coordinator.shard.StateLimit;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.wire.stored.TransactionLogKey;
@@ -12,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** The transactional ids of one shard. */
 final class TransactionTable {
     private final Map<String, Transaction> byId = new HashMap<>();
+    private final StateLimit.Usage usage;
+
+    TransactionTable(StateLimit.Usage usage) {
+        this.usage = usage;
+    }
 
     void replay(StoredRecord record) {
         if (record.type() != TransactionLogKey.KEY) {
@@ -19,6 +25,7 @@ final class TransactionTable {
         }
         String id = record.readKey(TransactionLogKey::read).transactionalId();
         TransactionLogValue value = record.readValue(TransactionLogValue.NEWEST_VERSION, TransactionLogValue::read);
+        int sizeBefore = byId.size();
         if (value == null) {
             byId.remove(id);
         } else {
@@ -26,6 +33,12 @@ final class TransactionTable {
                     value.transactionStatus()); // An unknown state must fail the load, and not some later request.
             byId.put(id, new Transaction(id, value));
         }
+        usage.add((long) (byId.size() - sizeBefore) * StateLimit.weightOf(id.length()));
+    }
+
+    /** Whether the id is known, or another would fit in memory. */
+    boolean hasRoomFor(String id) {
+        return byId.containsKey(id) || usage.hasRoomFor(StateLimit.weightOf(id.length()));
     }
 
     @Nullable

@@ -95,16 +95,29 @@ class ClassicGroupTest {
     }
 
     @Test
-    void anIdThatIsOfferedAndAbandonedExpires() {
+    void anAbandonedIdDoesNotStallTheFirstMemberOfAnEmptyGroup() {
+        b.modern = true;
+        assertThat(group.now(b.join()).errorCode()).isEqualTo(ErrorCode.MEMBER_ID_REQUIRED);
+        group.advance(100);
+
+        assertThat(group.now(a.join()).members()).hasSize(1);
+
+        b.join();
+        assertThat(group.memberNames()).containsExactly(a.name, b.name);
+    }
+
+    @Test
+    void anAbandonedIdHoldsUpARebalanceOnlyBrieflyAndThenExpires() {
         group.stabilize(a);
         b.modern = true;
         assertThat(group.now(b.join()).errorCode()).isEqualTo(ErrorCode.MEMBER_ID_REQUIRED);
         var joining = a.join();
         assertThat(joining).isNotDone();
 
-        group.advance(SESSION_MS);
-
+        group.advance(100);
         assertThat(group.now(joining).members()).hasSize(1);
+
+        group.advance(SESSION_MS - 100);
         assertThat(group.now(b.join()).errorCode()).isEqualTo(ErrorCode.UNKNOWN_MEMBER_ID);
     }
 

@@ -54,6 +54,9 @@ final class TestGroup {
     /** Whether appends that are being held commit as soon as the coordinator has gone idle. */
     boolean commitsWhenIdle = true;
 
+    long maxGroups = 100;
+    long maxOffsets = 100;
+
     private final Random random = new Random(1);
 
     TestGroup(boolean lateAppends) {
@@ -78,7 +81,9 @@ final class TestGroup {
                 10,
                 1_000,
                 RETENTION_MS,
-                1_000);
+                1_000,
+                maxGroups,
+                maxOffsets);
         coordinator = new GroupCoordinator(
                 List.of(log), settings, topics, (missing, rights) -> completedFuture(Map.of()), time, time, random);
         now(coordinator.load(0));

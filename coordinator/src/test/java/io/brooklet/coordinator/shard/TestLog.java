@@ -16,11 +16,22 @@ public final class TestLog implements ShardLog {
 
     private final Deque<Pending> pending = new ArrayDeque<>();
     private boolean late;
+    private boolean full;
+    private boolean refusedAnAppend;
+    private int replays;
 
     private record Pending(LogEntry entry, CompletableFuture<ErrorCode> result) {}
 
     public List<StoredRecord> committed() {
         return entries.stream().flatMap(entry -> entry.records().stream()).toList();
+    }
+
+    public void setFull(boolean nowFull) {
+        full = nowFull;
+    }
+
+    public int replays() {
+        return replays;
     }
 
     /** From now on an append waits for {@link #commitNext} or {@link #failAll}. */
@@ -61,6 +72,10 @@ public final class TestLog implements ShardLog {
 
     @Override
     public CompletableFuture<ErrorCode> append(LogEntry entry) {
+        refusedAnAppend = full;
+        if (full) {
+            return CompletableFuture.completedFuture(ErrorCode.KAFKA_STORAGE_ERROR);
+        }
         var append = new Pending(entry, new CompletableFuture<>());
         pending.add(append);
         if (!late) {
@@ -70,7 +85,13 @@ public final class TestLog implements ShardLog {
     }
 
     @Override
+    public boolean takesWrites() {
+        return !(full && refusedAnAppend);
+    }
+
+    @Override
     public void replay(Consumer<LogEntry> target) {
+        replays++;
         entries.forEach(target);
     }
 }

@@ -274,7 +274,7 @@ class DeliverySimulationTest implements Sources {
         holds.clear();
         log.compact();
         time = new ManualTime(time.wallMs());
-        coordinator = new DeliveryCoordinator(List.of(log), id -> SETTINGS, topics, this, time, time);
+        coordinator = new DeliveryCoordinator(List.of(log), id -> SETTINGS, topics, this, Long.MAX_VALUE, time, time);
         await(coordinator.load(0), false);
     }
 }

@@ -171,6 +171,8 @@ class MembershipSimulationTest {
                 1,
                 1,
                 1,
+                Long.MAX_VALUE,
+                Long.MAX_VALUE,
                 Long.MAX_VALUE);
         coordinator = new GroupCoordinator(
                 List.of(log), settings, topics, (missing, rights) -> completedFuture(Map.of()), time, time, random);

@@ -18,7 +18,8 @@ public record Caller(
         Session session,
         Scheduler eventLoop,
         CompletableFuture<?> closed,
-        Trace trace) {
+        Trace trace,
+        UnstoredBatches unstoredBatches) {
     /** The client's address as Kafka shows it in a group's description. */
     public String host() {
         return "/" + remote.getAddress().getHostAddress();

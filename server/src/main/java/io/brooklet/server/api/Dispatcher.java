@@ -11,6 +11,7 @@ import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.MalformedException;
 import io.brooklet.wire.Message;
 import io.brooklet.wire.api.ApiKey;
+import io.brooklet.wire.api.ProduceRequest;
 import io.brooklet.wire.api.RequestHeader;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,9 @@ public record Dispatcher(
         String excess = Breadth.excessOf(api, body);
         if (excess != null) {
             return disconnect("its " + api.info().title() + " " + excess);
+        }
+        if (api == ApiKey.PRODUCE) {
+            request.caller().unstoredBatches().add((ProduceRequest) body);
         }
         CompletableFuture<? extends Message> reply = interceptor.intercept(request, body, this::authorizeAndHandle);
         if (apis.cluster().quorum() != null) {

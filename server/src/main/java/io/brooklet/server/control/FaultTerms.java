@@ -24,6 +24,11 @@ public final class FaultTerms {
         if (error == ErrorCode.NONE) {
             throw ControlException.invalid("error", "NONE is not an error.");
         }
+        if (error == ErrorCode.DUPLICATE_SEQUENCE_NUMBER) {
+            throw ControlException.invalid(
+                    "error",
+                    "Producers take DUPLICATE_SEQUENCE_NUMBER for success, so the records would be lost: lose the reply instead, to make them send a duplicate.");
+        }
         return new Effect.Refuse(error);
     }
 

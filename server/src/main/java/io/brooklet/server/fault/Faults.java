@@ -10,20 +10,28 @@ import io.brooklet.server.api.Response;
 import io.brooklet.wire.Message;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.WireWriter;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /** The rules in force, and what they do to the requests that match them. */
 public final class Faults {
     /** Stands for the reply to a request whose connection is closed instead. */
     private static final Message NO_REPLY = (out, version) -> {};
 
+    private static final int MAX_IN_FORCE = 10_000;
+    private static final int MAX_SPENT = 100;
+
     private final List<Active> active = new CopyOnWriteArrayList<>();
+    private final Deque<Active> spent = new ArrayDeque<>();
     private final AtomicInteger lastId = new AtomicInteger();
 
-    /** A rule that has been added. It stays listed when it is spent, so that its hits can be asked for. */
+    /** A rule that has been added. The last ones to be spent stay listed, so that their hits can be asked for. */
     public static final class Active {
         private final int id;
         private final Rule rule;
@@ -59,23 +67,31 @@ public final class Faults {
         }
     }
 
-    public Active add(Rule rule) {
+    /** Throws {@link IllegalStateException} if too many are in force. */
+    public synchronized Active add(Rule rule) {
+        if (active.size() >= MAX_IN_FORCE) {
+            throw new IllegalStateException(MAX_IN_FORCE + " faults are in force already: remove some first.");
+        }
         var added = new Active(lastId.incrementAndGet(), rule);
         active.add(added);
         return added;
     }
 
     /** Returns whether there was such a rule. */
-    public boolean remove(int id) {
-        return active.removeIf(each -> each.id == id);
+    public synchronized boolean remove(int id) {
+        return active.removeIf(each -> each.id == id) || spent.removeIf(each -> each.id == id);
     }
 
-    public void clear() {
+    public synchronized void clear() {
         active.clear();
+        spent.clear();
     }
 
-    public List<Active> all() {
-        return List.copyOf(active);
+    /** Oldest first. */
+    public synchronized List<Active> all() {
+        return Stream.concat(spent.stream(), active.stream())
+                .sorted(Comparator.comparingInt(Active::id))
+                .toList();
     }
 
     /** See {@link Interceptor}. */
@@ -86,10 +102,20 @@ public final class Faults {
             boolean idle =
                     each.rule.effect() instanceof Effect.Refuse && PartialRefusal.hasNothingToRefuse(request, body);
             if (!idle && each.rule.matches(request, named) && each.claim()) {
+                retireIfSpent(each);
                 return apply(each.rule, subjects, request, body, handler);
             }
         }
         return handler.handle(request, body);
+    }
+
+    private synchronized void retireIfSpent(Active fault) {
+        if (fault.isSpent() && active.remove(fault)) {
+            spent.add(fault);
+            if (spent.size() > MAX_SPENT) {
+                spent.remove();
+            }
+        }
     }
 
     private static CompletableFuture<? extends Message> apply(

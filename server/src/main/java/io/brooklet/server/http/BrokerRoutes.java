@@ -10,9 +10,11 @@ import io.brooklet.server.inspect.OpenTransaction;
 import io.brooklet.server.metrics.Metrics;
 import io.brooklet.server.network.HttpAnswer;
 import io.brooklet.server.node.Host;
+import io.brooklet.server.node.Node;
 import io.brooklet.server.traffic.ConnectionView;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** The routes about the broker as a whole, its clients and their transactions. */
 record BrokerRoutes(Operator operator) {
@@ -20,13 +22,7 @@ record BrokerRoutes(Operator operator) {
         Host host = operator.host();
         List<String> none = List.of();
         return List.of(
-                new Route(
-                        "GET",
-                        Routes.HEALTH,
-                        none,
-                        (path, query) -> host.node() != null
-                                ? Map.of("status", "up")
-                                : Json.answer(503, Map.of("status", "down"))),
+                new Route("GET", Routes.HEALTH, none, (path, query) -> health(host)),
                 new Route(
                         "GET",
                         "/metrics",
@@ -51,6 +47,14 @@ record BrokerRoutes(Operator operator) {
                                         .map(ClientSummary::of)
                                         .toList())),
                 Route.get("/clients/{id}", none, (path, query) -> client(path.number("id", 0, Long.MAX_VALUE))));
+    }
+
+    private static HttpAnswer health(Host host) {
+        Node node = host.node();
+        String problem = node == null ? "The broker has stopped." : node.storageProblem();
+        return problem == null
+                ? Json.answer(200, Map.of("status", "up"))
+                : Json.answer(503, new TreeMap<>(Map.of("status", "down", "reason", problem)));
     }
 
     private Object client(long id) {

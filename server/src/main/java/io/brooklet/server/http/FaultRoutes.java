@@ -1,5 +1,7 @@
 package io.brooklet.server.http;
 
+import static java.util.Objects.requireNonNull;
+
 import io.brooklet.server.control.ControlException;
 import io.brooklet.server.control.FaultTerms;
 import io.brooklet.server.fault.Effect;
@@ -17,7 +19,7 @@ record FaultRoutes(Faults faults) {
 
     List<Route> all() {
         return List.of(
-                Route.post("/faults", FIELDS, (path, body) -> describe(faults.add(FaultTerms.check(rule(body))))),
+                Route.post("/faults", FIELDS, (path, body) -> describe(add(FaultTerms.check(rule(body))))),
                 Route.get(
                         "/faults",
                         List.of(),
@@ -29,6 +31,14 @@ record FaultRoutes(Faults faults) {
                     return Route.DONE;
                 }),
                 Route.delete("/faults/{id}", (path, query) -> remove(path.text("id"))));
+    }
+
+    private Faults.Active add(Rule rule) {
+        try {
+            return faults.add(rule);
+        } catch (IllegalStateException tooMany) {
+            throw ControlException.unable(requireNonNull(tooMany.getMessage()));
+        }
     }
 
     private Object remove(String id) {

@@ -43,6 +43,10 @@ public final class Router implements HttpService, AutoCloseable {
         try {
             return CompletableFuture.supplyAsync(() -> new Routes(operator, controls).answer(call, guard), threads);
         } catch (RejectedExecutionException e) {
+            if (Routes.HEALTH.equals(Routes.pathOf(call)) && !threads.isShutdown()) {
+                // It is quick, and calls that wait must not make the broker look dead.
+                return completedFuture(new Routes(operator, controls).answer(call, guard));
+            }
             return completedFuture(
                     Routes.refusal(503, null, "The broker is stopping, or has " + MAX_CALLS + " calls under way."));
         }

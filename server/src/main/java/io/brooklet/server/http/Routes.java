@@ -97,7 +97,7 @@ final class Routes {
                         + (hasControls ? "" : " The test controls need brooklet.test.controls=true."));
     }
 
-    private static String pathOf(HttpCall call) {
+    static String pathOf(HttpCall call) {
         return "/" + String.join("/", call.path());
     }
 }

@@ -51,6 +51,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private boolean closing;
     private boolean advancing;
     private long wastedBytes;
+    private long chargedUnstoredBytes;
     private Scheduler.@Nullable Timer pause;
     /** When a request last came, ended or was let through. The next one is timed from it, which spares a look at the clock. */
     private long lastWorkNanos = System.nanoTime();
@@ -141,6 +142,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     @Override
     public void channelInactive(ChannelHandlerContext context) {
         underWay.forEach(each -> each.request.abandon());
+        chargeUnstoredBatches();
         endPause();
         advance();
     }
@@ -248,6 +250,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         underWay.remove();
         oldest.batches.release();
         requests.add(-oldest.chargedBytes);
+        chargeUnstoredBatches();
         lastWorkNanos = System.nanoTime();
         try {
             Response response = oldest.response.join();
@@ -271,6 +274,15 @@ final class Connection extends ChannelInboundHandlerAdapter {
             closeForBug(e);
         }
         return true;
+    }
+
+    /** Refused batches are remembered beyond their requests, so they count towards the same memory limit. */
+    private void chargeUnstoredBatches() {
+        long before = chargedUnstoredBytes;
+        chargedUnstoredBytes = channel.isActive() ? caller.unstoredBatches().sizeBytes() : 0;
+        if (chargedUnstoredBytes != before) {
+            requests.add(chargedUnstoredBytes - before);
+        }
     }
 
     private void send(WireWriter reply) throws IOException {

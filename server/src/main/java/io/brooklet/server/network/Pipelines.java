@@ -2,6 +2,7 @@ package io.brooklet.server.network;
 
 import io.brooklet.server.api.Caller;
 import io.brooklet.server.api.Dispatcher;
+import io.brooklet.server.api.UnstoredBatches;
 import io.brooklet.server.quota.Throttles;
 import io.brooklet.server.security.Gate;
 import io.brooklet.server.settings.BrokerSetting;
@@ -62,7 +63,13 @@ final class Pipelines {
         var closed = new CompletableFuture<Void>();
         Trace trace = traffic.connect(listenerName, remote);
         var caller = new Caller(
-                listenerName, remote, gate.newSession(), new EventLoopScheduler(channel.eventLoop()), closed, trace);
+                listenerName,
+                remote,
+                gate.newSession(),
+                new EventLoopScheduler(channel.eventLoop()),
+                closed,
+                trace,
+                new UnstoredBatches());
         String refusal = clients.admit(channel, remote.getAddress());
         channel.closeFuture().addListener(done -> {
             clients.remove(channel);

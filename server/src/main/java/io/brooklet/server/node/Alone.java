@@ -80,7 +80,7 @@ final class Alone extends SingleNode implements Role {
 
     @Override
     public CompletableFuture<Result<Appended>> appendAtLeader(Partition replica, RecordBatch batch) {
-        return replica.append(batch, null);
+        return replica.append(batch);
     }
 
     @Override

@@ -43,6 +43,12 @@ record Coordinators(
         Machines machines,
         Role.Routes routes) {
 
+    // Each kind of state may take about an eighth of the heap.
+    private static final long MAX_GROUPS = Runtime.getRuntime().maxMemory() / (8 * 1024);
+    private static final long MAX_OFFSETS = Runtime.getRuntime().maxMemory() / (2 * 1024);
+    private static final long MAX_SHARE_OFFSETS = Runtime.getRuntime().maxMemory() / (4 * 1024);
+    private static final long MAX_TRANSACTIONAL_IDS = Runtime.getRuntime().maxMemory() / (4 * 1024);
+
     /** The threads that they run on, and that they hand work to. */
     record Threads(Scheduler coordinator, Executor publisher, Executor worker) {}
 
@@ -86,6 +92,7 @@ record Coordinators(
                 id -> configs.of(id).delivery(),
                 partitions,
                 new LocalSources(partitions, deadLetters, clock),
+                MAX_SHARE_OFFSETS,
                 thread,
                 clock);
         var machines = new Machines(partitions, groups, transactions, delivery);
@@ -125,7 +132,8 @@ record Coordinators(
         return new TransactionSettings(
                 settings.integer(BrokerSetting.TRANSACTION_MAX_TIMEOUT_MS),
                 settings.number(BrokerSetting.TRANSACTIONAL_ID_EXPIRATION_MS),
-                settings.number(BrokerSetting.TRANSACTIONAL_ID_CLEANUP_INTERVAL_MS));
+                settings.number(BrokerSetting.TRANSACTIONAL_ID_CLEANUP_INTERVAL_MS),
+                MAX_TRANSACTIONAL_IDS);
     }
 
     private static GroupSettings groupSettings(BrokerSettings settings, GroupConfigs configs) {
@@ -142,6 +150,8 @@ record Coordinators(
                 settings.integer(BrokerSetting.OFFSET_METADATA_MAX_BYTES),
                 Integer.parseInt(new TopicSettings(Map.of(), settings).text(TopicSetting.MAX_MESSAGE_BYTES)),
                 TimeUnit.MINUTES.toMillis(settings.number(BrokerSetting.OFFSETS_RETENTION_MINUTES)),
-                settings.number(BrokerSetting.OFFSETS_RETENTION_CHECK_INTERVAL_MS));
+                settings.number(BrokerSetting.OFFSETS_RETENTION_CHECK_INTERVAL_MS),
+                MAX_GROUPS,
+                MAX_OFFSETS);
     }
 }

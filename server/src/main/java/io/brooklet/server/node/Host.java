@@ -11,6 +11,7 @@ import io.brooklet.server.settings.Listener;
 import io.brooklet.server.traffic.Traffic;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.WholeFiles;
+import io.brooklet.time.Carriers;
 import io.brooklet.time.Clock;
 import io.brooklet.time.SchedulerThread;
 import java.io.Closeable;
@@ -18,12 +19,18 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** A broker's ports and data folder, and the node that runs on them. One thread at a time may start and stop it, and any may look at it. */
+/** A broker's ports and data folder, and the node that runs on them. Any thread may use it. */
 public final class Host implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Host.class);
+
     private final Teardown teardown = new Teardown();
+    private final CompletableFuture<Void> fatalError = new CompletableFuture<>();
 
     private final Plan plan;
     private final Ports ports;
@@ -55,7 +62,13 @@ public final class Host implements AutoCloseable {
         ports = teardown.add(new Ports(plan, gates, traffic));
         var self = new Leadership.Node(settings.nodeId(), settings.text(BrokerSetting.BROKER_RACK), ports.advertised());
         site = new Node.Site(
-                settings, world, folders, self, observer, () -> sockets().dropClients());
+                settings,
+                world,
+                folders,
+                self,
+                observer,
+                () -> sockets().dropClients(),
+                (failed, reason) -> Carriers.start("brooklet-stopper", () -> stopFor(failed, reason)));
         teardown.add((AutoCloseable) () -> stopNode(/* cleanly= */ !isEphemeral() || isHandedOver()));
     }
 
@@ -96,7 +109,7 @@ public final class Host implements AutoCloseable {
     }
 
     /** Starts a node where none runs, and returns once it serves. If it cannot, the broker stays down. */
-    public void start(FolderWork first, Preparation then) throws IOException {
+    public synchronized void start(FolderWork first, Preparation then) throws IOException {
         var undo = new Teardown();
         try {
             Node started = new Node(site, first, undo);
@@ -112,7 +125,7 @@ public final class Host implements AutoCloseable {
     }
 
     /** Stops the node, if one runs. The ports stay open, and new clients wait there for the next. */
-    public void stopNode(boolean cleanly) {
+    public synchronized void stopNode(boolean cleanly) {
         Node running = node;
         node = null;
         if (running != null && cleanly) {
@@ -123,21 +136,35 @@ public final class Host implements AutoCloseable {
     }
 
     /** Kills the node, and has the ports refuse connections until the next start. */
-    public void crash() {
+    public synchronized void crash() {
         sockets().stopListening();
         stopNode(/* cleanly= */ false);
     }
 
     /** Stops the node cleanly, and has the ports refuse connections until the next start. */
-    public void stop() {
+    public synchronized void stop() {
         stopNode(/* cleanly= */ true);
         sockets().stopListening();
     }
 
+    /** Completes if a node has had to stop itself. The reason has been logged by then. */
+    public CompletableFuture<Void> fatalError() {
+        return fatalError;
+    }
+
     /** A second call does nothing. */
     @Override
-    public void close() {
+    public synchronized void close() {
         teardown.run();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The node may have been stopped, and another started, meanwhile.
+    private synchronized void stopFor(Node failed, String reason) {
+        if (node == failed) {
+            LOG.error("{}", reason);
+            crash();
+            fatalError.complete(null);
+        }
     }
 
     /** A test's cluster ends all at once, so there is nobody to hand its partitions to. */

@@ -23,6 +23,8 @@ import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
 import io.brooklet.server.share.ShareSessions;
 import io.brooklet.server.topic.Controller;
+import io.brooklet.storage.disk.Disk;
+import io.brooklet.storage.disk.WriteProbe;
 import io.brooklet.storage.log.Log;
 import io.brooklet.time.Scheduler;
 import io.brooklet.time.SchedulerThread;
@@ -36,6 +38,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -44,6 +47,9 @@ import org.slf4j.LoggerFactory;
 /** One run of a broker: its logs, its coordinators, and their threads. */
 public final class Node implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+
+    private static final long FOLDER_CHECK_INTERVAL_MS = 1_000;
+    private static final int HEALTH_PROBE_BYTES = 4096;
 
     private final Teardown teardown;
     private final Storage storage;
@@ -58,6 +64,7 @@ public final class Node implements AutoCloseable {
      * @param self its id and addresses
      * @param observer makes what sees the requests first, if anything does
      * @param dropClients closes every connection, and lets none in until the next node serves
+     * @param onFatalError is told, on one of the node's own threads, why the node must be killed
      */
     record Site(
             BrokerSettings settings,
@@ -65,7 +72,8 @@ public final class Node implements AutoCloseable {
             List<Path> dataFolders,
             Leadership.Node self,
             Function<Partitions, Interceptor> observer,
-            Runnable dropClients) {}
+            Runnable dropClients,
+            BiConsumer<Node, String> onFatalError) {}
 
     /** Adds what it opens to the teardown, which the caller must run if this throws. */
     Node(Site site, FolderWork first, Teardown teardown) throws IOException {
@@ -112,6 +120,34 @@ public final class Node implements AutoCloseable {
                         site.world.clock(),
                         settings.integer(BrokerSetting.QUOTA_WINDOW_NUM),
                         TimeUnit.SECONDS.toMillis(settings.number(BrokerSetting.QUOTA_WINDOW_SIZE_SECONDS))));
+        watchDataFolders(coordinatorThread, site.onFatalError);
+    }
+
+    /** Open files take writes after their folder has been deleted, so nothing else would notice. */
+    private void watchDataFolders(Scheduler thread, BiConsumer<Node, String> onFatalError) {
+        thread.schedule(FOLDER_CHECK_INTERVAL_MS, () -> {
+            Path missing = storage.folders().firstMissing();
+            if (missing == null) {
+                watchDataFolders(thread, onFatalError);
+            } else {
+                onFatalError.accept(
+                        this,
+                        "The data folder " + missing
+                                + " was deleted, moved or replaced while the broker was using it, so the broker has stopped: put the folder back, or start again with an empty one.");
+            }
+        });
+    }
+
+    /** Why it cannot store what clients send, or null if it can. It tries a small write in each data folder. */
+    public @Nullable String storageProblem() {
+        if (storage.folders().firstMissing() != null) {
+            return "A data folder has been deleted.";
+        }
+        Disk disk = storage.services().disk();
+        boolean takesWrites = storage.folders().paths().stream()
+                        .allMatch(folder -> WriteProbe.succeeds(disk, folder, HEALTH_PROBE_BYTES))
+                && logs().stream().allMatch(Log::takesWrites);
+        return takesWrites ? null : "The disk is full, or refuses writes for another reason.";
     }
 
     public Partitions partitions() {

@@ -2,19 +2,20 @@ package io.brooklet.server.node;
 
 import io.brooklet.server.settings.BrokerSetting;
 import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.server.settings.TopicSettings;
 import io.brooklet.server.tier.RemoteTier;
+import io.brooklet.storage.DataFolder;
 import io.brooklet.storage.DataFolders;
 import io.brooklet.storage.LogStore;
 import io.brooklet.storage.disk.OpenFiles;
-import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogServices;
 import io.brooklet.time.SchedulerThread;
 import io.brooklet.wire.Uuid;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,8 +26,6 @@ final class Storage implements AutoCloseable {
 
     /** Leaves most of the smallest usual limit of 1,024 descriptors to connections. */
     private static final int MAX_IDLE_FILES = 400;
-
-    private static final int CLOSING_THREADS = 8;
 
     private final Teardown teardown = new Teardown();
     private final DataFolders folders;
@@ -50,6 +49,10 @@ final class Storage implements AutoCloseable {
                         folders.clusterId());
             }
             first.run(folders);
+            boolean compacts = new TopicSettings(Map.of(), settings).logConfig().compaction() != null;
+            for (DataFolder folder : folders.all()) {
+                folder.recordCompactsByDefault(compacts);
+            }
             var syncer = new SchedulerThread("brooklet-syncer");
             var housekeeper = new SchedulerThread("brooklet-housekeeper");
             int checkpointMs = settings.integer(BrokerSetting.CHECKPOINT_INTERVAL_MS);
@@ -103,31 +106,7 @@ final class Storage implements AutoCloseable {
         teardown.run();
     }
 
-    /** Several at a time, because a disk takes about as long over many syncs at once as over one. */
     private void closeLogs() {
-        if (skipsLastCheckpoints) {
-            store.openLogs().forEach(this::close);
-            return;
-        }
-
-        var threads = new ArrayList<SchedulerThread>();
-        int next = 0;
-        for (Log log : store.openLogs()) {
-            if (threads.size() < CLOSING_THREADS) {
-                threads.add(new SchedulerThread("brooklet-closer"));
-            }
-            threads.get(next++ % CLOSING_THREADS).execute(() -> close(log));
-        }
-        threads.forEach(SchedulerThread::close);
-    }
-
-    private void close(Log log) {
-        try (log) {
-            if (!skipsLastCheckpoints) {
-                log.checkpoint();
-            }
-        } catch (IOException e) {
-            LOG.warn("{} was not closed cleanly ({}). The next start will check it.", log.folder(), e.getMessage());
-        }
+        LogShutdown.close(store.openLogs(), /* cleanly= */ !skipsLastCheckpoints, services.clock());
     }
 }

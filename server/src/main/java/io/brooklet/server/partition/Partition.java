@@ -36,9 +36,6 @@ public final class Partition implements Replica {
     private static final Logger LOG = LoggerFactory.getLogger(Partition.class);
     private static final CompletableFuture<ErrorCode> DONE = completedFuture(ErrorCode.NONE);
 
-    /** Longer than the requests that a client has sent together take to arrive. */
-    private static final long PIPELINE_MS = 1_000;
-
     private final TopicPartition id;
     private final Log log;
     private final Leadership leadership;
@@ -51,7 +48,6 @@ public final class Partition implements Replica {
     private final AtomicBoolean diskIsFailing = new AtomicBoolean();
     private CompletableFuture<ErrorCode> lastPendingAppend = DONE;
     private volatile @Nullable Failure outOfService;
-    private volatile long lastRefusalMs;
 
     /**
      * How far a partition may be read, at one moment.
@@ -148,8 +144,12 @@ public final class Partition implements Replica {
     /**
      * Gives a client's validated batch its offsets and commits it. A retry of a stored batch succeeds with the original's
      * offset. A transactional batch must come with a permit.
+     *
+     * @param followsUnstored whether the producer sent the batch before this one and that was not stored. The sequence
+     *     numbers show this only for a producer that the partition knows
      */
-    public synchronized CompletableFuture<Result<Appended>> append(RecordBatch batch, @Nullable Permit permit) {
+    public synchronized CompletableFuture<Result<Appended>> append(
+            RecordBatch batch, @Nullable Permit permit, boolean followsUnstored) {
         int epoch = epochIfLeader();
         if (epoch == ANY_EPOCH || !batch.hasProducer()) {
             return commit(batch, null, epoch);
@@ -159,14 +159,21 @@ public final class Partition implements Replica {
         if (original != null) {
             return outcome(commitOf(original), new Appended(original.baseOffset(), original.maxTimestampMs()));
         }
-        if (!producer.isKnown() && batch.baseSequence() != 0 && clock.wallMs() - lastRefusalMs < PIPELINE_MS) {
-            // Its first batch may have been refused just before this node took the lead, or its disk had room. This one
-            // must not get ahead of that.
-            return completedFuture(Result.failed(failureOf(ErrorCode.NOT_LEADER_OR_FOLLOWER)));
-        }
+
         Failure refusal = batch.isTransactional() ? requireNonNull(permit).refusalOf(batch, producer) : null;
         refusal = refusal != null ? refusal : producer.refusalOf(batch);
+        if (refusal == null && followsUnstored && !producer.isKnown()) {
+            // Every client retries this error. Some take OUT_OF_ORDER_SEQUENCE_NUMBER for fatal.
+            refusal = new Failure(
+                    ErrorCode.NOT_LEADER_OR_FOLLOWER,
+                    "The batch before this one was not stored: send that one again first.");
+        }
         return refusal != null ? completedFuture(Result.failed(refusal)) : commit(batch, producer, epoch);
+    }
+
+    /** Commits a batch that the broker made itself, and that has no producer. */
+    public CompletableFuture<Result<Appended>> append(RecordBatch batch) {
+        return append(batch, null, /* followsUnstored= */ false);
     }
 
     /** Ends a producer's transaction here. See {@link ProducerState#refusalOf(TransactionMarker, boolean)}. */
@@ -321,7 +328,7 @@ public final class Partition implements Replica {
     }
 
     private <T> Result<T> refused(ErrorCode error) {
-        lastRefusalMs = clock.wallMs();
+
         return Result.failed(failureOf(error));
     }
 

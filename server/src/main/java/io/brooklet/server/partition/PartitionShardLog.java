@@ -52,6 +52,11 @@ public final class PartitionShardLog implements ShardLog {
     }
 
     @Override
+    public boolean takesWrites() {
+        return partition.get().fold(open -> open.log().takesWrites(), failure -> true);
+    }
+
+    @Override
     public void replay(Consumer<LogEntry> target) throws IOException {
         Result<Partition> found = partition.get();
         if (!(found instanceof Result.Ok<Partition> open)) {

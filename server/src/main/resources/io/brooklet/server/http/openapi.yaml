@@ -693,7 +693,7 @@ components:
         application/json:
           schema: {type: object}
     Health:
-      description: It is down only between a crash and a restart.
+      description: It is down between a crash and a restart, and while its disk refuses writes.
       content:
         application/json:
           schema:
@@ -701,6 +701,7 @@ components:
             required: [status]
             properties:
               status: {type: string, enum: [up, down]}
+              reason: {type: string, description: Why it is down.}
     Records:
       description: The records as they are stored.
       content:

@@ -66,10 +66,10 @@ class PartitionTest implements Replication {
     @Test
     void appendsUnderWayHaveTheirOffsetsAndSequencesButCannotBeReadYet() {
         open(this, Map.of());
-        var first = partition.append(batch(0), null);
-        var second = partition.append(batch(1), null);
+        var first = partition.append(batch(0), null, false);
+        var second = partition.append(batch(1), null, false);
 
-        assertThat(partition.append(batch(3), null).join().errorCode())
+        assertThat(partition.append(batch(3), null, false).join().errorCode())
                 .isEqualTo(ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER);
         assertThat(partition.highWatermark().offset()).isZero();
         commitNext();
@@ -91,16 +91,16 @@ class PartitionTest implements Replication {
 
         partition.appendMarker(new TransactionMarker(9, (short) 0, true, 0), false);
 
-        assertThat(partition.append(builder.build(), permit).join().errorCode())
+        assertThat(partition.append(builder.build(), permit, false).join().errorCode())
                 .isEqualTo(ErrorCode.CONCURRENT_TRANSACTIONS);
     }
 
     @Test
     void aRetryOfAnAppendUnderWayWaitsForItAndStoresNothing() {
         open(this, Map.of());
-        partition.append(batch(0), null);
+        partition.append(batch(0), null, false);
 
-        var retry = partition.append(batch(0), null);
+        var retry = partition.append(batch(0), null, false);
         assertThat(retry).isNotDone();
         commitNext();
 
@@ -111,15 +111,17 @@ class PartitionTest implements Replication {
     @Test
     void afterFailedAppendsTheirOffsetsAndSequencesAreFreeAgain() {
         open(this, Map.of());
-        partition.append(batch(0), null);
+        partition.append(batch(0), null, false);
         commitNext();
         var lost = List.of(
-                partition.append(batch(1), null), partition.append(batch(2), null), partition.append(batch(1), null));
+                partition.append(batch(1), null, false),
+                partition.append(batch(2), null, false),
+                partition.append(batch(1), null, false));
 
         while (!proposals.isEmpty()) {
             proposals.remove().result.complete(ErrorCode.NOT_LEADER_OR_FOLLOWER);
         }
-        var again = partition.append(batch(1), null);
+        var again = partition.append(batch(1), null, false);
         commitNext();
 
         assertThat(lost)
@@ -135,7 +137,7 @@ class PartitionTest implements Replication {
         var woken = new AtomicBoolean();
         partition.highWatermark().await(0, () -> woken.set(true));
 
-        var appends = List.of(partition.append(batch(0), null), partition.append(batch(1), null));
+        var appends = List.of(partition.append(batch(0), null, false), partition.append(batch(1), null, false));
         assertThat(appends).noneMatch(CompletableFuture::isDone);
         assertThat(woken).isFalse();
         time.runDue();
@@ -150,32 +152,31 @@ class PartitionTest implements Replication {
         open(node, Map.of());
         Path obstacle = Files.createFile(partition.log().folder());
 
-        assertThat(partition.append(batch(0), null).join().errorCode()).isEqualTo(ErrorCode.KAFKA_STORAGE_ERROR);
+        assertThat(partition.append(batch(0), null, false).join().errorCode()).isEqualTo(ErrorCode.KAFKA_STORAGE_ERROR);
         Files.delete(obstacle);
 
-        assertThat(offsetOf(partition.append(batch(0), null))).isZero();
+        assertThat(offsetOf(partition.append(batch(0), null, false))).isZero();
     }
 
     @Test
-    void aBatchSentBehindARefusedFirstOneDoesNotGetAheadOfItsRetry() throws IOException {
-        open(node, Map.of());
-        Path obstacle = Files.createFile(partition.log().folder());
-        assertThat(partition.append(batch(0), null).join().errorCode()).isEqualTo(ErrorCode.KAFKA_STORAGE_ERROR);
-        Files.delete(obstacle);
+    void aBatchBehindAnUnstoredOneIsRefusedOnlyWhileItsProducerIsUnknown() {
+        open(this, Map.of());
+        assertThat(partition.append(batch(1), null, true).join().errorCode())
+                .isEqualTo(ErrorCode.NOT_LEADER_OR_FOLLOWER);
 
-        assertThat(partition.append(batch(1), null).join().errorCode()).isEqualTo(ErrorCode.NOT_LEADER_OR_FOLLOWER);
-        time.advance(1_000);
+        partition.append(batch(0), null, false);
+        var behindAPendingOne = partition.append(batch(1), null, true);
+        commitNext();
+        commitNext();
 
-        assertThat(offsetOf(partition.append(batch(1), null)))
-                .as("a producer that has been forgotten may go on from any sequence")
-                .isZero();
+        assertThat(offsetOf(behindAPendingOne)).isOne();
     }
 
     private void open(Replication replication, Map<String, String> settings) {
         var services = new LogServices(
                 new OpenFiles(LocalDisk.ephemeral(), 10), time, new Random(1), time, time, 60_000, null);
         LogConfig config = new TopicSettings(settings, new SettingsBuilder().build(warning -> {})).logConfig();
-        Log log = Log.empty(services, folder.resolve("orders-0"), new Uuid(1, 1), config);
+        Log log = Log.empty(services, folder.resolve("orders-0"), new Uuid(1, 1), config, () -> true);
         partition = new Partition(new TopicPartition("orders", 0), log, node, replication, time);
     }
 

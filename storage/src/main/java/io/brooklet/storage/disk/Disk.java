@@ -33,6 +33,10 @@ public interface Disk {
 
     boolean isFolder(Path path);
 
+    /** What tells a file from a later one of the same name. Null if it cannot be read, or the system has no such thing. */
+    @Nullable
+    Object fileKey(Path file);
+
     /** The names in a folder, sorted. */
     List<String> list(Path folder) throws IOException;
 

@@ -58,6 +58,11 @@ public final class FillableDisk implements Disk {
     }
 
     @Override
+    public @Nullable Object fileKey(Path file) {
+        return disk.fileKey(file);
+    }
+
+    @Override
     public List<String> list(Path folder) throws IOException {
         return disk.list(folder);
     }

@@ -1,6 +1,9 @@
 package io.brooklet.storage.log;
 
+import static java.util.Objects.requireNonNull;
+
 import io.brooklet.storage.disk.SharedFile;
+import io.brooklet.storage.disk.WriteProbe;
 import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.storage.remote.NotLoadedException;
 import io.brooklet.storage.segment.BatchScanner;
@@ -15,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -32,25 +36,30 @@ public final class Log implements Closeable {
     private final LogRoller roller;
     private volatile LogConfig config;
 
-    private Log(LogServices services, Path folder, LogConfig config, LogState state) {
+    private Log(LogServices services, Path folder, LogConfig config, LogState state, BooleanSupplier mayCreateFolder) {
         this.services = services;
         this.folder = folder;
 
         this.config = config;
         this.state = state;
         syncer = new LogSyncer(services, folder, state);
-        roller = new LogRoller(services, folder, state, syncer);
+        roller = new LogRoller(services, folder, state, syncer, mayCreateFolder);
     }
 
-    /** A log whose folder does not exist yet. It does not touch the disk. */
-    public static Log empty(LogServices services, Path folder, Uuid topicId, LogConfig config) {
-        return new Log(services, folder, config, new LogState(topicId));
+    /**
+     * A log whose folder does not exist yet. It does not touch the disk.
+     *
+     * @param mayCreateFolder false once the data folder has been deleted, which the first append must not make again
+     */
+    public static Log empty(
+            LogServices services, Path folder, Uuid topicId, LogConfig config, BooleanSupplier mayCreateFolder) {
+        return new Log(services, folder, config, new LogState(topicId), mayCreateFolder);
     }
 
     /** Opens an existing folder, cutting a torn tail. Throws {@link DamageException} for any other damage. */
     public static Log recover(LogServices services, Path folder, Uuid topicId, LogConfig config) throws IOException {
         var recovery = new LogRecovery(services, folder, topicId, config);
-        var log = new Log(services, folder, config, recovery.recover());
+        var log = new Log(services, folder, config, recovery.recover(), () -> true);
         try {
             if (recovery.adoptedForeignSegments()) {
                 log.checkpoint();
@@ -122,6 +131,16 @@ public final class Log implements Closeable {
         }
     }
 
+    /** False if the disk refused the last append, and still has no room for it. Only then does this touch the disk. */
+    public boolean takesWrites() {
+        int refusedBytes = state.refusedBytes;
+        if (refusedBytes > 0
+                && WriteProbe.succeeds(services.disk(), requireNonNull(folder.getParent()), refusedBytes)) {
+            state.refusedBytes = 0;
+        }
+        return state.refusedBytes == 0;
+    }
+
     public boolean isDamaged() {
         return state.damage != null;
     }
@@ -176,8 +195,15 @@ public final class Log implements Closeable {
                 throw new IllegalArgumentException(
                         "A batch at offset " + batch.baseOffset() + " cannot follow " + state.segments.endOffset());
             }
-            Segment active = roller.segmentFor(batch, startsSegment);
-            active.append(batch, current.rolling().indexIntervalBytes(), nowMs);
+            Segment active;
+            try {
+                active = roller.segmentFor(batch, startsSegment);
+                active.append(batch, current.rolling().indexIntervalBytes(), nowMs);
+            } catch (IOException e) {
+                state.refusedBytes = batch.sizeBytes();
+                throw e;
+            }
+            state.refusedBytes = 0;
             active.indexAbort(state.producers.admit(batch, nowMs));
             syncer.afterAppend(active, current.flushMs());
         }
@@ -293,6 +319,11 @@ public final class Log implements Closeable {
 
     public LogRewriter rewriter() {
         return new LogRewriter(this, services, state, syncer, roller);
+    }
+
+    /** Like {@link #flush}, on the caller's thread. */
+    public void sync() throws IOException {
+        syncer.syncBatches();
     }
 
     /** Syncs the log and records that, so that opening it again reads no batches. */

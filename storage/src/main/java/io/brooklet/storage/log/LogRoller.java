@@ -5,6 +5,7 @@ import io.brooklet.time.Clock;
 import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /** Starts a log's segments: the first with its folder, and each later one when the active one is full or old. */
@@ -13,13 +14,15 @@ final class LogRoller {
     private final Path folder;
     private final LogState state;
     private final LogSyncer syncer;
+    private final BooleanSupplier mayCreateFolder;
     private double jitterShare;
 
-    LogRoller(LogServices services, Path folder, LogState state, LogSyncer syncer) {
+    LogRoller(LogServices services, Path folder, LogState state, LogSyncer syncer, BooleanSupplier mayCreateFolder) {
         this.services = services;
         this.folder = folder;
         this.state = state;
         this.syncer = syncer;
+        this.mayCreateFolder = mayCreateFolder;
         jitterShare = services.random().nextDouble();
     }
 
@@ -46,6 +49,9 @@ final class LogRoller {
     }
 
     private Segment createFolder() throws IOException {
+        if (!mayCreateFolder.getAsBoolean()) {
+            throw new IOException("the data folder has been deleted");
+        }
         services.disk().createFolder(folder);
         PartitionMetadata.write(services.disk(), folder, state.topicId);
         Segment first = Segment.create(services.files(), folder, 0, "");

@@ -56,6 +56,9 @@ final class LogState {
     @Nullable
     IOException stopped;
 
+    /** The size of the batch that the disk last refused, or 0 if it has taken a write since. */
+    volatile int refusedBytes;
+
     /** The first damage that was found while the log was open. */
     volatile @Nullable DamageException damage;
 

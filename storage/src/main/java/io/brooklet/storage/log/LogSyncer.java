@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.storage.remote.RemoteCatalog;
+import io.brooklet.storage.segment.DamageException;
 import io.brooklet.storage.segment.Segment;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -26,10 +27,13 @@ final class LogSyncer {
     /** Short, so that people who inspect a live folder see its indexes. */
     private static final long INDEX_DELAY_MS = 1_000;
 
+    private static final long DELETION_CHECK_DELAY_MS = 1_000;
+
     private final LogServices services;
     private final Path folder;
     private final LogState state;
     private final Alarm indexAlarm;
+    private final Alarm deletionAlarm;
     private final Alarm flushAlarm;
     private final Alarm checkpointAlarm;
 
@@ -44,6 +48,7 @@ final class LogSyncer {
         this.folder = folder;
         this.state = state;
         indexAlarm = new Alarm(services.housekeeper(), () -> inBackground("write the indexes", this::writeIndexes));
+        deletionAlarm = new Alarm(services.housekeeper(), this::stopIfDeleted);
         flushAlarm = new Alarm(services.housekeeper(), () -> inBackground("sync", this::syncBatches));
         checkpointAlarm = new Alarm(services.housekeeper(), () -> inBackground("write a checkpoint", this::checkpoint));
     }
@@ -60,6 +65,7 @@ final class LogSyncer {
         if (active.hasUnwrittenIndexEntries()) {
             indexAlarm.ringWithin(INDEX_DELAY_MS);
         }
+        deletionAlarm.ringWithin(DELETION_CHECK_DELAY_MS);
         flushAlarm.ringWithin(flushMs);
         checkpointAlarm.ringWithin(services.checkpointIntervalMs());
     }
@@ -90,6 +96,7 @@ final class LogSyncer {
             synchronized (state) {
                 state.stopped = new IOException(folder + " is closed");
                 indexAlarm.cancel();
+                deletionAlarm.cancel();
                 flushAlarm.cancel();
                 checkpointAlarm.cancel();
                 return Stream.concat(state.segments.all().stream(), state.detached.stream())
@@ -210,6 +217,22 @@ final class LogSyncer {
         } catch (IOException e) {
             stopFor(e);
             throw e;
+        }
+    }
+
+    /** Writes to an open file succeed after somebody has deleted it, and would all be lost. */
+    private void stopIfDeleted() {
+        synchronized (state) {
+            Segment active = state.segments.active();
+            if (state.stopped == null
+                    && active != null
+                    && !services.disk().exists(active.file().path())) {
+                state.damage = new DamageException(active.file().path(), 0, "the file has been deleted");
+                state.stopped = state.damage;
+                LOG.error(
+                        "{} was deleted while the broker was writing to it. The partition is offline until the broker restarts.",
+                        active.file().path());
+            }
         }
     }
 

@@ -17,10 +17,13 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What reading all of one log found. It changes nothing. */
@@ -31,10 +34,15 @@ public final class LogCheck {
     @Nullable
     Checkpoint checkpoint;
 
+    boolean hasDamagedCheckpoint;
     boolean hasDamagedCatalog;
 
+    /** In the order of their offsets. */
+    final List<LostRange> lostRanges = new ArrayList<>();
+
+    final Disk disk;
     private final OpenFiles files;
-    private final Disk disk;
+    private final Map<Long, SegmentSummary> synced = new TreeMap<>();
     private final List<Problem> problems = new ArrayList<>();
     private @Nullable String notCheckedBecause;
 
@@ -47,6 +55,7 @@ public final class LogCheck {
     public static LogCheck of(OpenFiles files, Path folder) throws IOException {
         var check = new LogCheck(files, folder);
         check.run();
+        check.lostRanges.sort(Comparator.comparingLong(LostRange::firstOffset));
         return check;
     }
 
@@ -63,13 +72,44 @@ public final class LogCheck {
         return surveys.values().stream().mapToLong(survey -> survey.records).sum();
     }
 
+    public Path folder() {
+        return folder;
+    }
+
+    /** Whether any batch is damaged or missing. */
+    public boolean hasLostBatches() {
+        return !lostRanges.isEmpty();
+    }
+
+    /** Whether it has every batch that was ever written to it: none was lost, deleted or compacted away. */
+    public boolean isWhole() {
+        long endOffset = surveys.isEmpty() ? 0 : surveys.lastEntry().getValue().nextOffset;
+        return !hasLostBatches() && recordCount() == endOffset;
+    }
+
+    /** Reads the log again, and passes each good batch to the visitor, which must not keep it. */
+    public void forEachBatch(Consumer<RecordBatch> visitor) throws IOException {
+        for (long baseOffset : surveys.keySet()) {
+            survey(summaryOf(baseOffset), surveys.higherKey(baseOffset), scanner -> visitor.accept(scanner.batch()));
+        }
+    }
+
+    private SegmentSummary summaryOf(long baseOffset) {
+        return synced.getOrDefault(baseOffset, SegmentSummary.empty(baseOffset));
+    }
+
+    private void addLost(LostRange range) {
+        if (range.endOffset() > range.firstOffset() || range.end() > range.start()) {
+            lostRanges.add(range);
+        }
+    }
+
     private void run() throws IOException {
         try {
             checkpoint = Checkpoint.read(disk, folder);
         } catch (DamageException e) {
-            problems.add(new Problem(
-                    folder.resolve(Checkpoint.FILE_NAME),
-                    e.problem() + ", so records that DeleteRecords hid may show again after a repair"));
+            hasDamagedCheckpoint = true;
+            problems.add(new Problem(folder.resolve(Checkpoint.FILE_NAME), e.problem()));
         }
         long uploadedOffset = uploadedOffset();
         List<String> names = disk.list(folder);
@@ -78,10 +118,10 @@ public final class LogCheck {
             return;
         }
         NavigableSet<Long> baseOffsets = SegmentFile.LOG.offsetsAmong(names);
-        var synced = new TreeMap<Long, SegmentSummary>();
+
         if (checkpoint != null) {
             checkpoint.segments().forEach(summary -> synced.put(summary.baseOffset(), summary));
-            compareSegments(baseOffsets, synced, checkpoint, Math.max(checkpoint.startOffset(), uploadedOffset));
+            compareSegments(baseOffsets, checkpoint, Math.max(checkpoint.startOffset(), uploadedOffset));
         }
         for (long baseOffset : baseOffsets) {
             if (!synced.containsKey(baseOffset) && isOfAnOlderFormat(baseOffset)) {
@@ -89,7 +129,7 @@ public final class LogCheck {
                 problems.clear();
                 return;
             }
-            survey(synced.getOrDefault(baseOffset, SegmentSummary.empty(baseOffset)), baseOffsets.higher(baseOffset));
+            check(summaryOf(baseOffset), baseOffsets.higher(baseOffset));
         }
     }
 
@@ -99,28 +139,21 @@ public final class LogCheck {
             return catalog == null ? 0 : catalog.endOffset();
         } catch (DamageException e) {
             hasDamagedCatalog = true;
-            problems.add(
-                    new Problem(
-                            folder.resolve(RemoteCatalog.FILE_NAME),
-                            e.problem()
-                                    + "; take the one that brooklet rebuild makes, since a repair leaves the log without its remote segments"));
+            problems.add(new Problem(folder.resolve(RemoteCatalog.FILE_NAME), e.problem()));
             return 0;
         }
     }
 
     /** A segment that lies wholly below the needed offset may be gone. */
-    private void compareSegments(
-            NavigableSet<Long> present,
-            NavigableMap<Long, SegmentSummary> synced,
-            Checkpoint stored,
-            long neededOffset) {
+    private void compareSegments(NavigableSet<Long> present, Checkpoint stored, long neededOffset) {
         for (SegmentSummary summary : synced.values()) {
             long base = summary.baseOffset();
             if (!present.contains(base)
                     && (present.isEmpty() || present.first() < base || summary.nextOffset() > neededOffset)) {
                 problems.add(new Problem(
                         SegmentFile.LOG.in(folder, base),
-                        "the file is missing; it held " + offsets(base, summary.nextOffset())));
+                        "the file is missing; it held " + LostRange.describe(base, summary.nextOffset())));
+                addLost(new LostRange(base, 0, 0, base, summary.nextOffset()));
             }
         }
         for (long base : present.headSet(stored.recoveryPoint())) {
@@ -131,32 +164,56 @@ public final class LogCheck {
         }
     }
 
-    private void survey(SegmentSummary synced, @Nullable Long nextBaseOffset) throws IOException {
-        Path path = SegmentFile.LOG.in(folder, synced.baseOffset());
+    private SegmentSurvey survey(SegmentSummary summary, @Nullable Long nextBaseOffset, SegmentSurvey.Visitor visitor)
+            throws IOException {
+        Path path = SegmentFile.LOG.in(folder, summary.baseOffset());
         int sizeBytes = (int) Math.min(Integer.MAX_VALUE, disk.sizeBytes(path));
         SharedFile file = files.refer(path);
-        var survey = new SegmentSurvey(file, sizeBytes, synced, requireNonNullElse(nextBaseOffset, Long.MAX_VALUE));
-        var indexes = new IndexCheck(disk, folder, synced);
+        var survey = new SegmentSurvey(file, sizeBytes, summary, requireNonNullElse(nextBaseOffset, Long.MAX_VALUE));
         try {
-            survey.run(indexes::visit);
+            survey.run(visitor);
         } finally {
             files.close(List.of(file));
         }
-        surveys.put(synced.baseOffset(), survey);
-        long knownEnd =
-                (synced.sizeBytes() >= sizeBytes || nextBaseOffset == null) ? synced.nextOffset() : nextBaseOffset;
+        return survey;
+    }
+
+    private void check(SegmentSummary summary, @Nullable Long nextBaseOffset) throws IOException {
+        long baseOffset = summary.baseOffset();
+        Path path = SegmentFile.LOG.in(folder, baseOffset);
+        var indexes = new IndexCheck(disk, folder, summary);
+        SegmentSurvey survey =
+                survey(summary, nextBaseOffset, scanner -> indexes.visit(scanner.header(), scanner.position()));
+        surveys.put(baseOffset, survey);
+
+        int sizeBytes = survey.sizeBytes;
+        boolean allSynced = summary.sizeBytes() >= sizeBytes;
+        long knownEnd = (allSynced || nextBaseOffset == null) ? summary.nextOffset() : nextBaseOffset;
         for (SegmentSurvey.Hole hole : survey.holes) {
-            String held = offsets(hole.firstOffset(), hole.endOffset() >= 0 ? hole.endOffset() : knownEnd);
+            long endOffset = hole.endOffset() >= 0 ? hole.endOffset() : knownEnd;
             problems.add(new Problem(
                     path,
                     "%d bytes at position %d are damaged (%s); they held %s"
-                            .formatted(hole.end() - hole.start(), hole.start(), hole.problem(), held)));
+                            .formatted(
+                                    hole.end() - hole.start(),
+                                    hole.start(),
+                                    hole.problem(),
+                                    LostRange.describe(hole.firstOffset(), endOffset))));
+            boolean endIsUnknown = hole.endOffset() < 0 && !allSynced && nextBaseOffset == null;
+            addLost(new LostRange(
+                    baseOffset,
+                    hole.start(),
+                    hole.end(),
+                    hole.firstOffset(),
+                    endIsUnknown ? Long.MAX_VALUE : endOffset));
         }
-        if (survey.holes.isEmpty() && sizeBytes < synced.sizeBytes()) {
+        boolean endsInAHole = survey.holes.stream().anyMatch(hole -> hole.endOffset() < 0);
+        if (!endsInAHole && sizeBytes < summary.sizeBytes()) {
             problems.add(new Problem(
                     path,
                     "the file is cut short at position " + sizeBytes + "; the rest held "
-                            + offsets(survey.nextOffset, synced.nextOffset())));
+                            + LostRange.describe(survey.nextOffset, summary.nextOffset())));
+            addLost(new LostRange(baseOffset, sizeBytes, sizeBytes, survey.nextOffset, summary.nextOffset()));
         } else if (survey.holes.isEmpty()) {
             indexes.report(problems);
         }
@@ -171,12 +228,5 @@ public final class LogCheck {
         long claimedBytes = RecordBatch.claimedSizeAt(start, 0);
         int magic = Byte.toUnsignedInt(start.get(RecordBatch.MAGIC_POSITION));
         return magic < RecordBatch.MAGIC && claimedBytes > start.capacity() && claimedBytes <= disk.sizeBytes(path);
-    }
-
-    private static String offsets(long first, long end) {
-        if (end <= first) {
-            return "offsets from " + first + " on, if any";
-        }
-        return end == first + 1 ? "offset " + first : "offsets " + first + " to " + (end - 1);
     }
 }

@@ -15,13 +15,14 @@ import io.brooklet.storage.segment.SegmentSummary;
 import io.brooklet.time.Clock;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.batch.BatchBuilder;
+import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.wire.compression.Compression;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
+import java.util.TreeSet;
 
 /** Makes a damaged log open again, with every good batch at its old offset. It can be run again after a crash. */
 public final class LogRepair {
@@ -42,13 +43,22 @@ public final class LogRepair {
     }
 
     /** Returns the files that now hold the damaged bytes. */
-    public static List<Path> repair(OpenFiles files, LogCheck check, Clock clock) throws IOException {
+    public static List<Path> repair(OpenFiles files, RepairPlan plan, Clock clock) throws IOException {
+        LogCheck check = plan.check;
         var repair = new LogRepair(files, check.folder);
+        // The indexes are the evidence for the markers, so every marker is stored before any index is rebuilt.
+        var baseOffsets = new TreeSet<>(check.surveys.keySet());
+        for (long baseOffset :
+                check.lostRanges.stream().map(LostRange::segment).distinct().toList()) {
+            if (repair.rewrite(baseOffset, plan)) {
+                baseOffsets.add(baseOffset);
+            }
+        }
+        files.disk().syncFolder(check.folder);
         var segments = new ArrayList<SegmentSummary>();
         var producers = new Producers();
-        for (Map.Entry<Long, SegmentSurvey> segment : check.surveys.entrySet()) {
-            repair.cutHoles(SegmentFile.LOG.in(check.folder, segment.getKey()), segment.getValue().holes);
-            segments.add(repair.reindex(segment.getKey(), producers, clock.wallMs()));
+        for (long baseOffset : baseOffsets) {
+            segments.add(repair.reindex(baseOffset, producers, clock.wallMs()));
         }
         if (check.hasDamagedCatalog) {
             repair.moveAside(check.folder.resolve(RemoteCatalog.FILE_NAME));
@@ -96,28 +106,42 @@ public final class LogRepair {
         }
     }
 
-    private void cutHoles(Path path, List<SegmentSurvey.Hole> holes) throws IOException {
-        if (holes.isEmpty()) {
-            return;
+    /** Cuts the damaged bytes out of a segment and puts the plan's markers there. Returns whether it had anything to do. */
+    private boolean rewrite(long baseOffset, RepairPlan plan) throws IOException {
+        List<LostRange> ranges = plan.check.lostRanges.stream()
+                .filter(range -> range.segment() == baseOffset)
+                .toList();
+        if (ranges.stream()
+                .allMatch(range ->
+                        range.start() == range.end() && plan.markersIn(range).isEmpty())) {
+            return false;
         }
+        Path path = SegmentFile.LOG.in(folder, baseOffset);
         SharedFile source = files.refer(path);
         Path mended = path.resolveSibling(path.getFileName() + WholeFiles.TEMPORARY_SUFFIX);
         try (DiskFile target = disk.create(mended)) {
             long copiedTo = 0;
-            long cutBytes = 0;
-            for (SegmentSurvey.Hole hole : holes) {
-                WholeFiles.copy(source, copiedTo, hole.start(), target, copiedTo - cutBytes);
-                keep(source, hole);
-                copiedTo = hole.end();
-                cutBytes += hole.end() - hole.start();
+            long writtenBytes = 0;
+            for (LostRange range : ranges) {
+                WholeFiles.copy(source, copiedTo, range.start(), target, writtenBytes);
+                writtenBytes += range.start() - copiedTo;
+                copiedTo = range.end();
+                if (range.end() > range.start()) {
+                    keep(source, range);
+                }
+                for (RecordBatch marker : plan.markersIn(range)) {
+                    target.write(marker.bytes(), writtenBytes);
+                    writtenBytes += marker.sizeBytes();
+                }
             }
-            WholeFiles.copy(source, copiedTo, disk.sizeBytes(path), target, copiedTo - cutBytes);
+            WholeFiles.copy(source, copiedTo, disk.exists(path) ? disk.sizeBytes(path) : 0, target, writtenBytes);
             target.sync();
         } finally {
             files.close(List.of(source));
         }
         disk.syncFolder(folder);
         disk.rename(mended, path);
+        return true;
     }
 
     private void moveAside(Path file) throws IOException {
@@ -126,7 +150,7 @@ public final class LogRepair {
         setAside.add(aside);
     }
 
-    private void keep(SharedFile source, SegmentSurvey.Hole hole) throws IOException {
+    private void keep(SharedFile source, LostRange hole) throws IOException {
         Path aside = WholeFiles.unusedName(disk, source.path(), SET_ASIDE_SUFFIX);
         try (DiskFile copy = disk.create(aside)) {
             WholeFiles.copy(source, hole.start(), hole.end(), copy, 0);

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ObjIntConsumer;
 
 /** Tells a segment file's good batches from its damaged bytes, going on past the damage. */
 final class SegmentSurvey {
@@ -17,11 +16,12 @@ final class SegmentSurvey {
     record Hole(int start, int end, long firstOffset, long endOffset, String problem) {}
 
     final List<Hole> holes = new ArrayList<>();
+    long firstOffset = Long.MAX_VALUE;
     long nextOffset;
     long records;
 
     private final SharedFile file;
-    private final int sizeBytes;
+    final int sizeBytes;
     private final SegmentSummary synced;
     private final long offsetLimit;
 
@@ -34,16 +34,21 @@ final class SegmentSurvey {
         this.offsetLimit = nextOffset + Math.min(offsetLimit - nextOffset, Integer.MAX_VALUE + 1L);
     }
 
-    /** Passes the header and position of each good batch to the visitor. */
-    void run(ObjIntConsumer<RecordBatch> visitor) throws IOException {
+    /** Sees a scanner that stands at a good batch. */
+    interface Visitor {
+        void visit(BatchScanner scanner) throws IOException;
+    }
+
+    void run(Visitor visitor) throws IOException {
         var scanner = new BatchScanner(file, 0, sizeBytes, BatchScanner.BULK_BYTES);
         while (true) {
             try {
                 if (!scanner.next()) {
                     return;
                 }
-                RecordBatch header = check(scanner);
-                visitor.accept(header, scanner.position());
+                RecordBatch header = check(scanner).copyHeader();
+                visitor.visit(scanner);
+                firstOffset = Math.min(firstOffset, header.baseOffset());
                 nextOffset = header.nextOffset();
                 records += header.recordCount();
             } catch (DamageException damage) {

@@ -167,6 +167,11 @@ public final class FaultyDisk implements Disk {
     }
 
     @Override
+    public Object fileKey(Path file) {
+        return null;
+    }
+
+    @Override
     public synchronized Closeable tryLock(Path file) {
         return locks.add(file) ? () -> locks.remove(file) : null;
     }

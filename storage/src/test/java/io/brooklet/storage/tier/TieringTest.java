@@ -19,6 +19,7 @@ import io.brooklet.storage.segment.DamageException;
 import io.brooklet.storage.segment.SegmentFile;
 import io.brooklet.storage.verify.LogCheck;
 import io.brooklet.storage.verify.LogRepair;
+import io.brooklet.storage.verify.RepairPlan;
 import io.brooklet.wire.batch.BatchBuilder;
 import io.brooklet.wire.batch.LogRecord;
 import io.brooklet.wire.batch.RecordBatch;
@@ -218,7 +219,10 @@ class TieringTest {
         test.overwrite(TestStore.FOLDER.resolve(RemoteCatalog.FILE_NAME), 5, (byte) 1);
         assertThatThrownBy(() -> reopen(CONFIG)).isInstanceOf(DamageException.class);
 
-        LogRepair.repair(test.services.files(), LogCheck.of(test.services.files(), TestStore.FOLDER), test.time);
+        LogRepair.repair(
+                test.services.files(),
+                RepairPlan.of(LogCheck.of(test.services.files(), TestStore.FOLDER), producer -> null, false, false),
+                test.time);
 
         reopen(CONFIG);
         assertThat(log.startOffset()).isEqualTo(2);

@@ -137,7 +137,8 @@ class LogRepairTest {
     }
 
     private List<Path> repair() throws IOException {
-        List<Path> setAside = LogRepair.repair(test.services.files(), check(), test.time);
+        List<Path> setAside = LogRepair.repair(
+                test.services.files(), RepairPlan.of(check(), producer -> null, false, false), test.time);
         test.disk.losePower();
         test.start();
         assertThat(check().problems()).isEmpty();

@@ -40,8 +40,7 @@ public final class RoutedAppends {
                 (caller, letter) -> partitions
                         .leader(letter.id)
                         .fold(
-                                partition -> partition.append(
-                                        new RecordBatch(ByteBuffer.wrap(letter.batch.toArray())), null),
+                                partition -> partition.append(new RecordBatch(ByteBuffer.wrap(letter.batch.toArray()))),
                                 failure -> completedFuture(Result.failed(failure))),
                 result -> result.errorCode() == ErrorCode.NOT_LEADER_OR_FOLLOWER);
     }

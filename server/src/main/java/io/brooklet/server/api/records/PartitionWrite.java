@@ -3,6 +3,8 @@ package io.brooklet.server.api.records;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.brooklet.server.api.UnstoredBatches;
+import io.brooklet.server.partition.Appended;
 import io.brooklet.server.partition.Partition;
 import io.brooklet.server.partition.Permit;
 import io.brooklet.storage.admission.BatchValidator;
@@ -40,13 +42,19 @@ final class PartitionWrite {
     private final int version;
     private final PartitionProduceData data;
     private final Result<Partition> target;
+    private final UnstoredBatches.@Nullable Batch unstored;
     private Verdict verdict = new Verdict.TooCostly();
     private @Nullable Permit permit;
 
-    PartitionWrite(int version, PartitionProduceData data, Result<Partition> target) {
+    PartitionWrite(
+            int version,
+            PartitionProduceData data,
+            Result<Partition> target,
+            UnstoredBatches.@Nullable Batch unstored) {
         this.version = version;
         this.data = data;
         this.target = target;
+        this.unstored = unstored;
     }
 
     /** Returns whether the batch could be judged within the budget. */
@@ -100,12 +108,8 @@ final class PartitionWrite {
         if (verdict instanceof Verdict.Accepted accepted) {
             boolean appendTime = accepted.batch().timestampType() == TimestampType.LOG_APPEND_TIME;
             return partition()
-                    .append(accepted.batch(), permit)
-                    .thenApply(result -> result.fold(
-                            appended -> response()
-                                    .withBaseOffset(appended.baseOffset())
-                                    .withLogAppendTimeMs(appendTime ? appended.maxTimestampMs() : -1),
-                            this::refusal));
+                    .append(accepted.batch(), permit, unstored != null && unstored.followsUnstored())
+                    .thenApply(result -> result.fold(appended -> success(appended, appendTime), this::refusal));
         }
         var refused = (Verdict.Refused) verdict;
         return completedFuture(refusal(refused.failure())
@@ -131,6 +135,15 @@ final class PartitionWrite {
             return new Verdict.Refused(ErrorCode.UNSUPPORTED_COMPRESSION_TYPE, "zstd needs version 7 of Produce.");
         }
         return judged;
+    }
+
+    private PartitionProduceResponse success(Appended appended, boolean appendTime) {
+        if (unstored != null) {
+            unstored.markStored();
+        }
+        return response()
+                .withBaseOffset(appended.baseOffset())
+                .withLogAppendTimeMs(appendTime ? appended.maxTimestampMs() : -1);
     }
 
     private PartitionProduceResponse refusal(Failure failure) {

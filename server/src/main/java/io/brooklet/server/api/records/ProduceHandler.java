@@ -63,7 +63,11 @@ public record ProduceHandler(Partitions partitions, TransactionGate gate, Execut
                             ? writable.find(topic.topicId())
                             : writable.find(topic.name()));
             for (PartitionProduceData data : topic.partitionData()) {
-                writes.add(new PartitionWrite(request.version(), data, target(hosted, data.index(), produce.acks())));
+                writes.add(new PartitionWrite(
+                        request.version(),
+                        data,
+                        target(hosted, data.index(), produce.acks()),
+                        request.caller().unstoredBatches().find(topic, data)));
             }
         }
         CompletableFuture<?> ready = validate(writes, INLINE_BUDGET_BYTES / Math.max(1, writes.size()))

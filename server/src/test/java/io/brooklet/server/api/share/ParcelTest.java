@@ -51,14 +51,13 @@ class ParcelTest {
         LogConfig config = new TopicSettings(
                         Map.of("segment.bytes", "1048576"), new SettingsBuilder().build(warning -> {}))
                 .logConfig();
-        log = Log.empty(services, folder.resolve("jobs-0"), new Uuid(1, 1), config);
+        log = Log.empty(services, folder.resolve("jobs-0"), new Uuid(1, 1), config, () -> true);
         var node = new SingleNode(new Leadership.Node(1, null, Map.of()), 0);
         var partition = new Partition(new TopicPartition("jobs", 0), log, node, node, time);
         for (int offset = 0; offset < 4; offset++) {
             var builder = new BatchBuilder(0, Compression.NONE.atDefaultLevel());
             builder.add(new LogRecord(0, 1, null, Bytes.utf8("x".repeat(400_000)), List.of()));
-            assertThat(partition.append(builder.build(), null).join().errorCode())
-                    .isEqualTo(ErrorCode.NONE);
+            assertThat(partition.append(builder.build()).join().errorCode()).isEqualTo(ErrorCode.NONE);
         }
     }
 
