@@ -133,6 +133,18 @@ class ImageIT {
 
     /** Testcontainers' modules for Go and Python edit Confluent's scripts, run them in steps, and wait for a phrase. */
     @Test
+    void aFormatThatWouldLoseItsUsersFails() throws Exception {
+        String format = "kafka-storage format -t id --add-scram 'SCRAM-SHA-256=[name=ada,password=tea]'";
+
+        ToolRun refused = inContainer(format);
+
+        assertThat(refused.exitCode()).isEqualTo(1);
+        assertThat(refused.errors()).contains("BROOKLET_SASL_USERS");
+        assertThat(inContainer("BROOKLET_SASL_USERS=ada:tea " + format).exitCode())
+                .isZero();
+    }
+
+    @Test
     void confluentsScriptsCanBeEditedAndRunInStepsAndASetUpStepWaitsForThem() throws Exception {
         String steps = String.join(
                 " && ",
