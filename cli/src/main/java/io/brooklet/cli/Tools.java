@@ -104,6 +104,6 @@ final class Tools {
                 .replaceFirst("\\.$", "");
         err.println("brooklet: " + Notation.message(what) + ". See "
                 + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
-        return Main.BAD_USAGE;
+        return mistake.getCommandLine().getCommandSpec().exitCodeOnInvalidInput();
     }
 }

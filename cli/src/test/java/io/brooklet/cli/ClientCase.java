@@ -22,8 +22,13 @@ abstract class ClientCase {
 
     @BeforeEach
     final void startBroker() {
-        Plan plan = StartArguments.parse(List.of("--ephemeral", "--port", "0", "--override", "brooklet.http.port=off"))
-                .plan(Map.of(), warning -> {});
+        startBroker("--ephemeral");
+    }
+
+    final void startBroker(String... options) {
+        var args = new ArrayList<>(List.of("--port", "0", "--override", "brooklet.http.port=off"));
+        args.addAll(List.of(options));
+        Plan plan = StartArguments.parse(args).plan(Map.of(), warning -> {});
         broker = Broker.start(plan, Surroundings.real(plan.settings()));
     }
 
@@ -54,7 +59,10 @@ abstract class ClientCase {
 
     final Run run(byte[] input, Kind sink, OutputStream out, String command) {
         var args = new ArrayList<>(List.of(command.split(" ")));
-        args.addAll(List.of("--bootstrap-server", address(), "--timeout", "60"));
+        args.addAll(List.of("--bootstrap-server", address()));
+        if (!command.startsWith("kafka-")) {
+            args.addAll(List.of("--timeout", "60"));
+        }
         return Run.of(input, sink, out, args);
     }
 }

@@ -81,6 +81,15 @@ class ConnectingTest extends ClientCase {
     }
 
     @Test
+    void aByteOrderMarkLosesNoSettingAndABadFileIsNamedByItsLine(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("client"), "\uFEFFbootstrap.servers=" + closed + "\r\n");
+        Run.of("topics", "--command-config", file.toString()).failsWith(3, closed);
+
+        Files.writeString(file, "retries=1\nssl.truststore.location=C:\\users\n");
+        Run.of("topics", "--command-config", file.toString()).failsWith(2, file + " line 2");
+    }
+
+    @Test
     void aSettingThatIsUnknownIsRemarkedOnAndOneThatIsWrongIsRefused() {
         assertThat(run("topics --command-property ack=1 --command-property acks=1")
                         .err()
@@ -99,7 +108,7 @@ class ConnectingTest extends ClientCase {
             topics create t --partitions 0           | at least 1
             topics alter t                           | Say what to change
             topics --timeout 0                       | --timeout must be
-            topics --command-config absent           | there is no such file
+            topics --command-config absent           | does not exist
             produce t --key k --key-separator :      | Choose one
             produce t --input json --key-separator : | needs --input lines
             produce t --header h                     | write KEY=VALUE

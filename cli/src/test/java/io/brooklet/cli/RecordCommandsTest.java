@@ -1,27 +1,33 @@
 package io.brooklet.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.cli.text.Streams.Kind;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.SequenceInputStream;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code produce} and {@code consume}. */
 class RecordCommandsTest extends ClientCase {
-    private static final String STEERING = "\033[2J\u009b\u202e\r";
+    private static final String STEERING = "\033[2J\u009b\u202e\r.";
 
     @Test
-    void anyBytesPassUnchangedAsLinesAsOneRecordAndAsJson() {
+    void anyBytesButLineEndingsPassUnchangedAsLinesAndAllAsOneRecordAndAsJson() {
         var bytes = new byte[200_000];
         new Random(1).nextBytes(bytes);
         bytes[bytes.length - 1] = '\n';
 
         run(bytes, "produce lines").ok();
-        assertThat(run("consume lines -e").bytes()).isEqualTo(bytes);
+        assertThat(new String(run("consume lines -e").bytes(), ISO_8859_1))
+                .isEqualTo(new String(bytes, ISO_8859_1).replace("\r\n", "\n"));
 
         run(bytes, "produce whole --input whole").ok();
         run(run("consume whole -e --json").ok(), "produce copy --input json").ok();
@@ -51,7 +57,7 @@ class RecordCommandsTest extends ClientCase {
 
     @Test
     void noLayoutLetsARecordSteerATerminal() {
-        run(STEERING, "produce t --key " + STEERING + " --header " + STEERING + "=" + STEERING)
+        run(STEERING + "\n", "produce t --key " + STEERING + " --header " + STEERING + "=" + STEERING)
                 .ok();
 
         for (String layout : new String[] {"", " --json", " --raw", " --key-separator :"}) {
@@ -115,6 +121,46 @@ class RecordCommandsTest extends ClientCase {
         run("x", "produce t --partition 1").failsWith(5, "has no partition 1", "Records stored: 0.");
         run("x", "produce a/b").failsWith(1, "cannot be a topic's name");
         assertThat(run("consume t -e").rows()).containsExactly("1", "ok");
+    }
+
+    @Test
+    void aLineThatTheBrokerWouldHangUpOnIsRefusedAndShorterOnesGoInSmallRequests() {
+        stopBroker();
+        startBroker("--ephemeral", "--override", "socket.request.max.bytes=10000");
+        run("topics create t").ok();
+        String input = ("x".repeat(100) + "\n").repeat(500) + "y".repeat(20_000) + "\nz\n";
+
+        run(input, "produce t")
+                .failsWith(1, "line 501 is too large", "socket.request.max.bytes", "Records stored: 500.");
+
+        assertThat(run("consume t -e").rows()).hasSize(500);
+    }
+
+    @Test
+    void aRefusalThatCouldNotBeForeseenNamesItsLineAndEveryOtherThatWasLost() {
+        run("a\n", "produce t").ok();
+        byte[] later = "k:c\n:d\nk:e\n".getBytes(UTF_8);
+        var compactingFirst = new ByteArrayInputStream(later) {
+            @Override
+            public synchronized int read(byte[] into, int offset, int length) {
+                run("topics alter t --config cleanup.policy=compact").ok();
+                return super.read(into, offset, length);
+            }
+        };
+        var input = new SequenceInputStream(new ByteArrayInputStream(":long\n".getBytes(UTF_8)), compactingFirst);
+
+        Run.of(
+                        input,
+                        Kind.PIPE,
+                        new ByteArrayOutputStream(),
+                        List.of(
+                                "produce",
+                                "t",
+                                "--key-separator=:",
+                                "--command-property=linger.ms=60000",
+                                "-b",
+                                address()))
+                .failsWith(1, "line 3 failed", "Records stored: 1.", "Lines not stored: 2-4, and any after 4.");
     }
 
     @Test

@@ -7,6 +7,7 @@ import io.brooklet.cli.text.Streams;
 import io.brooklet.cli.text.Streams.Kind;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 
@@ -17,9 +18,12 @@ record Run(int exitCode, byte[] bytes, String err) {
     }
 
     static Run of(byte[] input, Kind sink, OutputStream out, List<String> args) {
+        return of(new ByteArrayInputStream(input), sink, out, args);
+    }
+
+    static Run of(InputStream input, Kind sink, OutputStream out, List<String> args) {
         var err = new ByteArrayOutputStream();
-        int exitCode =
-                Tools.run(args, new Streams(new ByteArrayInputStream(input), Kind.PIPE, out, sink, err, () -> false));
+        int exitCode = Tools.run(args, new Streams(input, Kind.PIPE, out, sink, err, () -> false));
         return new Run(
                 exitCode,
                 out instanceof ByteArrayOutputStream kept ? kept.toByteArray() : new byte[0],

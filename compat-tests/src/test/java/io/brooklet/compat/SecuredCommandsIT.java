@@ -5,15 +5,21 @@ import static io.brooklet.compat.fixture.SecuredBroker.GUEST;
 import static io.brooklet.compat.fixture.SecuredBroker.passwordOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.brooklet.cli.InProcess;
+import io.brooklet.compat.fixture.Acls;
 import io.brooklet.compat.fixture.BrookletCommand;
+import io.brooklet.compat.harness.ClassPath;
 import io.brooklet.compat.harness.ToolRun;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.resource.ResourceType;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,6 +58,23 @@ class SecuredCommandsIT extends SecuredScenario {
 
         assertFails(guest.run("", "consume " + topic), 4, "ACLs forbid");
         assertFails(guest.run("", "groups describe hidden"), 4, "ACLs forbid");
+    }
+
+    @Test
+    @Tag("full")
+    void settingsThatTheAclsHideFailADescriptionAsTheyDoInKafkasScript() throws Exception {
+        String topic = newPartition().topic().name();
+        new Acls(clients.admin()).allow(GUEST, AclOperation.DESCRIBE, ResourceType.TOPIC, topic);
+        var words = new ArrayList<>(List.of("--describe", "--topic", topic));
+        words.addAll(List.of("--bootstrap-server", secured.address("SASL_PLAINTEXT")));
+        words.addAll(with(secured.logIn("SASL_PLAINTEXT", "PLAIN", GUEST, passwordOf(GUEST)))
+                .options());
+
+        ToolRun kafkas = ClassPath.KAFKA.run("org.apache.kafka.tools.TopicCommand", words.toArray(String[]::new));
+        words.add(0, "kafka-topics");
+
+        assertThat(kafkas.errors()).contains("TopicAuthorizationException");
+        assertFails(InProcess.run(words, ""), kafkas.exitCode(), "ACLs forbid");
     }
 
     @Test

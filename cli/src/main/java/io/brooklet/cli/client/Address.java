@@ -8,10 +8,10 @@ import java.util.stream.Stream;
 
 /** Where a broker is said to be. */
 record Address(String host, int port) {
-    private static final Pattern FORM = Pattern.compile("(?:\\w+://)?\\[?([\\w.:%-]+?)]?:(\\d{1,5})");
+    private static final Pattern FORM = Pattern.compile("(?:\\w+://)?\\[?([\\w.:%-]*?)]?:(\\d{1,5})");
     private static final int MAX_PORT = 65_535;
 
-    /** Reads the value of {@code bootstrap.servers}. */
+    /** Reads the value of {@code bootstrap.servers}. As for Kafka's clients, a port with no host is this machine's. */
     static List<Address> parseAll(String list) {
         return Stream.of(list.split(",", -1)).map(each -> parse(each.strip())).toList();
     }
@@ -23,7 +23,7 @@ record Address(String host, int port) {
                     ClientFailure.Kind.BAD_USAGE,
                     Printable.of(text) + " is not a broker's address: write HOST:PORT, such as localhost:9092.");
         }
-        return new Address(parts.group(1), Integer.parseInt(parts.group(2)));
+        return new Address(parts.group(1).isEmpty() ? "localhost" : parts.group(1), Integer.parseInt(parts.group(2)));
     }
 
     @Override

@@ -1,13 +1,9 @@
 package io.brooklet.cli.client;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import io.brooklet.cli.client.ClientFailure.Kind;
+import io.brooklet.server.settings.SettingException;
+import io.brooklet.server.settings.SettingsFile;
 import io.brooklet.wire.Printable;
-import java.io.IOException;
-import java.io.Reader;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,7 +11,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
@@ -37,6 +32,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 /** A cluster that has answered and let us in, and the source of clients for it. */
 public final class Connection implements AutoCloseable {
     private static final long SUSPICIOUS_SILENCE_MS = 1_000;
+    private static final int USUAL_REQUEST_TIMEOUT_MS = 30_000;
 
     /** Metrics are left out because nobody can read them in time, and they slow the start. */
     private static final Map<String, String> DEFAULTS = Map.of(
@@ -61,7 +57,7 @@ public final class Connection implements AutoCloseable {
         timeoutMs = Math.toIntExact(timeout.toMillis());
         SecurityProtocol protocol = protocol();
         Probe probe = firstUsable(Address.parseAll(setting("bootstrap.servers")), protocol);
-        admin = create(() -> Admin.create(with(Map.of(), Map.of())));
+        admin = create(() -> Admin.create(with(requestTimeoutWithinApiTimeout(), Map.of())));
         try {
             greet(probe, protocol);
         } catch (RuntimeException e) {
@@ -70,17 +66,14 @@ public final class Connection implements AutoCloseable {
         }
     }
 
-    /** Reads a properties file in the encoding that Kafka's tools assume, so that one file serves both. */
+    /** Reads a properties file. */
     public static Map<String, String> settingsIn(Path file) {
-        try (Reader reader = Files.newBufferedReader(file, ISO_8859_1)) {
-            var loaded = new Properties();
-            loaded.load(reader);
+        try {
             var settings = new HashMap<String, String>();
-            loaded.stringPropertyNames().forEach(name -> settings.put(name, loaded.getProperty(name)));
+            SettingsFile.read(file).forEach(given -> settings.put(given.name(), given.value()));
             return settings;
-        } catch (IOException | IllegalArgumentException e) {
-            String reason = e instanceof NoSuchFileException ? "there is no such file" : e.toString();
-            throw ClientFailure.badUsage(file + " cannot be read (" + reason + "): correct --command-config.");
+        } catch (SettingException e) {
+            throw ClientFailure.badUsage(String.valueOf(e.getMessage()));
         }
     }
 
@@ -122,6 +115,14 @@ public final class Connection implements AutoCloseable {
     @Override
     public void close() {
         admin.close(Duration.ZERO);
+    }
+
+    /** A consumer may have a shorter limit for a call than for a request, but the admin client refuses to. */
+    private Map<String, Object> requestTimeoutWithinApiTimeout() {
+        String apiTimeoutMs = setting("default.api.timeout.ms");
+        return apiTimeoutMs.matches("\\d{1,9}")
+                ? Map.of("request.timeout.ms", Math.min(Integer.parseInt(apiTimeoutMs), USUAL_REQUEST_TIMEOUT_MS))
+                : Map.of();
     }
 
     private SecurityProtocol protocol() {

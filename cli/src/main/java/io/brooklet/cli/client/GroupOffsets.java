@@ -1,6 +1,10 @@
 package io.brooklet.cli.client;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import io.brooklet.cli.client.ClientFailure.Kind;
 import io.brooklet.wire.Printable;
@@ -28,6 +32,7 @@ public final class GroupOffsets {
     private final Offsets offsets;
     private final Group group;
     private final Map<TopicPartition, Long> committed = new HashMap<>();
+    private final Map<TopicPartition, Integer> leaderEpochs = new HashMap<>();
     private final Map<TopicPartition, Long> shareLags = new HashMap<>();
 
     /** What is not known is null. A share group's partition may have several members. */
@@ -61,6 +66,7 @@ public final class GroupOffsets {
                     .forEach((partition, offset) -> {
                         if (offset != null) {
                             committed.put(partition, offset.offset());
+                            offset.leaderEpoch().ifPresent(epoch -> leaderEpochs.put(partition, epoch));
                         }
                     });
         }
@@ -84,6 +90,15 @@ public final class GroupOffsets {
                 lag(partition, ends.get(partition)),
                 members)));
         return progress;
+    }
+
+    /** The leader epoch that was committed with the offset, if one was. */
+    public @Nullable Integer leaderEpoch(TopicPartition partition) {
+        return leaderEpochs.get(partition);
+    }
+
+    public boolean isEmpty() {
+        return committed.isEmpty();
     }
 
     /** The sum of the lags that are known, or null if none is. */
@@ -120,6 +135,32 @@ public final class GroupOffsets {
         return moves(targets);
     }
 
+    /** Plans to leave each offset where it is, and to put one at the end where there is none. */
+    public List<Move> planStay(Map<String, Set<Integer>> chosen) {
+        var targets = new HashMap<>(offsets.ends(select(chosen)));
+        targets.replaceAll(committed::getOrDefault);
+        return moves(targets);
+    }
+
+    /** Plans a move to these offsets, or as near to each as its log reaches. */
+    public List<Move> planOffsets(Map<TopicPartition, Long> wanted) {
+        Map<String, Set<Integer>> chosen = wanted.keySet().stream()
+                .collect(groupingBy(TopicPartition::topic, mapping(TopicPartition::partition, toSet())));
+        var targets = new HashMap<TopicPartition, Long>();
+        offsets.ranges(select(chosen))
+                .forEach((partition, range) ->
+                        targets.put(partition, range.nearest(requireNonNull(wanted.get(partition)))));
+        return moves(targets);
+    }
+
+    /** Deletes the offsets in these partitions of a topic, or in all if none is named, and returns the partitions. */
+    public List<TopicPartition> delete(String topic, Set<Integer> indexes) {
+        List<TopicPartition> partitions = topics.select(topic, indexes);
+        Replies.await(admin.deleteConsumerGroupOffsets(group.id(), Set.copyOf(partitions))
+                .all());
+        return partitions;
+    }
+
     public void apply(List<Move> moves) {
         Groups.requireEmpty(group);
         try {
@@ -147,7 +188,7 @@ public final class GroupOffsets {
 
     private List<TopicPartition> select(Map<String, Set<Integer>> chosen) {
         List<TopicPartition> partitions = chosen.isEmpty()
-                ? topics.readable(committed.keySet())
+                ? topics.existing(committed.keySet())
                 : chosen.entrySet().stream()
                         .flatMap(topic -> topics.select(topic.getKey(), topic.getValue()).stream())
                         .toList();
@@ -155,6 +196,15 @@ public final class GroupOffsets {
             throw new ClientFailure(
                     Kind.FAILED,
                     "The group " + Printable.of(group.id()) + " has no offsets: name a topic with --topic.");
+        }
+        Set<TopicPartition> readable = Set.copyOf(topics.readable(Set.copyOf(partitions)));
+        for (TopicPartition partition : partitions) {
+            if (!readable.contains(partition)) {
+                throw new ClientFailure(
+                        Kind.FAILED,
+                        "The partition " + partition + " has no leader, so no offset of the group "
+                                + Printable.of(group.id()) + " was moved: try again, or name the others with --topic.");
+            }
         }
         return partitions;
     }

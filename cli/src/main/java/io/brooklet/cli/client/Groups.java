@@ -12,13 +12,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.StreamsGroupDescription;
 import org.apache.kafka.clients.admin.StreamsGroupMemberAssignment.TaskIds;
 import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.GroupNotEmptyException;
@@ -26,9 +26,6 @@ import org.apache.kafka.common.errors.GroupNotEmptyException;
 /** Lists, describes and deletes classic, consumer, share and Streams groups. */
 public final class Groups {
     private final Admin admin;
-
-    /** Who runs a consumer group, and with which assignor. */
-    public record Coordination(Node coordinator, String assignor) {}
 
     public Groups(Connection connection) {
         admin = connection.admin();
@@ -71,9 +68,9 @@ public final class Groups {
         }
     }
 
-    public Coordination coordination(String id) {
-        var group = only(admin.describeConsumerGroups(List.of(id)).all(), id);
-        return new Coordination(group.coordinator(), group.partitionAssignor());
+    /** All that the broker says of a classic or consumer group. */
+    public ConsumerGroupDescription describeConsumerGroup(String id) {
+        return only(admin.describeConsumerGroups(List.of(id)).all(), id);
     }
 
     /** Deletes the group and its offsets, whatever its type. Returns false if there is no such group. */
@@ -104,7 +101,7 @@ public final class Groups {
     }
 
     private Group consumer(String id) {
-        var group = only(admin.describeConsumerGroups(List.of(id)).all(), id);
+        var group = describeConsumerGroup(id);
         return new Group(id, group.type(), group.groupState().toString(), members(group.members()));
     }
 

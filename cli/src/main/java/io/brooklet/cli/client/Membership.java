@@ -3,6 +3,7 @@ package io.brooklet.cli.client;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
@@ -24,12 +25,18 @@ final class Membership implements ConsumerRebalanceListener {
         this.onResume = onResume;
     }
 
-    /** Commits these next offsets without waiting. If that fails, a later commit covers them. */
-    void delivered(Map<TopicPartition, Long> next) {
+    /**
+     * Commits the consumer's positions without waiting. If that fails, a later commit covers them. A position is also past the
+     * markers and aborted records that follow, which would otherwise count as lag.
+     */
+    void deliveredUpToPositions() {
         boolean moved = false;
-        for (Map.Entry<TopicPartition, Long> each : next.entrySet()) {
-            var offset = new OffsetAndMetadata(each.getValue());
-            moved |= !offset.equals(delivered.put(each.getKey(), offset));
+        for (TopicPartition partition : consumer.assignment()) {
+            OptionalLong position = RecordReader.positionOf(consumer, partition);
+            if (position.isPresent()) {
+                var offset = new OffsetAndMetadata(position.getAsLong());
+                moved |= !offset.equals(delivered.put(partition, offset));
+            }
         }
         if (moved) {
             consumer.commitAsync(Map.copyOf(delivered), null);

@@ -122,11 +122,7 @@ public final class RecordReader implements AutoCloseable {
         }
         sink.flush();
         if (membership != null) {
-            // A position is also past the markers and aborted records that follow, which would otherwise count as lag.
-            var next = new HashMap<TopicPartition, Long>();
-            consumer.assignment()
-                    .forEach(partition -> positionOf(partition).ifPresent(position -> next.put(partition, position)));
-            membership.delivered(next);
+            membership.deliveredUpToPositions();
         }
     }
 
@@ -143,10 +139,11 @@ public final class RecordReader implements AutoCloseable {
         if (assigned.isEmpty() && membership != null) {
             return consumer.groupMetadata().generationId() > 0 && membership.hasReached(ends);
         }
-        return assigned.stream().allMatch(partition -> positionOf(partition).orElse(-1) >= endOf(partition));
+        return assigned.stream()
+                .allMatch(partition -> positionOf(consumer, partition).orElse(-1) >= endOf(partition));
     }
 
-    private OptionalLong positionOf(TopicPartition partition) {
+    static OptionalLong positionOf(Consumer<?, ?> consumer, TopicPartition partition) {
         try {
             return OptionalLong.of(consumer.position(partition, Duration.ZERO));
         } catch (TimeoutException notKnownYet) {

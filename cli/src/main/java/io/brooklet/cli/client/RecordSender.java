@@ -4,9 +4,14 @@ import io.brooklet.cli.client.ClientFailure.Kind;
 import io.brooklet.wire.Printable;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -16,20 +21,28 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
 
-/** Sends records to one topic, and accounts for each. The records of one partition are stored in the order given. */
+/**
+ * Sends records to one topic, and accounts for each. The records of one partition are stored in the order given. One that may be
+ * refused is sent alone, so that all before it are stored and none after it is.
+ */
 public final class RecordSender implements AutoCloseable {
     /** Just under the largest request that a broker takes by default, so that the topic's limit is the one that counts. */
     public static final int MAX_RECORD_BYTES = 100_000_000;
 
     private static final int MAX_UNSETTLED_RECORDS = 10_000;
+    private static final int USUAL_BATCH_BYTES = 16_384;
 
     private final String topic;
     private final Consumer<RecordMetadata> receipts;
     private final boolean createdTopic;
     private final int partitionCount;
+    private final boolean compresses;
+    private final RecordLimits limits;
+    private final RefusalRisk risk;
     private final Producer<byte[], byte[]> producer;
     private final List<Sent> unsettled = new ArrayList<>();
     private long stored;
@@ -47,15 +60,12 @@ public final class RecordSender implements AutoCloseable {
         Optional<TopicDescription> found = new Topics(connection).find(topic);
         createdTopic = found.isEmpty();
         partitionCount = found.map(each -> each.partitions().size()).orElseGet(() -> askForCreation(connection, topic));
+        compresses = !Set.of("", "none").contains(connection.setting("compression.type"));
+        limits = new RecordLimits(connection, topic);
+        risk = new RefusalRisk(limits);
         producer = connection.producer(
-                Map.of("max.request.size", MAX_RECORD_BYTES, "buffer.memory", MAX_RECORD_BYTES), Map.of());
-    }
-
-    /** Has the broker create the topic unless it exists, as it would for a consumer of Kafka's. */
-    public static void createOnFirstUse(Connection connection, String topic) {
-        if (new Topics(connection).find(topic).isEmpty()) {
-            askForCreation(connection, topic);
-        }
+                Map.of("max.request.size", limits.maxRequestBytes(), "buffer.memory", MAX_RECORD_BYTES),
+                safeguards(connection, limits));
     }
 
     public boolean createdTopic() {
@@ -67,40 +77,51 @@ public final class RecordSender implements AutoCloseable {
         return stored;
     }
 
-    /** Does not wait for the broker. {@code line} names the record if it fails. */
+    /** Waits for the broker only if the record may be refused. {@code line} names the record if it fails. */
     public void send(long line, ProducerRecord<byte[], byte[]> record) {
+        long sizeBytes = RecordLimits.sizeOf(record);
+        boolean alone = risk.mayBeRefused(record, sizeBytes);
+        if (alone || risk.clashesWithUnsettled(sizeBytes)) {
+            settle();
+        }
         Future<RecordMetadata> receipt;
         try {
             if (record.partition() != null) {
                 Topics.requirePartition(topic, record.partition(), partitionCount);
             }
+            limits.check(sizeBytes, compresses);
             receipt = producer.send(record);
         } catch (ClientFailure | KafkaException e) {
             receipt = CompletableFuture.failedFuture(e);
         }
         unsettled.add(new Sent(line, receipt));
-        if (receipt.isDone() || unsettled.size() >= MAX_UNSETTLED_RECORDS) {
+        risk.sent(sizeBytes);
+        if (alone || receipt.isDone() || unsettled.size() >= MAX_UNSETTLED_RECORDS) {
             settle();
+        }
+        if (alone) {
+            risk.storedAlone(record, sizeBytes);
         }
     }
 
-    /** Waits for every record that was sent, hands over the receipts in order, and reports the first that failed. */
+    /** Waits for every record that was sent, hands over the receipts in order, and reports those that failed. */
     public void settle() {
         producer.flush();
         List<Sent> settled = List.copyOf(unsettled);
         unsettled.clear();
-        ClientFailure first = null;
+        risk.settled();
+        var failures = new TreeMap<Long, RuntimeException>();
         for (Sent sent : settled) {
             try {
                 RecordMetadata receipt = Replies.await(sent.receipt());
                 stored++;
                 receipts.accept(receipt);
             } catch (ClientFailure | KafkaException e) {
-                first = first == null ? failureOf(sent.line(), e) : first;
+                failures.put(sent.line(), e);
             }
         }
-        if (first != null) {
-            throw new ClientFailure(first.kind(), first.getMessage() + " Records stored: " + stored + ".");
+        if (!failures.isEmpty()) {
+            throw report(failures, settled.get(settled.size() - 1).line());
         }
     }
 
@@ -110,12 +131,60 @@ public final class RecordSender implements AutoCloseable {
         producer.close(Duration.ZERO);
     }
 
+    /** These beat the user's settings, which could otherwise hide a refusal or cause one. */
+    private static Map<String, Object> safeguards(Connection connection, RecordLimits limits) {
+        var settings = new HashMap<String, Object>();
+        if (connection.setting("acks").equals("0")) {
+            settings.put("acks", "1");
+        }
+        long batchBytes = numberOr(USUAL_BATCH_BYTES, connection.setting("batch.size"));
+        long memoryBytes = numberOr(MAX_RECORD_BYTES, connection.setting("buffer.memory"));
+        long safeBytes = Math.min(limits.safeBatchBytes().orElse(memoryBytes), memoryBytes);
+        if (batchBytes > safeBytes) {
+            settings.put("batch.size", Long.toString(safeBytes));
+        }
+        if (limits.safeBatchBytes().isEmpty()) {
+            // A batch that has to be split would be overtaken by the next.
+            settings.put("max.in.flight.requests.per.connection", 1);
+        }
+        return settings;
+    }
+
+    /** A setting that is no number is left for the producer to refuse. */
+    private static long numberOr(long usual, String setting) {
+        return setting.matches("\\d{1,18}") ? Long.parseLong(setting) : usual;
+    }
+
+    /** A record that was refused only for being in the same batch as a bad one has a plain {@code KafkaException}. */
+    private ClientFailure report(SortedMap<Long, RuntimeException> failures, long lastLine) {
+        Map.Entry<Long, RuntimeException> cause = failures.entrySet().stream()
+                .min(Comparator.comparing(each -> each.getValue().getClass() == KafkaException.class))
+                .orElseThrow();
+        ClientFailure failure = failureOf(cause.getKey(), cause.getValue());
+        String rest = failures.firstKey() == lastLine
+                ? ""
+                : " Lines not stored: " + ranges(failures.keySet()) + ", and any after " + lastLine + ".";
+        return new ClientFailure(failure.kind(), failure.getMessage() + " Records stored: " + stored + "." + rest);
+    }
+
+    private static String ranges(Set<Long> sorted) {
+        var text = new StringBuilder();
+        for (long line : sorted) {
+            if (!sorted.contains(line - 1)) {
+                text.append(text.isEmpty() ? "" : ", ").append(line);
+            } else if (!sorted.contains(line + 1)) {
+                text.append('-').append(line);
+            }
+        }
+        return text.toString();
+    }
+
     private static ClientFailure failureOf(long line, RuntimeException cause) {
-        if (cause instanceof RecordTooLargeException) {
+        if (cause instanceof RecordTooLargeException || cause instanceof RecordBatchTooLargeException) {
             return new ClientFailure(
                     Kind.FAILED,
                     "The record of line " + line + " is too large (" + ClientFailure.reasonOf(cause)
-                            + "): make it smaller, or raise the limit with brooklet topics alter.");
+                            + "): make it smaller, or raise the limit.");
         }
         ClientFailure failure = ClientFailure.of(cause);
         return new ClientFailure(failure.kind(), "The record of line " + line + " failed. " + failure.getMessage());
@@ -124,7 +193,7 @@ public final class RecordSender implements AutoCloseable {
     /** A producer of its own, because the setting that bounds this wait also bounds that for a slow broker. */
     private static int askForCreation(Connection connection, String topic) {
         try (var asking = connection.producer(
-                Map.of(), Map.of("max.block.ms", connection.timeoutMs(), "enable.idempotence", false))) {
+                Map.of("max.block.ms", connection.timeoutMs()), Map.of("enable.idempotence", false))) {
             return asking.partitionsFor(topic).size();
         } catch (InvalidTopicException e) {
             throw new ClientFailure(

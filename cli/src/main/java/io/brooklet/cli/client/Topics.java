@@ -12,9 +12,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.AlterConfigsOptions;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.CreatePartitionsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
@@ -23,12 +25,15 @@ import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicCollection;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
@@ -51,9 +56,15 @@ public final class Topics {
 
     /** In the order of their names. */
     public List<TopicDescription> list(boolean withInternal) {
-        Set<String> names = Replies.await(admin.listTopics(new ListTopicsOptions().listInternal(withInternal))
-                .names());
-        return findAll(names);
+        return findAll(names(withInternal));
+    }
+
+    /** In order. */
+    public List<String> names(boolean withInternal) {
+        var options = new ListTopicsOptions().listInternal(withInternal);
+        return Replies.await(admin.listTopics(options).names()).stream()
+                .sorted()
+                .toList();
     }
 
     public TopicDescription describe(String name) {
@@ -62,6 +73,21 @@ public final class Topics {
 
     public Optional<TopicDescription> find(String name) {
         return findAll(Set.of(name)).stream().findAny();
+    }
+
+    public Optional<TopicDescription> find(Uuid id) {
+        return ifItExists(admin.describeTopics(TopicCollection.ofTopicIds(List.of(id)))
+                .allTopicIds()
+                .thenApply(all -> all.get(id)));
+    }
+
+    /** Those that exist, in the order of their names. */
+    public List<TopicDescription> findAll(Collection<String> names, DescribeTopicsOptions options) {
+        var found = new ArrayList<TopicDescription>();
+        new TreeMap<>(admin.describeTopics(names, options).topicNameValues())
+                .values()
+                .forEach(reply -> ifItExists(reply).ifPresent(found::add));
+        return found;
     }
 
     public List<Partition> partitionsOf(TopicDescription topic) {
@@ -82,28 +108,33 @@ public final class Topics {
 
     /** In the order of their names, or nothing if the ACLs hide them. */
     public Optional<List<ConfigEntry>> settingsOf(String name) {
-        var resource = new ConfigResource(ConfigResource.Type.TOPIC, name);
         try {
-            return Optional.of(
-                    Replies.await(admin.describeConfigs(List.of(resource)).all()).values().stream()
-                            .flatMap(config -> config.entries().stream())
-                            .sorted(Comparator.comparing(ConfigEntry::name))
-                            .toList());
+            return Optional.of(configOf(name).entries().stream()
+                    .sorted(Comparator.comparing(ConfigEntry::name))
+                    .toList());
         } catch (AuthorizationException e) {
             return Optional.empty();
         }
     }
 
-    /** Returns false if the topic exists already. What is absent is left to the broker. */
-    public boolean create(
-            String name, Optional<Integer> partitions, Optional<Short> replicas, Map<String, String> settings) {
+    public Config configOf(String name) {
+        var resource = new ConfigResource(ConfigResource.Type.TOPIC, name);
+        return Replies.await(admin.describeConfigs(List.of(resource)).all().thenApply(all -> all.get(resource)));
+    }
+
+    /** Returns false if the topic exists already. */
+    public boolean create(NewTopic topic) {
         try {
-            Replies.await(admin.createTopics(List.of(new NewTopic(name, partitions, replicas).configs(settings)))
-                    .all());
+            Replies.await(admin.createTopics(List.of(topic)).all());
             return true;
         } catch (TopicExistsException e) {
             return false;
         }
+    }
+
+    /** Fails unless it is an increase. */
+    public void addPartitions(String name, NewPartitions partitions) {
+        Replies.await(admin.createPartitions(Map.of(name, partitions)).all());
     }
 
     /** Has the broker check both kinds of change first, so that a refusal leaves the topic as it was. */
@@ -175,8 +206,18 @@ public final class Topics {
 
     /** Those of the partitions that still exist and have a leader. */
     List<TopicPartition> readable(Set<TopicPartition> partitions) {
+        return among(partitions, Topics::led);
+    }
+
+    /** Those of the partitions that still exist. */
+    List<TopicPartition> existing(Set<TopicPartition> partitions) {
+        return among(partitions, topic -> select(topic, List.of()));
+    }
+
+    private List<TopicPartition> among(
+            Set<TopicPartition> partitions, Function<TopicDescription, List<TopicPartition>> candidates) {
         return findAll(partitions.stream().map(TopicPartition::topic).distinct().toList()).stream()
-                .flatMap(topic -> led(topic).stream())
+                .flatMap(topic -> candidates.apply(topic).stream())
                 .filter(partitions::contains)
                 .toList();
     }
@@ -201,17 +242,13 @@ public final class Topics {
     }
 
     private List<TopicDescription> findAll(Collection<String> names) {
-        var found = new ArrayList<TopicDescription>();
-        new TreeMap<>(admin.describeTopics(names).topicNameValues())
-                .values()
-                .forEach(reply -> ifItExists(reply).ifPresent(found::add));
-        return found;
+        return findAll(names, new DescribeTopicsOptions());
     }
 
     private static Optional<TopicDescription> ifItExists(Future<TopicDescription> reply) {
         try {
             return Optional.of(Replies.await(reply));
-        } catch (UnknownTopicOrPartitionException | InvalidTopicException e) {
+        } catch (UnknownTopicOrPartitionException | UnknownTopicIdException | InvalidTopicException e) {
             return Optional.empty();
         }
     }

@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Where a transactional id stands. */
-enum TransactionState {
+public enum TransactionState {
     EMPTY(0, "Empty"),
     ONGOING(1, "Ongoing"),
     PREPARE_COMMIT(2, "PrepareCommit"),
@@ -24,7 +24,7 @@ enum TransactionState {
         this.title = title;
     }
 
-    static TransactionState of(byte stored) {
+    public static TransactionState of(byte stored) {
         for (TransactionState state : values()) {
             if (state.stored == stored) {
                 return state;
@@ -41,7 +41,7 @@ enum TransactionState {
         return stored;
     }
 
-    String title() {
+    public String title() {
         return title;
     }
 

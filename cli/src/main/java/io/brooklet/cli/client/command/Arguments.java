@@ -24,7 +24,7 @@ public final class Arguments {
     static final String POSITIONS = "A POSITION is beginning, end, an offset (42), so many before the end (-10), an age"
             + " (30s, 15m, 2h, 7d) or a time (2026-01-31, 2026-01-31T09:30, 2026-01-31T09:30:00Z).";
 
-    private static final Pattern PARTITIONS = Pattern.compile("([^:]+)(?::(\\d{1,9}(?:,\\d{1,9})*+))?");
+    private static final Pattern PARTITIONS = Pattern.compile("([^:]+)(?::(\\d{1,9}(?:,\\d{1,9})*+),?)?");
 
     private Arguments() {}
 
@@ -57,7 +57,7 @@ public final class Arguments {
     public static Map<String, Set<Integer>> partitions(List<String> texts) {
         var chosen = new HashMap<String, Set<Integer>>();
         for (String text : texts) {
-            Matcher parts = PARTITIONS.matcher(text);
+            Matcher parts = PARTITIONS.matcher(text.strip().replaceAll("\\s*([:,])\\s*", "$1"));
             if (!parts.matches()) {
                 throw ClientFailure.badUsage("--topic cannot be " + Printable.of(text)
                         + ": write orders, or orders:0,2 for some partitions.");

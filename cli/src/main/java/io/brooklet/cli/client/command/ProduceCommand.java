@@ -117,7 +117,8 @@ public final class ProduceCommand extends ClientCommand {
     }
 
     private void sendAll(RecordSender sender, @Nullable String separator, List<Header> common) {
-        var lines = new Lines(streams.in(), RecordSender.MAX_RECORD_BYTES, () -> {
+        Lines.Ending ending = input == Input.json ? Lines.Ending.ANY : Lines.Ending.LINE_FEED;
+        var lines = new Lines(streams.in(), RecordSender.MAX_RECORD_BYTES, ending, () -> {
             sender.settle();
             print(output::flush);
         });
@@ -127,10 +128,9 @@ public final class ProduceCommand extends ClientCommand {
                 send(sender, number, Draft.of(lines.rest()), common);
             }
             for (byte[] line = lines.next(); line != null; number++, line = lines.next()) {
-                if (input == Input.lines) {
-                    send(sender, number, separator == null ? Draft.of(line) : Draft.keyed(line, separator), common);
-                } else if (line.length > 0) {
-                    send(sender, number, JsonRecord.parse(line), common);
+                Draft draft = draftOf(line, separator);
+                if (draft != null) {
+                    send(sender, number, draft, common);
                 }
             }
         } catch (BadInput | IOException e) {
@@ -141,6 +141,19 @@ public final class ProduceCommand extends ClientCommand {
                             + "): correct it, and send from there on. Records stored: " + sender.stored() + ".");
         }
         sender.settle();
+    }
+
+    /** Null for a blank line where a line needs a key or JSON. */
+    private @Nullable Draft draftOf(byte[] line, @Nullable String separator) throws BadInput {
+        try {
+            if (input == Input.json) {
+                return JsonRecord.parse(line);
+            }
+            return separator == null ? Draft.of(line) : Draft.keyed(line, separator);
+        } catch (BadInput e) {
+            e.rethrowUnlessBlank(line);
+            return null;
+        }
     }
 
     private void send(RecordSender sender, long number, Draft draft, List<Header> common) {

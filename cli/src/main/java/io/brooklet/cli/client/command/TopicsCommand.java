@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ConfigEntry.ConfigSource;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
@@ -78,11 +79,8 @@ public final class TopicsCommand extends ClientCommand {
             require(replicas == null || replicas > 0, "--replication-factor must be at least 1.");
             try (Connection connection = connect()) {
                 boolean created = new Topics(connection)
-                        .create(
-                                name,
-                                Optional.ofNullable(partitions),
-                                Optional.ofNullable(replicas),
-                                requireNonNullElse(settings, Map.of()));
+                        .create(new NewTopic(name, Optional.ofNullable(partitions), Optional.ofNullable(replicas))
+                                .configs(requireNonNullElse(settings, Map.of())));
                 String exists = "The topic " + Printable.of(name) + " exists already";
                 if (!created && !mayExist) {
                     throw new ClientFailure(
@@ -177,6 +175,9 @@ public final class TopicsCommand extends ClientCommand {
             @Option(names = "--if-exists", description = "Pass over a missing topic. Otherwise none is deleted.")
                     boolean mayBeMissing) {
         return connected(connection -> {
+            names.forEach(name -> require(
+                    name.matches("[\\w.-]+"),
+                    Printable.of(name) + " cannot be a topic's name: give each name as an argument of its own."));
             var topics = new Topics(connection);
             if (!mayBeMissing) {
                 names.forEach(topics::describe);

@@ -3,7 +3,6 @@ package io.brooklet.cli.client.script;
 import io.brooklet.cli.client.Brokers;
 import io.brooklet.cli.client.Connection;
 import io.brooklet.cli.text.Streams;
-import java.util.Map;
 import picocli.CommandLine.Command;
 
 /** {@code kafka-broker-api-versions}. */
@@ -17,7 +16,7 @@ public final class ApiVersionsScript extends Script {
 
     @Override
     void run() {
-        try (Connection connection = connect(Map.of())) {
+        try (Connection connection = connect(settings())) {
             new Brokers(connection)
                     .apiVersions()
                     .forEach((node, versions) ->

@@ -2,13 +2,16 @@ package io.brooklet.cli.client.script;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table as Kafka's group tool lays it out: each column as wide as its longest cell or its minimum, with one space after it. */
 final class Columns {
     private final List<List<String>> rows = new ArrayList<>();
+    private final Set<String> hidden = new HashSet<>();
     private final int[] widths;
 
     /** Spaces part the headings. One that has a minimum width ends in a colon and that. */
@@ -32,6 +35,18 @@ final class Columns {
         rows.add(row);
     }
 
+    /** Leaves out the columns with these headings, unless the condition holds. */
+    Columns showIf(boolean condition, String... headings) {
+        if (!condition) {
+            hidden.addAll(List.of(headings));
+        }
+        return this;
+    }
+
+    boolean hasRows() {
+        return rows.size() > 1;
+    }
+
     List<String> lines() {
         return rows.stream().map(this::line).toList();
     }
@@ -39,6 +54,9 @@ final class Columns {
     private String line(List<String> row) {
         var line = new StringBuilder();
         for (int column = 0; column < widths.length; column++) {
+            if (hidden.contains(rows.get(0).get(column))) {
+                continue;
+            }
             line.append(row.get(column))
                     .append(" "
                             .repeat(1

@@ -1,46 +1,25 @@
 package io.brooklet.cli.client.script;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.brooklet.cli.client.ClientFailure;
 import io.brooklet.cli.client.RecordSink;
 import io.brooklet.cli.text.Output;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import io.brooklet.wire.MalformedException;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Header;
-import org.jspecify.annotations.Nullable;
+import org.apache.kafka.common.KafkaException;
 
-/** Prints records in the layout of Kafka's console consumer. */
+/** Hands the console consumer's records to its formatter, and counts them. */
 final class ConsoleSink implements RecordSink {
-    private static final List<String> PROPERTIES = List.of(
-            "print.timestamp",
-            "print.partition",
-            "print.offset",
-            "print.headers",
-            "print.key",
-            "print.value",
-            "key.separator",
-            "line.separator",
-            "headers.separator",
-            "null.literal",
-            "key.deserializer",
-            "value.deserializer");
-
     private final Output output;
-    private final Format format;
+    private final RecordFormatter formatter;
+    private final boolean skipsErrors;
     private long count;
     private long lastNanos;
 
-    ConsoleSink(Output output, Map<String, String> properties) {
+    ConsoleSink(Output output, RecordFormatter formatter, boolean skipsErrors) {
         this.output = output;
-        format = Format.of(properties, PROPERTIES);
-        for (String name : List.of("key.deserializer", "value.deserializer")) {
-            Script.require(
-                    format.text(name, ".StringDeserializer").endsWith(".StringDeserializer"),
-                    name + " can only be Kafka's StringDeserializer.");
-        }
+        this.formatter = formatter;
+        this.skipsErrors = skipsErrors;
     }
 
     long count() {
@@ -57,23 +36,19 @@ final class ConsoleSink implements RecordSink {
 
     @Override
     public void accept(ConsumerRecord<byte[], byte[]> record) {
-        var fields = new LinkedHashMap<String, Runnable>();
-        fields.put("print.timestamp", () -> text(record.timestampType() + ":" + record.timestamp()));
-        fields.put("print.partition", () -> text("Partition:" + record.partition()));
-        fields.put("print.offset", () -> text("Offset:" + record.offset()));
-        fields.put("print.headers", () -> headers(record.headers().toArray()));
-        fields.put("print.key", () -> contents(record.key()));
-        fields.put("print.value", () -> contents(record.value()));
-        String gap = "";
-        for (Map.Entry<String, Runnable> field : fields.entrySet()) {
-            if (format.flag(field.getKey(), field.getKey().equals("print.value"))) {
-                text(gap);
-                field.getValue().run();
-                gap = format.text("key.separator", "\t");
-            }
-        }
-        text(format.text("line.separator", "\n"));
         count++;
+        try {
+            formatter.print(record);
+        } catch (KafkaException | IllegalArgumentException | MalformedException e) {
+            String what = "Offset " + record.offset() + " of " + record.topic() + "-" + record.partition()
+                    + " cannot be deserialized (" + e.getMessage() + ")";
+            if (!skipsErrors) {
+                throw new ClientFailure(
+                        ClientFailure.Kind.FAILED,
+                        what + ": choose another deserializer or formatter, or add --skip-message-on-error.");
+            }
+            remark(what + ", and is skipped.");
+        }
         restartClock();
     }
 
@@ -85,23 +60,5 @@ final class ConsoleSink implements RecordSink {
     @Override
     public void remark(String sentence) {
         output.remark(sentence);
-    }
-
-    private void headers(Header[] headers) {
-        text(headers.length == 0 ? "NO_HEADERS" : "");
-        for (int i = 0; i < headers.length; i++) {
-            text(i == 0 ? "" : format.text("headers.separator", ","));
-            contents((headers[i].key() + ":").getBytes(UTF_8));
-            contents(headers[i].value());
-        }
-    }
-
-    private void contents(byte @Nullable [] bytes) {
-        output.contents(
-                bytes != null ? bytes : format.text("null.literal", "null").getBytes(UTF_8));
-    }
-
-    private void text(String text) {
-        output.bytes(text.getBytes(UTF_8));
     }
 }

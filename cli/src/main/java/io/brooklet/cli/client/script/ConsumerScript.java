@@ -1,28 +1,42 @@
 package io.brooklet.cli.client.script;
 
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.cli.client.ClientFailure;
 import io.brooklet.cli.client.Connection;
 import io.brooklet.cli.client.Position;
-import io.brooklet.cli.client.Reading;
-import io.brooklet.cli.client.RecordReader;
-import io.brooklet.cli.client.RecordSender;
+import io.brooklet.cli.client.SubscriptionReader;
 import io.brooklet.cli.client.command.Interruption;
 import io.brooklet.cli.text.Streams;
+import io.brooklet.wire.Printable;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code kafka-console-consumer}. Without {@code --group} it joins none, where Kafka's leaves an empty one behind. */
 @Command(name = "kafka-console-consumer", description = "Prints a topic's records, as Kafka's script does.")
-@SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ConsumerScript extends Script {
     private static final Duration TIME_TO_COMMIT = Duration.ofSeconds(5);
+    private static final String FORMATTERS = "org.apache.kafka.tools.consumer.";
 
-    @Option(names = "--topic", required = true, paramLabel = "NAME")
+    @Option(names = "--topic", paramLabel = "NAME")
+    @Nullable
     String topic;
+
+    @Option(
+            names = {"--include", "--whitelist"},
+            paramLabel = "REGEX",
+            description = "Read the topics that match.")
+    @Nullable
+    String include;
 
     @Option(names = "--from-beginning")
     boolean fromBeginning;
@@ -46,13 +60,33 @@ public final class ConsumerScript extends Script {
     String offset;
 
     @Option(names = "--isolation-level", paramLabel = "LEVEL")
-    String isolation = "read_uncommitted";
+    @Nullable
+    String isolation;
 
     @Option(
             names = {"--property", "--formatter-property"},
             paramLabel = "KEY=VALUE",
             description = "print.key, key.separator and the like.")
-    Map<String, String> formatterProperties = new HashMap<>();
+    List<String> formatterProperties = new ArrayList<>();
+
+    @Option(names = "--formatter-config", paramLabel = "FILE", description = "A properties file of those.")
+    @Nullable
+    Path formatterFile;
+
+    @Option(names = "--formatter", paramLabel = "CLASS", description = "One of Kafka's own formatters.")
+    String formatter = FORMATTERS + "DefaultMessageFormatter";
+
+    @Option(names = "--key-deserializer", paramLabel = "CLASS", description = "One that kafka-clients has.")
+    String keyDeserializer = "";
+
+    @Option(names = "--value-deserializer", paramLabel = "CLASS")
+    String valueDeserializer = "";
+
+    @Option(names = "--skip-message-on-error", description = "Go on after a record that cannot be deserialized.")
+    boolean skipsErrors;
+
+    @Option(names = "--enable-systest-events", description = "Print shutdown_complete at the end.")
+    boolean printsEvents;
 
     public ConsumerScript(Streams streams) {
         super(streams);
@@ -60,45 +94,104 @@ public final class ConsumerScript extends Script {
 
     @Override
     void run() {
-        var sink = new ConsoleSink(output, formatterProperties);
-        var reading = new Reading(
-                topic,
-                partition == null ? Set.of() : Set.of(partition),
-                start(),
-                group,
-                null,
-                maxRecords < 0 ? Long.MAX_VALUE : maxRecords,
-                false);
+        requireOneOf("--topic and --include", topic != null, include != null);
+        require(partition == null || topic != null, "--partition needs --topic.");
+        Pattern pattern = include == null ? null : pattern("--include", include);
+        Position start = start();
+        ConsoleSink sink = sink();
         try (var interruption = new Interruption(TIME_TO_COMMIT);
-                Connection connection = connect(Map.of(
-                        "client.id",
-                        "console-consumer",
-                        "isolation.level",
-                        isolation,
-                        "auto.offset.reset",
-                        "latest"))) {
-            RecordSender.createOnFirstUse(connection, topic);
-            try (var reader = new RecordReader(connection, reading, sink)) {
+                Connection connection = connect(consumerSettings(), timeoutMs < 0 ? Long.MAX_VALUE : timeoutMs)) {
+            try (var reader = new SubscriptionReader(connection, sink)) {
+                if (pattern != null) {
+                    reader.subscribe(pattern);
+                } else if (partition != null) {
+                    reader.assign(new TopicPartition(topic, partition), start);
+                } else {
+                    reader.subscribe(requireNonNull(topic));
+                }
                 interruption.defer();
                 sink.restartClock();
-                reader.read(() -> interruption.hasCome()
-                        || streams.readerLeft().getAsBoolean()
-                        || (timeoutMs >= 0 && sink.quietMs() > timeoutMs));
+                reader.read(
+                        maxRecords == -1 ? Long.MAX_VALUE : maxRecords,
+                        () -> interruption.hasCome()
+                                || streams.readerLeft().getAsBoolean()
+                                || (timeoutMs >= 0 && sink.quietMs() > timeoutMs));
             }
             printAside("Processed a total of " + sink.count() + " messages");
+            if (printsEvents) {
+                print("shutdown_complete");
+                output.flush();
+            }
         }
     }
 
-    /** Null leaves it to {@code auto.offset.reset}. */
-    private @Nullable Position start() {
+    private ConsoleSink sink() {
+        Map<String, String> properties = properties(formatterFile, List.of());
+        if (!keyDeserializer.isEmpty()) {
+            properties.put("key.deserializer", keyDeserializer);
+        }
+        if (!valueDeserializer.isEmpty()) {
+            properties.put("value.deserializer", valueDeserializer);
+        }
+        properties.putAll(properties(null, formatterProperties));
+        var format = new Format(properties, output);
+        var sink = new ConsoleSink(output, formatterOf(format), skipsErrors);
+        format.remarkOnUnread();
+        return sink;
+    }
+
+    private RecordFormatter formatterOf(Format format) {
+        String name = formatter.startsWith(FORMATTERS) ? formatter.substring(FORMATTERS.length()) : "";
+        if (name.equals("DefaultMessageFormatter") || name.equals("LoggingMessageFormatter")) {
+            return new DefaultFormatter(output, format);
+        }
+        if (name.equals("NoOpMessageFormatter")) {
+            return record -> {};
+        }
+        List<InternalTopicFormatter.Layout> layouts = InternalTopicFormatter.LAYOUTS.get(name);
+        if (layouts == null) {
+            throw ClientFailure.badUsage(
+                    "There is no formatter " + Printable.of(formatter) + " here: leave out --formatter."
+                            + " brooklet dump-log --print-data-log decodes every record of the internal topics.");
+        }
+        return new InternalTopicFormatter(output, layouts);
+    }
+
+    private Map<String, String> consumerSettings() {
+        Map<String, String> settings = settings();
+        settings.putIfAbsent("client.id", "console-consumer");
+        if (isolation != null) {
+            settings.put("isolation.level", isolation);
+        }
+        if (group != null) {
+            require(!group.isBlank(), "--group cannot be empty.");
+            imply(settings, "--group", "group.id", group);
+        }
+        if (fromBeginning) {
+            imply(settings, "--from-beginning", "auto.offset.reset", "earliest");
+        }
+        require(
+                partition == null || settings.getOrDefault("group.id", "").isEmpty(),
+                "A group chooses its members' partitions: leave out the group or --partition.");
+        return settings;
+    }
+
+    private static void imply(Map<String, String> settings, String option, String name, String value) {
+        require(
+                settings.computeIfAbsent(name, unused -> value).strip().equals(value.strip()),
+                option + " and the setting " + name + " disagree: leave one out.");
+    }
+
+    /** Where the reading of {@code --partition} starts. */
+    private Position start() {
         if (offset == null) {
-            return fromBeginning ? Position.BEGINNING : null;
+            return fromBeginning ? Position.BEGINNING : Position.END;
         }
         require(
                 partition != null && !fromBeginning,
                 "--offset needs --partition, and does not go with --from-beginning.");
-        require(offset.matches("earliest|latest|\\d{1,18}"), "--offset must be a number, earliest or latest.");
-        return switch (offset) {
+        require(offset.matches("(?i)earliest|latest|\\+?\\d{1,18}"), "--offset must be a number, earliest or latest.");
+        return switch (offset.toLowerCase(Locale.ROOT)) {
             case "earliest" -> Position.BEGINNING;
             case "latest" -> Position.END;
             default -> new Position.Offset(Long.parseLong(offset));

@@ -1,27 +1,57 @@
 package io.brooklet.cli.client.script;
 
-import io.brooklet.wire.Printable;
-import java.util.List;
-import java.util.Map;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
-/** The {@code --property} options of a console producer or consumer. */
-record Format(Map<String, String> properties) {
-    /** Kafka passes over a name that it does not know. Here that could be one that it does know, and change the output unseen. */
-    static Format of(Map<String, String> properties, List<String> known) {
-        for (String name : properties.keySet()) {
-            Script.require(
-                    known.contains(name),
-                    "The property " + Printable.of(name) + " is not supported: choose from " + String.join(", ", known)
-                            + ".");
-        }
-        return new Format(properties);
+import io.brooklet.cli.text.Output;
+import io.brooklet.wire.Printable;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The properties of a console producer's reader, or of a console consumer's formatter. */
+final class Format {
+    private final Map<String, String> properties;
+    private final Output output;
+    private final Set<String> unread;
+
+    Format(Map<String, String> properties, Output output) {
+        this.properties = properties;
+        this.output = output;
+        unread = new TreeSet<>(properties.keySet());
     }
 
+    /** As in Kafka, anything but true is false. */
     boolean flag(String name, boolean usual) {
-        return Boolean.parseBoolean(text(name, Boolean.toString(usual)).strip());
+        String text = text(name, Boolean.toString(usual)).strip();
+        if (!text.matches("(?i)true|false")) {
+            output.remark(name + " is " + Printable.of(text) + ", which counts as false: write true or false.");
+        }
+        return Boolean.parseBoolean(text);
     }
 
     String text(String name, String usual) {
-        return properties.getOrDefault(name, usual);
+        return requireNonNullElse(text(name), usual);
+    }
+
+    @Nullable
+    String text(String name) {
+        unread.remove(name);
+        return properties.get(name);
+    }
+
+    /** Those whose names start with the prefix, without it. */
+    Map<String, String> under(String prefix) {
+        unread.removeIf(name -> name.startsWith(prefix));
+        return properties.entrySet().stream()
+                .filter(each -> each.getKey().startsWith(prefix))
+                .collect(toMap(each -> each.getKey().substring(prefix.length()), Map.Entry::getValue));
+    }
+
+    /** Call it after reading every property that Kafka's script reads. That passes over the others in silence. */
+    void remarkOnUnread() {
+        unread.forEach(name -> output.remark(
+                "The property " + Printable.of(name) + " has no effect, here or in Kafka: check its spelling."));
     }
 }

@@ -1,19 +1,30 @@
 package io.brooklet.cli.client.script;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.brooklet.cli.client.Connection;
 import io.brooklet.cli.client.Group;
 import io.brooklet.cli.client.GroupOffsets;
 import io.brooklet.cli.client.Groups;
 import io.brooklet.cli.client.command.Arguments;
 import io.brooklet.cli.text.Streams;
+import io.brooklet.wire.Printable;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.GroupListing;
+import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.GroupType;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,6 +34,8 @@ import picocli.CommandLine.Option;
         name = "kafka-consumer-groups",
         description = "Lists, describes, resets and deletes consumer groups, as Kafka's script does.")
 public final class GroupsScript extends Script {
+    private static final List<GroupType> TYPES = List.of(GroupType.CLASSIC, GroupType.CONSUMER);
+
     @Option(names = "--list")
     boolean list;
 
@@ -34,6 +47,13 @@ public final class GroupsScript extends Script {
 
     @Option(names = "--delete")
     boolean delete;
+
+    @Option(names = "--delete-offsets", description = "Delete one group's offsets in --topic.")
+    boolean deleteOffsets;
+
+    @Option(names = "--validate-regex", paramLabel = "REGEX", description = "Check a subscription's RE2 pattern.")
+    @Nullable
+    String regex;
 
     @Option(names = "--group", paramLabel = "GROUP")
     List<String> named = new ArrayList<>();
@@ -47,8 +67,20 @@ public final class GroupsScript extends Script {
     @Option(names = "--members")
     boolean members;
 
-    @Option(names = "--state")
-    boolean state;
+    @Option(
+            names = "--state",
+            arity = "0..1",
+            paramLabel = "STATE,STATE",
+            description = "Show the state, or list only these.")
+    @Nullable
+    String states;
+
+    @Option(names = "--type", arity = "0..1", paramLabel = "TYPE,TYPE", description = "List the types, or only these.")
+    @Nullable
+    String types;
+
+    @Option(names = "--verbose", description = "Add epochs and assignments to --describe.")
+    boolean verbose;
 
     @Option(names = "--topic", paramLabel = "NAME[:P,P]")
     List<String> topics = new ArrayList<>();
@@ -65,135 +97,229 @@ public final class GroupsScript extends Script {
     @Option(names = "--dry-run")
     boolean dryRun;
 
+    @Option(names = "--export", description = "Print the new offsets as CSV.")
+    boolean export;
+
+    @Option(names = "--timeout", paramLabel = "MS", description = "How long to wait for the broker.")
+    @Nullable
+    Integer timeoutMs;
+
     public GroupsScript(Streams streams) {
         super(streams);
     }
 
     @Override
     void run() {
-        check();
-        try (Connection connection = connect(Map.of())) {
+        checkAction();
+        checkViews();
+        if (regex != null) {
+            validate(regex);
+            return;
+        }
+        Map<String, Set<Integer>> partitions = new TreeMap<>(Arguments.partitions(topics));
+        Map<String, String> settings = settings();
+        if (timeoutMs != null) {
+            settings.put(PATIENCE_SETTING, timeoutMs.toString());
+        }
+        try (Connection connection = connect(settings)) {
             var groups = new Groups(connection);
             if (list) {
-                list(consumerGroups(groups));
+                list(groups);
                 return;
             }
-            List<String> ids = allGroups
-                    ? consumerGroups(groups).stream().map(GroupListing::groupId).toList()
-                    : named;
+            var ids = new TreeSet<>(
+                    allGroups
+                            ? consumerGroups(groups).map(GroupListing::groupId).toList()
+                            : named);
             if (delete) {
                 delete(groups, ids);
+            } else if (deleteOffsets) {
+                deleteOffsets(connection, groups.describe(ids.first()), partitions);
             } else if (reset) {
-                ids.forEach(id -> reset(connection, groups.find(id).orElseGet(() -> Group.absent(id))));
+                reset(connection, ids, partitions);
             } else {
-                ids.forEach(id -> describe(connection, groups.describe(id)));
+                forEach(ids, id -> describe(connection, groups.describe(id)));
             }
         }
     }
 
-    private void check() {
-        requireOneOf("--list, --describe, --reset-offsets and --delete", list, describe, reset, delete);
-        if (!list) {
+    private void checkAction() {
+        requireOneOf(
+                "--list, --describe, --reset-offsets, --delete, --delete-offsets and --validate-regex",
+                list,
+                describe,
+                reset,
+                delete,
+                deleteOffsets,
+                regex != null);
+        if (list) {
+            require(named.isEmpty(), "--list does not go with --group: use --describe.");
+        } else if (regex == null) {
             requireOneOf("--group and --all-groups", !named.isEmpty(), allGroups);
         }
         require(
-                Stream.of(offsets, members, state).filter(given -> given).count() <= 1,
-                "Choose one of --offsets, --members and --state.");
-        require(reset || topics.isEmpty(), "--topic goes only with --reset-offsets.");
+                reset || deleteOffsets || topics.isEmpty(),
+                "--topic goes only with --reset-offsets and --delete-offsets.");
+        if (deleteOffsets) {
+            require(named.size() == 1 && !topics.isEmpty(), "--delete-offsets needs one --group, and --topic.");
+        }
+        // Kafka would delete them all the same.
+        require(!(dryRun && (delete || deleteOffsets)), "--dry-run goes only with --reset-offsets.");
         if (reset) {
-            requireOneOf("--topic and --all-topics", !topics.isEmpty(), allTopics);
-            require(!(execute && dryRun), "Choose one of --execute and --dry-run.");
-            target.check();
+            checkReset();
         }
     }
 
-    private static List<GroupListing> consumerGroups(Groups groups) {
+    private void checkReset() {
+        require(!(execute && dryRun), "Choose one of --execute and --dry-run.");
+        target.check();
+        if (target.path == null) {
+            requireOneOf("--topic and --all-topics", !topics.isEmpty(), allTopics);
+        } else if (!topics.isEmpty()) {
+            output.remark("--topic has no effect, here or in Kafka: the file names the partitions.");
+        }
+    }
+
+    private void checkViews() {
+        require(
+                Stream.of(offsets, members, states != null)
+                                .filter(given -> given)
+                                .count()
+                        <= 1,
+                "Choose one of --offsets, --members and --state.");
+        require(
+                describe || !(offsets || members || verbose),
+                "--offsets, --members and --verbose go only with --describe.");
+        require(list || types == null, "--type goes only with --list.");
+        require(
+                list || states == null || (describe && states.isEmpty()),
+                "--state goes with --list, or without a value with --describe.");
+    }
+
+    private void validate(String pattern) {
+        try {
+            com.google.re2j.Pattern.compile(pattern);
+            print("The regular expression `" + pattern + "` is valid.");
+        } catch (com.google.re2j.PatternSyntaxException e) {
+            print("The regular expression `" + pattern + "` is invalid: " + e.getDescription() + ".");
+        }
+    }
+
+    private static Stream<GroupListing> consumerGroups(Groups groups) {
         return groups.list().stream()
-                .filter(each -> Set.of(GroupType.CLASSIC, GroupType.CONSUMER).contains(Groups.typeOf(each))
-                        && Set.of("", "consumer").contains(each.protocol()))
+                .filter(each -> TYPES.contains(Groups.typeOf(each))
+                        && Set.of("", "consumer").contains(each.protocol()));
+    }
+
+    private void list(Groups groups) {
+        Predicate<Object> hasState = choice("--state", states, GroupState.groupStatesForType(GroupType.CONSUMER));
+        Predicate<Object> hasType = choice("--type", types, TYPES);
+        List<GroupListing> found = consumerGroups(groups)
+                .filter(each -> hasState.test(each.groupState().orElse(GroupState.UNKNOWN))
+                        && hasType.test(Groups.typeOf(each)))
                 .toList();
+        if (states == null && types == null) {
+            found.forEach(each -> print(each.groupId()));
+            return;
+        }
+        var table = new Columns("GROUP:25 TYPE:20 STATE")
+                .showIf(types != null, "TYPE")
+                .showIf(states != null, "STATE");
+        found.forEach(each ->
+                table.add(each.groupId(), Groups.typeOf(each), each.groupState().orElse(null)));
+        table.lines().forEach(this::print);
     }
 
-    private void list(List<GroupListing> found) {
-        var table = new Columns("GROUP:25 STATE");
-        found.forEach(each -> table.add(each.groupId(), each.groupState().orElse(null)));
-        (state ? table.lines() : found.stream().map(GroupListing::groupId).toList()).forEach(this::print);
+    /** Reads a list of states or types, in any case. An empty one chooses all. */
+    private static Predicate<Object> choice(String option, @Nullable String list, Collection<?> possible) {
+        var known = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        possible.forEach(each -> known.add(each.toString()));
+        var chosen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        Stream.of(requireNonNullElse(list, "").split("[\\s,]+"))
+                .filter(each -> !each.isEmpty())
+                .forEach(chosen::add);
+        require(known.containsAll(chosen), option + " takes only " + String.join(", ", known) + ".");
+        return each -> chosen.isEmpty() || chosen.contains(each.toString());
     }
 
-    private void delete(Groups groups, List<String> ids) {
-        ids.forEach(id -> Groups.requireEmpty(groups.describe(id)));
-        ids.forEach(groups::delete);
-        print("Deletion of requested consumer groups ('" + String.join("', '", ids) + "') was successful.");
+    private void delete(Groups groups, Set<String> ids) {
+        var deleted = new ArrayList<String>();
+        forEach(ids, id -> {
+            groups.delete(groups.describe(id).id());
+            deleted.add("'" + id + "'");
+        });
+        if (deleted.size() == ids.size()) {
+            print("Deletion of requested consumer groups (" + String.join(", ", deleted) + ") was successful.");
+        } else if (!deleted.isEmpty()) {
+            print("These consumer groups were deleted successfully: " + String.join(", ", deleted));
+        }
     }
 
-    private void reset(Connection connection, Group group) {
-        Groups.requireEmpty(group);
+    private void deleteOffsets(Connection connection, Group group, Map<String, Set<Integer>> partitions) {
         var positions = new GroupOffsets(connection, group);
-        List<GroupOffsets.Move> moves = target.plan(positions, Arguments.partitions(topics));
-        if (execute) {
-            positions.apply(moves);
-        } else if (!dryRun) {
+        var table = new Columns("TOPIC:15 PARTITION:10 STATUS");
+        var done = new HashSet<String>();
+        forEach(partitions.keySet(), topic -> {
+            positions
+                    .delete(topic, requireNonNull(partitions.get(topic)))
+                    .forEach(each -> table.add(topic, each.partition(), "Successful"));
+            done.add(topic);
+        });
+        if (done.size() == partitions.size()) {
+            print("Request succeeded for deleting offsets from group " + group.id() + ".");
+        }
+        if (table.hasRows()) {
+            print(table);
+        }
+    }
+
+    /** Prints afterwards, so that an output which is closed cannot stop the work half way. */
+    private void reset(Connection connection, Set<String> ids, Map<String, Set<Integer>> partitions) {
+        boolean isAlone = named.size() == 1;
+        var plans = new TreeMap<String, List<GroupOffsets.Move>>();
+        forEach(ids, id -> {
+            Group group = new Groups(connection).find(id).orElseGet(() -> Group.absent(id));
+            Groups.requireEmpty(group);
+            var positions = new GroupOffsets(connection, group);
+            List<GroupOffsets.Move> moves = target.plan(id, isAlone, positions, partitions);
+            if (moves.isEmpty()) {
+                output.remark("The group " + Printable.of(id) + " has no offsets to move: name a topic with --topic.");
+            } else if (execute) {
+                positions.apply(moves);
+            }
+            plans.put(id, moves);
+        });
+        if (plans.isEmpty() && !ids.isEmpty()) {
+            return;
+        }
+        if (!execute && !dryRun) {
             output.remark("Nothing was changed: add --execute.");
         }
-        var table = new Columns("GROUP:15 TOPIC:15 PARTITION:10 NEW-OFFSET");
-        moves.forEach(move ->
-                table.add(group.id(), move.partition().topic(), move.partition().partition(), move.to()));
-        print(table);
+        if (export) {
+            plans.forEach((id, moves) -> moves.forEach(move -> print(OffsetsFile.row(isAlone ? null : id, move))));
+            print("");
+        } else {
+            var table = new Columns("GROUP:15 TOPIC:15 PARTITION:10 NEW-OFFSET");
+            plans.forEach((id, moves) -> moves.forEach(move ->
+                    table.add(id, move.partition().topic(), move.partition().partition(), move.to())));
+            print(table);
+        }
     }
 
     private void describe(Connection connection, Group group) {
         if (group.members().isEmpty()) {
             printAside("Consumer group '" + group.id() + "' has no active members.");
         }
-        print(
-                members
-                        ? membersOf(group)
-                        : state
-                                ? stateOf(group, new Groups(connection).coordination(group.id()))
-                                : offsetsOf(connection, group));
-    }
-
-    private static Columns offsetsOf(Connection connection, Group group) {
-        var table = new Columns(
-                "GROUP:15 TOPIC:15 PARTITION:10 CURRENT-OFFSET:15 LOG-END-OFFSET:15 LAG:15 CONSUMER-ID:15 HOST:15 CLIENT-ID");
-        for (GroupOffsets.Progress each : new GroupOffsets(connection, group).progress()) {
-            Optional<Group.Member> owner = each.members().stream().findFirst();
-            table.add(
-                    group.id(),
-                    each.partition().topic(),
-                    each.partition().partition(),
-                    each.offset(),
-                    each.endOffset(),
-                    each.lag(),
-                    owner.map(Group.Member::id).orElse(null),
-                    owner.map(Group.Member::host).orElse(null),
-                    owner.map(Group.Member::clientId).orElse(null));
+        var tables = new GroupTables(verbose);
+        if (members || states != null) {
+            ConsumerGroupDescription description = new Groups(connection).describeConsumerGroup(group.id());
+            print(members ? tables.members(description) : tables.state(description));
+            return;
         }
-        return table;
-    }
-
-    private static Columns membersOf(Group group) {
-        var table = new Columns("GROUP:15 CONSUMER-ID:15 HOST:15 CLIENT-ID:15 #PARTITIONS");
-        group.members()
-                .forEach(member -> table.add(
-                        group.id(),
-                        member.id(),
-                        member.host(),
-                        member.clientId(),
-                        member.partitions().size()));
-        return table;
-    }
-
-    private static Columns stateOf(Group group, Groups.Coordination coordination) {
-        var table = new Columns("GROUP:15 COORDINATOR_(ID):25 ASSIGNMENT-STRATEGY:20 STATE:20 #MEMBERS");
-        var node = coordination.coordinator();
-        table.add(
-                group.id(),
-                node.host() + ":" + node.port() + "  (" + node.id() + ")",
-                coordination.assignor(),
-                group.state(),
-                group.members().size());
-        return table;
+        Columns table = tables.offsets(group, new GroupOffsets(connection, group));
+        if (table.hasRows()) {
+            print(table);
+        }
     }
 
     private void print(Columns table) {

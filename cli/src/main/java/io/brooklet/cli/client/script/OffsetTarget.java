@@ -4,11 +4,16 @@ import io.brooklet.cli.client.ClientFailure;
 import io.brooklet.cli.client.GroupOffsets;
 import io.brooklet.cli.client.Position;
 import io.brooklet.wire.Printable;
+import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +21,13 @@ import picocli.CommandLine.Option;
 
 /** The options that say where {@code --reset-offsets} moves a group. */
 final class OffsetTarget {
+    private static final DateTimeFormatter TIME = new DateTimeFormatterBuilder()
+            .appendPattern("u-M-d'T'H:m[:s]")
+            .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
+            .appendPattern("[XXX][X]")
+            .toFormatter(Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
+
     @Option(names = "--to-earliest")
     boolean earliest;
 
@@ -41,18 +53,41 @@ final class OffsetTarget {
     @Nullable
     Duration age;
 
+    @Option(names = "--to-current", description = "Keep each offset, and take the end where there is none.")
+    boolean current;
+
+    @Option(names = "--from-file", paramLabel = "FILE", description = "A CSV file as --export prints it.")
+    @Nullable
+    Path path;
+
+    private @Nullable OffsetsFile file;
+
+    /** Also reads the file. */
     void check() {
         Script.requireOneOf(
-                "--to-earliest, --to-latest, --to-offset, --shift-by, --to-datetime and --by-duration",
+                "--to-earliest, --to-latest, --to-current, --to-offset, --shift-by, --to-datetime, --by-duration and --from-file",
                 earliest,
                 latest,
+                current,
                 offset != null,
                 shift != null,
                 time != null,
-                age != null);
+                age != null,
+                path != null);
+        file = path == null ? null : new OffsetsFile(path);
     }
 
-    List<GroupOffsets.Move> plan(GroupOffsets offsets, Map<String, Set<Integer>> partitions) {
+    List<GroupOffsets.Move> plan(
+            String group, boolean isAlone, GroupOffsets offsets, Map<String, Set<Integer>> partitions) {
+        if (file != null) {
+            return offsets.planOffsets(file.offsetsOf(group, isAlone));
+        }
+        if (partitions.isEmpty() && offsets.isEmpty()) {
+            return List.of();
+        }
+        if (current) {
+            return offsets.planStay(partitions);
+        }
         return shift != null ? offsets.planShift(partitions, shift) : offsets.planMove(partitions, position());
     }
 
@@ -67,8 +102,7 @@ final class OffsetTarget {
             return earliest ? Position.BEGINNING : Position.END;
         }
         try {
-            return new Position.Time(OffsetDateTime.parse(time.matches(".*T.*[Z+-].*") ? time : time + "Z")
-                    .toInstant());
+            return new Position.Time(TIME.parse(time, Instant::from));
         } catch (DateTimeException e) {
             throw ClientFailure.badUsage(
                     "--to-datetime cannot be " + Printable.of(time) + ": write it as 2026-01-31T09:30:00.000.");

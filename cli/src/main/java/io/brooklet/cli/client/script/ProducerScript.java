@@ -1,6 +1,6 @@
 package io.brooklet.cli.client.script;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.cli.client.ClientFailure;
 import io.brooklet.cli.client.Connection;
@@ -9,12 +9,13 @@ import io.brooklet.cli.client.command.BadInput;
 import io.brooklet.cli.client.command.Lines;
 import io.brooklet.cli.text.Streams;
 import java.io.IOException;
-import java.util.HashMap;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code kafka-console-producer}. */
@@ -23,7 +24,7 @@ import picocli.CommandLine.Option;
         description = "Sends each line of standard input as a record, as Kafka's script does.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ProducerScript extends Script {
-    private static final List<String> PROPERTIES = List.of("parse.key", "key.separator", "null.marker", "ignore.error");
+    private static final String LINE_READER = "org.apache.kafka.tools.LineMessageReader";
 
     @Option(names = "--topic", required = true, paramLabel = "NAME")
     String topic;
@@ -31,14 +32,19 @@ public final class ProducerScript extends Script {
     @Option(
             names = {"--property", "--reader-property"},
             paramLabel = "KEY=VALUE",
-            description = "parse.key, key.separator, null.marker or ignore.error.")
-    Map<String, String> readerProperties = new HashMap<>();
+            description = "parse.key, key.separator, parse.headers, headers.delimiter, headers.separator,"
+                    + " headers.key.separator, null.marker or ignore.error.")
+    List<String> readerProperties = new ArrayList<>();
 
-    @Option(names = "--request-required-acks", paramLabel = "ACKS")
-    String acks = "-1";
+    @Option(names = "--reader-config", paramLabel = "FILE", description = "A properties file of those.")
+    @Nullable
+    Path readerFile;
 
-    @Option(names = "--compression-codec", arity = "0..1", fallbackValue = "gzip", paramLabel = "CODEC")
-    String codec = "none";
+    @Option(names = "--line-reader", paramLabel = "CLASS", description = "Only Kafka's LineMessageReader.")
+    String reader = LINE_READER;
+
+    @Mixin
+    ProducerOptions options = new ProducerOptions();
 
     @Option(names = "--sync", description = "Wait for each record's acknowledgement.")
     boolean sync;
@@ -49,30 +55,41 @@ public final class ProducerScript extends Script {
 
     @Override
     void run() {
-        Format format = Format.of(readerProperties, PROPERTIES);
-        try (Connection connection =
-                        connect(Map.of("client.id", "console-producer", "acks", acks, "compression.type", codec));
-                var sender = new RecordSender(connection, topic, receipt -> {})) {
-            var lines = new Lines(streams.in(), RecordSender.MAX_RECORD_BYTES, () -> {
+        require(reader.equals(LINE_READER), "--line-reader can only be " + LINE_READER + ": no other class is here.");
+        var parser = new LineParser(topic, new Format(properties(readerFile, readerProperties), output));
+        Map<String, String> settings = settings();
+        settings.putIfAbsent("client.id", "console-producer");
+        settings.putIfAbsent("max.block.ms", "60000");
+        settings.putAll(options.settings());
+        if (settings.getOrDefault("acks", "").strip().equals("0")) {
+            output.remark("Sending with acks=1, since acks=0 would hide a record that the broker refuses.");
+        }
+        try (Connection connection = connect(settings, requireNonNullElse(options.maxBlockMs, Long.MAX_VALUE));
+                var sender = new RecordSender(connection, parser.topic(), receipt -> {})) {
+            var lines = new Lines(streams.in(), RecordSender.MAX_RECORD_BYTES, Lines.Ending.ANY, () -> {
                 sender.settle();
                 prompt();
             });
             long number = 1;
             try {
                 for (byte[] line = lines.next(); line != null; number++, line = lines.next()) {
-                    sender.send(number, recordOf(new String(line, UTF_8).replaceFirst("\r\\z", ""), format));
+                    try {
+                        sender.send(number, parser.parse(line));
+                    } catch (BadInput e) {
+                        e.rethrowUnlessBlank(line);
+                    }
                     if (sync) {
                         sender.settle();
                     }
                 }
             } catch (BadInput | IOException e) {
+                sender.settle();
                 throw new ClientFailure(
                         ClientFailure.Kind.FAILED,
                         "Line " + number + " cannot be sent (" + e.getMessage()
-                                + "): correct it, and send from there on.");
-            } finally {
-                sender.settle();
+                                + "): correct it, and send from there on. Records stored: " + sender.stored() + ".");
             }
+            sender.settle();
         }
     }
 
@@ -81,25 +98,5 @@ public final class ProducerScript extends Script {
             output.bytes(new byte[] {'>'});
             output.flush();
         }
-    }
-
-    private ProducerRecord<byte[], byte[]> recordOf(String line, Format format) throws BadInput {
-        boolean keyed = format.flag("parse.key", false);
-        String separator = format.text("key.separator", "\t");
-        int at = keyed ? line.indexOf(separator) : -1;
-        if (at >= 0) {
-            return new ProducerRecord<>(
-                    topic,
-                    bytesOf(line.substring(0, at), format),
-                    bytesOf(line.substring(at + separator.length()), format));
-        }
-        if (keyed && !format.flag("ignore.error", false)) {
-            throw new BadInput("it has no key separator");
-        }
-        return new ProducerRecord<>(topic, bytesOf(line, format));
-    }
-
-    private static byte @Nullable [] bytesOf(String text, Format format) {
-        return text.equals(format.properties().get("null.marker")) ? null : text.getBytes(UTF_8);
     }
 }

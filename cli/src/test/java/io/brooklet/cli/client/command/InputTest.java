@@ -11,10 +11,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class InputTest {
     @Test
-    void aLineMayBeEmptyAndKeepsItsCarriageReturnButHasALimit() throws Exception {
-        var lines = new Lines(new ByteArrayInputStream("ab\r\n\nlong".getBytes(UTF_8)), 3, () -> {});
+    void aLineMayBeEmptyAndLosesItsEndingButHasALimit() throws Exception {
+        var lines = new Lines(
+                new ByteArrayInputStream("ab\r\n\nlong".getBytes(UTF_8)), 3, Lines.Ending.LINE_FEED, () -> {});
 
-        assertThat(lines.next()).asString(UTF_8).isEqualTo("ab\r");
+        assertThat(lines.next()).asString(UTF_8).isEqualTo("ab");
         assertThat(lines.next()).isEmpty();
         assertThatThrownBy(lines::next).hasMessage("it is longer than 3 bytes");
     }

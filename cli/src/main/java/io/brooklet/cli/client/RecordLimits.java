@@ -1,0 +1,109 @@
+package io.brooklet.cli.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/** The limits on what is sent to one topic, as far as the broker and its ACLs show them. */
+final class RecordLimits {
+    private static final String MAX_MESSAGE = "max.message.bytes";
+    private static final String MAX_REQUEST = "socket.request.max.bytes";
+    private static final List<String> BATCH_LIMITS = List.of(
+            MAX_MESSAGE, "segment.bytes", "internal.segment.bytes", "max.decompressed.message.bytes", MAX_REQUEST);
+
+    /** A batch's header, and the shortest encoding of a record's own fields. */
+    private static final int MIN_BATCH_OVERHEAD_BYTES = 68;
+
+    private static final int REQUEST_OVERHEAD_BYTES = 1_024;
+    private static final long USUAL_FUTURE_MS = Duration.ofHours(1).toMillis();
+
+    private final Map<String, Long> limits = new HashMap<>();
+
+    RecordLimits(Connection connection, String topic) {
+        Admin admin = connection.admin();
+        var resources = new ArrayList<>(List.of(new ConfigResource(ConfigResource.Type.TOPIC, topic)));
+        Replies.await(admin.describeCluster().nodes()).stream()
+                .limit(1)
+                .forEach(node -> resources.add(new ConfigResource(ConfigResource.Type.BROKER, node.idString())));
+        admin.describeConfigs(resources).values().values().forEach(this::read);
+    }
+
+    /** The least that a batch of this record alone can be, without compression. */
+    static long sizeOf(ProducerRecord<byte[], byte[]> record) {
+        long sizeBytes = MIN_BATCH_OVERHEAD_BYTES + lengthOf(record.key()) + lengthOf(record.value());
+        for (Header header : record.headers()) {
+            sizeBytes += 2 + lengthOf(header.key().getBytes(UTF_8)) + lengthOf(header.value());
+        }
+        return sizeBytes;
+    }
+
+    /** Half the lowest limit on a batch, which leaves room for whatever encoding and compression add. Empty if it is hidden. */
+    OptionalLong safeBatchBytes() {
+        return limits.containsKey(MAX_MESSAGE)
+                ? BATCH_LIMITS.stream().mapToLong(name -> limit(name) / 2).min()
+                : OptionalLong.empty();
+    }
+
+    /** A broker closes the connection on a larger request, and the producer would send it again until it timed out. */
+    int maxRequestBytes() {
+        long limit = limit(MAX_REQUEST);
+        return (int) Math.min(RecordSender.MAX_RECORD_BYTES, Math.max(limit / 2, limit - REQUEST_OVERHEAD_BYTES));
+    }
+
+    /** Throws for a record that is sure to be too large. Only the broker can judge one that is compressed. */
+    void check(long sizeBytes, boolean compressed) {
+        if (!compressed && sizeBytes > limit(MAX_MESSAGE)) {
+            throw tooLarge(sizeBytes, "the topic's", MAX_MESSAGE);
+        }
+        if (sizeBytes > maxRequestBytes() && maxRequestBytes() < RecordSender.MAX_RECORD_BYTES) {
+            throw tooLarge(sizeBytes, "the broker's", MAX_REQUEST);
+        }
+    }
+
+    /** Whether the broker will take this timestamp even if its clock differs somewhat from ours. */
+    boolean isSafe(long timestampMs) {
+        long aheadMs = timestampMs - System.currentTimeMillis();
+        return aheadMs <= limits.getOrDefault("message.timestamp.after.max.ms", USUAL_FUTURE_MS) / 2
+                && -aheadMs <= limit("message.timestamp.before.max.ms") / 2;
+    }
+
+    private RecordTooLargeException tooLarge(long sizeBytes, String whose, String name) {
+        return new RecordTooLargeException(
+                "it needs at least " + sizeBytes + " bytes, and " + whose + " " + name + " is " + limit(name));
+    }
+
+    private long limit(String name) {
+        return limits.getOrDefault(name, Long.MAX_VALUE);
+    }
+
+    private void read(Future<Config> reply) {
+        try {
+            for (ConfigEntry entry : Replies.await(reply).entries()) {
+                if (entry.value() != null && entry.value().matches("\\d{1,18}|" + Long.MAX_VALUE)) {
+                    limits.put(entry.name(), Long.valueOf(entry.value()));
+                }
+            }
+        } catch (ApiException hidden) {
+            // A user who may write need not be allowed to read settings. The broker then has the only word.
+        }
+    }
+
+    private static long lengthOf(byte @Nullable [] bytes) {
+        return bytes == null ? 0 : bytes.length;
+    }
+}
