@@ -49,6 +49,11 @@
 
     <!-- Tests tagged "full" are slow, or need programs beyond a JDK. The profile of that name runs them. -->
     <excluded.test.tags>full</excluded.test.tags>
+    <!-- A test JVM ends before the optimizing compiler has paid for itself. -->
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.options>
+    <!-- Failsafe no longer reads skipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
   </properties>
 
   <dependencyManagement>
@@ -222,6 +227,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <argLine>${test.jvm.options}</argLine>
             <excludedGroups>${excluded.test.tags}</excludedGroups>
             <systemPropertyVariables>
               <!-- Replaying a fuzz target's inputs needs no agent, which would slow every other test in the JVM. -->
@@ -233,6 +239,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <argLine>${test.jvm.options}</argLine>
             <excludedGroups>${excluded.test.tags}</excludedGroups>
           </configuration>
         </plugin>

@@ -11,6 +11,15 @@
   <artifactId>brooklet-compat-tests</artifactId>
   <description>Real clients against Brooklet and against Apache Kafka.</description>
 
+  <properties>
+    <!-- The brokers that scenarios run against, unless -Dbrokers names others. -->
+    <default.brokers>brooklet</default.brokers>
+    <!-- The folders of src/classpaths to download and resolve. The default tests need none. -->
+    <class.paths>none</class.paths>
+    <!-- Scenarios spend much of their time waiting. FreePorts keeps the ports of at most two JVMs apart. -->
+    <scenario.forks>2</scenario.forks>
+  </properties>
+
   <dependencies>
     <!-- Builds the broker first. The tests run it as a process, and only the architecture test looks at its classes. -->
     <dependency>
@@ -74,17 +83,9 @@
             </goals>
             <configuration>
               <projectsDirectory>src/classpaths</projectsDirectory>
-              <!-- Only the scenarios tagged "full" run these applications, so only that profile downloads them. -->
-              <pomExcludes>
-                <pomExclude>beside-*/pom.xml</pomExclude>
-                <pomExclude>clients-1.1/pom.xml</pomExclude>
-                <pomExclude>connect/pom.xml</pomExclude>
-                <pomExclude>debezium/pom.xml</pomExclude>
-                <pomExclude>flink/pom.xml</pomExclude>
-                <pomExclude>mirror-maker/pom.xml</pomExclude>
-                <pomExclude>spring-kafka-test/pom.xml</pomExclude>
-                <pomExclude>streams/pom.xml</pomExclude>
-              </pomExcludes>
+              <pomIncludes>
+                <pomInclude>${class.paths}/pom.xml</pomInclude>
+              </pomIncludes>
               <cloneProjectsTo>${project.build.directory}/classpaths</cloneProjectsTo>
               <goals>
                 <goal>org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath</goal>
@@ -101,8 +102,10 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -Dslf4j.provider=org.slf4j.simple.SimpleServiceProvider</argLine>
+          <argLine>-Xmx1g ${test.jvm.options} -Dslf4j.provider=org.slf4j.simple.SimpleServiceProvider</argLine>
+          <forkCount>${scenario.forks}</forkCount>
           <systemPropertyVariables>
+            <default.brokers>${default.brokers}</default.brokers>
             <testkit.jar>testkit/target/brooklet-testkit-${project.version}.jar</testkit.jar>
             <test.fork>fork-${surefire.forkNumber}</test.fork>
           </systemPropertyVariables>
@@ -120,30 +123,38 @@
   </build>
 
   <profiles>
+    <!-- -Dbrokers may name Kafka, which needs its jars. -->
+    <profile>
+      <id>chosen-brokers</id>
+      <activation>
+        <property>
+          <name>brokers</name>
+        </property>
+      </activation>
+      <properties>
+        <class.paths>kafka*</class.paths>
+      </properties>
+    </profile>
+
+    <!-- The nodes of one cluster keep two cores busy, and a starved node would start an election. -->
+    <profile>
+      <id>chosen-nodes</id>
+      <activation>
+        <property>
+          <name>nodes</name>
+        </property>
+      </activation>
+      <properties>
+        <scenario.forks>1</scenario.forks>
+      </properties>
+    </profile>
+
     <profile>
       <id>full</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <configuration>
-              <!-- The slow scenarios mostly wait for other programs. -->
-              <forkCount>2</forkCount>
-            </configuration>
-          </plugin>
-          <plugin>
-            <artifactId>maven-invoker-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>resolve-class-paths</id>
-                <configuration>
-                  <pomExcludes combine.self="override"/>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
+      <properties>
+        <class.paths>*</class.paths>
+        <default.brokers>kafka,brooklet</default.brokers>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -48,6 +48,13 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- These tests mostly wait for the timers of real clients. -->
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <!-- Or a second build would start from the first one's shaded jar. -->
@@ -135,7 +142,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <!-- The default after packaging. It is stated for .ci/run, which also calls Failsafe by itself. -->
+          <classesDirectory>${project.build.directory}/${project.build.finalName}.jar</classesDirectory>
         </configuration>
         <executions>
           <execution>

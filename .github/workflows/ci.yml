@@ -19,7 +19,7 @@ jobs:
       matrix:
         runner: [ubuntu-24.04, macos-15, windows-2025]
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 60
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
         with:
@@ -33,6 +33,7 @@ jobs:
         uses: mamba-org/setup-micromamba@v2
       - if: runner.os == 'Linux'
         run: docker build --tag brooklet . && .ci/run
+      # The default tests, against Brooklet alone. The slow tests and Apache Kafka run on Linux.
       - if: runner.os != 'Linux'
         run: mvn --batch-mode --no-transfer-progress verify
       - name: Run the launcher with the system's bash 3.2
@@ -56,3 +57,4 @@ jobs:
           path: |
             **/target/*-reports
             compat-tests/target/*-output
+            target/ci

@@ -25,6 +25,7 @@ import org.apache.kafka.common.message.InitProducerIdResponseData;
 import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
@@ -34,6 +35,7 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The base of every scenario class, which runs once against each broker. A test gets fresh connections. */
+@Tag("scenario")
 @ParameterizedClass(name = "{0}")
 @MethodSource("io.brooklet.compat.fixture.Brokers#chosen")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)

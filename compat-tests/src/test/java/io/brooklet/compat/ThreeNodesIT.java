@@ -227,7 +227,7 @@ class ThreeNodesIT {
     }
 
     private void prepare(Function<ClusterProcess.Seat, Map<String, String>> settings) throws Exception {
-        cluster = ClusterProcess.prepare(BrookletLauncher.jar().quick(), seats, settings);
+        cluster = ClusterProcess.prepare(BrookletLauncher.jar(), seats, settings);
         clients = new Clients(cluster.addresses());
     }
 

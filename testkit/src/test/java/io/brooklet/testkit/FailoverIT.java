@@ -18,11 +18,13 @@ import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.errors.RetriableException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What clients see of a cluster while its nodes fail. */
+@Tag("full")
 class FailoverIT extends ClusterCase {
     @Test
     void everyNodeLeadsAShareAndMetadataFollowsACrashAndAReturn() throws Exception {

@@ -13,9 +13,11 @@ import org.apache.kafka.clients.admin.ListShareGroupOffsetsSpec;
 import org.apache.kafka.clients.consumer.AcknowledgeType;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Share groups in a cluster, where one node locks a record and another may send it. */
+@Tag("full")
 class ShareFailoverIT extends ClusterCase {
     @Test
     void aShareGroupReadsEveryNodesPartitionsAndKeepsItsPositionsThroughEachCrash() throws Exception {

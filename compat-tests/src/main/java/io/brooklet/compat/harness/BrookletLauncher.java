@@ -15,16 +15,10 @@ public record BrookletLauncher(List<String> program) implements Launcher {
                 "-Xmx128m",
                 "-Xmn8m",
                 "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
                 "-Dio.netty.leakDetection.level=paranoid",
                 "-jar",
                 Checkout.built("cli/target/lib/brooklet-cli.jar").toString()));
-    }
-
-    /** The jar without the optimizing compiler, which three nodes on one machine cannot afford. */
-    public BrookletLauncher quick() {
-        var command = new ArrayList<>(program);
-        command.add(1, "-XX:TieredStopAtLevel=1");
-        return new BrookletLauncher(command);
     }
 
     /** {@code bin/brooklet}, with the JVM options that users get. */

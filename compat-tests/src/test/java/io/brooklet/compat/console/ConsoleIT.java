@@ -60,8 +60,7 @@ class ConsoleIT {
                             "LOGIN_LINK=" + linkOf(guarded),
                             "NODE_LINKS=" + linkOf(cluster.node(1)) + " " + linkOf(cluster.node(2)),
                             "BROOKLET_COMMAND="
-                                    + String.join(
-                                            "\n", BrookletLauncher.jar().quick().program()),
+                                    + String.join("\n", BrookletLauncher.jar().program()),
                             "node",
                             tests.resolve("all.js").toString()),
                     Duration.ofMinutes(8));
@@ -81,22 +80,20 @@ class ConsoleIT {
 
     /** Two nodes, the first of which has a SASL listener too. They start while the scene is set. */
     private static ClusterProcess launchCluster(String saslAddress) throws Exception {
-        ClusterProcess cluster =
-                ClusterProcess.prepare(BrookletLauncher.jar().quick(), ClusterProcess.seats(2), seat -> {
-                    var settings = new HashMap<>(
-                            Map.of("brooklet.http.port", "0", "controller.quorum.election.timeout.ms", "2000"));
-                    if (seat.id() == 1) {
-                        settings.put(
-                                "listeners",
-                                "PLAINTEXT://" + BrokerProcess.HOST + ":" + seat.port() + ",SASL_PLAINTEXT://"
-                                        + saslAddress);
-                        settings.put("sasl.enabled.mechanisms", "PLAIN");
-                        settings.put(
-                                "listener.name.sasl_plaintext.plain.sasl.jaas.config",
-                                Scene.PLAIN_MODULE + "user_ada=\"secret\";");
-                    }
-                    return settings;
-                });
+        ClusterProcess cluster = ClusterProcess.prepare(BrookletLauncher.jar(), ClusterProcess.seats(2), seat -> {
+            var settings =
+                    new HashMap<>(Map.of("brooklet.http.port", "0", "controller.quorum.election.timeout.ms", "2000"));
+            if (seat.id() == 1) {
+                settings.put(
+                        "listeners",
+                        "PLAINTEXT://" + BrokerProcess.HOST + ":" + seat.port() + ",SASL_PLAINTEXT://" + saslAddress);
+                settings.put("sasl.enabled.mechanisms", "PLAIN");
+                settings.put(
+                        "listener.name.sasl_plaintext.plain.sasl.jaas.config",
+                        Scene.PLAIN_MODULE + "user_ada=\"secret\";");
+            }
+            return settings;
+        });
         for (BrokerProcess node : cluster.nodes()) {
             node.launch();
         }

@@ -36,7 +36,7 @@ final class ProxiedCluster implements AutoCloseable {
                 }
             }
         }
-        processes = ClusterProcess.prepare(BrookletLauncher.jar().quick(), seats, seat -> {
+        processes = ClusterProcess.prepare(BrookletLauncher.jar(), seats, seat -> {
             Map<String, String> settings = ProxiedBroker.settings(seat.port(), proxies.get(seat.id()));
             settings.put("controller.quorum.voters", votersFor(seat, seats));
             settings.put("controller.quorum.election.timeout.ms", Integer.toString(ELECTION_TIMEOUT_MS));
