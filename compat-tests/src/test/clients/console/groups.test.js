@@ -39,7 +39,8 @@ inBrowser("a group with a hostile name is shown, opened and deleted", async (pag
   await press(page, "Delete group");
 
   await rowWith(page, "billing").waitFor();
-  assert.ok((await call("/groups")).groups.every(({ id }) => id !== name));
+  const ids = (await call("/groups")).groups.map(({ id }) => id);
+  assert.ok(ids.includes("billing") && !ids.includes(name), `The groups are: ${ids}`);
 });
 
 inBrowser("an open transaction is listed, and its records are marked", async (page) => {

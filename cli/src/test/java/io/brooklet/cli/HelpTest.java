@@ -20,7 +20,9 @@ class HelpTest {
 
     @Test
     void everyCommandIsInTheUsageAndHasAnExample() {
-        assertThat(Main.TOOLS).allSatisfy(name -> assertThat(Main.USAGE).contains("\n  " + name + " "));
+        assertThat(Main.TOOLS)
+                .isNotEmpty()
+                .allSatisfy(name -> assertThat(Main.USAGE).contains("\n  " + name + " "));
         assertThat(Stream.concat(Main.TOOLS.stream(), SUBCOMMANDS.stream()))
                 .allSatisfy(
                         name -> assertThat(Run.of((name + " --help").split(" ")).ok())

@@ -113,6 +113,7 @@ class StartArgumentsTest {
         assertThat(args).hasSizeGreaterThan(15);
         assertThat(warnings).isEmpty();
         assertThat(sample.describe())
+                .isNotEmpty()
                 .allSatisfy(each -> assertThat(each.value())
                         .as(each.setting().name())
                         .isEqualTo(each.setting().defaultValue()));

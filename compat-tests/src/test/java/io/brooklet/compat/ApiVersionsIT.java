@@ -75,6 +75,7 @@ class ApiVersionsIT extends Scenario {
     @Test
     void aFeatureThatCanBeOffIsListedAsSupportedOnlyFromVersionFour() {
         assertThat(wire.call(request(), 3, ApiVersionsResponseData.class).supportedFeatures())
+                .isNotEmpty()
                 .noneMatch(feature -> feature.minVersion() == 0);
         assertThat(wire.call(request(), 4, ApiVersionsResponseData.class).supportedFeatures())
                 .extracting(f -> f.name(), f -> (int) f.maxVersion())

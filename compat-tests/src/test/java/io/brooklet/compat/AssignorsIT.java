@@ -35,8 +35,8 @@ class AssignorsIT extends EpochScenario {
         third.join();
         EpochMember.settle(first, second, third);
         assertThat(third.partitions()).hasSize(1);
-        assertThat(first.partitions()).isSubsetOf(ofFirst);
-        assertThat(second.partitions()).isSubsetOf(ofSecond);
+        assertThat(first.partitions()).isNotEmpty().isSubsetOf(ofFirst);
+        assertThat(second.partitions()).isNotEmpty().isSubsetOf(ofSecond);
 
         ofSecond = second.partitions();
         Set<Integer> ofThird = third.partitions();

@@ -61,7 +61,7 @@ class DescribeConfigsIT extends Scenario {
         assertThat(entries)
                 .extracting(e -> e.type() + " " + e.name() + "=" + e.value())
                 .containsAll(expected);
-        assertThat(entries).noneMatch(ConfigEntry::isSensitive).noneMatch(ConfigEntry::isReadOnly);
+        assertThat(entries).isNotEmpty().noneMatch(ConfigEntry::isSensitive).noneMatch(ConfigEntry::isReadOnly);
         // Kafka's controller sets this one for the whole cluster.
         assertThat(entries)
                 .filteredOn(e -> !e.name().equals("min.insync.replicas"))

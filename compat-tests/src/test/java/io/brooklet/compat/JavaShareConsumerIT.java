@@ -142,7 +142,12 @@ class JavaShareConsumerIT extends ShareScenario {
         }
 
         eventually().until(() -> {
-            consumers.forEach(consumer -> accepted.addAll(process(consumer, consumer.poll(Duration.ofMillis(10)))));
+            for (var consumer : consumers) {
+                var records = consumer.poll(Duration.ofMillis(10));
+                if (!records.isEmpty()) {
+                    accepted.addAll(process(consumer, records));
+                }
+            }
             return accepted.size() >= 240;
         });
 
@@ -199,6 +204,7 @@ class JavaShareConsumerIT extends ShareScenario {
 
     private static void commit(KafkaShareConsumer<String, String> consumer) {
         assertThat(consumer.commitSync(PATIENCE).values())
+                .isNotEmpty()
                 .allSatisfy(error -> assertThat(error).isEmpty());
     }
 }

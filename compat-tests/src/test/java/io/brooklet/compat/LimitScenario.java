@@ -53,6 +53,7 @@ abstract class LimitScenario {
         }
         try (BrokerProcess stopping = broker) {
             assertThat(stopping.output().lines())
+                    .isNotEmpty()
                     .noneMatch(line -> line.matches(".*(LEAK:|This is a bug|Error\\b|Exception).*"));
         }
     }

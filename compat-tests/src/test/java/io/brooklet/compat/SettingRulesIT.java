@@ -151,6 +151,7 @@ class SettingRulesIT extends CleaningScenario {
         assertThat(RawConfigs.ofTopic(wire, partition.topic().name()).from(RawConfigs.SET_ON_TOPIC))
                 .isEqualTo(Map.of("internal.segment.bytes", "1024"));
         assertThat(newLog(Map.of()).settings().describe(null).configs())
+                .isNotEmpty()
                 .noneMatch(each -> each.name().startsWith("internal."));
     }
 

@@ -162,7 +162,7 @@ class StreamsTasksIT extends EpochScenario {
     }
 
     private Set<Integer> ofSource(List<StreamsGroupHeartbeatResponseData.TopicPartition> served) {
-        assertThat(served).allMatch(entry -> entry.topic().equals(topic.name()));
+        assertThat(served).isNotEmpty().allMatch(entry -> entry.topic().equals(topic.name()));
         return served.stream().flatMap(entry -> entry.partitions().stream()).collect(Collectors.toSet());
     }
 }

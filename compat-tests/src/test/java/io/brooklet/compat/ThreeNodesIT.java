@@ -89,6 +89,7 @@ class ThreeNodesIT {
         }
 
         isDone.set(true);
+        assertThat(sends.get()).isNotEmpty();
         for (Future<RecordMetadata> send : sends.get()) {
             assertThat(send.get().hasOffset()).isTrue();
         }

@@ -167,7 +167,9 @@ class TransactionCleaningIT extends CleaningScenario {
     /** Waits until the cleaner has passed over all that was written. Its own records' keys and values begin with "_". */
     private void clean() {
         log.write("_pass=_stale", "_pass=_fresh").roll().write("_end=_");
-        eventually().untilAsserted(() -> assertThat(log.read()).noneMatch(record -> record.endsWith("_stale")));
+        eventually()
+                .untilAsserted(
+                        () -> assertThat(log.read()).isNotEmpty().noneMatch(record -> record.endsWith("_stale")));
     }
 
     /** One pass removes a transaction's records, the next sets its marker's deadline, and the third removes that. */

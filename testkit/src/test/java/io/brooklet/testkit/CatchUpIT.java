@@ -70,7 +70,7 @@ class CatchUpIT extends ClusterCase {
         sendTo(producer, LOG, "gone", null);
         eventually().until(() -> {
             sendTo(producer, LOG, "kept", "new");
-            return committed(LOG).stream().allMatch("new"::equals);
+            return committed(LOG).stream().distinct().toList().equals(List.of("new"));
         });
         purgeRaftLogs(LOG);
 

@@ -1,6 +1,7 @@
 package io.brooklet.testkit;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
@@ -92,6 +93,7 @@ abstract class ClusterCase extends ClientCase {
         List<Integer> running =
                 cluster.nodeIds().stream().filter(cluster::isRunning).toList();
         Set<Path> before = running.stream().flatMap(this::raftLogs).collect(Collectors.toSet());
+        assertThat(before).as("Raft log files").isNotEmpty();
         cluster.restart(running.stream().mapToInt(Integer::intValue).toArray());
         eventually().until(() -> running.stream().flatMap(this::raftLogs).noneMatch(before::contains));
         cluster.moveLeader(partition.topic(), partition.partition(), leader);

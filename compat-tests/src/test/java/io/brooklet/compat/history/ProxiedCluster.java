@@ -75,6 +75,7 @@ final class ProxiedCluster implements AutoCloseable {
                 .as("failures in the proxies")
                 .isEmpty();
         assertThat(processes.output().lines())
+                .isNotEmpty()
                 .noneMatch(
                         line -> line.matches(
                                 ".*(LEAK:|This is a bug in Brooklet|has stopped following|has left|Replaced this node's copy).*"));

@@ -228,6 +228,7 @@ class RoutesTest {
                 .containsExactlyInAnyOrderElementsOf(described);
         assertThat(routes)
                 .flatMap(Route::fields)
+                .isNotEmpty()
                 .allSatisfy(field -> assertThat(description).containsAnyOf(" " + field + ":", "name: " + field));
     }
 

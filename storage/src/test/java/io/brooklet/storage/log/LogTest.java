@@ -85,6 +85,7 @@ class LogTest {
             test.append(log, Batches.at(1, 1));
         }
 
+        assertThat(log.endOffset()).isGreaterThan(600);
         for (long offset = 0; offset < log.endOffset(); offset++) {
             assertThat(batchesOf(log.read(offset, log.endOffset(), 1, true)))
                     .extracting(RecordBatch::baseOffset)

@@ -34,7 +34,7 @@ class RetentionTest {
         test.expire(log);
 
         assertThat(log.startOffset()).isEqualTo(2);
-        assertThat(test.files("")).noneMatch(name -> name.startsWith("00000000000000000000"));
+        assertThat(test.files("")).isNotEmpty().noneMatch(name -> name.startsWith("00000000000000000000"));
     }
 
     @Test
