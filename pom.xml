@@ -23,6 +23,9 @@
     <module>wire</module>
     <module>storage</module>
     <module>coordinator</module>
+    <module>broker</module>
+    <module>admin</module>
+    <module>harness</module>
     <module>server</module>
     <module>extensions/s3</module>
     <module>extensions/cluster</module>
@@ -76,6 +79,21 @@
       <dependency>
         <groupId>io.brooklet</groupId>
         <artifactId>brooklet-coordinator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.brooklet</groupId>
+        <artifactId>brooklet-broker</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.brooklet</groupId>
+        <artifactId>brooklet-admin</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.brooklet</groupId>
+        <artifactId>brooklet-harness</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

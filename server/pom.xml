@@ -9,67 +9,12 @@
   </parent>
 
   <artifactId>brooklet-server</artifactId>
-  <description>The broker: settings, listeners, partitions and a handler for each API.</description>
-
-  <properties>
-    <prometheus.version>1.4.3</prometheus.version>
-  </properties>
+  <description>Assembles a node from the broker, the admin API and the test harness, alone or in a cluster.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.brooklet</groupId>
-      <artifactId>brooklet-storage</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.brooklet</groupId>
-      <artifactId>brooklet-coordinator</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-transport</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec-base</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec-http</artifactId>
-      <exclusions>
-        <exclusion>
-          <groupId>io.netty</groupId>
-          <artifactId>netty-codec-compression</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-handler</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.bitbucket.b_c</groupId>
-      <artifactId>jose4j</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
-      <version>${prometheus.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-instrumentation-jvm</artifactId>
-      <version>${prometheus.version}</version>
-      <exclusions>
-        <!-- Only exemplars need the tracers, and the JVM's metrics have none. -->
-        <exclusion>
-          <groupId>io.prometheus</groupId>
-          <artifactId>prometheus-metrics-tracer-initializer</artifactId>
-        </exclusion>
-      </exclusions>
+      <artifactId>brooklet-harness</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -85,11 +30,6 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.code-intelligence</groupId>
-      <artifactId>jazzer-junit</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

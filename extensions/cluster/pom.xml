@@ -20,7 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>io.brooklet</groupId>
-      <artifactId>brooklet-server</artifactId>
+      <artifactId>brooklet-broker</artifactId>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -5,7 +5,7 @@ import io.brooklet.bench.growth.Growth;
 import io.brooklet.bench.rows.Rows;
 import io.brooklet.bench.soak.Soak;
 import io.brooklet.bench.tiering.Tiering;
-import io.brooklet.bench.trial.Contender;
+import io.brooklet.bench.trial.BrokerUnderTest;
 import io.brooklet.bench.trial.KfakeLauncher;
 import io.brooklet.compat.harness.S3Server;
 import java.nio.file.Files;
@@ -84,17 +84,17 @@ public final class BenchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        Plan plan;
+        BenchPlan plan;
         Set<Part> chosen;
         try {
-            plan = new Plan(
+            plan = new BenchPlan(
                     Rows.named(rows),
-                    brokers == null ? List.of(Contender.values()) : Contender.parseList(brokers),
+                    brokers == null ? List.of(BrokerUnderTest.values()) : BrokerUnderTest.parseList(brokers),
                     runs,
                     scale);
             chosen = chosenParts();
             if (chosen.contains(Part.COMPARISON)
-                    && plan.brokers().contains(Contender.KFAKE)
+                    && plan.brokers().contains(BrokerUnderTest.KFAKE)
                     && !KfakeLauncher.isBuilt()) {
                 throw new IllegalArgumentException(
                         "kfake was not built. Install Go 1.26, or give --brokers kafka,brooklet.");
@@ -141,7 +141,7 @@ public final class BenchCommand implements Callable<Integer> {
         return EnumSet.copyOf(parts);
     }
 
-    private String compare(Plan plan) throws Exception {
+    private String compare(BenchPlan plan) throws Exception {
         Benchmark benchmark = new Benchmark(plan, System.err);
         if (!noWarmUp) {
             benchmark.warmUp();

@@ -1,15 +1,15 @@
 package io.brooklet.bench;
 
 import io.brooklet.bench.rows.Row;
-import io.brooklet.bench.trial.Contender;
+import io.brooklet.bench.trial.BrokerUnderTest;
+import io.brooklet.bench.trial.ProcessUsage;
 import io.brooklet.bench.trial.Trial;
-import io.brooklet.bench.trial.Usage;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Set;
 
 /** Carries out a plan, reporting each figure as it comes. */
-record Benchmark(Plan plan, PrintStream progress) {
+record Benchmark(BenchPlan plan, PrintStream progress) {
     private static final double WARM_UP_SCALE = 0.1;
 
     /** These are mostly the client's own set-up, which a small run repeats too seldom to have it compiled. */
@@ -19,7 +19,7 @@ record Benchmark(Plan plan, PrintStream progress) {
 
     /** Compiles the clients' code and fills the file cache, which would otherwise count against the first broker. */
     void warmUp() throws Exception {
-        for (Contender broker : plan.brokers()) {
+        for (BrokerUnderTest broker : plan.brokers()) {
             measure("warm-up", plan.rows(), broker, Math.min(plan.scale(), WARM_UP_SCALE), new Results());
         }
         List<Row> brief = plan.rows().stream()
@@ -33,21 +33,21 @@ record Benchmark(Plan plan, PrintStream progress) {
     Results run() throws Exception {
         Results results = new Results();
         for (int run = 0; run < plan.runs(); run++) {
-            for (Contender broker : plan.orderOfRun(run)) {
+            for (BrokerUnderTest broker : plan.orderOfRun(run)) {
                 measure("run " + (run + 1) + " of " + plan.runs(), plan.rows(), broker, plan.scale(), results);
             }
         }
         return results;
     }
 
-    private void measure(String label, List<Row> rows, Contender broker, double scale, Results results)
+    private void measure(String label, List<Row> rows, BrokerUnderTest broker, double scale, Results results)
             throws Exception {
         try (Trial trial = new Trial(broker, scale)) {
             for (Row row : rows) {
-                if (broker == Contender.KFAKE && !row.suitsKfake()) {
+                if (broker == BrokerUnderTest.KFAKE && !row.suitsKfake()) {
                     continue;
                 }
-                new Usage(ProcessHandle.current()).awaitRest();
+                new ProcessUsage(ProcessHandle.current()).awaitRest();
                 double value = row.measure(trial);
                 results.add(row, broker, value);
                 progress.println(label + ", " + broker + ", " + row.heading().name() + ": "

@@ -1,7 +1,7 @@
 package io.brooklet.bench;
 
 import io.brooklet.bench.rows.Row;
-import io.brooklet.bench.trial.Contender;
+import io.brooklet.bench.trial.BrokerUnderTest;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
@@ -47,10 +47,10 @@ final class Chart {
                     row.heading().title().replace("`", ""));
             bar(
                     y,
-                    results.timesBetter(row, Contender.BROOKLET),
+                    results.timesBetter(row, BrokerUnderTest.BROOKLET),
                     BROOKLET_COLOR,
                     row.heading().target());
-            bar(y + BAR_HEIGHT + 1, results.timesBetter(row, Contender.KFAKE), KFAKE_COLOR, 1);
+            bar(y + BAR_HEIGHT + 1, results.timesBetter(row, BrokerUnderTest.KFAKE), KFAKE_COLOR, 1);
             box(x(row.heading().target()) - 1, y - 2, 2, BAR_HEIGHT + 4, "#ea580c");
             y += ROW_HEIGHT;
         }

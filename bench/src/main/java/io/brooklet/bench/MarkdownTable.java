@@ -2,7 +2,7 @@ package io.brooklet.bench;
 
 import io.brooklet.bench.rows.Heading;
 import io.brooklet.bench.rows.Row;
-import io.brooklet.bench.trial.Contender;
+import io.brooklet.bench.trial.BrokerUnderTest;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
@@ -24,10 +24,10 @@ final class MarkdownTable {
     private static String line(Row row, Results results) {
         Heading heading = row.heading();
         var cells = new StringJoiner(" | ", "| ", " |\n").add(heading.title());
-        for (Contender broker : Contender.values()) {
+        for (BrokerUnderTest broker : BrokerUnderTest.values()) {
             cells.add(results.of(row, broker).map(heading.unit()::format).orElse(ABSENT));
         }
-        OptionalDouble ratio = results.timesBetter(row, Contender.BROOKLET);
+        OptionalDouble ratio = results.timesBetter(row, BrokerUnderTest.BROOKLET);
         cells.add(ratio.isPresent() ? twoDecimals(ratio.getAsDouble()) : ABSENT).add(twoDecimals(heading.target()));
         if (ratio.isEmpty()) {
             return cells.add(ABSENT).toString();

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.bench.rows.Row;
 import io.brooklet.bench.rows.Rows;
-import io.brooklet.bench.trial.Contender;
+import io.brooklet.bench.trial.BrokerUnderTest;
 import java.io.ByteArrayInputStream;
 import java.util.List;
 import javax.xml.parsers.DocumentBuilderFactory;
@@ -16,9 +16,9 @@ class ChartTest {
     void eachBrokerIsLabelledWithItsRatioToKafkaInWellFormedXml() throws Exception {
         List<Row> rows = Rows.named(List.of("restart"));
         var results = new Results();
-        results.add(rows.get(0), Contender.KAFKA, 1000);
-        results.add(rows.get(0), Contender.KFAKE, 2000);
-        results.add(rows.get(0), Contender.BROOKLET, 50);
+        results.add(rows.get(0), BrokerUnderTest.KAFKA, 1000);
+        results.add(rows.get(0), BrokerUnderTest.KFAKE, 2000);
+        results.add(rows.get(0), BrokerUnderTest.BROOKLET, 50);
 
         var svg = DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.bench.rows.Row;
 import io.brooklet.bench.rows.Rows;
-import io.brooklet.bench.trial.Contender;
+import io.brooklet.bench.trial.BrokerUnderTest;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -34,8 +34,8 @@ class MarkdownTableTest {
     private static String line(String name, List<Double> kafka, List<Double> brooklet) {
         List<Row> rows = Rows.named(List.of(name));
         Results results = new Results();
-        kafka.forEach(value -> results.add(rows.get(0), Contender.KAFKA, value));
-        brooklet.forEach(value -> results.add(rows.get(0), Contender.BROOKLET, value));
+        kafka.forEach(value -> results.add(rows.get(0), BrokerUnderTest.KAFKA, value));
+        brooklet.forEach(value -> results.add(rows.get(0), BrokerUnderTest.BROOKLET, value));
         return MarkdownTable.of(rows, results).lines().toList().get(2);
     }
 }

@@ -2,8 +2,8 @@ package io.brooklet.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.brooklet.server.node.StartupException;
-import io.brooklet.server.settings.SettingException;
+import io.brooklet.broker.node.StartupException;
+import io.brooklet.broker.settings.SettingException;
 import java.util.List;
 
 /** Chooses the command. Every one exits with 0 for success, 1 for a failure, and 2 for a command line that makes no sense. */
@@ -66,7 +66,7 @@ public final class Main {
 
     private static int run(List<String> args) {
         if (!args.isEmpty() && (TOOLS.contains(args.get(0)) || SCRIPTS.contains(args.get(0)))) {
-            return Tools.run(args);
+            return ToolCommands.run(args);
         }
         if (args.contains("--help") || args.contains("-h") || args.equals(List.of("help"))) {
             System.out.print(USAGE);

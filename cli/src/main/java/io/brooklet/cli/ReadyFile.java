@@ -1,7 +1,7 @@
 package io.brooklet.cli;
 
-import io.brooklet.server.Broker;
-import io.brooklet.server.node.StartupException;
+import io.brooklet.broker.node.StartupException;
+import io.brooklet.server.BrookletServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,8 +28,8 @@ record ReadyFile(Path path) {
     }
 
     /** No address has a character that JSON must escape. */
-    void write(Broker broker) {
-        Broker.HttpAddress http = broker.http();
+    void write(BrookletServer broker) {
+        BrookletServer.HttpAddress http = broker.http();
         String json = "{\"bootstrapServers\":\"" + broker.listeners().get(0).advertised() + "\",\"httpUrl\":"
                 + (http == null ? "null" : "\"" + http.url() + "\"") + ",\"pid\":"
                 + ProcessHandle.current().pid() + "}\n";

@@ -1,12 +1,12 @@
 package io.brooklet.cli;
 
-import io.brooklet.cli.draft.ImportException;
-import io.brooklet.cli.draft.Rebuild;
-import io.brooklet.cli.text.Notation;
-import io.brooklet.server.settings.BrokerSetting;
-import io.brooklet.server.settings.BrokerSettings;
-import io.brooklet.server.settings.SettingException;
-import io.brooklet.server.tier.Stores;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.SettingException;
+import io.brooklet.broker.tier.ObjectStores;
+import io.brooklet.cli.staging.ImportException;
+import io.brooklet.cli.staging.RemoteTierRebuild;
+import io.brooklet.cli.text.ValueWriter;
 import io.brooklet.storage.remote.ObjectStore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -72,14 +72,15 @@ final class RebuildCommand implements Callable<Integer> {
     public Integer call() {
         try {
             BrokerSettings settings = StartArguments.parse(startArguments())
-                    .plan(System.getenv(), this::remark)
+                    .spec(System.getenv(), this::remark)
                     .settings();
             if (!settings.flag(BrokerSetting.REMOTE_ENABLE)) {
                 throw new ImportException(
                         "The settings have no remote tier: set remote.log.storage.system.enable=true and brooklet.remote.url.");
             }
-            try (ObjectStore store = Stores.open(settings)) {
-                var rebuild = new Rebuild(store, settings, spec.commandLine().getOut()::println);
+            try (ObjectStore store = ObjectStores.open(settings)) {
+                var rebuild = new RemoteTierRebuild(
+                        store, settings, spec.commandLine().getOut()::println);
                 rebuild.run(rebuild.choose(clusterId, skipped));
             }
             return Main.OK;
@@ -108,6 +109,6 @@ final class RebuildCommand implements Callable<Integer> {
     }
 
     private void remark(String sentence) {
-        spec.commandLine().getErr().println("brooklet: " + Notation.message(sentence));
+        spec.commandLine().getErr().println("brooklet: " + ValueWriter.message(sentence));
     }
 }

@@ -2,19 +2,19 @@ package io.brooklet.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.brooklet.broker.node.BrokerSpec;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.GivenSetting;
+import io.brooklet.broker.settings.Listener;
+import io.brooklet.broker.settings.SettingsBuilder;
+import io.brooklet.broker.settings.SettingsFile;
+import io.brooklet.broker.settings.Spelling;
+import io.brooklet.broker.settings.StandaloneCheck;
+import io.brooklet.broker.settings.ValueType;
 import io.brooklet.cli.container.Container;
-import io.brooklet.coordinator.metadata.MetadataMachine;
+import io.brooklet.coordinator.metadata.MetadataStateMachine;
 import io.brooklet.coordinator.metadata.TopicNames;
-import io.brooklet.server.node.Plan;
-import io.brooklet.server.settings.BrokerSetting;
-import io.brooklet.server.settings.BrokerSettings;
-import io.brooklet.server.settings.GivenSetting;
-import io.brooklet.server.settings.Listener;
-import io.brooklet.server.settings.SettingsBuilder;
-import io.brooklet.server.settings.SettingsFile;
-import io.brooklet.server.settings.Spelling;
-import io.brooklet.server.settings.Standalone;
-import io.brooklet.server.settings.ValueType;
 import io.brooklet.wire.Failure;
 import io.brooklet.wire.Printable;
 import java.nio.file.Files;
@@ -44,7 +44,7 @@ final class StartArguments {
     private static final int MAX_PORT = 65_535;
 
     private final List<GivenSetting> settings = new ArrayList<>();
-    private final Map<String, Plan.WantedTopic> topics = new LinkedHashMap<>();
+    private final Map<String, BrokerSpec.TopicSpec> topics = new LinkedHashMap<>();
     private @Nullable Path file;
     private OptionalInt port = OptionalInt.empty();
     private boolean hasDataDir;
@@ -72,7 +72,7 @@ final class StartArguments {
     }
 
     /** Puts the file, the environment and the options together, each over the one before. */
-    Plan plan(Map<String, String> environment, Consumer<String> warnings) {
+    BrokerSpec spec(Map<String, String> environment, Consumer<String> warnings) {
         var container =
                 inContainer ? new Container(environment, System.getProperty("java.security.auth.login.config")) : null;
         List<GivenSetting> fromFile = file == null ? List.of() : SettingsFile.read(file);
@@ -85,10 +85,10 @@ final class StartArguments {
         }
         BrokerSettings built = builder.build(warnings);
         if (!built.isCluster()) {
-            boolean namesZooKeeper =
-                    !requireNonNullElse(built.given(Standalone.ZOOKEEPER), "").isEmpty()
-                            || (container != null && container.namesZooKeeper());
-            var standalone = new Standalone(built, namesZooKeeper);
+            boolean namesZooKeeper = !requireNonNullElse(built.given(StandaloneCheck.ZOOKEEPER), "")
+                            .isEmpty()
+                    || (container != null && container.namesZooKeeper());
+            var standalone = new StandaloneCheck(built, namesZooKeeper);
             standalone.check();
             mayExpectOtherBrokers = standalone.isInDoubt();
         }
@@ -96,10 +96,10 @@ final class StartArguments {
         if (port.isPresent()) {
             listeners.set(0, listeners.get(0).onPort(port.getAsInt()));
         }
-        return new Plan(built, listeners, List.copyOf(topics.values()), /* embedded= */ false);
+        return new BrokerSpec(built, listeners, List.copyOf(topics.values()), /* embedded= */ false);
     }
 
-    /** Whether the {@link #plan} is for a broker that is alone, though its settings could be those of one among several. */
+    /** Whether the {@link #spec} is for a broker that is alone, though its settings could be those of one among several. */
     boolean mayExpectOtherBrokers() {
         return mayExpectOtherBrokers;
     }
@@ -178,13 +178,13 @@ final class StartArguments {
             throw new UsageException(badName.message());
         }
         int partitionCount = colon < 0
-                ? Plan.DEFAULT_PARTITIONS
+                ? BrokerSpec.DEFAULT_PARTITIONS
                 : number(
                         value.substring(colon + 1),
                         1,
-                        MetadataMachine.MAX_NEW_PARTITIONS,
+                        MetadataStateMachine.MAX_NEW_PARTITIONS,
                         "The partitions of --topic " + name);
-        topics.put(name, new Plan.WantedTopic(name, partitionCount, Map.of()));
+        topics.put(name, new BrokerSpec.TopicSpec(name, partitionCount, Map.of()));
     }
 
     private void override(String value) {

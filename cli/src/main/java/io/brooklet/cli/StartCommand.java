@@ -1,13 +1,13 @@
 package io.brooklet.cli;
 
+import io.brooklet.broker.node.BrokerEnvironment;
+import io.brooklet.broker.node.BrokerSpec;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.Listener;
+import io.brooklet.broker.settings.SecurityProtocol;
 import io.brooklet.cli.container.Container;
-import io.brooklet.server.Broker;
-import io.brooklet.server.node.Plan;
-import io.brooklet.server.node.Surroundings;
-import io.brooklet.server.settings.BrokerSetting;
-import io.brooklet.server.settings.BrokerSettings;
-import io.brooklet.server.settings.Listener;
-import io.brooklet.server.settings.SecurityProtocol;
+import io.brooklet.server.BrookletServer;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -22,39 +22,39 @@ record StartCommand(StartArguments arguments) {
     int run() {
         Optional<ParentWatch> parent =
                 arguments.exitsWithParent() ? Optional.of(ParentWatch.begin()) : Optional.empty();
-        Plan plan = arguments.plan(System.getenv(), LOG::warn);
+        BrokerSpec spec = arguments.spec(System.getenv(), LOG::warn);
         ReadyFile readyFile = arguments.readyFile();
         if (readyFile != null) {
             readyFile.prepare();
         }
-        var started = new CompletableFuture<Optional<Broker>>();
+        var started = new CompletableFuture<Optional<BrookletServer>>();
         Thread starter = Thread.currentThread();
         Runnable stop = () -> {
-            if (plan.settings().isCluster() && !started.isDone()) {
+            if (spec.settings().isCluster() && !started.isDone()) {
                 starter.interrupt(); // It may be waiting for other nodes.
             }
             started.join().ifPresent(this::stop);
         };
         Runtime.getRuntime().addShutdownHook(new Thread(stop, "brooklet-shutdown"));
         parent.ifPresent(ParentWatch::exitAtEnd);
-        Broker broker = null;
+        BrookletServer broker = null;
         try {
-            broker = Broker.start(plan, Surroundings.real(plan.settings()));
+            broker = BrookletServer.start(spec, BrokerEnvironment.real(spec.settings()));
             if (readyFile != null) {
                 readyFile.write(broker);
             }
         } finally {
             started.complete(Optional.ofNullable(broker));
         }
-        System.out.print(banner(broker, plan.settings()));
+        System.out.print(banner(broker, spec.settings()));
         if (arguments.isInContainer()) {
-            System.out.println(Container.readyLine(plan.settings().nodeId()));
+            System.out.println(Container.readyLine(spec.settings().nodeId()));
         }
         broker.awaitFatalError();
         return Main.FAILED;
     }
 
-    private void stop(Broker broker) {
+    private void stop(BrookletServer broker) {
         ReadyFile readyFile = arguments.readyFile();
         if (readyFile != null) {
             readyFile.delete();
@@ -63,7 +63,7 @@ record StartCommand(StartArguments arguments) {
         LOG.info("Stopped.");
     }
 
-    private String banner(Broker broker, BrokerSettings settings) {
+    private String banner(BrookletServer broker, BrokerSettings settings) {
         var banner = new StringBuilder("Brooklet " + Main.version() + " is ready.\n");
         List<Listener> listeners = broker.listeners();
         for (Listener listener : listeners) {
@@ -79,7 +79,7 @@ record StartCommand(StartArguments arguments) {
             }
             banner.append('\n');
         }
-        Broker.HttpAddress http = broker.http();
+        BrookletServer.HttpAddress http = broker.http();
         if (http != null) {
             banner.append("  console    ")
                     .append(http.consoleLink())

@@ -1,11 +1,11 @@
 package io.brooklet.cli;
 
+import io.brooklet.broker.partition.PartitionShardLog;
+import io.brooklet.broker.settings.TopicSetting;
 import io.brooklet.coordinator.metadata.MetadataRecord;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.coordinator.transaction.TransactionHistory;
-import io.brooklet.server.partition.PartitionShardLog;
-import io.brooklet.server.settings.TopicSetting;
 import io.brooklet.storage.LogStore;
 import io.brooklet.storage.verify.CoordinatorLog;
 import io.brooklet.storage.verify.LogCheck;

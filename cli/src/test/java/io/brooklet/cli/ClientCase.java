@@ -2,10 +2,10 @@ package io.brooklet.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.brooklet.cli.text.Streams.Kind;
-import io.brooklet.server.Broker;
-import io.brooklet.server.node.Plan;
-import io.brooklet.server.node.Surroundings;
+import io.brooklet.broker.node.BrokerEnvironment;
+import io.brooklet.broker.node.BrokerSpec;
+import io.brooklet.cli.text.StandardStreams.Kind;
+import io.brooklet.server.BrookletServer;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Timeout;
 /** The base of the tests that run client commands against a broker in this JVM. Spaces part a command's words. */
 @Timeout(120)
 abstract class ClientCase {
-    private Broker broker;
+    private BrookletServer broker;
 
     @BeforeEach
     final void startBroker() {
@@ -28,8 +28,8 @@ abstract class ClientCase {
     final void startBroker(String... options) {
         var args = new ArrayList<>(List.of("--port", "0", "--override", "brooklet.http.port=off"));
         args.addAll(List.of(options));
-        Plan plan = StartArguments.parse(args).plan(Map.of(), warning -> {});
-        broker = Broker.start(plan, Surroundings.real(plan.settings()));
+        BrokerSpec spec = StartArguments.parse(args).spec(Map.of(), warning -> {});
+        broker = BrookletServer.start(spec, BrokerEnvironment.real(spec.settings()));
     }
 
     @AfterEach

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.brooklet.broker.node.BrokerSpec;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.GivenSetting;
+import io.brooklet.broker.settings.ListenerSettings;
+import io.brooklet.broker.settings.SecuritySetting;
+import io.brooklet.broker.settings.SettingException;
 import io.brooklet.cli.container.Container;
-import io.brooklet.server.node.Plan;
-import io.brooklet.server.settings.BrokerSetting;
-import io.brooklet.server.settings.GivenSetting;
-import io.brooklet.server.settings.ListenerSettings;
-import io.brooklet.server.settings.SecuritySetting;
-import io.brooklet.server.settings.SettingException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -30,12 +30,12 @@ class ContainerTest {
 
     @Test
     void withNothingSetItListensEverywhereAndAdvertisesTheHostName() throws IOException {
-        Plan plan = plan();
+        BrokerSpec spec = spec();
 
-        assertThat(plan.listeners())
+        assertThat(spec.listeners())
                 .singleElement()
                 .satisfies(listener -> assertThat(listener.bound().host()).isEmpty());
-        assertThat(plan.listeners().get(0).advertised())
+        assertThat(spec.listeners().get(0).advertised())
                 .hasToString(InetAddress.getLocalHost().getCanonicalHostName() + ":9092");
 
         assertThat(warnings).isEmpty();
@@ -43,11 +43,11 @@ class ContainerTest {
 
     @Test
     void withoutListenersItListensEverywhereAtTheAdvertisedPorts() {
-        Plan plan = plan(
+        BrokerSpec spec = spec(
                 "KAFKA_ADVERTISED_LISTENERS=PLAINTEXT://kafka:29092, HOST://localhost:9092",
                 "KAFKA_LISTENER_SECURITY_PROTOCOL_MAP=HOST:PLAINTEXT");
 
-        assertThat(plan.listeners())
+        assertThat(spec.listeners())
                 .extracting(
                         each -> each.bound().host(),
                         each -> each.bound().port(),
@@ -57,31 +57,31 @@ class ContainerTest {
 
     @Test
     void aListenerOnEveryInterfaceThatIsNotAdvertisedGetsTheHostName() throws IOException {
-        Plan plan = plan(
+        BrokerSpec spec = spec(
                 "KAFKA_LISTENERS=PLAINTEXT://0.0.0.0:9092,CONTROLLER://0.0.0.0:9093",
                 "KAFKA_CONTROLLER_LISTENER_NAMES=CONTROLLER");
 
-        assertThat(plan.listeners())
+        assertThat(spec.listeners())
                 .extracting(each -> each.advertised().host())
                 .containsExactly(InetAddress.getLocalHost().getCanonicalHostName());
     }
 
     @Test
     void variablesWithNoMeaningAreNamedAndEmptyOnesAreUnset() {
-        Plan plan = plan(
+        BrokerSpec spec = spec(
                 "KAFKA_ZOOKEEPER_CONNECT=zookeeper:2181",
                 "KAFKA_JMX_PORT=9101",
                 "KAFKA_PORT=tcp://10.0.0.1:9092",
                 "KAFKA_BROKER_ID=7",
                 "KAFKA_NUM_PARTITIONS=");
 
-        assertThat(plan.settings().nodeId()).isEqualTo(7);
+        assertThat(spec.settings().nodeId()).isEqualTo(7);
         assertThat(warnings).singleElement().asString().contains("KAFKA_JMX_PORT, KAFKA_PORT, KAFKA_ZOOKEEPER_CONNECT");
     }
 
     @Test
     void bitnamisVariablesGiveSettingsAndUsers() {
-        Plan plan = plan(
+        BrokerSpec spec = spec(
                 "KAFKA_NUM_PARTITIONS=2",
                 "KAFKA_CFG_LISTENER_NAME_SASL_PLAINTEXT_SASL_ENABLED_MECHANISMS=PLAIN",
                 "KAFKA_CFG_NUM_PARTITIONS=4",
@@ -90,17 +90,17 @@ class ContainerTest {
                 "KAFKA_CLIENT_USERS=ada;bob",
                 "KAFKA_CLIENT_PASSWORDS=one, two");
 
-        assertThat(plan.settings().integer(BrokerSetting.NUM_PARTITIONS)).isEqualTo(4);
-        assertThat(plan.settings().text(BrokerSetting.CLUSTER_ID)).isEqualTo("abcdefghijklmnopqrstuv");
-        assertThat(new ListenerSettings(plan.settings(), "SASL_PLAINTEXT", "").list(SecuritySetting.USERS))
+        assertThat(spec.settings().integer(BrokerSetting.NUM_PARTITIONS)).isEqualTo(4);
+        assertThat(spec.settings().text(BrokerSetting.CLUSTER_ID)).isEqualTo("abcdefghijklmnopqrstuv");
+        assertThat(new ListenerSettings(spec.settings(), "SASL_PLAINTEXT", "").list(SecuritySetting.USERS))
                 .containsExactly("ada:one", "bob:two");
-        assertThat(new ListenerSettings(plan.settings(), "SASL_PLAINTEXT", "").list(SecuritySetting.MECHANISMS))
+        assertThat(new ListenerSettings(spec.settings(), "SASL_PLAINTEXT", "").list(SecuritySetting.MECHANISMS))
                 .containsExactly("PLAIN");
     }
 
     @Test
     void aHostNameAndPortMakeTheOneAddress() {
-        assertThat(plan("KAFKA_ADVERTISED_HOST_NAME=localhost", "KAFKA_ADVERTISED_PORT=19092")
+        assertThat(spec("KAFKA_ADVERTISED_HOST_NAME=localhost", "KAFKA_ADVERTISED_PORT=19092")
                         .listeners())
                 .extracting(
                         each -> each.bound().port(), each -> each.advertised().toString())
@@ -110,7 +110,7 @@ class ContainerTest {
 
     @Test
     void aMisspeltVariableThatKafkaIgnoresGetsAWarning() {
-        plan("KAFKA_AUTO_CREATE_TOPICS_ENABLED=true");
+        spec("KAFKA_AUTO_CREATE_TOPICS_ENABLED=true");
 
         assertThat(warnings).singleElement().asString().contains("did you mean auto.create.topics.enable?");
     }
@@ -129,27 +129,28 @@ class ContainerTest {
 
     @Test
     void aPasswordWithoutANameIsThatOfBitnamisDefaultUser() {
-        Plan plan = plan("KAFKA_CFG_LISTENERS=SASL_PLAINTEXT://localhost:9092", "KAFKA_INTER_BROKER_PASSWORD=secret");
+        BrokerSpec spec =
+                spec("KAFKA_CFG_LISTENERS=SASL_PLAINTEXT://localhost:9092", "KAFKA_INTER_BROKER_PASSWORD=secret");
 
-        assertThat(new ListenerSettings(plan.settings(), "SASL_PLAINTEXT", "").list(SecuritySetting.USERS))
+        assertThat(new ListenerSettings(spec.settings(), "SASL_PLAINTEXT", "").list(SecuritySetting.USERS))
                 .containsExactly("user:secret");
     }
 
     @Test
     void aVariablesContinuedLinesAreJoined() {
-        Plan plan = plan("KAFKA_CFG_LOG_CLEANUP_POLICY=compact,\\\n  delete");
+        BrokerSpec spec = spec("KAFKA_CFG_LOG_CLEANUP_POLICY=compact,\\\n  delete");
 
-        assertThat(plan.settings().given("log.cleanup.policy")).isEqualTo("compact,delete");
+        assertThat(spec.settings().given("log.cleanup.policy")).isEqualTo("compact,delete");
     }
 
     @Test
     void topicsAreCreatedWithTheirPartitionsAndPolicy() {
-        assertThat(plan("KAFKA_CREATE_TOPICS=orders:3:2, state:1:1:compact\naudit")
+        assertThat(spec("KAFKA_CREATE_TOPICS=orders:3:2, state:1:1:compact\naudit")
                         .topics())
                 .containsExactly(
-                        new Plan.WantedTopic("orders", 3, Map.of()),
-                        new Plan.WantedTopic("state", 1, Map.of("cleanup.policy", "compact")),
-                        new Plan.WantedTopic("audit", Plan.DEFAULT_PARTITIONS, Map.of()));
+                        new BrokerSpec.TopicSpec("orders", 3, Map.of()),
+                        new BrokerSpec.TopicSpec("state", 1, Map.of("cleanup.policy", "compact")),
+                        new BrokerSpec.TopicSpec("audit", BrokerSpec.DEFAULT_PARTITIONS, Map.of()));
     }
 
     @Test
@@ -198,17 +199,17 @@ class ContainerTest {
                 "KAFKA_CFG_NUM_PARTITIONS=many | the variable KAFKA_CFG_NUM_PARTITIONS"
             })
     void whatCannotBeHonouredIsRefused(String variable, String message) {
-        assertThatThrownBy(() -> plan("KAFKA_LISTENERS=SASL_SSL://localhost:9092", variable))
+        assertThatThrownBy(() -> spec("KAFKA_LISTENERS=SASL_SSL://localhost:9092", variable))
                 .isInstanceOf(SettingException.class)
                 .hasMessageContaining(message);
     }
 
-    private Plan plan(String... variables) {
+    private BrokerSpec spec(String... variables) {
         var environment = new HashMap<String, String>();
         for (String variable : variables) {
             environment.put(
                     variable.substring(0, variable.indexOf('=')), variable.substring(variable.indexOf('=') + 1));
         }
-        return StartArguments.parse(List.of("--container")).plan(environment, warnings::add);
+        return StartArguments.parse(List.of("--container")).spec(environment, warnings::add);
     }
 }

@@ -3,8 +3,8 @@ package io.brooklet.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.brooklet.cli.text.Streams;
-import io.brooklet.cli.text.Streams.Kind;
+import io.brooklet.cli.text.StandardStreams;
+import io.brooklet.cli.text.StandardStreams.Kind;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
@@ -23,7 +23,7 @@ record Run(int exitCode, byte[] bytes, String err) {
 
     static Run of(InputStream input, Kind sink, OutputStream out, List<String> args) {
         var err = new ByteArrayOutputStream();
-        int exitCode = Tools.run(args, new Streams(input, Kind.PIPE, out, sink, err, () -> false));
+        int exitCode = ToolCommands.run(args, new StandardStreams(input, Kind.PIPE, out, sink, err, () -> false));
         return new Run(
                 exitCode,
                 out instanceof ByteArrayOutputStream kept ? kept.toByteArray() : new byte[0],

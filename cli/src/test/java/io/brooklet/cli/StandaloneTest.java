@@ -3,9 +3,9 @@ package io.brooklet.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.brooklet.server.node.Plan;
-import io.brooklet.server.settings.SettingException;
-import io.brooklet.server.settings.Voters;
+import io.brooklet.broker.node.BrokerSpec;
+import io.brooklet.broker.settings.QuorumVoters;
+import io.brooklet.broker.settings.SettingException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -59,7 +59,7 @@ class StandaloneTest {
         """)
     void oneOfSeveralThatCannotFormTheClusterIsRefusedWithTheRemedy(String settings, String message) {
         for (Dialect dialect : Dialect.values()) {
-            assertThatThrownBy(() -> dialect.arguments().plan(dialect.variables(settings), warning -> {}))
+            assertThatThrownBy(() -> dialect.arguments().spec(dialect.variables(settings), warning -> {}))
                     .as(dialect.name())
                     .isInstanceOf(SettingException.class)
                     .hasMessageContainingAll(message, "in controller.quorum.voters");
@@ -82,9 +82,9 @@ class StandaloneTest {
         for (Dialect dialect : Dialect.values()) {
             StartArguments arguments = dialect.arguments();
 
-            Plan plan = arguments.plan(dialect.variables(settings), warning -> {});
+            BrokerSpec spec = arguments.spec(dialect.variables(settings), warning -> {});
 
-            assertThat(plan.settings().isCluster()).isFalse();
+            assertThat(spec.settings().isCluster()).isFalse();
             assertThat(arguments.mayExpectOtherBrokers()).as(dialect.name()).isTrue();
         }
     }
@@ -95,7 +95,7 @@ class StandaloneTest {
     void theBannerSaysNothingOfItWithoutSuchSettingsOrInACluster(String settings) {
         StartArguments arguments = Dialect.PLAIN.arguments();
 
-        arguments.plan(Dialect.PLAIN.variables(settings), warning -> {});
+        arguments.spec(Dialect.PLAIN.variables(settings), warning -> {});
 
         assertThat(arguments.mayExpectOtherBrokers()).isFalse();
     }
@@ -108,9 +108,9 @@ class StandaloneTest {
                 "KAFKA_INITIAL_CONTROLLERS",
                 "0@kafka-0.invalid:9093:aaaaaaaaaaaaaaaaaaaa-A,1@kafka-1.invalid:9093:0123456789bbbbbbbbbb_A");
 
-        Plan plan = Dialect.BITNAMI.arguments().plan(variables, warning -> {});
+        BrokerSpec spec = Dialect.BITNAMI.arguments().spec(variables, warning -> {});
 
-        assertThat(Voters.of(plan.settings()).addresses())
+        assertThat(QuorumVoters.of(spec.settings()).addresses())
                 .hasToString("{0=kafka-0.invalid:9093, 1=kafka-1.invalid:9093}");
     }
 }

@@ -3,9 +3,9 @@ package io.brooklet.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.brooklet.server.node.Plan;
-import io.brooklet.server.settings.BrokerSetting;
-import io.brooklet.server.settings.BrokerSettings;
+import io.brooklet.broker.node.BrokerSpec;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.BrokerSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ class StartArgumentsTest {
                 "KAFKA_HEAP_OPTS",
                 "-Xmx1g");
 
-        BrokerSettings settings = plan(environment, file.toString(), "--override", "group.max.size=4")
+        BrokerSettings settings = spec(environment, file.toString(), "--override", "group.max.size=4")
                 .settings();
 
         assertThat(settings.nodeId()).isEqualTo(2);
@@ -46,7 +46,7 @@ class StartArgumentsTest {
 
     @Test
     void aNearMissThatKafkaIgnoresGetsAWarningWithTheRightName() {
-        plan(Map.of(), "--override", "max.message.bytes=5");
+        spec(Map.of(), "--override", "max.message.bytes=5");
 
         assertThat(warnings).singleElement().asString().endsWith("did you mean message.max.bytes?");
     }
@@ -61,23 +61,23 @@ class StartArgumentsTest {
                 "KAFKA_SASL_SERVICE_PORT_CLIENT", "9093",
                 "BROOKLET_HTTP_PORT", "tcp://192.0.2.1:9192");
 
-        assertThat(plan(environment).settings().isGiven(BrokerSetting.HTTP_PORT))
+        assertThat(spec(environment).settings().isGiven(BrokerSetting.HTTP_PORT))
                 .isFalse();
         assertThat(warnings).isEmpty();
-        assertThat(plan(environment, "--container").settings().isGiven(BrokerSetting.HTTP_PORT))
+        assertThat(spec(environment, "--container").settings().isGiven(BrokerSetting.HTTP_PORT))
                 .isFalse();
         assertThat(warnings).singleElement().asString().contains("KAFKA_SSL_PORT,");
     }
 
     @Test
     void thePortAndTopicsAreAsGiven() {
-        Plan plan = plan(Map.of(), "--port=1234", "--topic", "orders:3", "--topic", "audit");
+        BrokerSpec spec = spec(Map.of(), "--port=1234", "--topic", "orders:3", "--topic", "audit");
 
-        assertThat(plan.listeners().get(0).advertised()).hasToString("127.0.0.1:1234");
-        assertThat(plan.topics())
+        assertThat(spec.listeners().get(0).advertised()).hasToString("127.0.0.1:1234");
+        assertThat(spec.topics())
                 .containsExactly(
-                        new Plan.WantedTopic("orders", 3, Map.of()),
-                        new Plan.WantedTopic("audit", Plan.DEFAULT_PARTITIONS, Map.of()));
+                        new BrokerSpec.TopicSpec("orders", 3, Map.of()),
+                        new BrokerSpec.TopicSpec("audit", BrokerSpec.DEFAULT_PARTITIONS, Map.of()));
     }
 
     @ParameterizedTest
@@ -94,7 +94,7 @@ class StartArgumentsTest {
                 "strat | neither a command nor the settings file"
             })
     void aCommandLineThatMakesNoSenseSaysWhy(String line, String message) {
-        assertThatThrownBy(() -> plan(Map.of(), line.split(" ")))
+        assertThatThrownBy(() -> spec(Map.of(), line.split(" ")))
                 .isInstanceOf(UsageException.class)
                 .hasMessageContaining(message);
     }
@@ -108,7 +108,7 @@ class StartArgumentsTest {
             }
         }
 
-        BrokerSettings sample = plan(Map.of(), args.toArray(String[]::new)).settings();
+        BrokerSettings sample = spec(Map.of(), args.toArray(String[]::new)).settings();
 
         assertThat(args).hasSizeGreaterThan(15);
         assertThat(warnings).isEmpty();
@@ -119,7 +119,7 @@ class StartArgumentsTest {
                         .isEqualTo(each.setting().defaultValue()));
     }
 
-    private Plan plan(Map<String, String> environment, String... args) {
-        return StartArguments.parse(List.of(args)).plan(environment, warnings::add);
+    private BrokerSpec spec(Map<String, String> environment, String... args) {
+        return StartArguments.parse(List.of(args)).spec(environment, warnings::add);
     }
 }

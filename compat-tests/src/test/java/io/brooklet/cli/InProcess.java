@@ -2,8 +2,8 @@ package io.brooklet.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.brooklet.cli.text.Streams;
-import io.brooklet.cli.text.Streams.Kind;
+import io.brooklet.cli.text.StandardStreams;
+import io.brooklet.cli.text.StandardStreams.Kind;
 import io.brooklet.compat.harness.ToolRun;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -17,7 +17,7 @@ public final class InProcess {
         var in = new ByteArrayInputStream(input.getBytes(UTF_8));
         var out = new ByteArrayOutputStream();
         var err = new ByteArrayOutputStream();
-        int exitCode = Tools.run(words, new Streams(in, Kind.PIPE, out, Kind.PIPE, err, () -> false));
+        int exitCode = ToolCommands.run(words, new StandardStreams(in, Kind.PIPE, out, Kind.PIPE, err, () -> false));
         return new ToolRun(exitCode, out.toString(UTF_8), err.toString(UTF_8));
     }
 }

@@ -1,9 +1,10 @@
 package io.brooklet.compat;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.core.domain.properties.HasModifiers.Predicates.modifier;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,47 +18,60 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.util.HashSet;
 import java.util.jar.JarFile;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Holds the arrows between the broker's modules, and the edge of the testkit's public API. */
 class ArchitectureIT {
     private static final String TESTKIT = "io.brooklet.testkit";
     private static final String CLIENT_COMMANDS = "io.brooklet.cli.client..";
-    private static final JavaClasses BROKER = new ClassFileImporter()
-            .importPackages(
-                    "io.brooklet.time",
-                    "io.brooklet.wire",
-                    "io.brooklet.storage",
-                    "io.brooklet.coordinator",
-                    "io.brooklet.server",
-                    "io.brooklet.cli");
+    private static final JavaClasses BROKER = importBroker();
+
+    /** Each module, and all those that it may use. No list names a module that comes after it. */
+    @ParameterizedTest
+    @CsvSource({
+        "time, ''",
+        "wire, ''",
+        "storage, time wire",
+        "coordinator, time wire",
+        "broker, time wire storage coordinator",
+        "admin, time wire storage coordinator broker",
+        "harness, time wire storage coordinator broker admin",
+        "server, time wire storage coordinator broker admin harness",
+        "s3, storage",
+        "cluster, time wire storage coordinator broker",
+        "cli, time wire storage coordinator broker admin server",
+        "testkit, time wire storage coordinator broker admin harness server"
+    })
+    void eachModuleUsesOnlyThoseBelowIt(String module, String allowed) {
+        String[] packages = (module + " " + allowed)
+                .strip()
+                .replaceAll("\\w+", "io.brooklet.$0..")
+                .split(" ");
+
+        noClasses()
+                .that()
+                .resideInAPackage("io.brooklet." + module + "..")
+                .should()
+                .dependOnClassesThat(resideInAPackage("io.brooklet..").and(resideOutsideOfPackages(packages)))
+                .check(BROKER);
+    }
 
     @Test
-    void eachModuleUsesOnlyThoseBelowIt() {
-        layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .layer("time")
-                .definedBy("io.brooklet.time..")
-                .layer("wire")
-                .definedBy("io.brooklet.wire..")
-                .layer("storage")
-                .definedBy("io.brooklet.storage..")
-                .layer("coordinator")
-                .definedBy("io.brooklet.coordinator..")
-                .layer("server")
-                .definedBy("io.brooklet.server..")
-                .layer("cli")
-                .definedBy("io.brooklet.cli..")
-                .whereLayer("time")
-                .mayNotAccessAnyLayer()
-                .whereLayer("wire")
-                .mayNotAccessAnyLayer()
-                .whereLayer("storage")
-                .mayOnlyAccessLayers("time", "wire")
-                .whereLayer("coordinator")
-                .mayOnlyAccessLayers("time", "wire")
-                .whereLayer("cli")
-                .mayNotBeAccessedByAnyLayer()
+    void noTwoPackagesDependOnEachOther() {
+        slices().matching("io.brooklet.(**)").should().beFreeOfCycles().check(BROKER);
+    }
+
+    @Test
+    void theBrokerModuleKnowsNothingOfHttp() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.brooklet.broker..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.netty.handler.codec.http..", "com.fasterxml..", "io.prometheus..")
                 .check(BROKER);
     }
 
@@ -79,7 +93,7 @@ class ArchitectureIT {
                 .that()
                 .resideOutsideOfPackage(CLIENT_COMMANDS)
                 .and()
-                .doNotHaveFullyQualifiedName("io.brooklet.cli.Tools")
+                .doNotHaveFullyQualifiedName("io.brooklet.cli.ToolCommands")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage(CLIENT_COMMANDS)
@@ -98,10 +112,10 @@ class ArchitectureIT {
     }
 
     @Test
-    void onlyTheNetworkPackageKnowsNetty() {
+    void onlyTheNetworkAndHttpPackagesKnowNetty() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("io.brooklet.server.network")
+                .resideOutsideOfPackages("io.brooklet.broker.network", "io.brooklet.admin.http")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("io.netty..")
@@ -126,15 +140,6 @@ class ArchitectureIT {
     }
 
     @Test
-    void thePackagesOfStorageAndTheCoordinatorsHaveNoCycles() {
-        slices().matching("io.brooklet.storage.(*)..").should().beFreeOfCycles().check(BROKER);
-        slices().matching("io.brooklet.coordinator.(*)..")
-                .should()
-                .beFreeOfCycles()
-                .check(BROKER);
-    }
-
-    @Test
     void theTestkitShowsOnlyItsOwnTypesAndTheJdks() throws IOException {
         var shown = new HashSet<JavaClass>();
         for (JavaClass type : testkit().that(modifier(JavaModifier.PUBLIC))) {
@@ -149,6 +154,26 @@ class ArchitectureIT {
                 .extracting(JavaClass::getPackageName)
                 .contains(TESTKIT)
                 .allMatch(name -> name.equals(TESTKIT) || name.startsWith("java."));
+    }
+
+    /** From the modules' own classes, since their jars hold libraries too. */
+    private static JavaClasses importBroker() {
+        return new ClassFileImporter()
+                .importPaths(Stream.of(
+                                "time",
+                                "wire",
+                                "storage",
+                                "coordinator",
+                                "broker",
+                                "admin",
+                                "harness",
+                                "server",
+                                "extensions/s3",
+                                "extensions/cluster",
+                                "cli",
+                                "testkit")
+                        .map(module -> Checkout.built(module + "/target/classes"))
+                        .toList());
     }
 
     private static JavaClasses testkit() throws IOException {

@@ -9,7 +9,7 @@ import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogConfig;
 import io.brooklet.storage.log.LogServices;
 import io.brooklet.storage.log.PartitionMetadata;
-import io.brooklet.storage.segment.Retirement;
+import io.brooklet.storage.segment.DelayedSegmentDeletion;
 import io.brooklet.storage.segment.Segment;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
@@ -190,7 +190,7 @@ public final class LogStore {
             Path grave = uniqueSibling(log.folder(), DELETED_SUFFIX);
             try {
                 List<Segment> segments = log.retire(grave);
-                Retirement.after(
+                DelayedSegmentDeletion.after(
                         segments, services.housekeeper(), log.config().readerGraceMs(), () -> erase(grave, segments));
             } catch (IOException e) {
                 LOG.error(

@@ -41,7 +41,7 @@ public final class Batches {
                 admission(false, TimestampType.CREATE_TIME, null));
     }
 
-    public static LogConfig config(LogConfig.Rolling rolling, LogConfig.Admission admission) {
+    public static LogConfig config(LogConfig.Rolling rolling, LogConfig.Validation admission) {
         return new LogConfig(rolling, admission, null, null, null, Long.MAX_VALUE, Long.MAX_VALUE, TestStore.GRACE_MS);
     }
 
@@ -72,8 +72,8 @@ public final class Batches {
                 TestStore.GRACE_MS);
     }
 
-    public static LogConfig.Admission admission(boolean requiresKeys, TimestampType type, Compression codec) {
-        return new LogConfig.Admission(
+    public static LogConfig.Validation admission(boolean requiresKeys, TimestampType type, Compression codec) {
+        return new LogConfig.Validation(
                 10_000,
                 100_000,
                 requiresKeys,

@@ -10,10 +10,10 @@ import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogConfig;
 import io.brooklet.storage.log.LogRead;
 import io.brooklet.storage.log.LogServices;
-import io.brooklet.storage.remote.Complaints;
 import io.brooklet.storage.remote.FlakyStore;
 import io.brooklet.storage.remote.FolderStore;
 import io.brooklet.storage.remote.NotLoadedException;
+import io.brooklet.storage.remote.RemoteErrorLog;
 import io.brooklet.storage.remote.RemoteReader;
 import io.brooklet.storage.remote.RemoteServices;
 import io.brooklet.time.ManualTime;
@@ -60,7 +60,8 @@ public final class TestStore {
     public void start() throws IOException {
         disk.restartProcess();
         time = new ManualTime(time.wallMs());
-        var reader = new RemoteReader(new RemoteServices(remote, time, time, time, new Complaints(time)), cacheBytes);
+        var reader =
+                new RemoteReader(new RemoteServices(remote, time, time, time, new RemoteErrorLog(time)), cacheBytes);
         services =
                 new LogServices(new OpenFiles(disk, MAX_IDLE_FILES), time, random, time, time, CHECKPOINT_MS, reader);
         store = new LogStore(services, DataFolders.open(disk, List.of(ROOT), "cluster"));

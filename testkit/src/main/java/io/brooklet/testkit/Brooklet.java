@@ -2,14 +2,14 @@ package io.brooklet.testkit;
 
 import static java.util.Objects.requireNonNull;
 
-import io.brooklet.server.Broker;
-import io.brooklet.server.control.Allowance;
-import io.brooklet.server.control.Condition;
-import io.brooklet.server.control.Controls;
-import io.brooklet.server.control.PlacedRecord;
-import io.brooklet.server.fault.Faults;
-import io.brooklet.server.network.NettyStart;
-import io.brooklet.server.node.Plan;
+import io.brooklet.admin.operation.PartitionedRecord;
+import io.brooklet.admin.operation.ReadLimit;
+import io.brooklet.broker.network.NettyStartupOptions;
+import io.brooklet.broker.node.BrokerSpec;
+import io.brooklet.harness.control.TestControls;
+import io.brooklet.harness.control.WaitCondition;
+import io.brooklet.harness.fault.FaultInjector;
+import io.brooklet.server.BrookletServer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -32,12 +32,12 @@ import org.jspecify.annotations.Nullable;
  * throws {@link AssertionError}, with the {@link #report()} in its message.
  */
 public final class Brooklet implements AutoCloseable {
-    private final Broker broker;
-    private final Controls controls;
+    private final BrookletServer broker;
+    private final TestControls controls;
 
     private final ClientAccess access;
 
-    Brooklet(Broker broker, ClientAccess access) {
+    Brooklet(BrookletServer broker, ClientAccess access) {
         this.broker = broker;
         this.access = access;
         controls = requireNonNull(broker.controls());
@@ -49,7 +49,7 @@ public final class Brooklet implements AutoCloseable {
     }
 
     public static BrookletBuilder builder() {
-        NettyStart.preload();
+        NettyStartupOptions.preload();
         return new BrookletBuilder();
     }
 
@@ -79,13 +79,13 @@ public final class Brooklet implements AutoCloseable {
 
     /** Creates a topic, which must not exist. The settings have Kafka's names, such as {@code cleanup.policy}. */
     public void createTopic(String name, int partitions, Map<String, ?> settings) {
-        Plan.WantedTopic topic = BrookletBuilder.wanted(name, partitions, settings);
-        Translation.run(() -> controls.operator().createTopic(topic));
+        BrokerSpec.TopicSpec topic = BrookletBuilder.wanted(name, partitions, settings);
+        Exceptions.run(() -> controls.operations().createTopic(topic));
     }
 
     /** The number of partitions of each topic but the internal ones, by name. */
     public SortedMap<String, Integer> topics() {
-        return Translation.call(controls.operator()::topics);
+        return Exceptions.call(controls.operations()::topics);
     }
 
     /** Writes one record of text, and returns it as it was stored. A null value is a tombstone. */
@@ -98,13 +98,15 @@ public final class Brooklet implements AutoCloseable {
      * written. A topic that does not exist is created, as it would be for a producer.
      */
     public List<KafkaRecord> write(String topic, List<KafkaRecord> records) {
-        List<PlacedRecord> wanted = records.stream().map(KafkaRecord::placed).toList();
-        return KafkaRecord.all(Translation.call(() -> controls.operator().write(topic, wanted)));
+        List<PartitionedRecord> wanted =
+                records.stream().map(KafkaRecord::placed).toList();
+        return KafkaRecord.all(Exceptions.call(() -> controls.operations().write(topic, wanted)));
     }
 
     /** All that a {@code read_committed} consumer would get from the topic now, by partition and then by offset. */
     public List<KafkaRecord> read(String topic) {
-        return KafkaRecord.all(Translation.call(() -> controls.operator().read(topic, null, 0, Allowance.unlimited())));
+        return KafkaRecord.all(
+                Exceptions.call(() -> controls.operations().read(topic, null, 0, ReadLimit.unlimited())));
     }
 
     /**
@@ -113,7 +115,7 @@ public final class Brooklet implements AutoCloseable {
      * timestamp changes, later records are fresh, and no member's session is touched.
      */
     public void advance(Duration by) {
-        Translation.run(() -> controls.advance(by));
+        Exceptions.run(() -> controls.advance(by));
     }
 
     /**
@@ -121,37 +123,37 @@ public final class Brooklet implements AutoCloseable {
      * delete.retention.ms}, which {@link #advance} can pass.
      */
     public void compact(String topic) {
-        Translation.run(() -> controls.compact(topic));
+        Exceptions.run(() -> controls.compact(topic));
     }
 
     /** Has the fault act on matching requests from now on. A request meets only the oldest fault that matches it. */
     public InjectedFault inject(Fault fault) {
-        Faults faults = Translation.call(controls::faults);
+        FaultInjector faults = Exceptions.call(controls::faults);
         return new InjectedFault(faults, faults.add(fault.rule()));
     }
 
     /** Removes every fault that was injected. */
     public void clearFaults() {
-        Translation.call(controls::faults).clear();
+        Exceptions.call(controls::faults).clear();
     }
 
     /** Drops a group's member as if its session had run out. It is named by its {@code client.id} or its member id. */
     public void expireMember(String group, String member) {
-        Translation.run(() -> controls.expireMember(group, member));
+        Exceptions.run(() -> controls.expireMember(group, member));
     }
 
     /** Has every write to the data folder fail until {@link #freeDisk}. Records can still be read. */
     public void fillDisk() {
-        Translation.run(() -> controls.setDiskFull(true));
+        Exceptions.run(() -> controls.setDiskFull(true));
     }
 
     public void freeDisk() {
-        Translation.run(() -> controls.setDiskFull(false));
+        Exceptions.run(() -> controls.setDiskFull(false));
     }
 
     /** Stops the broker as {@code kill -9} would. Its port refuses connections until {@link #restart}. */
     public void crash() {
-        Translation.run(controls::crash);
+        Exceptions.run(controls::crash);
     }
 
     /**
@@ -159,7 +161,7 @@ public final class Brooklet implements AutoCloseable {
      * disk must not be full.
      */
     public void restart() {
-        Translation.run(controls::restart);
+        Exceptions.run(controls::restart);
     }
 
     /** Whether it serves: it has not been closed, and has been restarted since any crash. */
@@ -175,28 +177,28 @@ public final class Brooklet implements AutoCloseable {
      * waits for. An open transaction can only be aborted. A running Streams application finds its internal topics empty.
      */
     public void reset() {
-        Translation.run(controls::reset);
+        Exceptions.run(controls::reset);
     }
 
     /** Copies all that the broker has stored. Its clients see a quick restart. */
     public Snapshot snapshot() {
-        return new Snapshot(this, Translation.call(controls::snapshot));
+        return new Snapshot(this, Exceptions.call(controls::snapshot));
     }
 
     /** Returns to the newest snapshot. See {@link #restore(Snapshot)}. */
     public void restore() {
-        Translation.run(() -> controls.restore(null));
+        Exceptions.run(() -> controls.restore(null));
     }
 
     /** Like {@link #reset}, but to what was stored at the snapshot. Transactions that were open then are aborted. */
     public void restore(Snapshot snapshot) {
         int id = snapshot.idIn(this);
-        Translation.run(() -> controls.restore(id));
+        Exceptions.run(() -> controls.restore(id));
     }
 
     /** Waits up to 30 seconds for a group with at least one member. See {@link #awaitAssigned(String, int, Duration)}. */
     public void awaitAssigned(String group) {
-        awaitAssigned(group, 1, Controls.DEFAULT_WAIT);
+        awaitAssigned(group, 1, TestControls.DEFAULT_WAIT);
     }
 
     /**
@@ -205,33 +207,33 @@ public final class Brooklet implements AutoCloseable {
      * {@code auto.offset.reset} is. The members must be polling meanwhile, with no partition paused.
      */
     public void awaitAssigned(String group, int members, Duration limit) {
-        await(() -> new Condition.Assigned(group, members), limit);
+        await(() -> new WaitCondition.Assigned(group, members), limit);
     }
 
     /** Waits up to 30 seconds. See {@link #awaitCommitted(String, Duration)}. */
     public void awaitCommitted(String group) {
-        awaitCommitted(group, Controls.DEFAULT_WAIT);
+        awaitCommitted(group, TestControls.DEFAULT_WAIT);
     }
 
     /** Waits until a group has committed, or a share group acknowledged, every committed record of its topics. */
     public void awaitCommitted(String group, Duration limit) {
-        await(() -> new Condition.Committed(group), limit);
+        await(() -> new WaitCondition.Committed(group), limit);
     }
 
     /** Waits up to 30 seconds. See {@link #awaitRecords(String, int, Duration)}. */
     public List<KafkaRecord> awaitRecords(String topic, int count) {
-        return awaitRecords(topic, count, Controls.DEFAULT_WAIT);
+        return awaitRecords(topic, count, TestControls.DEFAULT_WAIT);
     }
 
     /** Waits until a topic has at least so many committed records, and then returns what {@link #read} does. */
     public List<KafkaRecord> awaitRecords(String topic, int count, Duration limit) {
-        await(() -> new Condition.Records(topic, count), limit);
+        await(() -> new WaitCondition.Records(topic, count), limit);
         return read(topic);
     }
 
     /** Hints at the usual mistakes, then the topics, groups, lag, faults and recent requests. Its wording may change. */
     public String report() {
-        return Translation.call(controls::report);
+        return Exceptions.call(controls::report);
     }
 
     /** Stops the broker, and deletes its data unless the folder was the test's own. A second call does nothing. */
@@ -245,9 +247,9 @@ public final class Brooklet implements AutoCloseable {
         return "Brooklet at " + bootstrapServers();
     }
 
-    private void await(Supplier<Condition> wanted, Duration limit) {
-        Translation.run(() -> {
-            Condition condition = wanted.get();
+    private void await(Supplier<WaitCondition> wanted, Duration limit) {
+        Exceptions.run(() -> {
+            WaitCondition condition = wanted.get();
             try {
                 controls.await(condition, limit);
             } catch (InterruptedException e) {

@@ -2,17 +2,17 @@ package io.brooklet.testkit;
 
 import static java.util.Objects.requireNonNull;
 
-import io.brooklet.server.Broker;
-import io.brooklet.server.node.Plan;
-import io.brooklet.server.node.StartupException;
-import io.brooklet.server.node.Surroundings;
-import io.brooklet.server.settings.BrokerSetting;
-import io.brooklet.server.settings.BrokerSettings;
-import io.brooklet.server.settings.Listener;
-import io.brooklet.server.settings.SecurityProtocol;
-import io.brooklet.server.settings.SettingException;
-import io.brooklet.server.settings.SettingsBuilder;
-import io.brooklet.server.settings.Voters;
+import io.brooklet.broker.node.BrokerEnvironment;
+import io.brooklet.broker.node.BrokerSpec;
+import io.brooklet.broker.node.StartupException;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.Listener;
+import io.brooklet.broker.settings.QuorumVoters;
+import io.brooklet.broker.settings.SecurityProtocol;
+import io.brooklet.broker.settings.SettingException;
+import io.brooklet.broker.settings.SettingsBuilder;
+import io.brooklet.server.BrookletServer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,7 +33,7 @@ public final class BrookletBuilder {
     private static final int NO_PORT = -1;
 
     private final Map<String, String> settings = new LinkedHashMap<>();
-    private final Map<String, Plan.WantedTopic> topics = new LinkedHashMap<>();
+    private final Map<String, BrokerSpec.TopicSpec> topics = new LinkedHashMap<>();
     private final Map<String, String> passwords = new LinkedHashMap<>();
     private OptionalInt port = OptionalInt.empty();
     private boolean tls;
@@ -107,13 +107,14 @@ public final class BrookletBuilder {
     public Brooklet start() {
         try {
             Credentials credentials = credentials();
-            Plan plan = plan(credentials, Map.of(), port.isPresent() ? port.getAsInt() : NO_PORT);
+            BrokerSpec spec = spec(credentials, Map.of(), port.isPresent() ? port.getAsInt() : NO_PORT);
             return new Brooklet(
-                    Broker.start(plan, Surroundings.real(plan.settings())), new ClientAccess(credentials, plan));
+                    BrookletServer.start(spec, BrokerEnvironment.real(spec.settings())),
+                    new ClientAccess(credentials, spec));
         } catch (SettingException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         } catch (StartupException e) {
-            throw new IllegalStateException(Translation.ofOptions(e), e.getCause());
+            throw new IllegalStateException(Exceptions.ofOptions(e), e.getCause());
         }
     }
 
@@ -126,8 +127,9 @@ public final class BrookletBuilder {
      * @throws IllegalStateException as {@link #start} does, or if the extension is missing
      */
     public BrookletCluster startCluster(int nodes) {
-        if (nodes < 2 || nodes > Voters.MAX_NODES) {
-            throw new IllegalArgumentException("A cluster has 2 to " + Voters.MAX_NODES + " nodes, not " + nodes + ".");
+        if (nodes < 2 || nodes > QuorumVoters.MAX_NODES) {
+            throw new IllegalArgumentException(
+                    "A cluster has 2 to " + QuorumVoters.MAX_NODES + " nodes, not " + nodes + ".");
         }
         for (BrokerSetting own : List.of(
                 BrokerSetting.NODE_ID,
@@ -138,7 +140,8 @@ public final class BrookletBuilder {
                 BrokerSetting.LOG_DIR,
                 BrokerSetting.HTTP_PORT,
                 BrokerSetting.DROP_DISCONNECTED_MEMBERS)) {
-            if (settings.containsKey(own.key())) {
+            boolean anyFreePort = own == BrokerSetting.HTTP_PORT && "0".equals(settings.get(own.key()));
+            if (settings.containsKey(own.key()) && !anyFreePort) {
                 throw new IllegalArgumentException(
                         "The nodes of a cluster cannot share " + own.key() + ": leave it out.");
             }
@@ -146,7 +149,7 @@ public final class BrookletBuilder {
         try {
             Credentials credentials = credentials();
             String voters = VoterPorts.choose(nodes);
-            var plans = new ArrayList<Plan>();
+            var specs = new ArrayList<BrokerSpec>();
             for (int id = 1; id <= nodes; id++) {
                 var own = new HashMap<>(
                         Map.of(BrokerSetting.NODE_ID.key(), Integer.toString(id), BrokerSetting.VOTERS.key(), voters));
@@ -156,15 +159,15 @@ public final class BrookletBuilder {
                             BrokerSetting.LOG_DIRS.key(),
                             Path.of(folder, "node-" + id).toString());
                 }
-                plans.add(plan(credentials, own, port.orElse(0) == 0 ? 0 : port.getAsInt() + id - 1));
+                specs.add(spec(credentials, own, port.orElse(0) == 0 ? 0 : port.getAsInt() + id - 1));
             }
-            return new BrookletCluster(plans, new ClientAccess(credentials, plans.get(0)));
-        } catch (SettingException e) {
+            return new BrookletCluster(specs, new ClientAccess(credentials, specs.get(0)));
+        } catch (SettingException | StartupException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }
     }
 
-    static Plan.WantedTopic wanted(String name, int partitions, Map<String, ?> settings) {
+    static BrokerSpec.TopicSpec wanted(String name, int partitions, Map<String, ?> settings) {
         if (partitions < 1) {
             throw new IllegalArgumentException(
                     "Topic '" + name + "' needs at least one partition, not " + partitions + ".");
@@ -173,7 +176,7 @@ public final class BrookletBuilder {
         for (Map.Entry<String, ?> setting : settings.entrySet()) {
             texts.put(setting.getKey(), textOf(setting.getKey(), setting.getValue()));
         }
-        return new Plan.WantedTopic(requireNonNull(name, "name"), partitions, texts);
+        return new BrokerSpec.TopicSpec(requireNonNull(name, "name"), partitions, texts);
     }
 
     private static String textOf(String name, @Nullable Object value) {
@@ -186,11 +189,11 @@ public final class BrookletBuilder {
     }
 
     private Credentials credentials() {
-        return new Credentials(tls ? SelfSigned.create() : null, new LinkedHashMap<>(passwords));
+        return new Credentials(tls ? SelfSignedCertificate.create() : null, new LinkedHashMap<>(passwords));
     }
 
     /** {@code own} has the settings in which the nodes of a cluster differ. */
-    private Plan plan(Credentials credentials, Map<String, String> own, int chosenPort) {
+    private BrokerSpec spec(Credentials credentials, Map<String, String> own, int chosenPort) {
         boolean keepsData =
                 settings.containsKey(BrokerSetting.LOG_DIRS.key()) || settings.containsKey(BrokerSetting.LOG_DIR.key());
         var builder = new SettingsBuilder()
@@ -213,6 +216,6 @@ public final class BrookletBuilder {
         if (chosenPort != NO_PORT || !built.isGiven(BrokerSetting.LISTENERS)) {
             listeners.set(0, listeners.get(0).onPort(Math.max(0, chosenPort)));
         }
-        return new Plan(built, listeners, List.copyOf(topics.values()), /* embedded= */ true);
+        return new BrokerSpec(built, listeners, List.copyOf(topics.values()), /* embedded= */ true);
     }
 }

@@ -2,12 +2,13 @@ package io.brooklet.testkit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.brooklet.broker.node.BrokerServer;
+import io.brooklet.broker.node.BrokerSpec;
+import io.brooklet.broker.replication.Leadership;
+import io.brooklet.broker.replication.Quorum;
 import io.brooklet.coordinator.metadata.Topic;
-import io.brooklet.server.control.Operator;
-import io.brooklet.server.node.Node;
-import io.brooklet.server.node.Plan;
-import io.brooklet.server.replication.Leadership;
-import io.brooklet.server.replication.Quorum;
+import io.brooklet.harness.fault.FaultInjector;
+import io.brooklet.server.BrookletServer;
 import io.brooklet.wire.TopicPartition;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,10 +35,10 @@ public final class BrookletCluster implements AutoCloseable {
     private final ClusterNodes nodes = new ClusterNodes();
     private final ClientAccess access;
 
-    BrookletCluster(List<Plan> plans, ClientAccess access) {
+    BrookletCluster(List<BrokerSpec> specs, ClientAccess access) {
         this.access = access;
         try {
-            plans.forEach(nodes::add);
+            specs.forEach(nodes::add);
             nodes.restart(nodes.ids());
             awaitInSync();
             ClusterNodes.await(
@@ -60,7 +61,7 @@ public final class BrookletCluster implements AutoCloseable {
 
     /** The host and port of one node. They stay the same when it restarts. */
     public String addressOf(int nodeId) {
-        return nodes.host(nodeId).listeners().get(0).advertised().toString();
+        return nodes.instance(nodeId).listeners().get(0).advertised().toString();
     }
 
     /** See {@link Brooklet#clientProperties()}. */
@@ -75,7 +76,7 @@ public final class BrookletCluster implements AutoCloseable {
 
     /** The folder that has a node's logs. */
     public Path dataDir(int nodeId) {
-        return nodes.host(nodeId).dataFolders().get(0);
+        return nodes.instance(nodeId).dataFolders().get(0);
     }
 
     public void createTopic(String name, int partitions) {
@@ -84,10 +85,9 @@ public final class BrookletCluster implements AutoCloseable {
 
     /** Creates a topic, which must not exist. Every node gets a replica of each partition. */
     public synchronized void createTopic(String name, int partitions, Map<String, ?> settings) {
-        Plan.WantedTopic topic = BrookletBuilder.wanted(name, partitions, settings);
-        try (var operator = new Operator(nodes.host(nodes.majority().firstKey()))) {
-            Translation.run(() -> operator.createTopic(topic));
-        }
+        BrokerSpec.TopicSpec topic = BrookletBuilder.wanted(name, partitions, settings);
+        Exceptions.run(
+                () -> nodes.controls(nodes.majority().firstKey()).operations().createTopic(topic));
     }
 
     /** The node that leads a partition. It waits until all that are running and not isolated agree on one of themselves. */
@@ -97,12 +97,12 @@ public final class BrookletCluster implements AutoCloseable {
 
     /** The same for the coordinator of a group of any kind. */
     public synchronized int coordinatorOf(String group) {
-        return awaitLeader(anyNode().groups().partitionOf(group));
+        return awaitLeader(anyNode().coordinators().groups().partitionOf(group));
     }
 
     /** The same for the coordinator of a transactional id. */
     public synchronized int transactionCoordinatorOf(String transactionalId) {
-        return awaitLeader(anyNode().transactions().partitionOf(transactionalId));
+        return awaitLeader(anyNode().coordinators().transactions().partitionOf(transactionalId));
     }
 
     /**
@@ -111,7 +111,7 @@ public final class BrookletCluster implements AutoCloseable {
      */
     public synchronized void moveLeader(String topic, int partition, int nodeId) {
         TopicPartition id = existing(topic, partition);
-        Quorum heir = requireNonNull(nodes.running(nodeId).quorum());
+        Quorum heir = requireNonNull(nodes.running(nodeId).cluster().quorum());
         if (!nodes.majority().containsKey(nodeId)) {
             throw new IllegalStateException("Node " + nodeId + " is isolated.");
         }
@@ -149,8 +149,28 @@ public final class BrookletCluster implements AutoCloseable {
         nodes.setIsolated(nodeId, false);
     }
 
+    /** Has the fault act on the requests that reach one node. See {@link Brooklet#inject}. */
+    public InjectedFault inject(int nodeId, Fault fault) {
+        FaultInjector faults = Exceptions.call(nodes.controls(nodeId)::faults);
+        return new InjectedFault(faults, faults.add(fault.rule()));
+    }
+
+    /** What one node knows of the topics, the groups that it coordinates, and its recent requests. See {@link Brooklet#report()}. */
+    public String report(int nodeId) {
+        return Exceptions.call(nodes.controls(nodeId)::report);
+    }
+
+    /** The address of a node's console and HTTP API. It needs the setting {@code brooklet.http.port=0}. */
+    public String httpUrl(int nodeId) {
+        BrookletServer.HttpAddress http = nodes.server(nodeId).http();
+        if (http == null) {
+            throw new IllegalStateException("The nodes have no HTTP port: set brooklet.http.port to 0.");
+        }
+        return http.url();
+    }
+
     public boolean isRunning(int nodeId) {
-        return nodes.host(nodeId).node() != null;
+        return nodes.instance(nodeId).node() != null;
     }
 
     /** Waits until every partition has a leader, and its in-sync replicas are just the nodes that are running and not isolated. */
@@ -175,7 +195,7 @@ public final class BrookletCluster implements AutoCloseable {
         return "Brooklet at " + bootstrapServers();
     }
 
-    private Node anyNode() {
+    private BrokerServer anyNode() {
         return nodes.majority().values().iterator().next();
     }
 
@@ -188,10 +208,10 @@ public final class BrookletCluster implements AutoCloseable {
     }
 
     private int awaitLeader(TopicPartition partition) {
-        SortedMap<Integer, Node> majority = nodes.majority();
+        SortedMap<Integer, BrokerServer> majority = nodes.majority();
         return ClusterNodes.await("a leader of " + partition, () -> {
             Set<Integer> named = majority.values().stream()
-                    .map(node -> node.leadership().leaderOf(partition).nodeId())
+                    .map(node -> node.cluster().leadership().leaderOf(partition).nodeId())
                     .collect(Collectors.toSet());
             return named.stream()
                     .filter(id -> named.size() == 1 && majority.containsKey(id))
@@ -202,14 +222,15 @@ public final class BrookletCluster implements AutoCloseable {
     /** Of every Raft group, as each node sees it. */
     private Stream<Leadership.Leader> leaders() {
         return nodes.majority().values().stream()
-                .flatMap(node -> requireNonNull(node.quorum()).groups().stream())
-                .map(Quorum.Group::leader);
+                .flatMap(node -> requireNonNull(node.cluster().quorum()).groups().stream())
+                .map(Quorum.RaftGroup::leader);
     }
 
     private boolean areLeadersSpread() {
         return nodes.majority().values().stream()
-                .flatMap(node -> requireNonNull(node.quorum()).groups().stream().skip(1))
-                .map(Quorum.Group::leader)
+                .flatMap(node -> requireNonNull(node.cluster().quorum()).groups().stream()
+                        .skip(1))
+                .map(Quorum.RaftGroup::leader)
                 .allMatch(leader -> leader.nodeId() == leader.replicas().get(0)
                         && leader.inSync().equals(leader.replicas()));
     }

@@ -2,13 +2,12 @@ package io.brooklet.testkit;
 
 import static java.util.Objects.requireNonNull;
 
-import io.brooklet.server.api.Interceptor;
-import io.brooklet.server.node.FolderWork;
-import io.brooklet.server.node.Host;
-import io.brooklet.server.node.Node;
-import io.brooklet.server.node.Plan;
-import io.brooklet.server.node.Surroundings;
-import java.io.IOException;
+import io.brooklet.broker.node.BrokerEnvironment;
+import io.brooklet.broker.node.BrokerInstance;
+import io.brooklet.broker.node.BrokerServer;
+import io.brooklet.broker.node.BrokerSpec;
+import io.brooklet.harness.control.TestControls;
+import io.brooklet.server.BrookletServer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -20,6 +19,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The hosts of a test's cluster, and their starting and stopping. One thread at a time may change them. */
@@ -28,30 +28,36 @@ final class ClusterNodes implements AutoCloseable {
 
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
-    private final SortedMap<Integer, Host> hosts = new TreeMap<>();
+    private final SortedMap<Integer, BrookletServer> hosts = new TreeMap<>();
     private final Set<Integer> isolated = new HashSet<>();
     private boolean isClosed;
 
-    void add(Plan plan) {
-        hosts.put(
-                plan.settings().nodeId(),
-                new Host(plan, Surroundings.real(plan.settings()), topics -> Interceptor.NONE));
+    void add(BrokerSpec spec) {
+        hosts.put(spec.settings().nodeId(), BrookletServer.create(spec, BrokerEnvironment.real(spec.settings())));
     }
 
     List<Integer> ids() {
         return List.copyOf(hosts.keySet());
     }
 
-    Host host(int id) {
-        Host host = hosts.get(id);
-        if (host == null) {
-            throw new IllegalArgumentException("There is no node " + id + ". The nodes are " + ids() + ".");
-        }
-        return host;
+    BrokerInstance instance(int id) {
+        return server(id).instance();
     }
 
-    Node running(int id) {
-        Node node = host(id).node();
+    TestControls controls(int id) {
+        return requireNonNull(server(id).controls());
+    }
+
+    BrookletServer server(int id) {
+        BrookletServer server = hosts.get(id);
+        if (server == null) {
+            throw new IllegalArgumentException("There is no node " + id + ". The nodes are " + ids() + ".");
+        }
+        return server;
+    }
+
+    BrokerServer running(int id) {
+        BrokerServer node = instance(id).node();
         if (node == null) {
             throw new IllegalStateException("Node " + id + " is not running.");
         }
@@ -59,7 +65,7 @@ final class ClusterNodes implements AutoCloseable {
     }
 
     void setIsolated(int id, boolean isIsolated) {
-        requireNonNull(running(id).quorum()).setIsolated(isIsolated);
+        requireNonNull(running(id).cluster().quorum()).setIsolated(isIsolated);
         if (isIsolated) {
             isolated.add(id);
         } else {
@@ -68,9 +74,9 @@ final class ClusterNodes implements AutoCloseable {
     }
 
     /** The running nodes that can reach each other, by id. It throws unless they are a majority. */
-    SortedMap<Integer, Node> majority() {
+    SortedMap<Integer, BrokerServer> majority() {
         requireMajority(List.of());
-        var nodes = new TreeMap<Integer, Node>();
+        var nodes = new TreeMap<Integer, BrokerServer>();
         ids().stream().filter(this::isConnected).forEach(id -> nodes.put(id, running(id)));
         return nodes;
     }
@@ -78,24 +84,21 @@ final class ClusterNodes implements AutoCloseable {
     void stop(int id, boolean cleanly) {
         running(id);
         isolated.remove(id);
-        together(List.of(id), host -> {
+        together(List.of(id), server -> {
             if (cleanly) {
-                host.stop();
+                server.instance().stop();
             } else {
-                host.crash();
+                server.instance().crash();
             }
         });
     }
 
     /** Those that are running are stopped first. A node serves only once it is with a majority, so they start side by side. */
     void restart(List<Integer> ids) {
-        ids.forEach(this::host);
+        ids.forEach(this::instance);
         requireMajority(ids);
-        ids.stream().filter(id -> host(id).node() != null).forEach(id -> stop(id, /* cleanly= */ true));
-        together(
-                ids,
-                host -> host.start(
-                        FolderWork.NONE, node -> node.createTopics(host.plan().topics())));
+        ids.stream().filter(id -> instance(id).node() != null).forEach(id -> stop(id, /* cleanly= */ true));
+        together(ids, BrookletServer::startNode);
     }
 
     /** Waits until the answer is present. */
@@ -118,11 +121,11 @@ final class ClusterNodes implements AutoCloseable {
     @Override
     public void close() {
         isClosed = true;
-        together(ids(), Host::close);
+        together(ids(), BrookletServer::close);
     }
 
     private boolean isConnected(int id) {
-        return host(id).node() != null && !isolated.contains(id);
+        return instance(id).node() != null && !isolated.contains(id);
     }
 
     private void requireMajority(List<Integer> starting) {
@@ -138,12 +141,8 @@ final class ClusterNodes implements AutoCloseable {
         }
     }
 
-    private interface Action {
-        void run(Host host) throws IOException;
-    }
-
     /** On threads of their own, so that the test's interrupt closes no file. The first failure ends the others' waits. */
-    private void together(List<Integer> ids, Action action) {
+    private void together(List<Integer> ids, Consumer<BrookletServer> action) {
         var failure = new CompletableFuture<Exception>();
         var threads = new ArrayList<Thread>();
         var ends = new ArrayList<CompletableFuture<?>>();
@@ -153,8 +152,8 @@ final class ClusterNodes implements AutoCloseable {
             threads.add(new Thread(
                     () -> {
                         try {
-                            action.run(host(id));
-                        } catch (IOException | RuntimeException e) {
+                            action.accept(server(id));
+                        } catch (RuntimeException e) {
                             failure.complete(new Exception("Node " + id + ": " + e.getMessage(), e));
                         } finally {
                             end.complete(null);

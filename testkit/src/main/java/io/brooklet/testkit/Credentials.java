@@ -2,9 +2,9 @@ package io.brooklet.testkit;
 
 import static java.util.Objects.requireNonNull;
 
-import io.brooklet.server.settings.BrokerSetting;
-import io.brooklet.server.settings.SecurityProtocol;
-import io.brooklet.server.settings.SecuritySetting;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.SecurityProtocol;
+import io.brooklet.broker.settings.SecuritySetting;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param passwords by user, the first of whom is the default
  */
-record Credentials(@Nullable SelfSigned identity, Map<String, String> passwords) {
+record Credentials(@Nullable SelfSignedCertificate identity, Map<String, String> passwords) {
     SecurityProtocol protocol() {
         if (passwords.isEmpty()) {
             return identity == null ? SecurityProtocol.PLAINTEXT : SecurityProtocol.SSL;

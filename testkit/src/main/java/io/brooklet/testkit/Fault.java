@@ -2,9 +2,9 @@ package io.brooklet.testkit;
 
 import static java.util.Objects.requireNonNull;
 
-import io.brooklet.server.control.FaultTerms;
-import io.brooklet.server.fault.Effect;
-import io.brooklet.server.fault.Rule;
+import io.brooklet.harness.fault.FaultEffect;
+import io.brooklet.harness.fault.FaultParser;
+import io.brooklet.harness.fault.FaultRule;
 import io.brooklet.wire.api.ApiKey;
 import java.time.Duration;
 
@@ -17,10 +17,10 @@ import java.time.Duration;
  * }</pre>
  */
 public final class Fault {
-    private final Rule rule;
+    private final FaultRule rule;
 
-    private Fault(Rule rule) {
-        this.rule = Translation.call(() -> FaultTerms.check(rule));
+    private Fault(FaultRule rule) {
+        this.rule = Exceptions.call(() -> FaultParser.check(rule));
     }
 
     /**
@@ -28,33 +28,34 @@ public final class Fault {
      * Produce, Fetch, ListOffsets or OffsetCommit are served as usual.
      */
     public static Fault error(String name) {
-        return of(Translation.call(() -> FaultTerms.error(name)));
+        return of(Exceptions.call(() -> FaultParser.error(name)));
     }
 
     /** Holds the request, and those behind it on its connection. It is applied afterwards even if its client has given up. */
     public static Fault delay(Duration delay) {
-        return of(Translation.call(() -> FaultTerms.delay(delay)));
+        return of(Exceptions.call(() -> FaultParser.delay(delay)));
     }
 
     /** Closes the connection without applying the request. */
     public static Fault disconnect() {
-        return of(new Effect.Disconnect());
+        return of(new FaultEffect.Disconnect());
     }
 
     /** Applies the request, and closes the connection in place of the reply. */
     public static Fault loseReply() {
-        return of(new Effect.LoseReply());
+        return of(new FaultEffect.LoseReply());
     }
 
     /** Only requests of this API, such as {@code Produce}, {@code Fetch} or {@code OffsetCommit}. */
     public Fault api(String name) {
-        ApiKey api = Translation.call(() -> FaultTerms.api(name));
-        return new Fault(new Rule(rule.effect(), api, rule.topic(), rule.partition(), rule.clientId(), rule.times()));
+        ApiKey api = Exceptions.call(() -> FaultParser.api(name));
+        return new Fault(
+                new FaultRule(rule.effect(), api, rule.topic(), rule.partition(), rule.clientId(), rule.times()));
     }
 
     /** Only requests that name this topic. */
     public Fault topic(String name) {
-        return new Fault(new Rule(
+        return new Fault(new FaultRule(
                 rule.effect(),
                 rule.api(),
                 requireNonNull(name, "name"),
@@ -65,18 +66,19 @@ public final class Fault {
 
     /** Only requests that name a partition with this number. */
     public Fault partition(int index) {
-        return new Fault(new Rule(rule.effect(), rule.api(), rule.topic(), index, rule.clientId(), rule.times()));
+        return new Fault(new FaultRule(rule.effect(), rule.api(), rule.topic(), index, rule.clientId(), rule.times()));
     }
 
     /** Only requests from clients with this {@code client.id}. */
     public Fault clientId(String id) {
-        return new Fault(new Rule(
+        return new Fault(new FaultRule(
                 rule.effect(), rule.api(), rule.topic(), rule.partition(), requireNonNull(id, "id"), rule.times()));
     }
 
     /** Only the first so many requests that match. */
     public Fault times(int count) {
-        return new Fault(new Rule(rule.effect(), rule.api(), rule.topic(), rule.partition(), rule.clientId(), count));
+        return new Fault(
+                new FaultRule(rule.effect(), rule.api(), rule.topic(), rule.partition(), rule.clientId(), count));
     }
 
     @Override
@@ -84,11 +86,11 @@ public final class Fault {
         return rule.toString();
     }
 
-    Rule rule() {
+    FaultRule rule() {
         return rule;
     }
 
-    private static Fault of(Effect effect) {
-        return new Fault(new Rule(effect, null, null, null, null, null));
+    private static Fault of(FaultEffect effect) {
+        return new Fault(new FaultRule(effect, null, null, null, null, null));
     }
 }

@@ -1,13 +1,13 @@
 package io.brooklet.testkit;
 
-import io.brooklet.server.fault.Faults;
+import io.brooklet.harness.fault.FaultInjector;
 
 /** A {@link Fault} that a broker has been given. Closing it removes it. */
 public final class InjectedFault implements AutoCloseable {
-    private final Faults faults;
-    private final Faults.Active active;
+    private final FaultInjector faults;
+    private final FaultInjector.Active active;
 
-    InjectedFault(Faults faults, Faults.Active active) {
+    InjectedFault(FaultInjector faults, FaultInjector.Active active) {
         this.faults = faults;
         this.active = active;
     }

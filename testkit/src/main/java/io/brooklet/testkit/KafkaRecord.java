@@ -3,7 +3,7 @@ package io.brooklet.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.brooklet.server.control.PlacedRecord;
+import io.brooklet.admin.operation.PartitionedRecord;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.batch.LogRecord;
 import java.nio.ByteBuffer;
@@ -31,7 +31,7 @@ public final class KafkaRecord {
     /** Like {@link #of}. The arrays are copied. */
     public static KafkaRecord ofBytes(byte @Nullable [] key, byte @Nullable [] value) {
         return new KafkaRecord(
-                PlacedRecord.ANY_PARTITION, new LogRecord(NONE, NONE, copyOf(key), copyOf(value), List.of()));
+                PartitionedRecord.ANY_PARTITION, new LogRecord(NONE, NONE, copyOf(key), copyOf(value), List.of()));
     }
 
     public KafkaRecord withPartition(int index) {
@@ -122,11 +122,11 @@ public final class KafkaRecord {
                 + (offset() == NONE ? "" : " (partition " + partition + ", offset " + offset() + ")");
     }
 
-    PlacedRecord placed() {
-        return new PlacedRecord(partition, record);
+    PartitionedRecord placed() {
+        return new PartitionedRecord(partition, record);
     }
 
-    static List<KafkaRecord> all(List<PlacedRecord> stored) {
+    static List<KafkaRecord> all(List<PartitionedRecord> stored) {
         return stored.stream()
                 .map(each -> new KafkaRecord(each.partition(), each.record()))
                 .toList();

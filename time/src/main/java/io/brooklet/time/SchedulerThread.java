@@ -38,7 +38,7 @@ public final class SchedulerThread implements Scheduler, AutoCloseable {
     public void execute(Runnable task) {
         tasks.add(task);
         if (started.compareAndSet(false, true)) {
-            Carriers.start(name, this::run);
+            SharedThreadPool.start(name, this::run);
         }
         LockSupport.unpark(thread);
     }

@@ -1,10 +1,10 @@
 package io.brooklet.bench.cluster;
 
 import io.brooklet.bench.trial.Acknowledgements;
+import io.brooklet.bench.trial.BrokerUnderTest;
 import io.brooklet.bench.trial.ClientFactory;
-import io.brooklet.bench.trial.Contender;
 import io.brooklet.bench.trial.Counts;
-import io.brooklet.bench.trial.Usage;
+import io.brooklet.bench.trial.ProcessUsage;
 import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.ClusterProcess;
 import io.brooklet.compat.harness.ToolRun;
@@ -34,7 +34,7 @@ record ClusterRound(double defaultRate, double bulkRate, double syncedRate, doub
     private static final Map<String, Object> BULK = Map.of("batch.size", 256 << 10);
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-    static ClusterRound measure(Contender broker, int records) throws Exception {
+    static ClusterRound measure(BrokerUnderTest broker, int records) throws Exception {
         try (var cluster = ClusterProcess.prepare(broker.launcher(), ClusterProcess.seats(NODES), seat -> Map.of())) {
             cluster.start();
             var clients = new ClientFactory(cluster.node(1));
@@ -46,9 +46,9 @@ record ClusterRound(double defaultRate, double bulkRate, double syncedRate, doub
             double bulkRate = produce(clients, topic("bulk", Map.of()), bulk, records);
             long residentBytes = 0;
             for (BrokerProcess node : cluster.nodes()) {
-                residentBytes += new Usage(node.handle()).residentBytes();
+                residentBytes += new ProcessUsage(node.handle()).residentBytes();
             }
-            Map<String, String> syncing = broker == Contender.KAFKA ? Map.of("flush.messages", "1") : Map.of();
+            Map<String, String> syncing = broker == BrokerUnderTest.KAFKA ? Map.of("flush.messages", "1") : Map.of();
             double syncedRate = produce(clients, topic("synced", syncing), bulk, records);
             return new ClusterRound(
                     defaultRate, bulkRate, syncedRate, residentBytes / 1e6, failoverMs(cluster, clients, all));

@@ -1,7 +1,7 @@
 package io.brooklet.bench.cluster;
 
 import io.brooklet.bench.rows.Unit;
-import io.brooklet.bench.trial.Contender;
+import io.brooklet.bench.trial.BrokerUnderTest;
 import io.brooklet.bench.trial.Samples;
 import java.io.PrintStream;
 import java.util.ArrayList;
@@ -21,11 +21,11 @@ public record ThreeNodes(int runs, double scale, PrintStream progress) {
         var kafka = new ArrayList<ClusterRound>();
         var brooklet = new ArrayList<ClusterRound>();
         for (int run = 0; run < runs; run++) {
-            for (Contender broker : run % 2 == 0
-                    ? List.of(Contender.KAFKA, Contender.BROOKLET)
-                    : List.of(Contender.BROOKLET, Contender.KAFKA)) {
+            for (BrokerUnderTest broker : run % 2 == 0
+                    ? List.of(BrokerUnderTest.KAFKA, BrokerUnderTest.BROOKLET)
+                    : List.of(BrokerUnderTest.BROOKLET, BrokerUnderTest.KAFKA)) {
                 ClusterRound round = ClusterRound.measure(broker, records);
-                (broker == Contender.KAFKA ? kafka : brooklet).add(round);
+                (broker == BrokerUnderTest.KAFKA ? kafka : brooklet).add(round);
                 progress.println("cluster, run " + (run + 1) + " of " + runs + ", " + broker + ": " + round);
             }
         }

@@ -2,7 +2,7 @@ package io.brooklet.bench.growth;
 
 import static java.util.Objects.requireNonNull;
 
-import io.brooklet.bench.trial.Contender;
+import io.brooklet.bench.trial.BrokerUnderTest;
 import io.brooklet.bench.trial.Samples;
 import io.brooklet.bench.trial.Trial;
 import java.io.PrintStream;
@@ -40,7 +40,7 @@ public record Growth(int runs, double scale, PrintStream progress) {
     }
 
     private void measure(Study study, int factor, Map<Figure, List<Double>> figures) throws Exception {
-        try (Trial trial = new Trial(Contender.BROOKLET, scale)) {
+        try (Trial trial = new Trial(BrokerUnderTest.BROOKLET, scale)) {
             study.measure(trial, factor * trial.scaled(study.usualSize()), (figure, value) -> {
                 figures.computeIfAbsent(figure, first -> new ArrayList<>()).add(value);
                 progress.println(study.title() + ", x" + factor + ", " + figure.title() + ": "

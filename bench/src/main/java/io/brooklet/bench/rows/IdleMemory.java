@@ -1,7 +1,7 @@
 package io.brooklet.bench.rows;
 
+import io.brooklet.bench.trial.ProcessUsage;
 import io.brooklet.bench.trial.Trial;
-import io.brooklet.bench.trial.Usage;
 import java.time.Duration;
 
 /** A broker that has only answered the Metadata request that found it ready. */
@@ -16,7 +16,7 @@ final class IdleMemory implements Row {
 
     @Override
     public double measure(Trial trial) throws Exception {
-        Usage usage = trial.usage();
+        ProcessUsage usage = trial.usage();
         Thread.sleep(SETTLING_TIME.toMillis());
         return usage.residentBytes() / 1e6;
     }

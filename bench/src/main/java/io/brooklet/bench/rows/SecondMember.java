@@ -1,6 +1,6 @@
 package io.brooklet.bench.rows;
 
-import io.brooklet.bench.trial.Handover;
+import io.brooklet.bench.trial.SecondMemberRebalance;
 import io.brooklet.bench.trial.Trial;
 
 /** From a second consumer's subscribe until it has half the partitions, with {@code group.protocol=consumer}. */
@@ -12,6 +12,6 @@ final class SecondMember implements Row {
 
     @Override
     public double measure(Trial trial) throws Exception {
-        return Handover.timesMs(trial).median();
+        return SecondMemberRebalance.timesMs(trial).median();
     }
 }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.brooklet.bench.trial.Acknowledgements;
 import io.brooklet.bench.trial.ClientFactory;
-import io.brooklet.bench.trial.Crew;
-import io.brooklet.bench.trial.Pace;
 import io.brooklet.bench.trial.Requests;
+import io.brooklet.bench.trial.SendSchedule;
+import io.brooklet.bench.trial.WorkerThreads;
 import io.brooklet.compat.harness.WireClient;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class MixedLoad implements AutoCloseable {
         this.clients = clients;
     }
 
-    List<Crew.Step> steps() throws Exception {
+    List<WorkerThreads.Step> steps() throws Exception {
         var bounded = Map.of("segment.bytes", SEGMENT_BYTES, "retention.bytes", Integer.toString(32 << 20));
         clients.createTopic(EVENTS, 6, bounded);
         clients.createTopic(ORDERS, 2, bounded);
@@ -74,10 +74,10 @@ final class MixedLoad implements AutoCloseable {
         }
     }
 
-    private Crew.Step writer(String topic, String codec, int valueBytes) {
+    private WorkerThreads.Step writer(String topic, String codec, int valueBytes) {
         var producer = clients.producer(Map.of("compression.type", codec));
         closers.add(producer::close);
-        var pace = new Pace(STEPS_PER_SECOND);
+        var pace = new SendSchedule(STEPS_PER_SECOND);
         var random = new Random(1);
         var sent = new AtomicLong();
         var acknowledgements = new Acknowledgements();
@@ -99,11 +99,11 @@ final class MixedLoad implements AutoCloseable {
     }
 
     /** One in ten is aborted. */
-    private Crew.Step transactions() {
+    private WorkerThreads.Step transactions() {
         var producer = clients.producer(Map.of("transactional.id", "soak", "linger.ms", 0));
         closers.add(producer::close);
         producer.initTransactions();
-        var pace = new Pace(STEPS_PER_SECOND);
+        var pace = new SendSchedule(STEPS_PER_SECOND);
         var count = new AtomicLong();
         return () -> {
             pace.awaitTurn();
@@ -118,13 +118,13 @@ final class MixedLoad implements AutoCloseable {
         };
     }
 
-    private Crew.Step reader(String protocol) {
+    private WorkerThreads.Step reader(String protocol) {
         var consumer = clients.consumer(
                 Map.of("group.id", protocol, "group.protocol", protocol, "isolation.level", "read_committed"));
         closers.add(consumer::close);
         consumer.subscribe(List.of(EVENTS, STATE, ORDERS));
         AtomicLong count = recordsRead.computeIfAbsent(protocol, group -> new AtomicLong());
-        var pace = new Pace(STEPS_PER_SECOND);
+        var pace = new SendSchedule(STEPS_PER_SECOND);
         return () -> {
             pace.awaitTurn();
             int records = consumer.poll(Duration.ofMillis(100)).count();
@@ -135,8 +135,8 @@ final class MixedLoad implements AutoCloseable {
     }
 
     /** A whole integration test each second, which removes its topic and group. */
-    private Crew.Step visitor() {
-        var pace = new Pace(1);
+    private WorkerThreads.Step visitor() {
+        var pace = new SendSchedule(1);
         var count = new AtomicLong();
         return () -> {
             pace.awaitTurn();

@@ -1,11 +1,11 @@
 package io.brooklet.bench.soak;
 
 import io.brooklet.bench.rows.Unit;
-import io.brooklet.bench.trial.Contender;
-import io.brooklet.bench.trial.Crew;
+import io.brooklet.bench.trial.BrokerUnderTest;
+import io.brooklet.bench.trial.ProcessUsage;
 import io.brooklet.bench.trial.Samples;
 import io.brooklet.bench.trial.Trial;
-import io.brooklet.bench.trial.Usage;
+import io.brooklet.bench.trial.WorkerThreads;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,9 +24,9 @@ public record Soak(double scale, PrintStream progress) {
     public String run() throws Exception {
         var report = new StringBuilder(
                 "| until minute | records moved | resident memory | open files and sockets | threads |\n|--:|--:|--:|--:|--:|\n");
-        try (Trial trial = new Trial(Contender.BROOKLET, scale)) {
+        try (Trial trial = new Trial(BrokerUnderTest.BROOKLET, scale)) {
             try (var load = new MixedLoad(trial.clients());
-                    var crew = new Crew(load.steps())) {
+                    var crew = new WorkerThreads(load.steps())) {
                 var periods = new ArrayList<Held>();
                 for (int period = 1; period <= PERIODS; period++) {
                     long before = crew.done();
@@ -44,8 +44,8 @@ public record Soak(double scale, PrintStream progress) {
         }
     }
 
-    private static Held watch(Trial trial, Crew crew) throws Exception {
-        Usage usage = trial.usage();
+    private static Held watch(Trial trial, WorkerThreads crew) throws Exception {
+        ProcessUsage usage = trial.usage();
         double[] megabytes = new double[SAMPLES_PER_PERIOD];
         double[] handles = new double[SAMPLES_PER_PERIOD];
         double[] threads = new double[SAMPLES_PER_PERIOD];

@@ -1,8 +1,8 @@
 package io.brooklet.bench.tiering;
 
+import io.brooklet.bench.trial.BrokerUnderTest;
 import io.brooklet.bench.trial.ClientFactory;
-import io.brooklet.bench.trial.Contender;
-import io.brooklet.bench.trial.Usage;
+import io.brooklet.bench.trial.ProcessUsage;
 import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.FreePorts;
 import io.brooklet.compat.harness.S3Server;
@@ -45,16 +45,16 @@ record Round(
             tiered.putAll(Map.of("remote.storage.enable", "true", "local.retention.bytes", Long.toString((long)
                     (LOCAL_RETENTION_BYTES * scale))));
 
-            var warmUp = new History(clients, "warm-up", tiered, Math.max(1, records / WARM_UP_SHARE));
+            var warmUp = new TieredPartition(clients, "warm-up", tiered, Math.max(1, records / WARM_UP_SHARE));
             warmUp.produce();
             warmUp.awaitUploads();
             warmUp.replayRaw();
             warmUp.replayWithConsumer();
 
-            var untiered = new History(clients, "untiered", plain, records);
-            var history = new History(clients, "tiered", tiered, records);
+            var untiered = new TieredPartition(clients, "untiered", plain, records);
+            var history = new TieredPartition(clients, "tiered", tiered, records);
             double untieredSeconds = tieredFirst ? 0 : untiered.produce();
-            var storeUsage = new Usage(store.handle());
+            var storeUsage = new ProcessUsage(store.handle());
             Duration cpuBefore = storeUsage.cpu();
             double tieredSeconds = history.produce();
             double storeSeconds = storeUsage.cpu().minus(cpuBefore).toNanos()
@@ -78,7 +78,7 @@ record Round(
         var settings = new HashMap<>(store.settings("s3://" + S3Server.BUCKET));
         settings.put("remote.log.manager.task.interval.ms", "100");
         return BrokerProcess.prepare(
-                S3Server.withCredentials(Contender.BROOKLET.launcher(), S3Server.SECRET_KEY),
+                S3Server.withCredentials(BrokerUnderTest.BROOKLET.launcher(), S3Server.SECRET_KEY),
                 FreePorts.next(),
                 settings);
     }
@@ -108,9 +108,9 @@ record Round(
                     .forEach(key -> command.addAll(
                             List.of("--output", "/dev/null", store.endpoint() + "/" + S3Server.BUCKET + "/" + key)));
         }
-        History.sync();
+        TieredPartition.sync();
         long startNanos = System.nanoTime();
         String sizes = ToolRun.of(command).outputOrThrow();
-        return sizes.lines().mapToLong(Long::parseLong).sum() / 1e6 / History.secondsSince(startNanos);
+        return sizes.lines().mapToLong(Long::parseLong).sum() / 1e6 / TieredPartition.secondsSince(startNanos);
     }
 }

@@ -10,7 +10,7 @@ public record BulkFetch(Duration time, Duration brokerCpu) {
     }
 
     static BulkFetch run(Trial trial, BulkProduce produced, Map<String, String> clientSettings) throws Exception {
-        Usage usage = trial.usage();
+        ProcessUsage usage = trial.usage();
         try (var consumer = trial.clients().consumer(clientSettings)) {
             Duration cpuBefore = usage.cpu();
             long startNanos = System.nanoTime();

@@ -30,7 +30,7 @@ public record BulkProduce(int records, List<TopicPartition> partitions, Duration
 
     static BulkProduce run(Trial trial, Map<String, String> clientSettings) throws Exception {
         ClientFactory clients = trial.clients();
-        Usage usage = trial.usage();
+        ProcessUsage usage = trial.usage();
         List<TopicPartition> partitions = clients.createTopic(TOPIC, PARTITIONS);
         int records = trial.scaled(RECORDS);
         byte[] value = new byte[VALUE_BYTES];

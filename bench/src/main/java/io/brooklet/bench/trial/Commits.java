@@ -29,7 +29,7 @@ public final class Commits {
             admin.alterConsumerGroupOffsets(groups.get(0), Map.of(partition, new OffsetAndMetadata(0)))
                     .all()
                     .get();
-            try (var crew = new Crew(groups.stream()
+            try (var crew = new WorkerThreads(groups.stream()
                     .map(group -> committer(sockets.add(), group, partition))
                     .toList())) {
                 double rate = crew.steadyRate(trial);
@@ -47,7 +47,7 @@ public final class Commits {
         }
     }
 
-    private static Crew.Step committer(WireClient wire, String group, TopicPartition partition) {
+    private static WorkerThreads.Step committer(WireClient wire, String group, TopicPartition partition) {
         var sender = new OffsetCommitRequestData().setGroupId(group);
         var offset = new AtomicLong();
         return () -> {

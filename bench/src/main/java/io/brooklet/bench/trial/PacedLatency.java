@@ -51,7 +51,7 @@ public record PacedLatency(Samples timesUs) {
         try (var sockets = new Connections(trial.broker());
                 var producer = clients.producer(Map.of("linger.ms", 0));
                 var consumer = clients.consumer(Map.of());
-                var crew = new Crew(List.of(updater(sockets.add(), updated), sender(producer, timed)))) {
+                var crew = new WorkerThreads(List.of(updater(sockets.add(), updated), sender(producer, timed)))) {
             consumer.assign(List.of(timed));
             long warmUpMs = trial.warmUp(Duration.ofSeconds(MEASURED / RECORDS_PER_SECOND))
                     .toMillis();
@@ -73,8 +73,8 @@ public record PacedLatency(Samples timesUs) {
     }
 
     /** Key 0 begins every batch, and so is replaced at once. The others are random. */
-    private static Crew.Step updater(WireClient wire, TopicPartition partition) {
-        var pace = new Pace(UPDATE_BATCHES_PER_SECOND);
+    private static WorkerThreads.Step updater(WireClient wire, TopicPartition partition) {
+        var pace = new SendSchedule(UPDATE_BATCHES_PER_SECOND);
         var random = new SplittableRandom(1);
         var records = new SimpleRecord[UPDATES_PER_BATCH];
         return () -> {
@@ -92,8 +92,8 @@ public record PacedLatency(Samples timesUs) {
         };
     }
 
-    private static Crew.Step sender(KafkaProducer<byte[], byte[]> producer, TopicPartition partition) {
-        var pace = new Pace(RECORDS_PER_SECOND);
+    private static WorkerThreads.Step sender(KafkaProducer<byte[], byte[]> producer, TopicPartition partition) {
+        var pace = new SendSchedule(RECORDS_PER_SECOND);
         var acknowledgements = new Acknowledgements();
         return () -> {
             byte[] value = ByteBuffer.allocate(100).putLong(pace.awaitTurn()).array();

@@ -57,7 +57,7 @@ public record RawProduce(
         trial.startFreshBroker(settings);
         List<TopicPartition> targets = trial.clients().createTopic(TOPIC, partitions);
         try (var sockets = new Connections(trial.broker());
-                var crew = new Crew(IntStream.range(0, connections)
+                var crew = new WorkerThreads(IntStream.range(0, connections)
                         .mapToObj(index -> sender(sockets.add(), targets.get(index % partitions)))
                         .toList())) {
             double rate = crew.steadyRate(trial);
@@ -66,7 +66,7 @@ public record RawProduce(
         }
     }
 
-    private Crew.Step sender(WireClient wire, TopicPartition target) {
+    private WorkerThreads.Step sender(WireClient wire, TopicPartition target) {
         byte[] frame = Requests.frame(wire, Requests.produce(target, batch), Requests.PRODUCE_VERSION);
         ByteBuffer frames = ByteBuffer.allocate(window * frame.length);
         while (frames.hasRemaining()) {

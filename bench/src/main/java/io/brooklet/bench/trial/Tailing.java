@@ -9,7 +9,7 @@ import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 
 /** A hundred connections wait in Fetch at the end of one partition. The next record is sent when all have had the last. */
-public final class Tailing implements Crew.Step {
+public final class Tailing implements WorkerThreads.Step {
     private static final int CONSUMERS = 100;
     private static final int MAX_WAIT_MS = 10_000;
 
@@ -29,7 +29,7 @@ public final class Tailing implements Crew.Step {
         trial.startFreshBroker();
         TopicPartition partition = trial.clients().createTopic("tailed", 1).get(0);
         try (var sockets = new Connections(trial.broker());
-                var crew = new Crew(List.of(new Tailing(partition, sockets)))) {
+                var crew = new WorkerThreads(List.of(new Tailing(partition, sockets)))) {
             double rate = crew.steadyRate(trial);
             crew.finish();
             return rate;

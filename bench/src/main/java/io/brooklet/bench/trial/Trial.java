@@ -17,12 +17,12 @@ public final class Trial implements AutoCloseable {
     /** Kafka's rate rises tenfold in this time, as its code gets compiled. The others are up to speed in a few seconds. */
     private static final Duration KAFKAS_WARM_UP = Duration.ofSeconds(32);
 
-    private final Contender contender;
+    private final BrokerUnderTest contender;
     private final double scale;
     private final Map<Class<?>, Object> done = new HashMap<>();
     private @Nullable BrokerProcess broker;
 
-    public Trial(Contender contender, double scale) {
+    public Trial(BrokerUnderTest contender, double scale) {
         this.contender = contender;
         this.scale = scale;
     }
@@ -42,7 +42,7 @@ public final class Trial implements AutoCloseable {
     }
 
     boolean isKafkas() {
-        return contender == Contender.KAFKA;
+        return contender == BrokerUnderTest.KAFKA;
     }
 
     /** Replaces the broker with one that has no data, and returns how long that one took to start. */
@@ -83,8 +83,8 @@ public final class Trial implements AutoCloseable {
         return new ClientFactory(broker());
     }
 
-    public Usage usage() throws IOException, InterruptedException {
-        return new Usage(broker().handle());
+    public ProcessUsage usage() throws IOException, InterruptedException {
+        return new ProcessUsage(broker().handle());
     }
 
     /** Does a piece of work unless this broker has already had it, so that several rows can read its result. */

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 
 class TrialTest {
-    private final Trial trial = new Trial(Contender.KAFKA, 0.01);
+    private final Trial trial = new Trial(BrokerUnderTest.KAFKA, 0.01);
 
     @Test
     void scaledWorkIsNeverNone() {

@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
 /** Where one group stands in its partitions, and how to move it. A share group's offset is its start offset. */
 public final class GroupOffsets {
     private final Admin admin;
-    private final Topics topics;
-    private final Offsets offsets;
-    private final Group group;
+    private final TopicOperations topics;
+    private final OffsetLookup offsets;
+    private final GroupDetails group;
     private final Map<TopicPartition, Long> committed = new HashMap<>();
     private final Map<TopicPartition, Integer> leaderEpochs = new HashMap<>();
     private final Map<TopicPartition, Long> shareLags = new HashMap<>();
@@ -41,19 +41,19 @@ public final class GroupOffsets {
             @Nullable Long offset,
             @Nullable Long endOffset,
             @Nullable Long lag,
-            List<Group.Member> members) {}
+            List<GroupDetails.Member> members) {}
 
     /** A planned change of one offset. */
     public record Move(TopicPartition partition, @Nullable Long from, long to) {}
 
     /** Reads the group's offsets. */
-    public GroupOffsets(Connection connection, Group group) {
+    public GroupOffsets(ClusterConnection connection, GroupDetails group) {
         admin = connection.admin();
-        topics = new Topics(connection);
-        offsets = new Offsets(admin);
+        topics = new TopicOperations(connection);
+        offsets = new OffsetLookup(admin);
         this.group = group;
         if (group.type() == GroupType.SHARE) {
-            Replies.await(admin.listShareGroupOffsets(Map.of(group.id(), new ListShareGroupOffsetsSpec()))
+            KafkaFutures.await(admin.listShareGroupOffsets(Map.of(group.id(), new ListShareGroupOffsetsSpec()))
                             .partitionsToOffsetInfo(group.id()))
                     .forEach((partition, info) -> {
                         if (info != null && info.startOffset() >= 0) {
@@ -62,7 +62,7 @@ public final class GroupOffsets {
                         }
                     });
         } else {
-            Replies.await(admin.listConsumerGroupOffsets(group.id()).partitionsToOffsetAndMetadata())
+            KafkaFutures.await(admin.listConsumerGroupOffsets(group.id()).partitionsToOffsetAndMetadata())
                     .forEach((partition, offset) -> {
                         if (offset != null) {
                             committed.put(partition, offset.offset());
@@ -74,9 +74,9 @@ public final class GroupOffsets {
 
     /** Every partition that has an offset or a member. */
     public List<Progress> progress() {
-        var owners = new TreeMap<TopicPartition, List<Group.Member>>(Offsets.ORDER);
+        var owners = new TreeMap<TopicPartition, List<GroupDetails.Member>>(OffsetLookup.ORDER);
         committed.keySet().forEach(partition -> owners.put(partition, new ArrayList<>()));
-        for (Group.Member member : group.members()) {
+        for (GroupDetails.Member member : group.members()) {
             member.partitions()
                     .forEach(partition -> owners.computeIfAbsent(partition, unused -> new ArrayList<>())
                             .add(member));
@@ -115,7 +115,7 @@ public final class GroupOffsets {
      *
      * @param chosen partitions by topic. No partition means all of that topic, and no topic all that have an offset
      */
-    public List<Move> planMove(Map<String, Set<Integer>> chosen, Position position) {
+    public List<Move> planMove(Map<String, Set<Integer>> chosen, ReadPosition position) {
         return moves(offsets.at(position, select(chosen)));
     }
 
@@ -156,24 +156,25 @@ public final class GroupOffsets {
     /** Deletes the offsets in these partitions of a topic, or in all if none is named, and returns the partitions. */
     public List<TopicPartition> delete(String topic, Set<Integer> indexes) {
         List<TopicPartition> partitions = topics.select(topic, indexes);
-        Replies.await(admin.deleteConsumerGroupOffsets(group.id(), Set.copyOf(partitions))
+        KafkaFutures.await(admin.deleteConsumerGroupOffsets(group.id(), Set.copyOf(partitions))
                 .all());
         return partitions;
     }
 
     public void apply(List<Move> moves) {
-        Groups.requireEmpty(group);
+        GroupOperations.requireEmpty(group);
         try {
             if (group.type() == GroupType.SHARE) {
                 Map<TopicPartition, Long> starts = moves.stream().collect(toMap(Move::partition, Move::to));
-                Replies.await(admin.alterShareGroupOffsets(group.id(), starts).all());
+                KafkaFutures.await(
+                        admin.alterShareGroupOffsets(group.id(), starts).all());
             } else {
                 var commits = moves.stream().collect(toMap(Move::partition, move -> new OffsetAndMetadata(move.to())));
-                Replies.await(
+                KafkaFutures.await(
                         admin.alterConsumerGroupOffsets(group.id(), commits).all());
             }
         } catch (UnknownMemberIdException | GroupNotEmptyException joinedMeanwhile) {
-            throw Groups.inUse(group.id());
+            throw GroupOperations.inUse(group.id());
         }
     }
 
@@ -212,7 +213,7 @@ public final class GroupOffsets {
     private List<Move> moves(Map<TopicPartition, Long> targets) {
         return targets.entrySet().stream()
                 .map(target -> new Move(target.getKey(), committed.get(target.getKey()), target.getValue()))
-                .sorted(Comparator.comparing(Move::partition, Offsets.ORDER))
+                .sorted(Comparator.comparing(Move::partition, OffsetLookup.ORDER))
                 .toList();
     }
 }

@@ -34,10 +34,10 @@ final class RecordLimits {
 
     private final Map<String, Long> limits = new HashMap<>();
 
-    RecordLimits(Connection connection, String topic) {
+    RecordLimits(ClusterConnection connection, String topic) {
         Admin admin = connection.admin();
         var resources = new ArrayList<>(List.of(new ConfigResource(ConfigResource.Type.TOPIC, topic)));
-        Replies.await(admin.describeCluster().nodes()).stream()
+        KafkaFutures.await(admin.describeCluster().nodes()).stream()
                 .limit(1)
                 .forEach(node -> resources.add(new ConfigResource(ConfigResource.Type.BROKER, node.idString())));
         admin.describeConfigs(resources).values().values().forEach(this::read);
@@ -93,7 +93,7 @@ final class RecordLimits {
 
     private void read(Future<Config> reply) {
         try {
-            for (ConfigEntry entry : Replies.await(reply).entries()) {
+            for (ConfigEntry entry : KafkaFutures.await(reply).entries()) {
                 if (entry.value() != null && entry.value().matches("\\d{1,18}|" + Long.MAX_VALUE)) {
                     limits.put(entry.name(), Long.valueOf(entry.value()));
                 }

@@ -28,18 +28,18 @@ public final class RecordReader implements AutoCloseable {
     private static final Map<String, Object> DEFAULTS =
             Map.of("auto.offset.reset", "earliest", "fetch.max.wait.ms", 100);
 
-    private final Reading reading;
+    private final ReadOptions reading;
     private final RecordSink sink;
     private final Duration timeout;
-    private final Topics topics;
+    private final TopicOperations topics;
     private final Map<TopicPartition, Long> starts;
     private final Map<TopicPartition, Long> ends;
     private final Consumer<byte[], byte[]> consumer;
-    private final @Nullable Membership membership;
+    private final @Nullable GroupSubscription membership;
     private long count;
     private boolean brokerIsSilent;
 
-    public RecordReader(Connection connection, Reading reading, RecordSink sink) {
+    public RecordReader(ClusterConnection connection, ReadOptions reading, RecordSink sink) {
         this.reading = reading;
         this.sink = sink;
         timeout = Duration.ofMillis(connection.timeoutMs());
@@ -51,9 +51,9 @@ public final class RecordReader implements AutoCloseable {
         boolean committedOnly = reading.isolation() == null
                 ? connection.setting("isolation.level").equals("read_committed")
                 : reading.isolation() == IsolationLevel.READ_COMMITTED;
-        var offsets = new Offsets(
+        var offsets = new OffsetLookup(
                 connection.admin(), committedOnly ? IsolationLevel.READ_COMMITTED : IsolationLevel.READ_UNCOMMITTED);
-        topics = new Topics(connection);
+        topics = new TopicOperations(connection);
         List<TopicPartition> partitions = topics.select(reading.topic(), reading.partitions());
         starts = offsets.at(requireNonNullElseGet(reading.from(), () -> startSetBy(connection, sink)), partitions);
         ends = reading.untilEnd() ? offsets.ends(partitions) : Map.of();
@@ -63,7 +63,7 @@ public final class RecordReader implements AutoCloseable {
             fixed.put("isolation.level", reading.isolation().toString());
         }
         consumer = connection.consumer(DEFAULTS, fixed);
-        membership = group.isEmpty() ? null : new Membership(consumer, starts, () -> remarkOnResuming(group));
+        membership = group.isEmpty() ? null : new GroupSubscription(consumer, starts, () -> remarkOnResuming(group));
     }
 
     /** Reads until the reading is complete, or {@code stopped} says so, which it is asked ten times a second. */
@@ -96,16 +96,16 @@ public final class RecordReader implements AutoCloseable {
     }
 
     /** The reader seeks to its start, so the consumer would never apply this setting itself. */
-    private static Position startSetBy(Connection connection, RecordSink sink) {
+    private static ReadPosition startSetBy(ClusterConnection connection, RecordSink sink) {
         String reset = connection.setting("auto.offset.reset");
         if (reset.equals("latest")) {
-            return Position.END;
+            return ReadPosition.END;
         }
         if (reset.equals("none") || reset.startsWith("by_duration:")) {
             sink.remark("auto.offset.reset is " + Printable.of(reset)
                     + ", which does not choose where the reading starts: use --from.");
         }
-        return Position.BEGINNING;
+        return ReadPosition.BEGINNING;
     }
 
     private void deliver(Iterable<ConsumerRecord<byte[], byte[]>> records) {

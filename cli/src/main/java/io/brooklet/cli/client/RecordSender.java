@@ -42,7 +42,7 @@ public final class RecordSender implements AutoCloseable {
     private final int partitionCount;
     private final boolean compresses;
     private final RecordLimits limits;
-    private final RefusalRisk risk;
+    private final UnbatchedRecords risk;
     private final Producer<byte[], byte[]> producer;
     private final List<Sent> unsettled = new ArrayList<>();
     private long stored;
@@ -50,19 +50,19 @@ public final class RecordSender implements AutoCloseable {
     private record Sent(long line, Future<RecordMetadata> receipt) {}
 
     /** A topic that does not exist is created if the broker creates topics on first use. */
-    public RecordSender(Connection connection, String topic, Consumer<RecordMetadata> receipts) {
+    public RecordSender(ClusterConnection connection, String topic, Consumer<RecordMetadata> receipts) {
         if (!connection.setting("transactional.id").isEmpty()) {
             throw ClientFailure.badUsage(
                     "Records are not sent in transactions: leave transactional.id out of the settings.");
         }
         this.topic = topic;
         this.receipts = receipts;
-        Optional<TopicDescription> found = new Topics(connection).find(topic);
+        Optional<TopicDescription> found = new TopicOperations(connection).find(topic);
         createdTopic = found.isEmpty();
         partitionCount = found.map(each -> each.partitions().size()).orElseGet(() -> askForCreation(connection, topic));
         compresses = !Set.of("", "none").contains(connection.setting("compression.type"));
         limits = new RecordLimits(connection, topic);
-        risk = new RefusalRisk(limits);
+        risk = new UnbatchedRecords(limits);
         producer = connection.producer(
                 Map.of("max.request.size", limits.maxRequestBytes(), "buffer.memory", MAX_RECORD_BYTES),
                 safeguards(connection, limits));
@@ -87,7 +87,7 @@ public final class RecordSender implements AutoCloseable {
         Future<RecordMetadata> receipt;
         try {
             if (record.partition() != null) {
-                Topics.requirePartition(topic, record.partition(), partitionCount);
+                TopicOperations.requirePartition(topic, record.partition(), partitionCount);
             }
             limits.check(sizeBytes, compresses);
             receipt = producer.send(record);
@@ -113,7 +113,7 @@ public final class RecordSender implements AutoCloseable {
         var failures = new TreeMap<Long, RuntimeException>();
         for (Sent sent : settled) {
             try {
-                RecordMetadata receipt = Replies.await(sent.receipt());
+                RecordMetadata receipt = KafkaFutures.await(sent.receipt());
                 stored++;
                 receipts.accept(receipt);
             } catch (ClientFailure | KafkaException e) {
@@ -132,7 +132,7 @@ public final class RecordSender implements AutoCloseable {
     }
 
     /** These beat the user's settings, which could otherwise hide a refusal or cause one. */
-    private static Map<String, Object> safeguards(Connection connection, RecordLimits limits) {
+    private static Map<String, Object> safeguards(ClusterConnection connection, RecordLimits limits) {
         var settings = new HashMap<String, Object>();
         if (connection.setting("acks").equals("0")) {
             settings.put("acks", "1");
@@ -191,7 +191,7 @@ public final class RecordSender implements AutoCloseable {
     }
 
     /** A producer of its own, because the setting that bounds this wait also bounds that for a slow broker. */
-    private static int askForCreation(Connection connection, String topic) {
+    private static int askForCreation(ClusterConnection connection, String topic) {
         try (var asking = connection.producer(
                 Map.of("max.block.ms", connection.timeoutMs()), Map.of("enable.idempotence", false))) {
             return asking.partitionsFor(topic).size();

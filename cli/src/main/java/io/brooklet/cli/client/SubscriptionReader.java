@@ -32,20 +32,21 @@ public final class SubscriptionReader implements AutoCloseable {
     /** Leaving a group waits for the fetch that is under way, and only new metadata shows a new topic or partition. */
     private static final Map<String, Object> DEFAULTS = Map.of("fetch.max.wait.ms", 100, "metadata.max.age.ms", 2_000);
 
-    private final Connection connection;
+    private final ClusterConnection connection;
     private final RecordSink sink;
     private final Consumer<byte[], byte[]> consumer;
     private final boolean hasGroup;
-    private final @Nullable Membership membership;
+    private final @Nullable GroupSubscription membership;
     private Runnable assignNewPartitions = () -> {};
     private long count;
 
-    public SubscriptionReader(Connection connection, RecordSink sink) {
+    public SubscriptionReader(ClusterConnection connection, RecordSink sink) {
         this.connection = connection;
         this.sink = sink;
         consumer = connection.consumer(DEFAULTS, Map.of("enable.auto.commit", false));
         hasGroup = !connection.setting("group.id").isEmpty();
-        membership = hasGroup && !isOff("enable.auto.commit") ? new Membership(consumer, Map.of(), () -> {}) : null;
+        membership =
+                hasGroup && !isOff("enable.auto.commit") ? new GroupSubscription(consumer, Map.of(), () -> {}) : null;
     }
 
     public void subscribe(String topic) {
@@ -73,15 +74,15 @@ public final class SubscriptionReader implements AutoCloseable {
     }
 
     /** An offset outside the log is left to {@code auto.offset.reset}. */
-    public void assign(TopicPartition partition, Position from) {
+    public void assign(TopicPartition partition, ReadPosition from) {
         int partitionCount = consumer.partitionsFor(partition.topic()).size();
         if (partitionCount > 0) {
-            Topics.requirePartition(partition.topic(), partition.partition(), partitionCount);
+            TopicOperations.requirePartition(partition.topic(), partition.partition(), partitionCount);
         }
         consumer.assign(List.of(partition));
-        if (from.equals(Position.BEGINNING)) {
+        if (from.equals(ReadPosition.BEGINNING)) {
             consumer.seekToBeginning(List.of(partition));
-        } else if (from instanceof Position.Offset exact) {
+        } else if (from instanceof ReadPosition.Offset exact) {
             consumer.seek(partition, exact.offset());
         } else {
             consumer.seekToEnd(List.of(partition));

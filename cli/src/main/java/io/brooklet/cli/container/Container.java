@@ -2,14 +2,14 @@ package io.brooklet.cli.container;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.brooklet.server.node.Plan;
-import io.brooklet.server.settings.BrokerSetting;
-import io.brooklet.server.settings.BrokerSettings;
-import io.brooklet.server.settings.GivenSetting;
-import io.brooklet.server.settings.Listener;
-import io.brooklet.server.settings.SecurityProtocol;
-import io.brooklet.server.settings.SecuritySetting;
-import io.brooklet.server.settings.SettingsBuilder;
+import io.brooklet.broker.node.BrokerSpec;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.GivenSetting;
+import io.brooklet.broker.settings.Listener;
+import io.brooklet.broker.settings.SecurityProtocol;
+import io.brooklet.broker.settings.SecuritySetting;
+import io.brooklet.broker.settings.SettingsBuilder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,7 +49,7 @@ public record Container(
                 + "] started, Kafka Server started, Transitioning from RECOVERY to RUNNING.";
     }
 
-    public List<Plan.WantedTopic> topics() {
+    public List<BrokerSpec.TopicSpec> topics() {
         return StartTopics.read(environment);
     }
 
@@ -87,7 +87,7 @@ public record Container(
         add(all, BrokerSetting.HTTP_HOST.key(), "0.0.0.0");
         if (!values.containsKey(BrokerSetting.LOG_DIR.key())
                 && !Boolean.parseBoolean(values.get(BrokerSetting.EPHEMERAL.key()))) {
-            add(all, BrokerSetting.LOG_DIRS.key(), DataPlaces.here().choose().toString());
+            add(all, BrokerSetting.LOG_DIRS.key(), DataVolumes.here().choose().toString());
         }
         if (!users.isEmpty() || values.containsKey(SecuritySetting.USERS.key())) {
             add(all, SecuritySetting.MECHANISMS.key(), "PLAIN,SCRAM-SHA-256,SCRAM-SHA-512");

@@ -1,8 +1,8 @@
 package io.brooklet.cli.container;
 
-import io.brooklet.server.settings.GivenSetting;
-import io.brooklet.server.settings.SecuritySetting;
-import io.brooklet.server.settings.SettingException;
+import io.brooklet.broker.settings.GivenSetting;
+import io.brooklet.broker.settings.SecuritySetting;
+import io.brooklet.broker.settings.SettingException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

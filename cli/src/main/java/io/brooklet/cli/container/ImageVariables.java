@@ -2,9 +2,9 @@ package io.brooklet.cli.container;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.brooklet.server.settings.BrokerSetting;
-import io.brooklet.server.settings.GivenSetting;
-import io.brooklet.server.settings.SecuritySetting;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.GivenSetting;
+import io.brooklet.broker.settings.SecuritySetting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -3,9 +3,9 @@ package io.brooklet.cli.container;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.brooklet.server.settings.GivenSetting;
-import io.brooklet.server.settings.SecuritySetting;
-import io.brooklet.server.settings.SettingException;
+import io.brooklet.broker.settings.GivenSetting;
+import io.brooklet.broker.settings.SecuritySetting;
+import io.brooklet.broker.settings.SettingException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package io.brooklet.cli.container;
 
-import io.brooklet.server.node.Plan;
-import io.brooklet.server.settings.SettingException;
+import io.brooklet.broker.node.BrokerSpec;
+import io.brooklet.broker.settings.SettingException;
 import io.brooklet.wire.Printable;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,7 @@ final class StartTopics {
     private StartTopics() {}
 
     /** Each node holds one replica, whatever is asked for. */
-    static List<Plan.WantedTopic> read(Map<String, String> environment) {
+    static List<BrokerSpec.TopicSpec> read(Map<String, String> environment) {
         String separator = environment.getOrDefault(SEPARATOR, "");
         return Pattern.compile((separator.isEmpty() ? "," : Pattern.quote(separator)) + "|\\s+")
                 .splitAsStream(environment.getOrDefault(LIST, ""))
@@ -29,15 +29,15 @@ final class StartTopics {
                 .toList();
     }
 
-    private static Plan.WantedTopic parse(String entry) {
+    private static BrokerSpec.TopicSpec parse(String entry) {
         Matcher parts = ENTRY.matcher(entry);
         if (!parts.matches()) {
             throw new SettingException(LIST + " cannot hold " + Printable.of(entry)
                     + ": write name:partitions:replicas, and perhaps :compact.");
         }
-        return new Plan.WantedTopic(
+        return new BrokerSpec.TopicSpec(
                 parts.group(1),
-                parts.group(2) == null ? Plan.DEFAULT_PARTITIONS : Integer.parseInt(parts.group(2)),
+                parts.group(2) == null ? BrokerSpec.DEFAULT_PARTITIONS : Integer.parseInt(parts.group(2)),
                 parts.group(3) == null ? Map.of() : Map.of("cleanup.policy", parts.group(3)));
     }
 }

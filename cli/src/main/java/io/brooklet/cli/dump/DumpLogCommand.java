@@ -53,7 +53,8 @@ public final class DumpLogCommand implements Callable<Integer> {
         require(!all.isEmpty(), "Name a partition's folder, or one of its files.");
         require(options.maxBytes >= 0, "--max-bytes cannot be negative.");
         require(options.decoders().size() <= 1, "Choose one decoder.");
-        var report = new Report(spec.commandLine().getOut(), spec.commandLine().getErr(), options.json);
+        var report =
+                new DumpOutput(spec.commandLine().getOut(), spec.commandLine().getErr(), options.json);
         try {
             for (Path path : all) {
                 if (disk.isFolder(path)) {
@@ -62,7 +63,7 @@ public final class DumpLogCommand implements Callable<Integer> {
                     dumpFile(path, report, /* named= */ true);
                 }
             }
-        } catch (Report.OutputClosed e) {
+        } catch (DumpOutput.OutputClosed e) {
             return ExitCode.SOFTWARE;
         }
         return report.isClean() ? ExitCode.OK : ExitCode.SOFTWARE;
@@ -74,7 +75,7 @@ public final class DumpLogCommand implements Callable<Integer> {
         }
     }
 
-    private void dumpFolder(Path folder, Report report) {
+    private void dumpFolder(Path folder, DumpOutput report) {
         try {
             List<String> names = disk.list(folder).stream()
                     .filter(name -> FileKind.of(name) != null)
@@ -89,7 +90,7 @@ public final class DumpLogCommand implements Callable<Integer> {
     }
 
     /** A file that was only listed may be gone by its turn, if the broker is running. */
-    private void dumpFile(Path file, Report report, boolean named) {
+    private void dumpFile(Path file, DumpOutput report, boolean named) {
         try {
             long sizeBytes = disk.sizeBytes(file);
             FileKind kind = FileKind.of(String.valueOf(file.getFileName()));

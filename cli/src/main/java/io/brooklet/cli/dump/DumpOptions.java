@@ -55,12 +55,12 @@ final class DumpOptions {
     boolean json;
 
     /** Those that were asked for. */
-    List<Decoder> decoders() {
+    List<RecordDecoder> decoders() {
         return Stream.of(
-                        offsetsDecoder ? Decoder.OFFSETS : null,
-                        transactionsDecoder ? Decoder.TRANSACTIONS : null,
-                        sharesDecoder ? Decoder.SHARES : null,
-                        metadataDecoder ? Decoder.METADATA : null)
+                        offsetsDecoder ? RecordDecoder.OFFSETS : null,
+                        transactionsDecoder ? RecordDecoder.TRANSACTIONS : null,
+                        sharesDecoder ? RecordDecoder.SHARES : null,
+                        metadataDecoder ? RecordDecoder.METADATA : null)
                 .filter(Objects::nonNull)
                 .toList();
     }

@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Prints an index, and checks that its entries rise and agree with the segment beside it, if there is one. */
-record IndexDump(Disk disk, Path file, DumpOptions options, Report report) {
+record IndexDump(Disk disk, Path file, DumpOptions options, DumpOutput report) {
 
     void offsets() throws IOException {
         long baseOffset = baseOffset(SegmentFile.OFFSET_INDEX);

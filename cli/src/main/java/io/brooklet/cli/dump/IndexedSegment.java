@@ -1,8 +1,8 @@
 package io.brooklet.cli.dump;
 
 import io.brooklet.storage.disk.DiskFile;
+import io.brooklet.storage.segment.AnyFormatScanner;
 import io.brooklet.storage.segment.DamageException;
-import io.brooklet.storage.segment.EntryScanner;
 import io.brooklet.storage.segment.OffsetIndex;
 import io.brooklet.storage.segment.TimeIndex;
 import io.brooklet.wire.batch.RecordBatch;
@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares rising index entries with their segment, in one pass over it. */
 final class IndexedSegment {
-    private final EntryScanner scanner;
+    private final AnyFormatScanner scanner;
     private long position = -1;
     private long lastOffset = -1;
     private long maxTimestampMs = RecordBatch.NO_TIMESTAMP;
 
     IndexedSegment(DiskFile file, Path path, long sizeBytes) {
-        scanner = new EntryScanner(file, path, sizeBytes);
+        scanner = new AnyFormatScanner(file, path, sizeBytes);
     }
 
     /** Old releases of Kafka indexed a wrapper by its first offset, so only a batch's offset has to match. */

@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses what is printed of a record. */
-record RecordFields(DumpOptions options, Decoder decoder) {
+record RecordFields(DumpOptions options, RecordDecoder decoder) {
     Fields of(LogRecord record, RecordBatch batch) {
         long sequence = batch.baseSequence() < 0
                 ? -1

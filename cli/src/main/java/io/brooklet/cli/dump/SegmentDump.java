@@ -3,8 +3,8 @@ package io.brooklet.cli.dump;
 import io.brooklet.cli.text.Fields;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.DiskFile;
+import io.brooklet.storage.segment.AnyFormatScanner;
 import io.brooklet.storage.segment.DamageException;
-import io.brooklet.storage.segment.EntryScanner;
 import io.brooklet.storage.segment.SegmentFile;
 import io.brooklet.wire.MalformedException;
 import io.brooklet.wire.batch.LogRecord;
@@ -20,16 +20,16 @@ final class SegmentDump {
     private final Disk disk;
     private final Path file;
     private final DumpOptions options;
-    private final Report report;
+    private final DumpOutput report;
     private final RecordFields records;
     private long nextOffset;
 
-    SegmentDump(Disk disk, Path file, DumpOptions options, Report report) {
+    SegmentDump(Disk disk, Path file, DumpOptions options, DumpOutput report) {
         this.disk = disk;
         this.file = file;
         this.options = options;
         this.report = report;
-        records = new RecordFields(options, Decoder.choose(file, options));
+        records = new RecordFields(options, RecordDecoder.choose(file, options));
         nextOffset =
                 SegmentFile.LOG.offsetOf(String.valueOf(file.getFileName())).orElse(0);
     }
@@ -37,7 +37,7 @@ final class SegmentDump {
     void run() throws IOException {
         long sizeBytes = disk.sizeBytes(file);
         try (DiskFile open = disk.open(file)) {
-            var scanner = new EntryScanner(open, file, sizeBytes);
+            var scanner = new AnyFormatScanner(open, file, sizeBytes);
             try {
                 while (scanner.next() && scanner.position() + scanner.sizeBytes() <= options.maxBytes) {
                     dumpEntry(scanner);
@@ -51,7 +51,7 @@ final class SegmentDump {
         }
     }
 
-    private void dumpEntry(EntryScanner scanner) throws IOException {
+    private void dumpEntry(AnyFormatScanner scanner) throws IOException {
         boolean valid = scanner.isChecksumValid();
         try {
             if (scanner.isLegacy()) {
@@ -69,7 +69,7 @@ final class SegmentDump {
         }
     }
 
-    private void dumpBatch(EntryScanner scanner, boolean valid) throws IOException {
+    private void dumpBatch(AnyFormatScanner scanner, boolean valid) throws IOException {
         var header = new RecordBatch(scanner.header());
         report.item("batch", describe(header, scanner.position()).with("isvalid", valid));
         if (!valid) {
@@ -86,7 +86,7 @@ final class SegmentDump {
         }
     }
 
-    private void dumpMessage(EntryScanner scanner, boolean valid) throws IOException {
+    private void dumpMessage(AnyFormatScanner scanner, boolean valid) throws IOException {
         var header = new LegacyMessage(scanner.header());
         report.item("message", describe(header, scanner.position()).with("isvalid", valid));
         if (!valid) {

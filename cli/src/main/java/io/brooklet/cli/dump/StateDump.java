@@ -14,7 +14,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Prints the small files that hold a log's state. One checksum covers each, so damage has no position but 0. */
-record StateDump(Disk disk, Path file, Report report) {
+record StateDump(Disk disk, Path file, DumpOutput report) {
 
     void snapshot() throws IOException {
         try {

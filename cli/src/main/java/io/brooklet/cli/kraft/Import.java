@@ -1,12 +1,12 @@
 package io.brooklet.cli.kraft;
 
-import io.brooklet.cli.draft.Destination;
-import io.brooklet.cli.draft.ImportException;
+import io.brooklet.broker.partition.PartitionShardLog;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.SettingsBuilder;
+import io.brooklet.cli.staging.ImportException;
+import io.brooklet.cli.staging.StagingFolder;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.shard.LogEntry;
-import io.brooklet.server.partition.PartitionShardLog;
-import io.brooklet.server.settings.BrokerSettings;
-import io.brooklet.server.settings.SettingsBuilder;
 import io.brooklet.time.Clock;
 import io.brooklet.wire.TopicPartition;
 import java.io.IOException;
@@ -50,10 +50,10 @@ final class Import {
         List<Topic> topics = translation.topics();
         List<Topic> own =
                 topics.stream().filter(topic -> !Topic.isInternal(topic.name())).toList();
-        List<Copy> copies = plan(own);
+        List<Copy> copies = spec(own);
         remarkOnUnlisted(topics);
         try (var destination =
-                new Destination(target, defaults, source.identity().clusterId(), kraft.highestLeaderEpoch())) {
+                new StagingFolder(target, defaults, source.identity().clusterId(), kraft.highestLeaderEpoch())) {
             for (Copy copy : copies) {
                 run(copy, destination);
             }
@@ -77,7 +77,7 @@ final class Import {
         }
     }
 
-    private List<Copy> plan(List<Topic> topics) throws IOException {
+    private List<Copy> spec(List<Topic> topics) throws IOException {
         var copies = new ArrayList<Copy>();
         for (Topic topic : topics) {
             for (int index = 0; index < topic.partitionCount(); index++) {
@@ -102,7 +102,7 @@ final class Import {
         return log;
     }
 
-    private void run(Copy copy, Destination destination) throws IOException {
+    private void run(Copy copy, StagingFolder destination) throws IOException {
         long tornBytes = destination.copy(
                 copy.topic,
                 copy.partition,

@@ -2,9 +2,9 @@ package io.brooklet.cli.kraft;
 
 import static java.util.Objects.requireNonNull;
 
-import io.brooklet.cli.draft.ImportException;
-import io.brooklet.cli.text.Notation;
-import io.brooklet.server.settings.SettingException;
+import io.brooklet.broker.settings.SettingException;
+import io.brooklet.cli.staging.ImportException;
+import io.brooklet.cli.text.ValueWriter;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -88,6 +88,6 @@ public final class ImportCommand implements Callable<Integer> {
     }
 
     private void remark(String sentence) {
-        spec.commandLine().getErr().println("brooklet: " + Notation.message(sentence));
+        spec.commandLine().getErr().println("brooklet: " + ValueWriter.message(sentence));
     }
 }

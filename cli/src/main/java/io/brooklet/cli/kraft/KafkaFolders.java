@@ -1,7 +1,7 @@
 package io.brooklet.cli.kraft;
 
-import io.brooklet.cli.draft.ImportException;
-import io.brooklet.server.settings.SettingsFile;
+import io.brooklet.broker.settings.SettingsFile;
+import io.brooklet.cli.staging.ImportException;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.LocalDisk;
 import io.brooklet.storage.disk.WholeFiles;

@@ -2,7 +2,7 @@ package io.brooklet.cli.kraft;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.brooklet.cli.draft.ImportException;
+import io.brooklet.cli.staging.ImportException;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.OpenFiles;
 import io.brooklet.storage.disk.SharedFile;

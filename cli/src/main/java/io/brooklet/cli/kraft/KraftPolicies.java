@@ -1,12 +1,12 @@
 package io.brooklet.cli.kraft;
 
 import io.brooklet.coordinator.policy.Acl;
-import io.brooklet.coordinator.policy.Credential;
-import io.brooklet.coordinator.policy.Operation;
+import io.brooklet.coordinator.policy.AclOperation;
 import io.brooklet.coordinator.policy.PolicyRecord;
 import io.brooklet.coordinator.policy.QuotaEntity;
+import io.brooklet.coordinator.policy.ResourcePattern;
 import io.brooklet.coordinator.policy.ResourceType;
-import io.brooklet.coordinator.policy.Resources;
+import io.brooklet.coordinator.policy.ScramCredential;
 import io.brooklet.wire.MalformedException;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.stored.AccessControlEntryRecord;
@@ -25,7 +25,7 @@ import java.util.TreeMap;
 /** The ACLs, SCRAM credentials and quotas among KRaft's records. */
 final class KraftPolicies {
     private final Map<Uuid, Acl> acls = new LinkedHashMap<>();
-    private final Map<Credential.Key, Credential> credentials = new LinkedHashMap<>();
+    private final Map<ScramCredential.Key, ScramCredential> credentials = new LinkedHashMap<>();
     private final Map<QuotaEntity, Map<String, Double>> quotas = new LinkedHashMap<>();
 
     void accept(KraftRecord record) {
@@ -39,13 +39,13 @@ final class KraftPolicies {
             case UserScramCredentialRecord.KEY -> {
                 var user = record.read(UserScramCredentialRecord.NEWEST_VERSION, UserScramCredentialRecord::read);
                 credentials.put(
-                        new Credential.Key(user.name(), user.mechanism()),
-                        new Credential(user.salt(), user.iterations(), user.storedKey(), user.serverKey()));
+                        new ScramCredential.Key(user.name(), user.mechanism()),
+                        new ScramCredential(user.salt(), user.iterations(), user.storedKey(), user.serverKey()));
             }
             case RemoveUserScramCredentialRecord.KEY -> {
                 var user = record.read(
                         RemoveUserScramCredentialRecord.NEWEST_VERSION, RemoveUserScramCredentialRecord::read);
-                credentials.remove(new Credential.Key(user.name(), user.mechanism()));
+                credentials.remove(new ScramCredential.Key(user.name(), user.mechanism()));
             }
             case ClientQuotaRecord.KEY ->
                 change(record.read(ClientQuotaRecord.NEWEST_VERSION, ClientQuotaRecord::read));
@@ -64,11 +64,12 @@ final class KraftPolicies {
     /** Leaving out an ACL that cannot be understood might lift a denial. */
     private void add(AccessControlEntryRecord entry) {
         ResourceType type = ResourceType.of(entry.resourceType());
-        Operation operation = Operation.of(entry.operation());
+        AclOperation operation = AclOperation.of(entry.operation());
         if (type == null || operation == null) {
             throw new MalformedException("an ACL has an unknown resource type or operation");
         }
-        var resources = new Resources(type, entry.resourceName(), entry.patternType() == Resources.PREFIXED);
+        var resources =
+                new ResourcePattern(type, entry.resourceName(), entry.patternType() == ResourcePattern.PREFIXED);
         acls.put(
                 entry.id(),
                 new Acl(resources, entry.principal(), entry.host(), operation, entry.permissionType() == Acl.ALLOW));

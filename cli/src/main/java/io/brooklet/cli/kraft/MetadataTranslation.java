@@ -1,13 +1,13 @@
 package io.brooklet.cli.kraft;
 
-import io.brooklet.coordinator.metadata.MetadataMachine;
+import io.brooklet.broker.node.InternalTopicLogs;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.GroupConfig;
+import io.brooklet.broker.settings.TopicSettings;
 import io.brooklet.coordinator.metadata.MetadataRecord;
+import io.brooklet.coordinator.metadata.MetadataStateMachine;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.shard.StoredRecord;
-import io.brooklet.server.node.StateTopics;
-import io.brooklet.server.settings.BrokerSettings;
-import io.brooklet.server.settings.GroupConfig;
-import io.brooklet.server.settings.TopicSettings;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.Result;
 import java.util.ArrayList;
@@ -21,10 +21,10 @@ import java.util.function.Function;
 record MetadataTranslation(KraftState kraft, BrokerSettings defaults, Consumer<String> remarks) {
     /** Internal topics keep their ids, and take Brooklet's shape. */
     List<Topic> topics() {
-        Map<String, MetadataMachine.Shape> internal = StateTopics.shapes(defaults);
+        Map<String, MetadataStateMachine.TopicDefinition> internal = InternalTopicLogs.shapes(defaults);
         var topics = new ArrayList<Topic>();
         for (Topic topic : kraft.topics()) {
-            MetadataMachine.Shape shape = internal.get(topic.name());
+            MetadataStateMachine.TopicDefinition shape = internal.get(topic.name());
             topics.add(
                     shape != null
                             ? new Topic(topic.name(), topic.id(), shape.partitionCount(), shape.settings())

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Output {
     private static final int BUFFER_BYTES = 64 * 1_024;
 
-    private final Streams streams;
+    private final StandardStreams streams;
     private final OutputStream out;
     private final PrintWriter err;
 
@@ -32,14 +32,14 @@ public final class Output {
         }
     }
 
-    public Output(Streams streams) {
+    public Output(StandardStreams streams) {
         this.streams = streams;
         out = new BufferedOutputStream(streams.out(), BUFFER_BYTES);
         err = new PrintWriter(streams.err(), true, UTF_8);
     }
 
     public boolean isTerminal() {
-        return streams.sink() == Streams.Kind.TERMINAL;
+        return streams.sink() == StandardStreams.Kind.TERMINAL;
     }
 
     /** Writes the bytes as they are, in pieces, because the JDK copies all that one write is given. */
@@ -56,16 +56,16 @@ public final class Output {
     /** A key or a value: escaped for a terminal, and otherwise as it is. Null is nothing. */
     public void contents(byte @Nullable [] bytes) {
         if (bytes != null) {
-            bytes(isTerminal() ? Notation.text(bytes).getBytes(UTF_8) : bytes);
+            bytes(isTerminal() ? ValueWriter.text(bytes).getBytes(UTF_8) : bytes);
         }
     }
 
     public void line(String line) {
-        text(Notation.message(line) + "\n");
+        text(ValueWriter.message(line) + "\n");
     }
 
     public void json(Fields fields) {
-        Notation.json(fields, this::text);
+        ValueWriter.json(fields, this::text);
         text("\n");
     }
 
@@ -90,7 +90,7 @@ public final class Output {
 
     /** Tells the user something that is no part of the result. */
     public void remark(String sentence) {
-        err.println("brooklet: " + Notation.message(sentence));
+        err.println("brooklet: " + ValueWriter.message(sentence));
     }
 
     public void flush() {
@@ -109,7 +109,7 @@ public final class Output {
     private Lost lost(IOException cause) {
         return new Lost(
                 cause,
-                streams.sink() == Streams.Kind.PIPE
+                streams.sink() == StandardStreams.Kind.PIPE
                         || String.valueOf(cause.getMessage()).contains("pipe"));
     }
 }

@@ -47,8 +47,8 @@ final class Table {
 
     private static String cell(@Nullable Object value) {
         String text = value instanceof List<?> list
-                ? list.stream().map(Notation::text).collect(joining(","))
-                : Notation.text(value);
+                ? list.stream().map(ValueWriter::text).collect(joining(","))
+                : ValueWriter.text(value);
         return value == null || text.isEmpty() ? "-" : text;
     }
 }

@@ -33,7 +33,7 @@ public final class S3Backend implements Backend {
     @Override
     public ObjectStore open(String prefix) {
         return new S3Provider()
-                .open(new StoreProvider.Place(URI.create(url(prefix)), URI.create(server.endpoint()), null, true));
+                .open(new StoreProvider.Location(URI.create(url(prefix)), URI.create(server.endpoint()), null, true));
     }
 
     @Override

@@ -2,9 +2,9 @@ package io.brooklet.coordinator.classic;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.brooklet.coordinator.membership.Commit;
+import io.brooklet.coordinator.membership.CommitAttempt;
 import io.brooklet.coordinator.membership.Group;
-import io.brooklet.coordinator.membership.Reader;
+import io.brooklet.coordinator.membership.MemberView;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.wire.Bytes;
@@ -44,7 +44,7 @@ public final class ClassicGroup implements Group {
     private static final short STORED_VERSION = 3;
 
     final String id;
-    final Roster roster = new Roster();
+    final ClassicMemberRegistry roster = new ClassicMemberRegistry();
     final Rebalance rebalance;
 
     // Changed only by replay.
@@ -53,7 +53,7 @@ public final class ClassicGroup implements Group {
     private final Map<String, Bytes> assignments = new HashMap<>();
 
     // These start from what is stored, and run ahead of it during a rebalance.
-    Phase phase = Phase.EMPTY;
+    ClassicGroupState phase = ClassicGroupState.EMPTY;
     int generation;
     String protocolType = "";
     String protocol = "";
@@ -68,7 +68,7 @@ public final class ClassicGroup implements Group {
         stored = value;
         assignments.clear();
         value.members().forEach(member -> assignments.put(member.memberId(), member.assignment()));
-        phase = value.members().isEmpty() ? Phase.EMPTY : Phase.STABLE;
+        phase = value.members().isEmpty() ? ClassicGroupState.EMPTY : ClassicGroupState.STABLE;
         generation = value.generation();
         protocolType = value.protocolType();
         protocol = requireNonNullElse(value.protocol(), "");
@@ -79,14 +79,14 @@ public final class ClassicGroup implements Group {
     @Override
     public void onLoaded(Step step) {
         for (MemberMetadata metadata : stored.members()) {
-            Member member = Member.restore(metadata, protocol);
+            ClassicMember member = ClassicMember.restore(metadata, protocol);
             roster.add(member);
             rebalance.renewSession(step, member);
         }
     }
 
     /** Stores the current generation, which makes the group Stable, or Empty if it has no members. */
-    void store(Step step, Function<Member, Bytes> assignmentOf) {
+    void store(Step step, Function<ClassicMember, Bytes> assignmentOf) {
         List<MemberMetadata> members = roster.members().stream()
                 .map(member -> member.toStored(protocol, assignmentOf.apply(member)))
                 .toList();
@@ -96,12 +96,12 @@ public final class ClassicGroup implements Group {
         step.append(StoredRecord.of(GroupMetadataKey.KEY, new GroupMetadataKey(id), STORED_VERSION, value));
     }
 
-    Bytes assignmentOf(Member member) {
+    Bytes assignmentOf(ClassicMember member) {
         return assignments.getOrDefault(member.id, Bytes.EMPTY);
     }
 
     /** The member that a request speaks for, if it is of the current generation. */
-    Result<Member> identify(String memberId, @Nullable String instanceId, int requestGeneration) {
+    Result<ClassicMember> identify(String memberId, @Nullable String instanceId, int requestGeneration) {
         return roster.identify(memberId, instanceId)
                 .flatMap(member -> requestGeneration == generation
                         ? Result.ok(member)
@@ -109,7 +109,7 @@ public final class ClassicGroup implements Group {
     }
 
     /** The current generation as a member is told of it. Only the leader learns of the others. */
-    JoinGroupResponse joinResponse(Member member) {
+    JoinGroupResponse joinResponse(ClassicMember member) {
         List<JoinGroupResponseMember> members = !member.id.equals(leaderId)
                 ? List.of()
                 : roster.members().stream()
@@ -124,7 +124,7 @@ public final class ClassicGroup implements Group {
                 .withMembers(members);
     }
 
-    SyncGroupResponse syncResponse(Member member) {
+    SyncGroupResponse syncResponse(ClassicMember member) {
         return SyncGroupResponse.DEFAULT
                 .withProtocolType(protocolType)
                 .withProtocolName(protocol)
@@ -132,10 +132,10 @@ public final class ClassicGroup implements Group {
     }
 
     /** Takes over the members of a consumer group, as a generation that has been assigned. */
-    void adopt(Step step, int adoptedGeneration, List<Participant> participants) {
+    void adopt(Step step, int adoptedGeneration, List<MigratingMember> participants) {
         var adopted = new HashMap<String, Bytes>();
-        for (Participant participant : participants) {
-            Member member = Member.of(participant);
+        for (MigratingMember participant : participants) {
+            ClassicMember member = ClassicMember.of(participant);
             roster.add(member);
             rebalance.renewSession(step, member);
             adopted.put(member.id, participant.assignment());
@@ -147,7 +147,7 @@ public final class ClassicGroup implements Group {
         store(step, member -> adopted.getOrDefault(member.id, Bytes.EMPTY));
     }
 
-    public List<Participant> participants() {
+    public List<MigratingMember> participants() {
         return roster.members().stream()
                 .map(member -> member.toParticipant(assignmentOf(member)))
                 .toList();
@@ -163,14 +163,14 @@ public final class ClassicGroup implements Group {
     }
 
     @Override
-    public List<Reader> readers() {
+    public List<MemberView> readers() {
         return roster.members().stream()
-                .map(member -> new Reader(member.id, member.clientId, partitionsOf(member)))
+                .map(member -> new MemberView(member.id, member.clientId, partitionsOf(member)))
                 .toList();
     }
 
     /** It has none that can be told of during a rebalance, or if the assignment is not a consumer's. */
-    private Set<TopicPartition> partitionsOf(Member member) {
+    private Set<TopicPartition> partitionsOf(ClassicMember member) {
         if (!isSettled()) {
             return Set.of();
         }
@@ -189,7 +189,7 @@ public final class ClassicGroup implements Group {
 
     @Override
     public boolean expire(Step step, String memberId) {
-        Member member = roster.member(memberId);
+        ClassicMember member = roster.member(memberId);
         if (member != null) {
             rebalance.dismiss(step, member, ErrorCode.UNKNOWN_MEMBER_ID);
             rebalance.request(step);
@@ -201,7 +201,7 @@ public final class ClassicGroup implements Group {
 
     @Override
     public boolean isEmpty() {
-        return phase == Phase.EMPTY;
+        return phase == ClassicGroupState.EMPTY;
     }
 
     @Override
@@ -211,7 +211,7 @@ public final class ClassicGroup implements Group {
 
     @Override
     public boolean isSettled() {
-        return phase == Phase.STABLE && isOfConsumers();
+        return phase == ClassicGroupState.STABLE && isOfConsumers();
     }
 
     @Override
@@ -227,16 +227,16 @@ public final class ClassicGroup implements Group {
 
     /** A request that names no member may commit if there are none. */
     @Override
-    public ErrorCode checkCommit(Step step, Commit commit) {
+    public ErrorCode checkCommit(Step step, CommitAttempt commit) {
         if ((commit.epoch() < 0 && isEmpty()) || commit.isAnonymousTransaction()) {
             return ErrorCode.NONE;
         }
-        Result<Member> committer = identify(commit.memberId(), commit.instanceId(), commit.epoch());
+        Result<ClassicMember> committer = identify(commit.memberId(), commit.instanceId(), commit.epoch());
         return commit.transactional()
                 ? committer.errorCode()
                 : committer.fold(
                         member -> {
-                            if (phase == Phase.COMPLETING_REBALANCE) {
+                            if (phase == ClassicGroupState.COMPLETING_REBALANCE) {
                                 return ErrorCode.REBALANCE_IN_PROGRESS;
                             }
                             rebalance.renewSession(step, member);
@@ -264,7 +264,7 @@ public final class ClassicGroup implements Group {
     @Override
     public Predicate<String> subscribedTopics() {
         var topics = new HashSet<String>();
-        for (Member member : roster.members()) {
+        for (ClassicMember member : roster.members()) {
             try {
                 var in = new WireReader(member.protocols.get(0).metadata().asBuffer());
                 in.int16(); // Every version starts with the fields of the first.
@@ -283,7 +283,7 @@ public final class ClassicGroup implements Group {
 
     /** As in Kafka, the protocol, subscriptions and assignments are shown only once they have settled. */
     public DescribedGroup description() {
-        boolean stable = phase == Phase.STABLE;
+        boolean stable = phase == ClassicGroupState.STABLE;
         List<DescribedGroupMember> members = roster.members().stream()
                 .map(member -> new DescribedGroupMember(
                         member.id,

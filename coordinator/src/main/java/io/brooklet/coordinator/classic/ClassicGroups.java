@@ -3,7 +3,7 @@ package io.brooklet.coordinator.classic;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.brooklet.coordinator.membership.Groups;
+import io.brooklet.coordinator.membership.GroupRegistry;
 import io.brooklet.coordinator.shard.Reply;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
@@ -34,9 +34,9 @@ public final class ClassicGroups {
 
     private final ClassicSettings settings;
     private final RandomGenerator random;
-    private final Groups groups;
+    private final GroupRegistry groups;
 
-    public ClassicGroups(Groups groups, ClassicSettings settings, RandomGenerator random) {
+    public ClassicGroups(GroupRegistry groups, ClassicSettings settings, RandomGenerator random) {
         this.groups = groups;
         this.settings = settings;
         this.random = random;
@@ -80,7 +80,7 @@ public final class ClassicGroups {
     }
 
     /** Puts a classic group with the members in the place of the group that has the id. */
-    public void adopt(Step step, String groupId, int generation, List<Participant> members, boolean rebalance) {
+    public void adopt(Step step, String groupId, int generation, List<MigratingMember> members, boolean rebalance) {
         var group = new ClassicGroup(groupId, settings);
         groups.install(step, group);
         group.adopt(step, generation, members);
@@ -90,13 +90,13 @@ public final class ClassicGroups {
     }
 
     /** If a group of another protocol has the id, it must be one that can give way. */
-    public void join(Step step, JoinGroupRequest request, Joiner joiner, Reply<JoinGroupResponse> reply) {
+    public void join(Step step, JoinGroupRequest request, JoinContext joiner, Reply<JoinGroupResponse> reply) {
         ErrorCode error = checkJoin(request, get(request.groupId()));
         if (error != ErrorCode.NONE) {
             step.answer(reply, joinRefusal(error == ErrorCode.GROUP_MAX_SIZE_REACHED ? "" : request.memberId(), error));
             return;
         }
-        var join = new Join(step, getOrCreate(step, request.groupId()), request, joiner, reply);
+        var join = new JoinGroupOperation(step, getOrCreate(step, request.groupId()), request, joiner, reply);
         if (request.memberId().isEmpty()) {
             join.asNew(newMemberId(requireNonNullElse(request.groupInstanceId(), joiner.clientId())));
         } else {
@@ -111,9 +111,9 @@ public final class ClassicGroups {
             step.answer(reply, syncRefusal(error));
             return;
         }
-        Member member = requireNonNull(group.roster.member(request.memberId()));
+        ClassicMember member = requireNonNull(group.roster.member(request.memberId()));
         member.owesSync = false;
-        if (group.phase == Phase.STABLE) {
+        if (group.phase == ClassicGroupState.STABLE) {
             step.answer(reply, group.syncResponse(member));
             group.rebalance.renewSession(step, member);
             return;
@@ -136,7 +136,7 @@ public final class ClassicGroups {
                 .fold(
                         member -> {
                             group.rebalance.renewSession(step, member);
-                            return group.phase == Phase.PREPARING_REBALANCE
+                            return group.phase == ClassicGroupState.PREPARING_REBALANCE
                                     ? ErrorCode.REBALANCE_IN_PROGRESS
                                     : ErrorCode.NONE;
                         },
@@ -184,11 +184,12 @@ public final class ClassicGroups {
         if (group.rebalance.withdrawOffer(step, leaver.memberId())) {
             return ErrorCode.NONE;
         }
-        Member byInstance = leaver.memberId().isEmpty() ? group.roster.staticMember(leaver.groupInstanceId()) : null;
-        Result<Member> found = byInstance != null
+        ClassicMember byInstance =
+                leaver.memberId().isEmpty() ? group.roster.staticMember(leaver.groupInstanceId()) : null;
+        Result<ClassicMember> found = byInstance != null
                 ? Result.ok(byInstance)
                 : group.roster.identify(leaver.memberId(), leaver.groupInstanceId());
-        if (found instanceof Result.Ok<Member> member) {
+        if (found instanceof Result.Ok<ClassicMember> member) {
             group.rebalance.dismiss(step, member.value(), ErrorCode.UNKNOWN_MEMBER_ID);
         }
         return found.errorCode();
@@ -209,7 +210,7 @@ public final class ClassicGroups {
         return compatible ? ErrorCode.NONE : ErrorCode.INCONSISTENT_GROUP_PROTOCOL;
     }
 
-    private boolean isFullFor(JoinGroupRequest request, Roster roster) {
+    private boolean isFullFor(JoinGroupRequest request, ClassicMemberRegistry roster) {
         return roster.members().size() >= settings.maxSize()
                 && roster.member(request.memberId()) == null
                 && roster.staticMember(request.groupInstanceId()) == null;
@@ -225,7 +226,7 @@ public final class ClassicGroups {
                 || !group.protocol.equals(requireNonNullElse(request.protocolName(), group.protocol))) {
             return ErrorCode.INCONSISTENT_GROUP_PROTOCOL;
         }
-        return group.phase == Phase.PREPARING_REBALANCE ? ErrorCode.REBALANCE_IN_PROGRESS : ErrorCode.NONE;
+        return group.phase == ClassicGroupState.PREPARING_REBALANCE ? ErrorCode.REBALANCE_IN_PROGRESS : ErrorCode.NONE;
     }
 
     private String newMemberId(String prefix) {

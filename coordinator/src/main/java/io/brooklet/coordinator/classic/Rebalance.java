@@ -27,7 +27,7 @@ final class Rebalance {
     private static final int OFFER_WAIT_MS = 100;
 
     private final ClassicGroup group;
-    private final Roster roster;
+    private final ClassicMemberRegistry roster;
     private final int initialDelayMs;
 
     /** The key of the one timer that bounds whichever barrier the group is at. */
@@ -46,10 +46,10 @@ final class Rebalance {
 
     /** Starts a rebalance unless one is waiting for joins already, and ends the wait if everyone is there. */
     void request(Step step) {
-        if (group.phase != Phase.PREPARING_REBALANCE) {
-            gathering = group.phase == Phase.EMPTY && initialDelayMs > 0;
-            group.phase = Phase.PREPARING_REBALANCE;
-            for (Member member : roster.members()) {
+        if (group.phase != ClassicGroupState.PREPARING_REBALANCE) {
+            gathering = group.phase == ClassicGroupState.EMPTY && initialDelayMs > 0;
+            group.phase = ClassicGroupState.PREPARING_REBALANCE;
+            for (ClassicMember member : roster.members()) {
                 if (member.parkedSync != null) {
                     member.answerSync(step, ClassicGroups.syncRefusal(ErrorCode.REBALANCE_IN_PROGRESS));
                     renewSession(step, member);
@@ -67,7 +67,7 @@ final class Rebalance {
     /** Takes the leader's assignment, and hands it out once it is stored. Members that it omits get empty bytes. */
     void completeSync(Step step, Map<String, Bytes> assignments) {
         group.store(step, member -> assignments.getOrDefault(member.id, Bytes.EMPTY));
-        for (Member member : roster.members()) {
+        for (ClassicMember member : roster.members()) {
             if (member.parkedSync != null) {
                 member.answerSync(step, group.syncResponse(member));
                 renewSession(step, member);
@@ -76,7 +76,7 @@ final class Rebalance {
     }
 
     /** A member is not expected to show life while the broker holds a request of its. The answer renews its session. */
-    void renewSession(Step step, Member member) {
+    void renewSession(Step step, ClassicMember member) {
         step.setTimer(member, member.sessionTimeoutMs, expiry -> {
             if (!member.isParked()) {
                 LOG.info(
@@ -91,7 +91,7 @@ final class Rebalance {
     }
 
     /** Takes a member off the roster, and answers its parked requests with the error. */
-    void dismiss(Step step, Member member, ErrorCode error) {
+    void dismiss(Step step, ClassicMember member, ErrorCode error) {
         member.refuseParked(step, error);
         roster.remove(member);
         step.cancelTimer(member);
@@ -131,7 +131,7 @@ final class Rebalance {
     }
 
     void completeJoinIfReady(Step step) {
-        if (group.phase == Phase.PREPARING_REBALANCE && !gathering && roster.allHaveJoined()) {
+        if (group.phase == ClassicGroupState.PREPARING_REBALANCE && !gathering && roster.allHaveJoined()) {
             completeJoin(step);
         }
     }
@@ -153,7 +153,7 @@ final class Rebalance {
     /** Dynamic members that have not rejoined are dropped. Static ones keep their place until their session ends. */
     private void completeJoin(Step step) {
         dismissAll(step, member -> member.parkedJoin == null && member.instanceId == null);
-        List<Member> joined = roster.members().stream()
+        List<ClassicMember> joined = roster.members().stream()
                 .filter(member -> member.parkedJoin != null)
                 .toList();
         if (roster.members().isEmpty()) {
@@ -167,17 +167,17 @@ final class Rebalance {
         }
     }
 
-    private void startGeneration(Step step, List<Member> joined) {
-        group.phase = Phase.COMPLETING_REBALANCE;
+    private void startGeneration(Step step, List<ClassicMember> joined) {
+        group.phase = ClassicGroupState.COMPLETING_REBALANCE;
         group.generation++;
         group.protocol = roster.electProtocol();
         if (!joined.contains(roster.member(group.leaderId))) {
             group.leaderId = joined.get(0).id;
         }
-        for (Member member : roster.members()) {
+        for (ClassicMember member : roster.members()) {
             member.owesSync = true;
         }
-        for (Member member : joined) {
+        for (ClassicMember member : joined) {
             member.answerJoin(step, group.joinResponse(member));
             renewSession(step, member);
         }
@@ -188,9 +188,9 @@ final class Rebalance {
         });
     }
 
-    private boolean dismissAll(Step step, Predicate<Member> late) {
-        List<Member> members = roster.members().stream().filter(late).toList();
-        for (Member member : members) {
+    private boolean dismissAll(Step step, Predicate<ClassicMember> late) {
+        List<ClassicMember> members = roster.members().stream().filter(late).toList();
+        for (ClassicMember member : members) {
             LOG.info(
                     "Group {} dropped {}, which missed the rebalance.",
                     Printable.of(group.id),

@@ -2,7 +2,7 @@ package io.brooklet.coordinator.consumer;
 
 import static java.util.Objects.requireNonNull;
 
-import io.brooklet.coordinator.classic.Participant;
+import io.brooklet.coordinator.classic.MigratingMember;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.shard.StoredRecord;
@@ -37,7 +37,7 @@ record ClassicProtocol(TopicCatalog topics) {
     }
 
     /** A classic member as a consumer group knows it. */
-    static ConsumerGroupMemberMetadataValue profileOf(Participant member) {
+    static ConsumerGroupMemberMetadataValue profileOf(MigratingMember member) {
         ConsumerProtocolSubscription subscription = subscriptionOf(member.protocols());
         return ConsumerGroup.BLANK
                 .withInstanceId(member.instanceId())
@@ -55,7 +55,7 @@ record ClassicProtocol(TopicCatalog topics) {
     }
 
     /** A classic member of a consumer group as a classic group would know it. */
-    Participant participant(ConsumerGroup group, String memberId) {
+    MigratingMember participant(ConsumerGroup group, String memberId) {
         ConsumerGroupMemberMetadataValue profile = group.ledger.profile(memberId);
         ClassicMemberMetadata classic = requireNonNull(profile.classicMemberMetadata());
         List<JoinGroupRequestProtocol> protocols = classic.supportedProtocols().stream()
@@ -71,7 +71,7 @@ record ClassicProtocol(TopicCatalog topics) {
                         group.ledger.holding(memberId).units(),
                         (id, name, indexes) -> new ConsumerProtocolAssignment.TopicPartition(name, indexes)))
                 .write(assignment, version);
-        return new Participant(
+        return new MigratingMember(
                 memberId,
                 profile.instanceId(),
                 profile.clientId(),

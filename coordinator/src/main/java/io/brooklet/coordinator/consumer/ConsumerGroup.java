@@ -2,13 +2,13 @@ package io.brooklet.coordinator.consumer;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.brooklet.coordinator.membership.Balance;
 import io.brooklet.coordinator.membership.EpochGroup;
-import io.brooklet.coordinator.membership.Ledger;
-import io.brooklet.coordinator.membership.Memo;
-import io.brooklet.coordinator.membership.Rights;
+import io.brooklet.coordinator.membership.GroupTimingSettings;
+import io.brooklet.coordinator.membership.StoredGroupState;
 import io.brooklet.coordinator.membership.Subscriptions;
-import io.brooklet.coordinator.membership.Timing;
+import io.brooklet.coordinator.membership.TopicPermissions;
+import io.brooklet.coordinator.membership.UniformAssignor;
+import io.brooklet.coordinator.membership.VersionedCache;
 import io.brooklet.coordinator.metadata.NamePattern;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
@@ -48,27 +48,29 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
 
     private final TopicCatalog topics;
     private final Function<String, ConsumerSettings> settings;
-    private final Migration migration;
-    private final Memo<Subscriptions> subscriptions;
+    private final GroupMigration migration;
+    private final VersionedCache<Subscriptions> subscriptions;
 
     /** Those of the members that have patterns. After a restart, one that has not been heard from matches only what the group had. */
-    private final Map<String, Rights> rights = new HashMap<>();
+    private final Map<String, TopicPermissions> rights = new HashMap<>();
 
     private long rightsChanges;
 
     /** Of the topics that one member reads and another's pattern would match, but for its rights. */
     private long hiddenHash;
 
-    ConsumerGroup(String id, TopicCatalog topics, Function<String, ConsumerSettings> settings, Migration migration) {
-        super(new Ledger<>(id, ConsumerLayout.LAYOUT, ConsumerGroupMemberMetadataValue::instanceId));
+    ConsumerGroup(
+            String id, TopicCatalog topics, Function<String, ConsumerSettings> settings, GroupMigration migration) {
+        super(new StoredGroupState<>(id, ConsumerGroupRecords.LAYOUT, ConsumerGroupMemberMetadataValue::instanceId));
         this.topics = topics;
         this.settings = settings;
         this.migration = migration;
-        subscriptions = new Memo<>(topics::version, () -> ledger.profileChanges() + rightsChanges, this::resolve);
+        subscriptions =
+                new VersionedCache<>(topics::version, () -> ledger.profileChanges() + rightsChanges, this::resolve);
     }
 
     /** A member's pattern matches only the topics that its client may see. */
-    void noteRights(String memberId, Rights current) {
+    void noteRights(String memberId, TopicPermissions current) {
         if (!current.equals(rights.put(memberId, current))) {
             rightsChanges++;
         }
@@ -107,7 +109,7 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
     }
 
     @Override
-    public Timing timing() {
+    public GroupTimingSettings timing() {
         return settings().timing();
     }
 
@@ -148,7 +150,7 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
                 ? RangeAssignor.assign(
                         subscriptions.get(),
                         memberId -> ledger.profile(memberId).instanceId())
-                : Balance.of(subscriptions.get().pools(), List.of(ledger.targets()));
+                : UniformAssignor.of(subscriptions.get().pools(), List.of(ledger.targets()));
     }
 
     @Override
@@ -212,11 +214,11 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
         var matches = new HashMap<String, List<Topic>>(Map.of("", List.of()));
         var hidden = new HashMap<Topic, Long>();
         // Only a pattern looks at these, and most groups have none.
-        var targeted = new Memo<>(() -> 0, () -> 0, this::targetedTopics);
+        var targeted = new VersionedCache<>(() -> 0, () -> 0, this::targetedTopics);
         var resolved = new Subscriptions(ledger.profiles(), (memberId, profile) -> {
             var read = new ArrayList<>(
                     topics.existing(profile.subscribedTopicNames()).toList());
-            Rights known = rights.get(memberId);
+            TopicPermissions known = rights.get(memberId);
             for (Topic topic :
                     matches.computeIfAbsent(requireNonNullElse(profile.subscribedTopicRegex(), ""), this::matching)) {
                 if (known != null

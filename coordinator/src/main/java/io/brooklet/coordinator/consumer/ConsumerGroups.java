@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.coordinator.classic.ClassicGroup;
 import io.brooklet.coordinator.classic.ClassicGroups;
-import io.brooklet.coordinator.membership.Beat;
-import io.brooklet.coordinator.membership.Client;
+import io.brooklet.coordinator.membership.ClientInfo;
 import io.brooklet.coordinator.membership.EpochGroup.Outcome;
-import io.brooklet.coordinator.membership.Family;
-import io.brooklet.coordinator.membership.Groups;
+import io.brooklet.coordinator.membership.GroupRegistry;
+import io.brooklet.coordinator.membership.GroupsOfType;
+import io.brooklet.coordinator.membership.MemberHeartbeat;
 import io.brooklet.coordinator.metadata.NamePattern;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.shard.Step;
@@ -32,14 +32,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The consumer groups of one shard, and the requests of their members and of administrators. */
 public final class ConsumerGroups {
-    private final Family<ConsumerGroup> family;
+    private final GroupsOfType<ConsumerGroup> family;
     private final Function<String, ConsumerSettings> settings;
     private final RandomGenerator random;
-    private final Migration migration;
+    private final GroupMigration migration;
     private final TopicCatalog topics;
 
     public ConsumerGroups(
-            Groups groups,
+            GroupRegistry groups,
             ClassicGroups classic,
             TopicCatalog topics,
             Function<String, ConsumerSettings> settings,
@@ -47,8 +47,8 @@ public final class ConsumerGroups {
         this.topics = topics;
         this.settings = settings;
         this.random = random;
-        migration = new Migration(groups, classic, new ClassicProtocol(topics));
-        family = new Family<>(
+        migration = new GroupMigration(groups, classic, new ClassicProtocol(topics));
+        family = new GroupsOfType<>(
                 groups,
                 ConsumerGroup.class,
                 ConsumerGroup.TYPE,
@@ -65,19 +65,19 @@ public final class ConsumerGroups {
     }
 
     /** The way in for classic consumers, if the id is that of a consumer group that has members. */
-    public @Nullable ClassicMembers classicMembersOf(String groupId) {
+    public @Nullable ClassicMemberAdapter classicMembersOf(String groupId) {
         ConsumerGroup group = family.groups().get(groupId, ConsumerGroup.class);
         return group == null || group.isEmpty()
                 ? null
-                : new ClassicMembers(group, new ClassicProtocol(topics), migration, random);
+                : new ClassicMemberAdapter(group, new ClassicProtocol(topics), migration, random);
     }
 
     /** {@code mayLackId} is for version 0, in which the broker names a member that joins. */
     public ConsumerGroupHeartbeatResponse heartbeat(
-            Step step, ConsumerGroupHeartbeatRequest request, Client client, boolean mayLackId) {
+            Step step, ConsumerGroupHeartbeatRequest request, ClientInfo client, boolean mayLackId) {
         List<ConsumerGroupHeartbeatRequest.TopicPartitions> owned = request.topicPartitions();
-        var beat = new Beat<>(
-                mayLackId && request.memberId().isEmpty() && request.memberEpoch() == Beat.JOIN
+        var beat = new MemberHeartbeat<>(
+                mayLackId && request.memberId().isEmpty() && request.memberEpoch() == MemberHeartbeat.JOIN
                         ? Uuid.random(random).toString()
                         : request.memberId(),
                 request.memberEpoch(),
@@ -96,7 +96,7 @@ public final class ConsumerGroups {
         return family.find(groupId).map(ConsumerGroup::description);
     }
 
-    private Result<?> validate(ConsumerGroupHeartbeatRequest request, Beat<TopicIdPartition> beat) {
+    private Result<?> validate(ConsumerGroupHeartbeatRequest request, MemberHeartbeat<TopicIdPartition> beat) {
         String fault = beat.fault(request.groupId(), request.rackId());
         String regex = request.subscribedTopicRegex();
         if (fault == null
@@ -118,7 +118,7 @@ public final class ConsumerGroups {
     }
 
     /** The group, once it is certain to take the heartbeat. */
-    private Result<ConsumerGroup> open(Step step, String groupId, Beat<TopicIdPartition> beat) {
+    private Result<ConsumerGroup> open(Step step, String groupId, MemberHeartbeat<TopicIdPartition> beat) {
         return family.findFor(step, groupId, beat, ClassicGroup.class::isInstance)
                 .flatMap(group -> {
                     ClassicGroup classic = family.groups().get(groupId, ClassicGroup.class);
@@ -136,9 +136,9 @@ public final class ConsumerGroups {
     private static ConsumerGroupHeartbeatResponse beat(
             Step step,
             ConsumerGroup group,
-            Beat<TopicIdPartition> beat,
+            MemberHeartbeat<TopicIdPartition> beat,
             ConsumerGroupHeartbeatRequest request,
-            Client client) {
+            ClientInfo client) {
         ConsumerGroupHeartbeatResponse response = ConsumerGroupHeartbeatResponse.DEFAULT.withMemberId(beat.memberId());
         if (beat.leaves()) {
             group.leave(step, beat);
@@ -165,17 +165,17 @@ public final class ConsumerGroups {
 
     /** A field that a heartbeat leaves out has not changed. */
     private static ConsumerGroupMemberMetadataValue updated(
-            ConsumerGroupMemberMetadataValue old, ConsumerGroupHeartbeatRequest request, Client client) {
+            ConsumerGroupMemberMetadataValue old, ConsumerGroupHeartbeatRequest request, ClientInfo client) {
         List<String> names = request.subscribedTopicNames();
         return new ConsumerGroupMemberMetadataValue(
-                Beat.newest(request.instanceId(), old.instanceId()),
-                Beat.newest(request.rackId(), old.rackId()),
+                MemberHeartbeat.newest(request.instanceId(), old.instanceId()),
+                MemberHeartbeat.newest(request.rackId(), old.rackId()),
                 client.id(),
                 client.host(),
                 names == null ? old.subscribedTopicNames() : List.copyOf(new TreeSet<>(names)),
-                Beat.newest(request.subscribedTopicRegex(), old.subscribedTopicRegex()),
+                MemberHeartbeat.newest(request.subscribedTopicRegex(), old.subscribedTopicRegex()),
                 request.rebalanceTimeoutMs() == -1 ? old.rebalanceTimeoutMs() : request.rebalanceTimeoutMs(),
-                Beat.newest(request.serverAssignor(), old.serverAssignor()),
+                MemberHeartbeat.newest(request.serverAssignor(), old.serverAssignor()),
                 null);
     }
 }

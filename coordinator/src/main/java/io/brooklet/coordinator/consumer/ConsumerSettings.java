@@ -1,6 +1,6 @@
 package io.brooklet.coordinator.consumer;
 
-import io.brooklet.coordinator.membership.Timing;
+import io.brooklet.coordinator.membership.GroupTimingSettings;
 import java.util.List;
 
 /**
@@ -10,4 +10,5 @@ import java.util.List;
  * @param mayUpgrade whether a classic group with members can become a consumer group
  * @param mayDowngrade whether it becomes classic again once only classic members are left
  */
-public record ConsumerSettings(Timing timing, List<String> assignors, boolean mayUpgrade, boolean mayDowngrade) {}
+public record ConsumerSettings(
+        GroupTimingSettings timing, List<String> assignors, boolean mayUpgrade, boolean mayDowngrade) {}

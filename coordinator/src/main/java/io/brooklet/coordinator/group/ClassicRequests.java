@@ -2,12 +2,12 @@ package io.brooklet.coordinator.group;
 
 import io.brooklet.coordinator.classic.ClassicGroup;
 import io.brooklet.coordinator.classic.ClassicGroups;
-import io.brooklet.coordinator.classic.Joiner;
-import io.brooklet.coordinator.consumer.ClassicMembers;
+import io.brooklet.coordinator.classic.JoinContext;
+import io.brooklet.coordinator.consumer.ClassicMemberAdapter;
 import io.brooklet.coordinator.consumer.ConsumerGroups;
 import io.brooklet.coordinator.membership.EpochGroup;
 import io.brooklet.coordinator.membership.Group;
-import io.brooklet.coordinator.membership.Groups;
+import io.brooklet.coordinator.membership.GroupRegistry;
 import io.brooklet.coordinator.shard.Reply;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.share.ShareGroup;
@@ -23,11 +23,11 @@ import io.brooklet.wire.api.SyncGroupResponse;
 import java.util.List;
 
 /** Takes the classic protocol's requests to a classic group, or to the newer group that has its id. */
-record ClassicRequests(Groups groups, ClassicGroups classic, ConsumerGroups consumers) {
-    void join(Step step, JoinGroupRequest request, Joiner joiner, Reply<JoinGroupResponse> reply) {
+record ClassicRequests(GroupRegistry groups, ClassicGroups classic, ConsumerGroups consumers) {
+    void join(Step step, JoinGroupRequest request, JoinContext joiner, Reply<JoinGroupResponse> reply) {
         step.requireWritableLog();
         Group group = groups.get(request.groupId());
-        ClassicMembers mixed = consumers.classicMembersOf(request.groupId());
+        ClassicMemberAdapter mixed = consumers.classicMembersOf(request.groupId());
         if (!classic.allowsSession(request.sessionTimeoutMs())) {
             step.answer(reply, ClassicGroups.joinRefusal(request.memberId(), ErrorCode.INVALID_SESSION_TIMEOUT));
         } else if (mixed != null) {
@@ -40,7 +40,7 @@ record ClassicRequests(Groups groups, ClassicGroups classic, ConsumerGroups cons
     }
 
     void sync(Step step, SyncGroupRequest request, Reply<SyncGroupResponse> reply) {
-        ClassicMembers mixed = consumers.classicMembersOf(request.groupId());
+        ClassicMemberAdapter mixed = consumers.classicMembersOf(request.groupId());
         if (mixed != null) {
             step.answer(reply, mixed.sync(step, request));
         } else {
@@ -49,7 +49,7 @@ record ClassicRequests(Groups groups, ClassicGroups classic, ConsumerGroups cons
     }
 
     ErrorCode heartbeat(Step step, HeartbeatRequest request) {
-        ClassicMembers mixed = consumers.classicMembersOf(request.groupId());
+        ClassicMemberAdapter mixed = consumers.classicMembersOf(request.groupId());
         return mixed != null ? mixed.heartbeat(step, request) : classic.heartbeat(step, request);
     }
 

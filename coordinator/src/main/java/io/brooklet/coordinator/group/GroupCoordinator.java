@@ -3,10 +3,10 @@ package io.brooklet.coordinator.group;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.coordinator.classic.ClassicGroups;
-import io.brooklet.coordinator.classic.Joiner;
+import io.brooklet.coordinator.classic.JoinContext;
 import io.brooklet.coordinator.consumer.ConsumerGroups;
-import io.brooklet.coordinator.membership.Client;
-import io.brooklet.coordinator.membership.Groups;
+import io.brooklet.coordinator.membership.ClientInfo;
+import io.brooklet.coordinator.membership.GroupRegistry;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.shard.Shard;
@@ -57,7 +57,7 @@ import java.util.random.RandomGenerator;
 
 /** Takes each request to its group's shard. Any thread may call it, and every future ends with a reply. */
 public final class GroupCoordinator {
-    private final Shards<GroupMachine> shards;
+    private final Shards<GroupStateMachine> shards;
 
     /** {@code logs} are the partitions of {@code __consumer_offsets}, in order. */
     public GroupCoordinator(
@@ -73,8 +73,8 @@ public final class GroupCoordinator {
         shards = new Shards<>(
                 Topic.CONSUMER_OFFSETS,
                 logs,
-                shard -> new GroupMachine(
-                        new Groups(groupLimit.newUsage(shard)),
+                shard -> new GroupStateMachine(
+                        new GroupRegistry(groupLimit.newUsage(shard)),
                         new OffsetTable(offsetLimit.newUsage(shard)),
                         settings,
                         topics,
@@ -90,7 +90,7 @@ public final class GroupCoordinator {
 
     /** Starts to serve a shard's groups. A topic may have been deleted while it was not loaded. */
     public CompletableFuture<ErrorCode> load(int shard) {
-        Shard<GroupMachine> loading = shards.all().get(shard);
+        Shard<GroupStateMachine> loading = shards.all().get(shard);
         return loading.load().thenCompose(loaded -> dropOffsetsOfDeletedTopics(loading));
     }
 
@@ -98,7 +98,7 @@ public final class GroupCoordinator {
         shards.all().get(shard).unload();
     }
 
-    public CompletableFuture<JoinGroupResponse> join(JoinGroupRequest request, Joiner joiner) {
+    public CompletableFuture<JoinGroupResponse> join(JoinGroupRequest request, JoinContext joiner) {
         return forMember(
                 request.groupId(),
                 error -> ClassicGroups.joinRefusal(request.memberId(), error),
@@ -128,7 +128,7 @@ public final class GroupCoordinator {
 
     /** See {@link ConsumerGroups#heartbeat}. */
     public CompletableFuture<ConsumerGroupHeartbeatResponse> heartbeat(
-            ConsumerGroupHeartbeatRequest request, Client client, boolean mayLackId) {
+            ConsumerGroupHeartbeatRequest request, ClientInfo client, boolean mayLackId) {
         return shards.submit(
                 request.groupId(),
                 error -> ConsumerGroups.refusal(error, null),
@@ -137,14 +137,15 @@ public final class GroupCoordinator {
 
     /** See {@link StreamsGroups#heartbeat}. */
     public CompletableFuture<StreamsGroupHeartbeatResponse> heartbeat(
-            StreamsGroupHeartbeatRequest request, Client client, boolean knowsTagStatus) {
+            StreamsGroupHeartbeatRequest request, ClientInfo client, boolean knowsTagStatus) {
         return shards.submit(
                 request.groupId(),
                 error -> StreamsGroups.refusal(error, null),
                 (machine, step) -> machine.streams.heartbeat(step, request, client, knowsTagStatus));
     }
 
-    public CompletableFuture<ShareGroupHeartbeatResponse> heartbeat(ShareGroupHeartbeatRequest request, Client client) {
+    public CompletableFuture<ShareGroupHeartbeatResponse> heartbeat(
+            ShareGroupHeartbeatRequest request, ClientInfo client) {
         return shards.submit(
                 request.groupId(),
                 error -> ShareGroups.refusal(error, null),
@@ -169,7 +170,7 @@ public final class GroupCoordinator {
         return forAdministrator(groupId, (machine, step) -> machine.shares.requireEmpty(step, groupId, create));
     }
 
-    public CompletableFuture<OffsetCommitResponse> commitOffsets(OffsetCommitRequest request, Committer committer) {
+    public CompletableFuture<OffsetCommitResponse> commitOffsets(OffsetCommitRequest request, CommitContext committer) {
         return shards.submit(
                 request.groupId(),
                 error -> OffsetCommits.refusal(request, error),
@@ -245,7 +246,7 @@ public final class GroupCoordinator {
         return Futures.all(shards.all(), GroupCoordinator::dropOffsetsOfDeletedTopics);
     }
 
-    private static CompletableFuture<ErrorCode> dropOffsetsOfDeletedTopics(Shard<GroupMachine> shard) {
+    private static CompletableFuture<ErrorCode> dropOffsetsOfDeletedTopics(Shard<GroupStateMachine> shard) {
         return shard.submit(error -> error, (machine, step) -> {
             machine.dropOffsetsOfDeletedTopics(step);
             return ErrorCode.NONE;
@@ -253,7 +254,7 @@ public final class GroupCoordinator {
     }
 
     private <T> CompletableFuture<Result<T>> forAdministrator(
-            String groupId, BiFunction<GroupMachine, Step, Result<T>> operation) {
+            String groupId, BiFunction<GroupStateMachine, Step, Result<T>> operation) {
         return forMember(
                 groupId,
                 error -> Result.failed(
@@ -266,7 +267,7 @@ public final class GroupCoordinator {
 
     /** Old clients keep offsets under the empty group id, but such a group can have no members. */
     private <T> CompletableFuture<T> forMember(
-            String groupId, Function<ErrorCode, T> refusal, Shard.Parking<GroupMachine, T> operation) {
+            String groupId, Function<ErrorCode, T> refusal, Shard.DeferredOperation<GroupStateMachine, T> operation) {
         if (groupId.isEmpty()) {
             return completedFuture(refusal.apply(ErrorCode.INVALID_GROUP_ID));
         }

@@ -2,7 +2,7 @@ package io.brooklet.coordinator.group;
 
 import io.brooklet.coordinator.classic.ClassicSettings;
 import io.brooklet.coordinator.consumer.ConsumerSettings;
-import io.brooklet.coordinator.membership.Timing;
+import io.brooklet.coordinator.membership.GroupTimingSettings;
 import io.brooklet.coordinator.streams.StreamsSettings;
 import java.util.function.Function;
 
@@ -15,7 +15,7 @@ public record GroupSettings(
         ClassicSettings classic,
         Function<String, ConsumerSettings> consumer,
         Function<String, StreamsSettings> streams,
-        Function<String, Timing> share,
+        Function<String, GroupTimingSettings> share,
         int maxOffsetMetadataLength,
         int maxCommitBytes,
         long offsetRetentionMs,

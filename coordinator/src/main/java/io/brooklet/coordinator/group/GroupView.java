@@ -1,6 +1,6 @@
 package io.brooklet.coordinator.group;
 
-import io.brooklet.coordinator.membership.Reader;
+import io.brooklet.coordinator.membership.MemberView;
 import io.brooklet.coordinator.share.ShareGroup;
 import io.brooklet.wire.TopicPartition;
 import java.util.List;
@@ -17,7 +17,7 @@ public record GroupView(
         String id,
         String type,
         String state,
-        List<Reader> members,
+        List<MemberView> members,
         Set<String> subscribed,
         Map<TopicPartition, Long> offsets) {
     public boolean isStable() {

@@ -2,9 +2,9 @@ package io.brooklet.coordinator.group;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.brooklet.coordinator.membership.Commit;
+import io.brooklet.coordinator.membership.CommitAttempt;
 import io.brooklet.coordinator.membership.Group;
-import io.brooklet.coordinator.membership.Groups;
+import io.brooklet.coordinator.membership.GroupRegistry;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.shard.Step;
@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 
 /** OffsetCommit and TxnOffsetCommit. A topic is named by its id if it has one in the request, and otherwise by its name. */
-record OffsetCommits(Groups groups, OffsetTable offsets, TopicCatalog topics, GroupSettings settings) {
+record OffsetCommits(GroupRegistry groups, OffsetTable offsets, TopicCatalog topics, GroupSettings settings) {
     /** A record's framing and its fields of fixed size. */
     private static final int RECORD_OVERHEAD_BYTES = 60;
 
@@ -32,7 +32,7 @@ record OffsetCommits(Groups groups, OffsetTable offsets, TopicCatalog topics, Gr
         return respond(request, (topic, partition) -> error);
     }
 
-    OffsetCommitResponse commit(Step step, OffsetCommitRequest request, Committer committer) {
+    OffsetCommitResponse commit(Step step, OffsetCommitRequest request, CommitContext committer) {
         step.requireWritableLog();
         ErrorCode groupError = sizeBytes(request) > settings.maxCommitBytes()
                 ? ErrorCode.INVALID_COMMIT_OFFSET_SIZE
@@ -66,7 +66,7 @@ record OffsetCommits(Groups groups, OffsetTable offsets, TopicCatalog topics, Gr
         return sizeBytes;
     }
 
-    private ErrorCode check(Step step, OffsetCommitRequest request, Committer committer) {
+    private ErrorCode check(Step step, OffsetCommitRequest request, CommitContext committer) {
         ErrorCode error = committer.guard().get();
         if (error != ErrorCode.NONE) {
             return error;
@@ -79,7 +79,7 @@ record OffsetCommits(Groups groups, OffsetTable offsets, TopicCatalog topics, Gr
         }
         return group.checkCommit(
                 step,
-                new Commit(
+                new CommitAttempt(
                         request.memberId(),
                         request.groupInstanceId(),
                         epoch,
@@ -105,7 +105,7 @@ record OffsetCommits(Groups groups, OffsetTable offsets, TopicCatalog topics, Gr
     private ErrorCode store(
             Step step,
             OffsetCommitRequest request,
-            Committer committer,
+            CommitContext committer,
             Topic topic,
             OffsetCommitRequestPartition partition) {
         String metadata = requireNonNullElse(partition.committedMetadata(), "");

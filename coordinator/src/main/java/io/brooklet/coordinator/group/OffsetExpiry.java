@@ -1,7 +1,7 @@
 package io.brooklet.coordinator.group;
 
 import io.brooklet.coordinator.membership.Group;
-import io.brooklet.coordinator.membership.Groups;
+import io.brooklet.coordinator.membership.GroupRegistry;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.stored.OffsetCommitValue;
@@ -11,11 +11,11 @@ import java.util.function.Predicate;
 
 /** Deletes the offsets that nobody has used for the retention time, and the groups that are left with nothing. */
 final class OffsetExpiry {
-    private final Groups groups;
+    private final GroupRegistry groups;
     private final OffsetTable offsets;
     private final GroupSettings settings;
 
-    OffsetExpiry(Groups groups, OffsetTable offsets, GroupSettings settings) {
+    OffsetExpiry(GroupRegistry groups, OffsetTable offsets, GroupSettings settings) {
         this.groups = groups;
         this.offsets = offsets;
         this.settings = settings;

@@ -1,7 +1,7 @@
 package io.brooklet.coordinator.group;
 
 import io.brooklet.coordinator.membership.Group;
-import io.brooklet.coordinator.membership.Groups;
+import io.brooklet.coordinator.membership.GroupRegistry;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.wire.ErrorCode;
@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** OffsetFetch, for one group. Having no offset is not an error, even for an unknown group or topic name. */
-record OffsetFetches(Groups groups, OffsetTable offsets, TopicCatalog topics) {
+record OffsetFetches(GroupRegistry groups, OffsetTable offsets, TopicCatalog topics) {
     private static final OffsetCommitValue NO_OFFSET = OffsetCommitValue.DEFAULT.withOffset(-1);
 
     OffsetFetchResponseGroup fetch(OffsetFetchRequestGroup request, boolean requireStable) {
@@ -48,7 +48,7 @@ record OffsetFetches(Groups groups, OffsetTable offsets, TopicCatalog topics) {
             var partition = new TopicPartition(topic == null ? named.name() : topic.name(), index);
             boolean withheld = unstable.contains(partition);
             OffsetCommitValue stored = withheld ? null : committed.get(partition);
-            OffsetCommitValue value = stored != null && GroupMachine.belongsTo(topic, stored) ? stored : NO_OFFSET;
+            OffsetCommitValue value = stored != null && GroupStateMachine.belongsTo(topic, stored) ? stored : NO_OFFSET;
             partitions.add(new OffsetFetchResponsePartitions(
                     index,
                     value.offset(),

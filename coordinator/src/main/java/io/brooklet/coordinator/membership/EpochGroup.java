@@ -2,7 +2,7 @@ package io.brooklet.coordinator.membership;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.brooklet.coordinator.membership.Holding.Progress;
+import io.brooklet.coordinator.membership.CurrentAssignment.MemberState;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.wire.ErrorCode;
@@ -29,24 +29,24 @@ import org.jspecify.annotations.Nullable;
  * @param <U> a unit, which must be {@link Comparable}
  */
 public abstract class EpochGroup<M, U> implements Group {
-    public final Ledger<M, U> ledger;
-    public final Watches watches;
+    public final StoredGroupState<M, U> ledger;
+    public final MemberTimers watches;
 
-    private final Admission<U> admission;
+    private final MemberValidator<U> admission;
 
     /** Where a heartbeat left its member, and whether that must be sent. */
-    public record Outcome<U>(Holding<U> holding, boolean isNews) {}
+    public record Outcome<U>(CurrentAssignment<U> holding, boolean isNews) {}
 
-    protected EpochGroup(Ledger<M, U> ledger) {
+    protected EpochGroup(StoredGroupState<M, U> ledger) {
         this.ledger = ledger;
-        admission = new Admission<>(ledger);
-        watches = new Watches(ledger.groupId(), (step, memberId) -> drop(step, List.of(memberId)));
+        admission = new MemberValidator<>(ledger);
+        watches = new MemberTimers(ledger.groupId(), (step, memberId) -> drop(step, List.of(memberId)));
     }
 
     /** The name of both the group's type and its protocol's. */
     protected abstract String type();
 
-    public abstract Timing timing();
+    public abstract GroupTimingSettings timing();
 
     protected abstract int rebalanceTimeoutMs(M profile);
 
@@ -96,7 +96,7 @@ public abstract class EpochGroup<M, U> implements Group {
     }
 
     /** Why the heartbeat cannot be taken, or null if it can. */
-    public final @Nullable Failure refusalOf(Beat<U> beat) {
+    public final @Nullable Failure refusalOf(MemberHeartbeat<U> beat) {
         return admission.refusalOf(beat, timing().maxSize(), this::isClassic);
     }
 
@@ -105,13 +105,13 @@ public abstract class EpochGroup<M, U> implements Group {
     }
 
     /** The profile that a heartbeat's changes apply to, which for a static member that returns is its predecessor's. */
-    public final M profileBefore(Beat<U> beat, M blank) {
+    public final M profileBefore(MemberHeartbeat<U> beat, M blank) {
         return ledger.profiles()
                 .getOrDefault(requireNonNullElse(ledger.memberWith(beat.instanceId()), beat.memberId()), blank);
     }
 
     /** Takes in a heartbeat that was not refused and does not leave. */
-    public final Outcome<U> advance(Step step, Beat<U> beat, M profile) {
+    public final Outcome<U> advance(Step step, MemberHeartbeat<U> beat, M profile) {
         String memberId = beat.memberId();
         String predecessor = beat.joins() ? ledger.memberWith(beat.instanceId()) : null;
         M before = ledger.profiles().get(requireNonNullElse(predecessor, memberId));
@@ -125,8 +125,8 @@ public abstract class EpochGroup<M, U> implements Group {
         if (ledger.targetEpoch() < ledger.epoch() && mayAssign(step)) {
             assign(step);
         }
-        Holding<U> old = ledger.holding(memberId);
-        Holding<U> next = new Reconciler<>(
+        CurrentAssignment<U> old = ledger.holding(memberId);
+        CurrentAssignment<U> next = new AssignmentReconciler<>(
                         ledger.targetEpoch(),
                         ledger.target(memberId),
                         unit -> isFree(unit, memberId),
@@ -143,12 +143,12 @@ public abstract class EpochGroup<M, U> implements Group {
     }
 
     /** Takes in a heartbeat that was not refused and leaves, for good or for now. */
-    public final void leave(Step step, Beat<U> beat) {
-        if (beat.epoch() == Beat.LEAVE) {
+    public final void leave(Step step, MemberHeartbeat<U> beat) {
+        if (beat.epoch() == MemberHeartbeat.LEAVE) {
             drop(step, List.of(beat.memberId()));
         } else {
             ledger.putHolding(
-                    step, beat.memberId(), ledger.holding(beat.memberId()).carriedTo(Beat.STEP_AWAY));
+                    step, beat.memberId(), ledger.holding(beat.memberId()).carriedTo(MemberHeartbeat.STEP_AWAY));
             watches.clearDeadline(step, beat.memberId());
         }
     }
@@ -208,7 +208,7 @@ public abstract class EpochGroup<M, U> implements Group {
     public final boolean isReconciled() {
         return ledger.profiles().keySet().stream()
                 .map(ledger::holding)
-                .allMatch(holding -> holding.progress() == Progress.STABLE && holding.epoch() == ledger.epoch());
+                .allMatch(holding -> holding.progress() == MemberState.STABLE && holding.epoch() == ledger.epoch());
     }
 
     @Override
@@ -222,12 +222,12 @@ public abstract class EpochGroup<M, U> implements Group {
     }
 
     @Override
-    public final List<Reader> readers() {
-        var readers = new ArrayList<Reader>();
+    public final List<MemberView> readers() {
+        var readers = new ArrayList<MemberView>();
         ledger.profiles().forEach((memberId, profile) -> {
             var partitions = new TreeSet<TopicPartition>();
             ledger.holding(memberId).units().forEach(unit -> partitions.addAll(partitionsReadBy(unit)));
-            readers.add(new Reader(memberId, clientIdOf(profile), partitions));
+            readers.add(new MemberView(memberId, clientIdOf(profile), partitions));
         });
         return readers;
     }
@@ -262,7 +262,7 @@ public abstract class EpochGroup<M, U> implements Group {
     }
 
     @Override
-    public ErrorCode checkCommit(Step step, Commit commit) {
+    public ErrorCode checkCommit(Step step, CommitAttempt commit) {
         String memberId = commit.memberId();
         if ((commit.epoch() < 0 && isEmpty()) || commit.isAnonymousTransaction()) {
             return ErrorCode.NONE;
@@ -309,7 +309,7 @@ public abstract class EpochGroup<M, U> implements Group {
         ledger.deleteGroup(step);
     }
 
-    private boolean hasHeldAll(Commit commit) {
+    private boolean hasHeldAll(CommitAttempt commit) {
         for (TopicPartition partition : commit.partitions()) {
             if (unitsReading(partition).stream()
                     .noneMatch(unit -> admission.hasHeldSince(commit.memberId(), commit.epoch(), unit))) {
@@ -334,16 +334,16 @@ public abstract class EpochGroup<M, U> implements Group {
     /** A static member that returns under a new id gets what it had, and the others notice nothing. */
     private void takeOver(Step step, String predecessor, String memberId) {
         Set<U> target = ledger.target(predecessor);
-        Holding<U> holding = ledger.holding(predecessor);
+        CurrentAssignment<U> holding = ledger.holding(predecessor);
         remove(step, predecessor);
         ledger.putTarget(step, memberId, target);
-        ledger.putHolding(step, memberId, holding.carriedTo(Beat.JOIN));
+        ledger.putHolding(step, memberId, holding.carriedTo(MemberHeartbeat.JOIN));
     }
 
     private void watch(Step step, String memberId) {
         M profile = ledger.profile(memberId);
         watches.renewSession(step, memberId, sessionTimeoutMs(profile));
-        if (ledger.holding(memberId).progress() == Progress.UNREVOKED) {
+        if (ledger.holding(memberId).progress() == MemberState.UNREVOKED) {
             watches.startDeadline(step, memberId, rebalanceTimeoutMs(profile));
         }
     }

@@ -13,7 +13,7 @@ public interface Group {
 
     ListedGroup listing();
 
-    List<Reader> readers();
+    List<MemberView> readers();
 
     /** Drops a member as the end of its session would, and returns whether there was one. */
     boolean expire(Step step, String memberId);
@@ -34,7 +34,7 @@ public interface Group {
     Predicate<String> subscribedTopics();
 
     /** {@code NONE} if the request may commit its offsets for the group. */
-    ErrorCode checkCommit(Step step, Commit commit);
+    ErrorCode checkCommit(Step step, CommitAttempt commit);
 
     /** {@code NONE} if the request may read the group's offsets. Only a member of the newer protocols names itself. */
     ErrorCode checkFetch(@Nullable String memberId, int memberEpoch);

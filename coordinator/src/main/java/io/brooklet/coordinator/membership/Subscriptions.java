@@ -47,12 +47,12 @@ public final class Subscriptions {
     }
 
     /** The partitions that each set of members has to share, those of the fewest members first. */
-    public List<Balance.Pool<TopicIdPartition>> pools() {
+    public List<UniformAssignor.Pool<TopicIdPartition>> pools() {
         var pools = new LinkedHashMap<List<String>, List<TopicIdPartition>>();
         readers.forEach((topic, ids) ->
                 pools.computeIfAbsent(ids, first -> new ArrayList<>()).addAll(topic.partitions()));
         return pools.entrySet().stream()
-                .map(pool -> new Balance.Pool<>(pool.getKey(), pool.getValue()))
+                .map(pool -> new UniformAssignor.Pool<>(pool.getKey(), pool.getValue()))
                 .sorted(Comparator.comparingInt(pool -> pool.members().size()))
                 .toList();
     }

@@ -1,5 +1,7 @@
 package io.brooklet.coordinator.metadata;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
@@ -23,6 +25,15 @@ public interface TopicCatalog {
     /** For a request whose newer versions give an id, and whose older ones leave that zero and give a name. */
     default @Nullable Topic topic(Uuid id, String name) {
         return id.isZero() ? topic(name) : topic(id);
+    }
+
+    /** The name of a topic that is given by its id, or else by its name. For an unknown id, that is the id as text. */
+    default String nameOf(Uuid id, @Nullable String name) {
+        if (id.isZero()) {
+            return requireNonNullElse(name, "");
+        }
+        Topic topic = topic(id);
+        return topic != null ? topic.name() : id.toString();
     }
 
     /** In no particular order. */

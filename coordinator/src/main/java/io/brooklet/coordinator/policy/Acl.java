@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param principal {@code User:name}, or {@code User:*} for everyone
  * @param host an address, a range such as {@code 10.0.0.0/8}, or {@code *}
  */
-public record Acl(Resources resources, String principal, String host, Operation operation, boolean allows) {
+public record Acl(ResourcePattern resources, String principal, String host, AclOperation operation, boolean allows) {
     public static final byte DENY = 2;
     public static final byte ALLOW = 3;
 
@@ -23,10 +23,12 @@ public record Acl(Resources resources, String principal, String host, Operation 
     }
 
     /** Whether it has a say in that request, on a resource that it covers. */
-    public boolean appliesTo(String asker, InetAddress from, Operation wanted) {
+    public boolean appliesTo(String asker, InetAddress from, AclOperation wanted) {
         return (principal.equals(asker) || principal.equals(EVERYONE))
-                && (operation == wanted || operation == Operation.ALL || (allows && operation.allowingImplies(wanted)))
-                && Hosts.include(host, from);
+                && (operation == wanted
+                        || operation == AclOperation.ALL
+                        || (allows && operation.allowingImplies(wanted)))
+                && HostAddresses.include(host, from);
     }
 
     void write(WireWriter out) {
@@ -41,10 +43,10 @@ public record Acl(Resources resources, String principal, String host, Operation 
 
     static Acl read(WireReader in) {
         return new Acl(
-                new Resources(known(ResourceType.of(in.int8())), in.string(), in.bool()),
+                new ResourcePattern(known(ResourceType.of(in.int8())), in.string(), in.bool()),
                 in.string(),
                 in.string(),
-                known(Operation.of(in.int8())),
+                known(AclOperation.of(in.int8())),
                 in.bool());
     }
 

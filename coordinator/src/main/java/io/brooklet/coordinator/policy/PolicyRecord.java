@@ -28,9 +28,10 @@ public sealed interface PolicyRecord {
                         record.readValue(VERSION, (in, version) -> true) != null);
             case CREDENTIAL ->
                 new CredentialChange(
-                        record.readKey((in, version) -> new Credential.Key(in.string(), in.int8())),
+                        record.readKey((in, version) -> new ScramCredential.Key(in.string(), in.int8())),
                         record.readValue(
-                                VERSION, (in, version) -> new Credential(bytes(in), in.int32(), bytes(in), bytes(in))));
+                                VERSION,
+                                (in, version) -> new ScramCredential(bytes(in), in.int32(), bytes(in), bytes(in))));
             case QUOTAS ->
                 new QuotasChange(
                         record.readKey((in, version) -> QuotaEntity.read(in)),
@@ -61,14 +62,15 @@ public sealed interface PolicyRecord {
     }
 
     /** Null deletes it. */
-    record CredentialChange(Credential.Key key, @Nullable Credential credential) implements PolicyRecord {
+    record CredentialChange(
+            ScramCredential.Key key, @Nullable ScramCredential credential) implements PolicyRecord {
         @Override
         public StoredRecord encode() {
             Message stored = (out, version) -> {
                 out.string(key.user());
                 out.int8(key.mechanism());
             };
-            Credential value = credential;
+            ScramCredential value = credential;
             return value == null
                     ? StoredRecord.tombstone(CREDENTIAL, stored)
                     : StoredRecord.of(CREDENTIAL, stored, VERSION, (out, version) -> {

@@ -57,7 +57,7 @@ public final class Shard<M extends StateMachine> {
     private boolean backingOff;
 
     /** An operation that answers its request itself, now or in a later step. */
-    public interface Parking<M, T> {
+    public interface DeferredOperation<M, T> {
         void run(M machine, Step step, Reply<T> reply);
     }
 
@@ -115,7 +115,7 @@ public final class Shard<M extends StateMachine> {
         return submitParking(refusal, (current, step, reply) -> step.answer(reply, operation.apply(current, step)));
     }
 
-    public <T> CompletableFuture<T> submitParking(Function<ErrorCode, T> refusal, Parking<M, T> operation) {
+    public <T> CompletableFuture<T> submitParking(Function<ErrorCode, T> refusal, DeferredOperation<M, T> operation) {
         var reply = new Reply<>(refusal);
         thread.execute(() -> {
             M current = machine;
@@ -129,7 +129,7 @@ public final class Shard<M extends StateMachine> {
         return reply.future();
     }
 
-    private <T> void runUnlessDiskIsFull(Parking<M, T> operation, M current, Step step, Reply<T> reply) {
+    private <T> void runUnlessDiskIsFull(DeferredOperation<M, T> operation, M current, Step step, Reply<T> reply) {
         try {
             operation.run(current, step, reply);
         } catch (Step.DiskFullException full) {
@@ -198,7 +198,7 @@ public final class Shard<M extends StateMachine> {
 
     /** If the work fails, which is a bug, the step that waits for it fails too. */
     @SuppressWarnings({"FutureReturnValueIgnored", "ReferenceEquality"})
-    private <T> void start(M current, Step.Sequel<T> sequel) {
+    private <T> void start(M current, Step.FollowUp<T> sequel) {
         sequelsUnderWay++;
         CompletableFuture<T> work =
                 completedFuture(sequel).thenCompose(ready -> ready.work().get());

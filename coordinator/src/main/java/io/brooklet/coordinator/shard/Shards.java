@@ -59,7 +59,7 @@ public final class Shards<M extends StateMachine> {
     }
 
     public <T> CompletableFuture<T> submitParking(
-            String key, Function<ErrorCode, T> refusal, Shard.Parking<M, T> operation) {
+            String key, Function<ErrorCode, T> refusal, Shard.DeferredOperation<M, T> operation) {
         return shards.get(partitionOf(key).partition()).submitParking(refusal.compose(Shards::forClient), operation);
     }
 

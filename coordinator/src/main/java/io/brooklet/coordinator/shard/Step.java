@@ -22,12 +22,12 @@ public final class Step {
     private final List<StoredRecord> records = new ArrayList<>();
     private @Nullable LogEntry entry;
 
-    final List<Sequel<?>> sequels = new ArrayList<>();
+    final List<FollowUp<?>> sequels = new ArrayList<>();
     final List<Reply.Answer<?>> answers = new ArrayList<>();
     final List<Timers.Change> timerChanges = new ArrayList<>();
 
     /** Work outside the machine, and the step that takes in its result. */
-    record Sequel<T>(Supplier<CompletableFuture<T>> work, BiConsumer<Step, T> then) {}
+    record FollowUp<T>(Supplier<CompletableFuture<T>> work, BiConsumer<Step, T> then) {}
 
     /** Ends an operation that has changed nothing yet. See {@link #requireWritableLog}. */
     static final class DiskFullException extends RuntimeException {
@@ -88,7 +88,7 @@ public final class Step {
      * the machine has been discarded by then.
      */
     public <T> void afterCommit(Supplier<CompletableFuture<T>> work, BiConsumer<Step, T> then) {
-        sequels.add(new Sequel<>(work, then));
+        sequels.add(new FollowUp<>(work, then));
     }
 
     public <T> void answer(Reply<T> reply, T value) {

@@ -1,12 +1,12 @@
 package io.brooklet.coordinator.share;
 
-import io.brooklet.coordinator.membership.Balance;
-import io.brooklet.coordinator.membership.Commit;
+import io.brooklet.coordinator.membership.CommitAttempt;
 import io.brooklet.coordinator.membership.EpochGroup;
-import io.brooklet.coordinator.membership.Ledger;
-import io.brooklet.coordinator.membership.Memo;
+import io.brooklet.coordinator.membership.GroupTimingSettings;
+import io.brooklet.coordinator.membership.StoredGroupState;
 import io.brooklet.coordinator.membership.Subscriptions;
-import io.brooklet.coordinator.membership.Timing;
+import io.brooklet.coordinator.membership.UniformAssignor;
+import io.brooklet.coordinator.membership.VersionedCache;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.wire.ErrorCode;
@@ -28,14 +28,14 @@ public final class ShareGroup extends EpochGroup<ShareGroupMemberMetadataValue, 
     public static final String TYPE = "share";
 
     private final TopicCatalog topics;
-    private final Function<String, Timing> settings;
-    private final Memo<Subscriptions> subscriptions;
+    private final Function<String, GroupTimingSettings> settings;
+    private final VersionedCache<Subscriptions> subscriptions;
 
-    ShareGroup(String id, TopicCatalog topics, Function<String, Timing> settings) {
-        super(new Ledger<>(id, ShareLayout.LAYOUT, profile -> null));
+    ShareGroup(String id, TopicCatalog topics, Function<String, GroupTimingSettings> settings) {
+        super(new StoredGroupState<>(id, ShareGroupRecords.LAYOUT, profile -> null));
         this.topics = topics;
         this.settings = settings;
-        subscriptions = new Memo<>(
+        subscriptions = new VersionedCache<>(
                 topics::version,
                 ledger::profileChanges,
                 () -> new Subscriptions(
@@ -48,7 +48,7 @@ public final class ShareGroup extends EpochGroup<ShareGroupMemberMetadataValue, 
     }
 
     @Override
-    public Timing timing() {
+    public GroupTimingSettings timing() {
         return settings.apply(id());
     }
 
@@ -71,15 +71,15 @@ public final class ShareGroup extends EpochGroup<ShareGroupMemberMetadataValue, 
     /** Each partition goes to as many members as it takes for none to be idle. */
     @Override
     protected Map<String, SortedSet<TopicIdPartition>> computeTarget() {
-        var pools = new ArrayList<Balance.Pool<TopicIdPartition>>();
-        for (Balance.Pool<TopicIdPartition> pool : subscriptions.get().pools()) {
+        var pools = new ArrayList<UniformAssignor.Pool<TopicIdPartition>>();
+        for (UniformAssignor.Pool<TopicIdPartition> pool : subscriptions.get().pools()) {
             var copies = new ArrayList<TopicIdPartition>();
             while (copies.size() < pool.members().size()) {
                 copies.addAll(pool.units());
             }
-            pools.add(new Balance.Pool<>(pool.members(), copies));
+            pools.add(new UniformAssignor.Pool<>(pool.members(), copies));
         }
-        return Balance.of(pools, List.of(ledger.targets()));
+        return UniformAssignor.of(pools, List.of(ledger.targets()));
     }
 
     @Override
@@ -119,7 +119,7 @@ public final class ShareGroup extends EpochGroup<ShareGroupMemberMetadataValue, 
     }
 
     @Override
-    public ErrorCode checkCommit(Step step, Commit commit) {
+    public ErrorCode checkCommit(Step step, CommitAttempt commit) {
         return ErrorCode.GROUP_ID_NOT_FOUND;
     }
 

@@ -2,12 +2,12 @@ package io.brooklet.coordinator.share;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.brooklet.coordinator.membership.Beat;
-import io.brooklet.coordinator.membership.Client;
+import io.brooklet.coordinator.membership.ClientInfo;
 import io.brooklet.coordinator.membership.EpochGroup.Outcome;
-import io.brooklet.coordinator.membership.Family;
-import io.brooklet.coordinator.membership.Groups;
-import io.brooklet.coordinator.membership.Timing;
+import io.brooklet.coordinator.membership.GroupRegistry;
+import io.brooklet.coordinator.membership.GroupTimingSettings;
+import io.brooklet.coordinator.membership.GroupsOfType;
+import io.brooklet.coordinator.membership.MemberHeartbeat;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
@@ -32,10 +32,10 @@ public final class ShareGroups {
 
     private static final ShareGroupMemberMetadataValue BLANK = ShareGroupMemberMetadataValue.DEFAULT.withRackId(null);
 
-    private final Family<ShareGroup> family;
+    private final GroupsOfType<ShareGroup> family;
 
-    public ShareGroups(Groups groups, TopicCatalog topics, Function<String, Timing> settings) {
-        family = new Family<>(
+    public ShareGroups(GroupRegistry groups, TopicCatalog topics, Function<String, GroupTimingSettings> settings) {
+        family = new GroupsOfType<>(
                 groups,
                 ShareGroup.class,
                 ShareGroup.TYPE,
@@ -52,8 +52,8 @@ public final class ShareGroups {
     }
 
     /** A member owns nothing that another must wait for, so it always moves straight to its target. */
-    public ShareGroupHeartbeatResponse heartbeat(Step step, ShareGroupHeartbeatRequest request, Client client) {
-        var beat = new Beat<TopicIdPartition>(request.memberId(), request.memberEpoch(), null, Set.of());
+    public ShareGroupHeartbeatResponse heartbeat(Step step, ShareGroupHeartbeatRequest request, ClientInfo client) {
+        var beat = new MemberHeartbeat<TopicIdPartition>(request.memberId(), request.memberEpoch(), null, Set.of());
         String fault = faultOf(request, beat);
         if (fault != null) {
             return refusal(ErrorCode.INVALID_REQUEST, fault);
@@ -83,7 +83,8 @@ public final class ShareGroups {
         });
     }
 
-    private static @Nullable String faultOf(ShareGroupHeartbeatRequest request, Beat<TopicIdPartition> beat) {
+    private static @Nullable String faultOf(
+            ShareGroupHeartbeatRequest request, MemberHeartbeat<TopicIdPartition> beat) {
         if (beat.memberId().length() > MAX_MEMBER_ID_LENGTH) {
             return "A member id can have at most " + MAX_MEMBER_ID_LENGTH + " characters.";
         }
@@ -97,9 +98,9 @@ public final class ShareGroups {
     private ShareGroupHeartbeatResponse beat(
             Step step,
             ShareGroup group,
-            Beat<TopicIdPartition> beat,
+            MemberHeartbeat<TopicIdPartition> beat,
             ShareGroupHeartbeatRequest request,
-            Client client) {
+            ClientInfo client) {
         ShareGroupHeartbeatResponse response = ShareGroupHeartbeatResponse.DEFAULT.withMemberId(beat.memberId());
         if (beat.leaves()) {
             group.leave(step, beat);
@@ -112,7 +113,7 @@ public final class ShareGroups {
                 step,
                 beat,
                 new ShareGroupMemberMetadataValue(
-                        Beat.newest(request.rackId(), old.rackId()),
+                        MemberHeartbeat.newest(request.rackId(), old.rackId()),
                         client.id(),
                         client.host(),
                         names == null ? old.subscribedTopicNames() : List.copyOf(new TreeSet<>(names))));

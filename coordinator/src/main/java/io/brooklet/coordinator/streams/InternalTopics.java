@@ -1,6 +1,6 @@
 package io.brooklet.coordinator.streams;
 
-import io.brooklet.coordinator.membership.Rights;
+import io.brooklet.coordinator.membership.TopicPermissions;
 import io.brooklet.wire.stored.StreamsGroupTopologyValue.TopicInfo;
 import java.util.List;
 import java.util.Map;
@@ -9,5 +9,5 @@ import java.util.concurrent.CompletableFuture;
 /** Creates the changelog and repartition topics that topologies call for. */
 public interface InternalTopics {
     /** Completes with the reason for each topic that could not be created. */
-    CompletableFuture<Map<String, String>> create(List<TopicInfo> topics, Rights rights);
+    CompletableFuture<Map<String, String>> create(List<TopicInfo> topics, TopicPermissions rights);
 }

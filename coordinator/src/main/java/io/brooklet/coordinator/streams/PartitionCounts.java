@@ -52,7 +52,7 @@ final class PartitionCounts {
     @Nullable
     SortedMap<String, Integer> align() {
         for (Subtopology subtopology : subtopologies) {
-            for (SortedSet<String> names : Topologies.copartitioned(subtopology)) {
+            for (SortedSet<String> names : TopologyValidator.copartitioned(subtopology)) {
                 var fixed = new TreeMap<String, Integer>();
                 names.stream().filter(name -> !flexible.contains(name)).forEach(name -> fixed.put(name, of(name)));
                 if (Set.copyOf(fixed.values()).size() > 1) {
@@ -72,14 +72,14 @@ final class PartitionCounts {
 
     /** A subtopology has a task for each partition of its largest input. */
     int tasksOf(Subtopology subtopology) {
-        return largest(Topologies.inputsOf(subtopology));
+        return largest(TopologyValidator.inputsOf(subtopology));
     }
 
     /** A repartition topic needs a partition for each task that writes to it. When one grows, its readers are looked at again. */
     private void followWriters() {
         var readers = new HashMap<String, List<Subtopology>>();
         for (Subtopology subtopology : subtopologies) {
-            Topologies.inputsOf(subtopology)
+            TopologyValidator.inputsOf(subtopology)
                     .forEach(name -> readers.computeIfAbsent(name, first -> new ArrayList<>())
                             .add(subtopology));
         }

@@ -2,7 +2,7 @@ package io.brooklet.coordinator.streams;
 
 import static java.util.Objects.requireNonNull;
 
-import io.brooklet.coordinator.membership.Balance;
+import io.brooklet.coordinator.membership.UniformAssignor;
 import io.brooklet.coordinator.streams.Task.Role;
 import io.brooklet.wire.stored.StreamsGroupMemberMetadataValue;
 import java.util.ArrayList;
@@ -46,8 +46,8 @@ final class StickyAssignor {
      * @param onDisk the tasks, as active, for which each member has reported state
      */
     Map<String, SortedSet<Task>> assign(List<Task> tasks, Predicate<Task> isStateful, Map<String, Set<Task>> onDisk) {
-        Map<String, SortedSet<Task>> shares = Balance.of(
-                List.of(new Balance.Pool<>(List.copyOf(members.keySet()), tasks)),
+        Map<String, SortedSet<Task>> shares = UniformAssignor.of(
+                List.of(new UniformAssignor.Pool<>(List.copyOf(members.keySet()), tasks)),
                 List.of(had(Role.ACTIVE), had(Role.STANDBY), onDisk));
         var activeOn = new HashMap<Task, String>();
         shares.forEach((member, share) -> share.forEach(task -> activeOn.put(task, member)));

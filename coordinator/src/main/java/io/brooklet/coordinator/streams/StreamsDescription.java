@@ -18,7 +18,7 @@ final class StreamsDescription {
     private StreamsDescription() {}
 
     static DescribedGroup of(StreamsGroup group) {
-        Plan plan = group.plan();
+        ConfiguredTopology plan = group.plan();
         Map<String, StreamsGroupTopologyValue.TopicInfo> sized = plan.isReady() ? plan.internalTopics() : Map.of();
         List<StreamsGroupDescribeResponse.Subtopology> subtopologies = group.topology().subtopologies().stream()
                 .sorted(Comparator.comparing(each -> each.subtopologyId()))

@@ -3,10 +3,10 @@ package io.brooklet.coordinator.streams;
 import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.coordinator.membership.EpochGroup;
-import io.brooklet.coordinator.membership.Ledger;
-import io.brooklet.coordinator.membership.Memo;
-import io.brooklet.coordinator.membership.Rights;
-import io.brooklet.coordinator.membership.Timing;
+import io.brooklet.coordinator.membership.GroupTimingSettings;
+import io.brooklet.coordinator.membership.StoredGroupState;
+import io.brooklet.coordinator.membership.TopicPermissions;
+import io.brooklet.coordinator.membership.VersionedCache;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Task> {
     static final String TYPE = "streams";
 
-    final Endpoints endpoints;
+    final InteractiveQueryEndpoints endpoints;
 
     // A restart forgets these. Members report their offsets again, and an application that must stop fails again.
     final Map<String, List<TaskOffset>> taskOffsets = new HashMap<>();
@@ -45,7 +45,7 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
 
     private final TopicCatalog topics;
     private final Function<String, StreamsSettings> settings;
-    private final Memo<Plan> plan;
+    private final VersionedCache<ConfiguredTopology> plan;
     private StreamsGroupTopologyValue topology = StreamsGroupTopologyValue.DEFAULT;
     private long topologyChanges;
     private boolean gathering;
@@ -53,11 +53,12 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
     private Map<String, String> creationFailures = Map.of();
 
     StreamsGroup(String id, TopicCatalog topics, Function<String, StreamsSettings> settings) {
-        super(new Ledger<>(id, StreamsLayout.LAYOUT, StreamsGroupMemberMetadataValue::instanceId));
+        super(new StoredGroupState<>(id, StreamsGroupRecords.LAYOUT, StreamsGroupMemberMetadataValue::instanceId));
         this.topics = topics;
         this.settings = settings;
-        plan = new Memo<>(topics::version, () -> topologyChanges, () -> Plan.of(topology, topics));
-        endpoints = new Endpoints(ledger, this::partitionsOf);
+        plan = new VersionedCache<>(
+                topics::version, () -> topologyChanges, () -> ConfiguredTopology.of(topology, topics));
+        endpoints = new InteractiveQueryEndpoints(ledger, this::partitionsOf);
     }
 
     StreamsSettings settings() {
@@ -72,7 +73,7 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
         return topology;
     }
 
-    Plan plan() {
+    ConfiguredTopology plan() {
         return plan.get();
     }
 
@@ -89,7 +90,7 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
     /** Comes before the heartbeat of a member that joins. */
     void welcome(Step step, StreamsGroupTopologyValue brought) {
         if (!hasTopology()) {
-            step.append(StreamsLayout.TOPOLOGY.ofGroup(id(), brought));
+            step.append(StreamsGroupRecords.TOPOLOGY.ofGroup(id(), brought));
         }
         if (isEmpty()) {
             int delayMs = settings().initialDelayMs();
@@ -98,7 +99,7 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
         }
     }
 
-    void createMissingTopics(Step step, InternalTopics creator, Rights rights) {
+    void createMissingTopics(Step step, InternalTopics creator, TopicPermissions rights) {
         List<TopicInfo> missing = plan().missing();
         if (!missing.isEmpty() && !creatingTopics) {
             creatingTopics = true;
@@ -111,8 +112,8 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
 
     @Override
     protected void replay(StoredRecord record) {
-        if (record.type() == StreamsLayout.TOPOLOGY.type()) {
-            topology = requireNonNullElse(StreamsLayout.TOPOLOGY.read(record), StreamsGroupTopologyValue.DEFAULT);
+        if (record.type() == StreamsGroupRecords.TOPOLOGY.type()) {
+            topology = requireNonNullElse(StreamsGroupRecords.TOPOLOGY.read(record), StreamsGroupTopologyValue.DEFAULT);
             topologyChanges++;
         } else {
             super.replay(record);
@@ -125,7 +126,7 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
     }
 
     @Override
-    public Timing timing() {
+    public GroupTimingSettings timing() {
         return settings().timing();
     }
 
@@ -156,7 +157,7 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
 
     @Override
     protected Map<String, SortedSet<Task>> computeTarget() {
-        Plan current = plan();
+        ConfiguredTopology current = plan();
         if (!current.isReady()) {
             return Map.of();
         }
@@ -212,7 +213,7 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
     @Override
     protected List<Task> unitsReading(TopicPartition partition) {
         return topology.subtopologies().stream()
-                .filter(each -> Topologies.inputsOf(each).anyMatch(partition.topic()::equals))
+                .filter(each -> TopologyValidator.inputsOf(each).anyMatch(partition.topic()::equals))
                 .map(each -> new Task(Role.ACTIVE, each.subtopologyId(), partition.partition()))
                 .toList();
     }
@@ -245,14 +246,15 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
     @Override
     public void delete(Step step) {
         step.cancelTimer(this);
-        step.append(StreamsLayout.TOPOLOGY.ofGroup(id(), null));
+        step.append(StreamsGroupRecords.TOPOLOGY.ofGroup(id(), null));
         super.delete(step);
     }
 
     private List<TopicPartition> partitionsOf(Task task) {
         return topology.subtopologies().stream()
                 .filter(each -> each.subtopologyId().equals(task.subtopologyId()))
-                .flatMap(each -> topics.existing(Topologies.inputsOf(each).toList()))
+                .flatMap(
+                        each -> topics.existing(TopologyValidator.inputsOf(each).toList()))
                 .filter(topic -> topic.hasPartition(task.partition()))
                 .map(topic -> new TopicPartition(topic.name(), task.partition()))
                 .toList();

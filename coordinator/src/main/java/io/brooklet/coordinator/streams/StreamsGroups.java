@@ -3,11 +3,11 @@ package io.brooklet.coordinator.streams;
 import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.coordinator.classic.ClassicGroup;
-import io.brooklet.coordinator.membership.Beat;
-import io.brooklet.coordinator.membership.Client;
+import io.brooklet.coordinator.membership.ClientInfo;
 import io.brooklet.coordinator.membership.EpochGroup.Outcome;
-import io.brooklet.coordinator.membership.Family;
-import io.brooklet.coordinator.membership.Groups;
+import io.brooklet.coordinator.membership.GroupRegistry;
+import io.brooklet.coordinator.membership.GroupsOfType;
+import io.brooklet.coordinator.membership.MemberHeartbeat;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
@@ -38,16 +38,16 @@ public final class StreamsGroups {
     private static final StreamsGroupMemberMetadataValue BLANK =
             StreamsGroupMemberMetadataValue.DEFAULT.withInstanceId(null).withRackId(null);
 
-    private final Family<StreamsGroup> family;
+    private final GroupsOfType<StreamsGroup> family;
     private final InternalTopics internalTopics;
 
     public StreamsGroups(
-            Groups groups,
+            GroupRegistry groups,
             TopicCatalog topics,
             Function<String, StreamsSettings> settings,
             InternalTopics internalTopics) {
         this.internalTopics = internalTopics;
-        family = new Family<>(
+        family = new GroupsOfType<>(
                 groups,
                 StreamsGroup.class,
                 StreamsGroup.TYPE,
@@ -65,15 +65,16 @@ public final class StreamsGroups {
 
     /** {@code knowsTagStatus} is for version 1, before which a client fails on the status for missing tags. */
     public StreamsGroupHeartbeatResponse heartbeat(
-            Step step, StreamsGroupHeartbeatRequest request, Client client, boolean knowsTagStatus) {
-        var beat = new Beat<>(request.memberId(), request.memberEpoch(), request.instanceId(), owned(request));
+            Step step, StreamsGroupHeartbeatRequest request, ClientInfo client, boolean knowsTagStatus) {
+        var beat =
+                new MemberHeartbeat<>(request.memberId(), request.memberEpoch(), request.instanceId(), owned(request));
         String fault = faultOf(request, beat);
         if (fault != null) {
             return refusal(ErrorCode.INVALID_REQUEST, fault);
         }
         StreamsGroupHeartbeatRequest.Topology sent = request.topology();
         Result<StreamsGroupTopologyValue> brought =
-                sent == null ? Result.ok(StreamsGroupTopologyValue.DEFAULT) : Topologies.read(sent);
+                sent == null ? Result.ok(StreamsGroupTopologyValue.DEFAULT) : TopologyValidator.read(sent);
         return brought.flatMap(topology -> open(step, request.groupId(), beat, topology))
                 .fold(
                         group -> beat(step, group, beat, request, client, knowsTagStatus),
@@ -94,7 +95,7 @@ public final class StreamsGroups {
                 ids -> ids.partitions());
     }
 
-    private static @Nullable String faultOf(StreamsGroupHeartbeatRequest request, Beat<Task> beat) {
+    private static @Nullable String faultOf(StreamsGroupHeartbeatRequest request, MemberHeartbeat<Task> beat) {
         if (beat.owned() == null
                 && Stream.of(request.activeTasks(), request.standbyTasks(), request.warmupTasks())
                         .anyMatch(Objects::nonNull)) {
@@ -107,7 +108,8 @@ public final class StreamsGroups {
     }
 
     /** The group, once it is certain to take the heartbeat. */
-    private Result<StreamsGroup> open(Step step, String groupId, Beat<Task> beat, StreamsGroupTopologyValue brought) {
+    private Result<StreamsGroup> open(
+            Step step, String groupId, MemberHeartbeat<Task> beat, StreamsGroupTopologyValue brought) {
         return family.findFor(step, groupId, beat, other -> other instanceof ClassicGroup && other.isEmpty())
                 .flatMap(group -> {
                     Failure refusal = group.refusalOf(beat);
@@ -130,14 +132,14 @@ public final class StreamsGroups {
     private static @Nullable String faultOfTopology(StreamsGroup group, StreamsGroupTopologyValue brought) {
         return !group.hasTopology()
                         || brought.epoch() < group.topology().epoch()
-                        || Topologies.areAlike(brought, group.topology())
+                        || TopologyValidator.areAlike(brought, group.topology())
                 ? null
                 : "The group has another topology, and that cannot be changed. Delete the group, or use a new application.id.";
     }
 
     /** A task that the member was given stays valid while it gives it up, even if its topic has shrunk. */
-    private static @Nullable String faultOfTasks(StreamsGroup group, Beat<Task> beat) {
-        Plan plan = group.plan();
+    private static @Nullable String faultOfTasks(StreamsGroup group, MemberHeartbeat<Task> beat) {
+        ConfiguredTopology plan = group.plan();
         Set<Task> owned = beat.owned();
         if (owned == null || beat.leaves() || !plan.isReady()) {
             return null;
@@ -155,9 +157,9 @@ public final class StreamsGroups {
     private StreamsGroupHeartbeatResponse beat(
             Step step,
             StreamsGroup group,
-            Beat<Task> beat,
+            MemberHeartbeat<Task> beat,
             StreamsGroupHeartbeatRequest request,
-            Client client,
+            ClientInfo client,
             boolean knowsTagStatus) {
         String memberId = beat.memberId();
         if (request.shutdownApplication() && group.shutdownRequester == null) {
@@ -167,8 +169,8 @@ public final class StreamsGroups {
             group.leave(step, beat);
             return BARE.withMemberId(memberId).withMemberEpoch(beat.epoch());
         }
-        group.taskOffsets.compute(memberId, (id, old) -> Beat.newest(request.taskOffsets(), old));
-        group.taskEndOffsets.compute(memberId, (id, old) -> Beat.newest(request.taskEndOffsets(), old));
+        group.taskOffsets.compute(memberId, (id, old) -> MemberHeartbeat.newest(request.taskOffsets(), old));
+        group.taskEndOffsets.compute(memberId, (id, old) -> MemberHeartbeat.newest(request.taskEndOffsets(), old));
         Outcome<Task> outcome = group.advance(step, beat, updated(group.profileBefore(beat, BLANK), request, client));
         group.createMissingTopics(step, internalTopics, client.rights());
         StreamsSettings settings = group.settings();
@@ -177,7 +179,7 @@ public final class StreamsGroups {
                 .withHeartbeatIntervalMs(settings.timing().heartbeatIntervalMs())
                 .withTaskOffsetIntervalMs(settings.taskOffsetIntervalMs())
                 .withAcceptableRecoveryLag(settings.acceptableRecoveryLag())
-                .withStatus(Statuses.of(group, memberId, knowsTagStatus));
+                .withStatus(HeartbeatStatuses.of(group, memberId, knowsTagStatus));
         Set<Task> tasks = outcome.holding().units();
         // A member that says it has something else may have missed a reply, and has no other way to ask again.
         if (outcome.isNews() || (beat.owned() != null && !tasks.equals(beat.owned()))) {
@@ -193,13 +195,13 @@ public final class StreamsGroups {
 
     /** A field that a heartbeat leaves out has not changed. A member that joins with no endpoint has none. */
     private static StreamsGroupMemberMetadataValue updated(
-            StreamsGroupMemberMetadataValue old, StreamsGroupHeartbeatRequest request, Client client) {
+            StreamsGroupMemberMetadataValue old, StreamsGroupHeartbeatRequest request, ClientInfo client) {
         StreamsGroupHeartbeatRequest.Topology topology = request.topology();
         StreamsGroupHeartbeatRequest.Endpoint endpoint = request.userEndpoint();
         List<StreamsGroupHeartbeatRequest.KeyValue> tags = request.clientTags();
         return new StreamsGroupMemberMetadataValue(
-                Beat.newest(request.instanceId(), old.instanceId()),
-                Beat.newest(request.rackId(), old.rackId()),
+                MemberHeartbeat.newest(request.instanceId(), old.instanceId()),
+                MemberHeartbeat.newest(request.rackId(), old.rackId()),
                 client.id(),
                 client.host(),
                 request.rebalanceTimeoutMs() == -1 ? old.rebalanceTimeoutMs() : request.rebalanceTimeoutMs(),

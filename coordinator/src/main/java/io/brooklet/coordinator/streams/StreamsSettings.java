@@ -1,6 +1,6 @@
 package io.brooklet.coordinator.streams;
 
-import io.brooklet.coordinator.membership.Timing;
+import io.brooklet.coordinator.membership.GroupTimingSettings;
 import java.util.List;
 
 /**
@@ -11,7 +11,7 @@ import java.util.List;
  * @param acceptableRecoveryLag how far behind a member may think a task is and still be caught up
  */
 public record StreamsSettings(
-        Timing timing,
+        GroupTimingSettings timing,
         int initialDelayMs,
         int standbyReplicas,
         List<String> rackAwareTags,

@@ -8,10 +8,10 @@ import java.util.function.Consumer;
 
 /** Gets producer ids for steps, which cannot wait for one. A step that finds none at hand is run again with one. */
 final class ProducerIds {
-    private final Participants participants;
+    private final TransactionParticipants participants;
     private final Deque<Long> atHand = new ArrayDeque<>();
 
-    ProducerIds(Participants participants) {
+    ProducerIds(TransactionParticipants participants) {
         this.participants = participants;
     }
 

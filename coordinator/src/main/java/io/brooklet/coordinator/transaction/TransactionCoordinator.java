@@ -26,15 +26,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /** Takes each request to its transactional id's shard. Any thread may call it, and every future ends with a reply. */
-public final class TransactionCoordinator implements Enrolments {
-    private final Shards<TransactionMachine> shards;
+public final class TransactionCoordinator implements TransactionCoordinatorClient {
+    private final Shards<TransactionStateMachine> shards;
     private final TransactionSettings settings;
 
     /** {@code logs} are the partitions of {@code __transaction_state}, in order. */
     public TransactionCoordinator(
             List<ShardLog> logs,
             TransactionSettings settings,
-            Participants participants,
+            TransactionParticipants participants,
             Scheduler thread,
             Clock clock) {
         this.settings = settings;
@@ -42,7 +42,7 @@ public final class TransactionCoordinator implements Enrolments {
         shards = new Shards<>(
                 Topic.TRANSACTION_STATE,
                 logs,
-                shard -> new TransactionMachine(settings, participants, shard, idLimit.newUsage(shard)),
+                shard -> new TransactionStateMachine(settings, participants, shard, idLimit.newUsage(shard)),
                 thread,
                 clock);
     }
@@ -63,16 +63,16 @@ public final class TransactionCoordinator implements Enrolments {
     public CompletableFuture<InitProducerIdResponse> init(String id, InitProducerIdRequest request) {
         int timeoutMs = request.transactionTimeoutMs();
         if (!id.isEmpty() && (timeoutMs <= 0 || timeoutMs > settings.maxTimeoutMs())) {
-            return completedFuture(Initializations.refusal(ErrorCode.INVALID_TRANSACTION_TIMEOUT));
+            return completedFuture(InitProducerIdOperation.refusal(ErrorCode.INVALID_TRANSACTION_TIMEOUT));
         }
-        return submit(id, Initializations::refusal, (machine, step, reply) -> {
+        return submit(id, InitProducerIdOperation::refusal, (machine, step, reply) -> {
             step.requireWritableLog();
             machine.initializations.init(step, id, request, reply);
         });
     }
 
     @Override
-    public CompletableFuture<List<ErrorCode>> enrol(Enrolment enrolment) {
+    public CompletableFuture<List<ErrorCode>> enrol(AddPartitionsToTxn enrolment) {
         return submit(
                 enrolment.transactionalId(),
                 error -> Collections.nCopies(enrolment.partitions().size(), error),
@@ -81,7 +81,7 @@ public final class TransactionCoordinator implements Enrolments {
 
     /** {@code raisesEpoch} is true for version 2 of the protocol. */
     public CompletableFuture<EndTxnResponse> end(EndTxnRequest request, boolean raisesEpoch) {
-        return submit(request.transactionalId(), Endings::refusal, (machine, step, reply) -> {
+        return submit(request.transactionalId(), EndTxnOperation::refusal, (machine, step, reply) -> {
             step.requireWritableLog();
             machine.endings.end(step, request, raisesEpoch, reply);
         });
@@ -105,13 +105,13 @@ public final class TransactionCoordinator implements Enrolments {
                 (error, found) -> new ListTransactionsResponse(0, error, unknownStates, found));
     }
 
-    public CompletableFuture<Result<List<Owner>>> owners() {
+    public CompletableFuture<Result<List<TransactionOwner>>> owners() {
         return shards.listAll((machine, step) -> machine.owners());
     }
 
     /** After a return to an earlier state: aborts what was open then, and gives the ids to the producers that have them now. */
-    public CompletableFuture<List<ErrorCode>> handTo(List<Owner> owners) {
-        return shards.listAll(TransactionMachine::abortAll)
+    public CompletableFuture<List<ErrorCode>> handTo(List<TransactionOwner> owners) {
+        return shards.listAll(TransactionStateMachine::abortAll)
                 .thenCompose(aborted -> catchUp())
                 .thenCompose(finished -> Futures.all(
                         owners,
@@ -127,7 +127,7 @@ public final class TransactionCoordinator implements Enrolments {
     }
 
     private <T> CompletableFuture<T> submit(
-            String id, Function<ErrorCode, T> refusal, Shard.Parking<TransactionMachine, T> operation) {
+            String id, Function<ErrorCode, T> refusal, Shard.DeferredOperation<TransactionStateMachine, T> operation) {
         return id.isEmpty()
                 ? completedFuture(refusal.apply(ErrorCode.INVALID_REQUEST))
                 : shards.submitParking(id, refusal, operation);

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The decided transactions that a replay of {@code __transaction_state} shows, for repairing one partition that has lost markers. */
 public final class TransactionHistory {
     private final TopicPartition partition;
-    private final Map<String, Transaction> ongoing = new HashMap<>();
+    private final Map<String, TransactionMetadata> ongoing = new HashMap<>();
     private final Map<ProducerEpoch, List<Boolean>> commits = new HashMap<>();
     private final Set<ProducerEpoch> onePerEpoch = new HashSet<>();
 
@@ -33,7 +33,7 @@ public final class TransactionHistory {
             ongoing.remove(id);
             return;
         }
-        var now = new Transaction(id, value);
+        var now = new TransactionMetadata(id, value);
         if (now.state() == TransactionState.ONGOING) {
             if (now.partitions().contains(partition)) {
                 ongoing.put(id, now);
@@ -44,7 +44,7 @@ public final class TransactionHistory {
             }
             return;
         }
-        Transaction ended = ongoing.remove(id);
+        TransactionMetadata ended = ongoing.remove(id);
         if (ended != null) {
             requireNonNull(commits.get(ended.producer())).add(now.state().isCommit());
         }

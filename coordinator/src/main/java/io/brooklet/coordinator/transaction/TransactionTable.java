@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The transactional ids of one shard. */
 final class TransactionTable {
-    private final Map<String, Transaction> byId = new HashMap<>();
+    private final Map<String, TransactionMetadata> byId = new HashMap<>();
     private final StateLimit.Usage usage;
 
     TransactionTable(StateLimit.Usage usage) {
@@ -31,7 +31,7 @@ final class TransactionTable {
         } else {
             TransactionState.of(
                     value.transactionStatus()); // An unknown state must fail the load, and not some later request.
-            byId.put(id, new Transaction(id, value));
+            byId.put(id, new TransactionMetadata(id, value));
         }
         usage.add((long) (byId.size() - sizeBefore) * StateLimit.weightOf(id.length()));
     }
@@ -42,15 +42,15 @@ final class TransactionTable {
     }
 
     @Nullable
-    Transaction get(String id) {
+    TransactionMetadata get(String id) {
         return byId.get(id);
     }
 
-    Collection<Transaction> all() {
+    Collection<TransactionMetadata> all() {
         return byId.values();
     }
 
-    void store(Step step, Transaction changed) {
+    void store(Step step, TransactionMetadata changed) {
         step.append(StoredRecord.of(
                 TransactionLogKey.KEY,
                 new TransactionLogKey(changed.id()),

@@ -2,8 +2,7 @@ package io.brooklet.coordinator.group;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.brooklet.coordinator.membership.AllRights;
-import io.brooklet.coordinator.membership.Client;
+import io.brooklet.coordinator.membership.AllTopicPermissions;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.api.OffsetCommitRequest;
@@ -74,7 +73,7 @@ class GroupLimitsTest {
                 Uuid.ZERO,
                 List.of(new OffsetCommitRequest.OffsetCommitRequestPartition(partition, 1, -1, -1, "")));
         var request = new OffsetCommitRequest(groupId, -1, "", null, -1, List.of(topic));
-        return group.now(group.coordinator.commitOffsets(request, Committer.plain(true, new AllRights())))
+        return group.now(group.coordinator.commitOffsets(request, CommitContext.plain(true, new AllTopicPermissions())))
                 .topics()
                 .get(0)
                 .partitions()

@@ -2,9 +2,9 @@ package io.brooklet.coordinator.group;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.brooklet.coordinator.membership.AllRights;
-import io.brooklet.coordinator.membership.Beat;
-import io.brooklet.coordinator.membership.Client;
+import io.brooklet.coordinator.membership.AllTopicPermissions;
+import io.brooklet.coordinator.membership.ClientInfo;
+import io.brooklet.coordinator.membership.MemberHeartbeat;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.WireWriter;
@@ -62,8 +62,8 @@ class MigrationTest {
                 .withRebalanceTimeoutMs(1_000)
                 .withSubscribedTopicNames(List.of("orders"))
                 .withTopicPartitions(List.of());
-        ConsumerGroupHeartbeatResponse joined = group.now(
-                group.coordinator.heartbeat(request, new Client("new", "/127.0.0.1", new AllRights()), false));
+        ConsumerGroupHeartbeatResponse joined = group.now(group.coordinator.heartbeat(
+                request, new ClientInfo("new", "/127.0.0.1", new AllTopicPermissions()), false));
 
         assertThat(joined.assignment().topicPartitions())
                 .flatExtracting(topic -> topic.partitions())
@@ -91,7 +91,7 @@ class MigrationTest {
         restartCompacted();
         assertThat(type()).isEqualTo("consumer");
 
-        heartbeat(Beat.LEAVE);
+        heartbeat(MemberHeartbeat.LEAVE);
         restartCompacted();
 
         assertThat(type()).isEqualTo("classic");
@@ -121,7 +121,7 @@ class MigrationTest {
             group.advance(5_000);
             heartbeat(epoch);
         }
-        heartbeat(Beat.LEAVE);
+        heartbeat(MemberHeartbeat.LEAVE);
 
         group.advance(TestGroup.RETENTION_MS - 1);
         assertThat(group.committedOffset()).isEqualTo(5);
@@ -140,8 +140,8 @@ class MigrationTest {
                     .withSubscribedTopicNames(List.of("orders"))
                     .withTopicPartitions(List.of());
         }
-        ConsumerGroupHeartbeatResponse response = group.now(
-                group.coordinator.heartbeat(request, new Client("new", "/127.0.0.1", new AllRights()), false));
+        ConsumerGroupHeartbeatResponse response = group.now(group.coordinator.heartbeat(
+                request, new ClientInfo("new", "/127.0.0.1", new AllTopicPermissions()), false));
         assertThat(response.errorCode()).isEqualTo(ErrorCode.NONE);
         return response;
     }

@@ -3,7 +3,7 @@ package io.brooklet.coordinator.group;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.coordinator.group.TestGroup.Client;
-import io.brooklet.coordinator.membership.AllRights;
+import io.brooklet.coordinator.membership.AllTopicPermissions;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.api.OffsetCommitRequest;
@@ -141,7 +141,7 @@ class OffsetsTest {
 
         var reply = group.now(group.coordinator.commitOffsets(
                 OffsetCommitRequest.DEFAULT.withGroupId(TestGroup.ID).withTopics(List.of(topic)),
-                Committer.plain(true, new AllRights())));
+                CommitContext.plain(true, new AllTopicPermissions())));
 
         assertThat(reply.topics().get(0).partitions())
                 .hasSize(20)

@@ -2,8 +2,7 @@ package io.brooklet.coordinator.group;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.brooklet.coordinator.membership.AllRights;
-import io.brooklet.coordinator.membership.Client;
+import io.brooklet.coordinator.membership.AllTopicPermissions;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.ProducerEpoch;
 import io.brooklet.wire.batch.TransactionMarker;
@@ -67,8 +66,8 @@ class PendingOffsetsTest {
     }
 
     private void write(long producerId, long offset) {
-        var committer =
-                new Committer(false, new ProducerEpoch(producerId, (short) 0), () -> ErrorCode.NONE, new AllRights());
+        var committer = new CommitContext(
+                false, new ProducerEpoch(producerId, (short) 0), () -> ErrorCode.NONE, new AllTopicPermissions());
         assertThat(group.now(client.commit(offset, "", committer))).isEqualTo(ErrorCode.NONE);
     }
 

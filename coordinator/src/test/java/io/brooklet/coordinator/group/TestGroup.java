@@ -4,10 +4,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.coordinator.classic.ClassicSettings;
-import io.brooklet.coordinator.classic.Joiner;
+import io.brooklet.coordinator.classic.JoinContext;
 import io.brooklet.coordinator.consumer.ConsumerSettings;
-import io.brooklet.coordinator.membership.AllRights;
-import io.brooklet.coordinator.membership.Timing;
+import io.brooklet.coordinator.membership.AllTopicPermissions;
+import io.brooklet.coordinator.membership.GroupTimingSettings;
 import io.brooklet.coordinator.metadata.TestCatalog;
 import io.brooklet.coordinator.shard.TestLog;
 import io.brooklet.coordinator.streams.StreamsSettings;
@@ -44,7 +44,7 @@ final class TestGroup {
     static final int RETENTION_MS = 100_000;
     static final int SESSION_MS = 10_000;
     static final int REBALANCE_MS = 60_000;
-    private static final Timing TIMING = new Timing(100, SESSION_MS, 0, 10);
+    private static final GroupTimingSettings TIMING = new GroupTimingSettings(100, SESSION_MS, 0, 10);
 
     final TestLog log = new TestLog();
     final TestCatalog topics = new TestCatalog();
@@ -166,7 +166,7 @@ final class TestGroup {
                     .toList();
             var request = new JoinGroupRequest(ID, SESSION_MS, REBALANCE_MS, id, instanceId, "consumer", offered, null);
             parkedJoin = coordinator
-                    .join(request, new Joiner(name, "/127.0.0.1", modern, modern))
+                    .join(request, new JoinContext(name, "/127.0.0.1", modern, modern))
                     .thenApply(response -> {
                         id = response.memberId();
                         joined = response;
@@ -195,10 +195,10 @@ final class TestGroup {
         }
 
         CompletableFuture<ErrorCode> commit(long offset, String metadata) {
-            return commit(offset, metadata, Committer.plain(true, new AllRights()));
+            return commit(offset, metadata, CommitContext.plain(true, new AllTopicPermissions()));
         }
 
-        CompletableFuture<ErrorCode> commit(long offset, String metadata, Committer committer) {
+        CompletableFuture<ErrorCode> commit(long offset, String metadata, CommitContext committer) {
             var topic = new OffsetCommitRequestTopic(
                     "orders", Uuid.ZERO, List.of(new OffsetCommitRequestPartition(0, offset, -1, -1, metadata)));
             var request = new OffsetCommitRequest(ID, joined.generationId(), id, instanceId, -1, List.of(topic));

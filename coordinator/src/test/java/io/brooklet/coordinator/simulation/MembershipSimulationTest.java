@@ -7,8 +7,8 @@ import io.brooklet.coordinator.classic.ClassicSettings;
 import io.brooklet.coordinator.consumer.ConsumerSettings;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.group.GroupSettings;
-import io.brooklet.coordinator.membership.Beat;
-import io.brooklet.coordinator.membership.Timing;
+import io.brooklet.coordinator.membership.GroupTimingSettings;
+import io.brooklet.coordinator.membership.MemberHeartbeat;
 import io.brooklet.coordinator.metadata.TestCatalog;
 import io.brooklet.coordinator.shard.TestLog;
 import io.brooklet.coordinator.streams.StreamsSettings;
@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass(name = "{0}")
 @ValueSource(strings = {"uniform", "range", "streams", "share"})
 class MembershipSimulationTest {
-    private static final Timing TIMING = new Timing(100, Speaker.SESSION_MS, 200, 100);
+    private static final GroupTimingSettings TIMING = new GroupTimingSettings(100, MemberProtocol.SESSION_MS, 200, 100);
 
     @Parameter
     String protocol;
@@ -43,7 +43,7 @@ class MembershipSimulationTest {
     private final List<SimulatedMember> members = new ArrayList<>();
     private ManualTime time = new ManualTime(1_000_000);
     private SplittableRandom random;
-    private Speaker speaker;
+    private MemberProtocol speaker;
     private GroupCoordinator coordinator;
     private int joined;
 
@@ -59,9 +59,9 @@ class MembershipSimulationTest {
         topics.put("a", random.nextInt(1, 6));
         topics.put("b", random.nextInt(1, 6));
         speaker = switch (protocol) {
-            case "streams" -> new Speakers.Streams();
-            case "share" -> new Speakers.Share(topics);
-            default -> new Speakers.Consumer(topics, protocol);
+            case "streams" -> new MemberProtocols.Streams();
+            case "share" -> new MemberProtocols.Share(topics);
+            default -> new MemberProtocols.Consumer(topics, protocol);
         };
         log.holdAppends();
         restart();
@@ -71,7 +71,7 @@ class MembershipSimulationTest {
             checkOwners();
         }
         join();
-        for (long endMs = time.wallMs() + 2L * Speaker.SESSION_MS + 5_000; time.wallMs() < endMs; pass(500)) {
+        for (long endMs = time.wallMs() + 2L * MemberProtocol.SESSION_MS + 5_000; time.wallMs() < endMs; pass(500)) {
             for (SimulatedMember member : members) {
                 member.finishRevoking();
                 heartbeat(member, false);
@@ -90,7 +90,7 @@ class MembershipSimulationTest {
         } else if (dice < 7) {
             leave(member);
         } else if (dice < 9) {
-            member.stalledUntilMs = time.wallMs() + random.nextInt(2 * Speaker.SESSION_MS);
+            member.stalledUntilMs = time.wallMs() + random.nextInt(2 * MemberProtocol.SESSION_MS);
         } else if (dice < 11) {
             restart();
         } else if (dice < 12) {
@@ -116,7 +116,12 @@ class MembershipSimulationTest {
         members.remove(member);
         member.owned.clear();
         if (random.nextInt(3) > 0) {
-            send(member, member.instanceId != null && random.nextBoolean() ? Beat.STEP_AWAY : Beat.LEAVE, true);
+            send(
+                    member,
+                    member.instanceId != null && random.nextBoolean()
+                            ? MemberHeartbeat.STEP_AWAY
+                            : MemberHeartbeat.LEAVE,
+                    true);
         }
         if (member.instanceId != null) {
             members.add(new SimulatedMember(
@@ -127,7 +132,7 @@ class MembershipSimulationTest {
     }
 
     private void heartbeat(SimulatedMember member, boolean mayFail) {
-        Speaker.Answer answer = send(member, member.epoch, mayFail);
+        MemberProtocol.Answer answer = send(member, member.epoch, mayFail);
         if (mayFail && random.nextInt(10) == 0) {
             member.repeatsAll = true;
         } else {
@@ -135,8 +140,9 @@ class MembershipSimulationTest {
         }
     }
 
-    private Speaker.Answer send(SimulatedMember member, int epoch, boolean mayFail) {
-        CompletableFuture<Speaker.Answer> answer = speaker.heartbeat(coordinator, member, epoch, member.repeatsAll);
+    private MemberProtocol.Answer send(SimulatedMember member, int epoch, boolean mayFail) {
+        CompletableFuture<MemberProtocol.Answer> answer =
+                speaker.heartbeat(coordinator, member, epoch, member.repeatsAll);
         time.runDue();
         if (mayFail && random.nextInt(30) == 0) {
             log.failAll(ErrorCode.KAFKA_STORAGE_ERROR);

@@ -26,7 +26,7 @@ final class SimulatedMember {
         this.process = process;
     }
 
-    void hear(Speaker.Answer answer, long nowMs) {
+    void hear(MemberProtocol.Answer answer, long nowMs) {
         repeatsAll = answer.error() != ErrorCode.NONE;
         if (answer.error() == ErrorCode.NONE) {
             epoch = answer.epoch();
@@ -51,9 +51,9 @@ final class SimulatedMember {
     }
 
     void noticeTime(long nowMs) {
-        if (nowMs - heardAtMs >= Speaker.SESSION_MS) {
+        if (nowMs - heardAtMs >= MemberProtocol.SESSION_MS) {
             giveUpEverything();
-        } else if (nowMs - toldAtMs >= Speaker.SESSION_MS) {
+        } else if (nowMs - toldAtMs >= MemberProtocol.SESSION_MS) {
             finishRevoking();
         }
     }

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a client cannot bring about at will: crashes between two writes, failing partitions, and the last epoch. */
-class TransactionCoordinatorTest implements Participants {
+class TransactionCoordinatorTest implements TransactionParticipants {
     private static final String ID = "payments";
     private static final int TIMEOUT_MS = 60_000;
     private static final long EXPIRY_MS = 100_000;
@@ -109,7 +109,7 @@ class TransactionCoordinatorTest implements Participants {
             restart();
         }
         faults.clear();
-        time.advance(Completions.MAX_RETRY_MS);
+        time.advance(TransactionCompleter.MAX_RETRY_MS);
 
         assertThat(markers.get(LEDGER)).containsExactly(new TransactionMarker(100, (short) 1, true, 0));
         assertThat(add(ORDERS)).isEqualTo(ErrorCode.NONE);
@@ -143,7 +143,7 @@ class TransactionCoordinatorTest implements Participants {
     @Test
     void aFencedProducerCannotPassForARetryOfItsSuccessorsEndTxnInTheOriginalProtocol() {
         ProducerEpoch successor = init(null);
-        now(coordinator.enrol(new Enrolment(ID, successor, List.of(ORDERS), Enrolment.Kind.ADD)));
+        now(coordinator.enrol(new AddPartitionsToTxn(ID, successor, List.of(ORDERS), AddPartitionsToTxn.Kind.ADD)));
         now(coordinator.end(new EndTxnRequest(ID, successor.id(), successor.epoch(), false), false));
 
         assertThat(now(end(false)).errorCode()).isEqualTo(ErrorCode.PRODUCER_FENCED);
@@ -196,14 +196,14 @@ class TransactionCoordinatorTest implements Participants {
     void anAbortAtTheLastEpochMovesToANewProducerId(boolean timesOut) {
         beginAtTheLastEpoch();
 
-        time.advance(timesOut ? TIMEOUT_MS + Completions.RETRY_MS : 0);
+        time.advance(timesOut ? TIMEOUT_MS + TransactionCompleter.RETRY_MS : 0);
 
         assertThat(init(producer)).isEqualTo(new ProducerEpoch(101, (short) 0));
         assertThat(markers.get(ORDERS)).containsExactly(new TransactionMarker(100, Short.MAX_VALUE, false, 0));
     }
 
     private void beginAtTheLastEpoch() {
-        while (producer.epoch() < Transaction.LAST_EPOCH) {
+        while (producer.epoch() < TransactionMetadata.LAST_EPOCH) {
             producer = init(producer);
         }
         add(ORDERS);
@@ -227,7 +227,8 @@ class TransactionCoordinatorTest implements Participants {
     }
 
     private ErrorCode add(TopicPartition... partitions) {
-        return now(coordinator.enrol(new Enrolment(ID, producer, List.of(partitions), Enrolment.Kind.ADD_ON_WRITE)))
+        return now(coordinator.enrol(new AddPartitionsToTxn(
+                        ID, producer, List.of(partitions), AddPartitionsToTxn.Kind.ADD_ON_WRITE)))
                 .get(0);
     }
 

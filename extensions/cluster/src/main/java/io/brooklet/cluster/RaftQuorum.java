@@ -3,18 +3,16 @@ package io.brooklet.cluster;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.brooklet.cluster.member.Layout;
-import io.brooklet.cluster.member.Roster;
-import io.brooklet.cluster.peer.Call;
+import io.brooklet.broker.replication.Leadership;
+import io.brooklet.broker.replication.Quorum;
+import io.brooklet.cluster.member.PeerStatusTracker;
+import io.brooklet.cluster.member.RaftGroupLayout;
 import io.brooklet.cluster.peer.Codec;
+import io.brooklet.cluster.peer.PeerCall;
+import io.brooklet.cluster.peer.PeerMessageType;
 import io.brooklet.cluster.peer.Peers;
-import io.brooklet.cluster.peer.Subject;
 import io.brooklet.cluster.raft.ReplicatedGroup;
-import io.brooklet.cluster.route.Router;
-import io.brooklet.coordinator.membership.Group;
-import io.brooklet.coordinator.membership.Holding.Progress;
-import io.brooklet.server.replication.Leadership;
-import io.brooklet.server.replication.Quorum;
+import io.brooklet.cluster.route.LeaderRouter;
 import io.brooklet.time.Futures;
 import io.brooklet.wire.TopicPartition;
 import java.util.ArrayList;
@@ -31,19 +29,24 @@ import java.util.stream.Stream;
 
 /** The Raft groups as people and tests see them, and the moving of their leaders. */
 final class RaftQuorum implements Quorum {
-    private static final Call<Move, Boolean> HAND_OVER = new Call<>(
-            Subject.HAND_OVER, Codec.of(Codec.INT, Move::group, Codec.INT, Move::heir, Move::new), Codec.FLAG);
+    private static final PeerCall<Move, Boolean> HAND_OVER = new PeerCall<>(
+            PeerMessageType.HAND_OVER, Codec.of(Codec.INT, Move::group, Codec.INT, Move::heir, Move::new), Codec.FLAG);
     private static final int RETRY_MS = 20;
 
     private final List<ReplicatedGroup> groups;
-    private final Layout layout;
-    private final Roster roster;
-    private final Router router;
+    private final RaftGroupLayout layout;
+    private final PeerStatusTracker roster;
+    private final LeaderRouter router;
     private final Peers peers;
 
     private record Move(int group, int heir) {}
 
-    RaftQuorum(List<ReplicatedGroup> groups, Layout layout, Roster roster, Router router, Peers peers) {
+    RaftQuorum(
+            List<ReplicatedGroup> groups,
+            RaftGroupLayout layout,
+            PeerStatusTracker roster,
+            LeaderRouter router,
+            Peers peers) {
         this.groups = groups;
         this.layout = layout;
         this.roster = roster;
@@ -51,11 +54,11 @@ final class RaftQuorum implements Quorum {
         this.peers = peers;
         peers.answer(
                 HAND_OVER,
-                (caller, move) -> Router.await(groups.get(move.group).handOver(move.heir), peers.patienceMs()));
+                (caller, move) -> LeaderRouter.await(groups.get(move.group).handOver(move.heir), peers.patienceMs()));
     }
 
     @Override
-    public List<Group> groups() {
+    public List<RaftGroup> groups() {
         return IntStream.range(0, groups.size()).mapToObj(this::describe).toList();
     }
 
@@ -117,12 +120,12 @@ final class RaftQuorum implements Quorum {
                 >= peers.voters().majority();
     }
 
-    private Group describe(int number) {
+    private RaftGroup describe(int number) {
         ReplicatedGroup group = groups.get(number);
         var applied = new TreeMap<Integer, Long>(Map.of(self(), group.status().appliedIndex()));
         var reachable = new HashSet<>(Set.of(self()));
         for (int id : peers.voters().others()) {
-            Roster.Report report = roster.of(id);
+            PeerStatusTracker.Report report = roster.of(id);
             applied.put(
                     id,
                     report == null ? -1 : report.status().groups().get(number).appliedIndex());
@@ -131,9 +134,10 @@ final class RaftQuorum implements Quorum {
             }
         }
         long furthest = Collections.max(applied.values());
-        var replicas = new ArrayList<Progress>();
-        applied.forEach((id, index) -> replicas.add(new Progress(id, reachable.contains(id), index, furthest - index)));
-        return new Group(group.name(), group.leader(), replicas);
+        var replicas = new ArrayList<ReplicaProgress>();
+        applied.forEach(
+                (id, index) -> replicas.add(new ReplicaProgress(id, reachable.contains(id), index, furthest - index)));
+        return new RaftGroup(group.name(), group.leader(), replicas);
     }
 
     private int self() {

@@ -31,8 +31,8 @@ final class S3Store implements ObjectStore {
     /** The most that DeleteObjects takes. */
     private static final int KEYS_PER_DELETE = 1_000;
 
-    private final Connection connection;
-    private final Explanations explanations;
+    private final LazyS3Client connection;
+    private final S3ErrorMessages explanations;
     private final String bucket;
     private final String prefix;
     private final Duration stallLimit;
@@ -42,10 +42,10 @@ final class S3Store implements ObjectStore {
         T on(S3Client client) throws IOException;
     }
 
-    S3Store(StoreProvider.Place place, Duration stallLimit) {
+    S3Store(StoreProvider.Location place, Duration stallLimit) {
         this.stallLimit = stallLimit;
-        connection = new Connection(place);
-        explanations = new Explanations(place);
+        connection = new LazyS3Client(place);
+        explanations = new S3ErrorMessages(place);
         bucket = place.url().getAuthority();
         String path = place.url().getPath().replaceAll("^/+|/+$", "");
         prefix = path.isEmpty() ? "" : path + "/";
@@ -55,7 +55,7 @@ final class S3Store implements ObjectStore {
     public void put(String key, Content content) throws IOException {
         String md5 = md5Of(content);
         call(client -> {
-            try (var watchdog = new Watchdog(stallLimit, connection::breakOff)) {
+            try (var watchdog = new UploadStallTimer(stallLimit, connection::breakOff)) {
                 return client.putObject(
                         request -> request.bucket(bucket).key(prefix + key).contentMD5(md5),
                         RequestBody.fromContentProvider(
@@ -155,7 +155,7 @@ final class S3Store implements ObjectStore {
             client.deleteObject(request -> request.bucket(bucket).key(prefix + key));
             return true;
         } catch (S3Exception e) {
-            if (Explanations.codeOf(e).equals("NoSuchKey")) {
+            if (S3ErrorMessages.codeOf(e).equals("NoSuchKey")) {
                 return false;
             }
             throw e;
@@ -182,7 +182,7 @@ final class S3Store implements ObjectStore {
             return client.getObject(
                     request -> request.bucket(bucket).key(prefix + key).range(range));
         } catch (S3Exception e) {
-            if (List.of("NoSuchKey", "InvalidRange").contains(Explanations.codeOf(e))) {
+            if (List.of("NoSuchKey", "InvalidRange").contains(S3ErrorMessages.codeOf(e))) {
                 return null;
             }
             throw e;

@@ -143,8 +143,8 @@ class S3StoreTest {
         assertThatThrownBy(() -> store.get("key")).hasMessageContaining("set brooklet.remote.s3.region");
     }
 
-    private static StoreProvider.Place placeAt(int port) {
-        return new StoreProvider.Place(
+    private static StoreProvider.Location placeAt(int port) {
+        return new StoreProvider.Location(
                 URI.create("s3://bucket/a/b/"), URI.create("http://127.0.0.1:" + port), null, true);
     }
 }

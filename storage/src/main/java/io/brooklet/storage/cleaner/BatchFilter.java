@@ -1,6 +1,6 @@
 package io.brooklet.storage.cleaner;
 
-import io.brooklet.storage.log.Cleaning;
+import io.brooklet.storage.log.CleanerProgress;
 import io.brooklet.time.Clock;
 import io.brooklet.wire.batch.BatchBuilder;
 import io.brooklet.wire.batch.RecordBatch;
@@ -23,7 +23,7 @@ final class BatchFilter {
     private final Set<Long> awaitingMarker = new HashSet<>();
 
     private boolean keptTombstone;
-    private long earliestHorizonMs = Cleaning.NO_TOMBSTONES;
+    private long earliestHorizonMs = CleanerProgress.NO_TOMBSTONES;
 
     /** Records below {@code startOffset} were deleted already. Those from {@code mappedEnd} on are left for a later pass. */
     BatchFilter(OffsetMap map, long startOffset, long mappedEnd, long tombstoneRetentionMs, Clock clock) {
@@ -36,7 +36,7 @@ final class BatchFilter {
 
     /** Whether tombstones that were given this horizon have had their time. */
     static boolean hasPassed(long horizonMs, long tombstoneRetentionMs, Clock clock) {
-        return horizonMs != Cleaning.NO_TOMBSTONES
+        return horizonMs != CleanerProgress.NO_TOMBSTONES
                 && clock.ageMs(horizonMs - tombstoneRetentionMs) >= tombstoneRetentionMs;
     }
 

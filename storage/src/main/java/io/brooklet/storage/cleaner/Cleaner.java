@@ -104,7 +104,7 @@ public final class Cleaner {
             LogConfig.Compaction rules = rulesOf(log);
             if (rules != null && log.isSound() && !inProgress.contains(log) && !resting.contains(log)) {
 
-                Backlog backlog = Backlog.of(log.rewriter().view(), rules, services.clock());
+                DirtyRange backlog = DirtyRange.of(log.rewriter().view(), rules, services.clock());
                 if (backlog.isDue() && backlog.dirtyRatio() > highestRatio) {
                     dirtiest = log;
                     highestRatio = backlog.dirtyRatio();
@@ -150,13 +150,13 @@ public final class Cleaner {
             return true;
         }
         long endOffset =
-                Backlog.of(log.rewriter().view(), rules, services.clock()).endOffset();
+                DirtyRange.of(log.rewriter().view(), rules, services.clock()).endOffset();
         long bytesBefore = log.sizeBytes();
         int passes = 0;
         OptionalLong reached;
         do {
             var map = new OffsetMap(limits.mapBytes, services.random().nextLong());
-            reached = new Pass(log, map, bytes -> log.config().compaction() != null && limits.pace.test(bytes))
+            reached = new CleanerPass(log, map, bytes -> log.config().compaction() != null && limits.pace.test(bytes))
                     .run(endOffset, rules, services.clock());
             passes++;
         } while (reached.isPresent() && reached.getAsLong() < endOffset);

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public record Checkpoint(
         Uuid topicId,
         long startOffset,
-        Cleaning cleaning,
+        CleanerProgress cleaning,
         List<SegmentSummary> segments,
         List<ProducerState> producers) {
     public static final String FILE_NAME = "brooklet.checkpoint";
@@ -90,7 +90,7 @@ public record Checkpoint(
         return new Checkpoint(
                 in.uuid(),
                 in.int64(),
-                Cleaning.read(in),
+                CleanerProgress.read(in),
                 readList(in, SegmentSummary::read),
                 readList(in, ProducerState::read));
     }

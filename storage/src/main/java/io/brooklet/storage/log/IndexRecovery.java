@@ -3,7 +3,7 @@ package io.brooklet.storage.log;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.DiskFile;
 import io.brooklet.storage.disk.OpenFiles;
-import io.brooklet.storage.producer.Producers;
+import io.brooklet.storage.producer.ProducerStates;
 import io.brooklet.storage.segment.OffsetIndex;
 import io.brooklet.storage.segment.Segment;
 import io.brooklet.storage.segment.SegmentFile;
@@ -33,7 +33,7 @@ record IndexRecovery(OpenFiles files, Path folder, int indexIntervalBytes) {
         }
         boolean whole = !faulty.isEmpty()
                 && summaries.stream().anyMatch(summary -> summary.aborts().entries() > 0);
-        var producers = new Producers();
+        var producers = new ProducerStates();
         for (SegmentSummary summary : summaries) {
             if (whole || faulty.contains(summary)) {
                 LOG.info("Rebuilding the indexes of {}.", SegmentFile.LOG.in(folder, summary.baseOffset()));

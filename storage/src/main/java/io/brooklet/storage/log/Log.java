@@ -229,10 +229,10 @@ public final class Log implements Closeable {
     }
 
     /** What a replica that ends at the offset lacks. */
-    public LogCopy copyFor(long replicaEndOffset) throws IOException {
+    public LogSnapshot copyFor(long replicaEndOffset) throws IOException {
         synchronized (state.folderLock) {
             synchronized (state) {
-                return new LogCopy(state, replicaEndOffset);
+                return new LogSnapshot(state, replicaEndOffset);
             }
         }
     }
@@ -264,7 +264,7 @@ public final class Log implements Closeable {
         if (offset >= endOffset) {
             return LogRead.NOTHING;
         }
-        RemotePart remote;
+        RemoteLogView remote;
         synchronized (state) {
             remote = state.catalog != null && offset < state.segments.startOffset() ? remotePart() : null;
             if (remote == null) {
@@ -276,7 +276,7 @@ public final class Log implements Closeable {
     }
 
     @Nullable
-    RemotePart remotePart() {
+    RemoteLogView remotePart() {
         synchronized (state) {
             return state.remotePart(services, folder);
         }

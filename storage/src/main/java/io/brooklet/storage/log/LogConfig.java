@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record LogConfig(
         Rolling rolling,
-        Admission admission,
+        Validation admission,
         @Nullable Retention retention,
         @Nullable Compaction compaction,
         @Nullable Tiering tiering,
@@ -54,7 +54,7 @@ public record LogConfig(
      * @param compression the codec to store batches with, or null to keep the producer's
      * @param maxRecordBytes the largest size that a compressed record may expand to
      */
-    public record Admission(
+    public record Validation(
             int maxBatchBytes,
             int maxRecordBytes,
             boolean requiresKeys,

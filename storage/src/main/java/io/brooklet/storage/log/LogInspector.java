@@ -43,7 +43,7 @@ public final class LogInspector {
 
     /** Begins with the batch that holds the offset, or the next. Null if no segment has that base offset. */
     public @Nullable Page page(long baseOffset, long fromOffset, int maxBatches) throws IOException {
-        RemotePart remote = log.remotePart();
+        RemoteLogView remote = log.remotePart();
         if (remote != null && baseOffset < remote.endOffset()) {
             return remotePage(remote, baseOffset, Math.max(baseOffset, fromOffset), maxBatches);
         }
@@ -78,7 +78,7 @@ public final class LogInspector {
     }
 
     /** The indexes of a remote segment are not read, so its page has no entries. */
-    private static @Nullable Page remotePage(RemotePart remote, long baseOffset, long fromOffset, int maxBatches)
+    private static @Nullable Page remotePage(RemoteLogView remote, long baseOffset, long fromOffset, int maxBatches)
             throws IOException {
         List<RemoteSegment> found = remote.catalog().between(baseOffset, baseOffset + 1);
         if (found.isEmpty() || found.get(0).baseOffset() != baseOffset) {

@@ -51,7 +51,7 @@ final class LogRecovery {
     LogState recover() throws IOException {
         try {
             Checkpoint checkpoint = Checkpoint.read(disk, folder);
-            List<String> names = Leftovers.clear(disk, folder, checkpoint);
+            List<String> names = InterruptedFileCleanup.clear(disk, folder, checkpoint);
             NavigableSet<Long> baseOffsets = SegmentFile.LOG.offsetsAmong(names);
             if (names.contains(RemoteCatalog.FILE_NAME)) {
                 // The last run may have died before the catalog's name was durable, and deletions will rest on it.
@@ -61,7 +61,7 @@ final class LogRecovery {
             if (checkpoint != null) {
                 restore(checkpoint, baseOffsets);
             }
-            gapless = checkpoint != null || names.contains(GaplessMark.FILE_NAME);
+            gapless = checkpoint != null || names.contains(GaplessMarkerFile.FILE_NAME);
             recoverTail(baseOffsets);
             recoverSnapshots(SegmentFile.SNAPSHOT.offsetsAmong(names), checkpoint != null);
             if (!state.topicId.toString().equals(PartitionMetadata.readTopicId(disk, folder))) {
@@ -159,10 +159,10 @@ final class LogRecovery {
 
     /**
      * Reads what lies past the recovery point. There Brooklet leaves no gap between offsets, so one marks a lost write.
-     * A log with neither checkpoint nor {@link GaplessMark} may have come from Kafka, compacted, and is allowed them.
+     * A log with neither checkpoint nor {@link GaplessMarkerFile} may have come from Kafka, compacted, and is allowed them.
      */
     private void recoverTail(NavigableSet<Long> baseOffsets) throws IOException {
-        var tail = new TornTail(services.files(), folder);
+        var tail = new TailTruncator(services.files(), folder);
         Segment segment = state.segments.active();
         while (true) {
             if (segment != null) {
@@ -222,7 +222,8 @@ final class LogRecovery {
             disk.delete(SegmentFile.SNAPSHOT.in(folder, pastTheEnd));
         }
         if (!hasCheckpoint) {
-            state.producers.restore(Snapshots.readNewest(disk, folder, offsets.headSet(endOffset, true), nowMs));
+            state.producers.restore(
+                    ProducerSnapshots.readNewest(disk, folder, offsets.headSet(endOffset, true), nowMs));
         }
     }
 }

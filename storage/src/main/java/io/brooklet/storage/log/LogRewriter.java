@@ -22,7 +22,8 @@ public final class LogRewriter {
     private final LogRoller roller;
 
     /** The log at one moment. The last segment is the active one. See {@link Log#firstUnstableOffset}. */
-    public record View(long startOffset, long firstUnstableOffset, Cleaning cleaning, List<SegmentSummary> segments) {}
+    public record View(
+            long startOffset, long firstUnstableOffset, CleanerProgress cleaning, List<SegmentSummary> segments) {}
 
     LogRewriter(Log log, LogServices services, LogState state, LogSyncer syncer, LogRoller roller) {
         this.log = log;
@@ -71,7 +72,7 @@ public final class LogRewriter {
 
     /** Starts one segment to replace those whose base offsets lie in the range. */
     public Replacement replace(long baseOffset, long endOffset) throws IOException {
-        var swap = new Cleaning.Swap(services.random().nextLong(), baseOffset, endOffset);
+        var swap = new CleanerProgress.Swap(services.random().nextLong(), baseOffset, endOffset);
         synchronized (state.folderLock) {
             synchronized (state) {
                 state.requireRunning();
@@ -86,7 +87,7 @@ public final class LogRewriter {
     public void finishPass(long offset, long tombstoneHorizonMs) throws IOException {
         synchronized (state.folderLock) {
             synchronized (state) {
-                state.cleaning = new Cleaning(offset, tombstoneHorizonMs, state.cleaning.lastSwap());
+                state.cleaning = new CleanerProgress(offset, tombstoneHorizonMs, state.cleaning.lastSwap());
                 state.totals = state.totals.afterPass(services.clock().wallMs());
             }
             syncer.checkpoint();
@@ -95,11 +96,11 @@ public final class LogRewriter {
 
     /** A segment being written beside the log. Unless it was committed, closing it deletes it. */
     public final class Replacement implements AutoCloseable {
-        private final Cleaning.Swap swap;
+        private final CleanerProgress.Swap swap;
         private final Segment segment;
         private boolean committed;
 
-        private Replacement(Cleaning.Swap swap, Segment segment) {
+        private Replacement(CleanerProgress.Swap swap, Segment segment) {
             this.swap = swap;
             this.segment = segment;
         }
@@ -163,8 +164,8 @@ public final class LogRewriter {
                     .map(old -> old.baseOffset() == swap.baseOffset() ? segment.summary() : old)
                     .filter(each -> each.baseOffset() == swap.baseOffset() || !swap.covers(each.baseOffset()))
                     .toList();
-            var cleaning =
-                    new Cleaning(before.cleaning().offset(), before.cleaning().tombstoneHorizonMs(), swap);
+            var cleaning = new CleanerProgress(
+                    before.cleaning().offset(), before.cleaning().tombstoneHorizonMs(), swap);
             return new Checkpoint(before.topicId(), before.startOffset(), cleaning, segments, before.producers());
         }
 

@@ -83,7 +83,7 @@ final class LogRoller {
     private Segment roll(Segment full) throws IOException {
         full.cutStrayTail();
         if (state.checkpoint == null && state.segments.all().size() == 1) {
-            GaplessMark.write(services.disk(), folder);
+            GaplessMarkerFile.write(services.disk(), folder);
         }
         Segment next = Segment.create(services.files(), folder, full.nextOffset(), "");
         full.indexMaxTimestamp();

@@ -1,7 +1,7 @@
 package io.brooklet.storage.log;
 
 import io.brooklet.storage.producer.ProducerState;
-import io.brooklet.storage.producer.Producers;
+import io.brooklet.storage.producer.ProducerStates;
 import io.brooklet.storage.remote.PartitionKeys;
 import io.brooklet.storage.remote.RemoteCatalog;
 import io.brooklet.storage.remote.RemoteSegment;
@@ -32,7 +32,7 @@ final class LogState {
     /** Segments that have files in the folder, but are not yet or no longer part of the log. */
     final Set<Segment> detached = new HashSet<>();
 
-    final Producers producers = new Producers();
+    final ProducerStates producers = new ProducerStates();
 
     /** The producers as each new segment found them, until a checkpoint writes them as snapshots. */
     final NavigableMap<Long, List<ProducerState>> unwrittenSnapshots = new TreeMap<>();
@@ -42,7 +42,7 @@ final class LogState {
     RemoteCatalog catalog;
 
     long startOffset;
-    Cleaning cleaning = Cleaning.NOT_BEGUN;
+    CleanerProgress cleaning = CleanerProgress.NOT_BEGUN;
     LogTotals totals = LogTotals.NONE;
 
     /** Everything below this offset would survive a loss of power. */
@@ -84,10 +84,11 @@ final class LogState {
 
     /** Null if the local segments are all of the log. */
     @Nullable
-    RemotePart remotePart(LogServices services, Path folder) {
+    RemoteLogView remotePart(LogServices services, Path folder) {
         return catalog == null || startOffset >= segments.startOffset() || services.remote() == null
                 ? null
-                : new RemotePart(services.remote(), remoteKeys(folder), catalog, startOffset, segments.startOffset());
+                : new RemoteLogView(
+                        services.remote(), remoteKeys(folder), catalog, startOffset, segments.startOffset());
     }
 
     PartitionKeys remoteKeys(Path folder) {

@@ -32,10 +32,10 @@ final class LogSyncer {
     private final LogServices services;
     private final Path folder;
     private final LogState state;
-    private final Alarm indexAlarm;
-    private final Alarm deletionAlarm;
-    private final Alarm flushAlarm;
-    private final Alarm checkpointAlarm;
+    private final CoalescingTimer indexAlarm;
+    private final CoalescingTimer deletionAlarm;
+    private final CoalescingTimer flushAlarm;
+    private final CoalescingTimer checkpointAlarm;
 
     // Guarded by the folder's lock.
     private long newestSyncedEntry = -1;
@@ -47,10 +47,12 @@ final class LogSyncer {
         this.services = services;
         this.folder = folder;
         this.state = state;
-        indexAlarm = new Alarm(services.housekeeper(), () -> inBackground("write the indexes", this::writeIndexes));
-        deletionAlarm = new Alarm(services.housekeeper(), this::stopIfDeleted);
-        flushAlarm = new Alarm(services.housekeeper(), () -> inBackground("sync", this::syncBatches));
-        checkpointAlarm = new Alarm(services.housekeeper(), () -> inBackground("write a checkpoint", this::checkpoint));
+        indexAlarm = new CoalescingTimer(
+                services.housekeeper(), () -> inBackground("write the indexes", this::writeIndexes));
+        deletionAlarm = new CoalescingTimer(services.housekeeper(), this::stopIfDeleted);
+        flushAlarm = new CoalescingTimer(services.housekeeper(), () -> inBackground("sync", this::syncBatches));
+        checkpointAlarm =
+                new CoalescingTimer(services.housekeeper(), () -> inBackground("write a checkpoint", this::checkpoint));
     }
 
     void afterRecovery() {
@@ -134,9 +136,9 @@ final class LogSyncer {
             for (Segment segment : changed) {
                 segment.syncIndexes();
             }
-            Snapshots.write(services.disk(), folder, snapshots, checkpoint);
+            ProducerSnapshots.write(services.disk(), folder, snapshots, checkpoint);
             checkpoint.write(services.disk(), folder);
-            GaplessMark.delete(services.disk(), folder);
+            GaplessMarkerFile.delete(services.disk(), folder);
             synchronized (state) {
                 state.checkpoint = checkpoint;
                 state.unwrittenSnapshots.keySet().removeAll(snapshots.keySet());
@@ -211,7 +213,7 @@ final class LogSyncer {
     }
 
     /** Runs a change that must not be left half made. If it fails, the log stops, and the next start finishes it. */
-    void changeFolder(Chore change) throws IOException {
+    void changeFolder(DiskTask change) throws IOException {
         try {
             change.run();
         } catch (IOException e) {
@@ -261,7 +263,7 @@ final class LogSyncer {
         }
     }
 
-    private void inBackground(String what, Chore chore) {
+    private void inBackground(String what, DiskTask chore) {
         try {
             chore.run();
         } catch (IOException e) {
@@ -274,7 +276,7 @@ final class LogSyncer {
         }
     }
 
-    interface Chore {
+    interface DiskTask {
         void run() throws IOException;
     }
 }

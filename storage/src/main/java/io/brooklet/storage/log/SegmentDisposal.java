@@ -2,7 +2,7 @@ package io.brooklet.storage.log;
 
 import io.brooklet.storage.disk.SharedFile;
 import io.brooklet.storage.disk.WholeFiles;
-import io.brooklet.storage.segment.Retirement;
+import io.brooklet.storage.segment.DelayedSegmentDeletion;
 import io.brooklet.storage.segment.Segment;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,13 +17,13 @@ record SegmentDisposal(LogServices services, LogState state) {
     /** Frees a detached segment's names at once, and erases it when its readers have finished. Needs the folder's lock. */
     void retire(Segment segment, long readerGraceMs) throws IOException {
         SharedFile batches = segment.file();
-        Path grave = WholeFiles.unusedName(services.disk(), batches.path(), Leftovers.DELETED_SUFFIX);
+        Path grave = WholeFiles.unusedName(services.disk(), batches.path(), InterruptedFileCleanup.DELETED_SUFFIX);
         services.files().rename(batches.path(), grave, List.of(batches));
         delete(segment.allFiles().stream().filter(file -> !file.equals(batches)).toList());
         if (segment.readers().whenGone().isDone()) {
             erase(segment);
         } else {
-            Retirement.after(List.of(segment), services.housekeeper(), readerGraceMs, () -> erase(segment));
+            DelayedSegmentDeletion.after(List.of(segment), services.housekeeper(), readerGraceMs, () -> erase(segment));
         }
     }
 

@@ -32,7 +32,7 @@ public final class TimestampSearch {
     /** The first record in offset order, below {@code endOffset}, whose timestamp is at or after the given one. */
     public @Nullable Found firstAtOrAfter(long timestampMs, long endOffset) throws IOException {
         Found local = search(timestampMs, endOffset, /* firstOnly= */ true);
-        RemotePart remote = log.remotePart();
+        RemoteLogView remote = log.remotePart();
         Found earlier = remote == null ? null : remote.firstAtOrAfter(timestampMs);
         return earlier != null ? earlier : local;
     }
@@ -40,7 +40,7 @@ public final class TimestampSearch {
     /** The first record below {@code endOffset} that has the largest timestamp. */
     public @Nullable Found withMaxTimestamp(long endOffset) throws IOException {
         Found local = localWithMaxTimestamp(endOffset);
-        RemotePart remote = log.remotePart();
+        RemoteLogView remote = log.remotePart();
         long remoteMs = remote == null ? RecordBatch.NO_TIMESTAMP : remote.maxTimestampMs();
         return remote != null && remoteMs >= (local == null ? 0 : local.timestampMs)
                 ? remote.firstAtOrAfter(remoteMs)

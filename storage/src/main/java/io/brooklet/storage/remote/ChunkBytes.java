@@ -29,7 +29,7 @@ final class ChunkBytes implements ByteSource {
         if (filled.hasRemaining()) {
             throw RemoteException.damaged(key, "it is missing or cut short");
         }
-        if (Sealed.checksum(ByteBuffer.wrap(buffer, 0, chunk.sizeBytes())) != chunk.checksum()) {
+        if (ChecksummedFrame.checksum(ByteBuffer.wrap(buffer, 0, chunk.sizeBytes())) != chunk.checksum()) {
             throw RemoteException.damaged(
                     key,
                     "offsets " + chunk.baseOffset() + " to " + (chunk.nextOffset() - 1)

@@ -1,6 +1,6 @@
 package io.brooklet.storage.remote;
 
-import io.brooklet.storage.segment.Readers;
+import io.brooklet.storage.segment.SegmentReferences;
 import io.brooklet.storage.segment.SegmentSlice;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -44,12 +44,12 @@ final class ChunkCache {
 
     private static final class Entry {
 
-        final Load<ChunkBytes> load;
-        final Readers readers = new Readers();
+        final RemoteLoad<ChunkBytes> load;
+        final SegmentReferences readers = new SegmentReferences();
         long readMs = -1;
         boolean isFinished;
 
-        Entry(Load<ChunkBytes> load) {
+        Entry(RemoteLoad<ChunkBytes> load) {
             this.load = load;
         }
 
@@ -143,7 +143,7 @@ final class ChunkCache {
 
     /** A new buffer is made by the reading thread, so that an event loop need not clear it. */
     private void load(List<Key> run, List<Supplier<ByteBuffer>> buffers) {
-        var request = new Load<>(services.readers(), services.clock(), () -> {
+        var request = new RemoteLoad<>(services.readers(), services.clock(), () -> {
             List<ByteBuffer> targets = buffers.stream().map(Supplier::get).toList();
             services.store().read(run.get(0).object, run.get(0).chunk.position(), targets);
             return targets;

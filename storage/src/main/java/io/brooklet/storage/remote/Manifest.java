@@ -36,21 +36,21 @@ public record Manifest(RemoteSegment segment, List<Chunk> chunks, List<AbortedTr
     }
 
     public static Manifest fetch(ObjectStore store, String key) throws IOException {
-        return Sealed.fetch(
+        return ChecksummedFrame.fetch(
                 store,
                 key,
                 in -> new Manifest(
                         RemoteSegment.read(in),
-                        Sealed.readList(in, Chunk::read),
-                        Sealed.readList(
+                        ChecksummedFrame.readList(in, Chunk::read),
+                        ChecksummedFrame.readList(
                                 in, same -> new AbortedTransaction(in.int64(), in.int64(), in.int64(), in.int64()))));
     }
 
     public ByteBuffer encode() {
-        return Sealed.encode(out -> {
+        return ChecksummedFrame.encode(out -> {
             segment.write(out);
-            Sealed.writeList(out, chunks, Chunk::write);
-            Sealed.writeList(out, aborted, (each, same) -> {
+            ChecksummedFrame.writeList(out, chunks, Chunk::write);
+            ChecksummedFrame.writeList(out, aborted, (each, same) -> {
                 out.int64(each.producerId());
                 out.int64(each.firstOffset());
                 out.int64(each.lastOffset());

@@ -13,7 +13,7 @@ final class ManifestCache {
     private static final int EMPTY_WEIGHT = 10;
 
     private final RemoteServices services;
-    private final Map<Key, Load<Manifest>> loads = new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
+    private final Map<Key, RemoteLoad<Manifest>> loads = new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
 
     private record Key(String object, RemoteSegment segment) {}
 
@@ -21,12 +21,12 @@ final class ManifestCache {
         this.services = services;
     }
 
-    synchronized Load<Manifest> of(PartitionKeys keys, RemoteSegment segment) {
+    synchronized RemoteLoad<Manifest> of(PartitionKeys keys, RemoteSegment segment) {
         var key = new Key(keys.manifest(segment.baseOffset()), segment);
-        Load<Manifest> load = loads.get(key);
+        RemoteLoad<Manifest> load = loads.get(key);
         if (load == null || load.shouldBeRepeated(services.clock().wallMs())) {
             shrink();
-            load = new Load<>(services.readers(), services.clock(), () -> fetch(key));
+            load = new RemoteLoad<>(services.readers(), services.clock(), () -> fetch(key));
             loads.put(key, load);
         }
         return load;
@@ -49,7 +49,7 @@ final class ManifestCache {
         }
     }
 
-    private static long weightOf(Load<Manifest> load) {
+    private static long weightOf(RemoteLoad<Manifest> load) {
         Manifest manifest = load.peek();
         return EMPTY_WEIGHT
                 + (manifest == null

@@ -29,7 +29,9 @@ public interface ObjectStore extends Closeable {
             byte[] bytes = new byte[buffer.remaining()];
             buffer.duplicate().get(bytes);
             return new Content(
-                    bytes.length, Sealed.checksum(ByteBuffer.wrap(bytes)), () -> new ByteArrayInputStream(bytes));
+                    bytes.length,
+                    ChecksummedFrame.checksum(ByteBuffer.wrap(bytes)),
+                    () -> new ByteArrayInputStream(bytes));
         }
     }
 

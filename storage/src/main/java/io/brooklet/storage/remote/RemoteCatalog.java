@@ -26,18 +26,18 @@ public record RemoteCatalog(long startOffset, List<RemoteSegment> segments) {
         try {
             return !disk.exists(file)
                     ? null
-                    : Sealed.decode(
+                    : ChecksummedFrame.decode(
                             WholeFiles.read(disk, file),
-                            in -> new RemoteCatalog(in.int64(), Sealed.readList(in, RemoteSegment::read)));
+                            in -> new RemoteCatalog(in.int64(), ChecksummedFrame.readList(in, RemoteSegment::read)));
         } catch (MalformedException e) {
             throw new DamageException(file, 0, String.valueOf(e.getMessage()));
         }
     }
 
     public void write(Disk disk, Path folder) throws IOException {
-        WholeFiles.replace(disk, folder.resolve(FILE_NAME), Sealed.encode(out -> {
+        WholeFiles.replace(disk, folder.resolve(FILE_NAME), ChecksummedFrame.encode(out -> {
             out.int64(startOffset);
-            Sealed.writeList(out, segments, RemoteSegment::write);
+            ChecksummedFrame.writeList(out, segments, RemoteSegment::write);
         }));
     }
 

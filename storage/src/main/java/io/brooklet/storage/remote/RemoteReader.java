@@ -14,7 +14,7 @@ public final class RemoteReader {
 
     private static final int READ_AHEAD_CHUNKS = 22;
 
-    private final Complaints complaints;
+    private final RemoteErrorLog complaints;
     private final ManifestCache manifests;
     private final ChunkCache chunks;
 
@@ -65,7 +65,7 @@ public final class RemoteReader {
     }
 
     /** A failure counts only when somebody runs into it. Reading ahead may well ask for what retention has just deleted. */
-    private <T> T complaining(Load.Request<T> read) throws IOException {
+    private <T> T complaining(RemoteLoad.Request<T> read) throws IOException {
         try {
             return read.run();
         } catch (RemoteException e) {

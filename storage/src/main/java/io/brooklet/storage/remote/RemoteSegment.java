@@ -33,13 +33,13 @@ public record RemoteSegment(SegmentSummary summary, long endOffset, List<EpochSt
         return new RemoteSegment(
                 SegmentSummary.read(in),
                 in.int64(),
-                Sealed.readList(in, same -> new EpochStart(in.int32(), in.int64())));
+                ChecksummedFrame.readList(in, same -> new EpochStart(in.int32(), in.int64())));
     }
 
     public void write(WireWriter out) {
         summary.write(out);
         out.int64(endOffset);
-        Sealed.writeList(out, epochs, (start, same) -> {
+        ChecksummedFrame.writeList(out, epochs, (start, same) -> {
             out.int32(start.epoch);
             out.int64(start.offset);
         });

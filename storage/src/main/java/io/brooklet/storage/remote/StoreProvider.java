@@ -12,8 +12,9 @@ public interface StoreProvider {
      * @param endpoint null for Amazon's own
      * @param region null to leave it to the environment
      */
-    record Place(URI url, @Nullable URI endpoint, @Nullable String region, boolean pathStyle) {}
+    record Location(
+            URI url, @Nullable URI endpoint, @Nullable String region, boolean pathStyle) {}
 
     /** Returns at once, and connects at the first call. */
-    ObjectStore open(Place place);
+    ObjectStore open(Location place);
 }

@@ -35,8 +35,8 @@ public final class LegacySegments {
                 return;
             }
             try (DiskFile target = disk.create(temporary);
-                    var writer = new UpgradeWriter(target, logFile)) {
-                soundBytes = convert(new EntryScanner(source, logFile, sizeBytes), writer);
+                    var writer = new LegacyBatchWriter(target, logFile)) {
+                soundBytes = convert(new AnyFormatScanner(source, logFile, sizeBytes), writer);
                 if (soundBytes > 0) {
                     copy(source, soundBytes, sizeBytes, writer);
                     writer.flush();
@@ -57,7 +57,7 @@ public final class LegacySegments {
     }
 
     /** Returns the position of the first entry that cannot be read, or of the end. */
-    private static long convert(EntryScanner scanner, UpgradeWriter writer) throws IOException {
+    private static long convert(AnyFormatScanner scanner, LegacyBatchWriter writer) throws IOException {
         try {
             while (scanner.next() && scanner.isChecksumValid()) {
                 if (scanner.isLegacy()) {
@@ -72,7 +72,7 @@ public final class LegacySegments {
         return scanner.position();
     }
 
-    private static void copy(DiskFile source, long start, long end, UpgradeWriter writer) throws IOException {
+    private static void copy(DiskFile source, long start, long end, LegacyBatchWriter writer) throws IOException {
         ByteBuffer piece = ByteBuffer.allocate(BatchScanner.BULK_BYTES);
         for (long position = start; position < end; position += piece.capacity()) {
             source.read(piece.clear(), position);

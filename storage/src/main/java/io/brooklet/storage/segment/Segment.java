@@ -17,8 +17,8 @@ public final class Segment {
     private final OffsetIndex offsetIndex;
     private final TimeIndex timeIndex;
     private final TransactionIndex aborts;
-    private final InheritedBytes inherited;
-    private final Readers readers = new Readers();
+    private final UnverifiedRange inherited;
+    private final SegmentReferences readers = new SegmentReferences();
     private long nextOffset;
     private int sizeBytes;
     private long firstTimestampMs;
@@ -43,7 +43,7 @@ public final class Segment {
     private Segment(OpenFiles files, Path folder, SegmentSummary summary, String suffix) {
         baseOffset = summary.baseOffset();
         file = files.refer(SegmentFile.LOG.in(folder, baseOffset, suffix));
-        inherited = new InheritedBytes(file, summary);
+        inherited = new UnverifiedRange(file, summary);
         SharedFile offsets = files.refer(SegmentFile.OFFSET_INDEX.in(folder, baseOffset, suffix));
         SharedFile times = files.refer(SegmentFile.TIME_INDEX.in(folder, baseOffset, suffix));
         offsetIndex = new OffsetIndex(
@@ -176,7 +176,7 @@ public final class Segment {
         return aborts;
     }
 
-    public Readers readers() {
+    public SegmentReferences readers() {
         return readers;
     }
 

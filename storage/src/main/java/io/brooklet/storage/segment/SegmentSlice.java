@@ -10,11 +10,11 @@ import java.nio.channels.WritableByteChannel;
 public final class SegmentSlice implements Records.InFile, AutoCloseable {
 
     private final ByteSource source;
-    private final Readers readers;
+    private final SegmentReferences readers;
     private final int start;
     private final int end;
 
-    public SegmentSlice(ByteSource source, Readers readers, int start, int end) {
+    public SegmentSlice(ByteSource source, SegmentReferences readers, int start, int end) {
         this.source = source;
         this.readers = readers;
         this.start = start;

@@ -2,12 +2,12 @@ package io.brooklet.storage.tier;
 
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.WholeFiles;
+import io.brooklet.storage.remote.ChecksummedFrame;
 import io.brooklet.storage.remote.Manifest;
 import io.brooklet.storage.remote.ObjectStore;
 import io.brooklet.storage.remote.PartitionKeys;
 import io.brooklet.storage.remote.RemoteCatalog;
 import io.brooklet.storage.remote.RemoteSegment;
-import io.brooklet.storage.remote.Sealed;
 import io.brooklet.storage.segment.SegmentFile;
 import io.brooklet.wire.WireReader;
 import java.io.IOException;
@@ -22,7 +22,8 @@ public record PartitionRebuild(PartitionKeys keys, RemoteCatalog catalog) {
     /** Reads the start offset and every manifest. */
     public static PartitionRebuild of(ObjectStore store, PartitionKeys keys) throws IOException {
         List<String> all = store.list(keys.folder());
-        long startOffset = all.contains(keys.start()) ? Sealed.fetch(store, keys.start(), WireReader::int64) : 0;
+        long startOffset =
+                all.contains(keys.start()) ? ChecksummedFrame.fetch(store, keys.start(), WireReader::int64) : 0;
         List<String> manifests = all.stream().filter(PartitionKeys::isManifest).toList();
         var segments = new ArrayList<RemoteSegment>();
         for (String key : manifests) {

@@ -1,8 +1,8 @@
 package io.brooklet.storage.tier;
 
+import io.brooklet.storage.remote.ChecksummedFrame;
 import io.brooklet.storage.remote.ObjectStore;
 import io.brooklet.storage.remote.PartitionKeys;
-import io.brooklet.storage.remote.Sealed;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.WireReader;
 import java.io.IOException;
@@ -25,7 +25,7 @@ public record TopicDescription(
         for (String key : store.list("")) {
             if (key.matches("[^/]+-[\\w-]{22}/" + OBJECT)
                     && !skippedFolders.contains(key.substring(0, key.indexOf('/') + 1))) {
-                all.add(Sealed.fetch(store, key, TopicDescription::read));
+                all.add(ChecksummedFrame.fetch(store, key, TopicDescription::read));
             }
         }
         return all;
@@ -41,12 +41,12 @@ public record TopicDescription(
     }
 
     void putInto(ObjectStore store) throws IOException {
-        store.put(keyIn(folder()), ObjectStore.Content.of(Sealed.encode(out -> {
+        store.put(keyIn(folder()), ObjectStore.Content.of(ChecksummedFrame.encode(out -> {
             out.string(clusterId);
             out.string(name);
             out.uuid(id);
             out.int32(partitionCount);
-            Sealed.writeList(out, new TreeMap<>(settings).entrySet(), (setting, same) -> {
+            ChecksummedFrame.writeList(out, new TreeMap<>(settings).entrySet(), (setting, same) -> {
                 out.string(setting.getKey());
                 out.string(setting.getValue());
             });
@@ -60,7 +60,7 @@ public record TopicDescription(
                 in.string(),
                 in.uuid(),
                 in.int32(),
-                Sealed.readList(in, same -> Map.entry(in.string(), in.string())).stream()
+                ChecksummedFrame.readList(in, same -> Map.entry(in.string(), in.string())).stream()
                         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)),
                 in.int32());
     }

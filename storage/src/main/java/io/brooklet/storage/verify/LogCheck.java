@@ -7,7 +7,7 @@ import io.brooklet.storage.disk.DiskFile;
 import io.brooklet.storage.disk.OpenFiles;
 import io.brooklet.storage.disk.SharedFile;
 import io.brooklet.storage.log.Checkpoint;
-import io.brooklet.storage.log.Leftovers;
+import io.brooklet.storage.log.InterruptedFileCleanup;
 import io.brooklet.storage.remote.RemoteCatalog;
 import io.brooklet.storage.segment.DamageException;
 import io.brooklet.storage.segment.SegmentFile;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** What reading all of one log found. It changes nothing. */
 public final class LogCheck {
     final Path folder;
-    final NavigableMap<Long, SegmentSurvey> surveys = new TreeMap<>();
+    final NavigableMap<Long, SegmentCheck> surveys = new TreeMap<>();
 
     @Nullable
     Checkpoint checkpoint;
@@ -113,7 +113,7 @@ public final class LogCheck {
         }
         long uploadedOffset = uploadedOffset();
         List<String> names = disk.list(folder);
-        if (checkpoint != null && Leftovers.hasUnfinishedSwap(names, checkpoint)) {
+        if (checkpoint != null && InterruptedFileCleanup.hasUnfinishedSwap(names, checkpoint)) {
             notCheckedBecause = "a crash interrupted its compaction, which the next start finishes";
             return;
         }
@@ -164,12 +164,12 @@ public final class LogCheck {
         }
     }
 
-    private SegmentSurvey survey(SegmentSummary summary, @Nullable Long nextBaseOffset, SegmentSurvey.Visitor visitor)
+    private SegmentCheck survey(SegmentSummary summary, @Nullable Long nextBaseOffset, SegmentCheck.Visitor visitor)
             throws IOException {
         Path path = SegmentFile.LOG.in(folder, summary.baseOffset());
         int sizeBytes = (int) Math.min(Integer.MAX_VALUE, disk.sizeBytes(path));
         SharedFile file = files.refer(path);
-        var survey = new SegmentSurvey(file, sizeBytes, summary, requireNonNullElse(nextBaseOffset, Long.MAX_VALUE));
+        var survey = new SegmentCheck(file, sizeBytes, summary, requireNonNullElse(nextBaseOffset, Long.MAX_VALUE));
         try {
             survey.run(visitor);
         } finally {
@@ -182,14 +182,14 @@ public final class LogCheck {
         long baseOffset = summary.baseOffset();
         Path path = SegmentFile.LOG.in(folder, baseOffset);
         var indexes = new IndexCheck(disk, folder, summary);
-        SegmentSurvey survey =
+        SegmentCheck survey =
                 survey(summary, nextBaseOffset, scanner -> indexes.visit(scanner.header(), scanner.position()));
         surveys.put(baseOffset, survey);
 
         int sizeBytes = survey.sizeBytes;
         boolean allSynced = summary.sizeBytes() >= sizeBytes;
         long knownEnd = (allSynced || nextBaseOffset == null) ? summary.nextOffset() : nextBaseOffset;
-        for (SegmentSurvey.Hole hole : survey.holes) {
+        for (SegmentCheck.Hole hole : survey.holes) {
             long endOffset = hole.endOffset() >= 0 ? hole.endOffset() : knownEnd;
             problems.add(new Problem(
                     path,

@@ -6,8 +6,8 @@ import io.brooklet.storage.disk.OpenFiles;
 import io.brooklet.storage.disk.SharedFile;
 import io.brooklet.storage.disk.WholeFiles;
 import io.brooklet.storage.log.Checkpoint;
-import io.brooklet.storage.log.Cleaning;
-import io.brooklet.storage.producer.Producers;
+import io.brooklet.storage.log.CleanerProgress;
+import io.brooklet.storage.producer.ProducerStates;
 import io.brooklet.storage.remote.RemoteCatalog;
 import io.brooklet.storage.segment.Segment;
 import io.brooklet.storage.segment.SegmentFile;
@@ -56,7 +56,7 @@ public final class LogRepair {
         }
         files.disk().syncFolder(check.folder);
         var segments = new ArrayList<SegmentSummary>();
-        var producers = new Producers();
+        var producers = new ProducerStates();
         for (long baseOffset : baseOffsets) {
             segments.add(repair.reindex(baseOffset, producers, clock.wallMs()));
         }
@@ -82,7 +82,7 @@ public final class LogRepair {
         new Checkpoint(
                         old == null ? Uuid.ZERO : old.topicId(),
                         old == null ? 0 : old.startOffset(),
-                        Cleaning.NOT_BEGUN,
+                        CleanerProgress.NOT_BEGUN,
                         segments,
                         producers.copy())
                 .write(files.disk(), check.folder);
@@ -159,7 +159,7 @@ public final class LogRepair {
         setAside.add(aside);
     }
 
-    private SegmentSummary reindex(long baseOffset, Producers producers, long nowMs) throws IOException {
+    private SegmentSummary reindex(long baseOffset, ProducerStates producers, long nowMs) throws IOException {
         Segment segment = Segment.unindexed(files, folder, baseOffset);
         try {
             int sizeBytes = Math.toIntExact(disk.sizeBytes(segment.file().path()));

@@ -140,7 +140,7 @@ class SegmentFuzzTest {
         if (kind < KINDS.length) {
             return KINDS[kind].name(offset);
         }
-        return Arrays.asList(Checkpoint.FILE_NAME, GaplessMark.FILE_NAME, "partition.metadata")
+        return Arrays.asList(Checkpoint.FILE_NAME, GaplessMarkerFile.FILE_NAME, "partition.metadata")
                 .get(kind - CHECKPOINT);
     }
 

@@ -2,7 +2,7 @@ package io.brooklet.storage.tier;
 
 import io.brooklet.storage.TestStore;
 import io.brooklet.storage.log.Log;
-import io.brooklet.storage.remote.Complaints;
+import io.brooklet.storage.remote.RemoteErrorLog;
 import io.brooklet.storage.remote.RemoteSegment;
 import io.brooklet.wire.Uuid;
 import java.io.IOException;
@@ -13,22 +13,22 @@ import java.util.Map;
 /** The uploader of one process on a {@link TestStore}. */
 public final class TestTier {
 
-    public final Complaints complaints;
+    public final RemoteErrorLog complaints;
     private final TestStore test;
-    private final Offloader offloader;
+    private final SegmentUploader offloader;
 
     public TestTier(TestStore test) throws IOException {
         this.test = test;
-        complaints = new Complaints(test.time);
+        complaints = new RemoteErrorLog(test.time);
         complaints.silence();
-        offloader =
-                new Offloader(test.remote, new Ledger(test.disk, List.of(TestStore.ROOT)), test.store, complaints, 1);
+        offloader = new SegmentUploader(
+                test.remote, new RemoteTopicList(test.disk, List.of(TestStore.ROOT)), test.store, complaints, 1);
     }
 
     /** A round in which the log's is the only topic. */
-    public Offloader.Outcome round(Log log, Uuid topicId) {
+    public SegmentUploader.Outcome round(Log log, Uuid topicId) {
         TopicDescription topic = describe(topicId);
-        var leader = new Leader() {
+        var leader = new TieringLeader() {
             @Override
             public void rollAt(long endOffset) throws IOException {
                 log.rollAt(endOffset);
@@ -39,21 +39,21 @@ public final class TestTier {
                 log.tiering().record(uploaded);
             }
         };
-        var source = new Offloader.Source(log, Math.min(log.endOffset(), log.firstUnstableOffset()), leader);
-        Offloader.Outcome outcome = offloader.round(
-                List.of(new Offloader.Hosted(topic, log.config().tiering() != null, List.of(source))), true);
+        var source = new SegmentUploader.Source(log, Math.min(log.endOffset(), log.firstUnstableOffset()), leader);
+        SegmentUploader.Outcome outcome = offloader.round(
+                List.of(new SegmentUploader.Hosted(topic, log.config().tiering() != null, List.of(source))), true);
         test.time.runDue();
         return outcome;
     }
 
     /** A round in which the topic is not tiered, and its partition is offline. */
     public void roundWithoutPartitions(Uuid topicId) {
-        offloader.round(List.of(new Offloader.Hosted(describe(topicId), false, List.of())), true);
+        offloader.round(List.of(new SegmentUploader.Hosted(describe(topicId), false, List.of())), true);
     }
 
     /** Runs rounds until one uploads nothing, and returns whether that one failed. */
     public boolean catchUp(Log log, Uuid topicId) {
-        Offloader.Outcome outcome;
+        SegmentUploader.Outcome outcome;
         do {
             outcome = round(log, topicId);
         } while (outcome.uploaded());

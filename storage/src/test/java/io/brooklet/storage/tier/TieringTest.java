@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.brooklet.storage.Batches;
 import io.brooklet.storage.TestStore;
 import io.brooklet.storage.disk.WholeFiles;
-import io.brooklet.storage.log.EpochSearch;
+import io.brooklet.storage.log.LeaderEpochSearch;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogConfig;
 import io.brooklet.storage.remote.NotLoadedException;
@@ -251,7 +251,10 @@ class TieringTest {
         tier.catchUp(log, TOPIC_ID);
         test.remote.failAt(1);
 
-        assertThat(List.of(new EpochSearch(log).endOf(0), new EpochSearch(log).endOf(1), new EpochSearch(log).endOf(2)))
+        assertThat(List.of(
+                        new LeaderEpochSearch(log).endOf(0),
+                        new LeaderEpochSearch(log).endOf(1),
+                        new LeaderEpochSearch(log).endOf(2)))
                 .containsExactly(3L, 3L, 7L);
     }
 

@@ -1,10 +1,10 @@
 package io.brooklet.cli.client.command;
 
 import io.brooklet.cli.client.ClientFailure;
-import io.brooklet.cli.client.Connection;
+import io.brooklet.cli.client.ClusterConnection;
 import io.brooklet.cli.text.Fields;
 import io.brooklet.cli.text.Output;
-import io.brooklet.cli.text.Streams;
+import io.brooklet.cli.text.StandardStreams;
 import io.brooklet.wire.Printable;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,10 +30,10 @@ abstract class ClientCommand implements Callable<Integer> {
     @Mixin
     ClientOptions options = new ClientOptions();
 
-    final Streams streams;
+    final StandardStreams streams;
     final Output output;
 
-    ClientCommand(Streams streams) {
+    ClientCommand(StandardStreams streams) {
         this.streams = streams;
         output = new Output(streams);
     }
@@ -58,15 +58,15 @@ abstract class ClientCommand implements Callable<Integer> {
     }
 
     /** The same, for work that needs nothing checked before it connects. */
-    final int connected(Consumer<Connection> work) {
+    final int connected(Consumer<ClusterConnection> work) {
         return attempt(() -> {
-            try (Connection connection = connect()) {
+            try (ClusterConnection connection = connect()) {
                 work.accept(connection);
             }
         });
     }
 
-    final Connection connect() {
+    final ClusterConnection connect() {
         return options.connect(output);
     }
 

@@ -3,7 +3,7 @@ package io.brooklet.cli.client.command;
 import static picocli.CommandLine.ScopeType.INHERIT;
 
 import io.brooklet.cli.client.ClientFailure;
-import io.brooklet.cli.client.Connection;
+import io.brooklet.cli.client.ClusterConnection;
 import io.brooklet.cli.text.Output;
 import io.brooklet.wire.Printable;
 import java.nio.file.Path;
@@ -70,19 +70,19 @@ final class ClientOptions {
         }
     }
 
-    Connection connect(Output output) {
+    ClusterConnection connect(Output output) {
         if (timeoutSeconds < 1 || timeoutSeconds > MAX_TIMEOUT_SECONDS) {
             throw ClientFailure.badUsage("--timeout must be from 1 to " + MAX_TIMEOUT_SECONDS + " seconds.");
         }
-        Map<String, String> settings = file == null ? new HashMap<>() : Connection.settingsIn(file);
+        Map<String, String> settings = file == null ? new HashMap<>() : ClusterConnection.settingsIn(file);
         settings.putAll(properties);
         if (bootstrapServer != null) {
             settings.put("bootstrap.servers", bootstrapServer);
         }
-        for (String name : Connection.unknownAmong(settings.keySet())) {
+        for (String name : ClusterConnection.unknownAmong(settings.keySet())) {
             output.remark("Kafka's clients have no setting " + Printable.of(name)
                     + ": unless a plug-in reads it, check its spelling.");
         }
-        return new Connection(settings, Duration.ofSeconds(timeoutSeconds));
+        return new ClusterConnection(settings, Duration.ofSeconds(timeoutSeconds));
     }
 }

@@ -1,9 +1,9 @@
 package io.brooklet.cli.client.command;
 
-import io.brooklet.cli.client.Connection;
-import io.brooklet.cli.client.Reading;
+import io.brooklet.cli.client.ClusterConnection;
+import io.brooklet.cli.client.ReadOptions;
 import io.brooklet.cli.client.RecordReader;
-import io.brooklet.cli.text.Streams;
+import io.brooklet.cli.text.StandardStreams;
 import io.brooklet.wire.Printable;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
             "A terminal gets a table. A pipe or a file gets each value as it is, and a line break."
         },
         footer = {
-            "%n" + Arguments.POSITIONS,
+            "%n" + OptionValues.POSITIONS,
             "%nExamples:",
             "  brooklet consume orders",
             "  brooklet consume orders --from -10 --until-end --json | jq .key",
@@ -78,18 +78,18 @@ public final class ConsumeCommand extends ClientCommand {
     @Option(names = "--raw", description = "Print the values with nothing after them.")
     boolean raw;
 
-    public ConsumeCommand(Streams streams) {
+    public ConsumeCommand(StandardStreams streams) {
         super(streams);
     }
 
     @Override
     public Integer call() {
-        try (var interruption = new Interruption(Duration.ofSeconds(options.timeoutSeconds))) {
+        try (var interruption = new ShutdownDelay(Duration.ofSeconds(options.timeoutSeconds))) {
             return attempt(() -> consume(interruption));
         }
     }
 
-    private void consume(Interruption interruption) {
+    private void consume(ShutdownDelay interruption) {
         require(maxRecords > 0, "--max-messages must be at least 1.");
         require(group == null || !group.isEmpty(), "--group cannot be empty.");
         require(
@@ -99,16 +99,16 @@ public final class ConsumeCommand extends ClientCommand {
                         <= 1,
                 "Choose one of --json, --raw and --key-separator.");
         var printer =
-                new RecordPrinter(output, layout(), keySeparator == null ? "" : Arguments.separator(keySeparator));
-        var reading = new Reading(
+                new RecordPrinter(output, layout(), keySeparator == null ? "" : OptionValues.separator(keySeparator));
+        var reading = new ReadOptions(
                 topic,
                 Set.copyOf(partitions),
-                from == null ? null : Arguments.position(from, Instant.now()),
+                from == null ? null : OptionValues.position(from, Instant.now()),
                 group,
                 readCommitted ? IsolationLevel.READ_COMMITTED : null,
                 maxRecords,
                 untilEnd);
-        try (Connection connection = connect();
+        try (ClusterConnection connection = connect();
                 var reader = new RecordReader(connection, reading, printer)) {
             if (!untilEnd) {
                 hint("Reading " + Printable.of(topic) + ", and waiting for new records. Ctrl-C stops.");

@@ -3,13 +3,13 @@ package io.brooklet.cli.client.command;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.brooklet.cli.client.Connection;
-import io.brooklet.cli.client.Group;
+import io.brooklet.cli.client.ClusterConnection;
+import io.brooklet.cli.client.GroupDetails;
 import io.brooklet.cli.client.GroupOffsets;
-import io.brooklet.cli.client.Groups;
-import io.brooklet.cli.client.Position;
+import io.brooklet.cli.client.GroupOperations;
+import io.brooklet.cli.client.ReadPosition;
 import io.brooklet.cli.text.Fields;
-import io.brooklet.cli.text.Streams;
+import io.brooklet.cli.text.StandardStreams;
 import io.brooklet.wire.Printable;
 import java.time.Instant;
 import java.util.List;
@@ -38,7 +38,7 @@ import picocli.CommandLine.Parameters;
             "  brooklet groups reset billing --to beginning"
         })
 public final class GroupsCommand extends ClientCommand {
-    public GroupsCommand(Streams streams) {
+    public GroupsCommand(StandardStreams streams) {
         super(streams);
     }
 
@@ -53,11 +53,11 @@ public final class GroupsCommand extends ClientCommand {
             footer = {"%nExample:", "  brooklet groups list --json | jq -r 'select(.state == \"Empty\").group'"})
     int list() {
         return connected(connection -> {
-            List<GroupListing> groups = new Groups(connection).list();
+            List<GroupListing> groups = new GroupOperations(connection).list();
             printRows(groups.stream()
                     .map(group -> summary(
                             group.groupId(),
-                            Groups.typeOf(group),
+                            GroupOperations.typeOf(group),
                             group.groupState().map(GroupState::toString).orElse(null)))
                     .toList());
             if (groups.isEmpty()) {
@@ -72,7 +72,7 @@ public final class GroupsCommand extends ClientCommand {
             footer = {"%nExample:", "  brooklet groups describe billing --json | jq .lag"})
     int describe(@Parameters(paramLabel = "GROUP", description = "Its id.") String id) {
         return connected(connection -> {
-            Group group = new Groups(connection).describe(id);
+            GroupDetails group = new GroupOperations(connection).describe(id);
             List<GroupOffsets.Progress> progress = new GroupOffsets(connection, group).progress();
             Fields head = summary(id, group.type(), group.state()).with("lag", GroupOffsets.totalLag(progress));
             List<Fields> offsets = progress.stream().map(GroupsCommand::offset).toList();
@@ -89,7 +89,7 @@ public final class GroupsCommand extends ClientCommand {
             name = "reset",
             description = "Moves the offsets of a group that has no members, and prints the old ones.",
             footer = {
-                "%n" + Arguments.POSITIONS,
+                "%n" + OptionValues.POSITIONS,
                 "%nExamples:",
                 "  brooklet groups reset billing --to beginning",
                 "  brooklet groups reset billing --to 2h --topic orders --dry-run",
@@ -116,13 +116,13 @@ public final class GroupsCommand extends ClientCommand {
             require(
                     (to == null) != (distance == null),
                     "Say where to move the offsets, with either --to or --shift-by.");
-            Position position = to == null ? null : Arguments.position(to, Instant.now());
-            Map<String, Set<Integer>> chosen = Arguments.partitions(requireNonNullElse(topics, List.of()));
-            try (Connection connection = connect()) {
-                var groups = new Groups(connection);
-                Optional<Group> found =
+            ReadPosition position = to == null ? null : OptionValues.position(to, Instant.now());
+            Map<String, Set<Integer>> chosen = OptionValues.partitions(requireNonNullElse(topics, List.of()));
+            try (ClusterConnection connection = connect()) {
+                var groups = new GroupOperations(connection);
+                Optional<GroupDetails> found =
                         position == null || chosen.isEmpty() ? Optional.of(groups.describe(id)) : groups.find(id);
-                var offsets = new GroupOffsets(connection, found.orElseGet(() -> Group.absent(id)));
+                var offsets = new GroupOffsets(connection, found.orElseGet(() -> GroupDetails.absent(id)));
                 List<GroupOffsets.Move> moves = position == null
                         ? offsets.planShift(chosen, requireNonNull(distance))
                         : offsets.planMove(chosen, position);
@@ -149,9 +149,10 @@ public final class GroupsCommand extends ClientCommand {
             @Option(names = "--if-exists", description = "Pass over a missing group. Otherwise none is deleted.")
                     boolean mayBeMissing) {
         return connected(connection -> {
-            var groups = new Groups(connection);
+            var groups = new GroupOperations(connection);
             for (String id : ids) {
-                (mayBeMissing ? groups.find(id) : Optional.of(groups.describe(id))).ifPresent(Groups::requireEmpty);
+                (mayBeMissing ? groups.find(id) : Optional.of(groups.describe(id)))
+                        .ifPresent(GroupOperations::requireEmpty);
             }
             deleteEach("group", ids, groups::delete);
         });
@@ -171,10 +172,12 @@ public final class GroupsCommand extends ClientCommand {
                 .with("lag", progress.lag())
                 .with(
                         "clientIds",
-                        progress.members().stream().map(Group.Member::clientId).toList());
+                        progress.members().stream()
+                                .map(GroupDetails.Member::clientId)
+                                .toList());
     }
 
-    private Fields member(Group.Member member) {
+    private Fields member(GroupDetails.Member member) {
         return new Fields()
                 .with("member", member.id())
                 .with("instanceId", member.instanceId())

@@ -25,21 +25,21 @@ final class JsonRecord {
 
     private JsonRecord() {}
 
-    static Draft parse(byte[] line) throws BadInput {
+    static InputRecord parse(byte[] line) throws BadInputException {
         try (JsonParser json = JSON.createParser(line)) {
             expect(json.nextToken() == JsonToken.START_OBJECT, "it is not a JSON object");
-            Draft draft = record(json);
+            InputRecord draft = record(json);
             expect(json.nextToken() == null, "something follows its JSON object");
             return draft;
         } catch (IOException e) {
             String reason = e instanceof JsonProcessingException bad ? bad.getOriginalMessage() : e.getMessage();
-            throw new BadInput("it is not valid JSON: "
+            throw new BadInputException("it is not valid JSON: "
                     + String.valueOf(reason).replaceFirst("(?s) \\((start marker|for \\w+ starting) at.*", ""));
         }
     }
 
-    private static Draft record(JsonParser json) throws IOException, BadInput {
-        var draft = new Draft();
+    private static InputRecord record(JsonParser json) throws IOException, BadInputException {
+        var draft = new InputRecord();
         boolean hasValue = false;
         for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
             boolean isNull = json.nextToken() == JsonToken.VALUE_NULL;
@@ -57,7 +57,7 @@ final class JsonRecord {
                 }
                 case "topic", "offset" -> json.skipChildren();
                 default ->
-                    throw new BadInput("a record has no field " + Printable.of(name)
+                    throw new BadInputException("a record has no field " + Printable.of(name)
                             + "; to send JSON as the value, leave out --input json");
             }
         }
@@ -65,7 +65,7 @@ final class JsonRecord {
         return draft;
     }
 
-    private static Header header(JsonParser json) throws IOException, BadInput {
+    private static Header header(JsonParser json) throws IOException, BadInputException {
         String shape = "a header is not {\"key\":\"...\",\"value\":...}";
         expect(json.isExpectedStartObjectToken(), shape);
         String key = null;
@@ -82,7 +82,7 @@ final class JsonRecord {
         return new RecordHeader(key, value);
     }
 
-    private static byte @Nullable [] bytes(JsonParser json, String name) throws IOException, BadInput {
+    private static byte @Nullable [] bytes(JsonParser json, String name) throws IOException, BadInputException {
         if (json.hasToken(JsonToken.VALUE_NULL)) {
             return null;
         }
@@ -96,20 +96,20 @@ final class JsonRecord {
         try {
             return Base64.getDecoder().decode(encoded);
         } catch (IllegalArgumentException e) {
-            throw new BadInput("its " + name + " is not valid Base64");
+            throw new BadInputException("its " + name + " is not valid Base64");
         }
     }
 
-    private static long number(JsonParser json, String name, long max) throws IOException, BadInput {
+    private static long number(JsonParser json, String name, long max) throws IOException, BadInputException {
         expect(
                 json.hasToken(JsonToken.VALUE_NUMBER_INT) && json.getLongValue() >= 0 && json.getLongValue() <= max,
                 "its " + name + " is not a whole number from 0 to " + max);
         return json.getLongValue();
     }
 
-    private static void expect(boolean condition, String otherwise) throws BadInput {
+    private static void expect(boolean condition, String otherwise) throws BadInputException {
         if (!condition) {
-            throw new BadInput(otherwise);
+            throw new BadInputException(otherwise);
         }
     }
 }

@@ -3,11 +3,11 @@ package io.brooklet.cli.client.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.brooklet.cli.client.ClientFailure;
-import io.brooklet.cli.client.Connection;
+import io.brooklet.cli.client.ClusterConnection;
 import io.brooklet.cli.client.RecordSender;
 import io.brooklet.cli.text.Fields;
 import io.brooklet.cli.text.Output;
-import io.brooklet.cli.text.Streams;
+import io.brooklet.cli.text.StandardStreams;
 import io.brooklet.wire.Printable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -79,7 +79,7 @@ public final class ProduceCommand extends ClientCommand {
 
     private Output.@Nullable Lost lost;
 
-    public ProduceCommand(Streams streams) {
+    public ProduceCommand(StandardStreams streams) {
         super(streams);
     }
 
@@ -92,14 +92,14 @@ public final class ProduceCommand extends ClientCommand {
         require(key == null || keySeparator == null, "Choose one of --key and --key-separator.");
         require(keySeparator == null || input == Input.lines, "--key-separator needs --input lines.");
         require(partition == null || partition >= 0, "--partition cannot be negative.");
-        String separator = keySeparator == null ? null : Arguments.separator(keySeparator);
+        String separator = keySeparator == null ? null : OptionValues.separator(keySeparator);
         List<Header> common = headers.stream().map(ProduceCommand::header).toList();
-        try (Connection connection = connect();
+        try (ClusterConnection connection = connect();
                 var sender = new RecordSender(connection, topic, this::printReceipt)) {
             if (sender.createdTopic()) {
                 output.remark("Created the topic " + Printable.of(topic) + ".");
             }
-            if (streams.source() == Streams.Kind.TERMINAL) {
+            if (streams.source() == StandardStreams.Kind.TERMINAL) {
                 output.remark(
                         input == Input.whole
                                 ? "Type the record. Ctrl-D ends it."
@@ -117,23 +117,23 @@ public final class ProduceCommand extends ClientCommand {
     }
 
     private void sendAll(RecordSender sender, @Nullable String separator, List<Header> common) {
-        Lines.Ending ending = input == Input.json ? Lines.Ending.ANY : Lines.Ending.LINE_FEED;
-        var lines = new Lines(streams.in(), RecordSender.MAX_RECORD_BYTES, ending, () -> {
+        LineReader.Ending ending = input == Input.json ? LineReader.Ending.ANY : LineReader.Ending.LINE_FEED;
+        var lines = new LineReader(streams.in(), RecordSender.MAX_RECORD_BYTES, ending, () -> {
             sender.settle();
             print(output::flush);
         });
         long number = 1;
         try {
             if (input == Input.whole) {
-                send(sender, number, Draft.of(lines.rest()), common);
+                send(sender, number, InputRecord.of(lines.rest()), common);
             }
             for (byte[] line = lines.next(); line != null; number++, line = lines.next()) {
-                Draft draft = draftOf(line, separator);
+                InputRecord draft = draftOf(line, separator);
                 if (draft != null) {
                     send(sender, number, draft, common);
                 }
             }
-        } catch (BadInput | IOException e) {
+        } catch (BadInputException | IOException e) {
             sender.settle();
             throw new ClientFailure(
                     ClientFailure.Kind.FAILED,
@@ -144,19 +144,19 @@ public final class ProduceCommand extends ClientCommand {
     }
 
     /** Null for a blank line where a line needs a key or JSON. */
-    private @Nullable Draft draftOf(byte[] line, @Nullable String separator) throws BadInput {
+    private @Nullable InputRecord draftOf(byte[] line, @Nullable String separator) throws BadInputException {
         try {
             if (input == Input.json) {
                 return JsonRecord.parse(line);
             }
-            return separator == null ? Draft.of(line) : Draft.keyed(line, separator);
-        } catch (BadInput e) {
+            return separator == null ? InputRecord.of(line) : InputRecord.keyed(line, separator);
+        } catch (BadInputException e) {
             e.rethrowUnlessBlank(line);
             return null;
         }
     }
 
-    private void send(RecordSender sender, long number, Draft draft, List<Header> common) {
+    private void send(RecordSender sender, long number, InputRecord draft, List<Header> common) {
         if (key != null) {
             draft.key = key.getBytes(UTF_8);
         }

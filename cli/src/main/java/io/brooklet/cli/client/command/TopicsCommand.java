@@ -3,10 +3,10 @@ package io.brooklet.cli.client.command;
 import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.cli.client.ClientFailure;
-import io.brooklet.cli.client.Connection;
-import io.brooklet.cli.client.Topics;
+import io.brooklet.cli.client.ClusterConnection;
+import io.brooklet.cli.client.TopicOperations;
 import io.brooklet.cli.text.Fields;
-import io.brooklet.cli.text.Streams;
+import io.brooklet.cli.text.StandardStreams;
 import io.brooklet.wire.Printable;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ import picocli.CommandLine.Parameters;
             "  brooklet topics describe orders -b kafka.example.com:9093 --command-config client.properties"
         })
 public final class TopicsCommand extends ClientCommand {
-    public TopicsCommand(Streams streams) {
+    public TopicsCommand(StandardStreams streams) {
         super(streams);
     }
 
@@ -47,7 +47,7 @@ public final class TopicsCommand extends ClientCommand {
             footer = {"%nExample:", "  brooklet topics list --json | jq -r .topic"})
     int list(@Option(names = "--internal", description = "Include the broker's own topics.") boolean internal) {
         return connected(connection -> {
-            List<TopicDescription> topics = new Topics(connection).list(internal);
+            List<TopicDescription> topics = new TopicOperations(connection).list(internal);
             printRows(topics.stream().map(TopicsCommand::summary).toList());
             if (topics.isEmpty()) {
                 hint("There are no topics. Make one with: brooklet topics create NAME");
@@ -77,8 +77,8 @@ public final class TopicsCommand extends ClientCommand {
         return attempt(() -> {
             require(partitions == null || partitions > 0, "--partitions must be at least 1.");
             require(replicas == null || replicas > 0, "--replication-factor must be at least 1.");
-            try (Connection connection = connect()) {
-                boolean created = new Topics(connection)
+            try (ClusterConnection connection = connect()) {
+                boolean created = new TopicOperations(connection)
                         .create(new NewTopic(name, Optional.ofNullable(partitions), Optional.ofNullable(replicas))
                                 .configs(requireNonNullElse(settings, Map.of())));
                 String exists = "The topic " + Printable.of(name) + " exists already";
@@ -102,7 +102,7 @@ public final class TopicsCommand extends ClientCommand {
             @Option(names = "--all-configs", description = "Include the settings that it takes from the broker.")
                     boolean all) {
         return connected(connection -> {
-            var topics = new Topics(connection);
+            var topics = new TopicOperations(connection);
             TopicDescription topic = topics.describe(name);
             List<Fields> partitions =
                     topics.partitionsOf(topic).stream().map(Fields::of).toList();
@@ -152,8 +152,8 @@ public final class TopicsCommand extends ClientCommand {
             require(
                     partitions != null || set != null || unset != null,
                     "Say what to change, with --partitions, --config or --delete-config.");
-            try (Connection connection = connect()) {
-                new Topics(connection)
+            try (ClusterConnection connection = connect()) {
+                new TopicOperations(connection)
                         .alter(
                                 name,
                                 Optional.ofNullable(partitions),
@@ -178,7 +178,7 @@ public final class TopicsCommand extends ClientCommand {
             names.forEach(name -> require(
                     name.matches("[\\w.-]+"),
                     Printable.of(name) + " cannot be a topic's name: give each name as an argument of its own."));
-            var topics = new Topics(connection);
+            var topics = new TopicOperations(connection);
             if (!mayBeMissing) {
                 names.forEach(topics::describe);
             }

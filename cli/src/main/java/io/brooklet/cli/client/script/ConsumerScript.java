@@ -3,11 +3,11 @@ package io.brooklet.cli.client.script;
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.cli.client.ClientFailure;
-import io.brooklet.cli.client.Connection;
-import io.brooklet.cli.client.Position;
+import io.brooklet.cli.client.ClusterConnection;
+import io.brooklet.cli.client.ReadPosition;
 import io.brooklet.cli.client.SubscriptionReader;
-import io.brooklet.cli.client.command.Interruption;
-import io.brooklet.cli.text.Streams;
+import io.brooklet.cli.client.command.ShutdownDelay;
+import io.brooklet.cli.text.StandardStreams;
 import io.brooklet.wire.Printable;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 
 /** {@code kafka-console-consumer}. Without {@code --group} it joins none, where Kafka's leaves an empty one behind. */
 @Command(name = "kafka-console-consumer", description = "Prints a topic's records, as Kafka's script does.")
-public final class ConsumerScript extends Script {
+public final class ConsumerScript extends KafkaScript {
     private static final Duration TIME_TO_COMMIT = Duration.ofSeconds(5);
     private static final String FORMATTERS = "org.apache.kafka.tools.consumer.";
 
@@ -88,7 +88,7 @@ public final class ConsumerScript extends Script {
     @Option(names = "--enable-systest-events", description = "Print shutdown_complete at the end.")
     boolean printsEvents;
 
-    public ConsumerScript(Streams streams) {
+    public ConsumerScript(StandardStreams streams) {
         super(streams);
     }
 
@@ -97,10 +97,11 @@ public final class ConsumerScript extends Script {
         requireOneOf("--topic and --include", topic != null, include != null);
         require(partition == null || topic != null, "--partition needs --topic.");
         Pattern pattern = include == null ? null : pattern("--include", include);
-        Position start = start();
+        ReadPosition start = start();
         ConsoleSink sink = sink();
-        try (var interruption = new Interruption(TIME_TO_COMMIT);
-                Connection connection = connect(consumerSettings(), timeoutMs < 0 ? Long.MAX_VALUE : timeoutMs)) {
+        try (var interruption = new ShutdownDelay(TIME_TO_COMMIT);
+                ClusterConnection connection =
+                        connect(consumerSettings(), timeoutMs < 0 ? Long.MAX_VALUE : timeoutMs)) {
             try (var reader = new SubscriptionReader(connection, sink)) {
                 if (pattern != null) {
                     reader.subscribe(pattern);
@@ -134,13 +135,13 @@ public final class ConsumerScript extends Script {
             properties.put("value.deserializer", valueDeserializer);
         }
         properties.putAll(properties(null, formatterProperties));
-        var format = new Format(properties, output);
+        var format = new ScriptProperties(properties, output);
         var sink = new ConsoleSink(output, formatterOf(format), skipsErrors);
         format.remarkOnUnread();
         return sink;
     }
 
-    private RecordFormatter formatterOf(Format format) {
+    private RecordFormatter formatterOf(ScriptProperties format) {
         String name = formatter.startsWith(FORMATTERS) ? formatter.substring(FORMATTERS.length()) : "";
         if (name.equals("DefaultMessageFormatter") || name.equals("LoggingMessageFormatter")) {
             return new DefaultFormatter(output, format);
@@ -183,18 +184,18 @@ public final class ConsumerScript extends Script {
     }
 
     /** Where the reading of {@code --partition} starts. */
-    private Position start() {
+    private ReadPosition start() {
         if (offset == null) {
-            return fromBeginning ? Position.BEGINNING : Position.END;
+            return fromBeginning ? ReadPosition.BEGINNING : ReadPosition.END;
         }
         require(
                 partition != null && !fromBeginning,
                 "--offset needs --partition, and does not go with --from-beginning.");
         require(offset.matches("(?i)earliest|latest|\\+?\\d{1,18}"), "--offset must be a number, earliest or latest.");
         return switch (offset.toLowerCase(Locale.ROOT)) {
-            case "earliest" -> Position.BEGINNING;
-            case "latest" -> Position.END;
-            default -> new Position.Offset(Long.parseLong(offset));
+            case "earliest" -> ReadPosition.BEGINNING;
+            case "latest" -> ReadPosition.END;
+            default -> new ReadPosition.Offset(Long.parseLong(offset));
         };
     }
 }

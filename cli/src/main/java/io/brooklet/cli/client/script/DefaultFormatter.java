@@ -29,7 +29,7 @@ final class DefaultFormatter implements RecordFormatter {
         byte[] of(ConsumerRecord<byte[], byte[]> record);
     }
 
-    DefaultFormatter(Output output, Format format) {
+    DefaultFormatter(Output output, ScriptProperties format) {
         this.output = output;
         fieldSeparator = format.text("key.separator", "\t").getBytes(UTF_8);
         headerSeparator = format.text("headers.separator", ",").getBytes(UTF_8);
@@ -87,7 +87,7 @@ final class DefaultFormatter implements RecordFormatter {
         return value instanceof byte[] raw ? raw : text(String.valueOf(value));
     }
 
-    private static @Nullable Deserializer<?> deserializer(Format format, String part) {
+    private static @Nullable Deserializer<?> deserializer(ScriptProperties format, String part) {
         String name = format.text(part + ".deserializer", "").strip();
         if (name.isEmpty()) {
             return null;

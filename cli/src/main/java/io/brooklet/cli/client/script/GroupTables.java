@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
 
-import io.brooklet.cli.client.Group;
+import io.brooklet.cli.client.GroupDetails;
 import io.brooklet.cli.client.GroupOffsets;
 import java.util.Comparator;
 import java.util.Optional;
@@ -17,12 +17,12 @@ import org.apache.kafka.common.TopicPartition;
 
 /** The tables of {@code kafka-consumer-groups --describe}. */
 record GroupTables(boolean verbose) {
-    Columns offsets(Group group, GroupOffsets offsets) {
-        var table =
-                new Columns("GROUP:15 TOPIC:15 PARTITION:10 LEADER-EPOCH:15 CURRENT-OFFSET:15 LOG-END-OFFSET:15 LAG:15"
+    ColumnTable offsets(GroupDetails group, GroupOffsets offsets) {
+        var table = new ColumnTable(
+                "GROUP:15 TOPIC:15 PARTITION:10 LEADER-EPOCH:15 CURRENT-OFFSET:15 LOG-END-OFFSET:15 LAG:15"
                         + " CONSUMER-ID:15 HOST:15 CLIENT-ID");
         for (GroupOffsets.Progress each : offsets.progress()) {
-            Optional<Group.Member> owner = each.members().stream().findFirst();
+            Optional<GroupDetails.Member> owner = each.members().stream().findFirst();
             table.add(
                     group.id(),
                     each.partition().topic(),
@@ -31,9 +31,9 @@ record GroupTables(boolean verbose) {
                     each.offset(),
                     each.endOffset(),
                     each.offset() == null || each.endOffset() == null ? null : each.endOffset() - each.offset(),
-                    owner.map(Group.Member::id).orElse(null),
-                    owner.map(Group.Member::host).orElse(null),
-                    owner.map(Group.Member::clientId).orElse(null));
+                    owner.map(GroupDetails.Member::id).orElse(null),
+                    owner.map(GroupDetails.Member::host).orElse(null),
+                    owner.map(GroupDetails.Member::clientId).orElse(null));
         }
         group.members().stream()
                 .filter(member -> member.partitions().isEmpty())
@@ -42,8 +42,8 @@ record GroupTables(boolean verbose) {
         return table.showIf(verbose, "LEADER-EPOCH");
     }
 
-    Columns members(ConsumerGroupDescription group) {
-        var table = new Columns("GROUP:15 CONSUMER-ID:15 GROUP-INSTANCE-ID:17 HOST:15 CLIENT-ID:15 #PARTITIONS:15"
+    ColumnTable members(ConsumerGroupDescription group) {
+        var table = new ColumnTable("GROUP:15 CONSUMER-ID:15 GROUP-INSTANCE-ID:17 HOST:15 CLIENT-ID:15 #PARTITIONS:15"
                 + " CURRENT-EPOCH:15 CURRENT-ASSIGNMENT:20 TARGET-EPOCH:15 TARGET-ASSIGNMENT:20 UPGRADED");
         for (MemberDescription member : group.members()) {
             table.add(
@@ -71,8 +71,8 @@ record GroupTables(boolean verbose) {
                 .showIf(verbose && mixed, "UPGRADED");
     }
 
-    Columns state(ConsumerGroupDescription group) {
-        var table = new Columns("GROUP:15 COORDINATOR_(ID):25 ASSIGNMENT-STRATEGY:20 STATE:20 GROUP-EPOCH:15"
+    ColumnTable state(ConsumerGroupDescription group) {
+        var table = new ColumnTable("GROUP:15 COORDINATOR_(ID):25 ASSIGNMENT-STRATEGY:20 STATE:20 GROUP-EPOCH:15"
                 + " TARGET-ASSIGNMENT-EPOCH:25 #MEMBERS");
         Node node = group.coordinator();
         table.add(

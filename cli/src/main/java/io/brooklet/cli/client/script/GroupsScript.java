@@ -3,12 +3,12 @@ package io.brooklet.cli.client.script;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.brooklet.cli.client.Connection;
-import io.brooklet.cli.client.Group;
+import io.brooklet.cli.client.ClusterConnection;
+import io.brooklet.cli.client.GroupDetails;
 import io.brooklet.cli.client.GroupOffsets;
-import io.brooklet.cli.client.Groups;
-import io.brooklet.cli.client.command.Arguments;
-import io.brooklet.cli.text.Streams;
+import io.brooklet.cli.client.GroupOperations;
+import io.brooklet.cli.client.command.OptionValues;
+import io.brooklet.cli.text.StandardStreams;
 import io.brooklet.wire.Printable;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,7 +33,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "kafka-consumer-groups",
         description = "Lists, describes, resets and deletes consumer groups, as Kafka's script does.")
-public final class GroupsScript extends Script {
+public final class GroupsScript extends KafkaScript {
     private static final List<GroupType> TYPES = List.of(GroupType.CLASSIC, GroupType.CONSUMER);
 
     @Option(names = "--list")
@@ -104,7 +104,7 @@ public final class GroupsScript extends Script {
     @Nullable
     Integer timeoutMs;
 
-    public GroupsScript(Streams streams) {
+    public GroupsScript(StandardStreams streams) {
         super(streams);
     }
 
@@ -116,13 +116,13 @@ public final class GroupsScript extends Script {
             validate(regex);
             return;
         }
-        Map<String, Set<Integer>> partitions = new TreeMap<>(Arguments.partitions(topics));
+        Map<String, Set<Integer>> partitions = new TreeMap<>(OptionValues.partitions(topics));
         Map<String, String> settings = settings();
         if (timeoutMs != null) {
             settings.put(PATIENCE_SETTING, timeoutMs.toString());
         }
-        try (Connection connection = connect(settings)) {
-            var groups = new Groups(connection);
+        try (ClusterConnection connection = connect(settings)) {
+            var groups = new GroupOperations(connection);
             if (list) {
                 list(groups);
                 return;
@@ -205,28 +205,28 @@ public final class GroupsScript extends Script {
         }
     }
 
-    private static Stream<GroupListing> consumerGroups(Groups groups) {
+    private static Stream<GroupListing> consumerGroups(GroupOperations groups) {
         return groups.list().stream()
-                .filter(each -> TYPES.contains(Groups.typeOf(each))
+                .filter(each -> TYPES.contains(GroupOperations.typeOf(each))
                         && Set.of("", "consumer").contains(each.protocol()));
     }
 
-    private void list(Groups groups) {
+    private void list(GroupOperations groups) {
         Predicate<Object> hasState = choice("--state", states, GroupState.groupStatesForType(GroupType.CONSUMER));
         Predicate<Object> hasType = choice("--type", types, TYPES);
         List<GroupListing> found = consumerGroups(groups)
                 .filter(each -> hasState.test(each.groupState().orElse(GroupState.UNKNOWN))
-                        && hasType.test(Groups.typeOf(each)))
+                        && hasType.test(GroupOperations.typeOf(each)))
                 .toList();
         if (states == null && types == null) {
             found.forEach(each -> print(each.groupId()));
             return;
         }
-        var table = new Columns("GROUP:25 TYPE:20 STATE")
+        var table = new ColumnTable("GROUP:25 TYPE:20 STATE")
                 .showIf(types != null, "TYPE")
                 .showIf(states != null, "STATE");
-        found.forEach(each ->
-                table.add(each.groupId(), Groups.typeOf(each), each.groupState().orElse(null)));
+        found.forEach(each -> table.add(
+                each.groupId(), GroupOperations.typeOf(each), each.groupState().orElse(null)));
         table.lines().forEach(this::print);
     }
 
@@ -242,7 +242,7 @@ public final class GroupsScript extends Script {
         return each -> chosen.isEmpty() || chosen.contains(each.toString());
     }
 
-    private void delete(Groups groups, Set<String> ids) {
+    private void delete(GroupOperations groups, Set<String> ids) {
         var deleted = new ArrayList<String>();
         forEach(ids, id -> {
             groups.delete(groups.describe(id).id());
@@ -255,9 +255,9 @@ public final class GroupsScript extends Script {
         }
     }
 
-    private void deleteOffsets(Connection connection, Group group, Map<String, Set<Integer>> partitions) {
+    private void deleteOffsets(ClusterConnection connection, GroupDetails group, Map<String, Set<Integer>> partitions) {
         var positions = new GroupOffsets(connection, group);
-        var table = new Columns("TOPIC:15 PARTITION:10 STATUS");
+        var table = new ColumnTable("TOPIC:15 PARTITION:10 STATUS");
         var done = new HashSet<String>();
         forEach(partitions.keySet(), topic -> {
             positions
@@ -274,55 +274,55 @@ public final class GroupsScript extends Script {
     }
 
     /** Prints afterwards, so that an output which is closed cannot stop the work half way. */
-    private void reset(Connection connection, Set<String> ids, Map<String, Set<Integer>> partitions) {
+    private void reset(ClusterConnection connection, Set<String> ids, Map<String, Set<Integer>> partitions) {
         boolean isAlone = named.size() == 1;
-        var plans = new TreeMap<String, List<GroupOffsets.Move>>();
+        var specs = new TreeMap<String, List<GroupOffsets.Move>>();
         forEach(ids, id -> {
-            Group group = new Groups(connection).find(id).orElseGet(() -> Group.absent(id));
-            Groups.requireEmpty(group);
+            GroupDetails group = new GroupOperations(connection).find(id).orElseGet(() -> GroupDetails.absent(id));
+            GroupOperations.requireEmpty(group);
             var positions = new GroupOffsets(connection, group);
-            List<GroupOffsets.Move> moves = target.plan(id, isAlone, positions, partitions);
+            List<GroupOffsets.Move> moves = target.spec(id, isAlone, positions, partitions);
             if (moves.isEmpty()) {
                 output.remark("The group " + Printable.of(id) + " has no offsets to move: name a topic with --topic.");
             } else if (execute) {
                 positions.apply(moves);
             }
-            plans.put(id, moves);
+            specs.put(id, moves);
         });
-        if (plans.isEmpty() && !ids.isEmpty()) {
+        if (specs.isEmpty() && !ids.isEmpty()) {
             return;
         }
         if (!execute && !dryRun) {
             output.remark("Nothing was changed: add --execute.");
         }
         if (export) {
-            plans.forEach((id, moves) -> moves.forEach(move -> print(OffsetsFile.row(isAlone ? null : id, move))));
+            specs.forEach((id, moves) -> moves.forEach(move -> print(OffsetsFile.row(isAlone ? null : id, move))));
             print("");
         } else {
-            var table = new Columns("GROUP:15 TOPIC:15 PARTITION:10 NEW-OFFSET");
-            plans.forEach((id, moves) -> moves.forEach(move ->
+            var table = new ColumnTable("GROUP:15 TOPIC:15 PARTITION:10 NEW-OFFSET");
+            specs.forEach((id, moves) -> moves.forEach(move ->
                     table.add(id, move.partition().topic(), move.partition().partition(), move.to())));
             print(table);
         }
     }
 
-    private void describe(Connection connection, Group group) {
+    private void describe(ClusterConnection connection, GroupDetails group) {
         if (group.members().isEmpty()) {
             printAside("Consumer group '" + group.id() + "' has no active members.");
         }
         var tables = new GroupTables(verbose);
         if (members || states != null) {
-            ConsumerGroupDescription description = new Groups(connection).describeConsumerGroup(group.id());
+            ConsumerGroupDescription description = new GroupOperations(connection).describeConsumerGroup(group.id());
             print(members ? tables.members(description) : tables.state(description));
             return;
         }
-        Columns table = tables.offsets(group, new GroupOffsets(connection, group));
+        ColumnTable table = tables.offsets(group, new GroupOffsets(connection, group));
         if (table.hasRows()) {
             print(table);
         }
     }
 
-    private void print(Columns table) {
+    private void print(ColumnTable table) {
         print("");
         table.lines().forEach(this::print);
     }

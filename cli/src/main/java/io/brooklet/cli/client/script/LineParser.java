@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.brooklet.cli.client.command.BadInput;
+import io.brooklet.cli.client.command.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -29,30 +29,30 @@ final class LineParser {
     private final String keySeparator;
     private final @Nullable String nullMarker;
 
-    LineParser(String usualTopic, Format format) {
+    LineParser(String usualTopic, ScriptProperties format) {
         topic = format.text("topic", usualTopic);
         hasHeaders = format.flag("parse.headers", false);
         hasKey = format.flag("parse.key", false);
         ignoresErrors = format.flag("ignore.error", false);
         headersDelimiter = bytewise(format.text("headers.delimiter", "\t"));
         String between = bytewise(format.text("headers.separator", ","));
-        headersSeparator = Script.pattern("headers.separator", between);
+        headersSeparator = KafkaScript.pattern("headers.separator", between);
         headerKeySeparator = bytewise(format.text("headers.key.separator", ":"));
         keySeparator = bytewise(format.text("key.separator", "\t"));
         String marker = format.text("null.marker");
         nullMarker = marker == null ? null : bytewise(marker);
         format.remarkOnUnread();
 
-        Script.require(
+        KafkaScript.require(
                 !hasHeaders || !headersSeparator.matcher("").matches(),
                 "headers.separator is a regular expression, and this one matches everywhere: write | as [|].");
-        Script.require(
+        KafkaScript.require(
                 Stream.of(headersDelimiter, between, headerKeySeparator)
                                 .distinct()
                                 .count()
                         == 3,
                 "headers.delimiter, headers.separator and headers.key.separator must differ.");
-        Script.require(
+        KafkaScript.require(
                 Stream.of(headersDelimiter, between, headerKeySeparator, keySeparator)
                         .noneMatch(separator -> separator.equals(nullMarker)),
                 "null.marker must differ from every separator and from headers.delimiter.");
@@ -62,7 +62,7 @@ final class LineParser {
         return topic;
     }
 
-    ProducerRecord<byte[], byte[]> parse(byte[] line) throws BadInput {
+    ProducerRecord<byte[], byte[]> parse(byte[] line) throws BadInputException {
         Split headers = split(new String(line, ISO_8859_1), hasHeaders, headersDelimiter, "headers delimiter");
         Split key = split(headers.rest(), hasKey, keySeparator, "key separator");
         return new ProducerRecord<>(topic, null, bytesOf(key.field()), bytesOf(key.rest()), headersOf(headers.field()));
@@ -70,18 +70,18 @@ final class LineParser {
 
     private record Split(@Nullable String field, String rest) {}
 
-    private Split split(String text, boolean hasField, String separator, String name) throws BadInput {
+    private Split split(String text, boolean hasField, String separator, String name) throws BadInputException {
         int at = hasField ? text.indexOf(separator) : -1;
         if (at >= 0) {
             return new Split(text.substring(0, at), text.substring(at + separator.length()));
         }
         if (hasField && !ignoresErrors) {
-            throw new BadInput("it has no " + name);
+            throw new BadInputException("it has no " + name);
         }
         return new Split(null, text);
     }
 
-    private List<Header> headersOf(@Nullable String field) throws BadInput {
+    private List<Header> headersOf(@Nullable String field) throws BadInputException {
         var headers = new ArrayList<Header>();
         if (field == null || field.equals(nullMarker)) {
             return headers;
@@ -90,7 +90,7 @@ final class LineParser {
             Split parts = split(pair, true, headerKeySeparator, "key separator in a header");
             String key = requireNonNullElse(parts.field(), pair);
             if (key.equals(nullMarker)) {
-                throw new BadInput("a header's key cannot be null");
+                throw new BadInputException("a header's key cannot be null");
             }
             headers.add(new RecordHeader(
                     new String(key.getBytes(ISO_8859_1), UTF_8), parts.field() == null ? null : bytesOf(parts.rest())));

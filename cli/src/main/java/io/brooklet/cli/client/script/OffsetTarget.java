@@ -2,7 +2,7 @@ package io.brooklet.cli.client.script;
 
 import io.brooklet.cli.client.ClientFailure;
 import io.brooklet.cli.client.GroupOffsets;
-import io.brooklet.cli.client.Position;
+import io.brooklet.cli.client.ReadPosition;
 import io.brooklet.wire.Printable;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -64,7 +64,7 @@ final class OffsetTarget {
 
     /** Also reads the file. */
     void check() {
-        Script.requireOneOf(
+        KafkaScript.requireOneOf(
                 "--to-earliest, --to-latest, --to-current, --to-offset, --shift-by, --to-datetime, --by-duration and --from-file",
                 earliest,
                 latest,
@@ -77,7 +77,7 @@ final class OffsetTarget {
         file = path == null ? null : new OffsetsFile(path);
     }
 
-    List<GroupOffsets.Move> plan(
+    List<GroupOffsets.Move> spec(
             String group, boolean isAlone, GroupOffsets offsets, Map<String, Set<Integer>> partitions) {
         if (file != null) {
             return offsets.planOffsets(file.offsetsOf(group, isAlone));
@@ -91,18 +91,18 @@ final class OffsetTarget {
         return shift != null ? offsets.planShift(partitions, shift) : offsets.planMove(partitions, position());
     }
 
-    private Position position() {
+    private ReadPosition position() {
         if (offset != null) {
-            return new Position.Offset(offset);
+            return new ReadPosition.Offset(offset);
         }
         if (age != null) {
-            return new Position.Time(Instant.now().minus(age));
+            return new ReadPosition.Time(Instant.now().minus(age));
         }
         if (time == null) {
-            return earliest ? Position.BEGINNING : Position.END;
+            return earliest ? ReadPosition.BEGINNING : ReadPosition.END;
         }
         try {
-            return new Position.Time(TIME.parse(time, Instant::from));
+            return new ReadPosition.Time(TIME.parse(time, Instant::from));
         } catch (DateTimeException e) {
             throw ClientFailure.badUsage(
                     "--to-datetime cannot be " + Printable.of(time) + ": write it as 2026-01-31T09:30:00.000.");

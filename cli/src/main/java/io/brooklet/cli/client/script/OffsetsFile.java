@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.cli.client.ClientFailure;
 import io.brooklet.cli.client.GroupOffsets;
-import io.brooklet.cli.client.command.BadInput;
-import io.brooklet.cli.client.command.Lines;
+import io.brooklet.cli.client.command.BadInputException;
+import io.brooklet.cli.client.command.LineReader;
 import io.brooklet.wire.Printable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,11 +37,11 @@ final class OffsetsFile {
         this.file = file;
         long number = 1;
         try (InputStream in = Files.newInputStream(file)) {
-            var lines = new Lines(in, MAX_LINE_BYTES, Lines.Ending.ANY, () -> {});
+            var lines = new LineReader(in, MAX_LINE_BYTES, LineReader.Ending.ANY, () -> {});
             for (byte[] line = lines.next(); line != null; number++, line = lines.next()) {
                 add(new String(line, UTF_8));
             }
-        } catch (BadInput e) {
+        } catch (BadInputException e) {
             throw ClientFailure.badUsage(
                     "Line " + number + " of " + file + " cannot be read (" + e.getMessage() + "): correct it.");
         } catch (IOException e) {
@@ -67,13 +67,13 @@ final class OffsetsFile {
         return found;
     }
 
-    private void add(String line) throws BadInput {
+    private void add(String line) throws BadInputException {
         if (line.matches("[\\s,]*")) {
             return;
         }
         Matcher row = ROW.matcher(line);
         if (!row.matches()) {
-            throw new BadInput("it is not TOPIC,PARTITION,OFFSET or GROUP,TOPIC,PARTITION,OFFSET");
+            throw new BadInputException("it is not TOPIC,PARTITION,OFFSET or GROUP,TOPIC,PARTITION,OFFSET");
         }
         String group = requireNonNullElse(row.group(1), "").strip();
         offsets.computeIfAbsent(group.replaceFirst("^\"(.*)\"$", "$1").replace("\"\"", "\""), unused -> new HashMap<>())

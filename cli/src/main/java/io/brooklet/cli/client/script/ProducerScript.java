@@ -3,11 +3,11 @@ package io.brooklet.cli.client.script;
 import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.cli.client.ClientFailure;
-import io.brooklet.cli.client.Connection;
+import io.brooklet.cli.client.ClusterConnection;
 import io.brooklet.cli.client.RecordSender;
-import io.brooklet.cli.client.command.BadInput;
-import io.brooklet.cli.client.command.Lines;
-import io.brooklet.cli.text.Streams;
+import io.brooklet.cli.client.command.BadInputException;
+import io.brooklet.cli.client.command.LineReader;
+import io.brooklet.cli.text.StandardStreams;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
         name = "kafka-console-producer",
         description = "Sends each line of standard input as a record, as Kafka's script does.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-public final class ProducerScript extends Script {
+public final class ProducerScript extends KafkaScript {
     private static final String LINE_READER = "org.apache.kafka.tools.LineMessageReader";
 
     @Option(names = "--topic", required = true, paramLabel = "NAME")
@@ -49,14 +49,14 @@ public final class ProducerScript extends Script {
     @Option(names = "--sync", description = "Wait for each record's acknowledgement.")
     boolean sync;
 
-    public ProducerScript(Streams streams) {
+    public ProducerScript(StandardStreams streams) {
         super(streams);
     }
 
     @Override
     void run() {
         require(reader.equals(LINE_READER), "--line-reader can only be " + LINE_READER + ": no other class is here.");
-        var parser = new LineParser(topic, new Format(properties(readerFile, readerProperties), output));
+        var parser = new LineParser(topic, new ScriptProperties(properties(readerFile, readerProperties), output));
         Map<String, String> settings = settings();
         settings.putIfAbsent("client.id", "console-producer");
         settings.putIfAbsent("max.block.ms", "60000");
@@ -64,9 +64,9 @@ public final class ProducerScript extends Script {
         if (settings.getOrDefault("acks", "").strip().equals("0")) {
             output.remark("Sending with acks=1, since acks=0 would hide a record that the broker refuses.");
         }
-        try (Connection connection = connect(settings, requireNonNullElse(options.maxBlockMs, Long.MAX_VALUE));
+        try (ClusterConnection connection = connect(settings, requireNonNullElse(options.maxBlockMs, Long.MAX_VALUE));
                 var sender = new RecordSender(connection, parser.topic(), receipt -> {})) {
-            var lines = new Lines(streams.in(), RecordSender.MAX_RECORD_BYTES, Lines.Ending.ANY, () -> {
+            var lines = new LineReader(streams.in(), RecordSender.MAX_RECORD_BYTES, LineReader.Ending.ANY, () -> {
                 sender.settle();
                 prompt();
             });
@@ -75,14 +75,14 @@ public final class ProducerScript extends Script {
                 for (byte[] line = lines.next(); line != null; number++, line = lines.next()) {
                     try {
                         sender.send(number, parser.parse(line));
-                    } catch (BadInput e) {
+                    } catch (BadInputException e) {
                         e.rethrowUnlessBlank(line);
                     }
                     if (sync) {
                         sender.settle();
                     }
                 }
-            } catch (BadInput | IOException e) {
+            } catch (BadInputException | IOException e) {
                 sender.settle();
                 throw new ClientFailure(
                         ClientFailure.Kind.FAILED,
@@ -94,7 +94,7 @@ public final class ProducerScript extends Script {
     }
 
     private void prompt() {
-        if (streams.source() == Streams.Kind.TERMINAL) {
+        if (streams.source() == StandardStreams.Kind.TERMINAL) {
             output.bytes(new byte[] {'>'});
             output.flush();
         }

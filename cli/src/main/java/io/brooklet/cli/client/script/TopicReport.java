@@ -33,10 +33,10 @@ final class TopicReport {
     boolean atMinIsr;
 
     void check(boolean describe) {
-        Script.require(
+        KafkaScript.require(
                 describe || !(withOverrides || choosesPartitions()),
                 "--topics-with-overrides and the options that choose partitions go only with --describe.");
-        Script.require(
+        KafkaScript.require(
                 !(withOverrides && choosesPartitions()),
                 "--topics-with-overrides does not go with the options that choose partitions.");
     }

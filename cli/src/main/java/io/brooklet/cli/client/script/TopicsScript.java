@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.brooklet.cli.client.ClientFailure;
-import io.brooklet.cli.client.Connection;
-import io.brooklet.cli.client.Topics;
-import io.brooklet.cli.text.Streams;
+import io.brooklet.cli.client.ClusterConnection;
+import io.brooklet.cli.client.TopicOperations;
+import io.brooklet.cli.text.StandardStreams;
 import io.brooklet.wire.Printable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +30,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "kafka-topics",
         description = "Lists, creates, describes, grows and deletes topics, as Kafka's script does.")
-public final class TopicsScript extends Script {
+public final class TopicsScript extends KafkaScript {
     @Option(names = "--list")
     boolean list;
 
@@ -97,7 +97,7 @@ public final class TopicsScript extends Script {
     @Mixin
     TopicReport report = new TopicReport();
 
-    public TopicsScript(Streams streams) {
+    public TopicsScript(StandardStreams streams) {
         super(streams);
     }
 
@@ -108,8 +108,8 @@ public final class TopicsScript extends Script {
         Map<String, String> topicSettings = topicSettings();
         List<List<Integer>> replicaLists = replicaLists();
         Uuid id = id();
-        try (Connection connection = connect(settings())) {
-            var topics = new Topics(connection);
+        try (ClusterConnection connection = connect(settings())) {
+            var topics = new TopicOperations(connection);
             if (create) {
                 create(topics, newTopic(replicaLists).configs(topicSettings));
             } else if (list) {
@@ -196,7 +196,7 @@ public final class TopicsScript extends Script {
                                 .collect(toMap(index -> index, replicaLists::get)));
     }
 
-    private void create(Topics topics, NewTopic wanted) {
+    private void create(TopicOperations topics, NewTopic wanted) {
         if (topics.create(wanted)) {
             print("Created topic " + wanted.name() + ".");
         } else if (!ifNotExists) {
@@ -205,7 +205,7 @@ public final class TopicsScript extends Script {
     }
 
     /** The assignment also lists the partitions that exist, which stay where they are. */
-    private void addPartitions(Topics topics, String name, List<List<Integer>> replicaLists) {
+    private void addPartitions(TopicOperations topics, String name, List<List<Integer>> replicaLists) {
         int total = requireNonNull(partitions);
         topics.addPartitions(
                 name,
@@ -218,7 +218,7 @@ public final class TopicsScript extends Script {
                                         .toList()));
     }
 
-    private void describe(Topics topics, Uuid id) {
+    private void describe(TopicOperations topics, Uuid id) {
         var found = new TreeMap<String, TopicDescription>();
         if (id.equals(Uuid.ZERO_UUID)) {
             var options = new DescribeTopicsOptions();
@@ -238,7 +238,7 @@ public final class TopicsScript extends Script {
                         .forEach(this::print));
     }
 
-    private List<String> existing(Topics topics) {
+    private List<String> existing(TopicOperations topics) {
         List<String> found = matching(topics);
         if (topic != null && !topic.isEmpty()) {
             requireFound(!found.isEmpty(), "Topic '" + topic + "'");
@@ -257,7 +257,7 @@ public final class TopicsScript extends Script {
         }
     }
 
-    private List<String> matching(Topics topics) {
+    private List<String> matching(TopicOperations topics) {
         return topics.names(!excludeInternal).stream()
                 .filter(pattern("--topic", regex()).asMatchPredicate())
                 .toList();

@@ -12,8 +12,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class InputTest {
     @Test
     void aLineMayBeEmptyAndLosesItsEndingButHasALimit() throws Exception {
-        var lines = new Lines(
-                new ByteArrayInputStream("ab\r\n\nlong".getBytes(UTF_8)), 3, Lines.Ending.LINE_FEED, () -> {});
+        var lines = new LineReader(
+                new ByteArrayInputStream("ab\r\n\nlong".getBytes(UTF_8)), 3, LineReader.Ending.LINE_FEED, () -> {});
 
         assertThat(lines.next()).asString(UTF_8).isEqualTo("ab");
         assertThat(lines.next()).isEmpty();
@@ -39,7 +39,7 @@ class InputTest {
             """)
     void jsonThatIsNoRecordIsRefused(String line, String reason) {
         assertThatThrownBy(() -> JsonRecord.parse(line.getBytes(UTF_8)))
-                .isInstanceOf(BadInput.class)
+                .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(reason);
     }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.brooklet.cluster.peer.Codec;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.WholeFiles;
-import io.brooklet.storage.remote.Sealed;
+import io.brooklet.storage.remote.ChecksummedFrame;
 import io.brooklet.wire.MalformedException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,7 +18,7 @@ public final class ClusterFiles {
     /** Null if there is no such file. */
     public static <T> @Nullable T read(Disk disk, Path file, Codec<T> codec) throws IOException {
         try {
-            return disk.exists(file) ? Sealed.decode(WholeFiles.read(disk, file), codec::read) : null;
+            return disk.exists(file) ? ChecksummedFrame.decode(WholeFiles.read(disk, file), codec::read) : null;
         } catch (MalformedException e) {
             throw new IOException(
                     file + " cannot be read, because " + e.getMessage()
@@ -33,6 +33,6 @@ public final class ClusterFiles {
             disk.createFolder(folder);
             disk.syncFolder(requireNonNull(folder.getParent()));
         }
-        WholeFiles.replace(disk, file, Sealed.encode(out -> codec.write(out, value)));
+        WholeFiles.replace(disk, file, ChecksummedFrame.encode(out -> codec.write(out, value)));
     }
 }

@@ -2,7 +2,7 @@ package io.brooklet.cluster.peer;
 
 import static java.util.Objects.requireNonNull;
 
-import io.brooklet.storage.remote.Sealed;
+import io.brooklet.storage.remote.ChecksummedFrame;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Failure;
@@ -129,8 +129,8 @@ public record Codec<T>(Function<WireReader, T> reader, BiConsumer<WireWriter, T>
 
     public Codec<List<T>> list() {
         return new Codec<>(
-                in -> Sealed.readList(in, reader),
-                (out, items) -> Sealed.writeList(out, items, (item, same) -> write(out, item)));
+                in -> ChecksummedFrame.readList(in, reader),
+                (out, items) -> ChecksummedFrame.writeList(out, items, (item, same) -> write(out, item)));
     }
 
     public Codec<Optional<T>> optional() {

@@ -2,7 +2,7 @@ package io.brooklet.cluster.peer;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.brooklet.server.settings.Endpoint;
+import io.brooklet.broker.settings.Endpoint;
 import io.brooklet.wire.MalformedException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Another node, and this one's links to it. Any thread may call it, and is blocked until the answer. */
 public final class Peer {
     /** Well within the time after which the other side closes an idle link. */
-    private static final long MAX_IDLE_NANOS = MILLISECONDS.toNanos(Door.IDLE_MS / 2);
+    private static final long MAX_IDLE_NANOS = MILLISECONDS.toNanos(PeerAcceptor.IDLE_MS / 2);
 
     private final int id;
     private final Endpoint address;
@@ -28,10 +28,10 @@ public final class Peer {
 
     /** A use of one link, which must read all that the other side sends. */
     public interface Exchange<T> {
-        T over(Link link) throws IOException;
+        T over(PeerConnection link) throws IOException;
     }
 
-    private record Connection(Socket socket, Link link, Standing standing) {}
+    private record Connection(Socket socket, PeerConnection link, MembershipState standing) {}
 
     private record Idle(Connection connection, long sinceNanos) {}
 
@@ -51,13 +51,13 @@ public final class Peer {
     }
 
     /** Unlike a call, this works whether or not either node is a member. */
-    public Standing greet() throws IOException {
+    public MembershipState greet() throws IOException {
         Connection connection = connect();
         drop(connection.socket);
         return connection.standing;
     }
 
-    public <Q, A> A call(Call<Q, A> call, Q question, int timeoutMs) throws IOException {
+    public <Q, A> A call(PeerCall<Q, A> call, Q question, int timeoutMs) throws IOException {
         return exchange(link -> {
             link.send(call.subject(), call.question().encode(question));
             return call.answer().decode(link.awaitAnswer(timeoutMs));
@@ -71,7 +71,7 @@ public final class Peer {
             T result = exchange.over(connection.link);
             isReusable = true;
             return result;
-        } catch (RefusedException e) {
+        } catch (PeerRefusedException e) {
             isReusable = true;
             throw e;
         } catch (MalformedException e) {
@@ -103,14 +103,14 @@ public final class Peer {
             drop(next.connection.socket);
         }
         Connection fresh = connect();
-        Standing theirs = fresh.standing;
+        MembershipState theirs = fresh.standing;
         String own = peers.standing().clusterId();
-        boolean isForeign =
-                theirs.kind() == Standing.Kind.MEMBERSHIP && !theirs.clusterId().equals(own);
+        boolean isForeign = theirs.kind() == MembershipState.Kind.MEMBERSHIP
+                && !theirs.clusterId().equals(own);
         foreignClusterId = isForeign ? theirs.clusterId() : null;
         if (!theirs.isMemberOf(own)) {
             drop(fresh.socket);
-            throw new RefusedException(
+            throw new PeerRefusedException(
                     isForeign
                             ? "it has the data of the cluster " + theirs.clusterId() + ", and this is " + own
                             : "it has not joined yet");
@@ -124,20 +124,22 @@ public final class Peer {
         try {
             peers.requireOpen();
             socket.connect(new InetSocketAddress(address.host(), address.port()), peers.timeoutMs());
-            socket.setSoTimeout(Door.GREETING_MS);
-            var link = new Link(socket, peers.security().asCaller(socket, address.host()));
-            link.send(Subject.GREETING, Greeting.CODEC.encode(peers.greetingFor(id)));
+            socket.setSoTimeout(PeerAcceptor.GREETING_MS);
+            var link = new PeerConnection(socket, peers.security().asCaller(socket, address.host()));
+            link.send(PeerMessageType.GREETING, PeerHandshake.CODEC.encode(peers.greetingFor(id)));
             return new Connection(
-                    socket, link, Standing.CODEC.decode(link.awaitAnswer(Door.GREETING_MS, Greeting.MAX_BYTES)));
+                    socket,
+                    link,
+                    MembershipState.CODEC.decode(link.awaitAnswer(PeerAcceptor.GREETING_MS, PeerHandshake.MAX_BYTES)));
         } catch (IOException | MalformedException e) {
             drop(socket);
             String reason = e instanceof UnknownHostException ? "its name does not resolve" : e.getMessage();
-            throw e instanceof RefusedException refusal ? refusal : new IOException(reason, e);
+            throw e instanceof PeerRefusedException refusal ? refusal : new IOException(reason, e);
         }
     }
 
     private void drop(Socket socket) {
         sockets.remove(socket);
-        Link.close(socket);
+        PeerConnection.close(socket);
     }
 }

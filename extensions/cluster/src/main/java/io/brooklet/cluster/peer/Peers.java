@@ -3,10 +3,10 @@ package io.brooklet.cluster.peer;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.brooklet.server.settings.BrokerSetting;
-import io.brooklet.server.settings.BrokerSettings;
-import io.brooklet.server.settings.Listener;
-import io.brooklet.server.settings.Voters;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.Listener;
+import io.brooklet.broker.settings.QuorumVoters;
 import io.brooklet.time.Clock;
 import java.io.IOException;
 import java.util.Collection;
@@ -22,45 +22,45 @@ import org.slf4j.LoggerFactory;
 public final class Peers implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Peers.class);
 
-    private final Voters voters;
+    private final QuorumVoters voters;
     private final int timeoutMs;
-    private final LinkSecurity security;
+    private final PeerSecurity security;
     private final Map<Integer, Peer> others = new TreeMap<>();
-    private final Map<Subject, Responder> responders = new ConcurrentHashMap<>();
-    private final Door door;
-    private volatile Supplier<Standing> standing;
+    private final Map<PeerMessageType, Responder> responders = new ConcurrentHashMap<>();
+    private final PeerAcceptor door;
+    private volatile Supplier<MembershipState> standing;
     private volatile boolean isIsolated;
     private volatile boolean isClosed;
 
     /** Sends a frame's answers, on the link's own thread. An {@link IOException} becomes a refusal. */
     public interface Responder {
-        void respond(int caller, Link.Frame frame, Link link) throws IOException;
+        void respond(int caller, PeerConnection.Frame frame, PeerConnection link) throws IOException;
     }
 
-    /** The same for a {@link Call}. */
+    /** The same for a {@link PeerCall}. */
     public interface Answerer<Q, A> {
         A answer(int caller, Q question) throws IOException;
     }
 
     /** Opens the port. Until {@link #present}, every greeting is answered with {@code first}. */
-    public Peers(BrokerSettings settings, Clock clock, Standing first) throws IOException {
-        voters = Voters.of(settings);
+    public Peers(BrokerSettings settings, Clock clock, MembershipState first) throws IOException {
+        voters = QuorumVoters.of(settings);
         timeoutMs = settings.integer(BrokerSetting.ELECTION_TIMEOUT_MS);
         standing = () -> first;
         Listener listener = voters.listener();
-        security = new LinkSecurity(settings, listener, clock);
+        security = new PeerSecurity(settings, listener, clock);
         voters.others()
                 .forEach(id -> others.put(
                         id, new Peer(id, requireNonNull(voters.addresses().get(id)), this)));
-        door = new Door(this, listener);
-        String weakness = LinkSecurity.weakness(settings, listener);
+        door = new PeerAcceptor(this, listener);
+        String weakness = PeerSecurity.weakness(settings, listener);
         if (weakness != null && !door.isOnLoopback()) {
             LOG.warn("The listener {} for the other nodes, on {}, {}.", listener.name(), listener.bound(), weakness);
         }
         door.open();
     }
 
-    public Voters voters() {
+    public QuorumVoters voters() {
         return voters;
     }
 
@@ -82,19 +82,19 @@ public final class Peers implements AutoCloseable {
         return requireNonNull(others.get(id));
     }
 
-    public void present(Supplier<Standing> current) {
+    public void present(Supplier<MembershipState> current) {
         standing = current;
     }
 
-    public void respond(Subject subject, Responder responder) {
+    public void respond(PeerMessageType subject, Responder responder) {
         responders.put(subject, responder);
     }
 
-    public <Q, A> void answer(Call<Q, A> call, Answerer<Q, A> answerer) {
+    public <Q, A> void answer(PeerCall<Q, A> call, Answerer<Q, A> answerer) {
         respond(
                 call.subject(),
                 (caller, frame, link) -> link.send(
-                        Subject.ANSWER,
+                        PeerMessageType.ANSWER,
                         call.answer()
                                 .encode(answerer.answer(caller, call.question().decode(frame.body())))));
     }
@@ -133,24 +133,24 @@ public final class Peers implements AutoCloseable {
         }
     }
 
-    LinkSecurity security() {
+    PeerSecurity security() {
         return security;
     }
 
-    Standing standing() {
+    MembershipState standing() {
         return standing.get();
     }
 
-    Greeting greetingFor(int id) {
-        Standing own = standing();
-        String clusterId = own.kind() == Standing.Kind.MEMBERSHIP ? own.clusterId() : "";
-        return new Greeting(voters.self(), id, voters.ids(), clusterId, security.credentials());
+    PeerHandshake greetingFor(int id) {
+        MembershipState own = standing();
+        String clusterId = own.kind() == MembershipState.Kind.MEMBERSHIP ? own.clusterId() : "";
+        return new PeerHandshake(voters.self(), id, voters.ids(), clusterId, security.credentials());
     }
 
-    Responder responderTo(Subject subject) throws RefusedException {
+    Responder responderTo(PeerMessageType subject) throws PeerRefusedException {
         Responder responder = responders.get(subject);
         if (responder == null) {
-            throw new RefusedException("it is still starting");
+            throw new PeerRefusedException("it is still starting");
         }
         return responder;
     }

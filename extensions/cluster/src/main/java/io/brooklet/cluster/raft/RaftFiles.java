@@ -115,7 +115,7 @@ record RaftFiles(RaftStorage storage, Disk disk) {
         LogSegment.readSegmentFile(
                 segment.getPath().toFile(),
                 segment.getStartEnd(),
-                SizeInBytes.valueOf(Tuning.MAX_APPEND_BYTES),
+                SizeInBytes.valueOf(RatisSettings.MAX_APPEND_BYTES),
                 RaftServerConfigKeys.Log.CorruptionPolicy.EXCEPTION,
                 null,
                 visitor);

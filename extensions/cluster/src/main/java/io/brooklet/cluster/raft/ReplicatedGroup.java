@@ -3,15 +3,15 @@ package io.brooklet.cluster.raft;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.brooklet.cluster.member.Layout;
-import io.brooklet.cluster.member.Status;
+import io.brooklet.broker.replication.Leadership;
+import io.brooklet.broker.replication.LogCommand;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.cluster.member.NodeStatus;
+import io.brooklet.cluster.member.RaftGroupLayout;
+import io.brooklet.cluster.peer.PeerMessageType;
+import io.brooklet.cluster.peer.PeerRefusedException;
 import io.brooklet.cluster.peer.Peers;
-import io.brooklet.cluster.peer.Position;
-import io.brooklet.cluster.peer.RefusedException;
-import io.brooklet.cluster.peer.Subject;
-import io.brooklet.server.replication.Leadership;
-import io.brooklet.server.replication.LogCommand;
-import io.brooklet.server.settings.BrokerSetting;
+import io.brooklet.cluster.peer.RaftPosition;
 import io.brooklet.time.SchedulerThread;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicIdPartition;
@@ -35,35 +35,38 @@ public final class ReplicatedGroup implements AutoCloseable {
     /** About what a restart applies again, and half of what the Raft log keeps for a follower that is behind. */
     private static final long CHECKPOINT_BYTES = 64 << 20;
 
-    private final Context context;
+    private final RaftServices context;
     private final int number;
     private final Object lock = new Object();
     private final SchedulerThread thread;
-    private final Checkpoints checkpoints;
-    private final Snapshots snapshots;
-    private final Reception reception;
-    private final Office office;
+    private final RaftCheckpointer checkpoints;
+    private final SnapshotInstaller snapshots;
+    private final RaftRequestHandler reception;
+    private final LeadershipTracker office;
     private final AtomicLong uncheckedBytes = new AtomicLong();
     private final AtomicBoolean isReviewDue = new AtomicBoolean();
-    private volatile @Nullable Raft raft;
+    private volatile @Nullable RaftServerRun raft;
     private volatile boolean isLeaving;
     private boolean isClosed;
     private long nextReopeningNanos = System.nanoTime();
 
-    public ReplicatedGroup(Context context, int number) throws IOException {
+    public ReplicatedGroup(RaftServices context, int number) throws IOException {
         this.context = context;
         this.number = number;
         thread = new SchedulerThread("brooklet-" + name());
-        checkpoints = new Checkpoints(context, number);
-        snapshots = new Snapshots(context, number, lock);
-        reception = new Reception(this, context.membership().floors().get(number), snapshots);
-        office = new Office(context, number, thread, this::review);
+        checkpoints = new RaftCheckpointer(context, number);
+        snapshots = new SnapshotInstaller(context, number, lock);
+        reception = new RaftRequestHandler(this, context.membership().floors().get(number), snapshots);
+        office = new LeadershipTracker(context, number, thread, this::review);
     }
 
     /** Has the groups, which are by number, take the requests that are for them. */
     public static void serve(List<ReplicatedGroup> groups, Peers peers) {
-        for (Subject subject : List.of(
-                Subject.REQUEST_VOTE, Subject.APPEND_ENTRIES, Subject.INSTALL_SNAPSHOT, Subject.START_ELECTION)) {
+        for (PeerMessageType subject : List.of(
+                PeerMessageType.REQUEST_VOTE,
+                PeerMessageType.APPEND_ENTRIES,
+                PeerMessageType.INSTALL_SNAPSHOT,
+                PeerMessageType.START_ELECTION)) {
             peers.respond(
                     subject,
                     (caller, frame, link) -> groups.get(frame.group()).reception.respond(caller, frame, link));
@@ -84,7 +87,7 @@ public final class ReplicatedGroup implements AutoCloseable {
 
     /** Waits until its logs are sound, and as long as any of the groups' marks say. */
     public void mendLogs(List<ReplicatedGroup> all) throws IOException {
-        new Mender(context, number, checkpoints).mendAll(id -> syncedEndOffset(all, id));
+        new ReplicaRepair(context, number, checkpoints).mendAll(id -> syncedEndOffset(all, id));
     }
 
     public synchronized void start() throws IOException {
@@ -101,7 +104,7 @@ public final class ReplicatedGroup implements AutoCloseable {
 
     /** See {@link Replication#commit}. */
     public CompletableFuture<ErrorCode> commit(TopicIdPartition id, LogCommand command) {
-        Tenure tenure = office.tenure();
+        LeaderTerm tenure = office.tenure();
         return tenure == null ? completedFuture(ErrorCode.NOT_LEADER_OR_FOLLOWER) : tenure.commit(id, command);
     }
 
@@ -110,10 +113,10 @@ public final class ReplicatedGroup implements AutoCloseable {
         thread.execute(() -> office.watch(listener));
     }
 
-    public Status.Group status() {
-        Raft current = raft;
+    public NodeStatus.Group status() {
+        RaftServerRun current = raft;
         Leadership.Leader leader = leader();
-        return new Status.Group(
+        return new NodeStatus.Group(
                 Math.max(
                         checkpoints.mark().index(),
                         current == null ? -1 : current.applier().applied().getIndex()),
@@ -122,21 +125,21 @@ public final class ReplicatedGroup implements AutoCloseable {
     }
 
     /** Null unless its Raft server is running. */
-    public @Nullable Position position() {
-        Raft current = raft;
-        Position own = current == null ? null : current.position();
+    public @Nullable RaftPosition position() {
+        RaftServerRun current = raft;
+        RaftPosition own = current == null ? null : current.position();
         return own == null ? null : own.max(context.membership().floors().get(number));
     }
 
-    /** See {@link Transport#announceCommit}. */
+    /** See {@link RaftTransport#announceCommit}. */
     public void announceCommit() {
-        Raft current = raft;
+        RaftServerRun current = raft;
         if (current != null && office.tenure() != null) {
             current.transport().announceCommit();
         }
     }
 
-    /** See {@link Office#handOver}. */
+    /** See {@link LeadershipTracker#handOver}. */
     public CompletableFuture<Boolean> handOver(int nodeId) {
         return CompletableFuture.supplyAsync(() -> Optional.ofNullable(raft), thread)
                 .thenComposeAsync(
@@ -166,7 +169,7 @@ public final class ReplicatedGroup implements AutoCloseable {
     /** Syncs what has been applied, and purges the Raft log up to the checkpoint before, which a slow follower may still need. */
     @SuppressWarnings("FutureReturnValueIgnored") // Ratis logs a purge that fails.
     public void checkpoint() {
-        Raft current = raft;
+        RaftServerRun current = raft;
         if (current == null) {
             return;
         }
@@ -201,16 +204,16 @@ public final class ReplicatedGroup implements AutoCloseable {
         }
     }
 
-    Raft running() throws RefusedException {
-        Raft current = raft;
+    RaftServerRun running() throws PeerRefusedException {
+        RaftServerRun current = raft;
         if (current == null || current.applier().hasEnded()) {
-            throw new RefusedException("its Raft server is not running");
+            throw new PeerRefusedException("its Raft server is not running");
         }
         return current;
     }
 
     boolean isFitToLead() {
-        Raft current = raft;
+        RaftServerRun current = raft;
         return !isLeaving && current != null && !current.applier().isStuck();
     }
 
@@ -227,7 +230,7 @@ public final class ReplicatedGroup implements AutoCloseable {
     }
 
     private void stopRaft() throws IOException {
-        Raft current = raft;
+        RaftServerRun current = raft;
         raft = null;
         CompletableFuture.runAsync(office::vacate, thread).join();
         if (current != null) {
@@ -235,13 +238,15 @@ public final class ReplicatedGroup implements AutoCloseable {
         }
     }
 
-    private Raft newRaft() throws IOException {
-        var transport = new Transport(context.peers(), number, vote -> isFitToLead() && reception.isAboveFloor(vote));
-        return new Raft(context, number, new Applier(context, number, checkpoints, new Events()), transport);
+    private RaftServerRun newRaft() throws IOException {
+        var transport =
+                new RaftTransport(context.peers(), number, vote -> isFitToLead() && reception.isAboveFloor(vote));
+        return new RaftServerRun(
+                context, number, new RaftStateMachine(context, number, checkpoints, new Events()), transport);
     }
 
     private void review() {
-        Raft current = raft;
+        RaftServerRun current = raft;
         if (current != null) {
             office.review(current);
         }
@@ -249,7 +254,7 @@ public final class ReplicatedGroup implements AutoCloseable {
 
     /** Mends damaged logs, and opens the Raft log again once the disk that failed it allows. */
     private void recover() {
-        Raft current = raft;
+        RaftServerRun current = raft;
         if (current != null && current.info().isAlive() && !current.applier().hasEnded()) {
             current.applier().mendUnfitLogs(() -> office.tenure() != null);
         } else {
@@ -257,7 +262,7 @@ public final class ReplicatedGroup implements AutoCloseable {
         }
     }
 
-    private synchronized void reopen(@Nullable Raft failed) {
+    private synchronized void reopen(@Nullable RaftServerRun failed) {
         if (isClosed || !Objects.equals(raft, failed) || System.nanoTime() - nextReopeningNanos < 0) {
             return;
         }
@@ -272,7 +277,7 @@ public final class ReplicatedGroup implements AutoCloseable {
         }
     }
 
-    private final class Events implements Applier.Listener {
+    private final class Events implements RaftStateMachine.Listener {
         @Override
         public Object lock() {
             return lock;
@@ -280,10 +285,10 @@ public final class ReplicatedGroup implements AutoCloseable {
 
         @Override
         public void applied(long term, List<CompletableFuture<ErrorCode>> results, int sizeBytes) {
-            if (number == Layout.METADATA_GROUP) {
+            if (number == RaftGroupLayout.METADATA_GROUP) {
                 announceCommit();
             }
-            Tenure tenure = office.tenure();
+            LeaderTerm tenure = office.tenure();
             if (tenure != null && tenure.term() == term) {
                 tenure.applied(results);
             }

@@ -3,13 +3,13 @@ package io.brooklet.cluster.replica;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.brooklet.broker.metadata.MetadataPublisher;
+import io.brooklet.broker.node.ReplicationMode;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.PartitionShardLog;
 import io.brooklet.coordinator.metadata.MetadataRecord;
 import io.brooklet.coordinator.shard.LogEntry;
 import io.brooklet.coordinator.shard.StoredRecord;
-import io.brooklet.server.node.Role;
-import io.brooklet.server.partition.Partition;
-import io.brooklet.server.partition.PartitionShardLog;
-import io.brooklet.server.topic.Publisher;
 import io.brooklet.storage.LogStore;
 import io.brooklet.storage.log.Log;
 import io.brooklet.time.Clock;
@@ -29,7 +29,7 @@ import java.util.function.Function;
 public final class MetadataReplica {
     public static final TopicIdPartition ID = new TopicIdPartition(Uuid.ZERO, 0);
 
-    private final Role.Metadata found;
+    private final ReplicationMode.Metadata found;
     private final Function<Log, Partition> newPartition;
     private final Clock clock;
     private final Set<Bytes> keysInForce = new HashSet<>();
@@ -38,7 +38,7 @@ public final class MetadataReplica {
     private volatile long knownOffset;
     private volatile long publishedOffset;
 
-    public MetadataReplica(Role.Metadata found, Function<Log, Partition> newPartition, Clock clock) {
+    public MetadataReplica(ReplicationMode.Metadata found, Function<Log, Partition> newPartition, Clock clock) {
         this.found = found;
         this.newPartition = newPartition;
         this.clock = clock;
@@ -90,7 +90,7 @@ public final class MetadataReplica {
         try {
             found.publisher().publishAll(new PartitionShardLog(partition, clock), this::noteKeys);
         } catch (IOException | MalformedException e) {
-            throw Publisher.unreadable(e);
+            throw MetadataPublisher.unreadable(e);
         }
         afterDeletion.run();
         announce(endOffset);
@@ -103,7 +103,7 @@ public final class MetadataReplica {
             LogEntry entry = PartitionShardLog.entryOf(batch);
             entry.records().forEach(found.publisher()::publish);
             noteKeys(entry);
-            if (Publisher.removesATopic(entry)) {
+            if (MetadataPublisher.removesATopic(entry)) {
                 afterDeletion.run();
             }
             announce(batch.nextOffset());

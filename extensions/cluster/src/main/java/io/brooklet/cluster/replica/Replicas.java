@@ -2,11 +2,12 @@ package io.brooklet.cluster.replica;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.brooklet.cluster.member.Layout;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.PartitionLifecycle;
+import io.brooklet.broker.partition.Partitions;
+import io.brooklet.broker.replication.LogCommand;
+import io.brooklet.cluster.member.RaftGroupLayout;
 import io.brooklet.coordinator.metadata.Topic;
-import io.brooklet.server.partition.Partition;
-import io.brooklet.server.partition.Partitions;
-import io.brooklet.server.replication.LogCommand;
 import io.brooklet.storage.LogStore;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.wire.ErrorCode;
@@ -22,24 +23,30 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Every log that this node has a copy of, by topic id, the metadata log among them. */
-public record Replicas(Layout layout, MetadataReplica metadata, Partitions partitions, LogStore store, Disk disk) {
+public record Replicas(
+        RaftGroupLayout layout,
+        MetadataReplica metadata,
+        Partitions partitions,
+        PartitionLifecycle lifecycle,
+        LogStore store,
+        Disk disk) {
     private static final CompletableFuture<ErrorCode> DONE = completedFuture(ErrorCode.NONE);
 
     /** Null if its topic has been deleted. The caller must have seen the topic's creation published. */
-    public @Nullable Partition find(TopicIdPartition id) throws UnfitException {
+    public @Nullable Partition find(TopicIdPartition id) throws ReplicaDamagedException {
         Result<Partition> found =
                 id.equals(MetadataReplica.ID) ? metadata.partition().asReplica() : partitions.replica(id);
         if (found instanceof Result.Ok<Partition> open && open.value().log().isSound()) {
             return open.value();
         }
         if (id.equals(MetadataReplica.ID) || partitions.topic(id.topicId()) != null) {
-            throw new UnfitException("its copy of " + nameOf(id) + " is offline");
+            throw new ReplicaDamagedException("its copy of " + nameOf(id) + " is offline");
         }
         return null;
     }
 
     public List<TopicIdPartition> of(int group) {
-        if (group == Layout.METADATA_GROUP) {
+        if (group == RaftGroupLayout.METADATA_GROUP) {
             return List.of(MetadataReplica.ID);
         }
         var ids = new ArrayList<TopicIdPartition>();
@@ -65,8 +72,8 @@ public record Replicas(Layout layout, MetadataReplica metadata, Partitions parti
         long endOffset = partition.log().endOffset();
         boolean isRepeat = batch != null && batch.nextOffset() <= endOffset;
         if (batch != null && !isRepeat && batch.baseOffset() != endOffset) {
-            throw new UnfitException("its copy of " + nameOf(id) + " ends at offset " + endOffset + ", and not at "
-                    + batch.baseOffset());
+            throw new ReplicaDamagedException("its copy of " + nameOf(id) + " ends at offset " + endOffset
+                    + ", and not at " + batch.baseOffset());
         }
         CompletableFuture<ErrorCode> result = isRepeat ? DONE : partition.apply(command);
         boolean isMetadata = id.equals(MetadataReplica.ID);
@@ -84,7 +91,7 @@ public record Replicas(Layout layout, MetadataReplica metadata, Partitions parti
         if (id.equals(MetadataReplica.ID)) {
             metadata.replace(draft);
         } else {
-            partitions.replace(id, draft);
+            lifecycle.replace(id, draft);
         }
     }
 }

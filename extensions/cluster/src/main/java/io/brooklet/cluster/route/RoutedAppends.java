@@ -2,12 +2,12 @@ package io.brooklet.cluster.route;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.brooklet.cluster.peer.Call;
+import io.brooklet.broker.partition.AppendInfo;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.Partitions;
 import io.brooklet.cluster.peer.Codec;
-import io.brooklet.cluster.peer.Subject;
-import io.brooklet.server.partition.Appended;
-import io.brooklet.server.partition.Partition;
-import io.brooklet.server.partition.Partitions;
+import io.brooklet.cluster.peer.PeerCall;
+import io.brooklet.cluster.peer.PeerMessageType;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Result;
@@ -21,20 +21,21 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Takes batches of the broker's own, such as dead letters, to their partitions' leaders, in order for each partition. */
 public final class RoutedAppends {
-    private static final Call<Letter, Result<Appended>> APPEND = new Call<>(
-            Subject.APPEND,
+    private static final PeerCall<Letter, Result<AppendInfo>> APPEND = new PeerCall<>(
+            PeerMessageType.APPEND,
             Codec.of(Codec.PARTITION_ID, Letter::id, Codec.BYTES, Letter::batch, Letter::new),
-            Codec.of(Codec.LONG, Appended::baseOffset, Codec.LONG, Appended::maxTimestampMs, Appended::new)
+            Codec.of(Codec.LONG, AppendInfo::baseOffset, Codec.LONG, AppendInfo::maxTimestampMs, AppendInfo::new)
                     .result());
-    private static final Result<Appended> NO_LEADER =
+    private static final Result<AppendInfo> NO_LEADER =
             Result.failed(ErrorCode.NOT_LEADER_OR_FOLLOWER, "The partition has no leader.");
 
-    private final Router.Route<Letter, Result<Appended>> append;
-    private final Map<TopicPartition, CompletableFuture<Result<Appended>>> lastOfPartition = new ConcurrentHashMap<>();
+    private final LeaderRouter.Route<Letter, Result<AppendInfo>> append;
+    private final Map<TopicPartition, CompletableFuture<Result<AppendInfo>>> lastOfPartition =
+            new ConcurrentHashMap<>();
 
     private record Letter(TopicIdPartition id, Bytes batch) {}
 
-    public RoutedAppends(Router router, Partitions partitions) {
+    public RoutedAppends(LeaderRouter router, Partitions partitions) {
         append = router.route(
                 APPEND,
                 (caller, letter) -> partitions
@@ -45,11 +46,11 @@ public final class RoutedAppends {
                 result -> result.errorCode() == ErrorCode.NOT_LEADER_OR_FOLLOWER);
     }
 
-    public CompletableFuture<Result<Appended>> append(Partition replica, RecordBatch batch) {
+    public CompletableFuture<Result<AppendInfo>> append(Partition replica, RecordBatch batch) {
         var letter = new Letter(
                 new TopicIdPartition(replica.topicId(), replica.id().partition()), Bytes.copyOf(batch.bytes()));
         // Behind one that found no leader, the rest fail at once, and their sender tries them all again.
-        CompletableFuture<Result<Appended>> own = lastOfPartition.compute(
+        CompletableFuture<Result<AppendInfo>> own = lastOfPartition.compute(
                 replica.id(),
                 (id, before) -> before == null
                         ? completedFuture(letter).thenComposeAsync(same -> append.ask(id, same, NO_LEADER))

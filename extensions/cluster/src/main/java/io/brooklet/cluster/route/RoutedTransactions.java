@@ -1,17 +1,17 @@
 package io.brooklet.cluster.route;
 
-import io.brooklet.cluster.peer.Call;
+import io.brooklet.broker.metadata.Controller;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.Partitions;
+import io.brooklet.broker.transaction.MarkerWriter;
 import io.brooklet.cluster.peer.Codec;
-import io.brooklet.cluster.peer.Subject;
+import io.brooklet.cluster.peer.PeerCall;
+import io.brooklet.cluster.peer.PeerMessageType;
 import io.brooklet.coordinator.metadata.Topic;
-import io.brooklet.coordinator.transaction.Enrolment;
-import io.brooklet.coordinator.transaction.Enrolments;
-import io.brooklet.coordinator.transaction.Participants;
+import io.brooklet.coordinator.transaction.AddPartitionsToTxn;
 import io.brooklet.coordinator.transaction.TransactionCoordinator;
-import io.brooklet.server.partition.Partition;
-import io.brooklet.server.partition.Partitions;
-import io.brooklet.server.topic.Controller;
-import io.brooklet.server.transaction.Markers;
+import io.brooklet.coordinator.transaction.TransactionCoordinatorClient;
+import io.brooklet.coordinator.transaction.TransactionParticipants;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.ProducerEpoch;
 import io.brooklet.wire.Result;
@@ -23,21 +23,21 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** The two ways between a transaction's coordinator and its partitions' leaders. */
-public final class RoutedTransactions implements Participants {
+public final class RoutedTransactions implements TransactionParticipants {
     private static final Codec<ProducerEpoch> PRODUCER =
             Codec.of(Codec.LONG, ProducerEpoch::id, Codec.SHORT, ProducerEpoch::epoch, ProducerEpoch::new);
-    private static final Call<Enrolment, List<ErrorCode>> ENROL = new Call<>(
-            Subject.ENROL,
+    private static final PeerCall<AddPartitionsToTxn, List<ErrorCode>> ENROL = new PeerCall<>(
+            PeerMessageType.ENROL,
             Codec.of(
                     Codec.TEXT,
-                    Enrolment::transactionalId,
+                    AddPartitionsToTxn::transactionalId,
                     PRODUCER,
-                    Enrolment::producer,
+                    AddPartitionsToTxn::producer,
                     Codec.PARTITION.list(),
-                    Enrolment::partitions,
-                    Codec.byName(Enrolment.Kind.class),
-                    Enrolment::kind,
-                    Enrolment::new),
+                    AddPartitionsToTxn::partitions,
+                    Codec.byName(AddPartitionsToTxn.Kind.class),
+                    AddPartitionsToTxn::kind,
+                    AddPartitionsToTxn::new),
             Codec.ERROR.list());
     private static final Codec<TransactionMarker> MARKER = Codec.of(
             Codec.LONG,
@@ -49,8 +49,8 @@ public final class RoutedTransactions implements Participants {
             Codec.INT,
             TransactionMarker::coordinatorEpoch,
             TransactionMarker::new);
-    private static final Call<Marking, ErrorCode> MARK = new Call<>(
-            Subject.WRITE_MARKER,
+    private static final PeerCall<Marking, ErrorCode> MARK = new PeerCall<>(
+            PeerMessageType.WRITE_MARKER,
             Codec.of(
                     Codec.PARTITION,
                     Marking::partition,
@@ -65,11 +65,11 @@ public final class RoutedTransactions implements Participants {
 
     private final Controller controller;
     private final Partitions partitions;
-    private final Router.Route<Marking, ErrorCode> mark;
+    private final LeaderRouter.Route<Marking, ErrorCode> mark;
 
     private record Marking(TopicPartition partition, TransactionMarker marker, boolean raisesEpoch) {}
 
-    public RoutedTransactions(Router router, Markers markers, Controller controller) {
+    public RoutedTransactions(LeaderRouter router, MarkerWriter markers, Controller controller) {
 
         this.controller = controller;
         partitions = markers.partitions();
@@ -79,8 +79,8 @@ public final class RoutedTransactions implements Participants {
                 MISPLACED::contains);
     }
 
-    public static Enrolments enrolments(Router router, TransactionCoordinator coordinator) {
-        Router.Route<Enrolment, List<ErrorCode>> enrol = router.route(
+    public static TransactionCoordinatorClient enrolments(LeaderRouter router, TransactionCoordinator coordinator) {
+        LeaderRouter.Route<AddPartitionsToTxn, List<ErrorCode>> enrol = router.route(
                 ENROL,
                 (caller, enrolment) -> coordinator.enrol(enrolment),
                 errors -> errors.stream().anyMatch(MISPLACED::contains));

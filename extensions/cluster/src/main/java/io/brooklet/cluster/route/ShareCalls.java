@@ -1,13 +1,13 @@
 package io.brooklet.cluster.route;
 
-import io.brooklet.cluster.peer.Call;
+import io.brooklet.broker.share.ShareSessions.Member;
 import io.brooklet.cluster.peer.Codec;
-import io.brooklet.cluster.peer.Subject;
-import io.brooklet.coordinator.delivery.Acknowledgement;
-import io.brooklet.coordinator.delivery.Demand;
-import io.brooklet.coordinator.delivery.Grant;
-import io.brooklet.coordinator.delivery.Standing;
-import io.brooklet.server.share.ShareSessions.Member;
+import io.brooklet.cluster.peer.PeerCall;
+import io.brooklet.cluster.peer.PeerMessageType;
+import io.brooklet.coordinator.sharepartition.Acknowledgement;
+import io.brooklet.coordinator.sharepartition.AcquireRequest;
+import io.brooklet.coordinator.sharepartition.ShareAcquiredRecords;
+import io.brooklet.coordinator.sharepartition.SharePartitionOffset;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.Uuid;
@@ -29,8 +29,14 @@ final class ShareCalls {
             Codec.SHORT,
             AcquiredRecords::deliveryCount,
             AcquiredRecords::new);
-    private static final Codec<Grant> GRANT = Codec.of(
-            RANGE.list(), Grant::ranges, Codec.LONG, Grant::endOffset, Codec.LONG, Grant::sizeBytes, Grant::new);
+    private static final Codec<ShareAcquiredRecords> GRANT = Codec.of(
+            RANGE.list(),
+            ShareAcquiredRecords::ranges,
+            Codec.LONG,
+            ShareAcquiredRecords::endOffset,
+            Codec.LONG,
+            ShareAcquiredRecords::sizeBytes,
+            ShareAcquiredRecords::new);
     private static final Codec<Acknowledgement> ACKNOWLEDGEMENT = Codec.of(
             Codec.LONG,
             Acknowledgement::firstOffset,
@@ -39,12 +45,16 @@ final class ShareCalls {
             Codec.BYTE.list(),
             Acknowledgement::types,
             Acknowledgement::new);
-    private static final Codec<Standing> STANDING =
-            Codec.of(Codec.LONG, Standing::startOffset, Codec.LONG, Standing::lag, Standing::new);
+    private static final Codec<SharePartitionOffset> STANDING = Codec.of(
+            Codec.LONG,
+            SharePartitionOffset::startOffset,
+            Codec.LONG,
+            SharePartitionOffset::lag,
+            SharePartitionOffset::new);
 
     /** The waiter stays behind. */
-    private static final Codec<Demand> DEMAND = new Codec<>(
-            in -> new Demand(
+    private static final Codec<AcquireRequest> DEMAND = new Codec<>(
+            in -> new AcquireRequest(
                     Codec.TEXT.read(in),
                     PARTITIONS.read(in),
                     in.int32(),
@@ -63,10 +73,10 @@ final class ShareCalls {
                 out.int32(demand.maxBytes());
             });
 
-    static final Call<OfGroup<List<Uuid>>, Result<String>> INITIALIZE =
-            new Call<>(Subject.INITIALIZE_SHARES, ofGroup(Codec.UUID.list()), Codec.TEXT.result());
-    static final Call<Acquire, Map<TopicIdPartition, Result<Grant>>> ACQUIRE = new Call<>(
-            Subject.ACQUIRE,
+    static final PeerCall<OfGroup<List<Uuid>>, Result<String>> INITIALIZE =
+            new PeerCall<>(PeerMessageType.INITIALIZE_SHARES, ofGroup(Codec.UUID.list()), Codec.TEXT.result());
+    static final PeerCall<Acquire, Map<TopicIdPartition, Result<ShareAcquiredRecords>>> ACQUIRE = new PeerCall<>(
+            PeerMessageType.ACQUIRE,
             Codec.of(
                     Codec.TEXT,
                     Acquire::groupId,
@@ -78,8 +88,8 @@ final class ShareCalls {
                     Acquire::leaderEpochs,
                     Acquire::new),
             byPartition(GRANT.result()));
-    static final Call<Acknowledge, Map<TopicIdPartition, Result<TopicIdPartition>>> ACKNOWLEDGE = new Call<>(
-            Subject.ACKNOWLEDGE,
+    static final PeerCall<Acknowledge, Map<TopicIdPartition, Result<TopicIdPartition>>> ACKNOWLEDGE = new PeerCall<>(
+            PeerMessageType.ACKNOWLEDGE,
             Codec.of(
                     MEMBER,
                     Acknowledge::member,
@@ -89,8 +99,8 @@ final class ShareCalls {
                     Acknowledge::mayHaveRenewals,
                     Acknowledge::new),
             byPartition(Codec.PARTITION_ID.result()));
-    static final Call<GiveBack, Result<String>> GIVE_BACK = new Call<>(
-            Subject.GIVE_BACK,
+    static final PeerCall<GiveBack, Result<String>> GIVE_BACK = new PeerCall<>(
+            PeerMessageType.GIVE_BACK,
             Codec.of(
                     MEMBER,
                     GiveBack::member,
@@ -100,28 +110,28 @@ final class ShareCalls {
                     GiveBack::unsent,
                     GiveBack::new),
             Codec.TEXT.result());
-    static final Call<Release, Result<String>> RELEASE = new Call<>(
-            Subject.RELEASE,
+    static final PeerCall<Release, Result<String>> RELEASE = new PeerCall<>(
+            PeerMessageType.RELEASE,
             Codec.of(MEMBER, Release::member, PARTITIONS, Release::partitions, Release::new),
             Codec.TEXT.result());
-    static final Call<String, Result<Map<TopicIdPartition, Standing>>> DESCRIBE = new Call<>(
-            Subject.DESCRIBE_SHARES, Codec.TEXT, byPartition(STANDING).result());
-    static final Call<OfGroup<Map<TopicIdPartition, Long>>, Result<String>> RESET =
-            new Call<>(Subject.RESET_SHARES, ofGroup(byPartition(Codec.LONG)), Codec.TEXT.result());
-    static final Call<OfGroup<List<Uuid>>, Result<Set<Uuid>>> DELETE = new Call<>(
-            Subject.DELETE_SHARES,
+    static final PeerCall<String, Result<Map<TopicIdPartition, SharePartitionOffset>>> DESCRIBE = new PeerCall<>(
+            PeerMessageType.DESCRIBE_SHARES, Codec.TEXT, byPartition(STANDING).result());
+    static final PeerCall<OfGroup<Map<TopicIdPartition, Long>>, Result<String>> RESET =
+            new PeerCall<>(PeerMessageType.RESET_SHARES, ofGroup(byPartition(Codec.LONG)), Codec.TEXT.result());
+    static final PeerCall<OfGroup<List<Uuid>>, Result<Set<Uuid>>> DELETE = new PeerCall<>(
+            PeerMessageType.DELETE_SHARES,
             ofGroup(Codec.UUID.list()),
             Codec.UUID.list().<Set<Uuid>>as(Set::copyOf, List::copyOf).result());
 
     /** Goes the other way: a member's fetch may now get records. */
-    static final Call<Member, Boolean> WAKE = new Call<>(Subject.WAKE, MEMBER, Codec.FLAG);
+    static final PeerCall<Member, Boolean> WAKE = new PeerCall<>(PeerMessageType.WAKE, MEMBER, Codec.FLAG);
 
     record OfGroup<T>(String groupId, T value) {}
 
     /** The other node reads its own replicas, once they have reached the leader's high watermarks. */
     record Acquire(
             String groupId,
-            Demand demand,
+            AcquireRequest demand,
             Map<TopicIdPartition, Long> highWatermarks,
             Map<TopicIdPartition, Integer> leaderEpochs) {}
 

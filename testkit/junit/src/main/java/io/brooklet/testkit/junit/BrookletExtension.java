@@ -22,7 +22,7 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 
 /**
  * What {@link WithBrooklet} registers. It reports a failure before the methods that clean up can erase the evidence. A later
- * failure is reported when the {@link Scope} closes.
+ * failure is reported when the {@link TestScope} closes.
  */
 final class BrookletExtension
         implements BeforeAllCallback,
@@ -41,12 +41,12 @@ final class BrookletExtension
     /** The class's broker starts here, before its tests can run in parallel. */
     @Override
     public void beforeAll(ExtensionContext context) {
-        Scope.open(context);
+        TestScope.open(context);
     }
 
     @Override
     public void beforeEach(ExtensionContext context) {
-        Scope.open(context);
+        TestScope.open(context);
     }
 
     @Override
@@ -65,13 +65,13 @@ final class BrookletExtension
                     "@ClientSettings is for Kafka's Admin, Producer and Consumer, not for "
                             + parameter.getType().getName() + ": remove it, or check the import.");
         }
-        Scope scope = Scope.open(context).orElseThrow(() -> noBroker(parameter));
+        TestScope scope = TestScope.open(context).orElseThrow(() -> noBroker(parameter));
         if (kind.isEmpty()) {
             return scope.broker();
         }
         Map<String, Object> settings = scope.broker().clientProperties();
         given.ifPresent(texts -> settings.putAll(Attributes.settingsOf("@ClientSettings", texts.value())));
-        Client client = Client.open(kind.get(), genericTypeOf(wanted), settings);
+        InjectedClient client = InjectedClient.open(kind.get(), genericTypeOf(wanted), settings);
         scope.closeLater(client);
         return client.instance();
     }
@@ -113,7 +113,7 @@ final class BrookletExtension
         try {
             invocation.proceed();
         } catch (Throwable failure) {
-            Scope.open(context).ifPresent(scope -> scope.report(failure));
+            TestScope.open(context).ifPresent(scope -> scope.report(failure));
             throw failure;
         }
     }
@@ -126,7 +126,7 @@ final class BrookletExtension
     }
 
     private static void report(ExtensionContext context, Throwable failure) {
-        Scope.find(context).ifPresent(scope -> scope.report(failure));
+        TestScope.find(context).ifPresent(scope -> scope.report(failure));
     }
 
     private static ParameterResolutionException noBroker(Parameter parameter) {

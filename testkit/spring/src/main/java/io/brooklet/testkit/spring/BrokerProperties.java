@@ -2,9 +2,9 @@ package io.brooklet.testkit.spring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.brooklet.server.settings.GivenSetting;
-import io.brooklet.server.settings.SettingException;
-import io.brooklet.server.settings.SettingsFile;
+import io.brooklet.broker.settings.GivenSetting;
+import io.brooklet.broker.settings.SettingException;
+import io.brooklet.broker.settings.SettingsFile;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -32,7 +32,7 @@ final class BrookletCustomizerFactory implements ContextCustomizerFactory {
         @Override
         public void customizeContext(ConfigurableApplicationContext context, MergedContextConfiguration merged) {
             var beans = (DefaultSingletonBeanRegistry) context.getBeanFactory();
-            BrookletKafkaBroker broker = new Launch(wanted, context.getEnvironment()).start();
+            BrookletKafkaBroker broker = new BrokerLauncher(wanted, context.getEnvironment()).start();
             // Beans are destroyed last to first, and only after the listener containers have stopped.
             beans.registerDisposableBean(EmbeddedKafkaBroker.BEAN_NAME, broker);
             beans.registerSingleton(EmbeddedKafkaBroker.BEAN_NAME, broker);

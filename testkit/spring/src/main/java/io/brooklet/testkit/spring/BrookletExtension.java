@@ -68,7 +68,7 @@ final class BrookletExtension implements BeforeAllCallback, ParameterResolver {
                 return each.getStore(NAMESPACE)
                         .getOrComputeIfAbsent(
                                 type,
-                                key -> new Owned(new Launch(wanted, new StandardEnvironment()).start()),
+                                key -> new Owned(new BrokerLauncher(wanted, new StandardEnvironment()).start()),
                                 Owned.class)
                         .broker();
             }

@@ -78,7 +78,7 @@ class AttributesTest {
 
     private static String addressWith(Map<String, ?> attributes) {
         var wanted = MergedAnnotation.of(EmbeddedBrooklet.class, attributes).synthesize();
-        BrookletKafkaBroker broker = new Launch(wanted, new StandardEnvironment()).start();
+        BrookletKafkaBroker broker = new BrokerLauncher(wanted, new StandardEnvironment()).start();
         broker.destroy();
         return broker.getBrokersAsString();
     }

@@ -1,0 +1,96 @@
+package io.brooklet.admin.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who may call: anyone with the token if there is one, and otherwise programs of this machine and the console's own page.
+ * No cookie is used, so another site's page has nothing to ride on.
+ */
+public final class HttpAuthorizer {
+    private static final int TOKEN_BYTES = 24;
+
+    private final @Nullable String generatedToken;
+    private final @Nullable String token;
+    private final String ownHost;
+
+    public HttpAuthorizer(HttpSettings settings) {
+        generatedToken = settings.needsToken() && settings.token() == null ? newToken() : null;
+        token = generatedToken != null ? generatedToken : settings.token();
+        ownHost = settings.reachableHost();
+    }
+
+    public @Nullable String generatedToken() {
+        return generatedToken;
+    }
+
+    boolean admits(HttpCall.Credentials caller) {
+        return token != null ? hasToken(caller.authorization(), token) : isLocal(caller);
+    }
+
+    /** Null if the call may go on. What is {@code open} holds no data, and needs no token. */
+    @Nullable
+    HttpReply refusalOf(HttpCall.Credentials caller, boolean open) {
+        if (admits(caller) || (open && token != null)) {
+            return null;
+        }
+        return token != null
+                ? HttpReply.error(
+                                401,
+                                null,
+                                "This broker needs its token, in the header 'Authorization: Bearer TOKEN'. That is"
+                                        + " brooklet.http.token, or else in the link that the broker printed at its start.")
+                        .withHeader("www-authenticate", "Bearer")
+                : HttpReply.error(
+                        403,
+                        null,
+                        "Brooklet takes calls only for localhost, and none from another site's pages."
+                                + " Set brooklet.http.token to call it by another name.");
+    }
+
+    private static boolean hasToken(@Nullable String authorization, String token) {
+        String[] parts = requireNonNullElse(authorization, "").strip().split(" +", 2);
+        if (parts.length < 2) {
+            return false;
+        }
+        String given = parts[0].equalsIgnoreCase("Basic")
+                ? passwordOf(parts[1])
+                : parts[0].equalsIgnoreCase("Bearer") ? parts[1] : "";
+        return MessageDigest.isEqual(given.getBytes(UTF_8), token.getBytes(UTF_8));
+    }
+
+    /** With Basic authentication the token is the password, and the user name may be anything. */
+    private static String passwordOf(String encoded) {
+        try {
+            String[] userAndPassword = new String(Base64.getDecoder().decode(encoded), UTF_8).split(":", 2);
+            return userAndPassword.length == 2 ? userAndPassword[1] : "";
+        } catch (IllegalArgumentException notBase64) {
+            return "";
+        }
+    }
+
+    /** A page in a browser can reach loopback too, and a name that it controls can be made to lead there. */
+    private boolean isLocal(HttpCall.Credentials caller) {
+        String host = caller.host();
+        if (host == null || (caller.origin() != null && !caller.origin().equals("http://" + host))) {
+            return false;
+        }
+        String name = host.replaceFirst(":[0-9]+$", "").toLowerCase(Locale.ROOT);
+        return name.equals("localhost")
+                || name.equals("127.0.0.1")
+                || name.equals("[::1]")
+                || name.equalsIgnoreCase(ownHost);
+    }
+
+    private static String newToken() {
+        byte[] secret = new byte[TOKEN_BYTES];
+        new SecureRandom().nextBytes(secret);
+        return Base64.getUrlEncoder().encodeToString(secret);
+    }
+}

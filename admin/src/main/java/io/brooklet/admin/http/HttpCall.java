@@ -1,0 +1,27 @@
+package io.brooklet.admin.http;
+
+import io.brooklet.wire.Bytes;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A whole HTTP request.
+ *
+ * @param path its segments, decoded
+ * @param query the last value of each parameter
+ */
+public record HttpCall(
+        String method,
+        List<String> path,
+        Map<String, String> query,
+        Credentials credentials,
+        @Nullable String contentType,
+        @Nullable String accept,
+        Bytes body) {
+    /** The headers that decide whether a caller is served. */
+    public record Credentials(
+            @Nullable String host,
+            @Nullable String origin,
+            @Nullable String authorization) {}
+}

@@ -1,0 +1,29 @@
+package io.brooklet.admin.inspect;
+
+import io.brooklet.broker.node.BrokerInstance;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.BrokerSettings;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Where a broker is. {@code timestamp} is its present time, for a caller whose clock differs. */
+public record BrokerDetail(
+        int nodeId, List<Address> listeners, List<String> dataFolders, boolean ephemeral, long timestamp) {
+    /** A listener, and the address that its clients are told. */
+    public record Address(String name, String protocol, String address) {}
+
+    public static BrokerDetail of(BrokerInstance instance) {
+        BrokerSettings settings = instance.spec().settings();
+        return new BrokerDetail(
+                settings.nodeId(),
+                instance.listeners().stream()
+                        .map(each -> new Address(
+                                each.name(),
+                                each.protocol().name(),
+                                each.advertised().toString()))
+                        .toList(),
+                instance.dataFolders().stream().map(Path::toString).toList(),
+                settings.flag(BrokerSetting.EPHEMERAL),
+                instance.clock().wallMs());
+    }
+}

@@ -1,0 +1,145 @@
+package io.brooklet.admin.inspect;
+
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.Partitions;
+import io.brooklet.coordinator.group.GroupView;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A group of any kind.
+ *
+ * @param lag see {@link GroupLag#total}
+ */
+public record GroupDetail(
+        String id,
+        String type,
+        String state,
+        @Nullable Long lag,
+        List<Member> members,
+        List<PartitionLag> partitions,
+        Warnings warnings) {
+    public record Member(String memberId, String clientId, List<TopicPartition> partitions) {}
+
+    /**
+     * See {@link GroupLag.Position}. What is unknown is null.
+     *
+     * @param blockingProducerId see {@link BlockingTransaction}
+     * @param commitPending whether an open transaction has an offset for it, which a new member must wait for
+     */
+    public record PartitionLag(
+            String topic,
+            int partition,
+            @Nullable Long offset,
+            @Nullable Long endOffset,
+            @Nullable Long lag,
+            @Nullable Long startOffset,
+            @Nullable Long blockingProducerId,
+            boolean commitPending) {
+        boolean isPastEnd() {
+            return offset != null && endOffset != null && offset > endOffset;
+        }
+
+        boolean isBeforeStart() {
+            return offset != null && startOffset != null && offset < startOffset;
+        }
+    }
+
+    /** In how many partitions the lag is unknown, the offset is outside the log, or an open transaction is in the way. */
+    public record Warnings(long unknownLag, long pastEnd, long beforeStart, long blocked) {
+        static Warnings of(List<PartitionLag> partitions) {
+            return new Warnings(
+                    count(partitions, at -> at.lag == null),
+                    count(partitions, PartitionLag::isPastEnd),
+                    count(partitions, PartitionLag::isBeforeStart),
+                    count(partitions, at -> at.blockingProducerId != null));
+        }
+
+        private static long count(List<PartitionLag> partitions, Predicate<PartitionLag> test) {
+            return partitions.stream().filter(test).count();
+        }
+    }
+
+    /** Where a group stands in a partition of a topic that is understood. */
+    public record GroupOffset(String group, int partition, long offset) {}
+
+    /** A group in a list. */
+    public record Summary(
+            String id,
+            String type,
+            String state,
+            @Nullable Long lag,
+            int members,
+            SortedSet<String> topics,
+            Warnings warnings) {
+        public static Summary of(GroupLag standing, Partitions replicas) throws IOException {
+            GroupView group = standing.group();
+            var topics = new TreeSet<>(group.subscribed());
+            standing.partitions().keySet().forEach(id -> topics.add(id.topic()));
+            return new Summary(
+                    group.id(),
+                    group.type(),
+                    group.state(),
+                    known(standing.total()),
+                    group.members().size(),
+                    topics,
+                    Warnings.of(standingsOf(standing, replicas, Set.of())));
+        }
+    }
+
+    public static GroupDetail of(GroupLag standing, Partitions replicas, Set<TopicPartition> pendingCommits)
+            throws IOException {
+        GroupView group = standing.group();
+        List<PartitionLag> partitions = standingsOf(standing, replicas, pendingCommits);
+        List<Member> members = group.members().stream()
+                .map(member -> new Member(
+                        member.memberId(),
+                        member.clientId(),
+                        member.partitions().stream().sorted().toList()))
+                .sorted(Comparator.comparing(Member::clientId).thenComparing(Member::memberId))
+                .toList();
+        return new GroupDetail(
+                group.id(),
+                group.type(),
+                group.state(),
+                known(standing.total()),
+                members,
+                partitions,
+                Warnings.of(partitions));
+    }
+
+    private static List<PartitionLag> standingsOf(
+            GroupLag group, Partitions replicas, Set<TopicPartition> pendingCommits) throws IOException {
+        var standings = new ArrayList<PartitionLag>();
+        for (Map.Entry<TopicPartition, GroupLag.Position> each :
+                group.partitions().entrySet()) {
+            TopicPartition id = each.getKey();
+            GroupLag.Position at = each.getValue();
+            Partition open = replicas.replica(id) instanceof Result.Ok<Partition> ok ? ok.value() : null;
+            standings.add(new PartitionLag(
+                    id.topic(),
+                    id.partition(),
+                    known(at.offset()),
+                    known(at.endOffset()),
+                    known(at.lag()),
+                    open == null ? null : open.offsets().start(),
+                    open == null ? null : BlockingTransaction.producerAt(open, at.offset()),
+                    pendingCommits.contains(id)));
+        }
+        return standings;
+    }
+
+    private static @Nullable Long known(long number) {
+        return number < 0 ? null : number;
+    }
+}

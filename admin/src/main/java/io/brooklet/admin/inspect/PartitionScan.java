@@ -1,0 +1,115 @@
+package io.brooklet.admin.inspect;
+
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** A search's way through one partition, in either direction, a few batches at a time. */
+final class PartitionScan {
+    private static final long MAX_SPAN = 1 << 30;
+
+    private final RecordMatcher sieve;
+    private final BatchHeaders headers;
+    private final long firstPosition;
+    private final long floor;
+    private final long endOffset;
+    private Deque<FoundRecord> ready = new ArrayDeque<>();
+
+    /** Between the offsets that have been looked at and those that have not. */
+    private long frontier;
+
+    /** A log can be read only forwards, so going back takes a guess at how many offsets one read will cover. */
+    private long span;
+
+    private long nextBatchTimestamp;
+
+    PartitionScan(RecordMatcher sieve, long floor, long position, long endOffset) {
+        this.sieve = sieve;
+        this.floor = floor;
+        this.endOffset = endOffset;
+        frontier = Math.max(floor, position);
+        firstPosition = frontier;
+        headers = new BatchHeaders(sieve.partition());
+        span = sieve.search().limit();
+    }
+
+    int index() {
+        return sieve.partition().id().partition();
+    }
+
+    long endOffset() {
+        return endOffset;
+    }
+
+    /** Where a later search must begin so as to miss and repeat nothing. */
+    long position() {
+        return ready.isEmpty() ? frontier : head().offset() + (isBackward() ? 1 : 0);
+    }
+
+    boolean isFinished() {
+        return ready.isEmpty() && (isBackward() ? frontier <= floor : frontier >= endOffset);
+    }
+
+    boolean hasMoved() {
+        return position() != firstPosition;
+    }
+
+    boolean hasRecord() {
+        return !ready.isEmpty();
+    }
+
+    /** That of its next record or, until it has found one, the first in the search's order that its next batch may hold. */
+    long timestamp() {
+        return ready.isEmpty() ? nextBatchTimestamp : head().timestamp();
+    }
+
+    /** Must be called whenever it has no record and is not finished, before {@link #timestamp}. It decodes nothing. */
+    void peek() throws IOException {
+        BatchHeaders.Found next = headers.at(isBackward() ? frontier - 1 : frontier);
+        if (next == null || next.header().isControl()) {
+            nextBatchTimestamp = isBackward() ? Long.MAX_VALUE : Long.MIN_VALUE;
+        } else if (isBackward()) {
+            nextBatchTimestamp = next.header().maxTimestampMs();
+        } else {
+            RecordBatch header = next.header();
+            nextBatchTimestamp = header.hasDeleteHorizon()
+                    ? Long.MIN_VALUE
+                    : Math.min(header.baseTimestampMs(), header.maxTimestampMs());
+        }
+    }
+
+    /** Reads the next few batches, which may hold no match. */
+    void step() throws IOException {
+        if (isBackward()) {
+            stepBack();
+        } else {
+            RecordMatcher.Matches haul = sieve.first(frontier, endOffset);
+            ready = haul.records();
+            frontier = haul.frontier();
+        }
+    }
+
+    private FoundRecord head() {
+        return isBackward() ? ready.getLast() : ready.getFirst();
+    }
+
+    FoundRecord take() {
+        return isBackward() ? ready.removeLast() : ready.removeFirst();
+    }
+
+    private void stepBack() throws IOException {
+        RecordMatcher.Matches haul = sieve.last(Math.max(floor, frontier - span), frontier, floor, endOffset);
+        while (haul == null) {
+            span = Math.max(1, Math.min(span, frontier - floor) / 4);
+            haul = sieve.last(frontier - span, frontier, floor, endOffset);
+        }
+        ready = haul.records();
+        frontier = haul.frontier();
+        span = Math.min(MAX_SPAN, span + span / 2 + 1);
+    }
+
+    private boolean isBackward() {
+        return sieve.search().newestFirst();
+    }
+}

@@ -1,0 +1,73 @@
+package io.brooklet.admin.inspect;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+
+/**
+ * Merges the matches of a topic's partitions by timestamp. A match is given out only once every other partition has been
+ * read as far as its time, so the order holds from one call of a search to the next.
+ */
+final class PartitionScanMerge {
+    private final List<PartitionScan> lanes;
+    private final SearchBudget effort;
+    private final Comparator<PartitionScan> order;
+    private final Queue<PartitionScan> withRecord;
+    private final Queue<PartitionScan> toRead;
+
+    PartitionScanMerge(List<PartitionScan> lanes, boolean newestFirst, SearchBudget effort) {
+        this.lanes = lanes;
+        this.effort = effort;
+        Comparator<PartitionScan> oldestFirst =
+                Comparator.comparingLong(PartitionScan::timestamp).thenComparingInt(PartitionScan::index);
+        order = newestFirst ? oldestFirst.reversed() : oldestFirst;
+        withRecord = new PriorityQueue<>(order);
+        toRead = new PriorityQueue<>(order);
+    }
+
+    /** Returns fewer if the partitions or the effort end first. */
+    List<FoundRecord> take(int limit) throws IOException {
+        for (PartitionScan lane : lanes) {
+            enqueue(lane);
+        }
+        var records = new ArrayList<FoundRecord>();
+        boolean isStuck = false;
+        while (records.size() < limit) {
+            while (shouldRead()) {
+                PartitionScan lane = toRead.remove();
+                lane.step();
+                enqueue(lane);
+            }
+            // If the batches of one moment are more than a call can read, the next call would get no further.
+            isStuck = isStuck || (!isNextKnown() && lanes.stream().noneMatch(PartitionScan::hasMoved));
+            if (withRecord.isEmpty() || !(isNextKnown() || isStuck)) {
+                break;
+            }
+            PartitionScan lane = withRecord.remove();
+            records.add(lane.take());
+            enqueue(lane);
+        }
+        return records;
+    }
+
+    /** While it is cheap, each partition is read up to its next match, since timestamps need not rise with offsets. */
+    private boolean shouldRead() {
+        return !toRead.isEmpty() && !effort.isSpent() && (effort.isSmall() || !isNextKnown());
+    }
+
+    private boolean isNextKnown() {
+        return !withRecord.isEmpty() && (toRead.isEmpty() || order.compare(withRecord.element(), toRead.element()) < 0);
+    }
+
+    private void enqueue(PartitionScan lane) throws IOException {
+        if (lane.hasRecord()) {
+            withRecord.add(lane);
+        } else if (!lane.isFinished()) {
+            lane.peek();
+            toRead.add(lane);
+        }
+    }
+}

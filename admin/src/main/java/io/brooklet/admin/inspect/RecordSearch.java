@@ -1,0 +1,111 @@
+package io.brooklet.admin.inspect;
+
+import io.brooklet.broker.partition.HostedTopic;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.request.ClusterView;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bounded look through a topic's records, in the order of their timestamps as far as each partition's offsets allow. It
+ * keeps no state: an answer says where to go on from.
+ *
+ * @param partition null for all of them
+ * @param from where to begin, in the partitions for which {@code cursor} is too short
+ * @param cursor by partition, where an earlier answer stopped
+ * @param since by partition, an offset below which to look at nothing
+ * @param maxBytes how much of each key and value to return
+ */
+public record RecordSearch(
+        @Nullable Integer partition,
+        boolean newestFirst,
+        LogPosition from,
+        List<Long> cursor,
+        List<Long> since,
+        RecordFilter filter,
+        int limit,
+        int maxBytes) {
+    /** What the first reads of all partitions share, so that a topic with thousands can still be merged. */
+    private static final int FIRST_READS_BYTES = 8 << 20;
+
+    private static final int MAX_READ_BYTES = 64 << 10;
+
+    /**
+     * What was found.
+     *
+     * @param cursor where to go on from, by partition
+     * @param ends where each partition ended when the search began
+     * @param finished whether there was nothing left to look at
+     * @param scanned how many records were looked at
+     * @param offline the partitions that could not be searched
+     * @param topicId the offsets of answers that differ in it, or in {@code logEpoch}, have nothing to do with each other
+     * @param logEpoch rises whenever a test rewinds the broker
+     */
+    public record Page(
+            List<FoundRecord> records,
+            List<Long> cursor,
+            List<Long> ends,
+            boolean finished,
+            long scanned,
+            List<Integer> offline,
+            String topicId,
+            int logEpoch) {}
+
+    public Page in(HostedTopic topic, ClusterView cluster) throws IOException {
+        var effort = new SearchBudget();
+        int count = topic.topic().partitionCount();
+        int readBytes = partition != null ? MAX_READ_BYTES : Math.min(MAX_READ_BYTES, FIRST_READS_BYTES / count);
+        var positions = new ArrayList<Long>();
+        var ends = new ArrayList<Long>();
+        var offline = new ArrayList<Integer>();
+        var lanes = new ArrayList<PartitionScan>();
+        for (int index = 0; index < count; index++) {
+            positions.add(index < cursor.size() ? cursor.get(index) : 0);
+            ends.add(index < since.size() ? since.get(index) : 0);
+            if (partition != null && partition != index) {
+                continue;
+            }
+            if (topic.replica(index) instanceof Result.Ok<Partition> open) {
+                PartitionScan lane = laneOf(open.value(), readBytes, effort);
+                ends.set(index, lane.endOffset());
+                lanes.add(lane);
+            } else {
+                offline.add(index);
+            }
+        }
+        List<FoundRecord> records = new PartitionScanMerge(lanes, newestFirst, effort).take(limit);
+        lanes.forEach(lane -> positions.set(lane.index(), lane.position()));
+        return new Page(
+                records,
+                positions,
+                ends,
+                lanes.stream().allMatch(PartitionScan::isFinished),
+                effort.records(),
+                offline,
+                topic.topic().id().toString(),
+                logEpochOf(topic, cluster));
+    }
+
+    /** Alone, only a rewind raises the leader epoch. In a cluster every election does, and there are no rewinds. */
+    private static int logEpochOf(HostedTopic topic, ClusterView cluster) {
+        return cluster.quorum() != null
+                ? 0
+                : cluster.leadership()
+                        .leaderOf(new TopicPartition(topic.topic().name(), 0))
+                        .epoch();
+    }
+
+    private PartitionScan laneOf(Partition open, int readBytes, SearchBudget effort) throws IOException {
+        int index = open.id().partition();
+        // The end is read first, so that a search from it covers exactly what lies below the end that it reports.
+        long end = open.offsets().highWatermark();
+        long position = (index < cursor.size() ? new LogPosition.Offset(cursor.get(index)) : from).in(open);
+        long floor = new LogPosition.Offset(index < since.size() ? since.get(index) : 0).in(open);
+        return new PartitionScan(
+                new RecordMatcher(open, this, readBytes, effort), Math.min(floor, end), Math.min(position, end), end);
+    }
+}

@@ -1,0 +1,54 @@
+package io.brooklet.admin.inspect;
+
+/** What one search has spent. It is counted in work and not in time, so that an answer does not depend on the machine. */
+final class SearchBudget {
+    private static final long MAX_WORK_BYTES = 128 << 20;
+    private static final long SMALL_WORK_BYTES = 16 << 20;
+    private static final long MAX_KEPT_CHARS = 16 << 20;
+
+    /** What finding a batch, and decoding a record, cost beside their bytes. */
+    private static final int READ_COST_BYTES = 4096;
+
+    private static final int RECORD_COST_BYTES = 256;
+
+    private long workBytes;
+    private long keptChars;
+    private long records;
+
+    boolean isSpent() {
+        return workBytes >= MAX_WORK_BYTES || keptChars >= MAX_KEPT_CHARS;
+    }
+
+    boolean isSmall() {
+        return workBytes < SMALL_WORK_BYTES;
+    }
+
+    long records() {
+        return records;
+    }
+
+    void read(int sizeBytes) {
+        workBytes += READ_COST_BYTES + sizeBytes;
+    }
+
+    void decoded(int sizeBytes) {
+        workBytes += RECORD_COST_BYTES + (long) sizeBytes;
+    }
+
+    void examined() {
+        records++;
+    }
+
+    /** Whether no more may be kept. */
+    boolean isFull() {
+        return keptChars >= MAX_KEPT_CHARS;
+    }
+
+    void kept(FoundRecord record) {
+        keptChars += record.weight();
+    }
+
+    void dropped(FoundRecord record) {
+        keptChars -= record.weight();
+    }
+}

@@ -1,0 +1,36 @@
+package io.brooklet.admin.inspect;
+
+import io.brooklet.broker.partition.HostedTopic;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.TopicSetting;
+import io.brooklet.broker.settings.TopicSettings;
+import io.brooklet.coordinator.metadata.Topic;
+
+/**
+ * A topic in a list.
+ *
+ * @param offsets how many lie between the starts and the ends, which is more than the records after compaction or
+ *     transactions
+ */
+public record TopicSummary(
+        String name, int partitions, boolean internal, String cleanupPolicy, long offsets, long sizeBytes, String id) {
+    public static TopicSummary of(HostedTopic hosted, BrokerSettings broker) {
+        long offsets = 0;
+        long sizeBytes = 0;
+        for (Partition partition : hosted.open()) {
+            Partition.Offsets range = partition.offsets();
+            offsets += Math.max(0, range.highWatermark() - range.start());
+            sizeBytes += partition.log().sizeBytes();
+        }
+        Topic topic = hosted.topic();
+        return new TopicSummary(
+                topic.name(),
+                topic.partitionCount(),
+                Topic.isInternal(topic.name()),
+                new TopicSettings(topic.settings(), broker).text(TopicSetting.CLEANUP_POLICY),
+                offsets,
+                sizeBytes,
+                topic.id().toString());
+    }
+}

@@ -1,0 +1,29 @@
+package io.brooklet.admin.metrics;
+
+import io.brooklet.broker.replication.Leadership;
+import io.brooklet.broker.replication.Quorum;
+import java.util.List;
+
+/** The metrics of a cluster's nodes and Raft groups, as this node sees them. */
+record ClusterMetrics(Samples samples) {
+    void add(Quorum quorum) {
+        List<Quorum.RaftGroup> groups = quorum.groups();
+        for (Quorum.ReplicaProgress node : groups.get(0).replicas()) {
+            samples.add(Metric.CLUSTER_NODE_REACHABLE, node.reachable() ? 1 : 0, Integer.toString(node.nodeId()));
+        }
+        for (Quorum.RaftGroup group : groups) {
+            Leadership.Leader leader = group.leader();
+            samples.add(Metric.CLUSTER_LEADER, leader.nodeId(), group.name());
+            samples.add(Metric.CLUSTER_LEADER_EPOCH, leader.epoch(), group.name());
+            for (Quorum.ReplicaProgress replica : group.replicas()) {
+                String node = Integer.toString(replica.nodeId());
+                samples.add(
+                        Metric.CLUSTER_REPLICA_IN_SYNC,
+                        leader.inSync().contains(replica.nodeId()) ? 1 : 0,
+                        group.name(),
+                        node);
+                samples.add(Metric.CLUSTER_REPLICA_LAG_ENTRIES, (double) replica.lagEntries(), group.name(), node);
+            }
+        }
+    }
+}

@@ -1,0 +1,220 @@
+package io.brooklet.admin.operation;
+
+import io.brooklet.broker.coordinator.TopicDeletion;
+import io.brooklet.broker.node.BrokerInstance;
+import io.brooklet.broker.node.BrokerServer;
+import io.brooklet.broker.node.BrokerSpec;
+import io.brooklet.broker.partition.HostedTopic;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.replication.Quorum;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.batch.LogRecord;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a person can see and change in any broker. Any thread may call it. Every method may throw {@link OperationException}.
+ */
+public final class AdminOperations implements AutoCloseable {
+    private final OperationThread thread = new OperationThread();
+
+    private final BrokerInstance instance;
+
+    private final Listener listener;
+
+    /** Is told of the changes that are made here, on the operations' thread. */
+    public interface Listener {
+        Listener NONE = new Listener() {};
+
+        /** May refuse the write by throwing {@link OperationException}. */
+        default void beforeWrite() {}
+
+        default void afterChange() {}
+    }
+
+    /** A reading of the broker's state. It must be bounded, since others wait for it. */
+    public interface Look<S, T> {
+        T at(S subject) throws IOException;
+    }
+
+    public AdminOperations(BrokerInstance instance, Listener listener) {
+        this.instance = instance;
+        this.listener = listener;
+    }
+
+    public BrokerInstance instance() {
+        return instance;
+    }
+
+    public <T> T look(Look<BrokerServer, T> look) {
+        return thread.call(() -> look.at(node()));
+    }
+
+    /** For what the coordinators must be asked. */
+    public <T> T ask(Function<BrokerServer, CompletableFuture<Result<T>>> question) {
+        return look(node -> Await.valueOf(question.apply(node)));
+    }
+
+    public <T> T lookAtTopic(String name, Look<HostedTopic, T> look) {
+        return look(node -> look.at(topicAdmin().find(name)));
+    }
+
+    public <T> T lookAtPartition(String topic, int index, Look<Partition, T> look) {
+        return lookAtTopic(topic, hosted -> look.at(TopicAdmin.partition(hosted, index)));
+    }
+
+    /** For use within a look. It refuses a partition that is missing or offline. */
+    public static Partition partitionOf(HostedTopic topic, int index) {
+        return TopicAdmin.partition(topic, index);
+    }
+
+    /** The number of partitions of each topic but the internal ones, by name. */
+    public SortedMap<String, Integer> topics() {
+        return look(node -> {
+            var counts = new TreeMap<String, Integer>();
+            topicAdmin()
+                    .all()
+                    .forEach(hosted ->
+                            counts.put(hosted.topic().name(), hosted.topic().partitionCount()));
+            return counts;
+        });
+    }
+
+    public void createTopic(BrokerSpec.TopicSpec topic) {
+        change(node -> topicAdmin().create(topic));
+    }
+
+    public void deleteTopic(String name) {
+        change(node -> topicAdmin().delete(name));
+    }
+
+    public void growTopic(String name, int partitionCount) {
+        change(node -> topicAdmin().grow(name, partitionCount));
+    }
+
+    /** See {@link TopicAdmin#configure}. */
+    public void configureTopic(String name, Map<String, @Nullable String> changes) {
+        change(node -> topicAdmin().configure(name, changes));
+    }
+
+    /** See {@link RecordWriter#write}. */
+    public List<PartitionedRecord> write(String topic, List<PartitionedRecord> records) {
+        return signalled(node -> {
+            listener.beforeWrite();
+            return new RecordWriter(topicAdmin(), node::appendAtLeader, instance.clock()).write(topic, records);
+        });
+    }
+
+    /** The first committed records from an offset on, of one partition or else of each in turn. */
+    public List<PartitionedRecord> read(
+            String topic, @Nullable Integer partition, long fromOffset, ReadLimit allowance) {
+        return lookAtTopic(topic, hosted -> {
+            int last = partition != null ? partition : hosted.topic().partitionCount() - 1;
+            var records = new ArrayList<PartitionedRecord>();
+            for (int index = partition != null ? partition : 0; index <= last && allowance.hasRoom(); index++) {
+                var committed = new CommittedRecords(TopicAdmin.partition(hosted, index), fromOffset);
+                for (LogRecord record : committed.list(allowance)) {
+                    records.add(new PartitionedRecord(index, record));
+                }
+            }
+            return records;
+        });
+    }
+
+    /** Refuses a group that another node coordinates, and says which. */
+    public void requireCoordinatorOf(String groupId) {
+        groupAdmin().requireCoordinatorOf(groupId);
+    }
+
+    /** See {@link GroupAdmin#pendingCommits}. */
+    public Set<TopicPartition> pendingCommits(String groupId, Set<TopicPartition> partitions) {
+        return look(node -> groupAdmin().pendingCommits(groupId, partitions));
+    }
+
+    /** Returns where the group stands afterwards, or would stand. */
+    public List<OffsetReset.Move> resetOffsets(String groupId, OffsetReset reset) {
+        return signalled(node -> reset.apply(groupAdmin(), groupId));
+    }
+
+    /** Returns once the Raft group's leader has handed it to this node. */
+    public void lead(String raftGroup) {
+        look(node -> {
+            Quorum quorum = node.cluster().quorum();
+            if (quorum == null
+                    || quorum.groups().stream().noneMatch(group -> group.name().equals(raftGroup))) {
+                throw OperationException.unknown("name", "There is no Raft group " + Printable.of(raftGroup) + ".");
+            }
+            if (!Await.of(
+                    quorum.moveLeader(raftGroup, node.cluster().leadership().localNodeId()))) {
+                throw OperationException.unable(
+                        "This node is not in sync with a leader of " + raftGroup + ": try again.");
+            }
+            return raftGroup;
+        });
+    }
+
+    public void deleteGroup(String groupId) {
+        change(node -> groupAdmin().delete(groupId));
+    }
+
+    /** Waits for the operations under way, and refuses later ones. */
+    @Override
+    public void close() {
+        thread.close();
+    }
+
+    /** Its files must be read only within a look, where no interrupt can close them. */
+    public BrokerServer node() {
+        BrokerServer node = instance.node();
+        if (node == null) {
+            throw OperationException.unable("The broker has crashed: restart it first.");
+        }
+        return node;
+    }
+
+    /** The thread that runs the operations. Whatever stops and starts the broker must use it too. */
+    public OperationThread thread() {
+        return thread;
+    }
+
+    /** For use on the operations' thread. */
+    public TopicAdmin topicAdmin() {
+        BrokerServer node = node();
+        return new TopicAdmin(
+                node.partitions(),
+                node.controller(),
+                new TopicDeletion(node.controller(), node.coordinators(), node.settings()),
+                node.settings());
+    }
+
+    /** For use on the operations' thread. */
+    public GroupAdmin groupAdmin() {
+        BrokerServer node = node();
+        return new GroupAdmin(
+                node.coordinators().groups(), node.shares(), node.cluster().leadership(), topicAdmin());
+    }
+
+    private void change(Consumer<BrokerServer> action) {
+        signalled(node -> {
+            action.accept(node);
+            return true;
+        });
+    }
+
+    private <T> T signalled(Look<BrokerServer, T> work) {
+        T result = look(work);
+        listener.afterChange();
+        return result;
+    }
+}

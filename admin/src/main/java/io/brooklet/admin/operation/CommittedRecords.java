@@ -1,0 +1,76 @@
+package io.brooklet.admin.operation;
+
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.storage.log.LogRead;
+import io.brooklet.storage.segment.BatchScanner;
+import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.wire.batch.LogRecord;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.RecordCursor;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The records of a partition that a {@code read_committed} consumer would get, from an offset on. */
+public record CommittedRecords(Partition partition, long fromOffset) {
+    private static final int READ_BYTES = 1 << 20;
+
+    private interface Visitor {
+        /** Returns whether to go on. Records of the batch below {@code firstOffset} do not count. */
+        boolean visit(BatchScanner at, long firstOffset) throws IOException;
+    }
+
+    List<LogRecord> list(ReadLimit allowance) throws IOException {
+        var records = new ArrayList<LogRecord>();
+        forEachBatch((at, firstOffset) -> {
+            try (var cursor = RecordCursor.reading(at.batch())) {
+                while (allowance.advance(cursor)) {
+                    if (cursor.offset() >= firstOffset) {
+                        records.add(allowance.take(cursor));
+                    }
+                }
+            }
+            return allowance.hasRoom();
+        });
+        return records;
+    }
+
+    /** It stops counting once it has enough. */
+    public long count(long enough) throws IOException {
+        var count = new AtomicLong();
+        forEachBatch((at, firstOffset) -> {
+            long own = at.header().baseOffset() >= firstOffset
+                    ? at.header().recordCount()
+                    : at.batch().records().stream()
+                            .filter(record -> record.offset() >= firstOffset)
+                            .count();
+            return count.addAndGet(own) < enough;
+        });
+        return count.get();
+    }
+
+    private void forEachBatch(Visitor visitor) throws IOException {
+        Partition.Offsets offsets = partition.offsets();
+        long firstOffset = Math.max(fromOffset, offsets.start());
+        long offset = firstOffset;
+        while (offset < offsets.lastStable()) {
+            LogRead read = partition.readPatiently(offset, offsets.lastStable(), READ_BYTES);
+            try (SegmentSlice slice = read.batches()) {
+                if (slice == null) {
+                    return;
+                }
+                BatchScanner scanner = slice.scan(BatchScanner.BULK_BYTES);
+                while (scanner.next()) {
+                    RecordBatch header = scanner.header();
+                    offset = header.nextOffset();
+                    boolean counts =
+                            !header.isControl() && read.aborted().stream().noneMatch(each -> each.covers(header));
+                    if (counts && !visitor.visit(scanner, firstOffset)) {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+}

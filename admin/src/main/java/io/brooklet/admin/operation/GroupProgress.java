@@ -1,0 +1,93 @@
+package io.brooklet.admin.operation;
+
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.Partitions;
+import io.brooklet.coordinator.group.GroupView;
+import io.brooklet.coordinator.sharepartition.ShareCoordinatorClient;
+import io.brooklet.coordinator.sharepartition.SharePartitionOffset;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** How far the groups have got, at one moment. */
+public record GroupProgress(Partitions topics, ShareCoordinatorClient shares, List<GroupView> groups) {
+    public @Nullable GroupView find(String groupId) {
+        return groups.stream()
+                .filter(group -> group.id().equals(groupId))
+                .findFirst()
+                .orElse(null);
+    }
+
+    public GroupView require(String groupId) {
+        GroupView group = find(groupId);
+        if (group == null) {
+            throw OperationException.unknown("group", "There is " + absenceOf(groupId));
+        }
+        return group;
+    }
+
+    /** Completes a sentence that begins "There is". */
+    public String absenceOf(String groupId) {
+        return "no group " + Printable.of(groupId)
+                + OperationException.guess(
+                        groupId, groups.stream().map(GroupView::id).toList());
+    }
+
+    /** Every partition of the topics that the group subscribes to or has been assigned a part of. */
+    public SortedSet<TopicPartition> toBeRead(GroupView group) {
+        var names = new HashSet<>(group.subscribed());
+        group.members().forEach(member -> member.partitions().forEach(partition -> names.add(partition.topic())));
+        return partitionsOf(names);
+    }
+
+    /** Where a share group stands in each partition that it has been assigned at some time. */
+    public Map<TopicPartition, SharePartitionOffset> standings(GroupView shareGroup) {
+        var standings = new TreeMap<TopicPartition, SharePartitionOffset>();
+        Await.valueOf(shares.describe(shareGroup.id()))
+                .forEach((id, standing) -> topics.named(id).ifPresent(named -> standings.put(named, standing)));
+        return standings;
+    }
+
+    /**
+     * How many records the group has still to commit in each partition, counted no further than {@code enough}. A group
+     * without members is taken to read the topics in which it has offsets.
+     */
+    public Map<TopicPartition, Long> lag(GroupView group, long enough) throws IOException {
+        Map<TopicPartition, SharePartitionOffset> standings = group.isShareGroup() ? standings(group) : Map.of();
+        SortedSet<TopicPartition> partitions = toBeRead(group);
+        if (partitions.isEmpty()) {
+            partitions = partitionsOf((group.isShareGroup() ? standings : group.offsets())
+                    .keySet().stream().map(TopicPartition::topic).toList());
+        }
+        var lag = new TreeMap<TopicPartition, Long>();
+        for (TopicPartition id : partitions) {
+            SharePartitionOffset standing = standings.getOrDefault(id, SharePartitionOffset.NOT_BEGUN);
+            long offset = group.isShareGroup()
+                    ? standing.startOffset()
+                    : group.offsets().getOrDefault(id, 0L);
+            if (topics.replica(id) instanceof Result.Ok<Partition> open) {
+                long count = new CommittedRecords(open.value(), offset).count(enough);
+                lag.put(id, standing.lag() >= 0 ? Math.min(count, standing.lag()) : count);
+            }
+        }
+        return lag;
+    }
+
+    private SortedSet<TopicPartition> partitionsOf(Collection<String> names) {
+        var partitions = new TreeSet<TopicPartition>();
+        topics.existing(names)
+                .forEach(topic -> IntStream.range(0, topic.partitionCount())
+                        .forEach(index -> partitions.add(new TopicPartition(topic.name(), index))));
+        return partitions;
+    }
+}

@@ -1,0 +1,54 @@
+package io.brooklet.admin.operation;
+
+import io.brooklet.time.SchedulerThread;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/** Runs the controls' operations one at a time, on a thread that a test's interrupt cannot reach. */
+public final class OperationThread implements AutoCloseable {
+    private final SchedulerThread thread = new SchedulerThread("brooklet-controls");
+    private boolean closed;
+
+    public interface Operation<T> {
+        T run() throws IOException;
+    }
+
+    /** An interrupt neither ends the wait for the operation nor is lost. */
+    public <T> T call(Operation<T> operation) {
+        var outcome = new CompletableFuture<T>();
+        synchronized (this) {
+            requireOpen();
+            thread.execute(() -> {
+                try {
+                    outcome.complete(operation.run());
+                } catch (IOException e) {
+                    outcome.completeExceptionally(OperationException.unable(String.valueOf(e.getMessage()))
+                            .initCause(e));
+                } catch (RuntimeException | Error e) {
+                    outcome.completeExceptionally(e);
+                }
+            });
+        }
+        try {
+            return outcome.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    public synchronized void requireOpen() {
+        if (closed) {
+            throw OperationException.unable("The broker is closed.");
+        }
+    }
+
+    /** Waits for the operations under way, and refuses later ones. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            closed = true;
+        }
+        thread.close();
+    }
+}

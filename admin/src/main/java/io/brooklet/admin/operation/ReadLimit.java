@@ -1,0 +1,53 @@
+package io.brooklet.admin.operation;
+
+import io.brooklet.wire.batch.LogRecord;
+import io.brooklet.wire.batch.RecordCursor;
+
+/** How much one read may return. */
+public final class ReadLimit {
+    /** Roughly what a record or a header takes in memory and in JSON, beyond its bytes. */
+    private static final int OVERHEAD_BYTES = 100;
+
+    private final long maxBytes;
+    private int recordsLeft;
+    private long takenBytes;
+    private int nextBytes;
+
+    /** A read ends at the first limit. It fails at the second, so that a short answer never passes for a whole one. */
+    public ReadLimit(int maxRecords, long maxBytes) {
+        this.maxBytes = maxBytes;
+        recordsLeft = maxRecords;
+    }
+
+    public static ReadLimit unlimited() {
+        return new ReadLimit(Integer.MAX_VALUE, Long.MAX_VALUE);
+    }
+
+    boolean hasRoom() {
+        return recordsLeft > 0;
+    }
+
+    /** Like {@link RecordCursor#next}, but it decompresses no record that could not be returned. */
+    boolean advance(RecordCursor cursor) {
+        if (!hasRoom()) {
+            return false;
+        }
+        nextBytes = cursor.peekSizeBytes();
+        require(nextBytes);
+        return cursor.next();
+    }
+
+    LogRecord take(RecordCursor cursor) {
+        recordsLeft--;
+        takenBytes += nextBytes + (1L + cursor.headerCount()) * OVERHEAD_BYTES;
+        require(takenBytes);
+        return cursor.copyRecord();
+    }
+
+    private void require(long sizeBytes) {
+        if (sizeBytes > maxBytes) {
+            throw OperationException.invalid(
+                    "limit", "The records come to over " + (maxBytes >> 20) + " MB: ask for fewer, or search instead.");
+        }
+    }
+}

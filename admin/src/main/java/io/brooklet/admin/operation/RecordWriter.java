@@ -1,0 +1,96 @@
+package io.brooklet.admin.operation;
+
+import io.brooklet.broker.partition.AppendInfo;
+import io.brooklet.broker.partition.HostedTopic;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.TopicSettings;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.storage.log.LogConfig;
+import io.brooklet.storage.validation.BatchValidator;
+import io.brooklet.storage.validation.ValidationResult;
+import io.brooklet.time.Clock;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.batch.BatchBuilder;
+import io.brooklet.wire.batch.LogRecord;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.compression.Compression;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+
+/** Stores records as a producer's would be, after the same checks. Each is a batch of its own. */
+record RecordWriter(
+        TopicAdmin topics,
+        BiFunction<Partition, RecordBatch, CompletableFuture<Result<AppendInfo>>> appender,
+        Clock clock) {
+    private record Checked(int partition, RecordBatch batch) {}
+
+    /** Checks them all before it creates the topic or stores any, and returns them with their partitions, offsets and timestamps. */
+    List<PartitionedRecord> write(String topic, List<PartitionedRecord> records) {
+        if (Topic.isInternal(topic)) {
+            throw OperationException.invalid("topic", "Only the broker can write to an internal topic.");
+        }
+
+        BrokerSettings settings = topics.settings();
+        if (topics.partitions().topic(topic) == null && settings.flag(BrokerSetting.AUTO_CREATE_TOPICS_ENABLE)) {
+            checkAll(
+                    records,
+                    settings.integer(BrokerSetting.NUM_PARTITIONS),
+                    new TopicSettings(Map.of(), settings).logConfig());
+            topics.createIfAbsent(topic);
+        }
+        HostedTopic hosted = topics.find(topic);
+        List<Checked> checked = checkAll(
+                records,
+                hosted.topic().partitionCount(),
+                new TopicSettings(hosted.topic().settings(), settings).logConfig());
+        checked.forEach(each -> TopicAdmin.partition(hosted, each.partition));
+        var stored = new ArrayList<PartitionedRecord>();
+        for (Checked each : checked) {
+            Await.valueOf(appender.apply(TopicAdmin.partition(hosted, each.partition), each.batch));
+            stored.add(
+                    new PartitionedRecord(each.partition, each.batch.records().get(0)));
+        }
+        return stored;
+    }
+
+    private List<Checked> checkAll(List<PartitionedRecord> records, int partitionCount, LogConfig config) {
+        var checked = new ArrayList<Checked>();
+        for (PartitionedRecord each : records) {
+            checked.add(check(each, partitionCount, config, "records[" + checked.size() + "]"));
+        }
+        return checked;
+    }
+
+    private Checked check(PartitionedRecord wanted, int partitionCount, LogConfig config, String field) {
+        LogRecord record = wanted.record();
+        Bytes key = record.key();
+        int index = wanted.partition();
+        if (index == PartitionedRecord.ANY_PARTITION) {
+            index = key == null ? 0 : KeyPartitioner.partitionOf(key, partitionCount);
+        } else if (index >= partitionCount) {
+            throw OperationException.invalid(
+                    field + ".partition", "No record was written, because the topic has no partition " + index + ".");
+        }
+        long nowMs = clock.wallMs();
+        var builder = new BatchBuilder(0, Compression.NONE.atDefaultLevel());
+        builder.add(new LogRecord(
+                0, record.timestampMs() < 0 ? nowMs : record.timestampMs(), key, record.value(), record.headers()));
+        ValidationResult verdict = new BatchValidator(config, nowMs, BatchValidator.UNLIMITED)
+                .validate(builder.build().bytes());
+        if (verdict instanceof ValidationResult.Refused refused) {
+            Failure reason = refused.faults().isEmpty()
+                    ? refused.failure()
+                    : refused.faults().get(0).failure();
+            throw OperationException.invalid(
+                    field, "No record was written, because " + field + " is refused. " + reason.message());
+        }
+        return new Checked(index, ((ValidationResult.Accepted) verdict).batch());
+    }
+}

@@ -1,0 +1,10 @@
+/**
+ * Reads and changes a broker's topics, records and groups without a Kafka client, for the console and for tests.
+ *
+ * <p>The operations run one at a time on a thread of their own, because interrupting a caller's thread in the middle of one would
+ * close a log's files. An operation that is refused has changed nothing.
+ */
+@NullMarked
+package io.brooklet.admin.operation;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,134 @@
+package io.brooklet.admin.route;
+
+import io.brooklet.admin.http.RequestFields;
+import io.brooklet.admin.http.Route;
+import io.brooklet.admin.inspect.LogLayout;
+import io.brooklet.admin.inspect.LogPosition;
+import io.brooklet.admin.inspect.RecordFilter;
+import io.brooklet.admin.inspect.RecordSearch;
+import io.brooklet.admin.inspect.SegmentDetail;
+import io.brooklet.admin.inspect.TransactionStates;
+import io.brooklet.admin.operation.AdminOperations;
+import io.brooklet.admin.operation.OperationException;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.RemoteReadRetry;
+import io.brooklet.storage.log.LogInspector;
+import io.brooklet.wire.Bytes;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The routes that look into logs: for records, and at segments and their batches. */
+record LogRoutes(AdminOperations operations) {
+    private static final String SEGMENTS = "/topics/{topic}/partitions/{partition}/segments";
+    private static final List<String> SEARCH_FIELDS = List.of(
+            "partition",
+            "order",
+            "offset",
+            "timestamp",
+            "cursor",
+            "since",
+            "key",
+            "exactKey",
+            "value",
+            "header",
+            "limit",
+            "maxBytes");
+    private static final int DEFAULT_LIMIT = 50;
+    private static final int MAX_LIMIT = 1_000;
+    private static final int DEFAULT_EXCERPT_BYTES = 1 << 10;
+    private static final int MAX_EXCERPT_BYTES = 16 << 20;
+
+    List<Route> all() {
+        return List.of(
+                Route.post("/topics/{topic}/search", SEARCH_FIELDS, (path, body) -> search(path.text("topic"), body)),
+                Route.post(
+                        "/topics/{topic}/transaction-states",
+                        List.of("records"),
+                        (path, body) -> transactionStates(path.text("topic"), body)),
+                Route.get(SEGMENTS, List.of("skip", "limit"), this::picture),
+                Route.get(SEGMENTS + "/{segment}", List.of("offset", "limit"), this::segment));
+    }
+
+    /** The place that the fields offset and timestamp name, if either is there. */
+    static Optional<LogPosition> placeOf(RequestFields fields) {
+        if (fields.has("offset") && fields.has("timestamp")) {
+            throw fields.mustBe("timestamp", "left out if offset is given");
+        }
+        return fields.<LogPosition>optional(
+                        "offset", name -> new LogPosition.Offset(fields.number(name, 0, Long.MAX_VALUE)))
+                .or(() -> fields.optional(
+                        "timestamp", name -> new LogPosition.Time(fields.number(name, 0, Long.MAX_VALUE))));
+    }
+
+    private Object search(String topic, RequestFields body) {
+        boolean newestFirst =
+                body.has("order") && body.choice("order", "oldest", "newest").equals("newest");
+        Integer partition = body.has("partition") ? body.integer("partition", 0) : null;
+        var search = new RecordSearch(
+                partition,
+                newestFirst,
+                placeOf(body).orElse(newestFirst ? LogPosition.LATEST : LogPosition.EARLIEST),
+                body.optional("cursor", body::offsets).orElse(List.of()),
+                body.optional("since", body::offsets).orElse(List.of()),
+                new RecordFilter(
+                        body.optional("key", body::text).orElse(""),
+                        body.optional("value", body::text).orElse(""),
+                        body.optional("header", body::text).orElse(""),
+                        body.optional("exactKey", body::text).map(Bytes::utf8).orElse(null)),
+                limitOf(body),
+                body.has("maxBytes") ? (int) body.number("maxBytes", 1, MAX_EXCERPT_BYTES) : DEFAULT_EXCERPT_BYTES);
+        if (partition != null) {
+            operations.lookAtPartition(topic, partition, Partition::id); // Refuses one that is missing or offline.
+        }
+        return operations.lookAtTopic(
+                topic, hosted -> search.in(hosted, operations.node().cluster()));
+    }
+
+    private Object transactionStates(String topic, RequestFields body) {
+        List<RequestFields> records = body.objects("records", List.of("partition", "offset"));
+        if (records.size() > MAX_LIMIT) {
+            throw body.mustBe("records", "an array of at most " + MAX_LIMIT);
+        }
+        return operations.lookAtTopic(topic, hosted -> {
+            List<TransactionStates.Wanted> wanted = records.stream()
+                    .map(record -> new TransactionStates.Wanted(
+                            AdminOperations.partitionOf(hosted, record.integer("partition", 0)),
+                            record.number("offset", 0, Long.MAX_VALUE)))
+                    .toList();
+            return Map.of("states", TransactionStates.of(wanted));
+        });
+    }
+
+    private Object picture(RequestFields path, RequestFields query) {
+        int skip = query.has("skip") ? query.integer("skip", 0) : 0;
+        int limit = limitOf(query);
+        return operations.lookAtPartition(
+                path.text("topic"),
+                path.integer("partition", 0),
+                partition -> LogLayout.of(
+                        partition, skip, limit, operations.instance().clock()));
+    }
+
+    private Object segment(RequestFields path, RequestFields query) {
+        long baseOffset = path.number("segment", 0, Long.MAX_VALUE);
+        long offset = query.has("offset") ? query.number("offset", 0, Long.MAX_VALUE) : baseOffset;
+        int limit = limitOf(query);
+        return operations.lookAtPartition(path.text("topic"), path.integer("partition", 0), partition -> {
+            LogInspector.Page page = RemoteReadRetry.await(() ->
+                            Optional.ofNullable(partition.log().inspector().page(baseOffset, offset, limit)))
+                    .orElse(null);
+            if (page == null) {
+                throw OperationException.unknown(
+                        "segment",
+                        partition.id() + " has no segment that begins at " + baseOffset
+                                + ". It may have been deleted or compacted.");
+            }
+            return SegmentDetail.of(page);
+        });
+    }
+
+    private static int limitOf(RequestFields fields) {
+        return fields.has("limit") ? (int) fields.number("limit", 1, MAX_LIMIT) : DEFAULT_LIMIT;
+    }
+}

@@ -1,0 +1,84 @@
+package io.brooklet.broker.api;
+
+import io.brooklet.broker.replication.Leadership;
+import io.brooklet.broker.request.ClusterView;
+import io.brooklet.broker.request.Request;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Message;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.ProduceResponse;
+import io.brooklet.wire.api.ShareFetchResponse;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names the right node in a reply that turns a client away from a partition (KIP-951). It spares a producer a pause, and a
+ * share consumer would otherwise keep asking the wrong one.
+ */
+record LeaderHints(ClusterView cluster, TopicCatalog topics, Request request) {
+    /** Changes only the replies to Produce and ShareFetch. */
+    Message addTo(Message reply) {
+        if (reply instanceof ProduceResponse produce) {
+            return addTo(produce);
+        }
+        return reply instanceof ShareFetchResponse fetch ? addTo(fetch) : reply;
+    }
+
+    private ProduceResponse addTo(ProduceResponse reply) {
+        if (reply.responses().stream()
+                .flatMap(topic -> topic.partitionResponses().stream())
+                .noneMatch(each -> isMisplaced(each.errorCode()))) {
+            return reply;
+        }
+        return reply.withNodeEndpoints(cluster.nodesFor(request).stream()
+                        .map(node -> new ProduceResponse.NodeEndpoint(node.id(), node.host(), node.port(), node.rack()))
+                        .toList())
+                .withResponses(reply.responses().stream()
+                        .map(topic -> topic.withPartitionResponses(topic.partitionResponses().stream()
+                                .map(each -> isMisplaced(each.errorCode())
+                                        ? each.withCurrentLeader(leaderOf(
+                                                topics.topic(topic.topicId(), topic.name()),
+                                                each.index(),
+                                                ProduceResponse.LeaderIdAndEpoch::new))
+                                        : each)
+                                .toList()))
+                        .toList());
+    }
+
+    private ShareFetchResponse addTo(ShareFetchResponse reply) {
+        if (reply.responses().stream()
+                .flatMap(topic -> topic.partitions().stream())
+                .noneMatch(each -> isMisplaced(each.errorCode()))) {
+            return reply;
+        }
+        return reply.withNodeEndpoints(cluster.nodesFor(request).stream()
+                        .map(node ->
+                                new ShareFetchResponse.NodeEndpoint(node.id(), node.host(), node.port(), node.rack()))
+                        .toList())
+                .withResponses(reply.responses().stream()
+                        .map(topic -> topic.withPartitions(topic.partitions().stream()
+                                .map(each -> isMisplaced(each.errorCode())
+                                        ? each.withCurrentLeader(leaderOf(
+                                                topics.topic(topic.topicId()),
+                                                each.partitionIndex(),
+                                                ShareFetchResponse.LeaderIdAndEpoch::new))
+                                        : each)
+                                .toList()))
+                        .toList());
+    }
+
+    private static boolean isMisplaced(ErrorCode error) {
+        return error == ErrorCode.NOT_LEADER_OR_FOLLOWER;
+    }
+
+    /** A node that is handing the partition over still leads it, and has nobody to name yet. */
+    private <T> T leaderOf(@Nullable Topic topic, int index, BiFunction<Integer, Integer, T> idAndEpoch) {
+        Leadership leadership = cluster.leadership();
+        Leadership.Leader leader = topic == null ? null : leadership.leaderOf(new TopicPartition(topic.name(), index));
+        return leader == null || leader.nodeId() == Leadership.NOBODY || leader.nodeId() == leadership.localNodeId()
+                ? idAndEpoch.apply(-1, -1)
+                : idAndEpoch.apply(leader.nodeId(), leader.epoch());
+    }
+}

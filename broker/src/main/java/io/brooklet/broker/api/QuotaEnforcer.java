@@ -1,0 +1,58 @@
+package io.brooklet.broker.api;
+
+import io.brooklet.broker.request.Request;
+import io.brooklet.broker.request.Response;
+import io.brooklet.broker.security.quota.ClientQuotas;
+import io.brooklet.broker.security.quota.QuotaType;
+import io.brooklet.wire.Message;
+import io.brooklet.wire.api.ApiKey;
+import io.brooklet.wire.api.FetchRequest;
+import io.brooklet.wire.api.ShareFetchRequest;
+
+/** Holds a request to its client's quotas. */
+record QuotaEnforcer(ClientQuotas quotas) {
+    /** The request, asking for no more than its client's quota can soon pay for. */
+    Message capped(Request request, Message body) {
+        if (body instanceof FetchRequest fetch) {
+            return fetch.withMaxBytes(Math.min(fetch.maxBytes(), maxFetchBytes(request)));
+        }
+        return body instanceof ShareFetchRequest fetch
+                ? fetch.withMaxBytes(Math.min(fetch.maxBytes(), maxFetchBytes(request)))
+                : body;
+    }
+
+    /** {@code busyNanos} is how long it had the event loop. The reply, if there is one, is told of the throttle. */
+    void charge(Request request, Response response, long busyNanos) {
+        ApiKey api = request.api();
+        if (!request.caller().session().isAuthenticated()
+                || api == ApiKey.SASL_HANDSHAKE
+                || api == ApiKey.SASL_AUTHENTICATE) {
+            return;
+        }
+        int throttleMs = charge(request, QuotaType.REQUEST_PERCENTAGE, busyNanos);
+        if (api == ApiKey.PRODUCE) {
+            throttleMs = Math.max(throttleMs, charge(request, QuotaType.PRODUCER_BYTE_RATE, request.sizeBytes()));
+        } else if ((api == ApiKey.FETCH || api == ApiKey.SHARE_FETCH) && response instanceof Response.Reply reply) {
+            throttleMs = Math.max(
+                    throttleMs,
+                    charge(
+                            request,
+                            QuotaType.CONSUMER_BYTE_RATE,
+                            reply.encoded().sizeBytes()));
+        } else if (request.mutations() > 0) {
+            throttleMs = Math.max(throttleMs, charge(request, QuotaType.CONTROLLER_MUTATION_RATE, request.mutations()));
+        }
+        if (response instanceof Response.Reply reply) {
+            reply.encoded().amendThrottleTime(throttleMs);
+        }
+        request.throttle(throttleMs);
+    }
+
+    private int maxFetchBytes(Request request) {
+        return quotas.maxFetchBytes(request.caller().session().user(), request.clientId());
+    }
+
+    private int charge(Request request, QuotaType quota, long amount) {
+        return quotas.charge(quota, request.caller().session().user(), request.clientId(), amount);
+    }
+}

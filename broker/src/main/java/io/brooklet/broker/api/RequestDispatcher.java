@@ -1,0 +1,100 @@
+package io.brooklet.broker.api;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.broker.api.cluster.ApiVersionsHandler;
+import io.brooklet.broker.api.security.SaslAuthenticateHandler;
+import io.brooklet.broker.request.ApiHandler;
+import io.brooklet.broker.request.Request;
+import io.brooklet.broker.request.RequestInterceptor;
+import io.brooklet.broker.request.Response;
+import io.brooklet.broker.security.Authorizer;
+import io.brooklet.broker.security.quota.ClientQuotas;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.MalformedException;
+import io.brooklet.wire.Message;
+import io.brooklet.wire.api.ApiKey;
+import io.brooklet.wire.api.ProduceRequest;
+import io.brooklet.wire.api.RequestHeader;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a frame through its header, its session and its handler, to what the connection must do. */
+public record RequestDispatcher(
+        ApiHandlers apis,
+        RequestInterceptor interceptor,
+        @Nullable Authorizer authorizer,
+        ClientQuotas quotas) {
+    /** Never throws. The future fails only for a bug. */
+    public CompletableFuture<Response> handle(Request request) {
+        String what = "request";
+        try {
+            if (request.caller().session().awaitsBareMessage()) {
+                return SaslAuthenticateHandler.answerBare(request);
+            }
+            RequestHeader header = request.peekHeader();
+            ApiKey api = ApiKey.of(header.requestApiKey());
+            if (api == null) {
+                return disconnect("it called API " + header.requestApiKey() + ", which Brooklet does not serve");
+            }
+            what = api.info().title();
+            String refusal = request.caller().session().refusalOf(api);
+            if (refusal != null) {
+                return disconnect(refusal);
+            }
+            if (api.info().hasVersion(request.version())) {
+                return serve(request, api);
+            }
+            if (api == ApiKey.API_VERSIONS) {
+                return completedFuture(request.reply(ApiVersionsHandler.unsupportedVersion(), 0));
+            }
+            return disconnect(
+                    "it sent version " + request.version() + " of " + what + ", which Brooklet does not serve");
+        } catch (MalformedException e) {
+            return disconnect("its " + what + " is malformed: " + e.getMessage());
+        } catch (RuntimeException | OutOfMemoryError e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    @SuppressWarnings("unchecked") // The body and the handler are chosen by the same key.
+    private CompletableFuture<Response> serve(Request request, ApiKey api) {
+        boolean metered = !quotas.isEmpty();
+        long startNanos = metered ? System.nanoTime() : 0;
+        request.judgeBy(authorizer);
+        Message body = request.readBody(api);
+        String excess = RequestLimits.excessOf(api, body);
+        if (excess != null) {
+            return disconnect("its " + api.info().title() + " " + excess);
+        }
+        request.setHandler((ApiHandler<Message>) apis.handlerFor(api));
+        if (api == ApiKey.PRODUCE) {
+            request.caller().unstoredBatches().add((ProduceRequest) body);
+        }
+        CompletableFuture<? extends Message> reply = interceptor.intercept(request, body, this::authorizeAndHandle);
+        if (apis.cluster().quorum() != null) {
+            reply = reply.thenApply(new LeaderHints(apis.cluster(), apis.partitions(), request)::addTo);
+        }
+        CompletableFuture<Response> response = reply.thenApply(message -> request.reply(message, apis.partitions()));
+        if (!metered) {
+            return response;
+        }
+        long busyNanos = System.nanoTime() - startNanos;
+        return response.thenApply(ready -> {
+            new QuotaEnforcer(quotas).charge(request, ready, busyNanos);
+            return ready;
+        });
+    }
+
+    private CompletableFuture<? extends Message> authorizeAndHandle(Request request, Message body) {
+        ApiHandler<Message> handler = request.handler();
+        ErrorCode verdict = authorizer == null ? ErrorCode.NONE : handler.authorize(request, body);
+        return verdict == ErrorCode.NONE
+                ? handler.handle(request, quotas.isEmpty() ? body : new QuotaEnforcer(quotas).capped(request, body))
+                : completedFuture(handler.errorResponse(body, verdict));
+    }
+
+    private static CompletableFuture<Response> disconnect(String reason) {
+        return completedFuture(new Response.Disconnect(reason));
+    }
+}

@@ -1,0 +1,89 @@
+package io.brooklet.broker.api.cluster;
+
+import io.brooklet.broker.replication.Leadership;
+import io.brooklet.broker.replication.Quorum;
+import io.brooklet.broker.request.ApiHandler;
+import io.brooklet.broker.request.ClusterView;
+import io.brooklet.broker.request.Request;
+import io.brooklet.coordinator.policy.AclOperation;
+import io.brooklet.time.Clock;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.Uuid;
+import io.brooklet.wire.api.DescribeQuorumRequest;
+import io.brooklet.wire.api.DescribeQuorumResponse;
+import java.util.List;
+import java.util.function.LongSupplier;
+
+/** DescribeQuorum, versions 0 to 2. The offsets are those of Brooklet's own metadata log, and in a cluster those of its Raft log. */
+public record DescribeQuorumHandler(ClusterView cluster, LongSupplier metadataEndOffset, Clock clock)
+        implements ApiHandler.Immediate<DescribeQuorumRequest> {
+    private static final TopicPartition METADATA = new TopicPartition("__cluster_metadata", 0);
+
+    @Override
+    public ErrorCode authorize(Request request, DescribeQuorumRequest query) {
+        return request.access().toCluster(AclOperation.DESCRIBE);
+    }
+
+    @Override
+    public DescribeQuorumResponse answer(Request request, DescribeQuorumRequest query) {
+        return new DescribeQuorumResponse(
+                ErrorCode.NONE,
+                null,
+                query.topics().stream()
+                        .map(topic -> new DescribeQuorumResponse.TopicData(
+                                topic.topicName(),
+                                topic.partitions().stream()
+                                        .map(wanted -> describe(
+                                                new TopicPartition(topic.topicName(), wanted.partitionIndex())))
+                                        .toList()))
+                        .toList(),
+                cluster.nodesFor(request).stream()
+                        .map(node -> new DescribeQuorumResponse.Node(
+                                node.id(),
+                                List.of(new DescribeQuorumResponse.Listener(
+                                        request.caller().listener(), node.host(), node.port()))))
+                        .toList());
+    }
+
+    @Override
+    public DescribeQuorumResponse errorResponse(DescribeQuorumRequest query, ErrorCode error) {
+        return DescribeQuorumResponse.DEFAULT.withErrorCode(error);
+    }
+
+    private DescribeQuorumResponse.PartitionData describe(TopicPartition id) {
+        var described = DescribeQuorumResponse.PartitionData.DEFAULT
+                .withPartitionIndex(id.partition())
+                .withErrorMessage(null);
+        if (!id.equals(METADATA)) {
+            return described.withErrorCode(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
+        }
+        Leadership.Leader leader = cluster.leadership().leaderOf(Leadership.METADATA);
+        List<DescribeQuorumResponse.ReplicaState> voters = voters();
+        return described
+                .withLeaderId(leader.nodeId())
+                .withLeaderEpoch(leader.epoch())
+                .withHighWatermark(voters.stream()
+                        .mapToLong(voter -> voter.logEndOffset())
+                        .max()
+                        .orElse(0))
+                .withCurrentVoters(voters);
+    }
+
+    private List<DescribeQuorumResponse.ReplicaState> voters() {
+        long nowMs = clock.wallMs();
+        Quorum quorum = cluster.quorum();
+        if (quorum == null) {
+            return List.of(new DescribeQuorumResponse.ReplicaState(
+                    cluster.leadership().localNodeId(), Uuid.ZERO, metadataEndOffset.getAsLong(), nowMs, nowMs));
+        }
+        return quorum.groups().get(0).replicas().stream()
+                .map(voter -> new DescribeQuorumResponse.ReplicaState(
+                        voter.nodeId(),
+                        Uuid.ZERO,
+                        voter.appliedIndex() + 1,
+                        voter.reachable() ? nowMs : -1,
+                        voter.reachable() && voter.lagEntries() == 0 ? nowMs : -1))
+                .toList();
+    }
+}

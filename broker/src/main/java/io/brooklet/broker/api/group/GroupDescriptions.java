@@ -1,0 +1,30 @@
+package io.brooklet.broker.api.group;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.broker.security.ClientAuthorization;
+import io.brooklet.coordinator.policy.AclOperation;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** What the APIs that describe the newer kinds of group share. */
+final class GroupDescriptions {
+    private GroupDescriptions() {}
+
+    /** A group is shown whole or not at all, so the client must be allowed to see every topic in it too. */
+    static <G> CompletableFuture<Result<G>> ifAllowed(
+            ClientAuthorization access,
+            String groupId,
+            Function<String, CompletableFuture<Result<G>>> lookup,
+            Function<G, Stream<String>> topics) {
+        ErrorCode verdict = access.toGroup(AclOperation.DESCRIBE, groupId);
+        return verdict != ErrorCode.NONE
+                ? completedFuture(ClientAuthorization.refusal(verdict))
+                : lookup.apply(groupId)
+                        .thenApply(found -> found.flatMap(
+                                group -> ClientAuthorization.unless(access.toDescribeAll(topics.apply(group)), found)));
+    }
+}

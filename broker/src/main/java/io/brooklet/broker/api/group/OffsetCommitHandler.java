@@ -1,0 +1,80 @@
+package io.brooklet.broker.api.group;
+
+import io.brooklet.broker.request.ApiHandler;
+import io.brooklet.broker.request.GroupMemberRef;
+import io.brooklet.broker.request.Lists;
+import io.brooklet.broker.request.PartialError;
+import io.brooklet.broker.request.Request;
+import io.brooklet.broker.request.RequestPartitions;
+import io.brooklet.coordinator.group.CommitContext;
+import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.policy.AclOperation;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Message;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.OffsetCommitRequest;
+import io.brooklet.wire.api.OffsetCommitResponse;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** OffsetCommit, versions 0 to 10. Version 0 once meant ZooKeeper, and is stored like the others. */
+public record OffsetCommitHandler(GroupCoordinator groups) implements ApiHandler<OffsetCommitRequest> {
+    private static final int FIRST_VERSION_THAT_KNOWS_EPOCHS = 9;
+
+    @Override
+    public ErrorCode authorize(Request request, OffsetCommitRequest commit) {
+        return request.access().toGroup(AclOperation.READ, commit.groupId());
+    }
+
+    @Override
+    public CompletableFuture<OffsetCommitResponse> handle(Request request, OffsetCommitRequest commit) {
+
+        return groups.commitOffsets(
+                commit, CommitContext.plain(request.version() >= FIRST_VERSION_THAT_KNOWS_EPOCHS, request.access()));
+    }
+
+    @Override
+    public OffsetCommitResponse errorResponse(OffsetCommitRequest commit, ErrorCode error) {
+        var refused = OffsetCommitResponse.OffsetCommitResponsePartition.DEFAULT.withErrorCode(error);
+        return OffsetCommitResponse.DEFAULT.withTopics(Lists.map(
+                commit.topics(),
+                topic -> new OffsetCommitResponse.OffsetCommitResponseTopic(
+                        topic.name(),
+                        topic.topicId(),
+                        Lists.map(topic.partitions(), offset -> refused.withPartitionIndex(offset.partitionIndex())))));
+    }
+
+    @Override
+    public List<TopicPartition> partitionsOf(OffsetCommitRequest commit, TopicCatalog catalog) {
+        return RequestPartitions.of(
+                commit.topics(),
+                topic -> catalog.nameOf(topic.topicId(), topic.name()),
+                topic -> Lists.map(topic.partitions(), each -> each.partitionIndex()));
+    }
+
+    @Override
+    public GroupMemberRef memberOf(OffsetCommitRequest commit) {
+        return new GroupMemberRef(commit.groupId(), commit.memberId());
+    }
+
+    @Override
+    public CompletableFuture<? extends Message> handleWithError(
+            Request request, OffsetCommitRequest commit, PartialError partial) {
+        var split = PartialError.split(
+                commit,
+                new PartialError.Field<>(OffsetCommitRequest::topics, OffsetCommitRequest::withTopics),
+                new PartialError.Field<>(
+                        OffsetCommitRequest.OffsetCommitRequestTopic::partitions,
+                        OffsetCommitRequest.OffsetCommitRequestTopic::withPartitions),
+                (topic, each) -> partial.covers(topic.topicId(), topic.name(), each.partitionIndex()));
+        return partial.merge(
+                request,
+                split.rest(),
+                errorResponse(split.failed(), partial.error()),
+                new PartialError.Field<>(OffsetCommitResponse::topics, OffsetCommitResponse::withTopics),
+                new PartialError.Field<>(
+                        OffsetCommitResponse.OffsetCommitResponseTopic::partitions,
+                        OffsetCommitResponse.OffsetCommitResponseTopic::withPartitions));
+    }
+}

@@ -1,0 +1,161 @@
+package io.brooklet.broker.api.records;
+
+import io.brooklet.broker.partition.HighWatermark;
+import io.brooklet.broker.partition.HostedTopic;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.request.AuthorizedTopics;
+import io.brooklet.storage.log.LogRead;
+import io.brooklet.storage.remote.NotLoadedException;
+import io.brooklet.storage.remote.RemoteException;
+import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Records;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.api.FetchRequest;
+import io.brooklet.wire.api.FetchRequest.FetchPartition;
+import io.brooklet.wire.api.FetchRequest.FetchTopic;
+import io.brooklet.wire.api.FetchResponse;
+import io.brooklet.wire.api.FetchResponse.FetchableTopicResponse;
+import io.brooklet.wire.api.FetchResponse.PartitionData;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** One reading of a Fetch's partitions, in the order asked. It holds their files until it is sent or discarded. */
+final class FetchAttempt {
+    private static final int FIRST_VERSION_WITH_TOPIC_IDS = 13;
+
+    /** Records are never null, not even beside an error: librdkafka cannot parse that. */
+    private static final PartitionData NOTHING =
+            PartitionData.DEFAULT.withHighWatermark(-1).withRecords(Records.EMPTY);
+
+    private final FetchRequest fetch;
+    private final int maxBytes;
+    private final List<FetchableTopicResponse> topics = new ArrayList<>();
+    private final List<Found> found = new ArrayList<>();
+    private final List<Seen> seen = new ArrayList<>();
+    private final List<NotLoadedException> pending = new ArrayList<>(0);
+    private long sizeBytes;
+    private boolean waitingIsUseless;
+    private boolean remoteTierFailed;
+
+    /** Where a partition's high watermark stood when it was read. */
+    record Seen(HighWatermark watermark, long offset) {}
+
+    /** The batches that one partition gave. */
+    record Found(Partition partition, SegmentSlice batches, long offsetCount) {}
+
+    FetchAttempt(AuthorizedTopics readable, FetchRequest fetch, int version, int maxBytes) {
+        this.fetch = fetch;
+        this.maxBytes = maxBytes;
+        for (FetchTopic topic : fetch.topics()) {
+            Result<HostedTopic> hosted = version >= FIRST_VERSION_WITH_TOPIC_IDS
+                    ? readable.find(topic.topicId())
+                    : readable.find(topic.topic());
+            var results = new ArrayList<PartitionData>(topic.partitions().size());
+            for (FetchPartition wanted : topic.partitions()) {
+                PartitionData result = hosted.flatMap(
+                                known -> known.leader(wanted.partition(), wanted.currentLeaderEpoch()))
+                        .fold(partition -> read(partition, wanted), failure -> refusal(failure.code()));
+                results.add(result.withPartitionIndex(wanted.partition()));
+            }
+            topics.add(new FetchableTopicResponse(topic.topic(), topic.topicId(), results));
+        }
+    }
+
+    boolean isEnough() {
+        return sizeBytes >= fetch.minBytes() || waitingIsUseless || seen.isEmpty();
+    }
+
+    FetchResponse response() {
+        return FetchResponse.DEFAULT.withResponses(topics);
+    }
+
+    List<Seen> seen() {
+        return seen;
+    }
+
+    /** The reads for which the remote tier has been asked. */
+    List<NotLoadedException> pending() {
+        return pending;
+    }
+
+    boolean remoteTierFailed() {
+        return remoteTierFailed;
+    }
+
+    /** In the order of the response. */
+    List<Found> found() {
+        return found;
+    }
+
+    void countAsFetched() {
+        for (Found each : found) {
+            each.partition.fetched().add(each.batches.sizeBytes(), each.offsetCount);
+        }
+    }
+
+    void discard() {
+        found.forEach(each -> each.batches.release());
+    }
+
+    /** The first batch of the reply is sent whole whatever the limits, or a consumer could never get past it. */
+    private PartitionData read(Partition partition, FetchPartition wanted) {
+        IsolationLevel isolation = IsolationLevel.of(fetch.isolationLevel());
+        boolean committedOnly = isolation == IsolationLevel.READ_COMMITTED;
+        Partition.Offsets offsets = partition.offsets();
+        long offset = wanted.fetchOffset();
+        if (offset < offsets.start()
+                || (offset > offsets.highWatermark() && offset > partition.log().endOffset())) {
+            return refusal(ErrorCode.OFFSET_OUT_OF_RANGE);
+        }
+        LogRead read;
+        try {
+            int limitBytes = (int) Math.max(0, Math.min(wanted.partitionMaxBytes(), maxBytes - sizeBytes));
+            long endOffset = isolation.endOffset(offsets);
+            read = committedOnly
+                    ? partition.log().readCommitted(offset, endOffset, limitBytes, found.isEmpty())
+                    : partition.log().read(offset, endOffset, limitBytes, found.isEmpty());
+        } catch (NotLoadedException e) {
+            pending.add(e);
+            read = LogRead.NOTHING;
+        } catch (RemoteException e) {
+            remoteTierFailed = true;
+            seen.add(new Seen(partition.highWatermark(), offsets.highWatermark()));
+            return NOTHING.withErrorCode(partition.diskFailed(e).code());
+        } catch (IOException e) {
+            return refusal(partition.diskFailed(e).code());
+        }
+        if (offset < partition.log().startOffset()) { // The start moved past it while it was being read.
+            Optional.ofNullable(read.batches()).ifPresent(SegmentSlice::release);
+            return refusal(ErrorCode.OFFSET_OUT_OF_RANGE);
+        }
+        seen.add(new Seen(partition.highWatermark(), offsets.highWatermark()));
+        waitingIsUseless |= read.hasMore();
+        SegmentSlice batches = read.batches();
+        if (batches != null) {
+            found.add(new Found(partition, batches, read.offsetCount()));
+            sizeBytes += batches.sizeBytes();
+        }
+        return NOTHING.withHighWatermark(offsets.highWatermark())
+                .withLastStableOffset(offsets.lastStable())
+                .withLogStartOffset(offsets.start())
+                .withAbortedTransactions(committedOnly ? abortedIn(read) : null)
+                .withRecords(batches != null ? batches : Records.EMPTY);
+    }
+
+    private static List<FetchResponse.AbortedTransaction> abortedIn(LogRead read) {
+        return read.aborted().isEmpty()
+                ? List.of()
+                : read.aborted().stream()
+                        .map(aborted ->
+                                new FetchResponse.AbortedTransaction(aborted.producerId(), aborted.firstOffset()))
+                        .toList();
+    }
+
+    private PartitionData refusal(ErrorCode error) {
+        waitingIsUseless = true;
+        return NOTHING.withErrorCode(error);
+    }
+}

@@ -1,0 +1,227 @@
+package io.brooklet.broker.api.records;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.broker.partition.HostedTopic;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.Partitions;
+import io.brooklet.broker.request.ApiHandler;
+import io.brooklet.broker.request.AuthorizedTopics;
+import io.brooklet.broker.request.Lists;
+import io.brooklet.broker.request.PartialError;
+import io.brooklet.broker.request.Request;
+import io.brooklet.broker.request.RequestPartitions;
+import io.brooklet.broker.request.Response;
+import io.brooklet.broker.security.ClientAuthorization;
+import io.brooklet.broker.transaction.TransactionVerifier;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.policy.AclOperation;
+import io.brooklet.storage.validation.BatchValidator;
+import io.brooklet.time.Clock;
+import io.brooklet.time.Futures;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Message;
+import io.brooklet.wire.ProducerEpoch;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.ProduceRequest;
+import io.brooklet.wire.api.ProduceRequest.PartitionProduceData;
+import io.brooklet.wire.api.ProduceRequest.TopicProduceData;
+import io.brooklet.wire.api.ProduceResponse;
+import io.brooklet.wire.api.ProduceResponse.PartitionProduceResponse;
+import io.brooklet.wire.api.ProduceResponse.TopicProduceResponse;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Produce, versions 0 to 13. Each partition succeeds or fails alone. A batch that cannot be decompressed is an invalid
+ * record here, where Kafka reports an unknown error. Before version 3, a message set of format V0 or V1 is stored as one batch.
+ */
+public record ProduceHandler(Partitions partitions, TransactionVerifier gate, Executor worker, Clock clock)
+        implements ApiHandler<ProduceRequest> {
+    private static final int FIRST_VERSION_WITH_TOPIC_IDS = 13;
+
+    /** How much one request may decompress on its event loop: about a millisecond's work. */
+    private static final long INLINE_BUDGET_BYTES = 1 << 20;
+
+    /** How much the verdicts on one request may hold, since a few compressed bytes can make a huge batch or list of faults. */
+    private static final long MAX_HELD_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
+    private static final CompletableFuture<?> NOTHING_TO_ASK = completedFuture(null);
+
+    @Override
+    public CompletableFuture<ProduceResponse> handle(Request request, ProduceRequest produce) {
+        String transactionalId = produce.transactionalId();
+        ErrorCode verdict = transactionalId == null
+                ? ErrorCode.NONE
+                : request.access().toTransactionalId(AclOperation.WRITE, transactionalId);
+        AuthorizedTopics writable = request.permitted(partitions, AclOperation.WRITE);
+        var writes = new ArrayList<ProducePartition>();
+        for (TopicProduceData topic : produce.topicData()) {
+            Result<HostedTopic> hosted = ClientAuthorization.unless(
+                    verdict,
+                    request.version() >= FIRST_VERSION_WITH_TOPIC_IDS
+                            ? writable.find(topic.topicId())
+                            : writable.find(topic.name()));
+            for (PartitionProduceData data : topic.partitionData()) {
+                writes.add(new ProducePartition(
+                        request.version(),
+                        data,
+                        target(hosted, data.index(), produce.acks()),
+                        request.caller().unstoredBatches().find(topic, data)));
+            }
+        }
+        CompletableFuture<?> ready = validate(writes, INLINE_BUDGET_BYTES / Math.max(1, writes.size()))
+                ? permit(request, transactionalId, writes)
+                : CompletableFuture.runAsync(() -> validate(writes, BatchValidator.UNLIMITED), worker)
+                        .thenCompose(validated -> permit(request, transactionalId, writes));
+        CompletableFuture<List<PartitionProduceResponse>> results;
+        if (ready.isDone()) {
+            results = ready.thenCompose(permitted -> Futures.all(writes, ProducePartition::append));
+            request.allowNextProduce();
+        } else {
+            results = ready.thenComposeAsync(
+                    permitted -> Futures.all(writes, ProducePartition::append),
+                    request.caller().eventLoop());
+        }
+        return results.thenApply(all -> {
+            if (produce.acks() == 0) {
+                request.insteadOfReplying(unacknowledged(all));
+            }
+            return group(produce, all);
+        });
+    }
+
+    @Override
+    public ProduceResponse errorResponse(ProduceRequest produce, ErrorCode error) {
+        var refused = PartitionProduceResponse.DEFAULT.withErrorCode(error).withBaseOffset(-1);
+        return ProduceResponse.DEFAULT.withResponses(Lists.map(
+                produce.topicData(),
+                topic -> new TopicProduceResponse(
+                        topic.name(),
+                        topic.topicId(),
+                        Lists.map(topic.partitionData(), data -> refused.withIndex(data.index())))));
+    }
+
+    @Override
+    public List<TopicPartition> partitionsOf(ProduceRequest produce, TopicCatalog catalog) {
+        return RequestPartitions.of(
+                produce.topicData(),
+                topic -> catalog.nameOf(topic.topicId(), topic.name()),
+                topic -> Lists.map(topic.partitionData(), each -> each.index()));
+    }
+
+    @Override
+    public CompletableFuture<? extends Message> handleWithError(
+            Request request, ProduceRequest produce, PartialError partial) {
+        var split = PartialError.split(
+                produce,
+                new PartialError.Field<>(ProduceRequest::topicData, ProduceRequest::withTopicData),
+                new PartialError.Field<>(TopicProduceData::partitionData, TopicProduceData::withPartitionData),
+                (topic, each) -> partial.covers(topic.topicId(), topic.name(), each.index()));
+        return partial.merge(
+                        request,
+                        split.rest(),
+                        errorResponse(split.failed(), partial.error()),
+                        new PartialError.Field<>(ProduceResponse::responses, ProduceResponse::withResponses),
+                        new PartialError.Field<>(
+                                TopicProduceResponse::partitionResponses, TopicProduceResponse::withPartitionResponses))
+                .thenApply(response -> {
+                    if (produce.acks() == 0) {
+                        request.insteadOfReplying(
+                                new Response.Disconnect("its Produce with acks=0 failed with " + partial.error()));
+                    }
+                    return response;
+                });
+    }
+
+    private static Result<Partition> target(Result<HostedTopic> topic, int index, short acks) {
+        return topic.flatMap(hosted -> hosted.leader(index, Partition.ANY_EPOCH))
+                .flatMap(partition -> {
+                    if (acks < -1 || acks > 1) {
+                        return Result.failed(
+                                ErrorCode.INVALID_REQUIRED_ACKS, "acks must be -1, 0 or 1, not " + acks + ".");
+                    }
+                    if (Topic.isInternal(partition.id().topic())) {
+                        return Result.failed(
+                                ErrorCode.INVALID_TOPIC_EXCEPTION, "Only the broker can write to an internal topic.");
+                    }
+                    return Result.ok(partition);
+                });
+    }
+
+    /** Returns whether every batch could be judged within the budget. */
+    private boolean validate(List<ProducePartition> writes, long budgetBytes) {
+        long nowMs = clock.wallMs();
+        long heldBytes = 0;
+        for (ProducePartition write : writes) {
+            if (heldBytes > MAX_HELD_BYTES) {
+                write.refuseUnread();
+            } else if (!write.validate(nowMs, budgetBytes)) {
+                return false;
+            }
+            heldBytes += write.heldBytes();
+        }
+        return true;
+    }
+
+    /** Asks the coordinator once about all of a producer's transactional batches. */
+    private CompletableFuture<?> permit(
+            Request request, @Nullable String transactionalId, List<ProducePartition> writes) {
+        var byProducer = new HashMap<ProducerEpoch, List<ProducePartition>>();
+        for (ProducePartition write : writes) {
+            ProducerEpoch producer = write.transactionalProducer();
+            if (producer != null && transactionalId == null) {
+                write.permit(Result.failed(
+                        ErrorCode.TRANSACTIONAL_ID_AUTHORIZATION_FAILED,
+                        "A transactional batch needs a transactional id in its request."));
+            } else if (producer != null) {
+                byProducer.computeIfAbsent(producer, first -> new ArrayList<>()).add(write);
+            }
+        }
+        if (transactionalId == null) {
+            return NOTHING_TO_ASK;
+        }
+        boolean addsPartitions = request.version() >= ProducePartition.FIRST_VERSION_THAT_ADDS_PARTITIONS;
+        return Futures.all(
+                byProducer.entrySet(),
+                share -> gate.permit(
+                                transactionalId,
+                                share.getKey(),
+                                share.getValue().stream()
+                                        .map(ProducePartition::partition)
+                                        .toList(),
+                                addsPartitions)
+                        .thenAccept(permits -> {
+                            for (int i = 0; i < permits.size(); i++) {
+                                share.getValue().get(i).permit(permits.get(i));
+                            }
+                        }));
+    }
+
+    /** A producer that gets no replies can learn of a failure only by losing its connection. */
+    private static Response unacknowledged(List<PartitionProduceResponse> results) {
+        for (PartitionProduceResponse result : results) {
+            if (result.errorCode() != ErrorCode.NONE) {
+                return new Response.Disconnect("its Produce with acks=0 failed with " + result.errorCode());
+            }
+        }
+        return new Response.Silence();
+    }
+
+    private static ProduceResponse group(ProduceRequest produce, List<PartitionProduceResponse> results) {
+        var topics = new ArrayList<TopicProduceResponse>();
+        int next = 0;
+        for (TopicProduceData topic : produce.topicData()) {
+            int first = next;
+            next += topic.partitionData().size();
+            topics.add(new TopicProduceResponse(topic.name(), topic.topicId(), results.subList(first, next)));
+        }
+        return ProduceResponse.DEFAULT.withResponses(topics);
+    }
+}

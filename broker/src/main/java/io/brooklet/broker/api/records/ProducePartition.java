@@ -1,0 +1,178 @@
+package io.brooklet.broker.api.records;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.broker.partition.AppendInfo;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.VerificationGuard;
+import io.brooklet.broker.request.UnstoredBatches;
+import io.brooklet.storage.validation.BatchValidator;
+import io.brooklet.storage.validation.MessageSetValidator;
+import io.brooklet.storage.validation.ValidationResult;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.ProducerEpoch;
+import io.brooklet.wire.Records;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.api.ProduceRequest.PartitionProduceData;
+import io.brooklet.wire.api.ProduceResponse.BatchIndexAndErrorMessage;
+import io.brooklet.wire.api.ProduceResponse.PartitionProduceResponse;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.TimestampType;
+import io.brooklet.wire.compression.Compression;
+import io.brooklet.wire.legacy.LegacyMessage;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One partition's share of a Produce request, from its bytes to its part of the reply. One thread at a time uses it. */
+final class ProducePartition {
+    private static final int FIRST_VERSION_WITH_ONLY_BATCHES = 3;
+    private static final int FIRST_VERSION_WITH_ZSTD = 7;
+    private static final int FIRST_VERSION_THAT_KNOWS_ABORTABLE = 11;
+
+    /** It is also the first that tries again after CONCURRENT_TRANSACTIONS. */
+    static final int FIRST_VERSION_THAT_ADDS_PARTITIONS = 12;
+
+    /** A fault with its message, and its copy in the reply. */
+    private static final long FAULT_BYTES = 256;
+
+    private final int version;
+    private final PartitionProduceData data;
+    private final Result<Partition> target;
+    private final UnstoredBatches.@Nullable Batch unstored;
+    private ValidationResult verdict = new ValidationResult.TooCostly();
+    private @Nullable VerificationGuard permit;
+
+    ProducePartition(
+            int version,
+            PartitionProduceData data,
+            Result<Partition> target,
+            UnstoredBatches.@Nullable Batch unstored) {
+        this.version = version;
+        this.data = data;
+        this.target = target;
+        this.unstored = unstored;
+    }
+
+    /** Returns whether the batch could be judged within the budget. */
+    boolean validate(long nowMs, long budgetBytes) {
+        if (verdict instanceof ValidationResult.TooCostly) {
+            verdict = target.fold(
+                    partition -> judge(new BatchValidator(partition.log().config(), nowMs, budgetBytes)),
+                    failure -> new ValidationResult.Refused(failure, List.of()));
+        }
+        return !(verdict instanceof ValidationResult.TooCostly);
+    }
+
+    /** Instead of {@link #validate}, when the request's earlier batches hold all the memory that it may have. */
+    void refuseUnread() {
+        var tooMuch = new Failure(
+                ErrorCode.MESSAGE_TOO_LARGE,
+                "The request's batches together expand to more than the broker can hold: send fewer at a time.");
+        verdict = new ValidationResult.Refused(target.fold(partition -> tooMuch, failure -> failure), List.of());
+    }
+
+    /** About how much memory the verdict needs beyond the bytes that came. */
+    long heldBytes() {
+        if (verdict instanceof ValidationResult.Accepted accepted) {
+            return Math.max(0, accepted.batch().sizeBytes() - bytes().remaining());
+        }
+        return verdict instanceof ValidationResult.Refused refused
+                ? refused.faults().size() * FAULT_BYTES
+                : 0;
+    }
+
+    /** The producer, if the batch is valid and part of a transaction, so that it needs a permit. */
+    @Nullable
+    ProducerEpoch transactionalProducer() {
+        return verdict instanceof ValidationResult.Accepted accepted
+                        && accepted.batch().isTransactional()
+                ? new ProducerEpoch(
+                        accepted.batch().producerId(), accepted.batch().producerEpoch())
+                : null;
+    }
+
+    /** Only for a batch that was found valid. */
+    Partition partition() {
+        return ((Result.Ok<Partition>) target).value();
+    }
+
+    void permit(Result<VerificationGuard> granted) {
+        if (granted instanceof Result.Failed<VerificationGuard> refused) {
+            verdict = new ValidationResult.Refused(refused.failure(), List.of());
+        }
+        permit = granted.fold(given -> given, failure -> null);
+    }
+
+    CompletableFuture<PartitionProduceResponse> append() {
+        if (verdict instanceof ValidationResult.Accepted accepted) {
+            boolean appendTime = accepted.batch().timestampType() == TimestampType.LOG_APPEND_TIME;
+            return partition()
+                    .append(accepted.batch(), permit, unstored != null && unstored.followsUnstored())
+                    .thenApply(result -> result.fold(appended -> success(appended, appendTime), this::refusal));
+        }
+        var refused = (ValidationResult.Refused) verdict;
+        return completedFuture(refusal(refused.failure())
+                .withRecordErrors(refused.faults().stream()
+                        .map(fault -> new BatchIndexAndErrorMessage(
+                                fault.index(), fault.failure().message()))
+                        .toList()));
+    }
+
+    private ByteBuffer bytes() {
+        return ((Records.InMemory) requireNonNullElse(data.records(), Records.EMPTY)).buffer();
+    }
+
+    private ValidationResult judge(BatchValidator validator) {
+        ByteBuffer bytes = bytes();
+        if (version < FIRST_VERSION_WITH_ONLY_BATCHES && LegacyMessage.startsAt(bytes)) {
+            return new MessageSetValidator(validator).validate(bytes);
+        }
+        ValidationResult judged = validator.validate(bytes);
+        if (judged instanceof ValidationResult.Accepted
+                && version < FIRST_VERSION_WITH_ZSTD
+                && new RecordBatch(bytes).compression() == Compression.ZSTD) {
+            return new ValidationResult.Refused(
+                    ErrorCode.UNSUPPORTED_COMPRESSION_TYPE, "zstd needs version 7 of Produce.");
+        }
+        return judged;
+    }
+
+    private PartitionProduceResponse success(AppendInfo appended, boolean appendTime) {
+        if (unstored != null) {
+            unstored.markStored();
+        }
+        return response()
+                .withBaseOffset(appended.baseOffset())
+                .withLogAppendTimeMs(appendTime ? appended.maxTimestampMs() : -1);
+    }
+
+    private PartitionProduceResponse refusal(Failure failure) {
+        return response()
+                .withBaseOffset(-1)
+                .withErrorCode(forClient(failure.code()))
+                .withErrorMessage(failure.message());
+    }
+
+    /** A producer gives up on a code that is newer than it is, so it gets an older one that it treats alike. */
+    private ErrorCode forClient(ErrorCode error) {
+        return switch (error) {
+            case KAFKA_STORAGE_ERROR ->
+                version < FIRST_VERSION_WITH_ONLY_BATCHES ? ErrorCode.NOT_LEADER_OR_FOLLOWER : error;
+            case TRANSACTION_ABORTABLE ->
+                version < FIRST_VERSION_THAT_KNOWS_ABORTABLE ? ErrorCode.INVALID_TXN_STATE : error;
+            case CONCURRENT_TRANSACTIONS ->
+                version < FIRST_VERSION_THAT_ADDS_PARTITIONS ? ErrorCode.NOT_ENOUGH_REPLICAS : error;
+            default -> error;
+        };
+    }
+
+    private PartitionProduceResponse response() {
+        long startOffset =
+                target instanceof Result.Ok<Partition> open ? open.value().log().startOffset() : -1;
+        return PartitionProduceResponse.DEFAULT.withIndex(data.index()).withLogStartOffset(startOffset);
+    }
+}

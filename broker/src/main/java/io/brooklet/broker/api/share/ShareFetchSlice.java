@@ -1,0 +1,63 @@
+package io.brooklet.broker.api.share;
+
+import io.brooklet.coordinator.sharepartition.ShareAcquiredRecords;
+import io.brooklet.storage.log.Log;
+import io.brooklet.storage.log.LogRead;
+import io.brooklet.storage.segment.BatchScanner;
+import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.wire.Records;
+import io.brooklet.wire.api.ShareFetchResponse.AcquiredRecords;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What of a grant can go in one reply. A consumer reports as a gap, and so finishes, every offset that it is given without a
+ * record. That is right only for what retention or the cleaner has removed, so the rest must be left out.
+ *
+ * @param unsent what lies beyond one read of this log: in another segment or remote chunk, or not applied here yet
+ */
+record ShareFetchSlice(Records records, List<AcquiredRecords> sent, List<AcquiredRecords> unsent) {
+    /** The grant must have records. */
+    static ShareFetchSlice of(Log log, long highWatermark, ShareAcquiredRecords grant) throws IOException {
+        long firstOffset = grant.ranges().get(0).firstOffset();
+        long limit = Math.min(grant.endOffset(), highWatermark);
+        LogRead read = log.read(firstOffset, limit, Integer.MAX_VALUE, true);
+        SegmentSlice batches = read.batches();
+        if (batches == null) {
+            return split(Records.EMPTY, grant, limit);
+        }
+        return split(batches, grant, read.hasMore() ? endOf(batches) : limit);
+    }
+
+    private static long endOf(SegmentSlice batches) throws IOException {
+        try {
+            long endOffset = 0;
+            for (BatchScanner scanner = batches.scan(BatchScanner.LOOKUP_BYTES); scanner.next(); ) {
+                endOffset = scanner.header().nextOffset();
+            }
+            return endOffset;
+        } catch (IOException e) {
+            batches.release();
+            throw e;
+        }
+    }
+
+    private static ShareFetchSlice split(Records records, ShareAcquiredRecords grant, long endOffset) {
+        var sent = new ArrayList<AcquiredRecords>();
+        var unsent = new ArrayList<AcquiredRecords>();
+        for (AcquiredRecords range : grant.ranges()) {
+            if (range.firstOffset() < endOffset) {
+                sent.add(range.withLastOffset(Math.min(range.lastOffset(), endOffset - 1)));
+            }
+            if (range.lastOffset() >= endOffset) {
+                unsent.add(range.withFirstOffset(Math.max(range.firstOffset(), endOffset)));
+            }
+        }
+        return new ShareFetchSlice(records, sent, unsent);
+    }
+
+    long sentCount() {
+        return ShareAcquiredRecords.countOf(sent);
+    }
+}

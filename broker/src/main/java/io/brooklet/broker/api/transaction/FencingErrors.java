@@ -1,0 +1,24 @@
+package io.brooklet.broker.api.transaction;
+
+import io.brooklet.broker.request.Request;
+import io.brooklet.wire.ErrorCode;
+
+/** PRODUCER_FENCED came with Kafka 2.7. Clients from before know a fenced producer by INVALID_PRODUCER_EPOCH. */
+final class FencingErrors {
+    private FencingErrors() {}
+
+    static ErrorCode inInitProducerId(ErrorCode error, Request request) {
+        return since(4, error, request);
+    }
+
+    /** For AddPartitionsToTxn, AddOffsetsToTxn and EndTxn. */
+    static ErrorCode inTransaction(ErrorCode error, Request request) {
+        return since(2, error, request);
+    }
+
+    private static ErrorCode since(int firstVersion, ErrorCode error, Request request) {
+        return error == ErrorCode.PRODUCER_FENCED && request.version() < firstVersion
+                ? ErrorCode.INVALID_PRODUCER_EPOCH
+                : error;
+    }
+}

@@ -1,0 +1,74 @@
+package io.brooklet.broker.api.transaction;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.broker.request.ApiHandler;
+import io.brooklet.broker.request.Lists;
+import io.brooklet.broker.request.Request;
+import io.brooklet.broker.transaction.MarkerWriter;
+import io.brooklet.coordinator.policy.AclOperation;
+import io.brooklet.time.Futures;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.WriteTxnMarkersRequest;
+import io.brooklet.wire.api.WriteTxnMarkersRequest.WritableTxnMarker;
+import io.brooklet.wire.api.WriteTxnMarkersResponse;
+import io.brooklet.wire.api.WriteTxnMarkersResponse.WritableTxnMarkerTopicResult;
+import io.brooklet.wire.batch.TransactionMarker;
+import java.util.concurrent.CompletableFuture;
+
+/** WriteTxnMarkers, versions 1 and 2, with which an administrator aborts a hanging transaction. The coordinator is not told. */
+public record WriteTxnMarkersHandler(MarkerWriter markers) implements ApiHandler<WriteTxnMarkersRequest> {
+    private static final byte FIRST_TRANSACTION_VERSION_THAT_RAISES_THE_EPOCH = 2;
+
+    @Override
+    public ErrorCode authorize(Request request, WriteTxnMarkersRequest write) {
+        return request.access().mayOnCluster(AclOperation.ALTER)
+                ? ErrorCode.NONE
+                : request.access().toCluster(AclOperation.CLUSTER_ACTION);
+    }
+
+    @Override
+    public CompletableFuture<WriteTxnMarkersResponse> handle(Request request, WriteTxnMarkersRequest write) {
+        return Futures.all(
+                        write.markers(),
+                        wanted -> Futures.all(wanted.topics(), topic -> write(wanted, topic))
+                                .thenApply(topics -> new WriteTxnMarkersResponse.WritableTxnMarkerResult(
+                                        wanted.producerId(), topics)))
+                .thenApply(WriteTxnMarkersResponse::new);
+    }
+
+    @Override
+    public WriteTxnMarkersResponse errorResponse(WriteTxnMarkersRequest write, ErrorCode error) {
+        var refused = WriteTxnMarkersResponse.WritableTxnMarkerPartitionResult.DEFAULT.withErrorCode(error);
+        return new WriteTxnMarkersResponse(Lists.map(
+                write.markers(),
+                marker -> new WriteTxnMarkersResponse.WritableTxnMarkerResult(
+                        marker.producerId(),
+                        Lists.map(
+                                marker.topics(),
+                                topic -> new WritableTxnMarkerTopicResult(
+                                        topic.name(),
+                                        Lists.map(topic.partitionIndexes(), refused::withPartitionIndex))))));
+    }
+
+    private CompletableFuture<WritableTxnMarkerTopicResult> write(
+            WritableTxnMarker wanted, WriteTxnMarkersRequest.WritableTxnMarkerTopic topic) {
+        return Futures.all(
+                        topic.partitionIndexes(),
+                        index -> write(wanted, new TopicPartition(topic.name(), index))
+                                .thenApply(error ->
+                                        new WriteTxnMarkersResponse.WritableTxnMarkerPartitionResult(index, error)))
+                .thenApply(results -> new WritableTxnMarkerTopicResult(topic.name(), results));
+    }
+
+    private CompletableFuture<ErrorCode> write(WritableTxnMarker wanted, TopicPartition partition) {
+        if (wanted.producerId() < 0 || wanted.producerEpoch() < 0) {
+            return completedFuture(ErrorCode.INVALID_REQUEST);
+        }
+        var marker = new TransactionMarker(
+                wanted.producerId(), wanted.producerEpoch(), wanted.transactionResult(), wanted.coordinatorEpoch());
+        return markers.write(
+                partition, marker, wanted.transactionVersion() >= FIRST_TRANSACTION_VERSION_THAT_RAISES_THE_EPOCH);
+    }
+}

@@ -1,0 +1,131 @@
+package io.brooklet.broker.network;
+
+import io.brooklet.broker.api.RequestDispatcher;
+import io.brooklet.broker.request.ConnectionContext;
+import io.brooklet.broker.request.UnstoredBatches;
+import io.brooklet.broker.security.ListenerSecurity;
+import io.brooklet.broker.security.quota.ClientQuotas;
+import io.brooklet.broker.security.tls.TlsContext;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.traffic.ConnectionTrace;
+import io.brooklet.broker.traffic.TrafficMonitor;
+import io.netty.channel.Channel;
+import io.netty.channel.socket.SocketChannel;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gives each accepted Kafka connection its handlers. */
+@SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done about a close that fails.
+final class ConnectionInitializer {
+    private static final Logger LOG = LoggerFactory.getLogger(ConnectionInitializer.class);
+
+    private final ConnectionQuotas clients;
+    private final TrafficMonitor traffic;
+    private final MemoryBudget requests;
+    private final MemoryBudget replies;
+    private final int maxRequestBytes;
+    private final long maxIdleMs;
+    private volatile @Nullable RequestDispatcher dispatcher;
+
+    ConnectionInitializer(BrokerSettings settings, TrafficMonitor traffic) {
+        this.traffic = traffic;
+        clients = new ConnectionQuotas(settings);
+        long quarterOfHeap = Runtime.getRuntime().maxMemory() / 4;
+        long wanted = settings.number(BrokerSetting.QUEUED_MAX_REQUEST_BYTES);
+        requests = new MemoryBudget(wanted > 0 ? wanted : quarterOfHeap);
+        replies = new MemoryBudget(quarterOfHeap);
+        maxRequestBytes = settings.integer(BrokerSetting.SOCKET_REQUEST_MAX_BYTES);
+        maxIdleMs = settings.number(BrokerSetting.CONNECTIONS_MAX_IDLE_MS);
+    }
+
+    void open(RequestDispatcher ready) {
+        dispatcher = ready;
+    }
+
+    /** Has later connections closed at once, and returns those that are open. */
+    List<Channel> shut() {
+        dispatcher = null;
+        return clients.all();
+    }
+
+    /** It is listed before it looks for the broker, so that {@link #shut} cannot miss one that found it. */
+    void install(String listenerName, ListenerSecurity gate, AdvertisedAddressCheck hint, SocketChannel channel) {
+        InetSocketAddress remote = channel.remoteAddress();
+        if (remote == null) { // The client has gone already.
+            channel.close();
+            return;
+        }
+        var closed = new CompletableFuture<Void>();
+        ConnectionTrace trace = traffic.connect(listenerName, remote);
+        var caller = new ConnectionContext(
+                listenerName,
+                remote,
+                gate.newSession(),
+                new EventLoopScheduler(channel.eventLoop()),
+                closed,
+                trace,
+                new UnstoredBatches());
+        String refusal = clients.admit(channel, remote.getAddress());
+        channel.closeFuture().addListener(done -> {
+            clients.remove(channel);
+            trace.close();
+            closed.complete(null);
+        });
+        RequestDispatcher current = dispatcher;
+        int waitMs = refusal != null || current == null ? 0 : current.quotas().chargeConnection(remote.getAddress());
+        refusal = waitMs == ClientQuotas.REFUSED ? "that address is beyond its connection_creation_rate" : refusal;
+        if (refusal != null) {
+            LOG.warn("Refused the connection from {}, because {}.", caller.address(), refusal);
+            trace.drop(refusal);
+        }
+        if (refusal != null || current == null) {
+            channel.close();
+            return;
+        }
+        hint.onClient(remote.getAddress());
+        addHandlers(channel, gate.tls(), caller, current).pause(waitMs);
+    }
+
+    private Connection addHandlers(
+            Channel channel, @Nullable TlsContext tls, ConnectionContext caller, RequestDispatcher current) {
+        MemoryBudget.Account received = requests.open(() -> evict(
+                caller,
+                channel,
+                "a request the longest when all together exceeded queued.max.request.bytes of " + requests.maxBytes()));
+        MemoryBudget.Account unsent = replies.open(() -> evict(
+                caller,
+                channel,
+                "an unread reply the longest when all together exceeded a quarter of the heap, " + replies.maxBytes()
+                        + " bytes"));
+        if (tls != null) {
+            TlsLayer.install(channel.pipeline(), tls, caller, unsent);
+        }
+        var connection = new Connection(current, caller, channel, received, unsent);
+        channel.pipeline()
+                .addLast(
+                        new FrameDecoder(maxRequestBytes, requests, received, caller.session()),
+                        new IdleTimeoutHandler(maxIdleMs, connection),
+                        connection);
+        return connection;
+    }
+
+    /** On the connection's own event loop it frees the memory at once: a task would wait until every ready socket was read. */
+    private static void evict(ConnectionContext caller, Channel channel, String held) {
+        if (!channel.eventLoop().inEventLoop()) {
+            caller.eventLoop().execute(() -> evict(caller, channel, held));
+            return;
+        }
+        LOG.warn("Closed the connection from {}, because it had held {}.", caller.address(), held);
+        caller.trace().drop("it had held " + held);
+        Connection connection = channel.pipeline().get(Connection.class);
+        if (connection != null) {
+            channel.pipeline().get(FrameDecoder.class).discardInput();
+            connection.abort();
+        }
+    }
+}

@@ -1,0 +1,12 @@
+/**
+ * Internal. Sockets, on Netty: listeners, framing, the order of requests and replies, and back-pressure.
+ *
+ * <p>A connection belongs to one event loop. Its requests take effect one after another and are answered in order. A
+ * client that does not read its replies gets no more of its requests started, and then none read, so what it can make
+ * the broker hold is bounded. What all clients hold together is bounded by a {@code MemoryBudget} for requests and another
+ * for replies.
+ */
+@NullMarked
+package io.brooklet.broker.network;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,15 @@
+package io.brooklet.broker.node;
+
+import io.brooklet.broker.coordinator.Coordinators;
+import io.brooklet.broker.request.RequestInterceptor;
+import java.util.function.Function;
+
+/**
+ * The points at which code outside this module changes how a broker runs.
+ *
+ * @param environment the disk, the clock and the randomness
+ * @param interceptors makes the request interceptor for each run of the broker
+ * @param killsRuns whether runs are killed while the JVM lives on. Pooled network buffers would then be lost, so none is used
+ */
+public record BrokerHooks(
+        BrokerEnvironment environment, Function<Coordinators, RequestInterceptor> interceptors, boolean killsRuns) {}

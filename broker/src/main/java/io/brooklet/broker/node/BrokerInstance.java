@@ -1,0 +1,186 @@
+package io.brooklet.broker.node;
+
+import io.brooklet.broker.network.SocketServer;
+import io.brooklet.broker.replication.Leadership;
+import io.brooklet.broker.security.ListenerSecurity;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.Listener;
+import io.brooklet.broker.traffic.TrafficMonitor;
+import io.brooklet.storage.disk.Disk;
+import io.brooklet.storage.disk.WholeFiles;
+import io.brooklet.time.Clock;
+import io.brooklet.time.SchedulerThread;
+import io.brooklet.time.SharedThreadPool;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A broker's ports and data folder, and the node that runs on them. Any thread may use it. */
+public final class BrokerInstance implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(BrokerInstance.class);
+
+    private final ShutdownSequence shutdown = new ShutdownSequence();
+    private final CompletableFuture<Void> fatalError = new CompletableFuture<>();
+
+    private final BrokerSpec spec;
+    private final ListenerPorts ports;
+    private final TrafficMonitor traffic;
+    private final BrokerEnvironment environment;
+    private final BrokerHooks hooks;
+    private final List<Path> folders;
+    private final Leadership.Node self;
+
+    private volatile @Nullable BrokerServer node;
+
+    /** Prepares a new node before its first client. */
+    public interface Preparation {
+        void run(BrokerServer node) throws IOException;
+    }
+
+    /** Starts no node yet.  */
+    public BrokerInstance(BrokerSpec spec, BrokerHooks hooks) {
+        this.hooks = hooks;
+        environment = hooks.environment();
+        this.spec = spec;
+        BrokerSettings settings = spec.settings();
+
+        // A thread starts with its first task, so there is nothing to undo if a listener's settings are refused.
+        var threads = new ListenerSecurity.Threads(
+                shutdown.add(new SchedulerThread("brooklet-passwords")),
+                shutdown.add(new SchedulerThread("brooklet-tokens")));
+        var gates = new HashMap<String, ListenerSecurity>();
+        for (Listener listener : spec.listeners()) {
+            gates.put(listener.name(), new ListenerSecurity(listener, settings, threads, environment.clock()));
+        }
+        folders = isEphemeral() ? List.of(temporaryFolder()) : settings.dataFolders();
+        traffic = new TrafficMonitor(environment.clock());
+        ports = shutdown.add(new ListenerPorts(spec, hooks.killsRuns(), gates, traffic));
+        self = new Leadership.Node(settings.nodeId(), settings.text(BrokerSetting.BROKER_RACK), ports.advertised());
+        shutdown.add((AutoCloseable) () -> stopNode(/* cleanly= */ !isEphemeral() || isHandedOver()));
+    }
+
+    public BrokerSpec spec() {
+        return spec;
+    }
+
+    /** The listeners, with the ports that they got. Any thread may ask. */
+    public List<Listener> listeners() {
+        return ports.listeners();
+    }
+
+    public List<Path> dataFolders() {
+        return folders;
+    }
+
+    public SocketServer sockets() {
+        return ports.sockets();
+    }
+
+    /** What its clients do, and have done since its first node. */
+    public TrafficMonitor traffic() {
+        return traffic;
+    }
+
+    /** The disk that the data folders are on. */
+    public Disk disk() {
+        return environment.disk();
+    }
+
+    public Clock clock() {
+        return environment.clock();
+    }
+
+    /** Null while the broker is down. A node may stop at any moment, and its coordinators then answer no more. */
+    public @Nullable BrokerServer node() {
+        return node;
+    }
+
+    /** Starts a node where none runs, and returns once it serves. If it cannot, the broker stays down. */
+    public synchronized void start(DataFolderTask first, Preparation then) throws IOException {
+        var undo = new ShutdownSequence();
+        try {
+            BrokerServer started = new BrokerServer(
+                    spec.settings(),
+                    hooks,
+                    undo.add(new BrokerStorage(spec.settings(), environment, folders, first)),
+                    self,
+                    () -> sockets().dropClients(),
+                    undo);
+            ports.listen();
+            then.run(started);
+            sockets().serve(started.dispatcher());
+            node = started;
+            started.watchDataFolders(
+                    reason -> SharedThreadPool.start("brooklet-stopper", () -> stopFor(started, reason)));
+        } catch (IOException | RuntimeException | Error e) {
+            undo.run();
+            sockets().stopListening();
+            throw e;
+        }
+    }
+
+    /** Stops the node, if one runs. The ports stay open, and new clients wait there for the next. */
+    public synchronized void stopNode(boolean cleanly) {
+        BrokerServer running = node;
+        node = null;
+        if (running != null && cleanly) {
+            running.close();
+        } else if (running != null) {
+            running.kill();
+        }
+    }
+
+    /** Kills the node, and has the ports refuse connections until the next start. */
+    public synchronized void crash() {
+        sockets().stopListening();
+        stopNode(/* cleanly= */ false);
+    }
+
+    /** Stops the node cleanly, and has the ports refuse connections until the next start. */
+    public synchronized void stop() {
+        stopNode(/* cleanly= */ true);
+        sockets().stopListening();
+    }
+
+    /** Completes if a node has had to stop itself. The reason has been logged by then. */
+    public CompletableFuture<Void> fatalError() {
+        return fatalError;
+    }
+
+    /** A second call does nothing. */
+    @Override
+    public synchronized void close() {
+        shutdown.run();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The node may have been stopped, and another started, meanwhile.
+    private synchronized void stopFor(BrokerServer failed, String reason) {
+        if (node == failed) {
+            LOG.error("{}", reason);
+            crash();
+            fatalError.complete(null);
+        }
+    }
+
+    /** A test's cluster ends all at once, so there is nobody to hand its partitions to. */
+    private boolean isHandedOver() {
+        return spec.settings().isCluster() && !spec.embedded();
+    }
+
+    private boolean isEphemeral() {
+        return spec.settings().flag(BrokerSetting.EPHEMERAL);
+    }
+
+    private Path temporaryFolder() {
+        Path path = environment.temporaryPath();
+        shutdown.add((Closeable) () -> WholeFiles.deleteTree(environment.disk(), path));
+        return path;
+    }
+}

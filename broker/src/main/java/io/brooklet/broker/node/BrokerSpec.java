@@ -1,0 +1,20 @@
+package io.brooklet.broker.node;
+
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.Listener;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What to start.
+ *
+ * @param topics those that must exist before the first client is served
+ * @param embedded whether it runs inside another program's JVM, where all the nodes of a cluster stop together
+ */
+public record BrokerSpec(BrokerSettings settings, List<Listener> listeners, List<TopicSpec> topics, boolean embedded) {
+    /** Stands for {@code num.partitions}. */
+    public static final int DEFAULT_PARTITIONS = -1;
+
+    /** A topic to create unless it exists. */
+    public record TopicSpec(String name, int partitionCount, Map<String, String> settings) {}
+}

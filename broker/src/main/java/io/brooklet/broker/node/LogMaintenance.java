@@ -1,0 +1,157 @@
+package io.brooklet.broker.node;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.broker.partition.HostedTopic;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.Partitions;
+import io.brooklet.broker.replication.Leadership;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.TopicSettings;
+import io.brooklet.broker.tier.RemoteTier;
+import io.brooklet.broker.tier.UploadScheduler;
+import io.brooklet.storage.LogStore;
+import io.brooklet.storage.cleaner.Cleaner;
+import io.brooklet.time.Futures;
+import io.brooklet.time.Scheduler;
+import io.brooklet.time.SchedulerThread;
+import io.brooklet.time.Throttle;
+import io.brooklet.wire.Result;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The work that keeps logs from growing for ever: retention, the expiry of producers, the cleaner's threads and uploads. */
+public final class LogMaintenance implements AutoCloseable {
+    /** Kafka allows no pause at all between rounds, which here would be a busy loop. */
+    private static final long MIN_CLEANER_BACKOFF_MS = 10;
+
+    private final ShutdownSequence shutdown = new ShutdownSequence();
+    private final Partitions partitions;
+    private final LogStore store;
+    private final long producerIdleMs;
+    private final @Nullable Cleaner cleaner;
+    private final @Nullable UploadScheduler uploads;
+
+    /**
+     * Retention waits for its next check although it could act at once, because tests that send old timestamps rely on
+     * the time that Kafka gives them.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // A partition logs its own faults, and the next check tries again.
+    LogMaintenance(
+            Supplier<BrokerSettings> current, BrokerStorage storage, Partitions partitions, Leadership leadership)
+            throws IOException {
+        BrokerSettings settings = current.get();
+        this.partitions = partitions;
+        store = storage.store();
+        uploads = startUploads(storage, partitions, current, leadership, shutdown);
+        producerIdleMs = settings.number(BrokerSetting.PRODUCER_ID_EXPIRATION_MS);
+        int threads = settings.flag(BrokerSetting.CLEANER_ENABLE) ? settings.integer(BrokerSetting.CLEANER_THREADS) : 0;
+        cleaner = threads > 0 ? newCleaner(settings, storage, threads) : null;
+
+        Scheduler housekeeper = storage.services().housekeeper();
+        long retentionMs = settings.number(BrokerSetting.RETENTION_CHECK_INTERVAL_MS);
+        housekeeper.repeat(
+                Math.min(retentionMs, settings.number(BrokerSetting.INITIAL_TASK_DELAY_MS)),
+                retentionMs,
+                this::enforceRetention);
+        long producersMs = settings.number(BrokerSetting.PRODUCER_ID_EXPIRATION_CHECK_INTERVAL_MS);
+        housekeeper.repeat(producersMs, producersMs, this::expireProducers);
+        if (cleaner != null) {
+            long backoffMs = Math.max(MIN_CLEANER_BACKOFF_MS, settings.number(BrokerSetting.CLEANER_BACKOFF_MS));
+            housekeeper.repeat(backoffMs, backoffMs, cleaner::wake);
+        }
+    }
+
+    /** Null if the settings turn compaction off. */
+    public @Nullable Cleaner cleaner() {
+        return cleaner;
+    }
+
+    /** Null if the broker has no remote tier. */
+    public @Nullable UploadScheduler uploads() {
+        return uploads;
+    }
+
+    public void expireProducers() {
+        store.openLogs().forEach(log -> log.trimmer().expireProducers(producerIdleMs));
+    }
+
+    /** Completes, once the segments that are due have been deleted, with the new start of each log that had any. */
+    public CompletableFuture<List<Result<Long>>> enforceRetention() {
+        var moves = new ArrayList<CompletableFuture<Result<Long>>>();
+        for (HostedTopic topic : partitions.all()) {
+            for (Partition partition : topic.open()) {
+                if (partition.log().isSound() && partition.asLeader(Partition.ANY_EPOCH) instanceof Result.Ok) {
+                    partition
+                            .log()
+                            .trimmer()
+                            .dueStartOffset(partition.highWatermark().offset())
+                            .ifPresent(offset -> moves.add(partition.moveStart(offset)));
+                }
+            }
+        }
+        return Futures.all(moves, move -> move);
+    }
+
+    /** Stops any pass at its next batch, and waits for that. */
+    @Override
+    public void close() {
+        shutdown.run();
+    }
+
+    /** Without the tier, a tiered topic would seem to have lost its oldest records. */
+    private static @Nullable UploadScheduler startUploads(
+            BrokerStorage storage,
+            Partitions partitions,
+            Supplier<BrokerSettings> settings,
+            Leadership leadership,
+            ShutdownSequence shutdown)
+            throws IOException {
+        RemoteTier tier = storage.tier();
+        if (tier != null) {
+            return shutdown.add(new UploadScheduler(
+                    tier,
+                    partitions,
+                    settings,
+                    () -> leadership.leaderOf(Leadership.METADATA).nodeId() == leadership.localNodeId(),
+                    storage.services(),
+                    storage.store(),
+                    storage.folders()));
+        }
+        for (HostedTopic hosted : partitions.all()) {
+            if (TopicSettings.isTiered(hosted.topic())) {
+                throw new IOException(
+                        "Topic " + hosted.topic().name()
+                                + " is tiered, and the remote tier is off: set remote.log.storage.system.enable=true and brooklet.remote.url.");
+            }
+            for (Partition partition : hosted.open()) {
+                if (partition.log().isSound()) {
+                    partition.log().tiering().forget();
+                }
+            }
+        }
+        return null;
+    }
+
+    private Cleaner newCleaner(BrokerSettings settings, BrokerStorage storage, int threadCount) {
+        var threads = new ArrayList<SchedulerThread>();
+        while (threads.size() < threadCount) {
+            threads.add(shutdown.add(new SchedulerThread("brooklet-cleaner-" + threads.size())));
+        }
+        Throttle throttle = shutdown.add(new Throttle(
+                Double.parseDouble(requireNonNull(settings.text(BrokerSetting.CLEANER_IO_MAX_BYTES_PER_SECOND)))));
+        long mapBytes = Math.min(
+                settings.number(BrokerSetting.CLEANER_DEDUPE_BUFFER_SIZE),
+                Runtime.getRuntime().maxMemory() / 2);
+        return new Cleaner(
+                storage.store()::openLogs,
+                storage.services(),
+                threads,
+                new Cleaner.Limits(mapBytes / threadCount, throttle::spend));
+    }
+}

@@ -1,0 +1,76 @@
+package io.brooklet.broker.node;
+
+import io.brooklet.broker.coordinator.Coordinators;
+import io.brooklet.broker.metadata.Controller;
+import io.brooklet.broker.metadata.MetadataPublisher;
+import io.brooklet.broker.metadata.MetadataShard;
+import io.brooklet.broker.partition.AppendInfo;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.Partitions;
+import io.brooklet.broker.replication.Leadership;
+import io.brooklet.broker.replication.Quorum;
+import io.brooklet.broker.replication.Replication;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.transaction.MarkerWriter;
+import io.brooklet.coordinator.metadata.MetadataStateMachine;
+import io.brooklet.coordinator.sharepartition.ShareCoordinatorClient;
+import io.brooklet.coordinator.transaction.TransactionCoordinatorClient;
+import io.brooklet.coordinator.transaction.TransactionParticipants;
+import io.brooklet.storage.DataFolders;
+import io.brooklet.storage.LogStore;
+import io.brooklet.storage.log.Log;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that differs between a broker that is alone and one node of a cluster. A starting node calls {@link #openMetadata},
+ * {@link #participants} and {@link #serve} in that order.
+ */
+public interface ReplicationMode extends Leadership, Replication, AutoCloseable {
+
+    /** The extension that makes a node of a cluster. */
+    interface Provider {
+        /** Returns once the folders belong to the cluster. Their first start waits for the other nodes. */
+        ReplicationMode join(
+                BrokerSettings settings, BrokerEnvironment environment, DataFolders folders, Leadership.Node self)
+                throws IOException;
+    }
+
+    /** The metadata log as it was found, and what follows it. */
+    record Metadata(
+            Log log,
+            LogStore store,
+            Partitions partitions,
+            MetadataPublisher publisher,
+            Supplier<MetadataStateMachine> newMachine) {}
+
+    /** The ways to the coordinators that a partition's leader needs, wherever they are. */
+    record CoordinatorClients(TransactionCoordinatorClient enrolments, ShareCoordinatorClient deliveries) {}
+
+    /** Returns once this node's partitions are those of the committed metadata. */
+    MetadataShard openMetadata(Metadata metadata) throws IOException;
+
+    long metadataEndOffset();
+
+    TransactionParticipants participants(MarkerWriter markers, Controller controller);
+
+    /** Appends a batch of the broker's own, which has no producer, through the partition's leader. Batches keep their order. */
+    CompletableFuture<Result<AppendInfo>> appendAtLeader(Partition replica, RecordBatch batch);
+
+    /** From now on, has each coordinator's shard loaded while this node leads its partition. */
+    CoordinatorClients serve(Coordinators coordinators);
+
+    /** Null for a broker that is alone. */
+    @Nullable
+    Quorum quorum();
+
+    /** Prepares a clean stop, while clients are still being served. */
+    void retire();
+
+    @Override
+    void close();
+}

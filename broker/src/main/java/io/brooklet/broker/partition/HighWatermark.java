@@ -1,0 +1,59 @@
+package io.brooklet.broker.partition;
+
+import java.util.HashSet;
+import java.util.Set;
+
+/** The end of what may be read from a partition, and the fetches that are waiting for it to move. */
+public final class HighWatermark {
+    private Set<Runnable> waiters = Set.of();
+    private boolean ended;
+    private volatile long offset;
+
+    HighWatermark(long offset) {
+        this.offset = offset;
+    }
+
+    public long offset() {
+        return offset;
+    }
+
+    /**
+     * Runs the waiter once, as soon as the offset is no longer the one seen or the partition is gone. It runs on whichever
+     * thread causes that, with locks held, so it must only hand work over.
+     */
+    public synchronized void await(long seenOffset, Runnable waiter) {
+        if (ended || offset != seenOffset) {
+            waiter.run();
+            return;
+        }
+        if (waiters.isEmpty()) {
+            waiters = new HashSet<>();
+        }
+        waiters.add(waiter);
+    }
+
+    public synchronized void stopAwaiting(Runnable waiter) {
+        if (!waiters.isEmpty()) {
+            waiters.remove(waiter);
+        }
+    }
+
+    synchronized void advanceTo(long newOffset) {
+        if (newOffset > offset) {
+            offset = newOffset;
+            wake();
+        }
+    }
+
+    synchronized void end() {
+        ended = true;
+        wake();
+    }
+
+    /** Also for whoever has made older records readable. */
+    public synchronized void wake() {
+        Set<Runnable> woken = waiters;
+        waiters = Set.of();
+        woken.forEach(Runnable::run);
+    }
+}

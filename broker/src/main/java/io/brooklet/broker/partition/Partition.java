@@ -1,0 +1,351 @@
+package io.brooklet.broker.partition;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.broker.replication.Leadership;
+import io.brooklet.broker.replication.LogCommand;
+import io.brooklet.broker.replication.Replica;
+import io.brooklet.broker.replication.Replication;
+import io.brooklet.storage.log.LastSegment;
+import io.brooklet.storage.log.Log;
+import io.brooklet.storage.log.LogRead;
+import io.brooklet.storage.producer.ProducerState;
+import io.brooklet.storage.remote.NotLoadedException;
+import io.brooklet.storage.remote.RemoteException;
+import io.brooklet.storage.segment.DamageException;
+import io.brooklet.time.Clock;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.Uuid;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.TransactionMarker;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One partition on this node. Any thread may use it. */
+public final class Partition implements Replica {
+    public static final int ANY_EPOCH = -1;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Partition.class);
+    private static final CompletableFuture<ErrorCode> DONE = completedFuture(ErrorCode.NONE);
+
+    private final TopicPartition id;
+    private final Log log;
+    private final Leadership leadership;
+    private final Replication replication;
+    private final Clock clock;
+    private final HighWatermark highWatermark;
+    private final PendingAppends sequencer;
+    private final ThroughputCounter appended = new ThroughputCounter();
+    private final ThroughputCounter fetched = new ThroughputCounter();
+    private final AtomicBoolean diskIsFailing = new AtomicBoolean();
+    private CompletableFuture<ErrorCode> lastPendingAppend = DONE;
+    private volatile @Nullable Failure outOfService;
+
+    /**
+     * How far a partition may be read, at one moment.
+     *
+     * @param lastStable every transaction below it has ended
+     */
+    public record Offsets(long start, long lastStable, long highWatermark) {}
+
+    public Partition(TopicPartition id, Log log, Leadership leadership, Replication replication, Clock clock) {
+        this.id = id;
+        this.log = log;
+        this.leadership = leadership;
+        this.replication = replication;
+        this.clock = clock;
+        highWatermark = new HighWatermark(log.endOffset());
+        sequencer = new PendingAppends(log);
+    }
+
+    @Override
+    public TopicPartition id() {
+        return id;
+    }
+
+    @Override
+    public Uuid topicId() {
+        return log.topicId();
+    }
+
+    public Log log() {
+        return log;
+    }
+
+    public HighWatermark highWatermark() {
+        return highWatermark;
+    }
+
+    public ThroughputCounter appended() {
+        return appended;
+    }
+
+    /** Whoever gives its batches to a client adds them. */
+    public ThroughputCounter fetched() {
+        return fetched;
+    }
+
+    /** The high watermark is read first, so that a transaction which opens meanwhile lies above it. */
+    public Offsets offsets() {
+        long end = highWatermark.offset();
+        long stable = Math.min(end, log.firstUnstableOffset());
+        long start = log.startOffset();
+        return new Offsets(start, Math.max(Math.min(start, end), stable), end);
+    }
+
+    /** Like {@link Log#readCommitted}, but it waits for the remote tier, so it is not for an event loop or a coordinator. */
+    public LogRead readPatiently(long offset, long endOffset, int maxBytes) throws IOException {
+        return RemoteReadRetry.await(() -> log.readCommitted(offset, endOffset, maxBytes, /* atLeastOneBatch= */ true));
+    }
+
+    /** A producer as it will be once the appends under way are committed. */
+    public synchronized ProducerState producer(long producerId) {
+        return sequencer.producer(producerId);
+    }
+
+    public int leaderEpoch() {
+        return leadership.leaderOf(id).epoch();
+    }
+
+    /** Its leader epoch if this node leads it, and otherwise {@link #ANY_EPOCH}. */
+    public int epochIfLeader() {
+        Leadership.Leader leader = leadership.leaderOf(id);
+        return leader.nodeId() == leadership.localNodeId() ? leader.epoch() : ANY_EPOCH;
+    }
+
+    /** This partition, if its log can be read. A follower's has only committed records, but perhaps not the newest. */
+    public Result<Partition> asReplica() {
+        return Result.unless(unavailability(), this);
+    }
+
+    /** This partition, if it can serve a client that believes in the given leader epoch. */
+    public Result<Partition> asLeader(int clientEpoch) {
+        Failure failure = unavailability();
+        if (failure != null) {
+            return Result.failed(failure);
+        }
+        Leadership.Leader leader = leadership.leaderOf(id);
+        if (clientEpoch != ANY_EPOCH && clientEpoch != leader.epoch()) {
+            ErrorCode error =
+                    clientEpoch < leader.epoch() ? ErrorCode.FENCED_LEADER_EPOCH : ErrorCode.UNKNOWN_LEADER_EPOCH;
+            return Result.failed(error, "The leader epoch of " + id + " is " + leader.epoch() + ".");
+        }
+        return leader.nodeId() == leadership.localNodeId() ? Result.ok(this) : notLeader();
+    }
+
+    /**
+     * Gives a client's validated batch its offsets and commits it. A retry of a stored batch succeeds with the original's
+     * offset. A transactional batch must come with a permit.
+     *
+     * @param followsUnstored whether the producer sent the batch before this one and that was not stored. The sequence
+     *     numbers show this only for a producer that the partition knows
+     */
+    public synchronized CompletableFuture<Result<AppendInfo>> append(
+            RecordBatch batch, @Nullable VerificationGuard permit, boolean followsUnstored) {
+        int epoch = epochIfLeader();
+        if (epoch == ANY_EPOCH || !batch.hasProducer()) {
+            return commit(batch, null, epoch);
+        }
+        ProducerState producer = sequencer.producer(batch.producerId());
+        ProducerState.Batch original = producer.originalOf(batch);
+        if (original != null) {
+            return outcome(commitOf(original), new AppendInfo(original.baseOffset(), original.maxTimestampMs()));
+        }
+
+        Failure refusal = batch.isTransactional() ? requireNonNull(permit).refusalOf(batch, producer) : null;
+        refusal = refusal != null ? refusal : producer.refusalOf(batch);
+        if (refusal == null && followsUnstored && !producer.isKnown()) {
+            // Every client retries this error. Some take OUT_OF_ORDER_SEQUENCE_NUMBER for fatal.
+            refusal = new Failure(
+                    ErrorCode.NOT_LEADER_OR_FOLLOWER,
+                    "The batch before this one was not stored: send that one again first.");
+        }
+        return refusal != null ? completedFuture(Result.failed(refusal)) : commit(batch, producer, epoch);
+    }
+
+    /** Commits a batch that the broker made itself, and that has no producer. */
+    public CompletableFuture<Result<AppendInfo>> append(RecordBatch batch) {
+        return append(batch, null, /* followsUnstored= */ false);
+    }
+
+    /** Ends a producer's transaction here. See {@link ProducerState#refusalOf(TransactionMarker, boolean)}. */
+    public synchronized CompletableFuture<Result<AppendInfo>> appendMarker(
+            TransactionMarker marker, boolean raisesEpoch) {
+        int epoch = epochIfLeader();
+        ProducerState producer = sequencer.producer(marker.producerId());
+        Failure refusal = producer.refusalOf(marker, raisesEpoch);
+        return refusal != null && epoch != ANY_EPOCH
+                ? completedFuture(Result.failed(refusal))
+                : commit(marker.toBatch(clock.wallMs()), producer, epoch);
+    }
+
+    /** Commits a batch of a coordinator's, which numbers none and has made its own checks, if the epoch is still its own. */
+    synchronized CompletableFuture<Result<AppendInfo>> appendUnchecked(RecordBatch batch, int epoch) {
+        return commit(batch, batch.hasProducer() ? sequencer.producer(batch.producerId()) : null, epoch);
+    }
+
+    /** Commits a batch that has no producer, unless something else has been given its base offset. */
+    public synchronized CompletableFuture<ErrorCode> appendIfNext(RecordBatch batch) {
+        int epoch = epochIfLeader();
+        return epoch != ANY_EPOCH && batch.baseOffset() != sequencer.endOffset()
+                ? completedFuture(ErrorCode.OFFSET_OUT_OF_RANGE)
+                : commit(batch, null, epoch).thenApply(Result::errorCode);
+    }
+
+    /** The epoch must have been read before the log was. Replication refuses it if another node has led since. */
+    private CompletableFuture<Result<AppendInfo>> commit(
+            RecordBatch batch, @Nullable ProducerState producer, int epoch) {
+        if (epoch == ANY_EPOCH) {
+            return completedFuture(notLeader());
+        }
+        long nowMs = clock.wallMs();
+        batch.place(sequencer.endOffset(), epoch);
+        LastSegment segment = sequencer.lastSegment();
+        boolean rolls = log.mustRoll(segment, batch);
+        CompletableFuture<ErrorCode> commit = commit(new LogCommand.Append(batch, nowMs, rolls));
+        if (!commit.isDone()) {
+            sequencer.begin(batch, segment.after(batch, rolls), producer, nowMs);
+            commit = commit.whenComplete((error, bug) -> endPendingAppend());
+            lastPendingAppend = commit;
+        }
+        return outcome(commit, new AppendInfo(batch.baseOffset(), batch.maxTimestampMs()));
+    }
+
+    /** Deletes the records below an offset. The result is the new start offset, once that is durable. */
+    public CompletableFuture<Result<Long>> moveStart(long offset) {
+        return commit(new LogCommand.MoveStart(offset))
+                .thenApply(error ->
+                        error == ErrorCode.NONE ? Result.ok(log.startOffset()) : Result.failed(failureOf(error)));
+    }
+
+    /** See {@link Replication#commit}. An append needs one of the methods that give it its offsets. */
+    public CompletableFuture<ErrorCode> commit(LogCommand command) {
+        return replication.commit(this, command);
+    }
+
+    @Override
+    public CompletableFuture<ErrorCode> apply(LogCommand command) {
+        if (command instanceof LogCommand.MoveStart move) {
+            return log.trimmer()
+                    .moveStart(move.offset())
+                    .handle((moved, fault) ->
+                            fault == null ? ErrorCode.NONE : diskFailed(fault).code());
+        }
+        try {
+            if (command instanceof LogCommand.Append append) {
+                return apply(append);
+            }
+            if (command instanceof LogCommand.Roll roll) {
+                log.rollAt(roll.endOffset());
+            } else {
+                log.tiering().record(((LogCommand.Uploaded) command).segment());
+            }
+            return DONE;
+        } catch (IOException e) {
+            return completedFuture(diskFailed(e).code());
+        }
+    }
+
+    private CompletableFuture<ErrorCode> apply(LogCommand.Append append) throws IOException {
+        RecordBatch batch = append.batch();
+        log.append(batch, append.timeMs(), append.startsSegment());
+        appended.add(batch.sizeBytes(), batch.isControl() ? 0 : batch.recordCount());
+        if (diskIsFailing.get() && diskIsFailing.getAndSet(false)) {
+            LOG.info("{} is taking writes again.", id);
+        }
+        return publish(batch.nextOffset());
+    }
+
+    /** If the original's sync could not even be tried, it is in the log unseen, and the retry tries again. */
+    private CompletableFuture<ErrorCode> commitOf(ProducerState.Batch original) {
+        if (original.lastOffset() < highWatermark.offset()) {
+            return DONE;
+        }
+        return lastPendingAppend.isDone() ? publish(original.lastOffset() + 1) : lastPendingAppend;
+    }
+
+    /** A batch that must be synced becomes visible only afterwards, so no consumer sees what a crash could take back. */
+    private CompletableFuture<ErrorCode> publish(long endOffset) {
+        if (endOffset - log.flushedOffset() < log.config().flushMessages()) {
+            highWatermark.advanceTo(endOffset);
+            return DONE;
+        }
+        return log.flush().handle((synced, failure) -> {
+            if (failure != null) {
+                return diskFailed(failure).code();
+            }
+            highWatermark.advanceTo(endOffset);
+            return ErrorCode.NONE;
+        });
+    }
+
+    /** Turns a fault of either tier into a client's error. Damage takes the partition offline. Other faults may pass. */
+    public Failure diskFailed(Throwable fault) {
+        Failure known = outOfService;
+        if (known != null) {
+            return known;
+        }
+        if (fault instanceof RemoteException || fault instanceof NotLoadedException) {
+            return new Failure(
+                    ErrorCode.KAFKA_STORAGE_ERROR,
+                    "The remote tier has not given the records of " + id + ". The broker's log says why.");
+        }
+        if (fault instanceof DamageException damage) {
+            log.reportDamage(damage);
+            return offline(id);
+        }
+        if (log.isSound() && !diskIsFailing.getAndSet(true)) {
+            LOG.error(
+                    "The disk failed {} ({}). Clients get a storage error until that passes.", id, fault.getMessage());
+        }
+        return failureOf(ErrorCode.KAFKA_STORAGE_ERROR);
+    }
+
+    /** What the clients of a partition whose files cannot be served are told. */
+    static Failure offline(TopicPartition id) {
+        return new Failure(ErrorCode.KAFKA_STORAGE_ERROR, id + " is offline. The broker's log says why.");
+    }
+
+    /** Fails every later request, and wakes the fetches that are waiting so that they fail too. */
+    void takeOutOfService(Failure failure) {
+        outOfService = failure;
+        highWatermark.end();
+    }
+
+    private @Nullable Failure unavailability() {
+        return log.isDamaged() ? offline(id) : outOfService;
+    }
+
+    private <T> Result<T> notLeader() {
+        return refused(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+    }
+
+    private <T> Result<T> refused(ErrorCode error) {
+
+        return Result.failed(failureOf(error));
+    }
+
+    private synchronized void endPendingAppend() {
+        sequencer.end();
+    }
+
+    private CompletableFuture<Result<AppendInfo>> outcome(CompletableFuture<ErrorCode> commit, AppendInfo appended) {
+        return commit.thenApply(error -> error == ErrorCode.NONE ? Result.ok(appended) : refused(error));
+    }
+
+    private Failure failureOf(ErrorCode error) {
+        return new Failure(
+                error,
+                error == ErrorCode.KAFKA_STORAGE_ERROR
+                        ? "The broker's disk failed " + id + ". Its log says how."
+                        : "This broker cannot take requests for " + id + ".");
+    }
+}

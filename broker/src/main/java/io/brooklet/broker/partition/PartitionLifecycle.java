@@ -1,0 +1,164 @@
+package io.brooklet.broker.partition;
+
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.TopicSettings;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.storage.LogStore;
+import io.brooklet.storage.log.Log;
+import io.brooklet.storage.log.LogConfig;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.Uuid;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Opens, reconfigures and deletes the partitions' logs as the metadata log changes, and records the result in {@link Partitions}. */
+public final class PartitionLifecycle {
+    private static final Logger LOG = LoggerFactory.getLogger(PartitionLifecycle.class);
+
+    private final Partitions hostedTopics;
+    private final LogStore store;
+    private final Supplier<BrokerSettings> settings;
+    private final BiFunction<TopicPartition, Log, Partition> newPartition;
+
+    public PartitionLifecycle(
+            Partitions hostedTopics,
+            LogStore store,
+            Supplier<BrokerSettings> settings,
+            BiFunction<TopicPartition, Log, Partition> newPartition) {
+        this.hostedTopics = hostedTopics;
+        this.store = store;
+        this.settings = settings;
+        this.newPartition = newPartition;
+    }
+
+    /** Gives every topic the broker's current defaults. */
+    public synchronized void reconfigureAll() {
+        hostedTopics.topics().forEach(this::put);
+    }
+
+    /** Opens a topic's new partitions, and gives the others its settings. */
+    public synchronized void put(Topic topic) {
+        put(topic, Map.of());
+    }
+
+    private void put(Topic topic, Map<TopicPartition, Result<Partition>> recovered) {
+        Topic before = hostedTopics.topic(topic.name());
+        if (before != null && !before.id().equals(topic.id())) {
+            remove(topic.name());
+        }
+        LogConfig config = logConfigOf(topic);
+        var partitions = new ArrayList<Result<Partition>>();
+        HostedTopic existing = hostedTopics.get(topic.name());
+        if (existing != null) {
+            existing.open().forEach(partition -> partition.log().reconfigure(config));
+            partitions.addAll(existing.partitions());
+        }
+        while (partitions.size() < topic.partitionCount()) {
+            var id = new TopicPartition(topic.name(), partitions.size());
+            Result<Partition> opened = recovered.get(id);
+            partitions.add(opened != null ? opened : open(id, topic.id(), config));
+        }
+        hostedTopics.put(new HostedTopic(topic, List.copyOf(partitions)));
+    }
+
+    public synchronized void remove(String name) {
+        HostedTopic hosted = hostedTopics.remove(name);
+        if (hosted == null) {
+            return;
+        }
+        hosted.open().forEach(partition -> partition.takeOutOfService(Topic.unknown(name)));
+        try {
+            store.delete(hosted.open().stream().map(Partition::log).toList());
+            for (int index = 0; index < hosted.partitions().size(); index++) {
+                if (hosted.partitions().get(index) instanceof Result.Failed) {
+                    store.deleteUnopened(new TopicPartition(name, index).toString());
+                }
+            }
+        } catch (IOException e) {
+            LOG.error(
+                    "Topic {} is deleted, but not all its folders are ({}). The next start sets them aside.",
+                    name,
+                    e.toString());
+        }
+    }
+
+    /** Puts a finished {@link LogDraft} in the place of a follower's log, sound or not. Returns false if the topic is gone. */
+    public synchronized boolean replace(TopicIdPartition which, Path draft) throws IOException {
+        if (!(hostedTopics.find(which.topicId()) instanceof Result.Ok<HostedTopic> found)) {
+            return false;
+        }
+        HostedTopic hosted = found.value();
+        Topic topic = hosted.topic();
+        var id = new TopicPartition(topic.name(), which.partition());
+        var partitions = new ArrayList<>(hosted.partitions());
+        if (partitions.set(id.partition(), Result.failed(Partition.offline(id))) instanceof Result.Ok<Partition> old) {
+            old.value().takeOutOfService(Partition.offline(id));
+            store.delete(List.of(old.value().log()));
+        }
+        try {
+            store.deleteUnopened(id.toString());
+            store.adopt(draft, id.toString());
+            partitions.set(id.partition(), open(id, topic.id(), logConfigOf(topic)));
+        } finally {
+            hostedTopics.put(new HostedTopic(topic, List.copyOf(partitions)));
+        }
+        return true;
+    }
+
+    /** Makes these the only topics, and sets aside the folders that belong to none of them. */
+    public synchronized void reset(Map<String, Topic> topics) throws IOException {
+        for (String name : hostedTopics.topics().stream().map(Topic::name).toList()) {
+            if (!topics.containsKey(name)) {
+                remove(name);
+            }
+        }
+        Map<TopicPartition, Result<Partition>> recovered = recover(topics.values());
+        for (Topic topic : topics.values()) {
+            put(topic, recovered);
+        }
+        store.setAsideUnclaimed();
+    }
+
+    /** Opens those of the topics' partitions whose folders an earlier run left. */
+    private Map<TopicPartition, Result<Partition>> recover(Collection<Topic> topics) {
+        var recovered = new ConcurrentHashMap<TopicPartition, Result<Partition>>();
+        var openings = new ArrayList<Runnable>();
+        for (Topic topic : topics) {
+            LogConfig config = logConfigOf(topic);
+            for (int index = 0; index < topic.partitionCount(); index++) {
+                var id = new TopicPartition(topic.name(), index);
+                if (store.awaitsRecovery(id)) {
+                    openings.add(() -> recovered.put(id, open(id, topic.id(), config)));
+                }
+            }
+        }
+        ParallelRecovery.run(
+                openings, settings.get().integer(BrokerSetting.NUM_RECOVERY_THREADS) * store.dataFolderCount());
+        return recovered;
+    }
+
+    private LogConfig logConfigOf(Topic topic) {
+        return new TopicSettings(topic.settings(), settings.get()).logConfig();
+    }
+
+    private Result<Partition> open(TopicPartition id, Uuid topicId, LogConfig config) {
+        try {
+            return Result.ok(newPartition.apply(id, store.open(id, topicId, config)));
+        } catch (IOException e) {
+            Log.logOffline(id.toString(), e);
+            return Result.failed(Partition.offline(id));
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package io.brooklet.broker.partition;
+
+import java.util.concurrent.atomic.AtomicLong;
+
+/** How much has gone into a partition, or out of it, since it was opened. Any thread may use it. */
+public final class ThroughputCounter {
+    private final AtomicLong bytes = new AtomicLong();
+    private final AtomicLong records = new AtomicLong();
+
+    ThroughputCounter() {}
+
+    public void add(long sizeBytes, long recordCount) {
+        bytes.addAndGet(sizeBytes);
+        records.addAndGet(recordCount);
+    }
+
+    public long bytes() {
+        return bytes.get();
+    }
+
+    public long records() {
+        return records.get();
+    }
+}

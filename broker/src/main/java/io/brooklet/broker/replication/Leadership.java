@@ -1,0 +1,43 @@
+package io.brooklet.broker.replication;
+
+import io.brooklet.broker.settings.Endpoint;
+import io.brooklet.wire.TopicPartition;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The one view of which nodes there are and which of them leads what. Any thread may ask. */
+public interface Leadership {
+
+    int NOBODY = -1;
+
+    /** The name under which {@link #leaderOf} knows the metadata log. No topic can have it. */
+    TopicPartition METADATA = new TopicPartition("(metadata)", 0);
+
+    /** A broker, and its advertised address on each listener. */
+    record Node(int id, @Nullable String rack, Map<String, Endpoint> endpoints) {}
+
+    /**
+     * Who leads a partition, since when, and who holds copies of it.
+     *
+     * @param nodeId {@link #NOBODY} during an election. It is this node's only once that has applied all earlier commands
+     * @param replicas the preferred leader first
+     */
+    record Leader(int nodeId, int epoch, List<Integer> replicas, List<Integer> inSync) {}
+
+    int localNodeId();
+
+    int controllerId();
+
+    /** Of all the nodes, each of which has a replica of every partition. */
+    List<Integer> nodeIds();
+
+    /** Those that are serving. */
+    List<Node> nodes();
+
+    default boolean seesMajority() {
+        return 2 * nodes().size() > nodeIds().size();
+    }
+
+    Leader leaderOf(TopicPartition partition);
+}

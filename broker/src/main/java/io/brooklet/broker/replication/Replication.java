@@ -1,0 +1,14 @@
+package io.brooklet.broker.replication;
+
+import io.brooklet.wire.ErrorCode;
+import java.util.concurrent.CompletableFuture;
+
+/** Commits commands, and has every replica apply them in the same order. */
+public interface Replication {
+
+    /**
+     * Submits a command of the partition's leader. The result is that of {@link Replica#apply} here, or {@code
+     * NOT_LEADER_OR_FOLLOWER}. Once a command has failed, those that are under way behind it fail too.
+     */
+    CompletableFuture<ErrorCode> commit(Replica replica, LogCommand command);
+}

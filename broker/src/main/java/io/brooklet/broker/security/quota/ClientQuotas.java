@@ -1,0 +1,126 @@
+package io.brooklet.broker.security.quota;
+
+import io.brooklet.coordinator.policy.QuotaEntity;
+import io.brooklet.coordinator.policy.SecurityPolicies;
+import io.brooklet.time.Clock;
+import java.net.InetAddress;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The accounts of those who have quotas. Each may run ahead of its rate by a burst, as under Kafka's sliding window. */
+public final class ClientQuotas {
+    /** In place of a wait, for a connection that must be closed. */
+    public static final int REFUSED = -1;
+
+    private static final int SWEEP_ABOVE_ACCOUNTS = 10_000;
+
+    /** Longer would outlast any client's patience, and hold its connection for nothing. */
+    private static final long MAX_THROTTLE_MS = TimeUnit.HOURS.toMillis(1);
+
+    private final SecurityPolicies policies;
+    private final Clock clock;
+    private final long windowMs;
+    private final long burstMs;
+
+    /** When each account's use so far will have been paid for, in wall time. */
+    private final Map<Account, Double> paidUntilMs = new HashMap<>();
+
+    private int sweepAbove = SWEEP_ABOVE_ACCOUNTS;
+
+    /** Those who share it have the same names in the types that its quota was set for. A new rate starts a new one. */
+    private record Account(QuotaType quota, Map<String, String> names, double rate) {
+        double costMs(long amount) {
+            return 1_000.0 * (double) amount / quota.unitsPerSecond(rate);
+        }
+    }
+
+    /** A burst is one fewer than the windows. */
+    public ClientQuotas(SecurityPolicies policies, Clock clock, int windows, long windowMs) {
+        this.policies = policies;
+        this.clock = clock;
+        this.windowMs = windowMs;
+        burstMs = (windows - 1) * windowMs;
+    }
+
+    public boolean isEmpty() {
+        return policies.quotas().isEmpty();
+    }
+
+    /** Charges the most specific quota that the client has, and returns how long it must now wait. */
+    public int charge(QuotaType quota, String user, String clientId, long amount) {
+        Account account = accountOf(quota, user, clientId);
+        // Time on a thread includes the collector's pauses, for which a client should not pay long.
+        return account == null
+                ? 0
+                : charge(account, amount, quota == QuotaType.REQUEST_PERCENTAGE ? windowMs : MAX_THROTTLE_MS);
+    }
+
+    /** The most that one reply should hold, so that it does not silence its connection for minutes. */
+    public int maxFetchBytes(String user, String clientId) {
+        Account account = accountOf(QuotaType.CONSUMER_BYTE_RATE, user, clientId);
+        return account == null
+                ? Integer.MAX_VALUE
+                : (int) Math.max(1, (double) Math.max(burstMs, windowMs) / account.costMs(1));
+    }
+
+    /**
+     * Charges one new connection, and returns how long it must wait before it is read. One that would wait for more
+     * than a window is {@link #REFUSED} and not charged, or clients that try again would lock their address out.
+     */
+    public int chargeConnection(InetAddress from) {
+        Account account = isEmpty()
+                ? null
+                : accountAlone(QuotaType.CONNECTION_CREATION_RATE, QuotaEntity.IP, from.getHostAddress());
+        return account == null ? 0 : admit(account);
+    }
+
+    private synchronized int admit(Account account) {
+        return charge(account, 0, MAX_THROTTLE_MS) + account.costMs(1) > (double) windowMs
+                ? REFUSED
+                : charge(account, 1, MAX_THROTTLE_MS);
+    }
+
+    private @Nullable Account accountOf(QuotaType quota, String user, String clientId) {
+        for (Optional<String> userName : List.of(Optional.of(user), Optional.<String>empty())) {
+            for (Optional<String> client : List.of(Optional.of(clientId), Optional.<String>empty())) {
+                Double rate = rateOf(quota, Map.of(QuotaEntity.USER, userName, QuotaEntity.CLIENT_ID, client));
+                if (rate != null) {
+                    return new Account(quota, Map.of(QuotaEntity.USER, user, QuotaEntity.CLIENT_ID, clientId), rate);
+                }
+            }
+            Double rate = rateOf(quota, Map.of(QuotaEntity.USER, userName));
+            if (rate != null) {
+                return new Account(quota, Map.of(QuotaEntity.USER, user), rate);
+            }
+        }
+        return accountAlone(quota, QuotaEntity.CLIENT_ID, clientId);
+    }
+
+    private @Nullable Account accountAlone(QuotaType quota, String type, String name) {
+        Double own = rateOf(quota, Map.of(type, Optional.of(name)));
+        Double rate = own != null ? own : rateOf(quota, Map.of(type, Optional.empty()));
+        return rate == null ? null : new Account(quota, Map.of(type, name), rate);
+    }
+
+    private @Nullable Double rateOf(QuotaType quota, Map<String, Optional<String>> entity) {
+        return policies.quotas().getOrDefault(new QuotaEntity(entity), Map.of()).get(quota.key());
+    }
+
+    private synchronized int charge(Account account, long amount, long maxThrottleMs) {
+        double nowMs = (double) clock.wallMs();
+        if (paidUntilMs.size() > sweepAbove) {
+            paidUntilMs.values().removeIf(untilMs -> untilMs <= nowMs);
+            sweepAbove = Math.max(SWEEP_ABOVE_ACCOUNTS, 2 * paidUntilMs.size());
+        }
+
+        double untilMs = Math.min(
+                Math.max(paidUntilMs.getOrDefault(account, nowMs), nowMs) + account.costMs(amount),
+                nowMs + (double) (burstMs + maxThrottleMs));
+        paidUntilMs.put(account, untilMs);
+        return (int) Math.max(0, untilMs - nowMs - (double) burstMs);
+    }
+}

@@ -1,0 +1,122 @@
+package io.brooklet.broker.security.tls;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.broker.settings.ListenerSettings;
+import io.brooklet.broker.settings.SecuritySetting;
+import io.brooklet.wire.Printable;
+import java.io.IOException;
+import java.net.Socket;
+import java.security.GeneralSecurityException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.SSLSession;
+import javax.net.ssl.SSLSocket;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One listener's side of TLS. Any thread may use it. */
+public final class TlsContext {
+    private static final Logger LOG = LoggerFactory.getLogger(TlsContext.class);
+
+    private final SSLContext context;
+    private final List<String> protocols;
+    private final List<String> cipherSuites;
+    private final String clientAuth;
+    private final PrincipalRules rules;
+
+    /** Throws {@link SettingException} unless clients could connect. With SASL, only the listener's own setting asks for certificates. */
+    public TlsContext(ListenerSettings settings, boolean hasSasl) {
+        clientAuth = hasSasl && !settings.isItsOwn(SecuritySetting.CLIENT_AUTH)
+                ? "none"
+                : requireNonNull(settings.text(SecuritySetting.CLIENT_AUTH));
+        if (!clientAuth.equals(settings.text(SecuritySetting.CLIENT_AUTH))) {
+            LOG.warn(
+                    "As in Kafka, ssl.client.auth does not apply to the listener {}, which has SASL. To ask its clients for certificates, set listener.name.{}.ssl.client.auth.",
+                    settings.listener(),
+                    settings.listener().toLowerCase(Locale.ROOT));
+        }
+        try {
+            rules = PrincipalRules.parse(requireNonNullElse(settings.text(SecuritySetting.PRINCIPAL_RULES), "DEFAULT"));
+        } catch (IllegalArgumentException e) {
+            throw settings.refusal(SecuritySetting.PRINCIPAL_RULES, requireNonNull(e.getMessage()));
+        }
+        var stores = new KeyStores(settings);
+        try {
+            context = SSLContext.getInstance(requireNonNullElse(settings.text(SecuritySetting.PROTOCOL), "TLS"));
+            context.init(stores.keyManagers(), stores.trustManagers(), null);
+        } catch (GeneralSecurityException e) {
+            throw settings.refusal(SecuritySetting.PROTOCOL, String.valueOf(e.getMessage()));
+        }
+        protocols = supported(
+                settings,
+                SecuritySetting.ENABLED_PROTOCOLS,
+                context.getSupportedSSLParameters().getProtocols());
+        cipherSuites = supported(
+                settings,
+                SecuritySetting.CIPHER_SUITES,
+                context.getSupportedSSLParameters().getCipherSuites());
+    }
+
+    public SSLEngine newEngine() {
+        SSLEngine engine = context.createSSLEngine();
+        engine.setUseClientMode(false);
+        if (!protocols.isEmpty()) {
+            engine.setEnabledProtocols(protocols.toArray(new String[0]));
+        }
+        if (!cipherSuites.isEmpty()) {
+            engine.setEnabledCipherSuites(cipherSuites.toArray(new String[0]));
+        }
+        if (clientAuth.equals("required")) {
+            engine.setNeedClientAuth(true);
+        } else {
+            engine.setWantClientAuth(clientAuth.equals("requested"));
+        }
+        return engine;
+    }
+
+    /** The same side of a connection that was accepted as a plain socket. The handshake is left to its first use. */
+    public SSLSocket accept(Socket plain) throws IOException {
+        return secure(
+                plain, plain.getInetAddress().getHostAddress(), newEngine().getSSLParameters(), false);
+    }
+
+    /** The other side, with the same key and trust, for a node that calls another. {@code identification} may be null. */
+    public SSLSocket connect(Socket plain, String host, @Nullable String identification) throws IOException {
+        SSLParameters parameters = newEngine().getSSLParameters();
+        parameters.setEndpointIdentificationAlgorithm(identification);
+        return secure(plain, host, parameters, true);
+    }
+
+    private SSLSocket secure(Socket plain, String host, SSLParameters parameters, boolean isClient) throws IOException {
+        var socket = (SSLSocket) context.getSocketFactory().createSocket(plain, host, plain.getPort(), true);
+        socket.setUseClientMode(isClient);
+        socket.setSSLParameters(parameters);
+        return socket;
+    }
+
+    /** The user that a handshake has shown: {@code anonymous} without a certificate, and null if no rule names its subject. */
+    public @Nullable String userOf(SSLSession session, String anonymous) {
+        try {
+            return rules.userOf(session.getPeerPrincipal().getName());
+        } catch (SSLPeerUnverifiedException noCertificate) {
+            return anonymous;
+        }
+    }
+
+    private static List<String> supported(ListenerSettings settings, SecuritySetting setting, String[] known) {
+        for (String wanted : settings.list(setting)) {
+            if (!Arrays.asList(known).contains(wanted)) {
+                throw settings.refusal(setting, "this JDK has no " + Printable.of(wanted));
+            }
+        }
+        return settings.list(setting);
+    }
+}

@@ -1,0 +1,266 @@
+package io.brooklet.broker.settings;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.broker.settings.SettingValue.Resolved;
+import io.brooklet.broker.settings.SettingValue.Source;
+import io.brooklet.wire.Result;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A broker's settings at one moment: those that it was started with, under those that were changed since. */
+public final class BrokerSettings {
+    /** Every broker setting that Brooklet knows, by name. */
+    static final NavigableMap<String, Setting> KNOWN = known();
+
+    /** The settings that can change while the broker runs, besides the defaults for topics. */
+    private static final Set<String> DYNAMIC = Set.of(
+            "group.consumer.assignment.interval.ms",
+            "group.streams.assignment.interval.ms",
+            "group.share.assignment.interval.ms",
+            "group.consumer.assignor.offload.enable",
+            "group.streams.assignor.offload.enable",
+            "group.share.assignor.offload.enable",
+            BrokerSetting.NUM_RECOVERY_THREADS.key(),
+            BrokerSetting.DEAD_LETTER_PREFIX.key(),
+            BrokerSetting.DEAD_LETTER_AUTO_CREATE.key());
+
+    private final Map<String, String> given;
+    private final Map<String, String> forCluster;
+    private final Map<String, String> forBroker;
+
+    BrokerSettings(Map<String, String> given) {
+        this(given, Map.of(), Map.of());
+    }
+
+    private BrokerSettings(Map<String, String> given, Map<String, String> forCluster, Map<String, String> forBroker) {
+        this.given = Map.copyOf(given);
+        this.forCluster = Map.copyOf(forCluster);
+        this.forBroker = Map.copyOf(forBroker);
+    }
+
+    /** Whether a setting can be changed while the broker runs. As in Kafka, that leaves out the coarser units of time. */
+    public static boolean isDynamic(String name) {
+        return DYNAMIC.contains(name)
+                || UnusedSettings.isDynamic(name)
+                || Arrays.stream(TopicSetting.values())
+                        .anyMatch(topic -> !topic.brokerDefaults().isEmpty()
+                                && topic.brokerDefaults()
+                                        .get(0)
+                                        .setting()
+                                        .name()
+                                        .equals(name));
+    }
+
+    /** The name may be that of a security setting for one listener. */
+    public static @Nullable Setting named(String name) {
+        if (!name.startsWith(ListenerSettings.PREFIX)) {
+            return KNOWN.get(name);
+        }
+        Matcher parts = ListenerSettings.PREFIXED.matcher(name);
+        return !parts.matches()
+                ? null
+                : Arrays.stream(SecuritySetting.values())
+                        .map(SecuritySetting::setting)
+                        .filter(each -> each.name().equals(parts.group(2)))
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    /** Like {@link #named}, but with Kafka's settings that Brooklet does not act on. */
+    public static @Nullable Setting namedByClient(String name) {
+        Setting own = named(name);
+        return own != null ? own : UnusedSettings.named(name);
+    }
+
+    /** These settings with all that is now set for the broker with an id, or for every broker if the id is empty. */
+    public BrokerSettings withChanges(String broker, Map<String, String> changed) {
+        if (broker.isEmpty()) {
+            return new BrokerSettings(given, changed, forBroker);
+        }
+        return broker.equals(Integer.toString(nodeId())) ? new BrokerSettings(given, forCluster, changed) : this;
+    }
+
+    /** Checks what a client wants to set for a broker or for all, and returns it in normal form. */
+    public Result<Map<String, String>> validateChanges(String broker, Map<String, String> wanted) {
+        return new DynamicSettingRules(this, broker, broker.isEmpty() ? forCluster : forBroker).validate(wanted);
+    }
+
+    private static NavigableMap<String, Setting> known() {
+        var known = new TreeMap<String, Setting>();
+        for (BrokerSetting each : BrokerSetting.values()) {
+            known.put(each.key(), each.setting());
+        }
+        for (SecuritySetting each : SecuritySetting.values()) {
+            known.put(each.key(), each.setting());
+        }
+        for (TopicSetting each : TopicSetting.values()) {
+            for (BrokerDefault brokerDefault : each.brokerDefaults()) {
+                known.put(brokerDefault.setting().name(), brokerDefault.setting());
+            }
+        }
+        for (GroupSetting each : GroupSetting.values()) {
+            for (Setting setting : Arrays.asList(
+                    each.spec().brokerDefault(), each.spec().min(), each.spec().max())) {
+                if (setting != null) {
+                    known.put(setting.name(), setting);
+                }
+            }
+        }
+        return known;
+    }
+
+    public @Nullable String text(BrokerSetting setting) {
+        String key = setting.key();
+        return forBroker.getOrDefault(
+                key,
+                forCluster.getOrDefault(
+                        key, given.getOrDefault(key, setting.setting().defaultValue())));
+    }
+
+    public int integer(BrokerSetting setting) {
+        return Integer.parseInt(requireNonNull(text(setting)));
+    }
+
+    public long number(BrokerSetting setting) {
+        return Long.parseLong(requireNonNull(text(setting)));
+    }
+
+    public boolean flag(BrokerSetting setting) {
+        return Boolean.parseBoolean(text(setting));
+    }
+
+    public List<String> list(BrokerSetting setting) {
+        return ValueType.items(requireNonNullElse(text(setting), ""));
+    }
+
+    public boolean isGiven(BrokerSetting setting) {
+        return given.containsKey(setting.key());
+    }
+
+    public boolean hasAcls() {
+        return !requireNonNull(text(BrokerSetting.AUTHORIZER)).isEmpty();
+    }
+
+    /** The value that the broker was started with under this very name, which may be one that it does not act on. */
+    public @Nullable String given(String name) {
+        return given.get(name);
+    }
+
+    public int nodeId() {
+        return integer(BrokerSetting.NODE_ID);
+    }
+
+    /** Whether the broker is one of several. {@link QuorumVoters} says which. */
+    public boolean isCluster() {
+        return isGiven(BrokerSetting.VOTERS) && list(BrokerSetting.VOTERS).size() > 1;
+    }
+
+    public List<Path> dataFolders() {
+        BrokerSetting setting = isGiven(BrokerSetting.LOG_DIRS) ? BrokerSetting.LOG_DIRS : BrokerSetting.LOG_DIR;
+        var folders = new ArrayList<Path>();
+        try {
+            for (String folder : list(setting)) {
+                folders.add(Path.of(folder).toAbsolutePath().normalize());
+            }
+        } catch (InvalidPathException e) {
+            throw new SettingException(setting.key() + " is not a path (" + e.getReason() + "): name a folder.");
+        }
+        if (folders.isEmpty() || Set.copyOf(folders).size() < folders.size()) {
+            throw new SettingException(
+                    setting.key() + " is empty or names a folder twice: name each data folder once.");
+        }
+        return folders;
+    }
+
+    /** The values that a broker setting has, the strongest first. A secret's are null. */
+    List<SettingValue> candidates(Setting setting) {
+        var candidates = new ArrayList<SettingValue>(2);
+        addIfSet(setting, forBroker, Source.DYNAMIC_BROKER, candidates);
+        addIfSet(setting, forCluster, Source.DYNAMIC_CLUSTER, candidates);
+        addIfSet(setting, given, Source.STATIC_BROKER, candidates);
+        if (setting.defaultValue() != null) {
+            candidates.add(new SettingValue(setting.name(), setting.defaultValue(), Source.DEFAULT));
+        }
+        return candidates;
+    }
+
+    private static void addIfSet(
+            Setting setting, Map<String, String> values, Source source, List<SettingValue> candidates) {
+        String value = values.get(setting.name());
+        if (value != null) {
+            candidates.add(new SettingValue(setting.name(), setting.isSecret() ? null : value, source));
+        }
+    }
+
+    /** Only what was set at run time for every broker. */
+    public List<Resolved> describeCluster() {
+        return new BrokerSettings(given, forCluster, Map.of())
+                .describe().stream()
+                        .filter(each -> each.source() == Source.DYNAMIC_CLUSTER)
+                        .toList();
+    }
+
+    /** Every setting of Brooklet's and of Kafka's, and those that were given for one listener. */
+    public List<Resolved> describe() {
+        var listed = new TreeMap<>(KNOWN);
+        UnusedSettings.listed().forEach(setting -> listed.put(setting.name(), setting));
+        Stream.of(given, forCluster, forBroker)
+                .flatMap(values -> values.keySet().stream())
+                .forEach(name -> listed.computeIfAbsent(name, BrokerSettings::namedByClient));
+        var all = new ArrayList<Resolved>();
+        listed.forEach((name, setting) -> all.add(resolve(name, setting)));
+        return all;
+    }
+
+    /** The same, but where no setting names an address, {@code listeners} shows the port that an option or a test chose. */
+    public List<Resolved> describeServedOn(int port) {
+        String listener = "PLAINTEXT://localhost:" + port;
+        if (isGiven(BrokerSetting.LISTENERS)
+                || isGiven(BrokerSetting.ADVERTISED_LISTENERS)
+                || listener.equals(text(BrokerSetting.LISTENERS))) {
+            return describe();
+        }
+        var served = new TreeMap<>(given);
+        served.put(BrokerSetting.LISTENERS.key(), listener);
+        return new BrokerSettings(served, forCluster, forBroker).describe();
+    }
+
+    /** As in Kafka, the synonyms begin with the setting's own strongest value, so one with no value has none. */
+    private Resolved resolve(String name, Setting setting) {
+        Setting named = name.equals(setting.name())
+                ? setting
+                : new Setting(name, setting.type(), null, setting.purpose(), setting.inertBecause());
+        List<SettingValue> synonyms = (named.equals(setting) ? inEveryUnit(setting) : List.of(named, setting))
+                .stream()
+                        .flatMap(each -> candidates(each).stream())
+                        .dropWhile(each -> !each.name().equals(name))
+                        .toList();
+        return synonyms.isEmpty()
+                ? new Resolved(named, null, Source.DEFAULT, synonyms)
+                : new Resolved(named, synonyms.get(0).value(), synonyms.get(0).source(), synonyms);
+    }
+
+    /** A setting, with those that say the same in other units, the strongest first. */
+    private static List<Setting> inEveryUnit(Setting setting) {
+        for (TopicSetting topic : TopicSetting.values()) {
+            List<Setting> family =
+                    topic.brokerDefaults().stream().map(BrokerDefault::setting).toList();
+            if (family.contains(setting)) {
+                return family;
+            }
+        }
+        return List.of(setting);
+    }
+}

@@ -1,0 +1,81 @@
+package io.brooklet.broker.settings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.Result;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Kafka's rules for changing a running broker's settings. Only what changes is checked, so that a value which was stored under
+ * other rules does not block later changes.
+ *
+ * @param broker an id, or empty for every broker
+ * @param stored what clients have set for it so far
+ */
+record DynamicSettingRules(BrokerSettings before, String broker, Map<String, String> stored) {
+    private static final Pattern THREAD_COUNT =
+            Pattern.compile(".*\\.(threads|thread\\.pool\\.size|fetchers|threads\\.per\\.data\\.dir)");
+
+    /** Kafka calls a bad value an invalid config on a topic, but an invalid request on a broker. */
+    Result<Map<String, String>> validate(Map<String, String> wanted) {
+        for (Map.Entry<String, String> each : wanted.entrySet()) {
+            String refusal = each.getValue().equals(stored.get(each.getKey()))
+                    ? null
+                    : refusalOf(each.getKey(), each.getValue());
+            if (refusal != null) {
+                return Result.failed(ErrorCode.INVALID_REQUEST, refusal);
+            }
+        }
+        return Setting.normalize(wanted, stored, BrokerSettings::namedByClient)
+                .flatMap(this::ifConsistent)
+                .fold(Result::ok, failure -> Result.failed(ErrorCode.INVALID_REQUEST, failure.message()));
+    }
+
+    private @Nullable String refusalOf(String name, String value) {
+        if (!BrokerSettings.isDynamic(name)) {
+            return Printable.of(name) + " cannot change while Brooklet runs.";
+        }
+        if (broker.isEmpty() && (name.startsWith("sasl.") || name.startsWith("ssl."))) {
+            return name + " cannot be set for every broker at once: name one broker's id.";
+        }
+        Setting setting = requireNonNull(BrokerSettings.namedByClient(name));
+        if (setting.type().kind() == ValueType.Kind.LIST) {
+            List<String> items = ValueType.everyItem(value);
+            if (items.contains("") || Set.copyOf(items).size() < items.size()) {
+                return name + " cannot be " + Printable.of(value) + ": remove the empty or repeated item.";
+            }
+        }
+        String count = THREAD_COUNT.matcher(name).matches() ? setting.type().normalize(value) : null;
+        if (count != null) {
+            long present = Long.parseLong(
+                    requireNonNull(before.candidates(setting).get(0).value()));
+            if (Long.parseLong(count) < present / 2 || Long.parseLong(count) > present * 2) {
+                return name + " is " + present + ", and one change can at most halve or double it.";
+            }
+        }
+        return null;
+    }
+
+    private Result<Map<String, String>> ifConsistent(Map<String, String> normal) {
+        BrokerSettings after = before.withChanges(broker, normal);
+        String conflict = conflictIn(after);
+        if (conflict != null && !conflict.equals(conflictIn(before))) {
+            return Result.failed(ErrorCode.INVALID_REQUEST, conflict);
+        }
+        return new TopicSettings(Map.of(), after)
+                .ifConsistent(normal)
+                .flatMap(new GroupConfig(Map.of(), after)::ifConsistent);
+    }
+
+    private static @Nullable String conflictIn(BrokerSettings settings) {
+        var defaults = new TopicSettings(Map.of(), settings);
+        String conflict = defaults.conflictAsDefaults();
+        return conflict != null ? conflict : new TieringSettingRules(defaults).conflictOfLimits();
+    }
+}

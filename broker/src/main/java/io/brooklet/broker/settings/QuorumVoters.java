@@ -1,0 +1,73 @@
+package io.brooklet.broker.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.wire.Printable;
+import java.util.Collections;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The nodes of a cluster, each of which is a broker and a voter.
+ *
+ * @param addresses where this node reaches each, by id. Its own is among them
+ * @param listener where this node listens for the others, and what it asks of them
+ */
+public record QuorumVoters(int self, SortedMap<Integer, Endpoint> addresses, Listener listener) {
+    /** Each node adds a Raft group, with its threads and buffers, to every node. */
+    public static final int MAX_NODES = 7;
+
+    private static final Pattern FORM = Pattern.compile("(\\d{1,9})@(?:\\[([^\\]]+)]|([\\w.%-]+)):(\\d{1,5})");
+    private static final String KEY = BrokerSetting.VOTERS.key();
+
+    /** Throws {@link SettingException} unless the settings describe one node of a cluster. */
+    public static QuorumVoters of(BrokerSettings settings) {
+        SortedMap<Integer, Endpoint> addresses = parse(settings.list(BrokerSetting.VOTERS));
+        if (!settings.isGiven(BrokerSetting.NODE_ID)) {
+            throw new SettingException(KEY + " lists a cluster: set node.id to one of " + addresses.keySet() + ".");
+        }
+        Endpoint own = addresses.get(settings.nodeId());
+        if (own == null) {
+            throw new SettingException("node.id is " + settings.nodeId() + ", and " + KEY + " lists only "
+                    + addresses.keySet() + ": every node of a cluster is both a broker and a voter.");
+        }
+        return new QuorumVoters(settings.nodeId(), addresses, Listener.forVoters(settings, own));
+    }
+
+    /** In order. */
+    public List<Integer> ids() {
+        return List.copyOf(addresses.keySet());
+    }
+
+    public List<Integer> others() {
+        return ids().stream().filter(id -> id != self).toList();
+    }
+
+    public int majority() {
+        return addresses.size() / 2 + 1;
+    }
+
+    private static SortedMap<Integer, Endpoint> parse(List<String> items) {
+        var addresses = new TreeMap<Integer, Endpoint>();
+        for (String item : items) {
+            Matcher parts = FORM.matcher(item);
+            int port = parts.matches() ? Integer.parseInt(parts.group(4)) : 0;
+            if (port < 1 || port > Listener.MAX_PORT) {
+                throw new SettingException(
+                        KEY + " cannot hold " + Printable.of(item) + ": write id@host:port, as in 1@localhost:9093.");
+            }
+            var address = new Endpoint(requireNonNullElse(parts.group(2), parts.group(3)), port);
+            if (addresses.containsValue(address) || addresses.put(Integer.parseInt(parts.group(1)), address) != null) {
+                throw new SettingException(
+                        KEY + " repeats the id or the address of " + Printable.of(item) + ": give each node its own.");
+            }
+        }
+        if (addresses.size() > MAX_NODES) {
+            throw new SettingException(KEY + " lists " + addresses.size() + " nodes: list at most " + MAX_NODES + ".");
+        }
+        return Collections.unmodifiableSortedMap(addresses);
+    }
+}

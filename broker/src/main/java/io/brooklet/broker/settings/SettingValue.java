@@ -1,0 +1,35 @@
+package io.brooklet.broker.settings;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A value that a setting has been given, or falls back to, and under which name. */
+public record SettingValue(String name, @Nullable String value, Source source) {
+
+    /** Where a value comes from, the strongest first, with the numbers that DescribeConfigs uses. */
+    public enum Source {
+        TOPIC(1),
+        GROUP(8),
+        DYNAMIC_BROKER(2),
+        DYNAMIC_CLUSTER(3),
+        STATIC_BROKER(4),
+        DEFAULT(5);
+
+        private final byte id;
+
+        Source(int id) {
+            this.id = (byte) id;
+        }
+
+        public byte id() {
+            return id;
+        }
+    }
+
+    /**
+     * The value that is in force, and every value that competes for it, the strongest first.
+     *
+     * @param value in the setting's own unit, which the strongest candidate's may not be
+     */
+    public record Resolved(Setting setting, @Nullable String value, Source source, List<SettingValue> candidates) {}
+}

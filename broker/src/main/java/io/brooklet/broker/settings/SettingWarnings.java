@@ -1,0 +1,93 @@
+package io.brooklet.broker.settings;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Finds the values that are allowed, but change nothing or make very many tiny segments. */
+public final class SettingWarnings {
+    /** Below these, a busy partition rolls thousands of times a day. */
+    private static final Map<TopicSetting, Long> TINY_BELOW = Map.of(
+            TopicSetting.SEGMENT_BYTES,
+            4L << 20,
+            TopicSetting.SEGMENT_MS,
+            60_000L,
+            TopicSetting.MAX_COMPACTION_LAG_MS,
+            60_000L,
+            TopicSetting.SEGMENT_INDEX_BYTES,
+            12L << 10);
+
+    private SettingWarnings() {}
+
+    /** Sentences, without their full stops, about a topic's own settings in normal form. */
+    public static List<String> ofTopic(Map<String, String> values) {
+        var warnings = new ArrayList<String>();
+        values.forEach((name, value) -> {
+            TopicSetting topic = requireNonNull(TopicSetting.named(name));
+            check(topic.setting(), value, topic, value, warnings);
+        });
+        return warnings;
+    }
+
+    /** The same about a broker's settings. */
+    public static List<String> ofBroker(Map<String, String> values) {
+        var warnings = new ArrayList<String>();
+        for (TopicSetting topic : TopicSetting.values()) {
+            for (BrokerDefault each : topic.brokerDefaults()) {
+                String value = values.get(each.setting().name());
+                if (value != null) {
+                    check(each.setting(), value, topic, each.forTopic(value), warnings);
+                }
+            }
+        }
+        String protocolVersion = values.get(BrokerSetting.PROTOCOL_VERSION.key());
+        if (protocolVersion != null) {
+            checkEffect(BrokerSetting.PROTOCOL_VERSION.setting(), protocolVersion, warnings);
+        }
+        for (GroupSetting each : GroupSetting.values()) {
+            Setting brokerDefault = each.spec().brokerDefault();
+            if (brokerDefault != null && values.containsKey(brokerDefault.name())) {
+                checkEffect(brokerDefault, values.get(brokerDefault.name()), warnings);
+            }
+        }
+        return warnings;
+    }
+
+    /** The same about what clients have set on a broker. */
+    public static List<String> ofRunningBroker(Map<String, String> values) {
+        var warnings = new ArrayList<>(ofBroker(values));
+        values.forEach((name, value) -> {
+            Setting unused = UnusedSettings.named(name);
+            if (unused != null) {
+                checkEffect(unused, value, warnings);
+            }
+        });
+        return warnings;
+    }
+
+    /** The same about a group's own settings. */
+    public static List<String> ofGroup(Map<String, String> values) {
+        var warnings = new ArrayList<String>();
+        values.forEach((name, value) -> checkEffect(requireNonNull(GroupSetting.named(name)), value, warnings));
+        return warnings;
+    }
+
+    private static void checkEffect(Setting setting, String value, List<String> warnings) {
+        if (setting.inertBecause() != null && !value.equals(setting.defaultValue())) {
+            warnings.add(setting.name() + " has no effect: " + setting.inertBecause());
+        }
+    }
+
+    private static void check(
+            Setting setting, String value, TopicSetting topic, String topicValue, List<String> warnings) {
+        checkEffect(setting, value, warnings);
+        Long tinyBelow = TINY_BELOW.get(topic);
+        if (tinyBelow != null && Long.parseLong(topicValue) < tinyBelow) {
+            warnings.add(
+                    setting.name() + "=" + value
+                            + " can make very many tiny segments, which cost files, syncs and start-up time: raise it outside tests");
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package io.brooklet.broker.traffic;
+
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.api.ApiKey;
+import java.util.List;
+
+/**
+ * One request.
+ *
+ * @param durationNanos until its reply was ready, or so far if it is pending
+ * @param errors the codes in its reply, other than {@code NONE}
+ * @param topics the topics and partitions that those errors are about
+ * @param disconnected whether the broker closed the connection in place of a reply
+ * @param pending whether it is parked, as a Fetch is until records come
+ */
+public record RequestSummary(
+        long startedAtMs,
+        ApiKey api,
+        int version,
+        long durationNanos,
+        List<ErrorCode> errors,
+        List<String> topics,
+        boolean disconnected,
+        boolean pending) {}

@@ -1,0 +1,35 @@
+package io.brooklet.broker.transaction;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.Partitions;
+import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.batch.TransactionMarker;
+import java.util.concurrent.CompletableFuture;
+
+/** Writes markers to this node's partitions. */
+public record MarkerWriter(Partitions partitions, GroupCoordinator groups) {
+    /** See {@link Participants#writeMarker}. */
+    public CompletableFuture<ErrorCode> write(TopicPartition id, TransactionMarker marker, boolean raisesEpoch) {
+        return partitions
+                .leader(id)
+                .fold(partition -> write(partition, marker, raisesEpoch), failure -> completedFuture(failure.code()));
+    }
+
+    /** Only its shard writes to a partition of {@code __consumer_offsets}, so what a step finds there stays true. */
+    private CompletableFuture<ErrorCode> write(Partition partition, TransactionMarker marker, boolean raisesEpoch) {
+        if (!partition.id().topic().equals(Topic.CONSUMER_OFFSETS)) {
+            return partition.appendMarker(marker, raisesEpoch).thenApply(Result::errorCode);
+        }
+        return groups.endTransaction(
+                partition.id().partition(),
+                marker,
+                () -> Failure.codeOf(partition.producer(marker.producerId()).refusalOf(marker, raisesEpoch)));
+    }
+}

@@ -1,0 +1,84 @@
+package io.brooklet.broker.transaction;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.VerificationGuard;
+import io.brooklet.coordinator.transaction.AddPartitionsToTxn;
+import io.brooklet.coordinator.transaction.TransactionCoordinatorClient;
+import io.brooklet.storage.producer.ProducerState;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.ProducerEpoch;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Lets a transactional write through only to a partition that the coordinator will send a marker to.
+ *
+ * @param verifies whether to check on producers of the original protocol, which add their partitions themselves
+ */
+public record TransactionVerifier(TransactionCoordinatorClient coordinator, boolean verifies) {
+    /**
+     * A permit or a refusal for each partition, in order. The coordinator is not asked about one in which the producer
+     * has this transaction open already.
+     *
+     * @param addsPartitions whether the producer speaks version 2, in which writing to a partition adds it
+     */
+    public CompletableFuture<List<Result<VerificationGuard>>> permit(
+            String transactionalId, ProducerEpoch producer, List<Partition> partitions, boolean addsPartitions) {
+        var results = new ArrayList<Result<VerificationGuard>>();
+        var doubtful = new ArrayList<Integer>();
+        for (Partition partition : partitions) {
+            ProducerState state = partition.producer(producer.id());
+            if ((addsPartitions || verifies || producer.id() < 0 || producer.epoch() < 0)
+                    && !(state.hasOpenTransaction() && state.epoch() == producer.epoch())) {
+                doubtful.add(results.size());
+            }
+            results.add(
+                    Result.ok(new VerificationGuard(producer, state.lastMarker().offset(), addsPartitions)));
+        }
+        if (doubtful.isEmpty()) {
+            return completedFuture(results);
+        }
+        List<TopicPartition> asked =
+                doubtful.stream().map(index -> partitions.get(index).id()).toList();
+        var enrolment = new AddPartitionsToTxn(
+                transactionalId,
+                producer,
+                asked,
+                addsPartitions ? AddPartitionsToTxn.Kind.ADD_ON_WRITE : AddPartitionsToTxn.Kind.VERIFY);
+        return coordinator.enrol(enrolment).thenApply(errors -> {
+            for (int i = 0; i < errors.size(); i++) {
+                if (errors.get(i) != ErrorCode.NONE) {
+                    results.set(doubtful.get(i), Result.failed(refusal(errors.get(i), transactionalId)));
+                }
+            }
+            return results;
+        });
+    }
+
+    /** Whatever may pass by itself becomes {@code CONCURRENT_TRANSACTIONS}. */
+    private static Failure refusal(ErrorCode error, String transactionalId) {
+        String id = Printable.of(transactionalId);
+        return switch (error) {
+            case PRODUCER_FENCED ->
+                new Failure(
+                        ErrorCode.INVALID_PRODUCER_EPOCH,
+                        "The transaction of " + id + " has ended or timed out, or another producer has taken the id.");
+            case INVALID_PRODUCER_ID_MAPPING ->
+                new Failure(error, "The transactional id " + id + " has expired, or is not this producer's.");
+            case TRANSACTION_ABORTABLE ->
+                new Failure(error, "The partition has not been added to a transaction of " + id + ".");
+            case INVALID_REQUEST -> new Failure(error, "A transactional id cannot be empty.");
+            default ->
+                new Failure(
+                        ErrorCode.CONCURRENT_TRANSACTIONS,
+                        "The coordinator of " + id + " answered " + error + ". Try again.");
+        };
+    }
+}

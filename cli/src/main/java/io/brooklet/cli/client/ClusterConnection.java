@@ -1,0 +1,213 @@
+package io.brooklet.cli.client;
+
+import io.brooklet.broker.settings.SettingException;
+import io.brooklet.broker.settings.SettingsFile;
+import io.brooklet.cli.client.ClientFailure.Kind;
+import io.brooklet.wire.Printable;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.security.auth.SecurityProtocol;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** A cluster that has answered and let us in, and the source of clients for it. */
+public final class ClusterConnection implements AutoCloseable {
+    private static final long SUSPICIOUS_SILENCE_MS = 1_000;
+    private static final int USUAL_REQUEST_TIMEOUT_MS = 30_000;
+
+    /** Metrics are left out because nobody can read them in time, and they slow the start. */
+    private static final Map<String, String> DEFAULTS = Map.of(
+            "bootstrap.servers", "localhost:9092",
+            "security.protocol", "PLAINTEXT",
+            "client.id", "brooklet-cli",
+            "metric.reporters", "",
+            "enable.metrics.push", "false");
+
+    private final Map<String, String> settings = new HashMap<>(DEFAULTS);
+    private final int timeoutMs;
+    private final Admin admin;
+
+    /**
+     * Connects, or says why it cannot.
+     *
+     * @param given the settings of Kafka's Java clients
+     * @param timeout how long a silent broker is waited for
+     */
+    public ClusterConnection(Map<String, String> given, Duration timeout) {
+        settings.putAll(given);
+        timeoutMs = Math.toIntExact(timeout.toMillis());
+        SecurityProtocol protocol = protocol();
+        ConnectionDiagnosis probe = firstUsable(BootstrapAddress.parseAll(setting("bootstrap.servers")), protocol);
+        admin = create(() -> Admin.create(with(requestTimeoutWithinApiTimeout(), Map.of())));
+        try {
+            greet(probe, protocol);
+        } catch (RuntimeException e) {
+            admin.close(Duration.ZERO);
+            throw e;
+        }
+    }
+
+    /** Reads a properties file. */
+    public static Map<String, String> settingsIn(Path file) {
+        try {
+            var settings = new HashMap<String, String>();
+            SettingsFile.read(file).forEach(given -> settings.put(given.name(), given.value()));
+            return settings;
+        } catch (SettingException e) {
+            throw ClientFailure.badUsage(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Those of the names that no kind of client knows, in order. */
+    public static List<String> unknownAmong(Collection<String> names) {
+        return names.stream()
+                .filter(name -> !AdminClientConfig.configNames().contains(name)
+                        && !ProducerConfig.configNames().contains(name)
+                        && !ConsumerConfig.configNames().contains(name)
+                        && !name.startsWith("config.providers"))
+                .sorted()
+                .toList();
+    }
+
+    Admin admin() {
+        return admin;
+    }
+
+    int timeoutMs() {
+        return timeoutMs;
+    }
+
+    /** Empty if it is not set. */
+    String setting(String name) {
+        return settings.getOrDefault(name, "").strip();
+    }
+
+    /** The user's settings beat the defaults, and lose to the fixed ones. */
+    Producer<byte[], byte[]> producer(Map<String, ?> defaults, Map<String, ?> fixed) {
+        return create(
+                () -> new KafkaProducer<>(with(defaults, fixed), new ByteArraySerializer(), new ByteArraySerializer()));
+    }
+
+    Consumer<byte[], byte[]> consumer(Map<String, ?> defaults, Map<String, ?> fixed) {
+        return create(() ->
+                new KafkaConsumer<>(with(defaults, fixed), new ByteArrayDeserializer(), new ByteArrayDeserializer()));
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+
+    /** A consumer may have a shorter limit for a call than for a request, but the admin client refuses to. */
+    private Map<String, Object> requestTimeoutWithinApiTimeout() {
+        String apiTimeoutMs = setting("default.api.timeout.ms");
+        return apiTimeoutMs.matches("\\d{1,9}")
+                ? Map.of("request.timeout.ms", Math.min(Integer.parseInt(apiTimeoutMs), USUAL_REQUEST_TIMEOUT_MS))
+                : Map.of();
+    }
+
+    private SecurityProtocol protocol() {
+        String name = setting("security.protocol");
+        try {
+            return SecurityProtocol.forName(name);
+        } catch (IllegalArgumentException e) {
+            throw new ClientFailure(
+                    Kind.BAD_USAGE,
+                    "security.protocol cannot be " + Printable.of(name)
+                            + ": use PLAINTEXT, SSL, SASL_PLAINTEXT or SASL_SSL.");
+        }
+    }
+
+    /** Probes all at once, so that one silent address delays nothing and several take no longer than one. */
+    private ConnectionDiagnosis firstUsable(List<BootstrapAddress> addresses, SecurityProtocol protocol) {
+        var usable = new CompletableFuture<ConnectionDiagnosis>();
+        var obstacles = new ArrayList<CompletableFuture<String>>();
+        for (BootstrapAddress address : addresses) {
+            var probe = new ConnectionDiagnosis(address, timeoutMs);
+            obstacles.add(CompletableFuture.supplyAsync(
+                    () -> probe.obstacle(protocol).orElseGet(() -> {
+                        usable.complete(probe);
+                        return "";
+                    }),
+                    ClusterConnection::inBackground));
+        }
+        KafkaFutures.await(CompletableFuture.anyOf(
+                usable, CompletableFuture.allOf(obstacles.toArray(CompletableFuture<?>[]::new))));
+        if (!usable.isDone()) {
+            throw new ClientFailure(Kind.UNREACHABLE, obstacles.get(0).join());
+        }
+        return usable.join();
+    }
+
+    private static void inBackground(Runnable task) {
+        var thread = new Thread(task, "brooklet-probe");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private void greet(ConnectionDiagnosis probe, SecurityProtocol protocol) {
+        Future<?> answered = admin.describeCluster(new DescribeClusterOptions().timeoutMs(timeoutMs))
+                .nodes();
+        try {
+            boolean usesTls = protocol == SecurityProtocol.SSL || protocol == SecurityProtocol.SASL_SSL;
+            long suspicionMs = Math.min(SUSPICIOUS_SILENCE_MS, timeoutMs / 2);
+            if (usesTls && !KafkaFutures.comesWithin(answered, suspicionMs) && probe.answersWithoutTls()) {
+                throw new ClientFailure(
+                        Kind.UNREACHABLE,
+                        "The broker at " + probe.address()
+                                + " does not use TLS: check the port, and security.protocol.");
+            }
+            KafkaFutures.await(answered);
+        } catch (TimeoutException e) {
+            throw new ClientFailure(
+                    Kind.UNREACHABLE,
+                    "The broker at " + probe.address()
+                            + " took the connection but gave no answer within --timeout: check that it uses " + protocol
+                            + " on that port, and that its advertised.listeners can be reached.");
+        }
+    }
+
+    private Map<String, Object> with(Map<String, ?> defaults, Map<String, ?> fixed) {
+        var all = new HashMap<String, Object>(defaults);
+        all.putAll(settings);
+        all.putAll(fixed);
+        all.remove("group.id", "");
+        return all;
+    }
+
+    private static <T> T create(Supplier<T> client) {
+        try {
+            return client.get();
+        } catch (KafkaException | IllegalArgumentException e) {
+            Throwable cause = e;
+            while (cause.getCause() instanceof KafkaException inner) {
+                cause = inner;
+            }
+            String what = String.valueOf(cause.getMessage()).replaceAll("\\.$", "");
+            String why = ClientFailure.reasonOf(cause);
+            throw new ClientFailure(
+                    Kind.BAD_USAGE,
+                    "The client's settings cannot be used (" + (what.contains(why) ? what : what + ": " + why)
+                            + "): correct --command-config or --command-property.");
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.brooklet.cli.client;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+
+/** A reader's part in a group: it starts where the group stands, and commits only what was delivered. */
+final class GroupSubscription implements ConsumerRebalanceListener {
+    private final Consumer<byte[], byte[]> consumer;
+    private final Map<TopicPartition, Long> starts;
+    private final Runnable onResume;
+    private final Map<TopicPartition, OffsetAndMetadata> delivered = new HashMap<>();
+    private boolean hasResumed;
+
+    /** {@code starts} serves where the group has no offset. {@code onResume} is run the first time that it has one. */
+    GroupSubscription(Consumer<byte[], byte[]> consumer, Map<TopicPartition, Long> starts, Runnable onResume) {
+        this.consumer = consumer;
+        this.starts = starts;
+        this.onResume = onResume;
+    }
+
+    /**
+     * Commits the consumer's positions without waiting. If that fails, a later commit covers them. A position is also past the
+     * markers and aborted records that follow, which would otherwise count as lag.
+     */
+    void deliveredUpToPositions() {
+        boolean moved = false;
+        for (TopicPartition partition : consumer.assignment()) {
+            OptionalLong position = RecordReader.positionOf(consumer, partition);
+            if (position.isPresent()) {
+                var offset = new OffsetAndMetadata(position.getAsLong());
+                moved |= !offset.equals(delivered.put(partition, offset));
+            }
+        }
+        if (moved) {
+            consumer.commitAsync(Map.copyOf(delivered), null);
+        }
+    }
+
+    void commit() {
+        if (!delivered.isEmpty()) {
+            var offsets = Map.copyOf(delivered);
+            delivered.clear();
+            consumer.commitSync(offsets);
+        }
+    }
+
+    /** Whether the group as a whole has come this far. */
+    boolean hasReached(Map<TopicPartition, Long> ends) {
+        Map<TopicPartition, OffsetAndMetadata> committed = consumer.committed(ends.keySet());
+        return ends.entrySet().stream().allMatch(end -> {
+            OffsetAndMetadata offset = committed.get(end.getKey());
+            return (offset == null ? starts.getOrDefault(end.getKey(), 0L) : offset.offset()) >= end.getValue();
+        });
+    }
+
+    @Override
+    public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+        Map<TopicPartition, OffsetAndMetadata> committed = consumer.committed(Set.copyOf(partitions));
+        for (TopicPartition partition : partitions) {
+            Long start = starts.get(partition);
+            if (committed.get(partition) == null && start != null) {
+                consumer.seek(partition, start);
+            } else if (committed.get(partition) != null && !hasResumed) {
+                hasResumed = true;
+                onResume.run();
+            }
+        }
+    }
+
+    @Override
+    public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+        commit();
+    }
+
+    @Override
+    public void onPartitionsLost(Collection<TopicPartition> partitions) {
+        partitions.forEach(delivered::remove);
+    }
+}

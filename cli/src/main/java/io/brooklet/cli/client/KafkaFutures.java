@@ -1,0 +1,37 @@
+package io.brooklet.cli.client;
+
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.kafka.common.KafkaException;
+
+/** Waits for the futures of kafka-clients, each of which has a time limit of its own. */
+final class KafkaFutures {
+    private KafkaFutures() {}
+
+    /** Whether it has succeeded or failed by then. */
+    static boolean comesWithin(Future<?> reply, long timeoutMs) {
+        try {
+            reply.get(timeoutMs, TimeUnit.MILLISECONDS);
+            return true;
+        } catch (ExecutionException | TimeoutException e) {
+            return reply.isDone();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw ClientFailure.of(e);
+        }
+    }
+
+    /** Throws what the future failed with. */
+    static <T> T await(Future<T> reply) {
+        try {
+            return reply.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof KafkaException cause ? cause : ClientFailure.of(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw ClientFailure.of(e);
+        }
+    }
+}

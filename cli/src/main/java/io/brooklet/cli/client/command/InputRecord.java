@@ -1,0 +1,48 @@
+package io.brooklet.cli.client.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brooklet.wire.Printable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/** A record that is being put together from the input and the options. */
+final class InputRecord {
+    byte @Nullable [] key;
+    byte @Nullable [] value;
+
+    @Nullable
+    Integer partition;
+
+    @Nullable
+    Long timestamp;
+
+    final List<Header> headers = new ArrayList<>();
+
+    static InputRecord of(byte[] value) {
+        var draft = new InputRecord();
+        draft.value = value;
+        return draft;
+    }
+
+    /** Splits the line at the first separator. */
+    static InputRecord keyed(byte[] line, String separator) throws BadInputException {
+        byte[] mark = separator.getBytes(UTF_8);
+        for (int at = 0; at + mark.length <= line.length; at++) {
+            if (Arrays.equals(line, at, at + mark.length, mark, 0, mark.length)) {
+                InputRecord draft = of(Arrays.copyOfRange(line, at + mark.length, line.length));
+                draft.key = at == 0 ? null : Arrays.copyOf(line, at);
+                return draft;
+            }
+        }
+        throw new BadInputException("it has no " + Printable.of(separator.replace("\t", "\\t")) + " after a key");
+    }
+
+    ProducerRecord<byte[], byte[]> to(String topic) {
+        return new ProducerRecord<>(topic, partition, timestamp, key, value, headers);
+    }
+}

@@ -1,0 +1,198 @@
+package io.brooklet.cli.client.script;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brooklet.cli.client.ClientFailure;
+import io.brooklet.cli.client.ClusterConnection;
+import io.brooklet.cli.text.Output;
+import io.brooklet.cli.text.StandardStreams;
+import io.brooklet.cli.text.ValueWriter;
+import io.brooklet.wire.Printable;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.utils.internals.AppInfoParser;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
+
+/** What the scripts share: how they connect, and how they fail. */
+@Command(
+        preprocessor = ScriptArguments.class,
+        versionProvider = KafkaScript.KafkaVersion.class,
+        exitCodeOnInvalidInput = 1)
+abstract class KafkaScript implements Callable<Integer> {
+    static final String PATIENCE_SETTING = "default.api.timeout.ms";
+    private static final Duration ATTEMPT = Duration.ofSeconds(10);
+    private static final Duration PAUSE = Duration.ofMillis(200);
+
+    @Option(
+            names = {"--bootstrap-server", "--broker-list"},
+            paramLabel = "HOST:PORT",
+            description = "The broker.")
+    @Nullable
+    String bootstrapServer;
+
+    @Option(
+            names = {"--command-config", "--producer.config", "--consumer.config"},
+            paramLabel = "FILE",
+            description = "A properties file of client settings.")
+    @Nullable
+    Path file;
+
+    @Option(
+            names = {"--command-property", "--producer-property", "--consumer-property"},
+            paramLabel = "KEY=VALUE",
+            description = "One client setting.")
+    List<String> properties = new ArrayList<>();
+
+    @Option(names = "--help", usageHelp = true, description = "Print this and exit.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Print the version of Kafka that this follows.")
+    boolean version;
+
+    final StandardStreams streams;
+    final Output output;
+    private final PrintWriter err;
+    private boolean anyPartFailed;
+
+    /** That of kafka-clients, whose release the scripts are tested against. */
+    static final class KafkaVersion implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {AppInfoParser.getVersion()};
+        }
+    }
+
+    KafkaScript(StandardStreams streams) {
+        this.streams = streams;
+        output = new Output(streams);
+        err = new PrintWriter(streams.err(), true, UTF_8);
+    }
+
+    /** Checks the options, and then connects. */
+    abstract void run();
+
+    @Override
+    public final Integer call() {
+        try {
+            attempt("", this::run);
+            output.flush();
+            return anyPartFailed ? 1 : 0;
+        } catch (Output.Lost e) {
+            if (!e.readerLeft()) {
+                output.remark("The output cannot be written (" + e.getMessage() + "): send it somewhere else.");
+            }
+            return e.readerLeft() && !anyPartFailed ? 0 : 1;
+        }
+    }
+
+    /** Acts on each topic or group. One that fails is named, stops none of the others, and makes the exit code 1. */
+    final void forEach(Collection<String> names, Consumer<String> action) {
+        for (String name : names) {
+            attempt(names.size() > 1 ? Printable.of(name) + " failed. " : "", () -> action.accept(name));
+        }
+    }
+
+    private void attempt(String prefix, Runnable work) {
+        try {
+            work.run();
+        } catch (ClientFailure | KafkaException e) {
+            anyPartFailed = true;
+            output.remark(prefix + ClientFailure.of(e).getMessage());
+        }
+    }
+
+    /** The client settings that the user gave, in a map that may be changed. */
+    final Map<String, String> settings() {
+        return properties(file, properties);
+    }
+
+    /** A pair beats the file. As in Kafka, it is cut at its first equals sign, and without one its value is empty. */
+    static Map<String, String> properties(@Nullable Path file, List<String> pairs) {
+        Map<String, String> all = file == null ? new HashMap<>() : ClusterConnection.settingsIn(file);
+        for (String pair : pairs) {
+            String[] parts = pair.split("=", 2);
+            all.put(parts[0], parts.length > 1 ? parts[1] : "");
+        }
+        return all;
+    }
+
+    /** Set-up steps count on these scripts to wait for a broker that is still starting, as Kafka's do for a minute. */
+    final ClusterConnection connect(Map<String, String> given) {
+        return connect(given, Long.MAX_VALUE);
+    }
+
+    /** The same, for a script that was told to wait no longer than this. */
+    final ClusterConnection connect(Map<String, String> given, long maxWaitMs) {
+        if (bootstrapServer == null) {
+            throw ClientFailure.badUsage("Name the broker with --bootstrap-server.");
+        }
+        var settings = new HashMap<>(given);
+        settings.put("bootstrap.servers", bootstrapServer);
+        for (String name : ClusterConnection.unknownAmong(settings.keySet())) {
+            output.remark("Kafka's clients have no setting " + Printable.of(name)
+                    + ": unless a plug-in reads it, check its spelling.");
+        }
+        String patienceMs = settings.getOrDefault(PATIENCE_SETTING, "60000").strip();
+        require(patienceMs.matches("\\d{1,9}"), PATIENCE_SETTING + " must be a number of milliseconds.");
+        long deadlineNanos = System.nanoTime()
+                + Duration.ofMillis(Math.min(maxWaitMs, Long.parseLong(patienceMs)))
+                        .toNanos();
+        while (true) {
+            try {
+                return new ClusterConnection(settings, ATTEMPT);
+            } catch (ClientFailure e) {
+                if (e.kind() != ClientFailure.Kind.UNREACHABLE || System.nanoTime() - deadlineNanos > 0) {
+                    throw e;
+                }
+                LockSupport.parkNanos(PAUSE.toNanos());
+            }
+        }
+    }
+
+    /** Tabs are kept, and whatever else could move a terminal's cursor is escaped. */
+    final void print(String line) {
+        output.bytes(
+                (Stream.of(line.split("\t", -1)).map(ValueWriter::message).collect(Collectors.joining("\t")) + "\n")
+                        .getBytes(UTF_8));
+    }
+
+    final void printAside(String line) {
+        err.println(ValueWriter.message(line));
+    }
+
+    static void require(boolean condition, String advice) {
+        if (!condition) {
+            throw ClientFailure.badUsage(advice);
+        }
+    }
+
+    static Pattern pattern(String option, String regex) {
+        try {
+            return Pattern.compile(regex);
+        } catch (PatternSyntaxException e) {
+            throw ClientFailure.badUsage(
+                    option + " is no regular expression (" + e.getDescription() + "): correct it.");
+        }
+    }
+
+    static void requireOneOf(String options, Boolean... given) {
+        require(Stream.of(given).filter(each -> each).count() == 1, "Give exactly one of " + options + ".");
+    }
+}

@@ -1,0 +1,57 @@
+package io.brooklet.cli.client.script;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
+
+import io.brooklet.cli.text.Output;
+import io.brooklet.wire.Printable;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The properties of a console producer's reader, or of a console consumer's formatter. */
+final class ScriptProperties {
+    private final Map<String, String> properties;
+    private final Output output;
+    private final Set<String> unread;
+
+    ScriptProperties(Map<String, String> properties, Output output) {
+        this.properties = properties;
+        this.output = output;
+        unread = new TreeSet<>(properties.keySet());
+    }
+
+    /** As in Kafka, anything but true is false. */
+    boolean flag(String name, boolean usual) {
+        String text = text(name, Boolean.toString(usual)).strip();
+        if (!text.matches("(?i)true|false")) {
+            output.remark(name + " is " + Printable.of(text) + ", which counts as false: write true or false.");
+        }
+        return Boolean.parseBoolean(text);
+    }
+
+    String text(String name, String usual) {
+        return requireNonNullElse(text(name), usual);
+    }
+
+    @Nullable
+    String text(String name) {
+        unread.remove(name);
+        return properties.get(name);
+    }
+
+    /** Those whose names start with the prefix, without it. */
+    Map<String, String> under(String prefix) {
+        unread.removeIf(name -> name.startsWith(prefix));
+        return properties.entrySet().stream()
+                .filter(each -> each.getKey().startsWith(prefix))
+                .collect(toMap(each -> each.getKey().substring(prefix.length()), Map.Entry::getValue));
+    }
+
+    /** Call it after reading every property that Kafka's script reads. That passes over the others in silence. */
+    void remarkOnUnread() {
+        unread.forEach(name -> output.remark(
+                "The property " + Printable.of(name) + " has no effect, here or in Kafka: check its spelling."));
+    }
+}

@@ -1,8 +1,0 @@
-package io.brooklet.cli.draft;
-
-/** An import cannot go on. The message says why, and what to do next. */
-public final class ImportException extends RuntimeException {
-    public ImportException(String message) {
-        super(message);
-    }
-}

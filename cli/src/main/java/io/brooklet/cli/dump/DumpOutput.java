@@ -1,0 +1,83 @@
+package io.brooklet.cli.dump;
+
+import io.brooklet.cli.text.Fields;
+import io.brooklet.cli.text.ValueWriter;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+
+/** Where a dump goes. Problems go to standard error, and with {@code --json} among the other lines too. */
+final class DumpOutput {
+    /** Asking whether the output still works flushes it. */
+    private static final int LINES_BETWEEN_CHECKS = 1024;
+
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final boolean json;
+    private long lines;
+    private boolean clean = true;
+
+    /** Ends a dump that nobody reads any more, as happens behind {@code head}. */
+    static final class OutputClosed extends RuntimeException {}
+
+    DumpOutput(PrintWriter out, PrintWriter err, boolean json) {
+        this.out = out;
+        this.err = err;
+        this.json = json;
+    }
+
+    void startFile(Path file, long sizeBytes) {
+        if (json) {
+            item("file", new Fields().with("path", file).with("size", sizeBytes));
+        } else {
+            print("Dumping " + ValueWriter.text(file));
+        }
+    }
+
+    void item(String type, Fields fields) {
+        print(json ? ValueWriter.json(new Fields().with("type", type).withAll(fields)) : ValueWriter.line(fields));
+    }
+
+    /** An item that belongs to the one before it. */
+    void part(String type, Fields fields) {
+        if (json) {
+            item(type, fields);
+        } else {
+            print("| " + ValueWriter.line(fields));
+        }
+    }
+
+    void damage(Path file, long position, String problem) {
+        complain(
+                "damage",
+                new Fields().with("path", file).with("position", position).with("problem", problem),
+                file + " is damaged at position " + position + ": " + problem);
+    }
+
+    void failure(Path path, String problem) {
+        complain(
+                "error",
+                new Fields().with("path", path).with("problem", problem),
+                path + " cannot be dumped: " + problem);
+    }
+
+    /** Whether everything was sound, and all of it was printed. */
+    boolean isClean() {
+        return clean && !out.checkError();
+    }
+
+    private void complain(String type, Fields fields, String sentence) {
+        clean = false;
+        if (json) {
+            item(type, fields);
+        }
+        out.flush();
+        err.println("brooklet: " + ValueWriter.text(sentence) + ".");
+    }
+
+    private void print(String line) {
+        out.println(line);
+        if (++lines % LINES_BETWEEN_CHECKS == 0 && out.checkError()) {
+            throw new OutputClosed();
+        }
+    }
+}

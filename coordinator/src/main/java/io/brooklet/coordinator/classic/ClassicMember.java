@@ -1,0 +1,121 @@
+package io.brooklet.coordinator.classic;
+
+import io.brooklet.coordinator.shard.Reply;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.api.JoinGroupRequest;
+import io.brooklet.wire.api.JoinGroupRequest.JoinGroupRequestProtocol;
+import io.brooklet.wire.api.JoinGroupResponse;
+import io.brooklet.wire.api.SyncGroupResponse;
+import io.brooklet.wire.stored.GroupMetadataValue.MemberMetadata;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A live member, and the requests of its that are parked. The object is also the key of its session timer. */
+final class ClassicMember {
+    final String id;
+    final @Nullable String instanceId;
+    final String clientId;
+    final String clientHost;
+    int sessionTimeoutMs;
+    int rebalanceTimeoutMs;
+
+    /** Its metadata for each protocol that it supports, the preferred one first. */
+    List<JoinGroupRequestProtocol> protocols = List.of();
+
+    @Nullable
+    Reply<JoinGroupResponse> parkedJoin;
+
+    @Nullable
+    Reply<SyncGroupResponse> parkedSync;
+
+    /** Whether it has joined the current generation and not yet asked for its assignment. */
+    boolean owesSync;
+
+    ClassicMember(String id, @Nullable String instanceId, String clientId, String clientHost) {
+        this.id = id;
+        this.instanceId = instanceId;
+        this.clientId = clientId;
+        this.clientHost = clientHost;
+    }
+
+    /** Only the chosen protocol is stored, so that is all that a restored member is known to support. */
+    static ClassicMember restore(MemberMetadata stored, String protocol) {
+        var member =
+                new ClassicMember(stored.memberId(), stored.groupInstanceId(), stored.clientId(), stored.clientHost());
+        member.sessionTimeoutMs = stored.sessionTimeout();
+        member.rebalanceTimeoutMs = stored.rebalanceTimeout() < 0 ? stored.sessionTimeout() : stored.rebalanceTimeout();
+        member.protocols = List.of(new JoinGroupRequestProtocol(protocol, stored.subscription()));
+        return member;
+    }
+
+    static ClassicMember of(MigratingMember participant) {
+        var member = new ClassicMember(
+                participant.id(), participant.instanceId(), participant.clientId(), participant.clientHost());
+        member.sessionTimeoutMs = participant.sessionTimeoutMs();
+        member.rebalanceTimeoutMs = participant.rebalanceTimeoutMs();
+        member.protocols = participant.protocols();
+        return member;
+    }
+
+    MigratingMember toParticipant(Bytes assignment) {
+        return new MigratingMember(
+                id, instanceId, clientId, clientHost, sessionTimeoutMs, rebalanceTimeoutMs, protocols, assignment);
+    }
+
+    MemberMetadata toStored(String protocol, Bytes assignment) {
+        return new MemberMetadata(
+                id,
+                instanceId,
+                clientId,
+                clientHost,
+                rebalanceTimeoutMs,
+                sessionTimeoutMs,
+                metadata(protocol),
+                assignment);
+    }
+
+    void update(JoinGroupRequest request) {
+        sessionTimeoutMs = request.sessionTimeoutMs();
+        rebalanceTimeoutMs = request.rebalanceTimeoutMs();
+        protocols = request.protocols();
+    }
+
+    Bytes metadata(String protocol) {
+        for (JoinGroupRequestProtocol supported : protocols) {
+            if (supported.name().equals(protocol)) {
+                return supported.metadata();
+            }
+        }
+        return Bytes.EMPTY;
+    }
+
+    boolean supports(String protocol) {
+        return protocols.stream().anyMatch(supported -> supported.name().equals(protocol));
+    }
+
+    boolean isParked() {
+        return parkedJoin != null || parkedSync != null;
+    }
+
+    void answerJoin(Step step, JoinGroupResponse response) {
+        if (parkedJoin != null) {
+            step.answer(parkedJoin, response);
+            parkedJoin = null;
+        }
+    }
+
+    void answerSync(Step step, SyncGroupResponse response) {
+        if (parkedSync != null) {
+            step.answer(parkedSync, response);
+            parkedSync = null;
+        }
+    }
+
+    /** Answers whatever is parked with an error. */
+    void refuseParked(Step step, ErrorCode error) {
+        answerJoin(step, ClassicGroups.joinRefusal(id, error));
+        answerSync(step, ClassicGroups.syncRefusal(error));
+    }
+}

@@ -1,0 +1,93 @@
+package io.brooklet.coordinator.classic;
+
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.api.JoinGroupRequest.JoinGroupRequestProtocol;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The live members of a group, longest-standing first, and the ids that have been offered but not taken up. */
+final class ClassicMemberRegistry {
+    final Set<String> offeredIds = new LinkedHashSet<>();
+
+    /** The offered ids that are so new that a rebalance still waits for their clients. */
+    final Set<String> awaitedIds = new HashSet<>();
+
+    private final Map<String, ClassicMember> byId = new LinkedHashMap<>();
+    private final Map<String, ClassicMember> byInstanceId = new HashMap<>();
+
+    Collection<ClassicMember> members() {
+        return byId.values();
+    }
+
+    @Nullable
+    ClassicMember member(String id) {
+        return byId.get(id);
+    }
+
+    @Nullable
+    ClassicMember staticMember(@Nullable String instanceId) {
+        return instanceId == null ? null : byInstanceId.get(instanceId);
+    }
+
+    /** The member that a request speaks for. An instance id that has passed to another member fences the sender. */
+    Result<ClassicMember> identify(String id, @Nullable String instanceId) {
+        ClassicMember member = instanceId == null ? member(id) : staticMember(instanceId);
+        if (member == null) {
+            return Result.failed(ErrorCode.UNKNOWN_MEMBER_ID, "The group has no such member.");
+        }
+        return member.id.equals(id)
+                ? Result.ok(member)
+                : Result.failed(ErrorCode.FENCED_INSTANCE_ID, "A newer member has the instance id.");
+    }
+
+    void add(ClassicMember member) {
+        byId.put(member.id, member);
+        if (member.instanceId != null) {
+            byInstanceId.put(member.instanceId, member);
+        }
+    }
+
+    void remove(ClassicMember member) {
+        byId.remove(member.id);
+        if (member.instanceId != null) {
+            byInstanceId.remove(member.instanceId);
+        }
+    }
+
+    boolean allSupport(String protocol) {
+        return members().stream().allMatch(member -> member.supports(protocol));
+    }
+
+    boolean allHaveJoined() {
+        return awaitedIds.isEmpty() && members().stream().allMatch(member -> member.parkedJoin != null);
+    }
+
+    int rebalanceTimeoutMs() {
+        return members().stream()
+                .mapToInt(member -> member.rebalanceTimeoutMs)
+                .max()
+                .orElse(0);
+    }
+
+    /** Each member votes for its favourite among the protocols that all support. */
+    String electProtocol() {
+        var common = new HashMap<String, Boolean>();
+        var votes = new LinkedHashMap<String, Integer>();
+        for (ClassicMember member : members()) {
+            member.protocols.stream()
+                    .map(JoinGroupRequestProtocol::name)
+                    .filter(name -> common.computeIfAbsent(name, this::allSupport))
+                    .findFirst()
+                    .ifPresent(name -> votes.merge(name, 1, Integer::sum));
+        }
+        return Collections.max(votes.entrySet(), Map.Entry.comparingByValue()).getKey();
+    }
+}

@@ -1,0 +1,101 @@
+package io.brooklet.coordinator.classic;
+
+import io.brooklet.coordinator.shard.Reply;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.api.JoinGroupRequest;
+import io.brooklet.wire.api.JoinGroupResponse;
+import java.util.List;
+
+/** One JoinGroup request, from the group's point of view. */
+record JoinGroupOperation(
+        Step step, ClassicGroup group, JoinGroupRequest request, JoinContext joiner, Reply<JoinGroupResponse> reply) {
+
+    /** Joins a client that has no id yet, under the given one. */
+    void asNew(String newId) {
+        ClassicMember predecessor = group.roster.staticMember(request.groupInstanceId());
+        if (predecessor != null) {
+            replace(predecessor, newMember(newId));
+        } else if (request.groupInstanceId() == null && joiner.takesMemberId()) {
+            group.rebalance.offer(step, newId, request.sessionTimeoutMs());
+            refuse(newId, ErrorCode.MEMBER_ID_REQUIRED);
+        } else {
+            add(newMember(newId));
+        }
+    }
+
+    /** Joins a client that names its id. */
+    void asKnown() {
+        String id = request.memberId();
+        if (request.groupInstanceId() == null && group.rebalance.withdrawOffer(step, id)) {
+            add(newMember(id));
+            return;
+        }
+        Result<ClassicMember> known = group.roster.identify(id, request.groupInstanceId());
+        if (known instanceof Result.Ok<ClassicMember> member) {
+            rejoin(member.value());
+        } else {
+            refuse(id, known.errorCode());
+        }
+    }
+
+    private void add(ClassicMember member) {
+        group.protocolType = request.protocolType();
+        group.roster.add(member);
+        park(member);
+    }
+
+    /** A member that only missed its answer gets it again. A leader that rejoins a stable group wants to reassign. */
+    private void rejoin(ClassicMember member) {
+        boolean settled = group.phase == ClassicGroupState.COMPLETING_REBALANCE
+                || (group.phase == ClassicGroupState.STABLE && !member.id.equals(group.leaderId));
+        if (settled && member.protocols.equals(request.protocols())) {
+            step.answer(reply, group.joinResponse(member));
+            group.rebalance.renewSession(step, member);
+        } else {
+            member.update(request);
+            park(member);
+        }
+    }
+
+    /** A static member has restarted. In a stable group it takes over its old assignment, and nobody else notices. */
+    private void replace(ClassicMember predecessor, ClassicMember member) {
+        String formerLeaderId = group.leaderId;
+        group.rebalance.dismiss(step, predecessor, ErrorCode.FENCED_INSTANCE_ID);
+        group.roster.add(member);
+        if (predecessor.id.equals(formerLeaderId)) {
+            group.leaderId = member.id;
+        }
+        if (group.phase != ClassicGroupState.STABLE
+                || !group.roster.electProtocol().equals(group.protocol)) {
+            park(member);
+            return;
+        }
+        group.store(step, each -> group.assignmentOf(each.equals(member) ? predecessor : each));
+        group.rebalance.renewSession(step, member);
+        JoinGroupResponse response = group.joinResponse(member);
+        // An old client that is told that it leads would compute an assignment, which a stable group never hands out.
+        step.answer(
+                reply,
+                joiner.canSkipAssignment()
+                        ? response.withSkipAssignment(member.id.equals(group.leaderId))
+                        : response.withLeader(formerLeaderId).withMembers(List.of()));
+    }
+
+    private void park(ClassicMember member) {
+        member.answerJoin(step, ClassicGroups.joinRefusal(member.id, ErrorCode.REBALANCE_IN_PROGRESS));
+        member.parkedJoin = reply;
+        group.rebalance.request(step);
+    }
+
+    private ClassicMember newMember(String id) {
+        var member = new ClassicMember(id, request.groupInstanceId(), joiner.clientId(), joiner.clientHost());
+        member.update(request);
+        return member;
+    }
+
+    private void refuse(String memberId, ErrorCode error) {
+        step.answer(reply, ClassicGroups.joinRefusal(memberId, error));
+    }
+}

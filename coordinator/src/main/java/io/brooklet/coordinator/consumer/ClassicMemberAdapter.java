@@ -1,0 +1,192 @@
+package io.brooklet.coordinator.consumer;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.coordinator.classic.ClassicGroups;
+import io.brooklet.coordinator.classic.JoinContext;
+import io.brooklet.coordinator.classic.MigratingMember;
+import io.brooklet.coordinator.membership.CurrentAssignment;
+import io.brooklet.coordinator.membership.CurrentAssignment.MemberState;
+import io.brooklet.coordinator.membership.MemberHeartbeat;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.MalformedException;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.Uuid;
+import io.brooklet.wire.api.ConsumerProtocolSubscription;
+import io.brooklet.wire.api.HeartbeatRequest;
+import io.brooklet.wire.api.JoinGroupRequest;
+import io.brooklet.wire.api.JoinGroupResponse;
+import io.brooklet.wire.api.SyncGroupRequest;
+import io.brooklet.wire.api.SyncGroupResponse;
+import io.brooklet.wire.stored.ConsumerGroupMemberMetadataValue;
+import io.brooklet.wire.stored.ConsumerGroupMemberMetadataValue.ClassicMemberMetadata;
+import java.util.HashSet;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves classic consumers in a consumer group. A JoinGroup is their heartbeat, SyncGroup fetches its result, and
+ * REBALANCE_IN_PROGRESS asks for another. None of them leads, and none waits for the others.
+ */
+public final class ClassicMemberAdapter {
+    private final ConsumerGroup group;
+    private final ClassicProtocol protocol;
+    private final GroupMigration migration;
+    private final RandomGenerator random;
+
+    ClassicMemberAdapter(
+            ConsumerGroup group, ClassicProtocol protocol, GroupMigration migration, RandomGenerator random) {
+        this.group = group;
+        this.protocol = protocol;
+        this.migration = migration;
+        this.random = random;
+    }
+
+    public JoinGroupResponse join(Step step, JoinGroupRequest request, JoinContext joiner) {
+        boolean isNew = request.memberId().isEmpty();
+        String memberId = isNew ? Uuid.random(random).toString() : request.memberId();
+        ConsumerProtocolSubscription subscription = subscriptionOf(request);
+        ErrorCode error = subscription == null ? ErrorCode.INCONSISTENT_GROUP_PROTOCOL : checkJoin(request, joiner);
+        if (subscription == null || error != ErrorCode.NONE) {
+            return ClassicGroups.joinRefusal(
+                    error == ErrorCode.MEMBER_ID_REQUIRED ? memberId : request.memberId(), error);
+        }
+        var beat = new MemberHeartbeat<>(
+                memberId,
+                isNew
+                        ? MemberHeartbeat.JOIN
+                        : Math.max(1, group.ledger.holding(memberId).epoch()),
+                request.groupInstanceId(),
+                protocol.byId(subscription.ownedPartitions(), topic -> topic.topic(), topic -> topic.partitions()));
+        var member = new MigratingMember(
+                memberId,
+                request.groupInstanceId(),
+                joiner.clientId(),
+                joiner.clientHost(),
+                request.sessionTimeoutMs(),
+                request.rebalanceTimeoutMs(),
+                request.protocols(),
+                Bytes.EMPTY);
+        int epoch = group.advance(step, beat, ClassicProtocol.profileOf(member))
+                .holding()
+                .epoch();
+        restartDeadline(step, memberId);
+        migration.downgrade(step, group, /* rebalance= */ false);
+        return JoinGroupResponse.DEFAULT
+                .withGenerationId(epoch)
+                .withProtocolType(ConsumerGroup.TYPE)
+                .withProtocolName(request.protocols().get(0).name())
+                .withMemberId(memberId);
+    }
+
+    public SyncGroupResponse sync(Step step, SyncGroupRequest request) {
+        String memberId = request.memberId();
+        ErrorCode error = check(memberId, request.groupInstanceId(), request.generationId());
+        if (error != ErrorCode.NONE) {
+            return ClassicGroups.syncRefusal(error);
+        }
+        MigratingMember member = protocol.participant(group, memberId);
+        String name = member.protocols().get(0).name();
+        if (!name.equals(requireNonNullElse(request.protocolName(), name))
+                || !ConsumerGroup.TYPE.equals(requireNonNullElse(request.protocolType(), ConsumerGroup.TYPE))) {
+            return ClassicGroups.syncRefusal(ErrorCode.INCONSISTENT_GROUP_PROTOCOL);
+        }
+        renewSession(step, memberId);
+        if (group.ledger.holding(memberId).progress() == MemberState.UNREVOKED) {
+            restartDeadline(step, memberId);
+        } else {
+            group.watches.clearDeadline(step, memberId);
+        }
+        return SyncGroupResponse.DEFAULT
+                .withProtocolType(ConsumerGroup.TYPE)
+                .withProtocolName(name)
+                .withAssignment(member.assignment());
+    }
+
+    public ErrorCode heartbeat(Step step, HeartbeatRequest request) {
+        String memberId = request.memberId();
+        ErrorCode error = check(memberId, request.groupInstanceId(), request.generationId());
+        if (error != ErrorCode.NONE) {
+            return error;
+        }
+        renewSession(step, memberId);
+        group.refresh(step, false);
+        if (!hasSomethingToDo(memberId)) {
+            return ErrorCode.NONE;
+        }
+        group.watches.startDeadline(
+                step, memberId, group.ledger.profile(memberId).rebalanceTimeoutMs());
+        return ErrorCode.REBALANCE_IN_PROGRESS;
+    }
+
+    /** A rejoin is costly for an eager consumer, so one that waits for partitions is called only once all are free. */
+    private boolean hasSomethingToDo(String memberId) {
+        CurrentAssignment<TopicIdPartition> holding = group.ledger.holding(memberId);
+        return holding.epoch() < group.ledger.epoch()
+                || holding.progress() == MemberState.UNREVOKED
+                || (holding.progress() == MemberState.UNRELEASED
+                        && group.ledger.target(memberId).stream()
+                                .allMatch(partition -> group.isFree(partition, memberId)));
+    }
+
+    /** The subscription, or null if the request is not a consumer's, or the group could not become classic with it. */
+    private @Nullable ConsumerProtocolSubscription subscriptionOf(JoinGroupRequest request) {
+        var common = new HashSet<String>();
+        request.protocols().forEach(offered -> common.add(offered.name()));
+        for (ConsumerGroupMemberMetadataValue profile : group.ledger.profiles().values()) {
+            ClassicMemberMetadata classic = profile.classicMemberMetadata();
+            if (classic != null) {
+                common.retainAll(classic.supportedProtocols().stream()
+                        .map(supported -> supported.name())
+                        .toList());
+            }
+        }
+        try {
+            return request.protocolType().equals(ConsumerGroup.TYPE) && !common.isEmpty()
+                    ? ClassicProtocol.subscriptionOf(request.protocols())
+                    : null;
+        } catch (MalformedException notASubscription) {
+            return null;
+        }
+    }
+
+    private ErrorCode checkJoin(JoinGroupRequest request, JoinContext joiner) {
+        String instanceId = request.groupInstanceId();
+        if (!group.settings().mayUpgrade() && !group.settings().mayDowngrade()) {
+            return ErrorCode.INCONSISTENT_GROUP_PROTOCOL;
+        }
+        if (instanceId != null && !request.memberId().isEmpty()) {
+            return Failure.codeOf(group.identify(request.memberId(), instanceId));
+        }
+        if (!group.ledger.has(request.memberId())
+                && group.ledger.memberWith(instanceId) == null
+                && group.ledger.profiles().size() >= group.timing().maxSize()) {
+            return ErrorCode.GROUP_MAX_SIZE_REACHED;
+        }
+        return request.memberId().isEmpty() && instanceId == null && joiner.takesMemberId()
+                ? ErrorCode.MEMBER_ID_REQUIRED
+                : ErrorCode.NONE;
+    }
+
+    private ErrorCode check(String memberId, @Nullable String instanceId, int generation) {
+        ErrorCode error = Failure.codeOf(group.identify(memberId, instanceId));
+        if (error != ErrorCode.NONE || !group.isClassic(memberId)) {
+            return error != ErrorCode.NONE ? error : ErrorCode.UNKNOWN_MEMBER_ID;
+        }
+        return generation == group.ledger.holding(memberId).epoch() ? ErrorCode.NONE : ErrorCode.ILLEGAL_GENERATION;
+    }
+
+    private void renewSession(Step step, String memberId) {
+        group.watches.renewSession(step, memberId, group.sessionTimeoutMs(group.ledger.profile(memberId)));
+    }
+
+    /** Each request that a rebalance takes must follow the last within the member's rebalance timeout. */
+    private void restartDeadline(Step step, String memberId) {
+        group.watches.clearDeadline(step, memberId);
+        group.watches.startDeadline(
+                step, memberId, group.ledger.profile(memberId).rebalanceTimeoutMs());
+    }
+}

@@ -1,0 +1,105 @@
+package io.brooklet.coordinator.consumer;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.coordinator.classic.ClassicGroup;
+import io.brooklet.coordinator.classic.ClassicGroups;
+import io.brooklet.coordinator.classic.MigratingMember;
+import io.brooklet.coordinator.membership.CurrentAssignment;
+import io.brooklet.coordinator.membership.GroupRegistry;
+import io.brooklet.coordinator.membership.MemberHeartbeat;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.MalformedException;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.api.ConsumerProtocolAssignment;
+import io.brooklet.wire.stored.ConsumerGroupMemberMetadataValue;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns a classic group with members into a consumer group, and back. Members keep their ids and their partitions. */
+record GroupMigration(GroupRegistry groups, ClassicGroups classicGroups, ClassicProtocol protocol) {
+    private static final Logger LOG = LoggerFactory.getLogger(GroupMigration.class);
+
+    private record Converted(String id, ConsumerGroupMemberMetadataValue profile, Set<TopicIdPartition> partitions) {}
+
+    /** Puts a new consumer group in a classic group's place for a member that joins, or says why not and changes nothing. */
+    @Nullable
+    Failure upgrade(Step step, ClassicGroup classic, ConsumerGroup group, MemberHeartbeat<TopicIdPartition> joiner) {
+        if (!group.settings().mayUpgrade() || !classic.isOfConsumers()) {
+            return refusal(
+                    classic.isOfConsumers()
+                            ? "group.consumer.migration.policy forbids that"
+                            : "its members are not consumers");
+        }
+        List<MigratingMember> members = classic.participants();
+        boolean replacesOne = joiner.instanceId() != null
+                && members.stream().anyMatch(member -> joiner.instanceId().equals(member.instanceId()));
+        if (members.size() >= group.timing().maxSize() + (replacesOne ? 1L : 0L)) {
+            return new Failure(
+                    ErrorCode.GROUP_MAX_SIZE_REACHED, "The group has as many members as a consumer group may.");
+        }
+        List<Converted> converted;
+        try {
+            converted = members.stream().map(this::convert).toList();
+        } catch (MalformedException e) {
+            return refusal(
+                    "the broker cannot take over a member's subscription or assignment (" + e.getMessage() + ")");
+        }
+        int epoch = classic.generation();
+        boolean wasStable = classic.isSettled();
+        groups.install(step, group);
+        for (Converted member : converted) {
+            group.ledger.putProfile(step, member.id, member.profile);
+            group.ledger.putTarget(step, member.id, member.partitions);
+            group.ledger.putHolding(step, member.id, CurrentAssignment.of(epoch, member.partitions));
+        }
+        // Assignments that were not finished for the topics as they are get no hash, so the next heartbeat assigns
+        // afresh.
+        group.ledger.putEpoch(step, Math.max(1, epoch), wasStable && group.targetIsWhole() ? group.topicsHash() : 0);
+        group.ledger.putTargetEpoch(step, 0);
+        group.onLoaded(step);
+        LOG.info("Group {} has moved to the consumer protocol.", Printable.of(group.id()));
+        return null;
+    }
+
+    /** Puts a classic group in a consumer group's place if only classic members are left, and returns whether it did. */
+    boolean downgrade(Step step, ConsumerGroup group, boolean rebalance) {
+        Set<String> memberIds = group.ledger.profiles().keySet();
+        if (group.isEmpty()
+                || !memberIds.stream().allMatch(group::isClassic)
+                || !group.settings().mayDowngrade()
+                || memberIds.size() > classicGroups.maxSize()) {
+            return false;
+        }
+        List<MigratingMember> members = memberIds.stream()
+                .map(memberId -> protocol.participant(group, memberId))
+                .toList();
+        classicGroups.adopt(step, group.id(), group.ledger.epoch(), members, rebalance || !group.isReconciled());
+        LOG.info("Group {} has moved back to the classic protocol.", Printable.of(group.id()));
+        return true;
+    }
+
+    private Converted convert(MigratingMember member) {
+        ConsumerProtocolAssignment assignment = ClassicProtocol.assignmentOf(member.assignment());
+        if (requireNonNullElse(assignment.userData(), Bytes.EMPTY).size() > 0) {
+            throw new MalformedException("a custom assignor has put data of its own in it");
+        }
+        return new Converted(
+                member.id(),
+                ClassicProtocol.profileOf(member),
+                protocol.byId(assignment.assignedPartitions(), topic -> topic.topic(), topic -> topic.partitions()));
+    }
+
+    private static Failure refusal(String reason) {
+        return new Failure(
+                ErrorCode.GROUP_ID_NOT_FOUND,
+                "This classic group cannot become a consumer group while it has members, because " + reason + ".");
+    }
+}

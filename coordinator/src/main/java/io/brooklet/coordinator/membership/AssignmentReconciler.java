@@ -1,0 +1,43 @@
+package io.brooklet.coordinator.membership;
+
+import io.brooklet.coordinator.membership.CurrentAssignment.MemberState;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+
+/**
+ * Takes a member one step from what it holds towards its target.
+ *
+ * @param isFree whether nobody's holding stands in the way of the member's taking a unit
+ * @param comesWithRevoking whether the member may have a unit at once, because it is giving up the given ones
+ */
+record AssignmentReconciler<U>(
+        int targetEpoch, Set<U> target, Predicate<U> isFree, BiPredicate<U, Set<U>> comesWithRevoking) {
+    CurrentAssignment<U> next(CurrentAssignment<U> now, MemberHeartbeat<U> beat) {
+        if (!beat.disowns(now.revoking().keySet())
+                || (now.progress() == MemberState.STABLE && now.epoch() == targetEpoch)) {
+            return now;
+        }
+        var assigned = new TreeMap<U, Integer>();
+        var revoking = new TreeMap<U, Integer>();
+        now.assigned().forEach((unit, since) -> (target.contains(unit) ? assigned : revoking).put(unit, since));
+        if (!beat.disowns(revoking.keySet())) {
+            grant(assigned, unit -> comesWithRevoking.test(unit, revoking.keySet()), now.epoch());
+            return new CurrentAssignment<>(now.epoch(), now.epoch(), MemberState.UNREVOKED, assigned, revoking);
+        }
+        grant(assigned, isFree, targetEpoch);
+        MemberState progress = assigned.size() < target.size() ? MemberState.UNRELEASED : MemberState.STABLE;
+        boolean same = now.epoch() == targetEpoch && progress == now.progress() && assigned.equals(now.assigned());
+        return same ? now : new CurrentAssignment<>(targetEpoch, now.epoch(), progress, assigned, new TreeMap<>());
+    }
+
+    private void grant(Map<U, Integer> assigned, Predicate<U> allowed, int epoch) {
+        for (U unit : target) {
+            if (!assigned.containsKey(unit) && allowed.test(unit)) {
+                assigned.put(unit, epoch);
+            }
+        }
+    }
+}

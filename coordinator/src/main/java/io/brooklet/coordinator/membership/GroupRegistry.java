@@ -1,0 +1,84 @@
+package io.brooklet.coordinator.membership;
+
+import io.brooklet.coordinator.shard.StateLimit;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.Result;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The groups of one shard. An id belongs to one group at a time, whatever its protocol. */
+public final class GroupRegistry {
+    private final Map<String, Group> byId = new HashMap<>();
+    private final StateLimit.Usage usage;
+
+    public GroupRegistry(StateLimit.Usage usage) {
+        this.usage = usage;
+    }
+
+    /** Whether the id has a group, or another group would fit in memory. */
+    public boolean hasRoomFor(String id) {
+        return byId.containsKey(id) || usage.hasRoomFor(StateLimit.weightOf(id.length()));
+    }
+
+    public static Failure notFound(String groupId) {
+        return new Failure(ErrorCode.GROUP_ID_NOT_FOUND, "There is no group " + Printable.of(groupId) + ".");
+    }
+
+    public @Nullable Group get(String id) {
+        return byId.get(id);
+    }
+
+    /** The group, if it is of the given type. */
+    public <G extends Group> @Nullable G get(String id, Class<G> type) {
+        Group group = byId.get(id);
+        return type.isInstance(group) ? type.cast(group) : null;
+    }
+
+    /** The group, or why there is none of the type, which a person knows by the title. */
+    public <G extends Group> Result<G> find(String id, Class<G> type, String title) {
+        Group group = byId.get(id);
+        if (group == null) {
+            return Result.failed(notFound(id));
+        }
+        return type.isInstance(group)
+                ? Result.ok(type.cast(group))
+                : Result.failed(
+                        ErrorCode.GROUP_ID_NOT_FOUND,
+                        "Group " + Printable.of(id) + " is a " + group.listing().groupType() + " group, not a " + title
+                                + " group.");
+    }
+
+    public Collection<Group> all() {
+        return byId.values();
+    }
+
+    /** For a replay, in which a record of the group says that the id is now its own. */
+    public <G extends Group> G put(G group) {
+        if (byId.put(group.id(), group) == null) {
+            usage.add(StateLimit.weightOf(group.id().length()));
+        }
+        return group;
+    }
+
+    /** For a replay. After compaction, a tombstone can be all that is left of an earlier group with the id. */
+    public void remove(String id, Class<? extends Group> type) {
+        if (type.isInstance(byId.get(id))) {
+            byId.remove(id);
+            usage.add(-StateLimit.weightOf(id.length()));
+        }
+    }
+
+    /** Gives a group its id, unless it has it. A group of another protocol that had it is deleted, and its offsets stay. */
+    public void install(Step step, Group group) {
+        Group former = byId.get(group.id());
+        if (former != null && !former.equals(group)) {
+            former.delete(step);
+        }
+        put(group);
+    }
+}

@@ -1,0 +1,186 @@
+package io.brooklet.coordinator.membership;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.coordinator.membership.GroupRecordLayout.Stamp;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.coordinator.shard.StoredRecord;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A group's durable state. Compaction leaves its records in any order, so each kind is kept apart from the others. */
+public final class StoredGroupState<M, U> {
+    private static final Stamp FIRST = new Stamp(1, 0);
+
+    private final String groupId;
+    private final GroupRecordLayout<M, U> layout;
+    private final Function<M, @Nullable String> instanceIdOf;
+    private final SortedMap<String, M> profiles = new TreeMap<>();
+    private final Map<String, Set<U>> targets = new TreeMap<>();
+    private final Map<String, CurrentAssignment<U>> holdings = new TreeMap<>();
+    private final Map<String, String> byInstanceId = new HashMap<>();
+    private final Map<U, Set<String>> holders = new HashMap<>();
+    private Stamp epoch = FIRST;
+    private Stamp targetEpoch = FIRST;
+    private long profileChanges;
+    private long holdingChanges;
+
+    public StoredGroupState(
+            String groupId, GroupRecordLayout<M, U> layout, Function<M, @Nullable String> instanceIdOf) {
+        this.groupId = groupId;
+        this.layout = layout;
+        this.instanceIdOf = instanceIdOf;
+    }
+
+    public String groupId() {
+        return groupId;
+    }
+
+    public int epoch() {
+        return epoch.epoch();
+    }
+
+    public int targetEpoch() {
+        return targetEpoch.epoch();
+    }
+
+    long topicsHash() {
+        return epoch.detail();
+    }
+
+    /** When the target was computed or the last member left, or 0 if neither has happened. */
+    long targetTimeMs() {
+        return targetEpoch.detail();
+    }
+
+    /** The members, by id. */
+    public SortedMap<String, M> profiles() {
+        return Collections.unmodifiableSortedMap(profiles);
+    }
+
+    public M profile(String memberId) {
+        return requireNonNull(profiles.get(memberId));
+    }
+
+    public boolean has(String memberId) {
+        return profiles.containsKey(memberId);
+    }
+
+    /** The id of the static member that has the instance id. */
+    public @Nullable String memberWith(@Nullable String instanceId) {
+        return instanceId == null ? null : byInstanceId.get(instanceId);
+    }
+
+    public Map<String, Set<U>> targets() {
+        return Collections.unmodifiableMap(targets);
+    }
+
+    public Set<U> target(String memberId) {
+        return targets.getOrDefault(memberId, Set.of());
+    }
+
+    public CurrentAssignment<U> holding(String memberId) {
+        CurrentAssignment<U> holding = holdings.get(memberId);
+        return holding != null ? holding : CurrentAssignment.of(0, List.of());
+    }
+
+    /** The members that have a unit, or have not yet given it up. */
+    public Set<String> holdersOf(U unit) {
+        return holders.getOrDefault(unit, Set.of());
+    }
+
+    /** Counts the changes to profiles, so that what was worked out from them can be kept until the next. */
+    public long profileChanges() {
+        return profileChanges;
+    }
+
+    public long holdingChanges() {
+        return holdingChanges;
+    }
+
+    public void putEpoch(Step step, int newEpoch, long topicsHash) {
+        step.append(layout.epoch().ofGroup(groupId, new Stamp(newEpoch, topicsHash)));
+    }
+
+    /** Says that the members' targets are those for the group's epoch. */
+    public void putTargetEpoch(Step step, long timeMs) {
+        step.append(layout.targetEpoch().ofGroup(groupId, new Stamp(epoch(), timeMs)));
+    }
+
+    public void putProfile(Step step, String memberId, M profile) {
+        step.append(layout.profile().ofMember(groupId, memberId, profile));
+    }
+
+    public void putTarget(Step step, String memberId, Set<U> target) {
+        step.append(layout.target().ofMember(groupId, memberId, target));
+    }
+
+    public void putHolding(Step step, String memberId, CurrentAssignment<U> holding) {
+        step.append(layout.holding().ofMember(groupId, memberId, holding));
+    }
+
+    void deleteMember(Step step, String memberId) {
+        step.append(layout.holding().ofMember(groupId, memberId, null));
+        step.append(layout.target().ofMember(groupId, memberId, null));
+        step.append(layout.profile().ofMember(groupId, memberId, null));
+    }
+
+    /** The group must have no members left. */
+    void deleteGroup(Step step) {
+        step.append(layout.targetEpoch().ofGroup(groupId, null));
+        step.append(layout.epoch().ofGroup(groupId, null));
+    }
+
+    void replay(StoredRecord record) {
+        short type = record.type();
+        if (type == layout.epoch().type()) {
+            epoch = requireNonNullElse(layout.epoch().read(record), FIRST);
+        } else if (type == layout.targetEpoch().type()) {
+            targetEpoch = requireNonNullElse(layout.targetEpoch().read(record), FIRST);
+        } else if (type == layout.profile().type()) {
+            replayProfile(GroupRecordLayout.memberIdOf(record), layout.profile().read(record));
+        } else if (type == layout.target().type()) {
+            targets.compute(
+                    GroupRecordLayout.memberIdOf(record),
+                    (id, old) -> layout.target().read(record));
+        } else {
+            replayHolding(GroupRecordLayout.memberIdOf(record), layout.holding().read(record));
+        }
+    }
+
+    private void replayProfile(String memberId, @Nullable M profile) {
+        M old = profile == null ? profiles.remove(memberId) : profiles.put(memberId, profile);
+        if (old != null) {
+            byInstanceId.remove(instanceIdOf.apply(old), memberId);
+        }
+        String instanceId = profile == null ? null : instanceIdOf.apply(profile);
+        if (instanceId != null) {
+            byInstanceId.put(instanceId, memberId);
+        }
+        profileChanges++;
+    }
+
+    private void replayHolding(String memberId, @Nullable CurrentAssignment<U> holding) {
+        holding(memberId)
+                .held()
+                .forEach(unit -> holders.computeIfPresent(unit, (same, ids) -> {
+                    ids.remove(memberId);
+                    return ids.isEmpty() ? null : ids;
+                }));
+        holdings.compute(memberId, (id, old) -> holding);
+        holding(memberId)
+                .held()
+                .forEach(unit ->
+                        holders.computeIfAbsent(unit, same -> new TreeSet<>()).add(memberId));
+        holdingChanges++;
+    }
+}

@@ -1,8 +1,0 @@
-package io.brooklet.coordinator.membership;
-
-/**
- * The settings that every group of the newer protocols has.
- *
- * @param assignmentIntervalMs the least time between two targets
- */
-public record Timing(int heartbeatIntervalMs, int sessionTimeoutMs, int assignmentIntervalMs, int maxSize) {}

@@ -1,0 +1,230 @@
+package io.brooklet.coordinator.metadata;
+
+import io.brooklet.coordinator.metadata.MetadataRecord.ProducerIdsReserved;
+import io.brooklet.coordinator.metadata.MetadataRecord.TopicPut;
+import io.brooklet.coordinator.metadata.MetadataRecord.TopicRemoved;
+import io.brooklet.coordinator.policy.SecurityPolicies;
+import io.brooklet.coordinator.shard.StateMachine;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.Uuid;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.random.RandomGenerator;
+
+/** Decides each change to the topics against all earlier ones, committed or not. */
+public final class MetadataStateMachine implements StateMachine {
+    /** How many partitions may be added to one topic at once, or by one request that creates topics. */
+    public static final int MAX_NEW_PARTITIONS = 10_000;
+
+    /** Every partition takes memory at each start, so a runaway client must not be able to commit millions. */
+    public static final int MAX_PARTITIONS = 100_000;
+
+    public static final int PRODUCER_ID_BLOCK = 1_000;
+
+    private final RandomGenerator random;
+    private final boolean namesIgnoreCase;
+    private final Map<String, Topic> byName = new HashMap<>();
+    private final Map<Uuid, String> namesById = new HashMap<>();
+    private final Map<String, String> namesByCollisionKey = new HashMap<>();
+    private final Map<String, Map<String, String>> brokerSettings = new HashMap<>();
+    private final Map<String, Map<String, String>> groupSettings = new HashMap<>();
+    private final SecurityPolicies policies = new SecurityPolicies();
+    private int partitions;
+    private long reservedProducerIds;
+    private long nextProducerId;
+
+    /** What a new topic is to be like. */
+    public record TopicDefinition(int partitionCount, Map<String, String> settings) {}
+
+    /** {@code namesIgnoreCase} says that two topics which differ only in case would share their folders. */
+    public MetadataStateMachine(RandomGenerator random, boolean namesIgnoreCase) {
+        this.random = random;
+        this.namesIgnoreCase = namesIgnoreCase;
+    }
+
+    @Override
+    public void replay(StoredRecord stored) {
+        MetadataRecord record = MetadataRecord.decode(stored);
+        if (record instanceof TopicPut put) {
+            Topic topic = put.topic();
+            forget(topic.name());
+            byName.put(topic.name(), topic);
+            partitions += topic.partitionCount();
+            namesById.put(topic.id(), topic.name());
+            namesByCollisionKey.put(collisionKey(topic.name()), topic.name());
+        } else if (record instanceof TopicRemoved removed) {
+            forget(removed.name());
+        } else if (record instanceof ProducerIdsReserved reserved) {
+            reservedProducerIds = reserved.endId();
+        } else if (record instanceof MetadataRecord.BrokerSettingsPut put) {
+            brokerSettings.put(put.broker(), put.settings());
+        } else if (record instanceof MetadataRecord.GroupSettingsPut put) {
+            groupSettings.compute(put.groupId(), (id, old) -> put.settings().isEmpty() ? null : put.settings());
+        } else if (record instanceof MetadataRecord.PolicyChange change) {
+            policies.apply(change.policy());
+        }
+    }
+
+    /** The last run may have used any id of its block, so this one starts with a new block. */
+    @Override
+    public void onLoaded(Step step) {
+        nextProducerId = reservedProducerIds;
+    }
+
+    public long newProducerId(Step step) {
+        if (nextProducerId == reservedProducerIds) {
+            reserveProducerIds(step);
+        }
+        return nextProducerId++;
+    }
+
+    /** Returns the first id of a block that nobody else will be given. */
+    public long reserveProducerIds(Step step) {
+        long first = reservedProducerIds;
+        step.append(new ProducerIdsReserved(first + PRODUCER_ID_BLOCK).encode());
+        return first;
+    }
+
+    /** No producer has been given this id, or a higher one. */
+    public long nextProducerId() {
+        return nextProducerId;
+    }
+
+    /** A client can make an id up. One so high that counting would never reach it needs no room made. */
+    public void passOverProducerIds(Step step, List<Long> taken) {
+        for (long id : taken) {
+            if (id < Long.MAX_VALUE / 2) {
+                nextProducerId = Math.max(nextProducerId, id + 1);
+            }
+        }
+        if (nextProducerId > reservedProducerIds) {
+            step.append(new ProducerIdsReserved(nextProducerId).encode());
+        }
+    }
+
+    public Result<Topic> find(String name) {
+        Topic topic = byName.get(name);
+        return topic == null ? Result.failed(Topic.unknown(name)) : Result.ok(topic);
+    }
+
+    public Result<Topic> find(Uuid id) {
+        String name = namesById.get(id);
+        return name == null ? Result.failed(Topic.unknown(id)) : find(name);
+    }
+
+    /** Creates a topic. As in Kafka, a fault of the name comes before one that the caller found in the shape. */
+    public Result<Topic> create(Step step, String name, Result<TopicDefinition> shape, boolean validateOnly) {
+        Failure badName = TopicNames.refusalOf(name);
+        if (badName != null) {
+            return Result.failed(badName);
+        }
+        if (byName.containsKey(name)) {
+            return Result.failed(ErrorCode.TOPIC_ALREADY_EXISTS, "Topic '" + name + "' already exists.");
+        }
+        String rival = namesByCollisionKey.get(collisionKey(name));
+        if (rival != null) {
+            return Result.failed(
+                    TopicNames.invalid("The name '" + name + "' collides with the topic '" + rival + "'."));
+        }
+        return shape.flatMap(wanted -> {
+            var topic = new Topic(name, Uuid.random(random), wanted.partitionCount, wanted.settings);
+            return putWithNewPartitions(step, topic, wanted.partitionCount, validateOnly);
+        });
+    }
+
+    /** Raises a topic's number of partitions. */
+    public Result<Topic> grow(Step step, Topic topic, int partitionCount, boolean validateOnly) {
+        if (partitionCount <= topic.partitionCount()) {
+            return Result.failed(
+                    ErrorCode.INVALID_PARTITIONS,
+                    "Topic '" + topic.name() + "' has " + topic.partitionCount() + " partitions, so " + partitionCount
+                            + " would not be an increase.");
+        }
+        if (Topic.isInternal(topic.name())) {
+            return Result.failed(
+                    ErrorCode.INVALID_REQUEST,
+                    "An internal topic's records are placed by its number of partitions, which cannot change.");
+        }
+        var grown = new Topic(topic.name(), topic.id(), partitionCount, topic.settings());
+        return putWithNewPartitions(step, grown, partitionCount - topic.partitionCount(), validateOnly);
+    }
+
+    /** Replaces a topic's own settings with ones that the caller has checked. */
+    public Topic configure(Step step, Topic topic, Map<String, String> settings) {
+        var changed = new Topic(topic.name(), topic.id(), topic.partitionCount(), settings);
+        step.append(new TopicPut(changed).encode());
+        return changed;
+    }
+
+    /** What was set at run time for the broker with this id, or for all brokers if the id is empty. */
+    public Map<String, String> settingsOfBroker(String broker) {
+        return brokerSettings.getOrDefault(broker, Map.of());
+    }
+
+    public void configureBroker(Step step, String broker, Map<String, String> settings) {
+        step.append(new MetadataRecord.BrokerSettingsPut(broker, settings).encode());
+    }
+
+    public Map<String, String> settingsOfGroup(String groupId) {
+        return groupSettings.getOrDefault(groupId, Map.of());
+    }
+
+    public void configureGroup(Step step, String groupId, Map<String, String> settings) {
+        step.append(new MetadataRecord.GroupSettingsPut(groupId, settings).encode());
+    }
+
+    /** To change them, append a {@link PolicyRecord}. */
+    public SecurityPolicies policies() {
+        return policies;
+    }
+
+    public Result<Topic> delete(Step step, Topic topic) {
+        if (Topic.isInternal(topic.name())) {
+            return Result.failed(
+                    ErrorCode.INVALID_REQUEST, "The internal topic '" + topic.name() + "' cannot be deleted.");
+        }
+        step.append(new TopicRemoved(topic.name()).encode());
+        return Result.ok(topic);
+    }
+
+    private Result<Topic> putWithNewPartitions(Step step, Topic topic, int newPartitions, boolean validateOnly) {
+        if (newPartitions <= 0) {
+            return Result.failed(ErrorCode.INVALID_PARTITIONS, "A topic needs at least one partition.");
+        }
+        if (newPartitions > MAX_NEW_PARTITIONS) {
+            return Result.failed(tooManyAtOnce());
+        }
+        if (partitions + newPartitions > MAX_PARTITIONS) {
+            return Result.failed(
+                    ErrorCode.POLICY_VIOLATION,
+                    "A broker can have at most " + MAX_PARTITIONS + " partitions. Delete some topics first.");
+        }
+        if (!validateOnly) {
+            step.append(new TopicPut(topic).encode());
+        }
+        return Result.ok(topic);
+    }
+
+    public static Failure tooManyAtOnce() {
+        return new Failure(
+                ErrorCode.POLICY_VIOLATION, "One request can add at most " + MAX_NEW_PARTITIONS + " partitions.");
+    }
+
+    private void forget(String name) {
+        Topic topic = byName.remove(name);
+        if (topic != null) {
+            partitions -= topic.partitionCount();
+            namesById.remove(topic.id());
+            namesByCollisionKey.remove(collisionKey(name));
+        }
+    }
+
+    private String collisionKey(String name) {
+        return TopicNames.collisionKey(name, namesIgnoreCase);
+    }
+}

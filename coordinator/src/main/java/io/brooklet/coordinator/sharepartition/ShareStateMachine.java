@@ -1,0 +1,259 @@
+package io.brooklet.coordinator.sharepartition;
+
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.coordinator.shard.StateLimit;
+import io.brooklet.coordinator.shard.StateMachine;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.coordinator.sharepartition.Acknowledgement.AcknowledgeType;
+import io.brooklet.coordinator.sharepartition.RangeMap.Run;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.Uuid;
+import io.brooklet.wire.api.ShareFetchResponse.AcquiredRecords;
+import io.brooklet.wire.stored.ShareSnapshotKey;
+import io.brooklet.wire.stored.ShareSnapshotValue;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** The share groups' positions in one partition of {@code __share_group_state}. */
+final class ShareStateMachine implements StateMachine {
+    private final Map<String, Map<TopicIdPartition, SharePartition>> byGroup = new HashMap<>();
+    private final Function<String, SharePartitionSettings> settings;
+    private final TopicCatalog topics;
+    private final ShareLogs sources;
+    private final StateLimit.Usage usage;
+
+    ShareStateMachine(
+            Function<String, SharePartitionSettings> settings,
+            TopicCatalog topics,
+            ShareLogs sources,
+            StateLimit.Usage usage) {
+        this.settings = settings;
+        this.topics = topics;
+        this.sources = sources;
+        this.usage = usage;
+    }
+
+    @Override
+    public void replay(StoredRecord record) {
+        if (record.type() != ShareSnapshotKey.KEY) {
+            throw record.unknownType();
+        }
+        ShareSnapshotKey key = record.readKey(ShareSnapshotKey::read);
+        ShareSnapshotValue snapshot = record.readValue(ShareSnapshotValue.NEWEST_VERSION, ShareSnapshotValue::read);
+        var id = new TopicIdPartition(key.topicId(), key.partition());
+        if (snapshot != null) {
+            getOrCreate(key.groupId(), id).position = SharePartitionState.of(snapshot);
+        } else {
+            byGroup.computeIfPresent(key.groupId(), (groupId, partitions) -> {
+                usage.add(partitions.remove(id) == null ? 0 : -StateLimit.weightOf(groupId.length()));
+                return partitions.isEmpty() ? null : partitions;
+            });
+        }
+    }
+
+    @Override
+    public void onLoaded(Step step) {
+        byGroup.values().forEach(partitions -> partitions.values().forEach(partition -> partition.buryAfter(step, 0)));
+    }
+
+    /** Whether the positions that the group lacks in these topics would fit in memory. */
+    boolean hasRoomFor(String groupId, List<Topic> wanted) {
+        long missing = wanted.stream()
+                .flatMap(topic -> topic.partitions().stream())
+                .filter(id -> !of(groupId).containsKey(id))
+                .count();
+        return usage.hasRoomFor(missing * StateLimit.weightOf(groupId.length()));
+    }
+
+    /** Gives the group a position in each of a topic's partitions. Those that were added to a topic it reads start at 0. */
+    void initialize(Step step, String groupId, Topic topic) {
+        Map<TopicIdPartition, SharePartition> known = of(groupId);
+
+        int highestKnown = topic.partitions().stream()
+                .filter(known::containsKey)
+                .mapToInt(TopicIdPartition::partition)
+                .max()
+                .orElse(-1);
+        for (TopicIdPartition id : topic.partitions()) {
+            if (!known.containsKey(id)) {
+                boolean wasAdded = highestKnown >= 0 && id.partition() > highestKnown;
+                getOrCreate(groupId, id).store(step, SharePartitionState.at(wasAdded ? 0 : -1, step.nowMs()));
+            }
+        }
+    }
+
+    /** An entry for each partition that got its turn before the limits were reached. */
+    Map<TopicIdPartition, Result<ShareAcquiredRecords>> acquire(Step step, String groupId, AcquireRequest demand) {
+        boolean enough = demand.minBytes() <= 1 || readableBytes(step, groupId, demand) >= demand.minBytes();
+        var grants = new LinkedHashMap<TopicIdPartition, Result<ShareAcquiredRecords>>();
+        long recordsLeft = demand.maxRecords();
+        long bytesLeft = demand.maxBytes();
+        for (TopicIdPartition id : demand.partitions()) {
+            if (recordsLeft <= 0 || bytesLeft <= 0) {
+                break;
+            }
+            long maxRecords = recordsLeft;
+            int maxBytes = (int) bytesLeft;
+            Result<ShareAcquiredRecords> result = started(step, groupId, id).flatMap(partition -> {
+                partition.await(demand.memberId(), demand.waiter());
+                var acquisition = new RecordAcquisition(partition, demand, maxRecords);
+                return enough
+                        ? acquisition.look(sources, maxBytes).map(stretch -> acquisition.take(step, stretch))
+                        : Result.ok(ShareAcquiredRecords.NOTHING);
+            });
+            grants.put(id, result);
+            recordsLeft -= result.fold(ShareAcquiredRecords::recordCount, failure -> 0L);
+            bytesLeft -= result.fold(ShareAcquiredRecords::sizeBytes, failure -> 0L);
+        }
+        return grants;
+    }
+
+    /** Like {@link #acquire}, for a node that leads the partitions in these epochs. One that has been succeeded gets nothing. */
+    Map<TopicIdPartition, Result<ShareAcquiredRecords>> acquireAsLeader(
+            Step step, String groupId, AcquireRequest demand, Map<TopicIdPartition, Integer> leaderEpochs) {
+        var grants = new LinkedHashMap<TopicIdPartition, Result<ShareAcquiredRecords>>();
+        var led = new ArrayList<>(demand.partitions());
+        leaderEpochs.forEach((id, epoch) -> {
+            SharePartition partition = of(groupId).get(id);
+            if (partition != null && !partition.enterLeaderEpoch(step, epoch)) {
+                led.remove(id);
+                grants.put(id, Result.failed(ErrorCode.NOT_LEADER_OR_FOLLOWER, "The partition has a new leader."));
+            }
+        });
+        grants.putAll(acquire(step, groupId, demand.with(led, demand.waiter())));
+        return grants;
+    }
+
+    Result<TopicIdPartition> acknowledge(
+            Step step,
+            String groupId,
+            String memberId,
+            TopicIdPartition id,
+            Result<List<Run<AcknowledgeType>>> acknowledged) {
+        return acknowledged.flatMap(runs -> find(groupId, id, ErrorCode.UNKNOWN_TOPIC_OR_PARTITION)
+                .flatMap(partition -> Result.unless(partition.acknowledge(step, memberId, runs), id)));
+    }
+
+    void giveBack(Step step, String groupId, String memberId, TopicIdPartition id, List<AcquiredRecords> unsent) {
+        SharePartition partition = of(groupId).get(id);
+        if (partition != null) {
+            partition.giveBack(step, memberId, unsent);
+        }
+    }
+
+    void release(Step step, String groupId, String memberId, Collection<TopicIdPartition> ids) {
+        ids.stream()
+                .map(of(groupId)::get)
+                .filter(Objects::nonNull)
+                .forEach(partition -> partition.forgetMember(step, memberId));
+    }
+
+    Map<TopicIdPartition, SharePartitionOffset> describe(String groupId) {
+        var standings = new TreeMap<TopicIdPartition, SharePartitionOffset>();
+        of(groupId).forEach((id, partition) -> {
+            long start = partition.position.startOffset();
+            long lag = start < 0
+                    ? -1
+                    : sources.offsetOfAge(id, 0)
+                            .fold(end -> end - start - partition.position.finishedCount(), failure -> -1L);
+            standings.put(id, new SharePartitionOffset(start, lag));
+        });
+        return standings;
+    }
+
+    /**
+     * Forgets all that the group has done in the partition, and has it go on from the offset. The topic's other partitions
+     * must have positions too, or they would later be taken for ones that were added.
+     */
+    void reset(Step step, String groupId, TopicIdPartition id, long startOffset) {
+        Topic topic = topics.topic(id.topicId());
+        if (topic != null && !of(groupId).containsKey(id)) {
+            initialize(step, groupId, topic);
+        }
+        deleteIf(step, groupId, id::equals);
+        getOrCreate(groupId, id).store(step, SharePartitionState.at(startOffset, step.nowMs()));
+    }
+
+    /** Returns the topics in which it deleted something. */
+    Set<Uuid> deleteIf(Step step, String groupId, Predicate<TopicIdPartition> doomed) {
+        var topicIds = new HashSet<Uuid>();
+        for (SharePartition partition : List.copyOf(of(groupId).values())) {
+            if (doomed.test(partition.id)) {
+                partition.delete(step);
+                topicIds.add(partition.id.topicId());
+            }
+        }
+        return topicIds;
+    }
+
+    void dropDeletedTopics(Step step) {
+        List.copyOf(byGroup.keySet())
+                .forEach(groupId -> deleteIf(step, groupId, id -> topics.topic(id.topicId()) == null));
+    }
+
+    private long readableBytes(Step step, String groupId, AcquireRequest demand) {
+        return demand.partitions().stream()
+                .mapToLong(id -> started(step, groupId, id)
+                        .flatMap(partition ->
+                                new RecordAcquisition(partition, demand, 1).look(sources, demand.maxBytes()))
+                        .fold(ShareLogs.BatchRange::readableBytes, failure -> 0))
+                .sum();
+    }
+
+    /** A group's first fetch fixes where it starts. */
+    private Result<SharePartition> started(Step step, String groupId, TopicIdPartition id) {
+        return find(groupId, id, ErrorCode.UNKNOWN_SERVER_ERROR)
+                .flatMap(partition -> partition.position.startOffset() >= 0
+                        ? Result.ok(partition)
+                        : sources.offsetOfAge(id, partition.settings().startAgeMs())
+                                .map(offset -> {
+                                    partition.store(
+                                            step, SharePartitionState.at(offset, partition.position.createdMs()));
+                                    return partition;
+                                }));
+    }
+
+    private Result<SharePartition> find(String groupId, TopicIdPartition id, ErrorCode ifNotTheGroups) {
+        Topic topic = topics.topic(id.topicId());
+        if (topic == null) {
+            return Result.failed(Topic.unknown(id.topicId()));
+        }
+        if (!topic.hasPartition(id.partition())) {
+            return Result.failed(
+                    ErrorCode.UNKNOWN_TOPIC_OR_PARTITION,
+                    "Topic '" + topic.name() + "' has no partition " + id.partition() + ".");
+        }
+        SharePartition partition = of(groupId).get(id);
+        return partition != null
+                ? Result.ok(partition)
+                : Result.failed(
+                        ifNotTheGroups,
+                        "No member of share group " + Printable.of(groupId) + " has been assigned this partition.");
+    }
+
+    private Map<TopicIdPartition, SharePartition> of(String groupId) {
+        return byGroup.getOrDefault(groupId, Map.of());
+    }
+
+    private SharePartition getOrCreate(String groupId, TopicIdPartition id) {
+        return byGroup.computeIfAbsent(groupId, first -> new TreeMap<>()).computeIfAbsent(id, first -> {
+            usage.add(StateLimit.weightOf(groupId.length()));
+            return new SharePartition(groupId, id, settings, sources);
+        });
+    }
+}

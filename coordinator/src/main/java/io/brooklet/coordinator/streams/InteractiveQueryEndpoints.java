@@ -1,0 +1,66 @@
+package io.brooklet.coordinator.streams;
+
+import io.brooklet.coordinator.membership.MemberHeartbeat;
+import io.brooklet.coordinator.membership.StoredGroupState;
+import io.brooklet.coordinator.membership.VersionedCache;
+import io.brooklet.coordinator.streams.Task.Role;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.StreamsGroupHeartbeatRequest;
+import io.brooklet.wire.api.StreamsGroupHeartbeatResponse;
+import io.brooklet.wire.api.StreamsGroupHeartbeatResponse.EndpointToPartitions;
+import io.brooklet.wire.stored.StreamsGroupMemberMetadataValue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Tells members which of them has which partitions, so that an interactive query can be sent to the right one. */
+final class InteractiveQueryEndpoints {
+    private final VersionedCache<List<EndpointToPartitions>> current;
+    private @Nullable List<EndpointToPartitions> announced;
+    private int epoch;
+
+    /** {@code partitionsOf} gives what a task reads. */
+    InteractiveQueryEndpoints(
+            StoredGroupState<StreamsGroupMemberMetadataValue, Task> ledger,
+            Function<Task, List<TopicPartition>> partitionsOf) {
+        current = new VersionedCache<>(ledger::profileChanges, ledger::holdingChanges, () -> {
+            var entries = new ArrayList<EndpointToPartitions>();
+            ledger.profiles().forEach((memberId, profile) -> {
+                StreamsGroupMemberMetadataValue.Endpoint endpoint = profile.userEndpoint();
+                if (endpoint != null) {
+                    Set<Task> tasks = ledger.holding(memberId).units();
+                    entries.add(new EndpointToPartitions(
+                            new StreamsGroupHeartbeatResponse.Endpoint(endpoint.host(), endpoint.port()),
+                            partitions(tasks.stream().filter(task -> task.role() == Role.ACTIVE), partitionsOf),
+                            partitions(tasks.stream().filter(task -> task.role() != Role.ACTIVE), partitionsOf)));
+                }
+            });
+            return entries;
+        });
+    }
+
+    /** Adds the list to a reply, unless the member has it already. */
+    StreamsGroupHeartbeatResponse addTo(StreamsGroupHeartbeatResponse response, StreamsGroupHeartbeatRequest request) {
+        List<EndpointToPartitions> now = current.get();
+        if (announced != null && !now.equals(announced)) {
+            epoch++;
+        }
+        announced = now;
+        boolean isNews = request.endpointInformationEpoch() != epoch
+                || (request.memberEpoch() == MemberHeartbeat.JOIN && !now.isEmpty());
+        return response.withEndpointInformationEpoch(epoch).withPartitionsByUserEndpoint(isNews ? now : null);
+    }
+
+    private static List<StreamsGroupHeartbeatResponse.TopicPartition> partitions(
+            Stream<Task> tasks, Function<Task, List<TopicPartition>> partitionsOf) {
+        return TopicPartition.byTopic(
+                        tasks.map(partitionsOf).flatMap(List::stream).toList())
+                .entrySet()
+                .stream()
+                .map(topic -> new StreamsGroupHeartbeatResponse.TopicPartition(topic.getKey(), topic.getValue()))
+                .toList();
+    }
+}

@@ -1,0 +1,125 @@
+package io.brooklet.coordinator.transaction;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.coordinator.shard.Reply;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.ProducerEpoch;
+import io.brooklet.wire.api.EndTxnRequest;
+import io.brooklet.wire.api.EndTxnResponse;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides transactions: at a producer's EndTxn, at their timeout, and when their producer is replaced. */
+record EndTxnOperation(TransactionTable table, ProducerIds ids, TransactionCompleter completions, EpochBumps bumps) {
+    private static final Logger LOG = LoggerFactory.getLogger(EndTxnOperation.class);
+
+    static EndTxnResponse refusal(ErrorCode error) {
+        return EndTxnResponse.DEFAULT.withErrorCode(error);
+    }
+
+    /** The answer waits for the markers, so that the producer's next transaction never finds this one in its way. */
+    void end(Step step, EndTxnRequest request, boolean raisesEpoch, Reply<EndTxnResponse> reply) {
+        var sender = new ProducerEpoch(request.producerId(), request.producerEpoch());
+        TransactionMetadata current = table.get(request.transactionalId());
+        if (current == null) {
+            step.answer(reply, refusal(ErrorCode.INVALID_PRODUCER_ID_MAPPING));
+        } else if (!mayDecide(current, sender, request.committed(), raisesEpoch)) {
+            ErrorCode error = judgeRepeat(current, sender, request.committed(), raisesEpoch);
+            step.answer(reply, error == ErrorCode.NONE ? success(current) : refusal(error));
+        } else if (raisesEpoch && needsProducerId(current)) {
+            ids.fetch(
+                    step,
+                    later -> end(later, request, raisesEpoch, reply),
+                    later -> later.answer(reply, refusal(ErrorCode.COORDINATOR_NOT_AVAILABLE)));
+        } else {
+            TransactionMetadata prepared = decide(step, current, request.committed(), raisesEpoch);
+            completions.begin(step, prepared, later -> later.answer(reply, success(prepared)));
+        }
+    }
+
+    /** Whether an id must be fetched before the epoch can be raised. */
+    boolean needsProducerId(TransactionMetadata current) {
+        return current.isOutOfEpochs() && ids.isEmpty();
+    }
+
+    /** Aborts an ongoing transaction and raises the epoch, so that its producer can add nothing more to it. */
+    void fence(Step step, TransactionMetadata ongoing, Consumer<Step> then) {
+        completions.begin(step, decide(step, ongoing, /* commit= */ false, /* raisesEpoch= */ true), then);
+    }
+
+    /** Aborts an ongoing transaction whose producer knows nothing of it any more. */
+    void abandon(Step step, TransactionMetadata ongoing) {
+        completions.begin(step, decide(step, ongoing, /* commit= */ false, /* raisesEpoch= */ false), later -> {});
+    }
+
+    void startTimeout(Step step, TransactionMetadata ongoing) {
+        long ageMs = Math.max(0, step.ageMs(ongoing.value().transactionStartTimestampMs()));
+        step.setAgeingTimer(
+                ongoing.id(),
+                Math.max(0, ongoing.value().transactionTimeoutMs() - ageMs),
+                later -> timeOut(later, ongoing.id()));
+    }
+
+    /** Deciding cancels the timer, so the transaction is still ongoing. */
+    private void timeOut(Step step, String id) {
+        TransactionMetadata ongoing = requireNonNull(table.get(id));
+        if (needsProducerId(ongoing)) {
+            ids.fetch(step, later -> {}, later -> {});
+            step.setTimer(id, TransactionCompleter.RETRY_MS, later -> timeOut(later, id));
+            return;
+        }
+        fence(
+                step,
+                ongoing,
+                later -> LOG.info(
+                        "Aborted the transaction of {}, which was open for its transaction.timeout.ms of {}.",
+                        Printable.of(id),
+                        ongoing.value().transactionTimeoutMs()));
+    }
+
+    private TransactionMetadata decide(Step step, TransactionMetadata current, boolean commit, boolean raisesEpoch) {
+        long nextProducerId = raisesEpoch && current.isOutOfEpochs() ? ids.take() : -1;
+        TransactionMetadata prepared = current.prepared(commit, raisesEpoch, nextProducerId, step.nowMs());
+        table.store(step, prepared);
+        step.cancelTimer(current.id());
+        bumps.record(current.id(), raisesEpoch ? current.producer() : null);
+        return prepared;
+    }
+
+    /** In version 2 a producer cannot tell whether its writes began a transaction, so it may abort where there is none. */
+    private static boolean mayDecide(
+            TransactionMetadata current, ProducerEpoch sender, boolean commit, boolean raisesEpoch) {
+        TransactionState state = current.state();
+        return sender.equals(current.producer())
+                && (state == TransactionState.ONGOING || (raisesEpoch && !commit && !state.isPrepared()));
+    }
+
+    /**
+     * A request that decides nothing succeeds only if it repeats the one that decided the last transaction. An epoch that is
+     * one behind proves that only if the decision raised it: otherwise a successor's InitProducerId did.
+     */
+    private static ErrorCode judgeRepeat(
+            TransactionMetadata current, ProducerEpoch sender, boolean commit, boolean raisesEpoch) {
+        TransactionState state = current.state();
+        boolean decided = state.isPrepared() || state.isComplete();
+        boolean isRepeat = decided
+                && (raisesEpoch ? current.raisesEpoch() && current.follows(sender) : sender.equals(current.producer()));
+        if (isRepeat && commit == state.isCommit()) {
+            return state.isComplete() ? ErrorCode.NONE : ErrorCode.CONCURRENT_TRANSACTIONS;
+        }
+        if (isRepeat) {
+            return ErrorCode.INVALID_TXN_STATE;
+        }
+        ErrorCode error = current.refusalOf(sender);
+        return error == ErrorCode.NONE ? ErrorCode.INVALID_TXN_STATE : error;
+    }
+
+    private static EndTxnResponse success(TransactionMetadata decided) {
+        ProducerEpoch next = decided.nextProducer();
+        return EndTxnResponse.DEFAULT.withProducerId(next.id()).withProducerEpoch(next.epoch());
+    }
+}

@@ -1,0 +1,27 @@
+package io.brooklet.coordinator.transaction;
+
+import io.brooklet.wire.ProducerEpoch;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * For each id, the producer that may still claim the current epoch, because the epoch was raised on its behalf and it
+ * may not have heard. Kafka's record has no place for this, so a restart forgets it.
+ */
+final class EpochBumps {
+    private final Map<String, ProducerEpoch> claimants = new HashMap<>();
+
+    /** {@code claimant} is null if every earlier producer is fenced. */
+    void record(String id, @Nullable ProducerEpoch claimant) {
+        if (claimant == null) {
+            claimants.remove(id);
+        } else {
+            claimants.put(id, claimant);
+        }
+    }
+
+    boolean wasFor(String id, ProducerEpoch producer) {
+        return producer.equals(claimants.get(id));
+    }
+}

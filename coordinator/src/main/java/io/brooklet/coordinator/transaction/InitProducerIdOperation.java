@@ -1,0 +1,69 @@
+package io.brooklet.coordinator.transaction;
+
+import io.brooklet.coordinator.shard.Reply;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.ProducerEpoch;
+import io.brooklet.wire.api.InitProducerIdRequest;
+import io.brooklet.wire.api.InitProducerIdResponse;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** InitProducerId for a transactional id: it ends what the last producer left open, and gives the next a new epoch. */
+record InitProducerIdOperation(TransactionTable table, ProducerIds ids, EndTxnOperation endings, EpochBumps bumps) {
+    static InitProducerIdResponse refusal(ErrorCode error) {
+        return InitProducerIdResponse.DEFAULT.withErrorCode(error).withProducerEpoch((short) -1);
+    }
+
+    /** A producer that names its old id and epoch is recovering from an error, and must not displace a successor. */
+    void init(Step step, String id, InitProducerIdRequest request, Reply<InitProducerIdResponse> reply) {
+        ProducerEpoch old =
+                request.producerId() < 0 ? null : new ProducerEpoch(request.producerId(), request.producerEpoch());
+        TransactionMetadata current = table.get(id);
+        Consumer<Step> again = later -> init(later, id, request, reply);
+        ErrorCode error = current == null ? ErrorCode.NONE : check(current, old);
+        boolean isRepeat = current != null && old != null && !old.equals(current.producer());
+        if (!table.hasRoomFor(id)) {
+            step.answer(reply, refusal(ErrorCode.POLICY_VIOLATION));
+        } else if (error != ErrorCode.NONE) {
+            step.answer(reply, refusal(error));
+        } else if (current == null ? ids.isEmpty() : endings.needsProducerId(current)) {
+            ids.fetch(step, again, later -> later.answer(reply, refusal(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS)));
+        } else if (current == null) {
+            TransactionMetadata fresh = TransactionMetadata.create(id, ids.take());
+            hand(step, fresh.handedTo(fresh.producer(), request.transactionTimeoutMs()), reply);
+        } else if (current.state() == TransactionState.ONGOING) {
+            endings.fence(step, current, again);
+        } else {
+            bumps.record(id, old);
+            hand(
+                    step,
+                    current.handedTo(
+                            isRepeat ? current.producer() : successor(current), request.transactionTimeoutMs()),
+                    reply);
+        }
+    }
+
+    private ErrorCode check(TransactionMetadata current, @Nullable ProducerEpoch old) {
+        boolean unheard = old != null && current.state() != TransactionState.ONGOING && bumps.wasFor(current.id(), old);
+        if (old != null && !old.equals(current.producer()) && !unheard) {
+            return ErrorCode.PRODUCER_FENCED;
+        }
+        return current.state().isPrepared() ? ErrorCode.CONCURRENT_TRANSACTIONS : ErrorCode.NONE;
+    }
+
+    private ProducerEpoch successor(TransactionMetadata current) {
+        ProducerEpoch producer = current.producer();
+        return current.isOutOfEpochs()
+                ? new ProducerEpoch(ids.take(), (short) 0)
+                : new ProducerEpoch(producer.id(), (short) (producer.epoch() + 1));
+    }
+
+    private void hand(Step step, TransactionMetadata handed, Reply<InitProducerIdResponse> reply) {
+        table.store(step, handed);
+        ProducerEpoch producer = handed.producer();
+        step.answer(
+                reply,
+                InitProducerIdResponse.DEFAULT.withProducerId(producer.id()).withProducerEpoch(producer.epoch()));
+    }
+}

@@ -1,0 +1,45 @@
+package io.brooklet.coordinator.transaction;
+
+import io.brooklet.time.Clock;
+import io.brooklet.wire.ProducerEpoch;
+import io.brooklet.wire.stored.TransactionLogValue;
+import java.util.List;
+
+/** The producer that has a transactional id, and where it believes its transaction to stand. */
+public final class TransactionOwner {
+    private final TransactionMetadata transaction;
+
+    TransactionOwner(TransactionMetadata transaction) {
+        this.transaction = transaction;
+    }
+
+    public String transactionalId() {
+        return transaction.id();
+    }
+
+    public ProducerEpoch producer() {
+        return transaction.nextProducer();
+    }
+
+    public boolean hasOpenTransaction() {
+        return transaction.state() == TransactionState.ONGOING;
+    }
+
+    /** How long its open transaction has left, or {@code Long.MAX_VALUE} if it has none. */
+    public long untilTimeoutMs(Clock clock) {
+        TransactionLogValue value = transaction.value();
+        return hasOpenTransaction()
+                ? value.transactionTimeoutMs() - clock.ageMs(value.transactionStartTimestampMs())
+                : Long.MAX_VALUE;
+    }
+
+    /** What is left of its transaction once the records are gone: a decision stands, and an open one is still to be ended. */
+    TransactionMetadata withoutRecords(long nowMs) {
+        if (hasOpenTransaction()) {
+            return transaction
+                    .handedTo(producer(), transaction.value().transactionTimeoutMs())
+                    .including(List.of(), transaction.raisesEpoch(), nowMs);
+        }
+        return transaction.state().isPrepared() ? transaction.completed() : transaction;
+    }
+}

@@ -1,0 +1,159 @@
+package io.brooklet.coordinator.transaction;
+
+import io.brooklet.coordinator.shard.StateLimit;
+import io.brooklet.coordinator.shard.StateMachine;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.DescribeTransactionsResponse;
+import io.brooklet.wire.api.ListTransactionsRequest;
+import io.brooklet.wire.api.ListTransactionsResponse;
+import io.brooklet.wire.stored.TransactionLogValue;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+
+/** The transactional ids of one partition of {@code __transaction_state}. */
+final class TransactionStateMachine implements StateMachine {
+    final InitProducerIdOperation initializations;
+    final EndTxnOperation endings;
+
+    private final TransactionTable table;
+    private final EpochBumps bumps = new EpochBumps();
+    private final TransactionCompleter completions;
+    private final TransactionSettings settings;
+
+    TransactionStateMachine(
+            TransactionSettings settings, TransactionParticipants participants, int shard, StateLimit.Usage idUsage) {
+        this.settings = settings;
+        table = new TransactionTable(idUsage);
+        var ids = new ProducerIds(participants);
+        completions = new TransactionCompleter(table, participants, participants.coordinatorEpoch(shard));
+        endings = new EndTxnOperation(table, ids, completions, bumps);
+        initializations = new InitProducerIdOperation(table, ids, endings, bumps);
+    }
+
+    @Override
+    public void replay(StoredRecord record) {
+        table.replay(record);
+    }
+
+    @Override
+    public void onLoaded(Step step) {
+        for (TransactionMetadata transaction : table.all()) {
+            if (transaction.state() == TransactionState.ONGOING) {
+                endings.startTimeout(step, transaction);
+            } else if (transaction.state().isPrepared()) {
+                step.setTimer(transaction.id(), 0, later -> completions.begin(later, transaction, last -> {}));
+            }
+        }
+        scheduleExpiry(step);
+    }
+
+    /** An error for each partition, in order. */
+    List<ErrorCode> enrol(Step step, AddPartitionsToTxn enrolment) {
+        TransactionMetadata current = table.get(enrolment.transactionalId());
+        ErrorCode error =
+                current == null ? ErrorCode.INVALID_PRODUCER_ID_MAPPING : current.refusalOf(enrolment.producer());
+        List<TopicPartition> wanted = enrolment.partitions();
+        if (current == null || error != ErrorCode.NONE) {
+            return Collections.nCopies(wanted.size(), error);
+        }
+        Set<TopicPartition> enrolled = current.partitions();
+        if (enrolment.kind() == AddPartitionsToTxn.Kind.VERIFY) {
+            return wanted.stream()
+                    .map(partition -> enrolled.contains(partition) ? ErrorCode.NONE : ErrorCode.TRANSACTION_ABORTABLE)
+                    .toList();
+        }
+        boolean begins = current.state() != TransactionState.ONGOING;
+        if (begins || !enrolled.containsAll(wanted)) {
+            step.requireWritableLog();
+            TransactionMetadata ongoing =
+                    current.including(wanted, enrolment.kind() == AddPartitionsToTxn.Kind.ADD_ON_WRITE, step.nowMs());
+            table.store(step, ongoing);
+            if (begins) {
+                endings.startTimeout(step, ongoing);
+            }
+        }
+        return Collections.nCopies(wanted.size(), ErrorCode.NONE);
+    }
+
+    DescribeTransactionsResponse.TransactionState describe(String id) {
+        var described = DescribeTransactionsResponse.TransactionState.DEFAULT.withTransactionalId(id);
+        TransactionMetadata transaction = table.get(id);
+        if (transaction == null) {
+            return described.withErrorCode(ErrorCode.TRANSACTIONAL_ID_NOT_FOUND);
+        }
+        TransactionLogValue value = transaction.value();
+        return described
+                .withTransactionState(transaction.state().title())
+                .withTransactionTimeoutMs(value.transactionTimeoutMs())
+                .withTransactionStartTimeMs(value.transactionStartTimestampMs())
+                .withProducerId(value.producerId())
+                .withProducerEpoch(value.producerEpoch())
+                .withTopics(transaction.topics().stream()
+                        .map(topic -> new DescribeTransactionsResponse.TopicData(topic.topic(), topic.partitionIds()))
+                        .toList());
+    }
+
+    List<ListTransactionsResponse.TransactionState> list(Step step, ListTransactionsRequest filter) {
+        Set<String> states = Set.copyOf(filter.stateFilters());
+        Set<Long> producerIds = Set.copyOf(filter.producerIdFilters());
+        return table.all().stream()
+                .filter(each -> states.isEmpty() || states.contains(each.state().title()))
+                .filter(each -> producerIds.isEmpty()
+                        || producerIds.contains(each.producer().id()))
+                .filter(each -> filter.durationFilter() < 0
+                        || step.ageMs(each.value().transactionStartTimestampMs()) > filter.durationFilter())
+                .map(each -> new ListTransactionsResponse.TransactionState(
+                        each.id(), each.producer().id(), each.state().title()))
+                .toList();
+    }
+
+    List<TransactionOwner> owners() {
+        return table.all().stream().map(TransactionOwner::new).toList();
+    }
+
+    /** Returns the ids whose transactions it aborted. */
+    List<String> abortAll(Step step) {
+        List<TransactionMetadata> ongoing = table.all().stream()
+                .filter(each -> each.state() == TransactionState.ONGOING)
+                .toList();
+        ongoing.forEach(each -> endings.abandon(step, each));
+        return ongoing.stream().map(TransactionMetadata::id).toList();
+    }
+
+    /** A transaction that is still to be finished keeps its id. */
+    ErrorCode handTo(Step step, TransactionOwner owner) {
+        TransactionMetadata current = table.get(owner.transactionalId());
+        if (current != null
+                && (current.state() == TransactionState.ONGOING
+                        || current.state().isPrepared())) {
+            return ErrorCode.CONCURRENT_TRANSACTIONS;
+        }
+        TransactionMetadata handed = owner.withoutRecords(step.nowMs());
+        table.store(step, handed);
+        if (owner.hasOpenTransaction()) {
+            endings.startTimeout(step, handed);
+        }
+        return ErrorCode.NONE;
+    }
+
+    /** An id does not age with the clock: like a member's session, it stands for a client that may be alive. */
+    private void scheduleExpiry(Step step) {
+        step.setTimer(this, settings.expiryIntervalMs(), later -> {
+            for (TransactionMetadata each : List.copyOf(table.all())) {
+                boolean idle =
+                        each.state() == TransactionState.EMPTY || each.state().isComplete();
+                if (idle
+                        && later.nowMs() - each.value().transactionLastUpdateTimestampMs()
+                                >= settings.idExpirationMs()) {
+                    table.delete(later, each.id());
+                    bumps.record(each.id(), null);
+                }
+            }
+            scheduleExpiry(later);
+        });
+    }
+}

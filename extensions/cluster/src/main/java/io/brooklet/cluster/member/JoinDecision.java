@@ -1,0 +1,113 @@
+package io.brooklet.cluster.member;
+
+import io.brooklet.broker.settings.QuorumVoters;
+import io.brooklet.cluster.peer.MembershipState;
+import io.brooklet.cluster.peer.Peer;
+import io.brooklet.cluster.peer.Peers;
+import io.brooklet.cluster.peer.RaftPosition;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Decides, from what the others say of themselves, how a node that is no member becomes one.
+ *
+ * <p>An empty node cannot tell a new cluster from the loss of its disk. So a cluster is founded only when every node has said
+ * that it is no member, and a node joins only when it has heard from someone in every majority that it could have been in.
+ */
+public record JoinDecision(QuorumVoters voters, MembershipState own, boolean insistsOnItsId) {
+    private static final Logger LOG = LoggerFactory.getLogger(JoinDecision.class);
+    private static final int RETRY_MS = 25;
+
+    /** The cluster to belong to. */
+    public record Outcome(String clusterId, StoredMembership membership) {}
+
+    /** Asks the others until it can decide. Throws if this node's data cannot be part of their cluster. */
+    public Outcome await(Peers peers) throws IOException {
+        var patience = new WaitLogger(LOG);
+        while (true) {
+            var heard = new TreeMap<Integer, MembershipState>();
+            var silent = new ArrayList<String>();
+            for (Peer peer : peers.all()) {
+                try {
+                    heard.put(peer.id(), peer.greet());
+                } catch (IOException e) {
+                    silent.add(peer + " (" + e.getMessage() + ")");
+                }
+            }
+            Outcome outcome = decide(heard);
+            if (outcome != null) {
+                return outcome;
+            }
+            patience.report(
+                    silent.isEmpty()
+                            ? "Waiting for the first node to found the cluster."
+                            : "A node's first start needs the others. Waiting for " + String.join(" and ", silent)
+                                    + ".");
+            peers.pause(RETRY_MS);
+        }
+    }
+
+    /** Null if it is too early to say. */
+    @Nullable
+    Outcome decide(SortedMap<Integer, MembershipState> heard) throws IOException {
+        for (Map.Entry<Integer, MembershipState> other : heard.entrySet()) {
+            refuseIfForeign(other.getKey(), other.getValue());
+        }
+        List<MembershipState> members = heard.values().stream()
+                .filter(each -> each.kind() == MembershipState.Kind.MEMBERSHIP)
+                .toList();
+        boolean heardAll = heard.size() == voters.others().size();
+        if (members.isEmpty()) {
+            boolean anotherHasData =
+                    heard.values().stream().anyMatch(each -> each.kind() == MembershipState.Kind.OWN_DATA);
+            boolean founds = own.kind() == MembershipState.Kind.OWN_DATA
+                    || (!anotherHasData && voters.ids().get(0) == voters.self());
+            return heardAll && founds ? outcome(own, List.of()) : null;
+        }
+        if (members.stream().map(MembershipState::clusterId).distinct().count() > 1) {
+            throw new IOException("The other nodes belong to different clusters, "
+                    + members.stream().map(MembershipState::clusterId).toList()
+                    + ": empty the data folder of the one that does not belong here.");
+        }
+        boolean areRunning = members.stream().noneMatch(each -> each.positions().isEmpty());
+        boolean areEnough = heardAll || members.size() > voters.ids().size() - voters.majority();
+        return areRunning && areEnough ? outcome(members.get(0), members) : null;
+    }
+
+    private void refuseIfForeign(int nodeId, MembershipState other) throws IOException {
+        if (other.kind() == MembershipState.Kind.NOTHING) {
+            return;
+        }
+        if (own.kind() == MembershipState.Kind.OWN_DATA) {
+            throw new IOException(
+                    "This node has data of its own, as the cluster " + own.clusterId() + ", and node " + nodeId
+                            + " has that of the cluster " + other.clusterId()
+                            + ". Only one node can bring data, and only to a new cluster: give this one an empty data folder.");
+        }
+        if (insistsOnItsId && !other.clusterId().equals(own.clusterId())) {
+            throw new IOException("brooklet.cluster.id is " + own.clusterId() + ", and node " + nodeId
+                    + " has the data of the cluster " + other.clusterId()
+                    + ": correct that setting, or controller.quorum.voters.");
+        }
+    }
+
+    private Outcome outcome(MembershipState cluster, List<MembershipState> members) {
+        var floors = new ArrayList<RaftPosition>();
+        for (int group = 0; group < new RaftGroupLayout(voters.ids()).groupCount(); group++) {
+            RaftPosition floor = RaftPosition.START;
+            for (MembershipState member : members) {
+                floor = floor.max(member.positions().get(group));
+            }
+            floors.add(floor);
+        }
+        return new Outcome(
+                cluster.clusterId(), new StoredMembership(voters.self(), voters.ids(), cluster.baseEpoch(), floors));
+    }
+}

@@ -1,0 +1,114 @@
+package io.brooklet.cluster.member;
+
+import io.brooklet.broker.replication.Leadership;
+import io.brooklet.cluster.peer.Codec;
+import io.brooklet.cluster.peer.Peer;
+import io.brooklet.cluster.peer.PeerCall;
+import io.brooklet.cluster.peer.PeerMessageType;
+import io.brooklet.cluster.peer.PeerRefusedException;
+import io.brooklet.cluster.peer.Peers;
+import io.brooklet.time.SchedulerThread;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What the other nodes last said of themselves. Any thread may ask. */
+public final class PeerStatusTracker implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(PeerStatusTracker.class);
+    private static final PeerCall<Boolean, NodeStatus> STATUS =
+            new PeerCall<>(PeerMessageType.STATUS, Codec.FLAG, NodeStatus.CODEC);
+
+    private final Peers peers;
+    private final Map<Integer, Report> reports = new ConcurrentHashMap<>();
+    private final Map<Integer, String> problems = new ConcurrentHashMap<>();
+    private final List<SchedulerThread> threads = new ArrayList<>();
+
+    /** A node's last answer, and whether it still answers. It was true at some moment after {@code askedNanos}. */
+    public record Report(NodeStatus status, long askedNanos, boolean isReachable) {
+        public boolean isServing() {
+            return isReachable && status.broker().isPresent();
+        }
+    }
+
+    public PeerStatusTracker(Peers peers) {
+        this.peers = peers;
+    }
+
+    /** {@code onNews} runs after every question, on the thread that asked. */
+    public void start(Supplier<NodeStatus> own, Runnable onNews) {
+        peers.answer(STATUS, (caller, nothing) -> own.get());
+        for (Peer peer : peers.all()) {
+            var thread = new SchedulerThread("brooklet-roster-" + peer.id());
+            threads.add(thread);
+            thread.repeat(0, Math.min(100, peers.timeoutMs() / 10), () -> {
+                ask(peer);
+                onNews.run();
+            });
+        }
+    }
+
+    /** Null if the node has never answered. */
+    public @Nullable Report of(int nodeId) {
+        return reports.get(nodeId);
+    }
+
+    public boolean isServing(int nodeId) {
+        Report report = reports.get(nodeId);
+        return report != null && report.isServing();
+    }
+
+    public Stream<Leadership.Node> brokers() {
+        return reports.values().stream().filter(Report::isReachable).flatMap(report -> report.status.broker().stream());
+    }
+
+    /** The links must be closed first, or it waits for a question to time out. */
+    @Override
+    public void close() {
+        threads.forEach(SchedulerThread::close);
+    }
+
+    private void ask(Peer peer) {
+        long askedNanos = System.nanoTime();
+        try {
+            reports.put(peer.id(), new Report(peer.call(STATUS, true, 2 * peers.timeoutMs()), askedNanos, true));
+            if (problems.remove(peer.id()) != null) {
+                LOG.info("In touch with {}.", peer);
+            }
+        } catch (IOException e) {
+            Report last = reports.get(peer.id());
+            boolean wasReachable = last != null && last.isReachable;
+            reports.computeIfPresent(peer.id(), (id, report) -> new Report(report.status, report.askedNanos, false));
+            if (!(e instanceof PeerRefusedException)) {
+                peer.disconnect();
+            }
+            complain(peer, String.valueOf(e.getMessage()), wasReachable);
+        }
+    }
+
+    /** A node that has not started yet is no news, and neither is each new way in which one that is down fails to answer. */
+    private void complain(Peer peer, String problem, boolean wasReachable) {
+        boolean isNew = !problem.equals(problems.put(peer.id(), problem));
+        if (peers.isClosed()) {
+            return;
+        }
+        if (peer.foreignClusterId() != null && isNew) {
+            LOG.error("Refusing {}: {}.", peer, problem);
+        } else if (wasReachable) {
+            LOG.warn("Lost touch with {}: {}.", peer, problem);
+        }
+    }
+
+    /** Why each node that does not answer does not, in words. */
+    public List<String> problems() {
+        return peers.all().stream()
+                .flatMap(peer -> Stream.ofNullable(problems.get(peer.id())).map(problem -> peer + " (" + problem + ")"))
+                .toList();
+    }
+}

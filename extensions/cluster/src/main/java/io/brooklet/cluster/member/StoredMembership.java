@@ -1,0 +1,61 @@
+package io.brooklet.cluster.member;
+
+import io.brooklet.broker.settings.QuorumVoters;
+import io.brooklet.cluster.peer.Codec;
+import io.brooklet.cluster.peer.RaftPosition;
+import io.brooklet.storage.DataFolder;
+import io.brooklet.storage.DataFolders;
+import io.brooklet.storage.disk.Disk;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a node stores when it joins.
+ *
+ * @param baseEpoch the leader epoch of Raft's term 0, above any that the first node's data has
+ * @param floors for each Raft group, the most that the others had reached. The node may have lost a disk on which it had
+ *     voted or acknowledged that far, so it follows no earlier leader and votes for no shorter log
+ */
+public record StoredMembership(int nodeId, List<Integer> voters, int baseEpoch, List<RaftPosition> floors) {
+    private static final String FILE_NAME = "membership";
+    private static final Codec<StoredMembership> CODEC = Codec.of(
+            Codec.INT,
+            StoredMembership::nodeId,
+            Codec.INT.list(),
+            StoredMembership::voters,
+            Codec.INT,
+            StoredMembership::baseEpoch,
+            RaftPosition.CODEC.list(),
+            StoredMembership::floors,
+            StoredMembership::new);
+
+    /** The folder that has it, or is to. */
+    public static Path folderIn(Disk disk, DataFolders folders) {
+        List<Path> candidates = folders.paths().stream()
+                .map(root -> root.resolve(DataFolder.CLUSTER_FOLDER))
+                .toList();
+        return candidates.stream().filter(disk::exists).findFirst().orElse(candidates.get(0));
+    }
+
+    public static Path fileIn(Path folder) {
+        return folder.resolve(FILE_NAME);
+    }
+
+    /** Null if the node has not joined. */
+    public static @Nullable StoredMembership read(Disk disk, Path folder, QuorumVoters voters) throws IOException {
+        StoredMembership stored = ClusterFiles.read(disk, fileIn(folder), CODEC);
+        if (stored != null && (stored.nodeId != voters.self() || !stored.voters.equals(voters.ids()))) {
+            throw new IOException(
+                    "The data folder " + folder.getParent() + " is that of node " + stored.nodeId + " among "
+                            + stored.voters + ", and the settings say node " + voters.self() + " among " + voters.ids()
+                            + ": correct node.id or controller.quorum.voters. A cluster's ids cannot change.");
+        }
+        return stored;
+    }
+
+    public void write(Disk disk, Path folder) throws IOException {
+        ClusterFiles.write(disk, fileIn(folder), CODEC, this);
+    }
+}

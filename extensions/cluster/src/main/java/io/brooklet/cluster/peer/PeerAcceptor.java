@@ -1,0 +1,179 @@
+package io.brooklet.cluster.peer;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.brooklet.broker.settings.Endpoint;
+import io.brooklet.broker.settings.Listener;
+import io.brooklet.broker.settings.QuorumVoters;
+import io.brooklet.time.SharedThreadPool;
+import io.brooklet.wire.MalformedException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The port on which a node answers the others, with a thread for each link. */
+final class PeerAcceptor implements Closeable {
+    static final int IDLE_MS = 60_000;
+    static final int GREETING_MS = 5_000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(PeerAcceptor.class);
+    /** A caller that never gets through its greeting is pushed out by later ones, so that it cannot keep a node out. */
+    private static final int MAX_STRANGERS = 128;
+
+    private static final int PAUSE_AFTER_FAILURE_MS = 100;
+
+    private final Peers peers;
+    private final ServerSocket port = new ServerSocket();
+    private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final Queue<Socket> strangers = new ConcurrentLinkedQueue<>();
+    private final Thread acceptor = new Thread(this::acceptAll, "brooklet-door");
+    private volatile String lastRefusal = "";
+
+    PeerAcceptor(Peers peers, Listener listener) throws IOException {
+        this.peers = peers;
+        Endpoint bound = listener.bound();
+        try {
+            port.setReuseAddress(true);
+            port.bind(
+                    bound.host().isEmpty()
+                            ? new InetSocketAddress(bound.port())
+                            : new InetSocketAddress(bound.host(), bound.port()));
+        } catch (IOException e) {
+            port.close();
+            throw new IOException(
+                    "Cannot listen for the other nodes on " + bound + " (" + e.getMessage()
+                            + "): free that port, or change it in controller.quorum.voters.",
+                    e);
+        }
+    }
+
+    void open() {
+        acceptor.setDaemon(true);
+        acceptor.start();
+    }
+
+    boolean isOnLoopback() {
+        return port.getInetAddress().isLoopbackAddress();
+    }
+
+    void disconnect() {
+        sockets.forEach(PeerConnection::close);
+    }
+
+    /** The port is free only once the thread that waits on it has left. */
+    @Override
+    public void close() {
+        PeerConnection.close(port);
+        try {
+            acceptor.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        disconnect();
+    }
+
+    private void acceptAll() {
+        while (!port.isClosed()) {
+            try {
+                Socket socket = port.accept();
+                sockets.add(socket);
+                strangers.add(socket);
+                if (strangers.size() > MAX_STRANGERS) {
+                    Optional.ofNullable(strangers.poll()).ifPresent(PeerConnection::close);
+                }
+                SharedThreadPool.start("brooklet-link", () -> serve(socket));
+            } catch (IOException e) {
+                if (!port.isClosed()) {
+                    warnOnce("A link from another node could not be accepted (" + e.getMessage() + ").");
+                    LockSupport.parkNanos(MILLISECONDS.toNanos(PAUSE_AFTER_FAILURE_MS));
+                }
+            }
+        }
+    }
+
+    private void serve(Socket socket) {
+        try (socket) {
+            peers.requireOpen();
+            Socket secured = peers.security().asListener(socket);
+            var link = new PeerConnection(socket, secured);
+            OptionalInt caller = admit(link, secured);
+            strangers.remove(socket);
+            while (caller.isPresent()) {
+                answer(caller.getAsInt(), link.receive(IDLE_MS, Integer.MAX_VALUE), link);
+            }
+            link.flush();
+        } catch (SSLHandshakeException e) {
+            warnOnce("Refused a link from " + socket.getInetAddress().getHostAddress() + ": " + e.getMessage() + ".");
+        } catch (IOException e) {
+            LOG.debug("A link from {} ended: {}", socket.getRemoteSocketAddress(), e.toString());
+        } finally {
+            strangers.remove(socket);
+            sockets.remove(socket);
+        }
+    }
+
+    /** The caller's id, if calls may follow. */
+    private OptionalInt admit(PeerConnection link, Socket secured) throws IOException {
+        String refusal;
+        try {
+            PeerHandshake greeting = PeerHandshake.CODEC.decode(
+                    link.receive(GREETING_MS, PeerHandshake.MAX_BYTES).body());
+            refusal = peers.security().refusalOf(secured, greeting.credentials());
+            refusal = refusal != null ? refusal : mismatchOf(greeting, peers.voters());
+            if (refusal == null) {
+                MembershipState own = peers.standing();
+                link.send(PeerMessageType.ANSWER, MembershipState.CODEC.encode(own));
+                return own.isMemberOf(greeting.clusterId()) ? OptionalInt.of(greeting.from()) : OptionalInt.empty();
+            }
+        } catch (MalformedException e) {
+            refusal = "the greeting is malformed: " + e.getMessage();
+        }
+        warnOnce("Refused a link from " + secured.getInetAddress().getHostAddress() + ", because " + refusal + ".");
+        link.refuse(refusal);
+        return OptionalInt.empty();
+    }
+
+    private static @Nullable String mismatchOf(PeerHandshake greeting, QuorumVoters voters) {
+        if (!greeting.voters().equals(voters.ids())) {
+            return "controller.quorum.voters has the ids " + voters.ids() + " on node " + voters.self() + ", and "
+                    + greeting.voters() + " on node " + greeting.from();
+        }
+        return greeting.to() == voters.self() && voters.others().contains(greeting.from())
+                ? null
+                : "node " + greeting.from() + " called node " + greeting.to() + " at the address of node "
+                        + voters.self();
+    }
+
+    private void answer(int caller, PeerConnection.Frame frame, PeerConnection link) throws IOException {
+        try {
+            peers.responderTo(frame.subject()).respond(caller, frame, link);
+        } catch (IOException | MalformedException e) {
+            link.refuse(String.valueOf(e.getMessage()));
+        } catch (RuntimeException e) {
+            peers.requireOpen(); // Parts of a node that is stopping fail in their own ways.
+            LOG.error("A call from node {} failed. This is a bug in Brooklet: please report it.", caller, e);
+            throw new IOException(e);
+        }
+    }
+
+    /** A node that is set up wrongly calls again many times a second. */
+    private void warnOnce(String warning) {
+        if (!warning.equals(lastRefusal)) {
+            lastRefusal = warning;
+            LOG.warn(warning);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+package io.brooklet.cluster.peer;
+
+/** A question with one answer. */
+public record PeerCall<Q, A>(PeerMessageType subject, Codec<Q> question, Codec<A> answer) {}

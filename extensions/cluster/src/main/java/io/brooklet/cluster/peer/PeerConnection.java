@@ -1,0 +1,117 @@
+package io.brooklet.cluster.peer;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import org.slf4j.LoggerFactory;
+
+/** A connection to another node, as frames: a size, a subject, a Raft group, and a body. One thread uses it, and any may close it. */
+public final class PeerConnection implements Closeable {
+    /** For the subjects that are about no Raft group. */
+    public static final int NO_GROUP = -1;
+
+    private static final int BUFFER_BYTES = 16 * 1024;
+
+    private final Socket plain;
+    private final DataInputStream in;
+    private final DataOutputStream out;
+
+    /** A frame that was received. Its body is its own. */
+    public record Frame(PeerMessageType subject, int group, ByteBuffer body) {}
+
+    /** Writes a body of the size that was announced. */
+    public interface Body {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    /** {@code secured} is {@code plain}, or TLS over it. */
+    PeerConnection(Socket plain, Socket secured) throws IOException {
+        this.plain = plain;
+        plain.setTcpNoDelay(true);
+        in = new DataInputStream(new BufferedInputStream(secured.getInputStream(), BUFFER_BYTES));
+        out = new DataOutputStream(new BufferedOutputStream(secured.getOutputStream(), BUFFER_BYTES));
+    }
+
+    /** Frames go out when the buffer fills, or when this side next waits for the other. */
+    public void send(PeerMessageType subject, int group, int sizeBytes, Body body) throws IOException {
+        out.writeInt(sizeBytes);
+        out.writeByte(subject.code);
+        out.writeByte(group);
+        body.writeTo(out);
+    }
+
+    public void send(PeerMessageType subject, ByteBuffer body) throws IOException {
+        ByteBuffer onHeap = body.hasArray()
+                ? body
+                : ByteBuffer.allocate(body.remaining()).put(body).flip();
+        send(
+                subject,
+                NO_GROUP,
+                onHeap.remaining(),
+                target -> target.write(onHeap.array(), onHeap.arrayOffset() + onHeap.position(), onHeap.remaining()));
+    }
+
+    /** The body of the next answer. Throws {@link PeerRefusedException} for a refusal. */
+    public ByteBuffer awaitAnswer(int timeoutMs) throws IOException {
+        return awaitAnswer(timeoutMs, Integer.MAX_VALUE);
+    }
+
+    ByteBuffer awaitAnswer(int timeoutMs, int maxBytes) throws IOException {
+        Frame frame = receive(timeoutMs, maxBytes);
+        if (frame.subject == PeerMessageType.REFUSAL) {
+            throw new PeerRefusedException(Codec.TEXT.decode(frame.body));
+        }
+        return frame.body;
+    }
+
+    Frame receive(int timeoutMs, int maxBytes) throws IOException {
+        flush();
+        plain.setSoTimeout(timeoutMs);
+        try {
+            int sizeBytes = in.readInt();
+            if (sizeBytes < 0 || sizeBytes > maxBytes) {
+                throw new IOException("it does not speak as a node does, or only one side uses TLS");
+            }
+            PeerMessageType subject = PeerMessageType.of(in.readByte());
+            int group = in.readByte();
+            byte[] body = new byte[sizeBytes];
+            in.readFully(body);
+            return new Frame(subject, group, ByteBuffer.wrap(body));
+        } catch (EOFException e) {
+            throw new IOException("it closed the connection", e);
+        } catch (SocketTimeoutException e) {
+            // Ratis would take this kind of exception for an interrupt.
+            throw new IOException("it said nothing for " + timeoutMs + " ms", e);
+        }
+    }
+
+    void refuse(String reason) throws IOException {
+        send(PeerMessageType.REFUSAL, Codec.TEXT.encode(reason));
+    }
+
+    void flush() throws IOException {
+        out.flush();
+    }
+
+    @Override
+    public void close() {
+        close(plain);
+    }
+
+    /** It closes the socket under any TLS, whose own closing would wait for a write that is stuck. */
+    static void close(Closeable socket) {
+        try {
+            socket.close();
+        } catch (IOException e) {
+            LoggerFactory.getLogger(PeerConnection.class).debug("A link did not close cleanly: {}", e.toString());
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package io.brooklet.cluster.peer;
+
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.MalformedException;
+import java.util.List;
+
+/**
+ * What a node says first on a link. The answer is the other's {@link MembershipState}.
+ *
+ * @param clusterId empty unless the sender is a member
+ * @param credentials a message of SASL's PLAIN, or empty
+ */
+record PeerHandshake(int from, int to, List<Integer> voters, String clusterId, Bytes credentials) {
+    static final int MAX_BYTES = 16 * 1024;
+
+    private static final short VERSION = 1;
+
+    static final Codec<PeerHandshake> CODEC = new Codec<>(
+            in -> {
+                short version = in.int16();
+                if (version != VERSION) {
+                    throw new MalformedException("it speaks version " + version + ", and this node " + VERSION);
+                }
+                return new PeerHandshake(
+                        in.int32(), in.int32(), Codec.INT.list().read(in), Codec.TEXT.read(in), Codec.BYTES.read(in));
+            },
+            (out, greeting) -> {
+                out.int16(VERSION);
+                out.int32(greeting.from);
+                out.int32(greeting.to);
+                Codec.INT.list().write(out, greeting.voters);
+                Codec.TEXT.write(out, greeting.clusterId);
+                Codec.BYTES.write(out, greeting.credentials);
+            });
+}

@@ -1,0 +1,67 @@
+package io.brooklet.cluster.raft;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.brooklet.cluster.member.PeerStatusTracker;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A leader's judgement of which nodes keep up with it. It is only reported: a commit needs a majority, whoever that is. */
+final class InSyncTracker {
+    private final PeerStatusTracker roster;
+    private final int group;
+    private final long maxLagNanos;
+    private final long sinceNanos = System.nanoTime();
+    private final Map<Integer, Follower> byId = new HashMap<>();
+
+    /** It has applied all that the leader had at {@code caughtUpNanos}, and is chasing what that had at {@code targetNanos}. */
+    private record Follower(long caughtUpNanos, long targetIndex, long targetNanos) {}
+
+    /** Those that were in sync with the last leader start so. */
+    InSyncTracker(RaftServices context, int group, List<Integer> inSyncBefore, long appliedIndex) {
+        this.group = group;
+        roster = context.roster();
+        maxLagNanos = MILLISECONDS.toNanos(context.peers().patienceMs());
+        for (int id : context.peers().voters().others()) {
+            byId.put(
+                    id,
+                    new Follower(
+                            inSyncBefore.contains(id) ? sinceNanos : sinceNanos - maxLagNanos,
+                            appliedIndex,
+                            sinceNanos));
+        }
+    }
+
+    void update(long appliedIndex) {
+        long nowNanos = System.nanoTime();
+        byId.replaceAll((id, follower) -> {
+            PeerStatusTracker.Report report = roster.of(id);
+            if (report == null || !report.isServing()) {
+                return new Follower(nowNanos - maxLagNanos, appliedIndex, nowNanos);
+            }
+            return report.status().groups().get(group).appliedIndex() >= follower.targetIndex
+                    ? new Follower(
+                            appliedIndex == follower.targetIndex ? nowNanos : follower.targetNanos,
+                            appliedIndex,
+                            nowNanos)
+                    : follower;
+        });
+    }
+
+    boolean isInSync(int id) {
+        Follower follower = byId.get(id);
+        return follower != null && System.nanoTime() - follower.caughtUpNanos < maxLagNanos;
+    }
+
+    /** Whether it has kept up in this term, and has said in this term that it is not about to stop. */
+    boolean canTakeOver(int id) {
+        PeerStatusTracker.Report report = roster.of(id);
+        return isInSync(id)
+                && requireNonNull(byId.get(id)).targetNanos - sinceNanos > 0
+                && report != null
+                && report.askedNanos() - sinceNanos > 0
+                && !report.status().isLeaving();
+    }
+}

@@ -1,0 +1,175 @@
+package io.brooklet.cluster.raft;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.broker.replication.LogCommand;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicIdPartition;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One term in which this node leads a Raft group, and the commands that it has taken and not yet answered. Entries are made, and
+ * commands are failed, only on the group's thread, so no batch is released while it is being copied.
+ */
+final class LeaderTerm {
+    /** One envelope is replicated while the next is synced. What comes meanwhile waits, and shares an entry. */
+    private static final int MAX_ENVELOPES_UNDER_WAY = 2;
+
+    private static final CompletableFuture<ErrorCode> REFUSED = completedFuture(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+
+    private final long term;
+    private final int epoch;
+    private final RaftServerRun raft;
+    private final LongSupplier metadataOffset;
+    private final Executor thread;
+    private final Runnable onRefusal;
+    private final Deque<Pending> waiting = new ArrayDeque<>();
+    private final Deque<List<Pending>> underWay = new ArrayDeque<>();
+    private @Nullable CompletableFuture<Void> drained;
+    private boolean isDue;
+    private boolean isOver;
+
+    private record Pending(CommandBatch.Addressed command, CompletableFuture<ErrorCode> result) {}
+
+    LeaderTerm(
+            long term,
+            int epoch,
+            RaftServerRun raft,
+            LongSupplier metadataOffset,
+            Executor thread,
+            Runnable onRefusal) {
+        this.term = term;
+        this.epoch = epoch;
+        this.raft = raft;
+        this.metadataOffset = metadataOffset;
+        this.thread = thread;
+        this.onRefusal = onRefusal;
+    }
+
+    long term() {
+        return term;
+    }
+
+    /** See {@link Replication#commit}. */
+    synchronized CompletableFuture<ErrorCode> commit(TopicIdPartition id, LogCommand command) {
+        if (isOver
+                || drained != null
+                || (command instanceof LogCommand.Append append
+                        && append.batch().leaderEpoch() != epoch)) {
+            return REFUSED;
+        }
+        var pending = new Pending(new CommandBatch.Addressed(id, command), new CompletableFuture<>());
+        waiting.add(pending);
+        proposeSoon();
+        return pending.result;
+    }
+
+    /** Answers the oldest envelope's commands. Only this tenure makes entries that count in its term. */
+    void applied(List<CompletableFuture<ErrorCode>> results) {
+        List<Pending> oldest;
+        CompletableFuture<Void> idle;
+        synchronized (this) {
+            oldest = requireNonNullElse(underWay.poll(), List.of());
+            idle = underWay.isEmpty() && waiting.isEmpty() ? drained : null;
+            proposeSoon();
+        }
+        for (int i = 0; i < oldest.size(); i++) {
+            forward(results.get(i), oldest.get(i).result);
+        }
+        if (idle != null) {
+            idle.complete(null);
+        }
+    }
+
+    /** Refuses new commands until {@link #resume}, and completes once those that it has taken are answered. */
+    synchronized CompletableFuture<Void> drain() {
+        drained = underWay.isEmpty() && waiting.isEmpty() ? completedFuture(null) : new CompletableFuture<>();
+        return drained;
+    }
+
+    synchronized void resume() {
+        drained = null;
+    }
+
+    synchronized boolean isDraining() {
+        return drained != null;
+    }
+
+    synchronized boolean isOver() {
+        return isOver;
+    }
+
+    /** Fails all that is unanswered, oldest first. The next leader may still commit some of it. */
+    void end() {
+        var failed = new ArrayList<Pending>();
+        CompletableFuture<Void> idle;
+        synchronized (this) {
+            isOver = true;
+            underWay.forEach(failed::addAll);
+            failed.addAll(waiting);
+            underWay.clear();
+            waiting.clear();
+            idle = drained;
+        }
+        failed.forEach(pending -> pending.result.complete(ErrorCode.NOT_LEADER_OR_FOLLOWER));
+        if (idle != null) {
+            idle.complete(null);
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure goes to the target.
+    private static void forward(CompletableFuture<ErrorCode> source, CompletableFuture<ErrorCode> target) {
+        source.whenComplete((error, bug) -> target.complete(bug == null ? error : ErrorCode.UNKNOWN_SERVER_ERROR));
+    }
+
+    private synchronized void proposeSoon() {
+        if (!isDue && !waiting.isEmpty() && underWay.size() < MAX_ENVELOPES_UNDER_WAY) {
+            isDue = true;
+            thread.execute(this::propose);
+        }
+    }
+
+    private void propose() {
+        List<CommandBatch.Addressed> commands = takeEnvelope();
+        boolean isAccepted = commands.isEmpty();
+        try {
+            isAccepted = isAccepted
+                    || new CommandBatch(metadataOffset.getAsLong(), commands)
+                            .toEntries(term).stream().allMatch(raft::submit);
+        } finally {
+            if (!isAccepted) {
+                synchronized (this) {
+                    isOver = true;
+                }
+                onRefusal.run();
+            }
+        }
+    }
+
+    private synchronized List<CommandBatch.Addressed> takeEnvelope() {
+        isDue = false;
+        var taken = new ArrayList<Pending>();
+        var commands = new ArrayList<CommandBatch.Addressed>();
+        for (long sizeBytes = Long.BYTES; !isOver && !waiting.isEmpty(); ) {
+            sizeBytes += waiting.element().command.sizeBytes();
+            if (!taken.isEmpty() && sizeBytes > CommandBatch.MAX_ENTRY_BYTES) {
+                break;
+            }
+            commands.add(waiting.element().command);
+            taken.add(waiting.remove());
+        }
+        if (!taken.isEmpty()) {
+            underWay.add(taken);
+            proposeSoon();
+        }
+        return commands;
+    }
+}

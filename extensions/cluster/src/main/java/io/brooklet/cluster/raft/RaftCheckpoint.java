@@ -1,0 +1,44 @@
+package io.brooklet.cluster.raft;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.cluster.member.ClusterFiles;
+import io.brooklet.cluster.peer.Codec;
+import io.brooklet.storage.disk.Disk;
+import io.brooklet.wire.TopicIdPartition;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * The entry up to which a Raft group's logs are synced, which is all that Ratis knows of a snapshot.
+ *
+ * @param endOffsets of the logs that had records then. One that is found shorter has lost files, and must not lead
+ */
+public record RaftCheckpoint(long term, long index, Map<TopicIdPartition, Long> endOffsets) {
+    static final RaftCheckpoint NONE = new RaftCheckpoint(0, -1, Map.of());
+
+    /** Stands for the data that a cluster's first node brings. No Raft log has it, so the others must copy it. */
+    public static final RaftCheckpoint INHERITED = new RaftCheckpoint(0, 1, Map.of());
+
+    private static final Codec<RaftCheckpoint> CODEC = Codec.of(
+            Codec.LONG,
+            RaftCheckpoint::term,
+            Codec.LONG,
+            RaftCheckpoint::index,
+            Codec.map(Codec.PARTITION_ID, Codec.LONG),
+            RaftCheckpoint::endOffsets,
+            RaftCheckpoint::new);
+
+    static RaftCheckpoint read(Disk disk, Path folder, String group) throws IOException {
+        return requireNonNullElse(ClusterFiles.read(disk, folder.resolve(group + ".mark"), CODEC), NONE);
+    }
+
+    long endOffsetOf(TopicIdPartition id) {
+        return endOffsets.getOrDefault(id, 0L);
+    }
+
+    public void write(Disk disk, Path folder, String group) throws IOException {
+        ClusterFiles.write(disk, folder.resolve(group + ".mark"), CODEC, this);
+    }
+}

@@ -1,0 +1,119 @@
+package io.brooklet.cluster.raft;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.cluster.peer.PeerConnection;
+import io.brooklet.cluster.peer.PeerMessageType;
+import io.brooklet.cluster.peer.PeerRefusedException;
+import io.brooklet.cluster.peer.RaftPosition;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotResult;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
+import org.apache.ratis.proto.RaftProtos.TermIndexProto;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
+
+/** Passes the other nodes' requests to a group's Raft server, one at a time, unless this node's floor forbids it. */
+final class RaftRequestHandler {
+    private final ReplicatedGroup group;
+    private final RaftPosition floor;
+    private final SnapshotInstaller snapshots;
+
+    /** For {@code floor}, see {@link Membership}. */
+    RaftRequestHandler(ReplicatedGroup group, RaftPosition floor, SnapshotInstaller snapshots) {
+        this.group = group;
+        this.floor = floor;
+        this.snapshots = snapshots;
+    }
+
+    /** Whether a vote for the candidate, be it this node, is one that could not contradict a disk which this node has lost. */
+    boolean isAboveFloor(RequestVoteRequestProto request) {
+        TermIndexProto last = request.getCandidateLastEntry();
+        return (request.getPreVote() || request.getCandidateTerm() > floor.term())
+                && !floor.isPast(last.getTerm(), last.getIndex());
+    }
+
+    void respond(int caller, PeerConnection.Frame frame, PeerConnection link) throws IOException {
+        MessageLite reply = switch (frame.subject()) {
+            case APPEND_ENTRIES -> append(RaftTransport.parse(AppendEntriesRequestProto.parser(), frame.body()));
+            case INSTALL_SNAPSHOT ->
+                install(caller, RaftTransport.parse(InstallSnapshotRequestProto.parser(), frame.body()));
+            case REQUEST_VOTE -> vote(RaftTransport.parse(RequestVoteRequestProto.parser(), frame.body()));
+            default -> startElection(RaftTransport.parse(StartLeaderElectionRequestProto.parser(), frame.body()));
+        };
+        link.send(PeerMessageType.ANSWER, frame.group(), reply.getSerializedSize(), reply::writeTo);
+    }
+
+    private synchronized MessageLite append(AppendEntriesRequestProto request) throws IOException {
+        requireCurrent(request.getLeaderTerm());
+        RaftServerRun raft = group.running();
+        // Until the entries are synced, no other request may find them in the cache. A failed log never says that they
+        // are not.
+        CompletableFuture<AppendEntriesReplyProto> reply;
+        try {
+            reply = raft.server().appendEntriesAsync(request);
+            raft.applier().awaitEndOr(reply);
+        } catch (CompletionException e) {
+            throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
+        }
+        if (!reply.isDone()) {
+            throw new PeerRefusedException("its Raft log has failed or been closed");
+        }
+        return reply.join();
+    }
+
+    /** Ratis answers only if there is nothing to install. For the other answer, see {@link RaftTransport#installSnapshot}. */
+    private MessageLite install(int caller, InstallSnapshotRequestProto request) throws IOException {
+        requireCurrent(request.getLeaderTerm());
+        TermIndex mark = TermIndex.valueOf(request.getSnapshotChunk().getTermIndex());
+        synchronized (snapshots) {
+            if (isBehind(mark, request.getLeaderTerm())) {
+                TermIndex copied = snapshots.fetch(caller, mark);
+                synchronized (this) {
+                    if (isBehind(copied, request.getLeaderTerm())) {
+                        group.restartAt(copied);
+                    }
+                    return InstallSnapshotReplyProto.newBuilder()
+                            .setResult(InstallSnapshotResult.SNAPSHOT_INSTALLED)
+                            .setSnapshotIndex(Math.min(
+                                    copied.getIndex(), group.running().log().getLastCommittedIndex()))
+                            .build();
+                }
+            }
+        }
+        return group.running().server().installSnapshot(request);
+    }
+
+    /** A deposed leader is left for Ratis to refuse. */
+    private boolean isBehind(TermIndex mark, long leaderTerm) throws IOException {
+        RaftServerRun raft = group.running();
+        return leaderTerm >= raft.info().getCurrentTerm() && raft.log().getLastCommittedIndex() < mark.getIndex();
+    }
+
+    private MessageLite vote(RequestVoteRequestProto request) throws IOException {
+        if (!isAboveFloor(request)) {
+            throw new PeerRefusedException("it may have acknowledged more than the candidate has");
+        }
+        return group.running().server().requestVote(request);
+    }
+
+    private MessageLite startElection(StartLeaderElectionRequestProto request) throws IOException {
+        if (!group.isFitToLead()) {
+            throw new PeerRefusedException("it is not fit to lead");
+        }
+        return group.running().server().startLeaderElection(request);
+    }
+
+    private void requireCurrent(long leaderTerm) throws PeerRefusedException {
+        if (leaderTerm < floor.term()) {
+            throw new PeerRefusedException("it may have voted in a later term");
+        }
+    }
+}

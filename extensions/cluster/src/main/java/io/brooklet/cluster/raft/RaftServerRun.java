@@ -1,0 +1,164 @@
+package io.brooklet.cluster.raft;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.broker.replication.Leadership;
+import io.brooklet.cluster.peer.RaftPosition;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.ratis.protocol.ClientId;
+import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftClientAsynchronousProtocol;
+import org.apache.ratis.protocol.RaftClientReply;
+import org.apache.ratis.protocol.RaftClientRequest;
+import org.apache.ratis.protocol.RaftGroup;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.protocol.RaftPeer;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.protocol.TransferLeadershipRequest;
+import org.apache.ratis.server.DivisionInfo;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.raftlog.RaftLog;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a Ratis server, which has one group. Any thread may use it. */
+final class RaftServerRun implements Closeable {
+    private final RaftServer server;
+    private final RaftServer.Division division;
+    private final RaftStateMachine applier;
+    private final RaftTransport transport;
+    private final ClientId client = ClientId.randomId();
+    private final AtomicLong calls = new AtomicLong();
+
+    RaftServerRun(RaftServices context, int group, RaftStateMachine applier, RaftTransport transport)
+            throws IOException {
+        this.applier = applier;
+        this.transport = transport;
+        RaftGroupId id =
+                RaftGroupId.valueOf(UUID.nameUUIDFromBytes((context.clusterId() + "/" + group).getBytes(UTF_8)));
+        List<RaftPeer> voters = context.membership().voters().stream()
+                .map(voter -> RaftPeer.newBuilder().setId(peerIdOf(voter)).build())
+                .toList();
+        // Ratis finds the transport and its metrics through this loader, and its threads inherit it.
+        ClassLoader before = Thread.currentThread().getContextClassLoader();
+        Thread.currentThread().setContextClassLoader(RaftServerRun.class.getClassLoader());
+        try {
+            server = RaftServer.newBuilder()
+                    .setServerId(peerIdOf(context.self()))
+                    .setGroup(RaftGroup.valueOf(id, voters))
+                    .setOption(RaftStorage.StartupOption.RECOVER)
+                    .setStateMachine(applier)
+                    .setProperties(RatisSettings.of(context, group))
+                    .setParameters(transport.asParameters())
+                    .setThreadGroup(Thread.currentThread().getThreadGroup())
+                    .build();
+            start(server, context.folder().resolve(context.nameOf(group)));
+            division = server.getDivision(id);
+        } finally {
+            Thread.currentThread().setContextClassLoader(before);
+        }
+    }
+
+    RaftServer server() {
+        return server;
+    }
+
+    DivisionInfo info() {
+        return division.getInfo();
+    }
+
+    RaftLog log() {
+        return division.getRaftLog();
+    }
+
+    RaftStateMachine applier() {
+        return applier;
+    }
+
+    RaftTransport transport() {
+        return transport;
+    }
+
+    /** Null once it has stopped. */
+    @Nullable
+    RaftPosition position() {
+        try {
+            TermIndex last = requireNonNullElse(log().getLastEntryTermIndex(), applier.applied());
+            return new RaftPosition(info().getCurrentTerm(), last.getTerm(), last.getIndex());
+        } catch (IllegalStateException closed) {
+            return null;
+        }
+    }
+
+    /** Returns whether the entry is in the leader's log. The applier learns whether it is committed. */
+    boolean submit(ByteString entry) {
+        RaftClientRequest request = RaftClientRequest.newBuilder()
+                .setClientId(client)
+                .setServerId(server.getId())
+                .setGroupId(division.getMemberId().getGroupId())
+                .setCallId(calls.incrementAndGet())
+                .setMessage(Message.valueOf(entry))
+                .setType(RaftClientRequest.writeRequestType())
+                .build();
+        try {
+            // The server would pass it to another thread, and wait for that.
+            CompletableFuture<RaftClientReply> reply =
+                    ((RaftClientAsynchronousProtocol) division).submitClientRequestAsync(request);
+            return !reply.isDone()
+                    || (!reply.isCompletedExceptionally() && reply.join().isSuccess());
+        } catch (IOException | IllegalStateException stopped) {
+            return false;
+        }
+    }
+
+    /** Has that node call an election, or with {@link Leadership#NOBODY} only steps down. The result is whether it worked. */
+    CompletableFuture<Boolean> transferTo(int nodeId, int timeoutMs) {
+        var request = new TransferLeadershipRequest(
+                client,
+                server.getId(),
+                division.getMemberId().getGroupId(),
+                calls.incrementAndGet(),
+                nodeId == Leadership.NOBODY ? null : peerIdOf(nodeId),
+                timeoutMs);
+        try {
+            return server.transferLeadershipAsync(request)
+                    .handle((reply, failure) -> reply != null && reply.isSuccess());
+        } catch (IOException stopped) {
+            return completedFuture(false);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        applier.abandon();
+        server.close();
+    }
+
+    private static void start(RaftServer server, Path folder) throws IOException {
+        try {
+            server.start();
+        } catch (IOException | CompletionException e) {
+            server.close();
+            throw new IOException(
+                    "The Raft log in " + folder + " cannot be opened ("
+                            + requireNonNullElse(e.getCause(), e).getMessage()
+                            + "): mend that, or empty this node's data folder, and it will copy the others'.",
+                    e);
+        }
+    }
+
+    private static RaftPeerId peerIdOf(int nodeId) {
+        return RaftPeerId.valueOf(Integer.toString(nodeId));
+    }
+}

@@ -1,0 +1,274 @@
+package io.brooklet.cluster.raft;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.brooklet.cluster.member.StoredMembership;
+import io.brooklet.cluster.member.WaitLogger;
+import io.brooklet.cluster.replica.ReplicaDamagedException;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicIdPartition;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.protocol.RaftGroupMemberId;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.storage.FileInfo;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.statemachine.SnapshotInfo;
+import org.apache.ratis.statemachine.TransactionContext;
+import org.apache.ratis.statemachine.impl.BaseStateMachine;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Ratis's state machine: it writes each committed entry's commands to this node's logs. It never passes over one. While a log
+ * cannot take a command, the group waits on this node, and the node does not lead it.
+ */
+final class RaftStateMachine extends BaseStateMachine {
+    private static final Logger LOG = LoggerFactory.getLogger(RaftStateMachine.class);
+    private static final CompletableFuture<Message> NO_REPLY = completedFuture(Message.EMPTY);
+    private static final int RETRY_MS = 250;
+
+    private final RaftServices context;
+    private final int group;
+    private final RaftCheckpointer checkpoints;
+    private final ReplicaRepair mender;
+    private final Listener listener;
+    private final WaitLogger waiting = new WaitLogger(LOG);
+    private final CommandBatch.Opener opener = new CommandBatch.Opener();
+    private volatile CompletableFuture<Void> settled = completedFuture(null);
+    private volatile TermIndex applied = TermIndex.INITIAL_VALUE;
+    private volatile boolean isStuck;
+    private volatile boolean isAbandoned;
+    private volatile boolean isMending;
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+    /** Its methods run on Ratis's threads, perhaps under Ratis's locks. */
+    interface Listener {
+        /** Held while the group's logs are changed. */
+        Object lock();
+
+        /** An envelope has been applied, with a result for each command. */
+        void applied(long term, List<CompletableFuture<ErrorCode>> results, int sizeBytes);
+
+        /** The leader may have changed, or this node's fitness to be it. */
+        void changed();
+    }
+
+    RaftStateMachine(RaftServices context, int group, RaftCheckpointer checkpoints, Listener listener) {
+        this.context = context;
+        this.group = group;
+        this.checkpoints = checkpoints;
+        this.listener = listener;
+        mender = new ReplicaRepair(context, group, checkpoints);
+    }
+
+    /** The last entry that left no envelope half applied. */
+    TermIndex applied() {
+        return applied;
+    }
+
+    boolean isStuck() {
+        return isStuck || isMending || ended.isDone();
+    }
+
+    /** Whether it has been abandoned, or Ratis's log has failed. Ratis would go on acknowledging entries from its cache. */
+    boolean hasEnded() {
+        return ended.isDone();
+    }
+
+    void awaitEndOr(CompletableFuture<?> work) {
+        CompletableFuture.anyOf(work, ended).join();
+    }
+
+    /** Mends the logs that no command has found unfit. A leader refuses their writes, so none ever would. */
+    void mendUnfitLogs(BooleanSupplier leads) {
+        List<TopicIdPartition> unfit = mender.unfit();
+        if (isMending != !unfit.isEmpty()) {
+            isMending = !unfit.isEmpty();
+            listener.changed();
+        }
+        if (isMending && !leads.getAsBoolean()) {
+            try {
+                synchronized (listener.lock()) {
+                    for (TopicIdPartition id : mender.unfit()) {
+                        mender.mend(id, applied.getIndex());
+                    }
+                }
+                isMending = false;
+            } catch (IOException e) {
+                waiting.report("This node does not lead " + context.nameOf(group) + ", and waits because "
+                        + e.getMessage() + ".");
+            }
+        }
+    }
+
+    /** Completes once the syncs and deletions that the commands applied so far began have ended. */
+    CompletableFuture<Void> settled() {
+        return settled;
+    }
+
+    /** Ends any wait, and has it apply nothing more. */
+    void abandon() {
+        isAbandoned = true;
+        ended.complete(null);
+    }
+
+    @Override
+    public void initialize(RaftServer server, RaftGroupId id, RaftStorage storage) throws IOException {
+        super.initialize(server, id, storage);
+        RaftCheckpoint mark = checkpoints.mark();
+        if (mark.index() >= 0) {
+            applied = TermIndex.valueOf(mark.term(), mark.index());
+            setLastAppliedTermIndex(applied);
+        }
+        new RaftFiles(storage, context.replicas().disk()).prepare(applied);
+    }
+
+    /** Ratis needs a file to send. It is never installed: see {@link SnapshotInstaller}. */
+    @Override
+    public @Nullable SnapshotInfo getLatestSnapshot() {
+        RaftCheckpoint mark = checkpoints.mark();
+        return mark.index() < 0
+                ? null
+                : new Marked(TermIndex.valueOf(mark.term(), mark.index()), StoredMembership.fileIn(context.folder()));
+    }
+
+    @Override
+    public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
+        LogEntryProto entry = transaction.getLogEntry();
+        ByteString data = entry.getStateMachineLogEntry().getLogData();
+        CommandBatch envelope = opener.take(data, entry.getTerm());
+        List<CompletableFuture<ErrorCode>> results =
+                envelope == null ? null : applyAll(envelope, TermIndex.valueOf(entry));
+        pass(entry.getTerm(), entry.getIndex());
+        if (envelope != null && results != null) {
+            listener.applied(
+                    entry.getTerm(),
+                    results,
+                    envelope.commands().stream()
+                            .mapToInt(CommandBatch.Addressed::sizeBytes)
+                            .sum());
+        }
+        return NO_REPLY;
+    }
+
+    @Override
+    public void notifyTermIndexUpdated(long term, long index) {
+        opener.reset();
+        pass(term, index);
+    }
+
+    @Override
+    public void notifyLeaderChanged(RaftGroupMemberId member, RaftPeerId leader) {
+        listener.changed();
+    }
+
+    @Override
+    public void notifyLogFailed(Throwable cause, LogEntryProto entry) {
+        if (ended.complete(null)) {
+            LOG.error("The Raft log of {} has failed ({}).", context.nameOf(group), cause.getMessage());
+            listener.changed();
+        }
+    }
+
+    @Override
+    public void notifyLeaderReady() {
+        listener.changed();
+    }
+
+    @Override
+    public void notifyNotLeader(Collection<TransactionContext> pending) {
+        listener.changed();
+    }
+
+    private void pass(long term, long index) {
+        updateLastAppliedTermIndex(term, index);
+        if (!isAbandoned && opener.isBetweenEnvelopes()) {
+            applied = TermIndex.valueOf(term, index);
+        }
+    }
+
+    /** Null if it was abandoned first. */
+    private @Nullable List<CompletableFuture<ErrorCode>> applyAll(CommandBatch envelope, TermIndex entry) {
+        for (int waitedMs = 0; !isAbandoned; waitedMs += RETRY_MS) {
+            try {
+                if (context.replicas().metadata().awaitPublished(envelope.metadataOffset(), RETRY_MS)) {
+                    var results = new ArrayList<CompletableFuture<ErrorCode>>(
+                            envelope.commands().size());
+                    synchronized (listener.lock()) {
+                        for (CommandBatch.Addressed next : envelope.commands()) {
+                            results.add(apply(next));
+                        }
+                        applied = entry;
+                    }
+                    setStuck(null);
+                    return results;
+                }
+                if (waitedMs > context.peers().patienceMs()) {
+                    setStuck(new IOException("its list of topics is behind"));
+                }
+            } catch (IOException e) {
+                setStuck(e);
+                LockSupport.parkNanos(MILLISECONDS.toNanos(RETRY_MS));
+            }
+        }
+        return null;
+    }
+
+    private CompletableFuture<ErrorCode> apply(CommandBatch.Addressed next) throws IOException {
+        CompletableFuture<ErrorCode> result;
+        try {
+            result = context.replicas().apply(next.id(), next.command());
+        } catch (ReplicaDamagedException e) {
+            setStuck(e);
+            mender.mend(next.id(), applied.getIndex());
+            throw e; // The copy may lack this envelope's earlier commands, so all of it is applied again.
+        }
+        if (!result.isDone()) {
+            settled = CompletableFuture.allOf(settled, result).exceptionally(reportedToItsClient -> null);
+        }
+        return result;
+    }
+
+    private void setStuck(@Nullable IOException cause) {
+        if (isStuck == (cause != null) || isAbandoned) {
+            return;
+        }
+        isStuck = cause != null;
+        if (cause != null) {
+            LOG.error(
+                    "This node has stopped following {}, because {}. It keeps trying.",
+                    context.nameOf(group),
+                    cause.getMessage());
+        } else {
+            LOG.info("This node is following {} again.", context.nameOf(group));
+        }
+        listener.changed();
+    }
+
+    private record Marked(TermIndex entry, Path file) implements SnapshotInfo {
+        @Override
+        public TermIndex getTermIndex() {
+            return entry;
+        }
+
+        @Override
+        public List<FileInfo> getFiles() {
+            return List.of(new FileInfo(file, null));
+        }
+    }
+}

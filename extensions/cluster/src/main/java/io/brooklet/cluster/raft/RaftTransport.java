@@ -1,0 +1,209 @@
+package io.brooklet.cluster.raft;
+
+import io.brooklet.cluster.peer.PeerMessageType;
+import io.brooklet.cluster.peer.Peers;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.apache.ratis.conf.Parameters;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotResult;
+import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.proto.RaftProtos.StartLeaderElectionReplyProto;
+import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
+import org.apache.ratis.protocol.RaftPeer;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.rpc.RpcFactory;
+import org.apache.ratis.rpc.RpcType;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.RaftServerRpc;
+import org.apache.ratis.server.ServerFactory;
+import org.apache.ratis.server.leader.FollowerInfo;
+import org.apache.ratis.server.leader.LeaderState;
+import org.apache.ratis.server.leader.LogAppender;
+import org.apache.ratis.server.raftlog.RaftLog;
+import org.apache.ratis.thirdparty.com.google.protobuf.CodedInputStream;
+import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
+import org.apache.ratis.thirdparty.com.google.protobuf.Parser;
+import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
+
+/** Carries Ratis's requests over the node's links, so that they have the same port and security as every other call. */
+final class RaftTransport implements RaftServerRpc, ServerFactory {
+    private static final String PARAMETER = "brooklet.transport";
+
+    private final Peers peers;
+    private final int group;
+    private final Predicate<RequestVoteRequestProto> mayStand;
+    private final Map<RaftPeerId, LogAppender> appenders = new ConcurrentHashMap<>();
+
+    /** How Ratis finds the transport. It makes one of these by its name. */
+    public static final class Type implements RpcType {
+        @Override
+        public String name() {
+            return Type.class.getName();
+        }
+
+        @Override
+        public RpcFactory newFactory(Parameters parameters) {
+            return parameters.getNonNull(PARAMETER, RaftTransport.class);
+        }
+    }
+
+    RaftTransport(Peers peers, int group, Predicate<RequestVoteRequestProto> mayStand) {
+        this.peers = peers;
+        this.group = group;
+        this.mayStand = mayStand;
+    }
+
+    /** The message points into the buffer. */
+    static <M> M parse(Parser<M> parser, ByteBuffer body) throws IOException {
+        CodedInputStream in = UnsafeByteOperations.unsafeWrap(
+                        body.array(), body.arrayOffset() + body.position(), body.remaining())
+                .newCodedInput();
+        in.enableAliasing(true);
+        return parser.parseFrom(in);
+    }
+
+    static int nodeIdOf(RaftPeerId peer) {
+        return Integer.parseInt(peer.toString());
+    }
+
+    Parameters asParameters() {
+        var parameters = new Parameters();
+        parameters.put(PARAMETER, this, RaftTransport.class);
+        return parameters;
+    }
+
+    /** Tells idle followers of the commit index now, and not with the next heartbeat. */
+    void announceCommit() {
+        for (LogAppender appender : appenders.values()) {
+            if (appender.isRunning()
+                    && appender.getFollower().getCommitIndex()
+                            < appender.getRaftLog().getLastCommittedIndex()) {
+                appender.triggerHeartbeat();
+            }
+        }
+    }
+
+    @Override
+    public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
+        if (!mayStand.test(request)) {
+            throw new IOException("this node is not fit to lead");
+        }
+        // Ratis ignores a voter that shows an empty log, lest it has lost its disk. Floors guard against that
+        // already, and a first node that brings data has only such voters.
+        return call(PeerMessageType.REQUEST_VOTE, request.getServerRequest(), request, RequestVoteReplyProto.parser())
+                .toBuilder()
+                .clearLastEntry()
+                .build();
+    }
+
+    @Override
+    public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request) throws IOException {
+        AppendEntriesReplyProto reply = call(
+                PeerMessageType.APPEND_ENTRIES, request.getServerRequest(), request, AppendEntriesReplyProto.parser());
+        LogAppender appender =
+                appenders.get(RaftPeerId.valueOf(request.getServerRequest().getReplyId()));
+        if (appender != null
+                && reply.getResult() == AppendEntriesReplyProto.AppendResult.INCONSISTENCY
+                && reply.getNextIndex() == 0) {
+            // Ratis never takes back what a follower has acknowledged, but this one has lost its disk.
+            appender.getFollower().setSnapshotIndex(RaftLog.INVALID_LOG_INDEX);
+        }
+        return reply;
+    }
+
+    /** The follower may have copied up to an earlier mark than this one, so Ratis is told where it is. It would retry a failure at once. */
+    @Override
+    public InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request) throws IOException {
+        try {
+            InstallSnapshotReplyProto reply = call(
+                    PeerMessageType.INSTALL_SNAPSHOT,
+                    request.getServerRequest(),
+                    request,
+                    InstallSnapshotReplyProto.parser());
+            LogAppender appender =
+                    appenders.get(RaftPeerId.valueOf(request.getServerRequest().getReplyId()));
+            if (appender != null && reply.getResult() == InstallSnapshotResult.SNAPSHOT_INSTALLED) {
+                appender.getFollower().setSnapshotIndex(reply.getSnapshotIndex());
+                appender.getFollower().setAttemptedToInstallSnapshot();
+            }
+            return reply;
+        } catch (IOException e) {
+            peers.pause(peers.timeoutMs() / 20);
+            throw e;
+        }
+    }
+
+    @Override
+    public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request)
+            throws IOException {
+        return call(
+                PeerMessageType.START_ELECTION,
+                request.getServerRequest(),
+                request,
+                StartLeaderElectionReplyProto.parser());
+    }
+
+    @Override
+    public LogAppender newLogAppender(RaftServer.Division server, LeaderState state, FollowerInfo follower) {
+        LogAppender appender = LogAppender.newLogAppenderDefault(server, state, follower);
+        appenders.put(follower.getId(), appender);
+        return appender;
+    }
+
+    @Override
+    public RaftServerRpc newRaftServerRpc(RaftServer server) {
+        return this;
+    }
+
+    @Override
+    public RpcType getRpcType() {
+        return new Type();
+    }
+
+    /** Only Ratis's own clients would use it. */
+    @Override
+    public InetSocketAddress getInetSocketAddress() {
+        return new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+    }
+
+    @Override
+    public void start() {
+        // The links are the node's, and outlive a Raft server.
+    }
+
+    @Override
+    public void close() {
+        appenders.clear();
+    }
+
+    @Override
+    public void addRaftPeers(Collection<RaftPeer> added) {
+        // Addresses come from the settings, so that a node can move.
+    }
+
+    @Override
+    public void handleException(RaftPeerId peer, Exception failure, boolean reconnect) {
+        // A link that failed has been dropped already.
+    }
+
+    private <M> M call(PeerMessageType subject, RaftRpcRequestProto header, MessageLite request, Parser<M> reply)
+            throws IOException {
+        boolean isUrgent = subject == PeerMessageType.REQUEST_VOTE || subject == PeerMessageType.START_ELECTION;
+        return peers.get(nodeIdOf(RaftPeerId.valueOf(header.getReplyId()))).exchange(link -> {
+            link.send(subject, group, request.getSerializedSize(), request::writeTo);
+            return parse(reply, link.awaitAnswer(isUrgent ? peers.timeoutMs() : peers.patienceMs()));
+        });
+    }
+}

@@ -1,0 +1,65 @@
+package io.brooklet.cluster.raft;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.brooklet.broker.settings.BrokerSetting;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.ratis.RaftConfigKeys;
+import org.apache.ratis.conf.RaftProperties;
+import org.apache.ratis.server.RaftServerConfigKeys;
+import org.apache.ratis.util.SizeInBytes;
+import org.apache.ratis.util.TimeDuration;
+
+/** Ratis's settings. */
+final class RatisSettings {
+    /** Room for a whole entry, or for the smaller ones that have come during a round trip. */
+    static final int MAX_APPEND_BYTES = 2 * CommandBatch.MAX_ENTRY_BYTES;
+
+    /** Ratis keeps the open segment and one more in the heap, and purges only whole segments. */
+    private static final int SEGMENT_BYTES = 4 << 20;
+
+    private RatisSettings() {}
+
+    static RaftProperties of(RaftServices context, int group) {
+        var properties = new RaftProperties();
+        properties.set(RaftConfigKeys.Rpc.TYPE_KEY, RaftTransport.Type.class.getName());
+        RaftServerConfigKeys.setStorageDir(
+                properties,
+                List.of(context.folder().resolve(context.nameOf(group)).toFile()));
+        setTimes(properties, context.peers().timeoutMs());
+
+        RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SizeInBytes.valueOf(SEGMENT_BYTES));
+        RaftServerConfigKeys.Log.setSegmentCacheNumMax(properties, 1);
+        RaftServerConfigKeys.Log.setPreallocatedSize(properties, SizeInBytes.valueOf(64 << 10));
+        RaftServerConfigKeys.Log.Appender.setBufferByteLimit(properties, SizeInBytes.valueOf(MAX_APPEND_BYTES));
+        RaftServerConfigKeys.Log.setWriteBufferSize(properties, SizeInBytes.valueOf(MAX_APPEND_BYTES + Long.BYTES));
+        RaftServerConfigKeys.Log.setPurgeGap(properties, 1);
+        RaftServerConfigKeys.Log.setUnsafeFlushEnabled(
+                properties, context.settings().flag(BrokerSetting.EPHEMERAL));
+        // Ratis would log each new commit index as an entry of its own, which doubles the syncs.
+        RaftServerConfigKeys.Log.setLogMetadataEnabled(properties, false);
+        properties.setBoolean(RaftServerConfigKeys.Log.APPEND_ENTRIES_COMPOSE_ENABLED_KEY, false);
+        // A tenure bounds what is under way, and a refusal would end it.
+        RaftServerConfigKeys.Write.setByteLimit(properties, SizeInBytes.valueOf(Integer.MAX_VALUE));
+        // No entry is ever submitted twice.
+        RaftServerConfigKeys.RetryCache.setExpiryTime(properties, millis(1_000));
+        return properties;
+    }
+
+    private static void setTimes(RaftProperties properties, int timeoutMs) {
+        RaftServerConfigKeys.Rpc.setTimeoutMin(properties, millis(timeoutMs / 2));
+        RaftServerConfigKeys.Rpc.setTimeoutMax(properties, millis(timeoutMs));
+        // A node that starts beside a leader disturbs nothing by asking early, since it first asks whether it would
+        // win.
+        RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(properties, millis(timeoutMs / 20));
+        RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(properties, millis(timeoutMs / 4));
+        RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, millis(timeoutMs));
+        // Ratis would shut down after a long pause, such as a laptop's sleep.
+        RaftServerConfigKeys.setCloseThreshold(properties, TimeDuration.valueOf(36_500, TimeUnit.DAYS));
+    }
+
+    private static TimeDuration millis(long count) {
+        return TimeDuration.valueOf(count, MILLISECONDS);
+    }
+}

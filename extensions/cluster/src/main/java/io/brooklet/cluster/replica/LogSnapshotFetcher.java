@@ -1,0 +1,147 @@
+package io.brooklet.cluster.replica;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.replication.LogCommand;
+import io.brooklet.cluster.member.RaftGroupLayout;
+import io.brooklet.cluster.peer.Peer;
+import io.brooklet.cluster.peer.PeerConnection;
+import io.brooklet.cluster.peer.Peers;
+import io.brooklet.storage.disk.WholeFiles;
+import io.brooklet.storage.log.LogSnapshot;
+import io.brooklet.storage.log.LogSnapshotWriter;
+import io.brooklet.storage.remote.RemoteCatalog;
+import io.brooklet.storage.remote.RemoteSegment;
+import io.brooklet.storage.segment.SegmentSummary;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.TopicIdPartition;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Fills this node's logs from another node's, where the Raft log no longer can. The caller must hold the group's lock. */
+public record LogSnapshotFetcher(Replicas replicas, Peers peers) {
+    private static final Logger LOG = LoggerFactory.getLogger(LogSnapshotFetcher.class);
+
+    /** Returns once every log of the group has all that the other node's had when this was called. */
+    public void catchUp(int group, Peer source) throws IOException {
+        LogSnapshotSender.Inventory inventory = source.call(LogSnapshotSender.INVENTORY, group, peers.patienceMs());
+        if (group != RaftGroupLayout.METADATA_GROUP
+                && !replicas.metadata().awaitPublished(inventory.metadataOffset(), peers.patienceMs())) {
+            throw new IOException("this node's list of topics is still behind");
+        }
+        var anyCopy = new LogSnapshotSender.Need(group, -1);
+        for (Map.Entry<TopicIdPartition, ReplicaOffsets> theirs :
+                inventory.extents().entrySet()) {
+            TopicIdPartition id = theirs.getKey();
+            try {
+                Partition own = replicas.find(id);
+                if (own != null && !ReplicaOffsets.of(own.log()).covers(theirs.getValue())) {
+                    copy(
+                            source,
+                            new LogSnapshotSender.SnapshotRequest(id, own.log().endOffset(), anyCopy),
+                            0);
+                }
+            } catch (ReplicaDamagedException e) {
+                copy(source, new LogSnapshotSender.SnapshotRequest(id, LogSnapshot.NOTHING_USABLE, anyCopy), 0);
+            }
+        }
+    }
+
+    /** Replaces a log with that of any other node which has got far enough, and whose log reaches the offset. */
+    public void mend(TopicIdPartition id, LogSnapshotSender.Need need, long endOffset) throws IOException {
+        var refusals = new ArrayList<String>();
+        for (Peer source : peers.all()) {
+            try {
+                copy(source, new LogSnapshotSender.SnapshotRequest(id, LogSnapshot.NOTHING_USABLE, need), endOffset);
+                LOG.info("Replaced this node's copy of {} with that of {}.", replicas.nameOf(id), source);
+                return;
+            } catch (IOException e) {
+                refusals.add(source + " (" + e.getMessage() + ")");
+            }
+        }
+        throw new IOException(
+                "no copy of " + replicas.nameOf(id) + " could be had from " + String.join(" or ", refusals));
+    }
+
+    private void copy(Peer source, LogSnapshotSender.SnapshotRequest wish, long minEndOffset) throws IOException {
+        source.exchange(link -> {
+            link.send(
+                    LogSnapshotSender.COPY.subject(),
+                    LogSnapshotSender.COPY.question().encode(wish));
+            LogSnapshotSender.Outline outline =
+                    LogSnapshotSender.COPY.answer().decode(link.awaitAnswer(peers.patienceMs()));
+            if (outline.endOffset() < minEndOffset) {
+                throw new IOException("its copy ends at offset " + outline.endOffset());
+            }
+            if (outline.isWhole()) {
+                receiveWhole(wish.id(), outline, link);
+            } else {
+                receiveTail(wish.id(), outline, link);
+            }
+            return outline;
+        });
+    }
+
+    private void receiveWhole(TopicIdPartition id, LogSnapshotSender.Outline outline, PeerConnection link)
+            throws IOException {
+        Path folder = replicas.store().draftFolder();
+        try {
+            try (var draft = new LogSnapshotWriter(replicas.disk(), folder, outline.log())) {
+                for (LogCommand.Append next = nextBatch(link); next != null; next = nextBatch(link)) {
+                    draft.add(next.batch());
+                }
+                draft.finish(outline.catalog().orElse(null));
+            }
+            replicas.replace(id, folder);
+        } finally {
+            WholeFiles.deleteTree(replicas.disk(), folder);
+        }
+    }
+
+    /** The tail is applied as the commands that made it, so the segments get the same boundaries. */
+    private void receiveTail(TopicIdPartition id, LogSnapshotSender.Outline outline, PeerConnection link)
+            throws IOException {
+        CompletableFuture<ErrorCode> last = completedFuture(ErrorCode.NONE);
+        for (LogCommand.Append next = nextBatch(link); next != null; next = nextBatch(link)) {
+            last = replicas.apply(id, next);
+        }
+        last.join();
+        List<SegmentSummary> segments = outline.log().segments();
+        if (!segments.isEmpty()) {
+            replicas.apply(
+                            id,
+                            new LogCommand.Roll(
+                                    segments.get(segments.size() - 1).baseOffset()))
+                    .join();
+        }
+        if (outline.log().startOffset() > 0) {
+            replicas.apply(id, new LogCommand.MoveStart(outline.log().startOffset()))
+                    .join();
+        }
+        for (RemoteSegment uploaded :
+                outline.catalog().map(RemoteCatalog::segments).orElse(List.of())) {
+            replicas.apply(id, new LogCommand.Uploaded(uploaded)).join();
+        }
+    }
+
+    private LogCommand.@Nullable Append nextBatch(PeerConnection link) throws IOException {
+        ByteBuffer frame = link.awaitAnswer(peers.patienceMs());
+        if (!frame.hasRemaining()) {
+            return null;
+        }
+        var append = (LogCommand.Append) LogCommandCodec.read(frame);
+        if (!append.batch().isChecksumValid()) {
+            throw new IOException("the batch at offset " + append.batch().baseOffset() + " was damaged on its way");
+        }
+        return append;
+    }
+}

@@ -1,0 +1,35 @@
+package io.brooklet.cluster.replica;
+
+import io.brooklet.cluster.peer.Codec;
+import io.brooklet.storage.log.Log;
+import io.brooklet.storage.remote.RemoteCatalog;
+
+/** How far a replica has got in each way that a command can move it. */
+record ReplicaOffsets(long startOffset, long endOffset, long lastSegmentOffset, long uploadedOffset) {
+    static final Codec<ReplicaOffsets> CODEC = Codec.of(
+            Codec.LONG,
+            ReplicaOffsets::startOffset,
+            Codec.LONG,
+            ReplicaOffsets::endOffset,
+            Codec.LONG,
+            ReplicaOffsets::lastSegmentOffset,
+            Codec.LONG,
+            ReplicaOffsets::uploadedOffset,
+            ReplicaOffsets::new);
+
+    static ReplicaOffsets of(Log log) {
+        RemoteCatalog catalog = log.tiering().catalog();
+        return new ReplicaOffsets(
+                log.startOffset(),
+                log.endOffset(),
+                log.lastSegment().baseOffset(),
+                catalog == null || catalog.segments().isEmpty() ? 0 : catalog.endOffset());
+    }
+
+    boolean covers(ReplicaOffsets other) {
+        return startOffset >= other.startOffset
+                && endOffset >= other.endOffset
+                && lastSegmentOffset >= other.lastSegmentOffset
+                && uploadedOffset >= other.uploadedOffset;
+    }
+}

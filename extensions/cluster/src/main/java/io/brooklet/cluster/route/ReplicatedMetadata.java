@@ -1,0 +1,225 @@
+package io.brooklet.cluster.route;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.brooklet.broker.metadata.Controller;
+import io.brooklet.broker.metadata.MetadataShard;
+import io.brooklet.broker.node.BrokerEnvironment;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.PartitionShardLog;
+import io.brooklet.broker.replication.Leadership;
+import io.brooklet.cluster.peer.Codec;
+import io.brooklet.cluster.peer.PeerCall;
+import io.brooklet.cluster.peer.PeerMessageType;
+import io.brooklet.cluster.replica.MetadataReplica;
+import io.brooklet.coordinator.metadata.MetadataStateMachine;
+import io.brooklet.coordinator.shard.Proposal;
+import io.brooklet.coordinator.shard.Step;
+import io.brooklet.coordinator.shard.StoredRecord;
+import io.brooklet.storage.log.Log;
+import io.brooklet.storage.segment.BatchScanner;
+import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.time.Futures;
+import io.brooklet.time.SchedulerThread;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.Uuid;
+import io.brooklet.wire.batch.BatchBuilder;
+import io.brooklet.wire.batch.LogRecord;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.compression.Compression;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Changes the metadata from any node. The node decides a change on its own copy, and the leader commits it only at the offset
+ * that it was decided for. If another change got there first, it is decided again. So no request is forwarded, and each is
+ * authorized and charged where it arrived.
+ */
+public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
+    private static final PeerCall<Boolean, Long> END =
+            new PeerCall<>(PeerMessageType.METADATA_END, Codec.FLAG, Codec.LONG);
+    private static final PeerCall<Bytes, ErrorCode> CHANGE =
+            new PeerCall<>(PeerMessageType.CHANGE_METADATA, Codec.BYTES, Codec.ERROR);
+    private static final PeerCall<Long, Boolean> AWAIT =
+            new PeerCall<>(PeerMessageType.AWAIT_METADATA, Codec.LONG, Codec.FLAG);
+    private static final long UNKNOWN = -1;
+
+    private final LeaderRouter router;
+    private final MetadataReplica replica;
+    private final Supplier<MetadataStateMachine> newMachine;
+    private final BrokerEnvironment environment;
+    private final LeaderRouter.Route<Boolean, Long> end;
+    private final LeaderRouter.Route<Bytes, ErrorCode> change;
+    private final SchedulerThread thread = new SchedulerThread("brooklet-controller");
+    private @Nullable MetadataStateMachine machine;
+    private long machineOffset;
+    private long nextProducerId;
+    private long endOfProducerIds;
+
+    public ReplicatedMetadata(
+            LeaderRouter router,
+            MetadataReplica replica,
+            Supplier<MetadataStateMachine> newMachine,
+            BrokerEnvironment environment) {
+        this.router = router;
+        this.replica = replica;
+        this.newMachine = newMachine;
+        this.environment = environment;
+        end = router.route(
+                END,
+                (caller, nothing) -> completedFuture(
+                        replica.partition().epochIfLeader() == Partition.ANY_EPOCH ? UNKNOWN : replica.knownOffset()),
+                offset -> offset == UNKNOWN);
+        change = router.route(
+                CHANGE,
+                (caller, batch) -> replica.partition().appendIfNext(new RecordBatch(ByteBuffer.wrap(batch.toArray()))),
+                error -> error == ErrorCode.NOT_LEADER_OR_FOLLOWER);
+        router.peers()
+                .answer(
+                        AWAIT,
+                        (caller, offset) ->
+                                replica.awaitPublished(offset, router.peers().timeoutMs()));
+    }
+
+    /** Returns whether this node has, within a few seconds, published all that the leader had when this was called. */
+    public boolean catchUp() throws IOException {
+        int patienceMs = router.peers().patienceMs();
+        long offset = LeaderRouter.await(end.ask(Leadership.METADATA, true, UNKNOWN), 3L * patienceMs);
+        return offset != UNKNOWN && replica.awaitPublished(offset, patienceMs);
+    }
+
+    @Override
+    public <T> CompletableFuture<T> submit(
+            Function<ErrorCode, T> refusal, BiFunction<MetadataStateMachine, Step, T> operation) {
+        long deadlineNanos = newDeadline();
+        return CompletableFuture.supplyAsync(
+                () -> decide(operation, deadlineNanos).fold(answer -> answer, failure -> refusal.apply(failure.code())),
+                thread);
+    }
+
+    /** Each node takes a block at a time, so most need no other node. */
+    @Override
+    public CompletableFuture<Result<Long>> newProducerId() {
+        long deadlineNanos = newDeadline();
+        return CompletableFuture.supplyAsync(
+                () -> nextProducerId < endOfProducerIds
+                        ? Result.ok(nextProducerId++)
+                        : decide(MetadataStateMachine::reserveProducerIds, deadlineNanos)
+                                .map(first -> {
+                                    nextProducerId = first + 1;
+                                    endOfProducerIds = first + MetadataStateMachine.PRODUCER_ID_BLOCK;
+                                    return first;
+                                }),
+                thread);
+    }
+
+    /** The links must be closed first. */
+    @Override
+    public void close() {
+        thread.close();
+    }
+
+    private long newDeadline() {
+        return System.nanoTime() + MILLISECONDS.toNanos(2L * router.peers().patienceMs());
+    }
+
+    private boolean isOver(long deadlineNanos) {
+        return router.peers().isClosed() || System.nanoTime() - deadlineNanos > 0;
+    }
+
+    private <T> Result<T> decide(BiFunction<MetadataStateMachine, Step, T> operation, long deadlineNanos) {
+        try {
+            while (!isOver(deadlineNanos) && catchUp()) {
+                MetadataStateMachine current = takeMachine();
+                Proposal<T> proposal = Proposal.of(current, environment.clock(), operation);
+                if (proposal.records().isEmpty() || commit(batchOf(proposal.records()), deadlineNanos)) {
+                    machine = current;
+                    machineOffset += proposal.records().size();
+                    awaitOthers();
+                    return Result.ok(proposal.answer());
+                }
+            }
+        } catch (IOException e) {
+            LoggerFactory.getLogger(ReplicatedMetadata.class)
+                    .debug("A change to the metadata failed: {}", e.toString());
+        }
+        return Result.failed(Controller.unavailable(ErrorCode.REQUEST_TIMED_OUT));
+    }
+
+    /** A machine with all of the log. It is given back only once what it decides has been committed. */
+    private MetadataStateMachine takeMachine() throws IOException {
+        MetadataStateMachine kept = machine;
+        machine = null;
+        Log log = replica.partition().log();
+        if (kept != null && machineOffset == log.endOffset()) {
+            return kept;
+        }
+        MetadataStateMachine fresh = newMachine.get();
+        machineOffset = 0;
+        log.forEachBatch(batch -> {
+            fresh.replay(PartitionShardLog.entryOf(batch));
+            machineOffset = batch.nextOffset();
+        });
+        return fresh;
+    }
+
+    /** Its header tells it from an equal change that another node has proposed. */
+    private RecordBatch batchOf(List<StoredRecord> records) {
+        var builder = new BatchBuilder(0, Compression.NONE.atDefaultLevel());
+        var proposal = new LogRecord.Header(
+                "proposal", Bytes.utf8(Uuid.random(environment.random()).toString()));
+        long nowMs = environment.clock().wallMs();
+        for (int i = 0; i < records.size(); i++) {
+            builder.add(new LogRecord(
+                    i, nowMs, records.get(i).key(), records.get(i).value(), i == 0 ? List.of(proposal) : List.of()));
+        }
+        RecordBatch batch = builder.build();
+        batch.place(machineOffset, 0);
+        return batch;
+    }
+
+    /** Returns whether the batch got its offset, or another did. It can safely be sent again, so only the log decides that. */
+    private boolean commit(RecordBatch batch, long deadlineNanos) throws IOException {
+        int timeoutMs = router.peers().timeoutMs();
+        do {
+            if (isOver(deadlineNanos)) {
+                throw new IOException("no leader has committed it in time");
+            }
+            LeaderRouter.await(
+                    change.ask(Leadership.METADATA, Bytes.copyOf(batch.bytes()), ErrorCode.NOT_LEADER_OR_FOLLOWER),
+                    3L * router.peers().patienceMs());
+        } while (!replica.awaitPublished(batch.baseOffset() + 1, timeoutMs / 4));
+        try (SegmentSlice stored = replica.partition()
+                .log()
+                .read(batch.baseOffset(), Long.MAX_VALUE, 0, true)
+                .batches()) {
+            BatchScanner scanner = requireNonNull(stored).scan(RecordBatch.HEADER_BYTES);
+            return scanner.next() && scanner.header().checksum() == batch.checksum();
+        }
+    }
+
+    /** A client that is told of a change may go to any node next. One that is slow to publish it is not waited for long. */
+    private void awaitOthers() throws IOException {
+        long offset = machineOffset;
+        int timeoutMs = router.peers().timeoutMs();
+        replica.awaitPublished(offset, timeoutMs);
+        List<Integer> others = router.leadership().nodes().stream()
+                .map(Leadership.Node::id)
+                .filter(id -> id != router.leadership().localNodeId())
+                .toList();
+        Futures.all(others, id -> router.tell(id, AWAIT, () -> offset))
+                .completeOnTimeout(List.of(), timeoutMs, MILLISECONDS)
+                .join();
+    }
+}

@@ -1,0 +1,78 @@
+package io.brooklet.s3;
+
+import io.brooklet.storage.remote.StoreProvider;
+import java.io.IOException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
+import software.amazon.awssdk.http.apache5.Apache5HttpClient;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.LegacyMd5Plugin;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.S3ClientBuilder;
+
+/**
+ * The SDK's client, made at its first use, since that takes longer than the broker's whole start. It has no limit on the time of
+ * a call, because the SDK enforces one by an interrupt, which would close the segment that is being read.
+ */
+final class LazyS3Client {
+
+    /** For an upload that takes no bytes. It is above the limit on silence, which ends the wait for its answer. */
+    static final Duration STALL_LIMIT = Duration.ofSeconds(45);
+
+    private static final Duration CONNECT_LIMIT = Duration.ofSeconds(5);
+    private static final Duration SILENCE_LIMIT = Duration.ofSeconds(30);
+
+    private final StoreProvider.Location place;
+    private @Nullable S3Client client;
+    private boolean closed;
+
+    LazyS3Client(StoreProvider.Location place) {
+        this.place = place;
+    }
+
+    synchronized S3Client client() throws IOException {
+        if (closed) {
+            throw new IOException("the broker is stopping");
+        }
+        if (client == null) {
+            client = build();
+        }
+        return client;
+    }
+
+    /** Calls that are under way fail, and the next gets a new client. */
+    synchronized void breakOff() {
+        if (client != null) {
+            client.close();
+            client = null;
+        }
+    }
+
+    synchronized void close() {
+        breakOff();
+        closed = true;
+    }
+
+    /** Brooklet has checksums of its own, and servers other than Amazon's often lack the SDK's newer ones. */
+    private S3Client build() {
+        S3ClientBuilder builder = S3Client.builder()
+                .httpClientBuilder(Apache5HttpClient.builder()
+                        .connectionTimeout(CONNECT_LIMIT)
+                        .socketTimeout(SILENCE_LIMIT)
+                        .tcpKeepAlive(true))
+                .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+                .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
+                .addPlugin(LegacyMd5Plugin.create())
+                .putAuthScheme(new UploadSigning())
+                .forcePathStyle(place.pathStyle());
+        if (place.endpoint() != null) {
+            builder.endpointOverride(place.endpoint()).region(Region.US_EAST_1);
+        }
+        if (place.region() != null) {
+            builder.region(Region.of(place.region()));
+        }
+        return builder.build();
+    }
+}

@@ -1,0 +1,53 @@
+package io.brooklet.s3;
+
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Notices an upload whose peer has stopped taking bytes. A socket's time limit covers only its reads. */
+final class UploadStallTimer implements AutoCloseable {
+    private final AtomicBoolean hasMoved = new AtomicBoolean();
+    private final Duration limit;
+    private final Runnable breakOff;
+    private volatile boolean closed;
+
+    /** Until it is closed, it breaks off once in each stretch of that length in which nothing watched was read. */
+    UploadStallTimer(Duration limit, Runnable breakOff) {
+        this.limit = limit;
+        this.breakOff = breakOff;
+        planCheck();
+    }
+
+    InputStream watch(InputStream body) {
+        return new FilterInputStream(body) {
+            @Override
+            public int read(byte[] target, int offset, int length) throws IOException {
+                hasMoved.set(true);
+                return super.read(target, offset, length);
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+    }
+
+    private void planCheck() {
+        CompletableFuture.delayedExecutor(limit.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+                .execute(this::check);
+    }
+
+    private void check() {
+        if (!closed) {
+            if (!hasMoved.getAndSet(false)) {
+                breakOff.run();
+            }
+            planCheck();
+        }
+    }
+}

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.brooklet</groupId>
+    <artifactId>brooklet-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>brooklet-harness</artifactId>
+  <description>What a test uses: advancing time, snapshots, waits, faults, the request journal and the failure report.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.brooklet</groupId>
+      <artifactId>brooklet-admin</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,170 @@
+package io.brooklet.harness.control;
+
+import io.brooklet.admin.operation.AdminOperations;
+import io.brooklet.admin.operation.CommittedRecords;
+import io.brooklet.admin.operation.GroupProgress;
+import io.brooklet.admin.operation.Phrases;
+import io.brooklet.admin.operation.TopicAdmin;
+import io.brooklet.broker.node.BrokerInstance;
+import io.brooklet.broker.node.BrokerServer;
+import io.brooklet.broker.partition.HostedTopic;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.request.RequestPartitions;
+import io.brooklet.coordinator.group.GroupView;
+import io.brooklet.coordinator.membership.MemberView;
+import io.brooklet.coordinator.metadata.TopicNames;
+import io.brooklet.harness.journal.JournalEntry;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** All that might explain a failed test, as text for a person. The hints come first. */
+final class FailureReport {
+    private static final int MAX_LINES = 40;
+
+    private final StringBuilder text = new StringBuilder();
+    private final TestHooks hooks;
+
+    private FailureReport(TestHooks hooks) {
+        this.hooks = hooks;
+    }
+
+    /** {@code awaitedTopic} is one that the test has named. */
+    static String of(AdminOperations operations, TestHooks hooks, @Nullable String awaitedTopic) throws IOException {
+        BrokerInstance instance = operations.instance();
+        var report = new FailureReport(hooks);
+        report.text
+                .append("Brooklet at ")
+                .append(instance.listeners().get(0).advertised())
+                .append('\n');
+        var hints = new ArrayList<String>();
+        if (hooks.disk.isFull()) {
+            hints.add("The test has filled the disk, so nothing can be written or committed.");
+        }
+        BrokerServer node = instance.node();
+        if (node == null) {
+            hints.add("The broker has crashed, and has not been restarted.");
+            report.section("Hints", hints);
+        } else {
+            var progress = operations.groupAdmin().progress();
+            hints.addAll(new ReportHints(
+                            operations.topicAdmin(),
+                            progress,
+                            node.coordinators().transactions(),
+                            hooks.journal)
+                    .find(awaitedTopic));
+            report.section("Hints", hints);
+            report.section("Topics", topics(operations.topicAdmin()));
+            report.section("Groups", groups(progress));
+        }
+        report.section("Faults", report.faults());
+        report.section("Recent requests", report.requests());
+        return report.text.toString();
+    }
+
+    private void section(String title, List<String> lines) {
+        if (!lines.isEmpty()) {
+            text.append(title).append('\n');
+            lines.stream()
+                    .limit(MAX_LINES)
+                    .forEach(line -> text.append("  ").append(line).append('\n'));
+        }
+        if (lines.size() > MAX_LINES) {
+            text.append("  and ").append(lines.size() - MAX_LINES).append(" more\n");
+        }
+    }
+
+    private static List<String> topics(TopicAdmin topics) throws IOException {
+        var lines = new ArrayList<String>();
+        for (HostedTopic hosted : topics.all()) {
+            long records = 0;
+            var ranges = new ArrayList<String>();
+            for (int index = 0; index < hosted.topic().partitionCount(); index++) {
+                if (hosted.replica(index) instanceof Result.Ok<Partition> open) {
+                    records += new CommittedRecords(open.value(), 0).count(Long.MAX_VALUE);
+                    Partition.Offsets offsets = open.value().offsets();
+                    ranges.add(offsets.start() + ".." + offsets.highWatermark());
+                } else {
+                    ranges.add("offline");
+                }
+            }
+            lines.add(hosted.topic().name() + ": " + Phrases.count(records, "committed record") + " in "
+                    + Phrases.count(ranges.size(), "partition") + ", at offsets " + Phrases.list(ranges));
+        }
+        return lines.isEmpty() ? List.of("none") : lines;
+    }
+
+    private static List<String> groups(GroupProgress progress) throws IOException {
+        var lines = new ArrayList<String>();
+        for (GroupView group : progress.groups().stream()
+                .sorted(Comparator.comparing(GroupView::id))
+                .toList()) {
+            Map<TopicPartition, Long> lag = progress.lag(group, Long.MAX_VALUE);
+            long total = lag.values().stream().mapToLong(Long::longValue).sum();
+            List<String> behind = lag.entrySet().stream()
+                    .filter(each -> each.getValue() > 0)
+                    .map(each -> each.getValue() + " in " + each.getKey())
+                    .toList();
+            lines.add(Printable.of(group.id()) + ": " + group.type() + ", " + group.state() + ", lag " + total
+                    + (behind.isEmpty() ? "" : " (" + Phrases.list(behind) + ")"));
+            group.offsets().forEach((id, offset) -> {
+                long end = progress.topics()
+                        .replica(id)
+                        .fold(open -> open.highWatermark().offset(), failure -> offset);
+                if (offset > end) {
+                    lines.add("  its lag in " + id + " is unknown: offset " + offset + " is past the end, " + end);
+                }
+            });
+            for (MemberView member : group.members()) {
+                lines.add("  client " + Printable.of(member.clientId()) + " has "
+                        + (member.partitions().isEmpty()
+                                ? "no partitions"
+                                : Phrases.list(member.partitions().stream()
+                                        .map(FailureReport::name)
+                                        .toList())));
+            }
+        }
+        return lines.isEmpty() ? List.of("none") : lines;
+    }
+
+    private List<String> faults() {
+        return hooks.faults.all().stream()
+                .map(fault -> fault.rule() + ": " + Phrases.count(fault.hits(), "hit")
+                        + (fault.isSpent() ? ", and spent" : " so far"))
+                .toList();
+    }
+
+    private List<String> requests() {
+        long nowMs = hooks.clock.wallMs();
+        return hooks.journal.exchanges().entrySet().stream()
+                .sorted(Comparator.comparingLong(each -> each.getValue().lastMs()))
+                .map(each -> describe(each.getKey(), each.getValue(), nowMs))
+                .toList();
+    }
+
+    private static String describe(JournalEntry exchange, JournalEntry.Tally tally, long nowMs) {
+        return String.format(Locale.ROOT, "%6.2f s ago  ", (nowMs - tally.lastMs()) / 1000.0)
+                + Printable.of(exchange.clientId()) + " "
+                + exchange.api().info().title()
+                + exchange.subjects().stream()
+                        .map(subject -> " " + name(subject))
+                        .collect(Collectors.joining(","))
+                + (exchange.moreSubjects() > 0 ? " and " + exchange.moreSubjects() + " more" : "")
+                + (tally.count() > 1 ? " (" + tally.count() + " times)" : "")
+                + (exchange.failure().isEmpty() ? "" : ": " + exchange.failure());
+    }
+
+    /** A client can put anything in a name. */
+    private static String name(TopicPartition subject) {
+        String topic = TopicNames.refusalOf(subject.topic()) == null ? subject.topic() : Printable.of(subject.topic());
+        return subject.partition() == RequestPartitions.WHOLE_TOPIC ? topic : topic + "-" + subject.partition();
+    }
+}

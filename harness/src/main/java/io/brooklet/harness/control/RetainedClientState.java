@@ -1,0 +1,58 @@
+package io.brooklet.harness.control;
+
+import io.brooklet.admin.operation.Await;
+import io.brooklet.broker.node.BrokerServer;
+import io.brooklet.broker.node.BrokerSpec;
+import io.brooklet.coordinator.group.GroupView;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.transaction.TransactionOwner;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * What connected clients hold on to, and so must outlive a rewind.
+ *
+ * @param streamsTopics those that running Streams applications made for themselves. One that finds them gone stops.
+ */
+record RetainedClientState(
+        long nextProducerId,
+        List<TransactionOwner> transactionalIds,
+        List<GroupView> groups,
+        List<Topic> streamsTopics) {
+    private static final List<String> STREAMS_SUFFIXES =
+            List.of("-changelog", "-repartition", "-subscription-registration-topic", "-subscription-response-topic");
+
+    /** A coordinator that is out of service is taken to hold nothing. */
+    static RetainedClientState of(BrokerServer node) {
+        var nextProducerId = node.controller().nextProducerId();
+        var owners = node.coordinators().transactions().owners();
+        List<GroupView> groups =
+                Await.of(node.coordinators().groups().views()).fold(views -> views, failure -> List.of());
+        return new RetainedClientState(
+                Await.of(nextProducerId).fold(id -> id, failure -> 0L),
+                Await.of(owners).fold(all -> all, failure -> List.of()),
+                groups,
+                node.partitions().topics().stream()
+                        .filter(topic -> groups.stream().anyMatch(group -> isMadeBy(group, topic.name())))
+                        .toList());
+    }
+
+    void handBack(BrokerServer node) throws IOException {
+        if (nextProducerId > 0) {
+            Await.of(node.controller().passOverProducerIds(List.of(nextProducerId - 1)));
+        }
+        if (!transactionalIds.isEmpty()
+                || node.logs().stream().anyMatch(log -> !log.producers().isEmpty())) {
+            Await.of(node.coordinators().transactions().handTo(transactionalIds));
+        }
+        node.createTopics(streamsTopics.stream()
+                .map(topic -> new BrokerSpec.TopicSpec(topic.name(), topic.partitionCount(), topic.settings()))
+                .toList());
+    }
+
+    private static boolean isMadeBy(GroupView group, String topic) {
+        return !group.members().isEmpty()
+                && topic.startsWith(group.id() + "-")
+                && STREAMS_SUFFIXES.stream().anyMatch(topic::endsWith);
+    }
+}

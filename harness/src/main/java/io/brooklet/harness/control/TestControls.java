@@ -1,0 +1,192 @@
+package io.brooklet.harness.control;
+
+import io.brooklet.admin.operation.AdminOperations;
+import io.brooklet.admin.operation.Await;
+import io.brooklet.admin.operation.OperationException;
+import io.brooklet.admin.operation.OperationThread;
+import io.brooklet.broker.node.BrokerInstance;
+import io.brooklet.broker.node.BrokerServer;
+import io.brooklet.broker.node.DataFolderTask;
+import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.membership.MemberView;
+import io.brooklet.harness.fault.FaultInjector;
+import io.brooklet.wire.Printable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a test can do to a broker. Any thread may call it. Every method may throw {@link OperationException}. */
+public final class TestControls implements AutoCloseable {
+    /** How long a wait lasts if it is not told. */
+    public static final Duration DEFAULT_WAIT = Duration.ofSeconds(30);
+
+    private static final Duration MAX_ADVANCE = Duration.ofDays(36_500);
+
+    private final AdminOperations operations;
+    private final OperationThread thread;
+    private final BrokerInstance instance;
+    private final TestHooks hooks;
+    private final StateSnapshots rewinds;
+
+    private interface Action {
+        void run() throws IOException;
+    }
+
+    public TestControls(BrokerInstance instance, TestHooks hooks) {
+        this.instance = instance;
+        this.hooks = hooks;
+        operations = new AdminOperations(instance, hooks);
+        thread = operations.thread();
+        rewinds = new StateSnapshots(instance, hooks);
+    }
+
+    /** What needs no test's rig. It shares this one's thread, so it never meets a broker that is half rewound. */
+    public AdminOperations operations() {
+        return operations;
+    }
+
+    /** See {@link TimeAdvancer#advance}. */
+    public void advance(Duration by) {
+        if (by.isNegative() || by.compareTo(MAX_ADVANCE) > 0) {
+            throw OperationException.invalid("by", "Time can advance by zero to a hundred years, not by " + by + ".");
+        }
+        change(() -> timeAdvancer().advance(by.toMillis()));
+    }
+
+    /** Compacts all of a topic, up to its first open transaction. */
+    public void compact(String topic) {
+        change(() -> timeAdvancer().compact(operations.topicAdmin().find(topic)));
+    }
+
+    public boolean isRunning() {
+        try {
+            return thread.call(() -> instance.node() != null);
+        } catch (OperationException closed) {
+            return false;
+        }
+    }
+
+    public FaultInjector faults() {
+        thread.requireOpen();
+        return hooks.faults;
+    }
+
+    /** Drops the members of a group that have the given member id or client id. */
+    public void expireMember(String groupId, String id) {
+        change(() -> {
+            List<MemberView> members = membersOf(groupId);
+            List<MemberView> named = members.stream()
+                    .filter(each ->
+                            each.memberId().equals(id) || each.clientId().equals(id))
+                    .toList();
+            if (named.isEmpty()) {
+                throw OperationException.unknown(
+                        "member",
+                        "Group " + Printable.of(groupId) + " has no member with the member id or client id "
+                                + Printable.of(id)
+                                + OperationException.guess(
+                                        id,
+                                        members.stream()
+                                                .map(MemberView::clientId)
+                                                .toList()));
+            }
+            GroupCoordinator groups = nodeWithRoom().coordinators().groups();
+            named.forEach(member -> Await.of(groups.expire(groupId, member.memberId())));
+        });
+    }
+
+    public void setDiskFull(boolean full) {
+        change(() -> hooks.disk.setFull(full));
+    }
+
+    public void crash() {
+        change(() -> {
+            node();
+            instance.crash();
+        });
+    }
+
+    /** A broker that is running is stopped cleanly first. */
+    public void restart() {
+        change(() -> {
+            hooks.beforeWrite();
+            instance.stopNode(/* cleanly= */ true);
+            instance.start(DataFolderTask.NONE, node -> {});
+        });
+    }
+
+    public void reset() {
+        requireSingleNode("A reset");
+        change(rewinds::reset);
+    }
+
+    public int snapshot() {
+        requireSingleNode("A snapshot");
+        return thread.call(() -> {
+            nodeWithRoom();
+            return rewinds.snapshot();
+        });
+    }
+
+    /** With no id, the newest snapshot. */
+    public void restore(@Nullable Integer id) {
+        requireSingleNode("A restore");
+        change(() -> rewinds.restore(id));
+    }
+
+    /** Blocks the caller's thread. */
+    public void await(WaitCondition condition, Duration limit) throws InterruptedException {
+        if (!(condition instanceof WaitCondition.Records)) {
+            requireSingleNode("Waiting for a group");
+        }
+        new ConditionWaiter(operations, hooks).await(condition, limit);
+    }
+
+    public String report() {
+        return thread.call(() -> FailureReport.of(operations, hooks, null));
+    }
+
+    /** Waits for the operations under way, refuses later ones, and deletes the snapshots. */
+    @Override
+    public void close() throws IOException {
+
+        thread.close();
+        rewinds.close();
+    }
+
+    private List<MemberView> membersOf(String groupId) {
+        operations.requireCoordinatorOf(groupId);
+        return operations.groupAdmin().progress().require(groupId).members();
+    }
+
+    private BrokerServer node() {
+        return operations.node();
+    }
+
+    private BrokerServer nodeWithRoom() {
+        hooks.beforeWrite();
+        return node();
+    }
+
+    private TimeAdvancer timeAdvancer() {
+        requireSingleNode("Advancing time or compacting");
+        BrokerServer node = nodeWithRoom();
+        return new TimeAdvancer(node.coordinators(), node.maintenance(), node::logs, hooks.clock);
+    }
+
+    /** One node of a cluster cannot age or rewind what the others also hold, and sees only a part of a group's progress. */
+    private void requireSingleNode(String control) {
+        if (instance.spec().settings().isCluster()) {
+            throw OperationException.unable(control + " needs a single broker, and this is a node of a cluster.");
+        }
+    }
+
+    private void change(Action action) {
+        thread.call(() -> {
+            action.run();
+            hooks.journal.signal();
+            return true;
+        });
+    }
+}

@@ -1,0 +1,52 @@
+package io.brooklet.harness.journal;
+
+import io.brooklet.broker.request.ConnectionContext;
+import io.brooklet.broker.request.Request;
+import io.brooklet.wire.Message;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.ApiKey;
+import io.brooklet.wire.api.ConsumerGroupHeartbeatResponse;
+import io.brooklet.wire.api.StreamsGroupHeartbeatResponse;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** The partitions that each open connection has fetched from since its client was last given an assignment. */
+public final class FetchedPartitions {
+    private final Map<ConnectionContext, Fetching> fetching = new HashMap<>();
+
+    private record Fetching(String clientId, Set<TopicPartition> partitions) {}
+
+    /** How many connections of clients with that id have a position in the partition. */
+    public synchronized long count(ClientPartition reading) {
+        return fetching.values().stream()
+                .filter(each ->
+                        each.clientId.equals(reading.clientId()) && each.partitions.contains(reading.partition()))
+                .count();
+    }
+
+    synchronized void onFetch(ConnectionContext caller, ClientPartition reading) {
+        if (!fetching.containsKey(caller)) {
+            caller.whenClosed(() -> forget(caller));
+        }
+        fetching.computeIfAbsent(caller, first -> new Fetching(reading.clientId(), new HashSet<>()))
+                .partitions
+                .add(reading.partition());
+    }
+
+    synchronized void onReply(Request request, Message reply) {
+        if (request.api() == ApiKey.JOIN_GROUP
+                || request.api() == ApiKey.SYNC_GROUP
+                || (reply instanceof ConsumerGroupHeartbeatResponse beat && beat.assignment() != null)
+                || (reply instanceof StreamsGroupHeartbeatResponse tasks && tasks.activeTasks() != null)) {
+            fetching.values().stream()
+                    .filter(each -> each.clientId.equals(request.clientId()))
+                    .forEach(each -> each.partitions.clear());
+        }
+    }
+
+    private synchronized void forget(ConnectionContext caller) {
+        fetching.remove(caller);
+    }
+}

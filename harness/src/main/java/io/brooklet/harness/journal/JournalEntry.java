@@ -1,0 +1,48 @@
+package io.brooklet.harness.journal;
+
+import io.brooklet.broker.request.Request;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.ApiKey;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request and its outcome, with nothing in it that tells one repeat from the next.
+ *
+ * @param subjects the first few that it named
+ * @param failure the error codes in the reply or why there was none, or empty if all went well
+ */
+public record JournalEntry(
+        String clientId, ApiKey api, List<TopicPartition> subjects, int moreSubjects, String failure) {
+    private static final int MAX_SUBJECTS = 4;
+
+    static JournalEntry of(Request request, List<TopicPartition> named, String failure) {
+        int shown = Math.min(MAX_SUBJECTS, named.size());
+        return new JournalEntry(
+                request.clientId(),
+                request.api(),
+                named.stream().sorted().limit(shown).toList(),
+                named.size() - shown,
+                failure);
+    }
+
+    /** Written out, because linking a record's own would add 25 ms to the first request. */
+    @Override
+    public int hashCode() {
+        return Objects.hash(clientId, api, subjects, moreSubjects, failure);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof JournalEntry that
+                && clientId.equals(that.clientId)
+                && api == that.api
+                && subjects.equals(that.subjects)
+                && moreSubjects == that.moreSubjects
+                && failure.equals(that.failure);
+    }
+
+    /** How often it has happened, and when last. */
+    public record Tally(long count, long lastMs) {}
+}

@@ -1,0 +1,134 @@
+package io.brooklet.harness.journal;
+
+import io.brooklet.broker.request.Request;
+import io.brooklet.broker.request.RequestInterceptor;
+import io.brooklet.broker.request.Response;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.time.Clock;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Message;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.FetchRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+
+/** The newest requests, with repeats folded together. Failures are kept apart, so that traffic cannot push them out. */
+public final class RequestJournal {
+    private static final int MAX_EXCHANGES = 15;
+    private static final int MAX_TOPICS = 1_000;
+
+    private final Clock clock;
+    private final FetchedPartitions positions = new FetchedPartitions();
+    private final ConsumerStartOffsets starts = new ConsumerStartOffsets();
+    private final BoundedMap<JournalEntry, JournalEntry.Tally> successes = new BoundedMap<>(MAX_EXCHANGES);
+    private final BoundedMap<JournalEntry, JournalEntry.Tally> failures = new BoundedMap<>(MAX_EXCHANGES);
+    private final BoundedMap<String, String> clientsByTopic = new BoundedMap<>(MAX_TOPICS);
+    private long events;
+
+    public RequestJournal(Clock clock) {
+        this.clock = clock;
+    }
+
+    public FetchedPartitions positions() {
+        return positions;
+    }
+
+    public ConsumerStartOffsets starts() {
+        return starts;
+    }
+
+    /** Records one node's requests here. */
+    public RequestInterceptor interceptor(TopicCatalog topics) {
+        return (request, body, next) -> intercept(topics, request, body, next);
+    }
+
+    private CompletableFuture<? extends Message> intercept(
+            TopicCatalog topics, Request request, Message body, RequestInterceptor.Chain next) {
+        List<TopicPartition> named = request.handler().partitionsOf(body, topics);
+        if (body instanceof FetchRequest fetch) {
+            noteFetch(topics, request, fetch);
+        }
+        return next.handle(request, body).thenApply(reply -> {
+            positions.onReply(request, reply);
+            starts.onReply(topics, request, body, reply);
+            note(JournalEntry.of(request, named, failureOf(request, reply)), named);
+            return reply;
+        });
+    }
+
+    /** The failures and the successes, each oldest first. */
+    public synchronized Map<JournalEntry, JournalEntry.Tally> exchanges() {
+        Map<JournalEntry, JournalEntry.Tally> all = successes.copy();
+        all.putAll(failures.copy());
+        return all;
+    }
+
+    /** The topics that requests have named, whether or not they exist, each with the last client that did. */
+    public synchronized Map<String, String> clientsByTopic() {
+        return clientsByTopic.copy();
+    }
+
+    /** Rises whenever something happens that a wait may be waiting for. */
+    public synchronized long events() {
+        return events;
+    }
+
+    /** Returns once {@link #events} has passed the given count, or the time is up. */
+    public synchronized void awaitEventAfter(long seen, long maxMs) throws InterruptedException {
+        long deadlineNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(maxMs);
+        while (events == seen && deadlineNanos - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
+        }
+    }
+
+    public synchronized void signal() {
+        events++;
+        notifyAll();
+    }
+
+    public synchronized void clear() {
+        successes.clear();
+        failures.clear();
+        clientsByTopic.clear();
+        starts.clear();
+    }
+
+    private void noteFetch(TopicCatalog topics, Request request, FetchRequest fetch) {
+        for (FetchRequest.FetchTopic topic : fetch.topics()) {
+            Topic known = topics.topic(topic.topicId(), topic.topic());
+            for (FetchRequest.FetchPartition wanted : topic.partitions()) {
+                if (known != null && known.hasPartition(wanted.partition())) {
+                    var reading = new ClientPartition(
+                            request.clientId(), new TopicPartition(known.name(), wanted.partition()));
+                    positions.onFetch(request.caller(), reading);
+                    starts.onFetch(reading, wanted.fetchOffset());
+                }
+            }
+        }
+        signal();
+    }
+
+    private synchronized void note(JournalEntry exchange, List<TopicPartition> named) {
+        BoundedMap<JournalEntry, JournalEntry.Tally> list = exchange.failure().isEmpty() ? successes : failures;
+        JournalEntry.Tally before = list.get(exchange);
+        list.put(exchange, new JournalEntry.Tally(before == null ? 1 : before.count() + 1, clock.wallMs()));
+        named.forEach(subject -> clientsByTopic.put(subject.topic(), exchange.clientId()));
+        signal();
+    }
+
+    /** Being told to come back with an id is how a classic member begins, and is no failure. */
+    private static String failureOf(Request request, Message reply) {
+        if (request.substitute() instanceof Response.Disconnect disconnect) {
+            return "connection closed, because " + disconnect.reason();
+        }
+        Set<ErrorCode> errors = request.encode(reply).errors();
+        return errors.isEmpty() || errors.contains(ErrorCode.MEMBER_ID_REQUIRED)
+                ? ""
+                : errors.stream().map(ErrorCode::name).collect(Collectors.joining(", "));
+    }
+}

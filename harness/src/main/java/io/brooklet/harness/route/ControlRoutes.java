@@ -1,0 +1,62 @@
+package io.brooklet.harness.route;
+
+import io.brooklet.admin.http.HttpReply;
+import io.brooklet.admin.http.RequestFields;
+import io.brooklet.admin.http.Route;
+import io.brooklet.harness.control.TestControls;
+import io.brooklet.harness.control.WaitCondition;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The routes for time, the life of the broker, waits and the report. */
+public record ControlRoutes(TestControls controls) {
+    /** With the routes for faults. */
+    public List<Route> all() {
+        return Stream.concat(own().stream(), new FaultRoutes(controls.faults()).all().stream())
+                .toList();
+    }
+
+    private List<Route> own() {
+        List<String> none = List.of();
+        return List.of(
+                Route.command("/clock/advance", List.of("by"), (path, body) -> controls.advance(body.duration("by"))),
+                Route.command("/topics/{topic}/compact", none, (path, body) -> controls.compact(path.text("topic"))),
+                Route.command(
+                        "/groups/{group}/expire",
+                        List.of("member"),
+                        (path, body) -> controls.expireMember(path.text("group"), body.text("member"))),
+                Route.command("/disk/fill", none, (path, body) -> controls.setDiskFull(true)),
+                Route.command("/disk/free", none, (path, body) -> controls.setDiskFull(false)),
+                Route.command("/crash", none, (path, body) -> controls.crash()),
+                Route.command("/restart", none, (path, body) -> controls.restart()),
+                Route.command("/reset", none, (path, body) -> controls.reset()),
+                Route.post("/snapshot", none, (path, body) -> Map.of("snapshot", controls.snapshot())),
+                Route.command(
+                        "/restore",
+                        List.of("snapshot"),
+                        (path, body) -> controls.restore(body.has("snapshot") ? body.integer("snapshot", 1) : null)),
+                Route.post(
+                        "/await/assigned",
+                        List.of("group", "members", "timeout"),
+                        (path, body) -> await(
+                                new WaitCondition.Assigned(
+                                        body.text("group"), body.has("members") ? body.integer("members", 1) : 1),
+                                body)),
+                Route.post(
+                        "/await/committed",
+                        List.of("group", "timeout"),
+                        (path, body) -> await(new WaitCondition.Committed(body.text("group")), body)),
+                Route.post(
+                        "/await/records",
+                        List.of("topic", "count", "timeout"),
+                        (path, body) ->
+                                await(new WaitCondition.Records(body.text("topic"), body.integer("count", 0)), body)),
+                Route.get("/report", none, (path, query) -> HttpReply.text(200, controls.report())));
+    }
+
+    private Object await(WaitCondition condition, RequestFields body) throws InterruptedException {
+        controls.await(condition, body.optional("timeout", body::duration).orElse(TestControls.DEFAULT_WAIT));
+        return Route.DONE;
+    }
+}

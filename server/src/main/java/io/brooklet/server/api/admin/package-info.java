@@ -1,8 +1,0 @@
-/**
- * Internal. The APIs that change or describe topics and their settings. Each item of a request succeeds or is refused
- * alone. Changes are decided on the coordinators' thread.
- */
-@NullMarked
-package io.brooklet.server.api.admin;
-
-import org.jspecify.annotations.NullMarked;

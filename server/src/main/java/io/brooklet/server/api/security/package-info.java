@@ -1,5 +1,0 @@
-/** Internal. The APIs that authenticate, and those that manage ACLs, credentials and quotas. Changes are decided on the coordinators' thread. */
-@NullMarked
-package io.brooklet.server.api.security;
-
-import org.jspecify.annotations.NullMarked;

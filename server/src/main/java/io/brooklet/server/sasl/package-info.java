@@ -1,8 +1,0 @@
-/**
- * Internal. The SASL mechanisms, each as the broker's side of a conversation. They run on threads of their own, since one
- * may hash a password or fetch keys. No message of theirs quotes a secret.
- */
-@NullMarked
-package io.brooklet.server.sasl;
-
-import org.jspecify.annotations.NullMarked;

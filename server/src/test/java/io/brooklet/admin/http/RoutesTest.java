@@ -1,0 +1,252 @@
+package io.brooklet.admin.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brooklet.admin.route.AdminRoutes;
+import io.brooklet.broker.node.BrokerEnvironment;
+import io.brooklet.broker.node.BrokerSpec;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.Listener;
+import io.brooklet.broker.settings.SettingsBuilder;
+import io.brooklet.harness.route.ControlRoutes;
+import io.brooklet.server.BrookletServer;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Timeout(60)
+class RoutesTest {
+
+    private BrookletServer broker;
+    private HttpCaller http;
+
+    @BeforeEach
+    void startBroker() {
+        broker = start(true);
+        http = HttpCaller.of(broker);
+    }
+
+    @AfterEach
+    void stopBroker() {
+        broker.close();
+    }
+
+    @Test
+    void recordsAreWrittenAgedAndReadAsTextOrBase64() throws Exception {
+        http.ok("POST /topics {'name':'orders','partitions':2,'settings':{'retention.ms':3600000}}");
+        http.ok("POST /topics/orders/records {'records':[{'value':'old'}]}");
+        http.ok("POST /clock/advance {'by':'P8D'}");
+        long nowMs = System.currentTimeMillis();
+        http.ok("POST /topics/orders/records {'records':[{'key':'é','valueBase64':'/w==','partition':0,'timestamp':"
+                + nowMs + ",'headers':[{'key':'h'}]},{'partition':1}]}");
+
+        assertThat(http.ok("GET /topics/orders/records?limit=1"))
+                .isEqualTo("{'records':[{'partition':0,'offset':1,'timestamp':" + nowMs
+                        + ",'key':'é','valueBase64':'/w==','headers':[{'key':'h','value':null}]}]}");
+        assertThat(http.ok("GET /topics/orders/records?partition=1&offset=1")).isEqualTo("{'records':[]}");
+        assertThat(http.ok("GET /topics"))
+                .startsWith(
+                        "{'topics':[{'name':'orders','partitions':2,'internal':false,'cleanupPolicy':'delete','offsets':2,");
+    }
+
+    @Test
+    void theBrokerIsCompactedRewoundAndCrashed() throws Exception {
+        http.ok("POST /topics {'name':'prices','settings':{'cleanup.policy':'compact'}}");
+        http.ok("POST /topics/prices/records {'records':[{'key':'k','value':'old'},{'key':'k','value':'new'}]}");
+        assertThat(http.ok("POST /snapshot")).isEqualTo("{'snapshot':1}");
+        http.ok("POST /topics/prices/compact");
+        assertThat(http.ok("GET /topics/prices/records")).doesNotContain("old");
+
+        http.ok("POST /reset");
+        assertThat(http.call("GET /topics/prices/records").statusCode()).isEqualTo(404);
+        http.ok("POST /restore {'snapshot':1}");
+        http.ok("POST /await/records {'topic':'prices','count':2}");
+
+        http.ok("POST /crash");
+        assertThat(http.send("GET", "/health", "").statusCode()).isEqualTo(503);
+        assertThat(http.call("GET /topics").statusCode()).isEqualTo(409);
+        http.ok("POST /restart");
+        assertThat(http.send("GET", "/health", "").statusCode()).isEqualTo(200);
+
+        http.ok("POST /disk/fill");
+        assertThat(http.ok("GET /report")).contains("filled the disk");
+        http.ok("POST /disk/free");
+        assertThat(http.ok("GET /report")).doesNotContain("filled the disk");
+    }
+
+    @Test
+    void aFaultActsIsListedAndIsRemoved() throws Exception {
+        assertThat(http.ok("POST /faults {'effect':'disconnect','api':'ApiVersions','times':1}"))
+                .contains("'id':1");
+        http.ok("POST /faults {'effect':'delay','delay':'PT1S','topic':'orders','partition':0,'clientId':'shop'}");
+        try (var client = new Socket(
+                InetAddress.getLoopbackAddress(),
+                broker.listeners().get(0).bound().port())) {
+            client.getOutputStream().write(HexFormat.of().parseHex("0000000a0012000000000001ffff"));
+            assertThat(client.getInputStream().read()).isEqualTo(-1);
+        }
+        http.ok("DELETE /faults/2");
+
+        assertThat(http.ok("GET /faults"))
+                .isEqualTo(
+                        "{'faults':[{'hits':1,'id':1,'rule':'drop the connection for ApiVersions, once','spent':true}]}");
+        http.ok("DELETE /faults");
+        assertThat(http.ok("GET /faults")).isEqualTo("{'faults':[]}");
+    }
+
+    @Test
+    void aWaitLeavesOtherCallsFreeAndOneThatRunsOutHasTheReport() throws Exception {
+        var waiting = HttpCaller.CLIENT.sendAsync(
+                http.request("POST", "/api/v1/await/records", "{\"topic\":\"orders\",\"count\":1}")
+                        .build(),
+                HttpResponse.BodyHandlers.ofString());
+        HttpResponse<String> timedOut = http.call("POST /await/assigned {'group':'g','timeout':'PT0.1S'}");
+        assertThat(waiting).isNotDone();
+        http.ok("POST /topics/orders/records {'records':[{}]}");
+
+        assertThat(waiting.get().statusCode()).isEqualTo(200);
+        assertThat(timedOut.statusCode()).isEqualTo(422);
+        assertThat(timedOut.body()).contains("there is no group 'g'", "Topics");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            POST /clock/advance                                               | 400 | by
+            POST /clock/advance {'by':'8 days'}                               | 400 | by
+            POST /clock/advance {'by':8}                                      | 400 | by
+            POST /clock/advance {'by':'-P1D'}                                 | 400 | by
+            POST /clock/advance {'bye':'P1D'}                                 | 400 | bye
+            POST /clock/advance {'by':'P1D','by':'P2D'}                       | 400 | body
+            POST /clock/advance {'by':                                        | 400 | body
+            POST /clock/advance ['P1D']                                       | 400 | body
+            POST /reset {'all':true}                                          | 400 | all
+            POST /reset?all=1                                                 | 400 | all
+            POST /topics {'name':'a b'}                                       | 400 | name
+            POST /topics {'name':'t','partitions':1.5}                        | 400 | partitions
+            POST /topics {'name':'t','settings':{'retention.ms':[]}}          | 400 | settings.retention.ms
+            POST /topics {'name':'t','settings':{'retention.ms':'x'}}         | 400 | settings
+            POST /topics/t/records {'records':[{},{'valueBase64':'!'}]}       | 400 | records[1].valueBase64
+            POST /topics/t/records {'records':[{'headers':[{'value':'v'}]}]}  | 400 | records[0].headers[0].key
+            POST /topics/t/records {'records':[{'partition':7}]}              | 400 | records[0].partition
+            GET /topics/t/records?limit=many                                  | 400 | limit
+            POST /faults {'effect':'explode'}                                 | 400 | effect
+            POST /faults {'effect':'error'}                                   | 400 | error
+            POST /faults {'effect':'disconnect','delay':'PT1S'}               | 400 | delay
+            POST /faults {'effect':'disconnect','api':'Heartbeat','topic':'t'} | 400 | topic
+            POST /await/committed {'group':'g','timeout':'P2D'}               | 400 | timeout
+            POST /restore {'snapshot':9}                                      | 404 | snapshot
+            POST /groups/a%2Fb/expire {'member':'m'}                          | 404 | group
+            POST /topics/t/search {'order':'up'}                              | 400 | order
+            POST /topics/t/search {'offset':1,'timestamp':1}                  | 400 | timestamp
+            POST /topics/t/search {'cursor':[-1]}                             | 400 | cursor
+            POST /topics/t/search {'limit':1001}                              | 400 | limit
+            POST /topics/t/search                                             | 404 | topic
+            GET /topics?internal=maybe                                        | 400 | internal
+            GET /topics/t/partitions/x/segments                               | 400 | partition
+            POST /groups/g/offsets                                            | 400 | to
+            POST /groups/g/offsets {'to':'latest','partition':0}              | 400 | topic
+            POST /groups/g/offsets {'to':'latest'}                            | 404 | group
+            GET /clients/7                                                    | 404 | id
+            DELETE /faults {'id':1}                                           | 400 | body
+            DELETE /faults/                                                   | 404 | id
+            DELETE /faults/x                                                  | 404 | id
+            """)
+    void aBadCallNamesTheFieldAndChangesNothing(String line, int status, String field) throws Exception {
+        HttpResponse<String> response = http.call(line);
+
+        assertThat(response.statusCode()).isEqualTo(status);
+        assertThat(response.body()).contains("\"field\":\"" + field + "\"");
+        assertThat(http.ok("GET /topics")).isEqualTo("{'topics':[]}");
+    }
+
+    @Test
+    void theLargestOffsetCanBeAskedForAndASettingThatNoReplyCouldHoldIsRefused() throws Exception {
+        http.ok("POST /topics {'name':'t'}");
+        String replicas = "0:1,".repeat(10_000) + "0:1";
+
+        assertThat(http.ok("GET /topics/t/records?offset=" + Long.MAX_VALUE)).isEqualTo("{'records':[]}");
+        HttpResponse<String> response = http.call(
+                "POST /topics {'name':'u','settings':{'leader.replication.throttled.replicas':'" + replicas + "'}}");
+        assertThat(response.statusCode()).isEqualTo(400);
+        assertThat(response.body()).contains("longer than");
+    }
+
+    @Test
+    void anotherSitesPageOrNameIsRefused() throws Exception {
+        http.ok("POST /topics {'name':'kept'}");
+        HttpRequest foreign = http.request("POST", "/api/v1/reset", "")
+                .header("Origin", "http://example.test")
+                .build();
+
+        assertThat(HttpCaller.CLIENT
+                        .send(foreign, HttpResponse.BodyHandlers.discarding())
+                        .statusCode())
+                .isEqualTo(403);
+        assertThat(http.raw("POST /api/v1/reset HTTP/1.1\r\nHost: example.test\r\nConnection: close\r\n\r\n"))
+                .startsWith("HTTP/1.1 403");
+        assertThat(http.raw("nonsense\r\n\r\n")).startsWith("HTTP/1.1 400");
+        assertThat(http.ok("GET /topics")).contains("kept");
+    }
+
+    @Test
+    void withoutTheSettingThereAreNoControls() throws Exception {
+        broker.close();
+        broker = start(false);
+        http = HttpCaller.of(broker);
+
+        HttpResponse<String> response = http.call("POST /reset");
+
+        assertThat(response.statusCode()).isEqualTo(404);
+        assertThat(response.body()).contains("brooklet.test.controls=true");
+        assertThat(http.send("GET", "/health", "").statusCode()).isEqualTo(200);
+    }
+
+    @Test
+    void theDescriptionHasExactlyTheRoutesAndAllTheirFields() throws Exception {
+        String description = http.call("GET /openapi.yaml").body();
+        var described = new ArrayList<String>();
+        String path = "";
+        for (String line : description.lines().toList()) {
+            path = line.startsWith("  /") ? line.strip().replace(":", "") : path;
+            if (line.matches(" {4}(get|post|delete):")) {
+                described.add(line.strip().replace(":", " ").toUpperCase(Locale.ROOT) + path);
+            }
+        }
+        List<Route> routes = Stream.concat(
+                        AdminRoutes.of(broker.controls().operations()).stream(),
+                        new ControlRoutes(broker.controls()).all().stream())
+                .filter(route -> !route.path().matches("/|/console/.*"))
+                .toList();
+
+        assertThat(routes)
+                .map(route -> route.method() + " " + route.path())
+                .containsExactlyInAnyOrderElementsOf(described);
+        assertThat(routes)
+                .flatMap(Route::fields)
+                .isNotEmpty()
+                .allSatisfy(field -> assertThat(description).containsAnyOf(" " + field + ":", "name: " + field));
+    }
+
+    private static BrookletServer start(boolean controls) {
+        BrokerSettings settings = new SettingsBuilder()
+                .set("brooklet.ephemeral", true)
+                .set("brooklet.http.port", 0)
+                .set("brooklet.test.controls", controls)
+                .build(warning -> {});
+        return BrookletServer.start(
+                new BrokerSpec(settings, List.of(Listener.allOf(settings).get(0).onPort(0)), List.of(), false),
+                BrokerEnvironment.real(settings));
+    }
+}

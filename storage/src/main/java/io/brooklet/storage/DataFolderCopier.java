@@ -1,0 +1,87 @@
+package io.brooklet.storage;
+
+import io.brooklet.storage.disk.Disk;
+import io.brooklet.storage.disk.DiskFile;
+import io.brooklet.storage.disk.WholeFiles;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Copies and replaces all the logs of locked data folders, none of which may be open.
+ *
+ * @param names those of the broker's logs. A folder that only looks like one is somebody else's, and is left alone.
+ */
+public record DataFolderCopier(Disk disk, DataFolders folders, Set<String> names) {
+    private static final int COPY_BYTES = 256 * 1024;
+
+    /** Fills a new folder with one folder of logs for each data folder. */
+    public void copyTo(Path copy) throws IOException {
+        for (int i = 0; i < folders.all().size(); i++) {
+            DataFolder folder = folders.all().get(i);
+            Path target = copy.resolve(Integer.toString(i));
+            disk.createFolder(target);
+            for (String name : logsIn(folder)) {
+                copyLog(folder.path().resolve(name), target.resolve(name));
+            }
+        }
+    }
+
+    /** Takes in what {@link #copyTo} wrote. The folders must have no logs. */
+    public void copyFrom(Path copy) throws IOException {
+        for (int i = 0; i < folders.all().size(); i++) {
+            Path source = copy.resolve(Integer.toString(i));
+            Path target = folders.all().get(i).path();
+            for (String name : disk.list(source)) {
+                copyLog(source.resolve(name), target.resolve(name));
+            }
+            disk.syncFolder(target);
+        }
+    }
+
+    /** The list of topics goes first and at a stroke, so a start after a crash sets aside whatever else is left. */
+    public void deleteAll() throws IOException {
+        for (DataFolder folder : folders.all()) {
+            Path metadata = folder.path().resolve(LogStore.METADATA_FOLDER);
+            if (disk.exists(metadata)) {
+                Path grave = WholeFiles.unusedName(disk, metadata, WholeFiles.TEMPORARY_SUFFIX);
+                disk.rename(metadata, grave);
+                disk.syncFolder(folder.path());
+                WholeFiles.deleteTree(disk, grave);
+            }
+        }
+        for (DataFolder folder : folders.all()) {
+            for (String name : logsIn(folder)) {
+                WholeFiles.deleteTree(disk, folder.path().resolve(name));
+            }
+            disk.syncFolder(folder.path());
+        }
+    }
+
+    private List<String> logsIn(DataFolder folder) throws IOException {
+        return folder.logNames().stream().filter(names::contains).toList();
+    }
+
+    private void copyLog(Path source, Path target) throws IOException {
+        disk.createFolder(target);
+        for (String name : disk.list(source)) {
+            copyFile(source.resolve(name), target.resolve(name));
+        }
+        disk.syncFolder(target);
+    }
+
+    private void copyFile(Path source, Path target) throws IOException {
+        long sizeBytes = disk.sizeBytes(source);
+        ByteBuffer piece = ByteBuffer.allocate((int) Math.min(COPY_BYTES, sizeBytes));
+        try (DiskFile in = disk.open(source);
+                DiskFile out = disk.create(target)) {
+            for (long position = 0; position < sizeBytes; position += piece.capacity()) {
+                in.read(piece.clear(), position);
+                out.write(piece.flip(), position);
+            }
+            out.sync();
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package io.brooklet.storage.log;
+
+import io.brooklet.time.Scheduler;
+import org.jspecify.annotations.Nullable;
+
+/** A task that runs once, however often it is asked for before then. */
+final class CoalescingTimer {
+    private final Scheduler scheduler;
+    private final Runnable task;
+    private Scheduler.@Nullable Timer timer;
+    private long armedDelayMs;
+
+    CoalescingTimer(Scheduler scheduler, Runnable task) {
+        this.scheduler = scheduler;
+        this.task = task;
+    }
+
+    /** Makes sure that the task runs within the delay. {@code Long.MAX_VALUE} asks for nothing. */
+    synchronized void ringWithin(long delayMs) {
+        if (delayMs != Long.MAX_VALUE && (timer == null || delayMs < armedDelayMs)) {
+            cancel();
+            armedDelayMs = delayMs;
+            timer = scheduler.schedule(delayMs, this::ring);
+        }
+    }
+
+    synchronized void cancel() {
+        if (timer != null) {
+            timer.cancel();
+            timer = null;
+        }
+    }
+
+    private void ring() {
+        synchronized (this) {
+            timer = null;
+        }
+        task.run();
+    }
+}

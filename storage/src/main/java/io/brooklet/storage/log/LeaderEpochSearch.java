@@ -1,0 +1,43 @@
+package io.brooklet.storage.log;
+
+import io.brooklet.storage.remote.NotLoadedException;
+import io.brooklet.storage.segment.BatchScanner;
+import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.wire.batch.RecordBatch;
+import java.io.IOException;
+
+/** Finds where a leader epoch ends. Epochs only rise along a log, so it bisects the batches themselves. */
+public record LeaderEpochSearch(Log log) {
+    /** The offset at which the first later epoch begins, or else the end of the log. */
+    public long endOf(int epoch) throws IOException {
+        while (true) {
+            RemoteLogView remote = log.remotePart();
+            long remoteEnd = remote == null ? -1 : remote.endOfEpoch(epoch);
+            try {
+                return remoteEnd >= 0
+                        ? remoteEnd
+                        : bisect(epoch, remote == null ? log.startOffset() : remote.endOffset());
+            } catch (NotLoadedException movedMeanwhile) {
+                // The catalog now knows the epochs of that segment too.
+            }
+        }
+    }
+
+    private long bisect(int epoch, long startOffset) throws IOException {
+        long low = startOffset;
+        long end = log.endOffset();
+        long high = end;
+        while (low < high) {
+            long middle = low + (high - low) / 2;
+            try (SegmentSlice slice = log.read(middle, end, 0, true).batches()) {
+                BatchScanner scanner = slice == null ? null : slice.scan(RecordBatch.HEADER_BYTES);
+                if (scanner != null && scanner.next() && scanner.header().leaderEpoch() <= epoch) {
+                    low = scanner.header().nextOffset();
+                } else {
+                    high = middle;
+                }
+            }
+        }
+        return low;
+    }
+}

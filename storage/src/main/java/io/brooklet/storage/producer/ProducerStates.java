@@ -1,0 +1,67 @@
+package io.brooklet.storage.producer;
+
+import io.brooklet.storage.segment.AbortedTransaction;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.TransactionMarker;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The producers of one partition, by id, and their open transactions. */
+public final class ProducerStates {
+    private final Map<Long, ProducerState> byId = new HashMap<>();
+    private final NavigableSet<Long> transactionStarts = new TreeSet<>();
+
+    public ProducerState get(long id) {
+        ProducerState known = byId.get(id);
+        return known != null ? known : ProducerState.unknown(id);
+    }
+
+    /** The first offset of the oldest open transaction, or {@link Long#MAX_VALUE} if none is open. */
+    public long firstUnstableOffset() {
+        return transactionStarts.isEmpty() ? Long.MAX_VALUE : transactionStarts.first();
+    }
+
+    /** Takes note of a batch that is now in the log, and returns the transaction that it aborts, if any. */
+    public @Nullable AbortedTransaction admit(RecordBatch batch, long nowMs) {
+        if (!batch.hasProducer()) {
+            return null;
+        }
+        ProducerState before = get(batch.producerId());
+        ProducerState after = before.after(batch, nowMs);
+        byId.put(after.id(), after);
+        if (after.hasOpenTransaction()) {
+            transactionStarts.add(after.transactionStart());
+        } else if (transactionStarts.remove(before.transactionStart())) {
+            TransactionMarker marker = TransactionMarker.of(batch);
+            if (marker != null && !marker.commit()) {
+                long stableOffset = Math.min(firstUnstableOffset(), batch.nextOffset());
+                return new AbortedTransaction(after.id(), before.transactionStart(), batch.baseOffset(), stableOffset);
+            }
+        }
+        return null;
+    }
+
+    /** Adds stored states for the producers that are not known yet. */
+    public void restore(Collection<ProducerState> states) {
+        for (ProducerState state : states) {
+            if (byId.putIfAbsent(state.id(), state) == null && state.hasOpenTransaction()) {
+                transactionStarts.add(state.transactionStart());
+            }
+        }
+    }
+
+    /** Spares those that have a transaction open. Returns whether any producer was forgotten. */
+    public boolean forgetIf(Predicate<ProducerState> expired) {
+        return byId.values().removeIf(producer -> !producer.hasOpenTransaction() && expired.test(producer));
+    }
+
+    public List<ProducerState> copy() {
+        return List.copyOf(byId.values());
+    }
+}

@@ -1,0 +1,214 @@
+package io.brooklet.storage.tier;
+
+import io.brooklet.storage.LogStore;
+import io.brooklet.storage.log.Log;
+import io.brooklet.storage.remote.ObjectStore;
+import io.brooklet.storage.remote.PartitionKeys;
+import io.brooklet.storage.remote.RemoteErrorLog;
+import io.brooklet.storage.remote.RemoteException;
+import io.brooklet.storage.segment.DamageException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Brings the store into line with the topics, a round at a time. For one thread, which it blocks. */
+public final class SegmentUploader {
+
+    private static final Logger LOG = LoggerFactory.getLogger(SegmentUploader.class);
+
+    /** After these, a round takes the store to be down or busy, and leaves it alone. */
+    private static final int MAX_FAILURES = 3;
+
+    private final ObjectStore store;
+    private final RemoteTopicList ledger;
+    private final LogStore logs;
+    private final RemoteErrorLog complaints;
+    private final Random random;
+    private final Map<String, TopicDescription> described = new HashMap<>();
+    private final Map<PartitionKeys, RemotePartition> copies = new HashMap<>();
+    private final Set<String> spared = new HashSet<>();
+    private boolean hasAnswered;
+
+    /** Rounds then follow each other at once, and a roll in each would make a stream of tiny segments. */
+    private boolean isCatchingUp;
+
+    /** A topic, tiered or not, and this node's sound replicas of its partitions. */
+    public record Hosted(TopicDescription description, boolean isTiered, List<Source> partitions) {}
+
+    /**
+     * A log, in which every transaction below the offset has ended.
+     *
+     * @param leader null if another node leads it. That one uploads, and this one only deletes its local files
+     */
+    public record Source(
+            Log log, long stableOffset, @Nullable TieringLeader leader) {}
+
+    /** How a round ended. */
+    public record Outcome(boolean uploaded, boolean failed) {}
+
+    private interface Chore {
+
+        /** Returns whether it uploaded a segment. */
+        boolean run() throws IOException;
+    }
+
+    public SegmentUploader(
+            ObjectStore store, RemoteTopicList ledger, LogStore logs, RemoteErrorLog complaints, long seed) {
+        this.store = store;
+        this.ledger = ledger;
+        this.logs = logs;
+        this.complaints = complaints;
+        random = new Random(seed);
+    }
+
+    /**
+     * Takes every topic that exists. Its chores are shuffled, so that a few which always fail hold up no others.
+     *
+     * @param isCurrent whether no other node can know of later changes to the topics. Otherwise no topic's objects are purged
+     */
+    public Outcome round(List<Hosted> topics, boolean isCurrent) {
+        var chores = new ArrayList<Chore>();
+        var doomed = new TreeSet<String>(isCurrent ? ledger.folders() : Set.of());
+        boolean failed = false;
+        for (Hosted topic : topics) {
+            boolean tidied = tidy(topic);
+            failed |= !tidied;
+            // A partition that is offline has not forgotten its remote segments.
+            if (topic.isTiered || !tidied || topic.partitions.size() < topic.description.partitionCount()) {
+                doomed.remove(topic.description.folder());
+            }
+            if (topic.isTiered) {
+                for (Source source : topic.partitions) {
+                    TieringLeader leader = source.leader;
+                    if (leader != null) {
+                        chores.add(() -> advance(topic.description, source, leader));
+                    }
+                }
+            }
+        }
+        doomed.forEach(folder -> chores.add(() -> purge(folder)));
+        Collections.shuffle(chores, random);
+        if (!hasAnswered) {
+            chores.add(0, this::probe);
+        }
+        Outcome outcome = run(chores);
+        isCatchingUp = outcome.uploaded;
+        return new Outcome(outcome.uploaded, outcome.failed || failed);
+    }
+
+    private Outcome run(List<Chore> chores) {
+        boolean uploaded = false;
+        boolean failed = false;
+        int storeFailures = 0;
+        for (Chore chore : chores) {
+            try {
+                uploaded |= chore.run();
+            } catch (IOException e) {
+                complaints.add(e);
+                failed = true;
+                boolean isOfOnePartition = e instanceof RemoteException;
+                if (!hasAnswered || (!isOfOnePartition && ++storeFailures == MAX_FAILURES)) {
+                    break;
+                }
+            }
+        }
+        return new Outcome(uploaded, failed);
+    }
+
+    /** What needs no store. Returns false if the disk failed it. */
+    private boolean tidy(Hosted topic) {
+        boolean succeeded = true;
+        for (Source source : topic.partitions) {
+            try {
+                if (topic.isTiered) {
+                    ledger.enter(topic.description.folder());
+                    trim(source.log, source.leader);
+                } else {
+                    source.log.tiering().forget();
+                }
+            } catch (IOException e) {
+                succeeded = false;
+                if (source.log.isSound()) {
+                    complaints.add(new IOException(
+                            "The disk failed " + source.log.folder() + " (" + e.getMessage() + ").", e));
+                }
+            }
+        }
+        return succeeded;
+    }
+
+    /** A leader takes the catalog's word that a segment is uploaded only once the store has borne it out. */
+    private void trim(Log log, @Nullable TieringLeader leader) throws IOException {
+        OptionalLong rollOffset = log.trimmer().dueRollOffset();
+        if (leader != null && !isCatchingUp && rollOffset.isPresent()) {
+            leader.rollAt(rollOffset.getAsLong());
+        }
+        RemotePartition copy = copies.get(log.tiering().keys());
+        if (leader == null) {
+            copies.remove(log.tiering().keys());
+        }
+        if (leader == null || (copy != null && copy.isCompared())) {
+            log.trimmer().enforceLocalRetention();
+        }
+    }
+
+    /** Wrong credentials or a missing bucket are reported at the start, and not at the first upload. */
+    private boolean probe() throws IOException {
+        store.list("probe/");
+        hasAnswered = true;
+        return false;
+    }
+
+    private boolean advance(TopicDescription topic, Source source, TieringLeader leader) throws IOException {
+        if (!topic.equals(described.get(topic.folder()))) {
+            ledger.enter(topic.folder());
+            topic.putInto(store);
+            described.put(topic.folder(), topic);
+        }
+        try {
+            return copies.compute(
+                            source.log.tiering().keys(),
+                            (keys, known) -> known != null && known.isOf(source.log)
+                                    ? known
+                                    : new RemotePartition(store, source.log))
+                    .advance(source.stableOffset, leader);
+        } catch (DamageException damage) {
+            source.log.reportDamage(damage);
+            return false;
+        } catch (IOException e) {
+            if (source.log.isSound()) { // Or else its topic has been deleted meanwhile.
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** The description goes first, so that no rebuild finds half a topic. */
+    private boolean purge(String folder) throws IOException {
+        if (logs.strayTopicIds().stream().anyMatch(id -> folder.endsWith("-" + id + "/"))) {
+            if (spared.add(folder)) {
+                LOG.warn(
+                        "No topic claims {} in the remote tier. It will be deleted once its -stray folders are.",
+                        folder);
+            }
+            return false;
+        }
+        described.remove(folder);
+        copies.keySet().removeIf(keys -> keys.folder().startsWith(folder));
+        store.delete(List.of(TopicDescription.keyIn(folder)));
+        store.delete(store.list(folder));
+        ledger.strikeOut(folder);
+        return false;
+    }
+}

@@ -1,0 +1,89 @@
+package io.brooklet.testkit.junit;
+
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.util.ConcurrentModificationException;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.AdminClient;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+
+/** An injected client. This is the only class that links to kafka-clients. */
+final class InjectedClient {
+    /** Time to send what is left, abort a transaction, commit and leave a group. Only a fault makes a client use it all. */
+    private static final Duration FAREWELL = Duration.ofSeconds(2);
+
+    private static final Duration RETRY_PAUSE = Duration.ofMillis(1);
+
+    private final Object instance;
+    private final Duration farewell;
+    private final Consumer<Duration> closer;
+
+    private InjectedClient(Object instance, Duration farewell, Consumer<Duration> closer) {
+        this.instance = instance;
+        this.farewell = farewell;
+        this.closer = closer;
+    }
+
+    /** Adds the defaults to the settings. */
+    static InjectedClient open(ClientKind kind, Type type, Map<String, Object> settings) {
+        return switch (kind) {
+            case ADMIN -> admin(settings);
+            case PRODUCER -> producer(type, settings);
+            case CONSUMER -> consumer(type, settings);
+        };
+    }
+
+    Object instance() {
+        return instance;
+    }
+
+    /** It waits for the broker only if a later test could see the difference. */
+    void close(boolean brokerGoesOn) {
+        closer.accept(brokerGoesOn ? farewell : Duration.ZERO);
+    }
+
+    private static InjectedClient admin(Map<String, Object> settings) {
+        AdminClient admin = AdminClient.create(settings);
+        return new InjectedClient(admin, Duration.ZERO, admin::close);
+    }
+
+    private static InjectedClient producer(Type type, Map<String, Object> settings) {
+        Serializers.addTo(settings, type, "Serializer");
+        var producer = new KafkaProducer<>(settings);
+        return new InjectedClient(producer, FAREWELL, producer::close);
+    }
+
+    /** An orderly close waits out the last fetch, which is worth it only in a group that another test can name. */
+    private static InjectedClient consumer(Type type, Map<String, Object> settings) {
+        Serializers.addTo(settings, type, "Deserializer");
+        Duration farewell = settings.containsKey("group.id") ? FAREWELL : Duration.ZERO;
+        settings.putIfAbsent("group.id", "test-" + UUID.randomUUID());
+        settings.putIfAbsent("auto.offset.reset", "earliest");
+        var consumer = new KafkaConsumer<>(settings);
+        return new InjectedClient(consumer, farewell, limit -> closeConsumer(consumer, limit));
+    }
+
+    /** A thread that the test left polling holds the consumer until it is woken. */
+    @SuppressWarnings("deprecation") // Its successor came with kafka-clients 4.1.
+    private static void closeConsumer(KafkaConsumer<?, ?> consumer, Duration limit) {
+        long deadlineNanos = System.nanoTime() + FAREWELL.toNanos();
+        while (true) {
+            try {
+                consumer.close(limit);
+                return;
+            } catch (ConcurrentModificationException e) {
+                if (System.nanoTime() - deadlineNanos > 0) {
+                    throw new IllegalStateException(
+                            "An injected consumer is still in use by another thread: stop that before the test ends.",
+                            e);
+                }
+                consumer.wakeup();
+                LockSupport.parkNanos(RETRY_PAUSE.toNanos());
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package io.brooklet.testkit.junit;
+
+import io.brooklet.testkit.Brooklet;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** What one test or class has opened. JUnit closes it when that ends, and so inner scopes before outer ones. */
+@SuppressWarnings("deprecation") // Before 5.13, JUnit closes only a CloseableResource.
+final class TestScope implements AutoCloseable, ExtensionContext.Store.CloseableResource {
+    private static final ExtensionContext.Namespace NAMESPACE = ExtensionContext.Namespace.create(TestScope.class);
+
+    private final ExtensionContext context;
+    private final Brooklet broker;
+    private final boolean ownsBroker;
+    private final Deque<InjectedClient> clients = new ArrayDeque<>();
+    private boolean reported;
+
+    private TestScope(ExtensionContext context, Brooklet broker, boolean ownsBroker) {
+        this.context = context;
+        this.broker = broker;
+        this.ownsBroker = ownsBroker;
+    }
+
+    /** Starts the broker if need be. There is no scope where no annotation gives a broker. */
+    static Optional<TestScope> open(ExtensionContext context) {
+        return BrokerOwner.of(context).map(owner -> open(context, owner));
+    }
+
+    /** The scope that is open already, if one is. */
+    static Optional<TestScope> find(ExtensionContext context) {
+        return Optional.ofNullable(context.getStore(NAMESPACE).get(context.getUniqueId(), TestScope.class));
+    }
+
+    Brooklet broker() {
+        return broker;
+    }
+
+    synchronized void closeLater(InjectedClient client) {
+        clients.push(client);
+    }
+
+    /** Only the first failure is reported, since later ones usually follow from it. */
+    synchronized void report(Throwable failure) {
+        if (!reported && FailureReport.isFailure(failure)) {
+            reported = true;
+            FailureReport.print(context.getDisplayName(), failure, broker);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        // A test may leave its thread interrupted, and Kafka's clients would then give up on closing.
+        boolean interrupted = Thread.interrupted();
+        try (Brooklet owned = ownsBroker ? broker : null) {
+            context.getExecutionException().ifPresent(this::report);
+            closeClients(/* brokerGoesOn= */ owned == null && !clients.isEmpty() && broker.isRunning());
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** A store also answers with its ancestors' values, so each scope has a key of its own. */
+    private static TestScope open(ExtensionContext context, BrokerOwner owner) {
+        return find(context).orElseGet(() -> {
+            boolean owns = owner.context().getUniqueId().equals(context.getUniqueId());
+            Brooklet broker =
+                    owns ? Attributes.builderOf(owner.annotation()).start() : open(owner.context(), owner).broker;
+            var scope = new TestScope(context, broker, owns);
+            context.getStore(NAMESPACE).put(context.getUniqueId(), scope);
+            return scope;
+        });
+    }
+
+    private void closeClients(boolean brokerGoesOn) {
+        RuntimeException first = null;
+        while (!clients.isEmpty()) {
+            try {
+                clients.pop().close(brokerGoesOn);
+            } catch (RuntimeException e) {
+                if (first == null) {
+                    first = e;
+                } else {
+                    first.addSuppressed(e);
+                }
+            }
+        }
+        if (first != null) {
+            throw first;
+        }
+    }
+}

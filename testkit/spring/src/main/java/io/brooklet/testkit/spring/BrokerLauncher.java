@@ -1,0 +1,132 @@
+package io.brooklet.testkit.spring;
+
+import io.brooklet.testkit.Brooklet;
+import io.brooklet.testkit.BrookletBuilder;
+import java.net.BindException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.annotation.AnnotationUtils;
+import org.springframework.core.env.PropertyResolver;
+import org.springframework.kafka.test.EmbeddedKafkaBroker;
+
+/** Starts the broker that an annotation asks for, so that a test which was written for Spring's broker still passes. */
+final class BrokerLauncher {
+    private static final Logger LOG = LoggerFactory.getLogger(EmbeddedBrooklet.class);
+    private static final String BOOT_PROPERTY = "spring.kafka.bootstrap-servers";
+    private static final List<String> IDLE_ATTRIBUTES =
+            List.of("controlledShutdown", "kraft", "zookeeperPort", "zkConnectionTimeout", "zkSessionTimeout");
+
+    // Spring's brokers keep no data either: one deletes such a folder at the close, and the other never uses it.
+    // Kafka has not read "port" since 3.0.
+    private static final List<String> IDLE_SETTINGS = List.of("log.dir", "log.dirs", "port");
+
+    private final EmbeddedBrooklet wanted;
+    private final PropertyResolver placeholders;
+    private final List<String> ignored = new ArrayList<>();
+
+    BrokerLauncher(EmbeddedBrooklet wanted, PropertyResolver placeholders) {
+        this.wanted = wanted;
+        this.placeholders = placeholders;
+    }
+
+    BrookletKafkaBroker start() {
+        requirePositive("count", wanted.count());
+        requirePositive("partitions", wanted.partitions());
+        requirePositive("adminTimeout", wanted.adminTimeout());
+        noteIdleAttributes();
+
+        List<String> topics = Stream.of(wanted.topics())
+                .map(placeholders::resolvePlaceholders)
+                .toList();
+        Map<String, String> settings = settings();
+        BrookletBuilder builder = Brooklet.builder();
+        settings.forEach(builder::setting);
+        topics.forEach(topic -> builder.topic(topic, wanted.partitions()));
+        var address = addressProperty();
+        Brooklet brooklet = listen(builder, settings);
+
+        if (!ignored.isEmpty()) {
+            LOG.warn(
+                    "@EmbeddedBrooklet started one broker on temporary files, and ignored {}.",
+                    String.join(", ", ignored));
+        }
+        return new BrookletKafkaBroker(brooklet, topics, wanted.partitions(), address)
+                .adminTimeout(wanted.adminTimeout());
+    }
+
+    private void noteIdleAttributes() {
+        if (wanted.count() > 1) {
+            ignored.add("count=" + wanted.count());
+        }
+        for (String name : IDLE_ATTRIBUTES) {
+            Object value = AnnotationUtils.getValue(wanted, name);
+            if (!Objects.equals(value, AnnotationUtils.getDefaultValue(wanted, name))) {
+                ignored.add(name + "=" + value);
+            }
+        }
+    }
+
+    private Map<String, String> settings() {
+        Map<String, String> settings = BrokerProperties.of(wanted, placeholders);
+        for (String name : IDLE_SETTINGS) {
+            String value = settings.remove(name);
+            if (value != null) {
+                ignored.add(name + "=" + value);
+            }
+        }
+        settings.putIfAbsent("num.partitions", String.valueOf(wanted.partitions()));
+        settings.putIfAbsent("node.id", settings.getOrDefault("broker.id", "0"));
+        // Spring's KRaft broker defines these two names, so a test may use them in "listeners" without doing so.
+        settings.putIfAbsent(
+                "listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,EXTERNAL:PLAINTEXT,CONTROLLER:PLAINTEXT");
+        settings.putIfAbsent("controller.listener.names", "CONTROLLER");
+        return settings;
+    }
+
+    private String addressProperty() {
+        String name = placeholders.resolvePlaceholders(wanted.bootstrapServersProperty());
+        return name.isBlank() ? BOOT_PROPERTY : name;
+    }
+
+    private Brooklet listen(BrookletBuilder builder, Map<String, String> settings) {
+        int[] ports = wanted.ports();
+        if (Arrays.stream(ports).allMatch(port -> port == 0)) {
+            return builder.start();
+        }
+        if (settings.containsKey("listeners")) {
+            ignored.add("ports=" + Arrays.toString(ports) + " (listeners is set)");
+            return builder.start();
+        }
+        if (ports.length > 1) {
+            ignored.add("all but the first of ports=" + Arrays.toString(ports));
+        }
+        try {
+            return builder.port(ports[0]).start();
+        } catch (IllegalStateException e) {
+            if (!(NestedExceptionUtils.getRootCause(e) instanceof BindException) || springWouldFixThePort()) {
+                throw e;
+            }
+            ignored.add("port " + ports[0] + " (it is taken)");
+            return builder.port(0).start();
+        }
+    }
+
+    /** Only its ZooKeeper broker does. With KRaft, tests pass although several cached contexts name the same port. */
+    private boolean springWouldFixThePort() {
+        return !wanted.kraft() && EmbeddedKafkaBroker.class.getResource("EmbeddedKafkaZKBroker.class") != null;
+    }
+
+    private static void requirePositive(String attribute, int value) {
+        if (value < 1) {
+            throw new IllegalArgumentException(
+                    "The " + attribute + " of @EmbeddedBrooklet must be at least 1, not " + value + ".");
+        }
+    }
+}

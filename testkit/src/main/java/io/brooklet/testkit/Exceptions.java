@@ -1,0 +1,37 @@
+package io.brooklet.testkit;
+
+import io.brooklet.admin.operation.OperationException;
+import io.brooklet.broker.node.StartupException;
+import java.util.function.Supplier;
+
+/** Turns the broker's internal refusals into the JDK's exceptions, thrown from the test's own thread. */
+final class Exceptions {
+    private Exceptions() {}
+
+    static void run(Runnable action) {
+        call(() -> {
+            action.run();
+            return true;
+        });
+    }
+
+    static <T> T call(Supplier<T> operation) {
+        try {
+            return operation.get();
+        } catch (OperationException e) {
+            if (e.kind() == OperationException.Kind.TIMED_OUT) {
+                throw new AssertionError(e.getMessage(), e.getCause());
+            }
+            throw e.kind() == OperationException.Kind.UNABLE
+                    ? new IllegalStateException(e.getMessage(), e.getCause())
+                    : new IllegalArgumentException(e.getMessage(), e.getCause());
+        }
+    }
+
+    /** The broker's advice names options of the command line. */
+    static String ofOptions(StartupException failure) {
+        return String.valueOf(failure.getMessage())
+                .replace("--port", "port(int)")
+                .replace("--data-dir", "dataDir(Path)");
+    }
+}
