@@ -1,5 +1,5 @@
 /**
- * Internal. The {@code bin/bench} command: it plans the runs, measures the chosen rows on each broker, and prints the
+ * The {@code bin/bench} command: it plans the runs, measures the chosen rows on each broker, and prints the
  * tables. One broker runs at a time.
  */
 @NullMarked

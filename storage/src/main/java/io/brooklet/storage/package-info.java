@@ -1,5 +1,5 @@
 /**
- * Internal. The data folder, and the logs in it.
+ * The data folder, and the logs in it.
  *
  * <p>One broker at a time holds the folder. Nothing in it is deleted unless the broker was told to delete it: a folder
  * that the metadata does not know is set aside.

@@ -1,5 +1,5 @@
 /**
- * Internal. The protocol's value types, and the reader and writer that the generated codecs run on.
+ * The protocol's value types, and the reader and writer that the generated codecs run on.
  *
  * <p>The build writes the messages into {@code wire.api} and {@code wire.stored}. Each is an immutable record with a
  * {@code DEFAULT} value, a {@code with} method per field, and {@code read} and {@code write} for all its versions.

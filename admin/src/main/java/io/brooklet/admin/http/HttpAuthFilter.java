@@ -13,7 +13,10 @@ import io.netty.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps strangers from costing anything: their bodies are not kept, and their connections do not last. */
+/**
+ * Limits what an unauthenticated HTTP client can cost: its request bodies are discarded, and its connection is closed
+ * after a while.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // A close that fails comes back as a channel event.
 final class HttpAuthFilter extends ChannelInboundHandlerAdapter {
     private static final long STRANGER_SECONDS = 30;

@@ -10,8 +10,8 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who may call: anyone with the token if there is one, and otherwise programs of this machine and the console's own page.
- * No cookie is used, so another site's page has nothing to ride on.
+ * Decides who may use the HTTP port: anyone with the token if there is one, and otherwise local programs and the
+ * console's own page. No cookie is used, so another site cannot forge a request.
  */
 public final class HttpAuthorizer {
     private static final int TOKEN_BYTES = 24;
@@ -30,14 +30,17 @@ public final class HttpAuthorizer {
         return generatedToken;
     }
 
-    boolean admits(HttpCall.Credentials caller) {
-        return token != null ? hasToken(caller.authorization(), token) : isLocal(caller);
+    boolean admits(HttpCall.Credentials connection) {
+        return token != null ? hasToken(connection.authorization(), token) : isLocal(connection);
     }
 
-    /** Null if the call may go on. What is {@code open} holds no data, and needs no token. */
+    /**
+     * The error response for a caller who may not go on, or null. An {@code open} route shows no data, and needs no
+     * token.
+     */
     @Nullable
-    HttpReply refusalOf(HttpCall.Credentials caller, boolean open) {
-        if (admits(caller) || (open && token != null)) {
+    HttpReply refusalOf(HttpCall.Credentials connection, boolean open) {
+        if (admits(connection) || (open && token != null)) {
             return null;
         }
         return token != null
@@ -75,10 +78,12 @@ public final class HttpAuthorizer {
         }
     }
 
-    /** A page in a browser can reach loopback too, and a name that it controls can be made to lead there. */
-    private boolean isLocal(HttpCall.Credentials caller) {
-        String host = caller.host();
-        if (host == null || (caller.origin() != null && !caller.origin().equals("http://" + host))) {
+    /**
+     * The Origin and Host headers are checked because a page in a browser can reach loopback too, as by DNS rebinding.
+     */
+    private boolean isLocal(HttpCall.Credentials connection) {
+        String host = connection.host();
+        if (host == null || (connection.origin() != null && !connection.origin().equals("http://" + host))) {
             return false;
         }
         String name = host.replaceFirst(":[0-9]+$", "").toLowerCase(Locale.ROOT);

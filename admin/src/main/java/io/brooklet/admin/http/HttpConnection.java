@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One HTTP client. It reads a request only when the one before it has been answered. */
+/** The Netty handler of one HTTP connection. It reads a request only when the one before it has been answered. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write or a close that fails comes back as a channel event.
 final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> {
     private static final Logger LOG = LoggerFactory.getLogger(HttpConnection.class);

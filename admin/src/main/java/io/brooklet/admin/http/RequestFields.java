@@ -14,7 +14,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One JSON object of a call, its query, or the free segments of its path. Whatever is missing, unknown or of the wrong type is refused under its name. */
+/**
+ * Typed access to a request's JSON object, query string or path variables. A field that is missing, unknown or of the
+ * wrong type gives an error that names it.
+ */
 public final class RequestFields {
     private static final String SCALAR = "a string, a number or a boolean";
 

@@ -6,7 +6,10 @@ import io.brooklet.broker.settings.BrokerSettings;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Where a broker is. {@code timestamp} is its present time, for a caller whose clock differs. */
+/**
+ * A broker's id, listeners and data folders, for the admin API. {@code timestamp} is its current time, for a caller
+ * whose clock differs.
+ */
 public record BrokerDetail(
         int nodeId, List<Address> listeners, List<String> dataFolders, boolean ephemeral, long timestamp) {
     /** A listener, and the address that its clients are told. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection with its last requests and errors, each oldest first. */
 public record ClientDetail(ClientSummary client, List<RecentRequest> requests, List<RecentError> errors) {
-    /** A request. One that is pending is parked, as a Fetch is until records come. */
+    /** A request. One that is pending is delayed, as a Fetch is until records come. */
     public record RecentRequest(
             long timestamp,
             String api,

@@ -4,7 +4,7 @@ import io.brooklet.broker.traffic.ConnectionError;
 import io.brooklet.broker.traffic.ConnectionView;
 import org.jspecify.annotations.Nullable;
 
-/** A connection in a list. {@code errors} counts those that are remembered, with their repeats. */
+/** A client connection's row in the admin API's list. {@code errors} counts the recent ones, with their repeats. */
 public record ClientSummary(
         long id,
         String clientId,

@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The nodes as this one sees them. A broker that is alone has no Raft groups. */
+/** A cluster's nodes and Raft groups as this node sees them, for the admin API. A single broker has no Raft groups. */
 public record ClusterDetail(int nodeId, List<Member> nodes, List<RaftGroup> groups) {
     /** {@code addresses} is empty unless it is serving. */
     public record Member(int id, boolean serving, List<String> addresses) {}

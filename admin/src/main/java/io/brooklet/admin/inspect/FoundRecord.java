@@ -44,7 +44,7 @@ public record FoundRecord(
                 transaction);
     }
 
-    /** A record that is too large to be held in memory for a look. */
+    /** A record that is too large to load, with only its position and sizes. */
     static FoundRecord unread(int partition, RecordCursor at, @Nullable String transaction) {
         return new FoundRecord(
                 partition,

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A group of any kind.
+ * A group's members, offsets and lag, for the admin API.
  *
  * @param lag see {@link GroupLag#total}
  */
@@ -70,7 +70,7 @@ public record GroupDetail(
         }
     }
 
-    /** Where a group stands in a partition of a topic that is understood. */
+    /** A group's committed offset in one partition of the topic that was asked about. */
     public record GroupOffset(String group, int partition, long offset) {}
 
     /** A group in a list. */

@@ -27,7 +27,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /**
- * A group of any kind, and how far it has got.
+ * Computes the consumer lag of a group of any type.
  *
  * @param partitions those in which it has an offset, and those that its members subscribe to or have been assigned
  */

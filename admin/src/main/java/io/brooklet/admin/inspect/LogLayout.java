@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A partition as a run of segments.
+ * A partition's segments and offsets, which the console draws.
  *
  * @param cleanedOffset everything below it has been compacted; null if the topic is not compacted
  * @param sizeBytes of the local segments

@@ -5,7 +5,7 @@ import io.brooklet.broker.partition.RemoteReadRetry;
 import io.brooklet.storage.log.TimestampSearch;
 import java.io.IOException;
 
-/** A point in a log, named so that it applies to any partition. */
+/** A position given as an offset or a timestamp, which can be resolved in any partition. */
 public sealed interface LogPosition {
     LogPosition EARLIEST = new Offset(0);
     LogPosition LATEST = new Offset(Long.MAX_VALUE);

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** A search's way through one partition, in either direction, a few batches at a time. */
+/** Scans one partition for a search, forwards or backwards, a few batches at a time. */
 final class PartitionScan {
     private static final long MAX_SPAN = 1 << 30;
 

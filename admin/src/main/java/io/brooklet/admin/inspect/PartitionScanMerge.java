@@ -28,7 +28,7 @@ final class PartitionScanMerge {
         toRead = new PriorityQueue<>(order);
     }
 
-    /** Returns fewer if the partitions or the effort end first. */
+    /** Returns fewer if the partitions end, or the search's budget runs out first. */
     List<FoundRecord> take(int limit) throws IOException {
         for (PartitionScan lane : lanes) {
             enqueue(lane);

@@ -15,7 +15,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
-/** Picks the records that a search wants out of one read of a partition. */
+/** Finds the records that match a search's filter in one read of a partition. */
 record RecordMatcher(Partition partition, RecordSearch search, int readBytes, SearchBudget effort) {
     /** Beyond these, a record is listed with its sizes alone, and passes no filter. */
     private static final int MAX_RECORD_BYTES = 16 << 20;
@@ -56,8 +56,9 @@ record RecordMatcher(Partition partition, RecordSearch search, int readBytes, Se
     }
 
     /**
-     * The last ones in a range, or null if one read does not cover it, or the effort ends between its batches. The range
-     * is widened to the start of its first batch, down to the floor, so that a batch is not decompressed again for each step.
+     * The last matches in a range, or null if one read does not cover it, or the budget runs out between its batches.
+     * The range is widened to the start of its first batch, down to the floor, so that a batch is not decompressed
+     * again for each step.
      */
     @Nullable
     Matches last(long offset, long limitOffset, long floor, long endOffset) throws IOException {
@@ -96,7 +97,7 @@ record RecordMatcher(Partition partition, RecordSearch search, int readBytes, Se
         return slice == null ? null : slice.scan(readBytes + RecordBatch.HEADER_BYTES);
     }
 
-    /** Returns false if the net wanted no more. */
+    /** Returns false if the sink wanted no more. */
     private boolean sift(BatchScanner at, long offset, long limitOffset, @Nullable String transaction, Net net)
             throws IOException {
         if (at.header().isControl()) {

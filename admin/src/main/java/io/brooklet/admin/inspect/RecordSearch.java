@@ -11,13 +11,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bounded look through a topic's records, in the order of their timestamps as far as each partition's offsets allow. It
- * keeps no state: an answer says where to go on from.
+ * Searches one page of a topic's records, in timestamp order as far as each partition's offsets allow. It keeps no
+ * state: each page has a cursor for the next.
  *
  * @param partition null for all of them
  * @param from where to begin, in the partitions for which {@code cursor} is too short
- * @param cursor by partition, where an earlier answer stopped
- * @param since by partition, an offset below which to look at nothing
+ * @param cursor by partition, where an earlier page stopped
+ * @param since by partition, the lowest offset to search
  * @param maxBytes how much of each key and value to return
  */
 public record RecordSearch(

@@ -1,6 +1,9 @@
 package io.brooklet.admin.inspect;
 
-/** What one search has spent. It is counted in work and not in time, so that an answer does not depend on the machine. */
+/**
+ * Limits the work of one search request. It counts bytes and not time, so that the result does not depend on the
+ * machine.
+ */
 final class SearchBudget {
     private static final long MAX_WORK_BYTES = 128 << 20;
     private static final long SMALL_WORK_BYTES = 16 << 20;

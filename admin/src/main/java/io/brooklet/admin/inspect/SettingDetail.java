@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One setting of a topic.
+ * A topic setting's value, for the admin API.
  *
  * @param own whether it was set on the topic, and is not the broker's default
  */

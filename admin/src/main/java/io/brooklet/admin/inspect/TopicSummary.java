@@ -8,7 +8,7 @@ import io.brooklet.broker.settings.TopicSettings;
 import io.brooklet.coordinator.metadata.Topic;
 
 /**
- * A topic in a list.
+ * A topic's row in the admin API's list.
  *
  * @param offsets how many lie between the starts and the ends, which is more than the records after compaction or
  *     transactions

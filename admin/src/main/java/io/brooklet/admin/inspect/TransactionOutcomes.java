@@ -8,7 +8,10 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What has become of the transactions in a read. {@code openSince} has the first offset of each producer's open one. */
+/**
+ * Tells whether each batch of a read is in an open, committed or aborted transaction. {@code openSince} has the first
+ * offset of each producer's open one.
+ */
 record TransactionOutcomes(Map<Long, Long> openSince) {
     /** Must come before the read, so that a transaction which is aborted meanwhile is never taken for committed. */
     static TransactionOutcomes before(Log log) {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Says what has become of the transactions that given records are part of. */
+/** Looks up whether the transactions of given records are open, committed or aborted. */
 public final class TransactionStates {
     private final Map<Partition, BatchHeaders> headers = new HashMap<>();
 

@@ -24,7 +24,7 @@ record GroupMetrics(Samples samples) {
     private static final int MAX_NAME_LENGTH = 200;
     private static final int DIGEST_BYTES = 16;
 
-    /** Controls, what reorders or breaks a line, and the mark that takes their place. */
+    /** Control characters, those that reorder or break a line, and the replacement character that takes their place. */
     private static final Pattern UNSAFE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}\\x{FFFD}]");
 
     private static final String MARK = Character.toString(0xFFFD);

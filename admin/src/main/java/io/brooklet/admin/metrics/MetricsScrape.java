@@ -13,7 +13,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Optional;
 
-/** A scrape. */
+/** Collects all of the broker's metrics for one Prometheus scrape. */
 public final class MetricsScrape {
     public static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
 

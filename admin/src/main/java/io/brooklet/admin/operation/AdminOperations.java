@@ -24,7 +24,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a person can see and change in any broker. Any thread may call it. Every method may throw {@link OperationException}.
+ * The operations on topics, records and groups that the admin API and the test controls offer. Any thread may call it.
+ * Every method may throw {@link OperationException}.
  */
 public final class AdminOperations implements AutoCloseable {
     private final OperationThread thread = new OperationThread();
@@ -43,7 +44,7 @@ public final class AdminOperations implements AutoCloseable {
         default void afterChange() {}
     }
 
-    /** A reading of the broker's state. It must be bounded, since others wait for it. */
+    /** A function that reads the broker's state. It must be bounded, since other operations wait for it. */
     public interface Look<S, T> {
         T at(S subject) throws IOException;
     }
@@ -61,7 +62,7 @@ public final class AdminOperations implements AutoCloseable {
         return thread.call(() -> look.at(node()));
     }
 
-    /** For what the coordinators must be asked. */
+    /** Runs a query that the coordinators answer asynchronously. */
     public <T> T ask(Function<BrokerServer, CompletableFuture<Result<T>>> question) {
         return look(node -> Await.valueOf(question.apply(node)));
     }
@@ -74,7 +75,7 @@ public final class AdminOperations implements AutoCloseable {
         return lookAtTopic(topic, hosted -> look.at(TopicAdmin.partition(hosted, index)));
     }
 
-    /** For use within a look. It refuses a partition that is missing or offline. */
+    /** For use on the operations' thread. It throws for a partition that is missing or offline. */
     public static Partition partitionOf(HostedTopic topic, int index) {
         return TopicAdmin.partition(topic, index);
     }
@@ -142,7 +143,7 @@ public final class AdminOperations implements AutoCloseable {
         return look(node -> groupAdmin().pendingCommits(groupId, partitions));
     }
 
-    /** Returns where the group stands afterwards, or would stand. */
+    /** Returns the group's new offsets, or in a dry run what they would be. */
     public List<OffsetReset.Move> resetOffsets(String groupId, OffsetReset reset) {
         return signalled(node -> reset.apply(groupAdmin(), groupId));
     }
@@ -174,7 +175,7 @@ public final class AdminOperations implements AutoCloseable {
         thread.close();
     }
 
-    /** Its files must be read only within a look, where no interrupt can close them. */
+    /** The running broker. Read its files only on the operations' thread, where no interrupt can close them. */
     public BrokerServer node() {
         BrokerServer node = instance.node();
         if (node == null) {

@@ -8,7 +8,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Waits, on the controls' thread, for work that other threads do. */
+/** Blocks the operations' thread until a future completes, and turns a failure into an {@link OperationException}. */
 public final class Await {
     private static final long LIMIT_MINUTES = 2;
 

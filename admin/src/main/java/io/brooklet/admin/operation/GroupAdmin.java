@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Changes groups of every kind, with errors in a person's terms. */
+/** Resets the offsets of groups of any type, and deletes groups. */
 public record GroupAdmin(
         GroupCoordinator groups, ShareCoordinatorClient shares, Leadership leadership, TopicAdmin topics) {
     private static final TopicPermissions ALL_RIGHTS = new TopicPermissions() {

@@ -19,7 +19,7 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** How far the groups have got, at one moment. */
+/** A snapshot of all groups, from which it computes their assignments and lag for the waits and the failure report. */
 public record GroupProgress(Partitions topics, ShareCoordinatorClient shares, List<GroupView> groups) {
     public @Nullable GroupView find(String groupId) {
         return groups.stream()
@@ -50,7 +50,7 @@ public record GroupProgress(Partitions topics, ShareCoordinatorClient shares, Li
         return partitionsOf(names);
     }
 
-    /** Where a share group stands in each partition that it has been assigned at some time. */
+    /** A share group's start offset and lag in each partition that it has been assigned at some time. */
     public Map<TopicPartition, SharePartitionOffset> standings(GroupView shareGroup) {
         var standings = new TreeMap<TopicPartition, SharePartitionOffset>();
         Await.valueOf(shares.describe(shareGroup.id()))

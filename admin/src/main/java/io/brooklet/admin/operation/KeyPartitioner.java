@@ -4,7 +4,7 @@ import io.brooklet.wire.Bytes;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** Puts a key where Kafka's Java producer does: by its 32-bit MurmurHash2, under that client's seed. */
+/** Chooses a key's partition as Kafka's Java producer does: by its 32-bit MurmurHash2, with that client's seed. */
 final class KeyPartitioner {
     private static final int SEED = 0x9747b28c;
     private static final int MIX = 0x5bd1e995;

@@ -14,7 +14,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a group without members is to go on from.
+ * A request to reset the committed offsets of a group that has no members.
  *
  * @param exact whether to refuse an offset that is outside its log, where otherwise the nearest would do
  */

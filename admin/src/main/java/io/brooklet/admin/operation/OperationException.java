@@ -5,12 +5,12 @@ import io.brooklet.wire.Printable;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
-/** A control could not do what was asked. The message is for a person. */
+/** An admin operation or a test control was refused. The message is meant for the user. */
 public final class OperationException extends RuntimeException {
     private final Kind kind;
     private final @Nullable String field;
 
-    /** Whose fault it is. */
+    /** The kind of failure, which decides the HTTP status. */
     public enum Kind {
         /** An argument is wrong, whatever the broker holds. */
         INVALID,

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
-/** Runs the controls' operations one at a time, on a thread that a test's interrupt cannot reach. */
+/** Runs the admin operations and test controls one at a time, on a thread that a caller's interrupt cannot reach. */
 public final class OperationThread implements AutoCloseable {
     private final SchedulerThread thread = new SchedulerThread("brooklet-controls");
     private boolean closed;

@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.stream.Collectors;
 
-/** Numbers, lists and times in a sentence. */
+/** Formats counts, lists and durations for messages. */
 public final class Phrases {
     private static final int MAX_LISTED = 8;
 

@@ -3,7 +3,7 @@ package io.brooklet.admin.operation;
 import io.brooklet.wire.batch.LogRecord;
 import io.brooklet.wire.batch.RecordCursor;
 
-/** How much one read may return. */
+/** Limits the number and size of the records that one read through the admin API returns. */
 public final class ReadLimit {
     /** Roughly what a record or a header takes in memory and in JSON, beyond its bytes. */
     private static final int OVERHEAD_BYTES = 100;

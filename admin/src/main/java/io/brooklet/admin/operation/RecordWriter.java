@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 
-/** Stores records as a producer's would be, after the same checks. Each is a batch of its own. */
+/** Appends records without a producer, after the same validation as Produce. Each record is a batch of its own. */
 record RecordWriter(
         TopicAdmin topics,
         BiFunction<Partition, RecordBatch, CompletableFuture<Result<AppendInfo>>> appender,
@@ -82,15 +82,15 @@ record RecordWriter(
         var builder = new BatchBuilder(0, Compression.NONE.atDefaultLevel());
         builder.add(new LogRecord(
                 0, record.timestampMs() < 0 ? nowMs : record.timestampMs(), key, record.value(), record.headers()));
-        ValidationResult verdict = new BatchValidator(config, nowMs, BatchValidator.UNLIMITED)
+        ValidationResult validation = new BatchValidator(config, nowMs, BatchValidator.UNLIMITED)
                 .validate(builder.build().bytes());
-        if (verdict instanceof ValidationResult.Refused refused) {
+        if (validation instanceof ValidationResult.Refused refused) {
             Failure reason = refused.faults().isEmpty()
                     ? refused.failure()
                     : refused.faults().get(0).failure();
             throw OperationException.invalid(
                     field, "No record was written, because " + field + " is refused. " + reason.message());
         }
-        return new Checked(index, ((ValidationResult.Accepted) verdict).batch());
+        return new Checked(index, ((ValidationResult.Accepted) validation).batch());
     }
 }

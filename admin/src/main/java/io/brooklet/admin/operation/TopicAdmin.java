@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Finds and changes topics, with errors in a person's terms. */
+/** Finds, creates, reconfigures and deletes topics, and turns Kafka's errors into {@link OperationException}s. */
 public record TopicAdmin(
         Partitions partitions, Controller controller, TopicDeletion deletion, BrokerSettings settings) {
     public HostedTopic find(String name) {

@@ -1,5 +1,5 @@
 /**
- * Internal. The rows of the comparison. To add a row, implement {@link io.brooklet.bench.rows.Row} and list it
+ * The rows of the comparison. To add a row, implement {@link io.brooklet.bench.rows.Row} and list it
  * in {@link io.brooklet.bench.rows.Rows}.
  */
 @NullMarked

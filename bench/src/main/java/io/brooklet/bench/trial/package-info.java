@@ -1,5 +1,5 @@
 /**
- * Internal. One broker's turn in a run, and the work that several rows share. It goes through the Java client, or
+ * One broker's turn in a run, and the work that several rows share. It goes through the Java client, or
  * raw sockets where that client would be the limit. Work that turns out not to have been done ends the benchmark with an exception.
  */
 @NullMarked

@@ -88,7 +88,8 @@ import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
-/** Finds each API's handler.
+/**
+ * Creates the handler for each Kafka API, and gives it the parts of the broker that it uses.
  *
  * @param worker runs the parts of requests that are too slow for an event loop
  */

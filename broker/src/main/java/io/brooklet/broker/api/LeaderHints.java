@@ -14,11 +14,11 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names the right node in a reply that turns a client away from a partition (KIP-951). It spares a producer a pause, and a
- * share consumer would otherwise keep asking the wrong one.
+ * Adds the current leader to a NOT_LEADER_OR_FOLLOWER response (KIP-951). A producer can then retry without a back-off,
+ * and a share consumer would otherwise keep asking the wrong node.
  */
 record LeaderHints(ClusterView cluster, TopicCatalog topics, Request request) {
-    /** Changes only the replies to Produce and ShareFetch. */
+    /** Changes only the responses to Produce and ShareFetch. */
     Message addTo(Message reply) {
         if (reply instanceof ProduceResponse produce) {
             return addTo(produce);
@@ -73,7 +73,7 @@ record LeaderHints(ClusterView cluster, TopicCatalog topics, Request request) {
         return error == ErrorCode.NOT_LEADER_OR_FOLLOWER;
     }
 
-    /** A node that is handing the partition over still leads it, and has nobody to name yet. */
+    /** A node that is handing over leadership is still the leader, and cannot name the next one yet. */
     private <T> T leaderOf(@Nullable Topic topic, int index, BiFunction<Integer, Integer, T> idAndEpoch) {
         Leadership leadership = cluster.leadership();
         Leadership.Leader leader = topic == null ? null : leadership.leaderOf(new TopicPartition(topic.name(), index));

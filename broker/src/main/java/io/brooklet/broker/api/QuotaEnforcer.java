@@ -9,9 +9,9 @@ import io.brooklet.wire.api.ApiKey;
 import io.brooklet.wire.api.FetchRequest;
 import io.brooklet.wire.api.ShareFetchRequest;
 
-/** Holds a request to its client's quotas. */
+/** Applies client quotas to a request: caps a fetch's size, records the usage, and sets the throttle time. */
 record QuotaEnforcer(ClientQuotas quotas) {
-    /** The request, asking for no more than its client's quota can soon pay for. */
+    /** Lowers a fetch's maximum size to what the client's quota allows in a short time. */
     Message capped(Request request, Message body) {
         if (body instanceof FetchRequest fetch) {
             return fetch.withMaxBytes(Math.min(fetch.maxBytes(), maxFetchBytes(request)));
@@ -21,10 +21,13 @@ record QuotaEnforcer(ClientQuotas quotas) {
                 : body;
     }
 
-    /** {@code busyNanos} is how long it had the event loop. The reply, if there is one, is told of the throttle. */
+    /**
+     * Records the usage and puts the throttle time in the response. {@code busyNanos} is the time spent on the event
+     * loop.
+     */
     void charge(Request request, Response response, long busyNanos) {
         ApiKey api = request.api();
-        if (!request.caller().session().isAuthenticated()
+        if (!request.connection().session().isAuthenticated()
                 || api == ApiKey.SASL_HANDSHAKE
                 || api == ApiKey.SASL_AUTHENTICATE) {
             return;
@@ -49,10 +52,10 @@ record QuotaEnforcer(ClientQuotas quotas) {
     }
 
     private int maxFetchBytes(Request request) {
-        return quotas.maxFetchBytes(request.caller().session().user(), request.clientId());
+        return quotas.maxFetchBytes(request.connection().session().user(), request.clientId());
     }
 
     private int charge(Request request, QuotaType quota, long amount) {
-        return quotas.charge(quota, request.caller().session().user(), request.clientId(), amount);
+        return quotas.charge(quota, request.connection().session().user(), request.clientId(), amount);
     }
 }

@@ -19,7 +19,10 @@ import io.brooklet.wire.api.RequestHeader;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a frame through its header, its session and its handler, to what the connection must do. */
+/**
+ * Decodes a request, checks that its connection is authenticated, and passes it through the interceptors to its
+ * handler.
+ */
 public record RequestDispatcher(
         ApiHandlers apis,
         RequestInterceptor interceptor,
@@ -29,7 +32,7 @@ public record RequestDispatcher(
     public CompletableFuture<Response> handle(Request request) {
         String what = "request";
         try {
-            if (request.caller().session().awaitsBareMessage()) {
+            if (request.connection().session().awaitsBareMessage()) {
                 return SaslAuthenticateHandler.answerBare(request);
             }
             RequestHeader header = request.peekHeader();
@@ -38,7 +41,7 @@ public record RequestDispatcher(
                 return disconnect("it called API " + header.requestApiKey() + ", which Brooklet does not serve");
             }
             what = api.info().title();
-            String refusal = request.caller().session().refusalOf(api);
+            String refusal = request.connection().session().refusalOf(api);
             if (refusal != null) {
                 return disconnect(refusal);
             }
@@ -61,7 +64,7 @@ public record RequestDispatcher(
     private CompletableFuture<Response> serve(Request request, ApiKey api) {
         boolean metered = !quotas.isEmpty();
         long startNanos = metered ? System.nanoTime() : 0;
-        request.judgeBy(authorizer);
+        request.authorizeWith(authorizer);
         Message body = request.readBody(api);
         String excess = RequestLimits.excessOf(api, body);
         if (excess != null) {
@@ -69,7 +72,7 @@ public record RequestDispatcher(
         }
         request.setHandler((ApiHandler<Message>) apis.handlerFor(api));
         if (api == ApiKey.PRODUCE) {
-            request.caller().unstoredBatches().add((ProduceRequest) body);
+            request.connection().unstoredBatches().add((ProduceRequest) body);
         }
         CompletableFuture<? extends Message> reply = interceptor.intercept(request, body, this::authorizeAndHandle);
         if (apis.cluster().quorum() != null) {
@@ -88,10 +91,10 @@ public record RequestDispatcher(
 
     private CompletableFuture<? extends Message> authorizeAndHandle(Request request, Message body) {
         ApiHandler<Message> handler = request.handler();
-        ErrorCode verdict = authorizer == null ? ErrorCode.NONE : handler.authorize(request, body);
-        return verdict == ErrorCode.NONE
+        ErrorCode result = authorizer == null ? ErrorCode.NONE : handler.authorize(request, body);
+        return result == ErrorCode.NONE
                 ? handler.handle(request, quotas.isEmpty() ? body : new QuotaEnforcer(quotas).capped(request, body))
-                : completedFuture(handler.errorResponse(body, verdict));
+                : completedFuture(handler.errorResponse(body, result));
     }
 
     private static CompletableFuture<Response> disconnect(String reason) {

@@ -19,18 +19,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Refuses a small request whose answer would fill the heap before it could be measured. Where one name can have a long
- * answer, few may repeat, so that the whole is not much more than the broker holds anyway.
+ * Rejects a small request whose response would exhaust the heap. In APIs where one name can produce a large response,
+ * only a few names may be repeated, so a response cannot be much larger than the state that the broker holds.
  */
 final class RequestLimits {
     private static final int MAX_REPEATS = 16;
 
-    /** Any name is a group that has settings, so these need not repeat to add up. */
+    /** Every name is a valid group with default settings, so even distinct names can produce a huge response. */
     private static final int MAX_CONFIG_RESOURCES = Request.MAX_ELEMENTS / 6;
 
     private RequestLimits() {}
 
-    /** What is too much, as words that follow the request's name, or null. */
+    /** Describes the limit that the request exceeds, in words that follow the API's name, or returns null. */
     static @Nullable String excessOf(ApiKey api, Message body) {
         List<?> names = namesIn(api, body);
         if (api == ApiKey.DESCRIBE_CONFIGS && names.size() > MAX_CONFIG_RESOURCES) {

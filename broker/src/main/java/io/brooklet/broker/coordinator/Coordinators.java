@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A node's coordinators, and the loading and unloading of their shards. Any thread may use it. */
+/** A node's group, transaction and share coordinators, whose shards it loads and unloads. Any thread may use it. */
 public record Coordinators(
         Partitions partitions,
         GroupCoordinator groups,
@@ -40,7 +40,7 @@ public record Coordinators(
         shardsOf(Topic.SHARE_GROUP_STATE, chosen).forEach(delivery::unload);
     }
 
-    /** Has the loaded shards forget the offsets and positions in topics that are gone. */
+    /** Deletes, in the loaded shards, the consumer and share offsets of topics that no longer exist. */
     public CompletableFuture<?> dropDeletedTopics() {
         return CompletableFuture.allOf(groups.dropOffsetsOfDeletedTopics(), delivery.dropDeletedTopics());
     }

@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.function.Function;
 
-/** Finds an extension on the class path, or else in its jar. Those are kept off the class path, where every start would pay for opening them. */
+/**
+ * Loads an optional extension from the class path, or else from its jar. The jars are kept off the class path, because
+ * opening them would slow down every start.
+ */
 public final class Extensions {
     private static final Map<Class<?>, Object> LOADED = new HashMap<>();
 

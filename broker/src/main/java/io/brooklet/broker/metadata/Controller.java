@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The way in to the metadata machine. Any thread may call it. */
+/** Submits changes to topics, settings, ACLs and producer ids to the metadata state machine. Any thread may call it. */
 public final class Controller {
     private static final Logger LOG = LoggerFactory.getLogger(Controller.class);
 
@@ -139,7 +139,7 @@ public final class Controller {
         return leadership.nodeIds().size();
     }
 
-    /** Why the lists of nodes cannot each hold a partition, or null if they can. */
+    /** The error for an invalid replica assignment, or null if every list is valid. */
     public @Nullable Failure refusalOfReplicas(List<List<Integer>> assignments) {
         List<Integer> nodeIds = leadership.nodeIds();
         boolean valid = assignments.stream()

@@ -15,7 +15,10 @@ import java.util.LinkedHashMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** Brings this node's partitions, settings and policies into line with committed metadata. One thread at a time uses it. */
+/**
+ * Applies committed metadata records to this node's partitions, settings and security policies. One thread at a time
+ * uses it.
+ */
 public record MetadataPublisher(
         PartitionLifecycle partitions, DynamicBrokerSettings settings, GroupConfigs groups, SecurityPolicies policies) {
     public void publish(StoredRecord stored) {
@@ -30,8 +33,8 @@ public record MetadataPublisher(
     }
 
     /**
-     * Passes a whole log's entries on, and publishes only its final state. A topic that was deleted long ago must not touch
-     * its successor's folders, nor an ACL come back for a moment.
+     * Replays a whole log into the target, and publishes only its final state. An old deletion of a topic must not
+     * touch the folders of a newer topic with that name, and a deleted ACL must not apply even briefly.
      */
     public void publishAll(ShardLog log, Consumer<LogEntry> target) throws IOException {
         var topics = new TreeMap<String, Topic>();
@@ -55,7 +58,7 @@ public record MetadataPublisher(
         partitions.reset(topics);
     }
 
-    /** What stops a start when the metadata log cannot be read. */
+    /** The exception that stops a start when the metadata log cannot be read. */
     public static IOException unreadable(Throwable cause) {
         return new IOException(
                 "The list of topics cannot be read (" + cause.getMessage()

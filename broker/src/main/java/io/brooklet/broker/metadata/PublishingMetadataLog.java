@@ -10,7 +10,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
-/** The metadata log, whose committed records also reach this node's partitions, in order, before an append completes. */
+/**
+ * The metadata log of a single broker. It publishes each committed record to the partitions, in order, before the
+ * append completes.
+ */
 public final class PublishingMetadataLog implements ShardLog {
     private final ShardLog log;
     private final MetadataPublisher publisher;

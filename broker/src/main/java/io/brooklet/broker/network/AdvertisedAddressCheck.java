@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Says once if a listener's clients are being sent to an address that they probably cannot reach. */
+/** Warns once if a listener advertises an address that its clients probably cannot reach. */
 final class AdvertisedAddressCheck {
     private static final Logger LOG = LoggerFactory.getLogger(AdvertisedAddressCheck.class);
 

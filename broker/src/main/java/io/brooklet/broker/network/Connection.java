@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One client's requests, from their frames to their replies. */
+/**
+ * The Netty handler of one Kafka connection. It starts requests in order, sends their responses in order, and applies
+ * back-pressure.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // A write or a close that fails comes back as a channel event.
 final class Connection extends ChannelInboundHandlerAdapter {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
@@ -32,19 +35,22 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** How many Produce requests may wait for their commits together, which lets them share a sync. */
     private static final int MAX_UNDER_WAY = 32;
 
-    /** What the objects around a waiting frame, or a part of a reply, are taken to cost. */
+    /** The estimated overhead of the objects around a queued frame, or around one part of a response. */
     private static final int OVERHEAD_BYTES = 256;
 
     /** A frame below this size is copied if it has to wait, since it may share a far larger buffer. */
     private static final int SMALL_FRAME_BYTES = 256 * 1024;
 
-    /** Once this much has been answered to a client that has gone, the rest of its requests are dropped. */
+    /**
+     * Once responses of this size have been discarded because the client disconnected, its remaining requests are
+     * dropped.
+     */
     private static final int MAX_WASTED_BYTES = 256 * 1024;
 
     private final RequestDispatcher dispatcher;
     private final MemoryBudget.Account requests;
     private final MemoryBudget.Account replies;
-    private final ConnectionContext caller;
+    private final ConnectionContext connection;
     private final Channel channel;
     private final Deque<Object> waiting = new ArrayDeque<>();
     private final Deque<UnderWay> underWay = new ArrayDeque<>();
@@ -56,7 +62,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** When a request last came, ended or was let through. The next one is timed from it, which spares a look at the clock. */
     private long lastWorkNanos = System.nanoTime();
 
-    /** {@code batches} is the frame of a Produce, which points into it until its reply is ready. */
+    /** {@code batches} is the frame of a Produce, which points into it until its response is ready. */
     private record UnderWay(
             Request request,
             long startNanos,
@@ -66,41 +72,41 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     Connection(
             RequestDispatcher dispatcher,
-            ConnectionContext caller,
+            ConnectionContext connection,
             Channel channel,
             MemoryBudget.Account requests,
             MemoryBudget.Account replies) {
         this.dispatcher = dispatcher;
-        this.caller = caller;
+        this.connection = connection;
         this.channel = channel;
         this.requests = requests;
         this.replies = replies;
     }
 
-    /** Starts no request for that long, which is how a quota holds a client that ignores its throttle time. */
+    /** Mutes the connection for that long, which enforces a quota on a client that ignores its throttle time. */
     void pause(long delayMs) {
         if (delayMs > 0 && channel.isActive()) {
             endPause();
-            pause = caller.eventLoop().schedule(delayMs, () -> {
+            pause = connection.eventLoop().schedule(delayMs, () -> {
                 endPause();
                 advanceAndFlush();
             });
         }
     }
 
-    /** How long it is since the client last sent a whole request, or had to wait for the broker. */
+    /** How long the connection has been idle. It is not idle while it waits for the broker. */
     long restingNanos(long nowNanos) {
         return underWay.isEmpty() && pause == null ? nowNanos - lastWorkNanos : 0;
     }
 
-    /** Closes a connection that has rested for too long. */
+    /** Closes a connection that has been idle for {@code connections.max.idle.ms}. */
     void closeAsIdle() {
-        LOG.debug("Closed the connection from {}, which was idle for connections.max.idle.ms.", caller.address());
-        caller.trace().drop("it was idle for connections.max.idle.ms");
+        LOG.debug("Closed the connection from {}, which was idle for connections.max.idle.ms.", connection.address());
+        connection.trace().drop("it was idle for connections.max.idle.ms");
         channel.close();
     }
 
-    /** Closes at once, and drops the requests that have not started and the replies that have not been sent. */
+    /** Closes at once, and drops the requests that have not started and the responses that have not been sent. */
     void abort() {
         closing = true;
         channel.close();
@@ -150,7 +156,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         if (cause instanceof IOException) {
-            LOG.debug("The connection from {} broke: {}", caller.address(), cause.toString());
+            LOG.debug("The connection from {} broke: {}", connection.address(), cause.toString());
             channel.close();
         } else {
             closeForBug(cause);
@@ -221,7 +227,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     private void start(ByteBuf frame) {
         ByteBuffer bytes = frame.nioBuffer();
-        var request = new Request(caller, bytes);
+        var request = new Request(connection, bytes);
         CompletableFuture<Response> response = dispatcher.handle(request);
         boolean parked = !response.isDone();
         long decodedBytes = parked ? request.decodedBytes() : 0;
@@ -235,7 +241,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         if (parked) {
             request.tracePending(lastWorkNanos);
             requests.add(decodedBytes);
-            response.whenComplete((ready, bug) -> caller.eventLoop().execute(this::advanceAndFlush));
+            response.whenComplete((ready, bug) -> connection.eventLoop().execute(this::advanceAndFlush));
             if (!channel.isActive()) {
                 request.abandon();
             }
@@ -258,7 +264,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
             if (response instanceof Response.Reply reply) {
                 send(reply.encoded());
             } else if (response instanceof Response.Disconnect disconnect && disconnect.wanted()) {
-                caller.trace().drop(disconnect.reason());
+                connection.trace().drop(disconnect.reason());
                 closeAfterEarlierReplies();
             } else if (response instanceof Response.Disconnect disconnect) {
                 close(disconnect.reason());
@@ -279,7 +285,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** Refused batches are remembered beyond their requests, so they count towards the same memory limit. */
     private void chargeUnstoredBatches() {
         long before = chargedUnstoredBytes;
-        chargedUnstoredBytes = channel.isActive() ? caller.unstoredBatches().sizeBytes() : 0;
+        chargedUnstoredBytes = channel.isActive() ? connection.unstoredBatches().sizeBytes() : 0;
         if (chargedUnstoredBytes != before) {
             requests.add(chargedUnstoredBytes - before);
         }
@@ -312,15 +318,18 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     private void close(String reason) {
         if (!closing) {
-            LOG.warn("Closed the connection from {}, because {}.", caller.address(), reason);
-            caller.trace().drop(reason);
+            LOG.warn("Closed the connection from {}, because {}.", connection.address(), reason);
+            connection.trace().drop(reason);
             closeAfterEarlierReplies();
         }
     }
 
     private void closeForBug(Throwable bug) {
-        LOG.error("Closed the connection from {}. This is a bug in Brooklet: please report it.", caller.address(), bug);
-        caller.trace().drop("it met a bug in Brooklet, which the broker's log shows");
+        LOG.error(
+                "Closed the connection from {}. This is a bug in Brooklet: please report it.",
+                connection.address(),
+                bug);
+        connection.trace().drop("it met a bug in Brooklet, which the broker's log shows");
         closeAfterEarlierReplies();
     }
 

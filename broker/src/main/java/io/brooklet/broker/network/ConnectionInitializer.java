@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives each accepted Kafka connection its handlers. */
+/** Checks the connection limits for each accepted Kafka connection, and sets up its Netty pipeline. */
 @SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done about a close that fails.
 final class ConnectionInitializer {
     private static final Logger LOG = LoggerFactory.getLogger(ConnectionInitializer.class);
@@ -47,13 +47,15 @@ final class ConnectionInitializer {
         dispatcher = ready;
     }
 
-    /** Has later connections closed at once, and returns those that are open. */
+    /** Rejects later connections, and returns those that are open. */
     List<Channel> shut() {
         dispatcher = null;
         return clients.all();
     }
 
-    /** It is listed before it looks for the broker, so that {@link #shut} cannot miss one that found it. */
+    /**
+     * The connection is registered before it reads the dispatcher, so that {@link #shut} cannot miss one that got it.
+     */
     void install(String listenerName, ListenerSecurity gate, AdvertisedAddressCheck hint, SocketChannel channel) {
         InetSocketAddress remote = channel.remoteAddress();
         if (remote == null) { // The client has gone already.
@@ -62,7 +64,7 @@ final class ConnectionInitializer {
         }
         var closed = new CompletableFuture<Void>();
         ConnectionTrace trace = traffic.connect(listenerName, remote);
-        var caller = new ConnectionContext(
+        var context = new ConnectionContext(
                 listenerName,
                 remote,
                 gate.newSession(),
@@ -80,7 +82,7 @@ final class ConnectionInitializer {
         int waitMs = refusal != null || current == null ? 0 : current.quotas().chargeConnection(remote.getAddress());
         refusal = waitMs == ClientQuotas.REFUSED ? "that address is beyond its connection_creation_rate" : refusal;
         if (refusal != null) {
-            LOG.warn("Refused the connection from {}, because {}.", caller.address(), refusal);
+            LOG.warn("Refused the connection from {}, because {}.", context.address(), refusal);
             trace.drop(refusal);
         }
         if (refusal != null || current == null) {
@@ -88,40 +90,40 @@ final class ConnectionInitializer {
             return;
         }
         hint.onClient(remote.getAddress());
-        addHandlers(channel, gate.tls(), caller, current).pause(waitMs);
+        addHandlers(channel, gate.tls(), context, current).pause(waitMs);
     }
 
     private Connection addHandlers(
-            Channel channel, @Nullable TlsContext tls, ConnectionContext caller, RequestDispatcher current) {
+            Channel channel, @Nullable TlsContext tls, ConnectionContext context, RequestDispatcher current) {
         MemoryBudget.Account received = requests.open(() -> evict(
-                caller,
+                context,
                 channel,
                 "a request the longest when all together exceeded queued.max.request.bytes of " + requests.maxBytes()));
         MemoryBudget.Account unsent = replies.open(() -> evict(
-                caller,
+                context,
                 channel,
                 "an unread reply the longest when all together exceeded a quarter of the heap, " + replies.maxBytes()
                         + " bytes"));
         if (tls != null) {
-            TlsLayer.install(channel.pipeline(), tls, caller, unsent);
+            TlsLayer.install(channel.pipeline(), tls, context, unsent);
         }
-        var connection = new Connection(current, caller, channel, received, unsent);
+        var connection = new Connection(current, context, channel, received, unsent);
         channel.pipeline()
                 .addLast(
-                        new FrameDecoder(maxRequestBytes, requests, received, caller.session()),
+                        new FrameDecoder(maxRequestBytes, requests, received, context.session()),
                         new IdleTimeoutHandler(maxIdleMs, connection),
                         connection);
         return connection;
     }
 
     /** On the connection's own event loop it frees the memory at once: a task would wait until every ready socket was read. */
-    private static void evict(ConnectionContext caller, Channel channel, String held) {
+    private static void evict(ConnectionContext context, Channel channel, String held) {
         if (!channel.eventLoop().inEventLoop()) {
-            caller.eventLoop().execute(() -> evict(caller, channel, held));
+            context.eventLoop().execute(() -> evict(context, channel, held));
             return;
         }
-        LOG.warn("Closed the connection from {}, because it had held {}.", caller.address(), held);
-        caller.trace().drop("it had held " + held);
+        LOG.warn("Closed the connection from {}, because it had held {}.", context.address(), held);
+        context.trace().drop("it had held " + held);
         Connection connection = channel.pipeline().get(Connection.class);
         if (connection != null) {
             channel.pipeline().get(FrameDecoder.class).discardInput();

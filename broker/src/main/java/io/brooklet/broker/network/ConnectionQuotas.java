@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The open Kafka connections, and the limits on their number. Any event loop may use it. */
+/**
+ * Tracks the open Kafka connections, and enforces {@code max.connections} and {@code max.connections.per.ip}. Any event
+ * loop may use it.
+ */
 final class ConnectionQuotas {
     private final Map<Channel, InetAddress> open = new HashMap<>();
     private final Map<InetAddress, Integer> perAddress = new HashMap<>();

@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A connection's event loop, as handlers see it. */
+/** Adapts a Netty event loop to {@link Scheduler}, so that handlers need not know Netty. */
 public record EventLoopScheduler(EventLoop loop) implements Scheduler {
     private static final Logger LOG = LoggerFactory.getLogger(EventLoopScheduler.class);
 

@@ -4,7 +4,7 @@ import io.netty.buffer.AbstractByteBufAllocator;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.UnpooledHeapByteBuf;
 
-/** Buffers that the garbage collector owns, so that none is lost with a request that never ends, or kept after the broker has gone. */
+/** Allocates unpooled heap buffers, which cannot leak when a broker is killed inside a JVM that lives on. */
 final class HeapBuffers extends AbstractByteBufAllocator {
     @Override
     public ByteBuf ioBuffer() {

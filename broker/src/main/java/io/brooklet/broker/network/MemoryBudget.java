@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Bounds the bytes that all connections hold together, of requests or of replies. They are counted as they come to exist,
- * and never on the word of a size. When there are too many, the connections that have held theirs longest are closed:
- * those are the stalled ones, since a working client's are soon done with. Any event loop may use it.
+ * Limits the bytes of requests, or of responses, that all connections hold together. Bytes are counted when they arrive
+ * or are produced, and never from a size that a client announces. Over the limit, the connections that have held their
+ * bytes longest are closed: those are the stalled ones. Any event loop may use it.
  */
 public final class MemoryBudget {
     /** A connection that holds less is not counted. The number of connections bounds those. */
@@ -54,7 +54,10 @@ public final class MemoryBudget {
         return new Account(evict);
     }
 
-    /** Returns those to close. One that has given some back goes to the back of the line. */
+    /**
+     * Returns the accounts whose connections must be closed. One that has released some bytes counts as the newest
+     * again.
+     */
     private synchronized List<Account> update(Account account, long bytes, boolean progressed) {
         if (account.evicted) {
             return List.of();

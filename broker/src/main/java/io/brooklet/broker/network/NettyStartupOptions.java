@@ -6,7 +6,7 @@ import java.util.Properties;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.LoggerFactory;
 
-/** Makes Netty quicker to load, which is the longest part of a first start. */
+/** Shortens the loading of Netty, which is the longest part of a first start. */
 public final class NettyStartupOptions {
     private static final AtomicBoolean PRELOADING = new AtomicBoolean();
 

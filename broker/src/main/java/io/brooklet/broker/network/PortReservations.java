@@ -8,7 +8,7 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Holds ports without listening on them. Clients are refused there, and the system gives them to nobody else. */
+/** Keeps ports bound without listening, so that clients are refused and no other program can take the ports. */
 final class PortReservations implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PortReservations.class);
 

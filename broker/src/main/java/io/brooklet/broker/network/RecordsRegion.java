@@ -8,7 +8,10 @@ import io.netty.util.AbstractReferenceCounted;
 import java.io.IOException;
 import java.nio.channels.WritableByteChannel;
 
-/** Batches that go from their file to the socket without a copy. Netty's own region would close the file afterwards. */
+/**
+ * A Netty file region that sends record batches from a segment with zero copy. Netty's own region would close the file
+ * afterwards.
+ */
 final class RecordsRegion extends AbstractReferenceCounted implements FileRegion {
     private final Records.InFile records;
     private long transferred;

@@ -34,7 +34,9 @@ final class RegionCopier extends ChannelDuplexHandler {
         drain(context);
     }
 
-    /** Those behind it learn that the channel is writable only if it still is once the waiting writes have gone. */
+    /**
+     * The handlers behind this one are told that the channel is writable only if it still is after the queued writes.
+     */
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         if (context.channel().isWritable()) {

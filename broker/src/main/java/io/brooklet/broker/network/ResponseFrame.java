@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
-/** Turns an encoded reply into the buffers and file regions that carry it. */
+/** Turns an encoded response into the buffers and file regions that are written to the socket. */
 final class ResponseFrame {
     /** Netty counts a file region as empty. Counting its bytes makes a slow reader of files unwritable too. */
     static final MessageSizeEstimator SIZES = () -> {
@@ -30,7 +30,7 @@ final class ResponseFrame {
 
     private ResponseFrame() {}
 
-    /** Takes over the reply's file slices. They are released with the parts, or at once if this fails. */
+    /** Takes over the response's file slices. They are released with the parts, or at once if this fails. */
     static List<ReferenceCounted> partsOf(WireWriter reply, ByteBufAllocator allocator) throws IOException {
         var parts = new ArrayList<ReferenceCounted>();
         Deque<WireWriter.Splice> splices = new ArrayDeque<>(reply.splices());

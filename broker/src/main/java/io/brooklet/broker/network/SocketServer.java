@@ -50,7 +50,7 @@ public final class SocketServer implements AutoCloseable {
 
     private final PortReservations reservations = new PortReservations();
 
-    /** Where requests and replies are held. */
+    /** Where requests and responses are held. */
     public enum Buffers {
         /** The fastest: outside the heap, for the life of the process. */
         POOLED,

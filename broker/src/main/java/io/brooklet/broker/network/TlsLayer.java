@@ -14,28 +14,28 @@ import javax.net.ssl.SSLException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Puts TLS under a connection. It is a class of its own so that a broker without TLS loads none of it. */
+/** Adds TLS to a connection's pipeline. It is a separate class so that a broker without TLS loads none of it. */
 @SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done about a close that fails.
 final class TlsLayer extends ChannelInboundHandlerAdapter {
     private static final Logger LOG = LoggerFactory.getLogger(TlsLayer.class);
 
-    private final ConnectionContext caller;
+    private final ConnectionContext connection;
     private boolean failed;
 
-    private TlsLayer(ConnectionContext caller) {
-        this.caller = caller;
+    private TlsLayer(ConnectionContext connection) {
+        this.connection = connection;
     }
 
     static void install(
-            ChannelPipeline pipeline, TlsContext tls, ConnectionContext caller, MemoryBudget.Account replies) {
+            ChannelPipeline pipeline, TlsContext tls, ConnectionContext connection, MemoryBudget.Account replies) {
         var handler = new SslHandler(tls.newEngine());
         handler.setCloseNotifyFlushTimeoutMillis(1); // A client that does not read must not hold up a close.
         handler.handshakeFuture().addListener(handshake -> {
             if (handshake.isSuccess()) {
-                caller.session().secured(handler.engine().getSession());
+                connection.session().secured(handler.engine().getSession());
             }
         });
-        pipeline.addLast(handler, new TlsLayer(caller), new RegionCopier(replies));
+        pipeline.addLast(handler, new TlsLayer(connection), new RegionCopier(replies));
     }
 
     /** TLS 1.3 lets a client close only its own half. Python's asyncio does that, and then waits for ours. */
@@ -59,8 +59,8 @@ final class TlsLayer extends ChannelInboundHandlerAdapter {
             String reason = cause instanceof NotSslRecordException
                     ? "it does not speak TLS, and this listener needs it"
                     : "TLS failed: " + Printable.of(String.valueOf(cause.getMessage()));
-            LOG.warn("Closed the connection from {}, because {}.", caller.address(), reason);
-            caller.trace().drop(reason);
+            LOG.warn("Closed the connection from {}, because {}.", connection.address(), reason);
+            connection.trace().drop(reason);
             context.close();
         }
     }

@@ -11,7 +11,7 @@ import java.util.Random;
 import java.util.random.RandomGenerator;
 
 /**
- * What a broker takes from the world, so that a test can give it something else.
+ * The disk, clock and randomness that a broker uses, which a test can replace.
  *
  * @param random must be safe for any thread
  */

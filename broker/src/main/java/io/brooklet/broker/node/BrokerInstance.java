@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A broker's ports and data folder, and the node that runs on them. Any thread may use it. */
+/**
+ * A broker's ports and data folders, and the {@link BrokerServer} that currently runs on them. It outlives crashes and
+ * restarts. Any thread may use it.
+ */
 public final class BrokerInstance implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BrokerInstance.class);
 
@@ -39,7 +42,7 @@ public final class BrokerInstance implements AutoCloseable {
 
     private volatile @Nullable BrokerServer node;
 
-    /** Prepares a new node before its first client. */
+    /** Runs on a newly started broker before its first client is served. */
     public interface Preparation {
         void run(BrokerServer node) throws IOException;
     }
@@ -83,7 +86,7 @@ public final class BrokerInstance implements AutoCloseable {
         return ports.sockets();
     }
 
-    /** What its clients do, and have done since its first node. */
+    /** The clients' connections and requests, across restarts. */
     public TrafficMonitor traffic() {
         return traffic;
     }
@@ -169,7 +172,7 @@ public final class BrokerInstance implements AutoCloseable {
         }
     }
 
-    /** A test's cluster ends all at once, so there is nobody to hand its partitions to. */
+    /** An embedded cluster closes all its nodes at once, so there is no node to hand leadership to. */
     private boolean isHandedOver() {
         return spec.settings().isCluster() && !spec.embedded();
     }

@@ -39,7 +39,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One run of a broker: its logs, its coordinators, and their threads. */
+/**
+ * One run of a broker, from recovery to shutdown. It creates the coordinators, the request dispatcher and their
+ * threads.
+ */
 public final class BrokerServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BrokerServer.class);
 

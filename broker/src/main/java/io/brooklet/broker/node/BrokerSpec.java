@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What to start.
+ * The settings, listeners and initial topics of a broker that is to be started.
  *
  * @param topics those that must exist before the first client is served
  * @param embedded whether it runs inside another program's JVM, where all the nodes of a cluster stop together

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The broker's data folder, its logs and their threads, from locking to the last checkpoint. */
+/** Locks a broker's data folders, opens its log store and storage threads, and closes them at shutdown. */
 final class BrokerStorage implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BrokerStorage.class);
 

@@ -37,7 +37,7 @@ import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 
-/** The state machines, loaded from their logs and ready to serve. */
+/** Loads the metadata and the group, transaction and share coordinators from their logs when a broker starts. */
 record CoordinatorLoader(
         Partitions partitions,
         DynamicBrokerSettings settings,
@@ -53,7 +53,7 @@ record CoordinatorLoader(
     private static final long MAX_SHARE_OFFSETS = Runtime.getRuntime().maxMemory() / (4 * 1024);
     private static final long MAX_TRANSACTIONAL_IDS = Runtime.getRuntime().maxMemory() / (4 * 1024);
 
-    /** The threads that they run on, and that they hand work to. */
+    /** The coordinator thread, and the threads that the coordinators hand work to. */
     record Threads(Scheduler coordinator, Executor publisher, Executor worker) {}
 
     static CoordinatorLoader load(
@@ -123,7 +123,7 @@ record CoordinatorLoader(
         }
     }
 
-    /** Everything in the metadata log is synced before its reply, unless nobody will want it after a loss of power. */
+    /** Everything in the metadata log is synced before its response, unless nobody will want it after a loss of power. */
     private static LogConfig metadataConfig(BrokerSettings settings) {
         var own = Map.of(
                 TopicSetting.CLEANUP_POLICY.key(), "compact",

@@ -3,7 +3,7 @@ package io.brooklet.broker.node;
 import io.brooklet.storage.DataFolders;
 import java.io.IOException;
 
-/** Something to do to the data folders once they are locked, and before any log in them is opened. */
+/** A task that runs on the data folders after they are locked, and before any log in them is opened. */
 public interface DataFolderTask {
     DataFolderTask NONE = folders -> {};
 

@@ -21,7 +21,7 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The topics that the coordinators keep their state in. They exist before the first client is served. */
+/** Creates the internal topics that hold the coordinators' state, and opens their partitions as shard logs. */
 public record InternalTopicLogs(Partitions partitions, BrokerSettings settings) {
     static final Spec OFFSETS = new Spec(
             Topic.CONSUMER_OFFSETS,
@@ -42,10 +42,10 @@ public record InternalTopicLogs(Partitions partitions, BrokerSettings settings) 
 
     private static final Logger LOG = LoggerFactory.getLogger(InternalTopicLogs.class);
 
-    /** One of them, and the settings that shape it. */
+    /** One internal topic, and the broker settings that configure it. */
     record Spec(String name, String compression, BrokerSetting partitionCount, BrokerSetting segmentBytes) {}
 
-    /** By name, what each is like when it is created. */
+    /** Each internal topic's partition count and settings at its creation, by name. */
     public static Map<String, TopicDefinition> shapes(BrokerSettings settings) {
         var shapes = new LinkedHashMap<String, TopicDefinition>();
         for (Spec spec : List.of(OFFSETS, TRANSACTIONS, SHARES)) {

@@ -17,7 +17,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A broker's sockets. They are opened on a thread of their own, since loading Netty takes as long as loading all the rest. */
+/**
+ * Binds a broker's listeners on a thread of its own, since loading Netty takes as long as all the rest of the start.
+ */
 final class ListenerPorts implements Closeable {
     private final Map<String, Endpoint> advertised = new ConcurrentHashMap<>();
     private final CompletableFuture<SocketServer> sockets = new CompletableFuture<>();

@@ -25,7 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The work that keeps logs from growing for ever: retention, the expiry of producers, the cleaner's threads and uploads. */
+/** Schedules the background work on logs: retention, producer expiration, compaction and uploads to the remote tier. */
 public final class LogMaintenance implements AutoCloseable {
     /** Kafka allows no pause at all between rounds, which here would be a busy loop. */
     private static final long MIN_CLEANER_BACKOFF_MS = 10;

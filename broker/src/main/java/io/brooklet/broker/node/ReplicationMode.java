@@ -27,8 +27,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that differs between a broker that is alone and one node of a cluster. A starting node calls {@link #openMetadata},
- * {@link #participants} and {@link #serve} in that order.
+ * Everything that differs between a single broker and a node of a cluster: leadership, replication and routing to
+ * coordinators. A starting node calls {@link #openMetadata}, {@link #participants} and {@link #serve} in that order.
  */
 public interface ReplicationMode extends Leadership, Replication, AutoCloseable {
 
@@ -40,7 +40,7 @@ public interface ReplicationMode extends Leadership, Replication, AutoCloseable 
                 throws IOException;
     }
 
-    /** The metadata log as it was found, and what follows it. */
+    /** The recovered metadata log, and the parts of the broker that are kept up to date from it. */
     record Metadata(
             Log log,
             LogStore store,
@@ -48,7 +48,7 @@ public interface ReplicationMode extends Leadership, Replication, AutoCloseable 
             MetadataPublisher publisher,
             Supplier<MetadataStateMachine> newMachine) {}
 
-    /** The ways to the coordinators that a partition's leader needs, wherever they are. */
+    /** Clients for the transaction and share coordinators, which may be on other nodes. */
     record CoordinatorClients(TransactionCoordinatorClient enrolments, ShareCoordinatorClient deliveries) {}
 
     /** Returns once this node's partitions are those of the committed metadata. */
@@ -68,7 +68,7 @@ public interface ReplicationMode extends Leadership, Replication, AutoCloseable 
     @Nullable
     Quorum quorum();
 
-    /** Prepares a clean stop, while clients are still being served. */
+    /** Hands over leadership before a clean stop, while clients are still being served. */
     void retire();
 
     @Override

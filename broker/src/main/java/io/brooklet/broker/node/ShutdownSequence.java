@@ -5,7 +5,10 @@ import java.util.Deque;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What must be undone when the broker stops or fails to start, the last thing first. */
+/**
+ * The resources to close when the broker stops or fails to start, in the reverse of the order in which they were
+ * opened.
+ */
 public final class ShutdownSequence {
     private static final Logger LOG = LoggerFactory.getLogger(ShutdownSequence.class);
 
@@ -16,7 +19,10 @@ public final class ShutdownSequence {
         return resource;
     }
 
-    /** Runs every step, whichever fail. An interrupt is put off, since it would close the files that are being synced. */
+    /**
+     * Closes every resource, even if some fail. An interrupt is deferred, since it would close the files that are being
+     * synced.
+     */
     public synchronized void run() {
         boolean interrupted = Thread.interrupted();
         while (!steps.isEmpty()) {

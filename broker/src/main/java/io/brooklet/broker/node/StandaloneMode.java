@@ -51,7 +51,10 @@ public final class StandaloneMode implements ReplicationMode {
         this.publisherThread = publisherThread;
     }
 
-    /** One node's copy may lack what the others have acknowledged, and whatever it took alone they would never get. */
+    /**
+     * Refuses a cluster node's folder. It may lack records that the others acknowledged, and they would never get the
+     * ones written here.
+     */
     static StandaloneMode in(DataFolders folders, Leadership.Node self, Clock clock, CoordinatorLoader.Threads threads)
             throws IOException {
         for (DataFolder folder : folders.all()) {
@@ -139,11 +142,11 @@ public final class StandaloneMode implements ReplicationMode {
 
     @Override
     public void retire() {
-        // There is nobody to hand anything to.
+        // There is no other node to hand leadership to.
     }
 
     @Override
     public void close() {
-        // Its logs and threads are the node's.
+        // The broker owns the logs and threads, and closes them itself.
     }
 }

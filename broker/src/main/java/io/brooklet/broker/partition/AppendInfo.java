@@ -1,7 +1,7 @@
 package io.brooklet.broker.partition;
 
 /**
- * Where a batch went, now or when it was first sent.
+ * The base offset and timestamp that an appended batch got. For a duplicate, they are those of the original.
  *
  * @param maxTimestampMs as it was stored
  */

@@ -3,7 +3,7 @@ package io.brooklet.broker.partition;
 import java.util.HashSet;
 import java.util.Set;
 
-/** The end of what may be read from a partition, and the fetches that are waiting for it to move. */
+/** A partition's high watermark, and the delayed fetches that are waiting for it to move. */
 public final class HighWatermark {
     private Set<Runnable> waiters = Set.of();
     private boolean ended;
@@ -50,7 +50,7 @@ public final class HighWatermark {
         wake();
     }
 
-    /** Also for whoever has made older records readable. */
+    /** Wakes the waiters. It is also called when older records have become readable. */
     public synchronized void wake() {
         Set<Runnable> woken = waiters;
         waiters = Set.of();

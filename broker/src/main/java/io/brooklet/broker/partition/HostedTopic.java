@@ -6,7 +6,7 @@ import io.brooklet.wire.Result;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A topic and its partitions on this node. One whose log could not be opened is there as the reason. */
+/** A topic and its partitions on this node. A partition whose log could not be opened is represented by the error. */
 public record HostedTopic(Topic topic, List<Result<Partition>> partitions) {
 
     /** The partition, if it can serve a client that believes in the given leader epoch. */

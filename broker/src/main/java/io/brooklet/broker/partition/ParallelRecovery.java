@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** Shares the opening of existing logs among a few threads, since after a crash each log must be read. */
+/** Recovers existing logs on several threads at a start, since after a crash each log must be read. */
 final class ParallelRecovery {
     private ParallelRecovery() {}
 

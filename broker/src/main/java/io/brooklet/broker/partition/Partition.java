@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One partition on this node. Any thread may use it. */
+/**
+ * One partition's replica on this node. As leader, it checks producers' sequence numbers and assigns offsets. Any
+ * thread may use it.
+ */
 public final class Partition implements Replica {
     public static final int ANY_EPOCH = -1;
 
@@ -50,7 +53,7 @@ public final class Partition implements Replica {
     private volatile @Nullable Failure outOfService;
 
     /**
-     * How far a partition may be read, at one moment.
+     * The log start offset, last stable offset and high watermark at one moment.
      *
      * @param lastStable every transaction below it has ended
      */
@@ -88,7 +91,7 @@ public final class Partition implements Replica {
         return appended;
     }
 
-    /** Whoever gives its batches to a client adds them. */
+    /** The bytes and records fetched. The code that sends batches to a client adds to it. */
     public ThroughputCounter fetched() {
         return fetched;
     }
@@ -142,11 +145,11 @@ public final class Partition implements Replica {
     }
 
     /**
-     * Gives a client's validated batch its offsets and commits it. A retry of a stored batch succeeds with the original's
-     * offset. A transactional batch must come with a permit.
+     * Assigns offsets to a client's validated batch and commits it. A retry of a stored batch succeeds with the
+     * original's offset. A transactional batch must come with a {@link VerificationGuard}.
      *
-     * @param followsUnstored whether the producer sent the batch before this one and that was not stored. The sequence
-     *     numbers show this only for a producer that the partition knows
+     * @param followsUnstored whether the producer's previous batch was sent and not stored. The sequence numbers show
+     *     this only for a producer that the partition knows
      */
     public synchronized CompletableFuture<Result<AppendInfo>> append(
             RecordBatch batch, @Nullable VerificationGuard permit, boolean followsUnstored) {
@@ -187,7 +190,10 @@ public final class Partition implements Replica {
                 : commit(marker.toBatch(clock.wallMs()), producer, epoch);
     }
 
-    /** Commits a batch of a coordinator's, which numbers none and has made its own checks, if the epoch is still its own. */
+    /**
+     * Commits a coordinator's batch without a sequence check, unless the leader epoch has changed since the coordinator
+     * loaded.
+     */
     synchronized CompletableFuture<Result<AppendInfo>> appendUnchecked(RecordBatch batch, int epoch) {
         return commit(batch, batch.hasProducer() ? sequencer.producer(batch.producerId()) : null, epoch);
     }
@@ -264,7 +270,10 @@ public final class Partition implements Replica {
         return publish(batch.nextOffset());
     }
 
-    /** If the original's sync could not even be tried, it is in the log unseen, and the retry tries again. */
+    /**
+     * If the original was written but could not be synced, it is still above the high watermark, and the retry syncs it
+     * again.
+     */
     private CompletableFuture<ErrorCode> commitOf(ProducerState.Batch original) {
         if (original.lastOffset() < highWatermark.offset()) {
             return DONE;
@@ -287,7 +296,10 @@ public final class Partition implements Replica {
         });
     }
 
-    /** Turns a fault of either tier into a client's error. Damage takes the partition offline. Other faults may pass. */
+    /**
+     * Turns a failure of the disk or the remote tier into a client's error. Corruption takes the partition offline.
+     * Other failures may be temporary.
+     */
     public Failure diskFailed(Throwable fault) {
         Failure known = outOfService;
         if (known != null) {

@@ -94,7 +94,10 @@ public final class PartitionLifecycle {
         }
     }
 
-    /** Puts a finished {@link LogDraft} in the place of a follower's log, sound or not. Returns false if the topic is gone. */
+    /**
+     * Replaces a follower's log with the folder that a {@code LogSnapshotWriter} has finished. Returns false if the
+     * topic is gone.
+     */
     public synchronized boolean replace(TopicIdPartition which, Path draft) throws IOException {
         if (!(hostedTopics.find(which.topicId()) instanceof Result.Ok<HostedTopic> found)) {
             return false;

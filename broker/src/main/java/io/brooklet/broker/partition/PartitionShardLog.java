@@ -28,7 +28,7 @@ public final class PartitionShardLog implements ShardLog {
     private final Supplier<Result<Partition>> partition;
     private final Clock clock;
 
-    /** The leader epoch of the last replay. What was decided from that holds in no other. */
+    /** The leader epoch of the last replay. State that was loaded in one epoch must not be appended in another. */
     private volatile int epoch;
 
     /** A follower's partition is replaced when it copies another replica's, so it is looked up each time. */

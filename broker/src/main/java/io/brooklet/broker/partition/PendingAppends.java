@@ -8,7 +8,10 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The leader's view of a log as it will be once the appends under way are committed. Guarded by its partition. */
+/**
+ * The leader's log end offset and producer state, including the appends that are not committed yet. Guarded by its
+ * partition.
+ */
 final class PendingAppends {
     private final Log log;
     private final Map<Long, ProducerState> pendingProducers = new HashMap<>();

@@ -7,7 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 
-/** Repeats a read of a log until the remote tier has answered, for callers that have no other way to try again. */
+/** Retries a read of a log until the remote tier has loaded the data, for callers that cannot long-poll. */
 public final class RemoteReadRetry {
 
     private static final long LIMIT_SECONDS = 30;

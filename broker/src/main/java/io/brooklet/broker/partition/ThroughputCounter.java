@@ -2,7 +2,7 @@ package io.brooklet.broker.partition;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** How much has gone into a partition, or out of it, since it was opened. Any thread may use it. */
+/** Counts the bytes and records that have been appended to a partition, or fetched from it. Any thread may use it. */
 public final class ThroughputCounter {
     private final AtomicLong bytes = new AtomicLong();
     private final AtomicLong records = new AtomicLong();

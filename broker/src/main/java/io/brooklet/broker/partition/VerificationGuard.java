@@ -8,14 +8,15 @@ import io.brooklet.wire.batch.RecordBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Leave for a producer to write to one partition within its transaction. It lapses if a marker gets there first: a write
- * after that would open a transaction which the coordinator knows nothing of, and which would hang for ever.
+ * Proof that the coordinator added this partition to the producer's transaction. It becomes invalid if a marker is
+ * written first: a write after that would open a transaction which the coordinator does not know, and which would hang
+ * for ever.
  *
  * @param lastMarkerOffset the producer's newest marker in the partition before the coordinator was asked
  * @param raisesEpoch whether the producer has a new epoch, and so starts again at sequence 0, for every transaction
  */
 public record VerificationGuard(ProducerEpoch producer, long lastMarkerOffset, boolean raisesEpoch) {
-    /** Why it no longer holds, or null if it does. */
+    /** The error if the guard is no longer valid, or null if it is. */
     public @Nullable Failure refusalAt(ProducerState now) {
         if (producer.epoch() < now.epoch()) {
             return now.staleEpoch(producer.epoch());

@@ -1,5 +1,5 @@
 /**
- * Internal. Partitions as clients see them: a log, plus the offsets and producer checks that its leader adds.
+ * Partitions as clients see them: a log, plus the offsets and producer checks that its leader adds.
  *
  * <p>Four offsets are kept apart. The <em>log end</em> is the next offset to assign, and counts appends that are not
  * committed yet. The <em>high watermark</em> ends what is committed and may be read. The <em>last stable offset</em> ends

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The one view of which nodes there are and which of them leads what. Any thread may ask. */
+/** The single source of truth on which brokers exist, and which of them leads each partition. Any thread may ask. */
 public interface Leadership {
 
     int NOBODY = -1;
@@ -18,9 +18,10 @@ public interface Leadership {
     record Node(int id, @Nullable String rack, Map<String, Endpoint> endpoints) {}
 
     /**
-     * Who leads a partition, since when, and who holds copies of it.
+     * A partition's leader, leader epoch, replicas and ISR.
      *
-     * @param nodeId {@link #NOBODY} during an election. It is this node's only once that has applied all earlier commands
+     * @param nodeId {@link #NOBODY} during an election. It is this node's id only once it has applied all earlier
+     *     commands
      * @param replicas the preferred leader first
      */
     record Leader(int nodeId, int epoch, List<Integer> replicas, List<Integer> inSync) {}

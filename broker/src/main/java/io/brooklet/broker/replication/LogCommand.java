@@ -3,7 +3,10 @@ package io.brooklet.broker.replication;
 import io.brooklet.storage.remote.RemoteSegment;
 import io.brooklet.wire.batch.RecordBatch;
 
-/** A change to a partition's log, complete enough that applying it needs no decision. */
+/**
+ * A replicated change to a partition's log. It holds every decision that the leader made, so applying it is
+ * deterministic.
+ */
 public sealed interface LogCommand {
     /** A batch that has its offsets and leader epoch. Its buffer is valid until the command's future completes. */
     record Append(RecordBatch batch, long timeMs, boolean startsSegment) implements LogCommand {}

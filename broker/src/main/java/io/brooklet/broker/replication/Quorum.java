@@ -4,7 +4,10 @@ import io.brooklet.wire.TopicPartition;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** A cluster as one of its nodes sees it, for people and for tests. Any thread may use it. */
+/**
+ * The state of a cluster's Raft groups as one node sees it, and the operations that move their leaders. Any thread may
+ * use it.
+ */
 public interface Quorum {
     /**
      * Partitions that are replicated together, and so share their leader.
@@ -14,7 +17,7 @@ public interface Quorum {
     record RaftGroup(String name, Leadership.Leader leader, List<ReplicaProgress> replicas) {}
 
     /**
-     * How far one node is with a group's log. An entry holds the commands that were committed together.
+     * One node's replication progress in a Raft group. An entry holds the commands that were committed together.
      *
      * @param appliedIndex the last entry that it is known to have applied, or -1
      * @param lagEntries how far that is behind the most advanced node
@@ -27,11 +30,11 @@ public interface Quorum {
     String nameOfGroup(TopicPartition partition);
 
     /**
-     * Has a node lead the group of that name. If that is this node, it keeps the group until something fails, though
-     * another is preferred. The result is whether the leader has handed the group over.
+     * Transfers a Raft group's leadership to a node. If that is this node, it stays leader until something fails, even
+     * if another is preferred. The result is whether the transfer happened.
      */
     CompletableFuture<Boolean> moveLeader(String group, int nodeId);
 
-    /** Drops all that this node and the others send each other, or stops doing so. Its clients still reach it. */
+    /** Drops all traffic between this node and the others, or stops dropping it. Clients can still reach this node. */
     void setIsolated(boolean isolated);
 }

@@ -21,7 +21,7 @@ public interface ApiHandler<Q extends Message> {
         return ErrorCode.NONE;
     }
 
-    /** An expected failure is an error code in the reply. The future fails only for a bug. */
+    /** An expected failure is an error code in the response. The future fails only for a bug. */
     CompletableFuture<? extends Message> handle(Request request, Q body);
 
     /** The response that fails the whole request, with the error where this API's clients look for it. */

@@ -8,8 +8,8 @@ import io.brooklet.wire.Result;
 import io.brooklet.wire.Uuid;
 
 /**
- * The topics as one client may use them for one operation. A name that it may not use is refused whether or not there
- * is such a topic.
+ * Looks up topics for a client, checking its ACLs for one operation. An unauthorized name is refused whether or not the
+ * topic exists.
  */
 public record AuthorizedTopics(Partitions partitions, ClientAuthorization access, AclOperation operation) {
     public Result<HostedTopic> find(String name) {

@@ -8,9 +8,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cluster as clients are told of it.
+ * The cluster's id, brokers and leaders, as Metadata and similar responses report them.
  *
- * @param quorum null for a broker that is alone
+ * @param quorum null for a single broker
  */
 public record ClusterView(
         String id, Leadership leadership, @Nullable Quorum quorum) {
@@ -23,7 +23,7 @@ public record ClusterView(
     public List<BrokerEndpoint> nodesFor(Request request) {
         var nodes = new ArrayList<BrokerEndpoint>();
         for (Leadership.Node node : leadership.nodes()) {
-            Endpoint endpoint = node.endpoints().get(request.caller().listener());
+            Endpoint endpoint = node.endpoints().get(request.connection().listener());
             if (endpoint != null) {
                 nodes.add(new BrokerEndpoint(node.id(), endpoint.host(), endpoint.port(), node.rack()));
             }

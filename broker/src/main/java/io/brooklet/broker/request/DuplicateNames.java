@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Kafka refuses a topic or partition that one request names twice. */
+/** Finds the topics or partitions that a request names twice, which Kafka rejects. */
 public final class DuplicateNames {
     private DuplicateNames() {}
 

@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One request while it is being handled. It belongs to its connection's event loop. */
 public final class Request {
-    /** Far above what a client of a broker with this much memory can need, and few enough to fit in it. */
+    /**
+     * The limit on the list elements in a request. It is far above what clients need, and low enough to fit in the
+     * heap.
+     */
     public static final int MAX_ELEMENTS =
             (int) Math.min(1 << 20, Runtime.getRuntime().maxMemory() / 2_048);
 
@@ -37,7 +40,7 @@ public final class Request {
     private static final int MAX_REPLY_BYTES =
             (int) Math.min(1 << 28, Runtime.getRuntime().maxMemory() / 8);
 
-    private final ConnectionContext caller;
+    private final ConnectionContext connection;
     private final ByteBuffer frame;
     private RequestHeader header = RequestHeader.DEFAULT;
     private int responseHeaderVersion;
@@ -52,8 +55,8 @@ public final class Request {
     private int mutations;
     private volatile int throttleMs;
 
-    public Request(ConnectionContext caller, ByteBuffer frame) {
-        this.caller = caller;
+    public Request(ConnectionContext connection, ByteBuffer frame) {
+        this.connection = connection;
         this.frame = frame;
     }
 
@@ -77,12 +80,12 @@ public final class Request {
         return body;
     }
 
-    /** About what its body takes in memory, beside the frame. */
+    /** The estimated heap size of the decoded body, not counting the frame. */
     public long decodedBytes() {
         return elements * WireReader.ELEMENT_BYTES;
     }
 
-    /** All of a frame that is a SASL mechanism's message, and has no header. */
+    /** The whole frame, when it is a raw SASL message with no request header. */
     public Bytes bareMessage() {
         return Bytes.copyOf(frame.duplicate());
     }
@@ -91,46 +94,47 @@ public final class Request {
         return frame.remaining();
     }
 
-    public void judgeBy(@Nullable Authorizer authorizer) {
-        if (caller.session().isAuthenticated()) {
+    public void authorizeWith(@Nullable Authorizer authorizer) {
+        if (connection.session().isAuthenticated()) {
             access = ClientAuthorization.of(
-                    authorizer, caller.session().user(), caller.remote().getAddress());
+                    authorizer, connection.session().user(), connection.remote().getAddress());
         }
     }
 
-    /** What its client may do. The requests that come before authentication have none. */
+    /** The client's authorization. It is not available for the requests that come before authentication. */
     public ClientAuthorization access() {
         return requireNonNull(access);
     }
 
-    /** The topics, as its client may use them for the operation. */
+    /** Topic lookups that check the client's ACLs for the operation. */
     public AuthorizedTopics permitted(Partitions partitions, AclOperation operation) {
         return new AuthorizedTopics(partitions, access(), operation);
     }
 
-    /** Has its connection show it as pending. */
+    /** Shows the request as pending in its connection's trace. */
     public void tracePending(long startNanos) {
         ApiKey api = knownApi();
         if (api != null) {
-            caller.trace().park(api, version(), startNanos, clientId());
+            connection.trace().park(api, version(), startNanos, clientId());
         }
     }
 
-    /** Adds it to what its connection has done. */
+    /** Records the finished request in its connection's trace. */
     public void traceEnd(Response response, long startNanos, long endNanos) {
         WireWriter reply = response instanceof Response.Reply sent ? sent.encoded() : null;
         int receivedBytes = Integer.BYTES + sizeBytes();
         int sentBytes = reply == null ? 0 : Integer.BYTES + reply.sizeBytes();
         ApiKey api = knownApi();
         if (api == null) {
-            caller.trace().count(receivedBytes, sentBytes);
+            connection.trace().count(receivedBytes, sentBytes);
             return;
         }
         Set<ErrorCode> errors = reply == null ? topicErrors.keySet() : reply.errors();
         boolean disconnected = response instanceof Response.Disconnect;
         var entry = new ConnectionTrace.Entry(api, version(), startNanos, endNanos, errors, topicErrors, disconnected);
-        AuthenticationSession session = caller.session();
-        caller.trace()
+        AuthenticationSession session = connection.session();
+        connection
+                .trace()
                 .end(entry, session.isAuthenticated() ? session.user() : null, clientId(), receivedBytes, sentBytes);
     }
 
@@ -139,8 +143,8 @@ public final class Request {
         return header == RequestHeader.DEFAULT ? null : ApiKey.of(header.requestApiKey());
     }
 
-    public ConnectionContext caller() {
-        return caller;
+    public ConnectionContext connection() {
+        return connection;
     }
 
     public void setHandler(ApiHandler<Message> chosen) {
@@ -170,10 +174,10 @@ public final class Request {
     }
 
     public ClientInfo client() {
-        return new ClientInfo(clientId(), caller.host(), access());
+        return new ClientInfo(clientId(), connection.host(), access());
     }
 
-    /** Makes the connection do this, and not send the handler's reply. Any thread may call it. */
+    /** Makes the connection do this, and not send the handler's response. Any thread may call it. */
     public void insteadOfReplying(Response response) {
         substitute = response;
     }
@@ -182,7 +186,7 @@ public final class Request {
         return substitute;
     }
 
-    /** Has the connection close once the reply is sent. The reason is as for {@link Response.Disconnect}. */
+    /** Has the connection close once the response is sent. The reason is as for {@link Response.Disconnect}. */
     public void closeAfterReply(String reason) {
         reasonToClose = reason;
     }
@@ -204,12 +208,12 @@ public final class Request {
         throttleMs = forMs;
     }
 
-    /** How long its connection must rest after it. */
+    /** How long the connection must be muted after this request, because of a quota. */
     public int throttleMs() {
         return throttleMs;
     }
 
-    /** A reply's body as it would be sent. Its records are not read. */
+    /** A response's body as it would be sent. Its records are not read. */
     public WireWriter encode(Message body) {
         var out = new WireWriter(MAX_REPLY_BYTES);
         body.write(out, version());
@@ -240,7 +244,10 @@ public final class Request {
         return new Response.Reply(out);
     }
 
-    /** Says that this Produce has taken its place in every log, so that the next may start before it is committed. */
+    /**
+     * Says that this Produce has been given its offsets in every log, so the next may start before this one is
+     * committed.
+     */
     public void allowNextProduce() {
         onlyAwaitsCommit = true;
     }
@@ -249,7 +256,7 @@ public final class Request {
         return onlyAwaitsCommit;
     }
 
-    /** Gives a parked request a way to end early once nobody is left to answer. */
+    /** Registers an action that ends a delayed request early if its client disconnects. */
     public void whenAbandoned(Runnable action) {
         onAbandon = action;
     }

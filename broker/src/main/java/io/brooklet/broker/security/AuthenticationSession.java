@@ -16,7 +16,10 @@ import java.util.function.Function;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
-/** Who one connection's client is, and how far it has got in proving that. It belongs to the connection's event loop. */
+/**
+ * One connection's authentication state: its SASL exchange, and then its user. It belongs to the connection's event
+ * loop.
+ */
 public final class AuthenticationSession {
     /** The user of a connection that has shown neither a certificate nor a password. */
     public static final String ANONYMOUS = "ANONYMOUS";
@@ -51,7 +54,10 @@ public final class AuthenticationSession {
         return user != null;
     }
 
-    /** Takes in the end of a TLS handshake. Under SASL a certificate only lets a client in, and does not name it. */
+    /**
+     * Records a finished TLS handshake. With SASL, a client certificate only admits the client, and does not give its
+     * user name.
+     */
     public void secured(SSLSession tls) {
         if (gate.offers.isEmpty()) {
             user = requireNonNull(gate.tls()).userOf(tls, ANONYMOUS);
@@ -80,7 +86,7 @@ public final class AuthenticationSession {
         return List.copyOf(gate.offers.keySet());
     }
 
-    /** Begins a conversation. After version 0 of the handshake, the messages come with no header. */
+    /** Starts a SASL exchange. After version 0 of the handshake, the messages come with no request header. */
     public ErrorCode choose(String name, boolean withoutHeaders, SecurityPolicies policies) {
         if (gate.offers.isEmpty()
                 || conversation != null

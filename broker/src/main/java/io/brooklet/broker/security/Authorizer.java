@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides by the ACLs, as Kafka's standard authorizer does: a denial beats a permission, and a super user beats both. */
+/** Checks ACLs as Kafka's standard authorizer does: DENY overrides ALLOW, and a super user may do everything. */
 public record Authorizer(SecurityPolicies policies, Set<String> superUsers, boolean allowsWhereNoAcl) {
     /** Null if the settings name no authorizer. */
     public static @Nullable Authorizer of(BrokerSettings settings, SecurityPolicies policies) {
@@ -47,7 +47,7 @@ public record Authorizer(SecurityPolicies policies, Set<String> superUsers, bool
         return allowed;
     }
 
-    /** Whether there is a name for which it would: one that an ACL gives, or one that no ACL could. */
+    /** Whether the operation is allowed on at least one resource of the type. */
     boolean allowsOnSome(String principal, InetAddress from, AclOperation operation, ResourceType type) {
         Stream<String> named = policies.acls().stream()
                 .filter(acl ->

@@ -13,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What one client may do. With no authorizer, that is everything. Any thread may ask.
+ * The ACL checks for one authenticated client. With no authorizer, everything is allowed. Any thread may ask.
  *
  * @param aclChanges makes it unequal to one from before a change to the ACLs
  */
@@ -48,17 +48,20 @@ public record ClientAuthorization(@Nullable Authorizer authorizer, String user, 
                 operation, ResourceType.CLUSTER, ResourceType.CLUSTER_NAME, ErrorCode.CLUSTER_AUTHORIZATION_FAILED);
     }
 
-    /** Whether it may do to the cluster what would otherwise take a permission on each topic or group. */
+    /** Whether it has the cluster permission that replaces a permission on each topic or group. */
     public boolean mayOnCluster(AclOperation operation) {
         return toCluster(operation) == ErrorCode.NONE;
     }
 
-    /** The first of the verdicts that is an error, if any is. */
+    /** The first of the two results that is an error, if either is. */
     public static ErrorCode first(ErrorCode one, ErrorCode other) {
         return one != ErrorCode.NONE ? one : other;
     }
 
-    /** What was found, unless the verdict is an error. That comes first, so that a refusal does not say what exists. */
+    /**
+     * The lookup's result, unless authorization failed. That error comes first, so that a client cannot learn what
+     * exists.
+     */
     public static <T> Result<T> unless(ErrorCode verdict, Result<T> found) {
         return verdict == ErrorCode.NONE ? found : refusal(verdict);
     }
@@ -90,7 +93,7 @@ public record ClientAuthorization(@Nullable Authorizer authorizer, String user, 
         return mayOnCluster(AclOperation.CREATE) || mayOnTopic(AclOperation.CREATE, topic);
     }
 
-    /** The error for a request that fails whole if one of its topics is hidden. */
+    /** The error for a request that fails as a whole if the client may not describe one of its topics. */
     public ErrorCode toDescribeAll(Stream<String> topics) {
         return authorizer == null || topics.allMatch(this::mayDescribe)
                 ? ErrorCode.NONE

@@ -13,12 +13,18 @@ import java.util.Map;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** What one listener asks of its clients. */
+/** One listener's TLS context and SASL mechanisms. It creates an {@link AuthenticationSession} for each connection. */
 public final class ListenerSecurity {
-    /** A mechanism, its thread, and how soon those who use it must do so again, which is {@link Long#MAX_VALUE} for never. */
+    /**
+     * An enabled SASL mechanism, its thread, and the time after which its clients must re-authenticate, or {@link
+     * Long#MAX_VALUE}.
+     */
     record Offer(SaslMechanism mechanism, Executor thread, long maxSessionMs) {}
 
-    /** Where the mechanisms run. Tokens have their own, so that a slow issuer holds up nobody who has a password. */
+    /**
+     * The threads that the mechanisms run on. OAUTHBEARER has its own, so that a slow token issuer does not delay
+     * password logins.
+     */
     public record Threads(Executor passwords, Executor tokens) {}
 
     final Map<String, Offer> offers = new LinkedHashMap<>();

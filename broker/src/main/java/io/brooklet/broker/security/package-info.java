@@ -1,9 +1,10 @@
 /**
- * Internal. Who is at the other end of a connection, and what they may do.
+ * Authentication and authorization.
  *
- * <p>A {@link io.brooklet.broker.security.ListenerSecurity} is one listener's security, and gives each connection a {@link
- * io.brooklet.broker.security.AuthenticationSession}, which belongs to its event loop. Until that has a user, only the requests that
- * authenticate get through. Each later request gets an {@link io.brooklet.broker.security.ClientAuthorization}, which its handler asks.
+ * <p>A {@link io.brooklet.broker.security.ListenerSecurity} holds one listener's security settings, and gives each
+ * connection an {@link io.brooklet.broker.security.AuthenticationSession}, which belongs to its event loop. Until that
+ * has a user, only the requests that authenticate get through. Each later request gets a {@link
+ * io.brooklet.broker.security.ClientAuthorization}, which its handler consults.
  */
 @NullMarked
 package io.brooklet.broker.security;

@@ -9,7 +9,7 @@ record BrokerDefault(Setting setting, long unitMs) {
     private static final long MINUTE_MS = 60_000;
     private static final long HOUR_MS = 60 * MINUTE_MS;
 
-    /** Of several for one topic setting, only the weakest has a default of its own. */
+    /** If several broker settings back one topic setting, only the one with the lowest precedence has a default. */
     static BrokerDefault of(String name, Setting topic, boolean weakest) {
         long unitMs = name.endsWith(".hours") ? HOUR_MS : name.endsWith(".minutes") ? MINUTE_MS : 1;
         ValueType type = topic.type();

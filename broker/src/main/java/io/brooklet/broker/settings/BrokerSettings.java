@@ -19,7 +19,9 @@ import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A broker's settings at one moment: those that it was started with, under those that were changed since. */
+/**
+ * An immutable view of a broker's settings: the static ones that it was started with, overridden by the dynamic ones.
+ */
 public final class BrokerSettings {
     /** Every broker setting that Brooklet knows, by name. */
     static final NavigableMap<String, Setting> KNOWN = known();
@@ -84,7 +86,7 @@ public final class BrokerSettings {
         return own != null ? own : UnusedSettings.named(name);
     }
 
-    /** These settings with all that is now set for the broker with an id, or for every broker if the id is empty. */
+    /** A copy with new dynamic settings for the broker with this id, or for every broker if the id is empty. */
     public BrokerSettings withChanges(String broker, Map<String, String> changed) {
         if (broker.isEmpty()) {
             return new BrokerSettings(given, changed, forBroker);
@@ -184,7 +186,7 @@ public final class BrokerSettings {
         return folders;
     }
 
-    /** The values that a broker setting has, the strongest first. A secret's are null. */
+    /** The values that a broker setting has, in order of precedence. A sensitive setting's values are null. */
     List<SettingValue> candidates(Setting setting) {
         var candidates = new ArrayList<SettingValue>(2);
         addIfSet(setting, forBroker, Source.DYNAMIC_BROKER, candidates);
@@ -237,7 +239,10 @@ public final class BrokerSettings {
         return new BrokerSettings(served, forCluster, forBroker).describe();
     }
 
-    /** As in Kafka, the synonyms begin with the setting's own strongest value, so one with no value has none. */
+    /**
+     * As in Kafka, the synonyms begin with the setting's own value of highest precedence, so a setting with no value
+     * has none.
+     */
     private Resolved resolve(String name, Setting setting) {
         Setting named = name.equals(setting.name())
                 ? setting
@@ -252,7 +257,7 @@ public final class BrokerSettings {
                 : new Resolved(named, synonyms.get(0).value(), synonyms.get(0).source(), synonyms);
     }
 
-    /** A setting, with those that say the same in other units, the strongest first. */
+    /** A setting and its synonyms in other units, in order of precedence. */
     private static List<Setting> inEveryUnit(Setting setting) {
         for (TopicSetting topic : TopicSetting.values()) {
             List<Setting> family =

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * A name and a value as a person wrote them.
+ * A setting's name and value as the user wrote them, before validation.
  *
  * @param origin where, such as "server.properties line 4"
  */

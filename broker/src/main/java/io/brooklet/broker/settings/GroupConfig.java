@@ -56,7 +56,10 @@ public record GroupConfig(Map<String, String> own, BrokerSettings broker) {
         }
     }
 
-    /** What is wrong with values that are each allowed alone, or null. Only a value that someone gave can be out of bounds. */
+    /**
+     * The error for values that are valid alone but not together, or null. Only a value that was set can be out of
+     * bounds.
+     */
     @Nullable
     String conflict() {
         for (GroupSetting each : GroupSetting.values()) {
@@ -174,7 +177,7 @@ public record GroupConfig(Map<String, String> own, BrokerSettings broker) {
                 : Long.parseLong(requireNonNull(broker.candidates(bound).get(0).value()));
     }
 
-    /** The strongest first, and never none. */
+    /** In order of precedence, and never empty. */
     private List<SettingValue> candidates(Spec spec) {
         var candidates = new ArrayList<SettingValue>();
         String name = spec.setting().name();

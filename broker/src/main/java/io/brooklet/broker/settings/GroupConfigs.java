@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
-/** What has been set for each group id. Any thread may look. Changes follow the metadata log. */
+/** The dynamic settings of each group id, kept up to date from the metadata log. Any thread may read them. */
 public final class GroupConfigs {
     private final Supplier<BrokerSettings> broker;
     private final Map<String, Map<String, String>> byGroup = new ConcurrentHashMap<>();

@@ -28,7 +28,10 @@ public record Listener(String name, SecurityProtocol protocol, Endpoint bound, E
         return listeners;
     }
 
-    /** Those, and the one for the other nodes of a cluster. No name is looked up, so an advertised host may be empty. */
+    /**
+     * The clients' listeners, and the controller listener of a cluster. No name is looked up, so an advertised host may
+     * be empty.
+     */
     public static List<Listener> opened(BrokerSettings settings) {
         var listeners = new ArrayList<>(forClients(settings));
         if (settings.isCluster()) {

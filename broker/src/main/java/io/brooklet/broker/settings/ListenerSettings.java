@@ -9,9 +9,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The security settings as one listener sees them. One for its mechanism beats one for the listener, which beats the broker's.
+ * Resolves a security setting for one listener: the mechanism's value overrides the listener's, which overrides the
+ * broker's.
  *
- * @param mechanism empty for the settings that no mechanism has of its own
+ * @param mechanism empty for the settings that cannot be given for one mechanism
  */
 public record ListenerSettings(BrokerSettings broker, String listener, String mechanism) {
     /** The SASL mechanisms that Brooklet has. */

@@ -11,10 +11,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The nodes of a cluster, each of which is a broker and a voter.
+ * A cluster's nodes, parsed from {@code controller.quorum.voters}. Each is a broker and a voter.
  *
  * @param addresses where this node reaches each, by id. Its own is among them
- * @param listener where this node listens for the others, and what it asks of them
+ * @param listener where this node listens for the others, and how they must authenticate
  */
 public record QuorumVoters(int self, SortedMap<Integer, Endpoint> addresses, Listener listener) {
     /** Each node adds a Raft group, with its threads and buffers, to every node. */

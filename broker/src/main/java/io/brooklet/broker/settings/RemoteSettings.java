@@ -8,7 +8,7 @@ import java.net.URISyntaxException;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The addresses of the remote tier, and which of its settings go together. */
+/** Validates the remote tier's URLs, and the combinations of its settings. */
 public final class RemoteSettings {
 
     private static final List<BrokerSetting> OF_S3 =

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** Checks that a SASL listener that is in use lets in no more than its settings ask for. */
+/** Checks at start-up that a SASL listener would not accept clients that its settings are meant to keep out. */
 final class SaslRules {
     /** No name is resolved: only these are known to be out of other machines' reach. */
     private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d{1,3}){3}|::1|(0{1,4}:){7}0{0,3}1");

@@ -54,7 +54,7 @@ record SecurityRules(BrokerSettings settings) {
         return !meant.setting().startsWith("max.connection") && isWeakenedWithout(meant, value);
     }
 
-    /** A name that is no listener's may be a slip for any of them. A single node does not open its controller listener. */
+    /** A name that is no listener's may be a typo for any of them. A single node does not open its controller listener. */
     private Stream<Listener> meantListeners(ScopedName name) {
         List<Listener> open = Listener.opened(settings);
         List<Listener> named =

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A setting of the broker or of a topic.
+ * The definition of a broker or topic setting: its name, type and default.
  *
  * @param defaultValue null if the setting has no value unless it is given one
  * @param inertBecause why Brooklet does not act on it, or null if it does

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** A value that a setting has been given, or falls back to, and under which name. */
 public record SettingValue(String name, @Nullable String value, Source source) {
 
-    /** Where a value comes from, the strongest first, with the numbers that DescribeConfigs uses. */
+    /** Where a value comes from, in order of precedence, with the numbers that DescribeConfigs uses. */
     public enum Source {
         TOPIC(1),
         GROUP(8),
@@ -27,9 +27,9 @@ public record SettingValue(String name, @Nullable String value, Source source) {
     }
 
     /**
-     * The value that is in force, and every value that competes for it, the strongest first.
+     * The effective value, and every candidate for it in order of precedence.
      *
-     * @param value in the setting's own unit, which the strongest candidate's may not be
+     * @param value in the setting's own unit, which may differ from the winning candidate's
      */
     public record Resolved(Setting setting, @Nullable String value, Source source, List<SettingValue> candidates) {}
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Gathers settings from their sources, the weakest first, and checks what is left standing. */
+/** Collects settings from files, variables and flags, in rising order of precedence, and validates the result. */
 public final class SettingsBuilder {
     private final Map<String, GivenSetting> given = new LinkedHashMap<>();
     private boolean forgivesSlips;

@@ -15,7 +15,7 @@ record TieringSettingRules(TopicSettings topic) {
     private static final Limit SIZE = new Limit(
             TopicSetting.RETENTION_BYTES, TopicSetting.LOCAL_RETENTION_BYTES, TopicSetting.REMOTE_COPY_LAG_BYTES);
 
-    /** The settings of one unit, from the largest to the smallest. */
+    /** The retention settings in one unit, from the largest to the smallest. */
     private record Limit(TopicSetting total, TopicSetting local, TopicSetting copyLag) {}
 
     boolean isTiered() {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Kafka's topic settings, each with the broker settings that give its default, the strongest first. */
+/** Kafka's topic settings, each with the broker settings that give its default, in order of precedence. */
 @SuppressWarnings("ImmutableEnumChecker") // Settings are immutable, though not annotated so.
 public enum TopicSetting {
     CLEANUP_POLICY(

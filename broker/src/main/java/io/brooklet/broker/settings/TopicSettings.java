@@ -68,7 +68,7 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
         return conflict == null ? Result.ok(value) : Result.failed(ErrorCode.INVALID_CONFIG, conflict);
     }
 
-    /** What is wrong with values that are each allowed alone, or null. */
+    /** The error for values that are valid alone but not together, or null. */
     @Nullable
     String conflict() {
         if (number(TopicSetting.MIN_COMPACTION_LAG_MS) > number(TopicSetting.MAX_COMPACTION_LAG_MS)) {
@@ -80,7 +80,7 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
         return new TieringSettingRules(this).conflict();
     }
 
-    /** What a topic may have, and the broker's defaults for topics may not, or null. */
+    /** The error for values that a topic may have but the broker's defaults may not, or null. */
     @Nullable
     String conflictAsDefaults() {
         return number(TopicSetting.RETENTION_MS) != 0
@@ -195,7 +195,7 @@ public record TopicSettings(Map<String, String> own, BrokerSettings broker) {
         return hasBrokers ? candidates : candidates.subList(0, 1);
     }
 
-    /** A topic's own {@code segment.bytes}, which the internal topics have, beats the broker's tiny segments. */
+    /** A topic's own {@code segment.bytes}, which the internal topics have, overrides the broker's tiny segments. */
     private List<SettingValue> candidates(TopicSetting topic) {
         var candidates = new ArrayList<SettingValue>();
         String value = own.get(topic.key());

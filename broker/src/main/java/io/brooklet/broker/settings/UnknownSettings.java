@@ -8,9 +8,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides about the names that Brooklet does not act on: each is refused, or named as ignored.
+ * Handles setting names that Brooklet does not act on: each is rejected, or logged as ignored.
  *
- * @param forgivesSlips whether a name that is nearly a setting's gets a warning, and not a refusal
+ * @param forgivesSlips whether a likely typo of a setting's name gets a warning, and not an error
  */
 record UnknownSettings(BrokerSettings settings, boolean forgivesSlips) {
     /** Anything else may be a piece of a secret whose line lacks a backslash. */
@@ -39,7 +39,10 @@ record UnknownSettings(BrokerSettings settings, boolean forgivesSlips) {
         }
     }
 
-    /** Throws if the name is a slip that is not forgiven, or that leaves a listener with less protection than was meant. */
+    /**
+     * Throws if the name is a typo that is not tolerated, or if ignoring it would leave a listener less protected than
+     * was meant.
+     */
     private String warningOfUnknown(GivenSetting given, ScopedName name) {
         String meant = meant(name);
         if (meant == null) {
@@ -58,7 +61,7 @@ record UnknownSettings(BrokerSettings settings, boolean forgivesSlips) {
         return (PLAUSIBLE.matcher(name).matches() ? Printable.of(name) : "an entry") + " (" + setting.origin() + ")";
     }
 
-    /** A topic's setting in the broker's file is a common slip. */
+    /** A topic setting in the broker's file is a common mistake. */
     private static @Nullable String meant(ScopedName name) {
         TopicSetting topic = TopicSetting.named(name.setting());
         if (topic != null && !topic.brokerDefaults().isEmpty()) {

@@ -7,11 +7,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 
-/** Finds settings of TLS and SASL that guard nothing, since whoever wrote them believes that they do. */
+/** Finds TLS and SASL settings that apply to no listener in use, since whoever wrote them believes that they do. */
 final class UnusedSecuritySettings {
     private UnusedSecuritySettings() {}
 
-    /** One for a listener that does not exist is refused if the listener that was meant may be left with less. */
+    /**
+     * A setting for a listener that does not exist is rejected if the listener that was meant could be left less
+     * protected.
+     */
     static void check(
             BrokerSettings settings,
             List<Listener> listeners,

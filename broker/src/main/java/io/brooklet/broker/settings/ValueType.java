@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What a setting's value may be. */
+/** The type of a setting, which validates and normalizes its values. */
 public sealed interface ValueType {
     ValueType FLAG = new Flag();
     ValueType TEXT = new Text(Kind.STRING);

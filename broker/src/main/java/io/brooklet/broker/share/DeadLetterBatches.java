@@ -29,7 +29,10 @@ import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns records of one partition into dead letters in another, a batch for each. It is used once, by one thread. */
+/**
+ * Copies records of a source partition into a dead-letter partition, one batch for each. It is used once, by one
+ * thread.
+ */
 final class DeadLetterBatches {
     private static final int READ_BYTES = 1 << 20;
 
@@ -87,7 +90,10 @@ final class DeadLetterBatches {
                         .orElse(null));
     }
 
-    /** A record that retention has taken still gets its letter. An offset that holds a marker or nothing gets none. */
+    /**
+     * A record that retention has deleted still gets a dead-letter record. An offset that holds a marker or nothing
+     * gets none.
+     */
     private void append(DeadLetters range) throws IOException {
         Partition.Offsets offsets = source.offsets();
         next = Math.max(next, range.firstOffset());

@@ -35,8 +35,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Writes a record to a group's dead-letter topic for each that the group has given up on. As in Kafka, a topic that is
- * not set up for that loses them, with an error in the log. A disk that fails, or an election, only delays them.
+ * Writes the records that a share group has rejected, or delivered too often, to its dead-letter topic. As in Kafka,
+ * they are dropped, with an error in the log, if the topic is not set up for that. A disk failure or an election only
+ * delays them.
  */
 public record DeadLetterWriter(
         Partitions partitions,

@@ -21,7 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** The delivery coordinator's way to this node's replicas, whoever leads them. It reads only the headers of batches. */
+/** Gives the share coordinator access to this node's replicas, whoever leads them. It reads only batch headers. */
 public record LocalShareLogs(Partitions partitions, DeadLetterWriter deadLetters, Clock clock) implements ShareLogs {
     private interface Lookup<T> {
         T in(Partition partition) throws IOException;

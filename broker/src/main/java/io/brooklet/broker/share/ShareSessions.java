@@ -21,7 +21,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The partitions that each member of a share group fetches from. A session ends with the connection that opened it. */
+/**
+ * The share sessions: the partitions that each member of a share group fetches from. A session ends with its
+ * connection.
+ */
 public final class ShareSessions implements AutoCloseable {
     public static final int OPEN = 0;
     public static final int CLOSE = -1;
@@ -45,10 +48,10 @@ public final class ShareSessions implements AutoCloseable {
     }
 
     /**
-     * A session as one request found it.
+     * A session's state after one request.
      *
-     * @param partitions beginning with another each time, so that none starves
-     * @param added those that the request brought
+     * @param partitions rotated at each request, so that none starves
+     * @param added those that the request added
      */
     public record SessionRequest(Member member, List<TopicIdPartition> partitions, Set<TopicIdPartition> added) {}
 
@@ -67,14 +70,16 @@ public final class ShareSessions implements AutoCloseable {
         this.maxSessions = maxSessions;
     }
 
-    /** Takes in a request's epoch and its changes to the partitions. After {@link #CLOSE}, call {@link #release}. */
+    /**
+     * Applies a request's session epoch and its changes to the partitions. After {@link #CLOSE}, call {@link #release}.
+     */
     public synchronized Result<SessionRequest> advance(
             Member member,
             int epoch,
-            ConnectionContext caller,
+            ConnectionContext connection,
             Collection<TopicIdPartition> listed,
             Collection<TopicIdPartition> forgotten) {
-        Session session = epoch == OPEN ? new Session(caller) : sessions.get(member);
+        Session session = epoch == OPEN ? new Session(connection) : sessions.get(member);
         if (session == null) {
             return Result.failed(
                     ErrorCode.SHARE_SESSION_NOT_FOUND, "The member has no share session. It must open one.");
@@ -96,8 +101,8 @@ public final class ShareSessions implements AutoCloseable {
         var partitions = new ArrayList<>(session.partitions);
         Collections.rotate(partitions, -epoch);
         sessions.compute(member, (same, old) -> epoch == CLOSE ? null : session);
-        if (epoch == OPEN && watched.add(caller)) {
-            caller.whenClosed(() -> connectionClosed(caller));
+        if (epoch == OPEN && watched.add(connection)) {
+            connection.whenClosed(() -> connectionClosed(connection));
         }
         return Result.ok(new SessionRequest(member, partitions, added));
     }
@@ -119,11 +124,11 @@ public final class ShareSessions implements AutoCloseable {
 
     @SuppressWarnings(
             "FutureReturnValueIgnored") // Nobody is left to tell, and the locks end even if storing that fails.
-    private synchronized void connectionClosed(ConnectionContext caller) {
-        watched.remove(caller);
+    private synchronized void connectionClosed(ConnectionContext connection) {
+        watched.remove(connection);
         for (Member member : List.copyOf(sessions.keySet())) {
             Session session = requireNonNull(sessions.get(member));
-            if (session.opener.equals(caller)) {
+            if (session.opener.equals(connection)) {
                 sessions.remove(member);
                 delivery.release(member.groupId, member.id, session.partitions);
             }

@@ -14,7 +14,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** A node's store, with the threads and the cache through which its logs read from it. */
+/** A node's connection to the remote tier: the object store, the reader threads and the chunk cache. */
 public final class RemoteTier implements Closeable {
 
     private static final int READER_THREADS = 10;

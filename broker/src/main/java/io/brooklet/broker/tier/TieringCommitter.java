@@ -7,7 +7,10 @@ import io.brooklet.storage.tier.TieringLeader;
 import io.brooklet.wire.ErrorCode;
 import java.io.IOException;
 
-/** Makes the offloader's changes as commands of a partition that this node leads. It blocks until they are committed. */
+/**
+ * Commits the segment uploader's changes as replicated commands of a partition that this node leads. It blocks until
+ * they commit.
+ */
 record TieringCommitter(Partition partition) implements TieringLeader {
     @Override
     public void rollAt(long endOffset) throws IOException {
@@ -19,7 +22,7 @@ record TieringCommitter(Partition partition) implements TieringLeader {
         commit(new LogCommand.Uploaded(uploaded));
     }
 
-    /** Whoever leads next finds what is left to do, so to have lost the partition is no failure. */
+    /** The next leader finds what is left to do, so losing leadership is not a failure. */
     private void commit(LogCommand command) throws IOException {
         ErrorCode error = partition.commit(command).join();
         if (error != ErrorCode.NONE && error != ErrorCode.NOT_LEADER_OR_FOLLOWER) {

@@ -27,7 +27,10 @@ import java.util.random.RandomGenerator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs the offloader's rounds: at Kafka's interval, at once while there is a backlog, and ever later while they fail. */
+/**
+ * Schedules the segment uploader's rounds: at Kafka's interval, at once while there is a backlog, and with a back-off
+ * while they fail.
+ */
 public final class UploadScheduler implements Closeable {
 
     private static final Logger LOG = LoggerFactory.getLogger(UploadScheduler.class);

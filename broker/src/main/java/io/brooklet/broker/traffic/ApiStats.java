@@ -53,7 +53,7 @@ public final class ApiStats {
         return totalNanos.sum();
     }
 
-    /** How many replies have had each code, whether once or for many items. */
+    /** How many responses have had each code, whether once or for many items. */
     public SortedMap<ErrorCode, Long> errors() {
         var counts = new TreeMap<ErrorCode, Long>();
         errors.forEach((code, count) -> counts.put(code, count.sum()));

@@ -5,9 +5,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that went wrong on a connection, with its repeats folded together.
+ * An error on a connection, with a count of its repeats.
  *
- * @param api the request that it befell, or null if it is why the broker closed the connection
+ * @param api the request that failed, or null if this is why the broker closed the connection
  * @param text the name of the error code, or else words that follow "because"
  * @param topics the topics and partitions that it is about
  */

@@ -11,7 +11,10 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** What one connection has done. It holds nothing of the socket, so it can be kept after that has closed. */
+/**
+ * Records one connection's recent requests, errors and byte counts. It does not refer to the socket, so it can outlive
+ * it.
+ */
 public final class ConnectionTrace {
     static final int MAX_CALLS = 16;
     static final int MAX_PROBLEMS = 8;
@@ -42,7 +45,7 @@ public final class ConnectionTrace {
      *
      * @param errors must not change afterwards
      * @param topics see {@link TopicErrors}
-     * @param disconnected whether the connection is closed in place of a reply
+     * @param disconnected whether the connection is closed in place of a response
      */
     public record Entry(
             ApiKey api,
@@ -87,7 +90,7 @@ public final class ConnectionTrace {
         clientId = cut(client, MAX_NAME_LENGTH);
         bytesIn += receivedBytes;
         bytesOut += sentBytes;
-        // Being told to come back with an id is how a classic member begins.
+        // MEMBER_ID_REQUIRED is a normal part of joining a classic group.
         if (!request.errors.isEmpty() && !request.errors.contains(ErrorCode.MEMBER_ID_REQUIRED)) {
             for (ErrorCode error : request.errors) {
                 note(request.api, error.name(), request.topics.getOrDefault(error, List.of()));

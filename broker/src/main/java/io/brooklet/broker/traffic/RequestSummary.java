@@ -5,13 +5,13 @@ import io.brooklet.wire.api.ApiKey;
 import java.util.List;
 
 /**
- * One request.
+ * A summary of one request, for the console.
  *
- * @param durationNanos until its reply was ready, or so far if it is pending
- * @param errors the codes in its reply, other than {@code NONE}
+ * @param durationNanos until its response was ready, or so far if it is pending
+ * @param errors the codes in its response, other than {@code NONE}
  * @param topics the topics and partitions that those errors are about
- * @param disconnected whether the broker closed the connection in place of a reply
- * @param pending whether it is parked, as a Fetch is until records come
+ * @param disconnected whether the broker closed the connection in place of a response
+ * @param pending whether it is delayed, as a Fetch is until records come
  */
 public record RequestSummary(
         long startedAtMs,

@@ -15,11 +15,14 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A broker's open connections, the last that have closed, and the totals of them all. Any thread may use it. */
+/**
+ * Tracks a broker's open and recently closed connections, and its totals for each API and listener. Any thread may use
+ * it.
+ */
 public final class TrafficMonitor {
     static final int MAX_CLOSED = 50;
 
-    /** So many of the closed may have ended well, however many others had problems. */
+    /** At least this many connections that closed normally are kept, however many others had errors. */
     static final int MIN_CLOSED_WELL = 10;
 
     final Clock clock;

@@ -1,5 +1,5 @@
 /**
- * Internal. What Kafka clients do: each connection's recent requests and errors, and totals by API. It is always on,
+ * What Kafka clients do: each connection's recent requests and errors, and totals by API. It is always on,
  * and outlives the broker's nodes.
  *
  * <p>Everything here is bounded, and text that a client chose is cut short but otherwise as it came, so whoever shows it

@@ -10,7 +10,7 @@ import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.batch.TransactionMarker;
 import java.util.concurrent.CompletableFuture;
 
-/** The transaction coordinator's way to the partitions and the controller of this node. */
+/** Gives the transaction coordinator of a single broker access to its partitions and its controller. */
 public record LocalParticipants(MarkerWriter markers, Controller controller, Leadership leadership)
         implements TransactionParticipants {
     @Override
@@ -26,8 +26,8 @@ public record LocalParticipants(MarkerWriter markers, Controller controller, Lea
     }
 
     /**
-     * A higher coordinator epoch in a partition is an administrator's, or came with a copied log. No other coordinator exists,
-     * and this one's epoch never rises, so it takes that epoch on rather than be fenced for ever.
+     * A higher coordinator epoch in a partition came from an administrator or with a copied log. No other coordinator
+     * exists, and this one's epoch never rises, so it adopts that epoch. Otherwise it would be fenced for ever.
      */
     @Override
     public CompletableFuture<ErrorCode> writeMarker(TopicPartition id, TransactionMarker marker, boolean raisesEpoch) {

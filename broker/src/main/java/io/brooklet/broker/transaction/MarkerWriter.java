@@ -13,9 +13,9 @@ import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.batch.TransactionMarker;
 import java.util.concurrent.CompletableFuture;
 
-/** Writes markers to this node's partitions. */
+/** Writes transaction markers to this node's partitions. */
 public record MarkerWriter(Partitions partitions, GroupCoordinator groups) {
-    /** See {@link Participants#writeMarker}. */
+    /** See {@code TransactionParticipants.writeMarker}. */
     public CompletableFuture<ErrorCode> write(TopicPartition id, TransactionMarker marker, boolean raisesEpoch) {
         return partitions
                 .leader(id)

@@ -18,16 +18,17 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Lets a transactional write through only to a partition that the coordinator will send a marker to.
+ * Verifies with the transaction coordinator that a partition is part of a producer's transaction, before a write to it
+ * (KIP-890).
  *
- * @param verifies whether to check on producers of the original protocol, which add their partitions themselves
+ * @param verifies whether to check producers of the original protocol, which add their partitions themselves
  */
 public record TransactionVerifier(TransactionCoordinatorClient coordinator, boolean verifies) {
     /**
-     * A permit or a refusal for each partition, in order. The coordinator is not asked about one in which the producer
-     * has this transaction open already.
+     * A guard or an error for each partition, in order. The coordinator is not asked about a partition in which the
+     * producer has this transaction open already.
      *
-     * @param addsPartitions whether the producer speaks version 2, in which writing to a partition adds it
+     * @param addsPartitions whether the producer uses transaction version 2, in which writing to a partition adds it
      */
     public CompletableFuture<List<Result<VerificationGuard>>> permit(
             String transactionalId, ProducerEpoch producer, List<Partition> partitions, boolean addsPartitions) {
@@ -62,7 +63,7 @@ public record TransactionVerifier(TransactionCoordinatorClient coordinator, bool
         });
     }
 
-    /** Whatever may pass by itself becomes {@code CONCURRENT_TRANSACTIONS}. */
+    /** Every temporary error becomes {@code CONCURRENT_TRANSACTIONS}. */
     private static Failure refusal(ErrorCode error, String transactionalId) {
         String id = Printable.of(transactionalId);
         return switch (error) {

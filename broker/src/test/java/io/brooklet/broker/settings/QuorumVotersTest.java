@@ -40,7 +40,6 @@ class QuorumVotersTest {
                 "node.id=1;controller.quorum.voters=1@a:1,1@b:1 | repeats the id or the address",
                 "node.id=1;controller.quorum.voters=1@a:1,2@a:1 | repeats the id or the address",
                 "node.id=1;controller.quorum.voters=1@a:1,2@a:2,3@a:3,4@a:4,5@a:5,6@a:6,7@a:7,8@a:8 | at most 7",
-                "node.id=1;brooklet.test.controls=true | work on a single node",
                 "node.id=1;controller.listener.names=PEERS;listener.security.protocol.map=PLAINTEXT:PLAINTEXT | PEERS has no known protocol"
             })
     void whatDescribesNoNodeOfAClusterIsRefused(String lines, String advice) {

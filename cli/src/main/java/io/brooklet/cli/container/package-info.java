@@ -1,5 +1,5 @@
 /**
- * Internal. What {@code brooklet start --container} adds: it reads the variables of the apache/kafka, cp-kafka and Bitnami
+ * What {@code brooklet start --container} adds: it reads the variables of the apache/kafka, cp-kafka and Bitnami
  * images, and gives a broker the defaults that suit a container. It runs once, on the main thread, before the broker starts.
  */
 @NullMarked

@@ -1,5 +1,5 @@
 /**
- * Internal. The command's log: one line for each event, on standard error. It needs no configuration and loads a handful
+ * The command's log: one line for each event, on standard error. It needs no configuration and loads a handful
  * of classes. Any thread may write to it.
  */
 @NullMarked

@@ -1,5 +1,5 @@
 /**
- * Internal. Groups of the classic protocol, in which the members compute the assignment and the broker is a barrier.
+ * Groups of the classic protocol, in which the members compute the assignment and the broker is a barrier.
  *
  * <p>A group goes from <em>PreparingRebalance</em> (waiting for every member's JoinGroup) to
  * <em>CompletingRebalance</em> (waiting for the leader's SyncGroup) to <em>Stable</em>, or to <em>Empty</em>. Only those

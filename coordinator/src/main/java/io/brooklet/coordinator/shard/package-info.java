@@ -1,5 +1,5 @@
 /**
- * Internal. What every coordinator runs on: a state machine whose durable state is a log of keyed records.
+ * What every coordinator runs on: a state machine whose durable state is a log of keyed records.
  *
  * <p>An operation gets the machine and a {@link io.brooklet.coordinator.shard.Step}, through which it reads the time,
  * appends records, answers requests and sets timers. It does no I/O. A record is replayed as it is appended, by the

@@ -21,7 +21,10 @@ import java.util.Map;
 import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
-/** Says what keeps a condition from holding, as a sentence that follows "but", or null if nothing does. */
+/**
+ * Checks a {@link WaitCondition}. It gives the reason why it does not hold yet, as words that follow "but", or null if
+ * it holds.
+ */
 record ConditionChecker(GroupAdmin groups, Partitions topics, FetchedPartitions positions) {
     @Nullable
     String obstacleTo(WaitCondition condition) throws IOException {

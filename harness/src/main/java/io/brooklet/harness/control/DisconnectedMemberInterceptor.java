@@ -16,7 +16,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/** Drops a member as soon as every connection that has spoken for it is closed. */
+/**
+ * Removes a group member as soon as all its connections have closed, for {@code brooklet.drop.disconnected.members}.
+ */
 public final class DisconnectedMemberInterceptor implements RequestInterceptor {
     private final GroupCoordinator groups;
 
@@ -35,12 +37,13 @@ public final class DisconnectedMemberInterceptor implements RequestInterceptor {
         if (memberRef == null || request.access().toGroup(AclOperation.READ, memberRef.groupId()) != ErrorCode.NONE) {
             return next.handle(request, body);
         }
-        note(request.caller(), memberRef);
-        // The reply may bring the member's id, and a request that was in hand at the close may have made it a member.
+        note(request.connection(), memberRef);
+        // The response may bring the member's id, and a request that was in hand at the close may have made it a
+        // member.
         return next.handle(request, body).whenComplete((reply, bug) -> {
             if (reply != null) {
                 note(
-                        request.caller(),
+                        request.connection(),
                         memberRef.memberId().isEmpty()
                                 ? new GroupMemberRef(memberRef.groupId(), memberIdIn(reply))
                                 : memberRef);
@@ -62,20 +65,20 @@ public final class DisconnectedMemberInterceptor implements RequestInterceptor {
         return response instanceof JoinGroupResponse joined ? joined.memberId() : "";
     }
 
-    private synchronized void note(ConnectionContext caller, GroupMemberRef memberRef) {
+    private synchronized void note(ConnectionContext connection, GroupMemberRef memberRef) {
         if (closed || memberRef.memberId().isEmpty()) {
             return;
         }
-        if (!byConnection.containsKey(caller)) {
-            caller.whenClosed(() -> connectionClosed(caller));
+        if (!byConnection.containsKey(connection)) {
+            connection.whenClosed(() -> connectionClosed(connection));
         }
-        byConnection.computeIfAbsent(caller, first -> new HashMap<>()).put(memberRef.groupId(), memberRef);
+        byConnection.computeIfAbsent(connection, first -> new HashMap<>()).put(memberRef.groupId(), memberRef);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Nobody is left to tell. If it fails, the session still ends.
-    private synchronized void connectionClosed(ConnectionContext caller) {
+    private synchronized void connectionClosed(ConnectionContext connection) {
         for (GroupMemberRef memberRef : requireNonNullElse(
-                        byConnection.remove(caller), Map.<String, GroupMemberRef>of())
+                        byConnection.remove(connection), Map.<String, GroupMemberRef>of())
                 .values()) {
             if (byConnection.values().stream().noneMatch(others -> memberRef.equals(others.get(memberRef.groupId())))) {
                 groups.expire(memberRef.groupId(), memberRef.memberId());

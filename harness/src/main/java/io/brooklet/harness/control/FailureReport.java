@@ -26,7 +26,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** All that might explain a failed test, as text for a person. The hints come first. */
+/**
+ * Builds the text that helps to explain a failed test: hints first, and then topics, groups, faults and recent
+ * requests.
+ */
 final class FailureReport {
     private static final int MAX_LINES = 40;
 

@@ -28,8 +28,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Sends those who were members before a rewind back to their groups. Left alone, they would be told that there is no such
- * group, which clients take to be fatal, and until then they would read on from their old positions and get records twice.
+ * After a reset or a restore, makes the former members of groups rejoin. Otherwise they would be told that their group
+ * does not exist, which clients treat as fatal, and until then they would fetch from their old positions and get
+ * records twice.
  */
 final class FormerMemberInterceptor implements RequestInterceptor {
     /** Longer than clients leave between heartbeats. It ends the wait for one that has died, whose client id others may share. */
@@ -67,7 +68,7 @@ final class FormerMemberInterceptor implements RequestInterceptor {
     @Override
     public CompletableFuture<? extends Message> intercept(Request request, Message body, Chain next) {
         if (body instanceof FetchRequest fetch && isHeld(request.clientId())) {
-            return request.caller()
+            return request.connection()
                     .after(Math.min(FETCH_PAUSE_MS, fetch.maxWaitMs()))
                     .thenApply(due -> request.handler().errorResponse(fetch, ErrorCode.NONE));
         }
@@ -81,7 +82,7 @@ final class FormerMemberInterceptor implements RequestInterceptor {
     }
 
     /**
-     * An unknown member is fatal in the reply to an OffsetFetch. Streams 4.4 begins to leave if its producer hears that
+     * An unknown member is fatal in the response to an OffsetFetch. Streams 4.4 begins to leave if its producer hears that
      * first, and dies if a heartbeat then brings the same news.
      */
     private synchronized boolean mustWaitForAHeartbeat(Request request, Message body) {

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Looks for the usual reasons why a test did not get its records. */
 record ReportHints(
         TopicAdmin topics, GroupProgress progress, TransactionCoordinator transactions, RequestJournal journal) {
-    /** Shorter names are all within a slip of each other. */
+    /** Shorter names are all within one typo of each other. */
     private static final int MIN_MISSPELT_LENGTH = 5;
 
     private static final Pattern DIGITS = Pattern.compile("[0-9]");

@@ -10,9 +10,10 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * What connected clients hold on to, and so must outlive a rewind.
+ * The producer ids, transactional ids and groups that connected clients still use, and that must survive a reset or a
+ * restore.
  *
- * @param streamsTopics those that running Streams applications made for themselves. One that finds them gone stops.
+ * @param streamsTopics the internal topics of running Streams applications. One that finds them gone stops.
  */
 record RetainedClientState(
         long nextProducerId,

@@ -15,7 +15,10 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Refuses to commit a transaction that was open during a rewind, since a part of it is gone. It can still be aborted. */
+/**
+ * Refuses to commit a transaction that was open during a reset or a restore, since a part of it is gone. It can still
+ * be aborted.
+ */
 final class RewoundTransactionInterceptor implements RequestInterceptor {
     /** Older clients take that code to be fatal, but abort after an unknown producer id. */
     private static final int FIRST_VERSION_THAT_KNOWS_ABORTABLE = 4;

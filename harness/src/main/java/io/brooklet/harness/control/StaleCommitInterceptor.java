@@ -12,8 +12,8 @@ import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Holds back a committed offset that lies among records which a rewind took away, to where the log was cut. A consumer
- * that assigns its own partitions can commit before it has learnt of the rewind, and its group would skip new records.
+ * Lowers a committed offset that points past where a reset or a restore truncated the log. A consumer that assigns its
+ * own partitions can commit before it has noticed the truncation, and its group would then skip new records.
  */
 record StaleCommitInterceptor(Partitions partitions) implements RequestInterceptor {
     @Override

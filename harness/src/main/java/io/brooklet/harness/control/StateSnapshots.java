@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Snapshots of all that a broker has stored, and the return to one of them or to nothing. */
+/** Takes snapshots of a broker's data, restores them, and resets the broker to empty. */
 final class StateSnapshots implements Closeable {
     private final BrokerInstance instance;
     private final TestHooks hooks;

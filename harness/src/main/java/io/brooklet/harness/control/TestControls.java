@@ -16,7 +16,10 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a test can do to a broker. Any thread may call it. Every method may throw {@link OperationException}. */
+/**
+ * The controls that a test has over a broker. Any thread may call them. Every method may throw {@link
+ * OperationException}.
+ */
 public final class TestControls implements AutoCloseable {
     /** How long a wait lasts if it is not told. */
     public static final Duration DEFAULT_WAIT = Duration.ofSeconds(30);
@@ -41,7 +44,7 @@ public final class TestControls implements AutoCloseable {
         rewinds = new StateSnapshots(instance, hooks);
     }
 
-    /** What needs no test's rig. It shares this one's thread, so it never meets a broker that is half rewound. */
+    /** The admin operations. They share the controls' thread, so they never see a broker in the middle of a reset. */
     public AdminOperations operations() {
         return operations;
     }

@@ -17,15 +17,15 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Makes a node's data older, and has the node do at once what that calls for. */
+/** Advances time for a broker's stored data, and runs the retention, compaction and expiration that then fall due. */
 record TimeAdvancer(
         Coordinators coordinators, LogMaintenance maintenance, Supplier<List<Log>> openLogs, AgeingClock clock) {
     private static final int MAX_LEAPS = 100;
 
     /**
-     * A tombstone's time starts with the first cleaning that sees it, so the clock stops wherever the cleaner would have
-     * found work, or a transaction in its way would have timed out. Share locks wait for the end, or a consumer would
-     * take a freed record and lose it again within one advance.
+     * A tombstone's retention starts with the first cleaning that sees it, so the clock advances in steps, and stops
+     * wherever the cleaner would have found work or a transaction would have timed out. Share locks expire only at the
+     * end, or a consumer would acquire a released record and lose it again within one advance.
      */
     void advance(long totalMs) throws IOException {
         long untilWorkMs = workAndLookAhead();

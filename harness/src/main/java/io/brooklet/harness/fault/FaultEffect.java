@@ -28,7 +28,7 @@ public sealed interface FaultEffect {
         }
     }
 
-    /** The request is applied, and the connection closes in place of the reply. */
+    /** The request is applied, and the connection closes in place of the response. */
     record LoseReply() implements FaultEffect {
         @Override
         public String toString() {

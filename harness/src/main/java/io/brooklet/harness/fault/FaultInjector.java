@@ -20,9 +20,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
-/** The rules in force, and what they do to the requests that match them. */
+/** Holds the fault rules that a test has injected, and applies them to the requests that match. */
 public final class FaultInjector {
-    /** Stands for the reply to a request whose connection is closed instead. */
+    /** Stands for the response to a request whose connection is closed instead. */
     private static final Message NO_REPLY = (out, version) -> {};
 
     private static final int MAX_IN_FORCE = 10_000;
@@ -131,7 +131,7 @@ public final class FaultInjector {
                     .handleWithError(request, body, new PartialError(refuse.error(), rule::covers, topics, next));
         }
         if (effect instanceof FaultEffect.Delay delay) {
-            return request.caller().after(delay.delayMs()).thenCompose(due -> next.handle(request, body));
+            return request.connection().after(delay.delayMs()).thenCompose(due -> next.handle(request, body));
         }
         if (effect instanceof FaultEffect.Disconnect) {
             return completedFuture(disconnect(request, "a test's fault dropped it"));

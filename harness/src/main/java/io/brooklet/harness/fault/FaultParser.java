@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Reads a fault as a test states it, and refuses one that could never act. */
+/** Parses and validates a fault that a test has described, and rejects one that could never match. */
 public final class FaultParser {
     private static final Duration MAX_DELAY = Duration.ofDays(1);
 

@@ -15,7 +15,10 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** Where consumers began to read, as far as their requests show. */
+/**
+ * Infers from requests where each consumer started to read, so that the failure report can name one that began at the
+ * latest offset.
+ */
 public final class ConsumerStartOffsets {
     private static final int MAX_READINGS = 20_000;
     private static final long LATEST = -1;

@@ -26,11 +26,11 @@ public final class FetchedPartitions {
                 .count();
     }
 
-    synchronized void onFetch(ConnectionContext caller, ClientPartition reading) {
-        if (!fetching.containsKey(caller)) {
-            caller.whenClosed(() -> forget(caller));
+    synchronized void onFetch(ConnectionContext connection, ClientPartition reading) {
+        if (!fetching.containsKey(connection)) {
+            connection.whenClosed(() -> forget(connection));
         }
-        fetching.computeIfAbsent(caller, first -> new Fetching(reading.clientId(), new HashSet<>()))
+        fetching.computeIfAbsent(connection, first -> new Fetching(reading.clientId(), new HashSet<>()))
                 .partitions
                 .add(reading.partition());
     }
@@ -46,7 +46,7 @@ public final class FetchedPartitions {
         }
     }
 
-    private synchronized void forget(ConnectionContext caller) {
-        fetching.remove(caller);
+    private synchronized void forget(ConnectionContext connection) {
+        fetching.remove(connection);
     }
 }

@@ -8,10 +8,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request and its outcome, with nothing in it that tells one repeat from the next.
+ * One line of the request journal: a request and its outcome, without the details in which repeats differ.
  *
- * @param subjects the first few that it named
- * @param failure the error codes in the reply or why there was none, or empty if all went well
+ * @param subjects the first few partitions that it named
+ * @param failure the error codes in the response or why there was none, or empty if all went well
  */
 public record JournalEntry(
         String clientId, ApiKey api, List<TopicPartition> subjects, int moreSubjects, String failure) {

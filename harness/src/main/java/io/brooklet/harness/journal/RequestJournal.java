@@ -17,7 +17,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
-/** The newest requests, with repeats folded together. Failures are kept apart, so that traffic cannot push them out. */
+/**
+ * Records the most recent requests, with repeats counted together. Failures are kept apart, so that other traffic
+ * cannot push them out.
+ */
 public final class RequestJournal {
     private static final int MAX_EXCHANGES = 15;
     private static final int MAX_TOPICS = 1_000;
@@ -105,7 +108,7 @@ public final class RequestJournal {
                 if (known != null && known.hasPartition(wanted.partition())) {
                     var reading = new ClientPartition(
                             request.clientId(), new TopicPartition(known.name(), wanted.partition()));
-                    positions.onFetch(request.caller(), reading);
+                    positions.onFetch(request.connection(), reading);
                     starts.onFetch(reading, wanted.fetchOffset());
                 }
             }
@@ -121,7 +124,7 @@ public final class RequestJournal {
         signal();
     }
 
-    /** Being told to come back with an id is how a classic member begins, and is no failure. */
+    /** MEMBER_ID_REQUIRED is a normal part of joining a classic group, and is no failure. */
     private static String failureOf(Request request, Message reply) {
         if (request.substitute() instanceof Response.Disconnect disconnect) {
             return "connection closed, because " + disconnect.reason();

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The routes for time, the life of the broker, waits and the report. */
+/** The HTTP routes that advance time, crash and reset the broker, wait for conditions and return the report. */
 public record ControlRoutes(TestControls controls) {
     /** With the routes for faults. */
     public List<Route> all() {

@@ -1,5 +1,5 @@
 /**
- * Internal. Compaction: of each key, only the record with the highest offset has to stay.
+ * Compaction: of each key, only the record with the highest offset has to stay.
  *
  * <p>A pass maps the keys of the <em>dirty</em> records, those written since the last pass, and then rewrites the closed
  * segments oldest first, without the records that the map supersedes. Offsets, order and each batch's range are kept, and

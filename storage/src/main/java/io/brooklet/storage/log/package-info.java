@@ -1,5 +1,5 @@
 /**
- * Internal. One partition's log: a folder of segments, of which only the last grows.
+ * One partition's log: a folder of segments, of which only the last grows.
  *
  * <p>Offsets rise through the log and are never reused. The <em>checkpoint</em> describes the part that is known to be
  * on the disk, and its end is the <em>recovery point</em>. Opening a log reads only what lies past that point, where

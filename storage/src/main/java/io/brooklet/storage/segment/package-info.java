@@ -1,5 +1,5 @@
 /**
- * Internal. One segment of a log: a file of record batches, and two sparse indexes into it, in Kafka's formats.
+ * One segment of a log: a file of record batches, and two sparse indexes into it, in Kafka's formats.
  *
  * <p>The batches are the truth. An index only says where to start looking, is checked against the batch that it points
  * to, and can always be rebuilt. A segment is guarded by its log's lock. A {@link

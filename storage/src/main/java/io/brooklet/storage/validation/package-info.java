@@ -1,5 +1,5 @@
 /**
- * Internal. Decides whether a producer's bytes may enter a log, and in what form. One bad batch in a log can stall
+ * Decides whether a producer's bytes may enter a log, and in what form. One bad batch in a log can stall
  * every consumer, so each record is checked. It keeps no state, and runs on whichever thread calls it.
  */
 @NullMarked

@@ -1,5 +1,5 @@
 /**
- * Internal. Reads every byte of a stopped broker's logs to find damage, and can make a damaged log open again.
+ * Reads every byte of a stopped broker's logs to find damage, and can make a damaged log open again.
  *
  * <p>A repair destroys nothing: bytes that cannot be read are moved to files of their own, and the good batches on both
  * sides keep their offsets. It runs on the caller's thread, with the data folder locked.

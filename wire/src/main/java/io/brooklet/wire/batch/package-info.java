@@ -1,5 +1,5 @@
 /**
- * Internal. Record batches of format V2: a 61-byte header, then records that may be compressed together.
+ * Record batches of format V2: a 61-byte header, then records that may be compressed together.
  *
  * <p>{@link io.brooklet.wire.batch.RecordBatch} is a view of a batch's bytes. {@link
  * io.brooklet.wire.batch.RecordCursor} walks its records without allocating for them, and {@link

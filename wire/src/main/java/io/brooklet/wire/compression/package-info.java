@@ -1,5 +1,5 @@
 /**
- * Internal. The four codecs, in the framings that Kafka's clients use. A codec's library, and its native code, loads
+ * The four codecs, in the framings that Kafka's clients use. A codec's library, and its native code, loads
  * when the first batch needs it.
  */
 @NullMarked

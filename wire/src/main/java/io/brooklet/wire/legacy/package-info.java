@@ -1,5 +1,5 @@
 /**
- * Internal. Message formats V0 and V1, which came before record batches. Logs hold only V2, so these exist at the edges:
+ * Message formats V0 and V1, which came before record batches. Logs hold only V2, so these exist at the edges:
  * old producers, old consumers and old segment files.
  *
  * <p>A message set is a run of messages with no header of its own. A compressed one is a wrapper: a message whose value

@@ -4,7 +4,7 @@ import io.brooklet.broker.security.ClientAuthorization;
 import io.brooklet.coordinator.policy.AclOperation;
 import io.brooklet.wire.ErrorCode;
 
-/** Which ACL guards the settings of each kind of resource. */
+/** Checks the ACL that reading or changing a resource's settings requires. */
 final class ConfigAuthorization {
     private ConfigAuthorization() {}
 

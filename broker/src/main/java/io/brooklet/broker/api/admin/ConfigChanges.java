@@ -30,7 +30,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What AlterConfigs and IncrementalAlterConfigs share. A resource's edits are checked together, and made all or none. */
+/**
+ * Validates and applies the changes of AlterConfigs and IncrementalAlterConfigs. Each resource's changes are atomic.
+ */
 public record ConfigChanges(Controller controller, BrokerSettings settings) {
     static final byte SET = 0;
 
@@ -48,12 +50,14 @@ public record ConfigChanges(Controller controller, BrokerSettings settings) {
         }
     }
 
-    /** Makes one API's reply for one resource. */
+    /** Makes one API's response for one resource. */
     interface Report<R> {
         R of(ErrorCode error, @Nullable String message, byte type, String name);
     }
 
-    /** With {@code fromNothing}, the edits start from no settings and not from the present ones. */
+    /**
+     * With {@code fromNothing}, the edits replace all of a resource's settings instead of changing the current ones.
+     */
     <R> CompletableFuture<List<R>> apply(
             ClientAuthorization access,
             List<Target> targets,
@@ -75,9 +79,10 @@ public record ConfigChanges(Controller controller, BrokerSettings settings) {
         Set<List<Object>> repeated =
                 DuplicateNames.among(targets.stream().map(Target::key).toList());
         return controller.each(targets, (machine, step, target) -> {
-            ErrorCode verdict = ConfigAuthorization.to(AclOperation.ALTER_CONFIGS, target.type, target.name, access);
-            if (verdict != ErrorCode.NONE) {
-                return ClientAuthorization.refusal(verdict);
+            ErrorCode authorization =
+                    ConfigAuthorization.to(AclOperation.ALTER_CONFIGS, target.type, target.name, access);
+            if (authorization != ErrorCode.NONE) {
+                return ClientAuthorization.refusal(authorization);
             }
             if (repeated.contains(target.key())
                     || !DuplicateNames.among(

@@ -24,7 +24,10 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
-/** CreatePartitions, versions 0 to 3. Unlike Kafka, it refuses to grow an internal topic, which would strand its groups. */
+/**
+ * CreatePartitions, versions 0 to 3. Unlike Kafka, it refuses to add partitions to an internal topic, because groups
+ * would then map to the wrong partition.
+ */
 public record CreatePartitionsHandler(Controller controller) implements ApiHandler<CreatePartitionsRequest> {
 
     @Override

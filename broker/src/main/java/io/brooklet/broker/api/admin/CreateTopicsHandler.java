@@ -134,9 +134,9 @@ public record CreateTopicsHandler(Controller controller, BrokerSettings settings
 
     private CreatableTopicResult report(ClientAuthorization access, NewTopic wanted, Result<Topic> result) {
         CreatableTopicResult report = report(wanted.name(), result);
-        ErrorCode verdict = access.toTopic(AclOperation.DESCRIBE_CONFIGS, wanted.name());
-        if (result instanceof Result.Ok<Topic> created && verdict != ErrorCode.NONE) {
-            return report.withTopicId(created.value().id()).withTopicConfigErrorCode(verdict);
+        ErrorCode authorization = access.toTopic(AclOperation.DESCRIBE_CONFIGS, wanted.name());
+        if (result instanceof Result.Ok<Topic> created && authorization != ErrorCode.NONE) {
+            return report.withTopicId(created.value().id()).withTopicConfigErrorCode(authorization);
         }
         return result.fold(
                 topic -> report.withTopicId(topic.id())

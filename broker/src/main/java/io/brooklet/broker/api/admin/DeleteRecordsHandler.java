@@ -26,7 +26,10 @@ import io.brooklet.wire.api.DeleteRecordsResponse.DeleteRecordsTopicResult;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** DeleteRecords, versions 0 to 2. Unlike Kafka, it makes the new start durable and deletes segments before it answers. */
+/**
+ * DeleteRecords, versions 0 to 2. Unlike Kafka, it syncs the new log start offset and deletes segments before it
+ * responds.
+ */
 public record DeleteRecordsHandler(Partitions partitions, BrokerSettings brokerSettings)
         implements ApiHandler<DeleteRecordsRequest> {
     private static final long HIGH_WATERMARK = -1;

@@ -1,5 +1,5 @@
 /**
- * Internal. The APIs that change or describe topics and their settings. Each item of a request succeeds or is refused
+ * The APIs that change or describe topics and their settings. Each item of a request succeeds or is refused
  * alone. Changes are decided on the coordinators' thread.
  */
 @NullMarked

@@ -42,7 +42,7 @@ public record ApiVersionsHandler(ClusterView cluster) implements ApiHandler.Imme
     @Override
     public ApiVersionsResponse answer(Request request, ApiVersionsRequest query) {
         if (request.version() >= FIRST_VERSION_WITH_SOFTWARE) {
-            request.caller().trace().nameSoftware(query.clientSoftwareName(), query.clientSoftwareVersion());
+            request.connection().trace().nameSoftware(query.clientSoftwareName(), query.clientSoftwareVersion());
         }
         boolean namesSoftware = request.version() < FIRST_VERSION_WITH_SOFTWARE
                 || (SOFTWARE.matcher(query.clientSoftwareName()).matches()

@@ -42,7 +42,7 @@ public record DescribeQuorumHandler(ClusterView cluster, LongSupplier metadataEn
                         .map(node -> new DescribeQuorumResponse.Node(
                                 node.id(),
                                 List.of(new DescribeQuorumResponse.Listener(
-                                        request.caller().listener(), node.host(), node.port()))))
+                                        request.connection().listener(), node.host(), node.port()))))
                         .toList());
     }
 

@@ -39,7 +39,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Metadata, versions 0 to 13. Unlike Kafka, it describes an auto-created topic in the reply that created it. */
+/** Metadata, versions 0 to 13. Unlike Kafka, it describes an auto-created topic in the response that created it. */
 public record MetadataHandler(
         ClusterView cluster, Partitions partitions, Controller controller, BrokerSettings settings)
         implements ApiHandler<MetadataRequest> {
@@ -48,7 +48,8 @@ public record MetadataHandler(
     @Override
     public CompletableFuture<MetadataResponse> handle(Request request, MetadataRequest query) {
         if (!cluster.leadership().seesMajority()) {
-            // A client that believed its list of brokers would forget the others, and stay with one that cannot help.
+            // A client that trusted this node's list of brokers would forget the others, and keep using a node that has
+            // no quorum.
             request.insteadOfReplying(
                     new Response.Disconnect("this node is in touch with no majority", /* wanted= */ true));
             return completedFuture(MetadataResponse.DEFAULT);
@@ -166,7 +167,7 @@ public record MetadataHandler(
         });
     }
 
-    /** Clients know only a few errors here, and try again after an unknown topic. */
+    /** Clients handle only a few errors here, and retry after UNKNOWN_TOPIC_OR_PARTITION. */
     private ErrorCode afterCreation(ErrorCode outcome) {
         return switch (outcome) {
             case NONE, TOPIC_ALREADY_EXISTS ->

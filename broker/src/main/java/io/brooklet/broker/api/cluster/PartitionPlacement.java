@@ -6,7 +6,10 @@ import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicPartition;
 import java.util.List;
 
-/** Where a partition is served from. One that is offline, or between elections, has no leader. */
+/**
+ * A partition's leader, replicas and ISR as Metadata reports them. There is no leader while it is offline or in an
+ * election.
+ */
 record PartitionPlacement(
         ErrorCode error,
         int leaderId,

@@ -1,4 +1,7 @@
-/** Internal. The APIs with which a client finds its way: versions, nodes, topics and leaders. They run on its event loop. */
+/**
+ * The handlers of the APIs that describe the cluster: versions, brokers, topics and leaders. They run on the event
+ * loop.
+ */
 @NullMarked
 package io.brooklet.broker.api.cluster;
 

@@ -18,7 +18,7 @@ import io.brooklet.wire.api.DeleteGroupsResponse.DeletableGroupResult;
 import java.util.LinkedHashSet;
 import java.util.concurrent.CompletableFuture;
 
-/** DeleteGroups, versions 0 to 3. A share group's positions go with it, and its settings stay. */
+/** DeleteGroups, versions 0 to 3. It deletes a share group's offsets too, and keeps the group's settings. */
 public record DeleteGroupsHandler(GroupCoordinator groups, ShareCoordinatorClient delivery)
         implements ApiHandler<DeleteGroupsRequest> {
     @Override
@@ -38,9 +38,9 @@ public record DeleteGroupsHandler(GroupCoordinator groups, ShareCoordinatorClien
 
     /** If a crash comes between the two, the client's retry finds no group, and still deletes the positions. */
     private CompletableFuture<ErrorCode> delete(ClientAuthorization access, String id) {
-        ErrorCode verdict = access.toGroup(AclOperation.DELETE, id);
-        if (verdict != ErrorCode.NONE) {
-            return completedFuture(verdict);
+        ErrorCode authorization = access.toGroup(AclOperation.DELETE, id);
+        if (authorization != ErrorCode.NONE) {
+            return completedFuture(authorization);
         }
         return groups.delete(id)
                 .thenCompose(error -> error == ErrorCode.NONE || error == ErrorCode.GROUP_ID_NOT_FOUND

@@ -32,10 +32,10 @@ public record DescribeGroupsHandler(GroupCoordinator groups) implements ApiHandl
     }
 
     private CompletableFuture<DescribedGroup> describe(Request request, String id, DescribeGroupsRequest query) {
-        ErrorCode verdict = request.access().toGroup(AclOperation.DESCRIBE, id);
-        return verdict == ErrorCode.NONE
+        ErrorCode authorization = request.access().toGroup(AclOperation.DESCRIBE, id);
+        return authorization == ErrorCode.NONE
                 ? groups.describe(id).thenApply(group -> adapt(group, request, query))
-                : completedFuture(DescribedGroup.DEFAULT.withGroupId(id).withErrorCode(verdict));
+                : completedFuture(DescribedGroup.DEFAULT.withGroupId(id).withErrorCode(authorization));
     }
 
     private static DescribedGroup adapt(DescribedGroup group, Request request, DescribeGroupsRequest query) {

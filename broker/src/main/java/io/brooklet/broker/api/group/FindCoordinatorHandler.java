@@ -54,11 +54,11 @@ public record FindCoordinatorHandler(ClusterView cluster, GroupCoordinator group
                     ErrorCode.INVALID_REQUEST,
                     "Brooklet has no coordinator for keys of type " + keyType + ".");
         }
-        ErrorCode verdict = keyType == GROUP
+        ErrorCode authorization = keyType == GROUP
                 ? request.access().toGroup(AclOperation.DESCRIBE, key)
                 : request.access().toTransactionalId(AclOperation.DESCRIBE, key);
-        if (verdict != ErrorCode.NONE) {
-            return new Coordinator(key, -1, "", -1, verdict, null);
+        if (authorization != ErrorCode.NONE) {
+            return new Coordinator(key, -1, "", -1, authorization, null);
         }
         int nodeId = cluster.leadership()
                 .leaderOf(keyType == GROUP ? groups.partitionOf(key) : transactions.partitionOf(key))

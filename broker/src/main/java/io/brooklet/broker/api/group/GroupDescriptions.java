@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** What the APIs that describe the newer kinds of group share. */
+/** The authorization check that ConsumerGroupDescribe, StreamsGroupDescribe and ShareGroupDescribe have in common. */
 final class GroupDescriptions {
     private GroupDescriptions() {}
 
@@ -20,9 +20,9 @@ final class GroupDescriptions {
             String groupId,
             Function<String, CompletableFuture<Result<G>>> lookup,
             Function<G, Stream<String>> topics) {
-        ErrorCode verdict = access.toGroup(AclOperation.DESCRIBE, groupId);
-        return verdict != ErrorCode.NONE
-                ? completedFuture(ClientAuthorization.refusal(verdict))
+        ErrorCode authorization = access.toGroup(AclOperation.DESCRIBE, groupId);
+        return authorization != ErrorCode.NONE
+                ? completedFuture(ClientAuthorization.refusal(authorization))
                 : lookup.apply(groupId)
                         .thenApply(found -> found.flatMap(
                                 group -> ClientAuthorization.unless(access.toDescribeAll(topics.apply(group)), found)));

@@ -27,7 +27,7 @@ public record JoinGroupHandler(GroupCoordinator groups) implements ApiHandler<Jo
         int version = request.version();
         var joiner = new JoinContext(
                 request.clientId(),
-                request.caller().host(),
+                request.connection().host(),
                 version >= FIRST_VERSION_THAT_TAKES_A_MEMBER_ID,
                 version >= FIRST_VERSION_THAT_SKIPS_ASSIGNMENT);
         return groups.join(version == 0 ? join.withRebalanceTimeoutMs(join.sessionTimeoutMs()) : join, joiner)

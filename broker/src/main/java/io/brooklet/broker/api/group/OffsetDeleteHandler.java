@@ -23,15 +23,15 @@ public record OffsetDeleteHandler(GroupCoordinator groups) implements ApiHandler
         var readable = new ArrayList<OffsetDeleteRequest.OffsetDeleteRequestTopic>();
         var results = new ArrayList<OffsetDeleteResponse.OffsetDeleteResponseTopic>();
         for (OffsetDeleteRequest.OffsetDeleteRequestTopic topic : deletion.topics()) {
-            ErrorCode verdict = request.access().toTopic(AclOperation.READ, topic.name());
-            if (verdict == ErrorCode.NONE) {
+            ErrorCode authorization = request.access().toTopic(AclOperation.READ, topic.name());
+            if (authorization == ErrorCode.NONE) {
                 readable.add(topic);
             } else {
                 results.add(new OffsetDeleteResponse.OffsetDeleteResponseTopic(
                         topic.name(),
                         topic.partitions().stream()
                                 .map(each -> new OffsetDeleteResponse.OffsetDeleteResponsePartition(
-                                        each.partitionIndex(), verdict))
+                                        each.partitionIndex(), authorization))
                                 .toList()));
             }
         }

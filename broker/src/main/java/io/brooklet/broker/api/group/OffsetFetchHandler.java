@@ -97,9 +97,9 @@ public record OffsetFetchHandler(TopicCatalog catalog, GroupCoordinator groups)
     /** A topic that the client may not see is refused if it was asked for, and otherwise left out. */
     private CompletableFuture<OffsetFetchResponseGroup> fetch(
             ClientAuthorization access, OffsetFetchRequestGroup wanted, boolean requireStable) {
-        ErrorCode verdict = access.toGroup(AclOperation.DESCRIBE, wanted.groupId());
-        if (verdict != ErrorCode.NONE) {
-            return completedFuture(new OffsetFetchResponseGroup(wanted.groupId(), List.of(), verdict));
+        ErrorCode authorization = access.toGroup(AclOperation.DESCRIBE, wanted.groupId());
+        if (authorization != ErrorCode.NONE) {
+            return completedFuture(new OffsetFetchResponseGroup(wanted.groupId(), List.of(), authorization));
         }
         return groups.fetchOffsets(wanted, requireStable).thenApply(found -> {
             var shown = new ArrayList<OffsetFetchResponse.OffsetFetchResponseTopics>();

@@ -1,6 +1,6 @@
 /**
- * Internal. The APIs of groups and their offsets. The coordinator speaks only the newest version of each, so what these
- * handlers add is the differences between versions.
+ * The handlers of the group and offset APIs. The coordinator works with the newest version of each message, so the
+ * handlers deal with the differences between versions.
  */
 @NullMarked
 package io.brooklet.broker.api.group;

@@ -7,7 +7,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A Fetch that tries again whenever one of its partitions grows or the remote tier answers, until it has enough or its time is up. */
+/**
+ * A long-polling Fetch. It reads again whenever a high watermark moves or a remote read completes, until it has enough
+ * bytes or its maximum wait has passed.
+ */
 final class DelayedFetch {
     /** The wait after a failure of the remote tier: long enough that no consumer spins, and over before the store is asked again. */
     private static final int FAILURE_WAIT_MS = 250;

@@ -22,7 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** One reading of a Fetch's partitions, in the order asked. It holds their files until it is sent or discarded. */
+/** One pass over a Fetch's partitions, in request order. It keeps their segments open until it is sent or discarded. */
 final class FetchAttempt {
     private static final int FIRST_VERSION_WITH_TOPIC_IDS = 13;
 
@@ -76,7 +76,7 @@ final class FetchAttempt {
         return seen;
     }
 
-    /** The reads for which the remote tier has been asked. */
+    /** The remote reads that are still in flight. */
     List<NotLoadedException> pending() {
         return pending;
     }
@@ -100,7 +100,7 @@ final class FetchAttempt {
         found.forEach(each -> each.batches.release());
     }
 
-    /** The first batch of the reply is sent whole whatever the limits, or a consumer could never get past it. */
+    /** The first batch of the response is sent whole whatever the limits, or a consumer could never get past it. */
     private PartitionData read(Partition partition, FetchPartition wanted) {
         IsolationLevel isolation = IsolationLevel.of(fetch.isolationLevel());
         boolean committedOnly = isolation == IsolationLevel.READ_COMMITTED;

@@ -93,7 +93,7 @@ public record FetchHandler(Partitions partitions, BrokerSettings settings, Execu
         AuthorizedTopics readable = request.permitted(partitions, AclOperation.READ);
         var poll = new DelayedFetch(
                 () -> new FetchAttempt(readable, fetch, request.version(), maxBytes),
-                request.caller().eventLoop());
+                request.connection().eventLoop());
         request.whenAbandoned(poll::expire);
         return poll.start(fetch.maxWaitMs());
     }
@@ -110,6 +110,6 @@ public record FetchHandler(Partitions partitions, BrokerSettings settings, Execu
                         converted -> mayWaitAgain && converted.foundOnlyGaps()
                                 ? pollForMessages(request, converted.pastTheGaps(), maxBytes, false)
                                 : completedFuture(converted.response()),
-                        request.caller().eventLoop());
+                        request.connection().eventLoop());
     }
 }

@@ -2,7 +2,7 @@ package io.brooklet.broker.api.records;
 
 import io.brooklet.broker.partition.Partition;
 
-/** How much of a partition a consumer may see. */
+/** The isolation level of a Fetch or ListOffsets, which decides the last offset that a consumer may see. */
 enum IsolationLevel {
     READ_UNCOMMITTED,
     READ_COMMITTED;

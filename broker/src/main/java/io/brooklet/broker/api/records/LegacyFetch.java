@@ -25,9 +25,12 @@ import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 
-/** What a Fetch of versions 0 to 3 found, as message sets. It is made on the worker, and holds no files. */
+/**
+ * Down-converts the result of a Fetch of versions 0 to 3 to message sets. It runs on the worker thread, and holds no
+ * files.
+ */
 final class LegacyFetch {
-    /** A converted reply is held in memory, so it is kept near this size whatever the consumer allows. */
+    /** A converted response is held in memory, so it is kept near this size whatever the consumer allows. */
     static final int MAX_BYTES = 4 << 20;
 
     private static final int FIRST_VERSION_WITH_TIMESTAMPS = 2;
@@ -70,7 +73,7 @@ final class LegacyFetch {
     }
 
     /**
-     * Before version 3 a reply had no limit as a whole, so clients always ask in one order. Under our limit, the last
+     * Before version 3 a response had no limit as a whole, so clients always ask in one order. Under our limit, the last
      * partitions would starve while the first had a backlog, so they take turns at going first.
      */
     static FetchRequest inFairOrder(FetchRequest fetch, Request request) {
@@ -92,12 +95,12 @@ final class LegacyFetch {
         return FetchResponse.DEFAULT.withResponses(results);
     }
 
-    /** Whether all that was found were batches that the old formats have no way to show, such as markers. */
+    /** Whether it found only batches that the old formats cannot represent, such as transaction markers. */
     boolean foundOnlyGaps() {
         return sizeBytes == 0 && passedOverBatches && !failed;
     }
 
-    /** The same request, from behind those batches. */
+    /** The same request, with its offsets moved past those batches. */
     FetchRequest pastTheGaps() {
         return fetch.withTopics(movedOn);
     }

@@ -7,8 +7,8 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * Version 0 of ListOffsets, which is older than records' timestamps. It answers with a list, newest first, of places to
- * start reading: where each segment starts that was last written by the given time, and the end if that time has not passed.
+ * ListOffsets version 0, which predates record timestamps. It returns, newest first, the base offset of each segment
+ * that was last written by the given time, and the log end offset if that time has not passed.
  */
 final class LegacyListOffsets {
     private LegacyListOffsets() {}

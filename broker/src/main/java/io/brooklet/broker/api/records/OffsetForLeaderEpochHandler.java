@@ -22,7 +22,10 @@ import io.brooklet.wire.api.OffsetForLeaderEpochResponse.OffsetForLeaderTopicRes
 import java.io.IOException;
 import java.util.List;
 
-/** OffsetForLeaderEpoch, versions 0 to 4. It tells a consumer where to go back to after a test has taken records back. */
+/**
+ * OffsetForLeaderEpoch, versions 0 to 4. Consumers use it to detect truncation, as after a test has restored a
+ * snapshot.
+ */
 public record OffsetForLeaderEpochHandler(Partitions partitions)
         implements ApiHandler.Immediate<OffsetForLeaderEpochRequest> {
 

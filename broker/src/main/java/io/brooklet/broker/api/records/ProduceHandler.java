@@ -49,7 +49,10 @@ public record ProduceHandler(Partitions partitions, TransactionVerifier gate, Ex
     /** How much one request may decompress on its event loop: about a millisecond's work. */
     private static final long INLINE_BUDGET_BYTES = 1 << 20;
 
-    /** How much the verdicts on one request may hold, since a few compressed bytes can make a huge batch or list of faults. */
+    /**
+     * The memory that validating one request may keep, since a few compressed bytes can expand to a huge batch or list
+     * of errors.
+     */
     private static final long MAX_HELD_BYTES = Runtime.getRuntime().maxMemory() / 8;
 
     private static final CompletableFuture<?> NOTHING_TO_ASK = completedFuture(null);
@@ -57,14 +60,14 @@ public record ProduceHandler(Partitions partitions, TransactionVerifier gate, Ex
     @Override
     public CompletableFuture<ProduceResponse> handle(Request request, ProduceRequest produce) {
         String transactionalId = produce.transactionalId();
-        ErrorCode verdict = transactionalId == null
+        ErrorCode authorization = transactionalId == null
                 ? ErrorCode.NONE
                 : request.access().toTransactionalId(AclOperation.WRITE, transactionalId);
         AuthorizedTopics writable = request.permitted(partitions, AclOperation.WRITE);
         var writes = new ArrayList<ProducePartition>();
         for (TopicProduceData topic : produce.topicData()) {
             Result<HostedTopic> hosted = ClientAuthorization.unless(
-                    verdict,
+                    authorization,
                     request.version() >= FIRST_VERSION_WITH_TOPIC_IDS
                             ? writable.find(topic.topicId())
                             : writable.find(topic.name()));
@@ -73,7 +76,7 @@ public record ProduceHandler(Partitions partitions, TransactionVerifier gate, Ex
                         request.version(),
                         data,
                         target(hosted, data.index(), produce.acks()),
-                        request.caller().unstoredBatches().find(topic, data)));
+                        request.connection().unstoredBatches().find(topic, data)));
             }
         }
         CompletableFuture<?> ready = validate(writes, INLINE_BUDGET_BYTES / Math.max(1, writes.size()))
@@ -87,7 +90,7 @@ public record ProduceHandler(Partitions partitions, TransactionVerifier gate, Ex
         } else {
             results = ready.thenComposeAsync(
                     permitted -> Futures.all(writes, ProducePartition::append),
-                    request.caller().eventLoop());
+                    request.connection().eventLoop());
         }
         return results.thenApply(all -> {
             if (produce.acks() == 0) {
@@ -155,7 +158,7 @@ public record ProduceHandler(Partitions partitions, TransactionVerifier gate, Ex
                 });
     }
 
-    /** Returns whether every batch could be judged within the budget. */
+    /** Returns whether every batch could be validated within the decompression budget. */
     private boolean validate(List<ProducePartition> writes, long budgetBytes) {
         long nowMs = clock.wallMs();
         long heldBytes = 0;
@@ -204,7 +207,7 @@ public record ProduceHandler(Partitions partitions, TransactionVerifier gate, Ex
                         }));
     }
 
-    /** A producer that gets no replies can learn of a failure only by losing its connection. */
+    /** A producer that gets no responses can learn of a failure only by losing its connection. */
     private static Response unacknowledged(List<PartitionProduceResponse> results) {
         for (PartitionProduceResponse result : results) {
             if (result.errorCode() != ErrorCode.NONE) {

@@ -27,7 +27,10 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** One partition's share of a Produce request, from its bytes to its part of the reply. One thread at a time uses it. */
+/**
+ * Validates and appends one partition's batch of a Produce request, and builds its response. One thread at a time uses
+ * it.
+ */
 final class ProducePartition {
     private static final int FIRST_VERSION_WITH_ONLY_BATCHES = 3;
     private static final int FIRST_VERSION_WITH_ZSTD = 7;
@@ -36,14 +39,14 @@ final class ProducePartition {
     /** It is also the first that tries again after CONCURRENT_TRANSACTIONS. */
     static final int FIRST_VERSION_THAT_ADDS_PARTITIONS = 12;
 
-    /** A fault with its message, and its copy in the reply. */
+    /** The estimated size of a record error with its message, and of its copy in the response. */
     private static final long FAULT_BYTES = 256;
 
     private final int version;
     private final PartitionProduceData data;
     private final Result<Partition> target;
     private final UnstoredBatches.@Nullable Batch unstored;
-    private ValidationResult verdict = new ValidationResult.TooCostly();
+    private ValidationResult validation = new ValidationResult.TooCostly();
     private @Nullable VerificationGuard permit;
 
     ProducePartition(
@@ -57,14 +60,15 @@ final class ProducePartition {
         this.unstored = unstored;
     }
 
-    /** Returns whether the batch could be judged within the budget. */
+    /** Returns whether the batch could be validated within the decompression budget. */
     boolean validate(long nowMs, long budgetBytes) {
-        if (verdict instanceof ValidationResult.TooCostly) {
-            verdict = target.fold(
-                    partition -> judge(new BatchValidator(partition.log().config(), nowMs, budgetBytes)),
+        if (validation instanceof ValidationResult.TooCostly) {
+            validation = target.fold(
+                    partition ->
+                            validateBatch(new BatchValidator(partition.log().config(), nowMs, budgetBytes)),
                     failure -> new ValidationResult.Refused(failure, List.of()));
         }
-        return !(verdict instanceof ValidationResult.TooCostly);
+        return !(validation instanceof ValidationResult.TooCostly);
     }
 
     /** Instead of {@link #validate}, when the request's earlier batches hold all the memory that it may have. */
@@ -72,23 +76,23 @@ final class ProducePartition {
         var tooMuch = new Failure(
                 ErrorCode.MESSAGE_TOO_LARGE,
                 "The request's batches together expand to more than the broker can hold: send fewer at a time.");
-        verdict = new ValidationResult.Refused(target.fold(partition -> tooMuch, failure -> failure), List.of());
+        validation = new ValidationResult.Refused(target.fold(partition -> tooMuch, failure -> failure), List.of());
     }
 
-    /** About how much memory the verdict needs beyond the bytes that came. */
+    /** The estimated memory that the validation result needs beyond the request's own bytes. */
     long heldBytes() {
-        if (verdict instanceof ValidationResult.Accepted accepted) {
+        if (validation instanceof ValidationResult.Accepted accepted) {
             return Math.max(0, accepted.batch().sizeBytes() - bytes().remaining());
         }
-        return verdict instanceof ValidationResult.Refused refused
+        return validation instanceof ValidationResult.Refused refused
                 ? refused.faults().size() * FAULT_BYTES
                 : 0;
     }
 
-    /** The producer, if the batch is valid and part of a transaction, so that it needs a permit. */
+    /** The producer, if the batch is valid and transactional, and so needs a {@link VerificationGuard}. */
     @Nullable
     ProducerEpoch transactionalProducer() {
-        return verdict instanceof ValidationResult.Accepted accepted
+        return validation instanceof ValidationResult.Accepted accepted
                         && accepted.batch().isTransactional()
                 ? new ProducerEpoch(
                         accepted.batch().producerId(), accepted.batch().producerEpoch())
@@ -102,19 +106,19 @@ final class ProducePartition {
 
     void permit(Result<VerificationGuard> granted) {
         if (granted instanceof Result.Failed<VerificationGuard> refused) {
-            verdict = new ValidationResult.Refused(refused.failure(), List.of());
+            validation = new ValidationResult.Refused(refused.failure(), List.of());
         }
         permit = granted.fold(given -> given, failure -> null);
     }
 
     CompletableFuture<PartitionProduceResponse> append() {
-        if (verdict instanceof ValidationResult.Accepted accepted) {
+        if (validation instanceof ValidationResult.Accepted accepted) {
             boolean appendTime = accepted.batch().timestampType() == TimestampType.LOG_APPEND_TIME;
             return partition()
                     .append(accepted.batch(), permit, unstored != null && unstored.followsUnstored())
                     .thenApply(result -> result.fold(appended -> success(appended, appendTime), this::refusal));
         }
-        var refused = (ValidationResult.Refused) verdict;
+        var refused = (ValidationResult.Refused) validation;
         return completedFuture(refusal(refused.failure())
                 .withRecordErrors(refused.faults().stream()
                         .map(fault -> new BatchIndexAndErrorMessage(
@@ -126,7 +130,7 @@ final class ProducePartition {
         return ((Records.InMemory) requireNonNullElse(data.records(), Records.EMPTY)).buffer();
     }
 
-    private ValidationResult judge(BatchValidator validator) {
+    private ValidationResult validateBatch(BatchValidator validator) {
         ByteBuffer bytes = bytes();
         if (version < FIRST_VERSION_WITH_ONLY_BATCHES && LegacyMessage.startsAt(bytes)) {
             return new MessageSetValidator(validator).validate(bytes);
@@ -157,7 +161,7 @@ final class ProducePartition {
                 .withErrorMessage(failure.message());
     }
 
-    /** A producer gives up on a code that is newer than it is, so it gets an older one that it treats alike. */
+    /** A producer treats an error code that it does not know as fatal, so an old one gets an equivalent older code. */
     private ErrorCode forClient(ErrorCode error) {
         return switch (error) {
             case KAFKA_STORAGE_ERROR ->

@@ -11,7 +11,7 @@ import io.brooklet.wire.Result;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Which ACLs a request to describe or delete them means. A null text, or the code for any, matches all. */
+/** The filter of a DescribeAcls or DeleteAcls request. A null name, or the code for ANY, matches everything. */
 record AclFilter(
         byte resourceType,
         @Nullable String name,

@@ -29,7 +29,7 @@ public record AlterClientQuotasHandler(Controller controller) implements ApiHand
     static final List<String> TYPES = List.of(QuotaEntity.USER, QuotaEntity.CLIENT_ID, QuotaEntity.IP);
     static final String ALLOWED_TYPES = "A quota is for a user, a client-id, one of each, or an ip.";
 
-    /** Whether the types go together in one entity. */
+    /** Whether one quota entity may combine these types. */
     static boolean go(List<String> types) {
         return TYPES.containsAll(types)
                 && DuplicateNames.among(types).isEmpty()

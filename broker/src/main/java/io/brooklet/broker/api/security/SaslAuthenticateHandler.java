@@ -17,9 +17,10 @@ import java.util.concurrent.CompletableFuture;
 public record SaslAuthenticateHandler() implements ApiHandler<SaslAuthenticateRequest> {
     /** With no header there is nowhere to put an error, so a refusal only closes the connection. */
     public static CompletableFuture<Response> answerBare(Request request) {
-        ConnectionContext caller = request.caller();
-        return caller.session()
-                .authenticate(request.bareMessage(), caller.eventLoop())
+        ConnectionContext connection = request.connection();
+        return connection
+                .session()
+                .authenticate(request.bareMessage(), connection.eventLoop())
                 .thenApply(result -> result.fold(
                         answer -> {
                             var out = new WireWriter();
@@ -31,8 +32,8 @@ public record SaslAuthenticateHandler() implements ApiHandler<SaslAuthenticateRe
 
     @Override
     public CompletableFuture<SaslAuthenticateResponse> handle(Request request, SaslAuthenticateRequest sent) {
-        AuthenticationSession session = request.caller().session();
-        return session.authenticate(sent.authBytes(), request.caller().eventLoop())
+        AuthenticationSession session = request.connection().session();
+        return session.authenticate(sent.authBytes(), request.connection().eventLoop())
                 .thenApply(result -> result.fold(
                         answer -> new SaslAuthenticateResponse(
                                 ErrorCode.NONE, null, answer.message(), answer.lifetimeMs()),

@@ -13,7 +13,7 @@ import io.brooklet.wire.api.SaslHandshakeResponse;
 public record SaslHandshakeHandler(SecurityPolicies policies) implements ApiHandler.Immediate<SaslHandshakeRequest> {
     @Override
     public SaslHandshakeResponse answer(Request request, SaslHandshakeRequest handshake) {
-        AuthenticationSession session = request.caller().session();
+        AuthenticationSession session = request.connection().session();
         ErrorCode error = session.choose(handshake.mechanism(), request.version() == 0, policies);
         if (error != ErrorCode.NONE && session.hasSasl()) {
             request.closeAfterReply("it asked for the SASL mechanism " + Printable.of(handshake.mechanism())

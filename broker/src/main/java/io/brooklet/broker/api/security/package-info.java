@@ -1,4 +1,4 @@
-/** Internal. The APIs that authenticate, and those that manage ACLs, credentials and quotas. Changes are decided on the coordinators' thread. */
+/** The APIs that authenticate, and those that manage ACLs, credentials and quotas. Changes are decided on the coordinators' thread. */
 @NullMarked
 package io.brooklet.broker.api.security;
 

@@ -36,13 +36,13 @@ public record AlterShareGroupOffsetsHandler(
         var startOffsets = new LinkedHashMap<TopicIdPartition, Long>();
         var replies = new ArrayList<AlterShareGroupOffsetsResponseTopic>();
         for (AlterShareGroupOffsetsRequest.AlterShareGroupOffsetsRequestTopic named : alteration.topics()) {
-            ErrorCode verdict = request.access().toTopic(AclOperation.READ, named.topicName());
-            Topic topic = verdict == ErrorCode.NONE ? topics.topic(named.topicName()) : null;
+            ErrorCode authorization = request.access().toTopic(AclOperation.READ, named.topicName());
+            Topic topic = authorization == ErrorCode.NONE ? topics.topic(named.topicName()) : null;
             var partitions = new ArrayList<AlterShareGroupOffsetsResponsePartition>();
             for (AlterShareGroupOffsetsRequest.AlterShareGroupOffsetsRequestPartition wanted : named.partitions()) {
                 int index = wanted.partitionIndex();
-                if (verdict != ErrorCode.NONE) {
-                    partitions.add(new AlterShareGroupOffsetsResponsePartition(index, verdict, null));
+                if (authorization != ErrorCode.NONE) {
+                    partitions.add(new AlterShareGroupOffsetsResponsePartition(index, authorization, null));
                 } else if (topic != null && topic.hasPartition(index)) {
                     startOffsets.put(new TopicIdPartition(topic.id(), index), wanted.startOffset());
                     partitions.add(new AlterShareGroupOffsetsResponsePartition(index, ErrorCode.NONE, null));

@@ -16,7 +16,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** A ShareFetch that tries again whenever it might get records, until it does or its time is up. It belongs to an event loop. */
+/**
+ * A long-polling ShareFetch. It tries again whenever records may have become available, until it acquires some or its
+ * maximum wait has passed. It belongs to an event loop.
+ */
 final class DelayedShareFetch {
     private final ShareFetchHandler handler;
     private final ShareFetchRequest fetch;
@@ -51,7 +54,7 @@ final class DelayedShareFetch {
         return outcome;
     }
 
-    /** Nobody is left to take records, so none are acquired. */
+    /** The client has disconnected, so no more records are acquired. */
     void abandon() {
         finish(Map.of());
     }
@@ -65,7 +68,7 @@ final class DelayedShareFetch {
         }
     }
 
-    /** It begins to watch before it looks, so that nothing can arrive unnoticed in between. */
+    /** It registers its watchers before it reads, so that it cannot miss an append in between. */
     @SuppressWarnings("FutureReturnValueIgnored") // A failure goes to the outcome.
     private void attempt() {
         tryAgain = attempting;

@@ -25,7 +25,9 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** DescribeShareGroupOffsets, versions 0 and 1. Having no position is not an error, even for an unknown group or topic. */
+/**
+ * DescribeShareGroupOffsets, versions 0 and 1. A missing offset is not an error, even for an unknown group or topic.
+ */
 public record DescribeShareGroupOffsetsHandler(TopicCatalog topics, ShareCoordinatorClient delivery)
         implements ApiHandler<DescribeShareGroupOffsetsRequest> {
     @Override

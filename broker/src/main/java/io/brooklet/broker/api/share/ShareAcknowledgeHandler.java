@@ -38,7 +38,7 @@ public record ShareAcknowledgeHandler(
         return ShareSessions.Member.of(sent.groupId(), sent.memberId())
                 .flatMap(member -> epoch == ShareSessions.OPEN
                         ? Result.failed(ErrorCode.INVALID_SHARE_SESSION_EPOCH, "Only a ShareFetch can open a session.")
-                        : sessions.advance(member, epoch, request.caller(), List.of(), List.of()))
+                        : sessions.advance(member, epoch, request.connection(), List.of(), List.of()))
                 .fold(
                         turn -> acknowledge(request, turn, sent)
                                 .thenCompose(response -> epoch == ShareSessions.CLOSE

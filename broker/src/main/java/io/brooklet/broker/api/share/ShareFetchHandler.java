@@ -38,7 +38,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** ShareFetch, versions 1 and 2. It takes in the acknowledgements, and then waits for records to lock for the member. */
+/**
+ * ShareFetch, versions 1 and 2. It applies the acknowledgements, and then waits for records to acquire for the member.
+ */
 public record ShareFetchHandler(
         Partitions partitions,
         ShareSessions sessions,
@@ -76,7 +78,7 @@ public record ShareFetchHandler(
         return ShareSessions.Member.of(fetch.groupId(), fetch.memberId())
                 .flatMap(member -> Result.unless(refusalOf(fetch, !acknowledged.isEmpty()), member))
                 .flatMap(member ->
-                        sessions.advance(member, fetch.shareSessionEpoch(), request.caller(), listed, forgotten))
+                        sessions.advance(member, fetch.shareSessionEpoch(), request.connection(), listed, forgotten))
                 .fold(
                         turn -> new UnauthorizedPartitions(partitions, request.access())
                                 .acknowledge(delivery, turn.member(), acknowledged, fetch.isRenewAck())
@@ -85,9 +87,9 @@ public record ShareFetchHandler(
                                                 .thenCompose(grants -> readAll(
                                                         turn.member(),
                                                         grants,
-                                                        request.caller().eventLoop()))
+                                                        request.connection().eventLoop()))
                                                 .thenApply(found -> respond(turn, results, found)),
-                                        request.caller().eventLoop()),
+                                        request.connection().eventLoop()),
                         failure -> completedFuture(ShareFetchResponse.DEFAULT
                                 .withErrorCode(failure.code())
                                 .withErrorMessage(failure.message())));
@@ -127,13 +129,13 @@ public record ShareFetchHandler(
                     this,
                     fetch,
                     new SessionRequest(turn.member(), readable, turn.added()),
-                    request.caller().eventLoop());
+                    request.connection().eventLoop());
             request.whenAbandoned(poll::abandon);
             return poll.start();
         });
     }
 
-    /** A partition is listed only if it is new to the session, or there is something to say of it. */
+    /** A partition is listed only if it is new to the session, or has records or an error. */
     private ShareFetchResponse respond(
             SessionRequest turn,
             Map<TopicIdPartition, Result<TopicIdPartition>> acknowledged,

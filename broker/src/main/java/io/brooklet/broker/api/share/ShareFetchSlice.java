@@ -12,13 +12,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What of a grant can go in one reply. A consumer reports as a gap, and so finishes, every offset that it is given without a
- * record. That is right only for what retention or the cleaner has removed, so the rest must be left out.
+ * The acquired records that fit in one ShareFetch response. A consumer acknowledges as a gap every acquired offset for
+ * which it gets no record. That is right only for records that retention or compaction removed, so the others must be
+ * left out.
  *
- * @param unsent what lies beyond one read of this log: in another segment or remote chunk, or not applied here yet
+ * @param unsent the acquired records beyond one read of this log: in another segment or remote chunk, or not applied
+ *     here yet
  */
 record ShareFetchSlice(Records records, List<AcquiredRecords> sent, List<AcquiredRecords> unsent) {
-    /** The grant must have records. */
+    /** There must be at least one acquired record. */
     static ShareFetchSlice of(Log log, long highWatermark, ShareAcquiredRecords grant) throws IOException {
         long firstOffset = grant.ranges().get(0).firstOffset();
         long limit = Math.min(grant.endOffset(), highWatermark);

@@ -19,15 +19,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Keeps the partitions that a share consumer may not read away from the coordinator, and answers for them. */
+/**
+ * Filters the partitions that a share consumer may not read out of its request, and gives each an authorization error.
+ */
 record UnauthorizedPartitions(TopicCatalog topics, ClientAuthorization access) {
-    /** An unknown topic is the coordinator's to refuse. */
+    /** An unknown topic is left for the share coordinator to reject. */
     boolean cover(TopicIdPartition id) {
         Topic topic = topics.topic(id.topicId());
         return topic != null && !access.mayRead(topic.name());
     }
 
-    /** Has the work done for the partitions that may be read, and adds a refusal for each of the others. */
+    /** Runs the work on the authorized partitions, and adds an error for each of the others. */
     <T> CompletableFuture<Map<TopicIdPartition, Result<T>>> around(
             Collection<TopicIdPartition> wanted,
             Function<List<TopicIdPartition>, CompletableFuture<Map<TopicIdPartition, Result<T>>>> work) {

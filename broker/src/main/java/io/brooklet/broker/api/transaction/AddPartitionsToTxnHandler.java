@@ -97,7 +97,7 @@ public record AddPartitionsToTxnHandler(TopicCatalog topics, TransactionCoordina
                 .thenApply(errors -> results(request, wanted, errors));
     }
 
-    /** What the partition is told if the request stops here. */
+    /** The partition's error, or {@code NONE} if it may be added. */
     private ErrorCode check(ClientAuthorization access, TopicPartition partition, AddPartitionsToTxn.Kind kind) {
         if (kind == AddPartitionsToTxn.Kind.ADD
                 && (Topic.isInternal(partition.topic()) || !access.mayOnTopic(AclOperation.WRITE, partition.topic()))) {

@@ -32,11 +32,11 @@ public record DescribeTransactionsHandler(TransactionCoordinator transactions)
 
     private CompletableFuture<DescribeTransactionsResponse.TransactionState> describe(
             ClientAuthorization access, String id) {
-        ErrorCode verdict = access.toTransactionalId(AclOperation.DESCRIBE, id);
-        return verdict != ErrorCode.NONE
+        ErrorCode authorization = access.toTransactionalId(AclOperation.DESCRIBE, id);
+        return authorization != ErrorCode.NONE
                 ? completedFuture(DescribeTransactionsResponse.TransactionState.DEFAULT
                         .withTransactionalId(id)
-                        .withErrorCode(verdict))
+                        .withErrorCode(authorization))
                 : transactions
                         .describe(id)
                         .thenApply(found -> found.withTopics(found.topics().stream()

@@ -9,7 +9,7 @@ import io.brooklet.wire.api.EndTxnRequest;
 import io.brooklet.wire.api.EndTxnResponse;
 import java.util.concurrent.CompletableFuture;
 
-/** EndTxn, versions 0 to 5. The answer comes once the markers are written, where Kafka's comes before. */
+/** EndTxn, versions 0 to 5. It responds after the markers are written, whereas Kafka responds before. */
 public record EndTxnHandler(TransactionCoordinator transactions) implements ApiHandler<EndTxnRequest> {
     private static final int FIRST_VERSION_THAT_RAISES_THE_EPOCH = 5;
 

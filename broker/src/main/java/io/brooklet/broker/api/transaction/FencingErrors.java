@@ -3,7 +3,7 @@ package io.brooklet.broker.api.transaction;
 import io.brooklet.broker.request.Request;
 import io.brooklet.wire.ErrorCode;
 
-/** PRODUCER_FENCED came with Kafka 2.7. Clients from before know a fenced producer by INVALID_PRODUCER_EPOCH. */
+/** Maps PRODUCER_FENCED, which came with Kafka 2.7, to INVALID_PRODUCER_EPOCH for the request versions before that. */
 final class FencingErrors {
     private FencingErrors() {}
 

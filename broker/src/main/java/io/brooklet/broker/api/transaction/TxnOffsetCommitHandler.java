@@ -83,7 +83,10 @@ public record TxnOffsetCommitHandler(Partitions partitions, GroupCoordinator gro
         return new GroupMemberRef(commit.groupId(), commit.memberId());
     }
 
-    /** What the group's shard asks just before it writes. A request that can write nothing begins no transaction. */
+    /**
+     * The check that the group coordinator runs just before it writes. A request that can write nothing starts no
+     * transaction.
+     */
     private CompletableFuture<Supplier<ErrorCode>> guard(
             TxnOffsetCommitRequest commit, ProducerEpoch producer, OffsetCommitRequest offsets, int version) {
         if (commit.groupId().isEmpty()) {

@@ -11,14 +11,17 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The accounts of those who have quotas. Each may run ahead of its rate by a burst, as under Kafka's sliding window. */
+/**
+ * Tracks usage against client quotas and computes throttle times. A client may exceed its rate by a burst, as under
+ * Kafka's sliding window.
+ */
 public final class ClientQuotas {
-    /** In place of a wait, for a connection that must be closed. */
+    /** Returned in place of a throttle time for a connection that must be closed. */
     public static final int REFUSED = -1;
 
     private static final int SWEEP_ABOVE_ACCOUNTS = 10_000;
 
-    /** Longer would outlast any client's patience, and hold its connection for nothing. */
+    /** A longer throttle would exceed every client's timeout, and keep its connection open for nothing. */
     private static final long MAX_THROTTLE_MS = TimeUnit.HOURS.toMillis(1);
 
     private final SecurityPolicies policies;
@@ -26,19 +29,22 @@ public final class ClientQuotas {
     private final long windowMs;
     private final long burstMs;
 
-    /** When each account's use so far will have been paid for, in wall time. */
+    /** For each account, the wall time at which its usage so far falls back within its quota. */
     private final Map<Account, Double> paidUntilMs = new HashMap<>();
 
     private int sweepAbove = SWEEP_ABOVE_ACCOUNTS;
 
-    /** Those who share it have the same names in the types that its quota was set for. A new rate starts a new one. */
+    /**
+     * The clients that share one quota: they have the same names in the entity types that it was set for. A new rate
+     * starts a new account.
+     */
     private record Account(QuotaType quota, Map<String, String> names, double rate) {
         double costMs(long amount) {
             return 1_000.0 * (double) amount / quota.unitsPerSecond(rate);
         }
     }
 
-    /** A burst is one fewer than the windows. */
+    /** The burst is the quota for one window fewer than {@code windows}. */
     public ClientQuotas(SecurityPolicies policies, Clock clock, int windows, long windowMs) {
         this.policies = policies;
         this.clock = clock;
@@ -59,7 +65,7 @@ public final class ClientQuotas {
                 : charge(account, amount, quota == QuotaType.REQUEST_PERCENTAGE ? windowMs : MAX_THROTTLE_MS);
     }
 
-    /** The most that one reply should hold, so that it does not silence its connection for minutes. */
+    /** The most bytes that one fetch should return, so that the client is not throttled for minutes. */
     public int maxFetchBytes(String user, String clientId) {
         Account account = accountOf(QuotaType.CONSUMER_BYTE_RATE, user, clientId);
         return account == null

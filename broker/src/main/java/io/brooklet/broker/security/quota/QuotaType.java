@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What can be limited, under Kafka's names. */
+/** The kinds of client quota, under Kafka's names. */
 public enum QuotaType {
     PRODUCER_BYTE_RATE(1),
     CONSUMER_BYTE_RATE(1),

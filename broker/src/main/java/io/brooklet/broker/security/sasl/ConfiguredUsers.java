@@ -37,7 +37,7 @@ public final class ConfiguredUsers {
         return passwords;
     }
 
-    /** Those, and the ones in the JAAS entry. */
+    /** The passwords in {@code brooklet.sasl.users} and in the JAAS entry. */
     static Map<String, String> listedOrInJaas(ListenerSettings settings) {
         Map<String, String> passwords = listed(settings);
         jaasOptions(settings).forEach((option, password) -> {

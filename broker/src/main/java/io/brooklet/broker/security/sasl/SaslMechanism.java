@@ -7,18 +7,18 @@ import io.brooklet.wire.Bytes;
 import java.util.Map;
 import java.util.function.Function;
 
-/** A way to prove who one is. */
+/** The broker's side of a SASL mechanism. */
 public interface SaslMechanism {
     /** Answers a client's first message. {@code stored} has the credentials that administrators have set. */
     Outcome begin(Bytes message, Map<ScramCredential.Key, ScramCredential> stored);
 
-    /** The broker's move. */
+    /** The broker's response to one SASL message. */
     sealed interface Outcome {}
 
     /** The client must send another message, which {@code next} answers. */
     record Challenge(Bytes message, Function<Bytes, Outcome> next) implements Outcome {}
 
-    /** {@code expiresAtMs} is {@link Long#MAX_VALUE} for a proof that never does. */
+    /** {@code expiresAtMs} is {@link Long#MAX_VALUE} for a credential that never expires. */
     record Success(Bytes message, String user, long expiresAtMs) implements Outcome {}
 
     /** The reason completes "Authentication failed, because ...". The client is told it. */

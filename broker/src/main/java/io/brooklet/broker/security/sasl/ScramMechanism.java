@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** SCRAM (RFC 5802), without channel binding. A stored credential beats a password in the settings. */
+/** SCRAM (RFC 5802), without channel binding. A stored credential overrides a password in the settings. */
 final class ScramMechanism implements SaslMechanism {
     private static final int RANDOM_BYTES = 24;
     private static final Pattern FIRST = Pattern.compile(

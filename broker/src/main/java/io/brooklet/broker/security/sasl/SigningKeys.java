@@ -18,7 +18,10 @@ import org.jose4j.lang.JoseException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The key set (RFC 7517) of a token issuer. A server is first asked when a client comes, since it may start after the broker. */
+/**
+ * Fetches and caches a token issuer's JWKS (RFC 7517). It is first fetched when a client connects, since the issuer may
+ * start after the broker.
+ */
 final class SigningKeys {
     private static final Logger LOG = LoggerFactory.getLogger(SigningKeys.class);
     private static final int TIMEOUT_MS = 5_000;
@@ -55,7 +58,7 @@ final class SigningKeys {
         return clock.wallMs() - fetchedAtMs >= refreshMs ? newest() : keys;
     }
 
-    /** If they cannot be had, the last ones stay in use. */
+    /** If the fetch fails, the previous keys stay in use. */
     List<JsonWebKey> newest() {
         if (Math.abs(clock.wallMs() - fetchedAtMs) >= MIN_PAUSE_MS) {
             try {

@@ -1,6 +1,6 @@
 /**
- * Internal. The SASL mechanisms, each as the broker's side of a conversation. They run on threads of their own, since one
- * may hash a password or fetch keys. No message of theirs quotes a secret.
+ * The broker's side of each SASL mechanism. They run on threads of their own, since one may hash a password or fetch
+ * keys. Their error messages never quote a secret.
  */
 @NullMarked
 package io.brooklet.broker.security.sasl;

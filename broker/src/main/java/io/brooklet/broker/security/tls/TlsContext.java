@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One listener's side of TLS. Any thread may use it. */
+/** One listener's TLS configuration, from which it creates engines and sockets. Any thread may use it. */
 public final class TlsContext {
     private static final Logger LOG = LoggerFactory.getLogger(TlsContext.class);
 
@@ -82,13 +82,16 @@ public final class TlsContext {
         return engine;
     }
 
-    /** The same side of a connection that was accepted as a plain socket. The handshake is left to its first use. */
+    /** Wraps an accepted plain socket as a TLS server. The handshake happens at its first use. */
     public SSLSocket accept(Socket plain) throws IOException {
         return secure(
                 plain, plain.getInetAddress().getHostAddress(), newEngine().getSSLParameters(), false);
     }
 
-    /** The other side, with the same key and trust, for a node that calls another. {@code identification} may be null. */
+    /**
+     * Wraps a socket to another node as a TLS client, with the same key and trust stores. {@code identification} may be
+     * null.
+     */
     public SSLSocket connect(Socket plain, String host, @Nullable String identification) throws IOException {
         SSLParameters parameters = newEngine().getSSLParameters();
         parameters.setEndpointIdentificationAlgorithm(identification);

@@ -1,5 +1,5 @@
 /**
- * Internal. Brooklet's logs on Apache Ratis, which does all the electing and replicating. This is the only package that knows it.
+ * Brooklet's logs on Apache Ratis, which does all the electing and replicating. This is the only package that knows it.
  *
  * <p>A {@link io.brooklet.cluster.raft.ReplicatedGroup} is one Raft group. While this node leads it, a {@link
  * io.brooklet.cluster.raft.LeaderTerm} gathers the partitions' commands into entries, on the group's own thread. On every node,

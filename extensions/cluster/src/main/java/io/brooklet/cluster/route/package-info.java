@@ -1,5 +1,5 @@
 /**
- * Internal. Work that one node begins and another must do: a change to the metadata, a transaction's markers, a share
+ * Work that one node begins and another must do: a change to the metadata, a transaction's markers, a share
  * group's locks.
  *
  * <p>Each is a call to whichever node leads a partition, and is tried again through an election. The caller is never
