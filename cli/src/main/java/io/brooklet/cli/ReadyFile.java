@@ -1,6 +1,8 @@
 package io.brooklet.cli;
 
 import io.brooklet.broker.node.StartupException;
+import io.brooklet.cli.text.Fields;
+import io.brooklet.cli.text.JsonWriter;
 import io.brooklet.server.BrookletServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,14 +29,14 @@ record ReadyFile(Path path) {
         }
     }
 
-    /** No address has a character that JSON must escape. */
     void write(BrookletServer broker) {
         BrookletServer.HttpAddress http = broker.http();
-        String json = "{\"bootstrapServers\":\"" + broker.listeners().get(0).advertised() + "\",\"httpUrl\":"
-                + (http == null ? "null" : "\"" + http.url() + "\"") + ",\"pid\":"
-                + ProcessHandle.current().pid() + "}\n";
+        String json = JsonWriter.toJson(new Fields()
+                .with("bootstrapServers", broker.listeners().get(0).advertised().toString())
+                .with("httpUrl", http == null ? null : http.url())
+                .with("pid", ProcessHandle.current().pid()));
         try {
-            Files.move(Files.writeString(draft(), json), path, StandardCopyOption.ATOMIC_MOVE);
+            Files.move(Files.writeString(draft(), json + "\n"), path, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw unwritable(e);
         }

@@ -6,7 +6,7 @@ import io.brooklet.broker.settings.SettingException;
 import io.brooklet.broker.tier.ObjectStores;
 import io.brooklet.cli.staging.ImportException;
 import io.brooklet.cli.staging.RemoteTierRebuild;
-import io.brooklet.cli.text.ValueWriter;
+import io.brooklet.cli.text.TerminalText;
 import io.brooklet.storage.remote.ObjectStore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -109,6 +109,6 @@ final class RebuildCommand implements Callable<Integer> {
     }
 
     private void remark(String sentence) {
-        spec.commandLine().getErr().println("brooklet: " + ValueWriter.message(sentence));
+        spec.commandLine().getErr().println("brooklet: " + TerminalText.message(sentence));
     }
 }

@@ -14,7 +14,7 @@ import io.brooklet.cli.client.script.TopicsScript;
 import io.brooklet.cli.dump.DumpLogCommand;
 import io.brooklet.cli.kraft.ImportCommand;
 import io.brooklet.cli.text.StandardStreams;
-import io.brooklet.cli.text.ValueWriter;
+import io.brooklet.cli.text.TerminalText;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
@@ -94,7 +94,7 @@ final class ToolCommands {
         var trace = new StringWriter();
         bug.printStackTrace(new PrintWriter(trace));
         err.println("brooklet: The command failed unexpectedly. This is a bug in Brooklet: please report it.");
-        trace.toString().lines().forEach(line -> err.println(ValueWriter.message(line.replace("\t", "    "))));
+        trace.toString().lines().forEach(line -> err.println(TerminalText.message(line.replace("\t", "    "))));
         return Main.FAILED;
     }
 
@@ -102,7 +102,7 @@ final class ToolCommands {
         String what = String.valueOf(mistake.getMessage())
                 .replaceFirst("^Unmatched (arguments?) (at|from) index \\d+", "Unexpected $1")
                 .replaceFirst("\\.$", "");
-        err.println("brooklet: " + ValueWriter.message(what) + ". See "
+        err.println("brooklet: " + TerminalText.message(what) + ". See "
                 + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
         return mistake.getCommandLine().getCommandSpec().exitCodeOnInvalidInput();
     }

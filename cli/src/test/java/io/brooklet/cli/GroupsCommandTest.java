@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -41,6 +44,22 @@ class GroupsCommandTest extends ClientCase {
                 .containsExactly("{\"topic\":\"t\",\"partition\":0,\"oldOffset\":0,\"newOffset\":3}");
 
         assertThat(run("consume t -e --group g").rows()).containsExactly("d");
+    }
+
+    @Test
+    void anOffsetPastTheLogEndHasAnUnknownLagAndANegativeOneInKafkasScript() throws Exception {
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", address()))) {
+            admin.alterConsumerGroupOffsets("g", Map.of(new TopicPartition("t", 0), new OffsetAndMetadata(9)))
+                    .all()
+                    .get();
+        }
+
+        assertThat(run("groups describe g").rows()).contains("g classic Empty -", "t 0 9 4 - -");
+        assertThat(run("kafka-consumer-groups --describe --group g").rows()).contains("g t 0 9 4 -5 - - -");
+
+        run("a\n", "produce u").ok();
+        run("groups reset g --to end --topic u").ok();
+        assertThat(run("groups describe g").rows()).contains("g classic Empty -", "u 0 1 1 0 -");
     }
 
     @Test

@@ -68,6 +68,15 @@ class RecordCommandsTest extends ClientCase {
     }
 
     @Test
+    void jsonKeepsEmojiAndEscapesInvisibleCharactersInAValueOfAnyLength() {
+        String tag = Character.toString(0xe0041);
+        run(("a😀\t\"" + tag).repeat(10_000), "produce t").ok();
+
+        assertThat(run("consume t -e --json").ok())
+                .contains("\"value\":\"" + "a😀\\u0009\\\"\\udb40\\udc41".repeat(10_000) + "\",");
+    }
+
+    @Test
     void aTableShortensAHugeValueBetweenCharacters() {
         run("€".repeat(10_000), "produce t").ok();
 

@@ -81,13 +81,13 @@ public final class GroupOffsets {
                     .forEach(partition -> owners.computeIfAbsent(partition, unused -> new ArrayList<>())
                             .add(member));
         }
-        Map<TopicPartition, Long> ends = offsets.ends(topics.readable(owners.keySet()));
+        Map<TopicPartition, OffsetLookup.Range> ranges = offsets.ranges(topics.readable(owners.keySet()));
         var progress = new ArrayList<Progress>();
         owners.forEach((partition, members) -> progress.add(new Progress(
                 partition,
                 committed.get(partition),
-                ends.get(partition),
-                lag(partition, ends.get(partition)),
+                ranges.containsKey(partition) ? ranges.get(partition).end() : null,
+                lag(partition, ranges.get(partition)),
                 members)));
         return progress;
     }
@@ -101,13 +101,12 @@ public final class GroupOffsets {
         return committed.isEmpty();
     }
 
-    /** The sum of the lags that are known, or null if none is. */
+    /** The sum of the known lags. It is null, not 0, unless the group is known to have caught up in every partition. */
     public static @Nullable Long totalLag(List<Progress> progress) {
-        return progress.stream()
-                .map(Progress::lag)
-                .filter(Objects::nonNull)
-                .reduce(Long::sum)
-                .orElse(null);
+        List<Long> known =
+                progress.stream().map(Progress::lag).filter(Objects::nonNull).toList();
+        long sum = known.stream().mapToLong(Long::longValue).sum();
+        return sum > 0 || (!known.isEmpty() && known.size() == progress.size()) ? Long.valueOf(sum) : null;
     }
 
     /**
@@ -178,13 +177,19 @@ public final class GroupOffsets {
         }
     }
 
-    /** Only the broker knows a share group's, since records after the start offset may be done with. */
-    private @Nullable Long lag(TopicPartition partition, @Nullable Long end) {
-        if (group.type() == GroupType.SHARE) {
-            return shareLags.get(partition);
-        }
+    /**
+     * Null if the offset is past the log end, or if there are records and no committed offset. A share group's lag comes
+     * from the broker, because records after the start offset may already be acknowledged.
+     */
+    private @Nullable Long lag(TopicPartition partition, OffsetLookup.@Nullable Range log) {
         Long offset = committed.get(partition);
-        return offset == null || end == null ? null : Long.valueOf(Math.max(0, end - offset));
+        if (log == null || (offset != null && offset > log.end())) {
+            return null;
+        }
+        if (offset == null) {
+            return log.start() < log.end() ? null : Long.valueOf(0);
+        }
+        return group.type() == GroupType.SHARE ? shareLags.get(partition) : Long.valueOf(log.end() - offset);
     }
 
     private List<TopicPartition> select(Map<String, Set<Integer>> chosen) {

@@ -1,7 +1,8 @@
 package io.brooklet.cli.dump;
 
 import io.brooklet.cli.text.Fields;
-import io.brooklet.cli.text.ValueWriter;
+import io.brooklet.cli.text.JsonWriter;
+import io.brooklet.cli.text.TerminalText;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 
@@ -29,12 +30,12 @@ final class DumpOutput {
         if (json) {
             item("file", new Fields().with("path", file).with("size", sizeBytes));
         } else {
-            print("Dumping " + ValueWriter.text(file));
+            print("Dumping " + TerminalText.text(file));
         }
     }
 
     void item(String type, Fields fields) {
-        print(json ? ValueWriter.json(new Fields().with("type", type).withAll(fields)) : ValueWriter.line(fields));
+        print(json ? JsonWriter.toJson(new Fields().with("type", type).withAll(fields)) : TerminalText.line(fields));
     }
 
     /** An item that belongs to the one before it. */
@@ -42,7 +43,7 @@ final class DumpOutput {
         if (json) {
             item(type, fields);
         } else {
-            print("| " + ValueWriter.line(fields));
+            print("| " + TerminalText.line(fields));
         }
     }
 
@@ -71,7 +72,7 @@ final class DumpOutput {
             item(type, fields);
         }
         out.flush();
-        err.println("brooklet: " + ValueWriter.text(sentence) + ".");
+        err.println("brooklet: " + TerminalText.text(sentence) + ".");
     }
 
     private void print(String line) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.brooklet.broker.settings.SettingException;
 import io.brooklet.cli.staging.ImportException;
-import io.brooklet.cli.text.ValueWriter;
+import io.brooklet.cli.text.TerminalText;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -88,6 +88,6 @@ public final class ImportCommand implements Callable<Integer> {
     }
 
     private void remark(String sentence) {
-        spec.commandLine().getErr().println("brooklet: " + ValueWriter.message(sentence));
+        spec.commandLine().getErr().println("brooklet: " + TerminalText.message(sentence));
     }
 }

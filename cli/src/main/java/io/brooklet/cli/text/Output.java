@@ -3,9 +3,12 @@ package io.brooklet.cli.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedOutputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.io.Writer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +18,7 @@ public final class Output {
 
     private final StandardStreams streams;
     private final OutputStream out;
+    private final Writer jsonOut;
     private final PrintWriter err;
 
     /** Standard output takes no more. */
@@ -35,6 +39,19 @@ public final class Output {
     public Output(StandardStreams streams) {
         this.streams = streams;
         out = new BufferedOutputStream(streams.out(), BUFFER_BYTES);
+        jsonOut = new OutputStreamWriter(
+                new FilterOutputStream(out) {
+                    @Override
+                    public void write(byte[] bytes, int offset, int length) throws IOException {
+                        out.write(bytes, offset, length);
+                    }
+
+                    @Override
+                    public void flush() {
+                        // Each JSON value ends with a flush, which must not become a system call per record.
+                    }
+                },
+                UTF_8);
         err = new PrintWriter(streams.err(), true, UTF_8);
     }
 
@@ -56,16 +73,20 @@ public final class Output {
     /** A key or a value: escaped for a terminal, and otherwise as it is. Null is nothing. */
     public void contents(byte @Nullable [] bytes) {
         if (bytes != null) {
-            bytes(isTerminal() ? ValueWriter.text(bytes).getBytes(UTF_8) : bytes);
+            bytes(isTerminal() ? TerminalText.text(bytes).getBytes(UTF_8) : bytes);
         }
     }
 
     public void line(String line) {
-        text(ValueWriter.message(line) + "\n");
+        text(TerminalText.message(line) + "\n");
     }
 
     public void json(Fields fields) {
-        ValueWriter.json(fields, this::text);
+        try {
+            JsonWriter.write(fields, jsonOut);
+        } catch (IOException e) {
+            throw lost(e);
+        }
         text("\n");
     }
 
@@ -90,7 +111,7 @@ public final class Output {
 
     /** Tells the user something that is no part of the result. */
     public void remark(String sentence) {
-        err.println("brooklet: " + ValueWriter.message(sentence));
+        err.println("brooklet: " + TerminalText.message(sentence));
     }
 
     public void flush() {

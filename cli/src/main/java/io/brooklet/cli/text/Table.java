@@ -47,8 +47,8 @@ final class Table {
 
     private static String cell(@Nullable Object value) {
         String text = value instanceof List<?> list
-                ? list.stream().map(ValueWriter::text).collect(joining(","))
-                : ValueWriter.text(value);
+                ? list.stream().map(TerminalText::text).collect(joining(","))
+                : TerminalText.text(value);
         return value == null || text.isEmpty() ? "-" : text;
     }
 }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.brooklet.cli.client.RecordSink;
 import io.brooklet.cli.text.Fields;
 import io.brooklet.cli.text.Output;
-import io.brooklet.cli.text.ValueWriter;
+import io.brooklet.cli.text.TerminalText;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -92,14 +92,14 @@ final class RecordPrinter implements RecordSink {
             return "-";
         }
         if (bytes.length <= MAX_CELL_BYTES) {
-            return ValueWriter.text(bytes);
+            return TerminalText.text(bytes);
         }
         // Backs up to the start of a character, or the text would be taken for binary.
         int end = MAX_CELL_BYTES;
         while (end > MAX_CELL_BYTES - 3 && (bytes[end] & 0xc0) == 0x80) {
             end--;
         }
-        return ValueWriter.text(Arrays.copyOf(bytes, end)) + "... (" + bytes.length + " bytes: --json shows all)";
+        return TerminalText.text(Arrays.copyOf(bytes, end)) + "... (" + bytes.length + " bytes: --json shows all)";
     }
 
     private static Fields fields(ConsumerRecord<byte[], byte[]> record) {

@@ -3,8 +3,8 @@ package io.brooklet.cli.client.script;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.brooklet.cli.text.Fields;
+import io.brooklet.cli.text.JsonWriter;
 import io.brooklet.cli.text.Output;
-import io.brooklet.cli.text.ValueWriter;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.coordinator.transaction.TransactionState;
 import io.brooklet.wire.Bytes;
@@ -102,7 +102,7 @@ record InternalTopicFormatter(Output output, List<Layout> layouts) implements Re
                                 data == null
                                         ? null
                                         : part("version", ByteBuffer.wrap(value).getShort(), data));
-                output.bytes(ValueWriter.json(whole).getBytes(UTF_8));
+                output.bytes(JsonWriter.toJson(whole).getBytes(UTF_8));
             }
         }
     }

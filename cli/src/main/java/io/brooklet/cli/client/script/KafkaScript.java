@@ -6,7 +6,7 @@ import io.brooklet.cli.client.ClientFailure;
 import io.brooklet.cli.client.ClusterConnection;
 import io.brooklet.cli.text.Output;
 import io.brooklet.cli.text.StandardStreams;
-import io.brooklet.cli.text.ValueWriter;
+import io.brooklet.cli.text.TerminalText;
 import io.brooklet.wire.Printable;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -169,12 +169,12 @@ abstract class KafkaScript implements Callable<Integer> {
     /** Tabs are kept, and whatever else could move a terminal's cursor is escaped. */
     final void print(String line) {
         output.bytes(
-                (Stream.of(line.split("\t", -1)).map(ValueWriter::message).collect(Collectors.joining("\t")) + "\n")
+                (Stream.of(line.split("\t", -1)).map(TerminalText::message).collect(Collectors.joining("\t")) + "\n")
                         .getBytes(UTF_8));
     }
 
     final void printAside(String line) {
-        err.println(ValueWriter.message(line));
+        err.println(TerminalText.message(line));
     }
 
     static void require(boolean condition, String advice) {

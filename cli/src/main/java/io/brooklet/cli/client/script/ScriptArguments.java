@@ -1,6 +1,6 @@
 package io.brooklet.cli.client.script;
 
-import io.brooklet.cli.text.ValueWriter;
+import io.brooklet.cli.text.TerminalText;
 import io.brooklet.wire.Printable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,7 +31,7 @@ final class ScriptArguments implements IParameterPreprocessor {
             if (!word.matches("(?s)--?[^-].*")) {
                 command.commandLine()
                         .getErr()
-                        .println("brooklet: " + ValueWriter.message(Printable.of(word))
+                        .println("brooklet: " + TerminalText.message(Printable.of(word))
                                 + " belongs to no option, and has no effect.");
             } else if (option == null) {
                 throw new ParameterException(command.commandLine(), "Unknown option: " + Printable.of(word));
