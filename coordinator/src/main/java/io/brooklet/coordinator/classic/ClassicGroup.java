@@ -35,7 +35,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One group: the generation that was last stored, and what has happened since. */
+/** A group of the classic protocol: its last stored generation, its live members and any rebalance in progress. */
 public final class ClassicGroup implements Group {
     public static final String TYPE = "classic";
     private static final String CONSUMER_PROTOCOL_TYPE = "consumer";
@@ -75,7 +75,7 @@ public final class ClassicGroup implements Group {
         leaderId = requireNonNullElse(value.leader(), "");
     }
 
-    /** Brings the stored members to life, each with a whole session in which to show itself. */
+    /** Restores the stored members, and gives each a full session timeout to send its next heartbeat. */
     @Override
     public void onLoaded(Step step) {
         for (MemberMetadata metadata : stored.members()) {
@@ -100,7 +100,7 @@ public final class ClassicGroup implements Group {
         return assignments.getOrDefault(member.id, Bytes.EMPTY);
     }
 
-    /** The member that a request speaks for, if it is of the current generation. */
+    /** The member that sent a request, or an error if it is unknown, fenced or in another generation. */
     Result<ClassicMember> identify(String memberId, @Nullable String instanceId, int requestGeneration) {
         return roster.identify(memberId, instanceId)
                 .flatMap(member -> requestGeneration == generation
@@ -108,7 +108,7 @@ public final class ClassicGroup implements Group {
                         : Result.failed(ErrorCode.ILLEGAL_GENERATION, "The group is in another generation."));
     }
 
-    /** The current generation as a member is told of it. Only the leader learns of the others. */
+    /** The JoinGroup response for the current generation. Only the leader's lists the members. */
     JoinGroupResponse joinResponse(ClassicMember member) {
         List<JoinGroupResponseMember> members = !member.id.equals(leaderId)
                 ? List.of()
@@ -131,7 +131,7 @@ public final class ClassicGroup implements Group {
                 .withAssignment(assignmentOf(member));
     }
 
-    /** Takes over the members of a consumer group, as a generation that has been assigned. */
+    /** Takes over the members of a downgraded consumer group, as a generation whose assignment is complete. */
     void adopt(Step step, int adoptedGeneration, List<MigratingMember> participants) {
         var adopted = new HashMap<String, Bytes>();
         for (MigratingMember participant : participants) {
@@ -169,7 +169,7 @@ public final class ClassicGroup implements Group {
                 .toList();
     }
 
-    /** It has none that can be told of during a rebalance, or if the assignment is not a consumer's. */
+    /** Empty during a rebalance, or if the assignment is not in the consumer protocol's format. */
     private Set<TopicPartition> partitionsOf(ClassicMember member) {
         if (!isSettled()) {
             return Set.of();
@@ -225,7 +225,7 @@ public final class ClassicGroup implements Group {
         step.append(StoredRecord.tombstone(GroupMetadataKey.KEY, new GroupMetadataKey(id)));
     }
 
-    /** A request that names no member may commit if there are none. */
+    /** A commit from outside the group is allowed while the group is empty. */
     @Override
     public ErrorCode checkCommit(Step step, CommitAttempt commit) {
         if ((commit.epoch() < 0 && isEmpty()) || commit.isAnonymousTransaction()) {
@@ -260,7 +260,7 @@ public final class ClassicGroup implements Group {
         return protocolType.equals(CONSUMER_PROTOCOL_TYPE);
     }
 
-    /** If the members' subscriptions cannot be understood, that is all topics. */
+    /** Matches every topic if a member's subscription cannot be parsed. */
     @Override
     public Predicate<String> subscribedTopics() {
         var topics = new HashSet<String>();
@@ -281,7 +281,7 @@ public final class ClassicGroup implements Group {
         return new ListedGroup(id, protocolType, phase.title(), TYPE);
     }
 
-    /** As in Kafka, the protocol, subscriptions and assignments are shown only once they have settled. */
+    /** As in Kafka, the protocol, subscriptions and assignments are shown only while the group is Stable. */
     public DescribedGroup description() {
         boolean stable = phase == ClassicGroupState.STABLE;
         List<DescribedGroupMember> members = roster.members().stream()

@@ -1,6 +1,6 @@
 package io.brooklet.coordinator.classic;
 
-/** Where a group stands. */
+/** The state of a classic group. */
 enum ClassicGroupState {
     EMPTY("Empty"),
     PREPARING_REBALANCE("PreparingRebalance"),

@@ -28,7 +28,7 @@ import java.util.UUID;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** The classic groups of one shard, and the four requests of their members. */
+/** Handles JoinGroup, SyncGroup, Heartbeat and LeaveGroup for the classic groups of one shard. */
 public final class ClassicGroups {
     private static final int MAX_ID_PREFIX_LENGTH = 1_000;
 
@@ -61,7 +61,7 @@ public final class ClassicGroups {
         return timeoutMs >= settings.minSessionTimeoutMs() && timeoutMs <= settings.maxSessionTimeoutMs();
     }
 
-    /** An offset that no group has the id of makes an empty classic one. */
+    /** A committed offset for an unknown group id creates an empty classic group. */
     public void replayOffset(String groupId) {
         if (groups.get(groupId) == null) {
             groups.put(new ClassicGroup(groupId, settings));
@@ -79,7 +79,7 @@ public final class ClassicGroups {
         }
     }
 
-    /** Puts a classic group with the members in the place of the group that has the id. */
+    /** Replaces the group that has this id by a classic group with the given members. */
     public void adopt(Step step, String groupId, int generation, List<MigratingMember> members, boolean rebalance) {
         var group = new ClassicGroup(groupId, settings);
         groups.install(step, group);
@@ -89,7 +89,7 @@ public final class ClassicGroups {
         }
     }
 
-    /** If a group of another protocol has the id, it must be one that can give way. */
+    /** The caller must have checked that any group of another protocol with this id may be replaced. */
     public void join(Step step, JoinGroupRequest request, JoinContext joiner, Reply<JoinGroupResponse> reply) {
         ErrorCode error = checkJoin(request, get(request.groupId()));
         if (error != ErrorCode.NONE) {
@@ -165,7 +165,7 @@ public final class ClassicGroups {
         return groups.get(groupId, ClassicGroup.class);
     }
 
-    /** One that replaces a group of another protocol is stored at once, so that the offsets are never without a group. */
+    /** A group that replaces one of another protocol is stored at once, so its offsets always have a group. */
     private ClassicGroup getOrCreate(Step step, String groupId) {
         ClassicGroup group = get(groupId);
         if (group == null) {

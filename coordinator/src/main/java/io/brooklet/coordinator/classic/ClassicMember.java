@@ -12,7 +12,7 @@ import io.brooklet.wire.stored.GroupMetadataValue.MemberMetadata;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A live member, and the requests of its that are parked. The object is also the key of its session timer. */
+/** A member of a classic group, with its pending JoinGroup or SyncGroup. Also the key of its session timer. */
 final class ClassicMember {
     final String id;
     final @Nullable String instanceId;
@@ -30,7 +30,7 @@ final class ClassicMember {
     @Nullable
     Reply<SyncGroupResponse> parkedSync;
 
-    /** Whether it has joined the current generation and not yet asked for its assignment. */
+    /** Whether it has joined the current generation and not yet sent SyncGroup. */
     boolean owesSync;
 
     ClassicMember(String id, @Nullable String instanceId, String clientId, String clientHost) {
@@ -113,7 +113,7 @@ final class ClassicMember {
         }
     }
 
-    /** Answers whatever is parked with an error. */
+    /** Fails its pending JoinGroup and SyncGroup with the error. */
     void refuseParked(Step step, ErrorCode error) {
         answerJoin(step, ClassicGroups.joinRefusal(id, error));
         answerSync(step, ClassicGroups.syncRefusal(error));

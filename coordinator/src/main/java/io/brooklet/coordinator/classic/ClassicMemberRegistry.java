@@ -13,11 +13,11 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The live members of a group, longest-standing first, and the ids that have been offered but not taken up. */
+/** A classic group's members in join order, and the pending ids that were sent with MEMBER_ID_REQUIRED. */
 final class ClassicMemberRegistry {
     final Set<String> offeredIds = new LinkedHashSet<>();
 
-    /** The offered ids that are so new that a rebalance still waits for their clients. */
+    /** The pending ids that are so new that a rebalance still waits for their clients to join. */
     final Set<String> awaitedIds = new HashSet<>();
 
     private final Map<String, ClassicMember> byId = new LinkedHashMap<>();
@@ -37,7 +37,7 @@ final class ClassicMemberRegistry {
         return instanceId == null ? null : byInstanceId.get(instanceId);
     }
 
-    /** The member that a request speaks for. An instance id that has passed to another member fences the sender. */
+    /** The member that sent a request. The sender is fenced if another member now has its instance id. */
     Result<ClassicMember> identify(String id, @Nullable String instanceId) {
         ClassicMember member = instanceId == null ? member(id) : staticMember(instanceId);
         if (member == null) {

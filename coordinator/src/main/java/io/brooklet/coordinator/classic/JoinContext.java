@@ -1,9 +1,9 @@
 package io.brooklet.coordinator.classic;
 
 /**
- * Who sent a JoinGroup, and what its version can do.
+ * The client that sent a JoinGroup, and what the request's version supports.
  *
- * @param takesMemberId whether it can be given its id first and join with it afterwards
- * @param canSkipAssignment whether, as a returning static leader, it can be told not to assign
+ * @param takesMemberId whether it understands MEMBER_ID_REQUIRED, and joins again with the id
+ * @param canSkipAssignment whether, as a returning static leader, it can be told to skip the assignment
  */
 public record JoinContext(String clientId, String clientHost, boolean takesMemberId, boolean canSkipAssignment) {}

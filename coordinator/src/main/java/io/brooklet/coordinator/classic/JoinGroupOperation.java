@@ -8,11 +8,11 @@ import io.brooklet.wire.api.JoinGroupRequest;
 import io.brooklet.wire.api.JoinGroupResponse;
 import java.util.List;
 
-/** One JoinGroup request, from the group's point of view. */
+/** Handles one JoinGroup request to a classic group: a new member, a rejoin, or a static member's restart. */
 record JoinGroupOperation(
         Step step, ClassicGroup group, JoinGroupRequest request, JoinContext joiner, Reply<JoinGroupResponse> reply) {
 
-    /** Joins a client that has no id yet, under the given one. */
+    /** Joins a client that sent no member id, under the given id. */
     void asNew(String newId) {
         ClassicMember predecessor = group.roster.staticMember(request.groupInstanceId());
         if (predecessor != null) {
@@ -25,7 +25,7 @@ record JoinGroupOperation(
         }
     }
 
-    /** Joins a client that names its id. */
+    /** Joins a client that sent its member id. */
     void asKnown() {
         String id = request.memberId();
         if (request.groupInstanceId() == null && group.rebalance.withdrawOffer(step, id)) {
@@ -46,7 +46,7 @@ record JoinGroupOperation(
         park(member);
     }
 
-    /** A member that only missed its answer gets it again. A leader that rejoins a stable group wants to reassign. */
+    /** A member that only missed its response gets it again. A leader that rejoins a stable group rebalances it. */
     private void rejoin(ClassicMember member) {
         boolean settled = group.phase == ClassicGroupState.COMPLETING_REBALANCE
                 || (group.phase == ClassicGroupState.STABLE && !member.id.equals(group.leaderId));
@@ -59,7 +59,7 @@ record JoinGroupOperation(
         }
     }
 
-    /** A static member has restarted. In a stable group it takes over its old assignment, and nobody else notices. */
+    /** A static member has restarted. In a stable group it takes over its old assignment without a rebalance. */
     private void replace(ClassicMember predecessor, ClassicMember member) {
         String formerLeaderId = group.leaderId;
         group.rebalance.dismiss(step, predecessor, ErrorCode.FENCED_INSTANCE_ID);
@@ -75,7 +75,7 @@ record JoinGroupOperation(
         group.store(step, each -> group.assignmentOf(each.equals(member) ? predecessor : each));
         group.rebalance.renewSession(step, member);
         JoinGroupResponse response = group.joinResponse(member);
-        // An old client that is told that it leads would compute an assignment, which a stable group never hands out.
+        // An old client that is named leader would compute an assignment, which a stable group never distributes.
         step.answer(
                 reply,
                 joiner.canSkipAssignment()

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A classic member, as it is handed over when its group changes protocol.
+ * A classic member's state, as it is passed between a classic group and a consumer group in a migration.
  *
  * @param protocols its metadata for each protocol that it supports, the preferred one first
  */

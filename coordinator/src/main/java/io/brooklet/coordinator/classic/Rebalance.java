@@ -10,19 +10,19 @@ import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Moves a group from one generation to the next, and keeps the timers that drop members who do not keep up. */
+/** Runs a classic group's rebalances, and the session and rebalance timers that remove unresponsive members. */
 final class Rebalance {
     private static final Logger LOG = LoggerFactory.getLogger(Rebalance.class);
 
     /** Keeps a rebalance timeout of zero from becoming a busy loop. */
     private static final int MIN_RETRY_MS = 100;
 
-    /** Offers do not count as members, or clients that never came back could make a small group refuse the next one. */
+    /** Pending ids have their own limit: if they counted as members, abandoned ones could fill a small group. */
     private static final int MAX_OFFERS = 10_000;
 
     /**
-     * How long a rebalance waits for a client that has been told its id. One that is alive asks again at once, and the wait
-     * lets consumers that start together share a rebalance. One that has closed or given up the id must not stall the rest.
+     * How long a rebalance waits for a client that got MEMBER_ID_REQUIRED. A live client joins again at once, so
+     * consumers that start together share a rebalance. One that has closed must not stall the others.
      */
     private static final int OFFER_WAIT_MS = 100;
 
@@ -30,10 +30,10 @@ final class Rebalance {
     private final ClassicMemberRegistry roster;
     private final int initialDelayMs;
 
-    /** The key of the one timer that bounds whichever barrier the group is at. */
+    /** The key of the timer that limits the current phase: the wait for JoinGroup, or for SyncGroup. */
     private final Object barrier = new Object();
 
-    /** Whether a group that was empty is still waiting for more members before its first generation. */
+    /** Whether a group that was empty is still in its initial rebalance delay. */
     private boolean gathering;
 
     private record Offer(String groupId, String memberId) {}
@@ -44,7 +44,7 @@ final class Rebalance {
         roster = group.roster;
     }
 
-    /** Starts a rebalance unless one is waiting for joins already, and ends the wait if everyone is there. */
+    /** Starts a rebalance unless one is being prepared, and completes the join phase if all members have joined. */
     void request(Step step) {
         if (group.phase != ClassicGroupState.PREPARING_REBALANCE) {
             gathering = group.phase == ClassicGroupState.EMPTY && initialDelayMs > 0;
@@ -64,7 +64,7 @@ final class Rebalance {
         completeJoinIfReady(step);
     }
 
-    /** Takes the leader's assignment, and hands it out once it is stored. Members that it omits get empty bytes. */
+    /** Stores the leader's assignment and answers the pending SyncGroups. Members that it omits get empty bytes. */
     void completeSync(Step step, Map<String, Bytes> assignments) {
         group.store(step, member -> assignments.getOrDefault(member.id, Bytes.EMPTY));
         for (ClassicMember member : roster.members()) {
@@ -75,7 +75,7 @@ final class Rebalance {
         }
     }
 
-    /** A member is not expected to show life while the broker holds a request of its. The answer renews its session. */
+    /** A session does not expire while the member has a pending request. The response renews the session. */
     void renewSession(Step step, ClassicMember member) {
         step.setTimer(member, member.sessionTimeoutMs, expiry -> {
             if (!member.isParked()) {
@@ -90,21 +90,21 @@ final class Rebalance {
         });
     }
 
-    /** Takes a member off the roster, and answers its parked requests with the error. */
+    /** Removes a member, and fails its pending requests with the error. */
     void dismiss(Step step, ClassicMember member, ErrorCode error) {
         member.refuseParked(step, error);
         roster.remove(member);
         step.cancelTimer(member);
     }
 
-    /** Stops every timer, and has the members that are waiting ask again, of whichever group has the id by then. */
+    /** Cancels every timer, and makes waiting members retry against whichever group has the id by then. */
     void dissolve(Step step) {
         List.copyOf(roster.offeredIds).forEach(id -> withdrawOffer(step, id));
         List.copyOf(roster.members()).forEach(member -> dismiss(step, member, ErrorCode.REBALANCE_IN_PROGRESS));
         step.cancelTimer(barrier);
     }
 
-    /** Holds a place for a member that has been told its id. Some clients never come back for it, so the oldest gives way. */
+    /** Remembers an id sent with MEMBER_ID_REQUIRED. Some clients never use theirs, so the oldest is evicted. */
     void offer(Step step, String memberId, int sessionTimeoutMs) {
         if (roster.offeredIds.size() >= MAX_OFFERS) {
             withdrawOffer(step, roster.offeredIds.iterator().next());
@@ -120,7 +120,7 @@ final class Rebalance {
         });
     }
 
-    /** Returns whether the id was on offer. */
+    /** Returns whether the id was pending. */
     boolean withdrawOffer(Step step, String memberId) {
         boolean offered = roster.offeredIds.remove(memberId);
         if (offered) {
@@ -136,7 +136,7 @@ final class Rebalance {
         }
     }
 
-    /** Waits for one initial delay after another, for as long as each brings new members. */
+    /** Repeats the initial rebalance delay for as long as new members join during it. */
     private void gather(Step step, int timeLeftMs) {
         int membersBefore = roster.members().size();
         int waitMs = Math.min(initialDelayMs, timeLeftMs);

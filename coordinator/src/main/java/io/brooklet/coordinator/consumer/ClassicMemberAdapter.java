@@ -28,8 +28,8 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves classic consumers in a consumer group. A JoinGroup is their heartbeat, SyncGroup fetches its result, and
- * REBALANCE_IN_PROGRESS asks for another. None of them leads, and none waits for the others.
+ * Serves classic-protocol members of a consumer group. JoinGroup acts as their heartbeat, SyncGroup returns their
+ * assignment, and REBALANCE_IN_PROGRESS makes them rejoin. There is no leader, and no member waits for the others.
  */
 public final class ClassicMemberAdapter {
     private final ConsumerGroup group;
@@ -122,7 +122,7 @@ public final class ClassicMemberAdapter {
         return ErrorCode.REBALANCE_IN_PROGRESS;
     }
 
-    /** A rejoin is costly for an eager consumer, so one that waits for partitions is called only once all are free. */
+    /** A rejoin is costly for an eager consumer, so one that awaits partitions rejoins only once all are released. */
     private boolean hasSomethingToDo(String memberId) {
         CurrentAssignment<TopicIdPartition> holding = group.ledger.holding(memberId);
         return holding.epoch() < group.ledger.epoch()
@@ -132,7 +132,7 @@ public final class ClassicMemberAdapter {
                                 .allMatch(partition -> group.isFree(partition, memberId)));
     }
 
-    /** The subscription, or null if the request is not a consumer's, or the group could not become classic with it. */
+    /** The subscription, or null if the request is not a consumer's or shares no protocol with the classic members. */
     private @Nullable ConsumerProtocolSubscription subscriptionOf(JoinGroupRequest request) {
         var common = new HashSet<String>();
         request.protocols().forEach(offered -> common.add(offered.name()));
@@ -183,7 +183,7 @@ public final class ClassicMemberAdapter {
         group.watches.renewSession(step, memberId, group.sessionTimeoutMs(group.ledger.profile(memberId)));
     }
 
-    /** Each request that a rebalance takes must follow the last within the member's rebalance timeout. */
+    /** During a rebalance, each request must follow the previous one within the member's rebalance timeout. */
     private void restartDeadline(Step step, String memberId) {
         group.watches.clearDeadline(step, memberId);
         group.watches.startDeadline(

@@ -21,22 +21,22 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
 
-/** The subscriptions and assignments that classic consumers wrap in opaque bytes. Each starts with its version. */
+/** Encodes and decodes the subscriptions and assignments of classic consumers. Each starts with its version. */
 record ClassicProtocol(TopicCatalog topics) {
-    /** Throws {@link MalformedException}, as do the other readers, if the bytes are something else. */
+    /** Throws {@link MalformedException}, like the other decoders, if the bytes are not in the consumer protocol. */
     static ConsumerProtocolSubscription subscriptionOf(List<JoinGroupRequestProtocol> protocols) {
         Bytes metadata = protocols.isEmpty() ? Bytes.EMPTY : protocols.get(0).metadata();
         return read(metadata, ConsumerProtocolSubscription.NEWEST_VERSION, ConsumerProtocolSubscription::read);
     }
 
-    /** A member that has not been given anything yet has no bytes at all. */
+    /** The bytes are empty for a member that has no assignment yet. */
     static ConsumerProtocolAssignment assignmentOf(Bytes bytes) {
         return bytes.size() == 0
                 ? ConsumerProtocolAssignment.DEFAULT
                 : read(bytes, ConsumerProtocolAssignment.NEWEST_VERSION, ConsumerProtocolAssignment::read);
     }
 
-    /** A classic member as a consumer group knows it. */
+    /** Converts a classic member to a consumer group's member metadata. */
     static ConsumerGroupMemberMetadataValue profileOf(MigratingMember member) {
         ConsumerProtocolSubscription subscription = subscriptionOf(member.protocols());
         return ConsumerGroup.BLANK
@@ -54,7 +54,7 @@ record ClassicProtocol(TopicCatalog topics) {
                                 .toList()));
     }
 
-    /** A classic member of a consumer group as a classic group would know it. */
+    /** Converts a classic-protocol member of a consumer group back to a classic group's member. */
     MigratingMember participant(ConsumerGroup group, String memberId) {
         ConsumerGroupMemberMetadataValue profile = group.ledger.profile(memberId);
         ClassicMemberMetadata classic = requireNonNull(profile.classicMemberMetadata());
@@ -82,7 +82,7 @@ record ClassicProtocol(TopicCatalog topics) {
                 Bytes.copyOf(assignment.written()));
     }
 
-    /** Topics that are gone are left out. */
+    /** Resolves topic names to ids, and leaves out topics that do not exist. */
     <T> SortedSet<TopicIdPartition> byId(List<T> named, Function<T, String> name, Function<T, List<Integer>> indexes) {
         var partitions = new TreeSet<TopicIdPartition>();
         for (T each : named) {

@@ -35,11 +35,11 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One consumer group: which topics its members read, and how their partitions are shared out. */
+/** A KIP-848 consumer group: its members' subscriptions, and the assignment of partitions to them. */
 final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, TopicIdPartition> {
     static final String TYPE = "consumer";
 
-    /** The profile of a member that has said nothing. */
+    /** The member metadata that a new member's first heartbeat is applied to. */
     static final ConsumerGroupMemberMetadataValue BLANK = ConsumerGroupMemberMetadataValue.DEFAULT
             .withInstanceId(null)
             .withRackId(null)
@@ -51,12 +51,15 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
     private final GroupMigration migration;
     private final VersionedCache<Subscriptions> subscriptions;
 
-    /** Those of the members that have patterns. After a restart, one that has not been heard from matches only what the group had. */
+    /**
+     * For members with a regex. After a restart, until a member's first heartbeat, its regex matches only topics that
+     * are in the group's target assignment.
+     */
     private final Map<String, TopicPermissions> rights = new HashMap<>();
 
     private long rightsChanges;
 
-    /** Of the topics that one member reads and another's pattern would match, but for its rights. */
+    /** A hash of the topics that one member subscribes to and another's regex matches but may not describe. */
     private long hiddenHash;
 
     ConsumerGroup(
@@ -69,7 +72,7 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
                 new VersionedCache<>(topics::version, () -> ledger.profileChanges() + rightsChanges, this::resolve);
     }
 
-    /** A member's pattern matches only the topics that its client may see. */
+    /** A member's regex matches only the topics that its client may describe. */
     void noteRights(String memberId, TopicPermissions current) {
         if (!current.equals(rights.put(memberId, current))) {
             rightsChanges++;
@@ -85,7 +88,7 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
         return settings.apply(id());
     }
 
-    /** Whether the members' targets hold every partition that they subscribe to, and no other. */
+    /** Whether the target assignment has exactly the partitions that the members subscribe to. */
     boolean targetIsWhole() {
         var targeted = new HashSet<TopicIdPartition>();
         ledger.targets().values().forEach(targeted::addAll);
@@ -94,7 +97,7 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
                 .collect(Collectors.toSet()));
     }
 
-    /** The assignor that most members name. */
+    /** The server assignor that most members ask for. */
     String assignor() {
         List<String> allowed = settings().assignors();
         List<String> votes = ledger.profiles().values().stream()
@@ -213,7 +216,7 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
     private Subscriptions resolve() {
         var matches = new HashMap<String, List<Topic>>(Map.of("", List.of()));
         var hidden = new HashMap<Topic, Long>();
-        // Only a pattern looks at these, and most groups have none.
+        // Computed lazily: only a regex needs it, and most groups have none.
         var targeted = new VersionedCache<>(() -> 0, () -> 0, this::targetedTopics);
         var resolved = new Subscriptions(ledger.profiles(), (memberId, profile) -> {
             var read = new ArrayList<>(

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** How a consumer group is stored. */
+/** Encodes and decodes a consumer group's records in {@code __consumer_offsets}. */
 final class ConsumerGroupRecords {
     static final GroupRecordLayout<ConsumerGroupMemberMetadataValue, TopicIdPartition> LAYOUT = new GroupRecordLayout<>(
             new Part<>(

@@ -30,7 +30,7 @@ import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** The consumer groups of one shard, and the requests of their members and of administrators. */
+/** Handles ConsumerGroupHeartbeat and ConsumerGroupDescribe for the consumer groups of one shard. */
 public final class ConsumerGroups {
     private final GroupsOfType<ConsumerGroup> family;
     private final Function<String, ConsumerSettings> settings;
@@ -64,7 +64,7 @@ public final class ConsumerGroups {
         family.replay(record);
     }
 
-    /** The way in for classic consumers, if the id is that of a consumer group that has members. */
+    /** The adapter for classic-protocol requests, or null unless the id is a non-empty consumer group's. */
     public @Nullable ClassicMemberAdapter classicMembersOf(String groupId) {
         ConsumerGroup group = family.groups().get(groupId, ConsumerGroup.class);
         return group == null || group.isEmpty()
@@ -72,7 +72,7 @@ public final class ConsumerGroups {
                 : new ClassicMemberAdapter(group, new ClassicProtocol(topics), migration, random);
     }
 
-    /** {@code mayLackId} is for version 0, in which the broker names a member that joins. */
+    /** {@code mayLackId} is true for version 0, in which the broker generates a joining member's id. */
     public ConsumerGroupHeartbeatResponse heartbeat(
             Step step, ConsumerGroupHeartbeatRequest request, ClientInfo client, boolean mayLackId) {
         List<ConsumerGroupHeartbeatRequest.TopicPartitions> owned = request.topicPartitions();
@@ -117,7 +117,7 @@ public final class ConsumerGroups {
         return regex == null ? Result.ok(request) : NamePattern.compile(regex);
     }
 
-    /** The group, once it is certain to take the heartbeat. */
+    /** Validates the heartbeat against its group, and only then creates or upgrades the group if necessary. */
     private Result<ConsumerGroup> open(Step step, String groupId, MemberHeartbeat<TopicIdPartition> beat) {
         return family.findFor(step, groupId, beat, ClassicGroup.class::isInstance)
                 .flatMap(group -> {
@@ -150,7 +150,7 @@ public final class ConsumerGroups {
             group.noteRights(beat.memberId(), client.rights());
         }
         Outcome<TopicIdPartition> outcome = group.advance(step, beat, profile);
-        // A client sends every field again after an error, which may have cost it a reply.
+        // After an error a client sends every field again. It may have missed a response, so it gets its assignment.
         boolean repeatsAll = request.rebalanceTimeoutMs() != -1
                 && beat.owned() != null
                 && (request.subscribedTopicNames() != null || request.subscribedTopicRegex() != null);

@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * The settings of one consumer group.
  *
- * @param assignors those that members may name, the default first
+ * @param assignors the server assignors that members may ask for, the default first
  * @param mayUpgrade whether a classic group with members can become a consumer group
  * @param mayDowngrade whether it becomes classic again once only classic members are left
  */

@@ -23,13 +23,13 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns a classic group with members into a consumer group, and back. Members keep their ids and their partitions. */
+/** Upgrades a live classic group to a consumer group, and downgrades it. Members keep their ids and partitions. */
 record GroupMigration(GroupRegistry groups, ClassicGroups classicGroups, ClassicProtocol protocol) {
     private static final Logger LOG = LoggerFactory.getLogger(GroupMigration.class);
 
     private record Converted(String id, ConsumerGroupMemberMetadataValue profile, Set<TopicIdPartition> partitions) {}
 
-    /** Puts a new consumer group in a classic group's place for a member that joins, or says why not and changes nothing. */
+    /** Replaces the classic group for a member that joins, or returns the failure and changes nothing. */
     @Nullable
     Failure upgrade(Step step, ClassicGroup classic, ConsumerGroup group, MemberHeartbeat<TopicIdPartition> joiner) {
         if (!group.settings().mayUpgrade() || !classic.isOfConsumers()) {
@@ -60,8 +60,8 @@ record GroupMigration(GroupRegistry groups, ClassicGroups classicGroups, Classic
             group.ledger.putTarget(step, member.id, member.partitions);
             group.ledger.putHolding(step, member.id, CurrentAssignment.of(epoch, member.partitions));
         }
-        // Assignments that were not finished for the topics as they are get no hash, so the next heartbeat assigns
-        // afresh.
+        // An assignment that is incomplete for the current topics gets hash 0, so the next heartbeat computes a new
+        // one.
         group.ledger.putEpoch(step, Math.max(1, epoch), wasStable && group.targetIsWhole() ? group.topicsHash() : 0);
         group.ledger.putTargetEpoch(step, 0);
         group.onLoaded(step);
@@ -69,7 +69,7 @@ record GroupMigration(GroupRegistry groups, ClassicGroups classicGroups, Classic
         return null;
     }
 
-    /** Puts a classic group in a consumer group's place if only classic members are left, and returns whether it did. */
+    /** Replaces the consumer group by a classic group if only classic members are left. Returns whether it did. */
     boolean downgrade(Step step, ConsumerGroup group, boolean rebalance) {
         Set<String> memberIds = group.ledger.profiles().keySet();
         if (group.isEmpty()

@@ -12,8 +12,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each reader of a topic one run of its partitions, so that topics of equal size and readers line up for joins.
- * Static members are ordered by their instance ids, so that a restart moves nothing.
+ * The {@code range} server assignor: each subscriber gets a contiguous range of each topic, so copartitioned topics
+ * line up for joins. Static members are ordered by instance id, so that a restart moves nothing.
  */
 final class RangeAssignor {
     static final String NAME = "range";

@@ -1,6 +1,6 @@
 /**
- * Consumer groups of KIP-848, whose units are partitions. Classic consumers can be members too, so a group can move from
- * one protocol to the other while it runs. It runs on the coordinator's thread.
+ * Consumer groups of KIP-848, in which the broker assigns partitions. Classic consumers can be members too, so a live
+ * group can migrate between the two protocols. It runs on the coordinator thread.
  */
 @NullMarked
 package io.brooklet.coordinator.consumer;

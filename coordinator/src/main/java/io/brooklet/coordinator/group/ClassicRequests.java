@@ -22,7 +22,7 @@ import io.brooklet.wire.api.SyncGroupRequest;
 import io.brooklet.wire.api.SyncGroupResponse;
 import java.util.List;
 
-/** Takes the classic protocol's requests to a classic group, or to the newer group that has its id. */
+/** Routes classic-protocol requests to the classic group, or the group of a newer protocol, that has their group id. */
 record ClassicRequests(GroupRegistry groups, ClassicGroups classic, ConsumerGroups consumers) {
     void join(Step step, JoinGroupRequest request, JoinContext joiner, Reply<JoinGroupResponse> reply) {
         step.requireWritableLog();

@@ -7,12 +7,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * On whose terms offsets are committed.
+ * What an offset commit needs besides its request: its transaction, and the client's permissions.
  *
- * @param knowsEpochs whether the request's version came with the newer protocols, and has their error codes
+ * @param knowsEpochs whether the request's version supports member epochs and their error codes
  * @param transaction the producer whose transaction the offsets are part of, if any
- * @param guard is asked in the step that would write them, and returns {@code NONE} to allow that
- * @param rights it must be allowed to read a topic to commit for it
+ * @param guard is called in the step that writes the offsets, and returns {@code NONE} to allow the write
+ * @param rights the client must be allowed to read a topic to commit offsets for it
  */
 public record CommitContext(
         boolean knowsEpochs, @Nullable ProducerEpoch transaction, Supplier<ErrorCode> guard, TopicPermissions rights) {

@@ -55,7 +55,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 
-/** Takes each request to its group's shard. Any thread may call it, and every future ends with a reply. */
+/** The group coordinator: routes each request to its group's shard. Thread-safe. Errors come back as responses. */
 public final class GroupCoordinator {
     private final Shards<GroupStateMachine> shards;
 
@@ -177,7 +177,7 @@ public final class GroupCoordinator {
                 (machine, step) -> machine.commits.commit(step, request, committer));
     }
 
-    /** Writes a marker to a partition of {@code __consumer_offsets}, if the guard, asked in that step, returns {@code NONE}. */
+    /** Writes a transaction marker to the shard's log, if the guard, called in the same step, returns {@code NONE}. */
     public CompletableFuture<ErrorCode> endTransaction(int shard, TransactionMarker marker, Supplier<ErrorCode> guard) {
         return shards.all().get(shard).submit(error -> error, (machine, step) -> {
             step.requireWritableLog();
@@ -226,12 +226,12 @@ public final class GroupCoordinator {
         return shards.listAll((machine, step) -> machine.views());
     }
 
-    /** Ends a membership as the end of its session would. */
+    /** Removes a member as if its session had timed out. */
     public CompletableFuture<ErrorCode> expire(String groupId, String memberId) {
         return shards.submit(groupId, error -> error, (machine, step) -> machine.expire(step, groupId, memberId));
     }
 
-    /** Deletes the offsets and groups that are due, without waiting for the next check. */
+    /** Deletes expired offsets and groups now, without waiting for the periodic check. */
     public CompletableFuture<List<ErrorCode>> expireOffsets() {
         return Futures.all(
                 shards.all(),
@@ -265,7 +265,7 @@ public final class GroupCoordinator {
                 (machine, step, reply) -> step.answer(reply, operation.apply(machine, step)));
     }
 
-    /** Old clients keep offsets under the empty group id, but such a group can have no members. */
+    /** Rejects the empty group id. Old clients commit offsets under it, but such a group can have no members. */
     private <T> CompletableFuture<T> forMember(
             String groupId, Function<ErrorCode, T> refusal, Shard.DeferredOperation<GroupStateMachine, T> operation) {
         if (groupId.isEmpty()) {

@@ -49,7 +49,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The groups and offsets of one partition of {@code __consumer_offsets}, and what administrators do to them. */
+/** The state machine of one {@code __consumer_offsets} partition: its groups of all protocols, and their offsets. */
 final class GroupStateMachine implements StateMachine {
     final ClassicRequests classic;
     final ConsumerGroups consumers;
@@ -84,7 +84,7 @@ final class GroupStateMachine implements StateMachine {
         fetches = new OffsetFetches(groups, offsets, topics);
     }
 
-    /** Whether an offset was committed for this very topic. Older layouts do not say, and are taken on trust. */
+    /** Whether an offset was committed for this topic id. Older records have no id, and match any topic of the name. */
     static boolean belongsTo(@Nullable Topic topic, OffsetCommitValue offset) {
         return topic != null && (offset.topicId().isZero() || offset.topicId().equals(topic.id()));
     }

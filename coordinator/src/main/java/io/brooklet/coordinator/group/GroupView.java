@@ -8,10 +8,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * A group of any protocol at one moment.
+ * A snapshot of a group of any protocol, with its members and committed offsets.
  *
  * @param subscribed the existing topics that its members subscribe to, if it commits offsets
- * @param offsets those that it has committed
  */
 public record GroupView(
         String id,

@@ -23,7 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 
-/** OffsetCommit and TxnOffsetCommit. A topic is named by its id if it has one in the request, and otherwise by its name. */
+/** Handles OffsetCommit and TxnOffsetCommit. A topic is looked up by id if the request has one, or else by name. */
 record OffsetCommits(GroupRegistry groups, OffsetTable offsets, TopicCatalog topics, GroupSettings settings) {
     /** A record's framing and its fields of fixed size. */
     private static final int RECORD_OVERHEAD_BYTES = 60;
@@ -88,7 +88,7 @@ record OffsetCommits(GroupRegistry groups, OffsetTable offsets, TopicCatalog top
                         committer.knowsEpochs()));
     }
 
-    /** Only those that exist, since the others get errors of their own. */
+    /** Only the partitions that exist, since the others get errors of their own. */
     private List<TopicPartition> partitionsOf(OffsetCommitRequest request) {
         var partitions = new ArrayList<TopicPartition>();
         for (OffsetCommitRequestTopic named : request.topics()) {

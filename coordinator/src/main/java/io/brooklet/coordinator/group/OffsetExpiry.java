@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Deletes the offsets that nobody has used for the retention time, and the groups that are left with nothing. */
+/** Periodically deletes committed offsets whose retention has passed, and groups with no members and no offsets. */
 final class OffsetExpiry {
     private final GroupRegistry groups;
     private final OffsetTable offsets;

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** OffsetFetch, for one group. Having no offset is not an error, even for an unknown group or topic name. */
+/** Handles OffsetFetch for one group. A missing offset is not an error, even for an unknown group or topic name. */
 record OffsetFetches(GroupRegistry groups, OffsetTable offsets, TopicCatalog topics) {
     private static final OffsetCommitValue NO_OFFSET = OffsetCommitValue.DEFAULT.withOffset(-1);
 

@@ -20,9 +20,9 @@ import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The offsets of a shard's groups: those committed, and those that wait for a transaction. */
+/** The offsets of a shard's groups: committed ones, and pending ones of open transactions. */
 final class OffsetTable {
-    /** Stands for the broker's own retention, in a request and in a record. */
+    /** In a request or a record: the broker's offset retention applies. */
     static final long NO_EXPIRY = -1;
 
     private static final short VERSION_WITH_EXPIRY = 1;
@@ -71,7 +71,7 @@ final class OffsetTable {
         usage.add(-requireNonNullElse(pendingWeightByProducer.remove(marker.producerId()), 0L));
     }
 
-    /** An offset that takes the place of one that is as large always fits. */
+    /** An offset that replaces one of at least the same size always fits. */
     boolean hasRoomFor(String groupId, TopicPartition partition, OffsetCommitValue value) {
         return usage.hasRoomFor((long) weightOf(value) - weightOf(of(groupId).get(partition)));
     }
@@ -92,7 +92,7 @@ final class OffsetTable {
         }
     }
 
-    /** Deletes the partitions whose offsets, committed and pending, are all doomed. */
+    /** Deletes a partition's offsets if all of them, committed and pending, match the predicate. */
     void deleteIf(Step step, String groupId, BiPredicate<TopicPartition, OffsetCommitValue> doomed) {
         var partitions = new TreeSet<>(of(groupId).keySet());
         partitions.addAll(unstable(groupId));

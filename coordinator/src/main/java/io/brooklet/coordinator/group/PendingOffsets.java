@@ -38,7 +38,7 @@ final class PendingOffsets {
         return byProducer.computeIfAbsent(producerId, id -> new HashSet<>()).add(key);
     }
 
-    /** Takes note of a commit outside any transaction. */
+    /** Called for a non-transactional commit, which overrides the key's pending offsets. */
     void supersede(OffsetCommitKey key) {
         List<Pending> queue = queue(key.group(), partitionOf(key));
         if (!queue.isEmpty()) {
@@ -53,7 +53,7 @@ final class PendingOffsets {
         });
     }
 
-    /** Ends a transaction, and passes on the offsets that thereby take effect. */
+    /** Ends a transaction, and passes the offsets that it commits to the callback. */
     void end(TransactionMarker marker, BiConsumer<OffsetCommitKey, OffsetCommitValue> committed) {
         for (OffsetCommitKey key :
                 requireNonNullElse(byProducer.remove(marker.producerId()), Set.<OffsetCommitKey>of())) {

@@ -8,10 +8,10 @@ import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 
 /**
- * Takes a member one step from what it holds towards its target.
+ * Moves a member's current assignment one step towards its target assignment.
  *
- * @param isFree whether nobody's holding stands in the way of the member's taking a unit
- * @param comesWithRevoking whether the member may have a unit at once, because it is giving up the given ones
+ * @param isFree whether no other member's ownership keeps this member from taking a unit
+ * @param comesWithRevoking whether the member may take a unit at once, because it is revoking the given ones
  */
 record AssignmentReconciler<U>(
         int targetEpoch, Set<U> target, Predicate<U> isFree, BiPredicate<U, Set<U>> comesWithRevoking) {

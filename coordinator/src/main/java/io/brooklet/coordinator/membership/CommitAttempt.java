@@ -5,10 +5,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who wants to commit offsets, and for what.
+ * The sender and partitions of an offset commit, for its group to validate.
  *
- * @param epoch the member's epoch or generation, or negative if the request comes from outside the group
- * @param knowsEpochs whether the request's version came with the newer protocols, and has their error codes
+ * @param epoch the member epoch or generation, or negative if the request comes from outside the group
+ * @param knowsEpochs whether the request's version supports member epochs and their error codes
  */
 public record CommitAttempt(
         String memberId,
@@ -17,7 +17,7 @@ public record CommitAttempt(
         List<TopicPartition> partitions,
         boolean transactional,
         boolean knowsEpochs) {
-    /** Producers before Kafka 2.5 name no member, and rely on their transactional id alone to fence others. */
+    /** Producers before Kafka 2.5 send no member id, and rely on their transactional id alone for fencing. */
     public boolean isAnonymousTransaction() {
         return transactional && epoch < 0 && memberId.isEmpty() && instanceId == null;
     }

@@ -12,10 +12,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a member has been given. Each unit maps to the member epoch at which it came.
+ * A member's current assignment: each partition or task, with the member epoch that assigned it.
  *
- * @param previousEpoch the epoch before the last change, which a member that missed the reply may still send
- * @param revoking the units that it has been told to give up, and holds until it says that it has
+ * @param previousEpoch the epoch before the last change, which a member that missed the response may still send
+ * @param revoking what it has been told to revoke, and still owns until it acknowledges that
  */
 public record CurrentAssignment<U>(
         int epoch,
@@ -23,18 +23,18 @@ public record CurrentAssignment<U>(
         MemberState progress,
         SortedMap<U, Integer> assigned,
         SortedMap<U, Integer> revoking) {
-    /** How far a member has got towards its target. */
+    /** The member's reconciliation state. */
     public enum MemberState {
-        /** It has all of the target of its epoch. */
+        /** It owns its whole target assignment for its epoch. */
         STABLE,
-        /** It must give units up before it can go on. */
+        /** It must revoke units before its epoch can advance. */
         UNREVOKED,
-        /** It waits for units that others still hold. */
+        /** It waits for units that other members have not yet released. */
         UNRELEASED;
 
         private static final List<MemberState> IN_STORED_ORDER = List.of(STABLE, UNREVOKED, UNRELEASED);
 
-        /** Protocols number these alike, but for where they begin. */
+        /** All protocols store the states in this order. {@code first} is the protocol's number for STABLE. */
         public static MemberState of(byte stored, int first) {
             if (stored < first || stored >= first + IN_STORED_ORDER.size()) {
                 throw new MalformedException("a member has the unknown state " + stored);
@@ -47,7 +47,7 @@ public record CurrentAssignment<U>(
         }
     }
 
-    /** All that a member has, each since the given epoch. */
+    /** A stable assignment in which every unit was assigned at the given epoch. */
     public static <U> CurrentAssignment<U> of(int epoch, Collection<U> units) {
         return new CurrentAssignment<>(epoch, epoch, MemberState.STABLE, since(epoch, units), new TreeMap<>());
     }
@@ -58,7 +58,7 @@ public record CurrentAssignment<U>(
         return epochs;
     }
 
-    /** Reads one stored entry. If it has no epochs, which the layout allows, its units count from the member's. */
+    /** Decodes one stored topic or subtopology. Assignment epochs are optional, and default to the member epoch. */
     public static <U> void addStored(
             Map<U, Integer> target,
             List<Integer> partitions,
@@ -79,7 +79,7 @@ public record CurrentAssignment<U>(
         return Stream.concat(assigned.keySet().stream(), revoking.keySet().stream());
     }
 
-    /** For a static member that has gone for now, and for its successor, who has seen none of the old epochs. */
+    /** For a static member that has left, and for its replacement, which has seen none of the old epochs. */
     CurrentAssignment<U> carriedTo(int newEpoch) {
         return new CurrentAssignment<>(newEpoch, newEpoch, progress, since(0, units()), since(0, revoking.keySet()));
     }

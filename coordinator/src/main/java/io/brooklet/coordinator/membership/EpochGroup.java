@@ -22,11 +22,11 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A group whose assignment the broker computes. A protocol says what its units are and who should have them. Joining,
- * leaving, epochs, timers and the handing over of units are the same for all.
+ * The base of consumer, Streams and share groups, whose assignment the broker computes. It implements joining, leaving,
+ * epochs, timers and reconciliation. A subclass defines the units and computes the target assignment.
  *
- * @param <M> a member's profile: what it has said about itself
- * @param <U> a unit, which must be {@link Comparable}
+ * @param <M> the member metadata that heartbeats carry
+ * @param <U> the unit of assignment, a partition or a task, which must be {@link Comparable}
  */
 public abstract class EpochGroup<M, U> implements Group {
     public final StoredGroupState<M, U> ledger;
@@ -34,7 +34,7 @@ public abstract class EpochGroup<M, U> implements Group {
 
     private final MemberValidator<U> admission;
 
-    /** Where a heartbeat left its member, and whether that must be sent. */
+    /** The member's assignment after a heartbeat, and whether the response must include it. */
     public record Outcome<U>(CurrentAssignment<U> holding, boolean isNews) {}
 
     protected EpochGroup(StoredGroupState<M, U> ledger) {
@@ -43,45 +43,45 @@ public abstract class EpochGroup<M, U> implements Group {
         watches = new MemberTimers(ledger.groupId(), (step, memberId) -> drop(step, List.of(memberId)));
     }
 
-    /** The name of both the group's type and its protocol's. */
+    /** The group type, which is also the protocol type. */
     protected abstract String type();
 
     public abstract GroupTimingSettings timing();
 
     protected abstract int rebalanceTimeoutMs(M profile);
 
-    /** Whether a change of profile calls for a new target. {@code before} is null for a new member. */
+    /** Whether the change of metadata needs a new target assignment. {@code before} is null for a new member. */
     protected abstract boolean mattersToTarget(@Nullable M before, M after);
 
-    /** Changes whenever anything outside the group does that the target rests on. It is 0 if there is nothing. */
+    /** A hash of all that the target assignment depends on outside the group, or 0 if there is nothing. */
     protected abstract long topicsHash();
 
-    /** What each member should have. One that is left out gets nothing. */
+    /** The target assignment by member id. A member that is left out gets nothing. */
     protected abstract Map<String, ? extends Set<U>> computeTarget();
 
     protected abstract String clientIdOf(M profile);
 
-    /** The partitions that a unit's holder reads. */
+    /** The partitions that a unit's owner reads. */
     protected abstract List<TopicPartition> partitionsReadBy(U unit);
 
-    /** The units whose holder reads the partition. */
+    /** The units whose owner reads the partition. */
     protected abstract List<U> unitsReading(TopicPartition partition);
 
     protected int sessionTimeoutMs(M profile) {
         return timing().sessionTimeoutMs();
     }
 
-    /** Whether the member speaks the classic protocol. */
+    /** Whether the member uses the classic protocol. */
     protected boolean isClassic(String memberId) {
         return false;
     }
 
-    /** Whether nobody's holding stands in the way of the member's taking the unit. */
+    /** Whether no other member's ownership keeps this member from taking the unit. */
     public boolean isFree(U unit, String memberId) {
         return ledger.holdersOf(unit).stream().allMatch(memberId::equals);
     }
 
-    /** Whether a member may have a unit at once, because it is giving up the others. */
+    /** Whether a member may take a unit at once, because it is revoking the given ones. */
     protected boolean comesWithRevoking(U unit, Set<U> revoking) {
         return false;
     }
@@ -89,13 +89,13 @@ public abstract class EpochGroup<M, U> implements Group {
     /** Drops whatever is kept in memory for a member that is gone. */
     protected void forget(String memberId) {}
 
-    /** Whether a target that is wanted may be computed now. */
+    /** Whether the assignment interval allows a new target assignment now. */
     protected boolean mayAssign(Step step) {
         long ageMs = step.ageMs(ledger.targetTimeMs());
         return ageMs < 0 || ageMs >= timing().assignmentIntervalMs();
     }
 
-    /** Why the heartbeat cannot be taken, or null if it can. */
+    /** The heartbeat's error, or null if it is valid. */
     public final @Nullable Failure refusalOf(MemberHeartbeat<U> beat) {
         return admission.refusalOf(beat, timing().maxSize(), this::isClassic);
     }
@@ -104,13 +104,13 @@ public abstract class EpochGroup<M, U> implements Group {
         return admission.identify(memberId, instanceId);
     }
 
-    /** The profile that a heartbeat's changes apply to, which for a static member that returns is its predecessor's. */
+    /** The metadata that a heartbeat updates. A returning static member starts from that of the member it replaces. */
     public final M profileBefore(MemberHeartbeat<U> beat, M blank) {
         return ledger.profiles()
                 .getOrDefault(requireNonNullElse(ledger.memberWith(beat.instanceId()), beat.memberId()), blank);
     }
 
-    /** Takes in a heartbeat that was not refused and does not leave. */
+    /** Applies a validated heartbeat that joins or stays in the group. */
     public final Outcome<U> advance(Step step, MemberHeartbeat<U> beat, M profile) {
         String memberId = beat.memberId();
         String predecessor = beat.joins() ? ledger.memberWith(beat.instanceId()) : null;
@@ -142,7 +142,7 @@ public abstract class EpochGroup<M, U> implements Group {
                 beat.joins() || beat.epoch() != old.epoch() || !next.units().equals(old.units()));
     }
 
-    /** Takes in a heartbeat that was not refused and leaves, for good or for now. */
+    /** Applies a validated heartbeat that leaves the group, permanently or as a static member that will return. */
     public final void leave(Step step, MemberHeartbeat<U> beat) {
         if (beat.epoch() == MemberHeartbeat.LEAVE) {
             drop(step, List.of(beat.memberId()));
@@ -173,7 +173,7 @@ public abstract class EpochGroup<M, U> implements Group {
         return LeaveGroupResponse.DEFAULT.withMembers(results);
     }
 
-    /** Raises the group's epoch if told to, or if its topics have changed. */
+    /** Bumps the group epoch if {@code force} is set or the topics have changed. */
     public final void refresh(Step step, boolean anyway) {
         long topicsHash = topicsHash();
         if (anyway || topicsHash != ledger.topicsHash()) {
@@ -181,7 +181,7 @@ public abstract class EpochGroup<M, U> implements Group {
         }
     }
 
-    /** The next heartbeat computes the new target. An empty group needs none. */
+    /** The next heartbeat computes the new target assignment. An empty group needs none. */
     protected void afterMembersLeft(Step step) {
         refresh(step, true);
         if (isEmpty()) {
@@ -193,7 +193,7 @@ public abstract class EpochGroup<M, U> implements Group {
         ledger.replay(record);
     }
 
-    /** The name that Kafka's APIs use. */
+    /** The group state, as Kafka's APIs spell it. */
     public String state() {
         if (isEmpty()) {
             return "Empty";
@@ -204,7 +204,7 @@ public abstract class EpochGroup<M, U> implements Group {
         return isReconciled() ? "Stable" : "Reconciling";
     }
 
-    /** Whether every member has the whole of its target for the group's epoch. */
+    /** Whether every member owns its whole target assignment for the group epoch. */
     public final boolean isReconciled() {
         return ledger.profiles().keySet().stream()
                 .map(ledger::holding)
@@ -297,7 +297,7 @@ public abstract class EpochGroup<M, U> implements Group {
         return ErrorCode.NONE;
     }
 
-    /** Each member has a whole session in which to show itself. */
+    /** Gives each member a full session timeout to send its next heartbeat. */
     @Override
     public final void onLoaded(Step step) {
         ledger.profiles().keySet().forEach(memberId -> watch(step, memberId));
@@ -331,7 +331,7 @@ public abstract class EpochGroup<M, U> implements Group {
         ledger.putTargetEpoch(step, step.nowMs());
     }
 
-    /** A static member that returns under a new id gets what it had, and the others notice nothing. */
+    /** A static member that returns under a new member id keeps its assignment, without a rebalance. */
     private void takeOver(Step step, String predecessor, String memberId) {
         Set<U> target = ledger.target(predecessor);
         CurrentAssignment<U> holding = ledger.holding(predecessor);

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A group of any protocol, as offsets and administrators see it. */
+/** What offset management and the admin APIs need from a group of any protocol. */
 public interface Group {
     String id();
 
@@ -15,19 +15,19 @@ public interface Group {
 
     List<MemberView> readers();
 
-    /** Drops a member as the end of its session would, and returns whether there was one. */
+    /** Removes a member as if its session had timed out, and returns whether it existed. */
     boolean expire(Step step, String memberId);
 
     /** Whether it has no members. */
     boolean isEmpty();
 
-    /** Whether it has no members, nobody is about to become one, and nothing but offsets is worth keeping it for. */
+    /** Whether it has no members or pending members, so that only its offsets keep it from being deleted. */
     boolean isDeserted();
 
     /** Whether {@link #subscribedTopics} can be relied on to expire the offsets of other topics. */
     boolean isSettled();
 
-    /** For an empty group, when it last had a member. It is not positive if it never had one. */
+    /** When an empty group last had a member. Zero or negative if it never had one. */
     long emptySinceMs();
 
     /** Which topics the members may be reading. */
@@ -36,7 +36,7 @@ public interface Group {
     /** {@code NONE} if the request may commit its offsets for the group. */
     ErrorCode checkCommit(Step step, CommitAttempt commit);
 
-    /** {@code NONE} if the request may read the group's offsets. Only a member of the newer protocols names itself. */
+    /** {@code NONE} if the request may fetch the group's offsets. Only the newer protocols send a member id. */
     ErrorCode checkFetch(@Nullable String memberId, int memberEpoch);
 
     /** {@code NONE} if an administrator may delete offsets of topics that it does not read. */

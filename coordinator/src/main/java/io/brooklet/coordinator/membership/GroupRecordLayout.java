@@ -9,12 +9,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The five kinds of record that a protocol keeps a group in, as Kafka lays them out in {@code __consumer_offsets}.
+ * The five record types in which a consumer, Streams or share group is stored in {@code __consumer_offsets}.
  *
- * @param <M> a member's profile: what it has said about itself
- * @param <U> a unit
- * @param epoch the group epoch, with a hash of the topics that it was raised for
- * @param targetEpoch the epoch of the target, with when it was computed
+ * @param <M> the member metadata
+ * @param <U> the unit of assignment
+ * @param epoch the group epoch, with the hash of the topics at that epoch
+ * @param targetEpoch the target assignment's epoch, with the time when it was computed
  */
 public record GroupRecordLayout<M, U>(
         Part<Stamp> epoch,
@@ -22,10 +22,10 @@ public record GroupRecordLayout<M, U>(
         Part<Stamp> targetEpoch,
         Part<Set<U>> target,
         Part<CurrentAssignment<U>> holding) {
-    /** An epoch, and one fact about it. */
+    /** An epoch with its topics hash or its timestamp. */
     public record Stamp(int epoch, long detail) {}
 
-    /** A kind of record. In every protocol the key is a group id, or that and a member id, and the value has version 0. */
+    /** One record type's codec. The key is a group id, or a group id and a member id. The value has version 0. */
     public record Part<T>(short type, Function<T, Message> encode, StoredRecord.Decoder<T> decode) {
         /** A null value gives a tombstone. */
         public StoredRecord ofGroup(String groupId, @Nullable T value) {

@@ -39,7 +39,7 @@ public final class GroupRegistry {
         return type.isInstance(group) ? type.cast(group) : null;
     }
 
-    /** The group, or why there is none of the type, which a person knows by the title. */
+    /** The group, or GROUP_ID_NOT_FOUND if it is missing or of another type. The name is for the error message. */
     public <G extends Group> Result<G> find(String id, Class<G> type, String title) {
         Group group = byId.get(id);
         if (group == null) {
@@ -57,7 +57,7 @@ public final class GroupRegistry {
         return byId.values();
     }
 
-    /** For a replay, in which a record of the group says that the id is now its own. */
+    /** For replay: a record of the group shows that the id now belongs to it. */
     public <G extends Group> G put(G group) {
         if (byId.put(group.id(), group) == null) {
             usage.add(StateLimit.weightOf(group.id().length()));
@@ -73,7 +73,7 @@ public final class GroupRegistry {
         }
     }
 
-    /** Gives a group its id, unless it has it. A group of another protocol that had it is deleted, and its offsets stay. */
+    /** Registers the group under its id. A group of another protocol with that id is deleted, and its offsets stay. */
     public void install(Step step, Group group) {
         Group former = byId.get(group.id());
         if (former != null && !former.equals(group)) {

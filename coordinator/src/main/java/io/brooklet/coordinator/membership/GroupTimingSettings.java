@@ -1,9 +1,9 @@
 package io.brooklet.coordinator.membership;
 
 /**
- * The settings that every group of the newer protocols has.
+ * The timing and size settings that consumer, Streams and share groups have in common.
  *
- * @param assignmentIntervalMs the least time between two targets
+ * @param assignmentIntervalMs the minimum time between two target assignments
  */
 public record GroupTimingSettings(
         int heartbeatIntervalMs, int sessionTimeoutMs, int assignmentIntervalMs, int maxSize) {}

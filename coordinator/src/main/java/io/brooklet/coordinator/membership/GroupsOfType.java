@@ -7,7 +7,7 @@ import io.brooklet.wire.Result;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** The groups of one protocol among a shard's groups. */
+/** Finds, creates and replays the groups of one type (consumer, Streams or share) in a shard's registry. */
 public record GroupsOfType<G extends EpochGroup<?, ?>>(
         GroupRegistry groups, Class<G> type, String title, short epochRecord, Function<String, G> newGroup) {
     /** A group exists from its first record, until the record of its epoch is deleted. */
@@ -27,7 +27,10 @@ public record GroupsOfType<G extends EpochGroup<?, ?>>(
         return groups.find(groupId, type, title);
     }
 
-    /** The group, or a new one if the id is free or its group gives way. That counts only once it is {@linkplain GroupRegistry#install installed}. */
+    /**
+     * The group, or a new one if the id is unused or its group is replaceable. A new group exists only once it is
+     * {@linkplain GroupRegistry#install installed}.
+     */
     public Result<G> findOrNew(String groupId, Predicate<Group> givesWay) {
         Group present = groups.get(groupId);
         if (!groups.hasRoomFor(groupId)) {
@@ -38,7 +41,7 @@ public record GroupsOfType<G extends EpochGroup<?, ?>>(
         return present == null || givesWay.test(present) ? Result.ok(newGroup.apply(groupId)) : find(groupId);
     }
 
-    /** The group that a heartbeat is for. Only one that joins can start a group. */
+    /** The group that a heartbeat is for. Only a joining heartbeat can create one. */
     public Result<G> findFor(Step step, String groupId, MemberHeartbeat<?> beat, Predicate<Group> givesWay) {
         if (!beat.joins()) {
             return find(groupId);

@@ -4,9 +4,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a heartbeat says in every protocol.
+ * The fields that consumer, Streams and share group heartbeats have in common.
  *
- * @param owned the units that the member has now, or null if they are as it last said
+ * @param owned the partitions or tasks that the member owns, or null if unchanged since its last heartbeat
  */
 public record MemberHeartbeat<U>(
         String memberId,
@@ -16,7 +16,7 @@ public record MemberHeartbeat<U>(
     public static final int JOIN = 0;
     public static final int LEAVE = -1;
 
-    /** A static member is restarting, and its units are kept for it. */
+    /** A static member is leaving to restart, and its assignment is kept for it. */
     public static final int STEP_AWAY = -2;
 
     /** A field that a heartbeat leaves null has not changed. */
@@ -24,7 +24,7 @@ public record MemberHeartbeat<U>(
         return sent != null ? sent : known;
     }
 
-    /** What is wrong with the fields that all protocols have, whatever the group's state, or null if nothing is. */
+    /** Validates the common fields without looking at the group. Returns the error message, or null. */
     public @Nullable String fault(String groupId, @Nullable String rackId) {
         if (groupId.isBlank() || memberId.isBlank()) {
             return "A heartbeat needs a group id and a member id.";
@@ -48,7 +48,7 @@ public record MemberHeartbeat<U>(
         return epoch < JOIN;
     }
 
-    /** Whether it is certain that the member has none of the units. */
+    /** Whether it is certain that the member owns none of the units. */
     boolean disowns(Set<U> units) {
         return units.isEmpty() || (owned != null && units.stream().noneMatch(owned::contains));
     }

@@ -8,7 +8,7 @@ import java.util.function.BiConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The two timers that can end a membership: its session, and its deadline for doing its part in a rebalance. */
+/** The session timeout and rebalance timeout of each member of a group. Either one removes the member. */
 public final class MemberTimers {
     private static final Logger LOG = LoggerFactory.getLogger(MemberTimers.class);
 
@@ -27,7 +27,7 @@ public final class MemberTimers {
         set(step, new Key(groupId, memberId, true), timeoutMs, "was silent");
     }
 
-    /** A deadline that is running is not put off. */
+    /** Starts the rebalance timeout, unless it is already running. */
     public void startDeadline(Step step, String memberId, int timeoutMs) {
         if (onDeadline.add(memberId)) {
             set(step, new Key(groupId, memberId, false), timeoutMs, "held up a rebalance");

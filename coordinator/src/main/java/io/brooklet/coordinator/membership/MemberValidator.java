@@ -7,9 +7,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether a request speaks for a member of a group, as that member now is. It changes nothing. */
+/** Validates a request's member id, instance id and member epoch against the group. It changes nothing. */
 record MemberValidator<U>(StoredGroupState<?, U> ledger) {
-    /** {@code yields} tells which static members can be replaced without having stepped away. */
+    /** {@code yields} selects the static members that can be replaced without having left first. */
     @Nullable
     Failure refusalOf(MemberHeartbeat<U> beat, int maxSize, Predicate<String> yields) {
         if (!beat.joins()) {
@@ -43,8 +43,8 @@ record MemberValidator<U>(StoredGroupState<?, U> ledger) {
     }
 
     /**
-     * A commit races with the heartbeats that raise its member's epoch. An older epoch will do for a unit that the member
-     * has held ever since.
+     * A commit races with the heartbeats that bump the member epoch. An older epoch is accepted for a unit that the
+     * member has owned ever since that epoch.
      */
     boolean hasHeldSince(String memberId, int epoch, U unit) {
         CurrentAssignment<U> holding = ledger.holding(memberId);
@@ -52,7 +52,7 @@ record MemberValidator<U>(StoredGroupState<?, U> ledger) {
         return epoch > 0 && epoch < holding.epoch() && since != null && since <= epoch;
     }
 
-    /** A member that missed a reply may send the epoch before, as long as it claims nothing that has moved on. */
+    /** A member that missed a response may send its previous epoch, if it owns nothing outside its assignment. */
     private @Nullable Failure refusalOfEpoch(MemberHeartbeat<U> beat) {
         CurrentAssignment<U> holding = ledger.holding(beat.memberId());
         Set<U> owned = beat.owned();

@@ -3,5 +3,5 @@ package io.brooklet.coordinator.membership;
 import io.brooklet.wire.TopicPartition;
 import java.util.Set;
 
-/** A member of a group of any protocol, and the partitions that it has been given to read. */
+/** A member of a group of any protocol, with its assigned partitions. */
 public record MemberView(String memberId, String clientId, Set<TopicPartition> partitions) {}

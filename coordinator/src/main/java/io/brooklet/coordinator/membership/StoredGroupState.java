@@ -17,7 +17,10 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A group's durable state. Compaction leaves its records in any order, so each kind is kept apart from the others. */
+/**
+ * The stored state of a consumer, Streams or share group: epochs, members, target and current assignments. Compaction
+ * leaves the records in any order, so each record type is kept independently of the others.
+ */
 public final class StoredGroupState<M, U> {
     private static final Stamp FIRST = new Stamp(1, 0);
 
@@ -57,7 +60,7 @@ public final class StoredGroupState<M, U> {
         return epoch.detail();
     }
 
-    /** When the target was computed or the last member left, or 0 if neither has happened. */
+    /** When the target assignment was computed or the last member left, or 0 if neither has happened. */
     long targetTimeMs() {
         return targetEpoch.detail();
     }
@@ -93,12 +96,12 @@ public final class StoredGroupState<M, U> {
         return holding != null ? holding : CurrentAssignment.of(0, List.of());
     }
 
-    /** The members that have a unit, or have not yet given it up. */
+    /** The members that are assigned a unit, or are still revoking it. */
     public Set<String> holdersOf(U unit) {
         return holders.getOrDefault(unit, Set.of());
     }
 
-    /** Counts the changes to profiles, so that what was worked out from them can be kept until the next. */
+    /** Counts the changes to member metadata, to invalidate caches. */
     public long profileChanges() {
         return profileChanges;
     }
@@ -111,7 +114,7 @@ public final class StoredGroupState<M, U> {
         step.append(layout.epoch().ofGroup(groupId, new Stamp(newEpoch, topicsHash)));
     }
 
-    /** Says that the members' targets are those for the group's epoch. */
+    /** Records that the stored target assignment is the one for the current group epoch. */
     public void putTargetEpoch(Step step, long timeMs) {
         step.append(layout.targetEpoch().ofGroup(groupId, new Stamp(epoch(), timeMs)));
     }

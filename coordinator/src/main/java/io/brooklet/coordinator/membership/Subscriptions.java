@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** The topics that a group's members read and that exist, each with those members' ids in order. */
+/** The existing topics that a group subscribes to, each with its subscribers' member ids in order. */
 public final class Subscriptions {
     private final SortedMap<Topic, List<String>> readers = new TreeMap<>(Comparator.comparing(Topic::name));
     private final long hash;
@@ -28,7 +28,7 @@ public final class Subscriptions {
         hash = hashOf(readers.keySet());
     }
 
-    /** Changes if a topic is added, removed, replaced or grown. It is 0 for no topics. */
+    /** Changes if a topic is added, removed or recreated, or gains partitions. It is 0 for no topics. */
     public static long hashOf(Collection<Topic> topics) {
         long sum = 0;
         for (Topic topic : topics) {
@@ -41,12 +41,12 @@ public final class Subscriptions {
         return hash;
     }
 
-    /** By the topics' names. */
+    /** Each topic's subscribers, sorted by topic name. */
     public SortedMap<Topic, List<String>> readers() {
         return readers;
     }
 
-    /** The partitions that each set of members has to share, those of the fewest members first. */
+    /** The partitions, grouped by their set of subscribers. The pools with the fewest subscribers come first. */
     public List<UniformAssignor.Pool<TopicIdPartition>> pools() {
         var pools = new LinkedHashMap<List<String>, List<TopicIdPartition>>();
         readers.forEach((topic, ids) ->

@@ -1,6 +1,6 @@
 package io.brooklet.coordinator.membership;
 
-/** What a client may do to topics. Two are equal only if they give the same answers. */
+/** A client's authorization for topics. Two instances are equal only if they give the same answers. */
 public interface TopicPermissions {
 
     boolean mayDescribe(String topic);

@@ -15,20 +15,20 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
- * Shares units out evenly, and moves as few as that takes. In the result no member has two more than another that could
- * take one of its units.
+ * Assigns partitions or tasks evenly, and moves as few as possible. In the result no member has two more than another
+ * member that could take one of them.
  */
 public final class UniformAssignor<U> {
     private final Map<String, Integer> loads = new HashMap<>();
     private final Comparator<String> byLoad = Comparator.comparingInt(member -> loads.getOrDefault(member, 0));
     private final List<Table> tables = new ArrayList<>();
 
-    /** Units that any of the members can take. One that is listed twice goes to two of them. */
+    /** Units that any of the members can take. A unit that is listed twice goes to two members. */
     public record Pool<U>(List<String> members, List<U> units) {}
 
     private UniformAssignor() {}
 
-    /** {@code claims} say who would rather have what, the strongest first. The weakest are the first to be moved. */
+    /** {@code claims} are earlier assignments to keep, by priority. Units kept by the last are moved first. */
     public static <U> Map<String, SortedSet<U>> of(List<Pool<U>> pools, List<Map<String, Set<U>>> claims) {
         var balance = new UniformAssignor<U>();
         pools.forEach(pool -> balance.tables.add(balance.new Table(pool)));
@@ -49,7 +49,7 @@ public final class UniformAssignor<U> {
         return shares;
     }
 
-    /** One pool while it is being dealt. */
+    /** The assignment of one pool while it is being computed. */
     private final class Table {
         private final Map<String, List<U>> hands = new LinkedHashMap<>();
         private final Map<U, Integer> undealt = new LinkedHashMap<>();
@@ -83,7 +83,7 @@ public final class UniformAssignor<U> {
             });
         }
 
-        /** Moves the newest unit of the busiest member to the idlest, if that evens them out. */
+        /** Moves the newest unit of the most loaded member to the least loaded, if that improves the balance. */
         boolean moveOne() {
             String busiest = hands.keySet().stream()
                     .filter(member -> !hand(member).isEmpty())

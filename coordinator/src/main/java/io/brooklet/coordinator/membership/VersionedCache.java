@@ -4,7 +4,7 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A value that is worked out again only when one of the two counters that it rests on has moved. */
+/** A cached value that is recomputed when either of two version counters changes. */
 public final class VersionedCache<T> {
     private final LongSupplier first;
     private final LongSupplier second;

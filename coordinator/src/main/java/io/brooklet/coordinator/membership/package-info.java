@@ -1,11 +1,11 @@
 /**
- * What the groups of a shard have in common, and above all the three kinds whose assignments the broker computes:
- * consumer, Streams and share groups. It runs on the coordinator's thread.
+ * What all groups have in common, and the membership protocol of consumer, Streams and share groups, whose assignments
+ * the broker computes. It runs on the coordinator thread.
  *
- * <p>Such a group hands out <em>units</em>, which are partitions or tasks. Whatever could change who should have which
- * raises the <em>group epoch</em>. A <em>target</em> is then computed for that epoch. Each member moves from what it
- * <em>holds</em> to its target through its own heartbeats, with no barrier: first it gives up what it must, then it takes
- * the target's epoch, and then each new unit as soon as the last holder has let go. So no unit ever has two owners.
+ * <p>Such a group assigns <em>units</em>, which are partitions or tasks. Any change that affects the assignment bumps
+ * the <em>group epoch</em>, and a <em>target assignment</em> is computed for that epoch. Each member reconciles its
+ * <em>current assignment</em> through its own heartbeats: it revokes what it must, moves to the target's epoch, and
+ * takes each new unit once the previous owner has released it. So, share groups aside, no unit has two owners.
  */
 @NullMarked
 package io.brooklet.coordinator.membership;

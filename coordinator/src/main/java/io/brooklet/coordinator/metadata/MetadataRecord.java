@@ -58,7 +58,7 @@ public sealed interface MetadataRecord {
         });
     }
 
-    /** All that is now set at run time for the broker with an id, or for every broker if the id is empty. */
+    /** All dynamic settings of one broker, or the cluster-wide defaults if the broker id is empty. */
     record BrokerSettingsPut(String broker, Map<String, String> settings) implements MetadataRecord {
         @Override
         public StoredRecord encode() {
@@ -70,7 +70,7 @@ public sealed interface MetadataRecord {
         }
     }
 
-    /** All that is now set for the group with an id, whether or not there is one. */
+    /** All settings of one group id, whether or not the group exists. */
     record GroupSettingsPut(String groupId, Map<String, String> settings) implements MetadataRecord {
         @Override
         public StoredRecord encode() {

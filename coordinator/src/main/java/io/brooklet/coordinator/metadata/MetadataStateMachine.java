@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
 
-/** Decides each change to the topics against all earlier ones, committed or not. */
+/** The state machine of the metadata log. It validates each change against all earlier ones, committed or not. */
 public final class MetadataStateMachine implements StateMachine {
     /** How many partitions may be added to one topic at once, or by one request that creates topics. */
     public static final int MAX_NEW_PARTITIONS = 10_000;
@@ -38,7 +38,7 @@ public final class MetadataStateMachine implements StateMachine {
     private long reservedProducerIds;
     private long nextProducerId;
 
-    /** What a new topic is to be like. */
+    /** The partition count and settings of a topic to create. */
     public record TopicDefinition(int partitionCount, Map<String, String> settings) {}
 
     /** {@code namesIgnoreCase} says that two topics which differ only in case would share their folders. */
@@ -83,7 +83,7 @@ public final class MetadataStateMachine implements StateMachine {
         return nextProducerId++;
     }
 
-    /** Returns the first id of a block that nobody else will be given. */
+    /** Reserves a block of producer ids, and returns its first id. */
     public long reserveProducerIds(Step step) {
         long first = reservedProducerIds;
         step.append(new ProducerIdsReserved(first + PRODUCER_ID_BLOCK).encode());
@@ -95,7 +95,7 @@ public final class MetadataStateMachine implements StateMachine {
         return nextProducerId;
     }
 
-    /** A client can make an id up. One so high that counting would never reach it needs no room made. */
+    /** Skips ids that are in use. A client can invent an id: one too high for the counter ever to reach is ignored. */
     public void passOverProducerIds(Step step, List<Long> taken) {
         for (long id : taken) {
             if (id < Long.MAX_VALUE / 2) {
@@ -117,7 +117,7 @@ public final class MetadataStateMachine implements StateMachine {
         return name == null ? Result.failed(Topic.unknown(id)) : find(name);
     }
 
-    /** Creates a topic. As in Kafka, a fault of the name comes before one that the caller found in the shape. */
+    /** Creates a topic. As in Kafka, an invalid name is reported before an error in the definition. */
     public Result<Topic> create(Step step, String name, Result<TopicDefinition> shape, boolean validateOnly) {
         Failure badName = TopicNames.refusalOf(name);
         if (badName != null) {
@@ -161,7 +161,7 @@ public final class MetadataStateMachine implements StateMachine {
         return changed;
     }
 
-    /** What was set at run time for the broker with this id, or for all brokers if the id is empty. */
+    /** The dynamic settings of one broker, or the cluster-wide defaults if the id is empty. */
     public Map<String, String> settingsOfBroker(String broker) {
         return brokerSettings.getOrDefault(broker, Map.of());
     }

@@ -39,7 +39,7 @@ public final class NamePattern {
         return pattern.matches(name);
     }
 
-    /** Only the repeat of a group can hold another, so those multiply, and of the rest the largest counts. */
+    /** Only a repeated group can contain another repeat, so those multiply. Of the others, the largest counts. */
     private static double expansionBound(String expression) {
         double ofGroups = 1;
         double ofAtoms = 1;

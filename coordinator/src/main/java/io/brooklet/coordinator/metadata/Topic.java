@@ -13,9 +13,9 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
- * A topic as it is now.
+ * A topic's name, id, partition count and settings.
  *
- * @param settings only those that were set on the topic itself
+ * @param settings only the topic's overrides, without the broker's defaults
  */
 public record Topic(String name, Uuid id, int partitionCount, Map<String, String> settings) {
     public static final String CONSUMER_OFFSETS = "__consumer_offsets";

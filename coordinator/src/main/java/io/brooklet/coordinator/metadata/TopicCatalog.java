@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The topics that have been committed. Any thread may ask. */
+/** Looks up committed topics by name or id. Thread-safe. */
 public interface TopicCatalog {
     @Nullable
     Topic topic(String name);
@@ -39,7 +39,7 @@ public interface TopicCatalog {
     /** In no particular order. */
     Collection<Topic> topics();
 
-    /** Rises after every change to the topics, so that what was worked out from them can be kept until then. */
+    /** Increases with every change to the topics, to invalidate caches. */
     long version();
 
     /** The topics among the names that exist. */
@@ -47,13 +47,13 @@ public interface TopicCatalog {
         return names.stream().map(this::topic).filter(Objects::nonNull);
     }
 
-    /** The partition under its topic's name, unless the topic is gone. */
+    /** Resolves the topic id to its name. Empty if the topic does not exist. */
     default Optional<TopicPartition> named(TopicIdPartition partition) {
         return Optional.ofNullable(topic(partition.topicId()))
                 .map(topic -> new TopicPartition(topic.name(), partition.partition()));
     }
 
-    /** Partitions under their topics' ids and names. Those of topics that are gone are left out. */
+    /** Groups partitions by topic, with each topic's id and name. Topics that do not exist are left out. */
     default <T> List<T> named(Collection<TopicIdPartition> partitions, Named<T> entry) {
         var entries = new ArrayList<T>();
         for (Map.Entry<Uuid, List<Integer>> each : TopicIdPartition.byTopic(partitions, Map::entry)) {

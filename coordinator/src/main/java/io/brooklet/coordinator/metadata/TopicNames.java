@@ -6,13 +6,13 @@ import io.brooklet.wire.Printable;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Which names a topic may have. A name becomes a folder, so the rules also keep it inside the data folder. */
+/** Validates topic names. A name becomes a folder, so the rules also keep it inside the data folder. */
 public final class TopicNames {
     private static final int MAX_LENGTH = 249;
 
     private TopicNames() {}
 
-    /** Why no topic can have the name, or null if one can. */
+    /** The error for an invalid name, or null. */
     public static @Nullable Failure refusalOf(String name) {
         if (name.isEmpty() || name.equals(".") || name.equals("..")) {
             return invalid("A topic cannot be named '" + name + "'.");

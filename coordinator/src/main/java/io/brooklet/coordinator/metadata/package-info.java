@@ -1,8 +1,8 @@
 /**
- * Topics, their settings and producer ids: one state machine on the broker's private log.
+ * Cluster metadata: topics, dynamic settings and producer ids, in one state machine over the metadata log.
  *
- * <p>A topic's id never changes and is never reused. A producer id is never handed out twice. It runs on the
- * coordinators' thread. The rest of the broker learns of changes by reading the committed {@link
+ * <p>A topic id never changes and is never reused, and neither is a producer id. It runs on the coordinator thread. The
+ * rest of the broker learns of changes by reading the committed {@link
  * io.brooklet.coordinator.metadata.MetadataRecord}s.
  */
 @NullMarked

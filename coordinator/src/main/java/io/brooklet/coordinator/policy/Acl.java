@@ -7,7 +7,7 @@ import java.net.InetAddress;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rule about who may do what.
+ * An ACL binding: allows or denies an operation on matching resources to a principal from a host.
  *
  * @param principal {@code User:name}, or {@code User:*} for everyone
  * @param host an address, a range such as {@code 10.0.0.0/8}, or {@code *}
@@ -22,7 +22,7 @@ public record Acl(ResourcePattern resources, String principal, String host, AclO
         return allows ? ALLOW : DENY;
     }
 
-    /** Whether it has a say in that request, on a resource that it covers. */
+    /** Whether it matches the principal, host and operation. The caller matches the resource. */
     public boolean appliesTo(String asker, InetAddress from, AclOperation wanted) {
         return (principal.equals(asker) || principal.equals(EVERYONE))
                 && (operation == wanted

@@ -37,7 +37,7 @@ public enum AclOperation {
         return code;
     }
 
-    /** Whoever may use or change a thing may also look at it. A denial implies nothing. */
+    /** Whether allowing this operation also allows the other, as READ allows DESCRIBE. A denial implies nothing. */
     boolean allowingImplies(AclOperation other) {
         return switch (this) {
             case READ, WRITE, DELETE, ALTER -> other == DESCRIBE;

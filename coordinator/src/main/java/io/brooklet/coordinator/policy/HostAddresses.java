@@ -6,14 +6,14 @@ import java.net.UnknownHostException;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The hosts in ACLs and quotas. Nothing here looks a name up. */
+/** Parses and matches the IP addresses and CIDR ranges in ACLs and quotas. It never does a DNS lookup. */
 public final class HostAddresses {
     private static final Pattern IPV4 =
             Pattern.compile("((25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])(\\.(?!$)|$)){4}");
 
     private HostAddresses() {}
 
-    /** The address that the text spells out, or null if it spells none. */
+    /** Parses an IP address literal, or returns null if the text is not one. */
     @SuppressWarnings("AddressSelection") // A literal is one address.
     public static @Nullable InetAddress literal(String text) {
         try {
@@ -26,7 +26,7 @@ public final class HostAddresses {
         }
     }
 
-    /** Whether a text with a slash in it is a range of addresses. Any other is allowed, though it may match no host. */
+    /** A host with a slash must be a valid CIDR range. Any other text is accepted, though it may match no address. */
     public static boolean isWellFormed(String host) {
         int slash = host.indexOf('/');
         InetAddress first = slash < 0 ? null : literal(host.substring(0, slash));

@@ -11,7 +11,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A record of the metadata log that changes a policy. These layouts are part of the data folder's format. */
+/**
+ * A metadata log record for an ACL, a SCRAM credential or a quota. The layouts are part of the data folder's format.
+ */
 public sealed interface PolicyRecord {
     short ACL = 4;
     short CREDENTIAL = 5;
@@ -52,7 +54,7 @@ public sealed interface PolicyRecord {
         return rates;
     }
 
-    /** An ACL is all key. */
+    /** The whole ACL is the record's key, and the value is empty. */
     record AclChange(Acl acl, boolean exists) implements PolicyRecord {
         @Override
         public StoredRecord encode() {
@@ -61,7 +63,7 @@ public sealed interface PolicyRecord {
         }
     }
 
-    /** Null deletes it. */
+    /** A null credential deletes it. */
     record CredentialChange(
             ScramCredential.Key key, @Nullable ScramCredential credential) implements PolicyRecord {
         @Override

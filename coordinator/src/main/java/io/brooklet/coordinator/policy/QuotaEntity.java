@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * Whom a quota is for: a user, a client id, both, or an address.
+ * The entity that a client quota applies to: a user, a client id, both, or an IP address.
  *
- * @param names by type. An empty one stands for everyone of that type who has no quota of their own.
+ * @param names by entity type. An empty name is the default entity of that type.
  */
 public record QuotaEntity(Map<String, Optional<String>> names) {
     public static final String USER = "user";

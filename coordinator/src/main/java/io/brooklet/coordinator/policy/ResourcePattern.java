@@ -1,6 +1,6 @@
 package io.brooklet.coordinator.policy;
 
-/** The resources that an ACL covers: the one with a name, all of a type, or all whose names begin alike. */
+/** The resources that an ACL applies to: a literal name, the wildcard, or a prefix. */
 public record ResourcePattern(ResourceType type, String name, boolean prefixed) {
     public static final String WILDCARD = "*";
     public static final byte LITERAL = 3;

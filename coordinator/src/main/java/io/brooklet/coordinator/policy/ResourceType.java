@@ -3,7 +3,7 @@ package io.brooklet.coordinator.policy;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** What an ACL is about. The codes are the protocol's, and are stored. */
+/** The type of resource that an ACL applies to. The codes are the protocol's, and are stored. */
 public enum ResourceType {
     TOPIC(2),
     GROUP(3),

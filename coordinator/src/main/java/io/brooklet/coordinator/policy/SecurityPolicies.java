@@ -34,7 +34,7 @@ public final class SecurityPolicies {
                 .toList();
     }
 
-    /** The ACLs that cover a resource, whomever they are for. */
+    /** The ACLs that match a resource, for all principals. */
     public List<Acl> aclsOn(ResourceType type, String name) {
         var found = new ArrayList<>(literalAcls.getOrDefault(new ResourcePattern(type, name, false), Set.of()));
         found.addAll(literalAcls.getOrDefault(new ResourcePattern(type, ResourcePattern.WILDCARD, false), Set.of()));

@@ -1,8 +1,8 @@
 /**
- * Who may connect, what they may do, and how fast: SCRAM credentials, ACLs and quotas.
+ * SCRAM credentials, ACLs and client quotas, and their records in the metadata log.
  *
- * <p>They are records of the metadata log. The metadata machine keeps one {@link io.brooklet.coordinator.policy.SecurityPolicies} to decide
- * changes against, and the server another, of what has been committed, for the event loops to read.
+ * <p>The metadata state machine keeps one {@link io.brooklet.coordinator.policy.SecurityPolicies} to validate changes
+ * against. The broker keeps another, with only committed changes, for the event loops to read.
  */
 @NullMarked
 package io.brooklet.coordinator.policy;

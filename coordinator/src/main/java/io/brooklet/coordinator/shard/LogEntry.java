@@ -4,17 +4,17 @@ import io.brooklet.wire.ProducerEpoch;
 import io.brooklet.wire.batch.TransactionMarker;
 import java.util.List;
 
-/** What one step adds to a shard's log: one batch. */
+/** One batch in a coordinator's log: plain records, transactional records, or a transaction marker. */
 public sealed interface LogEntry {
     List<StoredRecord> records();
 
-    /** Records that count at once. */
+    /** Non-transactional records. */
     record Plain(List<StoredRecord> records) implements LogEntry {}
 
-    /** Records that count only if their producer's transaction commits. */
+    /** Records that take effect only if their producer's transaction commits. */
     record Pending(ProducerEpoch producer, List<StoredRecord> records) implements LogEntry {}
 
-    /** The end of a producer's transaction. */
+    /** A commit or abort marker. */
     record End(TransactionMarker marker) implements LogEntry {
         @Override
         public List<StoredRecord> records() {

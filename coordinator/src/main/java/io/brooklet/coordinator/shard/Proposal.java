@@ -4,7 +4,7 @@ import io.brooklet.time.Clock;
 import java.util.List;
 import java.util.function.BiFunction;
 
-/** What an operation decided, for a caller that commits the records itself, and throws the machine away if it cannot. */
+/** An operation's result and records, for a caller that commits them itself and discards the machine on failure. */
 public record Proposal<T>(T answer, List<StoredRecord> records) {
     /** The operation may append plain records, and do nothing else with its step. */
     public static <M extends StateMachine, T> Proposal<T> of(M machine, Clock clock, BiFunction<M, Step, T> operation) {

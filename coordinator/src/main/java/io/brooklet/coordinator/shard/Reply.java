@@ -4,7 +4,7 @@ import io.brooklet.wire.ErrorCode;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** A request that is waiting for its answer. A machine may keep it, and answer in a later step. */
+/** A pending response. A state machine may keep it, and complete it in a later step. */
 public final class Reply<T> {
     private final CompletableFuture<T> future = new CompletableFuture<>();
     private final Function<ErrorCode, T> refusal;
@@ -21,7 +21,7 @@ public final class Reply<T> {
         future.complete(refusal.apply(error));
     }
 
-    /** An answer that has been decided, and may not be sent yet. */
+    /** A response that is ready, and waits for its step to commit. */
     record Answer<T>(Reply<T> to, T value) {
         void send() {
             to.future.complete(value);

@@ -24,16 +24,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs one state machine over one log. Any thread may call it.
+ * Runs a coordinator's state machine over one partition of its internal topic. Thread-safe.
  *
- * <p>A request that the machine cannot answer is refused with {@code NOT_COORDINATOR} (the shard was unloaded, or the
- * log has another leader), {@code COORDINATOR_NOT_AVAILABLE} (it could not be loaded), {@code KAFKA_STORAGE_ERROR}, or {@code UNKNOWN_SERVER_ERROR} (a bug).
+ * <p>A request that the machine cannot answer fails with {@code NOT_COORDINATOR} (the shard was unloaded, or the log
+ * has another leader), {@code COORDINATOR_NOT_AVAILABLE} (it could not be loaded), {@code KAFKA_STORAGE_ERROR}, or
+ * {@code UNKNOWN_SERVER_ERROR} (a bug).
  */
 public final class Shard<M extends StateMachine> {
     private static final Logger LOG = LoggerFactory.getLogger(Shard.class);
     private static final CompletableFuture<ErrorCode> NOTHING_TO_COMMIT = completedFuture(ErrorCode.NONE);
 
-    /** What a machine that has just failed to append waits at least before it acts by itself, or a full disk would have it spin. */
+    /** The minimum delay of timers after a failed append, so that a full disk does not cause a busy loop. */
     public static final long PAUSE_AFTER_FAILURE_MS = 1_000;
 
     /** A reload that takes less than this may be followed by another at once. */
@@ -97,7 +98,7 @@ public final class Shard<M extends StateMachine> {
         });
     }
 
-    /** Runs the timers that the clock's ageing has made due, and completes once all work under way has ended. */
+    /** Runs the timers that are due after the clock was advanced, and completes once the shard is idle. */
     public CompletableFuture<Void> catchUp() {
         var rested = new CompletableFuture<Void>();
         thread.execute(() -> {
@@ -110,7 +111,7 @@ public final class Shard<M extends StateMachine> {
         return rested;
     }
 
-    /** Runs an operation whose result is the answer. */
+    /** Runs an operation whose return value is the response. */
     public <T> CompletableFuture<T> submit(Function<ErrorCode, T> refusal, BiFunction<M, Step, T> operation) {
         return submitParking(refusal, (current, step, reply) -> step.answer(reply, operation.apply(current, step)));
     }
@@ -143,7 +144,7 @@ public final class Shard<M extends StateMachine> {
         CompletableFuture<ErrorCode> result;
         try {
             operation.accept(step);
-            // Timers follow the machine's state and die with it, so unlike answers they do not wait for the commit.
+            // Timers are discarded with the machine, so unlike responses they need not wait for the commit.
             step.timerChanges.forEach(change -> timers.apply(change, action -> run(current, action)));
             LogEntry entry = step.entry();
             result = entry == null ? NOTHING_TO_COMMIT : log.append(entry);
@@ -165,7 +166,7 @@ public final class Shard<M extends StateMachine> {
         result.whenComplete((error, bug) -> thread.execute(this::settle));
     }
 
-    /** Sends the answers whose turn has come. A machine is loaded again only once its appends have all ended. */
+    /** Sends the responses of committed steps, in order. A machine is reloaded only once all its appends have ended. */
     private void settle() {
         while (!commits.isEmpty() && commits.element().result.isDone()) {
             Commit commit = commits.remove();

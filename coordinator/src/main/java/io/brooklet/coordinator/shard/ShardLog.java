@@ -5,12 +5,12 @@ import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** The log behind a shard. Whether it is replicated is not the shard's concern. */
+/** The log that a shard appends to and replays, local or replicated. */
 public interface ShardLog {
     /**
-     * Appends all of the entry or none. The result is {@code NONE} once it is committed, {@code
-     * NOT_LEADER_OR_FOLLOWER} or {@code KAFKA_STORAGE_ERROR}. Appends commit in order, and one that is under way when an
-     * earlier one fails, fails too.
+     * Appends the entry atomically. The result is {@code NONE} once it is committed, {@code NOT_LEADER_OR_FOLLOWER} or
+     * {@code KAFKA_STORAGE_ERROR}. Appends commit in order, and one that is in flight when an earlier one fails, fails
+     * too.
      */
     CompletableFuture<ErrorCode> append(LogEntry entry);
 

@@ -13,7 +13,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
-/** The shards of one internal topic, and the way from a key to its shard. Any thread may use it. */
+/** The shards of one internal topic. It routes each key, such as a group id, to its shard. Thread-safe. */
 public final class Shards<M extends StateMachine> {
     private final String topic;
     private final List<Shard<M>> shards = new ArrayList<>();
@@ -42,7 +42,7 @@ public final class Shards<M extends StateMachine> {
         return Futures.all(shards, Shard::catchUp);
     }
 
-    /** What every shard has to list, or a failure if one of them cannot answer. */
+    /** Concatenates the lists of the shards that this node leads, or fails if one of them is unavailable. */
     public <T> CompletableFuture<Result<List<T>>> listAll(BiFunction<M, Step, List<T>> listing) {
         return gather(
                 listing,
@@ -64,9 +64,9 @@ public final class Shards<M extends StateMachine> {
     }
 
     /**
-     * What the shards that this node leads have to list.
+     * Concatenates the lists of the shards that this node leads.
      *
-     * @param reply is given {@code COORDINATOR_NOT_AVAILABLE} if one of them could not answer, and what the rest had
+     * @param reply gets the items, with {@code COORDINATOR_NOT_AVAILABLE} if one of the shards could not answer
      */
     public <T, R> CompletableFuture<R> gather(
             BiFunction<M, Step, List<T>> listing, BiFunction<ErrorCode, List<T>, R> reply) {
@@ -81,7 +81,7 @@ public final class Shards<M extends StateMachine> {
                         parts.stream().flatMap(part -> part.items.stream()).toList()));
     }
 
-    /** Clients treat a storage error from their coordinator as fatal, but look for it again after this one. */
+    /** Clients treat a coordinator's storage error as fatal, but retry after NOT_COORDINATOR. */
     private static ErrorCode forClient(ErrorCode error) {
         return error == ErrorCode.KAFKA_STORAGE_ERROR ? ErrorCode.NOT_COORDINATOR : error;
     }

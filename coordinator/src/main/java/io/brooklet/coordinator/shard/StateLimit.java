@@ -21,7 +21,7 @@ public final class StateLimit {
     private long totalEntries;
     private boolean warned;
 
-    /** What one shard's state machine holds. */
+    /** The entries of one shard's state machine. */
     public final class Usage {
         private long entries;
 
@@ -47,18 +47,18 @@ public final class StateLimit {
         }
     }
 
-    /** {@code kind} is a plural, for the log. */
+    /** {@code kind} is a plural noun for the warning, such as "groups". */
     public StateLimit(String kind, long maxEntries) {
         this.kind = kind;
         this.maxEntries = maxEntries;
     }
 
-    /** How many entries one with so much text counts as. */
+    /** How many entries an item with this much text counts as. */
     public static int weightOf(int characters) {
         return 1 + characters / CHARACTERS_PER_ENTRY;
     }
 
-    /** For a shard's new state machine. What its last one held no longer counts. */
+    /** Starts the count for a shard's new state machine, and releases that of its previous one. */
     public Usage newUsage(int shard) {
         var usage = new Usage();
         Usage former = byShard.put(shard, usage);

@@ -15,6 +15,8 @@ public interface StateMachine {
         entry.records().forEach(this::replay);
     }
 
-    /** Runs once the log has been replayed, to start timers. Work that appends must wait for one, since a failure loads again. */
+    /**
+     * Starts timers once the log is replayed. Append only from a timer: a failed append here would reload in a loop.
+     */
     default void onLoaded(Step step) {}
 }

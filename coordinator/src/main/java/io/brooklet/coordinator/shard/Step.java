@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One operation's view of the world, and the records, answers and timers that come out of it. */
+/** The context of one coordinator operation: it gives the time, and collects records, responses and timer changes. */
 public final class Step {
     private final StateMachine machine;
     private final BooleanSupplier logTakesWrites;
@@ -26,7 +26,7 @@ public final class Step {
     final List<Reply.Answer<?>> answers = new ArrayList<>();
     final List<Timers.Change> timerChanges = new ArrayList<>();
 
-    /** Work outside the machine, and the step that takes in its result. */
+    /** Asynchronous work to start after the commit, and the step that handles its result. */
     record FollowUp<T>(Supplier<CompletableFuture<T>> work, BiConsumer<Step, T> then) {}
 
     /** Ends an operation that has changed nothing yet. See {@link #requireWritableLog}. */
@@ -100,7 +100,7 @@ public final class Step {
         timerChanges.add(new Timers.Change(key, delayMs, false, action));
     }
 
-    /** Like {@link #setTimer}, for the end of something stored and not of a session. It comes sooner if the clock ages things. */
+    /** Like {@link #setTimer}, but brought forward when the clock is advanced. For stored state, not for sessions. */
     public void setAgeingTimer(Object key, long delayMs, Consumer<Step> action) {
         timerChanges.add(new Timers.Change(key, delayMs, true, action));
     }

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A machine's running timers, by key. Only the shard's thread may use it. */
+/** A state machine's running timers, by key. Only the coordinator thread may use it. */
 final class Timers {
     private final Scheduler thread;
     private final Clock clock;
@@ -31,7 +31,7 @@ final class Timers {
         this.clock = clock;
     }
 
-    /** {@code runner} makes a step of the action when its time comes. */
+    /** {@code runner} runs the action as a step when the timer fires. */
     void apply(Change change, Consumer<Consumer<Step>> runner) {
         Running old = byKey.remove(change.key);
         if (old != null) {
@@ -47,7 +47,7 @@ final class Timers {
         }
     }
 
-    /** Brings forward the timers that age, by as much as the clock has aged them. */
+    /** Brings the ageing timers forward by as much as the clock has been advanced. */
     void catchUp() {
         byKey.replaceAll((key, running) -> {
             if (!running.change.ages) {

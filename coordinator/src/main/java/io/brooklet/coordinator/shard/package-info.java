@@ -1,12 +1,12 @@
 /**
- * What every coordinator runs on: a state machine whose durable state is a log of keyed records.
+ * The runtime that all coordinators share: a state machine whose durable state is a log of keyed records.
  *
  * <p>An operation gets the machine and a {@link io.brooklet.coordinator.shard.Step}, through which it reads the time,
- * appends records, answers requests and sets timers. It does no I/O. A record is replayed as it is appended, by the
- * code that replays it after a restart. Answers, those of reads too, wait until everything appended before them has
- * been committed. If an append fails, the machine is thrown away and loaded again.
+ * appends records, responds and sets timers. It does no I/O. A record is replayed as it is appended, by the code that
+ * replays it after a restart. Responses, to reads too, wait until everything appended before them has been committed.
+ * If an append fails, the machine is discarded and loaded again.
  *
- * <p>All operations and timers run on the one scheduler that the shard is given.
+ * <p>All operations and timers run on the scheduler that the shard is given: the <em>coordinator thread</em>.
  */
 @NullMarked
 package io.brooklet.coordinator.shard;

@@ -23,7 +23,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One share group: which topics its members read, and which of them fetch from each partition. */
+/** A KIP-932 share group: its members' subscriptions, and which members fetch from each partition. */
 public final class ShareGroup extends EpochGroup<ShareGroupMemberMetadataValue, TopicIdPartition> {
     public static final String TYPE = "share";
 
@@ -68,7 +68,7 @@ public final class ShareGroup extends EpochGroup<ShareGroupMemberMetadataValue, 
         return subscriptions.get().hash();
     }
 
-    /** Each partition goes to as many members as it takes for none to be idle. */
+    /** A partition is assigned to several members if some would otherwise have none. */
     @Override
     protected Map<String, SortedSet<TopicIdPartition>> computeTarget() {
         var pools = new ArrayList<UniformAssignor.Pool<TopicIdPartition>>();
@@ -107,7 +107,7 @@ public final class ShareGroup extends EpochGroup<ShareGroupMemberMetadataValue, 
         return isEmpty() ? super.state() : "Stable";
     }
 
-    /** It has no offsets to expire, and its place in each partition is kept until it is deleted. */
+    /** It never expires: its share-partition state is kept until the group is deleted. */
     @Override
     public boolean isDeserted() {
         return false;

@@ -19,7 +19,7 @@ import io.brooklet.wire.stored.ShareGroupTargetAssignmentMetadataValue;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** How a share group is stored. */
+/** Encodes and decodes a share group's records in {@code __consumer_offsets}. */
 final class ShareGroupRecords {
     static final GroupRecordLayout<ShareGroupMemberMetadataValue, TopicIdPartition> LAYOUT = new GroupRecordLayout<>(
             new Part<>(

@@ -25,9 +25,9 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The share groups of one shard, and the requests of their members and of administrators. */
+/** Handles ShareGroupHeartbeat and ShareGroupDescribe for the share groups of one shard. */
 public final class ShareGroups {
-    /** As long as a UUID. */
+    /** The length of a UUID. */
     public static final int MAX_MEMBER_ID_LENGTH = 36;
 
     private static final ShareGroupMemberMetadataValue BLANK = ShareGroupMemberMetadataValue.DEFAULT.withRackId(null);
@@ -51,7 +51,7 @@ public final class ShareGroups {
         family.replay(record);
     }
 
-    /** A member owns nothing that another must wait for, so it always moves straight to its target. */
+    /** Partitions are not owned exclusively, so a member always moves straight to its target assignment. */
     public ShareGroupHeartbeatResponse heartbeat(Step step, ShareGroupHeartbeatRequest request, ClientInfo client) {
         var beat = new MemberHeartbeat<TopicIdPartition>(request.memberId(), request.memberEpoch(), null, Set.of());
         String fault = faultOf(request, beat);
@@ -69,7 +69,7 @@ public final class ShareGroups {
         return family.find(groupId).map(ShareGroup::description);
     }
 
-    /** Succeeds with the id if it is that of a share group with no members, which it can create. */
+    /** Returns the id if it is an empty share group's. With {@code create}, a missing group is created. */
     public Result<String> requireEmpty(Step step, String groupId, boolean create) {
         return (create ? family.findOrNew(groupId, other -> false) : family.find(groupId)).flatMap(group -> {
             if (!group.isEmpty()) {

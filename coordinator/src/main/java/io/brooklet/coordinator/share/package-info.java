@@ -1,7 +1,7 @@
 /**
- * Share groups of KIP-932, whose units are partitions that several members can read at once. Nothing is ever revoked,
- * because it is records that have one owner, and {@link io.brooklet.coordinator.delivery} keeps those. It runs on the
- * coordinator's thread.
+ * Membership of KIP-932 share groups, in which several members can read one partition. Nothing is revoked, because
+ * members own records and not partitions: see {@link io.brooklet.coordinator.sharepartition}. It runs on the
+ * coordinator thread.
  */
 @NullMarked
 package io.brooklet.coordinator.share;

@@ -6,7 +6,7 @@ import io.brooklet.wire.Result;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a member says of a range of records: one thing of all, or one thing of each. */
+/** An acknowledgement batch from a share consumer: one acknowledge type for the whole range, or one per offset. */
 public record Acknowledgement(long firstOffset, long lastOffset, List<Byte> types) {
     /** In the order of the protocol's numbers. */
     enum AcknowledgeType {
@@ -18,7 +18,7 @@ public record Acknowledgement(long firstOffset, long lastOffset, List<Byte> type
         RENEW
     }
 
-    /** The ranges that get one type each, in order, if the acknowledgements are well formed. */
+    /** Validates the batches, and splits them into ordered ranges with one acknowledge type each. */
     static Result<List<Run<AcknowledgeType>>> parse(List<Acknowledgement> sent, boolean mayHaveRenewals) {
         List<AcknowledgeType> allowed = List.of(AcknowledgeType.values())
                 .subList(0, AcknowledgeType.values().length - (mayHaveRenewals ? 0 : 1));

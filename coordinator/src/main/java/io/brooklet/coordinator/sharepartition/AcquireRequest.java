@@ -4,12 +4,12 @@ import io.brooklet.wire.TopicIdPartition;
 import java.util.List;
 
 /**
- * What a member asks for in one attempt of a ShareFetch.
+ * The partitions and limits of one attempt to acquire records for a ShareFetch.
  *
- * @param partitions in the order in which they get their turn at the limits
- * @param batchSize how many records to put in one range, if there are more
+ * @param partitions in the order in which they are served, until a limit is reached
+ * @param batchSize the preferred number of records in one acquired range
  * @param exact whether {@code maxRecords} holds even in the middle of a batch
- * @param waiter is run once, on the coordinator's thread, when a partition that gave nothing may have something
+ * @param waiter runs once, on the coordinator thread, when a partition may have records to acquire
  */
 public record AcquireRequest(
         String memberId,

@@ -1,8 +1,8 @@
 package io.brooklet.coordinator.sharepartition;
 
-/** A member's hold on records, from one fetch or renewal. The object is also the key of its timer. */
+/** A member's lock on the records of one fetch or renewal. The object is also the key of its timer. */
 final class AcquisitionLock {
-    /** What a record that nobody holds has. No member's id is empty. */
+    /** The lock of a record that is not acquired. No member id is empty. */
     static final AcquisitionLock NONE = new AcquisitionLock("");
 
     final String memberId;

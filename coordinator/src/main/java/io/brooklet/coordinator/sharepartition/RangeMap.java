@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** A value for every offset, kept as runs of equal ones. Most offsets have the blank value, which takes no room. */
+/** A map from offsets to values, stored as runs of equal values. Offsets with the default value take no memory. */
 final class RangeMap<V> {
     private final V blank;
     private final NavigableMap<Long, Run<V>> byFirst = new TreeMap<>();

@@ -10,7 +10,7 @@ import io.brooklet.wire.api.ShareFetchResponse.AcquiredRecords;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Chooses what one fetch gets from one partition: first what has come back, lowest offset first, and then what is new. */
+/** Acquires one partition's records for one ShareFetch: redeliveries first, lowest offset first, then new records. */
 final class RecordAcquisition {
     private final SharePartition partition;
     private final AcquireRequest demand;
@@ -32,7 +32,7 @@ final class RecordAcquisition {
                 .orElse(endOffset);
     }
 
-    /** The batches that it could give from. It changes nothing. */
+    /** Lists the batches that records could be acquired from. It changes nothing. */
     Result<BatchRange> look(ShareLogs sources, int maxBytes) {
         if (fromOffset == endOffset && room(endOffset) <= 0) {
             return Result.ok(new BatchRange(0, List.of(), 0));
@@ -94,8 +94,8 @@ final class RecordAcquisition {
     }
 
     /**
-     * Records that keep coming back go out in ever smaller numbers, and for their last delivery alone, so that one which
-     * crashes its consumer does not use up the deliveries of its neighbours.
+     * Records that are redelivered often go out in ever smaller ranges, and alone for their last delivery, so that a
+     * record which crashes its consumer does not use up the delivery counts of its neighbours.
      */
     private long throttle(int delivery, long originalSize) {
         int limit = settings.deliveryLimit();
@@ -129,7 +129,7 @@ final class RecordAcquisition {
         addNew(rangeStart, next);
     }
 
-    /** How many more offsets may be in flight, if delivery has got as far as the given one. */
+    /** How many more offsets may be in flight once delivery has reached the given offset. */
     private long room(long offset) {
         return settings.maxLocks() - (offset - partition.position.startOffset());
     }

@@ -4,9 +4,9 @@ import io.brooklet.wire.MalformedException;
 import java.util.stream.Stream;
 
 /**
- * What is stored of a record.
+ * The stored delivery state of a record in a share-partition.
  *
- * @param count how many of its deliveries have ended, which is kept only while it matters
+ * @param count its completed deliveries, or 0 once it is accepted or archived
  */
 record RecordDeliveryState(State state, int count) {
     static final RecordDeliveryState NEW = new RecordDeliveryState(State.AVAILABLE, 0);

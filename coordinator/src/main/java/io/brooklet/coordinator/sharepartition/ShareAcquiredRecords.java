@@ -4,11 +4,11 @@ import io.brooklet.wire.api.ShareFetchResponse.AcquiredRecords;
 import java.util.List;
 
 /**
- * The records of one partition that a member has been given.
+ * The records that a member has acquired from one partition.
  *
- * @param ranges in order, and none if there was nothing to give
- * @param endOffset where the batch that holds the last of them ends
- * @param sizeBytes of the batches from the first of them to the last
+ * @param ranges in offset order, and empty if nothing was acquired
+ * @param endOffset the offset after the batch that holds the last acquired record
+ * @param sizeBytes the size of the batches from the first acquired record to the last
  */
 public record ShareAcquiredRecords(List<AcquiredRecords> ranges, long endOffset, long sizeBytes) {
     static final ShareAcquiredRecords NOTHING = new ShareAcquiredRecords(List.of(), 0, 0);

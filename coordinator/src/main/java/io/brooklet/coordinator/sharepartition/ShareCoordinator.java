@@ -32,8 +32,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * Takes each request to the shard that has all of its group's positions. Any thread may call it, and every future ends
- * with a result.
+ * The share coordinator: routes each request to the shard that has all of its group's share-partitions. Thread-safe.
+ * Errors come back as results.
  */
 public final class ShareCoordinator implements ShareCoordinatorClient {
     private final Shards<ShareStateMachine> shards;
@@ -86,7 +86,7 @@ public final class ShareCoordinator implements ShareCoordinatorClient {
         return acquire(groupId, demand, Map.of());
     }
 
-    /** For partitions whose leader can change: a lock lasts only until a fetch comes in a later leader epoch. */
+    /** For partitions whose leader can change: a fetch in a later leader epoch releases all earlier locks. */
     public CompletableFuture<Map<TopicIdPartition, Result<ShareAcquiredRecords>>> acquire(
             String groupId, AcquireRequest demand, Map<TopicIdPartition, Integer> leaderEpochs) {
         return shards.submit(
@@ -177,7 +177,7 @@ public final class ShareCoordinator implements ShareCoordinatorClient {
                 .toList();
     }
 
-    /** For an operation that gives the group an offset in every partition of the topics. */
+    /** For an operation that creates a share-partition for every partition of the topics. */
     private CompletableFuture<Result<String>> submitIfRoom(
             String groupId, Collection<Uuid> topicIds, BiConsumer<ShareStateMachine, Step> operation) {
         return shards.submit(groupId, error -> Result.failed(unavailable(error)), (machine, step) -> {
@@ -198,7 +198,7 @@ public final class ShareCoordinator implements ShareCoordinatorClient {
                 (machine, step) -> Result.ok(operation.apply(machine, step)));
     }
 
-    /** To a share consumer the state belongs to the partition, so it expects a partition's error and not a coordinator's. */
+    /** A share consumer expects a partition-level error here, and not a coordinator error. */
     public static <T> Map<TopicIdPartition, Result<T>> failAll(Collection<TopicIdPartition> partitions) {
         var failures = new LinkedHashMap<TopicIdPartition, Result<T>>();
         partitions.forEach(id -> failures.put(id, Result.failed(unavailable(ErrorCode.KAFKA_STORAGE_ERROR))));

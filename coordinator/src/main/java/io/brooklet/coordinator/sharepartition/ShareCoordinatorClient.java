@@ -11,34 +11,37 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 
-/** What requests do to share groups' positions, on whichever node has them. Any thread may call it, and every future ends with a result. */
+/**
+ * The share coordinator's operations, whether it runs on this node or another. Thread-safe. Errors come back as
+ * results.
+ */
 public interface ShareCoordinatorClient {
-    /** Lets the group fetch from the topics. Call it before a member is told that it has partitions of them. */
+    /** Creates the group's share-partitions for the topics. Call it before a member is told of its assignment. */
     CompletableFuture<Result<String>> initialize(String groupId, Collection<Uuid> topicIds);
 
-    /** Locks records for a member. There is an entry for each partition that got its turn before the limits were reached. */
+    /** Acquires records for a member. The result omits the partitions that come after a limit was reached. */
     CompletableFuture<Map<TopicIdPartition, Result<ShareAcquiredRecords>>> acquire(
             String groupId, AcquireRequest demand);
 
-    /** Each partition's acknowledgements are taken all or none. */
+    /** Each partition's acknowledgements are applied atomically. */
     CompletableFuture<Map<TopicIdPartition, Result<TopicIdPartition>>> acknowledge(
             String groupId,
             String memberId,
             Map<TopicIdPartition, List<Acknowledgement>> sent,
             boolean mayHaveRenewals);
 
-    /** Ends a member's locks on records that could not be sent to it, and counts no delivery. */
+    /** Releases acquired records that could not be sent to the member, without counting a delivery. */
     CompletableFuture<Result<String>> giveBack(
             String groupId, String memberId, TopicIdPartition partition, List<AcquiredRecords> unsent);
 
-    /** Ends a member's locks. If that cannot be stored, they end all the same, and the deliveries are not counted. */
+    /** Releases a member's records. If that cannot be stored, they are released without counting a delivery. */
     CompletableFuture<Result<String>> release(String groupId, String memberId, Collection<TopicIdPartition> partitions);
 
     CompletableFuture<Result<Map<TopicIdPartition, SharePartitionOffset>>> describe(String groupId);
 
-    /** Has the group go on from the offsets. A negative one leaves that to {@code share.auto.offset.reset}. */
+    /** Sets the group's start offsets. A negative one leaves the choice to {@code share.auto.offset.reset}. */
     CompletableFuture<Result<String>> reset(String groupId, Map<TopicIdPartition, Long> startOffsets);
 
-    /** Forgets the group's positions in the topics that pass the test, and completes with those in which it had any. */
+    /** Deletes the group's share-partitions of the matching topics, and returns the topics that had any. */
     CompletableFuture<Result<Set<Uuid>>> delete(String groupId, Predicate<Uuid> topicIds);
 }

@@ -20,7 +20,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One group's progress through one partition, and the locks that its members hold there. */
+/** One share group's state in one partition: its start offset, delivery states and acquisition locks. */
 final class SharePartition {
     static final long BURIAL_RETRY_MS = 500;
 
@@ -30,7 +30,7 @@ final class SharePartition {
     /** Changed only by replay. */
     SharePartitionState position = SharePartitionState.at(-1, 0);
 
-    /** The size and start of the range in which each record was first handed out. */
+    /** The range in which each record was first acquired. */
     final RangeMap<Origin> origins = new RangeMap<>(Origin.UNKNOWN);
 
     private final Function<String, SharePartitionSettings> settings;
@@ -42,7 +42,7 @@ final class SharePartition {
     private boolean burying;
     private boolean discarded;
 
-    /** Records that were first handed out together are handed out together again. A restart forgets which those were. */
+    /** Records that were first acquired together are redelivered together. This is not stored. */
     record Origin(long firstOffset, long size) {
         static final Origin UNKNOWN = new Origin(-1, 0);
     }
@@ -59,12 +59,12 @@ final class SharePartition {
         return settings.apply(groupId);
     }
 
-    /** One more than the highest offset that has been handed out or finished. */
+    /** One more than the highest offset that has been acquired or finished. */
     long endOffset() {
         return Math.max(position.startOffset(), Math.max(position.records().end(), origins.end()));
     }
 
-    /** The records in a range that can be handed out. */
+    /** The records in a range that can be acquired. */
     List<Run<RecordDeliveryState>> available(long first, long last) {
         return locks.pieces(first, last).stream()
                 .filter(piece -> piece.value().equals(AcquisitionLock.NONE))
@@ -80,8 +80,8 @@ final class SharePartition {
     }
 
     /**
-     * Ends the locks that were given under an earlier leader, and counts no delivery. That leader may never have sent the
-     * records, and a consumer acknowledges nothing to its successor. Returns whether the epoch is the latest.
+     * Drops the locks from earlier leader epochs without counting a delivery. The old leader may never have sent the
+     * records, and a consumer does not acknowledge them to the new one. Returns whether the epoch is the latest.
      */
     boolean enterLeaderEpoch(Step step, int epoch) {
         if (epoch > leaderEpoch) {
@@ -105,13 +105,13 @@ final class SharePartition {
         waiters.put(memberId, waiter);
     }
 
-    /** Takes in all of a member's acknowledgements, or says why not and changes nothing. */
+    /** Applies all of a member's acknowledgements, or returns the failure and changes nothing. */
     @Nullable
     Failure acknowledge(Step step, String memberId, List<Run<AcknowledgeType>> acknowledged) {
         RangeMap<AcquisitionLock> left = locks.copy();
         var current = new ArrayList<Run<AcknowledgeType>>();
         for (Run<AcknowledgeType> run : acknowledged) {
-            // What lies below the start was finished by an earlier request, of which this may be a retry.
+            // Records below the start offset were finished by an earlier request, of which this may be a retry.
             var rest = new Run<>(Math.max(run.first(), position.startOffset()), run.last(), run.value());
             Failure refusal = rest.first() <= rest.last() ? refusalOf(rest, memberId, left) : null;
             if (refusal != null) {
@@ -124,7 +124,7 @@ final class SharePartition {
         return null;
     }
 
-    /** Ends the locks that pass the test, as if their records had been released. */
+    /** Ends the matching locks, as if their records had been acknowledged with RELEASE. */
     void release(Step step, Predicate<AcquisitionLock> ending) {
         unlock(
                 step,
@@ -156,7 +156,7 @@ final class SharePartition {
         step.append(StoredRecord.tombstone(ShareSnapshotKey.KEY, key()));
     }
 
-    /** Sends what is waiting to the dead-letter topic. A crash before that is stored as done sends it again. */
+    /** Writes ARCHIVING records to the dead-letter topic. A crash before they are stored as ARCHIVED repeats that. */
     void bury(Step step) {
         List<ShareLogs.DeadLetters> letters = burying ? List.of() : deadLetters();
         if (letters.isEmpty()) {
@@ -251,7 +251,7 @@ final class SharePartition {
         }
     }
 
-    /** Ends locks as if they had never been given. */
+    /** Removes locks without counting a delivery. */
     private void drop(Step step, List<Run<AcquisitionLock>> runs) {
         var ended = new HashSet<AcquisitionLock>();
         for (Run<AcquisitionLock> run : runs) {

@@ -1,11 +1,11 @@
 package io.brooklet.coordinator.sharepartition;
 
 /**
- * The settings of one share group that govern its records.
+ * The settings of one share group that control record delivery.
  *
  * @param maxLocks how far delivery may run ahead of the oldest unfinished record
  * @param startAgeMs how far back a new group starts: 0 is the log's end, and {@link Long#MAX_VALUE} its start
- * @param deadLetters whether rejected and exhausted records go to a dead-letter topic
+ * @param deadLetters whether records that are rejected or reach the delivery limit go to a dead-letter topic
  */
 public record SharePartitionSettings(
         int lockMs,

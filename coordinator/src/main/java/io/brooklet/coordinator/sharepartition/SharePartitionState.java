@@ -4,7 +4,7 @@ import io.brooklet.wire.stored.ShareSnapshotValue;
 import java.util.ArrayList;
 
 /**
- * Where a group stands in a partition, as stored. A change is made to a {@link #copy}, and counts once that is stored.
+ * A share-partition's stored state. A change is made to a {@link #copy}, and takes effect once that is stored.
  *
  * @param startOffset everything below it is finished; it is negative until the group first fetches
  */
@@ -37,7 +37,7 @@ record SharePartitionState(long startOffset, RangeMap<RecordDeliveryState> recor
                 .sum();
     }
 
-    /** The snapshot, whose start has passed the finished records that it can. */
+    /** The record to store, with the start offset advanced past any leading finished records. */
     ShareSnapshotValue snapshot(long nowMs) {
         long start = startOffset;
         var batches = new ArrayList<ShareSnapshotValue.StateBatch>();

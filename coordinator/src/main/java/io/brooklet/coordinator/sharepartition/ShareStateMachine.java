@@ -29,7 +29,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** The share groups' positions in one partition of {@code __share_group_state}. */
+/** The state machine of one {@code __share_group_state} partition: the share-partitions of its groups. */
 final class ShareStateMachine implements StateMachine {
     private final Map<String, Map<TopicIdPartition, SharePartition>> byGroup = new HashMap<>();
     private final Function<String, SharePartitionSettings> settings;
@@ -71,7 +71,7 @@ final class ShareStateMachine implements StateMachine {
         byGroup.values().forEach(partitions -> partitions.values().forEach(partition -> partition.buryAfter(step, 0)));
     }
 
-    /** Whether the positions that the group lacks in these topics would fit in memory. */
+    /** Whether the share-partitions that the group lacks for these topics would fit in memory. */
     boolean hasRoomFor(String groupId, List<Topic> wanted) {
         long missing = wanted.stream()
                 .flatMap(topic -> topic.partitions().stream())
@@ -80,7 +80,7 @@ final class ShareStateMachine implements StateMachine {
         return usage.hasRoomFor(missing * StateLimit.weightOf(groupId.length()));
     }
 
-    /** Gives the group a position in each of a topic's partitions. Those that were added to a topic it reads start at 0. */
+    /** Creates the group's missing share-partitions of a topic. Partitions added to a known topic start at offset 0. */
     void initialize(Step step, String groupId, Topic topic) {
         Map<TopicIdPartition, SharePartition> known = of(groupId);
 
@@ -97,7 +97,7 @@ final class ShareStateMachine implements StateMachine {
         }
     }
 
-    /** An entry for each partition that got its turn before the limits were reached. */
+    /** The result omits the partitions that come after a limit was reached. */
     Map<TopicIdPartition, Result<ShareAcquiredRecords>> acquire(Step step, String groupId, AcquireRequest demand) {
         boolean enough = demand.minBytes() <= 1 || readableBytes(step, groupId, demand) >= demand.minBytes();
         var grants = new LinkedHashMap<TopicIdPartition, Result<ShareAcquiredRecords>>();
@@ -123,7 +123,7 @@ final class ShareStateMachine implements StateMachine {
         return grants;
     }
 
-    /** Like {@link #acquire}, for a node that leads the partitions in these epochs. One that has been succeeded gets nothing. */
+    /** Like {@link #acquire}, but a partition whose leader epoch is stale fails with NOT_LEADER_OR_FOLLOWER. */
     Map<TopicIdPartition, Result<ShareAcquiredRecords>> acquireAsLeader(
             Step step, String groupId, AcquireRequest demand, Map<TopicIdPartition, Integer> leaderEpochs) {
         var grants = new LinkedHashMap<TopicIdPartition, Result<ShareAcquiredRecords>>();
@@ -177,8 +177,8 @@ final class ShareStateMachine implements StateMachine {
     }
 
     /**
-     * Forgets all that the group has done in the partition, and has it go on from the offset. The topic's other partitions
-     * must have positions too, or they would later be taken for ones that were added.
+     * Discards the share-partition's state and restarts it at the offset. The topic's other partitions are initialized
+     * too, or they would later be mistaken for added partitions.
      */
     void reset(Step step, String groupId, TopicIdPartition id, long startOffset) {
         Topic topic = topics.topic(id.topicId());
@@ -215,7 +215,7 @@ final class ShareStateMachine implements StateMachine {
                 .sum();
     }
 
-    /** A group's first fetch fixes where it starts. */
+    /** The share-partition, whose start offset is resolved at the group's first fetch. */
     private Result<SharePartition> started(Step step, String groupId, TopicIdPartition id) {
         return find(groupId, id, ErrorCode.UNKNOWN_SERVER_ERROR)
                 .flatMap(partition -> partition.position.startOffset() >= 0

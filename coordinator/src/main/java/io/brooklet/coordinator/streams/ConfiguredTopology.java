@@ -19,11 +19,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A topology set against the topics as they are.
+ * A Streams topology resolved against the current topics: its task counts and internal topics.
  *
- * @param problem why its tasks cannot be assigned yet, if they cannot
- * @param taskCounts by subtopology, once that is known
- * @param internalTopics by name, with their sizes, once those are known
+ * @param problem why its tasks cannot be assigned yet, or null
+ * @param taskCounts by subtopology, once they are known
+ * @param internalTopics by name, with their partition counts, once those are known
  * @param missing the internal topics to create
  * @param hash changes with any of the topics
  */

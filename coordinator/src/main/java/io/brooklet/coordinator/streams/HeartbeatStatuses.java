@@ -6,7 +6,7 @@ import io.brooklet.wire.stored.StreamsGroupMemberMetadataValue;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a member is told about its group with every heartbeat. */
+/** Builds the status list of a StreamsGroupHeartbeat response. */
 final class HeartbeatStatuses {
     private HeartbeatStatuses() {}
 

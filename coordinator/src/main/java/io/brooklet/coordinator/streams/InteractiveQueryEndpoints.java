@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells members which of them has which partitions, so that an interactive query can be sent to the right one. */
+/** Tells members which endpoint serves which partitions, so that they can route interactive queries. */
 final class InteractiveQueryEndpoints {
     private final VersionedCache<List<EndpointToPartitions>> current;
     private @Nullable List<EndpointToPartitions> announced;
@@ -42,7 +42,7 @@ final class InteractiveQueryEndpoints {
         });
     }
 
-    /** Adds the list to a reply, unless the member has it already. */
+    /** Adds the endpoints to a response, unless the member already has the current ones. */
     StreamsGroupHeartbeatResponse addTo(StreamsGroupHeartbeatResponse response, StreamsGroupHeartbeatRequest request) {
         List<EndpointToPartitions> now = current.get();
         if (announced != null && !now.equals(announced)) {

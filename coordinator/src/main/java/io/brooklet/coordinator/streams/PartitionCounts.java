@@ -17,15 +17,15 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out how many partitions a topology's internal topics need, from those of the topics that it reads. */
+/** Derives the partition counts of a topology's internal topics from those of its source topics. */
 final class PartitionCounts {
     private final List<Subtopology> subtopologies;
     private final Map<String, Integer> counts = new HashMap<>();
 
-    /** The repartition topics that the topology gives no size. */
+    /** The repartition topics whose partition count the topology leaves open. */
     private final Set<String> flexible = new HashSet<>();
 
-    /** {@code ofSource} gives the size of each topic that the topology does not make itself. */
+    /** {@code ofSource} gives the partition count of each source topic. */
     PartitionCounts(StreamsGroupTopologyValue topology, ToIntFunction<String> ofSource) {
         subtopologies = topology.subtopologies();
         for (Subtopology subtopology : subtopologies) {
@@ -48,7 +48,7 @@ final class PartitionCounts {
         return trial.counts.keySet().containsAll(trial.flexible);
     }
 
-    /** Makes copartitioned topics agree. Returns the sizes that cannot, if there are such. */
+    /** Gives copartitioned topics the same partition count. Returns the counts that conflict, or null. */
     @Nullable
     SortedMap<String, Integer> align() {
         for (Subtopology subtopology : subtopologies) {
@@ -65,7 +65,7 @@ final class PartitionCounts {
         return null;
     }
 
-    /** For a topic that a subtopology reads. */
+    /** The partition count of a source or repartition topic. */
     int of(String topic) {
         return counts.getOrDefault(topic, 0);
     }

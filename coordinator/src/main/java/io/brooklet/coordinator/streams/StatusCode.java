@@ -2,7 +2,7 @@ package io.brooklet.coordinator.streams;
 
 import io.brooklet.wire.api.StreamsGroupHeartbeatResponse.Status;
 
-/** What a heartbeat's reply can say about its group. */
+/** The status codes of a StreamsGroupHeartbeat response. */
 enum StatusCode {
     STALE_TOPOLOGY(0),
     MISSING_SOURCE_TOPICS(1),

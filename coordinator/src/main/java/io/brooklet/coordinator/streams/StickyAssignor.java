@@ -19,8 +19,8 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 
 /**
- * Shares tasks out evenly, and where it can leaves each with a member that has its state. Standbys go to other processes,
- * with other values of the rack-aware tags if there are any.
+ * Assigns Streams tasks evenly, and where possible keeps each with a member that has its state. Standbys go to other
+ * processes, with other values of the rack-aware tags if there are any.
  */
 final class StickyAssignor {
     static final String NAME = "sticky";
@@ -29,7 +29,7 @@ final class StickyAssignor {
     private final Map<String, Set<Task>> before;
     private final StreamsSettings settings;
 
-    /** {@code before} is the last target. */
+    /** {@code before} is the previous target assignment. */
     StickyAssignor(
             SortedMap<String, StreamsGroupMemberMetadataValue> members,
             Map<String, Set<Task>> before,
@@ -40,7 +40,7 @@ final class StickyAssignor {
     }
 
     /**
-     * Computes a target.
+     * Computes a target assignment.
      *
      * @param tasks every task, as active
      * @param onDisk the tasks, as active, for which each member has reported state

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** A Streams group as StreamsGroupDescribe shows it. */
+/** Builds a group's entry in a StreamsGroupDescribe response. */
 final class StreamsDescription {
     private StreamsDescription() {}
 

@@ -30,13 +30,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One Streams group: its topology, the tasks that follow from it, and what its members have reported. */
+/** A KIP-1071 Streams group: its topology, its tasks, and the task offsets that its members report. */
 final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Task> {
     static final String TYPE = "streams";
 
     final InteractiveQueryEndpoints endpoints;
 
-    // A restart forgets these. Members report their offsets again, and an application that must stop fails again.
+    // Not stored. After a restart members report their offsets again, and a failing application fails again.
     final Map<String, List<TaskOffset>> taskOffsets = new HashMap<>();
     final Map<String, List<TaskOffset>> taskEndOffsets = new HashMap<>();
 
@@ -82,12 +82,12 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
         return creationFailures;
     }
 
-    /** Whether a group that was empty is still waiting for more members before its first target. */
+    /** Whether a group that was empty is still in its initial rebalance delay. */
     boolean isGathering() {
         return gathering;
     }
 
-    /** Comes before the heartbeat of a member that joins. */
+    /** Stores the first member's topology, and starts the initial rebalance delay if the group is empty. */
     void welcome(Step step, StreamsGroupTopologyValue brought) {
         if (!hasTopology()) {
             step.append(StreamsGroupRecords.TOPOLOGY.ofGroup(id(), brought));
@@ -194,7 +194,7 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
         return true;
     }
 
-    /** A task that is demoted in one step keeps its stores open. */
+    /** An active task that becomes a standby in one step keeps its state stores open. */
     @Override
     protected boolean comesWithRevoking(Task task, Set<Task> revoking) {
         return task.role() == Role.STANDBY && revoking.contains(task.as(Role.ACTIVE));

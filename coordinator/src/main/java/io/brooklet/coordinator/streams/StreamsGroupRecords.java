@@ -26,7 +26,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** How a Streams group is stored. */
+/** Encodes and decodes a Streams group's records in {@code __consumer_offsets}. */
 final class StreamsGroupRecords {
     static final Part<StreamsGroupTopologyValue> TOPOLOGY =
             new Part<>(StreamsGroupTopologyKey.KEY, topology -> topology, StreamsGroupTopologyValue::read);

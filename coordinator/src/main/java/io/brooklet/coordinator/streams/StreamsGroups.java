@@ -30,7 +30,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The Streams groups of one shard, and the requests of their members and of administrators. */
+/** Handles StreamsGroupHeartbeat and StreamsGroupDescribe for the Streams groups of one shard. */
 public final class StreamsGroups {
     private static final StreamsGroupHeartbeatResponse BARE =
             StreamsGroupHeartbeatResponse.DEFAULT.withStatus(List.of());
@@ -63,7 +63,7 @@ public final class StreamsGroups {
         family.replay(record);
     }
 
-    /** {@code knowsTagStatus} is for version 1, before which a client fails on the status for missing tags. */
+    /** {@code knowsTagStatus} is true from version 1. Older clients fail on the MISSING_CLIENT_TAGS status. */
     public StreamsGroupHeartbeatResponse heartbeat(
             Step step, StreamsGroupHeartbeatRequest request, ClientInfo client, boolean knowsTagStatus) {
         var beat =
@@ -107,7 +107,7 @@ public final class StreamsGroups {
         return beat.fault(request.groupId(), request.rackId());
     }
 
-    /** The group, once it is certain to take the heartbeat. */
+    /** Validates the heartbeat against its group, and only then creates the group if necessary. */
     private Result<StreamsGroup> open(
             Step step, String groupId, MemberHeartbeat<Task> beat, StreamsGroupTopologyValue brought) {
         return family.findFor(step, groupId, beat, other -> other instanceof ClassicGroup && other.isEmpty())
@@ -128,7 +128,7 @@ public final class StreamsGroups {
                 });
     }
 
-    /** A member with an older topology is let in, and told so. */
+    /** A member with an older topology epoch may join, and gets the STALE_TOPOLOGY status. */
     private static @Nullable String faultOfTopology(StreamsGroup group, StreamsGroupTopologyValue brought) {
         return !group.hasTopology()
                         || brought.epoch() < group.topology().epoch()
@@ -137,7 +137,7 @@ public final class StreamsGroups {
                 : "The group has another topology, and that cannot be changed. Delete the group, or use a new application.id.";
     }
 
-    /** A task that the member was given stays valid while it gives it up, even if its topic has shrunk. */
+    /** An assigned task stays valid while the member revokes it, even if its topic now has fewer partitions. */
     private static @Nullable String faultOfTasks(StreamsGroup group, MemberHeartbeat<Task> beat) {
         ConfiguredTopology plan = group.plan();
         Set<Task> owned = beat.owned();
@@ -181,7 +181,7 @@ public final class StreamsGroups {
                 .withAcceptableRecoveryLag(settings.acceptableRecoveryLag())
                 .withStatus(HeartbeatStatuses.of(group, memberId, knowsTagStatus));
         Set<Task> tasks = outcome.holding().units();
-        // A member that says it has something else may have missed a reply, and has no other way to ask again.
+        // A member that reports other tasks may have missed a response, and has no other way to ask again.
         if (outcome.isNews() || (beat.owned() != null && !tasks.equals(beat.owned()))) {
             response = response.withActiveTasks(
                             Task.bySubtopology(tasks, Role.ACTIVE, StreamsGroupHeartbeatResponse.TaskIds::new))

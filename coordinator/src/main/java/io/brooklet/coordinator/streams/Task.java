@@ -11,19 +11,19 @@ import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
-/** A partition of a subtopology, in the role in which a member has it. */
+/** A Streams task, which is one partition of a subtopology, in its role of active, standby or warm-up. */
 record Task(Role role, String subtopologyId, int partition) implements Comparable<Task> {
     private static final Comparator<Task> ORDER =
             Comparator.comparing(Task::role).thenComparing(Task::subtopologyId).thenComparingInt(Task::partition);
 
-    /** Brooklet hands out no warm-up tasks, and neither does Kafka 4.4, but the protocol has them. */
+    /** Brooklet assigns no warm-up tasks, and neither does Kafka 4.4, but the protocol has them. */
     enum Role {
         ACTIVE,
         STANDBY,
         WARMUP
     }
 
-    /** The tasks of a message, which lists each role's apart, and each subtopology once with its partitions. */
+    /** Decodes a message's task lists: one list per role, with one entry per subtopology. */
     static <T> SortedSet<Task> flatten(
             List<List<T>> byRole, Function<T, String> subtopologyId, Function<T, List<Integer>> partitions) {
         var tasks = new TreeSet<Task>();

@@ -21,9 +21,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes in the topology that a member sends, and checks what can be checked without looking at any topic. */
+/** Converts the topology in a heartbeat to its stored form, and validates what does not depend on existing topics. */
 final class TopologyValidator {
-    /** A topology is worked through on the thread that all coordinators share. */
+    /** Topologies are processed on the coordinator thread, which all coordinators share. */
     private static final int MAX_SUBTOPOLOGIES = 2_000;
 
     private TopologyValidator() {}

@@ -4,16 +4,15 @@ import io.brooklet.wire.ProducerEpoch;
 import io.brooklet.wire.TopicPartition;
 import java.util.List;
 
-/** A request to have partitions be part of a producer's transaction. */
+/** A request to add partitions to a producer's transaction, or to verify that they were added. */
 public record AddPartitionsToTxn(
         String transactionalId, ProducerEpoch producer, List<TopicPartition> partitions, Kind kind) {
-    /** Who asks, and for what. */
     public enum Kind {
-        /** A producer of the original protocol adds them before it writes. */
+        /** A producer of transaction version 1 adds the partitions before it writes. */
         ADD,
-        /** A partition's leader checks that such a producer has done so. */
+        /** A partition leader verifies that such a producer has added the partition. */
         VERIFY,
-        /** In version 2, a partition's leader adds it at the first write. */
+        /** In transaction version 2, a partition leader adds the partition at the first write. */
         ADD_ON_WRITE
     }
 }

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Decides transactions: at a producer's EndTxn, at their timeout, and when their producer is replaced. */
+/** Commits or aborts transactions: on EndTxn, on a transaction timeout, and when their producer is fenced. */
 record EndTxnOperation(TransactionTable table, ProducerIds ids, TransactionCompleter completions, EpochBumps bumps) {
     private static final Logger LOG = LoggerFactory.getLogger(EndTxnOperation.class);
 
@@ -21,7 +21,7 @@ record EndTxnOperation(TransactionTable table, ProducerIds ids, TransactionCompl
         return EndTxnResponse.DEFAULT.withErrorCode(error);
     }
 
-    /** The answer waits for the markers, so that the producer's next transaction never finds this one in its way. */
+    /** The response waits for the markers, so that the next transaction does not get CONCURRENT_TRANSACTIONS. */
     void end(Step step, EndTxnRequest request, boolean raisesEpoch, Reply<EndTxnResponse> reply) {
         var sender = new ProducerEpoch(request.producerId(), request.producerEpoch());
         TransactionMetadata current = table.get(request.transactionalId());
@@ -41,17 +41,17 @@ record EndTxnOperation(TransactionTable table, ProducerIds ids, TransactionCompl
         }
     }
 
-    /** Whether an id must be fetched before the epoch can be raised. */
+    /** Whether the epoch is exhausted, so that a new producer id must be fetched before it can be bumped. */
     boolean needsProducerId(TransactionMetadata current) {
         return current.isOutOfEpochs() && ids.isEmpty();
     }
 
-    /** Aborts an ongoing transaction and raises the epoch, so that its producer can add nothing more to it. */
+    /** Aborts an ongoing transaction and bumps the epoch, so that its producer can add nothing more to it. */
     void fence(Step step, TransactionMetadata ongoing, Consumer<Step> then) {
         completions.begin(step, decide(step, ongoing, /* commit= */ false, /* raisesEpoch= */ true), then);
     }
 
-    /** Aborts an ongoing transaction whose producer knows nothing of it any more. */
+    /** Aborts an ongoing transaction without bumping the epoch. For one that its producer no longer knows of. */
     void abandon(Step step, TransactionMetadata ongoing) {
         completions.begin(step, decide(step, ongoing, /* commit= */ false, /* raisesEpoch= */ false), later -> {});
     }
@@ -64,7 +64,7 @@ record EndTxnOperation(TransactionTable table, ProducerIds ids, TransactionCompl
                 later -> timeOut(later, ongoing.id()));
     }
 
-    /** Deciding cancels the timer, so the transaction is still ongoing. */
+    /** A commit or abort cancels the timer, so the transaction is still ongoing. */
     private void timeOut(Step step, String id) {
         TransactionMetadata ongoing = requireNonNull(table.get(id));
         if (needsProducerId(ongoing)) {
@@ -99,8 +99,8 @@ record EndTxnOperation(TransactionTable table, ProducerIds ids, TransactionCompl
     }
 
     /**
-     * A request that decides nothing succeeds only if it repeats the one that decided the last transaction. An epoch that is
-     * one behind proves that only if the decision raised it: otherwise a successor's InitProducerId did.
+     * A request that cannot end a transaction succeeds only as a retry of the one that ended the last. An epoch that is
+     * one behind shows a retry only if that request bumped it: otherwise a new producer's InitProducerId did.
      */
     private static ErrorCode judgeRepeat(
             TransactionMetadata current, ProducerEpoch sender, boolean commit, boolean raisesEpoch) {

@@ -6,8 +6,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * For each id, the producer that may still claim the current epoch, because the epoch was raised on its behalf and it
- * may not have heard. Kafka's record has no place for this, so a restart forgets it.
+ * For each transactional id, the producer whose epoch was last bumped on its behalf. It may have missed the response,
+ * so it may retry with its old epoch. Kafka's record has no field for this, so a restart forgets it.
  */
 final class EpochBumps {
     private final Map<String, ProducerEpoch> claimants = new HashMap<>();

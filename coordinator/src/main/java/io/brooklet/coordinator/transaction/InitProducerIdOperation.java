@@ -9,13 +9,13 @@ import io.brooklet.wire.api.InitProducerIdResponse;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** InitProducerId for a transactional id: it ends what the last producer left open, and gives the next a new epoch. */
+/** Handles InitProducerId for a transactional id: aborts any ongoing transaction, and bumps the producer epoch. */
 record InitProducerIdOperation(TransactionTable table, ProducerIds ids, EndTxnOperation endings, EpochBumps bumps) {
     static InitProducerIdResponse refusal(ErrorCode error) {
         return InitProducerIdResponse.DEFAULT.withErrorCode(error).withProducerEpoch((short) -1);
     }
 
-    /** A producer that names its old id and epoch is recovering from an error, and must not displace a successor. */
+    /** A producer that sends its old id and epoch is recovering from an error, and must not fence a newer producer. */
     void init(Step step, String id, InitProducerIdRequest request, Reply<InitProducerIdResponse> reply) {
         ProducerEpoch old =
                 request.producerId() < 0 ? null : new ProducerEpoch(request.producerId(), request.producerEpoch());

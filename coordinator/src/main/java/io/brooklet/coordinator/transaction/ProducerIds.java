@@ -6,7 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Consumer;
 
-/** Gets producer ids for steps, which cannot wait for one. A step that finds none at hand is run again with one. */
+/** Prefetched producer ids. A step cannot block, so one that finds none fetches an id and is run again. */
 final class ProducerIds {
     private final TransactionParticipants participants;
     private final Deque<Long> atHand = new ArrayDeque<>();
@@ -23,7 +23,7 @@ final class ProducerIds {
         return atHand.remove();
     }
 
-    /** Runs one of the two in a later step. {@code again} must look afresh at whatever made it need an id. */
+    /** Runs one of the two callbacks in a later step. {@code again} must check the state again: it may have changed. */
     void fetch(Step step, Consumer<Step> again, Consumer<Step> giveUp) {
         step.afterCommit(participants::newProducerId, (later, result) -> {
             if (result instanceof Result.Ok<Long> id) {

@@ -16,14 +16,14 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes a decided transaction to its end: a marker in each of its partitions, and then the Complete record. */
+/** Completes a prepared transaction: writes a marker to each of its partitions, and then the Complete record. */
 record TransactionCompleter(TransactionTable table, TransactionParticipants participants, int coordinatorEpoch) {
     static final long RETRY_MS = 500;
 
     static final long MAX_RETRY_MS = 8_000;
     private static final Logger LOG = LoggerFactory.getLogger(TransactionCompleter.class);
 
-    /** A partition that was deleted needs no marker, and one that has seen a later epoch has had it. */
+    /** A deleted partition needs no marker, and one that has seen a later epoch already has it. */
     private static final Set<ErrorCode> SETTLED =
             Set.of(ErrorCode.NONE, ErrorCode.UNKNOWN_TOPIC_OR_PARTITION, ErrorCode.INVALID_PRODUCER_EPOCH);
 

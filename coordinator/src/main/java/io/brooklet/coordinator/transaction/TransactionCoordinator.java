@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** Takes each request to its transactional id's shard. Any thread may call it, and every future ends with a reply. */
+/** The transaction coordinator: routes each request to its id's shard. Thread-safe. Errors come back as responses. */
 public final class TransactionCoordinator implements TransactionCoordinatorClient {
     private final Shards<TransactionStateMachine> shards;
     private final TransactionSettings settings;
@@ -51,7 +51,7 @@ public final class TransactionCoordinator implements TransactionCoordinatorClien
         return shards.partitionOf(transactionalId);
     }
 
-    /** Starts to serve a shard's ids, and to finish the transactions that were decided. */
+    /** Starts to serve a shard's transactional ids, and completes its prepared transactions. */
     public CompletableFuture<Void> load(int shard) {
         return shards.all().get(shard).load();
     }
@@ -109,7 +109,7 @@ public final class TransactionCoordinator implements TransactionCoordinatorClien
         return shards.listAll((machine, step) -> machine.owners());
     }
 
-    /** After a return to an earlier state: aborts what was open then, and gives the ids to the producers that have them now. */
+    /** After a rewind: aborts the restored open transactions, and gives each id back to its current producer. */
     public CompletableFuture<List<ErrorCode>> handTo(List<TransactionOwner> owners) {
         return shards.listAll(TransactionStateMachine::abortAll)
                 .thenCompose(aborted -> catchUp())

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The decided transactions that a replay of {@code __transaction_state} shows, for repairing one partition that has lost markers. */
+/** Replays {@code __transaction_state} to find transaction outcomes, to repair a partition that has lost markers. */
 public final class TransactionHistory {
     private final TopicPartition partition;
     private final Map<String, TransactionMetadata> ongoing = new HashMap<>();
@@ -50,12 +50,14 @@ public final class TransactionHistory {
         }
     }
 
-    /** Whether each was committed, oldest first. Null if the log does not show the producer in the partition. */
+    /**
+     * For each of its transactions in the partition, oldest first, whether it committed. Null if the log shows none.
+     */
     public @Nullable List<Boolean> commitsOf(ProducerEpoch producer) {
         return commits.get(producer);
     }
 
-    /** Whether the producer raises its epoch with every transaction. */
+    /** Whether the producer bumps its epoch with every transaction, as in transaction version 2. */
     public boolean hasOnePerEpoch(ProducerEpoch producer) {
         return onePerEpoch.contains(producer);
     }

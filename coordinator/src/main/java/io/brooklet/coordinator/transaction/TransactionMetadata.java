@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
-/** A transactional id and its newest transaction, as stored. A change gives a new value, which counts once stored. */
+/** The stored state of a transactional id. A transition returns a new value, which takes effect once stored. */
 record TransactionMetadata(String id, TransactionLogValue value) {
     /** The last epoch that a producer is given. The one above it is kept for the marker that fences it. */
     static final short LAST_EPOCH = Short.MAX_VALUE - 1;
@@ -38,7 +38,7 @@ record TransactionMetadata(String id, TransactionLogValue value) {
         return value.nextProducerId() < 0 ? producer() : new ProducerEpoch(value.nextProducerId(), (short) 0);
     }
 
-    /** Whether the producer is the one that the last rise of the epoch replaced. */
+    /** Whether {@code earlier} is the producer id and epoch from before the last epoch bump. */
     boolean follows(ProducerEpoch earlier) {
         return earlier.id() == value.producerId()
                 ? earlier.epoch() + 1 == value.producerEpoch()
@@ -78,7 +78,7 @@ record TransactionMetadata(String id, TransactionLogValue value) {
         return requireNonNullElse(value.transactionPartitions(), List.of());
     }
 
-    /** With no transaction, for the given producer. */
+    /** Transitions to Empty, with the given producer id and epoch. */
     TransactionMetadata handedTo(ProducerEpoch producer, int timeoutMs) {
         return enter(
                 TransactionState.EMPTY,
@@ -88,7 +88,7 @@ record TransactionMetadata(String id, TransactionLogValue value) {
                         .withTransactionStartTimestampMs(NOT_STARTED));
     }
 
-    /** Ongoing, with these partitions too. */
+    /** Transitions to Ongoing, and adds the partitions. */
     TransactionMetadata including(Collection<TopicPartition> added, boolean raisesEpoch, long nowMs) {
         SortedSet<TopicPartition> all = partitions();
         all.addAll(added);
@@ -101,7 +101,7 @@ record TransactionMetadata(String id, TransactionLogValue value) {
                         .withTransactionStartTimestampMs(startMs(nowMs)));
     }
 
-    /** Decided. {@code nextProducerId} takes over afterwards if the epochs have run out, and is otherwise -1. */
+    /** Transitions to PrepareCommit or PrepareAbort. {@code nextProducerId} is -1 unless the epoch is exhausted. */
     TransactionMetadata prepared(boolean commit, boolean raisesEpoch, long nextProducerId, long nowMs) {
         return enter(
                 commit ? TransactionState.PREPARE_COMMIT : TransactionState.PREPARE_ABORT,

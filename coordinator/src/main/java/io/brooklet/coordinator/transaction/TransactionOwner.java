@@ -5,7 +5,7 @@ import io.brooklet.wire.ProducerEpoch;
 import io.brooklet.wire.stored.TransactionLogValue;
 import java.util.List;
 
-/** The producer that has a transactional id, and where it believes its transaction to stand. */
+/** A snapshot of a transactional id's producer and transaction, kept so that the producer survives a rewind. */
 public final class TransactionOwner {
     private final TransactionMetadata transaction;
 
@@ -33,7 +33,7 @@ public final class TransactionOwner {
                 : Long.MAX_VALUE;
     }
 
-    /** What is left of its transaction once the records are gone: a decision stands, and an open one is still to be ended. */
+    /** The state to restore once the records are gone: a prepared transaction is complete, and an open one is empty. */
     TransactionMetadata withoutRecords(long nowMs) {
         if (hasOpenTransaction()) {
             return transaction

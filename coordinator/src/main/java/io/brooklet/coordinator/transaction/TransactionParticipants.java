@@ -6,7 +6,7 @@ import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.batch.TransactionMarker;
 import java.util.concurrent.CompletableFuture;
 
-/** What the transaction coordinator needs from the rest of the cluster. */
+/** What the transaction coordinator needs from the cluster: producer ids, its epoch, and marker writes. */
 public interface TransactionParticipants {
     /** An id that no producer has had. */
     CompletableFuture<Result<Long>> newProducerId();

@@ -4,7 +4,7 @@ import io.brooklet.wire.MalformedException;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Where a transactional id stands. */
+/** The state of a transactional id, with the number that Kafka stores and the name that its APIs use. */
 public enum TransactionState {
     EMPTY(0, "Empty"),
     ONGOING(1, "Ongoing"),
@@ -13,7 +13,7 @@ public enum TransactionState {
     COMPLETE_COMMIT(4, "CompleteCommit"),
     COMPLETE_ABORT(5, "CompleteAbort");
 
-    /** Kafka has these for moments within an operation, and never stores them. A filter may still name them. */
+    /** Kafka's transient states, which are never stored. A ListTransactions filter may still name them. */
     private static final Set<String> PASSING_TITLES = Set.of("Dead", "PrepareEpochFence");
 
     private final byte stored;

@@ -14,7 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 
-/** The transactional ids of one partition of {@code __transaction_state}. */
+/** The state machine of one {@code __transaction_state} partition: its transactional ids and their transactions. */
 final class TransactionStateMachine implements StateMachine {
     final InitProducerIdOperation initializations;
     final EndTxnOperation endings;
@@ -124,7 +124,7 @@ final class TransactionStateMachine implements StateMachine {
         return ongoing.stream().map(TransactionMetadata::id).toList();
     }
 
-    /** A transaction that is still to be finished keeps its id. */
+    /** Fails with CONCURRENT_TRANSACTIONS if the id has a transaction that is not complete. */
     ErrorCode handTo(Step step, TransactionOwner owner) {
         TransactionMetadata current = table.get(owner.transactionalId());
         if (current != null
@@ -140,7 +140,7 @@ final class TransactionStateMachine implements StateMachine {
         return ErrorCode.NONE;
     }
 
-    /** An id does not age with the clock: like a member's session, it stands for a client that may be alive. */
+    /** Advancing the clock does not expire ids: like a session, an id stands for a client that may be alive. */
     private void scheduleExpiry(Step step) {
         step.setTimer(this, settings.expiryIntervalMs(), later -> {
             for (TransactionMetadata each : List.copyOf(table.all())) {

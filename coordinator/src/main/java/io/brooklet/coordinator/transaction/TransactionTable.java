@@ -10,7 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The transactional ids of one shard. */
+/** The metadata of one shard's transactional ids, with the code that stores and replays it. */
 final class TransactionTable {
     private final Map<String, TransactionMetadata> byId = new HashMap<>();
     private final StateLimit.Usage usage;
