@@ -173,7 +173,7 @@ final class StartArguments {
     private void topic(String value) {
         int colon = value.indexOf(':');
         String name = colon < 0 ? value : value.substring(0, colon);
-        Failure badName = TopicNames.refusalOf(name);
+        Failure badName = TopicNames.validate(name);
         if (badName != null) {
             throw new UsageException(badName.message());
         }

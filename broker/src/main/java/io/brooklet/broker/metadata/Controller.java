@@ -70,11 +70,11 @@ public final class Controller {
     }
 
     /** Makes sure that no new producer is given one of the ids. */
-    public CompletableFuture<ErrorCode> passOverProducerIds(List<Long> taken) {
+    public CompletableFuture<ErrorCode> skipProducerIds(List<Long> taken) {
         return taken.isEmpty()
                 ? completedFuture(ErrorCode.NONE)
                 : shard.submit(error -> error, (machine, step) -> {
-                    machine.passOverProducerIds(step, taken);
+                    machine.skipProducerIds(step, taken);
                     return ErrorCode.NONE;
                 });
     }

@@ -84,7 +84,7 @@ record CoordinatorLoader(
         var controller = new Controller(metadata, current, replicationMode);
         var stateTopics = new InternalTopicLogs(partitions, settings);
         stateTopics.createMissing(controller);
-        controller.passOverProducerIds(producerIdsIn(storage)).join();
+        controller.skipProducerIds(producerIdsIn(storage)).join();
 
         var groups = new GroupCoordinator(
                 stateTopics.logsOf(InternalTopicLogs.OFFSETS, clock),

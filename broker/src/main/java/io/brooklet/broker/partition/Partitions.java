@@ -33,7 +33,7 @@ public final class Partitions implements TopicCatalog {
 
     /** Like {@link #find(String)}, but tells a name that no topic can have from one that none has. */
     public Result<HostedTopic> findValid(String name) {
-        Failure badName = TopicNames.refusalOf(name);
+        Failure badName = TopicNames.validate(name);
         return badName != null ? Result.failed(badName) : find(name);
     }
 

@@ -56,7 +56,7 @@ public record DeadLetterWriter(
         CompletableFuture<Result<AppendInfo>> append(Partition replica, RecordBatch batch);
     }
 
-    /** See {@link ShareLogs#bury}. */
+    /** See {@link ShareLogs#writeDeadLetters}. */
     CompletableFuture<Boolean> write(String groupId, TopicIdPartition source, List<ShareLogs.DeadLetters> letters) {
         GroupConfig config = groups.of(groupId);
         String name = config.text(GroupSetting.DEAD_LETTER_TOPIC);

@@ -67,7 +67,8 @@ public record LocalShareLogs(Partitions partitions, DeadLetterWriter deadLetters
     }
 
     @Override
-    public CompletableFuture<Boolean> bury(String groupId, TopicIdPartition source, List<DeadLetters> letters) {
+    public CompletableFuture<Boolean> writeDeadLetters(
+            String groupId, TopicIdPartition source, List<DeadLetters> letters) {
         return deadLetters.write(groupId, source, letters);
     }
 

@@ -53,7 +53,7 @@ public record TransactionVerifier(TransactionCoordinatorClient coordinator, bool
                 producer,
                 asked,
                 addsPartitions ? AddPartitionsToTxn.Kind.ADD_ON_WRITE : AddPartitionsToTxn.Kind.VERIFY);
-        return coordinator.enrol(enrolment).thenApply(errors -> {
+        return coordinator.addPartitions(enrolment).thenApply(errors -> {
             for (int i = 0; i < errors.size(); i++) {
                 if (errors.get(i) != ErrorCode.NONE) {
                     results.set(doubtful.get(i), Result.failed(refusal(errors.get(i), transactionalId)));

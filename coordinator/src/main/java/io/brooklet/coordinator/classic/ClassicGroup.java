@@ -44,7 +44,7 @@ public final class ClassicGroup implements Group {
     private static final short STORED_VERSION = 3;
 
     final String id;
-    final ClassicMemberRegistry roster = new ClassicMemberRegistry();
+    final ClassicMemberRegistry registry = new ClassicMemberRegistry();
     final Rebalance rebalance;
 
     // Changed only by replay.
@@ -53,7 +53,7 @@ public final class ClassicGroup implements Group {
     private final Map<String, Bytes> assignments = new HashMap<>();
 
     // These start from what is stored, and run ahead of it during a rebalance.
-    ClassicGroupState phase = ClassicGroupState.EMPTY;
+    ClassicGroupState state = ClassicGroupState.EMPTY;
     int generation;
     String protocolType = "";
     String protocol = "";
@@ -68,7 +68,7 @@ public final class ClassicGroup implements Group {
         stored = value;
         assignments.clear();
         value.members().forEach(member -> assignments.put(member.memberId(), member.assignment()));
-        phase = value.members().isEmpty() ? ClassicGroupState.EMPTY : ClassicGroupState.STABLE;
+        state = value.members().isEmpty() ? ClassicGroupState.EMPTY : ClassicGroupState.STABLE;
         generation = value.generation();
         protocolType = value.protocolType();
         protocol = requireNonNullElse(value.protocol(), "");
@@ -80,14 +80,14 @@ public final class ClassicGroup implements Group {
     public void onLoaded(Step step) {
         for (MemberMetadata metadata : stored.members()) {
             ClassicMember member = ClassicMember.restore(metadata, protocol);
-            roster.add(member);
+            registry.add(member);
             rebalance.renewSession(step, member);
         }
     }
 
     /** Stores the current generation, which makes the group Stable, or Empty if it has no members. */
     void store(Step step, Function<ClassicMember, Bytes> assignmentOf) {
-        List<MemberMetadata> members = roster.members().stream()
+        List<MemberMetadata> members = registry.members().stream()
                 .map(member -> member.toStored(protocol, assignmentOf.apply(member)))
                 .toList();
         boolean empty = members.isEmpty();
@@ -102,7 +102,7 @@ public final class ClassicGroup implements Group {
 
     /** The member that sent a request, or an error if it is unknown, fenced or in another generation. */
     Result<ClassicMember> identify(String memberId, @Nullable String instanceId, int requestGeneration) {
-        return roster.identify(memberId, instanceId)
+        return registry.identify(memberId, instanceId)
                 .flatMap(member -> requestGeneration == generation
                         ? Result.ok(member)
                         : Result.failed(ErrorCode.ILLEGAL_GENERATION, "The group is in another generation."));
@@ -112,7 +112,7 @@ public final class ClassicGroup implements Group {
     JoinGroupResponse joinResponse(ClassicMember member) {
         List<JoinGroupResponseMember> members = !member.id.equals(leaderId)
                 ? List.of()
-                : roster.members().stream()
+                : registry.members().stream()
                         .map(each -> new JoinGroupResponseMember(each.id, each.instanceId, each.metadata(protocol)))
                         .toList();
         return JoinGroupResponse.DEFAULT
@@ -132,24 +132,24 @@ public final class ClassicGroup implements Group {
     }
 
     /** Takes over the members of a downgraded consumer group, as a generation whose assignment is complete. */
-    void adopt(Step step, int adoptedGeneration, List<MigratingMember> participants) {
+    void adopt(Step step, int adoptedGeneration, List<MigratingMember> migratingMembers) {
         var adopted = new HashMap<String, Bytes>();
-        for (MigratingMember participant : participants) {
-            ClassicMember member = ClassicMember.of(participant);
-            roster.add(member);
+        for (MigratingMember migrating : migratingMembers) {
+            ClassicMember member = ClassicMember.of(migrating);
+            registry.add(member);
             rebalance.renewSession(step, member);
-            adopted.put(member.id, participant.assignment());
+            adopted.put(member.id, migrating.assignment());
         }
         generation = adoptedGeneration;
         protocolType = CONSUMER_PROTOCOL_TYPE;
-        protocol = roster.electProtocol();
-        leaderId = participants.get(0).id();
+        protocol = registry.electProtocol();
+        leaderId = migratingMembers.get(0).id();
         store(step, member -> adopted.getOrDefault(member.id, Bytes.EMPTY));
     }
 
-    public List<MigratingMember> participants() {
-        return roster.members().stream()
-                .map(member -> member.toParticipant(assignmentOf(member)))
+    public List<MigratingMember> migratingMembers() {
+        return registry.members().stream()
+                .map(member -> member.toMigrating(assignmentOf(member)))
                 .toList();
     }
 
@@ -163,15 +163,15 @@ public final class ClassicGroup implements Group {
     }
 
     @Override
-    public List<MemberView> readers() {
-        return roster.members().stream()
+    public List<MemberView> memberViews() {
+        return registry.members().stream()
                 .map(member -> new MemberView(member.id, member.clientId, partitionsOf(member)))
                 .toList();
     }
 
     /** Empty during a rebalance, or if the assignment is not in the consumer protocol's format. */
     private Set<TopicPartition> partitionsOf(ClassicMember member) {
-        if (!isSettled()) {
+        if (!hasStableSubscriptions()) {
             return Set.of();
         }
         try {
@@ -189,11 +189,11 @@ public final class ClassicGroup implements Group {
 
     @Override
     public boolean expire(Step step, String memberId) {
-        ClassicMember member = roster.member(memberId);
+        ClassicMember member = registry.member(memberId);
         if (member != null) {
-            rebalance.dismiss(step, member, ErrorCode.UNKNOWN_MEMBER_ID);
+            rebalance.removeMember(step, member, ErrorCode.UNKNOWN_MEMBER_ID);
             rebalance.request(step);
-        } else if (rebalance.withdrawOffer(step, memberId)) {
+        } else if (rebalance.removePendingMember(step, memberId)) {
             rebalance.completeJoinIfReady(step);
         }
         return member != null;
@@ -201,17 +201,17 @@ public final class ClassicGroup implements Group {
 
     @Override
     public boolean isEmpty() {
-        return phase == ClassicGroupState.EMPTY;
+        return state == ClassicGroupState.EMPTY;
     }
 
     @Override
-    public boolean isDeserted() {
-        return isEmpty() && roster.offeredIds.isEmpty();
+    public boolean isUnused() {
+        return isEmpty() && registry.pendingIds.isEmpty();
     }
 
     @Override
-    public boolean isSettled() {
-        return phase == ClassicGroupState.STABLE && isOfConsumers();
+    public boolean hasStableSubscriptions() {
+        return state == ClassicGroupState.STABLE && usesConsumerProtocol();
     }
 
     @Override
@@ -221,7 +221,7 @@ public final class ClassicGroup implements Group {
 
     @Override
     public void delete(Step step) {
-        rebalance.dissolve(step);
+        rebalance.cancel(step);
         step.append(StoredRecord.tombstone(GroupMetadataKey.KEY, new GroupMetadataKey(id)));
     }
 
@@ -231,12 +231,12 @@ public final class ClassicGroup implements Group {
         if ((commit.epoch() < 0 && isEmpty()) || commit.isAnonymousTransaction()) {
             return ErrorCode.NONE;
         }
-        Result<ClassicMember> committer = identify(commit.memberId(), commit.instanceId(), commit.epoch());
+        Result<ClassicMember> sender = identify(commit.memberId(), commit.instanceId(), commit.epoch());
         return commit.transactional()
-                ? committer.errorCode()
-                : committer.fold(
+                ? sender.errorCode()
+                : sender.fold(
                         member -> {
-                            if (phase == ClassicGroupState.COMPLETING_REBALANCE) {
+                            if (state == ClassicGroupState.COMPLETING_REBALANCE) {
                                 return ErrorCode.REBALANCE_IN_PROGRESS;
                             }
                             rebalance.renewSession(step, member);
@@ -252,11 +252,11 @@ public final class ClassicGroup implements Group {
 
     @Override
     public ErrorCode checkOffsetDeletion() {
-        return isEmpty() || isOfConsumers() ? ErrorCode.NONE : ErrorCode.NON_EMPTY_GROUP;
+        return isEmpty() || usesConsumerProtocol() ? ErrorCode.NONE : ErrorCode.NON_EMPTY_GROUP;
     }
 
     /** Whether the members are consumers, as opposed to Connect workers and others whose metadata is their own. */
-    public boolean isOfConsumers() {
+    public boolean usesConsumerProtocol() {
         return protocolType.equals(CONSUMER_PROTOCOL_TYPE);
     }
 
@@ -264,7 +264,7 @@ public final class ClassicGroup implements Group {
     @Override
     public Predicate<String> subscribedTopics() {
         var topics = new HashSet<String>();
-        for (ClassicMember member : roster.members()) {
+        for (ClassicMember member : registry.members()) {
             try {
                 var in = new WireReader(member.protocols.get(0).metadata().asBuffer());
                 in.int16(); // Every version starts with the fields of the first.
@@ -278,13 +278,13 @@ public final class ClassicGroup implements Group {
 
     @Override
     public ListedGroup listing() {
-        return new ListedGroup(id, protocolType, phase.title(), TYPE);
+        return new ListedGroup(id, protocolType, state.title(), TYPE);
     }
 
     /** As in Kafka, the protocol, subscriptions and assignments are shown only while the group is Stable. */
     public DescribedGroup description() {
-        boolean stable = phase == ClassicGroupState.STABLE;
-        List<DescribedGroupMember> members = roster.members().stream()
+        boolean stable = state == ClassicGroupState.STABLE;
+        List<DescribedGroupMember> members = registry.members().stream()
                 .map(member -> new DescribedGroupMember(
                         member.id,
                         member.instanceId,
@@ -295,7 +295,7 @@ public final class ClassicGroup implements Group {
                 .toList();
         return DescribedGroup.DEFAULT
                 .withGroupId(id)
-                .withGroupState(phase.title())
+                .withGroupState(state.title())
                 .withProtocolType(protocolType)
                 .withProtocolData(stable ? protocol : "")
                 .withMembers(members);

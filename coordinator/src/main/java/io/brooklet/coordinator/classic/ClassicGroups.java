@@ -42,14 +42,14 @@ public final class ClassicGroups {
         this.random = random;
     }
 
-    public static JoinGroupResponse joinRefusal(String memberId, ErrorCode error) {
+    public static JoinGroupResponse joinError(String memberId, ErrorCode error) {
         return JoinGroupResponse.DEFAULT
                 .withErrorCode(error)
                 .withMemberId(memberId)
                 .withProtocolName(null);
     }
 
-    public static SyncGroupResponse syncRefusal(ErrorCode error) {
+    public static SyncGroupResponse syncError(ErrorCode error) {
         return SyncGroupResponse.DEFAULT.withErrorCode(error);
     }
 
@@ -90,15 +90,15 @@ public final class ClassicGroups {
     }
 
     /** The caller must have checked that any group of another protocol with this id may be replaced. */
-    public void join(Step step, JoinGroupRequest request, JoinContext joiner, Reply<JoinGroupResponse> reply) {
+    public void join(Step step, JoinGroupRequest request, JoinContext context, Reply<JoinGroupResponse> reply) {
         ErrorCode error = checkJoin(request, get(request.groupId()));
         if (error != ErrorCode.NONE) {
-            step.answer(reply, joinRefusal(error == ErrorCode.GROUP_MAX_SIZE_REACHED ? "" : request.memberId(), error));
+            step.answer(reply, joinError(error == ErrorCode.GROUP_MAX_SIZE_REACHED ? "" : request.memberId(), error));
             return;
         }
-        var join = new JoinGroupOperation(step, getOrCreate(step, request.groupId()), request, joiner, reply);
+        var join = new JoinGroupOperation(step, getOrCreate(step, request.groupId()), request, context, reply);
         if (request.memberId().isEmpty()) {
-            join.asNew(newMemberId(requireNonNullElse(request.groupInstanceId(), joiner.clientId())));
+            join.asNew(newMemberId(requireNonNullElse(request.groupInstanceId(), context.clientId())));
         } else {
             join.asKnown();
         }
@@ -108,18 +108,18 @@ public final class ClassicGroups {
         ClassicGroup group = get(request.groupId());
         ErrorCode error = group == null ? ErrorCode.UNKNOWN_MEMBER_ID : checkSync(request, group);
         if (group == null || error != ErrorCode.NONE) {
-            step.answer(reply, syncRefusal(error));
+            step.answer(reply, syncError(error));
             return;
         }
-        ClassicMember member = requireNonNull(group.roster.member(request.memberId()));
-        member.owesSync = false;
-        if (group.phase == ClassicGroupState.STABLE) {
+        ClassicMember member = requireNonNull(group.registry.member(request.memberId()));
+        member.awaitingSync = false;
+        if (group.state == ClassicGroupState.STABLE) {
             step.answer(reply, group.syncResponse(member));
             group.rebalance.renewSession(step, member);
             return;
         }
-        member.answerSync(step, syncRefusal(ErrorCode.REBALANCE_IN_PROGRESS));
-        member.parkedSync = reply;
+        member.answerSync(step, syncError(ErrorCode.REBALANCE_IN_PROGRESS));
+        member.pendingSync = reply;
         if (member.id.equals(group.leaderId)) {
             var assignments = new HashMap<String, Bytes>();
             request.assignments().forEach(each -> assignments.put(each.memberId(), each.assignment()));
@@ -136,7 +136,7 @@ public final class ClassicGroups {
                 .fold(
                         member -> {
                             group.rebalance.renewSession(step, member);
-                            return group.phase == ClassicGroupState.PREPARING_REBALANCE
+                            return group.state == ClassicGroupState.PREPARING_REBALANCE
                                     ? ErrorCode.REBALANCE_IN_PROGRESS
                                     : ErrorCode.NONE;
                         },
@@ -148,12 +148,12 @@ public final class ClassicGroups {
         if (group == null) {
             return LeaveGroupResponse.DEFAULT.withErrorCode(ErrorCode.UNKNOWN_MEMBER_ID);
         }
-        int membersBefore = group.roster.members().size();
+        int membersBefore = group.registry.members().size();
         var results = new ArrayList<MemberResponse>();
         for (MemberIdentity leaver : leavers) {
             results.add(new MemberResponse(leaver.memberId(), leaver.groupInstanceId(), remove(step, group, leaver)));
         }
-        if (group.roster.members().size() < membersBefore) {
+        if (group.registry.members().size() < membersBefore) {
             group.rebalance.request(step);
         } else {
             group.rebalance.completeJoinIfReady(step);
@@ -181,16 +181,16 @@ public final class ClassicGroups {
 
     /** An administrator removes a static member by its instance id alone. */
     private static ErrorCode remove(Step step, ClassicGroup group, MemberIdentity leaver) {
-        if (group.rebalance.withdrawOffer(step, leaver.memberId())) {
+        if (group.rebalance.removePendingMember(step, leaver.memberId())) {
             return ErrorCode.NONE;
         }
         ClassicMember byInstance =
-                leaver.memberId().isEmpty() ? group.roster.staticMember(leaver.groupInstanceId()) : null;
+                leaver.memberId().isEmpty() ? group.registry.staticMember(leaver.groupInstanceId()) : null;
         Result<ClassicMember> found = byInstance != null
                 ? Result.ok(byInstance)
-                : group.roster.identify(leaver.memberId(), leaver.groupInstanceId());
+                : group.registry.identify(leaver.memberId(), leaver.groupInstanceId());
         if (found instanceof Result.Ok<ClassicMember> member) {
-            group.rebalance.dismiss(step, member.value(), ErrorCode.UNKNOWN_MEMBER_ID);
+            group.rebalance.removeMember(step, member.value(), ErrorCode.UNKNOWN_MEMBER_ID);
         }
         return found.errorCode();
     }
@@ -200,20 +200,21 @@ public final class ClassicGroups {
         if (group == null && !request.memberId().isEmpty()) {
             return ErrorCode.UNKNOWN_MEMBER_ID;
         }
-        if (group != null ? isFullFor(request, group.roster) : !groups.hasRoomFor(request.groupId())) {
+        if (group != null ? isFullFor(request, group.registry) : !groups.hasRoomFor(request.groupId())) {
             return ErrorCode.GROUP_MAX_SIZE_REACHED;
         }
         boolean compatible = (group == null || group.isEmpty())
                 ? !request.protocolType().isEmpty() && !request.protocols().isEmpty()
                 : request.protocolType().equals(group.protocolType)
-                        && request.protocols().stream().anyMatch(protocol -> group.roster.allSupport(protocol.name()));
+                        && request.protocols().stream()
+                                .anyMatch(protocol -> group.registry.allSupport(protocol.name()));
         return compatible ? ErrorCode.NONE : ErrorCode.INCONSISTENT_GROUP_PROTOCOL;
     }
 
-    private boolean isFullFor(JoinGroupRequest request, ClassicMemberRegistry roster) {
-        return roster.members().size() >= settings.maxSize()
-                && roster.member(request.memberId()) == null
-                && roster.staticMember(request.groupInstanceId()) == null;
+    private boolean isFullFor(JoinGroupRequest request, ClassicMemberRegistry registry) {
+        return registry.members().size() >= settings.maxSize()
+                && registry.member(request.memberId()) == null
+                && registry.staticMember(request.groupInstanceId()) == null;
     }
 
     private static ErrorCode checkSync(SyncGroupRequest request, ClassicGroup group) {
@@ -226,7 +227,7 @@ public final class ClassicGroups {
                 || !group.protocol.equals(requireNonNullElse(request.protocolName(), group.protocol))) {
             return ErrorCode.INCONSISTENT_GROUP_PROTOCOL;
         }
-        return group.phase == ClassicGroupState.PREPARING_REBALANCE ? ErrorCode.REBALANCE_IN_PROGRESS : ErrorCode.NONE;
+        return group.state == ClassicGroupState.PREPARING_REBALANCE ? ErrorCode.REBALANCE_IN_PROGRESS : ErrorCode.NONE;
     }
 
     private String newMemberId(String prefix) {

@@ -25,13 +25,13 @@ final class ClassicMember {
     List<JoinGroupRequestProtocol> protocols = List.of();
 
     @Nullable
-    Reply<JoinGroupResponse> parkedJoin;
+    Reply<JoinGroupResponse> pendingJoin;
 
     @Nullable
-    Reply<SyncGroupResponse> parkedSync;
+    Reply<SyncGroupResponse> pendingSync;
 
     /** Whether it has joined the current generation and not yet sent SyncGroup. */
-    boolean owesSync;
+    boolean awaitingSync;
 
     ClassicMember(String id, @Nullable String instanceId, String clientId, String clientHost) {
         this.id = id;
@@ -50,16 +50,16 @@ final class ClassicMember {
         return member;
     }
 
-    static ClassicMember of(MigratingMember participant) {
-        var member = new ClassicMember(
-                participant.id(), participant.instanceId(), participant.clientId(), participant.clientHost());
-        member.sessionTimeoutMs = participant.sessionTimeoutMs();
-        member.rebalanceTimeoutMs = participant.rebalanceTimeoutMs();
-        member.protocols = participant.protocols();
+    static ClassicMember of(MigratingMember migrating) {
+        var member =
+                new ClassicMember(migrating.id(), migrating.instanceId(), migrating.clientId(), migrating.clientHost());
+        member.sessionTimeoutMs = migrating.sessionTimeoutMs();
+        member.rebalanceTimeoutMs = migrating.rebalanceTimeoutMs();
+        member.protocols = migrating.protocols();
         return member;
     }
 
-    MigratingMember toParticipant(Bytes assignment) {
+    MigratingMember toMigrating(Bytes assignment) {
         return new MigratingMember(
                 id, instanceId, clientId, clientHost, sessionTimeoutMs, rebalanceTimeoutMs, protocols, assignment);
     }
@@ -95,27 +95,27 @@ final class ClassicMember {
         return protocols.stream().anyMatch(supported -> supported.name().equals(protocol));
     }
 
-    boolean isParked() {
-        return parkedJoin != null || parkedSync != null;
+    boolean hasPendingRequest() {
+        return pendingJoin != null || pendingSync != null;
     }
 
     void answerJoin(Step step, JoinGroupResponse response) {
-        if (parkedJoin != null) {
-            step.answer(parkedJoin, response);
-            parkedJoin = null;
+        if (pendingJoin != null) {
+            step.answer(pendingJoin, response);
+            pendingJoin = null;
         }
     }
 
     void answerSync(Step step, SyncGroupResponse response) {
-        if (parkedSync != null) {
-            step.answer(parkedSync, response);
-            parkedSync = null;
+        if (pendingSync != null) {
+            step.answer(pendingSync, response);
+            pendingSync = null;
         }
     }
 
     /** Fails its pending JoinGroup and SyncGroup with the error. */
-    void refuseParked(Step step, ErrorCode error) {
-        answerJoin(step, ClassicGroups.joinRefusal(id, error));
-        answerSync(step, ClassicGroups.syncRefusal(error));
+    void failPendingRequests(Step step, ErrorCode error) {
+        answerJoin(step, ClassicGroups.joinError(id, error));
+        answerSync(step, ClassicGroups.syncError(error));
     }
 }

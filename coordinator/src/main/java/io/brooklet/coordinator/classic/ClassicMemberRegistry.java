@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A classic group's members in join order, and the pending ids that were sent with MEMBER_ID_REQUIRED. */
 final class ClassicMemberRegistry {
-    final Set<String> offeredIds = new LinkedHashSet<>();
+    final Set<String> pendingIds = new LinkedHashSet<>();
 
     /** The pending ids that are so new that a rebalance still waits for their clients to join. */
     final Set<String> awaitedIds = new HashSet<>();
@@ -67,7 +67,7 @@ final class ClassicMemberRegistry {
     }
 
     boolean allHaveJoined() {
-        return awaitedIds.isEmpty() && members().stream().allMatch(member -> member.parkedJoin != null);
+        return awaitedIds.isEmpty() && members().stream().allMatch(member -> member.pendingJoin != null);
     }
 
     int rebalanceTimeoutMs() {

@@ -10,15 +10,15 @@ import java.util.List;
 
 /** Handles one JoinGroup request to a classic group: a new member, a rejoin, or a static member's restart. */
 record JoinGroupOperation(
-        Step step, ClassicGroup group, JoinGroupRequest request, JoinContext joiner, Reply<JoinGroupResponse> reply) {
+        Step step, ClassicGroup group, JoinGroupRequest request, JoinContext context, Reply<JoinGroupResponse> reply) {
 
     /** Joins a client that sent no member id, under the given id. */
     void asNew(String newId) {
-        ClassicMember predecessor = group.roster.staticMember(request.groupInstanceId());
+        ClassicMember predecessor = group.registry.staticMember(request.groupInstanceId());
         if (predecessor != null) {
             replace(predecessor, newMember(newId));
-        } else if (request.groupInstanceId() == null && joiner.takesMemberId()) {
-            group.rebalance.offer(step, newId, request.sessionTimeoutMs());
+        } else if (request.groupInstanceId() == null && context.takesMemberId()) {
+            group.rebalance.addPendingMember(step, newId, request.sessionTimeoutMs());
             refuse(newId, ErrorCode.MEMBER_ID_REQUIRED);
         } else {
             add(newMember(newId));
@@ -28,11 +28,11 @@ record JoinGroupOperation(
     /** Joins a client that sent its member id. */
     void asKnown() {
         String id = request.memberId();
-        if (request.groupInstanceId() == null && group.rebalance.withdrawOffer(step, id)) {
+        if (request.groupInstanceId() == null && group.rebalance.removePendingMember(step, id)) {
             add(newMember(id));
             return;
         }
-        Result<ClassicMember> known = group.roster.identify(id, request.groupInstanceId());
+        Result<ClassicMember> known = group.registry.identify(id, request.groupInstanceId());
         if (known instanceof Result.Ok<ClassicMember> member) {
             rejoin(member.value());
         } else {
@@ -42,34 +42,34 @@ record JoinGroupOperation(
 
     private void add(ClassicMember member) {
         group.protocolType = request.protocolType();
-        group.roster.add(member);
-        park(member);
+        group.registry.add(member);
+        awaitRebalance(member);
     }
 
     /** A member that only missed its response gets it again. A leader that rejoins a stable group rebalances it. */
     private void rejoin(ClassicMember member) {
-        boolean settled = group.phase == ClassicGroupState.COMPLETING_REBALANCE
-                || (group.phase == ClassicGroupState.STABLE && !member.id.equals(group.leaderId));
+        boolean settled = group.state == ClassicGroupState.COMPLETING_REBALANCE
+                || (group.state == ClassicGroupState.STABLE && !member.id.equals(group.leaderId));
         if (settled && member.protocols.equals(request.protocols())) {
             step.answer(reply, group.joinResponse(member));
             group.rebalance.renewSession(step, member);
         } else {
             member.update(request);
-            park(member);
+            awaitRebalance(member);
         }
     }
 
     /** A static member has restarted. In a stable group it takes over its old assignment without a rebalance. */
     private void replace(ClassicMember predecessor, ClassicMember member) {
         String formerLeaderId = group.leaderId;
-        group.rebalance.dismiss(step, predecessor, ErrorCode.FENCED_INSTANCE_ID);
-        group.roster.add(member);
+        group.rebalance.removeMember(step, predecessor, ErrorCode.FENCED_INSTANCE_ID);
+        group.registry.add(member);
         if (predecessor.id.equals(formerLeaderId)) {
             group.leaderId = member.id;
         }
-        if (group.phase != ClassicGroupState.STABLE
-                || !group.roster.electProtocol().equals(group.protocol)) {
-            park(member);
+        if (group.state != ClassicGroupState.STABLE
+                || !group.registry.electProtocol().equals(group.protocol)) {
+            awaitRebalance(member);
             return;
         }
         group.store(step, each -> group.assignmentOf(each.equals(member) ? predecessor : each));
@@ -78,24 +78,24 @@ record JoinGroupOperation(
         // An old client that is named leader would compute an assignment, which a stable group never distributes.
         step.answer(
                 reply,
-                joiner.canSkipAssignment()
+                context.canSkipAssignment()
                         ? response.withSkipAssignment(member.id.equals(group.leaderId))
                         : response.withLeader(formerLeaderId).withMembers(List.of()));
     }
 
-    private void park(ClassicMember member) {
-        member.answerJoin(step, ClassicGroups.joinRefusal(member.id, ErrorCode.REBALANCE_IN_PROGRESS));
-        member.parkedJoin = reply;
+    private void awaitRebalance(ClassicMember member) {
+        member.answerJoin(step, ClassicGroups.joinError(member.id, ErrorCode.REBALANCE_IN_PROGRESS));
+        member.pendingJoin = reply;
         group.rebalance.request(step);
     }
 
     private ClassicMember newMember(String id) {
-        var member = new ClassicMember(id, request.groupInstanceId(), joiner.clientId(), joiner.clientHost());
+        var member = new ClassicMember(id, request.groupInstanceId(), context.clientId(), context.clientHost());
         member.update(request);
         return member;
     }
 
     private void refuse(String memberId, ErrorCode error) {
-        step.answer(reply, ClassicGroups.joinRefusal(memberId, error));
+        step.answer(reply, ClassicGroups.joinError(memberId, error));
     }
 }

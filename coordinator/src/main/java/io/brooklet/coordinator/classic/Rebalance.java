@@ -18,47 +18,47 @@ final class Rebalance {
     private static final int MIN_RETRY_MS = 100;
 
     /** Pending ids have their own limit: if they counted as members, abandoned ones could fill a small group. */
-    private static final int MAX_OFFERS = 10_000;
+    private static final int MAX_PENDING_MEMBERS = 10_000;
 
     /**
      * How long a rebalance waits for a client that got MEMBER_ID_REQUIRED. A live client joins again at once, so
      * consumers that start together share a rebalance. One that has closed must not stall the others.
      */
-    private static final int OFFER_WAIT_MS = 100;
+    private static final int PENDING_MEMBER_WAIT_MS = 100;
 
     private final ClassicGroup group;
-    private final ClassicMemberRegistry roster;
+    private final ClassicMemberRegistry registry;
     private final int initialDelayMs;
 
     /** The key of the timer that limits the current phase: the wait for JoinGroup, or for SyncGroup. */
-    private final Object barrier = new Object();
+    private final Object timerKey = new Object();
 
     /** Whether a group that was empty is still in its initial rebalance delay. */
-    private boolean gathering;
+    private boolean inInitialDelay;
 
-    private record Offer(String groupId, String memberId) {}
+    private record PendingMember(String groupId, String memberId) {}
 
     Rebalance(ClassicGroup group, int initialDelayMs) {
         this.group = group;
         this.initialDelayMs = initialDelayMs;
-        roster = group.roster;
+        registry = group.registry;
     }
 
     /** Starts a rebalance unless one is being prepared, and completes the join phase if all members have joined. */
     void request(Step step) {
-        if (group.phase != ClassicGroupState.PREPARING_REBALANCE) {
-            gathering = group.phase == ClassicGroupState.EMPTY && initialDelayMs > 0;
-            group.phase = ClassicGroupState.PREPARING_REBALANCE;
-            for (ClassicMember member : roster.members()) {
-                if (member.parkedSync != null) {
-                    member.answerSync(step, ClassicGroups.syncRefusal(ErrorCode.REBALANCE_IN_PROGRESS));
+        if (group.state != ClassicGroupState.PREPARING_REBALANCE) {
+            inInitialDelay = group.state == ClassicGroupState.EMPTY && initialDelayMs > 0;
+            group.state = ClassicGroupState.PREPARING_REBALANCE;
+            for (ClassicMember member : registry.members()) {
+                if (member.pendingSync != null) {
+                    member.answerSync(step, ClassicGroups.syncError(ErrorCode.REBALANCE_IN_PROGRESS));
                     renewSession(step, member);
                 }
             }
-            if (gathering) {
-                gather(step, roster.rebalanceTimeoutMs());
+            if (inInitialDelay) {
+                awaitInitialDelay(step, registry.rebalanceTimeoutMs());
             } else {
-                step.setTimer(barrier, roster.rebalanceTimeoutMs(), this::completeJoin);
+                step.setTimer(timerKey, registry.rebalanceTimeoutMs(), this::completeJoin);
             }
         }
         completeJoinIfReady(step);
@@ -67,8 +67,8 @@ final class Rebalance {
     /** Stores the leader's assignment and answers the pending SyncGroups. Members that it omits get empty bytes. */
     void completeSync(Step step, Map<String, Bytes> assignments) {
         group.store(step, member -> assignments.getOrDefault(member.id, Bytes.EMPTY));
-        for (ClassicMember member : roster.members()) {
-            if (member.parkedSync != null) {
+        for (ClassicMember member : registry.members()) {
+            if (member.pendingSync != null) {
                 member.answerSync(step, group.syncResponse(member));
                 renewSession(step, member);
             }
@@ -78,73 +78,73 @@ final class Rebalance {
     /** A session does not expire while the member has a pending request. The response renews the session. */
     void renewSession(Step step, ClassicMember member) {
         step.setTimer(member, member.sessionTimeoutMs, expiry -> {
-            if (!member.isParked()) {
+            if (!member.hasPendingRequest()) {
                 LOG.info(
                         "Group {} dropped {}, which was silent for {} ms.",
                         Printable.of(group.id),
                         Printable.of(member.id),
                         member.sessionTimeoutMs);
-                dismiss(expiry, member, ErrorCode.UNKNOWN_MEMBER_ID);
+                removeMember(expiry, member, ErrorCode.UNKNOWN_MEMBER_ID);
                 request(expiry);
             }
         });
     }
 
     /** Removes a member, and fails its pending requests with the error. */
-    void dismiss(Step step, ClassicMember member, ErrorCode error) {
-        member.refuseParked(step, error);
-        roster.remove(member);
+    void removeMember(Step step, ClassicMember member, ErrorCode error) {
+        member.failPendingRequests(step, error);
+        registry.remove(member);
         step.cancelTimer(member);
     }
 
     /** Cancels every timer, and makes waiting members retry against whichever group has the id by then. */
-    void dissolve(Step step) {
-        List.copyOf(roster.offeredIds).forEach(id -> withdrawOffer(step, id));
-        List.copyOf(roster.members()).forEach(member -> dismiss(step, member, ErrorCode.REBALANCE_IN_PROGRESS));
-        step.cancelTimer(barrier);
+    void cancel(Step step) {
+        List.copyOf(registry.pendingIds).forEach(id -> removePendingMember(step, id));
+        List.copyOf(registry.members()).forEach(member -> removeMember(step, member, ErrorCode.REBALANCE_IN_PROGRESS));
+        step.cancelTimer(timerKey);
     }
 
     /** Remembers an id sent with MEMBER_ID_REQUIRED. Some clients never use theirs, so the oldest is evicted. */
-    void offer(Step step, String memberId, int sessionTimeoutMs) {
-        if (roster.offeredIds.size() >= MAX_OFFERS) {
-            withdrawOffer(step, roster.offeredIds.iterator().next());
+    void addPendingMember(Step step, String memberId, int sessionTimeoutMs) {
+        if (registry.pendingIds.size() >= MAX_PENDING_MEMBERS) {
+            removePendingMember(step, registry.pendingIds.iterator().next());
         }
-        roster.offeredIds.add(memberId);
-        roster.awaitedIds.add(memberId);
-        var offer = new Offer(group.id, memberId);
-        int waitMs = Math.min(OFFER_WAIT_MS, sessionTimeoutMs);
-        step.setTimer(offer, waitMs, later -> {
-            roster.awaitedIds.remove(memberId);
-            later.setTimer(offer, (long) sessionTimeoutMs - waitMs, expiry -> withdrawOffer(expiry, memberId));
+        registry.pendingIds.add(memberId);
+        registry.awaitedIds.add(memberId);
+        var pending = new PendingMember(group.id, memberId);
+        int waitMs = Math.min(PENDING_MEMBER_WAIT_MS, sessionTimeoutMs);
+        step.setTimer(pending, waitMs, later -> {
+            registry.awaitedIds.remove(memberId);
+            later.setTimer(pending, (long) sessionTimeoutMs - waitMs, expiry -> removePendingMember(expiry, memberId));
             completeJoinIfReady(later);
         });
     }
 
     /** Returns whether the id was pending. */
-    boolean withdrawOffer(Step step, String memberId) {
-        boolean offered = roster.offeredIds.remove(memberId);
+    boolean removePendingMember(Step step, String memberId) {
+        boolean offered = registry.pendingIds.remove(memberId);
         if (offered) {
-            roster.awaitedIds.remove(memberId);
-            step.cancelTimer(new Offer(group.id, memberId));
+            registry.awaitedIds.remove(memberId);
+            step.cancelTimer(new PendingMember(group.id, memberId));
         }
         return offered;
     }
 
     void completeJoinIfReady(Step step) {
-        if (group.phase == ClassicGroupState.PREPARING_REBALANCE && !gathering && roster.allHaveJoined()) {
+        if (group.state == ClassicGroupState.PREPARING_REBALANCE && !inInitialDelay && registry.allHaveJoined()) {
             completeJoin(step);
         }
     }
 
     /** Repeats the initial rebalance delay for as long as new members join during it. */
-    private void gather(Step step, int timeLeftMs) {
-        int membersBefore = roster.members().size();
+    private void awaitInitialDelay(Step step, int timeLeftMs) {
+        int membersBefore = registry.members().size();
         int waitMs = Math.min(initialDelayMs, timeLeftMs);
-        step.setTimer(barrier, waitMs, later -> {
-            if (roster.members().size() > membersBefore && timeLeftMs > waitMs) {
-                gather(later, timeLeftMs - waitMs);
+        step.setTimer(timerKey, waitMs, later -> {
+            if (registry.members().size() > membersBefore && timeLeftMs > waitMs) {
+                awaitInitialDelay(later, timeLeftMs - waitMs);
             } else {
-                gathering = false;
+                inInitialDelay = false;
                 completeJoin(later);
             }
         });
@@ -152,50 +152,50 @@ final class Rebalance {
 
     /** Dynamic members that have not rejoined are dropped. Static ones keep their place until their session ends. */
     private void completeJoin(Step step) {
-        dismissAll(step, member -> member.parkedJoin == null && member.instanceId == null);
-        List<ClassicMember> joined = roster.members().stream()
-                .filter(member -> member.parkedJoin != null)
+        removeMembers(step, member -> member.pendingJoin == null && member.instanceId == null);
+        List<ClassicMember> joined = registry.members().stream()
+                .filter(member -> member.pendingJoin != null)
                 .toList();
-        if (roster.members().isEmpty()) {
-            step.cancelTimer(barrier);
+        if (registry.members().isEmpty()) {
+            step.cancelTimer(timerKey);
             group.generation++;
             group.store(step, member -> Bytes.EMPTY);
         } else if (joined.isEmpty()) {
-            step.setTimer(barrier, Math.max(roster.rebalanceTimeoutMs(), MIN_RETRY_MS), this::completeJoin);
+            step.setTimer(timerKey, Math.max(registry.rebalanceTimeoutMs(), MIN_RETRY_MS), this::completeJoin);
         } else {
             startGeneration(step, joined);
         }
     }
 
     private void startGeneration(Step step, List<ClassicMember> joined) {
-        group.phase = ClassicGroupState.COMPLETING_REBALANCE;
+        group.state = ClassicGroupState.COMPLETING_REBALANCE;
         group.generation++;
-        group.protocol = roster.electProtocol();
-        if (!joined.contains(roster.member(group.leaderId))) {
+        group.protocol = registry.electProtocol();
+        if (!joined.contains(registry.member(group.leaderId))) {
             group.leaderId = joined.get(0).id;
         }
-        for (ClassicMember member : roster.members()) {
-            member.owesSync = true;
+        for (ClassicMember member : registry.members()) {
+            member.awaitingSync = true;
         }
         for (ClassicMember member : joined) {
             member.answerJoin(step, group.joinResponse(member));
             renewSession(step, member);
         }
-        step.setTimer(barrier, roster.rebalanceTimeoutMs(), later -> {
-            if (dismissAll(later, member -> member.owesSync)) {
+        step.setTimer(timerKey, registry.rebalanceTimeoutMs(), later -> {
+            if (removeMembers(later, member -> member.awaitingSync)) {
                 request(later);
             }
         });
     }
 
-    private boolean dismissAll(Step step, Predicate<ClassicMember> late) {
-        List<ClassicMember> members = roster.members().stream().filter(late).toList();
+    private boolean removeMembers(Step step, Predicate<ClassicMember> late) {
+        List<ClassicMember> members = registry.members().stream().filter(late).toList();
         for (ClassicMember member : members) {
             LOG.info(
                     "Group {} dropped {}, which missed the rebalance.",
                     Printable.of(group.id),
                     Printable.of(member.id));
-            dismiss(step, member, ErrorCode.UNKNOWN_MEMBER_ID);
+            removeMember(step, member, ErrorCode.UNKNOWN_MEMBER_ID);
         }
         return !members.isEmpty();
     }

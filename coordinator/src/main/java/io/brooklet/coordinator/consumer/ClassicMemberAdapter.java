@@ -45,33 +45,33 @@ public final class ClassicMemberAdapter {
         this.random = random;
     }
 
-    public JoinGroupResponse join(Step step, JoinGroupRequest request, JoinContext joiner) {
+    public JoinGroupResponse join(Step step, JoinGroupRequest request, JoinContext context) {
         boolean isNew = request.memberId().isEmpty();
         String memberId = isNew ? Uuid.random(random).toString() : request.memberId();
         ConsumerProtocolSubscription subscription = subscriptionOf(request);
-        ErrorCode error = subscription == null ? ErrorCode.INCONSISTENT_GROUP_PROTOCOL : checkJoin(request, joiner);
+        ErrorCode error = subscription == null ? ErrorCode.INCONSISTENT_GROUP_PROTOCOL : checkJoin(request, context);
         if (subscription == null || error != ErrorCode.NONE) {
-            return ClassicGroups.joinRefusal(
+            return ClassicGroups.joinError(
                     error == ErrorCode.MEMBER_ID_REQUIRED ? memberId : request.memberId(), error);
         }
-        var beat = new MemberHeartbeat<>(
+        var heartbeat = new MemberHeartbeat<>(
                 memberId,
                 isNew
                         ? MemberHeartbeat.JOIN
-                        : Math.max(1, group.ledger.holding(memberId).epoch()),
+                        : Math.max(1, group.stored.assignment(memberId).epoch()),
                 request.groupInstanceId(),
                 protocol.byId(subscription.ownedPartitions(), topic -> topic.topic(), topic -> topic.partitions()));
         var member = new MigratingMember(
                 memberId,
                 request.groupInstanceId(),
-                joiner.clientId(),
-                joiner.clientHost(),
+                context.clientId(),
+                context.clientHost(),
                 request.sessionTimeoutMs(),
                 request.rebalanceTimeoutMs(),
                 request.protocols(),
                 Bytes.EMPTY);
-        int epoch = group.advance(step, beat, ClassicProtocol.profileOf(member))
-                .holding()
+        int epoch = group.advance(step, heartbeat, ClassicProtocol.metadataOf(member))
+                .assignment()
                 .epoch();
         restartDeadline(step, memberId);
         migration.downgrade(step, group, /* rebalance= */ false);
@@ -86,19 +86,19 @@ public final class ClassicMemberAdapter {
         String memberId = request.memberId();
         ErrorCode error = check(memberId, request.groupInstanceId(), request.generationId());
         if (error != ErrorCode.NONE) {
-            return ClassicGroups.syncRefusal(error);
+            return ClassicGroups.syncError(error);
         }
-        MigratingMember member = protocol.participant(group, memberId);
+        MigratingMember member = protocol.toMigrating(group, memberId);
         String name = member.protocols().get(0).name();
         if (!name.equals(requireNonNullElse(request.protocolName(), name))
                 || !ConsumerGroup.TYPE.equals(requireNonNullElse(request.protocolType(), ConsumerGroup.TYPE))) {
-            return ClassicGroups.syncRefusal(ErrorCode.INCONSISTENT_GROUP_PROTOCOL);
+            return ClassicGroups.syncError(ErrorCode.INCONSISTENT_GROUP_PROTOCOL);
         }
         renewSession(step, memberId);
-        if (group.ledger.holding(memberId).progress() == MemberState.UNREVOKED) {
+        if (group.stored.assignment(memberId).state() == MemberState.UNREVOKED) {
             restartDeadline(step, memberId);
         } else {
-            group.watches.clearDeadline(step, memberId);
+            group.timers.clearDeadline(step, memberId);
         }
         return SyncGroupResponse.DEFAULT
                 .withProtocolType(ConsumerGroup.TYPE)
@@ -113,22 +113,22 @@ public final class ClassicMemberAdapter {
             return error;
         }
         renewSession(step, memberId);
-        group.refresh(step, false);
-        if (!hasSomethingToDo(memberId)) {
+        group.maybeBumpEpoch(step, false);
+        if (!needsRejoin(memberId)) {
             return ErrorCode.NONE;
         }
-        group.watches.startDeadline(
-                step, memberId, group.ledger.profile(memberId).rebalanceTimeoutMs());
+        group.timers.startDeadline(
+                step, memberId, group.stored.metadata(memberId).rebalanceTimeoutMs());
         return ErrorCode.REBALANCE_IN_PROGRESS;
     }
 
     /** A rejoin is costly for an eager consumer, so one that awaits partitions rejoins only once all are released. */
-    private boolean hasSomethingToDo(String memberId) {
-        CurrentAssignment<TopicIdPartition> holding = group.ledger.holding(memberId);
-        return holding.epoch() < group.ledger.epoch()
-                || holding.progress() == MemberState.UNREVOKED
-                || (holding.progress() == MemberState.UNRELEASED
-                        && group.ledger.target(memberId).stream()
+    private boolean needsRejoin(String memberId) {
+        CurrentAssignment<TopicIdPartition> assignment = group.stored.assignment(memberId);
+        return assignment.epoch() < group.stored.epoch()
+                || assignment.state() == MemberState.UNREVOKED
+                || (assignment.state() == MemberState.UNRELEASED
+                        && group.stored.target(memberId).stream()
                                 .allMatch(partition -> group.isFree(partition, memberId)));
     }
 
@@ -136,8 +136,8 @@ public final class ClassicMemberAdapter {
     private @Nullable ConsumerProtocolSubscription subscriptionOf(JoinGroupRequest request) {
         var common = new HashSet<String>();
         request.protocols().forEach(offered -> common.add(offered.name()));
-        for (ConsumerGroupMemberMetadataValue profile : group.ledger.profiles().values()) {
-            ClassicMemberMetadata classic = profile.classicMemberMetadata();
+        for (ConsumerGroupMemberMetadataValue metadata : group.stored.members().values()) {
+            ClassicMemberMetadata classic = metadata.classicMemberMetadata();
             if (classic != null) {
                 common.retainAll(classic.supportedProtocols().stream()
                         .map(supported -> supported.name())
@@ -153,7 +153,7 @@ public final class ClassicMemberAdapter {
         }
     }
 
-    private ErrorCode checkJoin(JoinGroupRequest request, JoinContext joiner) {
+    private ErrorCode checkJoin(JoinGroupRequest request, JoinContext context) {
         String instanceId = request.groupInstanceId();
         if (!group.settings().mayUpgrade() && !group.settings().mayDowngrade()) {
             return ErrorCode.INCONSISTENT_GROUP_PROTOCOL;
@@ -161,12 +161,12 @@ public final class ClassicMemberAdapter {
         if (instanceId != null && !request.memberId().isEmpty()) {
             return Failure.codeOf(group.identify(request.memberId(), instanceId));
         }
-        if (!group.ledger.has(request.memberId())
-                && group.ledger.memberWith(instanceId) == null
-                && group.ledger.profiles().size() >= group.timing().maxSize()) {
+        if (!group.stored.has(request.memberId())
+                && group.stored.memberWith(instanceId) == null
+                && group.stored.members().size() >= group.timing().maxSize()) {
             return ErrorCode.GROUP_MAX_SIZE_REACHED;
         }
-        return request.memberId().isEmpty() && instanceId == null && joiner.takesMemberId()
+        return request.memberId().isEmpty() && instanceId == null && context.takesMemberId()
                 ? ErrorCode.MEMBER_ID_REQUIRED
                 : ErrorCode.NONE;
     }
@@ -176,17 +176,17 @@ public final class ClassicMemberAdapter {
         if (error != ErrorCode.NONE || !group.isClassic(memberId)) {
             return error != ErrorCode.NONE ? error : ErrorCode.UNKNOWN_MEMBER_ID;
         }
-        return generation == group.ledger.holding(memberId).epoch() ? ErrorCode.NONE : ErrorCode.ILLEGAL_GENERATION;
+        return generation == group.stored.assignment(memberId).epoch() ? ErrorCode.NONE : ErrorCode.ILLEGAL_GENERATION;
     }
 
     private void renewSession(Step step, String memberId) {
-        group.watches.renewSession(step, memberId, group.sessionTimeoutMs(group.ledger.profile(memberId)));
+        group.timers.renewSession(step, memberId, group.sessionTimeoutMs(group.stored.metadata(memberId)));
     }
 
     /** During a rebalance, each request must follow the previous one within the member's rebalance timeout. */
     private void restartDeadline(Step step, String memberId) {
-        group.watches.clearDeadline(step, memberId);
-        group.watches.startDeadline(
-                step, memberId, group.ledger.profile(memberId).rebalanceTimeoutMs());
+        group.timers.clearDeadline(step, memberId);
+        group.timers.startDeadline(
+                step, memberId, group.stored.metadata(memberId).rebalanceTimeoutMs());
     }
 }

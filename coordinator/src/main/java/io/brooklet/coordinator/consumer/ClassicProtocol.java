@@ -37,7 +37,7 @@ record ClassicProtocol(TopicCatalog topics) {
     }
 
     /** Converts a classic member to a consumer group's member metadata. */
-    static ConsumerGroupMemberMetadataValue profileOf(MigratingMember member) {
+    static ConsumerGroupMemberMetadataValue metadataOf(MigratingMember member) {
         ConsumerProtocolSubscription subscription = subscriptionOf(member.protocols());
         return ConsumerGroup.BLANK
                 .withInstanceId(member.instanceId())
@@ -55,9 +55,9 @@ record ClassicProtocol(TopicCatalog topics) {
     }
 
     /** Converts a classic-protocol member of a consumer group back to a classic group's member. */
-    MigratingMember participant(ConsumerGroup group, String memberId) {
-        ConsumerGroupMemberMetadataValue profile = group.ledger.profile(memberId);
-        ClassicMemberMetadata classic = requireNonNull(profile.classicMemberMetadata());
+    MigratingMember toMigrating(ConsumerGroup group, String memberId) {
+        ConsumerGroupMemberMetadataValue metadata = group.stored.metadata(memberId);
+        ClassicMemberMetadata classic = requireNonNull(metadata.classicMemberMetadata());
         List<JoinGroupRequestProtocol> protocols = classic.supportedProtocols().stream()
                 .map(each -> new JoinGroupRequestProtocol(each.name(), each.metadata()))
                 .toList();
@@ -68,16 +68,16 @@ record ClassicProtocol(TopicCatalog topics) {
         assignment.int16(version);
         ConsumerProtocolAssignment.DEFAULT
                 .withAssignedPartitions(topics.named(
-                        group.ledger.holding(memberId).units(),
+                        group.stored.assignment(memberId).units(),
                         (id, name, indexes) -> new ConsumerProtocolAssignment.TopicPartition(name, indexes)))
                 .write(assignment, version);
         return new MigratingMember(
                 memberId,
-                profile.instanceId(),
-                profile.clientId(),
-                profile.clientHost(),
+                metadata.instanceId(),
+                metadata.clientId(),
+                metadata.clientHost(),
                 classic.sessionTimeoutMs(),
-                profile.rebalanceTimeoutMs(),
+                metadata.rebalanceTimeoutMs(),
                 protocols,
                 Bytes.copyOf(assignment.written()));
     }

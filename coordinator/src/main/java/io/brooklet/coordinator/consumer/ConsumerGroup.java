@@ -55,12 +55,12 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
      * For members with a regex. After a restart, until a member's first heartbeat, its regex matches only topics that
      * are in the group's target assignment.
      */
-    private final Map<String, TopicPermissions> rights = new HashMap<>();
+    private final Map<String, TopicPermissions> permissions = new HashMap<>();
 
-    private long rightsChanges;
+    private long permissionChanges;
 
     /** A hash of the topics that one member subscribes to and another's regex matches but may not describe. */
-    private long hiddenHash;
+    private long unauthorizedHash;
 
     ConsumerGroup(
             String id, TopicCatalog topics, Function<String, ConsumerSettings> settings, GroupMigration migration) {
@@ -68,20 +68,20 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
         this.topics = topics;
         this.settings = settings;
         this.migration = migration;
-        subscriptions =
-                new VersionedCache<>(topics::version, () -> ledger.profileChanges() + rightsChanges, this::resolve);
+        subscriptions = new VersionedCache<>(
+                topics::version, () -> stored.metadataChanges() + permissionChanges, this::resolve);
     }
 
     /** A member's regex matches only the topics that its client may describe. */
-    void noteRights(String memberId, TopicPermissions current) {
-        if (!current.equals(rights.put(memberId, current))) {
-            rightsChanges++;
+    void setPermissions(String memberId, TopicPermissions current) {
+        if (!current.equals(permissions.put(memberId, current))) {
+            permissionChanges++;
         }
     }
 
     @Override
     protected void forget(String memberId) {
-        rights.remove(memberId);
+        permissions.remove(memberId);
     }
 
     ConsumerSettings settings() {
@@ -89,9 +89,9 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
     }
 
     /** Whether the target assignment has exactly the partitions that the members subscribe to. */
-    boolean targetIsWhole() {
+    boolean targetIsComplete() {
         var targeted = new HashSet<TopicIdPartition>();
-        ledger.targets().values().forEach(targeted::addAll);
+        stored.targets().values().forEach(targeted::addAll);
         return targeted.equals(subscriptions.get().pools().stream()
                 .flatMap(pool -> pool.units().stream())
                 .collect(Collectors.toSet()));
@@ -100,7 +100,7 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
     /** The server assignor that most members ask for. */
     String assignor() {
         List<String> allowed = settings().assignors();
-        List<String> votes = ledger.profiles().values().stream()
+        List<String> votes = stored.members().values().stream()
                 .map(ConsumerGroupMemberMetadataValue::serverAssignor)
                 .toList();
         return Collections.max(allowed, Comparator.comparingInt(name -> Collections.frequency(votes, name)));
@@ -117,23 +117,23 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
     }
 
     @Override
-    protected int rebalanceTimeoutMs(ConsumerGroupMemberMetadataValue profile) {
-        return profile.rebalanceTimeoutMs();
+    protected int rebalanceTimeoutMs(ConsumerGroupMemberMetadataValue metadata) {
+        return metadata.rebalanceTimeoutMs();
     }
 
     @Override
-    protected int sessionTimeoutMs(ConsumerGroupMemberMetadataValue profile) {
-        ClassicMemberMetadata classic = profile.classicMemberMetadata();
-        return classic != null ? classic.sessionTimeoutMs() : super.sessionTimeoutMs(profile);
+    protected int sessionTimeoutMs(ConsumerGroupMemberMetadataValue metadata) {
+        ClassicMemberMetadata classic = metadata.classicMemberMetadata();
+        return classic != null ? classic.sessionTimeoutMs() : super.sessionTimeoutMs(metadata);
     }
 
     @Override
     protected boolean isClassic(String memberId) {
-        return ledger.has(memberId) && ledger.profile(memberId).classicMemberMetadata() != null;
+        return stored.has(memberId) && stored.metadata(memberId).classicMemberMetadata() != null;
     }
 
     @Override
-    protected boolean mattersToTarget(
+    protected boolean needsNewTarget(
             @Nullable ConsumerGroupMemberMetadataValue before, ConsumerGroupMemberMetadataValue after) {
         ConsumerGroupMemberMetadataValue old = requireNonNullElse(before, BLANK);
         return !old.subscribedTopicNames().equals(after.subscribedTopicNames())
@@ -144,7 +144,7 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
     @Override
     protected long topicsHash() {
         long hash = subscriptions.get().hash();
-        return hash + hiddenHash;
+        return hash + unauthorizedHash;
     }
 
     @Override
@@ -152,13 +152,13 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
         return assignor().equals(RangeAssignor.NAME)
                 ? RangeAssignor.assign(
                         subscriptions.get(),
-                        memberId -> ledger.profile(memberId).instanceId())
-                : UniformAssignor.of(subscriptions.get().pools(), List.of(ledger.targets()));
+                        memberId -> stored.metadata(memberId).instanceId())
+                : UniformAssignor.of(subscriptions.get().pools(), List.of(stored.targets()));
     }
 
     @Override
-    protected String clientIdOf(ConsumerGroupMemberMetadataValue profile) {
-        return profile.clientId();
+    protected String clientIdOf(ConsumerGroupMemberMetadataValue metadata) {
+        return metadata.clientId();
     }
 
     @Override
@@ -181,29 +181,31 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
 
     @Override
     public Predicate<String> subscribedTopics() {
-        return subscriptions.get().readers().keySet().stream().map(Topic::name).collect(Collectors.toSet())::contains;
+        return subscriptions.get().subscribers().keySet().stream()
+                .map(Topic::name)
+                .collect(Collectors.toSet())::contains;
     }
 
     DescribedGroup description() {
         var members = new ArrayList<ConsumerGroupDescribeResponse.Member>();
-        ledger.profiles()
-                .forEach((memberId, profile) -> members.add(new ConsumerGroupDescribeResponse.Member(
+        stored.members()
+                .forEach((memberId, metadata) -> members.add(new ConsumerGroupDescribeResponse.Member(
                         memberId,
-                        profile.instanceId(),
-                        profile.rackId(),
-                        ledger.holding(memberId).epoch(),
-                        profile.clientId(),
-                        profile.clientHost(),
-                        profile.subscribedTopicNames(),
-                        profile.subscribedTopicRegex(),
-                        describe(ledger.holding(memberId).units()),
-                        describe(ledger.target(memberId)),
+                        metadata.instanceId(),
+                        metadata.rackId(),
+                        stored.assignment(memberId).epoch(),
+                        metadata.clientId(),
+                        metadata.clientHost(),
+                        metadata.subscribedTopicNames(),
+                        metadata.subscribedTopicRegex(),
+                        describe(stored.assignment(memberId).units()),
+                        describe(stored.target(memberId)),
                         (byte) (isClassic(memberId) ? 0 : 1))));
         return DescribedGroup.DEFAULT
                 .withGroupId(id())
                 .withGroupState(state())
-                .withGroupEpoch(ledger.epoch())
-                .withAssignmentEpoch(ledger.targetEpoch())
+                .withGroupEpoch(stored.epoch())
+                .withAssignmentEpoch(stored.targetEpoch())
                 .withAssignorName(assignor())
                 .withMembers(members);
     }
@@ -215,38 +217,38 @@ final class ConsumerGroup extends EpochGroup<ConsumerGroupMemberMetadataValue, T
 
     private Subscriptions resolve() {
         var matches = new HashMap<String, List<Topic>>(Map.of("", List.of()));
-        var hidden = new HashMap<Topic, Long>();
+        var unauthorized = new HashMap<Topic, Long>();
         // Computed lazily: only a regex needs it, and most groups have none.
         var targeted = new VersionedCache<>(() -> 0, () -> 0, this::targetedTopics);
-        var resolved = new Subscriptions(ledger.profiles(), (memberId, profile) -> {
+        var resolved = new Subscriptions(stored.members(), (memberId, metadata) -> {
             var read = new ArrayList<>(
-                    topics.existing(profile.subscribedTopicNames()).toList());
-            TopicPermissions known = rights.get(memberId);
+                    topics.existing(metadata.subscribedTopicNames()).toList());
+            TopicPermissions known = permissions.get(memberId);
             for (Topic topic :
-                    matches.computeIfAbsent(requireNonNullElse(profile.subscribedTopicRegex(), ""), this::matching)) {
+                    matches.computeIfAbsent(requireNonNullElse(metadata.subscribedTopicRegex(), ""), this::matching)) {
                 if (known != null
                         ? known.mayDescribe(topic.name())
                         : targeted.get().contains(topic.id())) {
                     read.add(topic);
                 } else {
-                    hidden.merge(
+                    unauthorized.merge(
                             topic,
                             (topic.id().low() | 1)
-                                    * requireNonNullElse(profile.instanceId(), memberId)
+                                    * requireNonNullElse(metadata.instanceId(), memberId)
                                             .hashCode(),
                             Long::sum);
                 }
             }
             return read.stream();
         });
-        hiddenHash = resolved.readers().keySet().stream()
-                .mapToLong(topic -> hidden.getOrDefault(topic, 0L))
+        unauthorizedHash = resolved.subscribers().keySet().stream()
+                .mapToLong(topic -> unauthorized.getOrDefault(topic, 0L))
                 .sum();
         return resolved;
     }
 
     private Set<Uuid> targetedTopics() {
-        return ledger.targets().values().stream()
+        return stored.targets().values().stream()
                 .flatMap(Set::stream)
                 .map(TopicIdPartition::topicId)
                 .collect(Collectors.toSet());

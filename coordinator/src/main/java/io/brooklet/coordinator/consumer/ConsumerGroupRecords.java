@@ -2,7 +2,7 @@ package io.brooklet.coordinator.consumer;
 
 import io.brooklet.coordinator.membership.CurrentAssignment;
 import io.brooklet.coordinator.membership.GroupRecordLayout;
-import io.brooklet.coordinator.membership.GroupRecordLayout.Part;
+import io.brooklet.coordinator.membership.GroupRecordLayout.RecordType;
 import io.brooklet.coordinator.membership.GroupRecordLayout.Stamp;
 import io.brooklet.wire.Message;
 import io.brooklet.wire.TopicIdPartition;
@@ -24,22 +24,23 @@ import java.util.TreeMap;
 /** Encodes and decodes a consumer group's records in {@code __consumer_offsets}. */
 final class ConsumerGroupRecords {
     static final GroupRecordLayout<ConsumerGroupMemberMetadataValue, TopicIdPartition> LAYOUT = new GroupRecordLayout<>(
-            new Part<>(
+            new RecordType<>(
                     ConsumerGroupMetadataKey.KEY,
                     stamp -> new ConsumerGroupMetadataValue(stamp.epoch(), stamp.detail()),
                     (in, version) -> {
                         var value = ConsumerGroupMetadataValue.read(in, version);
                         return new Stamp(value.epoch(), value.metadataHash());
                     }),
-            new Part<>(ConsumerGroupMemberMetadataKey.KEY, profile -> profile, ConsumerGroupMemberMetadataValue::read),
-            new Part<>(
+            new RecordType<>(
+                    ConsumerGroupMemberMetadataKey.KEY, metadata -> metadata, ConsumerGroupMemberMetadataValue::read),
+            new RecordType<>(
                     ConsumerGroupTargetAssignmentMetadataKey.KEY,
                     stamp -> new ConsumerGroupTargetAssignmentMetadataValue(stamp.epoch(), stamp.detail()),
                     (in, version) -> {
                         var value = ConsumerGroupTargetAssignmentMetadataValue.read(in, version);
                         return new Stamp(value.assignmentEpoch(), value.assignmentTimestamp());
                     }),
-            new Part<>(
+            new RecordType<>(
                     ConsumerGroupTargetAssignmentMemberKey.KEY,
                     target -> new ConsumerGroupTargetAssignmentMemberValue(TopicIdPartition.byTopic(
                             target, ConsumerGroupTargetAssignmentMemberValue.TopicPartition::new)),
@@ -48,22 +49,22 @@ final class ConsumerGroupRecords {
                                     .topicPartitions(),
                             topic -> topic.topicId(),
                             topic -> topic.partitions())),
-            new Part<>(
+            new RecordType<>(
                     ConsumerGroupCurrentMemberAssignmentKey.KEY,
                     ConsumerGroupRecords::encode,
                     (in, version) -> decode(ConsumerGroupCurrentMemberAssignmentValue.read(in, version))));
 
-    private static final int FIRST_PROGRESS = 0;
+    private static final int FIRST_STATE_CODE = 0;
 
     private ConsumerGroupRecords() {}
 
-    private static Message encode(CurrentAssignment<TopicIdPartition> holding) {
+    private static Message encode(CurrentAssignment<TopicIdPartition> assignment) {
         return new ConsumerGroupCurrentMemberAssignmentValue(
-                holding.epoch(),
-                holding.previousEpoch(),
-                holding.progress().stored(FIRST_PROGRESS),
-                encode(holding.assigned()),
-                encode(holding.revoking()));
+                assignment.epoch(),
+                assignment.previousEpoch(),
+                assignment.state().stored(FIRST_STATE_CODE),
+                encode(assignment.assigned()),
+                encode(assignment.revoking()));
     }
 
     private static List<TopicPartitions> encode(SortedMap<TopicIdPartition, Integer> epochs) {
@@ -81,7 +82,7 @@ final class ConsumerGroupRecords {
         return new CurrentAssignment<>(
                 value.memberEpoch(),
                 value.previousMemberEpoch(),
-                CurrentAssignment.MemberState.of(value.state(), FIRST_PROGRESS),
+                CurrentAssignment.MemberState.of(value.state(), FIRST_STATE_CODE),
                 decode(value.assignedPartitions(), value.memberEpoch()),
                 decode(value.partitionsPendingRevocation(), value.memberEpoch()));
     }

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Handles ConsumerGroupHeartbeat and ConsumerGroupDescribe for the consumer groups of one shard. */
 public final class ConsumerGroups {
-    private final GroupsOfType<ConsumerGroup> family;
+    private final GroupsOfType<ConsumerGroup> groupsOfType;
     private final Function<String, ConsumerSettings> settings;
     private final RandomGenerator random;
     private final GroupMigration migration;
@@ -48,7 +48,7 @@ public final class ConsumerGroups {
         this.settings = settings;
         this.random = random;
         migration = new GroupMigration(groups, classic, new ClassicProtocol(topics));
-        family = new GroupsOfType<>(
+        groupsOfType = new GroupsOfType<>(
                 groups,
                 ConsumerGroup.class,
                 ConsumerGroup.TYPE,
@@ -56,17 +56,17 @@ public final class ConsumerGroups {
                 id -> new ConsumerGroup(id, topics, settings, migration));
     }
 
-    public static ConsumerGroupHeartbeatResponse refusal(ErrorCode error, @Nullable String message) {
+    public static ConsumerGroupHeartbeatResponse errorResponse(ErrorCode error, @Nullable String message) {
         return ConsumerGroupHeartbeatResponse.DEFAULT.withErrorCode(error).withErrorMessage(message);
     }
 
     public void replay(StoredRecord record) {
-        family.replay(record);
+        groupsOfType.replay(record);
     }
 
     /** The adapter for classic-protocol requests, or null unless the id is a non-empty consumer group's. */
     public @Nullable ClassicMemberAdapter classicMembersOf(String groupId) {
-        ConsumerGroup group = family.groups().get(groupId, ConsumerGroup.class);
+        ConsumerGroup group = groupsOfType.groups().get(groupId, ConsumerGroup.class);
         return group == null || group.isEmpty()
                 ? null
                 : new ClassicMemberAdapter(group, new ClassicProtocol(topics), migration, random);
@@ -76,7 +76,7 @@ public final class ConsumerGroups {
     public ConsumerGroupHeartbeatResponse heartbeat(
             Step step, ConsumerGroupHeartbeatRequest request, ClientInfo client, boolean mayLackId) {
         List<ConsumerGroupHeartbeatRequest.TopicPartitions> owned = request.topicPartitions();
-        var beat = new MemberHeartbeat<>(
+        var heartbeat = new MemberHeartbeat<>(
                 mayLackId && request.memberId().isEmpty() && request.memberEpoch() == MemberHeartbeat.JOIN
                         ? Uuid.random(random).toString()
                         : request.memberId(),
@@ -85,27 +85,27 @@ public final class ConsumerGroups {
                 owned == null
                         ? null
                         : TopicIdPartition.flatten(owned, topic -> topic.topicId(), topic -> topic.partitions()));
-        return validate(request, beat)
-                .flatMap(valid -> open(step, request.groupId(), beat))
+        return validate(request, heartbeat)
+                .flatMap(valid -> open(step, request.groupId(), heartbeat))
                 .fold(
-                        group -> beat(step, group, beat, request, client),
-                        failure -> refusal(failure.code(), failure.message()));
+                        group -> handleHeartbeat(step, group, heartbeat, request, client),
+                        failure -> errorResponse(failure.code(), failure.message()));
     }
 
     public Result<DescribedGroup> describe(String groupId) {
-        return family.find(groupId).map(ConsumerGroup::description);
+        return groupsOfType.find(groupId).map(ConsumerGroup::description);
     }
 
-    private Result<?> validate(ConsumerGroupHeartbeatRequest request, MemberHeartbeat<TopicIdPartition> beat) {
-        String fault = beat.fault(request.groupId(), request.rackId());
+    private Result<?> validate(ConsumerGroupHeartbeatRequest request, MemberHeartbeat<TopicIdPartition> heartbeat) {
+        String problem = heartbeat.problem(request.groupId(), request.rackId());
         String regex = request.subscribedTopicRegex();
-        if (fault == null
-                && beat.joins()
+        if (problem == null
+                && heartbeat.joins()
                 && (request.rebalanceTimeoutMs() == -1 || (request.subscribedTopicNames() == null && regex == null))) {
-            fault = "A member that joins must give its rebalance timeout, and topics or a pattern to subscribe to.";
+            problem = "A member that joins must give its rebalance timeout, and topics or a pattern to subscribe to.";
         }
-        if (fault != null) {
-            return Result.failed(ErrorCode.INVALID_REQUEST, fault);
+        if (problem != null) {
+            return Result.failed(ErrorCode.INVALID_REQUEST, problem);
         }
         String assignor = request.serverAssignor();
         if (assignor != null && !settings.apply(request.groupId()).assignors().contains(assignor)) {
@@ -118,48 +118,51 @@ public final class ConsumerGroups {
     }
 
     /** Validates the heartbeat against its group, and only then creates or upgrades the group if necessary. */
-    private Result<ConsumerGroup> open(Step step, String groupId, MemberHeartbeat<TopicIdPartition> beat) {
-        return family.findFor(step, groupId, beat, ClassicGroup.class::isInstance)
+    private Result<ConsumerGroup> open(Step step, String groupId, MemberHeartbeat<TopicIdPartition> heartbeat) {
+        return groupsOfType
+                .findFor(step, groupId, heartbeat, ClassicGroup.class::isInstance)
                 .flatMap(group -> {
-                    ClassicGroup classic = family.groups().get(groupId, ClassicGroup.class);
-                    Failure refusal = classic != null && !classic.isEmpty()
-                            ? migration.upgrade(step, classic, group, beat)
-                            : group.refusalOf(beat);
-                    if (refusal != null) {
-                        return Result.failed(refusal);
+                    ClassicGroup classic = groupsOfType.groups().get(groupId, ClassicGroup.class);
+                    Failure failure = classic != null && !classic.isEmpty()
+                            ? migration.upgrade(step, classic, group, heartbeat)
+                            : group.validate(heartbeat);
+                    if (failure != null) {
+                        return Result.failed(failure);
                     }
-                    family.groups().install(step, group);
+                    groupsOfType.groups().install(step, group);
                     return Result.ok(group);
                 });
     }
 
-    private static ConsumerGroupHeartbeatResponse beat(
+    private static ConsumerGroupHeartbeatResponse handleHeartbeat(
             Step step,
             ConsumerGroup group,
-            MemberHeartbeat<TopicIdPartition> beat,
+            MemberHeartbeat<TopicIdPartition> heartbeat,
             ConsumerGroupHeartbeatRequest request,
             ClientInfo client) {
-        ConsumerGroupHeartbeatResponse response = ConsumerGroupHeartbeatResponse.DEFAULT.withMemberId(beat.memberId());
-        if (beat.leaves()) {
-            group.leave(step, beat);
-            return response.withMemberEpoch(beat.epoch());
+        ConsumerGroupHeartbeatResponse response =
+                ConsumerGroupHeartbeatResponse.DEFAULT.withMemberId(heartbeat.memberId());
+        if (heartbeat.leaves()) {
+            group.leave(step, heartbeat);
+            return response.withMemberEpoch(heartbeat.epoch());
         }
-        ConsumerGroupMemberMetadataValue profile =
-                updated(group.profileBefore(beat, ConsumerGroup.BLANK), request, client);
-        if (!requireNonNullElse(profile.subscribedTopicRegex(), "").isEmpty()) {
-            group.noteRights(beat.memberId(), client.rights());
+        ConsumerGroupMemberMetadataValue metadata =
+                updated(group.metadataBefore(heartbeat, ConsumerGroup.BLANK), request, client);
+        if (!requireNonNullElse(metadata.subscribedTopicRegex(), "").isEmpty()) {
+            group.setPermissions(heartbeat.memberId(), client.permissions());
         }
-        Outcome<TopicIdPartition> outcome = group.advance(step, beat, profile);
+        Outcome<TopicIdPartition> outcome = group.advance(step, heartbeat, metadata);
         // After an error a client sends every field again. It may have missed a response, so it gets its assignment.
         boolean repeatsAll = request.rebalanceTimeoutMs() != -1
-                && beat.owned() != null
+                && heartbeat.owned() != null
                 && (request.subscribedTopicNames() != null || request.subscribedTopicRegex() != null);
-        return response.withMemberEpoch(outcome.holding().epoch())
+        return response.withMemberEpoch(outcome.assignment().epoch())
                 .withHeartbeatIntervalMs(group.timing().heartbeatIntervalMs())
                 .withAssignment(
-                        outcome.isNews() || repeatsAll
+                        outcome.changed() || repeatsAll
                                 ? new ConsumerGroupHeartbeatResponse.Assignment(TopicIdPartition.byTopic(
-                                        outcome.holding().units(), ConsumerGroupHeartbeatResponse.TopicPartitions::new))
+                                        outcome.assignment().units(),
+                                        ConsumerGroupHeartbeatResponse.TopicPartitions::new))
                                 : null);
     }
 

@@ -27,20 +27,20 @@ import org.slf4j.LoggerFactory;
 record GroupMigration(GroupRegistry groups, ClassicGroups classicGroups, ClassicProtocol protocol) {
     private static final Logger LOG = LoggerFactory.getLogger(GroupMigration.class);
 
-    private record Converted(String id, ConsumerGroupMemberMetadataValue profile, Set<TopicIdPartition> partitions) {}
+    private record Converted(String id, ConsumerGroupMemberMetadataValue metadata, Set<TopicIdPartition> partitions) {}
 
     /** Replaces the classic group for a member that joins, or returns the failure and changes nothing. */
     @Nullable
-    Failure upgrade(Step step, ClassicGroup classic, ConsumerGroup group, MemberHeartbeat<TopicIdPartition> joiner) {
-        if (!group.settings().mayUpgrade() || !classic.isOfConsumers()) {
-            return refusal(
-                    classic.isOfConsumers()
+    Failure upgrade(Step step, ClassicGroup classic, ConsumerGroup group, MemberHeartbeat<TopicIdPartition> heartbeat) {
+        if (!group.settings().mayUpgrade() || !classic.usesConsumerProtocol()) {
+            return cannotUpgrade(
+                    classic.usesConsumerProtocol()
                             ? "group.consumer.migration.policy forbids that"
                             : "its members are not consumers");
         }
-        List<MigratingMember> members = classic.participants();
-        boolean replacesOne = joiner.instanceId() != null
-                && members.stream().anyMatch(member -> joiner.instanceId().equals(member.instanceId()));
+        List<MigratingMember> members = classic.migratingMembers();
+        boolean replacesOne = heartbeat.instanceId() != null
+                && members.stream().anyMatch(member -> heartbeat.instanceId().equals(member.instanceId()));
         if (members.size() >= group.timing().maxSize() + (replacesOne ? 1L : 0L)) {
             return new Failure(
                     ErrorCode.GROUP_MAX_SIZE_REACHED, "The group has as many members as a consumer group may.");
@@ -49,21 +49,21 @@ record GroupMigration(GroupRegistry groups, ClassicGroups classicGroups, Classic
         try {
             converted = members.stream().map(this::convert).toList();
         } catch (MalformedException e) {
-            return refusal(
+            return cannotUpgrade(
                     "the broker cannot take over a member's subscription or assignment (" + e.getMessage() + ")");
         }
         int epoch = classic.generation();
-        boolean wasStable = classic.isSettled();
+        boolean wasStable = classic.hasStableSubscriptions();
         groups.install(step, group);
         for (Converted member : converted) {
-            group.ledger.putProfile(step, member.id, member.profile);
-            group.ledger.putTarget(step, member.id, member.partitions);
-            group.ledger.putHolding(step, member.id, CurrentAssignment.of(epoch, member.partitions));
+            group.stored.putMetadata(step, member.id, member.metadata);
+            group.stored.putTarget(step, member.id, member.partitions);
+            group.stored.putAssignment(step, member.id, CurrentAssignment.of(epoch, member.partitions));
         }
         // An assignment that is incomplete for the current topics gets hash 0, so the next heartbeat computes a new
         // one.
-        group.ledger.putEpoch(step, Math.max(1, epoch), wasStable && group.targetIsWhole() ? group.topicsHash() : 0);
-        group.ledger.putTargetEpoch(step, 0);
+        group.stored.putEpoch(step, Math.max(1, epoch), wasStable && group.targetIsComplete() ? group.topicsHash() : 0);
+        group.stored.putTargetEpoch(step, 0);
         group.onLoaded(step);
         LOG.info("Group {} has moved to the consumer protocol.", Printable.of(group.id()));
         return null;
@@ -71,7 +71,7 @@ record GroupMigration(GroupRegistry groups, ClassicGroups classicGroups, Classic
 
     /** Replaces the consumer group by a classic group if only classic members are left. Returns whether it did. */
     boolean downgrade(Step step, ConsumerGroup group, boolean rebalance) {
-        Set<String> memberIds = group.ledger.profiles().keySet();
+        Set<String> memberIds = group.stored.members().keySet();
         if (group.isEmpty()
                 || !memberIds.stream().allMatch(group::isClassic)
                 || !group.settings().mayDowngrade()
@@ -79,9 +79,9 @@ record GroupMigration(GroupRegistry groups, ClassicGroups classicGroups, Classic
             return false;
         }
         List<MigratingMember> members = memberIds.stream()
-                .map(memberId -> protocol.participant(group, memberId))
+                .map(memberId -> protocol.toMigrating(group, memberId))
                 .toList();
-        classicGroups.adopt(step, group.id(), group.ledger.epoch(), members, rebalance || !group.isReconciled());
+        classicGroups.adopt(step, group.id(), group.stored.epoch(), members, rebalance || !group.isReconciled());
         LOG.info("Group {} has moved back to the classic protocol.", Printable.of(group.id()));
         return true;
     }
@@ -93,11 +93,11 @@ record GroupMigration(GroupRegistry groups, ClassicGroups classicGroups, Classic
         }
         return new Converted(
                 member.id(),
-                ClassicProtocol.profileOf(member),
+                ClassicProtocol.metadataOf(member),
                 protocol.byId(assignment.assignedPartitions(), topic -> topic.topic(), topic -> topic.partitions()));
     }
 
-    private static Failure refusal(String reason) {
+    private static Failure cannotUpgrade(String reason) {
         return new Failure(
                 ErrorCode.GROUP_ID_NOT_FOUND,
                 "This classic group cannot become a consumer group while it has members, because " + reason + ".");

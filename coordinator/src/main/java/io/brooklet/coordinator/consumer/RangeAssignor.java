@@ -23,17 +23,17 @@ final class RangeAssignor {
     static Map<String, SortedSet<TopicIdPartition>> assign(
             Subscriptions subscriptions, Function<String, @Nullable String> instanceIdOf) {
         Comparator<String> order = Comparator.comparing(instanceIdOf, Comparator.nullsLast(Comparator.naturalOrder()));
-        var shares = new HashMap<String, SortedSet<TopicIdPartition>>();
-        subscriptions.readers().forEach((topic, readers) -> {
+        var assignment = new HashMap<String, SortedSet<TopicIdPartition>>();
+        subscriptions.subscribers().forEach((topic, subscribers) -> {
             List<TopicIdPartition> left = topic.partitions();
-            int readersLeft = readers.size();
-            for (String reader : readers.stream().sorted(order).toList()) {
-                int count = (left.size() + readersLeft - 1) / readersLeft;
-                shares.computeIfAbsent(reader, first -> new TreeSet<>()).addAll(left.subList(0, count));
+            int subscribersLeft = subscribers.size();
+            for (String subscriber : subscribers.stream().sorted(order).toList()) {
+                int count = (left.size() + subscribersLeft - 1) / subscribersLeft;
+                assignment.computeIfAbsent(subscriber, first -> new TreeSet<>()).addAll(left.subList(0, count));
                 left = left.subList(count, left.size());
-                readersLeft--;
+                subscribersLeft--;
             }
         });
-        return shares;
+        return assignment;
     }
 }

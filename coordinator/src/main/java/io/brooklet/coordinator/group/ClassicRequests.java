@@ -24,33 +24,33 @@ import java.util.List;
 
 /** Routes classic-protocol requests to the classic group, or the group of a newer protocol, that has their group id. */
 record ClassicRequests(GroupRegistry groups, ClassicGroups classic, ConsumerGroups consumers) {
-    void join(Step step, JoinGroupRequest request, JoinContext joiner, Reply<JoinGroupResponse> reply) {
+    void join(Step step, JoinGroupRequest request, JoinContext context, Reply<JoinGroupResponse> reply) {
         step.requireWritableLog();
         Group group = groups.get(request.groupId());
-        ClassicMemberAdapter mixed = consumers.classicMembersOf(request.groupId());
+        ClassicMemberAdapter adapter = consumers.classicMembersOf(request.groupId());
         if (!classic.allowsSession(request.sessionTimeoutMs())) {
-            step.answer(reply, ClassicGroups.joinRefusal(request.memberId(), ErrorCode.INVALID_SESSION_TIMEOUT));
-        } else if (mixed != null) {
-            step.answer(reply, mixed.join(step, request, joiner));
-        } else if (group instanceof EpochGroup<?, ?> && !group.isDeserted()) {
-            step.answer(reply, ClassicGroups.joinRefusal(request.memberId(), ErrorCode.INCONSISTENT_GROUP_PROTOCOL));
+            step.answer(reply, ClassicGroups.joinError(request.memberId(), ErrorCode.INVALID_SESSION_TIMEOUT));
+        } else if (adapter != null) {
+            step.answer(reply, adapter.join(step, request, context));
+        } else if (group instanceof EpochGroup<?, ?> && !group.isUnused()) {
+            step.answer(reply, ClassicGroups.joinError(request.memberId(), ErrorCode.INCONSISTENT_GROUP_PROTOCOL));
         } else {
-            classic.join(step, request, joiner, reply);
+            classic.join(step, request, context, reply);
         }
     }
 
     void sync(Step step, SyncGroupRequest request, Reply<SyncGroupResponse> reply) {
-        ClassicMemberAdapter mixed = consumers.classicMembersOf(request.groupId());
-        if (mixed != null) {
-            step.answer(reply, mixed.sync(step, request));
+        ClassicMemberAdapter adapter = consumers.classicMembersOf(request.groupId());
+        if (adapter != null) {
+            step.answer(reply, adapter.sync(step, request));
         } else {
             classic.sync(step, request, reply);
         }
     }
 
     ErrorCode heartbeat(Step step, HeartbeatRequest request) {
-        ClassicMemberAdapter mixed = consumers.classicMembersOf(request.groupId());
-        return mixed != null ? mixed.heartbeat(step, request) : classic.heartbeat(step, request);
+        ClassicMemberAdapter adapter = consumers.classicMembersOf(request.groupId());
+        return adapter != null ? adapter.heartbeat(step, request) : classic.heartbeat(step, request);
     }
 
     LeaveGroupResponse leave(Step step, String groupId, List<LeaveGroupRequest.MemberIdentity> leavers) {

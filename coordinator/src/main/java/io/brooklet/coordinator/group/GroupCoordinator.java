@@ -98,17 +98,17 @@ public final class GroupCoordinator {
         shards.all().get(shard).unload();
     }
 
-    public CompletableFuture<JoinGroupResponse> join(JoinGroupRequest request, JoinContext joiner) {
+    public CompletableFuture<JoinGroupResponse> join(JoinGroupRequest request, JoinContext context) {
         return forMember(
                 request.groupId(),
-                error -> ClassicGroups.joinRefusal(request.memberId(), error),
-                (machine, step, reply) -> machine.classic.join(step, request, joiner, reply));
+                error -> ClassicGroups.joinError(request.memberId(), error),
+                (machine, step, reply) -> machine.classic.join(step, request, context, reply));
     }
 
     public CompletableFuture<SyncGroupResponse> sync(SyncGroupRequest request) {
         return forMember(
                 request.groupId(),
-                ClassicGroups::syncRefusal,
+                ClassicGroups::syncError,
                 (machine, step, reply) -> machine.classic.sync(step, request, reply));
     }
 
@@ -131,7 +131,7 @@ public final class GroupCoordinator {
             ConsumerGroupHeartbeatRequest request, ClientInfo client, boolean mayLackId) {
         return shards.submit(
                 request.groupId(),
-                error -> ConsumerGroups.refusal(error, null),
+                error -> ConsumerGroups.errorResponse(error, null),
                 (machine, step) -> machine.consumers.heartbeat(step, request, client, mayLackId));
     }
 
@@ -140,7 +140,7 @@ public final class GroupCoordinator {
             StreamsGroupHeartbeatRequest request, ClientInfo client, boolean knowsTagStatus) {
         return shards.submit(
                 request.groupId(),
-                error -> StreamsGroups.refusal(error, null),
+                error -> StreamsGroups.errorResponse(error, null),
                 (machine, step) -> machine.streams.heartbeat(step, request, client, knowsTagStatus));
     }
 
@@ -148,7 +148,7 @@ public final class GroupCoordinator {
             ShareGroupHeartbeatRequest request, ClientInfo client) {
         return shards.submit(
                 request.groupId(),
-                error -> ShareGroups.refusal(error, null),
+                error -> ShareGroups.errorResponse(error, null),
                 (machine, step) -> machine.shares.heartbeat(step, request, client));
     }
 
@@ -170,11 +170,11 @@ public final class GroupCoordinator {
         return forAdministrator(groupId, (machine, step) -> machine.shares.requireEmpty(step, groupId, create));
     }
 
-    public CompletableFuture<OffsetCommitResponse> commitOffsets(OffsetCommitRequest request, CommitContext committer) {
+    public CompletableFuture<OffsetCommitResponse> commitOffsets(OffsetCommitRequest request, CommitContext context) {
         return shards.submit(
                 request.groupId(),
-                error -> OffsetCommits.refusal(request, error),
-                (machine, step) -> machine.commits.commit(step, request, committer));
+                error -> OffsetCommits.errorResponse(request, error),
+                (machine, step) -> machine.commits.commit(step, request, context));
     }
 
     /** Writes a transaction marker to the shard's log, if the guard, called in the same step, returns {@code NONE}. */
@@ -267,10 +267,12 @@ public final class GroupCoordinator {
 
     /** Rejects the empty group id. Old clients commit offsets under it, but such a group can have no members. */
     private <T> CompletableFuture<T> forMember(
-            String groupId, Function<ErrorCode, T> refusal, Shard.DeferredOperation<GroupStateMachine, T> operation) {
+            String groupId,
+            Function<ErrorCode, T> errorResponse,
+            Shard.DeferredOperation<GroupStateMachine, T> operation) {
         if (groupId.isEmpty()) {
-            return completedFuture(refusal.apply(ErrorCode.INVALID_GROUP_ID));
+            return completedFuture(errorResponse.apply(ErrorCode.INVALID_GROUP_ID));
         }
-        return shards.submitParking(groupId, refusal, operation);
+        return shards.submitDeferred(groupId, errorResponse, operation);
     }
 }

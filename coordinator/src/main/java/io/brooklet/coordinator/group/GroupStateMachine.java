@@ -205,7 +205,7 @@ final class GroupStateMachine implements StateMachine {
 
     private GroupView view(Group group) {
         ListedGroup listing = group.listing();
-        Set<String> subscribed = group.isSettled()
+        Set<String> subscribed = group.hasStableSubscriptions()
                 ? topics.topics().stream()
                         .map(Topic::name)
                         .filter(group.subscribedTopics())
@@ -214,7 +214,7 @@ final class GroupStateMachine implements StateMachine {
         var committed = new TreeMap<TopicPartition, Long>();
         offsets.of(group.id()).forEach((partition, value) -> committed.put(partition, value.offset()));
         return new GroupView(
-                group.id(), listing.groupType(), listing.groupState(), group.readers(), subscribed, committed);
+                group.id(), listing.groupType(), listing.groupState(), group.memberViews(), subscribed, committed);
     }
 
     private ErrorCode deleteOffset(Step step, String groupId, TopicPartition partition, Predicate<String> subscribed) {

@@ -28,25 +28,26 @@ record OffsetCommits(GroupRegistry groups, OffsetTable offsets, TopicCatalog top
     /** A record's framing and its fields of fixed size. */
     private static final int RECORD_OVERHEAD_BYTES = 60;
 
-    static OffsetCommitResponse refusal(OffsetCommitRequest request, ErrorCode error) {
+    static OffsetCommitResponse errorResponse(OffsetCommitRequest request, ErrorCode error) {
         return respond(request, (topic, partition) -> error);
     }
 
-    OffsetCommitResponse commit(Step step, OffsetCommitRequest request, CommitContext committer) {
+    OffsetCommitResponse commit(Step step, OffsetCommitRequest request, CommitContext context) {
         step.requireWritableLog();
         ErrorCode groupError = sizeBytes(request) > settings.maxCommitBytes()
                 ? ErrorCode.INVALID_COMMIT_OFFSET_SIZE
-                : check(step, request, committer);
+                : check(step, request, context);
         return respond(request, (named, partition) -> {
             boolean byId = !named.topicId().isZero();
             Topic topic = topics.topic(named.topicId(), named.name());
-            if ((topic != null || !byId) && !committer.rights().mayRead(topic != null ? topic.name() : named.name())) {
+            if ((topic != null || !byId)
+                    && !context.permissions().mayRead(topic != null ? topic.name() : named.name())) {
                 return ErrorCode.TOPIC_AUTHORIZATION_FAILED;
             }
             if (topic == null || !topic.hasPartition(partition.partitionIndex())) {
                 return topic == null && byId ? ErrorCode.UNKNOWN_TOPIC_ID : ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
             }
-            return groupError != ErrorCode.NONE ? groupError : store(step, request, committer, topic, partition);
+            return groupError != ErrorCode.NONE ? groupError : store(step, request, context, topic, partition);
         });
     }
 
@@ -66,15 +67,15 @@ record OffsetCommits(GroupRegistry groups, OffsetTable offsets, TopicCatalog top
         return sizeBytes;
     }
 
-    private ErrorCode check(Step step, OffsetCommitRequest request, CommitContext committer) {
-        ErrorCode error = committer.guard().get();
+    private ErrorCode check(Step step, OffsetCommitRequest request, CommitContext context) {
+        ErrorCode error = context.guard().get();
         if (error != ErrorCode.NONE) {
             return error;
         }
         Group group = groups.get(request.groupId());
         int epoch = request.generationIdOrMemberEpoch();
         if (group == null) {
-            ErrorCode gone = committer.knowsEpochs() ? ErrorCode.GROUP_ID_NOT_FOUND : ErrorCode.ILLEGAL_GENERATION;
+            ErrorCode gone = context.knowsEpochs() ? ErrorCode.GROUP_ID_NOT_FOUND : ErrorCode.ILLEGAL_GENERATION;
             return epoch < 0 ? ErrorCode.NONE : gone;
         }
         return group.checkCommit(
@@ -84,8 +85,8 @@ record OffsetCommits(GroupRegistry groups, OffsetTable offsets, TopicCatalog top
                         request.groupInstanceId(),
                         epoch,
                         partitionsOf(request),
-                        committer.transaction() != null,
-                        committer.knowsEpochs()));
+                        context.transaction() != null,
+                        context.knowsEpochs()));
     }
 
     /** Only the partitions that exist, since the others get errors of their own. */
@@ -105,7 +106,7 @@ record OffsetCommits(GroupRegistry groups, OffsetTable offsets, TopicCatalog top
     private ErrorCode store(
             Step step,
             OffsetCommitRequest request,
-            CommitContext committer,
+            CommitContext context,
             Topic topic,
             OffsetCommitRequestPartition partition) {
         String metadata = requireNonNullElse(partition.committedMetadata(), "");
@@ -127,7 +128,7 @@ record OffsetCommits(GroupRegistry groups, OffsetTable offsets, TopicCatalog top
             return ErrorCode.INVALID_COMMIT_OFFSET_SIZE;
         }
         StoredRecord record = OffsetTable.commitRecord(request.groupId(), id, value);
-        ProducerEpoch transaction = committer.transaction();
+        ProducerEpoch transaction = context.transaction();
         if (transaction != null) {
             step.appendPending(transaction, record);
         } else {

@@ -41,10 +41,10 @@ final class OffsetExpiry {
                     group.id(),
                     (partition, offset) ->
                             !unstable.contains(partition) && isExpired(step, offset, group.emptySinceMs()));
-            if (group.isDeserted() && offsets.of(group.id()).isEmpty() && unstable.isEmpty()) {
+            if (group.isUnused() && offsets.of(group.id()).isEmpty() && unstable.isEmpty()) {
                 group.delete(step);
             }
-        } else if (group.isSettled()) {
+        } else if (group.hasStableSubscriptions()) {
             Predicate<String> subscribed = group.subscribedTopics();
             offsets.deleteIf(
                     step,

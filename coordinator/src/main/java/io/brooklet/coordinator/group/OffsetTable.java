@@ -93,12 +93,12 @@ final class OffsetTable {
     }
 
     /** Deletes a partition's offsets if all of them, committed and pending, match the predicate. */
-    void deleteIf(Step step, String groupId, BiPredicate<TopicPartition, OffsetCommitValue> doomed) {
+    void deleteIf(Step step, String groupId, BiPredicate<TopicPartition, OffsetCommitValue> matches) {
         var partitions = new TreeSet<>(of(groupId).keySet());
         partitions.addAll(unstable(groupId));
         for (TopicPartition partition : partitions) {
             if (Stream.concat(Stream.ofNullable(of(groupId).get(partition)), pending.values(groupId, partition))
-                    .allMatch(offset -> doomed.test(partition, offset))) {
+                    .allMatch(offset -> matches.test(partition, offset))) {
                 delete(step, groupId, partition);
             }
         }

@@ -15,25 +15,25 @@ import java.util.function.Predicate;
  */
 record AssignmentReconciler<U>(
         int targetEpoch, Set<U> target, Predicate<U> isFree, BiPredicate<U, Set<U>> comesWithRevoking) {
-    CurrentAssignment<U> next(CurrentAssignment<U> now, MemberHeartbeat<U> beat) {
-        if (!beat.disowns(now.revoking().keySet())
-                || (now.progress() == MemberState.STABLE && now.epoch() == targetEpoch)) {
+    CurrentAssignment<U> next(CurrentAssignment<U> now, MemberHeartbeat<U> heartbeat) {
+        if (!heartbeat.ownsNoneOf(now.revoking().keySet())
+                || (now.state() == MemberState.STABLE && now.epoch() == targetEpoch)) {
             return now;
         }
         var assigned = new TreeMap<U, Integer>();
         var revoking = new TreeMap<U, Integer>();
         now.assigned().forEach((unit, since) -> (target.contains(unit) ? assigned : revoking).put(unit, since));
-        if (!beat.disowns(revoking.keySet())) {
-            grant(assigned, unit -> comesWithRevoking.test(unit, revoking.keySet()), now.epoch());
+        if (!heartbeat.ownsNoneOf(revoking.keySet())) {
+            assignIf(assigned, unit -> comesWithRevoking.test(unit, revoking.keySet()), now.epoch());
             return new CurrentAssignment<>(now.epoch(), now.epoch(), MemberState.UNREVOKED, assigned, revoking);
         }
-        grant(assigned, isFree, targetEpoch);
-        MemberState progress = assigned.size() < target.size() ? MemberState.UNRELEASED : MemberState.STABLE;
-        boolean same = now.epoch() == targetEpoch && progress == now.progress() && assigned.equals(now.assigned());
-        return same ? now : new CurrentAssignment<>(targetEpoch, now.epoch(), progress, assigned, new TreeMap<>());
+        assignIf(assigned, isFree, targetEpoch);
+        MemberState state = assigned.size() < target.size() ? MemberState.UNRELEASED : MemberState.STABLE;
+        boolean same = now.epoch() == targetEpoch && state == now.state() && assigned.equals(now.assigned());
+        return same ? now : new CurrentAssignment<>(targetEpoch, now.epoch(), state, assigned, new TreeMap<>());
     }
 
-    private void grant(Map<U, Integer> assigned, Predicate<U> allowed, int epoch) {
+    private void assignIf(Map<U, Integer> assigned, Predicate<U> allowed, int epoch) {
         for (U unit : target) {
             if (!assigned.containsKey(unit) && allowed.test(unit)) {
                 assigned.put(unit, epoch);

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record CurrentAssignment<U>(
         int epoch,
         int previousEpoch,
-        MemberState progress,
+        MemberState state,
         SortedMap<U, Integer> assigned,
         SortedMap<U, Integer> revoking) {
     /** The member's reconciliation state. */
@@ -75,12 +75,12 @@ public record CurrentAssignment<U>(
         return assigned.keySet();
     }
 
-    Stream<U> held() {
+    Stream<U> owned() {
         return Stream.concat(assigned.keySet().stream(), revoking.keySet().stream());
     }
 
     /** For a static member that has left, and for its replacement, which has seen none of the old epochs. */
-    CurrentAssignment<U> carriedTo(int newEpoch) {
-        return new CurrentAssignment<>(newEpoch, newEpoch, progress, since(0, units()), since(0, revoking.keySet()));
+    CurrentAssignment<U> withEpochReset(int newEpoch) {
+        return new CurrentAssignment<>(newEpoch, newEpoch, state, since(0, units()), since(0, revoking.keySet()));
     }
 }

@@ -29,18 +29,18 @@ import org.jspecify.annotations.Nullable;
  * @param <U> the unit of assignment, a partition or a task, which must be {@link Comparable}
  */
 public abstract class EpochGroup<M, U> implements Group {
-    public final StoredGroupState<M, U> ledger;
-    public final MemberTimers watches;
+    public final StoredGroupState<M, U> stored;
+    public final MemberTimers timers;
 
-    private final MemberValidator<U> admission;
+    private final MemberValidator<U> validator;
 
     /** The member's assignment after a heartbeat, and whether the response must include it. */
-    public record Outcome<U>(CurrentAssignment<U> holding, boolean isNews) {}
+    public record Outcome<U>(CurrentAssignment<U> assignment, boolean changed) {}
 
-    protected EpochGroup(StoredGroupState<M, U> ledger) {
-        this.ledger = ledger;
-        admission = new MemberValidator<>(ledger);
-        watches = new MemberTimers(ledger.groupId(), (step, memberId) -> drop(step, List.of(memberId)));
+    protected EpochGroup(StoredGroupState<M, U> stored) {
+        this.stored = stored;
+        validator = new MemberValidator<>(stored);
+        timers = new MemberTimers(stored.groupId(), (step, memberId) -> drop(step, List.of(memberId)));
     }
 
     /** The group type, which is also the protocol type. */
@@ -48,10 +48,10 @@ public abstract class EpochGroup<M, U> implements Group {
 
     public abstract GroupTimingSettings timing();
 
-    protected abstract int rebalanceTimeoutMs(M profile);
+    protected abstract int rebalanceTimeoutMs(M metadata);
 
     /** Whether the change of metadata needs a new target assignment. {@code before} is null for a new member. */
-    protected abstract boolean mattersToTarget(@Nullable M before, M after);
+    protected abstract boolean needsNewTarget(@Nullable M before, M after);
 
     /** A hash of all that the target assignment depends on outside the group, or 0 if there is nothing. */
     protected abstract long topicsHash();
@@ -59,7 +59,7 @@ public abstract class EpochGroup<M, U> implements Group {
     /** The target assignment by member id. A member that is left out gets nothing. */
     protected abstract Map<String, ? extends Set<U>> computeTarget();
 
-    protected abstract String clientIdOf(M profile);
+    protected abstract String clientIdOf(M metadata);
 
     /** The partitions that a unit's owner reads. */
     protected abstract List<TopicPartition> partitionsReadBy(U unit);
@@ -67,7 +67,7 @@ public abstract class EpochGroup<M, U> implements Group {
     /** The units whose owner reads the partition. */
     protected abstract List<U> unitsReading(TopicPartition partition);
 
-    protected int sessionTimeoutMs(M profile) {
+    protected int sessionTimeoutMs(M metadata) {
         return timing().sessionTimeoutMs();
     }
 
@@ -78,7 +78,7 @@ public abstract class EpochGroup<M, U> implements Group {
 
     /** Whether no other member's ownership keeps this member from taking the unit. */
     public boolean isFree(U unit, String memberId) {
-        return ledger.holdersOf(unit).stream().allMatch(memberId::equals);
+        return stored.ownersOf(unit).stream().allMatch(memberId::equals);
     }
 
     /** Whether a member may take a unit at once, because it is revoking the given ones. */
@@ -91,65 +91,70 @@ public abstract class EpochGroup<M, U> implements Group {
 
     /** Whether the assignment interval allows a new target assignment now. */
     protected boolean mayAssign(Step step) {
-        long ageMs = step.ageMs(ledger.targetTimeMs());
+        long ageMs = step.ageMs(stored.targetTimeMs());
         return ageMs < 0 || ageMs >= timing().assignmentIntervalMs();
     }
 
     /** The heartbeat's error, or null if it is valid. */
-    public final @Nullable Failure refusalOf(MemberHeartbeat<U> beat) {
-        return admission.refusalOf(beat, timing().maxSize(), this::isClassic);
+    public final @Nullable Failure validate(MemberHeartbeat<U> heartbeat) {
+        return validator.validate(heartbeat, timing().maxSize(), this::isClassic);
     }
 
     public final @Nullable Failure identify(String memberId, @Nullable String instanceId) {
-        return admission.identify(memberId, instanceId);
+        return validator.identify(memberId, instanceId);
     }
 
     /** The metadata that a heartbeat updates. A returning static member starts from that of the member it replaces. */
-    public final M profileBefore(MemberHeartbeat<U> beat, M blank) {
-        return ledger.profiles()
-                .getOrDefault(requireNonNullElse(ledger.memberWith(beat.instanceId()), beat.memberId()), blank);
+    public final M metadataBefore(MemberHeartbeat<U> heartbeat, M blank) {
+        return stored.members()
+                .getOrDefault(
+                        requireNonNullElse(stored.memberWith(heartbeat.instanceId()), heartbeat.memberId()), blank);
     }
 
     /** Applies a validated heartbeat that joins or stays in the group. */
-    public final Outcome<U> advance(Step step, MemberHeartbeat<U> beat, M profile) {
-        String memberId = beat.memberId();
-        String predecessor = beat.joins() ? ledger.memberWith(beat.instanceId()) : null;
-        M before = ledger.profiles().get(requireNonNullElse(predecessor, memberId));
+    public final Outcome<U> advance(Step step, MemberHeartbeat<U> heartbeat, M metadata) {
+        String memberId = heartbeat.memberId();
+        String predecessor = heartbeat.joins() ? stored.memberWith(heartbeat.instanceId()) : null;
+        M before = stored.members().get(requireNonNullElse(predecessor, memberId));
         if (predecessor != null && !predecessor.equals(memberId)) {
             takeOver(step, predecessor, memberId);
         }
-        if (!profile.equals(ledger.profiles().get(memberId))) {
-            ledger.putProfile(step, memberId, profile);
+        if (!metadata.equals(stored.members().get(memberId))) {
+            stored.putMetadata(step, memberId, metadata);
         }
-        refresh(step, mattersToTarget(before, profile));
-        if (ledger.targetEpoch() < ledger.epoch() && mayAssign(step)) {
+        maybeBumpEpoch(step, needsNewTarget(before, metadata));
+        if (stored.targetEpoch() < stored.epoch() && mayAssign(step)) {
             assign(step);
         }
-        CurrentAssignment<U> old = ledger.holding(memberId);
+        CurrentAssignment<U> old = stored.assignment(memberId);
         CurrentAssignment<U> next = new AssignmentReconciler<>(
-                        ledger.targetEpoch(),
-                        ledger.target(memberId),
+                        stored.targetEpoch(),
+                        stored.target(memberId),
                         unit -> isFree(unit, memberId),
                         this::comesWithRevoking)
-                .next(old, beat);
+                .next(old, heartbeat);
         if (!next.equals(old)) {
-            ledger.putHolding(step, memberId, next);
-            watches.clearDeadline(step, memberId);
+            stored.putAssignment(step, memberId, next);
+            timers.clearDeadline(step, memberId);
         }
-        watch(step, memberId);
+        startTimers(step, memberId);
         return new Outcome<>(
                 next,
-                beat.joins() || beat.epoch() != old.epoch() || !next.units().equals(old.units()));
+                heartbeat.joins()
+                        || heartbeat.epoch() != old.epoch()
+                        || !next.units().equals(old.units()));
     }
 
     /** Applies a validated heartbeat that leaves the group, permanently or as a static member that will return. */
-    public final void leave(Step step, MemberHeartbeat<U> beat) {
-        if (beat.epoch() == MemberHeartbeat.LEAVE) {
-            drop(step, List.of(beat.memberId()));
+    public final void leave(Step step, MemberHeartbeat<U> heartbeat) {
+        if (heartbeat.epoch() == MemberHeartbeat.LEAVE) {
+            drop(step, List.of(heartbeat.memberId()));
         } else {
-            ledger.putHolding(
-                    step, beat.memberId(), ledger.holding(beat.memberId()).carriedTo(MemberHeartbeat.STEP_AWAY));
-            watches.clearDeadline(step, beat.memberId());
+            stored.putAssignment(
+                    step,
+                    heartbeat.memberId(),
+                    stored.assignment(heartbeat.memberId()).withEpochReset(MemberHeartbeat.LEAVE_STATIC));
+            timers.clearDeadline(step, heartbeat.memberId());
         }
     }
 
@@ -159,7 +164,7 @@ public abstract class EpochGroup<M, U> implements Group {
         var results = new ArrayList<MemberResponse>();
         for (MemberIdentity leaver : leavers) {
             String memberId = leaver.memberId().isEmpty()
-                    ? requireNonNullElse(ledger.memberWith(leaver.groupInstanceId()), "")
+                    ? requireNonNullElse(stored.memberWith(leaver.groupInstanceId()), "")
                     : leaver.memberId();
             ErrorCode error = Failure.codeOf(identify(memberId, leaver.groupInstanceId()));
             if (error == ErrorCode.NONE) {
@@ -174,23 +179,23 @@ public abstract class EpochGroup<M, U> implements Group {
     }
 
     /** Bumps the group epoch if {@code force} is set or the topics have changed. */
-    public final void refresh(Step step, boolean anyway) {
+    public final void maybeBumpEpoch(Step step, boolean force) {
         long topicsHash = topicsHash();
-        if (anyway || topicsHash != ledger.topicsHash()) {
-            ledger.putEpoch(step, ledger.epoch() + 1, topicsHash);
+        if (force || topicsHash != stored.topicsHash()) {
+            stored.putEpoch(step, stored.epoch() + 1, topicsHash);
         }
     }
 
     /** The next heartbeat computes the new target assignment. An empty group needs none. */
     protected void afterMembersLeft(Step step) {
-        refresh(step, true);
+        maybeBumpEpoch(step, true);
         if (isEmpty()) {
-            ledger.putTargetEpoch(step, step.nowMs());
+            stored.putTargetEpoch(step, step.nowMs());
         }
     }
 
     protected void replay(StoredRecord record) {
-        ledger.replay(record);
+        stored.replay(record);
     }
 
     /** The group state, as Kafka's APIs spell it. */
@@ -198,7 +203,7 @@ public abstract class EpochGroup<M, U> implements Group {
         if (isEmpty()) {
             return "Empty";
         }
-        if (ledger.targetEpoch() < ledger.epoch()) {
+        if (stored.targetEpoch() < stored.epoch()) {
             return "Assigning";
         }
         return isReconciled() ? "Stable" : "Reconciling";
@@ -206,14 +211,15 @@ public abstract class EpochGroup<M, U> implements Group {
 
     /** Whether every member owns its whole target assignment for the group epoch. */
     public final boolean isReconciled() {
-        return ledger.profiles().keySet().stream()
-                .map(ledger::holding)
-                .allMatch(holding -> holding.progress() == MemberState.STABLE && holding.epoch() == ledger.epoch());
+        return stored.members().keySet().stream()
+                .map(stored::assignment)
+                .allMatch(
+                        assignment -> assignment.state() == MemberState.STABLE && assignment.epoch() == stored.epoch());
     }
 
     @Override
     public final String id() {
-        return ledger.groupId();
+        return stored.groupId();
     }
 
     @Override
@@ -222,19 +228,19 @@ public abstract class EpochGroup<M, U> implements Group {
     }
 
     @Override
-    public final List<MemberView> readers() {
-        var readers = new ArrayList<MemberView>();
-        ledger.profiles().forEach((memberId, profile) -> {
+    public final List<MemberView> memberViews() {
+        var memberViews = new ArrayList<MemberView>();
+        stored.members().forEach((memberId, metadata) -> {
             var partitions = new TreeSet<TopicPartition>();
-            ledger.holding(memberId).units().forEach(unit -> partitions.addAll(partitionsReadBy(unit)));
-            readers.add(new MemberView(memberId, clientIdOf(profile), partitions));
+            stored.assignment(memberId).units().forEach(unit -> partitions.addAll(partitionsReadBy(unit)));
+            memberViews.add(new MemberView(memberId, clientIdOf(metadata), partitions));
         });
-        return readers;
+        return memberViews;
     }
 
     @Override
     public final boolean expire(Step step, String memberId) {
-        boolean isMember = ledger.has(memberId);
+        boolean isMember = stored.has(memberId);
         if (isMember) {
             drop(step, List.of(memberId));
         }
@@ -243,22 +249,22 @@ public abstract class EpochGroup<M, U> implements Group {
 
     @Override
     public final boolean isEmpty() {
-        return ledger.profiles().isEmpty();
+        return stored.members().isEmpty();
     }
 
     @Override
-    public boolean isDeserted() {
+    public boolean isUnused() {
         return isEmpty();
     }
 
     @Override
-    public final boolean isSettled() {
+    public final boolean hasStableSubscriptions() {
         return true;
     }
 
     @Override
     public final long emptySinceMs() {
-        return ledger.targetTimeMs();
+        return stored.targetTimeMs();
     }
 
     @Override
@@ -267,13 +273,13 @@ public abstract class EpochGroup<M, U> implements Group {
         if ((commit.epoch() < 0 && isEmpty()) || commit.isAnonymousTransaction()) {
             return ErrorCode.NONE;
         }
-        if (!ledger.has(memberId)) {
+        if (!stored.has(memberId)) {
             return ErrorCode.UNKNOWN_MEMBER_ID;
         }
         if (!commit.knowsEpochs() && !commit.transactional() && !isClassic(memberId)) {
             return ErrorCode.UNSUPPORTED_VERSION;
         }
-        if (commit.epoch() == ledger.holding(memberId).epoch() || hasHeldAll(commit)) {
+        if (commit.epoch() == stored.assignment(memberId).epoch() || hasOwnedAll(commit)) {
             return ErrorCode.NONE;
         }
         return commit.knowsEpochs() && !isClassic(memberId)
@@ -286,10 +292,10 @@ public abstract class EpochGroup<M, U> implements Group {
         if (memberId == null && memberEpoch < 0) {
             return ErrorCode.NONE;
         }
-        if (memberId == null || !ledger.has(memberId)) {
+        if (memberId == null || !stored.has(memberId)) {
             return ErrorCode.UNKNOWN_MEMBER_ID;
         }
-        return memberEpoch == ledger.holding(memberId).epoch() ? ErrorCode.NONE : ErrorCode.STALE_MEMBER_EPOCH;
+        return memberEpoch == stored.assignment(memberId).epoch() ? ErrorCode.NONE : ErrorCode.STALE_MEMBER_EPOCH;
     }
 
     @Override
@@ -300,19 +306,19 @@ public abstract class EpochGroup<M, U> implements Group {
     /** Gives each member a full session timeout to send its next heartbeat. */
     @Override
     public final void onLoaded(Step step) {
-        ledger.profiles().keySet().forEach(memberId -> watch(step, memberId));
+        stored.members().keySet().forEach(memberId -> startTimers(step, memberId));
     }
 
     @Override
     public void delete(Step step) {
-        List.copyOf(ledger.profiles().keySet()).forEach(memberId -> remove(step, memberId));
-        ledger.deleteGroup(step);
+        List.copyOf(stored.members().keySet()).forEach(memberId -> remove(step, memberId));
+        stored.deleteGroup(step);
     }
 
-    private boolean hasHeldAll(CommitAttempt commit) {
+    private boolean hasOwnedAll(CommitAttempt commit) {
         for (TopicPartition partition : commit.partitions()) {
             if (unitsReading(partition).stream()
-                    .noneMatch(unit -> admission.hasHeldSince(commit.memberId(), commit.epoch(), unit))) {
+                    .noneMatch(unit -> validator.hasOwnedSince(commit.memberId(), commit.epoch(), unit))) {
                 return false;
             }
         }
@@ -321,30 +327,30 @@ public abstract class EpochGroup<M, U> implements Group {
 
     private void assign(Step step) {
         Map<String, ? extends Set<U>> computed = computeTarget();
-        for (String memberId : ledger.profiles().keySet()) {
+        for (String memberId : stored.members().keySet()) {
             Set<U> target = computed.get(memberId);
             target = target != null ? target : Set.of();
-            if (!target.equals(ledger.target(memberId))) {
-                ledger.putTarget(step, memberId, target);
+            if (!target.equals(stored.target(memberId))) {
+                stored.putTarget(step, memberId, target);
             }
         }
-        ledger.putTargetEpoch(step, step.nowMs());
+        stored.putTargetEpoch(step, step.nowMs());
     }
 
     /** A static member that returns under a new member id keeps its assignment, without a rebalance. */
     private void takeOver(Step step, String predecessor, String memberId) {
-        Set<U> target = ledger.target(predecessor);
-        CurrentAssignment<U> holding = ledger.holding(predecessor);
+        Set<U> target = stored.target(predecessor);
+        CurrentAssignment<U> assignment = stored.assignment(predecessor);
         remove(step, predecessor);
-        ledger.putTarget(step, memberId, target);
-        ledger.putHolding(step, memberId, holding.carriedTo(MemberHeartbeat.JOIN));
+        stored.putTarget(step, memberId, target);
+        stored.putAssignment(step, memberId, assignment.withEpochReset(MemberHeartbeat.JOIN));
     }
 
-    private void watch(Step step, String memberId) {
-        M profile = ledger.profile(memberId);
-        watches.renewSession(step, memberId, sessionTimeoutMs(profile));
-        if (ledger.holding(memberId).progress() == MemberState.UNREVOKED) {
-            watches.startDeadline(step, memberId, rebalanceTimeoutMs(profile));
+    private void startTimers(Step step, String memberId) {
+        M metadata = stored.metadata(memberId);
+        timers.renewSession(step, memberId, sessionTimeoutMs(metadata));
+        if (stored.assignment(memberId).state() == MemberState.UNREVOKED) {
+            timers.startDeadline(step, memberId, rebalanceTimeoutMs(metadata));
         }
     }
 
@@ -354,8 +360,8 @@ public abstract class EpochGroup<M, U> implements Group {
     }
 
     private void remove(Step step, String memberId) {
-        ledger.deleteMember(step, memberId);
-        watches.clear(step, memberId);
+        stored.deleteMember(step, memberId);
+        timers.clear(step, memberId);
         forget(memberId);
     }
 }

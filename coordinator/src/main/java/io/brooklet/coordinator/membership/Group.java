@@ -13,7 +13,7 @@ public interface Group {
 
     ListedGroup listing();
 
-    List<MemberView> readers();
+    List<MemberView> memberViews();
 
     /** Removes a member as if its session had timed out, and returns whether it existed. */
     boolean expire(Step step, String memberId);
@@ -22,10 +22,10 @@ public interface Group {
     boolean isEmpty();
 
     /** Whether it has no members or pending members, so that only its offsets keep it from being deleted. */
-    boolean isDeserted();
+    boolean isUnused();
 
     /** Whether {@link #subscribedTopics} can be relied on to expire the offsets of other topics. */
-    boolean isSettled();
+    boolean hasStableSubscriptions();
 
     /** When an empty group last had a member. Zero or negative if it never had one. */
     long emptySinceMs();

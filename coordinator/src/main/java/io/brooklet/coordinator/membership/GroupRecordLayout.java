@@ -17,16 +17,16 @@ import org.jspecify.annotations.Nullable;
  * @param targetEpoch the target assignment's epoch, with the time when it was computed
  */
 public record GroupRecordLayout<M, U>(
-        Part<Stamp> epoch,
-        Part<M> profile,
-        Part<Stamp> targetEpoch,
-        Part<Set<U>> target,
-        Part<CurrentAssignment<U>> holding) {
+        RecordType<Stamp> epoch,
+        RecordType<M> metadata,
+        RecordType<Stamp> targetEpoch,
+        RecordType<Set<U>> target,
+        RecordType<CurrentAssignment<U>> assignment) {
     /** An epoch with its topics hash or its timestamp. */
     public record Stamp(int epoch, long detail) {}
 
     /** One record type's codec. The key is a group id, or a group id and a member id. The value has version 0. */
-    public record Part<T>(short type, Function<T, Message> encode, StoredRecord.Decoder<T> decode) {
+    public record RecordType<T>(short type, Function<T, Message> encode, StoredRecord.Decoder<T> decode) {
         /** A null value gives a tombstone. */
         public StoredRecord ofGroup(String groupId, @Nullable T value) {
             return of(new ConsumerGroupMetadataKey(groupId), value);

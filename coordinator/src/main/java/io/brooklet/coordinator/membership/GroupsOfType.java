@@ -31,22 +31,22 @@ public record GroupsOfType<G extends EpochGroup<?, ?>>(
      * The group, or a new one if the id is unused or its group is replaceable. A new group exists only once it is
      * {@linkplain GroupRegistry#install installed}.
      */
-    public Result<G> findOrNew(String groupId, Predicate<Group> givesWay) {
+    public Result<G> findOrNew(String groupId, Predicate<Group> replaceable) {
         Group present = groups.get(groupId);
         if (!groups.hasRoomFor(groupId)) {
             return Result.failed(
                     ErrorCode.GROUP_MAX_SIZE_REACHED,
                     "The broker holds as many groups as its heap allows: delete some, or give it a larger heap.");
         }
-        return present == null || givesWay.test(present) ? Result.ok(newGroup.apply(groupId)) : find(groupId);
+        return present == null || replaceable.test(present) ? Result.ok(newGroup.apply(groupId)) : find(groupId);
     }
 
     /** The group that a heartbeat is for. Only a joining heartbeat can create one. */
-    public Result<G> findFor(Step step, String groupId, MemberHeartbeat<?> beat, Predicate<Group> givesWay) {
-        if (!beat.joins()) {
+    public Result<G> findFor(Step step, String groupId, MemberHeartbeat<?> heartbeat, Predicate<Group> replaceable) {
+        if (!heartbeat.joins()) {
             return find(groupId);
         }
         step.requireWritableLog();
-        return findOrNew(groupId, givesWay);
+        return findOrNew(groupId, replaceable);
     }
 }

@@ -17,7 +17,7 @@ public record MemberHeartbeat<U>(
     public static final int LEAVE = -1;
 
     /** A static member is leaving to restart, and its assignment is kept for it. */
-    public static final int STEP_AWAY = -2;
+    public static final int LEAVE_STATIC = -2;
 
     /** A field that a heartbeat leaves null has not changed. */
     public static <T> @Nullable T newest(@Nullable T sent, @Nullable T known) {
@@ -25,15 +25,15 @@ public record MemberHeartbeat<U>(
     }
 
     /** Validates the common fields without looking at the group. Returns the error message, or null. */
-    public @Nullable String fault(String groupId, @Nullable String rackId) {
+    public @Nullable String problem(String groupId, @Nullable String rackId) {
         if (groupId.isBlank() || memberId.isBlank()) {
             return "A heartbeat needs a group id and a member id.";
         }
         if ((instanceId != null && instanceId.isBlank()) || (rackId != null && rackId.isBlank())) {
             return "An instance id or a rack id may be absent, but not empty.";
         }
-        if (epoch < (instanceId == null ? LEAVE : STEP_AWAY)) {
-            return "The member epoch cannot be " + epoch + (epoch == STEP_AWAY ? " without an instance id." : ".");
+        if (epoch < (instanceId == null ? LEAVE : LEAVE_STATIC)) {
+            return "The member epoch cannot be " + epoch + (epoch == LEAVE_STATIC ? " without an instance id." : ".");
         }
         return joins() && (owned == null || !owned.isEmpty())
                 ? "A member that joins must say that it owns nothing."
@@ -49,7 +49,7 @@ public record MemberHeartbeat<U>(
     }
 
     /** Whether it is certain that the member owns none of the units. */
-    boolean disowns(Set<U> units) {
+    boolean ownsNoneOf(Set<U> units) {
         return units.isEmpty() || (owned != null && units.stream().noneMatch(owned::contains));
     }
 }

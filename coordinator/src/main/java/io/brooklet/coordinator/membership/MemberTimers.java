@@ -45,13 +45,13 @@ public final class MemberTimers {
         step.cancelTimer(new Key(groupId, memberId, true));
     }
 
-    private void set(Step step, Key key, int timeoutMs, String fault) {
+    private void set(Step step, Key key, int timeoutMs, String problem) {
         step.setTimer(key, Math.max(0, timeoutMs), later -> {
             LOG.info(
                     "Group {} dropped {}, which {} for {} ms.",
                     Printable.of(groupId),
                     Printable.of(key.memberId),
-                    fault,
+                    problem,
                     timeoutMs);
             drop.accept(later, key.memberId);
         });

@@ -27,15 +27,15 @@ public final class StoredGroupState<M, U> {
     private final String groupId;
     private final GroupRecordLayout<M, U> layout;
     private final Function<M, @Nullable String> instanceIdOf;
-    private final SortedMap<String, M> profiles = new TreeMap<>();
+    private final SortedMap<String, M> members = new TreeMap<>();
     private final Map<String, Set<U>> targets = new TreeMap<>();
-    private final Map<String, CurrentAssignment<U>> holdings = new TreeMap<>();
+    private final Map<String, CurrentAssignment<U>> assignments = new TreeMap<>();
     private final Map<String, String> byInstanceId = new HashMap<>();
-    private final Map<U, Set<String>> holders = new HashMap<>();
+    private final Map<U, Set<String>> owners = new HashMap<>();
     private Stamp epoch = FIRST;
     private Stamp targetEpoch = FIRST;
-    private long profileChanges;
-    private long holdingChanges;
+    private long metadataChanges;
+    private long assignmentChanges;
 
     public StoredGroupState(
             String groupId, GroupRecordLayout<M, U> layout, Function<M, @Nullable String> instanceIdOf) {
@@ -66,16 +66,16 @@ public final class StoredGroupState<M, U> {
     }
 
     /** The members, by id. */
-    public SortedMap<String, M> profiles() {
-        return Collections.unmodifiableSortedMap(profiles);
+    public SortedMap<String, M> members() {
+        return Collections.unmodifiableSortedMap(members);
     }
 
-    public M profile(String memberId) {
-        return requireNonNull(profiles.get(memberId));
+    public M metadata(String memberId) {
+        return requireNonNull(members.get(memberId));
     }
 
     public boolean has(String memberId) {
-        return profiles.containsKey(memberId);
+        return members.containsKey(memberId);
     }
 
     /** The id of the static member that has the instance id. */
@@ -91,23 +91,23 @@ public final class StoredGroupState<M, U> {
         return targets.getOrDefault(memberId, Set.of());
     }
 
-    public CurrentAssignment<U> holding(String memberId) {
-        CurrentAssignment<U> holding = holdings.get(memberId);
-        return holding != null ? holding : CurrentAssignment.of(0, List.of());
+    public CurrentAssignment<U> assignment(String memberId) {
+        CurrentAssignment<U> assignment = assignments.get(memberId);
+        return assignment != null ? assignment : CurrentAssignment.of(0, List.of());
     }
 
     /** The members that are assigned a unit, or are still revoking it. */
-    public Set<String> holdersOf(U unit) {
-        return holders.getOrDefault(unit, Set.of());
+    public Set<String> ownersOf(U unit) {
+        return owners.getOrDefault(unit, Set.of());
     }
 
     /** Counts the changes to member metadata, to invalidate caches. */
-    public long profileChanges() {
-        return profileChanges;
+    public long metadataChanges() {
+        return metadataChanges;
     }
 
-    public long holdingChanges() {
-        return holdingChanges;
+    public long assignmentChanges() {
+        return assignmentChanges;
     }
 
     public void putEpoch(Step step, int newEpoch, long topicsHash) {
@@ -119,22 +119,22 @@ public final class StoredGroupState<M, U> {
         step.append(layout.targetEpoch().ofGroup(groupId, new Stamp(epoch(), timeMs)));
     }
 
-    public void putProfile(Step step, String memberId, M profile) {
-        step.append(layout.profile().ofMember(groupId, memberId, profile));
+    public void putMetadata(Step step, String memberId, M metadata) {
+        step.append(layout.metadata().ofMember(groupId, memberId, metadata));
     }
 
     public void putTarget(Step step, String memberId, Set<U> target) {
         step.append(layout.target().ofMember(groupId, memberId, target));
     }
 
-    public void putHolding(Step step, String memberId, CurrentAssignment<U> holding) {
-        step.append(layout.holding().ofMember(groupId, memberId, holding));
+    public void putAssignment(Step step, String memberId, CurrentAssignment<U> assignment) {
+        step.append(layout.assignment().ofMember(groupId, memberId, assignment));
     }
 
     void deleteMember(Step step, String memberId) {
-        step.append(layout.holding().ofMember(groupId, memberId, null));
+        step.append(layout.assignment().ofMember(groupId, memberId, null));
         step.append(layout.target().ofMember(groupId, memberId, null));
-        step.append(layout.profile().ofMember(groupId, memberId, null));
+        step.append(layout.metadata().ofMember(groupId, memberId, null));
     }
 
     /** The group must have no members left. */
@@ -149,41 +149,43 @@ public final class StoredGroupState<M, U> {
             epoch = requireNonNullElse(layout.epoch().read(record), FIRST);
         } else if (type == layout.targetEpoch().type()) {
             targetEpoch = requireNonNullElse(layout.targetEpoch().read(record), FIRST);
-        } else if (type == layout.profile().type()) {
-            replayProfile(GroupRecordLayout.memberIdOf(record), layout.profile().read(record));
+        } else if (type == layout.metadata().type()) {
+            replayMetadata(
+                    GroupRecordLayout.memberIdOf(record), layout.metadata().read(record));
         } else if (type == layout.target().type()) {
             targets.compute(
                     GroupRecordLayout.memberIdOf(record),
                     (id, old) -> layout.target().read(record));
         } else {
-            replayHolding(GroupRecordLayout.memberIdOf(record), layout.holding().read(record));
+            replayAssignment(
+                    GroupRecordLayout.memberIdOf(record), layout.assignment().read(record));
         }
     }
 
-    private void replayProfile(String memberId, @Nullable M profile) {
-        M old = profile == null ? profiles.remove(memberId) : profiles.put(memberId, profile);
+    private void replayMetadata(String memberId, @Nullable M metadata) {
+        M old = metadata == null ? members.remove(memberId) : members.put(memberId, metadata);
         if (old != null) {
             byInstanceId.remove(instanceIdOf.apply(old), memberId);
         }
-        String instanceId = profile == null ? null : instanceIdOf.apply(profile);
+        String instanceId = metadata == null ? null : instanceIdOf.apply(metadata);
         if (instanceId != null) {
             byInstanceId.put(instanceId, memberId);
         }
-        profileChanges++;
+        metadataChanges++;
     }
 
-    private void replayHolding(String memberId, @Nullable CurrentAssignment<U> holding) {
-        holding(memberId)
-                .held()
-                .forEach(unit -> holders.computeIfPresent(unit, (same, ids) -> {
+    private void replayAssignment(String memberId, @Nullable CurrentAssignment<U> assignment) {
+        assignment(memberId)
+                .owned()
+                .forEach(unit -> owners.computeIfPresent(unit, (same, ids) -> {
                     ids.remove(memberId);
                     return ids.isEmpty() ? null : ids;
                 }));
-        holdings.compute(memberId, (id, old) -> holding);
-        holding(memberId)
-                .held()
+        assignments.compute(memberId, (id, old) -> assignment);
+        assignment(memberId)
+                .owned()
                 .forEach(unit ->
-                        holders.computeIfAbsent(unit, same -> new TreeSet<>()).add(memberId));
-        holdingChanges++;
+                        owners.computeIfAbsent(unit, same -> new TreeSet<>()).add(memberId));
+        assignmentChanges++;
     }
 }

@@ -14,18 +14,18 @@ import java.util.stream.Stream;
 
 /** The existing topics that a group subscribes to, each with its subscribers' member ids in order. */
 public final class Subscriptions {
-    private final SortedMap<Topic, List<String>> readers = new TreeMap<>(Comparator.comparing(Topic::name));
+    private final SortedMap<Topic, List<String>> subscribers = new TreeMap<>(Comparator.comparing(Topic::name));
     private final long hash;
 
-    public <M> Subscriptions(SortedMap<String, M> profiles, BiFunction<String, M, Stream<Topic>> topicsOf) {
-        profiles.forEach((memberId, profile) -> topicsOf.apply(memberId, profile)
+    public <M> Subscriptions(SortedMap<String, M> members, BiFunction<String, M, Stream<Topic>> topicsOf) {
+        members.forEach((memberId, metadata) -> topicsOf.apply(memberId, metadata)
                 .forEach(topic -> {
-                    List<String> ids = readers.computeIfAbsent(topic, first -> new ArrayList<>());
+                    List<String> ids = subscribers.computeIfAbsent(topic, first -> new ArrayList<>());
                     if (ids.isEmpty() || !ids.get(ids.size() - 1).equals(memberId)) {
                         ids.add(memberId);
                     }
                 }));
-        hash = hashOf(readers.keySet());
+        hash = hashOf(subscribers.keySet());
     }
 
     /** Changes if a topic is added, removed or recreated, or gains partitions. It is 0 for no topics. */
@@ -42,14 +42,14 @@ public final class Subscriptions {
     }
 
     /** Each topic's subscribers, sorted by topic name. */
-    public SortedMap<Topic, List<String>> readers() {
-        return readers;
+    public SortedMap<Topic, List<String>> subscribers() {
+        return subscribers;
     }
 
     /** The partitions, grouped by their set of subscribers. The pools with the fewest subscribers come first. */
     public List<UniformAssignor.Pool<TopicIdPartition>> pools() {
         var pools = new LinkedHashMap<List<String>, List<TopicIdPartition>>();
-        readers.forEach((topic, ids) ->
+        subscribers.forEach((topic, ids) ->
                 pools.computeIfAbsent(ids, first -> new ArrayList<>()).addAll(topic.partitions()));
         return pools.entrySet().stream()
                 .map(pool -> new UniformAssignor.Pool<>(pool.getKey(), pool.getValue()))

@@ -21,61 +21,61 @@ import java.util.TreeSet;
 public final class UniformAssignor<U> {
     private final Map<String, Integer> loads = new HashMap<>();
     private final Comparator<String> byLoad = Comparator.comparingInt(member -> loads.getOrDefault(member, 0));
-    private final List<Table> tables = new ArrayList<>();
+    private final List<PoolAssignment> poolAssignments = new ArrayList<>();
 
     /** Units that any of the members can take. A unit that is listed twice goes to two members. */
     public record Pool<U>(List<String> members, List<U> units) {}
 
     private UniformAssignor() {}
 
-    /** {@code claims} are earlier assignments to keep, by priority. Units kept by the last are moved first. */
-    public static <U> Map<String, SortedSet<U>> of(List<Pool<U>> pools, List<Map<String, Set<U>>> claims) {
-        var balance = new UniformAssignor<U>();
-        pools.forEach(pool -> balance.tables.add(balance.new Table(pool)));
-        claims.forEach(claim -> balance.tables.forEach(table -> table.honour(claim)));
-        balance.tables.forEach(table -> table.dealTheRest());
+    /** {@code previous} are earlier assignments to keep, by priority. Units kept by the last are moved first. */
+    public static <U> Map<String, SortedSet<U>> of(List<Pool<U>> pools, List<Map<String, Set<U>>> previous) {
+        var assignor = new UniformAssignor<U>();
+        pools.forEach(pool -> assignor.poolAssignments.add(assignor.new PoolAssignment(pool)));
+        previous.forEach(previousAssignment -> assignor.poolAssignments.forEach(pool -> pool.keep(previousAssignment)));
+        assignor.poolAssignments.forEach(pool -> pool.assignRemaining());
         boolean moved = true;
         while (moved) {
             moved = false;
-            for (UniformAssignor<U>.Table table : balance.tables) {
-                while (table.moveOne()) {
+            for (UniformAssignor<U>.PoolAssignment pool : assignor.poolAssignments) {
+                while (pool.moveOne()) {
                     moved = true;
                 }
             }
         }
-        var shares = new TreeMap<String, SortedSet<U>>();
-        balance.tables.forEach(table -> table.hands.forEach((member, hand) ->
-                shares.computeIfAbsent(member, first -> new TreeSet<>()).addAll(hand)));
-        return shares;
+        var assignment = new TreeMap<String, SortedSet<U>>();
+        assignor.poolAssignments.forEach(pool -> pool.assigned.forEach((member, units) ->
+                assignment.computeIfAbsent(member, first -> new TreeSet<>()).addAll(units)));
+        return assignment;
     }
 
     /** The assignment of one pool while it is being computed. */
-    private final class Table {
-        private final Map<String, List<U>> hands = new LinkedHashMap<>();
-        private final Map<U, Integer> undealt = new LinkedHashMap<>();
+    private final class PoolAssignment {
+        private final Map<String, List<U>> assigned = new LinkedHashMap<>();
+        private final Map<U, Integer> unassigned = new LinkedHashMap<>();
         private final boolean hasCopies;
 
-        Table(Pool<U> pool) {
-            pool.members.forEach(member -> hands.put(member, new ArrayList<>()));
-            pool.units.forEach(unit -> undealt.merge(unit, 1, Integer::sum));
-            hasCopies = undealt.size() < pool.units.size();
+        PoolAssignment(Pool<U> pool) {
+            pool.members.forEach(member -> assigned.put(member, new ArrayList<>()));
+            pool.units.forEach(unit -> unassigned.merge(unit, 1, Integer::sum));
+            hasCopies = unassigned.size() < pool.units.size();
         }
 
-        void honour(Map<String, Set<U>> claim) {
-            for (String member : hands.keySet()) {
-                for (U unit : claim.getOrDefault(member, Set.of())) {
-                    if (undealt.getOrDefault(unit, 0) > 0 && canTake(member, unit)) {
-                        undealt.merge(unit, -1, Integer::sum);
+        void keep(Map<String, Set<U>> previousAssignment) {
+            for (String member : assigned.keySet()) {
+                for (U unit : previousAssignment.getOrDefault(member, Set.of())) {
+                    if (unassigned.getOrDefault(unit, 0) > 0 && canTake(member, unit)) {
+                        unassigned.merge(unit, -1, Integer::sum);
                         give(member, unit);
                     }
                 }
             }
         }
 
-        void dealTheRest() {
-            undealt.forEach((unit, copies) -> {
+        void assignRemaining() {
+            unassigned.forEach((unit, copies) -> {
                 for (int copy = 0; copy < copies; copy++) {
-                    hands.keySet().stream()
+                    assigned.keySet().stream()
                             .filter(member -> canTake(member, unit))
                             .min(byLoad)
                             .ifPresent(member -> give(member, unit));
@@ -85,22 +85,22 @@ public final class UniformAssignor<U> {
 
         /** Moves the newest unit of the most loaded member to the least loaded, if that improves the balance. */
         boolean moveOne() {
-            String busiest = hands.keySet().stream()
-                    .filter(member -> !hand(member).isEmpty())
+            String mostLoaded = assigned.keySet().stream()
+                    .filter(member -> !unitsOf(member).isEmpty())
                     .max(byLoad)
                     .orElse(null);
-            if (busiest == null) {
+            if (mostLoaded == null) {
                 return false;
             }
-            String idlest = Collections.min(hands.keySet(), byLoad);
-            if (loads.getOrDefault(busiest, 0) - loads.getOrDefault(idlest, 0) < 2) {
+            String leastLoaded = Collections.min(assigned.keySet(), byLoad);
+            if (loads.getOrDefault(mostLoaded, 0) - loads.getOrDefault(leastLoaded, 0) < 2) {
                 return false;
             }
-            List<U> hand = hand(busiest);
-            for (int i = hand.size() - 1; i >= 0; i--) {
-                if (canTake(idlest, hand.get(i))) {
-                    give(idlest, hand.remove(i));
-                    loads.merge(busiest, -1, Integer::sum);
+            List<U> units = unitsOf(mostLoaded);
+            for (int i = units.size() - 1; i >= 0; i--) {
+                if (canTake(leastLoaded, units.get(i))) {
+                    give(leastLoaded, units.remove(i));
+                    loads.merge(mostLoaded, -1, Integer::sum);
                     return true;
                 }
             }
@@ -108,16 +108,16 @@ public final class UniformAssignor<U> {
         }
 
         private boolean canTake(String member, U unit) {
-            return !hasCopies || !hand(member).contains(unit);
+            return !hasCopies || !unitsOf(member).contains(unit);
         }
 
         private void give(String member, U unit) {
-            hand(member).add(unit);
+            unitsOf(member).add(unit);
             loads.merge(member, 1, Integer::sum);
         }
 
-        private List<U> hand(String member) {
-            return requireNonNull(hands.get(member));
+        private List<U> unitsOf(String member) {
+            return requireNonNull(assigned.get(member));
         }
     }
 }

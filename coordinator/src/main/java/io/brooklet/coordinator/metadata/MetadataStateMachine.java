@@ -96,7 +96,7 @@ public final class MetadataStateMachine implements StateMachine {
     }
 
     /** Skips ids that are in use. A client can invent an id: one too high for the counter ever to reach is ignored. */
-    public void passOverProducerIds(Step step, List<Long> taken) {
+    public void skipProducerIds(Step step, List<Long> taken) {
         for (long id : taken) {
             if (id < Long.MAX_VALUE / 2) {
                 nextProducerId = Math.max(nextProducerId, id + 1);
@@ -118,20 +118,20 @@ public final class MetadataStateMachine implements StateMachine {
     }
 
     /** Creates a topic. As in Kafka, an invalid name is reported before an error in the definition. */
-    public Result<Topic> create(Step step, String name, Result<TopicDefinition> shape, boolean validateOnly) {
-        Failure badName = TopicNames.refusalOf(name);
+    public Result<Topic> create(Step step, String name, Result<TopicDefinition> definition, boolean validateOnly) {
+        Failure badName = TopicNames.validate(name);
         if (badName != null) {
             return Result.failed(badName);
         }
         if (byName.containsKey(name)) {
             return Result.failed(ErrorCode.TOPIC_ALREADY_EXISTS, "Topic '" + name + "' already exists.");
         }
-        String rival = namesByCollisionKey.get(collisionKey(name));
-        if (rival != null) {
+        String colliding = namesByCollisionKey.get(collisionKey(name));
+        if (colliding != null) {
             return Result.failed(
-                    TopicNames.invalid("The name '" + name + "' collides with the topic '" + rival + "'."));
+                    TopicNames.invalid("The name '" + name + "' collides with the topic '" + colliding + "'."));
         }
-        return shape.flatMap(wanted -> {
+        return definition.flatMap(wanted -> {
             var topic = new Topic(name, Uuid.random(random), wanted.partitionCount, wanted.settings);
             return putWithNewPartitions(step, topic, wanted.partitionCount, validateOnly);
         });

@@ -13,7 +13,7 @@ public final class TopicNames {
     private TopicNames() {}
 
     /** The error for an invalid name, or null. */
-    public static @Nullable Failure refusalOf(String name) {
+    public static @Nullable Failure validate(String name) {
         if (name.isEmpty() || name.equals(".") || name.equals("..")) {
             return invalid("A topic cannot be named '" + name + "'.");
         }

@@ -7,10 +7,10 @@ import java.util.function.Function;
 /** A pending response. A state machine may keep it, and complete it in a later step. */
 public final class Reply<T> {
     private final CompletableFuture<T> future = new CompletableFuture<>();
-    private final Function<ErrorCode, T> refusal;
+    private final Function<ErrorCode, T> errorResponse;
 
-    Reply(Function<ErrorCode, T> refusal) {
-        this.refusal = refusal;
+    Reply(Function<ErrorCode, T> errorResponse) {
+        this.errorResponse = errorResponse;
     }
 
     CompletableFuture<T> future() {
@@ -18,7 +18,7 @@ public final class Reply<T> {
     }
 
     void refuse(ErrorCode error) {
-        future.complete(refusal.apply(error));
+        future.complete(errorResponse.apply(error));
     }
 
     /** A response that is ready, and waits for its step to commit. */

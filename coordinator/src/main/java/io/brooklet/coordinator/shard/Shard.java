@@ -51,8 +51,8 @@ public final class Shard<M extends StateMachine> {
     private final Timers timers;
     private final Set<Reply<?>> unanswered = new LinkedHashSet<>();
     private final Deque<Commit> commits = new ArrayDeque<>();
-    private final List<CompletableFuture<Void>> awaitingRest = new ArrayList<>();
-    private int sequelsUnderWay;
+    private final List<CompletableFuture<Void>> idleWaiters = new ArrayList<>();
+    private int followUpsInFlight;
     private @Nullable M machine;
     private boolean wanted;
     private boolean backingOff;
@@ -100,24 +100,26 @@ public final class Shard<M extends StateMachine> {
 
     /** Runs the timers that are due after the clock was advanced, and completes once the shard is idle. */
     public CompletableFuture<Void> catchUp() {
-        var rested = new CompletableFuture<Void>();
+        var idle = new CompletableFuture<Void>();
         thread.execute(() -> {
             timers.catchUp();
             thread.schedule(0, () -> {
-                awaitingRest.add(rested);
-                announceRest();
+                idleWaiters.add(idle);
+                notifyIfIdle();
             });
         });
-        return rested;
+        return idle;
     }
 
     /** Runs an operation whose return value is the response. */
-    public <T> CompletableFuture<T> submit(Function<ErrorCode, T> refusal, BiFunction<M, Step, T> operation) {
-        return submitParking(refusal, (current, step, reply) -> step.answer(reply, operation.apply(current, step)));
+    public <T> CompletableFuture<T> submit(Function<ErrorCode, T> errorResponse, BiFunction<M, Step, T> operation) {
+        return submitDeferred(
+                errorResponse, (current, step, reply) -> step.answer(reply, operation.apply(current, step)));
     }
 
-    public <T> CompletableFuture<T> submitParking(Function<ErrorCode, T> refusal, DeferredOperation<M, T> operation) {
-        var reply = new Reply<>(refusal);
+    public <T> CompletableFuture<T> submitDeferred(
+            Function<ErrorCode, T> errorResponse, DeferredOperation<M, T> operation) {
+        var reply = new Reply<>(errorResponse);
         thread.execute(() -> {
             M current = machine;
             if (current == null) {
@@ -155,19 +157,19 @@ public final class Shard<M extends StateMachine> {
         }
         commits.add(new Commit(result, step));
         if (result.isDone()) {
-            settle();
+            completeCommits();
         } else {
-            settleAfter(result);
+            completeCommitsAfter(result);
         }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The scheduler logs whatever a task throws.
-    private void settleAfter(CompletableFuture<ErrorCode> result) {
-        result.whenComplete((error, bug) -> thread.execute(this::settle));
+    private void completeCommitsAfter(CompletableFuture<ErrorCode> result) {
+        result.whenComplete((error, bug) -> thread.execute(this::completeCommits));
     }
 
     /** Sends the responses of committed steps, in order. A machine is reloaded only once all its appends have ended. */
-    private void settle() {
+    private void completeCommits() {
         while (!commits.isEmpty() && commits.element().result.isDone()) {
             Commit commit = commits.remove();
             ErrorCode error = errorOf(commit);
@@ -181,34 +183,34 @@ public final class Shard<M extends StateMachine> {
             }
             M current = machine;
             if (current != null) {
-                commit.step.sequels.forEach(sequel -> start(current, sequel));
+                commit.step.followUps.forEach(followUp -> start(current, followUp));
             }
         }
         if (machine == null && wanted && commits.isEmpty() && !backingOff) {
             reload();
         }
-        announceRest();
+        notifyIfIdle();
     }
 
-    private void announceRest() {
-        if (!awaitingRest.isEmpty() && commits.isEmpty() && sequelsUnderWay == 0) {
-            awaitingRest.forEach(rested -> rested.complete(null));
-            awaitingRest.clear();
+    private void notifyIfIdle() {
+        if (!idleWaiters.isEmpty() && commits.isEmpty() && followUpsInFlight == 0) {
+            idleWaiters.forEach(idle -> idle.complete(null));
+            idleWaiters.clear();
         }
     }
 
     /** If the work fails, which is a bug, the step that waits for it fails too. */
     @SuppressWarnings({"FutureReturnValueIgnored", "ReferenceEquality"})
-    private <T> void start(M current, Step.FollowUp<T> sequel) {
-        sequelsUnderWay++;
+    private <T> void start(M current, Step.FollowUp<T> followUp) {
+        followUpsInFlight++;
         CompletableFuture<T> work =
-                completedFuture(sequel).thenCompose(ready -> ready.work().get());
+                completedFuture(followUp).thenCompose(ready -> ready.work().get());
         work.whenComplete((result, bug) -> thread.execute(() -> {
-            sequelsUnderWay--;
+            followUpsInFlight--;
             if (machine == current) {
-                run(current, step -> sequel.then().accept(step, work.join()));
+                run(current, step -> followUp.then().accept(step, work.join()));
             }
-            announceRest();
+            notifyIfIdle();
         }));
     }
 
@@ -234,7 +236,7 @@ public final class Shard<M extends StateMachine> {
             backingOff = true;
             thread.schedule(RELOAD_BACKOFF_FACTOR * tookMs, () -> {
                 backingOff = false;
-                settle();
+                completeCommits();
             });
         }
     }

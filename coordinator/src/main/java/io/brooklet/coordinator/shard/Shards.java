@@ -54,13 +54,14 @@ public final class Shards<M extends StateMachine> {
 
     /** Runs a client's request on the key's shard. See {@link Shard#submit}. */
     public <T> CompletableFuture<T> submit(
-            String key, Function<ErrorCode, T> refusal, BiFunction<M, Step, T> operation) {
-        return shards.get(partitionOf(key).partition()).submit(refusal.compose(Shards::forClient), operation);
+            String key, Function<ErrorCode, T> errorResponse, BiFunction<M, Step, T> operation) {
+        return shards.get(partitionOf(key).partition()).submit(errorResponse.compose(Shards::forClient), operation);
     }
 
-    public <T> CompletableFuture<T> submitParking(
-            String key, Function<ErrorCode, T> refusal, Shard.DeferredOperation<M, T> operation) {
-        return shards.get(partitionOf(key).partition()).submitParking(refusal.compose(Shards::forClient), operation);
+    public <T> CompletableFuture<T> submitDeferred(
+            String key, Function<ErrorCode, T> errorResponse, Shard.DeferredOperation<M, T> operation) {
+        return shards.get(partitionOf(key).partition())
+                .submitDeferred(errorResponse.compose(Shards::forClient), operation);
     }
 
     /**

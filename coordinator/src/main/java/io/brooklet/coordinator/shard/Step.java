@@ -22,7 +22,7 @@ public final class Step {
     private final List<StoredRecord> records = new ArrayList<>();
     private @Nullable LogEntry entry;
 
-    final List<FollowUp<?>> sequels = new ArrayList<>();
+    final List<FollowUp<?>> followUps = new ArrayList<>();
     final List<Reply.Answer<?>> answers = new ArrayList<>();
     final List<Timers.Change> timerChanges = new ArrayList<>();
 
@@ -88,7 +88,7 @@ public final class Step {
      * the machine has been discarded by then.
      */
     public <T> void afterCommit(Supplier<CompletableFuture<T>> work, BiConsumer<Step, T> then) {
-        sequels.add(new FollowUp<>(work, then));
+        followUps.add(new FollowUp<>(work, then));
     }
 
     public <T> void answer(Reply<T> reply, T value) {

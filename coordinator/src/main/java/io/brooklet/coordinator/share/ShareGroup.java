@@ -32,14 +32,14 @@ public final class ShareGroup extends EpochGroup<ShareGroupMemberMetadataValue, 
     private final VersionedCache<Subscriptions> subscriptions;
 
     ShareGroup(String id, TopicCatalog topics, Function<String, GroupTimingSettings> settings) {
-        super(new StoredGroupState<>(id, ShareGroupRecords.LAYOUT, profile -> null));
+        super(new StoredGroupState<>(id, ShareGroupRecords.LAYOUT, metadata -> null));
         this.topics = topics;
         this.settings = settings;
         subscriptions = new VersionedCache<>(
                 topics::version,
-                ledger::profileChanges,
+                stored::metadataChanges,
                 () -> new Subscriptions(
-                        ledger.profiles(), (memberId, profile) -> topics.existing(profile.subscribedTopicNames())));
+                        stored.members(), (memberId, metadata) -> topics.existing(metadata.subscribedTopicNames())));
     }
 
     @Override
@@ -53,12 +53,12 @@ public final class ShareGroup extends EpochGroup<ShareGroupMemberMetadataValue, 
     }
 
     @Override
-    protected int rebalanceTimeoutMs(ShareGroupMemberMetadataValue profile) {
+    protected int rebalanceTimeoutMs(ShareGroupMemberMetadataValue metadata) {
         throw new IllegalStateException("A member of a share group never has to revoke anything.");
     }
 
     @Override
-    protected boolean mattersToTarget(
+    protected boolean needsNewTarget(
             @Nullable ShareGroupMemberMetadataValue before, ShareGroupMemberMetadataValue after) {
         return before == null || !before.subscribedTopicNames().equals(after.subscribedTopicNames());
     }
@@ -79,7 +79,7 @@ public final class ShareGroup extends EpochGroup<ShareGroupMemberMetadataValue, 
             }
             pools.add(new UniformAssignor.Pool<>(pool.members(), copies));
         }
-        return UniformAssignor.of(pools, List.of(ledger.targets()));
+        return UniformAssignor.of(pools, List.of(stored.targets()));
     }
 
     @Override
@@ -88,8 +88,8 @@ public final class ShareGroup extends EpochGroup<ShareGroupMemberMetadataValue, 
     }
 
     @Override
-    protected String clientIdOf(ShareGroupMemberMetadataValue profile) {
-        return profile.clientId();
+    protected String clientIdOf(ShareGroupMemberMetadataValue metadata) {
+        return metadata.clientId();
     }
 
     @Override
@@ -109,7 +109,7 @@ public final class ShareGroup extends EpochGroup<ShareGroupMemberMetadataValue, 
 
     /** It never expires: its share-partition state is kept until the group is deleted. */
     @Override
-    public boolean isDeserted() {
+    public boolean isUnused() {
         return false;
     }
 
@@ -130,21 +130,22 @@ public final class ShareGroup extends EpochGroup<ShareGroupMemberMetadataValue, 
 
     DescribedGroup description() {
         var members = new ArrayList<ShareGroupDescribeResponse.Member>();
-        ledger.profiles()
-                .forEach((memberId, profile) -> members.add(new ShareGroupDescribeResponse.Member(
+        stored.members()
+                .forEach((memberId, metadata) -> members.add(new ShareGroupDescribeResponse.Member(
                         memberId,
-                        profile.rackId(),
-                        ledger.holding(memberId).epoch(),
-                        profile.clientId(),
-                        profile.clientHost(),
-                        profile.subscribedTopicNames(),
+                        metadata.rackId(),
+                        stored.assignment(memberId).epoch(),
+                        metadata.clientId(),
+                        metadata.clientHost(),
+                        metadata.subscribedTopicNames(),
                         new ShareGroupDescribeResponse.Assignment(topics.named(
-                                ledger.holding(memberId).units(), ShareGroupDescribeResponse.TopicPartitions::new)))));
+                                stored.assignment(memberId).units(),
+                                ShareGroupDescribeResponse.TopicPartitions::new)))));
         return DescribedGroup.DEFAULT
                 .withGroupId(id())
                 .withGroupState(state())
-                .withGroupEpoch(ledger.epoch())
-                .withAssignmentEpoch(ledger.targetEpoch())
+                .withGroupEpoch(stored.epoch())
+                .withAssignmentEpoch(stored.targetEpoch())
                 .withAssignorName("simple")
                 .withMembers(members);
     }

@@ -2,7 +2,7 @@ package io.brooklet.coordinator.share;
 
 import io.brooklet.coordinator.membership.CurrentAssignment;
 import io.brooklet.coordinator.membership.GroupRecordLayout;
-import io.brooklet.coordinator.membership.GroupRecordLayout.Part;
+import io.brooklet.coordinator.membership.GroupRecordLayout.RecordType;
 import io.brooklet.coordinator.membership.GroupRecordLayout.Stamp;
 import io.brooklet.wire.Message;
 import io.brooklet.wire.TopicIdPartition;
@@ -22,22 +22,23 @@ import java.util.TreeMap;
 /** Encodes and decodes a share group's records in {@code __consumer_offsets}. */
 final class ShareGroupRecords {
     static final GroupRecordLayout<ShareGroupMemberMetadataValue, TopicIdPartition> LAYOUT = new GroupRecordLayout<>(
-            new Part<>(
+            new RecordType<>(
                     ShareGroupMetadataKey.KEY,
                     stamp -> new ShareGroupMetadataValue(stamp.epoch(), stamp.detail()),
                     (in, version) -> {
                         var value = ShareGroupMetadataValue.read(in, version);
                         return new Stamp(value.epoch(), value.metadataHash());
                     }),
-            new Part<>(ShareGroupMemberMetadataKey.KEY, profile -> profile, ShareGroupMemberMetadataValue::read),
-            new Part<>(
+            new RecordType<>(
+                    ShareGroupMemberMetadataKey.KEY, metadata -> metadata, ShareGroupMemberMetadataValue::read),
+            new RecordType<>(
                     ShareGroupTargetAssignmentMetadataKey.KEY,
                     stamp -> new ShareGroupTargetAssignmentMetadataValue(stamp.epoch(), stamp.detail()),
                     (in, version) -> {
                         var value = ShareGroupTargetAssignmentMetadataValue.read(in, version);
                         return new Stamp(value.assignmentEpoch(), value.assignmentTimestamp());
                     }),
-            new Part<>(
+            new RecordType<>(
                     ShareGroupTargetAssignmentMemberKey.KEY,
                     target -> new ShareGroupTargetAssignmentMemberValue(TopicIdPartition.byTopic(
                             target, ShareGroupTargetAssignmentMemberValue.TopicPartition::new)),
@@ -46,19 +47,19 @@ final class ShareGroupRecords {
                                     .topicPartitions(),
                             topic -> topic.topicId(),
                             topic -> topic.partitions())),
-            new Part<>(
+            new RecordType<>(
                     ShareGroupCurrentMemberAssignmentKey.KEY,
                     ShareGroupRecords::encode,
                     (in, version) -> decode(ShareGroupCurrentMemberAssignmentValue.read(in, version))));
 
     private ShareGroupRecords() {}
 
-    private static Message encode(CurrentAssignment<TopicIdPartition> holding) {
+    private static Message encode(CurrentAssignment<TopicIdPartition> assignment) {
         return ShareGroupCurrentMemberAssignmentValue.DEFAULT
-                .withMemberEpoch(holding.epoch())
-                .withPreviousMemberEpoch(holding.previousEpoch())
+                .withMemberEpoch(assignment.epoch())
+                .withPreviousMemberEpoch(assignment.previousEpoch())
                 .withAssignedPartitions(TopicIdPartition.byTopic(
-                        holding.units(), ShareGroupCurrentMemberAssignmentValue.TopicPartitions::new));
+                        assignment.units(), ShareGroupCurrentMemberAssignmentValue.TopicPartitions::new));
     }
 
     private static CurrentAssignment<TopicIdPartition> decode(ShareGroupCurrentMemberAssignmentValue value) {

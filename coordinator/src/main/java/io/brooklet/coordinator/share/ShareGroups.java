@@ -32,10 +32,10 @@ public final class ShareGroups {
 
     private static final ShareGroupMemberMetadataValue BLANK = ShareGroupMemberMetadataValue.DEFAULT.withRackId(null);
 
-    private final GroupsOfType<ShareGroup> family;
+    private final GroupsOfType<ShareGroup> groupsOfType;
 
     public ShareGroups(GroupRegistry groups, TopicCatalog topics, Function<String, GroupTimingSettings> settings) {
-        family = new GroupsOfType<>(
+        groupsOfType = new GroupsOfType<>(
                 groups,
                 ShareGroup.class,
                 ShareGroup.TYPE,
@@ -43,86 +43,89 @@ public final class ShareGroups {
                 id -> new ShareGroup(id, topics, settings));
     }
 
-    public static ShareGroupHeartbeatResponse refusal(ErrorCode error, @Nullable String message) {
+    public static ShareGroupHeartbeatResponse errorResponse(ErrorCode error, @Nullable String message) {
         return ShareGroupHeartbeatResponse.DEFAULT.withErrorCode(error).withErrorMessage(message);
     }
 
     public void replay(StoredRecord record) {
-        family.replay(record);
+        groupsOfType.replay(record);
     }
 
     /** Partitions are not owned exclusively, so a member always moves straight to its target assignment. */
     public ShareGroupHeartbeatResponse heartbeat(Step step, ShareGroupHeartbeatRequest request, ClientInfo client) {
-        var beat = new MemberHeartbeat<TopicIdPartition>(request.memberId(), request.memberEpoch(), null, Set.of());
-        String fault = faultOf(request, beat);
-        if (fault != null) {
-            return refusal(ErrorCode.INVALID_REQUEST, fault);
+        var heartbeat =
+                new MemberHeartbeat<TopicIdPartition>(request.memberId(), request.memberEpoch(), null, Set.of());
+        String problem = problemOf(request, heartbeat);
+        if (problem != null) {
+            return errorResponse(ErrorCode.INVALID_REQUEST, problem);
         }
-        return family.findFor(step, request.groupId(), beat, other -> false)
-                .flatMap(group -> Result.unless(group.refusalOf(beat), group))
+        return groupsOfType
+                .findFor(step, request.groupId(), heartbeat, other -> false)
+                .flatMap(group -> Result.unless(group.validate(heartbeat), group))
                 .fold(
-                        group -> beat(step, group, beat, request, client),
-                        failure -> refusal(failure.code(), failure.message()));
+                        group -> handleHeartbeat(step, group, heartbeat, request, client),
+                        failure -> errorResponse(failure.code(), failure.message()));
     }
 
     public Result<DescribedGroup> describe(String groupId) {
-        return family.find(groupId).map(ShareGroup::description);
+        return groupsOfType.find(groupId).map(ShareGroup::description);
     }
 
     /** Returns the id if it is an empty share group's. With {@code create}, a missing group is created. */
     public Result<String> requireEmpty(Step step, String groupId, boolean create) {
-        return (create ? family.findOrNew(groupId, other -> false) : family.find(groupId)).flatMap(group -> {
-            if (!group.isEmpty()) {
-                return Result.failed(ErrorCode.NON_EMPTY_GROUP, "The group has members. Stop them first.");
-            }
-            if (family.groups().get(groupId) == null) {
-                family.groups().install(step, group);
-                group.ledger.putEpoch(step, group.ledger.epoch(), 0);
-            }
-            return Result.ok(groupId);
-        });
+        return (create ? groupsOfType.findOrNew(groupId, other -> false) : groupsOfType.find(groupId))
+                .flatMap(group -> {
+                    if (!group.isEmpty()) {
+                        return Result.failed(ErrorCode.NON_EMPTY_GROUP, "The group has members. Stop them first.");
+                    }
+                    if (groupsOfType.groups().get(groupId) == null) {
+                        groupsOfType.groups().install(step, group);
+                        group.stored.putEpoch(step, group.stored.epoch(), 0);
+                    }
+                    return Result.ok(groupId);
+                });
     }
 
-    private static @Nullable String faultOf(
-            ShareGroupHeartbeatRequest request, MemberHeartbeat<TopicIdPartition> beat) {
-        if (beat.memberId().length() > MAX_MEMBER_ID_LENGTH) {
+    private static @Nullable String problemOf(
+            ShareGroupHeartbeatRequest request, MemberHeartbeat<TopicIdPartition> heartbeat) {
+        if (heartbeat.memberId().length() > MAX_MEMBER_ID_LENGTH) {
             return "A member id can have at most " + MAX_MEMBER_ID_LENGTH + " characters.";
         }
-        if (beat.joins()
+        if (heartbeat.joins()
                 && requireNonNullElse(request.subscribedTopicNames(), List.of()).isEmpty()) {
             return "A member that joins must subscribe to a topic.";
         }
-        return beat.fault(request.groupId(), request.rackId());
+        return heartbeat.problem(request.groupId(), request.rackId());
     }
 
-    private ShareGroupHeartbeatResponse beat(
+    private ShareGroupHeartbeatResponse handleHeartbeat(
             Step step,
             ShareGroup group,
-            MemberHeartbeat<TopicIdPartition> beat,
+            MemberHeartbeat<TopicIdPartition> heartbeat,
             ShareGroupHeartbeatRequest request,
             ClientInfo client) {
-        ShareGroupHeartbeatResponse response = ShareGroupHeartbeatResponse.DEFAULT.withMemberId(beat.memberId());
-        if (beat.leaves()) {
-            group.leave(step, beat);
-            return response.withMemberEpoch(beat.epoch());
+        ShareGroupHeartbeatResponse response = ShareGroupHeartbeatResponse.DEFAULT.withMemberId(heartbeat.memberId());
+        if (heartbeat.leaves()) {
+            group.leave(step, heartbeat);
+            return response.withMemberEpoch(heartbeat.epoch());
         }
-        family.groups().install(step, group);
-        ShareGroupMemberMetadataValue old = group.profileBefore(beat, BLANK);
+        groupsOfType.groups().install(step, group);
+        ShareGroupMemberMetadataValue old = group.metadataBefore(heartbeat, BLANK);
         List<String> names = request.subscribedTopicNames();
         Outcome<TopicIdPartition> outcome = group.advance(
                 step,
-                beat,
+                heartbeat,
                 new ShareGroupMemberMetadataValue(
                         MemberHeartbeat.newest(request.rackId(), old.rackId()),
                         client.id(),
                         client.host(),
                         names == null ? old.subscribedTopicNames() : List.copyOf(new TreeSet<>(names))));
-        return response.withMemberEpoch(outcome.holding().epoch())
+        return response.withMemberEpoch(outcome.assignment().epoch())
                 .withHeartbeatIntervalMs(group.timing().heartbeatIntervalMs())
                 .withAssignment(
-                        outcome.isNews() || names != null
+                        outcome.changed() || names != null
                                 ? new ShareGroupHeartbeatResponse.Assignment(TopicIdPartition.byTopic(
-                                        outcome.holding().units(), ShareGroupHeartbeatResponse.TopicPartitions::new))
+                                        outcome.assignment().units(), ShareGroupHeartbeatResponse.TopicPartitions::new))
                                 : null);
     }
 }

@@ -13,64 +13,65 @@ import java.util.List;
 /** Acquires one partition's records for one ShareFetch: redeliveries first, lowest offset first, then new records. */
 final class RecordAcquisition {
     private final SharePartition partition;
-    private final AcquireRequest demand;
+    private final AcquireRequest request;
     private final SharePartitionSettings settings;
     private final long endOffset;
     private final long fromOffset;
     private final List<AcquiredRecords> ranges = new ArrayList<>();
     private long recordsLeft;
 
-    RecordAcquisition(SharePartition partition, AcquireRequest demand, long maxRecords) {
+    RecordAcquisition(SharePartition partition, AcquireRequest request, long maxRecords) {
         this.partition = partition;
-        this.demand = demand;
+        this.request = request;
         recordsLeft = maxRecords;
         settings = partition.settings();
         endOffset = partition.endOffset();
-        fromOffset = partition.available(partition.position.startOffset(), endOffset - 1).stream()
+        fromOffset = partition.available(partition.state.startOffset(), endOffset - 1).stream()
                 .findFirst()
                 .map(Run::first)
                 .orElse(endOffset);
     }
 
     /** Lists the batches that records could be acquired from. It changes nothing. */
-    Result<BatchRange> look(ShareLogs sources, int maxBytes) {
+    Result<BatchRange> readBatches(ShareLogs shareLogs, int maxBytes) {
         if (fromOffset == endOffset && room(endOffset) <= 0) {
             return Result.ok(new BatchRange(0, List.of(), 0));
         }
         long untilOffset = endOffset + Math.min(Math.min(recordsLeft, room(endOffset)), Long.MAX_VALUE - endOffset);
-        return sources.read(
+        return shareLogs.read(
                 partition.id, fromOffset, Math.max(endOffset, untilOffset), maxBytes, settings.committedOnly());
     }
 
-    ShareAcquiredRecords take(Step step, BatchRange stretch) {
-        List<Batch> batches = stretch.batches();
+    ShareAcquiredRecords acquire(Step step, BatchRange batchRange) {
+        List<Batch> batches = batchRange.batches();
         long firstPresent = Math.max(
-                stretch.logStartOffset(), batches.isEmpty() ? 0 : batches.get(0).firstOffset());
+                batchRange.logStartOffset(),
+                batches.isEmpty() ? 0 : batches.get(0).firstOffset());
         var absent = new ArrayList<>(partition.available(fromOffset, firstPresent - 1));
         batches.stream()
                 .filter(Batch::hidden)
                 .forEach(batch -> absent.addAll(
                         partition.available(Math.max(fromOffset, batch.firstOffset()), batch.lastOffset())));
         if (!absent.isEmpty()) {
-            SharePartitionState changed = partition.position.copy();
+            SharePartitionState changed = partition.state.copy();
             absent.forEach(run -> changed.records().put(run.first(), run.last(), RecordDeliveryState.ARCHIVED));
             partition.store(step, changed);
         }
         if (!batches.isEmpty()
-                && takeReturned(
+                && acquireRedeliveries(
                         Math.min(endOffset - 1, batches.get(batches.size() - 1).lastOffset()))) {
-            takeNew(batches, Math.max(endOffset, firstPresent));
+            acquireNew(batches, Math.max(endOffset, firstPresent));
         }
         if (ranges.isEmpty()) {
             return ShareAcquiredRecords.NOTHING;
         }
-        partition.lock(step, demand.memberId(), ranges);
-        return grant(batches);
+        partition.lock(step, request.memberId(), ranges);
+        return toResult(batches);
     }
 
     /** Returns whether new records may follow. */
-    private boolean takeReturned(long lastOffset) {
-        long from = Math.max(fromOffset, partition.position.startOffset());
+    private boolean acquireRedeliveries(long lastOffset) {
+        long from = Math.max(fromOffset, partition.state.startOffset());
         for (Run<Origin> origin : partition.origins.pieces(from, lastOffset)) {
             if (recordsLeft <= 0) {
                 break;
@@ -83,7 +84,7 @@ final class RecordAcquisition {
                 }
                 add(
                         run.first(),
-                        Math.min(Math.min(run.size(), throttle), demand.exact() ? recordsLeft : Long.MAX_VALUE),
+                        Math.min(Math.min(run.size(), throttle), request.exact() ? recordsLeft : Long.MAX_VALUE),
                         delivery);
                 if (throttle < Long.MAX_VALUE) {
                     return false;
@@ -107,7 +108,7 @@ final class RecordAcquisition {
     }
 
     /** A range ends at a batch's end, once it is large enough. Offsets that compaction has emptied go with the next batch. */
-    private void takeNew(List<Batch> batches, long firstNew) {
+    private void acquireNew(List<Batch> batches, long firstNew) {
         long rangeStart = firstNew;
         long next = firstNew;
         for (Batch batch : batches) {
@@ -118,9 +119,9 @@ final class RecordAcquisition {
             if (batch.lastOffset() < next) {
                 continue;
             }
-            boolean begun = batch.firstOffset() < next;
-            long end = demand.exact() ? Math.min(batch.lastOffset() + 1, next + allowed) : batch.lastOffset() + 1;
-            if (batch.hidden() || begun || (!demand.exact() && end - rangeStart >= demand.batchSize())) {
+            boolean partlyAcquired = batch.firstOffset() < next;
+            long end = request.exact() ? Math.min(batch.lastOffset() + 1, next + allowed) : batch.lastOffset() + 1;
+            if (batch.hidden() || partlyAcquired || (!request.exact() && end - rangeStart >= request.batchSize())) {
                 addNew(rangeStart, batch.hidden() ? next : end);
                 rangeStart = batch.hidden() ? batch.lastOffset() + 1 : end;
             }
@@ -131,7 +132,7 @@ final class RecordAcquisition {
 
     /** How many more offsets may be in flight once delivery has reached the given offset. */
     private long room(long offset) {
-        return settings.maxLocks() - (offset - partition.position.startOffset());
+        return settings.maxLocks() - (offset - partition.state.startOffset());
     }
 
     private void addNew(long first, long end) {
@@ -146,7 +147,7 @@ final class RecordAcquisition {
         }
     }
 
-    private ShareAcquiredRecords grant(List<Batch> batches) {
+    private ShareAcquiredRecords toResult(List<Batch> batches) {
         long first = ranges.get(0).firstOffset();
         long last = ranges.get(ranges.size() - 1).lastOffset();
         long sizeBytes = 0;

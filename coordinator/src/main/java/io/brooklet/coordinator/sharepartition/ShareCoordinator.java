@@ -44,7 +44,7 @@ public final class ShareCoordinator implements ShareCoordinatorClient {
             List<ShardLog> logs,
             Function<String, SharePartitionSettings> settings,
             TopicCatalog topics,
-            ShareLogs sources,
+            ShareLogs shareLogs,
             long maxOffsets,
             Scheduler thread,
             Clock clock) {
@@ -53,7 +53,7 @@ public final class ShareCoordinator implements ShareCoordinatorClient {
         shards = new Shards<>(
                 Topic.SHARE_GROUP_STATE,
                 logs,
-                shard -> new ShareStateMachine(settings, topics, sources, limit.newUsage(shard)),
+                shard -> new ShareStateMachine(settings, topics, shareLogs, limit.newUsage(shard)),
                 thread,
                 clock);
     }
@@ -82,17 +82,17 @@ public final class ShareCoordinator implements ShareCoordinatorClient {
 
     @Override
     public CompletableFuture<Map<TopicIdPartition, Result<ShareAcquiredRecords>>> acquire(
-            String groupId, AcquireRequest demand) {
-        return acquire(groupId, demand, Map.of());
+            String groupId, AcquireRequest request) {
+        return acquire(groupId, request, Map.of());
     }
 
     /** For partitions whose leader can change: a fetch in a later leader epoch releases all earlier locks. */
     public CompletableFuture<Map<TopicIdPartition, Result<ShareAcquiredRecords>>> acquire(
-            String groupId, AcquireRequest demand, Map<TopicIdPartition, Integer> leaderEpochs) {
+            String groupId, AcquireRequest request, Map<TopicIdPartition, Integer> leaderEpochs) {
         return shards.submit(
                 groupId,
-                error -> failAll(demand.partitions()),
-                (machine, step) -> machine.acquireAsLeader(step, groupId, demand, leaderEpochs));
+                error -> failAll(request.partitions()),
+                (machine, step) -> machine.acquireAsLeader(step, groupId, request, leaderEpochs));
     }
 
     @Override
@@ -115,10 +115,10 @@ public final class ShareCoordinator implements ShareCoordinatorClient {
     }
 
     @Override
-    public CompletableFuture<Result<String>> giveBack(
+    public CompletableFuture<Result<String>> releaseUnsent(
             String groupId, String memberId, TopicIdPartition partition, List<AcquiredRecords> unsent) {
         return submit(groupId, (machine, step) -> {
-            machine.giveBack(step, groupId, memberId, partition, unsent);
+            machine.releaseUnsent(step, groupId, memberId, partition, unsent);
             return groupId;
         });
     }

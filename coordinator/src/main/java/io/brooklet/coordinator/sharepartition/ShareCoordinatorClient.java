@@ -21,7 +21,7 @@ public interface ShareCoordinatorClient {
 
     /** Acquires records for a member. The result omits the partitions that come after a limit was reached. */
     CompletableFuture<Map<TopicIdPartition, Result<ShareAcquiredRecords>>> acquire(
-            String groupId, AcquireRequest demand);
+            String groupId, AcquireRequest request);
 
     /** Each partition's acknowledgements are applied atomically. */
     CompletableFuture<Map<TopicIdPartition, Result<TopicIdPartition>>> acknowledge(
@@ -31,7 +31,7 @@ public interface ShareCoordinatorClient {
             boolean mayHaveRenewals);
 
     /** Releases acquired records that could not be sent to the member, without counting a delivery. */
-    CompletableFuture<Result<String>> giveBack(
+    CompletableFuture<Result<String>> releaseUnsent(
             String groupId, String memberId, TopicIdPartition partition, List<AcquiredRecords> unsent);
 
     /** Releases a member's records. If that cannot be stored, they are released without counting a delivery. */

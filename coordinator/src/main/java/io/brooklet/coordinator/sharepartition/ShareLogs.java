@@ -24,5 +24,5 @@ public interface ShareLogs {
     Result<Long> offsetOfAge(TopicIdPartition partition, long ageMs);
 
     /** Writes to the dead-letter topic. The result is false if it should be retried, and true if done or hopeless. */
-    CompletableFuture<Boolean> bury(String groupId, TopicIdPartition source, List<DeadLetters> letters);
+    CompletableFuture<Boolean> writeDeadLetters(String groupId, TopicIdPartition source, List<DeadLetters> letters);
 }

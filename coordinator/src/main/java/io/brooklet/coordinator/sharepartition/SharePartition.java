@@ -22,24 +22,24 @@ import org.jspecify.annotations.Nullable;
 
 /** One share group's state in one partition: its start offset, delivery states and acquisition locks. */
 final class SharePartition {
-    static final long BURIAL_RETRY_MS = 500;
+    static final long DEAD_LETTER_RETRY_MS = 500;
 
     final String groupId;
     final TopicIdPartition id;
 
     /** Changed only by replay. */
-    SharePartitionState position = SharePartitionState.at(-1, 0);
+    SharePartitionState state = SharePartitionState.at(-1, 0);
 
     /** The range in which each record was first acquired. */
     final RangeMap<Origin> origins = new RangeMap<>(Origin.UNKNOWN);
 
     private final Function<String, SharePartitionSettings> settings;
-    private final ShareLogs sources;
+    private final ShareLogs shareLogs;
     private final Map<String, Runnable> waiters = new HashMap<>();
     private final RangeMap<Boolean> rejected = new RangeMap<>(false);
     private final RangeMap<AcquisitionLock> locks = new RangeMap<>(AcquisitionLock.NONE);
     private int leaderEpoch = -1;
-    private boolean burying;
+    private boolean writingDeadLetters;
     private boolean discarded;
 
     /** Records that were first acquired together are redelivered together. This is not stored. */
@@ -48,11 +48,14 @@ final class SharePartition {
     }
 
     SharePartition(
-            String groupId, TopicIdPartition id, Function<String, SharePartitionSettings> settings, ShareLogs sources) {
+            String groupId,
+            TopicIdPartition id,
+            Function<String, SharePartitionSettings> settings,
+            ShareLogs shareLogs) {
         this.groupId = groupId;
         this.id = id;
         this.settings = settings;
-        this.sources = sources;
+        this.shareLogs = shareLogs;
     }
 
     SharePartitionSettings settings() {
@@ -61,14 +64,14 @@ final class SharePartition {
 
     /** One more than the highest offset that has been acquired or finished. */
     long endOffset() {
-        return Math.max(position.startOffset(), Math.max(position.records().end(), origins.end()));
+        return Math.max(state.startOffset(), Math.max(state.records().end(), origins.end()));
     }
 
     /** The records in a range that can be acquired. */
     List<Run<RecordDeliveryState>> available(long first, long last) {
         return locks.pieces(first, last).stream()
                 .filter(piece -> piece.value().equals(AcquisitionLock.NONE))
-                .flatMap(piece -> position.records().pieces(piece.first(), piece.last()).stream())
+                .flatMap(piece -> state.records().pieces(piece.first(), piece.last()).stream())
                 .filter(piece -> piece.value().state() == RecordDeliveryState.State.AVAILABLE)
                 .toList();
     }
@@ -91,7 +94,7 @@ final class SharePartition {
         return epoch == leaderEpoch;
     }
 
-    void giveBack(Step step, String memberId, List<AcquiredRecords> unsent) {
+    void releaseUnsent(Step step, String memberId, List<AcquiredRecords> unsent) {
         drop(
                 step,
                 unsent.stream()
@@ -112,10 +115,10 @@ final class SharePartition {
         var current = new ArrayList<Run<AcknowledgeType>>();
         for (Run<AcknowledgeType> run : acknowledged) {
             // Records below the start offset were finished by an earlier request, of which this may be a retry.
-            var rest = new Run<>(Math.max(run.first(), position.startOffset()), run.last(), run.value());
-            Failure refusal = rest.first() <= rest.last() ? refusalOf(rest, memberId, left) : null;
-            if (refusal != null) {
-                return refusal;
+            var rest = new Run<>(Math.max(run.first(), state.startOffset()), run.last(), run.value());
+            Failure failure = rest.first() <= rest.last() ? validate(rest, memberId, left) : null;
+            if (failure != null) {
+                return failure;
             }
             left.clear(rest.first(), rest.last());
             current.add(rest);
@@ -143,10 +146,10 @@ final class SharePartition {
     void store(Step step, SharePartitionState changed) {
         step.append(StoredRecord.of(
                 ShareSnapshotKey.KEY, key(), ShareSnapshotValue.NEWEST_VERSION, changed.snapshot(step.nowMs())));
-        origins.clear(0, position.startOffset() - 1);
-        rejected.clear(0, position.startOffset() - 1);
+        origins.clear(0, state.startOffset() - 1);
+        rejected.clear(0, state.startOffset() - 1);
         wakeAll();
-        bury(step);
+        writeDeadLetters(step);
     }
 
     void delete(Step step) {
@@ -157,40 +160,40 @@ final class SharePartition {
     }
 
     /** Writes ARCHIVING records to the dead-letter topic. A crash before they are stored as ARCHIVED repeats that. */
-    void bury(Step step) {
-        List<ShareLogs.DeadLetters> letters = burying ? List.of() : deadLetters();
+    void writeDeadLetters(Step step) {
+        List<ShareLogs.DeadLetters> letters = writingDeadLetters ? List.of() : deadLetters();
         if (letters.isEmpty()) {
             return;
         }
-        burying = true;
-        step.afterCommit(() -> sources.bury(groupId, id, letters), (later, done) -> {
+        writingDeadLetters = true;
+        step.afterCommit(() -> shareLogs.writeDeadLetters(groupId, id, letters), (later, done) -> {
             if (discarded) {
                 return;
             }
             if (done) {
-                burying = false;
-                SharePartitionState changed = position.copy();
+                writingDeadLetters = false;
+                SharePartitionState changed = state.copy();
                 letters.forEach(each ->
                         changed.records().put(each.firstOffset(), each.lastOffset(), RecordDeliveryState.ARCHIVED));
                 store(later, changed);
             } else {
-                buryAfter(later, BURIAL_RETRY_MS);
+                writeDeadLettersAfter(later, DEAD_LETTER_RETRY_MS);
             }
         });
     }
 
-    void buryAfter(Step step, long delayMs) {
-        burying = true;
+    void writeDeadLettersAfter(Step step, long delayMs) {
+        writingDeadLetters = true;
         step.setTimer(this, delayMs, later -> {
-            burying = false;
-            bury(later);
+            writingDeadLetters = false;
+            writeDeadLetters(later);
         });
     }
 
     /** The reason is not stored, so after a restart a record that was rejected at its last delivery counts as exhausted. */
     private List<ShareLogs.DeadLetters> deadLetters() {
         var letters = new ArrayList<ShareLogs.DeadLetters>();
-        for (Run<RecordDeliveryState> run : position.records().runs()) {
+        for (Run<RecordDeliveryState> run : state.records().runs()) {
             if (run.value().state() == RecordDeliveryState.State.ARCHIVING) {
                 int count = run.value().count();
                 rejected.pieces(run.first(), run.last())
@@ -204,8 +207,8 @@ final class SharePartition {
         return letters;
     }
 
-    private @Nullable Failure refusalOf(Run<AcknowledgeType> run, String memberId, RangeMap<AcquisitionLock> held) {
-        if (run.last() >= endOffset() && endOffset() > position.startOffset()) {
+    private @Nullable Failure validate(Run<AcknowledgeType> run, String memberId, RangeMap<AcquisitionLock> held) {
+        if (run.last() >= endOffset() && endOffset() > state.startOffset()) {
             return new Failure(
                     ErrorCode.INVALID_REQUEST, "Offset " + run.last() + " has not been delivered to anyone.");
         }
@@ -226,7 +229,7 @@ final class SharePartition {
     private void unlock(Step step, String memberId, List<Run<AcknowledgeType>> runs) {
         var ended = new HashSet<AcquisitionLock>();
         var renewed = new AcquisitionLock(memberId);
-        SharePartitionState changed = position.copy();
+        SharePartitionState changed = state.copy();
         boolean mustStore = false;
         for (Run<AcknowledgeType> run : runs) {
             locks.pieces(run.first(), run.last()).forEach(piece -> ended.add(piece.value()));
@@ -236,7 +239,7 @@ final class SharePartition {
                 continue;
             }
             rejected.put(run.first(), run.last(), run.value() == AcknowledgeType.REJECT);
-            for (Run<RecordDeliveryState> piece : position.records().pieces(run.first(), run.last())) {
+            for (Run<RecordDeliveryState> piece : state.records().pieces(run.first(), run.last())) {
                 changed.records()
                         .put(
                                 piece.first(),

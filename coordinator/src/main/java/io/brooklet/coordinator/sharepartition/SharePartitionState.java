@@ -14,15 +14,15 @@ record SharePartitionState(long startOffset, RangeMap<RecordDeliveryState> recor
     }
 
     static SharePartitionState of(ShareSnapshotValue snapshot) {
-        SharePartitionState position = at(snapshot.startOffset(), snapshot.createTimestamp());
+        SharePartitionState state = at(snapshot.startOffset(), snapshot.createTimestamp());
         for (ShareSnapshotValue.StateBatch batch : snapshot.stateBatches()) {
-            position.records.put(
+            state.records.put(
                     batch.firstOffset(),
                     batch.lastOffset(),
                     new RecordDeliveryState(
                             RecordDeliveryState.State.of(batch.deliveryState()), batch.deliveryCount()));
         }
-        return position;
+        return state;
     }
 
     SharePartitionState copy() {

@@ -34,17 +34,17 @@ final class ShareStateMachine implements StateMachine {
     private final Map<String, Map<TopicIdPartition, SharePartition>> byGroup = new HashMap<>();
     private final Function<String, SharePartitionSettings> settings;
     private final TopicCatalog topics;
-    private final ShareLogs sources;
+    private final ShareLogs shareLogs;
     private final StateLimit.Usage usage;
 
     ShareStateMachine(
             Function<String, SharePartitionSettings> settings,
             TopicCatalog topics,
-            ShareLogs sources,
+            ShareLogs shareLogs,
             StateLimit.Usage usage) {
         this.settings = settings;
         this.topics = topics;
-        this.sources = sources;
+        this.shareLogs = shareLogs;
         this.usage = usage;
     }
 
@@ -57,7 +57,7 @@ final class ShareStateMachine implements StateMachine {
         ShareSnapshotValue snapshot = record.readValue(ShareSnapshotValue.NEWEST_VERSION, ShareSnapshotValue::read);
         var id = new TopicIdPartition(key.topicId(), key.partition());
         if (snapshot != null) {
-            getOrCreate(key.groupId(), id).position = SharePartitionState.of(snapshot);
+            getOrCreate(key.groupId(), id).state = SharePartitionState.of(snapshot);
         } else {
             byGroup.computeIfPresent(key.groupId(), (groupId, partitions) -> {
                 usage.add(partitions.remove(id) == null ? 0 : -StateLimit.weightOf(groupId.length()));
@@ -68,7 +68,9 @@ final class ShareStateMachine implements StateMachine {
 
     @Override
     public void onLoaded(Step step) {
-        byGroup.values().forEach(partitions -> partitions.values().forEach(partition -> partition.buryAfter(step, 0)));
+        byGroup.values()
+                .forEach(partitions ->
+                        partitions.values().forEach(partition -> partition.writeDeadLettersAfter(step, 0)));
     }
 
     /** Whether the share-partitions that the group lacks for these topics would fit in memory. */
@@ -98,45 +100,47 @@ final class ShareStateMachine implements StateMachine {
     }
 
     /** The result omits the partitions that come after a limit was reached. */
-    Map<TopicIdPartition, Result<ShareAcquiredRecords>> acquire(Step step, String groupId, AcquireRequest demand) {
-        boolean enough = demand.minBytes() <= 1 || readableBytes(step, groupId, demand) >= demand.minBytes();
-        var grants = new LinkedHashMap<TopicIdPartition, Result<ShareAcquiredRecords>>();
-        long recordsLeft = demand.maxRecords();
-        long bytesLeft = demand.maxBytes();
-        for (TopicIdPartition id : demand.partitions()) {
+    Map<TopicIdPartition, Result<ShareAcquiredRecords>> acquire(Step step, String groupId, AcquireRequest request) {
+        boolean enough = request.minBytes() <= 1 || readableBytes(step, groupId, request) >= request.minBytes();
+        var results = new LinkedHashMap<TopicIdPartition, Result<ShareAcquiredRecords>>();
+        long recordsLeft = request.maxRecords();
+        long bytesLeft = request.maxBytes();
+        for (TopicIdPartition id : request.partitions()) {
             if (recordsLeft <= 0 || bytesLeft <= 0) {
                 break;
             }
             long maxRecords = recordsLeft;
             int maxBytes = (int) bytesLeft;
             Result<ShareAcquiredRecords> result = started(step, groupId, id).flatMap(partition -> {
-                partition.await(demand.memberId(), demand.waiter());
-                var acquisition = new RecordAcquisition(partition, demand, maxRecords);
+                partition.await(request.memberId(), request.waiter());
+                var acquisition = new RecordAcquisition(partition, request, maxRecords);
                 return enough
-                        ? acquisition.look(sources, maxBytes).map(stretch -> acquisition.take(step, stretch))
+                        ? acquisition
+                                .readBatches(shareLogs, maxBytes)
+                                .map(batchRange -> acquisition.acquire(step, batchRange))
                         : Result.ok(ShareAcquiredRecords.NOTHING);
             });
-            grants.put(id, result);
+            results.put(id, result);
             recordsLeft -= result.fold(ShareAcquiredRecords::recordCount, failure -> 0L);
             bytesLeft -= result.fold(ShareAcquiredRecords::sizeBytes, failure -> 0L);
         }
-        return grants;
+        return results;
     }
 
     /** Like {@link #acquire}, but a partition whose leader epoch is stale fails with NOT_LEADER_OR_FOLLOWER. */
     Map<TopicIdPartition, Result<ShareAcquiredRecords>> acquireAsLeader(
-            Step step, String groupId, AcquireRequest demand, Map<TopicIdPartition, Integer> leaderEpochs) {
-        var grants = new LinkedHashMap<TopicIdPartition, Result<ShareAcquiredRecords>>();
-        var led = new ArrayList<>(demand.partitions());
+            Step step, String groupId, AcquireRequest request, Map<TopicIdPartition, Integer> leaderEpochs) {
+        var results = new LinkedHashMap<TopicIdPartition, Result<ShareAcquiredRecords>>();
+        var led = new ArrayList<>(request.partitions());
         leaderEpochs.forEach((id, epoch) -> {
             SharePartition partition = of(groupId).get(id);
             if (partition != null && !partition.enterLeaderEpoch(step, epoch)) {
                 led.remove(id);
-                grants.put(id, Result.failed(ErrorCode.NOT_LEADER_OR_FOLLOWER, "The partition has a new leader."));
+                results.put(id, Result.failed(ErrorCode.NOT_LEADER_OR_FOLLOWER, "The partition has a new leader."));
             }
         });
-        grants.putAll(acquire(step, groupId, demand.with(led, demand.waiter())));
-        return grants;
+        results.putAll(acquire(step, groupId, request.with(led, request.waiter())));
+        return results;
     }
 
     Result<TopicIdPartition> acknowledge(
@@ -149,10 +153,10 @@ final class ShareStateMachine implements StateMachine {
                 .flatMap(partition -> Result.unless(partition.acknowledge(step, memberId, runs), id)));
     }
 
-    void giveBack(Step step, String groupId, String memberId, TopicIdPartition id, List<AcquiredRecords> unsent) {
+    void releaseUnsent(Step step, String groupId, String memberId, TopicIdPartition id, List<AcquiredRecords> unsent) {
         SharePartition partition = of(groupId).get(id);
         if (partition != null) {
-            partition.giveBack(step, memberId, unsent);
+            partition.releaseUnsent(step, memberId, unsent);
         }
     }
 
@@ -164,16 +168,17 @@ final class ShareStateMachine implements StateMachine {
     }
 
     Map<TopicIdPartition, SharePartitionOffset> describe(String groupId) {
-        var standings = new TreeMap<TopicIdPartition, SharePartitionOffset>();
+        var offsets = new TreeMap<TopicIdPartition, SharePartitionOffset>();
         of(groupId).forEach((id, partition) -> {
-            long start = partition.position.startOffset();
+            long start = partition.state.startOffset();
             long lag = start < 0
                     ? -1
-                    : sources.offsetOfAge(id, 0)
-                            .fold(end -> end - start - partition.position.finishedCount(), failure -> -1L);
-            standings.put(id, new SharePartitionOffset(start, lag));
+                    : shareLogs
+                            .offsetOfAge(id, 0)
+                            .fold(end -> end - start - partition.state.finishedCount(), failure -> -1L);
+            offsets.put(id, new SharePartitionOffset(start, lag));
         });
-        return standings;
+        return offsets;
     }
 
     /**
@@ -190,10 +195,10 @@ final class ShareStateMachine implements StateMachine {
     }
 
     /** Returns the topics in which it deleted something. */
-    Set<Uuid> deleteIf(Step step, String groupId, Predicate<TopicIdPartition> doomed) {
+    Set<Uuid> deleteIf(Step step, String groupId, Predicate<TopicIdPartition> matches) {
         var topicIds = new HashSet<Uuid>();
         for (SharePartition partition : List.copyOf(of(groupId).values())) {
-            if (doomed.test(partition.id)) {
+            if (matches.test(partition.id)) {
                 partition.delete(step);
                 topicIds.add(partition.id.topicId());
             }
@@ -206,11 +211,11 @@ final class ShareStateMachine implements StateMachine {
                 .forEach(groupId -> deleteIf(step, groupId, id -> topics.topic(id.topicId()) == null));
     }
 
-    private long readableBytes(Step step, String groupId, AcquireRequest demand) {
-        return demand.partitions().stream()
+    private long readableBytes(Step step, String groupId, AcquireRequest request) {
+        return request.partitions().stream()
                 .mapToLong(id -> started(step, groupId, id)
                         .flatMap(partition ->
-                                new RecordAcquisition(partition, demand, 1).look(sources, demand.maxBytes()))
+                                new RecordAcquisition(partition, request, 1).readBatches(shareLogs, request.maxBytes()))
                         .fold(ShareLogs.BatchRange::readableBytes, failure -> 0))
                 .sum();
     }
@@ -218,17 +223,17 @@ final class ShareStateMachine implements StateMachine {
     /** The share-partition, whose start offset is resolved at the group's first fetch. */
     private Result<SharePartition> started(Step step, String groupId, TopicIdPartition id) {
         return find(groupId, id, ErrorCode.UNKNOWN_SERVER_ERROR)
-                .flatMap(partition -> partition.position.startOffset() >= 0
+                .flatMap(partition -> partition.state.startOffset() >= 0
                         ? Result.ok(partition)
-                        : sources.offsetOfAge(id, partition.settings().startAgeMs())
+                        : shareLogs
+                                .offsetOfAge(id, partition.settings().startAgeMs())
                                 .map(offset -> {
-                                    partition.store(
-                                            step, SharePartitionState.at(offset, partition.position.createdMs()));
+                                    partition.store(step, SharePartitionState.at(offset, partition.state.createdMs()));
                                     return partition;
                                 }));
     }
 
-    private Result<SharePartition> find(String groupId, TopicIdPartition id, ErrorCode ifNotTheGroups) {
+    private Result<SharePartition> find(String groupId, TopicIdPartition id, ErrorCode errorIfUnassigned) {
         Topic topic = topics.topic(id.topicId());
         if (topic == null) {
             return Result.failed(Topic.unknown(id.topicId()));
@@ -242,7 +247,7 @@ final class ShareStateMachine implements StateMachine {
         return partition != null
                 ? Result.ok(partition)
                 : Result.failed(
-                        ifNotTheGroups,
+                        errorIfUnassigned,
                         "No member of share group " + Printable.of(groupId) + " has been assigned this partition.");
     }
 
@@ -253,7 +258,7 @@ final class ShareStateMachine implements StateMachine {
     private SharePartition getOrCreate(String groupId, TopicIdPartition id) {
         return byGroup.computeIfAbsent(groupId, first -> new TreeMap<>()).computeIfAbsent(id, first -> {
             usage.add(StateLimit.weightOf(groupId.length()));
-            return new SharePartition(groupId, id, settings, sources);
+            return new SharePartition(groupId, id, settings, shareLogs);
         });
     }
 }

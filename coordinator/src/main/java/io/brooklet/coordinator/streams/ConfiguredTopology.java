@@ -50,8 +50,8 @@ record ConfiguredTopology(
         List<String> absent =
                 sources.stream().filter(name -> !existing.containsKey(name)).toList();
         if (!absent.isEmpty()) {
-            return stuck(
-                    StatusCode.MISSING_SOURCE_TOPICS.saying(
+            return notReady(
+                    StatusCode.MISSING_SOURCE_TOPICS.withDetail(
                             "These source topics do not exist: " + String.join(", ", absent) + "."),
                     hash);
         }
@@ -59,14 +59,14 @@ record ConfiguredTopology(
                 topology, name -> requireNonNull(existing.get(name)).partitionCount());
         Map<String, Integer> unequal = counts.align();
         if (unequal != null) {
-            return stuck(
-                    StatusCode.INCORRECTLY_PARTITIONED_TOPICS.saying(
+            return notReady(
+                    StatusCode.INCORRECTLY_PARTITIONED_TOPICS.withDetail(
                             "These topics are joined, but differ in their numbers of partitions: " + unequal + "."),
                     hash);
         }
         if (topology.subtopologies().stream().mapToLong(counts::tasksOf).sum() > MAX_TASKS) {
-            return stuck(
-                    StatusCode.INCORRECTLY_PARTITIONED_TOPICS.saying(
+            return notReady(
+                    StatusCode.INCORRECTLY_PARTITIONED_TOPICS.withDetail(
                             "The topics have so many partitions that there would be over " + MAX_TASKS + " tasks."),
                     hash);
         }
@@ -100,8 +100,8 @@ record ConfiguredTopology(
             if (topic == null) {
                 missing.add(wanted);
             } else if (topic.partitionCount() != wanted.partitions()) {
-                return stuck(
-                        StatusCode.INCORRECTLY_PARTITIONED_TOPICS.saying(
+                return notReady(
+                        StatusCode.INCORRECTLY_PARTITIONED_TOPICS.withDetail(
                                 "The internal topic " + topic.name() + " has " + topic.partitionCount()
                                         + " partitions, and needs " + wanted.partitions() + ". Reset the application."),
                         hash);
@@ -109,12 +109,12 @@ record ConfiguredTopology(
         }
         Status problem = missing.isEmpty()
                 ? null
-                : StatusCode.MISSING_INTERNAL_TOPICS.saying("These internal topics do not exist yet: "
+                : StatusCode.MISSING_INTERNAL_TOPICS.withDetail("These internal topics do not exist yet: "
                         + missing.stream().map(TopicInfo::name).collect(Collectors.joining(", ")) + ".");
         return new ConfiguredTopology(problem, taskCounts, internal, missing, hash);
     }
 
-    private static ConfiguredTopology stuck(Status problem, long hash) {
+    private static ConfiguredTopology notReady(Status problem, long hash) {
         return new ConfiguredTopology(problem, Map.of(), Map.of(), List.of(), hash);
     }
 }

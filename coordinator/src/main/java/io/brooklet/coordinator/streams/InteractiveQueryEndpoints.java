@@ -24,14 +24,14 @@ final class InteractiveQueryEndpoints {
 
     /** {@code partitionsOf} gives what a task reads. */
     InteractiveQueryEndpoints(
-            StoredGroupState<StreamsGroupMemberMetadataValue, Task> ledger,
+            StoredGroupState<StreamsGroupMemberMetadataValue, Task> stored,
             Function<Task, List<TopicPartition>> partitionsOf) {
-        current = new VersionedCache<>(ledger::profileChanges, ledger::holdingChanges, () -> {
+        current = new VersionedCache<>(stored::metadataChanges, stored::assignmentChanges, () -> {
             var entries = new ArrayList<EndpointToPartitions>();
-            ledger.profiles().forEach((memberId, profile) -> {
-                StreamsGroupMemberMetadataValue.Endpoint endpoint = profile.userEndpoint();
+            stored.members().forEach((memberId, metadata) -> {
+                StreamsGroupMemberMetadataValue.Endpoint endpoint = metadata.userEndpoint();
                 if (endpoint != null) {
-                    Set<Task> tasks = ledger.holding(memberId).units();
+                    Set<Task> tasks = stored.assignment(memberId).units();
                     entries.add(new EndpointToPartitions(
                             new StreamsGroupHeartbeatResponse.Endpoint(endpoint.host(), endpoint.port()),
                             partitions(tasks.stream().filter(task -> task.role() == Role.ACTIVE), partitionsOf),
@@ -49,9 +49,9 @@ final class InteractiveQueryEndpoints {
             epoch++;
         }
         announced = now;
-        boolean isNews = request.endpointInformationEpoch() != epoch
+        boolean changed = request.endpointInformationEpoch() != epoch
                 || (request.memberEpoch() == MemberHeartbeat.JOIN && !now.isEmpty());
-        return response.withEndpointInformationEpoch(epoch).withPartitionsByUserEndpoint(isNews ? now : null);
+        return response.withEndpointInformationEpoch(epoch).withPartitionsByUserEndpoint(changed ? now : null);
     }
 
     private static List<StreamsGroupHeartbeatResponse.TopicPartition> partitions(

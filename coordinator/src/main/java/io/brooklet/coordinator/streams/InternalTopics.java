@@ -9,5 +9,5 @@ import java.util.concurrent.CompletableFuture;
 /** Creates the changelog and repartition topics that topologies call for. */
 public interface InternalTopics {
     /** Completes with the reason for each topic that could not be created. */
-    CompletableFuture<Map<String, String>> create(List<TopicInfo> topics, TopicPermissions rights);
+    CompletableFuture<Map<String, String>> create(List<TopicInfo> topics, TopicPermissions permissions);
 }

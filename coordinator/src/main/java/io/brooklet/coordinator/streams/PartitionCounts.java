@@ -43,7 +43,7 @@ final class PartitionCounts {
         followWriters();
     }
 
-    static boolean canBeFound(StreamsGroupTopologyValue topology) {
+    static boolean canBeDerived(StreamsGroupTopologyValue topology) {
         var trial = new PartitionCounts(topology, name -> 1);
         return trial.counts.keySet().containsAll(trial.flexible);
     }

@@ -21,7 +21,7 @@ enum StatusCode {
         this.code = (byte) code;
     }
 
-    Status saying(String detail) {
+    Status withDetail(String detail) {
         return new Status(
                 code, detail.length() <= MAX_DETAIL_LENGTH ? detail : detail.substring(0, MAX_DETAIL_LENGTH) + "...");
     }

@@ -46,11 +46,11 @@ final class StickyAssignor {
      * @param onDisk the tasks, as active, for which each member has reported state
      */
     Map<String, SortedSet<Task>> assign(List<Task> tasks, Predicate<Task> isStateful, Map<String, Set<Task>> onDisk) {
-        Map<String, SortedSet<Task>> shares = UniformAssignor.of(
+        Map<String, SortedSet<Task>> assignment = UniformAssignor.of(
                 List.of(new UniformAssignor.Pool<>(List.copyOf(members.keySet()), tasks)),
-                List.of(had(Role.ACTIVE), had(Role.STANDBY), onDisk));
+                List.of(previousTasks(Role.ACTIVE), previousTasks(Role.STANDBY), onDisk));
         var activeOn = new HashMap<Task, String>();
-        shares.forEach((member, share) -> share.forEach(task -> activeOn.put(task, member)));
+        assignment.forEach((member, share) -> share.forEach(task -> activeOn.put(task, member)));
         List<Task> stateful = tasks.stream().filter(isStateful).toList();
         long processes = members.values().stream()
                 .map(StreamsGroupMemberMetadataValue::processId)
@@ -64,20 +64,21 @@ final class StickyAssignor {
                 String host = chooseStandby(
                         task,
                         hosts,
-                        member -> requireNonNull(shares.get(member)).size(),
+                        member -> requireNonNull(assignment.get(member)).size(),
                         fairLoad);
-                requireNonNull(shares.get(host)).add(task.as(Role.STANDBY));
+                requireNonNull(assignment.get(host)).add(task.as(Role.STANDBY));
                 hosts.add(host);
             }
         }
-        return shares;
+        return assignment;
     }
 
     private String chooseStandby(Task task, List<String> hosts, ToIntFunction<String> load, double fairLoad) {
         return members.keySet().stream()
                 .filter(member -> hosts.stream()
-                        .noneMatch(host ->
-                                profile(host).processId().equals(profile(member).processId())))
+                        .noneMatch(host -> metadata(host)
+                                .processId()
+                                .equals(metadata(member).processId())))
                 .min(Comparator.<String>comparingLong(member -> sharedTags(member, hosts))
                         .thenComparing(member -> !(hadInAnyRole(member, task) && load.applyAsInt(member) < fairLoad))
                         .thenComparingInt(load))
@@ -85,32 +86,32 @@ final class StickyAssignor {
     }
 
     private long sharedTags(String member, List<String> hosts) {
-        return profile(member).clientTags().stream()
+        return metadata(member).clientTags().stream()
                 .filter(tag -> settings.rackAwareTags().contains(tag.key()))
                 .filter(tag -> hosts.stream()
-                        .anyMatch(host -> profile(host).clientTags().contains(tag)))
+                        .anyMatch(host -> metadata(host).clientTags().contains(tag)))
                 .count();
     }
 
     private boolean hadInAnyRole(String member, Task task) {
-        Set<Task> had = before.getOrDefault(member, Set.of());
-        return had.contains(task) || had.contains(task.as(Role.STANDBY));
+        Set<Task> previousTasks = before.getOrDefault(member, Set.of());
+        return previousTasks.contains(task) || previousTasks.contains(task.as(Role.STANDBY));
     }
 
     /** The tasks that each member had in a role, as active. They are ordered so that those to be moved span the subtopologies. */
-    private Map<String, Set<Task>> had(Role role) {
-        var claims = new HashMap<String, Set<Task>>();
-        before.forEach((member, tasks) -> claims.put(
+    private Map<String, Set<Task>> previousTasks(Role role) {
+        var previous = new HashMap<String, Set<Task>>();
+        before.forEach((member, tasks) -> previous.put(
                 member,
                 tasks.stream()
                         .filter(task -> task.role() == role)
                         .map(task -> task.as(Role.ACTIVE))
                         .sorted(Comparator.comparingInt(Task::partition))
                         .collect(Collectors.toCollection(LinkedHashSet::new))));
-        return claims;
+        return previous;
     }
 
-    private StreamsGroupMemberMetadataValue profile(String member) {
+    private StreamsGroupMemberMetadataValue metadata(String member) {
         return requireNonNull(members.get(member));
     }
 }

@@ -18,8 +18,9 @@ final class StreamsDescription {
     private StreamsDescription() {}
 
     static DescribedGroup of(StreamsGroup group) {
-        ConfiguredTopology plan = group.plan();
-        Map<String, StreamsGroupTopologyValue.TopicInfo> sized = plan.isReady() ? plan.internalTopics() : Map.of();
+        ConfiguredTopology configured = group.configured();
+        Map<String, StreamsGroupTopologyValue.TopicInfo> sized =
+                configured.isReady() ? configured.internalTopics() : Map.of();
         List<StreamsGroupDescribeResponse.Subtopology> subtopologies = group.topology().subtopologies().stream()
                 .sorted(Comparator.comparing(each -> each.subtopologyId()))
                 .map(each -> new StreamsGroupDescribeResponse.Subtopology(
@@ -32,12 +33,12 @@ final class StreamsDescription {
         return DescribedGroup.DEFAULT
                 .withGroupId(group.id())
                 .withGroupState(group.state())
-                .withGroupEpoch(group.ledger.epoch())
-                .withAssignmentEpoch(group.ledger.targetEpoch())
+                .withGroupEpoch(group.stored.epoch())
+                .withAssignmentEpoch(group.stored.targetEpoch())
                 .withAssignorName(StickyAssignor.NAME)
                 .withTopology(new StreamsGroupDescribeResponse.Topology(
                         group.topology().epoch(), subtopologies))
-                .withMembers(group.ledger.profiles().keySet().stream()
+                .withMembers(group.stored.members().keySet().stream()
                         .map(memberId -> member(group, memberId))
                         .toList());
     }
@@ -57,25 +58,25 @@ final class StreamsDescription {
     }
 
     private static StreamsGroupDescribeResponse.Member member(StreamsGroup group, String memberId) {
-        StreamsGroupMemberMetadataValue profile = group.ledger.profile(memberId);
-        StreamsGroupMemberMetadataValue.Endpoint endpoint = profile.userEndpoint();
+        StreamsGroupMemberMetadataValue metadata = group.stored.metadata(memberId);
+        StreamsGroupMemberMetadataValue.Endpoint endpoint = metadata.userEndpoint();
         return new StreamsGroupDescribeResponse.Member(
                 memberId,
-                group.ledger.holding(memberId).epoch(),
-                profile.instanceId(),
-                profile.rackId(),
-                profile.clientId(),
-                profile.clientHost(),
-                profile.topologyEpoch(),
-                profile.processId(),
+                group.stored.assignment(memberId).epoch(),
+                metadata.instanceId(),
+                metadata.rackId(),
+                metadata.clientId(),
+                metadata.clientHost(),
+                metadata.topologyEpoch(),
+                metadata.processId(),
                 endpoint == null ? null : new StreamsGroupDescribeResponse.Endpoint(endpoint.host(), endpoint.port()),
-                profile.clientTags().stream()
+                metadata.clientTags().stream()
                         .map(tag -> new KeyValue(tag.key(), tag.value()))
                         .toList(),
                 offsets(group.taskOffsets.getOrDefault(memberId, List.of())),
                 offsets(group.taskEndOffsets.getOrDefault(memberId, List.of())),
-                assignment(group.ledger.holding(memberId).units()),
-                assignment(group.ledger.target(memberId)),
+                assignment(group.stored.assignment(memberId).units()),
+                assignment(group.stored.target(memberId)),
                 false);
     }
 

@@ -45,10 +45,10 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
 
     private final TopicCatalog topics;
     private final Function<String, StreamsSettings> settings;
-    private final VersionedCache<ConfiguredTopology> plan;
+    private final VersionedCache<ConfiguredTopology> configured;
     private StreamsGroupTopologyValue topology = StreamsGroupTopologyValue.DEFAULT;
     private long topologyChanges;
-    private boolean gathering;
+    private boolean inInitialDelay;
     private boolean creatingTopics;
     private Map<String, String> creationFailures = Map.of();
 
@@ -56,9 +56,9 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
         super(new StoredGroupState<>(id, StreamsGroupRecords.LAYOUT, StreamsGroupMemberMetadataValue::instanceId));
         this.topics = topics;
         this.settings = settings;
-        plan = new VersionedCache<>(
+        configured = new VersionedCache<>(
                 topics::version, () -> topologyChanges, () -> ConfiguredTopology.of(topology, topics));
-        endpoints = new InteractiveQueryEndpoints(ledger, this::partitionsOf);
+        endpoints = new InteractiveQueryEndpoints(stored, this::partitionsOf);
     }
 
     StreamsSettings settings() {
@@ -73,8 +73,8 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
         return topology;
     }
 
-    ConfiguredTopology plan() {
-        return plan.get();
+    ConfiguredTopology configured() {
+        return configured.get();
     }
 
     /** Why the internal topics that are missing could not be created, by name. */
@@ -83,27 +83,27 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
     }
 
     /** Whether a group that was empty is still in its initial rebalance delay. */
-    boolean isGathering() {
-        return gathering;
+    boolean isInInitialDelay() {
+        return inInitialDelay;
     }
 
     /** Stores the first member's topology, and starts the initial rebalance delay if the group is empty. */
-    void welcome(Step step, StreamsGroupTopologyValue brought) {
+    void beforeJoin(Step step, StreamsGroupTopologyValue sentTopology) {
         if (!hasTopology()) {
-            step.append(StreamsGroupRecords.TOPOLOGY.ofGroup(id(), brought));
+            step.append(StreamsGroupRecords.TOPOLOGY.ofGroup(id(), sentTopology));
         }
         if (isEmpty()) {
             int delayMs = settings().initialDelayMs();
-            gathering = delayMs > 0;
-            step.setTimer(this, delayMs, later -> gathering = false);
+            inInitialDelay = delayMs > 0;
+            step.setTimer(this, delayMs, later -> inInitialDelay = false);
         }
     }
 
-    void createMissingTopics(Step step, InternalTopics creator, TopicPermissions rights) {
-        List<TopicInfo> missing = plan().missing();
+    void createMissingTopics(Step step, InternalTopics creator, TopicPermissions permissions) {
+        List<TopicInfo> missing = configured().missing();
         if (!missing.isEmpty() && !creatingTopics) {
             creatingTopics = true;
-            step.afterCommit(() -> creator.create(missing, rights), (later, failures) -> {
+            step.afterCommit(() -> creator.create(missing, permissions), (later, failures) -> {
                 creatingTopics = false;
                 creationFailures = failures;
             });
@@ -131,12 +131,12 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
     }
 
     @Override
-    protected int rebalanceTimeoutMs(StreamsGroupMemberMetadataValue profile) {
-        return profile.rebalanceTimeoutMs();
+    protected int rebalanceTimeoutMs(StreamsGroupMemberMetadataValue metadata) {
+        return metadata.rebalanceTimeoutMs();
     }
 
     @Override
-    protected boolean mattersToTarget(
+    protected boolean needsNewTarget(
             @Nullable StreamsGroupMemberMetadataValue before, StreamsGroupMemberMetadataValue after) {
         return before == null
                 || !before.withClientId(after.clientId())
@@ -147,17 +147,17 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
     @Override
     protected long topicsHash() {
         StreamsSettings current = settings();
-        return plan().hash() + 31L * current.rackAwareTags().hashCode() + current.standbyReplicas();
+        return configured().hash() + 31L * current.rackAwareTags().hashCode() + current.standbyReplicas();
     }
 
     @Override
     protected boolean mayAssign(Step step) {
-        return !gathering && super.mayAssign(step);
+        return !inInitialDelay && super.mayAssign(step);
     }
 
     @Override
     protected Map<String, SortedSet<Task>> computeTarget() {
-        ConfiguredTopology current = plan();
+        ConfiguredTopology current = configured();
         if (!current.isReady()) {
             return Map.of();
         }
@@ -175,18 +175,18 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
                 new TreeSet<>(offsets.stream()
                         .map(each -> new Task(Role.ACTIVE, each.subtopologyId(), each.partition()))
                         .toList())));
-        return new StickyAssignor(ledger.profiles(), ledger.targets(), settings())
+        return new StickyAssignor(stored.members(), stored.targets(), settings())
                 .assign(tasks, task -> stateful.contains(task.subtopologyId()), onDisk);
     }
 
     @Override
     public boolean isFree(Task task, String memberId) {
-        String process = ledger.profile(memberId).processId();
+        String process = stored.metadata(memberId).processId();
         for (Role role : Role.values()) {
-            for (String holder : ledger.holdersOf(task.as(role))) {
+            for (String owner : stored.ownersOf(task.as(role))) {
                 boolean bothActive = role == Role.ACTIVE && task.role() == Role.ACTIVE;
-                if (!holder.equals(memberId)
-                        && (bothActive || ledger.profile(holder).processId().equals(process))) {
+                if (!owner.equals(memberId)
+                        && (bothActive || stored.metadata(owner).processId().equals(process))) {
                     return false;
                 }
             }
@@ -201,8 +201,8 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
     }
 
     @Override
-    protected String clientIdOf(StreamsGroupMemberMetadataValue profile) {
-        return profile.clientId();
+    protected String clientIdOf(StreamsGroupMemberMetadataValue metadata) {
+        return metadata.clientId();
     }
 
     @Override
@@ -234,7 +234,7 @@ final class StreamsGroup extends EpochGroup<StreamsGroupMemberMetadataValue, Tas
 
     @Override
     public String state() {
-        return isEmpty() || gathering || plan().isReady() ? super.state() : "NotReady";
+        return isEmpty() || inInitialDelay || configured().isReady() ? super.state() : "NotReady";
     }
 
     @Override

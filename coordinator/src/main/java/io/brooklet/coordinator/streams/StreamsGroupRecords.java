@@ -2,7 +2,7 @@ package io.brooklet.coordinator.streams;
 
 import io.brooklet.coordinator.membership.CurrentAssignment;
 import io.brooklet.coordinator.membership.GroupRecordLayout;
-import io.brooklet.coordinator.membership.GroupRecordLayout.Part;
+import io.brooklet.coordinator.membership.GroupRecordLayout.RecordType;
 import io.brooklet.coordinator.membership.GroupRecordLayout.Stamp;
 import io.brooklet.coordinator.streams.Task.Role;
 import io.brooklet.wire.Message;
@@ -28,11 +28,11 @@ import java.util.function.Function;
 
 /** Encodes and decodes a Streams group's records in {@code __consumer_offsets}. */
 final class StreamsGroupRecords {
-    static final Part<StreamsGroupTopologyValue> TOPOLOGY =
-            new Part<>(StreamsGroupTopologyKey.KEY, topology -> topology, StreamsGroupTopologyValue::read);
+    static final RecordType<StreamsGroupTopologyValue> TOPOLOGY =
+            new RecordType<>(StreamsGroupTopologyKey.KEY, topology -> topology, StreamsGroupTopologyValue::read);
 
     static final GroupRecordLayout<StreamsGroupMemberMetadataValue, Task> LAYOUT = new GroupRecordLayout<>(
-            new Part<>(
+            new RecordType<>(
                     StreamsGroupMetadataKey.KEY,
                     stamp -> StreamsGroupMetadataValue.DEFAULT
                             .withEpoch(stamp.epoch())
@@ -41,27 +41,29 @@ final class StreamsGroupRecords {
                         var value = StreamsGroupMetadataValue.read(in, version);
                         return new Stamp(value.epoch(), value.metadataHash());
                     }),
-            new Part<>(StreamsGroupMemberMetadataKey.KEY, profile -> profile, StreamsGroupMemberMetadataValue::read),
-            new Part<>(
+            new RecordType<>(
+                    StreamsGroupMemberMetadataKey.KEY, metadata -> metadata, StreamsGroupMemberMetadataValue::read),
+            new RecordType<>(
                     StreamsGroupTargetAssignmentMetadataKey.KEY,
                     stamp -> new StreamsGroupTargetAssignmentMetadataValue(stamp.epoch(), stamp.detail()),
                     (in, version) -> {
                         var value = StreamsGroupTargetAssignmentMetadataValue.read(in, version);
                         return new Stamp(value.assignmentEpoch(), value.assignmentTimestamp());
                     }),
-            new Part<>(StreamsGroupTargetAssignmentMemberKey.KEY, StreamsGroupRecords::encodeTarget, (in, version) -> {
-                var value = StreamsGroupTargetAssignmentMemberValue.read(in, version);
-                return Task.flatten(
-                        List.of(value.activeTasks(), value.standbyTasks(), value.warmupTasks()),
-                        ids -> ids.subtopologyId(),
-                        ids -> ids.partitions());
-            }),
-            new Part<>(
+            new RecordType<>(
+                    StreamsGroupTargetAssignmentMemberKey.KEY, StreamsGroupRecords::encodeTarget, (in, version) -> {
+                        var value = StreamsGroupTargetAssignmentMemberValue.read(in, version);
+                        return Task.flatten(
+                                List.of(value.activeTasks(), value.standbyTasks(), value.warmupTasks()),
+                                ids -> ids.subtopologyId(),
+                                ids -> ids.partitions());
+                    }),
+            new RecordType<>(
                     StreamsGroupCurrentMemberAssignmentKey.KEY,
-                    StreamsGroupRecords::encodeHolding,
+                    StreamsGroupRecords::encodeAssignment,
                     (in, version) -> decode(StreamsGroupCurrentMemberAssignmentValue.read(in, version))));
 
-    private static final int FIRST_PROGRESS = 1;
+    private static final int FIRST_STATE_CODE = 1;
 
     private StreamsGroupRecords() {}
 
@@ -72,17 +74,17 @@ final class StreamsGroupRecords {
                 tasks.apply(Role.ACTIVE), tasks.apply(Role.STANDBY), tasks.apply(Role.WARMUP));
     }
 
-    private static Message encodeHolding(CurrentAssignment<Task> holding) {
+    private static Message encodeAssignment(CurrentAssignment<Task> assignment) {
         return new StreamsGroupCurrentMemberAssignmentValue(
-                holding.epoch(),
-                holding.previousEpoch(),
-                holding.progress().stored(FIRST_PROGRESS),
-                encode(holding.assigned(), Role.ACTIVE),
-                encode(holding.assigned(), Role.STANDBY),
-                encode(holding.assigned(), Role.WARMUP),
-                encode(holding.revoking(), Role.ACTIVE),
-                encode(holding.revoking(), Role.STANDBY),
-                encode(holding.revoking(), Role.WARMUP));
+                assignment.epoch(),
+                assignment.previousEpoch(),
+                assignment.state().stored(FIRST_STATE_CODE),
+                encode(assignment.assigned(), Role.ACTIVE),
+                encode(assignment.assigned(), Role.STANDBY),
+                encode(assignment.assigned(), Role.WARMUP),
+                encode(assignment.revoking(), Role.ACTIVE),
+                encode(assignment.revoking(), Role.STANDBY),
+                encode(assignment.revoking(), Role.WARMUP));
     }
 
     private static List<TaskIds> encode(SortedMap<Task, Integer> epochs, Role role) {
@@ -101,7 +103,7 @@ final class StreamsGroupRecords {
         return new CurrentAssignment<>(
                 value.memberEpoch(),
                 value.previousMemberEpoch(),
-                CurrentAssignment.MemberState.of(value.state(), FIRST_PROGRESS),
+                CurrentAssignment.MemberState.of(value.state(), FIRST_STATE_CODE),
                 decode(List.of(value.activeTasks(), value.standbyTasks(), value.warmupTasks()), value.memberEpoch()),
                 decode(
                         List.of(

@@ -32,13 +32,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Handles StreamsGroupHeartbeat and StreamsGroupDescribe for the Streams groups of one shard. */
 public final class StreamsGroups {
-    private static final StreamsGroupHeartbeatResponse BARE =
+    private static final StreamsGroupHeartbeatResponse EMPTY_RESPONSE =
             StreamsGroupHeartbeatResponse.DEFAULT.withStatus(List.of());
 
     private static final StreamsGroupMemberMetadataValue BLANK =
             StreamsGroupMemberMetadataValue.DEFAULT.withInstanceId(null).withRackId(null);
 
-    private final GroupsOfType<StreamsGroup> family;
+    private final GroupsOfType<StreamsGroup> groupsOfType;
     private final InternalTopics internalTopics;
 
     public StreamsGroups(
@@ -47,7 +47,7 @@ public final class StreamsGroups {
             Function<String, StreamsSettings> settings,
             InternalTopics internalTopics) {
         this.internalTopics = internalTopics;
-        family = new GroupsOfType<>(
+        groupsOfType = new GroupsOfType<>(
                 groups,
                 StreamsGroup.class,
                 StreamsGroup.TYPE,
@@ -55,34 +55,35 @@ public final class StreamsGroups {
                 id -> new StreamsGroup(id, topics, settings));
     }
 
-    public static StreamsGroupHeartbeatResponse refusal(ErrorCode error, @Nullable String message) {
-        return BARE.withErrorCode(error).withErrorMessage(message);
+    public static StreamsGroupHeartbeatResponse errorResponse(ErrorCode error, @Nullable String message) {
+        return EMPTY_RESPONSE.withErrorCode(error).withErrorMessage(message);
     }
 
     public void replay(StoredRecord record) {
-        family.replay(record);
+        groupsOfType.replay(record);
     }
 
     /** {@code knowsTagStatus} is true from version 1. Older clients fail on the MISSING_CLIENT_TAGS status. */
     public StreamsGroupHeartbeatResponse heartbeat(
             Step step, StreamsGroupHeartbeatRequest request, ClientInfo client, boolean knowsTagStatus) {
-        var beat =
+        var heartbeat =
                 new MemberHeartbeat<>(request.memberId(), request.memberEpoch(), request.instanceId(), owned(request));
-        String fault = faultOf(request, beat);
-        if (fault != null) {
-            return refusal(ErrorCode.INVALID_REQUEST, fault);
+        String problem = problemOf(request, heartbeat);
+        if (problem != null) {
+            return errorResponse(ErrorCode.INVALID_REQUEST, problem);
         }
         StreamsGroupHeartbeatRequest.Topology sent = request.topology();
-        Result<StreamsGroupTopologyValue> brought =
+        Result<StreamsGroupTopologyValue> sentTopology =
                 sent == null ? Result.ok(StreamsGroupTopologyValue.DEFAULT) : TopologyValidator.read(sent);
-        return brought.flatMap(topology -> open(step, request.groupId(), beat, topology))
+        return sentTopology
+                .flatMap(topology -> open(step, request.groupId(), heartbeat, topology))
                 .fold(
-                        group -> beat(step, group, beat, request, client, knowsTagStatus),
-                        failure -> refusal(failure.code(), failure.message()));
+                        group -> handleHeartbeat(step, group, heartbeat, request, client, knowsTagStatus),
+                        failure -> errorResponse(failure.code(), failure.message()));
     }
 
     public Result<DescribedGroup> describe(String groupId) {
-        return family.find(groupId).map(StreamsDescription::of);
+        return groupsOfType.find(groupId).map(StreamsDescription::of);
     }
 
     private static @Nullable Set<Task> owned(StreamsGroupHeartbeatRequest request) {
@@ -95,94 +96,99 @@ public final class StreamsGroups {
                 ids -> ids.partitions());
     }
 
-    private static @Nullable String faultOf(StreamsGroupHeartbeatRequest request, MemberHeartbeat<Task> beat) {
-        if (beat.owned() == null
+    private static @Nullable String problemOf(StreamsGroupHeartbeatRequest request, MemberHeartbeat<Task> heartbeat) {
+        if (heartbeat.owned() == null
                 && Stream.of(request.activeTasks(), request.standbyTasks(), request.warmupTasks())
                         .anyMatch(Objects::nonNull)) {
             return "A heartbeat lists the tasks of all three roles, or of none.";
         }
-        if (beat.joins() == (request.topology() == null) || (beat.joins() && request.rebalanceTimeoutMs() == -1)) {
+        if (heartbeat.joins() == (request.topology() == null)
+                || (heartbeat.joins() && request.rebalanceTimeoutMs() == -1)) {
             return "A member that joins must give its topology and its rebalance timeout, and no other may give a topology.";
         }
-        return beat.fault(request.groupId(), request.rackId());
+        return heartbeat.problem(request.groupId(), request.rackId());
     }
 
     /** Validates the heartbeat against its group, and only then creates the group if necessary. */
     private Result<StreamsGroup> open(
-            Step step, String groupId, MemberHeartbeat<Task> beat, StreamsGroupTopologyValue brought) {
-        return family.findFor(step, groupId, beat, other -> other instanceof ClassicGroup && other.isEmpty())
+            Step step, String groupId, MemberHeartbeat<Task> heartbeat, StreamsGroupTopologyValue sentTopology) {
+        return groupsOfType
+                .findFor(step, groupId, heartbeat, other -> other instanceof ClassicGroup && other.isEmpty())
                 .flatMap(group -> {
-                    Failure refusal = group.refusalOf(beat);
-                    if (refusal != null) {
-                        return Result.failed(refusal);
+                    Failure failure = group.validate(heartbeat);
+                    if (failure != null) {
+                        return Result.failed(failure);
                     }
-                    String fault = beat.joins() ? faultOfTopology(group, brought) : faultOfTasks(group, beat);
-                    if (fault != null) {
-                        return Result.failed(ErrorCode.INVALID_REQUEST, fault);
+                    String problem =
+                            heartbeat.joins() ? topologyProblem(group, sentTopology) : tasksProblem(group, heartbeat);
+                    if (problem != null) {
+                        return Result.failed(ErrorCode.INVALID_REQUEST, problem);
                     }
-                    family.groups().install(step, group);
-                    if (beat.joins()) {
-                        group.welcome(step, brought);
+                    groupsOfType.groups().install(step, group);
+                    if (heartbeat.joins()) {
+                        group.beforeJoin(step, sentTopology);
                     }
                     return Result.ok(group);
                 });
     }
 
     /** A member with an older topology epoch may join, and gets the STALE_TOPOLOGY status. */
-    private static @Nullable String faultOfTopology(StreamsGroup group, StreamsGroupTopologyValue brought) {
+    private static @Nullable String topologyProblem(StreamsGroup group, StreamsGroupTopologyValue sentTopology) {
         return !group.hasTopology()
-                        || brought.epoch() < group.topology().epoch()
-                        || TopologyValidator.areAlike(brought, group.topology())
+                        || sentTopology.epoch() < group.topology().epoch()
+                        || TopologyValidator.areEquivalent(sentTopology, group.topology())
                 ? null
                 : "The group has another topology, and that cannot be changed. Delete the group, or use a new application.id.";
     }
 
     /** An assigned task stays valid while the member revokes it, even if its topic now has fewer partitions. */
-    private static @Nullable String faultOfTasks(StreamsGroup group, MemberHeartbeat<Task> beat) {
-        ConfiguredTopology plan = group.plan();
-        Set<Task> owned = beat.owned();
-        if (owned == null || beat.leaves() || !plan.isReady()) {
+    private static @Nullable String tasksProblem(StreamsGroup group, MemberHeartbeat<Task> heartbeat) {
+        ConfiguredTopology configured = group.configured();
+        Set<Task> owned = heartbeat.owned();
+        if (owned == null || heartbeat.leaves() || !configured.isReady()) {
             return null;
         }
         return owned.stream()
                 .filter(task -> task.partition() < 0
-                        || task.partition() >= plan.taskCounts().getOrDefault(task.subtopologyId(), 0))
-                .filter(task -> !group.ledger.holdersOf(task).contains(beat.memberId()))
+                        || task.partition() >= configured.taskCounts().getOrDefault(task.subtopologyId(), 0))
+                .filter(task -> !group.stored.ownersOf(task).contains(heartbeat.memberId()))
                 .findFirst()
                 .map(task -> "The topology has no task " + task.partition() + " of subtopology "
                         + Printable.of(task.subtopologyId()) + ".")
                 .orElse(null);
     }
 
-    private StreamsGroupHeartbeatResponse beat(
+    private StreamsGroupHeartbeatResponse handleHeartbeat(
             Step step,
             StreamsGroup group,
-            MemberHeartbeat<Task> beat,
+            MemberHeartbeat<Task> heartbeat,
             StreamsGroupHeartbeatRequest request,
             ClientInfo client,
             boolean knowsTagStatus) {
-        String memberId = beat.memberId();
+        String memberId = heartbeat.memberId();
         if (request.shutdownApplication() && group.shutdownRequester == null) {
             group.shutdownRequester = memberId;
         }
-        if (beat.leaves()) {
-            group.leave(step, beat);
-            return BARE.withMemberId(memberId).withMemberEpoch(beat.epoch());
+        if (heartbeat.leaves()) {
+            group.leave(step, heartbeat);
+            return EMPTY_RESPONSE.withMemberId(memberId).withMemberEpoch(heartbeat.epoch());
         }
         group.taskOffsets.compute(memberId, (id, old) -> MemberHeartbeat.newest(request.taskOffsets(), old));
         group.taskEndOffsets.compute(memberId, (id, old) -> MemberHeartbeat.newest(request.taskEndOffsets(), old));
-        Outcome<Task> outcome = group.advance(step, beat, updated(group.profileBefore(beat, BLANK), request, client));
-        group.createMissingTopics(step, internalTopics, client.rights());
+        Outcome<Task> outcome =
+                group.advance(step, heartbeat, updated(group.metadataBefore(heartbeat, BLANK), request, client));
+        group.createMissingTopics(step, internalTopics, client.permissions());
         StreamsSettings settings = group.settings();
-        StreamsGroupHeartbeatResponse response = BARE.withMemberId(memberId)
-                .withMemberEpoch(outcome.holding().epoch())
+        StreamsGroupHeartbeatResponse response = EMPTY_RESPONSE
+                .withMemberId(memberId)
+                .withMemberEpoch(outcome.assignment().epoch())
                 .withHeartbeatIntervalMs(settings.timing().heartbeatIntervalMs())
                 .withTaskOffsetIntervalMs(settings.taskOffsetIntervalMs())
                 .withAcceptableRecoveryLag(settings.acceptableRecoveryLag())
                 .withStatus(HeartbeatStatuses.of(group, memberId, knowsTagStatus));
-        Set<Task> tasks = outcome.holding().units();
+        Set<Task> tasks = outcome.assignment().units();
         // A member that reports other tasks may have missed a response, and has no other way to ask again.
-        if (outcome.isNews() || (beat.owned() != null && !tasks.equals(beat.owned()))) {
+        if (outcome.changed() || (heartbeat.owned() != null && !tasks.equals(heartbeat.owned()))) {
             response = response.withActiveTasks(
                             Task.bySubtopology(tasks, Role.ACTIVE, StreamsGroupHeartbeatResponse.TaskIds::new))
                     .withStandbyTasks(

@@ -38,13 +38,13 @@ final class TopologyValidator {
         var topology = new StreamsGroupTopologyValue(
                 sent.epoch(),
                 sent.subtopologies().stream().map(TopologyValidator::convert).toList());
-        String fault = faultOf(topology);
-        return fault == null ? Result.ok(topology) : Result.failed(ErrorCode.STREAMS_INVALID_TOPOLOGY, fault);
+        String problem = problemOf(topology);
+        return problem == null ? Result.ok(topology) : Result.failed(ErrorCode.STREAMS_INVALID_TOPOLOGY, problem);
     }
 
     /** Whether they differ in no more than the order of their lists. */
-    static boolean areAlike(StreamsGroupTopologyValue one, StreamsGroupTopologyValue other) {
-        return one.epoch() == other.epoch() && essence(one).equals(essence(other));
+    static boolean areEquivalent(StreamsGroupTopologyValue one, StreamsGroupTopologyValue other) {
+        return one.epoch() == other.epoch() && unordered(one).equals(unordered(other));
     }
 
     /** The topics that a subtopology's tasks read. */
@@ -69,7 +69,7 @@ final class TopologyValidator {
         return sets;
     }
 
-    private static Set<List<?>> essence(StreamsGroupTopologyValue topology) {
+    private static Set<List<?>> unordered(StreamsGroupTopologyValue topology) {
         return topology.subtopologies().stream()
                 .<List<?>>map(each -> List.of(
                         each.subtopologyId(),
@@ -81,26 +81,26 @@ final class TopologyValidator {
                 .collect(Collectors.toSet());
     }
 
-    private static @Nullable String faultOf(StreamsGroupTopologyValue topology) {
+    private static @Nullable String problemOf(StreamsGroupTopologyValue topology) {
         if (topology.subtopologies().size() > MAX_SUBTOPOLOGIES) {
             return "A topology can have at most " + MAX_SUBTOPOLOGIES + " subtopologies.";
         }
         var ids = new HashSet<String>();
         for (Subtopology subtopology : topology.subtopologies()) {
-            String fault = ids.add(subtopology.subtopologyId()) ? faultOf(subtopology) : "is there twice.";
-            if (fault != null) {
-                return "Subtopology " + Printable.of(subtopology.subtopologyId()) + " " + fault;
+            String problem = ids.add(subtopology.subtopologyId()) ? problemOf(subtopology) : "is there twice.";
+            if (problem != null) {
+                return "Subtopology " + Printable.of(subtopology.subtopologyId()) + " " + problem;
             }
         }
         if (topology.epoch() < 0) {
             return "A topology's epoch cannot be negative.";
         }
-        return PartitionCounts.canBeFound(topology)
+        return PartitionCounts.canBeDerived(topology)
                 ? null
                 : "The size of a repartition topic cannot be worked out: nothing writes to it, or only a loop does.";
     }
 
-    private static @Nullable String faultOf(Subtopology subtopology) {
+    private static @Nullable String problemOf(Subtopology subtopology) {
         if (inputsOf(subtopology).findAny().isEmpty()) {
             return "reads no topic.";
         }
@@ -119,7 +119,7 @@ final class TopologyValidator {
                         subtopology.repartitionSinkTopics().stream(),
                         subtopology.stateChangelogTopics().stream().map(TopicInfo::name))
                 .flatMap(names -> names)
-                .filter(name -> Topic.isInternal(name) || TopicNames.refusalOf(name) != null)
+                .filter(name -> Topic.isInternal(name) || TopicNames.validate(name) != null)
                 .findFirst()
                 .map(name -> "uses the topic " + Printable.of(name)
                         + ", which is the broker's own or has a name that no topic can have.")

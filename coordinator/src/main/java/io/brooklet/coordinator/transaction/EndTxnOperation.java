@@ -14,10 +14,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Commits or aborts transactions: on EndTxn, on a transaction timeout, and when their producer is fenced. */
-record EndTxnOperation(TransactionTable table, ProducerIds ids, TransactionCompleter completions, EpochBumps bumps) {
+record EndTxnOperation(TransactionTable table, ProducerIds ids, TransactionCompleter completer, EpochBumps bumps) {
     private static final Logger LOG = LoggerFactory.getLogger(EndTxnOperation.class);
 
-    static EndTxnResponse refusal(ErrorCode error) {
+    static EndTxnResponse errorResponse(ErrorCode error) {
         return EndTxnResponse.DEFAULT.withErrorCode(error);
     }
 
@@ -26,34 +26,34 @@ record EndTxnOperation(TransactionTable table, ProducerIds ids, TransactionCompl
         var sender = new ProducerEpoch(request.producerId(), request.producerEpoch());
         TransactionMetadata current = table.get(request.transactionalId());
         if (current == null) {
-            step.answer(reply, refusal(ErrorCode.INVALID_PRODUCER_ID_MAPPING));
+            step.answer(reply, errorResponse(ErrorCode.INVALID_PRODUCER_ID_MAPPING));
         } else if (!mayDecide(current, sender, request.committed(), raisesEpoch)) {
-            ErrorCode error = judgeRepeat(current, sender, request.committed(), raisesEpoch);
-            step.answer(reply, error == ErrorCode.NONE ? success(current) : refusal(error));
+            ErrorCode error = checkRetry(current, sender, request.committed(), raisesEpoch);
+            step.answer(reply, error == ErrorCode.NONE ? success(current) : errorResponse(error));
         } else if (raisesEpoch && needsProducerId(current)) {
             ids.fetch(
                     step,
                     later -> end(later, request, raisesEpoch, reply),
-                    later -> later.answer(reply, refusal(ErrorCode.COORDINATOR_NOT_AVAILABLE)));
+                    later -> later.answer(reply, errorResponse(ErrorCode.COORDINATOR_NOT_AVAILABLE)));
         } else {
             TransactionMetadata prepared = decide(step, current, request.committed(), raisesEpoch);
-            completions.begin(step, prepared, later -> later.answer(reply, success(prepared)));
+            completer.begin(step, prepared, later -> later.answer(reply, success(prepared)));
         }
     }
 
     /** Whether the epoch is exhausted, so that a new producer id must be fetched before it can be bumped. */
     boolean needsProducerId(TransactionMetadata current) {
-        return current.isOutOfEpochs() && ids.isEmpty();
+        return current.isEpochExhausted() && ids.isEmpty();
     }
 
     /** Aborts an ongoing transaction and bumps the epoch, so that its producer can add nothing more to it. */
     void fence(Step step, TransactionMetadata ongoing, Consumer<Step> then) {
-        completions.begin(step, decide(step, ongoing, /* commit= */ false, /* raisesEpoch= */ true), then);
+        completer.begin(step, decide(step, ongoing, /* commit= */ false, /* raisesEpoch= */ true), then);
     }
 
     /** Aborts an ongoing transaction without bumping the epoch. For one that its producer no longer knows of. */
     void abandon(Step step, TransactionMetadata ongoing) {
-        completions.begin(step, decide(step, ongoing, /* commit= */ false, /* raisesEpoch= */ false), later -> {});
+        completer.begin(step, decide(step, ongoing, /* commit= */ false, /* raisesEpoch= */ false), later -> {});
     }
 
     void startTimeout(Step step, TransactionMetadata ongoing) {
@@ -82,7 +82,7 @@ record EndTxnOperation(TransactionTable table, ProducerIds ids, TransactionCompl
     }
 
     private TransactionMetadata decide(Step step, TransactionMetadata current, boolean commit, boolean raisesEpoch) {
-        long nextProducerId = raisesEpoch && current.isOutOfEpochs() ? ids.take() : -1;
+        long nextProducerId = raisesEpoch && current.isEpochExhausted() ? ids.take() : -1;
         TransactionMetadata prepared = current.prepared(commit, raisesEpoch, nextProducerId, step.nowMs());
         table.store(step, prepared);
         step.cancelTimer(current.id());
@@ -102,19 +102,19 @@ record EndTxnOperation(TransactionTable table, ProducerIds ids, TransactionCompl
      * A request that cannot end a transaction succeeds only as a retry of the one that ended the last. An epoch that is
      * one behind shows a retry only if that request bumped it: otherwise a new producer's InitProducerId did.
      */
-    private static ErrorCode judgeRepeat(
+    private static ErrorCode checkRetry(
             TransactionMetadata current, ProducerEpoch sender, boolean commit, boolean raisesEpoch) {
         TransactionState state = current.state();
         boolean decided = state.isPrepared() || state.isComplete();
-        boolean isRepeat = decided
+        boolean isRetry = decided
                 && (raisesEpoch ? current.raisesEpoch() && current.follows(sender) : sender.equals(current.producer()));
-        if (isRepeat && commit == state.isCommit()) {
+        if (isRetry && commit == state.isCommit()) {
             return state.isComplete() ? ErrorCode.NONE : ErrorCode.CONCURRENT_TRANSACTIONS;
         }
-        if (isRepeat) {
+        if (isRetry) {
             return ErrorCode.INVALID_TXN_STATE;
         }
-        ErrorCode error = current.refusalOf(sender);
+        ErrorCode error = current.validate(sender);
         return error == ErrorCode.NONE ? ErrorCode.INVALID_TXN_STATE : error;
     }
 

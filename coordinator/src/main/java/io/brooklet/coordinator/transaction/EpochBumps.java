@@ -10,18 +10,18 @@ import org.jspecify.annotations.Nullable;
  * so it may retry with its old epoch. Kafka's record has no field for this, so a restart forgets it.
  */
 final class EpochBumps {
-    private final Map<String, ProducerEpoch> claimants = new HashMap<>();
+    private final Map<String, ProducerEpoch> bumpedProducers = new HashMap<>();
 
-    /** {@code claimant} is null if every earlier producer is fenced. */
-    void record(String id, @Nullable ProducerEpoch claimant) {
-        if (claimant == null) {
-            claimants.remove(id);
+    /** {@code bumped} is null if every earlier producer is fenced. */
+    void record(String id, @Nullable ProducerEpoch bumped) {
+        if (bumped == null) {
+            bumpedProducers.remove(id);
         } else {
-            claimants.put(id, claimant);
+            bumpedProducers.put(id, bumped);
         }
     }
 
     boolean wasFor(String id, ProducerEpoch producer) {
-        return producer.equals(claimants.get(id));
+        return producer.equals(bumpedProducers.get(id));
     }
 }

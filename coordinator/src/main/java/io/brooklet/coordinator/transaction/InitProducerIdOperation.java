@@ -10,8 +10,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Handles InitProducerId for a transactional id: aborts any ongoing transaction, and bumps the producer epoch. */
-record InitProducerIdOperation(TransactionTable table, ProducerIds ids, EndTxnOperation endings, EpochBumps bumps) {
-    static InitProducerIdResponse refusal(ErrorCode error) {
+record InitProducerIdOperation(TransactionTable table, ProducerIds ids, EndTxnOperation endTxn, EpochBumps bumps) {
+    static InitProducerIdResponse errorResponse(ErrorCode error) {
         return InitProducerIdResponse.DEFAULT.withErrorCode(error).withProducerEpoch((short) -1);
     }
 
@@ -22,31 +22,32 @@ record InitProducerIdOperation(TransactionTable table, ProducerIds ids, EndTxnOp
         TransactionMetadata current = table.get(id);
         Consumer<Step> again = later -> init(later, id, request, reply);
         ErrorCode error = current == null ? ErrorCode.NONE : check(current, old);
-        boolean isRepeat = current != null && old != null && !old.equals(current.producer());
+        boolean isRetry = current != null && old != null && !old.equals(current.producer());
         if (!table.hasRoomFor(id)) {
-            step.answer(reply, refusal(ErrorCode.POLICY_VIOLATION));
+            step.answer(reply, errorResponse(ErrorCode.POLICY_VIOLATION));
         } else if (error != ErrorCode.NONE) {
-            step.answer(reply, refusal(error));
-        } else if (current == null ? ids.isEmpty() : endings.needsProducerId(current)) {
-            ids.fetch(step, again, later -> later.answer(reply, refusal(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS)));
+            step.answer(reply, errorResponse(error));
+        } else if (current == null ? ids.isEmpty() : endTxn.needsProducerId(current)) {
+            ids.fetch(step, again, later -> later.answer(reply, errorResponse(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS)));
         } else if (current == null) {
             TransactionMetadata fresh = TransactionMetadata.create(id, ids.take());
-            hand(step, fresh.handedTo(fresh.producer(), request.transactionTimeoutMs()), reply);
+            storeAndRespond(step, fresh.withProducer(fresh.producer(), request.transactionTimeoutMs()), reply);
         } else if (current.state() == TransactionState.ONGOING) {
-            endings.fence(step, current, again);
+            endTxn.fence(step, current, again);
         } else {
             bumps.record(id, old);
-            hand(
+            storeAndRespond(
                     step,
-                    current.handedTo(
-                            isRepeat ? current.producer() : successor(current), request.transactionTimeoutMs()),
+                    current.withProducer(
+                            isRetry ? current.producer() : successor(current), request.transactionTimeoutMs()),
                     reply);
         }
     }
 
     private ErrorCode check(TransactionMetadata current, @Nullable ProducerEpoch old) {
-        boolean unheard = old != null && current.state() != TransactionState.ONGOING && bumps.wasFor(current.id(), old);
-        if (old != null && !old.equals(current.producer()) && !unheard) {
+        boolean missedBump =
+                old != null && current.state() != TransactionState.ONGOING && bumps.wasFor(current.id(), old);
+        if (old != null && !old.equals(current.producer()) && !missedBump) {
             return ErrorCode.PRODUCER_FENCED;
         }
         return current.state().isPrepared() ? ErrorCode.CONCURRENT_TRANSACTIONS : ErrorCode.NONE;
@@ -54,14 +55,14 @@ record InitProducerIdOperation(TransactionTable table, ProducerIds ids, EndTxnOp
 
     private ProducerEpoch successor(TransactionMetadata current) {
         ProducerEpoch producer = current.producer();
-        return current.isOutOfEpochs()
+        return current.isEpochExhausted()
                 ? new ProducerEpoch(ids.take(), (short) 0)
                 : new ProducerEpoch(producer.id(), (short) (producer.epoch() + 1));
     }
 
-    private void hand(Step step, TransactionMetadata handed, Reply<InitProducerIdResponse> reply) {
-        table.store(step, handed);
-        ProducerEpoch producer = handed.producer();
+    private void storeAndRespond(Step step, TransactionMetadata updated, Reply<InitProducerIdResponse> reply) {
+        table.store(step, updated);
+        ProducerEpoch producer = updated.producer();
         step.answer(
                 reply,
                 InitProducerIdResponse.DEFAULT.withProducerId(producer.id()).withProducerEpoch(producer.epoch()));

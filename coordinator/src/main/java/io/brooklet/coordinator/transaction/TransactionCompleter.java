@@ -24,7 +24,7 @@ record TransactionCompleter(TransactionTable table, TransactionParticipants part
     private static final Logger LOG = LoggerFactory.getLogger(TransactionCompleter.class);
 
     /** A deleted partition needs no marker, and one that has seen a later epoch already has it. */
-    private static final Set<ErrorCode> SETTLED =
+    private static final Set<ErrorCode> FINAL_RESULTS =
             Set.of(ErrorCode.NONE, ErrorCode.UNKNOWN_TOPIC_OR_PARTITION, ErrorCode.INVALID_PRODUCER_EPOCH);
 
     /**
@@ -78,7 +78,7 @@ record TransactionCompleter(TransactionTable table, TransactionParticipants part
     private static Map<TopicPartition, ErrorCode> failures(List<TopicPartition> partitions, List<ErrorCode> errors) {
         var failures = new TreeMap<TopicPartition, ErrorCode>();
         for (int i = 0; i < partitions.size(); i++) {
-            if (!SETTLED.contains(errors.get(i))) {
+            if (!FINAL_RESULTS.contains(errors.get(i))) {
                 failures.put(partitions.get(i), errors.get(i));
             }
         }

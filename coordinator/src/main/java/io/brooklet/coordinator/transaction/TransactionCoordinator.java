@@ -63,27 +63,27 @@ public final class TransactionCoordinator implements TransactionCoordinatorClien
     public CompletableFuture<InitProducerIdResponse> init(String id, InitProducerIdRequest request) {
         int timeoutMs = request.transactionTimeoutMs();
         if (!id.isEmpty() && (timeoutMs <= 0 || timeoutMs > settings.maxTimeoutMs())) {
-            return completedFuture(InitProducerIdOperation.refusal(ErrorCode.INVALID_TRANSACTION_TIMEOUT));
+            return completedFuture(InitProducerIdOperation.errorResponse(ErrorCode.INVALID_TRANSACTION_TIMEOUT));
         }
-        return submit(id, InitProducerIdOperation::refusal, (machine, step, reply) -> {
+        return submit(id, InitProducerIdOperation::errorResponse, (machine, step, reply) -> {
             step.requireWritableLog();
-            machine.initializations.init(step, id, request, reply);
+            machine.initProducerId.init(step, id, request, reply);
         });
     }
 
     @Override
-    public CompletableFuture<List<ErrorCode>> enrol(AddPartitionsToTxn enrolment) {
+    public CompletableFuture<List<ErrorCode>> addPartitions(AddPartitionsToTxn request) {
         return submit(
-                enrolment.transactionalId(),
-                error -> Collections.nCopies(enrolment.partitions().size(), error),
-                (machine, step, reply) -> step.answer(reply, machine.enrol(step, enrolment)));
+                request.transactionalId(),
+                error -> Collections.nCopies(request.partitions().size(), error),
+                (machine, step, reply) -> step.answer(reply, machine.addPartitions(step, request)));
     }
 
     /** {@code raisesEpoch} is true for version 2 of the protocol. */
     public CompletableFuture<EndTxnResponse> end(EndTxnRequest request, boolean raisesEpoch) {
-        return submit(request.transactionalId(), EndTxnOperation::refusal, (machine, step, reply) -> {
+        return submit(request.transactionalId(), EndTxnOperation::errorResponse, (machine, step, reply) -> {
             step.requireWritableLog();
-            machine.endings.end(step, request, raisesEpoch, reply);
+            machine.endTxn.end(step, request, raisesEpoch, reply);
         });
     }
 
@@ -97,7 +97,7 @@ public final class TransactionCoordinator implements TransactionCoordinatorClien
     /** Applies every filter but the pattern, which may be too slow for the coordinator's thread. */
     public CompletableFuture<ListTransactionsResponse> list(ListTransactionsRequest filter) {
         List<String> unknownStates = filter.stateFilters().stream()
-                .filter(title -> !TransactionState.isTitle(title))
+                .filter(title -> !TransactionState.isStateName(title))
                 .distinct()
                 .toList();
         return shards.gather(
@@ -110,7 +110,7 @@ public final class TransactionCoordinator implements TransactionCoordinatorClien
     }
 
     /** After a rewind: aborts the restored open transactions, and gives each id back to its current producer. */
-    public CompletableFuture<List<ErrorCode>> handTo(List<TransactionOwner> owners) {
+    public CompletableFuture<List<ErrorCode>> restoreOwners(List<TransactionOwner> owners) {
         return shards.listAll(TransactionStateMachine::abortAll)
                 .thenCompose(aborted -> catchUp())
                 .thenCompose(finished -> Futures.all(
@@ -118,7 +118,7 @@ public final class TransactionCoordinator implements TransactionCoordinatorClien
                         owner -> shards.submit(
                                 owner.transactionalId(),
                                 error -> error,
-                                (machine, step) -> machine.handTo(step, owner))));
+                                (machine, step) -> machine.restoreOwner(step, owner))));
     }
 
     /** See {@link Shard#catchUp}. */
@@ -127,9 +127,11 @@ public final class TransactionCoordinator implements TransactionCoordinatorClien
     }
 
     private <T> CompletableFuture<T> submit(
-            String id, Function<ErrorCode, T> refusal, Shard.DeferredOperation<TransactionStateMachine, T> operation) {
+            String id,
+            Function<ErrorCode, T> errorResponse,
+            Shard.DeferredOperation<TransactionStateMachine, T> operation) {
         return id.isEmpty()
-                ? completedFuture(refusal.apply(ErrorCode.INVALID_REQUEST))
-                : shards.submitParking(id, refusal, operation);
+                ? completedFuture(errorResponse.apply(ErrorCode.INVALID_REQUEST))
+                : shards.submitDeferred(id, errorResponse, operation);
     }
 }

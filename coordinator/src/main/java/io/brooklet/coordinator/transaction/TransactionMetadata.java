@@ -18,7 +18,7 @@ record TransactionMetadata(String id, TransactionLogValue value) {
     /** The last epoch that a producer is given. The one above it is kept for the marker that fences it. */
     static final short LAST_EPOCH = Short.MAX_VALUE - 1;
 
-    private static final short RAISING_VERSION = 2;
+    private static final short TRANSACTION_V2 = 2;
     private static final long NOT_STARTED = -1;
 
     static TransactionMetadata create(String id, long producerId) {
@@ -48,7 +48,7 @@ record TransactionMetadata(String id, TransactionLogValue value) {
     }
 
     /** Why the sender cannot begin or continue a transaction now, or {@code NONE} if it can. */
-    ErrorCode refusalOf(ProducerEpoch sender) {
+    ErrorCode validate(ProducerEpoch sender) {
         if (sender.equals(nextProducer())) {
             return state().isPrepared() ? ErrorCode.CONCURRENT_TRANSACTIONS : ErrorCode.NONE;
         }
@@ -57,13 +57,13 @@ record TransactionMetadata(String id, TransactionLogValue value) {
                 : ErrorCode.INVALID_PRODUCER_ID_MAPPING;
     }
 
-    boolean isOutOfEpochs() {
+    boolean isEpochExhausted() {
         return value.producerEpoch() >= LAST_EPOCH;
     }
 
     /** Whether the transaction's markers carry a higher epoch than its records. */
     boolean raisesEpoch() {
-        return value.clientTransactionVersion() >= RAISING_VERSION;
+        return value.clientTransactionVersion() >= TRANSACTION_V2;
     }
 
     SortedSet<TopicPartition> partitions() {
@@ -79,24 +79,24 @@ record TransactionMetadata(String id, TransactionLogValue value) {
     }
 
     /** Transitions to Empty, with the given producer id and epoch. */
-    TransactionMetadata handedTo(ProducerEpoch producer, int timeoutMs) {
+    TransactionMetadata withProducer(ProducerEpoch producer, int timeoutMs) {
         return enter(
                 TransactionState.EMPTY,
-                heldBy(producer)
+                valueWith(producer)
                         .withTransactionTimeoutMs(timeoutMs)
                         .withTransactionPartitions(null)
                         .withTransactionStartTimestampMs(NOT_STARTED));
     }
 
     /** Transitions to Ongoing, and adds the partitions. */
-    TransactionMetadata including(Collection<TopicPartition> added, boolean raisesEpoch, long nowMs) {
+    TransactionMetadata withPartitions(Collection<TopicPartition> added, boolean raisesEpoch, long nowMs) {
         SortedSet<TopicPartition> all = partitions();
         all.addAll(added);
         var topics = new ArrayList<PartitionsSchema>();
         TopicPartition.byTopic(all).forEach((topic, indexes) -> topics.add(new PartitionsSchema(topic, indexes)));
         return enter(
                 TransactionState.ONGOING,
-                speaking(raisesEpoch)
+                withVersion(raisesEpoch)
                         .withTransactionPartitions(topics)
                         .withTransactionStartTimestampMs(startMs(nowMs)));
     }
@@ -105,7 +105,7 @@ record TransactionMetadata(String id, TransactionLogValue value) {
     TransactionMetadata prepared(boolean commit, boolean raisesEpoch, long nextProducerId, long nowMs) {
         return enter(
                 commit ? TransactionState.PREPARE_COMMIT : TransactionState.PREPARE_ABORT,
-                speaking(raisesEpoch)
+                withVersion(raisesEpoch)
                         .withProducerEpoch(
                                 (short) Math.min(value.producerEpoch() + (raisesEpoch ? 1 : 0), Short.MAX_VALUE))
                         .withNextProducerId(nextProducerId)
@@ -116,18 +116,18 @@ record TransactionMetadata(String id, TransactionLogValue value) {
     TransactionMetadata completed() {
         return enter(
                 state().isCommit() ? TransactionState.COMPLETE_COMMIT : TransactionState.COMPLETE_ABORT,
-                heldBy(nextProducer()).withTransactionPartitions(List.of()));
+                valueWith(nextProducer()).withTransactionPartitions(List.of()));
     }
 
     private long startMs(long nowMs) {
         return state() == TransactionState.ONGOING ? value.transactionStartTimestampMs() : nowMs;
     }
 
-    private TransactionLogValue speaking(boolean raisesEpoch) {
-        return value.withClientTransactionVersion(raisesEpoch ? RAISING_VERSION : 0);
+    private TransactionLogValue withVersion(boolean raisesEpoch) {
+        return value.withClientTransactionVersion(raisesEpoch ? TRANSACTION_V2 : 0);
     }
 
-    private TransactionLogValue heldBy(ProducerEpoch producer) {
+    private TransactionLogValue valueWith(ProducerEpoch producer) {
         return value.withProducerId(producer.id())
                 .withProducerEpoch(producer.epoch())
                 .withPreviousProducerId(

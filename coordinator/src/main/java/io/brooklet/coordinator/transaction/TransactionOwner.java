@@ -37,8 +37,8 @@ public final class TransactionOwner {
     TransactionMetadata withoutRecords(long nowMs) {
         if (hasOpenTransaction()) {
             return transaction
-                    .handedTo(producer(), transaction.value().transactionTimeoutMs())
-                    .including(List.of(), transaction.raisesEpoch(), nowMs);
+                    .withProducer(producer(), transaction.value().transactionTimeoutMs())
+                    .withPartitions(List.of(), transaction.raisesEpoch(), nowMs);
         }
         return transaction.state().isPrepared() ? transaction.completed() : transaction;
     }

@@ -14,7 +14,7 @@ public enum TransactionState {
     COMPLETE_ABORT(5, "CompleteAbort");
 
     /** Kafka's transient states, which are never stored. A ListTransactions filter may still name them. */
-    private static final Set<String> PASSING_TITLES = Set.of("Dead", "PrepareEpochFence");
+    private static final Set<String> TRANSIENT_NAMES = Set.of("Dead", "PrepareEpochFence");
 
     private final byte stored;
     private final String title;
@@ -33,8 +33,8 @@ public enum TransactionState {
         throw new MalformedException("a transaction has the unknown state " + stored);
     }
 
-    static boolean isTitle(String title) {
-        return PASSING_TITLES.contains(title) || Stream.of(values()).anyMatch(state -> state.title.equals(title));
+    static boolean isStateName(String title) {
+        return TRANSIENT_NAMES.contains(title) || Stream.of(values()).anyMatch(state -> state.title.equals(title));
     }
 
     byte stored() {

@@ -16,12 +16,12 @@ import java.util.Set;
 
 /** The state machine of one {@code __transaction_state} partition: its transactional ids and their transactions. */
 final class TransactionStateMachine implements StateMachine {
-    final InitProducerIdOperation initializations;
-    final EndTxnOperation endings;
+    final InitProducerIdOperation initProducerId;
+    final EndTxnOperation endTxn;
 
     private final TransactionTable table;
     private final EpochBumps bumps = new EpochBumps();
-    private final TransactionCompleter completions;
+    private final TransactionCompleter completer;
     private final TransactionSettings settings;
 
     TransactionStateMachine(
@@ -29,9 +29,9 @@ final class TransactionStateMachine implements StateMachine {
         this.settings = settings;
         table = new TransactionTable(idUsage);
         var ids = new ProducerIds(participants);
-        completions = new TransactionCompleter(table, participants, participants.coordinatorEpoch(shard));
-        endings = new EndTxnOperation(table, ids, completions, bumps);
-        initializations = new InitProducerIdOperation(table, ids, endings, bumps);
+        completer = new TransactionCompleter(table, participants, participants.coordinatorEpoch(shard));
+        endTxn = new EndTxnOperation(table, ids, completer, bumps);
+        initProducerId = new InitProducerIdOperation(table, ids, endTxn, bumps);
     }
 
     @Override
@@ -43,37 +43,37 @@ final class TransactionStateMachine implements StateMachine {
     public void onLoaded(Step step) {
         for (TransactionMetadata transaction : table.all()) {
             if (transaction.state() == TransactionState.ONGOING) {
-                endings.startTimeout(step, transaction);
+                endTxn.startTimeout(step, transaction);
             } else if (transaction.state().isPrepared()) {
-                step.setTimer(transaction.id(), 0, later -> completions.begin(later, transaction, last -> {}));
+                step.setTimer(transaction.id(), 0, later -> completer.begin(later, transaction, last -> {}));
             }
         }
         scheduleExpiry(step);
     }
 
     /** An error for each partition, in order. */
-    List<ErrorCode> enrol(Step step, AddPartitionsToTxn enrolment) {
-        TransactionMetadata current = table.get(enrolment.transactionalId());
+    List<ErrorCode> addPartitions(Step step, AddPartitionsToTxn request) {
+        TransactionMetadata current = table.get(request.transactionalId());
         ErrorCode error =
-                current == null ? ErrorCode.INVALID_PRODUCER_ID_MAPPING : current.refusalOf(enrolment.producer());
-        List<TopicPartition> wanted = enrolment.partitions();
+                current == null ? ErrorCode.INVALID_PRODUCER_ID_MAPPING : current.validate(request.producer());
+        List<TopicPartition> wanted = request.partitions();
         if (current == null || error != ErrorCode.NONE) {
             return Collections.nCopies(wanted.size(), error);
         }
-        Set<TopicPartition> enrolled = current.partitions();
-        if (enrolment.kind() == AddPartitionsToTxn.Kind.VERIFY) {
+        Set<TopicPartition> added = current.partitions();
+        if (request.kind() == AddPartitionsToTxn.Kind.VERIFY) {
             return wanted.stream()
-                    .map(partition -> enrolled.contains(partition) ? ErrorCode.NONE : ErrorCode.TRANSACTION_ABORTABLE)
+                    .map(partition -> added.contains(partition) ? ErrorCode.NONE : ErrorCode.TRANSACTION_ABORTABLE)
                     .toList();
         }
         boolean begins = current.state() != TransactionState.ONGOING;
-        if (begins || !enrolled.containsAll(wanted)) {
+        if (begins || !added.containsAll(wanted)) {
             step.requireWritableLog();
-            TransactionMetadata ongoing =
-                    current.including(wanted, enrolment.kind() == AddPartitionsToTxn.Kind.ADD_ON_WRITE, step.nowMs());
+            TransactionMetadata ongoing = current.withPartitions(
+                    wanted, request.kind() == AddPartitionsToTxn.Kind.ADD_ON_WRITE, step.nowMs());
             table.store(step, ongoing);
             if (begins) {
-                endings.startTimeout(step, ongoing);
+                endTxn.startTimeout(step, ongoing);
             }
         }
         return Collections.nCopies(wanted.size(), ErrorCode.NONE);
@@ -120,22 +120,22 @@ final class TransactionStateMachine implements StateMachine {
         List<TransactionMetadata> ongoing = table.all().stream()
                 .filter(each -> each.state() == TransactionState.ONGOING)
                 .toList();
-        ongoing.forEach(each -> endings.abandon(step, each));
+        ongoing.forEach(each -> endTxn.abandon(step, each));
         return ongoing.stream().map(TransactionMetadata::id).toList();
     }
 
     /** Fails with CONCURRENT_TRANSACTIONS if the id has a transaction that is not complete. */
-    ErrorCode handTo(Step step, TransactionOwner owner) {
+    ErrorCode restoreOwner(Step step, TransactionOwner owner) {
         TransactionMetadata current = table.get(owner.transactionalId());
         if (current != null
                 && (current.state() == TransactionState.ONGOING
                         || current.state().isPrepared())) {
             return ErrorCode.CONCURRENT_TRANSACTIONS;
         }
-        TransactionMetadata handed = owner.withoutRecords(step.nowMs());
-        table.store(step, handed);
+        TransactionMetadata updated = owner.withoutRecords(step.nowMs());
+        table.store(step, updated);
         if (owner.hasOpenTransaction()) {
-            endings.startTimeout(step, handed);
+            endTxn.startTimeout(step, updated);
         }
         return ErrorCode.NONE;
     }

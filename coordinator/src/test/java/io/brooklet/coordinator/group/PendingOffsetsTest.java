@@ -66,9 +66,9 @@ class PendingOffsetsTest {
     }
 
     private void write(long producerId, long offset) {
-        var committer = new CommitContext(
+        var context = new CommitContext(
                 false, new ProducerEpoch(producerId, (short) 0), () -> ErrorCode.NONE, new AllTopicPermissions());
-        assertThat(group.now(client.commit(offset, "", committer))).isEqualTo(ErrorCode.NONE);
+        assertThat(group.now(client.commit(offset, "", context))).isEqualTo(ErrorCode.NONE);
     }
 
     private void end(long producerId, boolean commit) {

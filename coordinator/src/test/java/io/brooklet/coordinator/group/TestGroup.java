@@ -85,7 +85,13 @@ final class TestGroup {
                 maxGroups,
                 maxOffsets);
         coordinator = new GroupCoordinator(
-                List.of(log), settings, topics, (missing, rights) -> completedFuture(Map.of()), time, time, random);
+                List.of(log),
+                settings,
+                topics,
+                (missing, permissions) -> completedFuture(Map.of()),
+                time,
+                time,
+                random);
         now(coordinator.load(0));
     }
 
@@ -198,12 +204,12 @@ final class TestGroup {
             return commit(offset, metadata, CommitContext.plain(true, new AllTopicPermissions()));
         }
 
-        CompletableFuture<ErrorCode> commit(long offset, String metadata, CommitContext committer) {
+        CompletableFuture<ErrorCode> commit(long offset, String metadata, CommitContext context) {
             var topic = new OffsetCommitRequestTopic(
                     "orders", Uuid.ZERO, List.of(new OffsetCommitRequestPartition(0, offset, -1, -1, metadata)));
             var request = new OffsetCommitRequest(ID, joined.generationId(), id, instanceId, -1, List.of(topic));
             return send(coordinator
-                    .commitOffsets(request, committer)
+                    .commitOffsets(request, context)
                     .thenApply(response ->
                             response.topics().get(0).partitions().get(0).errorCode()));
         }

@@ -90,7 +90,7 @@ class MetadataStateMachineTest {
     @Test
     void noProducerIdThatALogHoldsIsHandedOut() {
         run((machine, step) -> {
-            machine.passOverProducerIds(step, List.of(0L, 4_000L, Long.MAX_VALUE));
+            machine.skipProducerIds(step, List.of(0L, 4_000L, Long.MAX_VALUE));
             return Result.ok("");
         });
         shard = start(false);

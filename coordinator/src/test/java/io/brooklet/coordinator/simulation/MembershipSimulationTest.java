@@ -119,7 +119,7 @@ class MembershipSimulationTest {
             send(
                     member,
                     member.instanceId != null && random.nextBoolean()
-                            ? MemberHeartbeat.STEP_AWAY
+                            ? MemberHeartbeat.LEAVE_STATIC
                             : MemberHeartbeat.LEAVE,
                     true);
         }
@@ -181,7 +181,13 @@ class MembershipSimulationTest {
                 Long.MAX_VALUE,
                 Long.MAX_VALUE);
         coordinator = new GroupCoordinator(
-                List.of(log), settings, topics, (missing, rights) -> completedFuture(Map.of()), time, time, random);
+                List.of(log),
+                settings,
+                topics,
+                (missing, permissions) -> completedFuture(Map.of()),
+                time,
+                time,
+                random);
         coordinator.load(0);
         settle();
     }

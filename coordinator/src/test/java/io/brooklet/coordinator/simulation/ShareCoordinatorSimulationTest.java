@@ -93,7 +93,8 @@ class ShareCoordinatorSimulationTest implements ShareLogs {
     }
 
     @Override
-    public CompletableFuture<Boolean> bury(String groupId, TopicIdPartition source, List<DeadLetters> letters) {
+    public CompletableFuture<Boolean> writeDeadLetters(
+            String groupId, TopicIdPartition source, List<DeadLetters> letters) {
         boolean works = random.nextInt(3) > 0;
         letters.stream()
                 .filter(each -> works)
@@ -189,7 +190,7 @@ class ShareCoordinatorSimulationTest implements ShareLogs {
                 .fold(ShareAcquiredRecords::ranges, failure -> List.of());
         if (mayFail && !ranges.isEmpty() && random.nextInt(5) == 0) {
             int sent = random.nextInt(ranges.size());
-            await(coordinator.giveBack(GROUP, member, partition, ranges.subList(sent, ranges.size())), false);
+            await(coordinator.releaseUnsent(GROUP, member, partition, ranges.subList(sent, ranges.size())), false);
             ranges = ranges.subList(0, sent);
         }
         long count = 0;

@@ -143,7 +143,8 @@ class TransactionCoordinatorTest implements TransactionParticipants {
     @Test
     void aFencedProducerCannotPassForARetryOfItsSuccessorsEndTxnInTheOriginalProtocol() {
         ProducerEpoch successor = init(null);
-        now(coordinator.enrol(new AddPartitionsToTxn(ID, successor, List.of(ORDERS), AddPartitionsToTxn.Kind.ADD)));
+        now(coordinator.addPartitions(
+                new AddPartitionsToTxn(ID, successor, List.of(ORDERS), AddPartitionsToTxn.Kind.ADD)));
         now(coordinator.end(new EndTxnRequest(ID, successor.id(), successor.epoch(), false), false));
 
         assertThat(now(end(false)).errorCode()).isEqualTo(ErrorCode.PRODUCER_FENCED);
@@ -227,7 +228,7 @@ class TransactionCoordinatorTest implements TransactionParticipants {
     }
 
     private ErrorCode add(TopicPartition... partitions) {
-        return now(coordinator.enrol(new AddPartitionsToTxn(
+        return now(coordinator.addPartitions(new AddPartitionsToTxn(
                         ID, producer, List.of(partitions), AddPartitionsToTxn.Kind.ADD_ON_WRITE)))
                 .get(0);
     }

@@ -167,7 +167,7 @@ final class FailureReport {
 
     /** A client can put anything in a name. */
     private static String name(TopicPartition subject) {
-        String topic = TopicNames.refusalOf(subject.topic()) == null ? subject.topic() : Printable.of(subject.topic());
+        String topic = TopicNames.validate(subject.topic()) == null ? subject.topic() : Printable.of(subject.topic());
         return subject.partition() == RequestPartitions.WHOLE_TOPIC ? topic : topic + "-" + subject.partition();
     }
 }

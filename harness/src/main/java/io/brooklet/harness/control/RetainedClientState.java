@@ -40,11 +40,11 @@ record RetainedClientState(
 
     void handBack(BrokerServer node) throws IOException {
         if (nextProducerId > 0) {
-            Await.of(node.controller().passOverProducerIds(List.of(nextProducerId - 1)));
+            Await.of(node.controller().skipProducerIds(List.of(nextProducerId - 1)));
         }
         if (!transactionalIds.isEmpty()
                 || node.logs().stream().anyMatch(log -> !log.producers().isEmpty())) {
-            Await.of(node.coordinators().transactions().handTo(transactionalIds));
+            Await.of(node.coordinators().transactions().restoreOwners(transactionalIds));
         }
         node.createTopics(streamsTopics.stream()
                 .map(topic -> new BrokerSpec.TopicSpec(topic.name(), topic.partitionCount(), topic.settings()))

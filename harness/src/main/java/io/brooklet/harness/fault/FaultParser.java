@@ -70,7 +70,7 @@ public final class FaultParser {
             throw OperationException.invalid("times", "A fault must act at least once, not " + times + " times.");
         }
         String topic = rule.topic();
-        Failure badName = topic == null ? null : TopicNames.refusalOf(topic);
+        Failure badName = topic == null ? null : TopicNames.validate(topic);
         if (badName != null) {
             throw OperationException.invalid("topic", badName.message());
         }

@@ -43,7 +43,8 @@ public record ShareGroupHeartbeatHandler(GroupCoordinator groups, ShareCoordinat
                                     .map(topic -> topic.topicId())
                                     .toList())
                     .thenApply(result -> result.fold(
-                            ready -> response, failure -> ShareGroups.refusal(failure.code(), failure.message())));
+                            ready -> response,
+                            failure -> ShareGroups.errorResponse(failure.code(), failure.message())));
         });
     }
 

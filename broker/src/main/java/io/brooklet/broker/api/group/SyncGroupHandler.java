@@ -26,7 +26,7 @@ public record SyncGroupHandler(GroupCoordinator groups) implements ApiHandler<Sy
     public CompletableFuture<SyncGroupResponse> handle(Request request, SyncGroupRequest sync) {
         if (request.version() >= FIRST_VERSION_THAT_NAMES_THE_PROTOCOL
                 && (sync.protocolType() == null || sync.protocolName() == null)) {
-            return completedFuture(ClassicGroups.syncRefusal(ErrorCode.INCONSISTENT_GROUP_PROTOCOL));
+            return completedFuture(ClassicGroups.syncError(ErrorCode.INCONSISTENT_GROUP_PROTOCOL));
         }
         return groups.sync(sync);
     }

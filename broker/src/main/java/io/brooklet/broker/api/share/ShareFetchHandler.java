@@ -191,7 +191,7 @@ public record ShareFetchHandler(
                             NOTHING.withAcquiredRecords(parcel.sent()).withRecords(parcel.records());
                     return parcel.unsent().isEmpty()
                             ? completedFuture(data)
-                            : delivery.giveBack(member.groupId(), member.id(), id, parcel.unsent())
+                            : delivery.releaseUnsent(member.groupId(), member.id(), id, parcel.unsent())
                                     .thenApplyAsync(given -> data, eventLoop);
                 })
                 .exceptionallyCompose(fault -> fault.getCause() instanceof IOException cause

@@ -32,7 +32,7 @@ public record AddOffsetsToTxnHandler(GroupCoordinator groups, TransactionCoordin
                 List.of(groups.partitionOf(add.groupId())),
                 AddPartitionsToTxn.Kind.ADD);
         return transactions
-                .enrol(enrolment)
+                .addPartitions(enrolment)
                 .thenApply(errors -> AddOffsetsToTxnResponse.DEFAULT.withErrorCode(
                         FencingErrors.inTransaction(errors.get(0), request)));
     }

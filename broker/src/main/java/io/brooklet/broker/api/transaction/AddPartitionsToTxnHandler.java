@@ -43,7 +43,7 @@ public record AddPartitionsToTxnHandler(TopicCatalog topics, TransactionCoordina
         if (request.version() >= FIRST_VERSION_FOR_BROKERS) {
             return Futures.all(
                             add.transactions(),
-                            each -> enrol(
+                            each -> addPartitions(
                                             request,
                                             each,
                                             each.verifyOnly()
@@ -59,7 +59,7 @@ public record AddPartitionsToTxnHandler(TopicCatalog topics, TransactionCoordina
                 add.v3AndBelowProducerEpoch(),
                 false,
                 add.v3AndBelowTopics());
-        return enrol(request, only, AddPartitionsToTxn.Kind.ADD)
+        return addPartitions(request, only, AddPartitionsToTxn.Kind.ADD)
                 .thenApply(AddPartitionsToTxnResponse.DEFAULT::withResultsByTopicV3AndBelow);
     }
 
@@ -80,7 +80,7 @@ public record AddPartitionsToTxnHandler(TopicCatalog topics, TransactionCoordina
     }
 
     /** All partitions are added or none. */
-    private CompletableFuture<List<AddPartitionsToTxnTopicResult>> enrol(
+    private CompletableFuture<List<AddPartitionsToTxnTopicResult>> addPartitions(
             Request request, AddPartitionsToTxnTransaction wanted, AddPartitionsToTxn.Kind kind) {
         List<TopicPartition> partitions = wanted.topics().stream()
                 .flatMap(topic -> topic.partitions().stream().map(index -> new TopicPartition(topic.name(), index)))
@@ -93,7 +93,7 @@ public record AddPartitionsToTxnHandler(TopicCatalog topics, TransactionCoordina
         }
         var producer = new ProducerEpoch(wanted.producerId(), wanted.producerEpoch());
         return transactions
-                .enrol(new AddPartitionsToTxn(wanted.transactionalId(), producer, partitions, kind))
+                .addPartitions(new AddPartitionsToTxn(wanted.transactionalId(), producer, partitions, kind))
                 .thenApply(errors -> results(request, wanted, errors));
     }
 

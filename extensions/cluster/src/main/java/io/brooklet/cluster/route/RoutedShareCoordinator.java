@@ -52,7 +52,7 @@ public final class RoutedShareCoordinator implements ShareCoordinatorClient {
     private final LeaderRouter.Route<ShareCalls.Acquire, Map<TopicIdPartition, Result<ShareAcquiredRecords>>> acquire;
     private final LeaderRouter.Route<ShareCalls.Acknowledge, Map<TopicIdPartition, Result<TopicIdPartition>>>
             acknowledge;
-    private final LeaderRouter.Route<ShareCalls.GiveBack, Result<String>> giveBack;
+    private final LeaderRouter.Route<ShareCalls.GiveBack, Result<String>> releaseUnsent;
     private final LeaderRouter.Route<ShareCalls.Release, Result<String>> release;
     private final LeaderRouter.Route<String, Result<Map<TopicIdPartition, SharePartitionOffset>>> describe;
     private final LeaderRouter.Route<ShareCalls.OfGroup<Map<TopicIdPartition, Long>>, Result<String>> reset;
@@ -75,9 +75,9 @@ public final class RoutedShareCoordinator implements ShareCoordinatorClient {
                 (caller, sent) -> local.acknowledge(
                         sent.member().groupId(), sent.member().id(), sent.sent(), sent.mayHaveRenewals()),
                 results -> false);
-        giveBack = route(
+        releaseUnsent = route(
                 ShareCalls.GIVE_BACK,
-                given -> local.giveBack(
+                given -> local.releaseUnsent(
                         given.member().groupId(), given.member().id(), given.partition(), given.unsent()));
         release = route(
                 ShareCalls.RELEASE,
@@ -140,9 +140,9 @@ public final class RoutedShareCoordinator implements ShareCoordinatorClient {
     }
 
     @Override
-    public CompletableFuture<Result<String>> giveBack(
+    public CompletableFuture<Result<String>> releaseUnsent(
             String groupId, String memberId, TopicIdPartition partition, List<AcquiredRecords> unsent) {
-        return ask(giveBack, groupId, new ShareCalls.GiveBack(new Member(groupId, memberId), partition, unsent));
+        return ask(releaseUnsent, groupId, new ShareCalls.GiveBack(new Member(groupId, memberId), partition, unsent));
     }
 
     /** It waits for the member's last fetch, and leaves out partitions that the member may by now read through another leader. */

@@ -80,11 +80,11 @@ public final class RoutedTransactions implements TransactionParticipants {
     }
 
     public static TransactionCoordinatorClient enrolments(LeaderRouter router, TransactionCoordinator coordinator) {
-        LeaderRouter.Route<AddPartitionsToTxn, List<ErrorCode>> enrol = router.route(
+        LeaderRouter.Route<AddPartitionsToTxn, List<ErrorCode>> addPartitions = router.route(
                 ENROL,
-                (caller, enrolment) -> coordinator.enrol(enrolment),
+                (caller, enrolment) -> coordinator.addPartitions(enrolment),
                 errors -> errors.stream().anyMatch(MISPLACED::contains));
-        return enrolment -> enrol.ask(
+        return enrolment -> addPartitions.ask(
                 coordinator.partitionOf(enrolment.transactionalId()),
                 enrolment,
                 Collections.nCopies(enrolment.partitions().size(), ErrorCode.COORDINATOR_NOT_AVAILABLE));
