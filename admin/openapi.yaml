@@ -11,6 +11,7 @@ info:
 security:
   - {}
   - token: []
+  - basic: []
 servers:
   - url: http://127.0.0.1:9192
 paths:
@@ -683,6 +684,10 @@ components:
       type: http
       scheme: bearer
       description: Needed off loopback, with SASL, ACLs or required client certificates, and if brooklet.http.token is set.
+    basic:
+      type: http
+      scheme: basic
+      description: The token is the password, and the user name is ignored.
   parameters:
     Group: {name: group, in: path, required: true, schema: {type: string}}
     Topic: {name: topic, in: path, required: true, schema: {type: string, example: orders}}

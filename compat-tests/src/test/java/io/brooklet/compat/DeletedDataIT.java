@@ -18,6 +18,9 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +48,27 @@ class DeletedDataIT {
                                 .append(Batches.of("b")))
                         .isZero();
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"metadata", "__consumer_offsets-0"})
+    void theBrokerStopsWhenALogOfItsOwnStateIsDeleted(String log) throws Exception {
+        try (BrokerProcess broker = Brokers.start(BrokerKind.BROOKLET, FreePorts.next(), Map.of())) {
+            try (WireClient wire = broker.connect();
+                    Admin admin = Admin.create(Map.of("bootstrap.servers", broker.address()))) {
+                new RawTopics(wire).create("orders", 1, Map.of());
+                admin.alterConsumerGroupOffsets(
+                                "billing", Map.of(new TopicPartition("orders", 0), new OffsetAndMetadata(0)))
+                        .all()
+                        .get();
+            }
+
+            deleteTree(broker.dataFolder().resolve(log), false);
+
+            eventually().until(() -> !broker.handle().isAlive());
+            assertThat(broker.stop()).isOne();
+            assertThat(broker.output()).contains(broker.dataFolder().resolve(log) + " was deleted");
         }
     }
 

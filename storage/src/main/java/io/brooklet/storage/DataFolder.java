@@ -48,6 +48,7 @@ public final class DataFolder implements Closeable {
     private final Closeable lock;
     private final @Nullable Object lockFileKey;
     private volatile @Nullable Identity identity;
+    private volatile boolean wasReplica;
 
     /** The cluster that a folder belongs to, how many folders its broker had when it last ran, and its leader epoch. */
     record Identity(String clusterId, int folderCount, int leaderEpoch) {}
@@ -105,9 +106,13 @@ public final class DataFolder implements Closeable {
         return identity;
     }
 
-    /** Whether its path still leads to the folder that was locked and set up. */
+    /** Whether its path still leads to the folder that was locked and set up, with its Raft logs if it had any. */
     boolean isIntact() {
+        if (!wasReplica) {
+            wasReplica = isReplica();
+        }
         return disk.exists(path.resolve(IDENTITY_FILE))
+                && (!wasReplica || isReplica())
                 && Objects.equals(lockFileKey, disk.fileKey(path.resolve(LOCK_FILE)));
     }
 

@@ -30,8 +30,8 @@ public final class HttpAuthorizer {
         return generatedToken;
     }
 
-    boolean admits(HttpCall.Credentials connection) {
-        return token != null ? hasToken(connection.authorization(), token) : isLocal(connection);
+    boolean admits(HttpCall.Credentials credentials) {
+        return token != null ? hasToken(credentials.authorization(), token) : isLocal(credentials);
     }
 
     /**
@@ -39,8 +39,8 @@ public final class HttpAuthorizer {
      * token.
      */
     @Nullable
-    HttpReply refusalOf(HttpCall.Credentials connection, boolean open) {
-        if (admits(connection) || (open && token != null)) {
+    HttpReply refusalOf(HttpCall.Credentials credentials, boolean open) {
+        if (admits(credentials) || (open && token != null)) {
             return null;
         }
         return token != null
@@ -81,9 +81,10 @@ public final class HttpAuthorizer {
     /**
      * The Origin and Host headers are checked because a page in a browser can reach loopback too, as by DNS rebinding.
      */
-    private boolean isLocal(HttpCall.Credentials connection) {
-        String host = connection.host();
-        if (host == null || (connection.origin() != null && !connection.origin().equals("http://" + host))) {
+    private boolean isLocal(HttpCall.Credentials credentials) {
+        String host = credentials.host();
+        if (host == null
+                || (credentials.origin() != null && !credentials.origin().equals("http://" + host))) {
             return false;
         }
         String name = host.replaceFirst(":[0-9]+$", "").toLowerCase(Locale.ROOT);

@@ -1,6 +1,7 @@
 package io.brooklet.admin.http;
 
 import io.brooklet.broker.network.MemoryBudget;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.HttpContent;
@@ -24,8 +25,17 @@ final class HttpBodyMeter extends ChannelInboundHandlerAdapter {
                     : receivedBytes + part.content().readableBytes();
             // The aggregator drops a body that is too large.
             charge(receivedBytes > HttpLimits.MAX_BODY_BYTES ? 0 : receivedBytes);
+            context.fireChannelRead(part instanceof LastHttpContent ? part : copyOf(part));
+        } else {
+            context.fireChannelRead(message);
         }
-        context.fireChannelRead(message);
+    }
+
+    /** A part is a slice of a read buffer, and even one byte would keep that whole buffer alive. */
+    private static HttpContent copyOf(HttpContent part) {
+        HttpContent copy = part.replace(Unpooled.copiedBuffer(part.content()));
+        part.release();
+        return copy;
     }
 
     @Override

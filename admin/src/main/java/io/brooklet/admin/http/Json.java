@@ -21,10 +21,15 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON to and from maps, lists, strings, numbers, booleans and null. A record is written as an object of its components. */
 final class Json {
+    /** A parsed token takes up to about 80 bytes of heap, however short it is in the body. */
+    private static final long MAX_TOKENS = Runtime.getRuntime().maxMemory() / 512;
+
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            .streamReadConstraints(
-                    StreamReadConstraints.builder().maxNestingDepth(20).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(20)
+                    .maxTokenCount(Long.MAX_VALUE)
+                    .build())
             .build();
 
     private static final ClassValue<RecordComponent[]> COMPONENTS = new ClassValue<>() {
@@ -62,6 +67,12 @@ final class Json {
     }
 
     private static @Nullable Object read(JsonParser parser) throws IOException {
+        if (parser.currentTokenCount() > MAX_TOKENS) {
+            throw OperationException.invalid(
+                    "body",
+                    "The body has more than " + MAX_TOKENS
+                            + " JSON tokens: send it in several requests, or give the broker a larger heap.");
+        }
         return switch (parser.currentToken()) {
             case START_OBJECT -> {
                 var fields = new LinkedHashMap<String, @Nullable Object>();

@@ -19,6 +19,7 @@ import io.brooklet.broker.settings.BrokerSettings;
 import io.brooklet.broker.share.ShareSessions;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.sharepartition.ShareCoordinatorClient;
+import io.brooklet.storage.LogStore;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.WriteProbe;
 import io.brooklet.storage.log.Log;
@@ -118,7 +119,7 @@ public final class BrokerServer implements AutoCloseable {
     /** Open files take writes after their folder has been deleted, so nothing else would notice. */
     void watchDataFolders(Consumer<String> onFatalError) {
         coordinatorThread.schedule(FOLDER_CHECK_INTERVAL_MS, () -> {
-            Path missing = storage.folders().firstMissing();
+            Path missing = firstMissingFolder();
             if (missing == null) {
                 watchDataFolders(onFatalError);
             } else {
@@ -129,9 +130,26 @@ public final class BrokerServer implements AutoCloseable {
         });
     }
 
+    /** A data folder, or the folder of a log that holds the broker's own state, that has been deleted. */
+    private @Nullable Path firstMissingFolder() {
+        Path missing = storage.folders().firstMissing();
+        return missing != null
+                ? missing
+                : logs().stream()
+                        .filter(log -> isInternal(log.folder().getFileName().toString()) && log.checkDeleted())
+                        .map(Log::folder)
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    private static boolean isInternal(String logName) {
+        return logName.equals(LogStore.METADATA_FOLDER)
+                || (logName.startsWith("__") && Topic.isInternal(logName.substring(0, logName.lastIndexOf('-'))));
+    }
+
     /** Why it cannot store what clients send, or null if it can. It tries a small write in each data folder. */
     public @Nullable String storageProblem() {
-        if (storage.folders().firstMissing() != null) {
+        if (firstMissingFolder() != null) {
             return "A data folder has been deleted.";
         }
         Disk disk = storage.services().disk();

@@ -1,5 +1,6 @@
 package io.brooklet.admin.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -98,6 +100,16 @@ class HttpAuthorizerTest {
         assertThat(broker.http().consoleLink()).doesNotContain("sesame");
         assertThat(statusOf(create)).isEqualTo(401);
         assertThat(statusOf(create.header("Authorization", "bearer sesame"))).isEqualTo(200);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"anyone:sesame, 200", ":sesame, 200", "sesame:wrong, 401", "sesame, 401"})
+    void basicAuthenticationTakesTheTokenAsItsPassword(String userAndPassword, int status) throws Exception {
+        start("brooklet.http.token=sesame");
+        String encoded = Base64.getEncoder().encodeToString(userAndPassword.getBytes(UTF_8));
+
+        assertThat(get("/metrics", "kafka", "Authorization: Basic " + encoded)).startsWith("HTTP/1.1 " + status);
+        assertThat(get("/metrics", "kafka", "Authorization: Basic !" + encoded)).startsWith("HTTP/1.1 401");
     }
 
     @Test

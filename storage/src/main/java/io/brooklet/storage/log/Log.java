@@ -131,14 +131,20 @@ public final class Log implements Closeable {
         }
     }
 
-    /** False if the disk refused the last append, and still has no room for it. Only then does this touch the disk. */
+    /** False if a disk failure has stopped the log, or if the disk refused the last append and a probe still finds no room. */
     public boolean takesWrites() {
         int refusedBytes = state.refusedBytes;
         if (refusedBytes > 0
                 && WriteProbe.succeeds(services.disk(), requireNonNull(folder.getParent()), refusedBytes)) {
             state.refusedBytes = 0;
         }
-        return state.refusedBytes == 0;
+        return state.refusedBytes == 0 && !state.diskFailed;
+    }
+
+    /** Whether its active segment has been deleted from outside, which stops the log. This touches the disk. */
+    public boolean checkDeleted() {
+        syncer.stopIfDeleted();
+        return state.deleted;
     }
 
     public boolean isDamaged() {

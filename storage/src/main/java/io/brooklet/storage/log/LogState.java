@@ -59,6 +59,12 @@ final class LogState {
     /** The size of the batch that the disk last refused, or 0 if it has taken a write since. */
     volatile int refusedBytes;
 
+    /** Whether a failure of the disk has stopped the log. */
+    volatile boolean diskFailed;
+
+    /** Whether its active segment was deleted from outside. */
+    volatile boolean deleted;
+
     /** The first damage that was found while the log was open. */
     volatile @Nullable DamageException damage;
 

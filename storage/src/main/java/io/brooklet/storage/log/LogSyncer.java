@@ -223,7 +223,7 @@ final class LogSyncer {
     }
 
     /** Writes to an open file succeed after somebody has deleted it, and would all be lost. */
-    private void stopIfDeleted() {
+    void stopIfDeleted() {
         synchronized (state) {
             Segment active = state.segments.active();
             if (state.stopped == null
@@ -231,6 +231,8 @@ final class LogSyncer {
                     && !services.disk().exists(active.file().path())) {
                 state.damage = new DamageException(active.file().path(), 0, "the file has been deleted");
                 state.stopped = state.damage;
+                state.deleted = true;
+
                 LOG.error(
                         "{} was deleted while the broker was writing to it. The partition is offline until the broker restarts.",
                         active.file().path());
@@ -242,6 +244,8 @@ final class LogSyncer {
         synchronized (state) {
             if (state.stopped == null) {
                 state.stopped = fault;
+                state.diskFailed = true;
+
                 LOG.error(
                         "The disk failed in {} ({}). The partition takes no more writes until the broker restarts.",
                         folder,

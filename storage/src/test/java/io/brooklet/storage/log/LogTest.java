@@ -186,6 +186,7 @@ class LogTest {
         test.time.runDue();
 
         assertThat(flush).isCompletedExceptionally();
+        assertThat(log.takesWrites()).isFalse();
         assertThatThrownBy(() -> test.append(log, Batches.at(1))).hasMessage("Input/output error");
         assertThat(test.consume(log)).hasSize(2);
     }
