@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A folder that this broker has locked, and whose format it understands. */
+/** One data folder (an entry of {@code log.dirs}), locked by this process and with its format version checked. */
 public final class DataFolder implements Closeable {
     /** Raised whenever an older Brooklet could misread what a newer one stores. */
     public static final int FORMAT_VERSION = 1;
@@ -29,13 +29,13 @@ public final class DataFolder implements Closeable {
     /** Marks a folder as Brooklet's. */
     public static final String IDENTITY_FILE = "brooklet.meta";
 
-    /** Is there, and empty, if the broker's own settings compacted topics by default when it last ran. */
+    /** An empty file that exists if the broker's default cleanup policy compacted topics when it last ran. */
     private static final String COMPACTS_FILE = "brooklet.compacts";
 
     /** Where a node of a cluster keeps its membership and its Raft logs. */
     public static final String CLUSTER_FOLDER = "cluster";
 
-    /** Where an import builds what it later moves up into the folder. */
+    /** Where an import stages its files before it moves them into the data folder. */
     public static final String UNFINISHED_IMPORT = "unfinished-import";
 
     private static final Logger LOG = LoggerFactory.getLogger(DataFolder.class);
@@ -50,7 +50,7 @@ public final class DataFolder implements Closeable {
     private volatile @Nullable Identity identity;
     private volatile boolean wasReplica;
 
-    /** The cluster that a folder belongs to, how many folders its broker had when it last ran, and its leader epoch. */
+    /** The contents of the identity file: the cluster id, the number of data folders, and the leader epoch. */
     record Identity(String clusterId, int folderCount, int leaderEpoch) {}
 
     private DataFolder(Disk disk, Path path, Closeable lock, @Nullable Identity identity) {
@@ -121,7 +121,7 @@ public final class DataFolder implements Closeable {
         return disk.exists(path.resolve(COMPACTS_FILE));
     }
 
-    /** A repair needs to know, and does not have the broker's settings. */
+    /** Stored for the repair tool, which does not have the broker's settings. */
     public void recordCompactsByDefault(boolean compacts) throws IOException {
         if (!compacts) {
             disk.delete(path.resolve(COMPACTS_FILE));

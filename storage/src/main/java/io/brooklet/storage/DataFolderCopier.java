@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Copies and replaces all the logs of locked data folders, none of which may be open.
+ * Copies, deletes and restores all the logs in a broker's data folders. None of the logs may be open.
  *
- * @param names those of the broker's logs. A folder that only looks like one is somebody else's, and is left alone.
+ * @param names the broker's log folders. Any other folder is left alone, even if its name looks like a log's.
  */
 public record DataFolderCopier(Disk disk, DataFolders folders, Set<String> names) {
     private static final int COPY_BYTES = 256 * 1024;
@@ -29,7 +29,7 @@ public record DataFolderCopier(Disk disk, DataFolders folders, Set<String> names
         }
     }
 
-    /** Takes in what {@link #copyTo} wrote. The folders must have no logs. */
+    /** Restores what {@link #copyTo} wrote. The data folders must have no logs. */
     public void copyFrom(Path copy) throws IOException {
         for (int i = 0; i < folders.all().size(); i++) {
             Path source = copy.resolve(Integer.toString(i));
@@ -41,7 +41,7 @@ public record DataFolderCopier(Disk disk, DataFolders folders, Set<String> names
         }
     }
 
-    /** The list of topics goes first and at a stroke, so a start after a crash sets aside whatever else is left. */
+    /** Deletes the metadata log first and atomically, so a start after a crash treats the rest as stray folders. */
     public void deleteAll() throws IOException {
         for (DataFolder folder : folders.all()) {
             Path metadata = folder.path().resolve(LogStore.METADATA_FOLDER);

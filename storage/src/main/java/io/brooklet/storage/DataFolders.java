@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** All of a broker's data folders, locked, of one cluster, and with none missing. */
+/** All of a broker's data folders, locked, and checked to have one cluster id and none missing. */
 public record DataFolders(List<DataFolder> all) implements Closeable {
 
     /** Locks the folders and sets up those that are new. If all are, the cluster gets the given id. */
@@ -41,12 +41,12 @@ public record DataFolders(List<DataFolder> all) implements Closeable {
         return requireNonNull(all.get(0).identity()).clusterId();
     }
 
-    /** Gives folders that have no logs yet the id of a cluster that other nodes have begun. */
+    /** Gives folders that have no logs yet the id of an existing cluster. */
     public void join(String clusterId) throws IOException {
         identifyAll(clusterId, leaderEpoch());
     }
 
-    /** The epoch in which a broker that is alone leads its partitions. */
+    /** The leader epoch of every partition on a standalone broker. */
     public int leaderEpoch() {
         int epoch = 0;
         for (DataFolder folder : all) {
@@ -55,7 +55,7 @@ public record DataFolders(List<DataFolder> all) implements Closeable {
         return epoch;
     }
 
-    /** Call it before taking back records that clients may have seen. A new epoch makes them check their positions. */
+    /** Call it before removing records that clients may have seen. A new epoch makes them validate their positions. */
     public void raiseLeaderEpoch() throws IOException {
         raiseLeaderEpochAbove(0);
     }

@@ -30,11 +30,14 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives each partition its folder in the data folder, and takes it away again. Several threads may use it at once, for different logs. */
+/**
+ * Opens, creates and deletes the partition logs in a broker's data folders, like Kafka's LogManager. Several threads
+ * may use it at once, for different logs.
+ */
 public final class LogStore {
     private static final Logger LOG = LoggerFactory.getLogger(LogStore.class);
 
-    /** The broker's private log. No partition can have this name, since theirs end in a number. */
+    /** The metadata log's folder. No partition can have this name, since theirs end in a number. */
     public static final String METADATA_FOLDER = "metadata";
 
     private static final String DELETED_SUFFIX = "-delete";
@@ -51,7 +54,7 @@ public final class LogStore {
     private final List<Path> roots = new ArrayList<>();
     private final Set<Log> openLogs = ConcurrentHashMap.newKeySet();
 
-    /** Folders that were there at the start, and that no partition has asked for yet. */
+    /** Log folders that existed at startup, and that no partition has opened yet. */
     private final Set<Path> unclaimed = ConcurrentHashMap.newKeySet();
 
     /** Also finishes deletions that the last run began. */
@@ -138,7 +141,9 @@ public final class LogStore {
         return Collections.min(roots, Comparator.comparing(root -> logsPerRoot.getOrDefault(root, 0)));
     }
 
-    /** A folder that names no topic is adopted. One that names another is believed only if its checksummed checkpoint agrees. */
+    /**
+     * A folder with no topic id is adopted. So is one with another id, if its checksummed checkpoint has the right one.
+     */
     private boolean belongsTo(Uuid topicId, Path folder) throws IOException {
         String named = PartitionMetadata.readTopicId(disk, folder);
         if (named == null || named.equals(topicId.toString())) {
@@ -159,7 +164,9 @@ public final class LogStore {
         return requireNonNull(folder.getParent());
     }
 
-    /** Sets aside the folders that no partition has asked for. Call it once all known partitions are open. */
+    /**
+     * Renames the folders that no partition has opened to {@code -stray}. Call it once all known partitions are open.
+     */
     public void setAsideUnclaimed() throws IOException {
         for (Path folder : unclaimed) {
             setAside(folder, "no topic has such a partition");
@@ -167,7 +174,7 @@ public final class LogStore {
         unclaimed.clear();
     }
 
-    /** The ids of the topics whose folders have been set aside, and are still there. Any thread may ask. */
+    /** The topic ids of the {@code -stray} folders. Thread-safe. */
     public Set<String> strayTopicIds() throws IOException {
         var ids = new HashSet<String>();
         for (Path root : roots) {
@@ -182,7 +189,10 @@ public final class LogStore {
         return ids;
     }
 
-    /** Frees the logs' names at once, and erases their files when their readers have finished. Each is ended, whichever fail. */
+    /**
+     * Renames the logs' folders at once, and deletes them when their readers finish. One failure does not stop the
+     * rest.
+     */
     public void delete(Collection<Log> logs) throws IOException {
         for (Log log : logs) {
             openLogs.remove(log);
@@ -205,12 +215,15 @@ public final class LogStore {
         }
     }
 
-    /** A new name for a {@link LogDraft}'s folder. If it is never adopted, the next start erases it. */
+    /**
+     * A new folder name for a {@link io.brooklet.storage.log.LogSnapshotWriter}. The next start deletes it unless
+     * adopted.
+     */
     public Path draftFolder() {
         return uniqueSibling(emptiestRoot().resolve("draft"), DELETED_SUFFIX);
     }
 
-    /** Gives a finished draft a log's name, which no folder may have, so that opening the log finds it. */
+    /** Renames a finished draft folder to a log's name, which must be unused, so that opening the log finds it. */
     public void adopt(Path draft, String name) throws IOException {
         disk.rename(draft, draft.resolveSibling(name));
         disk.syncFolder(rootOf(draft));
@@ -231,7 +244,7 @@ public final class LogStore {
             for (Segment segment : segments) {
                 services.files().close(segment.allFiles());
             }
-            // Or a loss of power could bring back the folder's old name with only some of its files.
+            // Without this sync, a power loss could bring back the folder's old name with only some of its files.
             disk.syncFolder(rootOf(grave));
             WholeFiles.deleteTree(disk, grave);
         } catch (IOException e) {

@@ -4,14 +4,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
-/** A clock on which everything stored so far can be made older, while wall time goes on as it would. Any thread may read it. */
+/**
+ * A clock that tests can advance: everything stored so far becomes older, while wall time is unchanged. Thread-safe.
+ */
 public final class AgeingClock implements Clock {
     private static final long TICK_NANOS = 200_000;
 
     private final Clock wall;
     private volatile History history = History.NONE;
 
-    /** The leaps so far, oldest first. */
+    /** The advances so far, oldest first. */
     public record History(List<Leap> leaps) {
         public static final History NONE = new History(List.of());
     }
@@ -38,7 +40,7 @@ public final class AgeingClock implements Clock {
         return ageMs;
     }
 
-    /** Returns once the wall clock has ticked, so that nothing stored afterwards can be taken for old. */
+    /** Ages all that is stored. Returns once the wall clock has ticked, so that nothing stored later is aged too. */
     public synchronized void leap(long byMs) {
         var leap = new Leap(wallMs(), byMs);
         var leaps = new ArrayList<>(history.leaps);
@@ -53,7 +55,7 @@ public final class AgeingClock implements Clock {
         return history;
     }
 
-    /** Takes back the leaps since an earlier moment. */
+    /** Undoes the advances made since that history was taken. */
     public synchronized void returnTo(History earlier) {
         history = earlier;
     }

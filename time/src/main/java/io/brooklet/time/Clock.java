@@ -1,18 +1,18 @@
 package io.brooklet.time;
 
-/** Wall time, and the age of things that were stamped with it. */
+/** The source of wall time, and of the age of stored timestamps. */
 public interface Clock {
     Clock SYSTEM = System::currentTimeMillis;
 
     /** Milliseconds since the Unix epoch. */
     long wallMs();
 
-    /** How old something is now that the broker stamped at the given wall time. */
+    /** The age of a timestamp that the broker assigned. */
     default long ageMs(long stampMs) {
         return ageMs(stampMs, stampMs);
     }
 
-    /** How old something is now that bears a client's stamp, and was stored at the other time. Negative for a stamp in the future. */
+    /** The age of a client's timestamp that was stored at {@code storedMs}. Negative if it is in the future. */
     default long ageMs(long stampMs, long storedMs) {
         return wallMs() - stampMs;
     }

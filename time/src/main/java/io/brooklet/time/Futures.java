@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** Joins work that was started in parts. */
+/** Combines the futures of several asynchronous calls into one. */
 public final class Futures {
     private Futures() {}
 

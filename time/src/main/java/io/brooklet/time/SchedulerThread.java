@@ -77,7 +77,7 @@ public final class SchedulerThread implements Scheduler, AutoCloseable {
         }
     }
 
-    /** Whoever added a task before the thread was known has nobody to wake, but the first look at the queue finds it. */
+    /** A task added before {@code thread} is set wakes nobody, but the first poll of the queue finds it. */
     private void run() {
         thread = Thread.currentThread();
         try {

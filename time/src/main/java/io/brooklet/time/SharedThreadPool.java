@@ -6,8 +6,8 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The threads that schedulers run on. One that is done waits briefly for other work, because a test's broker is
- * usually followed at once by the next, and starting its threads is most of what that would cost.
+ * The JVM-wide pool of threads that schedulers run on. An idle thread lingers briefly, because a test's broker is
+ * usually followed at once by the next, and starting threads is most of what that would cost.
  */
 public final class SharedThreadPool {
     private static final long LINGER_MS = 250;

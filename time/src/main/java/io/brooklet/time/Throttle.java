@@ -3,11 +3,11 @@ package io.brooklet.time;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Holds the threads that share it to a number of bytes a second, until it is closed. */
+/** A rate limiter in bytes per second, shared by the threads that call it. Closing it releases them. */
 public final class Throttle implements AutoCloseable {
     private static final double NANOS_PER_SECOND = 1e9;
 
-    /** A shorter wait is put off, and a longer rest earns no more credit than this. */
+    /** A shorter wait is deferred, and idle time earns no more credit than this. */
     private static final long SLACK_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final double nanosPerByte;

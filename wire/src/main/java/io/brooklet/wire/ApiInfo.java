@@ -1,6 +1,6 @@
 package io.brooklet.wire;
 
-/** What the protocol's definitions say about one API. */
+/** An API's name, key and version range, from the protocol's definitions. */
 public record ApiInfo(String title, short id, short oldestVersion, short newestVersion, short firstFlexibleVersion) {
     private static final short API_VERSIONS = 18;
 

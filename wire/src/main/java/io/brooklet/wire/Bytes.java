@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable run of bytes, equal to another by content. */
+/** An immutable byte string, compared by content. */
 public final class Bytes {
     public static final Bytes EMPTY = new Bytes(new byte[0]);
 

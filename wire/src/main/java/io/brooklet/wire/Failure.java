@@ -2,7 +2,7 @@ package io.brooklet.wire;
 
 import org.jspecify.annotations.Nullable;
 
-/** An expected refusal: Kafka's code for the client, and a sentence for the person behind it. */
+/** An expected error: a Kafka error code and its error message. */
 public record Failure(ErrorCode code, String message) {
     /** {@code NONE} stands for no failure. */
     public static ErrorCode codeOf(@Nullable Failure failure) {

@@ -1,6 +1,6 @@
 package io.brooklet.wire;
 
-/** Something with a versioned layout: a request, a response, or a stored record. */
+/** A message with a versioned layout: a request, a response, or a stored record. */
 public interface Message {
     void write(WireWriter out, int version);
 }

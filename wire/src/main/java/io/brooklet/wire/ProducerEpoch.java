@@ -1,4 +1,4 @@
 package io.brooklet.wire;
 
-/** A producer id, and the epoch that tells its present holder from earlier ones. */
+/** A producer id and its epoch. */
 public record ProducerEpoch(long id, short epoch) {}

@@ -3,7 +3,7 @@ package io.brooklet.wire;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A value, or the refusal that took its place. */
+/** Either a value or a {@link Failure}. */
 public sealed interface Result<T> {
 
     static <T> Result<T> ok(T value) {
@@ -18,7 +18,7 @@ public sealed interface Result<T> {
         return failed(new Failure(code, message));
     }
 
-    /** The value, unless there is a refusal. */
+    /** The failure if it is not null, and otherwise the value. */
     static <T> Result<T> unless(@Nullable Failure refusal, T value) {
         return refusal == null ? ok(value) : failed(refusal);
     }

@@ -9,9 +9,9 @@ import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
-/** One partition of the topic that has an id, which a later topic of the same name does not share. */
+/** A partition, identified by its topic id and index. */
 public record TopicIdPartition(Uuid topicId, int partition) implements Comparable<TopicIdPartition> {
-    /** The partitions of a message, which lists each topic's id once with its partitions' numbers. */
+    /** Flattens a message's list of topic ids, each with its partition indexes. */
     public static <T> SortedSet<TopicIdPartition> flatten(
             List<T> topics, Function<T, Uuid> id, Function<T, List<Integer>> indexes) {
         var partitions = new TreeSet<TopicIdPartition>();
@@ -27,7 +27,7 @@ public record TopicIdPartition(Uuid topicId, int partition) implements Comparabl
         return byTopic(partitions, TopicIdPartition::partition, topic);
     }
 
-    /** An entry for each partition, under their topics. */
+    /** Builds an entry for each partition, grouped by topic. */
     public static <P, T> List<T> byTopic(
             Collection<TopicIdPartition> partitions,
             Function<TopicIdPartition, P> entry,

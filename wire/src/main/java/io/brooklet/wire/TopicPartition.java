@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** One partition of a topic. It prints as the name of its folder. */
 public record TopicPartition(String topic, int partition) implements Comparable<TopicPartition> {
-    /** The partitions' numbers under their topics, both in the order given. */
+    /** Groups partition indexes by topic, both in the order given. */
     public static Map<String, List<Integer>> byTopic(Collection<TopicPartition> partitions) {
         var indexes = new LinkedHashMap<String, List<Integer>>();
         for (TopicPartition each : partitions) {

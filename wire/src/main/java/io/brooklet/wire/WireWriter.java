@@ -27,7 +27,7 @@ public final class WireWriter {
 
     /** Records that belong before the byte at {@code position} of {@link #written()}. */
     public record Splice(int position, Records records) {
-        /** Lets go of the file, if the records are in one and will not be sent. */
+        /** Releases the file, if the records are in one and will not be sent. */
         public void discard() {
             if (records instanceof Records.InFile file) {
                 file.release();
@@ -39,7 +39,7 @@ public final class WireWriter {
         this(Integer.MAX_VALUE);
     }
 
-    /** Past the limit it loses the bytes, but still notes splices and errors, so that every file can be released. */
+    /** Past the limit it discards the bytes, but still notes splices and errors, so that every file can be released. */
     public WireWriter(int maxBytes) {
         this.maxBytes = maxBytes;
     }
@@ -57,7 +57,7 @@ public final class WireWriter {
         return buffer.position();
     }
 
-    /** With the splices. */
+    /** The size including the splices. */
     public int sizeBytes() {
         int sizeBytes = writtenBytes();
         for (Splice splice : splices) {
@@ -133,7 +133,7 @@ public final class WireWriter {
         int32(valueMs);
     }
 
-    /** Replaces the throttle time that was written, if one was. It depends on the size of the whole reply. */
+    /** Replaces the throttle time that was written, if one was. It depends on the size of the whole response. */
     public void amendThrottleTime(int valueMs) {
         if (throttleTimePosition >= 0) {
             buffer.putInt(throttleTimePosition, valueMs);

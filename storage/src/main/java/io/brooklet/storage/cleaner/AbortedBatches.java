@@ -11,7 +11,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Tells which batches belong to aborted transactions. It holds only those near the batch that it was last asked about. */
+/** Tells the cleaner which batches belong to aborted transactions. It loads one window of offsets at a time. */
 final class AbortedBatches {
     private static final int WINDOW_OFFSETS = 10_000;
 

@@ -11,7 +11,7 @@ import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Decides, in one pass from the start of the log, what is left of each batch. */
+/** Decides which records of each batch the cleaner retains. It must see the batches in order from the log's start. */
 final class BatchFilter {
     private final OffsetMap map;
     private final long startOffset;
@@ -19,7 +19,7 @@ final class BatchFilter {
     private final long tombstoneRetentionMs;
     private final Clock clock;
     private final BitSet kept = new BitSet();
-    /** The producers of whose current transaction some batch has stayed, so that its marker must stay too. */
+    /** The producers whose current transaction has a retained batch, so that its marker must be retained too. */
     private final Set<Long> awaitingMarker = new HashSet<>();
 
     private boolean keptTombstone;
@@ -34,22 +34,22 @@ final class BatchFilter {
         this.clock = clock;
     }
 
-    /** Whether tombstones that were given this horizon have had their time. */
+    /** Whether this delete horizon has passed, so that its tombstones may be removed. */
     static boolean hasPassed(long horizonMs, long tombstoneRetentionMs, Clock clock) {
         return horizonMs != CleanerProgress.NO_TOMBSTONES
                 && clock.ageMs(horizonMs - tombstoneRetentionMs) >= tombstoneRetentionMs;
     }
 
-    /** When the first of the tombstones that were kept may go. */
+    /** The earliest delete horizon of the retained tombstones. */
     long earliestHorizonMs() {
         return earliestHorizonMs;
     }
 
     /**
-     * The batch as it was, a new one with fewer records, or null if nothing of it is needed.
+     * The unchanged batch, a new one with fewer records, or null if none of it is retained.
      *
      * @param aborted whether it is part of an aborted transaction
-     * @param needsShell whether the header must stay even with no records
+     * @param needsShell whether the batch must be retained even if it is empty
      */
     @Nullable
     RecordBatch filter(RecordBatch batch, boolean aborted, boolean needsShell) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives the dirtiest logs that are due to the threads that are free. Any thread may call it. */
+/** The log cleaner: compacts the logs that are due, dirtiest first, on its threads. Thread-safe. */
 public final class Cleaner {
     private static final Logger LOG = LoggerFactory.getLogger(Cleaner.class);
 
@@ -42,10 +42,10 @@ public final class Cleaner {
     private Set<Log> warnedOf = Set.of();
 
     /**
-     * What cleaning may use.
+     * The cleaner's memory and I/O limits.
      *
-     * @param mapBytes the memory for one log's keys
-     * @param pace is told of every byte that is read or written, may wait, and returns false to stop all cleaning
+     * @param mapBytes the size of one log's offset map
+     * @param pace is called with each count of bytes read or written, may block, and returns false to stop all cleaning
      */
     public record Limits(long mapBytes, IntPredicate pace) {}
 
@@ -64,7 +64,10 @@ public final class Cleaner {
         dispatch();
     }
 
-    /** Like {@link #wake}, with some logs due if they are dirty at all. The result is the logs that could not be finished. */
+    /**
+     * Like {@link #wake}, and cleans the given logs if they are dirty at all. Returns the logs that it could not
+     * finish.
+     */
     public synchronized CompletableFuture<Set<Log>> runRound(Collection<Log> force) {
         var ended = new CompletableFuture<Set<Log>>();
         awaitingEnd.add(ended);
@@ -115,8 +118,8 @@ public final class Cleaner {
     }
 
     /**
-     * An idle topic's last records would otherwise stay in the active segment, out of reach, past their maximum lag. It
-     * happens once a round, or records with old timestamps would have the whole log rewritten without a pause.
+     * Without a roll, an idle topic's last records would stay in the active segment past the maximum compaction lag. It
+     * runs once a round, or records with old timestamps would have the whole log rewritten continuously.
      */
     private void rollIfOverdue(Log log) {
         LogConfig.Compaction rules = log.config().compaction();

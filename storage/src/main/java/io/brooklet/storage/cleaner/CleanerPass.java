@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.IntPredicate;
 
-/** One pass over one log: it maps as many dirty keys as fit, and rewrites the segments up to there. */
+/** One compaction pass over a log: builds the offset map from as many dirty keys as fit, and rewrites up to there. */
 final class CleanerPass {
     private final Log log;
     private final LogRewriter rewriter;
@@ -36,7 +36,9 @@ final class CleanerPass {
         boolean visit(RecordBatch batch) throws IOException;
     }
 
-    /** {@code pace} is told of every byte that is read or written, may wait, and returns false to stop the pass. */
+    /**
+     * {@code pace} is called with each count of bytes read or written, may block, and returns false to stop the pass.
+     */
     CleanerPass(Log log, OffsetMap map, IntPredicate pace) {
         this.log = log;
         this.map = map;

@@ -8,11 +8,12 @@ import io.brooklet.time.Clock;
 import java.util.List;
 
 /**
- * What there is to compact in one log.
+ * The cleanable part of a log, its dirty ratio, and whether it is due for compaction.
  *
- * @param endOffset where the cleanable part ends: at the active segment, or at the first that is too young or that an open transaction reaches
- * @param dirtyRatio the share of the cleanable bytes that no pass has seen
- * @param isDue whether the ratio, the age of the oldest dirty record, or a tombstone calls for a pass
+ * @param endOffset where the cleanable part ends: at the active segment, or at the first segment that is within the
+ *     minimum compaction lag or passes the first unstable offset
+ * @param dirtyRatio the share of the cleanable bytes that has not been compacted
+ * @param isDue whether the ratio, the maximum compaction lag or a delete horizon calls for a pass
  */
 public record DirtyRange(long endOffset, double dirtyRatio, boolean isDue) {
 

@@ -8,8 +8,8 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * The highest offset of each key in a range of a log, within a budget of memory. It holds the keys themselves, so no
- * collision of hashes can make one key supersede another.
+ * The cleaner's map from each key to its latest offset, within a memory budget. It stores whole keys, so a hash
+ * collision cannot make one key supersede another.
  */
 final class OffsetMap {
     private static final int CHUNK_BITS = 16;

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 /** Stored bytes that any thread may read at any position: a file, or a piece of a remote object in memory. */
 public interface ByteSource {
 
-    /** What a message calls it. */
+    /** The path to show in error messages. */
     Path path();
 
     /** Fills the buffer from a position. */

@@ -7,11 +7,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What storage needs of a file system.
+ * The file system operations that storage uses.
  *
- * <p>After a loss of power, only this is certain: a file holds what was written before its last {@link DiskFile#sync},
- * and a folder has the entries that it had at its last {@link #syncFolder}. Any later write, creation, rename or
- * deletion may be lost, and a write may be kept in part. A rename is kept whole or not at all.
+ * <p>After a power loss, only this is certain: a file holds what was written before its last {@link DiskFile#sync}, and
+ * a folder has the entries that it had at its last {@link #syncFolder}. Any later write, creation, rename or deletion
+ * may be lost, and a write may be kept in part. A rename is atomic.
  *
  * <p>Callers must not rename or delete a file that is open, nor a folder with one in it.
  */
@@ -33,7 +33,7 @@ public interface Disk {
 
     boolean isFolder(Path path);
 
-    /** What tells a file from a later one of the same name. Null if it cannot be read, or the system has no such thing. */
+    /** The file's identity, such as its inode. Null if it cannot be read, or the file system has none. */
     @Nullable
     Object fileKey(Path file);
 

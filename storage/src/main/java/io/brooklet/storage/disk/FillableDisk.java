@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A disk that can be made to say that it has no room. Reading, syncing, renaming and deleting go on. */
+/** A disk on which a test can simulate "no space left". Reads, syncs, renames and deletions still work. */
 public final class FillableDisk implements Disk {
     private final Disk disk;
     private volatile boolean full;

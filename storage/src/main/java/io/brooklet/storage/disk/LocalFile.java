@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
 
-/** A file of the machine's own file system. */
+/** A {@link DiskFile} backed by a file channel. */
 record LocalFile(FileChannel channel, boolean syncs) implements DiskFile {
 
     @Override

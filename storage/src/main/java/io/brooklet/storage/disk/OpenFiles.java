@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Bounds the number of open handles, by closing the one that has been idle longest. Its monitor guards the state of
- * every {@link SharedFile}. A handle is pinned only for one system call, so a wait for it is short.
+ * An LRU cache of file handles, which limits the number of open files. Its monitor guards the state of every {@link
+ * SharedFile}. A handle is pinned only for one system call, so a wait for it is short.
  */
 public final class OpenFiles {
     private final Disk disk;

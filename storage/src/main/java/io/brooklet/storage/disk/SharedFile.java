@@ -7,7 +7,7 @@ import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** A file that is opened when it is used, and can be renamed under its users. Any thread may use it. */
+/** A file that is opened on demand through {@link OpenFiles}, and can be renamed while in use. Thread-safe. */
 public final class SharedFile implements ByteSource {
     private final OpenFiles owner;
 

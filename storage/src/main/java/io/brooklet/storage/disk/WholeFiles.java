@@ -28,7 +28,7 @@ public final class WholeFiles {
         return UTF_8.decode(read(disk, file)).toString();
     }
 
-    /** Writes a file whose reader copes with finding it torn or missing after a loss of power. */
+    /** Writes a file without syncing it. Its reader must cope with a torn or missing file after a power loss. */
     public static void write(Disk disk, Path file, ByteBuffer contents) throws IOException {
         try (DiskFile open = disk.create(file)) {
             open.write(contents, 0);

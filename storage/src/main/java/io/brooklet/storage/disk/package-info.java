@@ -1,5 +1,5 @@
 /**
- * The file system, behind an interface small enough for a test to imitate with all its faults.
+ * The file system, behind an interface small enough for tests to simulate crashes and disk faults.
  *
  * <p>Files are handled so that Windows works: none is mapped or preallocated, and none is renamed or deleted while it
  * is open. A long-lived file is a {@link io.brooklet.storage.disk.SharedFile}, which any thread may use, and whose

@@ -19,8 +19,8 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a log that is known to be on the disk, and what outlives its records. The file holds a version, these
- * fields, and a CRC-32C of all before it.
+ * A log's recovery checkpoint: its synced segments, log start offset, cleaner progress and producer state. The file
+ * holds a version, these fields, and a CRC-32C of all before it.
  *
  * @param segments never empty; the last one ends at the recovery point
  * @param producers as they were at the recovery point

@@ -5,11 +5,11 @@ import io.brooklet.wire.WireWriter;
 import java.util.HexFormat;
 
 /**
- * How far compaction has got with a log.
+ * The cleaner's checkpoint for one log.
  *
  * @param offset everything below it has been compacted
- * @param tombstoneHorizonMs when the first of the tombstones below that offset may go, or {@link #NO_TOMBSTONES}
- * @param lastSwap the newest replacement of segments, which a start finishes if a crash cut it short
+ * @param tombstoneHorizonMs the earliest delete horizon below that offset, or {@link #NO_TOMBSTONES}
+ * @param lastSwap the newest replacement of segments, which recovery finishes if a crash interrupted it
  */
 public record CleanerProgress(long offset, long tombstoneHorizonMs, Swap lastSwap) {
     public static final long NO_TOMBSTONES = Long.MAX_VALUE;
@@ -17,9 +17,9 @@ public record CleanerProgress(long offset, long tombstoneHorizonMs, Swap lastSwa
     public static final CleanerProgress NOT_BEGUN = new CleanerProgress(0, NO_TOMBSTONES, new Swap(0, 0, 0));
 
     /**
-     * One segment in place of those whose base offsets lie in a range.
+     * The replacement, by one cleaned segment, of the segments whose base offsets lie in a range.
      *
-     * @param token tells this swap's files from those of one that was never committed
+     * @param token distinguishes this swap's files from those of one that was never committed
      */
     public record Swap(long token, long baseOffset, long endOffset) {
         static final String SUFFIX = ".cleaned";

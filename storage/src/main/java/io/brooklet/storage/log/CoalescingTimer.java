@@ -3,7 +3,7 @@ package io.brooklet.storage.log;
 import io.brooklet.time.Scheduler;
 import org.jspecify.annotations.Nullable;
 
-/** A task that runs once, however often it is asked for before then. */
+/** A timer whose task runs once, however often it is scheduled before it fires. */
 final class CoalescingTimer {
     private final Scheduler scheduler;
     private final Runnable task;
@@ -15,7 +15,7 @@ final class CoalescingTimer {
         this.task = task;
     }
 
-    /** Makes sure that the task runs within the delay. {@code Long.MAX_VALUE} asks for nothing. */
+    /** Makes sure that the task runs within the delay. {@code Long.MAX_VALUE} schedules nothing. */
     synchronized void ringWithin(long delayMs) {
         if (delayMs != Long.MAX_VALUE && (timer == null || delayMs < armedDelayMs)) {
             cancel();

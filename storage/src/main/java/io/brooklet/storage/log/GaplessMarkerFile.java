@@ -5,8 +5,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /**
- * An empty file that tells recovery, until the first checkpoint does, that Brooklet wrote these segments one after
- * another. Without it, writes lost from the end of one segment would pass for a gap that Kafka's cleaner had left.
+ * An empty file that, until the first checkpoint, tells recovery that the segments have no offset gaps. Without it,
+ * writes lost from the end of one segment would look like a gap left by Kafka's cleaner.
  */
 final class GaplessMarkerFile {
     static final String FILE_NAME = "brooklet.gapless";

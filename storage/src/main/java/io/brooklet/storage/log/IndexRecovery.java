@@ -16,7 +16,7 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Opens the segments that a checkpoint vouches for, and rebuilds the indexes that are not as it says. */
+/** Opens the segments that a checkpoint lists, and rebuilds the indexes that do not match it. */
 record IndexRecovery(OpenFiles files, Path folder, int indexIntervalBytes) {
     private static final Logger LOG = LoggerFactory.getLogger(IndexRecovery.class);
 

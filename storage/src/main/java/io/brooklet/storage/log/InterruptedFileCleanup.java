@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Finishes what a crash interrupted in a partition's folder: a swap of segments, a deletion, a file half written. */
+/** Cleans up a partition's folder after a crash: finishes a segment swap, and deletes leftover and orphaned files. */
 public final class InterruptedFileCleanup {
     static final String DELETED_SUFFIX = ".deleted";
 
@@ -26,7 +26,7 @@ public final class InterruptedFileCleanup {
         if (leftovers.isEmpty()) {
             return names;
         }
-        // The last run may have died before syncing the checkpoint that these changes rest on.
+        // The last run may have died before syncing the checkpoint that these changes depend on.
         disk.syncFolder(folder);
         for (String name : leftovers) {
             if (name.endsWith(swap.suffix())) {

@@ -2,7 +2,7 @@ package io.brooklet.storage.log;
 
 import io.brooklet.wire.batch.RecordBatch;
 
-/** A log's last segment, as it is or as it will be once the appends under way are made. */
+/** The base offset and size of the active segment, now or after the appends in flight. Used to decide on a roll. */
 public record LastSegment(long baseOffset, long sizeBytes) {
     public LastSegment after(RecordBatch batch, boolean startsSegment) {
         return startsSegment

@@ -6,7 +6,7 @@ import io.brooklet.storage.segment.SegmentSlice;
 import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 
-/** Finds where a leader epoch ends. Epochs only rise along a log, so it bisects the batches themselves. */
+/** Finds a leader epoch's end offset. Epochs never decrease along a log, so it binary-searches the batches. */
 public record LeaderEpochSearch(Log log) {
     /** The offset at which the first later epoch begins, or else the end of the log. */
     public long endOf(int epoch) throws IOException {

@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One partition's records. A log that has never been written to has no folder. Any thread may use it. */
+/**
+ * One partition's log: appends to and reads from its segments. Its folder is created by the first append. Thread-safe.
+ */
 public final class Log implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Log.class);
 
@@ -56,7 +58,7 @@ public final class Log implements Closeable {
         return new Log(services, folder, config, new LogState(topicId), mayCreateFolder);
     }
 
-    /** Opens an existing folder, cutting a torn tail. Throws {@link DamageException} for any other damage. */
+    /** Opens an existing folder and truncates a torn tail. Throws {@link DamageException} for any other corruption. */
     public static Log recover(LogServices services, Path folder, Uuid topicId, LogConfig config) throws IOException {
         var recovery = new LogRecovery(services, folder, topicId, config);
         var log = new Log(services, folder, config, recovery.recover(), () -> true);
@@ -90,14 +92,14 @@ public final class Log implements Closeable {
         config = newConfig;
     }
 
-    /** The lowest offset that may be read. */
+    /** The log start offset. */
     public long startOffset() {
         synchronized (state) {
             return state.startOffset;
         }
     }
 
-    /** The offset that the next record will get. */
+    /** The log end offset, which the next record will get. */
     public long endOffset() {
         synchronized (state) {
             return state.segments.endOffset();
@@ -111,7 +113,7 @@ public final class Log implements Closeable {
         }
     }
 
-    /** Of the local segments. */
+    /** The size of the local segments. */
     public long sizeBytes() {
         synchronized (state) {
             return state.segments.all().stream().mapToLong(Segment::sizeBytes).sum();
@@ -124,7 +126,7 @@ public final class Log implements Closeable {
         }
     }
 
-    /** Whether it is open, and neither its disk nor its files have been found faulty. */
+    /** Whether it is open, with no disk failure or corruption found. */
     public boolean isSound() {
         synchronized (state) {
             return state.stopped == null && state.damage == null;
@@ -151,7 +153,7 @@ public final class Log implements Closeable {
         return state.damage != null;
     }
 
-    /** Marks the log as one that nobody should use or tidy until a person has looked at it. */
+    /** Takes the log offline: it must not be served, cleaned or trimmed until it is repaired. */
     public void reportDamage(DamageException damage) {
         synchronized (state) {
             if (state.damage == null) {
@@ -192,7 +194,7 @@ public final class Log implements Closeable {
         append(batch, nowMs, mustRoll(lastSegment(), batch));
     }
 
-    /** The same, where the partition's leader has said whether the batch starts a segment. */
+    /** The same, where the partition leader has decided whether the batch starts a new segment. */
     public void append(RecordBatch batch, long nowMs, boolean startsSegment) throws IOException {
         LogConfig current = config;
         synchronized (state) {
@@ -222,7 +224,7 @@ public final class Log implements Closeable {
         }
     }
 
-    /** Whether the batch, coming after that segment, must start another. */
+    /** Whether the log must roll before the batch, if {@code last} is the active segment. */
     public boolean mustRoll(LastSegment last, RecordBatch batch) {
         synchronized (state) {
             return roller.mustRoll(last, batch, config.rolling());
@@ -234,7 +236,7 @@ public final class Log implements Closeable {
         roller.rollIf(active -> active.nextOffset() == endOffset);
     }
 
-    /** What a replica that ends at the offset lacks. */
+    /** A snapshot of what a replica with this log end offset is missing. */
     public LogSnapshot copyFor(long replicaEndOffset) throws IOException {
         synchronized (state.folderLock) {
             synchronized (state) {
@@ -259,7 +261,9 @@ public final class Log implements Closeable {
         return read(offset, endOffset, maxBytes, atLeastOneBatch, /* listAborted= */ false);
     }
 
-    /** Like {@link #read}, and says which transactions to skip. None that is open may begin below {@code endOffset}. */
+    /**
+     * Like {@link #read}, and lists the aborted transactions. {@code endOffset} must not pass the last stable offset.
+     */
     public LogRead readCommitted(long offset, long endOffset, int maxBytes, boolean atLeastOneBatch)
             throws IOException {
         return read(offset, endOffset, maxBytes, atLeastOneBatch, /* listAborted= */ true);
@@ -332,7 +336,7 @@ public final class Log implements Closeable {
         syncer.syncBatches();
     }
 
-    /** Syncs the log and records that, so that opening it again reads no batches. */
+    /** Syncs the log and writes its checkpoint, so that the next recovery reads no batches. */
     public void checkpoint() throws IOException {
         syncer.checkpoint();
     }
@@ -344,7 +348,7 @@ public final class Log implements Closeable {
     }
 
     /**
-     * Ends the log and moves its folder, if it has one, so that a new log can take the name at once.
+     * Stops the log and renames its folder, if it has one, so that a new log can take the name at once.
      *
      * @return the segments, which readers may still be using
      */

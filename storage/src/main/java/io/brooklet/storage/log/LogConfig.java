@@ -5,11 +5,11 @@ import io.brooklet.wire.compression.Compression;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings of one log, under the names of Kafka's topic settings.
+ * The settings of one log, derived from its topic's settings.
  *
- * @param retention null if the policy does not allow old records to be deleted
+ * @param retention null if the cleanup policy does not delete old records
  * @param compaction null if the log is not compacted
- * @param tiering null if no segment is to go to the remote tier
+ * @param tiering null if the log does not use tiered storage
  * @param flushMessages how many records may be acknowledged before a sync
  * @param readerGraceMs how long readers of a deleted segment have to finish
  */
@@ -28,14 +28,16 @@ public record LogConfig(
 
         public static final Retention NO_LIMITS = new Retention(-1, -1);
 
-        /** Judges a segment by the age of its newest record, and by the size of those after it. */
+        /**
+         * Whether a segment is past retention, given the age of its newest record and the size of the later segments.
+         */
         boolean isExceededBy(long ageMs, long newerBytes) {
             return (maxAgeMs >= 0 && ageMs > maxAgeMs) || (maxBytes >= 0 && newerBytes >= maxBytes);
         }
     }
 
     /**
-     * What stays local of a tiered log.
+     * The local retention and upload settings of a tiered log.
      *
      * @param copyLag a closed segment is uploaded once it exceeds this, or at once if the age is 0
      * @param copies whether anything is uploaded at all

@@ -15,7 +15,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a log's segments hold, for a person who wants to look. Its reads may be slow, so not for an event loop. */
+/**
+ * Lists a segment's batch headers and index entries for inspection. It may be slow: do not call it on an event loop.
+ */
 public final class LogInspector {
     private final Log log;
     private final LogState state;
@@ -32,7 +34,7 @@ public final class LogInspector {
             List<TimeIndex.Entry> timeIndex,
             boolean hasMore) {}
 
-    /** A batch's place and header, and what it ends if it is a transaction's marker. */
+    /** A batch's position and header, with its transaction marker if it is one. */
     public record Batch(
             int position, RecordBatch header, @Nullable TransactionMarker marker) {}
 

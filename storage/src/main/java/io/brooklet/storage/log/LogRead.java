@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The outcome of one read.
+ * The result of a read from a log.
  *
  * @param batches null if there are none; otherwise the caller must release them
  * @param offsetCount how many offsets the batches span, from the one that was asked for

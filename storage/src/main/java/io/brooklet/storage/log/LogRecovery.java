@@ -23,7 +23,7 @@ import java.util.NavigableSet;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns a partition's folder into a log's state, reading only the batches that its checkpoint does not vouch for. */
+/** Recovers a log from its folder. It trusts the checkpoint, and scans only the batches past the recovery point. */
 final class LogRecovery {
     private static final Logger LOG = LoggerFactory.getLogger(LogRecovery.class);
 
@@ -54,7 +54,7 @@ final class LogRecovery {
             List<String> names = InterruptedFileCleanup.clear(disk, folder, checkpoint);
             NavigableSet<Long> baseOffsets = SegmentFile.LOG.offsetsAmong(names);
             if (names.contains(RemoteCatalog.FILE_NAME)) {
-                // The last run may have died before the catalog's name was durable, and deletions will rest on it.
+                // The last run may have died before the catalog's rename was durable, and deletions will depend on it.
                 disk.syncFolder(folder);
                 state.catalog = RemoteCatalog.read(disk, folder);
             }
@@ -75,14 +75,14 @@ final class LogRecovery {
         }
     }
 
-    /** Whether the log is one that Brooklet could not have written, and that only a checkpoint makes safe to append to. */
+    /** Whether the segments came from another broker, so that a checkpoint must be written before any append. */
     boolean adoptedForeignSegments() {
         return sawGap || (!gapless && state.segments.all().size() > 1);
     }
 
     /**
-     * No segment of the catalog may reach past the log's end, as it could after a repair or a loss of files. The cut is stored, or
-     * new records at those offsets would pass for uploaded after the next start.
+     * Sets the log start offset, and drops remote segments past the log's end, which a repair or lost files can leave.
+     * That is stored, or new records at those offsets would count as uploaded after the next start.
      */
     private void settleStart() throws IOException {
         long firstOffset = state.segments.startOffset();
@@ -99,7 +99,7 @@ final class LogRecovery {
         state.startOffset = Math.max(state.startOffset, firstOffset);
     }
 
-    /** Takes the checkpoint's word for its segments, and removes them from those left to scan. */
+    /** Restores the checkpoint's segments without reading them, and removes them from those left to scan. */
     private void restore(Checkpoint checkpoint, NavigableSet<Long> baseOffsets) throws IOException {
         state.checkpoint = checkpoint;
         state.startOffset = checkpoint.startOffset();
@@ -141,7 +141,10 @@ final class LogRecovery {
         }
     }
 
-    /** Retention may have deleted it, or a person in need of room. A log that is only compacted cannot spare it. */
+    /**
+     * Retention or an operator may have deleted the oldest segment. In a log that is only compacted, that is
+     * corruption.
+     */
     private void passOverMissingFirst(Path file, SegmentSummary summary) throws DamageException {
         if (summary.nextOffset() > Math.max(state.startOffset, state.catalog == null ? 0 : state.catalog.endOffset())) {
             if (!isTrimmed) {
@@ -158,8 +161,8 @@ final class LogRecovery {
     }
 
     /**
-     * Reads what lies past the recovery point. There Brooklet leaves no gap between offsets, so one marks a lost write.
-     * A log with neither checkpoint nor {@link GaplessMarkerFile} may have come from Kafka, compacted, and is allowed them.
+     * Scans what lies past the recovery point. There Brooklet leaves no gap between offsets, so one means a lost write.
+     * A log with neither checkpoint nor {@link GaplessMarkerFile} may be a compacted one from Kafka, and may have gaps.
      */
     private void recoverTail(NavigableSet<Long> baseOffsets) throws IOException {
         var tail = new TailTruncator(services.files(), folder);

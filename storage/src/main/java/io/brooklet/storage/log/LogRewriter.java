@@ -13,7 +13,7 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What compaction needs of a log: a view of its segments, and a way to replace closed ones. For one thread at a time. */
+/** The cleaner's access to a log: reads its segments, and swaps in cleaned ones. For one thread at a time. */
 public final class LogRewriter {
     private final Log log;
     private final LogServices services;
@@ -94,7 +94,7 @@ public final class LogRewriter {
         }
     }
 
-    /** A segment being written beside the log. Unless it was committed, closing it deletes it. */
+    /** A cleaned segment that is being written. Closing it without a commit deletes it. */
     public final class Replacement implements AutoCloseable {
         private final CleanerProgress.Swap swap;
         private final Segment segment;
@@ -122,8 +122,8 @@ public final class LogRewriter {
         }
 
         /**
-         * Puts the segment in the log, or returns false if retention took the old ones first. The checkpoint that lists
-         * it is the point of no return. That also syncs the newer records for whose sake old ones were dropped.
+         * Swaps the segment in, or returns false if retention has deleted the old ones. The swap is durable once a
+         * checkpoint lists it. That checkpoint also syncs the newer records that superseded the dropped ones.
          */
         public boolean commit() throws IOException {
             segment.indexMaxTimestamp();
@@ -148,7 +148,7 @@ public final class LogRewriter {
             try {
                 syncer.checkpoint(this::withSwap);
             } catch (IOException e) {
-                // If the new checkpoint got as far as its name, only a restart can tell whether it holds.
+                // If the new checkpoint was already renamed into place, only a restart can tell whether it is durable.
                 syncer.changeFolder(() -> {
                     Checkpoint stored = Checkpoint.read(services.disk(), log.folder());
                     if (stored != null && stored.cleaning().lastSwap().equals(swap)) {

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
-/** Starts a log's segments: the first with its folder, and each later one when the active one is full or old. */
+/** Creates a log's folder and first segment, and rolls a new segment when the active one is full or old. */
 final class LogRoller {
     private final LogServices services;
     private final Path folder;
@@ -59,7 +59,7 @@ final class LogRoller {
         return first;
     }
 
-    /** Needs the log's lock. The age and index of a segment that has no batch yet are judged once it has. */
+    /** Needs the log's lock. The age and index limits apply only once the segment has a batch. */
     boolean mustRoll(LastSegment last, RecordBatch batch, LogConfig.Rolling rolling) {
         if (last.sizeBytes() > 0 && !last.hasRoomFor(batch, rolling.segmentBytes())) {
             return true;

@@ -10,11 +10,11 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What all logs share.
+ * The file handles, clock, threads and remote reader that all logs share.
  *
  * @param syncer runs the syncs that requests are waiting for
  * @param housekeeper runs checkpoints and deletions, which nobody waits for
- * @param random must be safe for any thread
+ * @param random must be thread-safe
  * @param checkpointIntervalMs how long after a write a checkpoint follows, which bounds what a restart has to read
  * @param remote null if the broker has no remote tier
  */

@@ -11,13 +11,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a replica lacks of a log, as that was at one moment. The batches stay readable until this is closed.
+ * A point-in-time view of the batches that a lagging replica is missing. They stay readable until it is closed.
  *
- * <p>If the log still has every batch after the replica's end, as it was written, the copy is that tail. Once retention,
- * tiering or compaction has passed the replica's end, it is the whole log, and a {@link LogSnapshotWriter} receives it.
+ * <p>If the log still has every batch after the replica's end offset, unchanged, the snapshot is that tail. Once
+ * retention, tiering or compaction has passed that offset, it is the whole log, for a {@link LogSnapshotWriter}.
  */
 public final class LogSnapshot implements AutoCloseable {
-    /** Asks for the whole log in any case. */
+    /** A replica end offset that always selects the whole log. */
     public static final long NOTHING_USABLE = -1;
 
     private final Checkpoint outline;
@@ -53,7 +53,7 @@ public final class LogSnapshot implements AutoCloseable {
         }
     }
 
-    /** The whole log's start, segments and producers. It has no segments if the log has never been written to. */
+    /** The whole log's start offset, segments and producers. It has no segments if the log was never written to. */
     public Checkpoint outline() {
         return outline;
     }

@@ -19,7 +19,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a log knows in memory. Its monitor is the log's lock. */
+/** A log's mutable in-memory state. Its monitor is the log's lock. */
 final class LogState {
     /** Held, before the log's lock, while the folder's contents are synced, replaced or deleted. */
     final Object folderLock = new Object();
@@ -34,7 +34,7 @@ final class LogState {
 
     final ProducerStates producers = new ProducerStates();
 
-    /** The producers as each new segment found them, until a checkpoint writes them as snapshots. */
+    /** The producer state at each roll, until a checkpoint writes it to snapshot files. */
     final NavigableMap<Long, List<ProducerState>> unwrittenSnapshots = new TreeMap<>();
 
     /** Null if nothing was ever uploaded. It changes under both locks. */
@@ -88,7 +88,7 @@ final class LogState {
                         .toList();
     }
 
-    /** Null if the local segments are all of the log. */
+    /** Null if the whole log is local. */
     @Nullable
     RemoteLogView remotePart(LogServices services, Path folder) {
         return catalog == null || startOffset >= segments.startOffset() || services.remote() == null

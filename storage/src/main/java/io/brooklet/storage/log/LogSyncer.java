@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gets a log onto the disk in the background: its batches when asked, and its indexes and checkpoint in due time. */
+/** Flushes a log in the background: syncs its batches on request, and writes its indexes and checkpoint on timers. */
 final class LogSyncer {
     private static final Logger LOG = LoggerFactory.getLogger(LogSyncer.class);
 
@@ -111,7 +111,7 @@ final class LogSyncer {
         checkpoint(UnaryOperator.identity());
     }
 
-    /** Writes a checkpoint with a change that the log takes on only once it is durable. */
+    /** Writes a checkpoint with a change that the log applies only once it is durable. */
     void checkpoint(UnaryOperator<Checkpoint> change) throws IOException {
         synchronized (state.folderLock) {
             Checkpoint checkpoint;
@@ -212,7 +212,7 @@ final class LogSyncer {
         }
     }
 
-    /** Runs a change that must not be left half made. If it fails, the log stops, and the next start finishes it. */
+    /** Runs a change that must not stay half done. If it fails, the log stops, and the next start finishes it. */
     void changeFolder(DiskTask change) throws IOException {
         try {
             change.run();

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What tiering needs of a log: the next segment to upload, and the record of those that were. */
+/** Tiered storage's access to a log: picks the next segment to upload, and records uploads in the remote catalog. */
 public final class LogTiering {
 
     private final Log log;
@@ -53,7 +53,7 @@ public final class LogTiering {
     /**
      * A closed segment, kept readable until this is closed.
      *
-     * @param companions its indexes, and the producers as it left them
+     * @param companions its index files, and the producer snapshot at its end offset
      */
     public record Upload(
             SegmentSummary summary,
@@ -136,7 +136,10 @@ public final class LogTiering {
         }
     }
 
-    /** The oldest segment of the backlog, if it lies below the offset. Once that is durable and closed for good, it cannot change. */
+    /**
+     * Opens the oldest segment of the backlog, if it lies below the offset. It is made durable first, so it cannot
+     * change.
+     */
     public @Nullable Upload open(long stableOffset) throws IOException {
         synchronized (state.folderLock) {
             List<SegmentSummary> backlog = view().backlog;
@@ -175,7 +178,7 @@ public final class LogTiering {
         }
     }
 
-    /** Gives up the remote segments, so that the log starts with its local ones. */
+    /** Drops the remote segments from the catalog, so that the log starts with its local ones. */
     public void forget() throws IOException {
         synchronized (state.folderLock) {
             RemoteCatalog catalog = catalog();
@@ -188,8 +191,8 @@ public final class LogTiering {
     }
 
     /**
-     * Whether no crash can undo what the upload rests on: the segment's end, the markers of its transactions, and the log's start,
-     * which a full disk may have left unstored.
+     * Whether no crash can undo what the upload depends on: the segment's end, the markers of its transactions, and the
+     * log start offset, which a full disk may have left unstored.
      */
     private boolean isCheckpointedPast(SegmentSummary summary) {
         synchronized (state) {

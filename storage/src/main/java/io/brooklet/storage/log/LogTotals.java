@@ -1,10 +1,10 @@
 package io.brooklet.storage.log;
 
 /**
- * What has been done to a log's segments since it was opened.
+ * Counters of a log's rolls, deletions and compactions since it was opened, for metrics.
  *
- * @param deletedSegments by retention, or because the start was moved past them
- * @param passes of the cleaner, that got to their end
+ * @param deletedSegments by retention, or because the log start offset passed them
+ * @param passes completed cleaner passes
  * @param reclaimedBytes by the cleaner
  * @param lastPassMs when the newest of those passes ended, or -1
  */

@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The old end of a log: how much of it has expired, and its removal. Only whole segments go, and only a prefix. */
+/** Applies retention and DeleteRecords: advances the log start offset, and deletes whole segments, oldest first. */
 public final class LogTrimmer {
     private static final Logger LOG = LoggerFactory.getLogger(LogTrimmer.class);
 
@@ -30,7 +30,7 @@ public final class LogTrimmer {
         this.roller = roller;
     }
 
-    /** Where retention would have the log start, if it has segments to remove below the limit. It changes nothing. */
+    /** The log start offset that retention calls for, if segments below the limit have expired. It changes nothing. */
     public OptionalLong dueStartOffset(long limitOffset) {
         List<SegmentSummary> segments;
         long startOffset;
@@ -46,7 +46,7 @@ public final class LogTrimmer {
         return endOfExpired(segments, retention(), startOffset, limitOffset);
     }
 
-    /** The log's end, if its last segment is past local retention. Left open, it would never be uploaded. */
+    /** The log end offset, if the active segment is past local retention. Without a roll it would never be uploaded. */
     public OptionalLong dueRollOffset() {
         LogConfig.Tiering tiering = log.config().tiering();
         synchronized (state) {
@@ -61,7 +61,7 @@ public final class LogTrimmer {
         }
     }
 
-    /** Deletes the local files of uploaded segments that local retention has no room for. It waits for the disk. */
+    /** Deletes the local files of uploaded segments that are past local retention. It blocks on the disk. */
     public void enforceLocalRetention() throws IOException {
         LogConfig.Tiering tiering = log.config().tiering();
         if (tiering == null || !tiering.copies()) {
@@ -103,7 +103,7 @@ public final class LogTrimmer {
         return due;
     }
 
-    /** Hides the records below an offset at once. It completes when that is durable, and their segments are deleted. */
+    /** Advances the log start offset at once. Completes when that is durable and the segments below it are deleted. */
     public CompletableFuture<Void> moveStart(long offset) {
         synchronized (state) {
             state.startOffset = Math.max(state.startOffset, Math.min(offset, state.segments.endOffset()));
@@ -154,7 +154,7 @@ public final class LogTrimmer {
         }
     }
 
-    /** Needs the folder's lock, and a durable segment after those that go. */
+    /** Needs the folder's lock, and a durable segment after the deleted ones. */
     private void delete(List<Segment> doomed) throws IOException {
         for (Segment segment : doomed) {
             synchronized (state) {
@@ -172,8 +172,9 @@ public final class LogTrimmer {
     }
 
     /**
-     * Saves what must outlive the records: the producers, and the next offset as the name of an empty segment. A full
-     * disk may allow neither, and that is when deleting matters most, so whatever has a durable successor still goes.
+     * Stores what must outlive the records: the producer state, and the end offset as the name of an empty segment. A
+     * full disk may allow neither, and deleting matters most then, so a segment with a durable successor is deleted
+     * anyway.
      */
     private List<Segment> prepare() throws IOException {
         try {

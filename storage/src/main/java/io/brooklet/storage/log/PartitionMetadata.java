@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Kafka's {@code partition.metadata} file, which tells a topic's folder from that of an earlier topic of its name. */
+/** Kafka's {@code partition.metadata} file, whose topic id tells a folder from that of an earlier topic of its name. */
 public final class PartitionMetadata {
     public static final String FILE_NAME = "partition.metadata";
 

@@ -22,7 +22,9 @@ final class ProducerSnapshots {
 
     private ProducerSnapshots() {}
 
-    /** Writes those that a checkpoint brings, and deletes those that it outdates. A torn one fails its checksum. */
+    /**
+     * Writes a checkpoint's snapshots, and deletes obsolete ones. They are not synced: a torn one fails its checksum.
+     */
     static void write(Disk disk, Path folder, Map<Long, List<ProducerState>> atRolls, Checkpoint checkpoint)
             throws IOException {
         var fresh = new HashMap<>(atRolls);

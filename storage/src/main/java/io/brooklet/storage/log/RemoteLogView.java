@@ -13,8 +13,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a log that only the remote tier has, at one moment. It is read without the log's lock, and never waits:
- * see {@link RemoteReader}.
+ * Reads the part of a log that exists only in the remote tier. It needs no log lock, and never blocks: see {@link
+ * RemoteReader}.
  *
  * @param endOffset where the local segments begin
  */
@@ -23,7 +23,9 @@ record RemoteLogView(RemoteReader reader, PartitionKeys keys, RemoteCatalog cata
     /** The positions and offsets of the batches that a read takes from a chunk. */
     private record Span(int start, int end, long offset, long nextOffset) {
 
-        /** Null if the chunk has no batch to begin with. As in {@link Segments#read}, an empty one leads only if it is the last. */
+        /**
+         * Null if the chunk has no batch to start at. As in {@link Segments#read}, leading empty batches are skipped.
+         */
         static @Nullable Span in(
                 SegmentSlice chunk, long offset, long limitOffset, int maxBytes, boolean atLeastOneBatch)
                 throws IOException {
@@ -82,7 +84,7 @@ record RemoteLogView(RemoteReader reader, PartitionKeys keys, RemoteCatalog cata
         return null;
     }
 
-    /** Only the chunk in which the log starts has to be read, since its largest may be that of a deleted record. */
+    /** Only the chunk with the log start offset is read, since its largest timestamp may be a deleted record's. */
     long maxTimestampMs() throws IOException {
         long maxMs = RecordBatch.NO_TIMESTAMP;
         for (RemoteSegment segment : segments()) {
@@ -116,7 +118,7 @@ record RemoteLogView(RemoteReader reader, PartitionKeys keys, RemoteCatalog cata
         return catalog.between(startOffset, endOffset);
     }
 
-    /** A reader that gets past the middle of a chunk is taken to be reading on. */
+    /** A read that passes the middle of a chunk is taken to be sequential, and starts a read-ahead. */
     private LogRead take(SegmentSlice whole, Span span, Manifest manifest, Manifest.Chunk chunk, long limitOffset) {
         boolean hasMore = span.nextOffset < limitOffset;
         if (span.start == span.end) {

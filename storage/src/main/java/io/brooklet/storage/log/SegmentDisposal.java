@@ -10,11 +10,11 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Deletes the files of segments that have left their log, without pulling them from under a reader. */
+/** Deletes the files of segments that were removed from their log, once their readers have finished. */
 record SegmentDisposal(LogServices services, LogState state) {
     private static final Logger LOG = LoggerFactory.getLogger(SegmentDisposal.class);
 
-    /** Frees a detached segment's names at once, and erases it when its readers have finished. Needs the folder's lock. */
+    /** Renames a detached segment at once, and deletes it when its readers have finished. Needs the folder's lock. */
     void retire(Segment segment, long readerGraceMs) throws IOException {
         SharedFile batches = segment.file();
         Path grave = WholeFiles.unusedName(services.disk(), batches.path(), InterruptedFileCleanup.DELETED_SUFFIX);

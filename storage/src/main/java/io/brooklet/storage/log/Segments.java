@@ -101,7 +101,7 @@ final class Segments {
     /** See {@link Log#read} and {@link Log#readCommitted}. */
     LogRead read(long offset, long endOffset, int maxBytes, boolean atLeastOneBatch, boolean listAborted)
             throws IOException {
-        // kafkajs never gets past a reply of only empty batches, so they lead a reply only if no record follows.
+        // kafkajs never gets past a response of only empty batches, so those come first only if no record follows.
         Start start = find(offset, endOffset, 1);
         if (start == null) {
             start = find(offset, endOffset, 0);

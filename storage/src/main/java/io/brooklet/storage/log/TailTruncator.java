@@ -15,13 +15,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Removes what follows the last good batch of a log. A crash leaves only unsynced writes there, but a fault of the disk
- * looks the same, so the bytes are kept in {@code .torn} files for people to look at or delete.
+ * Truncates a log after its last valid batch during recovery. A crash leaves only unsynced writes there, but a disk
+ * fault looks the same, so the bytes are kept in {@code .torn} files for an operator to inspect or delete.
  */
 record TailTruncator(OpenFiles files, Path folder) {
     private static final Logger LOG = LoggerFactory.getLogger(TailTruncator.class);
 
-    /** Cuts a segment back to the batches that it has admitted. */
+    /** Truncates a segment after its last valid batch. */
     void cut(Segment segment, DamageException damage) throws IOException {
         SharedFile file = segment.file();
         long end = files.disk().sizeBytes(file.path());

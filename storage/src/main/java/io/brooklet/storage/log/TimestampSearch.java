@@ -58,7 +58,8 @@ public final class TimestampSearch {
             return null;
         }
         Found found = search(maxMs, endOffset, /* firstOnly= */ true);
-        // The record that the segments remember can lie outside the readable range. Only then is everything searched.
+        // The record with the segments' largest timestamp can lie outside the readable range. Only then is all
+        // searched.
         return found != null ? found : search(0, endOffset, /* firstOnly= */ false);
     }
 
@@ -71,7 +72,7 @@ public final class TimestampSearch {
         }
     }
 
-    /** Looks for a timestamp of at least {@code minMs}. Unless the first will do, each find raises the bar. */
+    /** Finds the first record with a timestamp of at least {@code minMs} or, unless {@code firstOnly}, the largest. */
     private @Nullable Found search(long minMs, long endOffset, boolean firstOnly) throws IOException {
         Found best = null;
         long barMs = minMs;
@@ -124,7 +125,7 @@ public final class TimestampSearch {
         return best;
     }
 
-    /** The part worth reading of the first segment, after the one with the given base, that has such a timestamp. */
+    /** The next segment after the given base offset that has such a timestamp, from where its time index points. */
     private @Nullable Candidate next(long afterBaseOffset, long minMs) throws IOException {
         synchronized (state) {
             for (Segment segment : state.segments.from(Math.max(afterBaseOffset, state.startOffset))) {

@@ -11,10 +11,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One producer, as one partition knows it.
+ * One producer's state in one partition: its epoch, last sequence numbers and open transaction.
  *
- * @param batches its newest batches of records in this epoch, oldest first; none if a marker began the epoch
- * @param lastAppendMs when the broker last took a batch from it, whatever timestamps the records had
+ * @param batches its newest data batches in this epoch, oldest first; none if a marker began the epoch
+ * @param lastAppendMs when the broker last appended a batch from it, whatever timestamps the records had
  * @param lastTimestampMs the largest timestamp of its newest batch or marker
  * @param transactionStart the first offset of its open transaction, or {@link #NO_TRANSACTION}
  */
@@ -31,7 +31,7 @@ public record ProducerState(
     /** A client has at most this many batches in flight, so no older one can be retried. */
     private static final int BATCHES_KEPT = 5;
 
-    /** A batch that was stored. */
+    /** The sequence numbers and offsets of an appended batch, for detecting duplicates. */
     public record Batch(int lastSequence, long lastOffset, int offsetDelta, long maxTimestampMs) {
         /** Stands for the newest batch of a producer that has none in its epoch. */
         public static final Batch NONE = new Batch(-1, -1, 0, RecordBatch.NO_TIMESTAMP);
@@ -41,12 +41,12 @@ public record ProducerState(
         }
     }
 
-    /** A marker that was stored. */
+    /** The offset and coordinator epoch of an appended transaction marker. */
     public record Marker(long offset, int coordinatorEpoch) {
         public static final Marker NONE = new Marker(-1, -1);
     }
 
-    /** A producer that the partition knows nothing of. */
+    /** The state of a producer that has not written to the partition, or has expired. */
     public static ProducerState unknown(long id) {
         return new ProducerState(id, (short) -1, List.of(), 0, RecordBatch.NO_TIMESTAMP, NO_TRANSACTION, Marker.NONE);
     }
@@ -104,8 +104,8 @@ public record ProducerState(
     }
 
     /**
-     * Why a client's new batch may not follow those stored, or null if it may. A producer that is not known may start
-     * at any sequence number, since its state may have expired.
+     * Validates a new batch's epoch and sequence number, and returns null if they are valid. An unknown producer may
+     * start at any sequence number, since its state may have expired.
      */
     public @Nullable Failure refusalOf(RecordBatch batch) {
         if (!isKnown()) {

@@ -27,7 +27,7 @@ public final class ProducerStates {
         return transactionStarts.isEmpty() ? Long.MAX_VALUE : transactionStarts.first();
     }
 
-    /** Takes note of a batch that is now in the log, and returns the transaction that it aborts, if any. */
+    /** Updates the state for a batch that is now in the log, and returns the transaction that it aborts, if any. */
     public @Nullable AbortedTransaction admit(RecordBatch batch, long nowMs) {
         if (!batch.hasProducer()) {
             return null;
@@ -56,7 +56,7 @@ public final class ProducerStates {
         }
     }
 
-    /** Spares those that have a transaction open. Returns whether any producer was forgotten. */
+    /** Removes expired producers, except those with an open transaction. Returns whether it removed any. */
     public boolean forgetIf(Predicate<ProducerState> expired) {
         return byId.values().removeIf(producer -> !producer.hasOpenTransaction() && expired.test(producer));
     }

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.zip.CRC32C;
 
-/** The frame of the tier's own files and objects: a version, the fields, and a CRC-32C of all before it. */
+/** The framing of tiered storage's metadata files and objects: a version, the fields, and a CRC-32C of both. */
 public final class ChecksummedFrame {
 
     private static final short VERSION = 1;

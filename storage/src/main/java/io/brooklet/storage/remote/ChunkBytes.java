@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 
-/** A chunk in memory. Its positions are those of the whole object. */
+/** A downloaded chunk of a remote segment. Positions are relative to the whole object. */
 final class ChunkBytes implements ByteSource {
 
     /** The JDK copies all that a write offers before the socket takes some of it. */

@@ -13,8 +13,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bounded set of chunks. One that somebody is likely to come back for is not pushed out: the newcomer waits, or
- * readers of many partitions would download the same chunks again and again.
+ * A size-limited LRU cache of remote chunks. A chunk that a reader is likely to come back for is not evicted: the new
+ * one waits instead, or readers of many partitions would download the same chunks again and again.
  */
 final class ChunkCache {
 
@@ -34,7 +34,7 @@ final class ChunkCache {
     /** A chunk of an object. */
     record Key(String object, Manifest.Chunk chunk) {
 
-        /** Most chunks are nearly full, and one size lets them take over each other's buffers. */
+        /** Most chunks are nearly full, and rounding them to one size lets their buffers be reused. */
         int bufferBytes() {
             return chunk.sizeBytes() > Manifest.CHUNK_BYTES / 2
                     ? Math.max(chunk.sizeBytes(), Manifest.CHUNK_BYTES)
@@ -107,7 +107,7 @@ final class ChunkCache {
         }
     }
 
-    /** Says that its reader has no more use for the chunk. */
+    /** Marks the chunk as fully read, so that it can be evicted. */
     synchronized void finish(Key key) {
         Entry entry = entries.get(key);
         if (entry != null) {
@@ -119,7 +119,10 @@ final class ChunkCache {
         return usedBytes;
     }
 
-    /** Loads as many of a run as fit, with one request. A batch that is larger than the cache gets in once nothing else is wanted. */
+    /**
+     * Loads as many of a run as fit, with one request. A chunk larger than the cache is loaded once all else is
+     * evictable.
+     */
     private void admit(List<Key> run, long maxWantedBytes, long nowMs) {
         long wantedBytes = 0;
         for (Map.Entry<Key, Entry> each : entries.entrySet()) {
@@ -159,7 +162,7 @@ final class ChunkCache {
         }
     }
 
-    /** Returns a buffer of that size, if one comes free. One that is still being sent is left to the collector. */
+    /** Evicts chunks, and returns a freed buffer of that size if there is one. One still being sent is not reused. */
     private byte @Nullable [] makeRoom(int sizeBytes, long nowMs) {
         byte[] spare = null;
         for (var oldestFirst = entries.entrySet().iterator();

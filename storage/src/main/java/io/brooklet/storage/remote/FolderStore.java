@@ -18,7 +18,10 @@ import java.util.HashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A store in a folder, with a file for each object. What an interrupted put leaves is listed too, and so can be deleted. */
+/**
+ * An {@link ObjectStore} in a local folder, one file per object. It lists an interrupted put's file, so it can be
+ * deleted.
+ */
 public final class FolderStore implements ObjectStore {
 
     private static final int COPY_BYTES = 256 * 1024;

@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /**
- * All that it takes to read one remote segment. It is uploaded last, so a segment that has one is whole.
+ * The chunk index and aborted transactions of a remote segment. It is uploaded last, so it marks a complete upload.
  *
  * @param aborted every aborted transaction that overlaps the segment, wherever its marker lies, by first offset
  */

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** The manifests that were used last, up to a number of chunks and aborted transactions. */
+/** An LRU cache of remote segment manifests, limited by their total number of chunks and aborted transactions. */
 final class ManifestCache {
 
     /** About 10 MB. */

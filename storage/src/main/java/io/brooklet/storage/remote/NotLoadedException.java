@@ -3,7 +3,7 @@ package io.brooklet.storage.remote;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 
-/** A read needs something from the store, which has been asked for it. Reads never wait: the caller tries again. */
+/** A read needs remote data that is still being downloaded. Reads never block: the caller retries. */
 public final class NotLoadedException extends IOException {
 
     private final CompletableFuture<Void> whenWorthTrying;

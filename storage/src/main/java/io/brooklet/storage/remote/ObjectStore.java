@@ -10,10 +10,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the remote tier needs of a store. Any thread may call it, and every call may block.
+ * The object store behind tiered storage, such as S3. Thread-safe, and every call may block.
  *
  * <p>Keys are ASCII, with slashes between their parts. A call that fails may still have taken effect. The message of a
- * failure says what to mend, and is the same for every call that fails for the same reason.
+ * failure says what to fix, and is the same for every call that fails for the same reason.
  */
 public interface ObjectStore extends Closeable {
 

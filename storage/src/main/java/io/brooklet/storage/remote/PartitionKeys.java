@@ -5,7 +5,7 @@ import io.brooklet.wire.Uuid;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The keys of one partition's objects. They hold the topic's id, so a later topic of its name shares none. */
+/** The object keys of one partition. They include the topic id, so a recreated topic shares none. */
 public record PartitionKeys(String folder) {
 
     private static final String MANIFEST_SUFFIX = ".manifest";

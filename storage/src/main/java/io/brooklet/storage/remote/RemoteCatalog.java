@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The segments of a log that are known to be whole in the store, oldest first.
+ * A log's local list of its completely uploaded segments, oldest first.
  *
  * @param startOffset only objects below it are ever deleted, so that a log which has lost its files destroys nothing
  */
@@ -48,7 +48,7 @@ public record RemoteCatalog(long startOffset, List<RemoteSegment> segments) {
                 : segments.get(segments.size() - 1).endOffset();
     }
 
-    /** The segments that hold any offset at or after the one, and begin below the other. */
+    /** The segments that overlap the range from {@code offset} up to {@code endOffset}. */
     public List<RemoteSegment> between(long offset, long endOffset) {
         int first = countWhile(segment -> segment.endOffset() <= offset);
         return segments.subList(first, Math.max(first, countWhile(segment -> segment.baseOffset() < endOffset)));
@@ -72,7 +72,7 @@ public record RemoteCatalog(long startOffset, List<RemoteSegment> segments) {
         return new RemoteCatalog(startOffset, all).from(startOffset);
     }
 
-    /** Bisects, for a test that only a prefix passes. */
+    /** Binary search for the length of the prefix that matches the predicate. */
     private int countWhile(Predicate<RemoteSegment> test) {
         int low = 0;
         int high = segments.size();

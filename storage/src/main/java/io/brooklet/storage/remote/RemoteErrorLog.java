@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Logs each trouble with the store once in a while, however many requests run into it, and counts them all. */
+/** Counts object store errors, and logs each distinct message at most once in 15 minutes. */
 public final class RemoteErrorLog {
 
     private static final Logger LOG = LoggerFactory.getLogger(RemoteErrorLog.class);
@@ -34,7 +34,7 @@ public final class RemoteErrorLog {
         }
     }
 
-    /** For a stop of the broker, which breaks off whatever is under way. */
+    /** Stops logging. Called at shutdown, which interrupts the requests in flight. */
     public synchronized void silence() {
         isSilent = true;
     }

@@ -8,10 +8,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** One request to the store, under way or ended. */
+/** An asynchronous read from the object store, with its result or failure. */
 final class RemoteLoad<T> {
 
-    /** How long a failure is given to readers before the store is asked again. */
+    /** How long readers get the cached failure before the request is repeated. */
     private static final long RETRY_MS = 1_000;
 
     private final CompletableFuture<Void> ended = new CompletableFuture<>();

@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Every log's way to its remote segments. Nothing here waits: what is not in memory is asked for, and
- * {@link NotLoadedException} thrown. {@link RemoteException} means that the last request for it failed.
+ * Reads remote segments through the caches that all logs share. It never blocks: a cache miss starts a download and
+ * throws {@link NotLoadedException}. {@link RemoteException} means that the last download failed.
  */
 public final class RemoteReader {
 
@@ -33,7 +33,7 @@ public final class RemoteReader {
         return complaining(() -> chunks.open(keyOf(keys, segment, chunk)));
     }
 
-    /** Lets the cache give the chunk's room to another. */
+    /** Marks the chunk as fully read, so that the cache can evict it. */
     public void finish(PartitionKeys keys, RemoteSegment segment, Manifest.Chunk chunk) {
         chunks.finish(keyOf(keys, segment, chunk));
     }
@@ -64,7 +64,7 @@ public final class RemoteReader {
         return new ChunkCache.Key(keys.of(SegmentFile.LOG, segment.baseOffset()), chunk);
     }
 
-    /** A failure counts only when somebody runs into it. Reading ahead may well ask for what retention has just deleted. */
+    /** A failure is logged only when a read needs the data. Read-ahead may ask for what retention has just deleted. */
     private <T> T complaining(RemoteLoad.Request<T> read) throws IOException {
         try {
             return read.run();

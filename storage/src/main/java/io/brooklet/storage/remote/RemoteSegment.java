@@ -6,7 +6,7 @@ import io.brooklet.wire.WireWriter;
 import java.util.List;
 
 /**
- * What is known of an uploaded segment without asking the store.
+ * The locally stored metadata of an uploaded segment.
  *
  * @param endOffset the next segment's base offset
  * @param epochs where each leader epoch begins in it

@@ -5,7 +5,7 @@ import io.brooklet.time.Scheduler;
 import java.util.concurrent.Executor;
 
 /**
- * What reading the remote tier takes.
+ * The object store, threads and error log that remote reads use.
  *
  * @param readers runs the requests to the store, several at a time
  */

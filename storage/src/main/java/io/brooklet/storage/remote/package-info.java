@@ -1,9 +1,9 @@
 /**
- * The remote tier's formats, and reading from it.
+ * Tiered storage's object formats, its object store interface, and the read path.
  *
- * <p>A segment is uploaded as its own files and a manifest, which divides it into checksummed chunks of whole
- * batches. A log's catalog lists the segments that are whole in the store. Reads never wait: they are served from
- * chunks in memory, and a miss starts a request on the reader threads and tells the caller when to try again.
+ * <p>A segment is uploaded as its own files and a manifest, which divides it into checksummed chunks of whole batches.
+ * A log's catalog lists the segments that are completely uploaded. Reads never block: they are served from cached
+ * chunks, and a miss starts a download on the reader threads and tells the caller when to retry.
  */
 @NullMarked
 package io.brooklet.storage.remote;

@@ -15,7 +15,7 @@ public final class BatchScanner {
 
     public static final int BULK_BYTES = 256 * 1024;
 
-    /** From this size on, a range repays a buffer outside the heap, which is slow to make and spares a copy. */
+    /** From this size on, a direct buffer pays off: it is slow to allocate, but saves a copy. */
     private static final int LONG_RANGE_BYTES = 8 << 20;
 
     private final ByteSource file;
@@ -86,7 +86,7 @@ public final class BatchScanner {
         return new RecordBatch(load(position, sizeBytes));
     }
 
-    /** Like {@link #header}, but all of a control batch: as much as it takes to follow producers and transactions. */
+    /** Like {@link #header}, but returns a control batch whole. That is enough to track producer state. */
     public RecordBatch headerOrMarker() throws IOException {
         if (!header().isControl()) {
             return header();

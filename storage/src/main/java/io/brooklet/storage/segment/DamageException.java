@@ -3,7 +3,7 @@ package io.brooklet.storage.segment;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** A file does not hold what was written to it. */
+/** A log file is corrupt or missing. It has the position and the problem. */
 public final class DamageException extends IOException {
     private final long position;
     private final String problem;

@@ -5,7 +5,7 @@ import io.brooklet.time.Scheduler;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Gives the readers of segments that have left their log a bounded time to finish. */
+/** Delays the deletion of segments until their readers have finished, or a grace period has passed. */
 public final class DelayedSegmentDeletion {
     private DelayedSegmentDeletion() {}
 

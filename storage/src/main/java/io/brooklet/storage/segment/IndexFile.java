@@ -13,8 +13,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Fixed-size entries in a file. New ones wait in memory, so that an append costs one write and not three. The others
- * are searched where they lie, so that an index takes no memory however large its segment grows.
+ * An index file of fixed-size entries. New entries are buffered, so that an append costs one write and not three. The
+ * rest are searched in the file, so that an index takes no memory however large its segment grows.
  */
 final class IndexFile {
     private static final Logger LOG = LoggerFactory.getLogger(IndexFile.class);
@@ -113,7 +113,7 @@ final class IndexFile {
         return found;
     }
 
-    /** The entries whose keys, which never fall from one to the next, are at least the one bound and below the other. */
+    /** The entries whose keys are at least {@code min} and below {@code end}. The keys must be sorted. */
     List<ByteBuffer> between(ToLongFunction<ByteBuffer> key, long min, long end) throws IOException {
         int first = countBelow(key, min);
         ByteBuffer block = read(first, Math.max(0, countBelow(key, end) - first));
@@ -124,7 +124,7 @@ final class IndexFile {
         return found;
     }
 
-    /** How many entries have a key below the bound. The keys must never fall from one to the next. */
+    /** How many entries have a key below the bound. The keys must be sorted. */
     int countBelow(ToLongFunction<ByteBuffer> key, long bound) throws IOException {
         int low = 0;
         int high = entries();

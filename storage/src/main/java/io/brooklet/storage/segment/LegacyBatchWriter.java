@@ -17,7 +17,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Writes old messages to a file as batches. A wrapper becomes one batch, and neighbouring plain messages share one. */
+/** Writes V0 and V1 messages as V2 batches. A compressed wrapper becomes one batch, and plain neighbours share one. */
 final class LegacyBatchWriter implements AutoCloseable {
     private static final int SHARED_BATCH_BYTES = 16 * 1024;
 

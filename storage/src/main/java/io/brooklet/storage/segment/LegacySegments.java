@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Rewrites segment files of formats V0 and V1 as V2 before a log opens them, so that nothing else need know of those. */
+/** Converts segment files of message formats V0 and V1 to V2 during recovery, so that an open log holds only V2. */
 public final class LegacySegments {
     private static final Logger LOG = LoggerFactory.getLogger(LegacySegments.class);
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A run of batches in one file, named by the lowest offset that it may hold, and its indexes. */
+/** A log segment: a file of record batches, named by its base offset, with its offset, time and transaction indexes. */
 public final class Segment {
     private final long baseOffset;
     private final SharedFile file;
@@ -30,7 +30,7 @@ public final class Segment {
     private long indexedTimestampMs;
     private boolean mayHaveStrayTail;
 
-    /** The batch that was admitted last, where consumers that keep up always land. It is unknown until one is. */
+    /** The newest batch, which caught-up consumers read. Unknown until this run has appended or recovered one. */
     private long newestBaseOffset = Long.MAX_VALUE;
 
     private int newestPosition;
@@ -74,7 +74,7 @@ public final class Segment {
         return new Segment(files, folder, SegmentSummary.empty(baseOffset), suffix);
     }
 
-    /** An existing file of batches with its indexes emptied. It knows none of the batches until they are admitted. */
+    /** Opens an existing log file with empty indexes. Its batches must then be passed to {@link #admit}. */
     public static Segment unindexed(OpenFiles files, Path folder, long baseOffset) throws IOException {
         files.disk().create(SegmentFile.OFFSET_INDEX.in(folder, baseOffset)).close();
         files.disk().create(SegmentFile.TIME_INDEX.in(folder, baseOffset)).close();
@@ -82,7 +82,7 @@ public final class Segment {
         return new Segment(files, folder, SegmentSummary.empty(baseOffset));
     }
 
-    /** Admits the batches up to a position, and syncs the indexes. {@code abortedBy} sees each, and says what it aborts. */
+    /** Rebuilds and syncs the indexes up to a position. {@code abortedBy} gives the transaction that a batch aborts. */
     public void reindex(
             int end,
             int indexIntervalBytes,
@@ -195,7 +195,7 @@ public final class Segment {
         admit(batch, indexIntervalBytes, nowMs);
     }
 
-    /** Takes in a batch that is already in the file, right after those that the segment knows. */
+    /** Updates the offsets, timestamps and indexes for the next batch, which is already in the file. */
     public void admit(RecordBatch header, int indexIntervalBytes, long nowMs) {
         if (sizeBytes == 0) {
             firstTimestampMs = header.maxTimestampMs() >= 0 ? header.maxTimestampMs() : nowMs;
@@ -217,14 +217,14 @@ public final class Segment {
         lastAppendMs = nowMs;
     }
 
-    /** Takes note of the transaction that the newest batch aborts, if it aborts one. */
+    /** Adds the aborted transaction, if there is one, to the transaction index. */
     public void indexAbort(@Nullable AbortedTransaction aborted) {
         if (aborted != null) {
             aborts.add(aborted);
         }
     }
 
-    /** Removes whatever a failed write left behind the last batch. */
+    /** Truncates whatever a failed write left after the last batch. */
     public void cutStrayTail() throws IOException {
         if (mayHaveStrayTail) {
             file.truncate(sizeBytes);
@@ -263,7 +263,7 @@ public final class Segment {
         return new SegmentSlice(file, readers, start, end);
     }
 
-    /** A slice that is fit to be sent unseen. Throws {@link DamageException} if it is not. */
+    /** A slice that is safe to send without reading it. Throws {@link DamageException} if it is corrupt. */
     public SegmentSlice verifiedSlice(int start, int end) throws IOException {
         inherited.verify(start, end);
         return slice(start, end);

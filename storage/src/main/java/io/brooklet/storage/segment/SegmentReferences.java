@@ -5,7 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the slices of a segment that are still in use, so that it is deleted only after them. */
+/** A reference count of a segment's slices in use, so that it is deleted only after they are released. */
 public final class SegmentReferences {
     private int count;
     private @Nullable CompletableFuture<Void> gone;

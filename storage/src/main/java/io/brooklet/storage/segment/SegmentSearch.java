@@ -5,7 +5,7 @@ import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Finds batches in a segment. It starts from an index entry only once the file has borne that entry out. */
+/** Finds batches in a segment by offset, position or time. An index entry is checked against the file before use. */
 public final class SegmentSearch {
     private final SharedFile file;
     private final int sizeBytes;
@@ -48,7 +48,7 @@ public final class SegmentSearch {
         return null;
     }
 
-    /** The last place between two batches that is not past the position. */
+    /** The last batch boundary at or before the position. */
     public int boundaryAtOrBefore(int position) throws IOException {
         if (position >= sizeBytes) {
             return sizeBytes;
@@ -61,7 +61,7 @@ public final class SegmentSearch {
         return scanner.position();
     }
 
-    /** The offset that follows the batches before a place between two of them. */
+    /** The base offset of the batch at this boundary, or the next offset at the segment's end. */
     public long offsetAt(int boundary) throws IOException {
         var scanner = new BatchScanner(file, boundary, sizeBytes, RecordBatch.HEADER_BYTES);
         return scanner.next() ? scanner.header().baseOffset() : nextOffset;
@@ -81,7 +81,7 @@ public final class SegmentSearch {
         return 0;
     }
 
-    /** A scanner at the entry's batch, or at the first batch if there is no entry or the file does not bear it out. */
+    /** A scanner at the entry's batch, or at the first batch if there is no entry or it does not match the file. */
     private BatchScanner scanFrom(OffsetIndex.@Nullable Entry entry) throws IOException {
         if (entry != null) {
             BatchScanner scanner = confirm(entry);

@@ -22,7 +22,7 @@ public final class SegmentSlice implements Records.InFile, AutoCloseable {
         readers.enter();
     }
 
-    /** Those between two of its scanner's positions, to be released on their own. */
+    /** A sub-slice between two batch boundaries, which must be released separately. */
     public SegmentSlice part(int partStart, int partEnd) {
         return new SegmentSlice(source, readers, partStart, partEnd);
     }

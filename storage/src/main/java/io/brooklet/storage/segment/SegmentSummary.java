@@ -67,7 +67,7 @@ public record SegmentSummary(
                 new TransactionIndex.Summary(in.int32(), in.int32()));
     }
 
-    /** Whether a segment could be like this. */
+    /** Whether its offsets, sizes and counts are consistent. */
     public boolean isPossible() {
         boolean counts = indexedPosition >= 0
                 && indexedPosition <= sizeBytes

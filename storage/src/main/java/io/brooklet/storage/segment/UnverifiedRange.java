@@ -5,8 +5,8 @@ import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 
 /**
- * The part of a segment that an earlier run wrote. A start does not read it, so its checksums and offsets are verified when it is
- * first fetched. One range is remembered as sound, which suits a consumer that reads in order.
+ * The part of a segment that an earlier run wrote. Recovery does not read it, so its checksums and offsets are verified
+ * when it is first fetched. One verified range is remembered, which suits a consumer that reads in order.
  */
 final class UnverifiedRange {
     private final SharedFile file;
@@ -31,7 +31,7 @@ final class UnverifiedRange {
         }
     }
 
-    /** No checksum covers a base offset, so the header after the range is read too, to bear out the last one in it. */
+    /** No checksum covers a base offset, so the header after the range is read too, to check the last one in it. */
     private void scan(int from, int to) throws IOException {
         var scanner = new BatchScanner(
                 file,

@@ -1,8 +1,8 @@
 /**
- * One segment of a log: a file of record batches, and two sparse indexes into it, in Kafka's formats.
+ * One segment of a log: a file of record batches, and its indexes, in Kafka's formats.
  *
- * <p>The batches are the truth. An index only says where to start looking, is checked against the batch that it points
- * to, and can always be rebuilt. A segment is guarded by its log's lock. A {@link
+ * <p>The batches are authoritative. An offset or time index only says where to start looking, is checked against the
+ * batch that it points to, and can always be rebuilt. A segment is guarded by its log's lock. A {@link
  * io.brooklet.storage.segment.SegmentSlice} taken from it can be read on any thread, since written bytes never change.
  */
 @NullMarked

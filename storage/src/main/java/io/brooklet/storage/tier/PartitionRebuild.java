@@ -16,7 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A partition as the store has it. */
+/** Rebuilds a partition's local folder from its objects in the remote tier. */
 public record PartitionRebuild(PartitionKeys keys, RemoteCatalog catalog) {
 
     /** Reads the start offset and every manifest. */

@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** One partition's objects in the store, for one run of the broker. */
+/** Uploads one partition's segments, and deletes its expired objects. It first checks the store against the catalog. */
 final class RemotePartition {
 
     private final ObjectStore store;
@@ -96,7 +96,9 @@ final class RemotePartition {
         }
     }
 
-    /** The start is stored first, so that a rebuild passes over a segment that is half deleted. */
+    /**
+     * Deletes the objects below the log start offset. That is stored first, so a rebuild skips a half-deleted segment.
+     */
     private void sweep() throws IOException {
         RemoteCatalog catalog = requireNonNull(tiering.catalog());
         if (catalog.startOffset() == sweptOffset) {
@@ -145,7 +147,9 @@ final class RemotePartition {
         }
     }
 
-    /** After a crash between an upload and its record. Recovery may have stamped the segment's times anew. */
+    /**
+     * Matches a segment that was uploaded but not recorded before a crash. Recovery may have changed its append times.
+     */
     private boolean isLocal(SegmentSummary stored) {
         return log.rewriter().view().segments().stream()
                 .anyMatch(local -> local.baseOffset() == stored.baseOffset()

@@ -13,8 +13,8 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /**
- * The folders in the store that this broker has written to. A topic is entered before its first object and struck out after
- * its last, so a deletion survives a crash, and no broker deletes what another has stored.
+ * A local file of the topic folders that this broker has written to in the store. A topic is added before its first
+ * object and removed after its last, so a deletion survives a crash, and no broker deletes what another has stored.
  */
 public final class RemoteTopicList {
 

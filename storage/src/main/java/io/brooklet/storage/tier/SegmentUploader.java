@@ -22,12 +22,15 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Brings the store into line with the topics, a round at a time. For one thread, which it blocks. */
+/**
+ * Runs tiered storage's rounds: uploads segments, applies local retention, and deletes obsolete objects. For one
+ * thread, which it blocks.
+ */
 public final class SegmentUploader {
 
     private static final Logger LOG = LoggerFactory.getLogger(SegmentUploader.class);
 
-    /** After these, a round takes the store to be down or busy, and leaves it alone. */
+    /** After this many failures, a round takes the store to be down or busy, and ends. */
     private static final int MAX_FAILURES = 3;
 
     private final ObjectStore store;
@@ -43,13 +46,13 @@ public final class SegmentUploader {
     /** Rounds then follow each other at once, and a roll in each would make a stream of tiny segments. */
     private boolean isCatchingUp;
 
-    /** A topic, tiered or not, and this node's sound replicas of its partitions. */
+    /** A topic, tiered or not, and this node's online replicas of its partitions. */
     public record Hosted(TopicDescription description, boolean isTiered, List<Source> partitions) {}
 
     /**
-     * A log, in which every transaction below the offset has ended.
+     * A local replica and its last stable offset.
      *
-     * @param leader null if another node leads it. That one uploads, and this one only deletes its local files
+     * @param leader null if another node leads the partition. That node uploads, and this one only deletes local files
      */
     public record Source(
             Log log, long stableOffset, @Nullable TieringLeader leader) {}
@@ -73,9 +76,9 @@ public final class SegmentUploader {
     }
 
     /**
-     * Takes every topic that exists. Its chores are shuffled, so that a few which always fail hold up no others.
+     * Runs one round over all topics. Its tasks are shuffled, so that a few which always fail hold up no others.
      *
-     * @param isCurrent whether no other node can know of later changes to the topics. Otherwise no topic's objects are purged
+     * @param isCurrent whether this node's metadata is up to date. Otherwise no topic's objects are purged
      */
     public Outcome round(List<Hosted> topics, boolean isCurrent) {
         var chores = new ArrayList<Chore>();
@@ -126,7 +129,7 @@ public final class SegmentUploader {
         return new Outcome(uploaded, failed);
     }
 
-    /** What needs no store. Returns false if the disk failed it. */
+    /** The work that needs no object store. Returns false if the disk failed. */
     private boolean tidy(Hosted topic) {
         boolean succeeded = true;
         for (Source source : topic.partitions) {
@@ -148,7 +151,7 @@ public final class SegmentUploader {
         return succeeded;
     }
 
-    /** A leader takes the catalog's word that a segment is uploaded only once the store has borne it out. */
+    /** A leader deletes local segments only once it has checked its catalog against the store. */
     private void trim(Log log, @Nullable TieringLeader leader) throws IOException {
         OptionalLong rollOffset = log.trimmer().dueRollOffset();
         if (leader != null && !isCatchingUp && rollOffset.isPresent()) {

@@ -3,7 +3,7 @@ package io.brooklet.storage.tier;
 import io.brooklet.storage.remote.RemoteSegment;
 import java.io.IOException;
 
-/** A partition's leader, through which tiering changes the log, so that all its replicas change alike. */
+/** The partition leader, through which tiering rolls segments and records uploads, so that all replicas do the same. */
 public interface TieringLeader {
     /** See {@link Log#rollAt}. */
     void rollAt(long endOffset) throws IOException;

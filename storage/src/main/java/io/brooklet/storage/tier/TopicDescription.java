@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** What the store knows of a topic, so that it can be rebuilt from there alone. */
+/** A topic's metadata object in the remote tier, so that the topic can be rebuilt from the store alone. */
 public record TopicDescription(
         String clusterId, String name, Uuid id, int partitionCount, Map<String, String> settings, int leaderEpoch) {
 

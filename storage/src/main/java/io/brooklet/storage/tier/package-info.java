@@ -1,9 +1,10 @@
 /**
- * Writing to the remote tier, and deleting from it. One background thread does both, so nothing here races.
+ * Tiered storage's write path: uploads and deletions. One background thread does both, so nothing here races.
  *
- * <p>A local segment goes only after its manifest is stored and the log's catalog lists it. An object goes only if
- * it is below the catalog's start, or if its topic is in the ledger and is no longer tiered. Keys follow from a
- * segment's base offset, so repeating an upload overwrites whatever a crash left.
+ * <p>A local segment is deleted only after its manifest is stored and the log's catalog lists it. An object is deleted
+ * only if it is below the catalog's start, or if its topic is in the {@link io.brooklet.storage.tier.RemoteTopicList}
+ * and is no longer tiered. Keys follow from a segment's base offset, so repeating an upload overwrites whatever a crash
+ * left.
  */
 @NullMarked
 package io.brooklet.storage.tier;

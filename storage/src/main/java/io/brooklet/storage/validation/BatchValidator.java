@@ -21,9 +21,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks the one V2 batch that a Produce request carries for a partition.
+ * Validates the one V2 batch that a Produce request carries for a partition, and recompresses it if necessary.
  *
- * @param budgetBytes how much may be decompressed before the verdict is {@link ValidationResult.TooCostly}
+ * @param budgetBytes how much may be decompressed before the result is {@link ValidationResult.TooCostly}
  */
 public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
     public static final long UNLIMITED = Long.MAX_VALUE;

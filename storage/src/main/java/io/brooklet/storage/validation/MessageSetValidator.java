@@ -18,7 +18,7 @@ import io.brooklet.wire.legacy.MessageCursor;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** Turns an old producer's message set into one V2 batch with the same codec, which is then judged like any other. */
+/** Converts an old producer's V0 or V1 message set to one V2 batch, and validates that like any other. */
 public record MessageSetValidator(BatchValidator batches) {
 
     /** What a V2 record takes at least, beside its key and value. */

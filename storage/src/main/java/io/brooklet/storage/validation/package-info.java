@@ -1,5 +1,5 @@
 /**
- * Decides whether a producer's bytes may enter a log, and in what form. One bad batch in a log can stall
+ * Validates produced batches, and converts them to the form in which they are stored. One bad batch in a log can stall
  * every consumer, so each record is checked. It keeps no state, and runs on whichever thread calls it.
  */
 @NullMarked

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the transaction coordinator's log says about one partition. */
+/** Looks up the outcomes of one partition's transactions in the transaction coordinator's log. */
 public interface CoordinatorLog {
     /** Null unless the log has every transaction of the producer's epoch. */
     @Nullable

@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Walks a segment's indexes beside its batches. An index may lack entries, but each that it has must be true. */
+/** Checks a segment's indexes against its batches. An index may lack entries, but each that it has must be correct. */
 final class IndexCheck {
     private final long baseOffset;
     private final Path offsetFile;
@@ -23,7 +23,7 @@ final class IndexCheck {
     private final @Nullable Path alteredAborts;
     private long maxTimestampMs = RecordBatch.NO_TIMESTAMP;
 
-    /** Only the entries that the checkpoint vouches for are checked. A start rebuilds the rest, and a missing index. */
+    /** Only the entries that the checkpoint covers are checked. Recovery rebuilds the rest, and a missing index. */
     IndexCheck(Disk disk, Path folder, SegmentSummary synced) throws IOException {
         baseOffset = synced.baseOffset();
         offsetFile = SegmentFile.OFFSET_INDEX.in(folder, baseOffset);
@@ -34,7 +34,7 @@ final class IndexCheck {
         alteredAborts = disk.exists(aborts) && !synced.aborts().describes(disk, aborts) ? aborts : null;
     }
 
-    /** An entry that no batch bears out stops the walk, and is found left over at the end. */
+    /** An entry that matches no batch is never consumed, and is reported at the end. */
     void visit(RecordBatch header, int position) {
         maxTimestampMs = Math.max(maxTimestampMs, header.maxTimestampMs());
         if (offsets.hasRemaining()

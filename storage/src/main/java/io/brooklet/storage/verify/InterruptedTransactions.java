@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Follows the producers through a log's good batches, to find the transactions whose markers may be among the lost ones. */
+/** Scans a corrupt log's valid batches for the transactions whose markers may be among the lost batches. */
 final class InterruptedTransactions {
     private final List<LostRange> lostRanges;
     private final List<Interrupted> found = new ArrayList<>();
@@ -68,7 +68,10 @@ final class InterruptedTransactions {
         return found;
     }
 
-    /** Whether each good marker of the epoch is a commit, in order. Null if one of the producer's markers ends no records. */
+    /**
+     * Whether each valid marker of the epoch is a commit, in order. Null if one of the producer's markers ends no
+     * records.
+     */
     @Nullable
     List<Boolean> commitsOf(ProducerEpoch producer) {
         return producersWithBareMarkers.contains(producer.id())

@@ -26,7 +26,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What reading all of one log found. It changes nothing. */
+/** Reads one log in full, and collects its corruption and lost offset ranges. It changes nothing. */
 public final class LogCheck {
     final Path folder;
     final NavigableMap<Long, SegmentCheck> surveys = new TreeMap<>();
@@ -63,7 +63,7 @@ public final class LogCheck {
         return List.copyOf(problems);
     }
 
-    /** Why the log could not be judged, or null if it was. */
+    /** Why the log could not be checked, or null if it was. */
     public @Nullable String notCheckedBecause() {
         return notCheckedBecause;
     }

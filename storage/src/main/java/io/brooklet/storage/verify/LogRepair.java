@@ -24,7 +24,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
 
-/** Makes a damaged log open again, with every good batch at its old offset. It can be run again after a crash. */
+/** Repairs a corrupt log so that it opens, with every valid batch at its old offset. It can be rerun after a crash. */
 public final class LogRepair {
     private static final String SET_ASIDE_SUFFIX = ".damaged";
 

@@ -12,7 +12,7 @@ record LostRange(long segment, int start, int end, long firstOffset, long endOff
         return offset >= firstOffset && offset < endOffset;
     }
 
-    /** For a message. */
+    /** Describes a range of offsets for a message. */
     static String describe(long firstOffset, long endOffset) {
         if (endOffset <= firstOffset) {
             return "offsets from " + firstOffset + " on, if any";

@@ -14,8 +14,8 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * What repairing a log would do: the transaction markers that it writes again in place of lost ones, and the ways in
- * which consumers might afterwards see what they should not. Making a plan changes nothing.
+ * A plan to repair a log: the transaction markers to write in place of lost ones, and the risks that consumers will
+ * afterwards see records that they should not. Making a plan changes nothing.
  */
 public final class RepairPlan {
     final LogCheck check;

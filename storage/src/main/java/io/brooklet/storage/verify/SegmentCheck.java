@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Tells a segment file's good batches from its damaged bytes, going on past the damage. */
+/** Scans one segment file for valid batches and corrupt byte ranges, and continues past corruption. */
 final class SegmentCheck {
     /** A run of bytes that holds no good batch, between good batches or the ends of the file. */
     record Hole(int start, int end, long firstOffset, long endOffset, String problem) {}
@@ -34,7 +34,7 @@ final class SegmentCheck {
         this.offsetLimit = nextOffset + Math.min(offsetLimit - nextOffset, Integer.MAX_VALUE + 1L);
     }
 
-    /** Sees a scanner that stands at a good batch. */
+    /** Is called with the scanner positioned at each valid batch. */
     interface Visitor {
         void visit(BatchScanner scanner) throws IOException;
     }

@@ -70,7 +70,7 @@ final class Definitions {
         if (json.has("tag") && !versions.equals(versions(json, "taggedVersions"))) {
             throw new IllegalArgumentException(name + " is tagged in only some of its versions");
         }
-        // Such a struct marks null in a way of its own, which never shows while null is the default and so is left out.
+        // A nullable tagged struct has its own encoding of null, which is never written while null is the default.
         if (json.has("tag")
                 && type instanceof FieldType.Struct
                 && !nullable.isEmpty()
@@ -88,7 +88,7 @@ final class Definitions {
                 json.path("flexibleVersions").asText().equals("none"));
     }
 
-    /** Two fields that most replies have get types of their own, so that a writer can tell them. */
+    /** Error codes and throttle times get types of their own, so that the writer can recognize them. */
     private static FieldType type(String field, String name) {
         if (name.equals("int16") && field.endsWith("ErrorCode")) {
             return FieldType.Scalar.ERROR_CODE;

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.UUID;
 
-/** What a field holds. */
+/** The type of a message field: a scalar, an array or a struct. */
 sealed interface FieldType {
 
     String javaType();

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The build's entry point. */
+/** The generator's main class, which the build runs: writes a Java source file for each listed message. */
 public final class Generator {
     private static final String API_PACKAGE = "io.brooklet.wire.api";
     private static final String STORED_PACKAGE = "io.brooklet.wire.stored";

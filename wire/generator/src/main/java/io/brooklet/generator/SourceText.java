@@ -2,7 +2,7 @@ package io.brooklet.generator;
 
 import java.util.Locale;
 
-/** Java source, indented by its braces as it is written. */
+/** Builds Java source text, and indents it by its braces. */
 final class SourceText {
     private final StringBuilder text = new StringBuilder();
     private int depth;

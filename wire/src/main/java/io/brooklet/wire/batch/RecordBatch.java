@@ -116,7 +116,7 @@ public final class RecordBatch {
         return has(CONTROL_BIT);
     }
 
-    /** Whether the cleaner has put the time when this batch's tombstones may go in the base timestamp. */
+    /** Whether the base timestamp holds the delete horizon, after which the cleaner may remove tombstones. */
     public boolean hasDeleteHorizon() {
         return has(DELETE_HORIZON_BIT);
     }
@@ -158,7 +158,7 @@ public final class RecordBatch {
         return bytes.getInt(CRC) == computeChecksum();
     }
 
-    /** Gives the batch its place in a log. */
+    /** Sets the base offset and the partition leader epoch. */
     public void place(long baseOffset, int leaderEpoch) {
         bytes.putLong(BASE_OFFSET, baseOffset).putInt(LEADER_EPOCH, leaderEpoch);
     }

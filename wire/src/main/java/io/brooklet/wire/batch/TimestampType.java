@@ -1,6 +1,6 @@
 package io.brooklet.wire.batch;
 
-/** Who chose a batch's timestamps. */
+/** Whether a batch's timestamps are the producer's or the broker's. */
 public enum TimestampType {
     CREATE_TIME("CreateTime"),
     LOG_APPEND_TIME("LogAppendTime");

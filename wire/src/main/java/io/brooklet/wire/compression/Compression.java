@@ -63,7 +63,7 @@ public enum Compression {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** A codec and how hard it tries. Snappy has no levels. */
+    /** A codec and its compression level. Snappy has no levels. */
     public record Level(Compression codec, int level) {
 
         /** A stream that compresses into the target, and finishes when it is closed. */

@@ -9,7 +9,7 @@ import net.jpountz.lz4.LZ4FrameInputStream;
 import net.jpountz.lz4.LZ4FrameOutputStream;
 import net.jpountz.xxhash.XXHashFactory;
 
-/** One LZ4 frame of independent blocks. The Java client can read nothing else, so nothing else is let in. */
+/** LZ4, as one frame of independent blocks. The Java client can read nothing else, so nothing else is accepted. */
 final class Lz4Codec {
     /** Kafka's default level, which stands for the fast compressor. */
     static final int FAST_LEVEL = 9;

@@ -12,8 +12,8 @@ import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A view of one message: an offset, a length, a CRC-32 of the rest, the format, attributes, in V1 a timestamp, and a key
- * and a value with their lengths. The accessors of the fixed fields need only the first {@link #MIN_BYTES}.
+ * A view of one V0 or V1 message: an offset, a length, a CRC-32 of the rest, the magic byte, attributes, in V1 a
+ * timestamp, and a key and a value. The accessors of the fixed fields need only the first {@link #MIN_BYTES}.
  */
 public final class LegacyMessage {
     public static final byte V0 = 0;

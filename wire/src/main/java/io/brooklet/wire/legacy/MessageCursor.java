@@ -12,8 +12,8 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Walks the records of one message: itself, or those that it wraps. It holds one at a time. Any method may throw {@link
- * MalformedException}.
+ * Iterates over the records of a V0 or V1 message: itself, or those that it wraps. It holds one at a time. Any method
+ * may throw {@link MalformedException}.
  */
 public final class MessageCursor implements AutoCloseable {
     private final LegacyMessage outer;

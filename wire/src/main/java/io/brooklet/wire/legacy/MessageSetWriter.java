@@ -12,7 +12,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** Writes records as plain messages, or as one wrapper if there is a codec. Their headers are left out. */
+/** Writes records as a V0 or V1 message set: plain messages, or one wrapper if compressed. Headers are dropped. */
 final class MessageSetWriter implements AutoCloseable {
     private final byte magic;
     private final Compression codec;
