@@ -12,7 +12,6 @@ import java.nio.ByteBuffer;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -167,13 +166,9 @@ public final class DataFolder implements Closeable {
     }
 
     private static List<String> logNames(Disk disk, Path path) throws IOException {
-        var names = new ArrayList<String>();
-        for (String name : disk.list(path)) {
-            if (LogStore.isLogName(name) && disk.isFolder(path.resolve(name))) {
-                names.add(name);
-            }
-        }
-        return names;
+        return disk.list(path).stream()
+                .filter(name -> LogStore.isLogName(name) && disk.isFolder(path.resolve(name)))
+                .toList();
     }
 
     /** Changes nothing in a folder that belongs to something else. */

@@ -46,10 +46,10 @@ public record DataFolderCopier(Disk disk, DataFolders folders, Set<String> names
         for (DataFolder folder : folders.all()) {
             Path metadata = folder.path().resolve(LogStore.METADATA_FOLDER);
             if (disk.exists(metadata)) {
-                Path grave = WholeFiles.unusedName(disk, metadata, WholeFiles.TEMPORARY_SUFFIX);
-                disk.rename(metadata, grave);
+                Path renamed = WholeFiles.unusedName(disk, metadata, WholeFiles.TEMPORARY_SUFFIX);
+                disk.rename(metadata, renamed);
                 disk.syncFolder(folder.path());
-                WholeFiles.deleteTree(disk, grave);
+                WholeFiles.deleteTree(disk, renamed);
             }
         }
         for (DataFolder folder : folders.all()) {

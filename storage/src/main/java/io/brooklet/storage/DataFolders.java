@@ -48,11 +48,9 @@ public record DataFolders(List<DataFolder> all) implements Closeable {
 
     /** The leader epoch of every partition on a standalone broker. */
     public int leaderEpoch() {
-        int epoch = 0;
-        for (DataFolder folder : all) {
-            epoch = Math.max(epoch, requireNonNull(folder.identity()).leaderEpoch());
-        }
-        return epoch;
+        return all.stream()
+                .mapToInt(folder -> requireNonNull(folder.identity()).leaderEpoch())
+                .reduce(0, Math::max);
     }
 
     /** Call it before removing records that clients may have seen. A new epoch makes them validate their positions. */

@@ -30,10 +30,7 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Opens, creates and deletes the partition logs in a broker's data folders, like Kafka's LogManager. Several threads
- * may use it at once, for different logs.
- */
+/** Opens, creates and deletes the partition logs in the data folders. Thread-safe for different logs. */
 public final class LogStore {
     private static final Logger LOG = LoggerFactory.getLogger(LogStore.class);
 
@@ -41,7 +38,8 @@ public final class LogStore {
     public static final String METADATA_FOLDER = "metadata";
 
     private static final String DELETED_SUFFIX = "-delete";
-    private static final Pattern GRAVE = Pattern.compile(".+\\.[0-9a-f]{16}" + DELETED_SUFFIX);
+    private static final Pattern PENDING_DELETION = Pattern.compile(".+\\.[0-9a-f]{16}" + DELETED_SUFFIX);
+    private static final Pattern PARTITION_NAME = Pattern.compile("(?s).+-\\p{javaDigit}+");
     private static final String STRAY_SUFFIX = "-stray";
 
     /** Leaves room for the suffixes within the 255 bytes that file systems allow a name. */
@@ -70,7 +68,7 @@ public final class LogStore {
                 unclaimed.add(root.resolve(name));
             }
             for (String name : disk.list(root)) {
-                if (GRAVE.matcher(name).matches()) {
+                if (PENDING_DELETION.matcher(name).matches()) {
                     services.housekeeper().execute(() -> erase(root.resolve(name), List.of()));
                 }
             }
@@ -78,12 +76,7 @@ public final class LogStore {
     }
 
     static boolean isLogName(String name) {
-        int dash = name.lastIndexOf('-');
-        boolean numbered = dash > 0 && dash < name.length() - 1;
-        for (int i = dash + 1; numbered && i < name.length(); i++) {
-            numbered = Character.isDigit(name.charAt(i));
-        }
-        return numbered || name.equals(METADATA_FOLDER);
+        return PARTITION_NAME.matcher(name).matches() || name.equals(METADATA_FOLDER);
     }
 
     public Log openMetadata(LogConfig config) throws IOException {
@@ -141,9 +134,7 @@ public final class LogStore {
         return Collections.min(roots, Comparator.comparing(root -> logsPerRoot.getOrDefault(root, 0)));
     }
 
-    /**
-     * A folder with no topic id is adopted. So is one with another id, if its checksummed checkpoint has the right one.
-     */
+    /** Adopts a folder with no topic id, or one with another id whose checksummed checkpoint has the right one. */
     private boolean belongsTo(Uuid topicId, Path folder) throws IOException {
         String named = PartitionMetadata.readTopicId(disk, folder);
         if (named == null || named.equals(topicId.toString())) {
@@ -164,9 +155,7 @@ public final class LogStore {
         return requireNonNull(folder.getParent());
     }
 
-    /**
-     * Renames the folders that no partition has opened to {@code -stray}. Call it once all known partitions are open.
-     */
+    /** Renames the unopened folders to {@code -stray}. Call it once all known partitions are open. */
     public void setAsideUnclaimed() throws IOException {
         for (Path folder : unclaimed) {
             setAside(folder, "no topic has such a partition");
@@ -189,19 +178,16 @@ public final class LogStore {
         return ids;
     }
 
-    /**
-     * Renames the logs' folders at once, and deletes them when their readers finish. One failure does not stop the
-     * rest.
-     */
+    /** Renames the folders at once, and deletes them when their readers finish. It continues past failures. */
     public void delete(Collection<Log> logs) throws IOException {
         for (Log log : logs) {
             openLogs.remove(log);
             logsPerRoot.merge(rootOf(log.folder()), -1, Integer::sum);
-            Path grave = uniqueSibling(log.folder(), DELETED_SUFFIX);
+            Path renamed = uniqueSibling(log.folder(), DELETED_SUFFIX);
             try {
-                List<Segment> segments = log.retire(grave);
+                List<Segment> segments = log.retire(renamed);
                 DelayedSegmentDeletion.after(
-                        segments, services.housekeeper(), log.config().readerGraceMs(), () -> erase(grave, segments));
+                        segments, services.housekeeper(), log.config().readerGraceMs(), () -> erase(renamed, segments));
             } catch (IOException e) {
                 LOG.error(
                         "{} could not be moved away to be erased ({}). It will be set aside instead.",
@@ -215,10 +201,7 @@ public final class LogStore {
         }
     }
 
-    /**
-     * A new folder name for a {@link io.brooklet.storage.log.LogSnapshotWriter}. The next start deletes it unless
-     * adopted.
-     */
+    /** A new folder name for receiving a log snapshot. The next start deletes it unless it was adopted. */
     public Path draftFolder() {
         return uniqueSibling(emptiestRoot().resolve("draft"), DELETED_SUFFIX);
     }
@@ -232,23 +215,23 @@ public final class LogStore {
     /** Erases the folder of a partition whose log could not be opened. */
     public void deleteUnopened(String name) throws IOException {
         for (Path folder : foldersNamed(name)) {
-            Path grave = uniqueSibling(folder, DELETED_SUFFIX);
-            disk.rename(folder, grave);
+            Path renamed = uniqueSibling(folder, DELETED_SUFFIX);
+            disk.rename(folder, renamed);
             disk.syncFolder(rootOf(folder));
-            services.housekeeper().execute(() -> erase(grave, List.of()));
+            services.housekeeper().execute(() -> erase(renamed, List.of()));
         }
     }
 
-    private void erase(Path grave, List<Segment> segments) {
+    private void erase(Path renamed, List<Segment> segments) {
         try {
             for (Segment segment : segments) {
                 services.files().close(segment.allFiles());
             }
             // Without this sync, a power loss could bring back the folder's old name with only some of its files.
-            disk.syncFolder(rootOf(grave));
-            WholeFiles.deleteTree(disk, grave);
+            disk.syncFolder(rootOf(renamed));
+            WholeFiles.deleteTree(disk, renamed);
         } catch (IOException e) {
-            LOG.warn("Could not erase {} ({}). The next start will try again.", grave, e.toString());
+            LOG.warn("Could not erase {} ({}). The next start will try again.", renamed, e.toString());
         }
     }
 

@@ -38,11 +38,11 @@ public final class Batches {
     public static LogConfig config(int segmentBytes, long segmentMs) {
         return config(
                 new LogConfig.Rolling(segmentBytes, segmentMs, 0, 1 << 20, 200),
-                admission(false, TimestampType.CREATE_TIME, null));
+                validation(false, TimestampType.CREATE_TIME, null));
     }
 
-    public static LogConfig config(LogConfig.Rolling rolling, LogConfig.Validation admission) {
-        return new LogConfig(rolling, admission, null, null, null, Long.MAX_VALUE, Long.MAX_VALUE, TestStore.GRACE_MS);
+    public static LogConfig config(LogConfig.Rolling rolling, LogConfig.Validation validation) {
+        return new LogConfig(rolling, validation, null, null, null, Long.MAX_VALUE, Long.MAX_VALUE, TestStore.GRACE_MS);
     }
 
     public static LogConfig config(int segmentBytes, LogConfig.Retention retention, LogConfig.Compaction compaction) {
@@ -63,7 +63,7 @@ public final class Batches {
         LogConfig plain = config(segmentBytes, Long.MAX_VALUE);
         return new LogConfig(
                 plain.rolling(),
-                plain.admission(),
+                plain.validation(),
                 retention,
                 compaction,
                 tiering,
@@ -72,7 +72,7 @@ public final class Batches {
                 TestStore.GRACE_MS);
     }
 
-    public static LogConfig.Validation admission(boolean requiresKeys, TimestampType type, Compression codec) {
+    public static LogConfig.Validation validation(boolean requiresKeys, TimestampType type, Compression codec) {
         return new LogConfig.Validation(
                 10_000,
                 100_000,

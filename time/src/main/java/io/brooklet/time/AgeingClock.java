@@ -4,9 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
-/**
- * A clock that tests can advance: everything stored so far becomes older, while wall time is unchanged. Thread-safe.
- */
+/** A clock that tests can advance: all stored data becomes older, while wall time is unchanged. Thread-safe. */
 public final class AgeingClock implements Clock {
     private static final long TICK_NANOS = 200_000;
 
@@ -14,12 +12,12 @@ public final class AgeingClock implements Clock {
     private volatile History history = History.NONE;
 
     /** The advances so far, oldest first. */
-    public record History(List<Leap> leaps) {
+    public record History(List<Advance> advances) {
         public static final History NONE = new History(List.of());
     }
 
     /** Whatever was stored by the wall time {@code atMs} became older by {@code byMs}. */
-    public record Leap(long atMs, long byMs) {}
+    public record Advance(long atMs, long byMs) {}
 
     public AgeingClock(Clock wall) {
         this.wall = wall;
@@ -33,22 +31,22 @@ public final class AgeingClock implements Clock {
     @Override
     public long ageMs(long stampMs, long storedMs) {
         long ageMs = wallMs() - stampMs;
-        List<Leap> leaps = history.leaps;
-        for (int i = leaps.size() - 1; i >= 0 && leaps.get(i).atMs >= storedMs; i--) {
-            ageMs += leaps.get(i).byMs;
+        List<Advance> advances = history.advances;
+        for (int i = advances.size() - 1; i >= 0 && advances.get(i).atMs >= storedMs; i--) {
+            ageMs += advances.get(i).byMs;
         }
         return ageMs;
     }
 
     /** Ages all that is stored. Returns once the wall clock has ticked, so that nothing stored later is aged too. */
-    public synchronized void leap(long byMs) {
-        var leap = new Leap(wallMs(), byMs);
-        var leaps = new ArrayList<>(history.leaps);
-        leaps.add(leap);
-        while (wallMs() == leap.atMs) {
+    public synchronized void advance(long byMs) {
+        var advance = new Advance(wallMs(), byMs);
+        var advances = new ArrayList<>(history.advances);
+        advances.add(advance);
+        while (wallMs() == advance.atMs) {
             LockSupport.parkNanos(TICK_NANOS);
         }
-        history = new History(List.copyOf(leaps));
+        history = new History(List.copyOf(advances));
     }
 
     public History history() {
@@ -56,7 +54,7 @@ public final class AgeingClock implements Clock {
     }
 
     /** Undoes the advances made since that history was taken. */
-    public synchronized void returnTo(History earlier) {
+    public synchronized void restore(History earlier) {
         history = earlier;
     }
 }

@@ -21,7 +21,7 @@ public final class Throttle implements AutoCloseable {
     /** Waits until the bytes fit the rate. Returns false if the work should stop instead. */
     public boolean spend(int bytes) {
         long costNanos = (long) (bytes * nanosPerByte);
-        long waitNanos = costNanos == 0 ? 0 : book(costNanos);
+        long waitNanos = costNanos == 0 ? 0 : reserve(costNanos);
         try {
             return waitNanos > SLACK_NANOS ? !closed.await(waitNanos, TimeUnit.NANOSECONDS) : closed.getCount() > 0;
         } catch (InterruptedException e) {
@@ -30,7 +30,7 @@ public final class Throttle implements AutoCloseable {
         }
     }
 
-    private synchronized long book(long costNanos) {
+    private synchronized long reserve(long costNanos) {
         long nowNanos = System.nanoTime();
         long owedNanos = Math.max(paidUntilNanos - nowNanos, -SLACK_NANOS) + costNanos;
         paidUntilNanos = nowNanos + owedNanos;

@@ -10,11 +10,11 @@ class AgeingClockTest {
     private final AgeingClock clock = new AgeingClock(Clock.SYSTEM);
 
     @Test
-    void aLeapAgesWhatWasStoredBeforeItAndNothingElse() {
+    void anAdvanceAgesWhatWasStoredBeforeItAndNothingElse() {
         long beforeMs = clock.wallMs();
-        clock.leap(DAY_MS);
+        clock.advance(DAY_MS);
         long betweenMs = clock.wallMs();
-        clock.leap(2 * DAY_MS);
+        clock.advance(2 * DAY_MS);
         long afterMs = clock.wallMs();
 
         assertThat(clock.ageMs(beforeMs) / DAY_MS).isEqualTo(3);
@@ -26,20 +26,20 @@ class AgeingClockTest {
     @Test
     void aClientsStampCountsFromWhenItWasStored() {
         long storedMs = clock.wallMs();
-        clock.leap(5 * DAY_MS);
+        clock.advance(5 * DAY_MS);
 
         assertThat(clock.ageMs(storedMs + DAY_MS, storedMs) / DAY_MS).isEqualTo(4);
         assertThat(clock.ageMs(storedMs - DAY_MS, clock.wallMs()) / DAY_MS).isEqualTo(1);
     }
 
     @Test
-    void laterLeapsCanBeTakenBack() {
+    void laterAdvancesCanBeUndone() {
         long storedMs = clock.wallMs();
-        clock.leap(DAY_MS);
+        clock.advance(DAY_MS);
         AgeingClock.History earlier = clock.history();
-        clock.leap(DAY_MS);
+        clock.advance(DAY_MS);
 
-        clock.returnTo(earlier);
+        clock.restore(earlier);
 
         assertThat(clock.ageMs(storedMs) / DAY_MS).isEqualTo(1);
     }

@@ -19,8 +19,8 @@ public sealed interface Result<T> {
     }
 
     /** The failure if it is not null, and otherwise the value. */
-    static <T> Result<T> unless(@Nullable Failure refusal, T value) {
-        return refusal == null ? ok(value) : failed(refusal);
+    static <T> Result<T> unless(@Nullable Failure failure, T value) {
+        return failure == null ? ok(value) : failed(failure);
     }
 
     default <R> R fold(Function<T, R> onValue, Function<Failure, R> onFailure) {

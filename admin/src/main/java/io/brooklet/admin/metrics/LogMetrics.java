@@ -33,7 +33,7 @@ record LogMetrics(Samples samples, Clock clock) {
             addFlows(topic.topic().name(), open);
             offline += topic.partitions().size()
                     - open.stream()
-                            .filter(partition -> partition.log().isSound())
+                            .filter(partition -> partition.log().isHealthy())
                             .count();
         }
         samples.add(Metric.OFFLINE_PARTITIONS, (double) offline);

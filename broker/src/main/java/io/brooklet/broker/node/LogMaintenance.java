@@ -86,7 +86,7 @@ public final class LogMaintenance implements AutoCloseable {
         var moves = new ArrayList<CompletableFuture<Result<Long>>>();
         for (HostedTopic topic : partitions.all()) {
             for (Partition partition : topic.open()) {
-                if (partition.log().isSound() && partition.asLeader(Partition.ANY_EPOCH) instanceof Result.Ok) {
+                if (partition.log().isHealthy() && partition.asLeader(Partition.ANY_EPOCH) instanceof Result.Ok) {
                     partition
                             .log()
                             .trimmer()
@@ -130,7 +130,7 @@ public final class LogMaintenance implements AutoCloseable {
                                 + " is tiered, and the remote tier is off: set remote.log.storage.system.enable=true and brooklet.remote.url.");
             }
             for (Partition partition : hosted.open()) {
-                if (partition.log().isSound()) {
+                if (partition.log().isHealthy()) {
                     partition.log().tiering().forget();
                 }
             }

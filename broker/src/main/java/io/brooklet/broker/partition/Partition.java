@@ -164,7 +164,7 @@ public final class Partition implements Replica {
         }
 
         Failure refusal = batch.isTransactional() ? requireNonNull(permit).refusalOf(batch, producer) : null;
-        refusal = refusal != null ? refusal : producer.refusalOf(batch);
+        refusal = refusal != null ? refusal : producer.validate(batch);
         if (refusal == null && followsUnstored && !producer.isKnown()) {
             // Every client retries this error. Some take OUT_OF_ORDER_SEQUENCE_NUMBER for fatal.
             refusal = new Failure(
@@ -184,7 +184,7 @@ public final class Partition implements Replica {
             TransactionMarker marker, boolean raisesEpoch) {
         int epoch = epochIfLeader();
         ProducerState producer = sequencer.producer(marker.producerId());
-        Failure refusal = producer.refusalOf(marker, raisesEpoch);
+        Failure refusal = producer.validate(marker, raisesEpoch);
         return refusal != null && epoch != ANY_EPOCH
                 ? completedFuture(Result.failed(refusal))
                 : commit(marker.toBatch(clock.wallMs()), producer, epoch);
@@ -314,7 +314,7 @@ public final class Partition implements Replica {
             log.reportDamage(damage);
             return offline(id);
         }
-        if (log.isSound() && !diskIsFailing.getAndSet(true)) {
+        if (log.isHealthy() && !diskIsFailing.getAndSet(true)) {
             LOG.error(
                     "The disk failed {} ({}). Clients get a storage error until that passes.", id, fault.getMessage());
         }

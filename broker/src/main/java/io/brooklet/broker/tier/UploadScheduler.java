@@ -130,7 +130,7 @@ public final class UploadScheduler implements Closeable {
         for (HostedTopic hosted : partitions.all()) {
             Topic topic = hosted.topic();
             List<Partition> sound = hosted.open().stream()
-                    .filter(partition -> partition.log().isSound() && partition.asReplica() instanceof Result.Ok)
+                    .filter(partition -> partition.log().isHealthy() && partition.asReplica() instanceof Result.Ok)
                     .toList();
             int leaderEpoch =
                     sound.stream().mapToInt(Partition::leaderEpoch).max().orElse(0);

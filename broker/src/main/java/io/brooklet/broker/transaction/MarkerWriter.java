@@ -30,6 +30,6 @@ public record MarkerWriter(Partitions partitions, GroupCoordinator groups) {
         return groups.endTransaction(
                 partition.id().partition(),
                 marker,
-                () -> Failure.codeOf(partition.producer(marker.producerId()).refusalOf(marker, raisesEpoch)));
+                () -> Failure.codeOf(partition.producer(marker.producerId()).validate(marker, raisesEpoch)));
     }
 }

@@ -10,19 +10,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Periodically deletes committed offsets whose retention has passed, and groups with no members and no offsets. */
-final class OffsetExpiry {
-    private final GroupRegistry groups;
-    private final OffsetTable offsets;
-    private final GroupSettings settings;
-
-    OffsetExpiry(GroupRegistry groups, OffsetTable offsets, GroupSettings settings) {
-        this.groups = groups;
-        this.offsets = offsets;
-        this.settings = settings;
-    }
-
+record OffsetExpiry(GroupRegistry groups, OffsetTable offsets, GroupSettings settings) {
     void schedule(Step step) {
-        step.setTimer(this, settings.expiryIntervalMs(), later -> {
+        step.setTimer(OffsetExpiry.class, settings.expiryIntervalMs(), later -> {
             sweep(later);
             schedule(later);
         });

@@ -71,7 +71,6 @@ public abstract class EpochGroup<M, U> implements Group {
         return timing().sessionTimeoutMs();
     }
 
-    /** Whether the member uses the classic protocol. */
     protected boolean isClassic(String memberId) {
         return false;
     }
@@ -316,13 +315,9 @@ public abstract class EpochGroup<M, U> implements Group {
     }
 
     private boolean hasOwnedAll(CommitAttempt commit) {
-        for (TopicPartition partition : commit.partitions()) {
-            if (unitsReading(partition).stream()
-                    .noneMatch(unit -> validator.hasOwnedSince(commit.memberId(), commit.epoch(), unit))) {
-                return false;
-            }
-        }
-        return true;
+        return commit.partitions().stream()
+                .allMatch(partition -> unitsReading(partition).stream()
+                        .anyMatch(unit -> validator.hasOwnedSince(commit.memberId(), commit.epoch(), unit)));
     }
 
     private void assign(Step step) {

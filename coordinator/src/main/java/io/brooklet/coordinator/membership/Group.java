@@ -18,7 +18,6 @@ public interface Group {
     /** Removes a member as if its session had timed out, and returns whether it existed. */
     boolean expire(Step step, String memberId);
 
-    /** Whether it has no members. */
     boolean isEmpty();
 
     /** Whether it has no members or pending members, so that only its offsets keep it from being deleted. */

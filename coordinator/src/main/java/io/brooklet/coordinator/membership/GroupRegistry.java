@@ -3,7 +3,6 @@ package io.brooklet.coordinator.membership;
 import io.brooklet.coordinator.shard.StateLimit;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.wire.ErrorCode;
-import io.brooklet.wire.Failure;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.Result;
 import java.util.Collection;
@@ -25,15 +24,10 @@ public final class GroupRegistry {
         return byId.containsKey(id) || usage.hasRoomFor(StateLimit.weightOf(id.length()));
     }
 
-    public static Failure notFound(String groupId) {
-        return new Failure(ErrorCode.GROUP_ID_NOT_FOUND, "There is no group " + Printable.of(groupId) + ".");
-    }
-
     public @Nullable Group get(String id) {
         return byId.get(id);
     }
 
-    /** The group, if it is of the given type. */
     public <G extends Group> @Nullable G get(String id, Class<G> type) {
         Group group = byId.get(id);
         return type.isInstance(group) ? type.cast(group) : null;
@@ -43,7 +37,7 @@ public final class GroupRegistry {
     public <G extends Group> Result<G> find(String id, Class<G> type, String title) {
         Group group = byId.get(id);
         if (group == null) {
-            return Result.failed(notFound(id));
+            return Result.failed(ErrorCode.GROUP_ID_NOT_FOUND, "There is no group " + Printable.of(id) + ".");
         }
         return type.isInstance(group)
                 ? Result.ok(type.cast(group))

@@ -65,7 +65,6 @@ public final class StoredGroupState<M, U> {
         return targetEpoch.detail();
     }
 
-    /** The members, by id. */
     public SortedMap<String, M> members() {
         return Collections.unmodifiableSortedMap(members);
     }

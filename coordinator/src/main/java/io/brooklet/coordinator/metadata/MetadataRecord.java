@@ -89,7 +89,6 @@ public sealed interface MetadataRecord {
         }
     }
 
-    /** A topic was created or changed. */
     record TopicPut(Topic topic) implements MetadataRecord {
         @Override
         public StoredRecord encode() {

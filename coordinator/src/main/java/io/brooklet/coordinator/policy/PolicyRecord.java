@@ -11,9 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A metadata log record for an ACL, a SCRAM credential or a quota. The layouts are part of the data folder's format.
- */
+/** A metadata log record for an ACL, credential or quota. Its layout is part of the data folder's format. */
 public sealed interface PolicyRecord {
     short ACL = 4;
     short CREDENTIAL = 5;

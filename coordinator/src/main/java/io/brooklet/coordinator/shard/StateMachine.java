@@ -15,8 +15,6 @@ public interface StateMachine {
         entry.records().forEach(this::replay);
     }
 
-    /**
-     * Starts timers once the log is replayed. Append only from a timer: a failed append here would reload in a loop.
-     */
+    /** Starts timers after the replay. Append only from a timer: a failure here would reload in a loop. */
     default void onLoaded(Step step) {}
 }

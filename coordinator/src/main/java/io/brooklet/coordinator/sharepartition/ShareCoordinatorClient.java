@@ -11,10 +11,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 
-/**
- * The share coordinator's operations, whether it runs on this node or another. Thread-safe. Errors come back as
- * results.
- */
+/** The share coordinator's operations, on this node or another. Thread-safe. Errors come back as results. */
 public interface ShareCoordinatorClient {
     /** Creates the group's share-partitions for the topics. Call it before a member is told of its assignment. */
     CompletableFuture<Result<String>> initialize(String groupId, Collection<Uuid> topicIds);

@@ -22,22 +22,11 @@ import java.util.stream.Collectors;
  * Assigns Streams tasks evenly, and where possible keeps each with a member that has its state. Standbys go to other
  * processes, with other values of the rack-aware tags if there are any.
  */
-final class StickyAssignor {
+record StickyAssignor(
+        SortedMap<String, StreamsGroupMemberMetadataValue> members,
+        Map<String, Set<Task>> previousTarget,
+        StreamsSettings settings) {
     static final String NAME = "sticky";
-
-    private final SortedMap<String, StreamsGroupMemberMetadataValue> members;
-    private final Map<String, Set<Task>> before;
-    private final StreamsSettings settings;
-
-    /** {@code before} is the previous target assignment. */
-    StickyAssignor(
-            SortedMap<String, StreamsGroupMemberMetadataValue> members,
-            Map<String, Set<Task>> before,
-            StreamsSettings settings) {
-        this.members = members;
-        this.before = before;
-        this.settings = settings;
-    }
 
     /**
      * Computes a target assignment.
@@ -94,14 +83,14 @@ final class StickyAssignor {
     }
 
     private boolean hadInAnyRole(String member, Task task) {
-        Set<Task> previousTasks = before.getOrDefault(member, Set.of());
+        Set<Task> previousTasks = previousTarget.getOrDefault(member, Set.of());
         return previousTasks.contains(task) || previousTasks.contains(task.as(Role.STANDBY));
     }
 
     /** The tasks that each member had in a role, as active. They are ordered so that those to be moved span the subtopologies. */
     private Map<String, Set<Task>> previousTasks(Role role) {
         var previous = new HashMap<String, Set<Task>>();
-        before.forEach((member, tasks) -> previous.put(
+        previousTarget.forEach((member, tasks) -> previous.put(
                 member,
                 tasks.stream()
                         .filter(task -> task.role() == role)

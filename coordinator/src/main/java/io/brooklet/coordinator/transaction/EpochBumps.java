@@ -14,11 +14,7 @@ final class EpochBumps {
 
     /** {@code bumped} is null if every earlier producer is fenced. */
     void record(String id, @Nullable ProducerEpoch bumped) {
-        if (bumped == null) {
-            bumpedProducers.remove(id);
-        } else {
-            bumpedProducers.put(id, bumped);
-        }
+        bumpedProducers.compute(id, (same, old) -> bumped);
     }
 
     boolean wasFor(String id, ProducerEpoch producer) {

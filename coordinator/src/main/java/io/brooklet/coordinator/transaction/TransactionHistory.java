@@ -50,9 +50,7 @@ public final class TransactionHistory {
         }
     }
 
-    /**
-     * For each of its transactions in the partition, oldest first, whether it committed. Null if the log shows none.
-     */
+    /** Whether each of its transactions here committed, oldest first. Null if the log shows none. */
     public @Nullable List<Boolean> commitsOf(ProducerEpoch producer) {
         return commits.get(producer);
     }

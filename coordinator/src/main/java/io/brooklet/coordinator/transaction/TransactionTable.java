@@ -29,8 +29,7 @@ final class TransactionTable {
         if (value == null) {
             byId.remove(id);
         } else {
-            TransactionState.of(
-                    value.transactionStatus()); // An unknown state must fail the load, and not some later request.
+            TransactionState.of(value.transactionStatus()); // An unknown state must fail the load, not a request.
             byId.put(id, new TransactionMetadata(id, value));
         }
         usage.add((long) (byId.size() - sizeBefore) * StateLimit.weightOf(id.length()));

@@ -46,7 +46,7 @@ class ClassicGroupTest {
     }
 
     @Test
-    void aNewMemberBetweenJoinAndSyncRestartsTheRound() {
+    void aNewMemberBetweenJoinAndSyncRestartsTheRebalance() {
         group.stabilize(a);
         b.join();
         a.join();
@@ -71,7 +71,7 @@ class ClassicGroupTest {
     }
 
     @Test
-    void aParkedMemberOutlivesItsSessionAndOneThatOnlyHeartbeatsMissesTheRebalance() {
+    void aPendingJoinOutlivesItsSessionAndAMemberThatOnlyHeartbeatsMissesTheRebalance() {
         group.stabilize(a, b);
         var joining = a.join();
 
@@ -122,7 +122,7 @@ class ClassicGroupTest {
     }
 
     @Test
-    void theOldestOfTooManyOfferedIdsGivesWay() {
+    void theOldestOfTooManyPendingMemberIdsIsEvicted() {
         for (Client early : List.of(a, b)) {
             early.modern = true;
             group.now(early.join());
@@ -174,7 +174,7 @@ class ClassicGroupTest {
     }
 
     @Test
-    void aStaticMemberReturnsToItsAssignmentUnnoticedAndFencesItsOldSelf() {
+    void aStaticMemberRejoinsWithoutARebalanceAndFencesItsOldMemberId() {
         Client old = group.new Client("old", "pod-1");
         group.stabilize(old, b);
         Client fresh = group.new Client("fresh", "pod-1");
@@ -235,7 +235,7 @@ class ClassicGroupTest {
     }
 
     @Test
-    void unloadingAShardReleasesItsParkedRequests() {
+    void unloadingAShardFailsItsPendingRequests() {
         group.stabilize(a);
         var joining = b.join();
 

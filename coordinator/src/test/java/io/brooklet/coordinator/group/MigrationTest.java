@@ -19,7 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The moments of a change of protocol that a real client cannot be held at. */
+/** Migration between group protocols, at points where a real client cannot be paused. */
 class MigrationTest {
     private final TestGroup group = new TestGroup(false);
     private final TestGroup.Client old = group.new Client("old", null);
@@ -39,13 +39,13 @@ class MigrationTest {
     }
 
     @Test
-    void aJoinThatIsParkedWhenTheGroupUpgradesIsToldToTryAgainAndThenSucceeds() {
+    void aPendingJoinIsRetriedAfterTheGroupUpgrades() {
         var late = group.new Client("late", null);
-        CompletableFuture<JoinGroupResponse> parked = late.join();
+        CompletableFuture<JoinGroupResponse> pending = late.join();
 
         heartbeat(0);
 
-        assertThat(group.now(parked).errorCode()).isEqualTo(ErrorCode.REBALANCE_IN_PROGRESS);
+        assertThat(group.now(pending).errorCode()).isEqualTo(ErrorCode.REBALANCE_IN_PROGRESS);
         assertThat(group.now(late.join()).errorCode()).isEqualTo(ErrorCode.NONE);
         assertThat(type()).isEqualTo("consumer");
     }

@@ -140,10 +140,10 @@ final class TestGroup {
     void stabilize(Client... clients) {
         for (int round = 0; round < 2; round++) {
             Arrays.stream(clients)
-                    .filter(client -> client.parkedJoin == null || client.parkedJoin.isDone())
+                    .filter(client -> client.pendingJoin == null || client.pendingJoin.isDone())
                     .forEach(Client::join);
         }
-        Arrays.stream(clients).forEach(client -> now(client.parkedJoin));
+        Arrays.stream(clients).forEach(client -> now(client.pendingJoin));
         Arrays.stream(clients).map(Client::sync).toList().forEach(this::now);
         assertThat(describe().groupState()).isEqualTo("Stable");
     }
@@ -156,7 +156,7 @@ final class TestGroup {
         boolean modern;
         String id = "";
         JoinGroupResponse joined = JoinGroupResponse.DEFAULT;
-        CompletableFuture<JoinGroupResponse> parkedJoin;
+        CompletableFuture<JoinGroupResponse> pendingJoin;
 
         Client(String name, String instanceId) {
             this.name = name;
@@ -171,14 +171,14 @@ final class TestGroup {
                     .map(each -> new JoinGroupRequestProtocol(each, Bytes.copyOf(subscription.written())))
                     .toList();
             var request = new JoinGroupRequest(ID, SESSION_MS, REBALANCE_MS, id, instanceId, "consumer", offered, null);
-            parkedJoin = coordinator
+            pendingJoin = coordinator
                     .join(request, new JoinContext(name, "/127.0.0.1", modern, modern))
                     .thenApply(response -> {
                         id = response.memberId();
                         joined = response;
                         return response;
                     });
-            return send(parkedJoin);
+            return send(pendingJoin);
         }
 
         CompletableFuture<SyncGroupResponse> sync() {

@@ -43,7 +43,7 @@ class MembershipSimulationTest {
     private final List<SimulatedMember> members = new ArrayList<>();
     private ManualTime time = new ManualTime(1_000_000);
     private SplittableRandom random;
-    private MemberProtocol speaker;
+    private MemberProtocol memberProtocol;
     private GroupCoordinator coordinator;
     private int joined;
 
@@ -58,7 +58,7 @@ class MembershipSimulationTest {
         random = new SplittableRandom(seed);
         topics.put("a", random.nextInt(1, 6));
         topics.put("b", random.nextInt(1, 6));
-        speaker = switch (protocol) {
+        memberProtocol = switch (protocol) {
             case "streams" -> new MemberProtocols.Streams();
             case "share" -> new MemberProtocols.Share(topics);
             default -> new MemberProtocols.Consumer(topics, protocol);
@@ -106,7 +106,7 @@ class MembershipSimulationTest {
     }
 
     private void join() {
-        String instanceId = speaker.handsOver() && random.nextInt(3) == 0 ? "instance" + joined : null;
+        String instanceId = memberProtocol.handsOver() && random.nextInt(3) == 0 ? "instance" + joined : null;
         members.add(new SimulatedMember(
                 "m" + random.nextInt(100) + "-" + joined++, instanceId, "process" + random.nextInt(3)));
     }
@@ -142,7 +142,7 @@ class MembershipSimulationTest {
 
     private MemberProtocol.Answer send(SimulatedMember member, int epoch, boolean mayFail) {
         CompletableFuture<MemberProtocol.Answer> answer =
-                speaker.heartbeat(coordinator, member, epoch, member.repeatsAll);
+                memberProtocol.heartbeat(coordinator, member, epoch, member.repeatsAll);
         time.runDue();
         if (mayFail && random.nextInt(30) == 0) {
             log.failAll(ErrorCode.KAFKA_STORAGE_ERROR);
@@ -193,16 +193,20 @@ class MembershipSimulationTest {
     }
 
     private void checkOwners() {
-        assertThat(members.stream().flatMap(speaker::exclusive))
+        assertThat(members.stream().flatMap(memberProtocol::exclusive))
                 .as("what only one member may have")
                 .doesNotHaveDuplicates();
     }
 
     private void checkBalance() {
-        assertThat(members.stream().map(speaker::work).flatMap(Set::stream).distinct())
+        assertThat(members.stream()
+                        .map(memberProtocol::work)
+                        .flatMap(Set::stream)
+                        .distinct())
                 .hasSize(topics.topic("a").partitionCount() + topics.topic("b").partitionCount());
-        IntSummaryStatistics loads =
-                members.stream().mapToInt(member -> speaker.work(member).size()).summaryStatistics();
+        IntSummaryStatistics loads = members.stream()
+                .mapToInt(member -> memberProtocol.work(member).size())
+                .summaryStatistics();
         assertThat(loads.getMax() - loads.getMin())
                 .as("the spread of loads")
                 .isLessThanOrEqualTo(protocol.equals("range") ? 2 : 1);

@@ -57,8 +57,8 @@ class ShareCoordinatorSimulationTest implements ShareLogs {
     private final Set<Long> records = new TreeSet<>();
     private final Set<Long> aborted = new TreeSet<>();
     private final Set<Long> accepted = new TreeSet<>();
-    private final Set<Long> buried = new TreeSet<>();
-    private final Set<Long> mayBeBuried = new TreeSet<>();
+    private final Set<Long> deadLettered = new TreeSet<>();
+    private final Set<Long> mayBeDeadLettered = new TreeSet<>();
     private final NavigableMap<Long, Hold> holds = new TreeMap<>();
     private ManualTime time = new ManualTime(0);
     private SplittableRandom random;
@@ -100,7 +100,7 @@ class ShareCoordinatorSimulationTest implements ShareLogs {
                 .filter(each -> works)
                 .forEach(each -> LongStream.rangeClosed(each.firstOffset(), each.lastOffset())
                         .filter(records::contains)
-                        .forEach(buried::add));
+                        .forEach(deadLettered::add));
         return completedFuture(works);
     }
 
@@ -123,9 +123,13 @@ class ShareCoordinatorSimulationTest implements ShareLogs {
         }
 
         assertThat(lag()).isZero();
-        assertThat(Stream.concat(accepted.stream(), buried.stream()).sorted().toList())
+        assertThat(Stream.concat(accepted.stream(), deadLettered.stream())
+                        .sorted()
+                        .toList())
                 .isEqualTo(List.copyOf(records));
-        assertThat(mayBeBuried).as("rejected, or delivered as often as allowed").containsAll(buried);
+        assertThat(mayBeDeadLettered)
+                .as("rejected, or delivered as often as allowed")
+                .containsAll(deadLettered);
     }
 
     private void disturb(String member) {
@@ -155,7 +159,7 @@ class ShareCoordinatorSimulationTest implements ShareLogs {
         holds.clear();
         fetch(member, false);
 
-        assertThat(await(coordinator.acquire(GROUP, demand(member), Map.of(partition, former)), false)
+        assertThat(await(coordinator.acquire(GROUP, request(member), Map.of(partition, former)), false)
                         .get(partition)
                         .errorCode())
                 .isEqualTo(ErrorCode.NOT_LEADER_OR_FOLLOWER);
@@ -170,7 +174,7 @@ class ShareCoordinatorSimulationTest implements ShareLogs {
         LongStream.range(first, endOffset).forEach((hidden ? aborted : records)::add);
     }
 
-    private AcquireRequest demand(String member) {
+    private AcquireRequest request(String member) {
         return new AcquireRequest(
                 member,
                 List.of(partition),
@@ -183,9 +187,9 @@ class ShareCoordinatorSimulationTest implements ShareLogs {
     }
 
     private void fetch(String member, boolean mayFail) {
-        AcquireRequest demand = demand(member);
+        AcquireRequest request = request(member);
         List<AcquiredRecords> ranges = await(
-                        coordinator.acquire(GROUP, demand, Map.of(partition, leaderEpoch)), mayFail)
+                        coordinator.acquire(GROUP, request, Map.of(partition, leaderEpoch)), mayFail)
                 .get(partition)
                 .fold(ShareAcquiredRecords::ranges, failure -> List.of());
         if (mayFail && !ranges.isEmpty() && random.nextInt(5) == 0) {
@@ -200,15 +204,15 @@ class ShareCoordinatorSimulationTest implements ShareLogs {
                 assertThat(holds.put(offset, new Hold(member, time.wallMs() + LOCK_MS)))
                         .as("the last holder of %d", offset)
                         .isNull();
-                assertThat(accepted.contains(offset) || buried.contains(offset) || aborted.contains(offset))
+                assertThat(accepted.contains(offset) || deadLettered.contains(offset) || aborted.contains(offset))
                         .as("whether %d is finished", offset)
                         .isFalse();
                 if (range.deliveryCount() == LIMIT) {
-                    mayBeBuried.add(offset);
+                    mayBeDeadLettered.add(offset);
                 }
             }
         }
-        assertThat(count).isLessThanOrEqualTo(demand.exact() ? demand.maxRecords() : Long.MAX_VALUE);
+        assertThat(count).isLessThanOrEqualTo(request.exact() ? request.maxRecords() : Long.MAX_VALUE);
     }
 
     private void acknowledge(String member, boolean mayFail) {
@@ -231,7 +235,7 @@ class ShareCoordinatorSimulationTest implements ShareLogs {
                     offset,
                     (same, old) -> type == RENEW && old != null ? new Hold(member, time.wallMs() + LOCK_MS) : null));
             types.forEach((offset, type) ->
-                    (type == ACCEPT ? accepted : type == REJECT ? mayBeBuried : new HashSet<Long>()).add(offset));
+                    (type == ACCEPT ? accepted : type == REJECT ? mayBeDeadLettered : new HashSet<Long>()).add(offset));
         }
     }
 
@@ -249,7 +253,7 @@ class ShareCoordinatorSimulationTest implements ShareLogs {
 
     private long lag() {
         return await(coordinator.describe(GROUP), false)
-                .fold(standings -> standings.get(partition).lag(), failure -> -1L);
+                .fold(offsets -> offsets.get(partition).lag(), failure -> -1L);
     }
 
     private void pass(int durationMs) {

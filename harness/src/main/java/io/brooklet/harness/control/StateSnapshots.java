@@ -105,7 +105,7 @@ final class StateSnapshots implements Closeable {
         hooks.rewoundTransactions.replaceWith(holdings.transactionalIds());
         instance.stopNode(/* cleanly= */ false);
         hooks.journal.clear();
-        hooks.clock.returnTo(ages);
+        hooks.clock.restore(ages);
         instance.start(
                 folders -> {
                     folders.raiseLeaderEpoch();

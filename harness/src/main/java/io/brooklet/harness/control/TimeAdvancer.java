@@ -32,7 +32,7 @@ record TimeAdvancer(
         long leftMs = totalMs;
         while (leftMs > 0) {
             long leapMs = Math.min(leftMs, Math.max(totalMs / MAX_LEAPS, untilWorkMs));
-            clock.leap(leapMs);
+            clock.advance(leapMs);
             leftMs -= leapMs;
             untilWorkMs = workAndLookAhead();
         }
@@ -85,7 +85,7 @@ record TimeAdvancer(
             soonestMs = Math.min(soonestMs, owner.untilTimeoutMs(clock));
         }
         for (Log log : openLogs.get()) {
-            soonestMs = Math.min(soonestMs, DirtyRange.untilItGrowsMs(log, clock));
+            soonestMs = Math.min(soonestMs, DirtyRange.untilMoreCleanableMs(log, clock));
         }
         return Math.max(1, soonestMs);
     }
@@ -111,7 +111,7 @@ record TimeAdvancer(
             try {
                 work.run(log);
             } catch (IOException e) {
-                if (log.isSound()) {
+                if (log.isHealthy()) {
                     throw e;
                 }
             }

@@ -49,10 +49,10 @@ final class BatchFilter {
      * The unchanged batch, a new one with fewer records, or null if none of it is retained.
      *
      * @param aborted whether it is part of an aborted transaction
-     * @param needsShell whether the batch must be retained even if it is empty
+     * @param retainEmpty whether the batch must be retained even if it is empty
      */
     @Nullable
-    RecordBatch filter(RecordBatch batch, boolean aborted, boolean needsShell) {
+    RecordBatch filter(RecordBatch batch, boolean aborted, boolean retainEmpty) {
         if (batch.baseOffset() >= mappedEnd || (batch.isControl() && awaitingMarker.remove(batch.producerId()))) {
             return batch;
         }
@@ -63,7 +63,7 @@ final class BatchFilter {
         } else if (!aborted) {
             choose(batch);
         }
-        RecordBatch left = whatIsKept(batch, needsShell);
+        RecordBatch left = whatIsKept(batch, retainEmpty);
         if (left != null && left.isTransactional() && !left.isControl()) {
             awaitingMarker.add(left.producerId());
         }
@@ -82,9 +82,9 @@ final class BatchFilter {
         return batch.hasDeleteHorizon() && hasPassed(batch.baseTimestampMs(), tombstoneRetentionMs, clock);
     }
 
-    private @Nullable RecordBatch whatIsKept(RecordBatch batch, boolean needsShell) {
+    private @Nullable RecordBatch whatIsKept(RecordBatch batch, boolean retainEmpty) {
         if (kept.isEmpty()) {
-            return needsShell ? shellOf(batch) : null;
+            return retainEmpty ? emptyCopyOf(batch) : null;
         }
         boolean getsHorizon = keptTombstone && !batch.hasDeleteHorizon() && batch.lastOffset() < mappedEnd;
         long horizonMs = getsHorizon ? newHorizonMs() : batch.baseTimestampMs();
@@ -132,7 +132,7 @@ final class BatchFilter {
         return builder.build();
     }
 
-    private static RecordBatch shellOf(RecordBatch batch) {
+    private static RecordBatch emptyCopyOf(RecordBatch batch) {
         RecordBatch shell =
                 BatchBuilder.replacing(batch, Compression.NONE.atDefaultLevel()).build();
         shell.stamp(batch.timestampType(), batch.maxTimestampMs());

@@ -33,7 +33,7 @@ public final class Cleaner {
     private final Set<Log> inProgress = new HashSet<>();
 
     /** Logs whose cleaning did not finish. They wait for the next round, so that they cannot starve the others. */
-    private final Set<Log> resting = new HashSet<>();
+    private final Set<Log> deferred = new HashSet<>();
 
     /** Logs that are due whatever their dirty ratio and minimum lag, until the round ends. */
     private final Set<Log> forced = ConcurrentHashMap.newKeySet();
@@ -58,16 +58,13 @@ public final class Cleaner {
 
     /** Starts a round, which goes on until no log is due. */
     public synchronized void wake() {
-        warnedOf = Set.copyOf(resting);
-        resting.clear();
+        warnedOf = Set.copyOf(deferred);
+        deferred.clear();
         logs.get().forEach(this::rollIfOverdue);
         dispatch();
     }
 
-    /**
-     * Like {@link #wake}, and cleans the given logs if they are dirty at all. Returns the logs that it could not
-     * finish.
-     */
+    /** Like {@link #wake}, but forces the given logs if dirty at all. Returns the logs that it could not finish. */
     public synchronized CompletableFuture<Set<Log>> runRound(Collection<Log> force) {
         var ended = new CompletableFuture<Set<Log>>();
         awaitingEnd.add(ended);
@@ -88,7 +85,7 @@ public final class Cleaner {
         }
         if (inProgress.isEmpty()) {
             forced.clear();
-            awaitingEnd.forEach(ended -> ended.complete(Set.copyOf(resting)));
+            awaitingEnd.forEach(ended -> ended.complete(Set.copyOf(deferred)));
             awaitingEnd.clear();
         }
     }
@@ -105,12 +102,12 @@ public final class Cleaner {
         double highestRatio = -1;
         for (Log log : logs.get()) {
             LogConfig.Compaction rules = rulesOf(log);
-            if (rules != null && log.isSound() && !inProgress.contains(log) && !resting.contains(log)) {
+            if (rules != null && log.isHealthy() && !inProgress.contains(log) && !deferred.contains(log)) {
 
-                DirtyRange backlog = DirtyRange.of(log.rewriter().view(), rules, services.clock());
-                if (backlog.isDue() && backlog.dirtyRatio() > highestRatio) {
+                DirtyRange dirty = DirtyRange.of(log.rewriter().view(), rules, services.clock());
+                if (dirty.isDue() && dirty.dirtyRatio() > highestRatio) {
                     dirtiest = log;
-                    highestRatio = backlog.dirtyRatio();
+                    highestRatio = dirty.dirtyRatio();
                 }
             }
         }
@@ -124,11 +121,11 @@ public final class Cleaner {
     private void rollIfOverdue(Log log) {
         LogConfig.Compaction rules = log.config().compaction();
         try {
-            if (rules != null && log.isSound()) {
+            if (rules != null && log.isHealthy()) {
                 log.rewriter().rollIfOlderThan(rules.maxLagMs());
             }
         } catch (IOException e) {
-            resting.add(log);
+            deferred.add(log);
             warn(log, e);
         }
     }
@@ -178,14 +175,14 @@ public final class Cleaner {
     private synchronized void release(Log log, Executor thread, boolean finished) {
         inProgress.remove(log);
         if (!finished) {
-            resting.add(log);
+            deferred.add(log);
         }
         freeThreads.add(thread);
         dispatch();
     }
 
     private synchronized void warn(Log log, IOException fault) {
-        if (log.isSound() && !warnedOf.contains(log)) {
+        if (log.isHealthy() && !warnedOf.contains(log)) {
             LOG.warn("Could not compact {} ({}). It will be tried again.", log.folder(), fault.getMessage());
         }
     }

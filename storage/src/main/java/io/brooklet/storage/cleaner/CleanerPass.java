@@ -36,9 +36,7 @@ final class CleanerPass {
         boolean visit(RecordBatch batch) throws IOException;
     }
 
-    /**
-     * {@code pace} is called with each count of bytes read or written, may block, and returns false to stop the pass.
-     */
+    /** {@code pace} is given each count of bytes read or written, may block, and returns false to stop. */
     CleanerPass(Log log, OffsetMap map, IntPredicate pace) {
         this.log = log;
         this.map = map;

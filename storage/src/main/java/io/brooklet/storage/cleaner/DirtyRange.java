@@ -42,7 +42,7 @@ public record DirtyRange(long endOffset, double dirtyRatio, boolean isDue) {
     }
 
     /** How long until age alone can give the cleaner more to do in a log, or {@link Long#MAX_VALUE} if it cannot. */
-    public static long untilItGrowsMs(Log log, Clock clock) {
+    public static long untilMoreCleanableMs(Log log, Clock clock) {
         LogConfig.Compaction rules = log.config().compaction();
         if (rules == null) {
             return Long.MAX_VALUE;

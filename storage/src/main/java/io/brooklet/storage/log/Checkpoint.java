@@ -3,6 +3,7 @@ package io.brooklet.storage.log;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.WholeFiles;
 import io.brooklet.storage.producer.ProducerState;
+import io.brooklet.storage.remote.ChecksummedFrame;
 import io.brooklet.storage.segment.DamageException;
 import io.brooklet.storage.segment.SegmentSummary;
 import io.brooklet.wire.MalformedException;
@@ -12,10 +13,7 @@ import io.brooklet.wire.WireWriter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +54,8 @@ public record Checkpoint(
         }
         ByteBuffer bytes = WholeFiles.read(disk, file);
         int bodyBytes = bytes.limit() - Integer.BYTES;
-        if (bodyBytes < Short.BYTES || bytes.getInt(bodyBytes) != checksum(bytes.slice(0, bodyBytes))) {
+        if (bodyBytes < Short.BYTES
+                || bytes.getInt(bodyBytes) != ChecksummedFrame.checksum(bytes.slice(0, bodyBytes))) {
             throw new DamageException(file, 0, "it does not match its checksum");
         }
         var in = new WireReader(bytes);
@@ -82,7 +81,7 @@ public record Checkpoint(
         var out = new WireWriter();
         out.int16(VERSION);
         writeFields(out);
-        out.int32(checksum(out.written()));
+        out.int32(ChecksummedFrame.checksum(out.written()));
         WholeFiles.replace(disk, folder.resolve(FILE_NAME), out.written());
     }
 
@@ -91,18 +90,16 @@ public record Checkpoint(
                 in.uuid(),
                 in.int64(),
                 CleanerProgress.read(in),
-                readList(in, SegmentSummary::read),
-                readList(in, ProducerState::read));
+                ChecksummedFrame.readList(in, SegmentSummary::read),
+                ChecksummedFrame.readList(in, ProducerState::read));
     }
 
     public void writeFields(WireWriter out) {
         out.uuid(topicId);
         out.int64(startOffset);
         cleaning.write(out);
-        out.int32(segments.size());
-        segments.forEach(segment -> segment.write(out));
-        out.int32(producers.size());
-        producers.forEach(producer -> producer.write(out));
+        ChecksummedFrame.writeList(out, segments, SegmentSummary::write);
+        ChecksummedFrame.writeList(out, producers, ProducerState::write);
     }
 
     private boolean isPossible() {
@@ -114,19 +111,5 @@ public record Checkpoint(
             nextOffset = segment.nextOffset();
         }
         return !segments.isEmpty() && startOffset >= 0 && startOffset <= nextOffset;
-    }
-
-    private static <T> List<T> readList(WireReader in, Function<WireReader, T> element) {
-        var elements = new ArrayList<T>();
-        for (int left = in.int32(); left > 0; left--) {
-            elements.add(element.apply(in));
-        }
-        return elements;
-    }
-
-    private static int checksum(ByteBuffer bytes) {
-        var crc = new CRC32C();
-        crc.update(bytes);
-        return (int) crc.getValue();
     }
 }

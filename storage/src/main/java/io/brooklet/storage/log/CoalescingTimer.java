@@ -16,11 +16,11 @@ final class CoalescingTimer {
     }
 
     /** Makes sure that the task runs within the delay. {@code Long.MAX_VALUE} schedules nothing. */
-    synchronized void ringWithin(long delayMs) {
+    synchronized void scheduleWithin(long delayMs) {
         if (delayMs != Long.MAX_VALUE && (timer == null || delayMs < armedDelayMs)) {
             cancel();
             armedDelayMs = delayMs;
-            timer = scheduler.schedule(delayMs, this::ring);
+            timer = scheduler.schedule(delayMs, this::fire);
         }
     }
 
@@ -31,7 +31,7 @@ final class CoalescingTimer {
         }
     }
 
-    private void ring() {
+    private void fire() {
         synchronized (this) {
             timer = null;
         }

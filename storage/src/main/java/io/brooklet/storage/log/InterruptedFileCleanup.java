@@ -21,7 +21,7 @@ public final class InterruptedFileCleanup {
         List<String> names = disk.list(folder);
         CleanerProgress.Swap swap = (checkpoint == null ? CleanerProgress.NOT_BEGUN : checkpoint.cleaning()).lastSwap();
         List<String> leftovers = names.stream()
-                .filter(name -> name.endsWith(swap.suffix()) || isRubbish(name, names, swap))
+                .filter(name -> name.endsWith(swap.suffix()) || isObsolete(name, names, swap))
                 .toList();
         if (leftovers.isEmpty()) {
             return names;
@@ -49,7 +49,7 @@ public final class InterruptedFileCleanup {
                 || SegmentFile.LOG.offsetsAmong(names).stream().anyMatch(base -> wasMerged(base, swap));
     }
 
-    private static boolean isRubbish(String name, List<String> sortedNames, CleanerProgress.Swap swap) {
+    private static boolean isObsolete(String name, List<String> sortedNames, CleanerProgress.Swap swap) {
         if (name.endsWith(DELETED_SUFFIX)
                 || name.endsWith(CleanerProgress.Swap.SUFFIX)
                 || name.endsWith(WholeFiles.TEMPORARY_SUFFIX)) {

@@ -11,7 +11,7 @@ public record LeaderEpochSearch(Log log) {
     /** The offset at which the first later epoch begins, or else the end of the log. */
     public long endOf(int epoch) throws IOException {
         while (true) {
-            RemoteLogView remote = log.remotePart();
+            RemoteLogView remote = log.remoteView();
             long remoteEnd = remote == null ? -1 : remote.endOfEpoch(epoch);
             try {
                 return remoteEnd >= 0

@@ -24,9 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * One partition's log: appends to and reads from its segments. Its folder is created by the first append. Thread-safe.
- */
+/** One partition's log: appends to and reads from its segments. The first append creates its folder. Thread-safe. */
 public final class Log implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Log.class);
 
@@ -92,7 +90,6 @@ public final class Log implements Closeable {
         config = newConfig;
     }
 
-    /** The log start offset. */
     public long startOffset() {
         synchronized (state) {
             return state.startOffset;
@@ -127,7 +124,7 @@ public final class Log implements Closeable {
     }
 
     /** Whether it is open, with no disk failure or corruption found. */
-    public boolean isSound() {
+    public boolean isHealthy() {
         synchronized (state) {
             return state.stopped == null && state.damage == null;
         }
@@ -237,7 +234,7 @@ public final class Log implements Closeable {
     }
 
     /** A snapshot of what a replica with this log end offset is missing. */
-    public LogSnapshot copyFor(long replicaEndOffset) throws IOException {
+    public LogSnapshot snapshotFor(long replicaEndOffset) throws IOException {
         synchronized (state.folderLock) {
             synchronized (state) {
                 return new LogSnapshot(state, replicaEndOffset);
@@ -261,9 +258,7 @@ public final class Log implements Closeable {
         return read(offset, endOffset, maxBytes, atLeastOneBatch, /* listAborted= */ false);
     }
 
-    /**
-     * Like {@link #read}, and lists the aborted transactions. {@code endOffset} must not pass the last stable offset.
-     */
+    /** Like {@link #read}, and lists the aborted transactions. Pass at most the last stable offset as the end. */
     public LogRead readCommitted(long offset, long endOffset, int maxBytes, boolean atLeastOneBatch)
             throws IOException {
         return read(offset, endOffset, maxBytes, atLeastOneBatch, /* listAborted= */ true);
@@ -276,7 +271,7 @@ public final class Log implements Closeable {
         }
         RemoteLogView remote;
         synchronized (state) {
-            remote = state.catalog != null && offset < state.segments.startOffset() ? remotePart() : null;
+            remote = state.catalog != null && offset < state.segments.startOffset() ? remoteView() : null;
             if (remote == null) {
                 return state.segments.read(offset, endOffset, maxBytes, atLeastOneBatch, listAborted);
             }
@@ -286,9 +281,9 @@ public final class Log implements Closeable {
     }
 
     @Nullable
-    RemoteLogView remotePart() {
+    RemoteLogView remoteView() {
         synchronized (state) {
-            return state.remotePart(services, folder);
+            return state.remoteView(services, folder);
         }
     }
 

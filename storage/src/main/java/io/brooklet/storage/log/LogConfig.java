@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record LogConfig(
         Rolling rolling,
-        Validation admission,
+        Validation validation,
         @Nullable Retention retention,
         @Nullable Compaction compaction,
         @Nullable Tiering tiering,
@@ -28,9 +28,7 @@ public record LogConfig(
 
         public static final Retention NO_LIMITS = new Retention(-1, -1);
 
-        /**
-         * Whether a segment is past retention, given the age of its newest record and the size of the later segments.
-         */
+        /** Whether a segment has expired, given its newest record's age and the later segments' size. */
         boolean isExceededBy(long ageMs, long newerBytes) {
             return (maxAgeMs >= 0 && ageMs > maxAgeMs) || (maxBytes >= 0 && newerBytes >= maxBytes);
         }

@@ -15,9 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Lists a segment's batch headers and index entries for inspection. It may be slow: do not call it on an event loop.
- */
+/** Lists a segment's batch headers and index entries for inspection. Too slow for an event loop. */
 public final class LogInspector {
     private final Log log;
     private final LogState state;
@@ -45,7 +43,7 @@ public final class LogInspector {
 
     /** Begins with the batch that holds the offset, or the next. Null if no segment has that base offset. */
     public @Nullable Page page(long baseOffset, long fromOffset, int maxBatches) throws IOException {
-        RemoteLogView remote = log.remotePart();
+        RemoteLogView remote = log.remoteView();
         if (remote != null && baseOffset < remote.endOffset()) {
             return remotePage(remote, baseOffset, Math.max(baseOffset, fromOffset), maxBatches);
         }

@@ -67,7 +67,7 @@ final class LogRecovery {
             if (!state.topicId.toString().equals(PartitionMetadata.readTopicId(disk, folder))) {
                 PartitionMetadata.write(disk, folder, state.topicId);
             }
-            settleStart();
+            restoreStartOffset();
             return state;
         } catch (IOException | RuntimeException e) {
             services.files().close(state.segments.files());
@@ -84,7 +84,7 @@ final class LogRecovery {
      * Sets the log start offset, and drops remote segments past the log's end, which a repair or lost files can leave.
      * That is stored, or new records at those offsets would count as uploaded after the next start.
      */
-    private void settleStart() throws IOException {
+    private void restoreStartOffset() throws IOException {
         long firstOffset = state.segments.startOffset();
         if (state.catalog != null) {
             RemoteCatalog catalog = state.catalog.upTo(state.segments.endOffset());
@@ -119,7 +119,7 @@ final class LogRecovery {
                 }
                 present.add(summary);
             } else if (present.isEmpty() && (summaries.hasNext() || !baseOffsets.isEmpty())) {
-                passOverMissingFirst(file, summary);
+                skipMissingFirst(file, summary);
             } else {
                 throw new DamageException(file, 0, "the file is missing");
             }
@@ -141,11 +141,8 @@ final class LogRecovery {
         }
     }
 
-    /**
-     * Retention or an operator may have deleted the oldest segment. In a log that is only compacted, that is
-     * corruption.
-     */
-    private void passOverMissingFirst(Path file, SegmentSummary summary) throws DamageException {
+    /** Retention or an operator may have deleted the oldest segment. In a compact-only log, that is corruption. */
+    private void skipMissingFirst(Path file, SegmentSummary summary) throws DamageException {
         if (summary.nextOffset() > Math.max(state.startOffset, state.catalog == null ? 0 : state.catalog.endOffset())) {
             if (!isTrimmed) {
                 throw new DamageException(file, 0, "the file is missing");
@@ -173,7 +170,7 @@ final class LogRecovery {
                     scan(segment);
                 } catch (DamageException damage) {
                     if (!gapless && !baseOffsets.isEmpty()) {
-                        throw damage; // These segments were copied here, so this is no torn tail of ours.
+                        throw damage; // These segments were copied here, so a crash did not cause it.
                     }
                     tail.setAside(baseOffsets, "it follows a damaged segment");
                     tail.cut(segment, damage);

@@ -90,7 +90,7 @@ final class LogState {
 
     /** Null if the whole log is local. */
     @Nullable
-    RemoteLogView remotePart(LogServices services, Path folder) {
+    RemoteLogView remoteView(LogServices services, Path folder) {
         return catalog == null || startOffset >= segments.startOffset() || services.remote() == null
                 ? null
                 : new RemoteLogView(

@@ -32,10 +32,10 @@ final class LogSyncer {
     private final LogServices services;
     private final Path folder;
     private final LogState state;
-    private final CoalescingTimer indexAlarm;
-    private final CoalescingTimer deletionAlarm;
-    private final CoalescingTimer flushAlarm;
-    private final CoalescingTimer checkpointAlarm;
+    private final CoalescingTimer indexTimer;
+    private final CoalescingTimer deletionTimer;
+    private final CoalescingTimer flushTimer;
+    private final CoalescingTimer checkpointTimer;
 
     // Guarded by the folder's lock.
     private long newestSyncedEntry = -1;
@@ -47,33 +47,33 @@ final class LogSyncer {
         this.services = services;
         this.folder = folder;
         this.state = state;
-        indexAlarm = new CoalescingTimer(
+        indexTimer = new CoalescingTimer(
                 services.housekeeper(), () -> inBackground("write the indexes", this::writeIndexes));
-        deletionAlarm = new CoalescingTimer(services.housekeeper(), this::stopIfDeleted);
-        flushAlarm = new CoalescingTimer(services.housekeeper(), () -> inBackground("sync", this::syncBatches));
-        checkpointAlarm =
+        deletionTimer = new CoalescingTimer(services.housekeeper(), this::stopIfDeleted);
+        flushTimer = new CoalescingTimer(services.housekeeper(), () -> inBackground("sync", this::syncBatches));
+        checkpointTimer =
                 new CoalescingTimer(services.housekeeper(), () -> inBackground("write a checkpoint", this::checkpoint));
     }
 
     void afterRecovery() {
         synchronized (state) {
             if (state.checkpoint == null || state.checkpoint.recoveryPoint() != state.segments.endOffset()) {
-                checkpointAlarm.ringWithin(services.checkpointIntervalMs());
+                checkpointTimer.scheduleWithin(services.checkpointIntervalMs());
             }
         }
     }
 
     void afterAppend(Segment active, long flushMs) {
         if (active.hasUnwrittenIndexEntries()) {
-            indexAlarm.ringWithin(INDEX_DELAY_MS);
+            indexTimer.scheduleWithin(INDEX_DELAY_MS);
         }
-        deletionAlarm.ringWithin(DELETION_CHECK_DELAY_MS);
-        flushAlarm.ringWithin(flushMs);
-        checkpointAlarm.ringWithin(services.checkpointIntervalMs());
+        deletionTimer.scheduleWithin(DELETION_CHECK_DELAY_MS);
+        flushTimer.scheduleWithin(flushMs);
+        checkpointTimer.scheduleWithin(services.checkpointIntervalMs());
     }
 
     void checkpointSoon() {
-        checkpointAlarm.ringWithin(0);
+        checkpointTimer.scheduleWithin(0);
     }
 
     CompletableFuture<Void> flush() {
@@ -97,10 +97,10 @@ final class LogSyncer {
         synchronized (state.folderLock) {
             synchronized (state) {
                 state.stopped = new IOException(folder + " is closed");
-                indexAlarm.cancel();
-                deletionAlarm.cancel();
-                flushAlarm.cancel();
-                checkpointAlarm.cancel();
+                indexTimer.cancel();
+                deletionTimer.cancel();
+                flushTimer.cancel();
+                checkpointTimer.cancel();
                 return Stream.concat(state.segments.all().stream(), state.detached.stream())
                         .toList();
             }
@@ -267,14 +267,14 @@ final class LogSyncer {
         }
     }
 
-    private void inBackground(String what, DiskTask chore) {
+    private void inBackground(String what, DiskTask task) {
         try {
-            chore.run();
+            task.run();
         } catch (IOException e) {
             synchronized (state) {
                 if (state.stopped == null && state.damage == null) {
                     LOG.warn("Could not {} in {} ({}). It will be tried again.", what, folder, e.toString());
-                    checkpointAlarm.ringWithin(services.checkpointIntervalMs());
+                    checkpointTimer.scheduleWithin(services.checkpointIntervalMs());
                 }
             }
         }

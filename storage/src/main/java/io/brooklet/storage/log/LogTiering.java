@@ -136,10 +136,7 @@ public final class LogTiering {
         }
     }
 
-    /**
-     * Opens the oldest segment of the backlog, if it lies below the offset. It is made durable first, so it cannot
-     * change.
-     */
+    /** Opens the oldest backlog segment, if it is below the offset. It is made durable, so it cannot change. */
     public @Nullable Upload open(long stableOffset) throws IOException {
         synchronized (state.folderLock) {
             List<SegmentSummary> backlog = view().backlog;

@@ -69,15 +69,15 @@ public final class LogTrimmer {
         }
 
         synchronized (state.folderLock) {
-            List<Segment> doomed;
+            List<Segment> toDelete;
             synchronized (state) {
                 state.requireRunning();
                 long uploadedOffset = state.catalog == null ? 0 : state.catalog.endOffset();
-                doomed = state.segments.whollyBelow(
+                toDelete = state.segments.whollyBelow(
                         endOfExpired(state.segments.summaries(), tiering.local(), 0, uploadedOffset)
                                 .orElse(0));
             }
-            delete(doomed);
+            delete(toDelete);
         }
     }
 
@@ -128,7 +128,7 @@ public final class LogTrimmer {
     /** Forgets the producers that have not written for the given time, by the broker's clock. */
     public void expireProducers(long idleMs) {
         synchronized (state) {
-            if (state.producers.forgetIf(producer -> services.clock().ageMs(producer.lastAppendMs()) >= idleMs)) {
+            if (state.producers.expireIf(producer -> services.clock().ageMs(producer.lastAppendMs()) >= idleMs)) {
                 syncer.checkpointSoon();
             }
         }
@@ -137,12 +137,12 @@ public final class LogTrimmer {
     private void trim() throws IOException {
         synchronized (state.folderLock) {
             long startOffset = log.startOffset();
-            List<Segment> doomed = prepare();
-            delete(doomed);
-            if (!doomed.isEmpty()) {
+            List<Segment> toDelete = prepare();
+            delete(toDelete);
+            if (!toDelete.isEmpty()) {
                 LOG.info(
                         "Deleted {} segments of {}, which now starts at offset {}.",
-                        doomed.size(),
+                        toDelete.size(),
                         log.folder().getFileName(),
                         log.startOffset());
             }
@@ -155,8 +155,8 @@ public final class LogTrimmer {
     }
 
     /** Needs the folder's lock, and a durable segment after the deleted ones. */
-    private void delete(List<Segment> doomed) throws IOException {
-        for (Segment segment : doomed) {
+    private void delete(List<Segment> toDelete) throws IOException {
+        for (Segment segment : toDelete) {
             synchronized (state) {
                 state.segments.remove(segment);
                 state.detached.add(segment);
@@ -183,12 +183,12 @@ public final class LogTrimmer {
         } catch (IOException e) {
             LOG.debug("Trimming {} without a checkpoint: {}", log.folder(), e.toString());
         }
-        List<Segment> doomed;
+        List<Segment> toDelete;
         synchronized (state) {
-            doomed = state.segments.whollyBelow(state.startOffset);
+            toDelete = state.segments.whollyBelow(state.startOffset);
         }
         syncer.syncBatches();
-        return doomed;
+        return toDelete;
     }
 
     private void rollIfAllHidden() throws IOException {

@@ -22,9 +22,7 @@ final class ProducerSnapshots {
 
     private ProducerSnapshots() {}
 
-    /**
-     * Writes a checkpoint's snapshots, and deletes obsolete ones. They are not synced: a torn one fails its checksum.
-     */
+    /** Writes a checkpoint's snapshots and deletes obsolete ones. No sync: a torn one fails its checksum. */
     static void write(Disk disk, Path folder, Map<Long, List<ProducerState>> atRolls, Checkpoint checkpoint)
             throws IOException {
         var fresh = new HashMap<>(atRolls);

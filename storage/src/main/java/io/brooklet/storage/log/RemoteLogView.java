@@ -23,9 +23,7 @@ record RemoteLogView(RemoteReader reader, PartitionKeys keys, RemoteCatalog cata
     /** The positions and offsets of the batches that a read takes from a chunk. */
     private record Span(int start, int end, long offset, long nextOffset) {
 
-        /**
-         * Null if the chunk has no batch to start at. As in {@link Segments#read}, leading empty batches are skipped.
-         */
+        /** Null if the chunk has no batch to start at. Skips leading empty ones, like {@link Segments#read}. */
         static @Nullable Span in(
                 SegmentSlice chunk, long offset, long limitOffset, int maxBytes, boolean atLeastOneBatch)
                 throws IOException {

@@ -17,8 +17,8 @@ record SegmentDisposal(LogServices services, LogState state) {
     /** Renames a detached segment at once, and deletes it when its readers have finished. Needs the folder's lock. */
     void retire(Segment segment, long readerGraceMs) throws IOException {
         SharedFile batches = segment.file();
-        Path grave = WholeFiles.unusedName(services.disk(), batches.path(), InterruptedFileCleanup.DELETED_SUFFIX);
-        services.files().rename(batches.path(), grave, List.of(batches));
+        Path renamed = WholeFiles.unusedName(services.disk(), batches.path(), InterruptedFileCleanup.DELETED_SUFFIX);
+        services.files().rename(batches.path(), renamed, List.of(batches));
         delete(segment.allFiles().stream().filter(file -> !file.equals(batches)).toList());
         if (segment.readers().whenGone().isDone()) {
             erase(segment);

@@ -22,7 +22,6 @@ final class Segments {
     private final NavigableMap<Long, Segment> byBaseOffset = new TreeMap<>();
     private @Nullable Segment active;
 
-    /** The segment that takes appends. */
     @Nullable
     Segment active() {
         return active;
@@ -79,11 +78,7 @@ final class Segments {
     }
 
     List<SharedFile> files() {
-        var files = new ArrayList<SharedFile>();
-        for (Segment segment : all()) {
-            files.addAll(segment.allFiles());
-        }
-        return files;
+        return all().stream().flatMap(segment -> segment.allFiles().stream()).toList();
     }
 
     /** The aborted transactions that overlap a range of offsets, by first offset. */
@@ -163,6 +158,5 @@ final class Segments {
         return null;
     }
 
-    /** A read's first batch. */
     private record Start(Segment segment, long baseOffset, long nextOffset, int position, int firstBatchEnd) {}
 }

@@ -21,7 +21,6 @@ public final class TimestampSearch {
     private final Log log;
     private final LogState state;
 
-    /** A record that was found. */
     public record Found(long offset, long timestampMs, int leaderEpoch) {}
 
     TimestampSearch(Log log, LogState state) {
@@ -32,7 +31,7 @@ public final class TimestampSearch {
     /** The first record in offset order, below {@code endOffset}, whose timestamp is at or after the given one. */
     public @Nullable Found firstAtOrAfter(long timestampMs, long endOffset) throws IOException {
         Found local = search(timestampMs, endOffset, /* firstOnly= */ true);
-        RemoteLogView remote = log.remotePart();
+        RemoteLogView remote = log.remoteView();
         Found earlier = remote == null ? null : remote.firstAtOrAfter(timestampMs);
         return earlier != null ? earlier : local;
     }
@@ -40,7 +39,7 @@ public final class TimestampSearch {
     /** The first record below {@code endOffset} that has the largest timestamp. */
     public @Nullable Found withMaxTimestamp(long endOffset) throws IOException {
         Found local = localWithMaxTimestamp(endOffset);
-        RemoteLogView remote = log.remotePart();
+        RemoteLogView remote = log.remoteView();
         long remoteMs = remote == null ? RecordBatch.NO_TIMESTAMP : remote.maxTimestampMs();
         return remote != null && remoteMs >= (local == null ? 0 : local.timestampMs)
                 ? remote.firstAtOrAfter(remoteMs)
@@ -58,8 +57,7 @@ public final class TimestampSearch {
             return null;
         }
         Found found = search(maxMs, endOffset, /* firstOnly= */ true);
-        // The record with the segments' largest timestamp can lie outside the readable range. Only then is all
-        // searched.
+        // The largest timestamp can be outside the readable range. Only then is the whole log searched.
         return found != null ? found : search(0, endOffset, /* firstOnly= */ false);
     }
 
@@ -75,16 +73,18 @@ public final class TimestampSearch {
     /** Finds the first record with a timestamp of at least {@code minMs} or, unless {@code firstOnly}, the largest. */
     private @Nullable Found search(long minMs, long endOffset, boolean firstOnly) throws IOException {
         Found best = null;
-        long barMs = minMs;
-        for (Candidate candidate = next(-1, barMs); candidate != null; candidate = next(candidate.baseOffset, barMs)) {
+        long thresholdMs = minMs;
+        for (Candidate candidate = next(-1, thresholdMs);
+                candidate != null;
+                candidate = next(candidate.baseOffset, thresholdMs)) {
             try (SegmentSlice slice = candidate.slice) {
-                Found found = searchSlice(slice, barMs, candidate.startOffset, endOffset, firstOnly);
+                Found found = searchSlice(slice, thresholdMs, candidate.startOffset, endOffset, firstOnly);
                 if (found != null && firstOnly) {
                     return found;
                 }
                 if (found != null) {
                     best = found;
-                    barMs = found.timestampMs + 1;
+                    thresholdMs = found.timestampMs + 1;
                 }
             }
         }
@@ -114,8 +114,8 @@ public final class TimestampSearch {
         Found best = null;
         try (var cursor = RecordCursor.skimming(batch)) {
             while (cursor.next() && !(firstOnly && best != null)) {
-                long barMs = best == null ? minMs : best.timestampMs + 1;
-                if (cursor.offset() >= startOffset && cursor.timestampMs() >= barMs) {
+                long thresholdMs = best == null ? minMs : best.timestampMs + 1;
+                if (cursor.offset() >= startOffset && cursor.timestampMs() >= thresholdMs) {
                     best = new Found(cursor.offset(), cursor.timestampMs(), batch.leaderEpoch());
                 }
             }

@@ -107,7 +107,7 @@ public record ProducerState(
      * Validates a new batch's epoch and sequence number, and returns null if they are valid. An unknown producer may
      * start at any sequence number, since its state may have expired.
      */
-    public @Nullable Failure refusalOf(RecordBatch batch) {
+    public @Nullable Failure validate(RecordBatch batch) {
         if (!isKnown()) {
             return null;
         }
@@ -132,7 +132,7 @@ public record ProducerState(
      * @param raisesEpoch whether markers carry a higher epoch than the transaction that they end, so that one with the
      *     open transaction's epoch belongs to the transaction before
      */
-    public @Nullable Failure refusalOf(TransactionMarker marker, boolean raisesEpoch) {
+    public @Nullable Failure validate(TransactionMarker marker, boolean raisesEpoch) {
         if (marker.producerEpoch() < epoch
                 || (raisesEpoch && marker.producerEpoch() == epoch && hasOpenTransaction())) {
             return staleEpoch(marker.producerEpoch());

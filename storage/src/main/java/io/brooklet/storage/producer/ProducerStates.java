@@ -57,7 +57,7 @@ public final class ProducerStates {
     }
 
     /** Removes expired producers, except those with an open transaction. Returns whether it removed any. */
-    public boolean forgetIf(Predicate<ProducerState> expired) {
+    public boolean expireIf(Predicate<ProducerState> expired) {
         return byId.values().removeIf(producer -> !producer.hasOpenTransaction() && expired.test(producer));
     }
 

@@ -68,7 +68,7 @@ public final class ChecksummedFrame {
         return items;
     }
 
-    static int checksum(ByteBuffer bytes) {
+    public static int checksum(ByteBuffer bytes) {
         var crc = new CRC32C();
         crc.update(bytes);
         return (int) crc.getValue();

@@ -31,7 +31,6 @@ final class ChunkCache {
     private long usedBytes;
     private @Nullable CompletableFuture<Void> roomRetry;
 
-    /** A chunk of an object. */
     record Key(String object, Manifest.Chunk chunk) {
 
         /** Most chunks are nearly full, and rounding them to one size lets their buffers be reused. */
@@ -53,7 +52,7 @@ final class ChunkCache {
             this.load = load;
         }
 
-        boolean isWanted(long nowMs) {
+        boolean isRetained(long nowMs) {
             if (load.peek() == null) {
                 return load.endedMs() == Long.MAX_VALUE;
             }
@@ -119,24 +118,21 @@ final class ChunkCache {
         return usedBytes;
     }
 
-    /**
-     * Loads as many of a run as fit, with one request. A chunk larger than the cache is loaded once all else is
-     * evictable.
-     */
-    private void admit(List<Key> run, long maxWantedBytes, long nowMs) {
-        long wantedBytes = 0;
+    /** Loads as many as fit, with one request. A chunk larger than the cache waits until all else is evictable. */
+    private void admit(List<Key> run, long maxRetainedBytes, long nowMs) {
+        long retainedBytes = 0;
         for (Map.Entry<Key, Entry> each : entries.entrySet()) {
-            wantedBytes += each.getValue().isWanted(nowMs) ? each.getKey().bufferBytes() : 0;
+            retainedBytes += each.getValue().isRetained(nowMs) ? each.getKey().bufferBytes() : 0;
         }
         var buffers = new ArrayList<Supplier<ByteBuffer>>();
         for (Key key : run) {
-            if (wantedBytes > 0 && wantedBytes + key.bufferBytes() > maxWantedBytes) {
+            if (retainedBytes > 0 && retainedBytes + key.bufferBytes() > maxRetainedBytes) {
                 break;
             }
             byte[] spare = makeRoom(key.bufferBytes(), nowMs);
             buffers.add(() ->
                     ByteBuffer.wrap(spare != null ? spare : new byte[key.bufferBytes()], 0, key.chunk.sizeBytes()));
-            wantedBytes += key.bufferBytes();
+            retainedBytes += key.bufferBytes();
             usedBytes += key.bufferBytes();
         }
         if (!buffers.isEmpty()) {
@@ -169,7 +165,7 @@ final class ChunkCache {
                 usedBytes + sizeBytes > capacityBytes && oldestFirst.hasNext(); ) {
             Map.Entry<Key, Entry> oldest = oldestFirst.next();
             Entry entry = oldest.getValue();
-            if (!entry.isWanted(nowMs)) {
+            if (!entry.isRetained(nowMs)) {
                 usedBytes -= oldest.getKey().bufferBytes();
                 oldestFirst.remove();
                 ChunkBytes bytes = entry.load.peek();

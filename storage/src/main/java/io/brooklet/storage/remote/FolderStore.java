@@ -18,10 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An {@link ObjectStore} in a local folder, one file per object. It lists an interrupted put's file, so it can be
- * deleted.
- */
+/** An {@link ObjectStore} in a local folder. An interrupted put's file is listed too, so it can be deleted. */
 public final class FolderStore implements ObjectStore {
 
     private static final int COPY_BYTES = 256 * 1024;
@@ -42,7 +39,7 @@ public final class FolderStore implements ObjectStore {
     public void put(String key, Content content) throws IOException {
         Path file = root.resolve(key);
         Path draft = root.resolve(key + WholeFiles.TEMPORARY_SUFFIX);
-        explaining(() -> {
+        wrappingErrors(() -> {
             disk.createFolder(requireNonNull(file.getParent()));
             write(draft, content);
             disk.rename(draft, file);
@@ -58,14 +55,14 @@ public final class FolderStore implements ObjectStore {
     @Override
     public @Nullable ByteBuffer get(String key) throws IOException {
         Path file = root.resolve(key);
-        return disk.exists(file) ? explaining(() -> WholeFiles.read(disk, file)) : null;
+        return disk.exists(file) ? wrappingErrors(() -> WholeFiles.read(disk, file)) : null;
     }
 
     @Override
     public void read(String key, int position, List<ByteBuffer> targets) throws IOException {
         Path file = root.resolve(key);
         if (disk.exists(file)) {
-            explaining(() -> {
+            wrappingErrors(() -> {
                 long next = position;
                 try (DiskFile open = disk.open(file)) {
                     for (ByteBuffer target : targets) {
@@ -81,7 +78,7 @@ public final class FolderStore implements ObjectStore {
 
     @Override
     public List<String> list(String folder) throws IOException {
-        return explaining(() -> {
+        return wrappingErrors(() -> {
             var keys = new ArrayList<String>();
             if (disk.exists(root) && !disk.isFolder(root)) {
                 throw new IOException("it is a file");
@@ -94,15 +91,15 @@ public final class FolderStore implements ObjectStore {
 
     @Override
     public void delete(List<String> keys) throws IOException {
-        explaining(() -> {
+        wrappingErrors(() -> {
             var folders = new HashSet<Path>();
             for (String key : keys) {
                 disk.delete(root.resolve(key));
                 folders.add(requireNonNull(root.resolve(key).getParent()));
             }
             for (Path folder : folders) {
-                settleEmptiedIn(folder);
-                settle(folder);
+                syncEmptiedIn(folder);
+                syncAndPrune(folder);
             }
             return keys;
         });
@@ -136,34 +133,34 @@ public final class FolderStore implements ObjectStore {
     }
 
     /** A crash may have come between a deletion and its sync, and no listing leads back to that folder. */
-    private void settleEmptiedIn(Path folder) throws IOException {
+    private void syncEmptiedIn(Path folder) throws IOException {
         for (String name : disk.isFolder(folder) ? disk.list(folder) : List.<String>of()) {
             if (disk.isFolder(folder.resolve(name))
                     && disk.list(folder.resolve(name)).isEmpty()) {
-                settle(folder.resolve(name));
+                syncAndPrune(folder.resolve(name));
             }
         }
     }
 
     /** Makes the deletions in a folder durable, and removes the folders that they have emptied. */
-    private void settle(Path folder) throws IOException {
+    private void syncAndPrune(Path folder) throws IOException {
         if (!disk.isFolder(folder)) {
             return;
         }
         disk.syncFolder(folder);
         if (!folder.equals(root) && disk.list(folder).isEmpty()) {
             disk.delete(folder);
-            settle(requireNonNull(folder.getParent()));
+            syncAndPrune(requireNonNull(folder.getParent()));
         }
     }
 
-    private <T> T explaining(Work<T> work) throws IOException {
+    private <T> T wrappingErrors(Work<T> work) throws IOException {
         try {
             return work.run();
         } catch (IOException e) {
-            String reason = e instanceof FileSystemException refusal
+            String reason = e instanceof FileSystemException fileError
                     ? requireNonNullElse(
-                            refusal.getReason(),
+                            fileError.getReason(),
                             e instanceof AccessDeniedException ? "no permission" : "a part of it is missing")
                     : e.getMessage();
             throw new IOException(

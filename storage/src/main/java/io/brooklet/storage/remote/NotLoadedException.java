@@ -6,16 +6,16 @@ import java.util.concurrent.CompletableFuture;
 /** A read needs remote data that is still being downloaded. Reads never block: the caller retries. */
 public final class NotLoadedException extends IOException {
 
-    private final CompletableFuture<Void> whenWorthTrying;
+    private final CompletableFuture<Void> whenRetryable;
 
-    NotLoadedException(CompletableFuture<Void> whenWorthTrying) {
+    NotLoadedException(CompletableFuture<Void> whenRetryable) {
         super("The records are still being read from the remote tier.");
-        this.whenWorthTrying = whenWorthTrying;
+        this.whenRetryable = whenRetryable;
     }
 
     /** Runs the action once the read may get further. It runs on any thread, so it must only hand work over. */
     @SuppressWarnings("FutureReturnValueIgnored") // The future never fails.
     public void thenRun(Runnable action) {
-        whenWorthTrying.thenRun(action);
+        whenRetryable.thenRun(action);
     }
 }

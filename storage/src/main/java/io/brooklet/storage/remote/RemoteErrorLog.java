@@ -24,11 +24,11 @@ public final class RemoteErrorLog {
         this.clock = clock;
     }
 
-    public synchronized void add(IOException trouble) {
+    public synchronized void add(IOException error) {
         count++;
         long nowMs = clock.wallMs();
         loggedMs.values().removeIf(thenMs -> nowMs - thenMs > QUIET_MS);
-        String message = String.valueOf(trouble.getMessage());
+        String message = String.valueOf(error.getMessage());
         if (!isSilent && loggedMs.size() < MAX_REMEMBERED && loggedMs.putIfAbsent(message, nowMs) == null) {
             LOG.error("Trouble with the remote tier. {}", message);
         }

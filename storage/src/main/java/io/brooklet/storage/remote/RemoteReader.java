@@ -14,23 +14,23 @@ public final class RemoteReader {
 
     private static final int READ_AHEAD_CHUNKS = 22;
 
-    private final RemoteErrorLog complaints;
+    private final RemoteErrorLog errorLog;
     private final ManifestCache manifests;
     private final ChunkCache chunks;
 
     public RemoteReader(RemoteServices services, long cacheBytes) {
-        complaints = services.complaints();
+        errorLog = services.errorLog();
         manifests = new ManifestCache(services);
         chunks = new ChunkCache(services, cacheBytes);
     }
 
     public Manifest manifest(PartitionKeys keys, RemoteSegment segment) throws IOException {
-        return complaining(manifests.of(keys, segment)::get);
+        return loggingErrors(manifests.of(keys, segment)::get);
     }
 
     /** All of a chunk's batches, verified. The caller must release them. */
     public SegmentSlice open(PartitionKeys keys, RemoteSegment segment, Manifest.Chunk chunk) throws IOException {
-        return complaining(() -> chunks.open(keyOf(keys, segment, chunk)));
+        return loggingErrors(() -> chunks.open(keyOf(keys, segment, chunk)));
     }
 
     /** Marks the chunk as fully read, so that the cache can evict it. */
@@ -65,11 +65,11 @@ public final class RemoteReader {
     }
 
     /** A failure is logged only when a read needs the data. Read-ahead may ask for what retention has just deleted. */
-    private <T> T complaining(RemoteLoad.Request<T> read) throws IOException {
+    private <T> T loggingErrors(RemoteLoad.Request<T> read) throws IOException {
         try {
             return read.run();
         } catch (RemoteException e) {
-            complaints.add(e);
+            errorLog.add(e);
             throw e;
         }
     }

@@ -10,4 +10,4 @@ import java.util.concurrent.Executor;
  * @param readers runs the requests to the store, several at a time
  */
 public record RemoteServices(
-        ObjectStore store, Executor readers, Scheduler timers, Clock clock, RemoteErrorLog complaints) {}
+        ObjectStore store, Executor readers, Scheduler timers, Clock clock, RemoteErrorLog errorLog) {}

@@ -16,5 +16,5 @@ public interface StoreProvider {
             URI url, @Nullable URI endpoint, @Nullable String region, boolean pathStyle) {}
 
     /** Returns at once, and connects at the first call. */
-    ObjectStore open(Location place);
+    ObjectStore open(Location location);
 }

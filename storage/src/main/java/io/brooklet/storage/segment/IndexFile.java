@@ -88,7 +88,7 @@ final class IndexFile {
     ByteBuffer lastMatching(Predicate<ByteBuffer> test) throws IOException {
         ByteBuffer newest = last();
         if (newest == null || test.test(newest)) {
-            return newest; // Where consumers that keep up always land.
+            return newest; // The usual case for a caught-up consumer.
         }
         ByteBuffer found = null;
         ByteBuffer block = null;

@@ -27,7 +27,7 @@ public final class LegacySegments {
     public static void upgrade(Disk disk, Path logFile) throws IOException {
         long sizeBytes = disk.sizeBytes(logFile);
         Path temporary = logFile.resolveSibling(logFile.getFileName() + WholeFiles.TEMPORARY_SUFFIX);
-        long soundBytes;
+        long validBytes;
         try (DiskFile source = disk.open(logFile)) {
             ByteBuffer start = ByteBuffer.allocate(LegacyMessage.MIN_BYTES);
             source.read(start, 0);
@@ -36,9 +36,9 @@ public final class LegacySegments {
             }
             try (DiskFile target = disk.create(temporary);
                     var writer = new LegacyBatchWriter(target, logFile)) {
-                soundBytes = convert(new AnyFormatScanner(source, logFile, sizeBytes), writer);
-                if (soundBytes > 0) {
-                    copy(source, soundBytes, sizeBytes, writer);
+                validBytes = convert(new AnyFormatScanner(source, logFile, sizeBytes), writer);
+                if (validBytes > 0) {
+                    copy(source, validBytes, sizeBytes, writer);
                     writer.flush();
                     target.sync();
                 }
@@ -47,7 +47,7 @@ public final class LegacySegments {
                 throw e;
             }
         }
-        if (soundBytes == 0) { // The zeros that a loss of power leaves look like V0 too.
+        if (validBytes == 0) { // The zeros that a loss of power leaves look like V0 too.
             disk.delete(temporary);
             return;
         }

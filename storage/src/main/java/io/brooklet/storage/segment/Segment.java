@@ -17,7 +17,7 @@ public final class Segment {
     private final OffsetIndex offsetIndex;
     private final TimeIndex timeIndex;
     private final TransactionIndex aborts;
-    private final UnverifiedRange inherited;
+    private final UnverifiedRange unverified;
     private final SegmentReferences readers = new SegmentReferences();
     private long nextOffset;
     private int sizeBytes;
@@ -43,7 +43,7 @@ public final class Segment {
     private Segment(OpenFiles files, Path folder, SegmentSummary summary, String suffix) {
         baseOffset = summary.baseOffset();
         file = files.refer(SegmentFile.LOG.in(folder, baseOffset, suffix));
-        inherited = new UnverifiedRange(file, summary);
+        unverified = new UnverifiedRange(file, summary);
         SharedFile offsets = files.refer(SegmentFile.OFFSET_INDEX.in(folder, baseOffset, suffix));
         SharedFile times = files.refer(SegmentFile.TIME_INDEX.in(folder, baseOffset, suffix));
         offsetIndex = new OffsetIndex(
@@ -265,7 +265,7 @@ public final class Segment {
 
     /** A slice that is safe to send without reading it. Throws {@link DamageException} if it is corrupt. */
     public SegmentSlice verifiedSlice(int start, int end) throws IOException {
-        inherited.verify(start, end);
+        unverified.verify(start, end);
         return slice(start, end);
     }
 

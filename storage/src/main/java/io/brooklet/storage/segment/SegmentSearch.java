@@ -6,31 +6,14 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Finds batches in a segment by offset, position or time. An index entry is checked against the file before use. */
-public final class SegmentSearch {
-    private final SharedFile file;
-    private final int sizeBytes;
-    private final long nextOffset;
-    private final long newestBaseOffset;
-    private final int newestPosition;
-    private final OffsetIndex offsetIndex;
-    private final TimeIndex timeIndex;
-
-    SegmentSearch(
-            SharedFile file,
-            int sizeBytes,
-            long nextOffset,
-            long newestBaseOffset,
-            int newestPosition,
-            OffsetIndex offsetIndex,
-            TimeIndex timeIndex) {
-        this.file = file;
-        this.sizeBytes = sizeBytes;
-        this.nextOffset = nextOffset;
-        this.newestBaseOffset = newestBaseOffset;
-        this.newestPosition = newestPosition;
-        this.offsetIndex = offsetIndex;
-        this.timeIndex = timeIndex;
-    }
+public record SegmentSearch(
+        SharedFile file,
+        int sizeBytes,
+        long nextOffset,
+        long newestBaseOffset,
+        int newestPosition,
+        OffsetIndex offsetIndex,
+        TimeIndex timeIndex) {
 
     /** A scanner at the first batch that ends at or after the offset, or null if none does. */
     public @Nullable BatchScanner seek(long offset) throws IOException {

@@ -118,7 +118,7 @@ public final class TransactionIndex {
     private int countEndedBefore(long offset) throws IOException {
         ByteBuffer newest = entries.last();
         if (newest == null || AbortedTransaction.decode(newest.duplicate()).lastOffset() < offset) {
-            return summary.entries; // Where consumers that keep up land.
+            return summary.entries; // The usual case for a caught-up consumer.
         }
         return entries.countBelow(entry -> AbortedTransaction.decode(entry).lastOffset(), offset);
     }

@@ -11,8 +11,8 @@ import java.io.IOException;
 final class UnverifiedRange {
     private final SharedFile file;
     private final SegmentSummary summary;
-    private int soundStart;
-    private int soundEnd;
+    private int verifiedStart;
+    private int verifiedEnd;
 
     UnverifiedRange(SharedFile file, SegmentSummary summary) {
         this.file = file;
@@ -21,13 +21,13 @@ final class UnverifiedRange {
 
     /** Both positions lie between batches. */
     void verify(int start, int end) throws IOException {
-        boolean adjoins = start >= soundStart && start <= soundEnd;
-        int from = adjoins ? soundEnd : start;
+        boolean adjoins = start >= verifiedStart && start <= verifiedEnd;
+        int from = adjoins ? verifiedEnd : start;
         int to = Math.min(end, summary.sizeBytes());
         if (from < to) {
             scan(from, to);
-            soundStart = adjoins ? soundStart : start;
-            soundEnd = to;
+            verifiedStart = adjoins ? verifiedStart : start;
+            verifiedEnd = to;
         }
     }
 

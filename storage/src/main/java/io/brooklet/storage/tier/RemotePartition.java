@@ -28,8 +28,8 @@ final class RemotePartition {
     private final Log log;
     private final LogTiering tiering;
     private final PartitionKeys keys;
-    private boolean isCompared;
-    private long sweptOffset;
+    private boolean isCheckedAgainstStore;
+    private long deletedBelowOffset;
 
     RemotePartition(ObjectStore store, Log log) {
         this.store = store;
@@ -41,16 +41,16 @@ final class RemotePartition {
     /** Uploads at most one segment, and deletes what the log has dropped. Returns whether it uploaded one. */
     boolean advance(long stableOffset, TieringLeader leader) throws IOException {
         boolean isDue = tiering.isUploadDue(stableOffset);
-        if (!isCompared && (isDue || tiering.catalog() != null)) {
+        if (!isCheckedAgainstStore && (isDue || tiering.catalog() != null)) {
             RemoteCatalog known = requireNonNullElse(tiering.catalog(), new RemoteCatalog(0, List.of()));
             List<String> stored = store.list(keys.folder());
             requireNothingUnknown(known, stored);
             requireNothingMissing(known, Set.copyOf(stored));
             tiering.begin();
-            isCompared = true;
+            isCheckedAgainstStore = true;
         }
-        if (isCompared) {
-            sweep();
+        if (isCheckedAgainstStore) {
+            deleteExpired();
         }
         return isDue && upload(stableOffset, leader);
     }
@@ -61,8 +61,8 @@ final class RemotePartition {
     }
 
     /** Whether the store has been found to hold what the log's catalog says, and nothing else. */
-    boolean isCompared() {
-        return isCompared;
+    boolean isCheckedAgainstStore() {
+        return isCheckedAgainstStore;
     }
 
     /** A crash or a failure leaves objects under the keys that the next attempt writes, or that a sweep deletes. */
@@ -72,14 +72,14 @@ final class RemotePartition {
                 return false;
             }
             requireNoOverlap(upload.summary().baseOffset());
-            var survey = new SegmentUploadScan(upload);
+            var scan = new SegmentUploadScan(upload);
             long baseOffset = upload.summary().baseOffset();
-            store.put(keys.of(SegmentFile.LOG, baseOffset), survey.batches());
+            store.put(keys.of(SegmentFile.LOG, baseOffset), scan.batches());
             for (Map.Entry<SegmentFile, ByteBuffer> companion :
                     upload.companions().entrySet()) {
                 store.put(keys.of(companion.getKey(), baseOffset), ObjectStore.Content.of(companion.getValue()));
             }
-            Manifest manifest = survey.manifest();
+            Manifest manifest = scan.manifest();
             store.put(keys.manifest(baseOffset), ObjectStore.Content.of(manifest.encode()));
             leader.record(manifest.segment());
             return true;
@@ -96,12 +96,10 @@ final class RemotePartition {
         }
     }
 
-    /**
-     * Deletes the objects below the log start offset. That is stored first, so a rebuild skips a half-deleted segment.
-     */
-    private void sweep() throws IOException {
+    /** Deletes the objects below the start offset. That is stored first, so a rebuild skips half-deleted ones. */
+    private void deleteExpired() throws IOException {
         RemoteCatalog catalog = requireNonNull(tiering.catalog());
-        if (catalog.startOffset() == sweptOffset) {
+        if (catalog.startOffset() == deletedBelowOffset) {
             return;
         }
         store.put(
@@ -112,7 +110,7 @@ final class RemotePartition {
         store.delete(store.list(keys.folder()).stream()
                 .filter(key -> PartitionKeys.baseOffsetOf(key) >= 0 && PartitionKeys.baseOffsetOf(key) < keptOffset)
                 .toList());
-        sweptOffset = catalog.startOffset();
+        deletedBelowOffset = catalog.startOffset();
     }
 
     /** A log that has lost files, or come back from a backup, must not write over what only the store still has. */
@@ -147,9 +145,7 @@ final class RemotePartition {
         }
     }
 
-    /**
-     * Matches a segment that was uploaded but not recorded before a crash. Recovery may have changed its append times.
-     */
+    /** Matches a segment uploaded but not recorded before a crash. Recovery may have changed its append times. */
     private boolean isLocal(SegmentSummary stored) {
         return log.rewriter().view().segments().stream()
                 .anyMatch(local -> local.baseOffset() == stored.baseOffset()

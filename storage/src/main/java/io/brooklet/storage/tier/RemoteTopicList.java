@@ -50,13 +50,13 @@ public final class RemoteTopicList {
         return folders;
     }
 
-    void enter(String folder) throws IOException {
+    void add(String folder) throws IOException {
         if (!folders.contains(folder)) {
             change(changed -> changed.add(folder));
         }
     }
 
-    void strikeOut(String folder) throws IOException {
+    void remove(String folder) throws IOException {
         change(changed -> changed.remove(folder));
     }
 

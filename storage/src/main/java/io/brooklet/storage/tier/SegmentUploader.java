@@ -22,10 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Runs tiered storage's rounds: uploads segments, applies local retention, and deletes obsolete objects. For one
- * thread, which it blocks.
- */
+/** Uploads segments, applies local retention, and deletes obsolete objects, in rounds. It blocks its one thread. */
 public final class SegmentUploader {
 
     private static final Logger LOG = LoggerFactory.getLogger(SegmentUploader.class);
@@ -34,13 +31,13 @@ public final class SegmentUploader {
     private static final int MAX_FAILURES = 3;
 
     private final ObjectStore store;
-    private final RemoteTopicList ledger;
+    private final RemoteTopicList topicList;
     private final LogStore logs;
-    private final RemoteErrorLog complaints;
+    private final RemoteErrorLog errorLog;
     private final Random random;
     private final Map<String, TopicDescription> described = new HashMap<>();
-    private final Map<PartitionKeys, RemotePartition> copies = new HashMap<>();
-    private final Set<String> spared = new HashSet<>();
+    private final Map<PartitionKeys, RemotePartition> remotePartitions = new HashMap<>();
+    private final Set<String> warnedOfStray = new HashSet<>();
     private boolean hasAnswered;
 
     /** Rounds then follow each other at once, and a roll in each would make a stream of tiny segments. */
@@ -57,21 +54,20 @@ public final class SegmentUploader {
     public record Source(
             Log log, long stableOffset, @Nullable TieringLeader leader) {}
 
-    /** How a round ended. */
     public record Outcome(boolean uploaded, boolean failed) {}
 
-    private interface Chore {
+    private interface Task {
 
         /** Returns whether it uploaded a segment. */
         boolean run() throws IOException;
     }
 
     public SegmentUploader(
-            ObjectStore store, RemoteTopicList ledger, LogStore logs, RemoteErrorLog complaints, long seed) {
+            ObjectStore store, RemoteTopicList topicList, LogStore logs, RemoteErrorLog errorLog, long seed) {
         this.store = store;
-        this.ledger = ledger;
+        this.topicList = topicList;
         this.logs = logs;
-        this.complaints = complaints;
+        this.errorLog = errorLog;
         random = new Random(seed);
     }
 
@@ -81,44 +77,44 @@ public final class SegmentUploader {
      * @param isCurrent whether this node's metadata is up to date. Otherwise no topic's objects are purged
      */
     public Outcome round(List<Hosted> topics, boolean isCurrent) {
-        var chores = new ArrayList<Chore>();
-        var doomed = new TreeSet<String>(isCurrent ? ledger.folders() : Set.of());
+        var tasks = new ArrayList<Task>();
+        var toDelete = new TreeSet<String>(isCurrent ? topicList.folders() : Set.of());
         boolean failed = false;
         for (Hosted topic : topics) {
-            boolean tidied = tidy(topic);
-            failed |= !tidied;
+            boolean localWorkDone = runLocalWork(topic);
+            failed |= !localWorkDone;
             // A partition that is offline has not forgotten its remote segments.
-            if (topic.isTiered || !tidied || topic.partitions.size() < topic.description.partitionCount()) {
-                doomed.remove(topic.description.folder());
+            if (topic.isTiered || !localWorkDone || topic.partitions.size() < topic.description.partitionCount()) {
+                toDelete.remove(topic.description.folder());
             }
             if (topic.isTiered) {
                 for (Source source : topic.partitions) {
                     TieringLeader leader = source.leader;
                     if (leader != null) {
-                        chores.add(() -> advance(topic.description, source, leader));
+                        tasks.add(() -> advance(topic.description, source, leader));
                     }
                 }
             }
         }
-        doomed.forEach(folder -> chores.add(() -> purge(folder)));
-        Collections.shuffle(chores, random);
+        toDelete.forEach(folder -> tasks.add(() -> purge(folder)));
+        Collections.shuffle(tasks, random);
         if (!hasAnswered) {
-            chores.add(0, this::probe);
+            tasks.add(0, this::probe);
         }
-        Outcome outcome = run(chores);
+        Outcome outcome = run(tasks);
         isCatchingUp = outcome.uploaded;
         return new Outcome(outcome.uploaded, outcome.failed || failed);
     }
 
-    private Outcome run(List<Chore> chores) {
+    private Outcome run(List<Task> tasks) {
         boolean uploaded = false;
         boolean failed = false;
         int storeFailures = 0;
-        for (Chore chore : chores) {
+        for (Task task : tasks) {
             try {
-                uploaded |= chore.run();
+                uploaded |= task.run();
             } catch (IOException e) {
-                complaints.add(e);
+                errorLog.add(e);
                 failed = true;
                 boolean isOfOnePartition = e instanceof RemoteException;
                 if (!hasAnswered || (!isOfOnePartition && ++storeFailures == MAX_FAILURES)) {
@@ -130,20 +126,20 @@ public final class SegmentUploader {
     }
 
     /** The work that needs no object store. Returns false if the disk failed. */
-    private boolean tidy(Hosted topic) {
+    private boolean runLocalWork(Hosted topic) {
         boolean succeeded = true;
         for (Source source : topic.partitions) {
             try {
                 if (topic.isTiered) {
-                    ledger.enter(topic.description.folder());
+                    topicList.add(topic.description.folder());
                     trim(source.log, source.leader);
                 } else {
                     source.log.tiering().forget();
                 }
             } catch (IOException e) {
                 succeeded = false;
-                if (source.log.isSound()) {
-                    complaints.add(new IOException(
+                if (source.log.isHealthy()) {
+                    errorLog.add(new IOException(
                             "The disk failed " + source.log.folder() + " (" + e.getMessage() + ").", e));
                 }
             }
@@ -157,11 +153,11 @@ public final class SegmentUploader {
         if (leader != null && !isCatchingUp && rollOffset.isPresent()) {
             leader.rollAt(rollOffset.getAsLong());
         }
-        RemotePartition copy = copies.get(log.tiering().keys());
+        RemotePartition partition = remotePartitions.get(log.tiering().keys());
         if (leader == null) {
-            copies.remove(log.tiering().keys());
+            remotePartitions.remove(log.tiering().keys());
         }
-        if (leader == null || (copy != null && copy.isCompared())) {
+        if (leader == null || (partition != null && partition.isCheckedAgainstStore())) {
             log.trimmer().enforceLocalRetention();
         }
     }
@@ -175,12 +171,13 @@ public final class SegmentUploader {
 
     private boolean advance(TopicDescription topic, Source source, TieringLeader leader) throws IOException {
         if (!topic.equals(described.get(topic.folder()))) {
-            ledger.enter(topic.folder());
+            topicList.add(topic.folder());
             topic.putInto(store);
             described.put(topic.folder(), topic);
         }
         try {
-            return copies.compute(
+            return remotePartitions
+                    .compute(
                             source.log.tiering().keys(),
                             (keys, known) -> known != null && known.isOf(source.log)
                                     ? known
@@ -190,7 +187,7 @@ public final class SegmentUploader {
             source.log.reportDamage(damage);
             return false;
         } catch (IOException e) {
-            if (source.log.isSound()) { // Or else its topic has been deleted meanwhile.
+            if (source.log.isHealthy()) { // Or else its topic has been deleted meanwhile.
                 throw e;
             }
             return false;
@@ -200,7 +197,7 @@ public final class SegmentUploader {
     /** The description goes first, so that no rebuild finds half a topic. */
     private boolean purge(String folder) throws IOException {
         if (logs.strayTopicIds().stream().anyMatch(id -> folder.endsWith("-" + id + "/"))) {
-            if (spared.add(folder)) {
+            if (warnedOfStray.add(folder)) {
                 LOG.warn(
                         "No topic claims {} in the remote tier. It will be deleted once its -stray folders are.",
                         folder);
@@ -208,10 +205,10 @@ public final class SegmentUploader {
             return false;
         }
         described.remove(folder);
-        copies.keySet().removeIf(keys -> keys.folder().startsWith(folder));
+        remotePartitions.keySet().removeIf(keys -> keys.folder().startsWith(folder));
         store.delete(List.of(TopicDescription.keyIn(folder)));
         store.delete(store.list(folder));
-        ledger.strikeOut(folder);
+        topicList.remove(folder);
         return false;
     }
 }

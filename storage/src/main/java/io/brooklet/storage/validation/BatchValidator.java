@@ -110,7 +110,7 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
                     "A batch with a producer id needs a sequence number, and a transactional one needs both.");
         }
         if (batch.timestampType() == TimestampType.LOG_APPEND_TIME
-                && config.admission().timestampType() == TimestampType.CREATE_TIME) {
+                && config.validation().timestampType() == TimestampType.CREATE_TIME) {
             return new Refused(ErrorCode.INVALID_TIMESTAMP, "Only a broker may mark a batch with LogAppendTime.");
         }
         return null;
@@ -118,7 +118,7 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
 
     @Nullable
     Refused checkSize(long sizeBytes) {
-        int maxBatchBytes = config.admission().maxBatchBytes();
+        int maxBatchBytes = config.validation().maxBatchBytes();
         if (sizeBytes > maxBatchBytes) {
             return new Refused(
                     ErrorCode.MESSAGE_TOO_LARGE,
@@ -148,7 +148,7 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
                 if (!cursor.next()) {
                     break;
                 }
-                Failure fault = faultOf(cursor);
+                Failure fault = validateRecord(cursor);
                 if (fault != null && faults.size() < MAX_FAULTS_LISTED) {
                     faults.add(new RecordFault(index, fault));
                 }
@@ -156,19 +156,19 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
                 maxTimestampMs = Math.max(maxTimestampMs, cursor.timestampMs());
             }
         }
-        return faults.isEmpty() ? prepare(batch, maxTimestampMs, numberedInOrder) : refusalFor(faults);
+        return faults.isEmpty() ? prepare(batch, maxTimestampMs, numberedInOrder) : rejectionFor(faults);
     }
 
     private @Nullable ValidationResult checkExpansion(RecordCursor cursor) {
         int sizeBytes = cursor.peekSizeBytes();
-        int maxRecordBytes = config.admission().maxRecordBytes();
+        int maxRecordBytes = config.validation().maxRecordBytes();
         if (sizeBytes > maxRecordBytes) {
             return new Refused(
                     INVALID_RECORD,
                     "A record expands to " + sizeBytes + " bytes, and the topic's max.decompressed.message.bytes is "
                             + maxRecordBytes + ".");
         }
-        if (sizeBytes > Math.max(HEAP_SHARE_BYTES, config.admission().maxBatchBytes())) {
+        if (sizeBytes > Math.max(HEAP_SHARE_BYTES, config.validation().maxBatchBytes())) {
             return new Refused(
                     ErrorCode.MESSAGE_TOO_LARGE,
                     "A record expands to " + sizeBytes
@@ -180,7 +180,7 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
     @Nullable
     ValidationResult checkTotal(long expandedBytes) {
         long maxExpandedBytes = Math.max(
-                MIN_EXPANSION_LIMIT_BYTES, MAX_EXPANSION * config.admission().maxBatchBytes());
+                MIN_EXPANSION_LIMIT_BYTES, MAX_EXPANSION * config.validation().maxBatchBytes());
         if (expandedBytes > maxExpandedBytes) {
             return new Refused(
                     ErrorCode.MESSAGE_TOO_LARGE,
@@ -190,8 +190,8 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
         return expandedBytes > budgetBytes ? new ValidationResult.TooCostly() : null;
     }
 
-    private @Nullable Failure faultOf(RecordCursor record) {
-        LogConfig.Validation rules = config.admission();
+    private @Nullable Failure validateRecord(RecordCursor record) {
+        LogConfig.Validation rules = config.validation();
         if (rules.requiresKeys() && !record.hasKey()) {
             return new Failure(INVALID_RECORD, "A compacted topic cannot take a record that has no key.");
         }
@@ -212,7 +212,7 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
     }
 
     /** As in Kafka, a bad timestamp on any record decides the code for the whole batch. */
-    private static Refused refusalFor(List<RecordFault> faults) {
+    private static Refused rejectionFor(List<RecordFault> faults) {
         Failure overall = faults.stream()
                 .map(RecordFault::failure)
                 .filter(failure -> failure.code() == ErrorCode.INVALID_TIMESTAMP)
@@ -224,7 +224,7 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
     /** The largest timestamp is always set from the records, because sarama long left it at -1. */
     private ValidationResult prepare(RecordBatch batch, long maxTimestampMs, boolean numberedInOrder) {
         Compression.Level wanted = requireNonNullElse(
-                config.admission().compression(), batch.compression().atDefaultLevel());
+                config.validation().compression(), batch.compression().atDefaultLevel());
         RecordBatch stored = batch;
         if (wanted.codec() != batch.compression() || !numberedInOrder) {
             if (budgetBytes != UNLIMITED) {
@@ -236,7 +236,7 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
                 return tooLarge;
             }
         }
-        TimestampType type = config.admission().timestampType();
+        TimestampType type = config.validation().timestampType();
         stored.stamp(type, type == TimestampType.LOG_APPEND_TIME ? nowMs : maxTimestampMs);
         return new ValidationResult.Accepted(stored);
     }
@@ -246,7 +246,7 @@ public record BatchValidator(LogConfig config, long nowMs, long budgetBytes) {
         try (var cursor = RecordCursor.reading(batch);
                 var builder = BatchBuilder.replacing(batch, compression)) {
             for (int index = 0;
-                    builder.minSizeBytes() <= config.admission().maxBatchBytes() && cursor.next();
+                    builder.minSizeBytes() <= config.validation().maxBatchBytes() && cursor.next();
                     index++) {
                 builder.add(index, cursor);
             }

@@ -61,7 +61,7 @@ public record MessageSetValidator(BatchValidator batches) {
 
     /** Stops early once the result is sure to be refused as too large. */
     private RecordBatch convert(ByteBuffer rest, Compression codec) {
-        LogConfig.Validation rules = batches.config().admission();
+        LogConfig.Validation rules = batches.config().validation();
         int maxMessageBytes = Math.min(rules.maxRecordBytes(), DownConverter.MAX_EXPANDED_BYTES);
         long offset = 0;
         long expandedBytes = 0;

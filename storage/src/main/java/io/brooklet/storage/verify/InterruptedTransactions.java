@@ -68,10 +68,7 @@ final class InterruptedTransactions {
         return found;
     }
 
-    /**
-     * Whether each valid marker of the epoch is a commit, in order. Null if one of the producer's markers ends no
-     * records.
-     */
+    /** Whether each valid marker of the epoch is a commit, in order. Null if a producer's marker ends no records. */
     @Nullable
     List<Boolean> commitsOf(ProducerEpoch producer) {
         return producersWithBareMarkers.contains(producer.id())

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one log in full, and collects its corruption and lost offset ranges. It changes nothing. */
 public final class LogCheck {
     final Path folder;
-    final NavigableMap<Long, SegmentCheck> surveys = new TreeMap<>();
+    final NavigableMap<Long, SegmentCheck> segmentChecks = new TreeMap<>();
 
     @Nullable
     Checkpoint checkpoint;
@@ -69,28 +69,30 @@ public final class LogCheck {
     }
 
     public long recordCount() {
-        return surveys.values().stream().mapToLong(survey -> survey.records).sum();
+        return segmentChecks.values().stream().mapToLong(scan -> scan.records).sum();
     }
 
     public Path folder() {
         return folder;
     }
 
-    /** Whether any batch is damaged or missing. */
     public boolean hasLostBatches() {
         return !lostRanges.isEmpty();
     }
 
     /** Whether it has every batch that was ever written to it: none was lost, deleted or compacted away. */
     public boolean isWhole() {
-        long endOffset = surveys.isEmpty() ? 0 : surveys.lastEntry().getValue().nextOffset;
+        long endOffset = segmentChecks.isEmpty() ? 0 : segmentChecks.lastEntry().getValue().nextOffset;
         return !hasLostBatches() && recordCount() == endOffset;
     }
 
     /** Reads the log again, and passes each good batch to the visitor, which must not keep it. */
     public void forEachBatch(Consumer<RecordBatch> visitor) throws IOException {
-        for (long baseOffset : surveys.keySet()) {
-            survey(summaryOf(baseOffset), surveys.higherKey(baseOffset), scanner -> visitor.accept(scanner.batch()));
+        for (long baseOffset : segmentChecks.keySet()) {
+            scanSegment(
+                    summaryOf(baseOffset),
+                    segmentChecks.higherKey(baseOffset),
+                    scanner -> visitor.accept(scanner.batch()));
         }
     }
 
@@ -164,32 +166,32 @@ public final class LogCheck {
         }
     }
 
-    private SegmentCheck survey(SegmentSummary summary, @Nullable Long nextBaseOffset, SegmentCheck.Visitor visitor)
-            throws IOException {
+    private SegmentCheck scanSegment(
+            SegmentSummary summary, @Nullable Long nextBaseOffset, SegmentCheck.Visitor visitor) throws IOException {
         Path path = SegmentFile.LOG.in(folder, summary.baseOffset());
         int sizeBytes = (int) Math.min(Integer.MAX_VALUE, disk.sizeBytes(path));
         SharedFile file = files.refer(path);
-        var survey = new SegmentCheck(file, sizeBytes, summary, requireNonNullElse(nextBaseOffset, Long.MAX_VALUE));
+        var scan = new SegmentCheck(file, sizeBytes, summary, requireNonNullElse(nextBaseOffset, Long.MAX_VALUE));
         try {
-            survey.run(visitor);
+            scan.run(visitor);
         } finally {
             files.close(List.of(file));
         }
-        return survey;
+        return scan;
     }
 
     private void check(SegmentSummary summary, @Nullable Long nextBaseOffset) throws IOException {
         long baseOffset = summary.baseOffset();
         Path path = SegmentFile.LOG.in(folder, baseOffset);
         var indexes = new IndexCheck(disk, folder, summary);
-        SegmentCheck survey =
-                survey(summary, nextBaseOffset, scanner -> indexes.visit(scanner.header(), scanner.position()));
-        surveys.put(baseOffset, survey);
+        SegmentCheck scan =
+                scanSegment(summary, nextBaseOffset, scanner -> indexes.visit(scanner.header(), scanner.position()));
+        segmentChecks.put(baseOffset, scan);
 
-        int sizeBytes = survey.sizeBytes;
+        int sizeBytes = scan.sizeBytes;
         boolean allSynced = summary.sizeBytes() >= sizeBytes;
         long knownEnd = (allSynced || nextBaseOffset == null) ? summary.nextOffset() : nextBaseOffset;
-        for (SegmentCheck.Hole hole : survey.holes) {
+        for (SegmentCheck.Hole hole : scan.holes) {
             long endOffset = hole.endOffset() >= 0 ? hole.endOffset() : knownEnd;
             problems.add(new Problem(
                     path,
@@ -207,14 +209,14 @@ public final class LogCheck {
                     hole.firstOffset(),
                     endIsUnknown ? Long.MAX_VALUE : endOffset));
         }
-        boolean endsInAHole = survey.holes.stream().anyMatch(hole -> hole.endOffset() < 0);
+        boolean endsInAHole = scan.holes.stream().anyMatch(hole -> hole.endOffset() < 0);
         if (!endsInAHole && sizeBytes < summary.sizeBytes()) {
             problems.add(new Problem(
                     path,
                     "the file is cut short at position " + sizeBytes + "; the rest held "
-                            + LostRange.describe(survey.nextOffset, summary.nextOffset())));
-            addLost(new LostRange(baseOffset, sizeBytes, sizeBytes, survey.nextOffset, summary.nextOffset()));
-        } else if (survey.holes.isEmpty()) {
+                            + LostRange.describe(scan.nextOffset, summary.nextOffset())));
+            addLost(new LostRange(baseOffset, sizeBytes, sizeBytes, scan.nextOffset, summary.nextOffset()));
+        } else if (scan.holes.isEmpty()) {
             indexes.report(problems);
         }
     }

@@ -47,7 +47,7 @@ public final class LogRepair {
         LogCheck check = plan.check;
         var repair = new LogRepair(files, check.folder);
         // The indexes are the evidence for the markers, so every marker is stored before any index is rebuilt.
-        var baseOffsets = new TreeSet<>(check.surveys.keySet());
+        var baseOffsets = new TreeSet<>(check.segmentChecks.keySet());
         for (long baseOffset :
                 check.lostRanges.stream().map(LostRange::segment).distinct().toList()) {
             if (repair.rewrite(baseOffset, plan)) {
@@ -118,8 +118,8 @@ public final class LogRepair {
         }
         Path path = SegmentFile.LOG.in(folder, baseOffset);
         SharedFile source = files.refer(path);
-        Path mended = path.resolveSibling(path.getFileName() + WholeFiles.TEMPORARY_SUFFIX);
-        try (DiskFile target = disk.create(mended)) {
+        Path repaired = path.resolveSibling(path.getFileName() + WholeFiles.TEMPORARY_SUFFIX);
+        try (DiskFile target = disk.create(repaired)) {
             long copiedTo = 0;
             long writtenBytes = 0;
             for (LostRange range : ranges) {
@@ -140,7 +140,7 @@ public final class LogRepair {
             files.close(List.of(source));
         }
         disk.syncFolder(folder);
-        disk.rename(mended, path);
+        disk.rename(repaired, path);
         return true;
     }
 

@@ -149,8 +149,8 @@ public final class RepairPlan {
 
     /** A loss matters unless it was all markers, or no record comes before it. */
     private void findLostValues() {
-        long firstOffset = check.surveys.values().stream()
-                .mapToLong(survey -> survey.firstOffset)
+        long firstOffset = check.segmentChecks.values().stream()
+                .mapToLong(scan -> scan.firstOffset)
                 .min()
                 .orElse(Long.MAX_VALUE);
         for (LostRange range : check.lostRanges) {

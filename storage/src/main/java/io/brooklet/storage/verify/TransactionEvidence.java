@@ -147,7 +147,7 @@ final class TransactionEvidence {
     /** Retention and compaction take markers away too. */
     private boolean hasAllButTheLostRange() {
         LostRange lost = check.lostRanges.get(0);
-        long endOffset = check.surveys.lastEntry().getValue().nextOffset;
+        long endOffset = check.segmentChecks.lastEntry().getValue().nextOffset;
         return check.recordCount()
                 == endOffset - Math.max(0, Math.min(lost.endOffset(), endOffset) - lost.firstOffset());
     }

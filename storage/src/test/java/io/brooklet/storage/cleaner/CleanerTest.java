@@ -74,7 +74,7 @@ class CleanerTest {
     }
 
     @Test
-    void aLiveProducersLastBatchAndThePassesLastBatchStayAsEmptyShells() throws IOException {
+    void aLiveProducersLastBatchAndThePassesLastBatchAreRetainedEmpty() throws IOException {
         test.append(
                 log, Batches.at(Compression.GZIP, 5).producer(7, (short) 0, 0).build());
         append(log, Compression.NONE, "key0");

@@ -116,7 +116,7 @@ class LogRecoveryTest {
     }
 
     @Test
-    void aLogThatIsOnlyCompactedCannotSpareItsFirstSegment() throws IOException {
+    void aMissingFirstSegmentIsDamageInALogThatIsOnlyCompacted() throws IOException {
         log.close();
         test.disk.delete(segment(0));
 
@@ -135,7 +135,7 @@ class LogRecoveryTest {
     }
 
     @Test
-    void aDamagedTopicIdIsMendedFromTheCheckpoint() throws IOException {
+    void aDamagedTopicIdIsRestoredFromTheCheckpoint() throws IOException {
         test.overwrite(FOLDER.resolve(PartitionMetadata.FILE_NAME), 25, (byte) 'z');
 
         assertThat(test.open(CONFIG).endOffset()).isEqualTo(25);

@@ -36,7 +36,7 @@ class LogSnapshotTest {
         write("d");
         var seen = new ArrayList<String>();
 
-        try (LogSnapshot copy = log.copyFor(1)) {
+        try (LogSnapshot copy = log.snapshotFor(1)) {
             assertThat(copy.isWhole()).isFalse();
             copy.forEachBatch(
                     (batch, startsSegment) -> seen.add(batch.baseOffset() + (startsSegment ? " starts" : "")));
@@ -60,7 +60,7 @@ class LogSnapshotTest {
         replica.start();
         Path folder = replica.store.draftFolder();
 
-        try (LogSnapshot copy = log.copyFor(1);
+        try (LogSnapshot copy = log.snapshotFor(1);
                 var draft = new LogSnapshotWriter(replica.disk, folder, copy.outline())) {
             assertThat(copy.isWhole()).isTrue();
             copy.forEachBatch((batch, startsSegment) -> draft.add(batch));
@@ -82,7 +82,7 @@ class LogSnapshotTest {
         replica.start();
         Path folder = replica.store.draftFolder();
 
-        try (LogSnapshot copy = log.copyFor(LogSnapshot.NOTHING_USABLE);
+        try (LogSnapshot copy = log.snapshotFor(LogSnapshot.NOTHING_USABLE);
                 var draft = new LogSnapshotWriter(replica.disk, folder, copy.outline())) {
             assertThatThrownBy(() -> draft.finish(null)).hasMessageContaining("ends before its last segment");
         }

@@ -62,7 +62,7 @@ class SegmentFuzzTest {
     }
 
     @Test
-    void theSeedsThemselvesAreSound() throws IOException {
+    void theFuzzSeedsAreValid() throws IOException {
         for (byte[] seed : seeds()) {
             var test = new TestStore(1);
             test.start();

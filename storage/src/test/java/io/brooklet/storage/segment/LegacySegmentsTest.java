@@ -79,9 +79,9 @@ class LegacySegmentsTest {
 
         LegacySegments.upgrade(test.disk, FILE);
 
-        int soundBytes = contents().limit() - rest.limit();
-        assertThat(MessageSets.read(contents().limit(soundBytes))).isEqualTo(MessageSets.read(MIXED));
-        assertThat(contents().position(soundBytes)).isEqualTo(rest);
+        int validBytes = contents().limit() - rest.limit();
+        assertThat(MessageSets.read(contents().limit(validBytes))).isEqualTo(MessageSets.read(MIXED));
+        assertThat(contents().position(validBytes)).isEqualTo(rest);
     }
 
     @Test

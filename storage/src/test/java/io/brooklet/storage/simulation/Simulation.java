@@ -63,7 +63,7 @@ final class Simulation {
             assertThatThrownBy(this::workForEver).isInstanceOf(FaultyDisk.Crash.class);
             test.disk.setFull(false);
             test.remote.failAt(0);
-            pullThePlug();
+            maybeLosePower();
             if (random.nextInt(3) == 0) {
                 crashDuringRecovery();
             }
@@ -103,7 +103,7 @@ final class Simulation {
         }
     }
 
-    private void pullThePlug() {
+    private void maybeLosePower() {
         if (random.nextBoolean()) {
             test.disk.losePower();
             acknowledgedEnd = syncedEnd;
@@ -118,7 +118,7 @@ final class Simulation {
                     throw new FaultyDisk.Crash();
                 })
                 .isInstanceOf(FaultyDisk.Crash.class);
-        pullThePlug();
+        maybeLosePower();
     }
 
     private void reopen() throws IOException {

@@ -13,16 +13,16 @@ import java.util.Map;
 /** The uploader of one process on a {@link TestStore}. */
 public final class TestTier {
 
-    public final RemoteErrorLog complaints;
+    public final RemoteErrorLog errorLog;
     private final TestStore test;
-    private final SegmentUploader offloader;
+    private final SegmentUploader uploader;
 
     public TestTier(TestStore test) throws IOException {
         this.test = test;
-        complaints = new RemoteErrorLog(test.time);
-        complaints.silence();
-        offloader = new SegmentUploader(
-                test.remote, new RemoteTopicList(test.disk, List.of(TestStore.ROOT)), test.store, complaints, 1);
+        errorLog = new RemoteErrorLog(test.time);
+        errorLog.silence();
+        uploader = new SegmentUploader(
+                test.remote, new RemoteTopicList(test.disk, List.of(TestStore.ROOT)), test.store, errorLog, 1);
     }
 
     /** A round in which the log's is the only topic. */
@@ -40,7 +40,7 @@ public final class TestTier {
             }
         };
         var source = new SegmentUploader.Source(log, Math.min(log.endOffset(), log.firstUnstableOffset()), leader);
-        SegmentUploader.Outcome outcome = offloader.round(
+        SegmentUploader.Outcome outcome = uploader.round(
                 List.of(new SegmentUploader.Hosted(topic, log.config().tiering() != null, List.of(source))), true);
         test.time.runDue();
         return outcome;
@@ -48,7 +48,7 @@ public final class TestTier {
 
     /** A round in which the topic is not tiered, and its partition is offline. */
     public void roundWithoutPartitions(Uuid topicId) {
-        offloader.round(List.of(new SegmentUploader.Hosted(describe(topicId), false, List.of())), true);
+        uploader.round(List.of(new SegmentUploader.Hosted(describe(topicId), false, List.of())), true);
     }
 
     /** Runs rounds until one uploads nothing, and returns whether that one failed. */

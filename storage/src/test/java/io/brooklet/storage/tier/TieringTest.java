@@ -116,7 +116,7 @@ class TieringTest {
     }
 
     @Test
-    void aDamagedObjectIsNeverServedAndAMendedOneIs() throws IOException {
+    void aDamagedObjectIsNeverServedAndARestoredOneIs() throws IOException {
         List<LogRecord> written = write(4);
         tier.catchUp(log, TOPIC_ID);
         String key = log.tiering().keys().of(SegmentFile.LOG, 0);
@@ -127,7 +127,7 @@ class TieringTest {
         assertThatThrownBy(() -> test.consume(log))
                 .isInstanceOf(RemoteException.class)
                 .hasMessageContaining(key, "checksum");
-        assertThat(log.isSound()).isTrue();
+        assertThat(log.isHealthy()).isTrue();
 
         test.remote.put(key, ObjectStore.Content.of(sound));
         test.time.advance(1_000);
@@ -163,7 +163,7 @@ class TieringTest {
     }
 
     @Test
-    void aCatalogThatOutlivesItsLogNeverVouchesForNewRecords() throws IOException {
+    void aCatalogThatOutlivesItsLogNeverCountsNewRecordsAsUploaded() throws IOException {
         write(9);
         tier.catchUp(log, TOPIC_ID);
         log.close();

@@ -56,7 +56,7 @@ class BatchFuzzTest {
     }
 
     @Test
-    void theSeedsReachBeyondTheRefusals() {
+    void theFuzzSeedsReachTheAcceptingPath() {
         var validator = new BatchValidator(config((byte) 0), 1_000, BatchValidator.UNLIMITED);
 
         assertThat(seeds()).filteredOn(seed -> seed[0] == 0).isNotEmpty().allSatisfy(seed -> {
@@ -81,10 +81,10 @@ class BatchFuzzTest {
         sent = wrapped(sent, CODECS[Math.floorMod(input[1], CODECS.length)]);
         Checksums.repairEntries(sent);
 
-        for (ValidationResult verdict :
+        for (ValidationResult result :
                 List.of(new MessageSetValidator(validator).validate(sent), validator.validate(sent))) {
-            assertThat(verdict).isNotInstanceOf(ValidationResult.TooCostly.class);
-            if (verdict instanceof ValidationResult.Accepted accepted) {
+            assertThat(result).isNotInstanceOf(ValidationResult.TooCostly.class);
+            if (result instanceof ValidationResult.Accepted accepted) {
                 assertReadable(accepted.batch());
             }
         }
@@ -136,7 +136,7 @@ class BatchFuzzTest {
         int codec = options >> 2 & 7;
         return Batches.config(
                 new LogConfig.Rolling(1 << 20, Long.MAX_VALUE, 0, 1 << 20, 200),
-                Batches.admission(
+                Batches.validation(
                         (options & 1) != 0,
                         (options & 2) != 0 ? TimestampType.LOG_APPEND_TIME : TimestampType.CREATE_TIME,
                         codec == 0 || codec > CODECS.length ? null : CODECS[codec - 1]));

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class BatchValidatorTest {
     private static final long NOW_MS = 50_000;
-    private static final LogConfig.Validation PLAIN = Batches.admission(false, TimestampType.CREATE_TIME, null);
+    private static final LogConfig.Validation PLAIN = Batches.validation(false, TimestampType.CREATE_TIME, null);
 
     @ParameterizedTest
     @EnumSource
@@ -50,7 +50,7 @@ class BatchValidatorTest {
                 Batches.at(Compression.SNAPPY, 5, 9).producer(3, (short) 1, 8).build();
 
         RecordBatch stored =
-                accepted(Batches.admission(false, TimestampType.CREATE_TIME, Compression.ZSTD), sent.bytes());
+                accepted(Batches.validation(false, TimestampType.CREATE_TIME, Compression.ZSTD), sent.bytes());
 
         assertThat(stored.compression()).isEqualTo(Compression.ZSTD);
         assertThat(stored.records()).isEqualTo(sent.records());
@@ -75,7 +75,7 @@ class BatchValidatorTest {
         builder.add(Batches.record(2, NOW_MS + 1_001, "k", "v"));
 
         var refused = (Refused) validate(
-                Batches.admission(true, TimestampType.CREATE_TIME, null),
+                Batches.validation(true, TimestampType.CREATE_TIME, null),
                 builder.build().bytes(),
                 0);
 
@@ -105,7 +105,7 @@ class BatchValidatorTest {
 
     @Test
     void aBatchThatOutgrowsTheLimitWhenRewrittenIsTooLarge() {
-        var uncompressed = Batches.admission(false, TimestampType.CREATE_TIME, Compression.NONE);
+        var uncompressed = Batches.validation(false, TimestampType.CREATE_TIME, Compression.NONE);
 
         assertThat(refusal(uncompressed, compressedZeros(90_000))).isEqualTo(ErrorCode.MESSAGE_TOO_LARGE);
     }

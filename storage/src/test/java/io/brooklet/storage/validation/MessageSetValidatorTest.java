@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class MessageSetValidatorTest {
     private static final long NOW_MS = 5_000;
-    private static final LogConfig.Validation USUAL = Batches.admission(false, CREATE_TIME, null);
+    private static final LogConfig.Validation USUAL = Batches.validation(false, CREATE_TIME, null);
 
     @ParameterizedTest
     @CsvSource({"0,none", "0,gzip", "0,snappy", "0,lz4", "1,none", "1,gzip", "1,snappy", "1,lz4"})
@@ -46,7 +46,7 @@ class MessageSetValidatorTest {
     @Test
     void theTopicsCodecAndTimestampTypeApply() {
         RecordBatch batch =
-                accepted(Batches.admission(false, LOG_APPEND_TIME, Compression.ZSTD), MessageSets.of(0, "gzip", 0));
+                accepted(Batches.validation(false, LOG_APPEND_TIME, Compression.ZSTD), MessageSets.of(0, "gzip", 0));
 
         assertThat(batch.compression()).isEqualTo(Compression.ZSTD);
         assertThat(batch.records()).extracting(LogRecord::timestampMs).containsExactly(NOW_MS);
@@ -54,7 +54,7 @@ class MessageSetValidatorTest {
 
     @Test
     void theRulesForBatchesApply() {
-        assertThat(refusal(Batches.admission(true, CREATE_TIME, null), MessageSets.of(1, "gzip", 0)))
+        assertThat(refusal(Batches.validation(true, CREATE_TIME, null), MessageSets.of(1, "gzip", 0)))
                 .isEqualTo(ErrorCode.INVALID_RECORD);
         assertThat(refusal(USUAL, MessageSets.of(1, "none", 60_000))).isEqualTo(ErrorCode.INVALID_TIMESTAMP);
         assertThat(refusal(USUAL, MessageSets.appendedAt(NOW_MS, "gzip", 0))).isEqualTo(ErrorCode.INVALID_TIMESTAMP);

@@ -41,7 +41,7 @@ class LogRepairTest {
     }
 
     @Test
-    void aSoundLogHasNoProblems() throws IOException {
+    void anUndamagedLogHasNoProblems() throws IOException {
         assertThat(check().problems()).isEmpty();
         assertThat(check().recordCount()).isEqualTo(25);
     }

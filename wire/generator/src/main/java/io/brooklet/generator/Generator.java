@@ -52,7 +52,7 @@ public final class Generator {
         }
         requests.sort(Comparator.comparingInt(MessageDefinition::key));
         write(API_PACKAGE, "ApiKey", ApiKeySource.print(API_PACKAGE, requests));
-        deleteLeftovers();
+        deleteStaleFiles();
     }
 
     private MessageDefinition withDroppedVersions(String name) throws IOException {
@@ -75,7 +75,7 @@ public final class Generator {
         }
     }
 
-    private void deleteLeftovers() throws IOException {
+    private void deleteStaleFiles() throws IOException {
         try (Stream<Path> paths = Files.walk(outputFolder)) {
             for (Path file : paths.filter(Files::isRegularFile).toList()) {
                 if (!written.contains(file)) {

@@ -7,7 +7,6 @@ final class SourceText {
     private final StringBuilder text = new StringBuilder();
     private int depth;
 
-    /** Starts a file. */
     SourceText(String packageName, String... imports) {
         line("// Generated from Apache Kafka's protocol definitions. Do not edit.");
         line("package %s;", packageName);

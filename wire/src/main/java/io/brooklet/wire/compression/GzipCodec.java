@@ -21,9 +21,7 @@ final class GzipCodec {
         return new LevelledStream(target, level);
     }
 
-    /**
-     * The JDK recurses for each empty gzip member, and many in a row would overflow the stack, here or in a consumer.
-     */
+    /** The JDK recurses for each empty member, and many in a row would overflow the stack, here or in a consumer. */
     private static final class ShallowStream extends GZIPInputStream {
         private static final int MAX_DEPTH = 16;
 

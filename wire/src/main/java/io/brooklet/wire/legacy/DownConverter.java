@@ -25,7 +25,7 @@ public final class DownConverter {
     private final int limitBytes;
     private final WireWriter messages = new WireWriter();
     private long nextOffset;
-    private ErrorCode obstacle = ErrorCode.NONE;
+    private ErrorCode error = ErrorCode.NONE;
 
     /** Records below {@code fromOffset} are left out. */
     public DownConverter(byte magic, long fromOffset, int limitBytes) {
@@ -41,7 +41,7 @@ public final class DownConverter {
             return true;
         }
         if (batch.compression() == Compression.ZSTD) {
-            obstacle = ErrorCode.UNSUPPORTED_COMPRESSION_TYPE;
+            error = ErrorCode.UNSUPPORTED_COMPRESSION_TYPE;
             return false;
         }
         boolean first = isEmpty();
@@ -75,7 +75,7 @@ public final class DownConverter {
 
     /** Why the set is empty although there are records, or else no error. */
     public ErrorCode error() {
-        return isEmpty() ? obstacle : ErrorCode.NONE;
+        return isEmpty() ? error : ErrorCode.NONE;
     }
 
     /** Returns whether it reached the batch's end. */
@@ -83,7 +83,7 @@ public final class DownConverter {
         try (var cursor = RecordCursor.reading(batch)) {
             while (writer.minSizeBytes() <= roomBytes) {
                 if (batch.compression() != Compression.NONE && cursor.peekSizeBytes() > MAX_EXPANDED_BYTES) {
-                    obstacle = ErrorCode.MESSAGE_TOO_LARGE;
+                    error = ErrorCode.MESSAGE_TOO_LARGE;
                     return false;
                 }
                 if (!cursor.next()) {

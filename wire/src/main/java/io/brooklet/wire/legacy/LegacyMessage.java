@@ -98,7 +98,6 @@ public final class LegacyMessage {
         return magic() == V0 ? RecordBatch.NO_TIMESTAMP : bytes.getLong(TIMESTAMP);
     }
 
-    /** Copies the key and value out. */
     LogRecord toRecord(long offset, long timestampMs) {
         Contents contents = contents();
         return new LogRecord(offset, timestampMs, copy(contents.key), copy(contents.value), List.of());

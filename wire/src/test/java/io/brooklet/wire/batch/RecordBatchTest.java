@@ -82,7 +82,7 @@ class RecordBatchTest {
     }
 
     @Test
-    void aSnappyBlockIsNotAllocatedOnTheWordOfItsLength() {
+    void aSnappyBlocksClaimedLengthIsCheckedBeforeAllocation() {
         byte[] claimsAGigabyte = HexFormat.of().parseHex("808080800400");
         RecordBatch bomb = withPayload(build(randomRecords(), Compression.NONE), Compression.SNAPPY, claimsAGigabyte);
 

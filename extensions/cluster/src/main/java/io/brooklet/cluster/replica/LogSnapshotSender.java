@@ -122,7 +122,7 @@ public final class LogSnapshotSender {
         if (syncedEndOffset.applyAsLong(wish.id) > partition.log().endOffset()) {
             throw new IOException("it has lost records too");
         }
-        try (LogSnapshot copy = partition.log().copyFor(wish.endOffset)) {
+        try (LogSnapshot copy = partition.log().snapshotFor(wish.endOffset)) {
             link.send(
                     PeerMessageType.ANSWER,
                     COPY.answer()

@@ -36,7 +36,7 @@ public record Replicas(
     public @Nullable Partition find(TopicIdPartition id) throws ReplicaDamagedException {
         Result<Partition> found =
                 id.equals(MetadataReplica.ID) ? metadata.partition().asReplica() : partitions.replica(id);
-        if (found instanceof Result.Ok<Partition> open && open.value().log().isSound()) {
+        if (found instanceof Result.Ok<Partition> open && open.value().log().isHealthy()) {
             return open.value();
         }
         if (id.equals(MetadataReplica.ID) || partitions.topic(id.topicId()) != null) {
