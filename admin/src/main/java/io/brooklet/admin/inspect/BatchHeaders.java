@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class BatchHeaders {
     private final Partition partition;
     private final long endOffset;
-    private final TransactionOutcomes fates;
+    private final TransactionOutcomes outcomes;
 
     /** {@code transaction} is as in {@link FoundRecord}. */
     record Found(RecordBatch header, @Nullable String transaction) {}
@@ -20,20 +20,20 @@ final class BatchHeaders {
     BatchHeaders(Partition partition) {
         this.partition = partition;
         endOffset = partition.offsets().highWatermark();
-        fates = TransactionOutcomes.before(partition.log());
+        outcomes = TransactionOutcomes.before(partition.log());
     }
 
     /** The batch that holds the offset or, in a gap, the next. Null if there is none. */
     @Nullable
     Found at(long offset) throws IOException {
-        LogRead read = partition.readPatiently(Math.max(offset, partition.log().startOffset()), endOffset, 1);
+        LogRead read = partition.readBlocking(Math.max(offset, partition.log().startOffset()), endOffset, 1);
         try (SegmentSlice slice = read.batches()) {
             BatchScanner scanner = slice == null ? null : slice.scan(RecordBatch.HEADER_BYTES);
             if (scanner == null || !scanner.next()) {
                 return null;
             }
             RecordBatch header = scanner.header().copyHeader();
-            return new Found(header, fates.of(header, read));
+            return new Found(header, outcomes.of(header, read));
         }
     }
 }

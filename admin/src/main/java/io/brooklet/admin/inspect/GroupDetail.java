@@ -82,25 +82,25 @@ public record GroupDetail(
             int members,
             SortedSet<String> topics,
             Warnings warnings) {
-        public static Summary of(GroupLag standing, Partitions replicas) throws IOException {
-            GroupView group = standing.group();
+        public static Summary of(GroupLag lag, Partitions replicas) throws IOException {
+            GroupView group = lag.group();
             var topics = new TreeSet<>(group.subscribed());
-            standing.partitions().keySet().forEach(id -> topics.add(id.topic()));
+            lag.partitions().keySet().forEach(id -> topics.add(id.topic()));
             return new Summary(
                     group.id(),
                     group.type(),
                     group.state(),
-                    known(standing.total()),
+                    known(lag.total()),
                     group.members().size(),
                     topics,
-                    Warnings.of(standingsOf(standing, replicas, Set.of())));
+                    Warnings.of(partitionLagsOf(lag, replicas, Set.of())));
         }
     }
 
-    public static GroupDetail of(GroupLag standing, Partitions replicas, Set<TopicPartition> pendingCommits)
+    public static GroupDetail of(GroupLag lag, Partitions replicas, Set<TopicPartition> pendingCommits)
             throws IOException {
-        GroupView group = standing.group();
-        List<PartitionLag> partitions = standingsOf(standing, replicas, pendingCommits);
+        GroupView group = lag.group();
+        List<PartitionLag> partitions = partitionLagsOf(lag, replicas, pendingCommits);
         List<Member> members = group.members().stream()
                 .map(member -> new Member(
                         member.memberId(),
@@ -112,21 +112,21 @@ public record GroupDetail(
                 group.id(),
                 group.type(),
                 group.state(),
-                known(standing.total()),
+                known(lag.total()),
                 members,
                 partitions,
                 Warnings.of(partitions));
     }
 
-    private static List<PartitionLag> standingsOf(
+    private static List<PartitionLag> partitionLagsOf(
             GroupLag group, Partitions replicas, Set<TopicPartition> pendingCommits) throws IOException {
-        var standings = new ArrayList<PartitionLag>();
+        var lags = new ArrayList<PartitionLag>();
         for (Map.Entry<TopicPartition, GroupLag.Position> each :
                 group.partitions().entrySet()) {
             TopicPartition id = each.getKey();
             GroupLag.Position at = each.getValue();
             Partition open = replicas.replica(id) instanceof Result.Ok<Partition> ok ? ok.value() : null;
-            standings.add(new PartitionLag(
+            lags.add(new PartitionLag(
                     id.topic(),
                     id.partition(),
                     known(at.offset()),
@@ -136,7 +136,7 @@ public record GroupDetail(
                     open == null ? null : BlockingTransaction.producerAt(open, at.offset()),
                     pendingCommits.contains(id)));
         }
-        return standings;
+        return lags;
     }
 
     private static @Nullable Long known(long number) {

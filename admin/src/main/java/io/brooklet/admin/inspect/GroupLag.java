@@ -83,7 +83,7 @@ public record GroupLag(GroupView group, SortedMap<TopicPartition, Position> part
             throws InterruptedException, ExecutionException, TimeoutException {
         List<GroupView> groups =
                 views.stream().sorted(Comparator.comparing(GroupView::id)).toList();
-        List<Result<Map<TopicIdPartition, SharePartitionOffset>>> standings = Futures.all(
+        List<Result<Map<TopicIdPartition, SharePartitionOffset>>> shareOffsets = Futures.all(
                         groups,
                         group -> group.isShareGroup()
                                 ? shares.describe(group.id())
@@ -93,13 +93,13 @@ public record GroupLag(GroupView group, SortedMap<TopicPartition, Position> part
         var lags = new ArrayList<GroupLag>();
         var ends = new LogEnds(topics, leadership);
         for (int i = 0; i < groups.size(); i++) {
-            lags.add(of(topics, ends, groups.get(i), standings.get(i).fold(known -> known, failure -> Map.of())));
+            lags.add(of(topics, ends, groups.get(i), shareOffsets.get(i).fold(known -> known, failure -> Map.of())));
         }
         return lags;
     }
 
     private static GroupLag of(
-            Partitions topics, LogEnds ends, GroupView group, Map<TopicIdPartition, SharePartitionOffset> standings)
+            Partitions topics, LogEnds ends, GroupView group, Map<TopicIdPartition, SharePartitionOffset> shareOffsets)
             throws InterruptedException {
         var offsets = new HashMap<TopicPartition, Long>();
         for (Topic topic : topics.existing(group.subscribed()).toList()) {
@@ -110,9 +110,9 @@ public record GroupLag(GroupView group, SortedMap<TopicPartition, Position> part
         group.members().forEach(member -> member.partitions().forEach(id -> offsets.put(id, -1L)));
         offsets.putAll(group.offsets());
         var shareLags = new HashMap<TopicPartition, Long>();
-        standings.forEach((byId, standing) -> topics.named(byId).ifPresent(id -> {
-            offsets.put(id, standing.startOffset());
-            shareLags.put(id, standing.lag());
+        shareOffsets.forEach((byId, shareOffset) -> topics.named(byId).ifPresent(id -> {
+            offsets.put(id, shareOffset.startOffset());
+            shareLags.put(id, shareOffset.lag());
         }));
         offsets.keySet().removeIf(id -> topics.topic(id.topic()) == null);
 

@@ -57,8 +57,8 @@ public record LogLayout(
         Log log = partition.log();
         LogRewriter.View view = log.rewriter().view();
         LogTiering.View tiers = log.tiering().view();
-        List<SegmentRun> tiles = tiles(log, view.segments(), tiers.remote(), offsets.highWatermark(), clock);
-        int end = Math.max(Math.min(limit, tiles.size()), tiles.size() - skip);
+        List<SegmentRun> runs = runs(log, view.segments(), tiers.remote(), offsets.highWatermark(), clock);
+        int end = Math.max(Math.min(limit, runs.size()), runs.size() - skip);
         int first = Math.max(0, end - limit);
         return new LogLayout(
                 offsets.start(),
@@ -74,12 +74,12 @@ public record LogLayout(
                                 tiers.backlog().size(),
                                 tiers.backlogBytes()),
                 first,
-                tiles.size() - end,
-                tiles.subList(first, end));
+                runs.size() - end,
+                runs.subList(first, end));
     }
 
     /** Retention deletes only a prefix, so no segment expires before an older one. */
-    private static List<SegmentRun> tiles(
+    private static List<SegmentRun> runs(
             Log log, List<SegmentSummary> local, List<RemoteSegment> remote, long highWatermark, Clock clock) {
         long localOffset = local.isEmpty() ? 0 : local.get(0).baseOffset();
         long uploadedOffset =
@@ -93,13 +93,13 @@ public record LogLayout(
         LogConfig.Retention retention = log.config().retention();
         long maxAgeMs = retention == null ? -1 : retention.maxAgeMs();
         long dueOffset = log.trimmer().dueStartOffset(highWatermark).orElse(0);
-        var tiles = new ArrayList<SegmentRun>();
+        var runs = new ArrayList<SegmentRun>();
         long waitMs = 0;
         for (SegmentSummary segment : segments) {
-            boolean active = tiles.size() + 1 == segments.size();
+            boolean active = runs.size() + 1 == segments.size();
             long endOffset = active
                     ? segment.nextOffset()
-                    : segments.get(tiles.size() + 1).baseOffset();
+                    : segments.get(runs.size() + 1).baseOffset();
             boolean isEmpty = segment.sizeBytes() == 0;
             Long expiresInMs = null;
             if (endOffset <= dueOffset && !(active && isEmpty)) {
@@ -108,7 +108,7 @@ public record LogLayout(
                 waitMs = Math.max(waitMs, maxAgeMs - Math.max(segment.newestAgeMs(clock), Long.MIN_VALUE / 2));
                 expiresInMs = waitMs;
             }
-            tiles.add(new SegmentRun(
+            runs.add(new SegmentRun(
                     segment.baseOffset(),
                     endOffset,
                     segment.sizeBytes(),
@@ -117,7 +117,7 @@ public record LogLayout(
                     isEmpty ? null : segment.newestTimeMs(),
                     expiresInMs));
         }
-        return tiles;
+        return runs;
     }
 
     private static String tierOf(long baseOffset, long localOffset, long uploadedOffset) {

@@ -9,7 +9,7 @@ import java.util.Deque;
 final class PartitionScan {
     private static final long MAX_SPAN = 1 << 30;
 
-    private final RecordMatcher sieve;
+    private final RecordMatcher matcher;
     private final BatchHeaders headers;
     private final long firstPosition;
     private final long floor;
@@ -24,18 +24,18 @@ final class PartitionScan {
 
     private long nextBatchTimestamp;
 
-    PartitionScan(RecordMatcher sieve, long floor, long position, long endOffset) {
-        this.sieve = sieve;
+    PartitionScan(RecordMatcher matcher, long floor, long position, long endOffset) {
+        this.matcher = matcher;
         this.floor = floor;
         this.endOffset = endOffset;
         frontier = Math.max(floor, position);
         firstPosition = frontier;
-        headers = new BatchHeaders(sieve.partition());
-        span = sieve.search().limit();
+        headers = new BatchHeaders(matcher.partition());
+        span = matcher.search().limit();
     }
 
     int index() {
-        return sieve.partition().id().partition();
+        return matcher.partition().id().partition();
     }
 
     long endOffset() {
@@ -84,9 +84,9 @@ final class PartitionScan {
         if (isBackward()) {
             stepBack();
         } else {
-            RecordMatcher.Matches haul = sieve.first(frontier, endOffset);
-            ready = haul.records();
-            frontier = haul.frontier();
+            RecordMatcher.Matches matches = matcher.first(frontier, endOffset);
+            ready = matches.records();
+            frontier = matches.frontier();
         }
     }
 
@@ -99,17 +99,17 @@ final class PartitionScan {
     }
 
     private void stepBack() throws IOException {
-        RecordMatcher.Matches haul = sieve.last(Math.max(floor, frontier - span), frontier, floor, endOffset);
-        while (haul == null) {
+        RecordMatcher.Matches matches = matcher.last(Math.max(floor, frontier - span), frontier, floor, endOffset);
+        while (matches == null) {
             span = Math.max(1, Math.min(span, frontier - floor) / 4);
-            haul = sieve.last(frontier - span, frontier, floor, endOffset);
+            matches = matcher.last(frontier - span, frontier, floor, endOffset);
         }
-        ready = haul.records();
-        frontier = haul.frontier();
+        ready = matches.records();
+        frontier = matches.frontier();
         span = Math.min(MAX_SPAN, span + span / 2 + 1);
     }
 
     private boolean isBackward() {
-        return sieve.search().newestFirst();
+        return matcher.search().newestFirst();
     }
 }

@@ -12,15 +12,15 @@ import java.util.Queue;
  * read as far as its time, so the order holds from one call of a search to the next.
  */
 final class PartitionScanMerge {
-    private final List<PartitionScan> lanes;
-    private final SearchBudget effort;
+    private final List<PartitionScan> scans;
+    private final SearchBudget budget;
     private final Comparator<PartitionScan> order;
     private final Queue<PartitionScan> withRecord;
     private final Queue<PartitionScan> toRead;
 
-    PartitionScanMerge(List<PartitionScan> lanes, boolean newestFirst, SearchBudget effort) {
-        this.lanes = lanes;
-        this.effort = effort;
+    PartitionScanMerge(List<PartitionScan> scans, boolean newestFirst, SearchBudget budget) {
+        this.scans = scans;
+        this.budget = budget;
         Comparator<PartitionScan> oldestFirst =
                 Comparator.comparingLong(PartitionScan::timestamp).thenComparingInt(PartitionScan::index);
         order = newestFirst ? oldestFirst.reversed() : oldestFirst;
@@ -30,44 +30,44 @@ final class PartitionScanMerge {
 
     /** Returns fewer if the partitions end, or the search's budget runs out first. */
     List<FoundRecord> take(int limit) throws IOException {
-        for (PartitionScan lane : lanes) {
-            enqueue(lane);
+        for (PartitionScan scan : scans) {
+            enqueue(scan);
         }
         var records = new ArrayList<FoundRecord>();
         boolean isStuck = false;
         while (records.size() < limit) {
             while (shouldRead()) {
-                PartitionScan lane = toRead.remove();
-                lane.step();
-                enqueue(lane);
+                PartitionScan scan = toRead.remove();
+                scan.step();
+                enqueue(scan);
             }
             // If the batches of one moment are more than a call can read, the next call would get no further.
-            isStuck = isStuck || (!isNextKnown() && lanes.stream().noneMatch(PartitionScan::hasMoved));
+            isStuck = isStuck || (!isNextKnown() && scans.stream().noneMatch(PartitionScan::hasMoved));
             if (withRecord.isEmpty() || !(isNextKnown() || isStuck)) {
                 break;
             }
-            PartitionScan lane = withRecord.remove();
-            records.add(lane.take());
-            enqueue(lane);
+            PartitionScan scan = withRecord.remove();
+            records.add(scan.take());
+            enqueue(scan);
         }
         return records;
     }
 
     /** While it is cheap, each partition is read up to its next match, since timestamps need not rise with offsets. */
     private boolean shouldRead() {
-        return !toRead.isEmpty() && !effort.isSpent() && (effort.isSmall() || !isNextKnown());
+        return !toRead.isEmpty() && !budget.isSpent() && (budget.isSmall() || !isNextKnown());
     }
 
     private boolean isNextKnown() {
         return !withRecord.isEmpty() && (toRead.isEmpty() || order.compare(withRecord.element(), toRead.element()) < 0);
     }
 
-    private void enqueue(PartitionScan lane) throws IOException {
-        if (lane.hasRecord()) {
-            withRecord.add(lane);
-        } else if (!lane.isFinished()) {
-            lane.peek();
-            toRead.add(lane);
+    private void enqueue(PartitionScan scan) throws IOException {
+        if (scan.hasRecord()) {
+            withRecord.add(scan);
+        } else if (!scan.isFinished()) {
+            scan.peek();
+            toRead.add(scan);
         }
     }
 }

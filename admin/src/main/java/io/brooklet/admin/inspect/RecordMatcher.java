@@ -16,7 +16,7 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the records that match a search's filter in one read of a partition. */
-record RecordMatcher(Partition partition, RecordSearch search, int readBytes, SearchBudget effort) {
+record RecordMatcher(Partition partition, RecordSearch search, int readBytes, SearchBudget budget) {
     /** Beyond these, a record is listed with its sizes alone, and passes no filter. */
     private static final int MAX_RECORD_BYTES = 16 << 20;
 
@@ -30,24 +30,24 @@ record RecordMatcher(Partition partition, RecordSearch search, int readBytes, Se
     record Matches(Deque<FoundRecord> records, long frontier) {}
 
     /** Takes one record, and returns whether it wants more. */
-    private interface Net {
+    private interface MatchCollector {
         boolean add(FoundRecord record);
     }
 
     /** The first ones at or after an offset. */
     Matches first(long offset, long endOffset) throws IOException {
         var records = new ArrayDeque<FoundRecord>();
-        Net net = record -> records.add(record) && records.size() < search.limit() && !effort.isFull();
-        TransactionOutcomes fates = TransactionOutcomes.before(partition.log());
-        LogRead read = partition.readPatiently(offset, endOffset, readBytes);
+        MatchCollector collector = record -> records.add(record) && records.size() < search.limit() && !budget.isFull();
+        TransactionOutcomes outcomes = TransactionOutcomes.before(partition.log());
+        LogRead read = partition.readBlocking(offset, endOffset, readBytes);
         try (SegmentSlice slice = read.batches()) {
             long frontier = endOffset;
             for (BatchScanner scanner = scan(slice); scanner != null && scanner.next(); ) {
                 frontier = scanner.header().nextOffset();
-                if (!sift(scanner, offset, endOffset, fates.of(scanner.header(), read), net)) {
+                if (!matchBatch(scanner, offset, endOffset, outcomes.of(scanner.header(), read), collector)) {
                     return new Matches(records, records.getLast().offset() + 1);
                 }
-                if (effort.isSpent()) {
+                if (budget.isSpent()) {
                     break;
                 }
             }
@@ -62,8 +62,8 @@ record RecordMatcher(Partition partition, RecordSearch search, int readBytes, Se
      */
     @Nullable
     Matches last(long offset, long limitOffset, long floor, long endOffset) throws IOException {
-        TransactionOutcomes fates = TransactionOutcomes.before(partition.log());
-        LogRead read = partition.readPatiently(offset, endOffset, readBytes);
+        TransactionOutcomes outcomes = TransactionOutcomes.before(partition.log());
+        LogRead read = partition.readBlocking(offset, endOffset, readBytes);
         try (SegmentSlice slice = read.batches()) {
             if (slice != null && !reaches(slice, limitOffset)) {
                 return null;
@@ -71,19 +71,19 @@ record RecordMatcher(Partition partition, RecordSearch search, int readBytes, Se
             var tail = new Tail(offset);
             for (BatchScanner scanner = scan(slice);
                     scanner != null && scanner.next() && scanner.header().baseOffset() < limitOffset; ) {
-                if (tail.hasBegun && effort.isSpent()) {
-                    tail.records.forEach(effort::dropped);
+                if (tail.hasBegun && budget.isSpent()) {
+                    tail.records.forEach(budget::dropped);
                     return null;
                 }
                 tail.widenTo(Math.max(floor, scanner.header().baseOffset()));
-                sift(scanner, floor, limitOffset, fates.of(scanner.header(), read), tail);
+                matchBatch(scanner, floor, limitOffset, outcomes.of(scanner.header(), read), tail);
             }
-            return tail.haul();
+            return tail.matches();
         }
     }
 
     private boolean reaches(SegmentSlice slice, long limitOffset) throws IOException {
-        effort.read(slice.sizeBytes());
+        budget.read(slice.sizeBytes());
         BatchScanner scanner = slice.scan(readBytes + RecordBatch.HEADER_BYTES);
         long nextOffset = 0;
         while (nextOffset < limitOffset && scanner.next()) {
@@ -93,12 +93,13 @@ record RecordMatcher(Partition partition, RecordSearch search, int readBytes, Se
     }
 
     private @Nullable BatchScanner scan(@Nullable SegmentSlice slice) {
-        effort.read(slice == null ? 0 : slice.sizeBytes());
+        budget.read(slice == null ? 0 : slice.sizeBytes());
         return slice == null ? null : slice.scan(readBytes + RecordBatch.HEADER_BYTES);
     }
 
     /** Returns false if the sink wanted no more. */
-    private boolean sift(BatchScanner at, long offset, long limitOffset, @Nullable String transaction, Net net)
+    private boolean matchBatch(
+            BatchScanner at, long offset, long limitOffset, @Nullable String transaction, MatchCollector collector)
             throws IOException {
         if (at.header().isControl()) {
             return true;
@@ -110,9 +111,9 @@ record RecordMatcher(Partition partition, RecordSearch search, int readBytes, Se
                 if (!(fits ? cursor.next() : cursor.skim()) || cursor.offset() >= limitOffset) {
                     return true;
                 }
-                effort.decoded(sizeBytes);
+                budget.decoded(sizeBytes);
                 FoundRecord found = cursor.offset() >= offset ? examine(cursor, fits, transaction) : null;
-                if (found != null && !net.add(found)) {
+                if (found != null && !collector.add(found)) {
                     return false;
                 }
             }
@@ -122,7 +123,7 @@ record RecordMatcher(Partition partition, RecordSearch search, int readBytes, Se
     }
 
     private @Nullable FoundRecord examine(RecordCursor cursor, boolean isHeld, @Nullable String transaction) {
-        effort.examined();
+        budget.examined();
         int index = partition.id().partition();
         FoundRecord found;
         if (isHeld && cursor.headerCount() <= MAX_HEADERS) {
@@ -134,13 +135,13 @@ record RecordMatcher(Partition partition, RecordSearch search, int readBytes, Se
             found = search.filter().passesAll() ? FoundRecord.unread(index, cursor, transaction) : null;
         }
         if (found != null) {
-            effort.kept(found);
+            budget.kept(found);
         }
         return found;
     }
 
     /** Keeps only the last records that it is given. */
-    private final class Tail implements Net {
+    private final class Tail implements MatchCollector {
         private final Deque<FoundRecord> records = new ArrayDeque<>();
         private long firstOffset;
         private boolean hasBegun;
@@ -158,14 +159,14 @@ record RecordMatcher(Partition partition, RecordSearch search, int readBytes, Se
         @Override
         public boolean add(FoundRecord record) {
             records.add(record);
-            while (records.size() > search.limit() || (records.size() > 1 && effort.isFull())) {
-                effort.dropped(records.removeFirst());
+            while (records.size() > search.limit() || (records.size() > 1 && budget.isFull())) {
+                budget.dropped(records.removeFirst());
                 overflowed = true;
             }
             return true;
         }
 
-        Matches haul() {
+        Matches matches() {
             return new Matches(records, overflowed ? records.getFirst().offset() : firstOffset);
         }
     }

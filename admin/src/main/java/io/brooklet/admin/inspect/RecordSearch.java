@@ -56,13 +56,13 @@ public record RecordSearch(
             int logEpoch) {}
 
     public Page in(HostedTopic topic, ClusterView cluster) throws IOException {
-        var effort = new SearchBudget();
+        var budget = new SearchBudget();
         int count = topic.topic().partitionCount();
         int readBytes = partition != null ? MAX_READ_BYTES : Math.min(MAX_READ_BYTES, FIRST_READS_BYTES / count);
         var positions = new ArrayList<Long>();
         var ends = new ArrayList<Long>();
         var offline = new ArrayList<Integer>();
-        var lanes = new ArrayList<PartitionScan>();
+        var scans = new ArrayList<PartitionScan>();
         for (int index = 0; index < count; index++) {
             positions.add(index < cursor.size() ? cursor.get(index) : 0);
             ends.add(index < since.size() ? since.get(index) : 0);
@@ -70,21 +70,21 @@ public record RecordSearch(
                 continue;
             }
             if (topic.replica(index) instanceof Result.Ok<Partition> open) {
-                PartitionScan lane = laneOf(open.value(), readBytes, effort);
-                ends.set(index, lane.endOffset());
-                lanes.add(lane);
+                PartitionScan scan = laneOf(open.value(), readBytes, budget);
+                ends.set(index, scan.endOffset());
+                scans.add(scan);
             } else {
                 offline.add(index);
             }
         }
-        List<FoundRecord> records = new PartitionScanMerge(lanes, newestFirst, effort).take(limit);
-        lanes.forEach(lane -> positions.set(lane.index(), lane.position()));
+        List<FoundRecord> records = new PartitionScanMerge(scans, newestFirst, budget).take(limit);
+        scans.forEach(scan -> positions.set(scan.index(), scan.position()));
         return new Page(
                 records,
                 positions,
                 ends,
-                lanes.stream().allMatch(PartitionScan::isFinished),
-                effort.records(),
+                scans.stream().allMatch(PartitionScan::isFinished),
+                budget.records(),
                 offline,
                 topic.topic().id().toString(),
                 logEpochOf(topic, cluster));
@@ -99,13 +99,13 @@ public record RecordSearch(
                         .epoch();
     }
 
-    private PartitionScan laneOf(Partition open, int readBytes, SearchBudget effort) throws IOException {
+    private PartitionScan laneOf(Partition open, int readBytes, SearchBudget budget) throws IOException {
         int index = open.id().partition();
         // The end is read first, so that a search from it covers exactly what lies below the end that it reports.
         long end = open.offsets().highWatermark();
         long position = (index < cursor.size() ? new LogPosition.Offset(cursor.get(index)) : from).in(open);
         long floor = new LogPosition.Offset(index < since.size() ? since.get(index) : 0).in(open);
         return new PartitionScan(
-                new RecordMatcher(open, this, readBytes, effort), Math.min(floor, end), Math.min(position, end), end);
+                new RecordMatcher(open, this, readBytes, budget), Math.min(floor, end), Math.min(position, end), end);
     }
 }

@@ -41,8 +41,7 @@ record LogMetrics(Samples samples, Clock clock) {
 
     void addTier(@Nullable UploadScheduler uploads) {
         if (uploads != null) {
-            samples.add(
-                    Metric.REMOTE_ERRORS, (double) uploads.tier().complaints().count());
+            samples.add(Metric.REMOTE_ERRORS, (double) uploads.tier().errorLog().count());
             samples.add(
                     Metric.REMOTE_CACHE_BYTES, (double) uploads.tier().reader().cachedBytes());
         }

@@ -45,7 +45,7 @@ public final class AdminOperations implements AutoCloseable {
     }
 
     /** A function that reads the broker's state. It must be bounded, since other operations wait for it. */
-    public interface Look<S, T> {
+    public interface Inspection<S, T> {
         T at(S subject) throws IOException;
     }
 
@@ -58,21 +58,21 @@ public final class AdminOperations implements AutoCloseable {
         return instance;
     }
 
-    public <T> T look(Look<BrokerServer, T> look) {
-        return thread.call(() -> look.at(node()));
+    public <T> T inspect(Inspection<BrokerServer, T> inspect) {
+        return thread.call(() -> inspect.at(node()));
     }
 
     /** Runs a query that the coordinators answer asynchronously. */
     public <T> T ask(Function<BrokerServer, CompletableFuture<Result<T>>> question) {
-        return look(node -> Await.valueOf(question.apply(node)));
+        return inspect(node -> Await.valueOf(question.apply(node)));
     }
 
-    public <T> T lookAtTopic(String name, Look<HostedTopic, T> look) {
-        return look(node -> look.at(topicAdmin().find(name)));
+    public <T> T lookAtTopic(String name, Inspection<HostedTopic, T> inspect) {
+        return inspect(node -> inspect.at(topicAdmin().find(name)));
     }
 
-    public <T> T lookAtPartition(String topic, int index, Look<Partition, T> look) {
-        return lookAtTopic(topic, hosted -> look.at(TopicAdmin.partition(hosted, index)));
+    public <T> T inspectPartition(String topic, int index, Inspection<Partition, T> inspect) {
+        return lookAtTopic(topic, hosted -> inspect.at(TopicAdmin.partition(hosted, index)));
     }
 
     /** For use on the operations' thread. It throws for a partition that is missing or offline. */
@@ -82,7 +82,7 @@ public final class AdminOperations implements AutoCloseable {
 
     /** The number of partitions of each topic but the internal ones, by name. */
     public SortedMap<String, Integer> topics() {
-        return look(node -> {
+        return inspect(node -> {
             var counts = new TreeMap<String, Integer>();
             topicAdmin()
                     .all()
@@ -119,13 +119,13 @@ public final class AdminOperations implements AutoCloseable {
 
     /** The first committed records from an offset on, of one partition or else of each in turn. */
     public List<PartitionedRecord> read(
-            String topic, @Nullable Integer partition, long fromOffset, ReadLimit allowance) {
+            String topic, @Nullable Integer partition, long fromOffset, ReadLimit readLimit) {
         return lookAtTopic(topic, hosted -> {
             int last = partition != null ? partition : hosted.topic().partitionCount() - 1;
             var records = new ArrayList<PartitionedRecord>();
-            for (int index = partition != null ? partition : 0; index <= last && allowance.hasRoom(); index++) {
+            for (int index = partition != null ? partition : 0; index <= last && readLimit.hasRoom(); index++) {
                 var committed = new CommittedRecords(TopicAdmin.partition(hosted, index), fromOffset);
-                for (LogRecord record : committed.list(allowance)) {
+                for (LogRecord record : committed.list(readLimit)) {
                     records.add(new PartitionedRecord(index, record));
                 }
             }
@@ -140,7 +140,7 @@ public final class AdminOperations implements AutoCloseable {
 
     /** See {@link GroupAdmin#pendingCommits}. */
     public Set<TopicPartition> pendingCommits(String groupId, Set<TopicPartition> partitions) {
-        return look(node -> groupAdmin().pendingCommits(groupId, partitions));
+        return inspect(node -> groupAdmin().pendingCommits(groupId, partitions));
     }
 
     /** Returns the group's new offsets, or in a dry run what they would be. */
@@ -150,7 +150,7 @@ public final class AdminOperations implements AutoCloseable {
 
     /** Returns once the Raft group's leader has handed it to this node. */
     public void lead(String raftGroup) {
-        look(node -> {
+        inspect(node -> {
             Quorum quorum = node.cluster().quorum();
             if (quorum == null
                     || quorum.groups().stream().noneMatch(group -> group.name().equals(raftGroup))) {
@@ -213,8 +213,8 @@ public final class AdminOperations implements AutoCloseable {
         });
     }
 
-    private <T> T signalled(Look<BrokerServer, T> work) {
-        T result = look(work);
+    private <T> T signalled(Inspection<BrokerServer, T> work) {
+        T result = inspect(work);
         listener.afterChange();
         return result;
     }

@@ -21,17 +21,17 @@ public record CommittedRecords(Partition partition, long fromOffset) {
         boolean visit(BatchScanner at, long firstOffset) throws IOException;
     }
 
-    List<LogRecord> list(ReadLimit allowance) throws IOException {
+    List<LogRecord> list(ReadLimit readLimit) throws IOException {
         var records = new ArrayList<LogRecord>();
         forEachBatch((at, firstOffset) -> {
             try (var cursor = RecordCursor.reading(at.batch())) {
-                while (allowance.advance(cursor)) {
+                while (readLimit.advance(cursor)) {
                     if (cursor.offset() >= firstOffset) {
-                        records.add(allowance.take(cursor));
+                        records.add(readLimit.take(cursor));
                     }
                 }
             }
-            return allowance.hasRoom();
+            return readLimit.hasRoom();
         });
         return records;
     }
@@ -55,7 +55,7 @@ public record CommittedRecords(Partition partition, long fromOffset) {
         long firstOffset = Math.max(fromOffset, offsets.start());
         long offset = firstOffset;
         while (offset < offsets.lastStable()) {
-            LogRead read = partition.readPatiently(offset, offsets.lastStable(), READ_BYTES);
+            LogRead read = partition.readBlocking(offset, offsets.lastStable(), READ_BYTES);
             try (SegmentSlice slice = read.batches()) {
                 if (slice == null) {
                     return;

@@ -86,7 +86,7 @@ public record GroupAdmin(
     Map<TopicPartition, Long> offsetsOf(GroupView group) {
         var offsets = new HashMap<>(group.offsets());
         if (group.isShareGroup()) {
-            progress().standings(group).forEach((id, standing) -> offsets.put(id, standing.startOffset()));
+            progress().shareOffsets(group).forEach((id, shareOffset) -> offsets.put(id, shareOffset.startOffset()));
         }
         return offsets;
     }

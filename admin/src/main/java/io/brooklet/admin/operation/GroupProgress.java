@@ -51,11 +51,12 @@ public record GroupProgress(Partitions topics, ShareCoordinatorClient shares, Li
     }
 
     /** A share group's start offset and lag in each partition that it has been assigned at some time. */
-    public Map<TopicPartition, SharePartitionOffset> standings(GroupView shareGroup) {
-        var standings = new TreeMap<TopicPartition, SharePartitionOffset>();
+    public Map<TopicPartition, SharePartitionOffset> shareOffsets(GroupView shareGroup) {
+        var shareOffsets = new TreeMap<TopicPartition, SharePartitionOffset>();
         Await.valueOf(shares.describe(shareGroup.id()))
-                .forEach((id, standing) -> topics.named(id).ifPresent(named -> standings.put(named, standing)));
-        return standings;
+                .forEach(
+                        (id, shareOffset) -> topics.named(id).ifPresent(named -> shareOffsets.put(named, shareOffset)));
+        return shareOffsets;
     }
 
     /**
@@ -63,21 +64,21 @@ public record GroupProgress(Partitions topics, ShareCoordinatorClient shares, Li
      * without members is taken to read the topics in which it has offsets.
      */
     public Map<TopicPartition, Long> lag(GroupView group, long enough) throws IOException {
-        Map<TopicPartition, SharePartitionOffset> standings = group.isShareGroup() ? standings(group) : Map.of();
+        Map<TopicPartition, SharePartitionOffset> shareOffsets = group.isShareGroup() ? shareOffsets(group) : Map.of();
         SortedSet<TopicPartition> partitions = toBeRead(group);
         if (partitions.isEmpty()) {
-            partitions = partitionsOf((group.isShareGroup() ? standings : group.offsets())
+            partitions = partitionsOf((group.isShareGroup() ? shareOffsets : group.offsets())
                     .keySet().stream().map(TopicPartition::topic).toList());
         }
         var lag = new TreeMap<TopicPartition, Long>();
         for (TopicPartition id : partitions) {
-            SharePartitionOffset standing = standings.getOrDefault(id, SharePartitionOffset.NOT_BEGUN);
+            SharePartitionOffset shareOffset = shareOffsets.getOrDefault(id, SharePartitionOffset.NOT_BEGUN);
             long offset = group.isShareGroup()
-                    ? standing.startOffset()
+                    ? shareOffset.startOffset()
                     : group.offsets().getOrDefault(id, 0L);
             if (topics.replica(id) instanceof Result.Ok<Partition> open) {
                 long count = new CommittedRecords(open.value(), offset).count(enough);
-                lag.put(id, standing.lag() >= 0 ? Math.min(count, standing.lag()) : count);
+                lag.put(id, shareOffset.lag() >= 0 ? Math.min(count, shareOffset.lag()) : count);
             }
         }
         return lag;

@@ -35,7 +35,8 @@ record BrokerRoutes(AdminOperations operations) {
                 Route.get(
                         "/cluster",
                         none,
-                        (path, query) -> operations.look(node -> ClusterDetail.of(node.cluster(), node.partitions()))),
+                        (path, query) ->
+                                operations.inspect(node -> ClusterDetail.of(node.cluster(), node.partitions()))),
                 Route.command("/cluster/groups/{name}/lead", none, (path, body) -> operations.lead(path.text("name"))),
                 Route.get(
                         "/transactions",

@@ -49,7 +49,7 @@ record GroupRoutes(AdminOperations operations) {
 
     private Object list() throws InterruptedException {
         List<GroupLag> groups = groups();
-        return operations.look(node -> {
+        return operations.inspect(node -> {
             var summaries = new ArrayList<GroupDetail.Summary>();
             for (GroupLag group : groups) {
                 summaries.add(GroupDetail.Summary.of(group, node.partitions()));
@@ -66,7 +66,7 @@ record GroupRoutes(AdminOperations operations) {
                 .orElseThrow(() -> OperationException.unknown("group", "There is no group " + Printable.of(id) + "."));
         Set<TopicPartition> pending =
                 operations.pendingCommits(id, group.partitions().keySet());
-        return operations.look(node -> GroupDetail.of(group, node.partitions(), pending));
+        return operations.inspect(node -> GroupDetail.of(group, node.partitions(), pending));
     }
 
     private Object offsetsIn(String topic, RequestFields query) throws InterruptedException {

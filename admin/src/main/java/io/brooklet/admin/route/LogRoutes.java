@@ -46,7 +46,7 @@ record LogRoutes(AdminOperations operations) {
                         "/topics/{topic}/transaction-states",
                         List.of("records"),
                         (path, body) -> transactionStates(path.text("topic"), body)),
-                Route.get(SEGMENTS, List.of("skip", "limit"), this::picture),
+                Route.get(SEGMENTS, List.of("skip", "limit"), this::layout),
                 Route.get(SEGMENTS + "/{segment}", List.of("offset", "limit"), this::segment));
     }
 
@@ -79,7 +79,7 @@ record LogRoutes(AdminOperations operations) {
                 limitOf(body),
                 body.has("maxBytes") ? (int) body.number("maxBytes", 1, MAX_EXCERPT_BYTES) : DEFAULT_EXCERPT_BYTES);
         if (partition != null) {
-            operations.lookAtPartition(topic, partition, Partition::id); // Refuses one that is missing or offline.
+            operations.inspectPartition(topic, partition, Partition::id); // Refuses one that is missing or offline.
         }
         return operations.lookAtTopic(
                 topic, hosted -> search.in(hosted, operations.node().cluster()));
@@ -100,10 +100,10 @@ record LogRoutes(AdminOperations operations) {
         });
     }
 
-    private Object picture(RequestFields path, RequestFields query) {
+    private Object layout(RequestFields path, RequestFields query) {
         int skip = query.has("skip") ? query.integer("skip", 0) : 0;
         int limit = limitOf(query);
-        return operations.lookAtPartition(
+        return operations.inspectPartition(
                 path.text("topic"),
                 path.integer("partition", 0),
                 partition -> LogLayout.of(
@@ -114,7 +114,7 @@ record LogRoutes(AdminOperations operations) {
         long baseOffset = path.number("segment", 0, Long.MAX_VALUE);
         long offset = query.has("offset") ? query.number("offset", 0, Long.MAX_VALUE) : baseOffset;
         int limit = limitOf(query);
-        return operations.lookAtPartition(path.text("topic"), path.integer("partition", 0), partition -> {
+        return operations.inspectPartition(path.text("topic"), path.integer("partition", 0), partition -> {
             LogInspector.Page page = RemoteReadRetry.await(() ->
                             Optional.ofNullable(partition.log().inspector().page(baseOffset, offset, limit)))
                     .orElse(null);

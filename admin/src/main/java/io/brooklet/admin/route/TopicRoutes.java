@@ -38,7 +38,7 @@ record TopicRoutes(AdminOperations operations) {
     }
 
     private Object list(boolean withInternal) {
-        return operations.look(node -> Map.of(
+        return operations.inspect(node -> Map.of(
                 "topics",
                 node.partitions().all().stream()
                         .filter(hosted ->

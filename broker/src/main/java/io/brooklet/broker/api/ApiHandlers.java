@@ -100,8 +100,8 @@ public record ApiHandlers(
         Supplier<BrokerSettings> currentSettings,
         Controller controller,
         Coordinators coordinators,
-        TransactionCoordinatorClient enrolments,
-        ShareCoordinatorClient delivery,
+        TransactionCoordinatorClient transactionClient,
+        ShareCoordinatorClient shareCoordinator,
         ShareSessions shareSessions,
         GroupConfigs groupConfigs,
 
@@ -115,7 +115,7 @@ public record ApiHandlers(
         GroupCoordinator groups = coordinators.groups();
         TransactionCoordinator transactions = coordinators.transactions();
         return switch (api) {
-            case PRODUCE -> new ProduceHandler(partitions, gate(settings), worker, clock);
+            case PRODUCE -> new ProduceHandler(partitions, verifier(settings), worker, clock);
             case FETCH -> new FetchHandler(partitions, settings, worker);
             case LIST_OFFSETS -> new ListOffsetsHandler(partitions, worker, clock);
             case OFFSET_FOR_LEADER_EPOCH -> new OffsetForLeaderEpochHandler(partitions);
@@ -144,22 +144,24 @@ public record ApiHandlers(
             case OFFSET_DELETE -> new OffsetDeleteHandler(groups);
             case DESCRIBE_GROUPS -> new DescribeGroupsHandler(groups);
             case LIST_GROUPS -> new ListGroupsHandler(groups);
-            case DELETE_GROUPS -> new DeleteGroupsHandler(groups, delivery);
+            case DELETE_GROUPS -> new DeleteGroupsHandler(groups, shareCoordinator);
             case CONSUMER_GROUP_HEARTBEAT -> new ConsumerGroupHeartbeatHandler(groups);
             case CONSUMER_GROUP_DESCRIBE -> new ConsumerGroupDescribeHandler(groups);
             case STREAMS_GROUP_HEARTBEAT -> new StreamsGroupHeartbeatHandler(groups);
             case STREAMS_GROUP_DESCRIBE -> new StreamsGroupDescribeHandler(groups);
-            case SHARE_GROUP_HEARTBEAT -> new ShareGroupHeartbeatHandler(groups, delivery);
+            case SHARE_GROUP_HEARTBEAT -> new ShareGroupHeartbeatHandler(groups, shareCoordinator);
             case SHARE_GROUP_DESCRIBE -> new ShareGroupDescribeHandler(groups);
-            case SHARE_FETCH -> new ShareFetchHandler(partitions, shareSessions, delivery, groupConfigs, settings);
-            case SHARE_ACKNOWLEDGE -> new ShareAcknowledgeHandler(partitions, shareSessions, delivery, groupConfigs);
-            case DESCRIBE_SHARE_GROUP_OFFSETS -> new DescribeShareGroupOffsetsHandler(partitions, delivery);
-            case ALTER_SHARE_GROUP_OFFSETS -> new AlterShareGroupOffsetsHandler(partitions, groups, delivery);
-            case DELETE_SHARE_GROUP_OFFSETS -> new DeleteShareGroupOffsetsHandler(partitions, groups, delivery);
+            case SHARE_FETCH ->
+                new ShareFetchHandler(partitions, shareSessions, shareCoordinator, groupConfigs, settings);
+            case SHARE_ACKNOWLEDGE ->
+                new ShareAcknowledgeHandler(partitions, shareSessions, shareCoordinator, groupConfigs);
+            case DESCRIBE_SHARE_GROUP_OFFSETS -> new DescribeShareGroupOffsetsHandler(partitions, shareCoordinator);
+            case ALTER_SHARE_GROUP_OFFSETS -> new AlterShareGroupOffsetsHandler(partitions, groups, shareCoordinator);
+            case DELETE_SHARE_GROUP_OFFSETS -> new DeleteShareGroupOffsetsHandler(partitions, groups, shareCoordinator);
             case INIT_PRODUCER_ID -> new InitProducerIdHandler(controller, transactions);
             case ADD_PARTITIONS_TO_TXN -> new AddPartitionsToTxnHandler(partitions, transactions);
             case ADD_OFFSETS_TO_TXN -> new AddOffsetsToTxnHandler(groups, transactions);
-            case TXN_OFFSET_COMMIT -> new TxnOffsetCommitHandler(partitions, groups, gate(settings));
+            case TXN_OFFSET_COMMIT -> new TxnOffsetCommitHandler(partitions, groups, verifier(settings));
             case END_TXN -> new EndTxnHandler(transactions);
             case WRITE_TXN_MARKERS -> new WriteTxnMarkersHandler(new MarkerWriter(partitions, groups));
             case DESCRIBE_PRODUCERS -> new DescribeProducersHandler(partitions);
@@ -188,8 +190,8 @@ public record ApiHandlers(
         return new ConfigChanges(controller, settings);
     }
 
-    private TransactionVerifier gate(BrokerSettings settings) {
+    private TransactionVerifier verifier(BrokerSettings settings) {
         return new TransactionVerifier(
-                enrolments, settings.flag(BrokerSetting.TRANSACTION_PARTITION_VERIFICATION_ENABLE));
+                transactionClient, settings.flag(BrokerSetting.TRANSACTION_PARTITION_VERIFICATION_ENABLE));
     }
 }

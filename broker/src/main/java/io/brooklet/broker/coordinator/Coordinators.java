@@ -23,7 +23,7 @@ public record Coordinators(
         Partitions partitions,
         GroupCoordinator groups,
         TransactionCoordinator transactions,
-        ShareCoordinator delivery) {
+        ShareCoordinator shareCoordinator) {
     private static final Logger LOG = LoggerFactory.getLogger(Coordinators.class);
 
     /** Groups are loaded first, so that a transaction which is being finished finds its group. */
@@ -31,18 +31,18 @@ public record Coordinators(
         return CompletableFuture.allOf(
                 load("groups", Topic.CONSUMER_OFFSETS, chosen, groups::load),
                 load("transactional ids", Topic.TRANSACTION_STATE, chosen, transactions::load),
-                load("share groups", Topic.SHARE_GROUP_STATE, chosen, delivery::load));
+                load("share groups", Topic.SHARE_GROUP_STATE, chosen, shareCoordinator::load));
     }
 
     public void unload(Predicate<TopicPartition> chosen) {
         shardsOf(Topic.CONSUMER_OFFSETS, chosen).forEach(groups::unload);
         shardsOf(Topic.TRANSACTION_STATE, chosen).forEach(transactions::unload);
-        shardsOf(Topic.SHARE_GROUP_STATE, chosen).forEach(delivery::unload);
+        shardsOf(Topic.SHARE_GROUP_STATE, chosen).forEach(shareCoordinator::unload);
     }
 
     /** Deletes, in the loaded shards, the consumer and share offsets of topics that no longer exist. */
     public CompletableFuture<?> dropDeletedTopics() {
-        return CompletableFuture.allOf(groups.dropOffsetsOfDeletedTopics(), delivery.dropDeletedTopics());
+        return CompletableFuture.allOf(groups.dropOffsetsOfDeletedTopics(), shareCoordinator.dropDeletedTopics());
     }
 
     private CompletableFuture<?> load(

@@ -95,7 +95,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     /** How long the connection has been idle. It is not idle while it waits for the broker. */
-    long restingNanos(long nowNanos) {
+    long idleNanos(long nowNanos) {
         return underWay.isEmpty() && pause == null ? nowNanos - lastWorkNanos : 0;
     }
 
@@ -269,9 +269,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
             } else if (response instanceof Response.Disconnect disconnect) {
                 close(disconnect.reason());
             }
-            String farewell = oldest.request.reasonToClose();
-            if (farewell != null) {
-                close(farewell);
+            String closeReason = oldest.request.reasonToClose();
+            if (closeReason != null) {
+                close(closeReason);
             }
             pause(oldest.request.throttleMs());
         } catch (IOException e) {

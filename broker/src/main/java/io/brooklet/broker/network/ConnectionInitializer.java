@@ -56,7 +56,7 @@ final class ConnectionInitializer {
     /**
      * The connection is registered before it reads the dispatcher, so that {@link #shut} cannot miss one that got it.
      */
-    void install(String listenerName, ListenerSecurity gate, AdvertisedAddressCheck hint, SocketChannel channel) {
+    void install(String listenerName, ListenerSecurity security, AdvertisedAddressCheck hint, SocketChannel channel) {
         InetSocketAddress remote = channel.remoteAddress();
         if (remote == null) { // The client has gone already.
             channel.close();
@@ -67,7 +67,7 @@ final class ConnectionInitializer {
         var context = new ConnectionContext(
                 listenerName,
                 remote,
-                gate.newSession(),
+                security.newSession(),
                 new EventLoopScheduler(channel.eventLoop()),
                 closed,
                 trace,
@@ -90,7 +90,7 @@ final class ConnectionInitializer {
             return;
         }
         hint.onClient(remote.getAddress());
-        addHandlers(channel, gate.tls(), context, current).pause(waitMs);
+        addHandlers(channel, security.tls(), context, current).pause(waitMs);
     }
 
     private Connection addHandlers(

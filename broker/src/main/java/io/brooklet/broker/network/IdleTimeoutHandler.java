@@ -39,7 +39,7 @@ final class IdleTimeoutHandler extends ChannelInboundHandlerAdapter {
 
     private void checkAfter(long delayMs, Channel channel) {
         timer = new EventLoopScheduler(channel.eventLoop()).schedule(Math.max(1, delayMs), () -> {
-            long idleMs = TimeUnit.NANOSECONDS.toMillis(connection.restingNanos(System.nanoTime()));
+            long idleMs = TimeUnit.NANOSECONDS.toMillis(connection.idleNanos(System.nanoTime()));
             if (idleMs < maxIdleMs) {
                 checkAfter(maxIdleMs - idleMs, channel);
             } else {

@@ -67,13 +67,13 @@ public final class MemoryBudget {
         if (bytes > 0) {
             holders.put(account, bytes);
         }
-        var doomed = new ArrayList<Account>(0);
+        var toRemove = new ArrayList<Account>(0);
         for (var oldest = holders.entrySet().iterator(); totalBytes > maxBytes; oldest.remove()) {
             Map.Entry<Account, Long> holder = oldest.next();
             totalBytes -= holder.getValue();
             holder.getKey().evicted = true;
-            doomed.add(holder.getKey());
+            toRemove.add(holder.getKey());
         }
-        return doomed;
+        return toRemove;
     }
 }

@@ -36,7 +36,7 @@ public final class NettyStartupOptions {
      * pools that heap buffers do not use. The embedded jar relocates these names, so an application's own Netty never
      * sees them.
      */
-    static void spareItsProbes(boolean pooled) {
+    static void skipPlatformProbes(boolean pooled) {
         Properties system = System.getProperties();
         system.putIfAbsent("io.netty.machineId", "00:00:00:00:00:01");
         system.putIfAbsent("io.netty.processId", "1");
@@ -49,7 +49,7 @@ public final class NettyStartupOptions {
     }
 
     private static void load() {
-        spareItsProbes(/* pooled= */ false);
+        skipPlatformProbes(/* pooled= */ false);
         try {
             for (String name : CLASSES) {
                 Class.forName(name);

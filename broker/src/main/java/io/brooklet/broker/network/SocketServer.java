@@ -59,7 +59,7 @@ public final class SocketServer implements AutoCloseable {
     }
 
     public SocketServer(BrokerSettings settings, Buffers buffers, TrafficMonitor traffic) {
-        NettyStartupOptions.spareItsProbes(buffers == Buffers.POOLED);
+        NettyStartupOptions.skipPlatformProbes(buffers == Buffers.POOLED);
         pipelines = new ConnectionInitializer(settings, traffic);
         allocator = buffers == Buffers.POOLED ? ByteBufAllocator.DEFAULT : new HeapBuffers();
         // The pools have caches only on Netty's own kind of thread.
@@ -72,7 +72,7 @@ public final class SocketServer implements AutoCloseable {
 
     /** Binds a listener, and returns it with the port that it got. The exception's message is for a person. */
     @SuppressWarnings("AddressSelection") // The literal addresses are meant.
-    public Listener bind(Listener listener, ListenerSecurity gate) throws IOException {
+    public Listener bind(Listener listener, ListenerSecurity security) throws IOException {
         reservations.close();
         Endpoint wanted = listener.bound();
         boolean localhost = wanted.host().equals("localhost");
@@ -85,7 +85,7 @@ public final class SocketServer implements AutoCloseable {
         }
         var hint = new AdvertisedAddressCheck(
                 listener.name(), listener.advertised().host());
-        Consumer<SocketChannel> onAccept = channel -> pipelines.install(listener.name(), gate, hint, channel);
+        Consumer<SocketChannel> onAccept = channel -> pipelines.install(listener.name(), security, hint, channel);
         ChannelFuture bound = bind(address, onAccept);
         if (!bound.isSuccess()) {
             throw refusal(wanted, bound.cause(), "--port or listeners");

@@ -58,13 +58,14 @@ public final class BrokerInstance implements AutoCloseable {
         var threads = new ListenerSecurity.Threads(
                 shutdown.add(new SchedulerThread("brooklet-passwords")),
                 shutdown.add(new SchedulerThread("brooklet-tokens")));
-        var gates = new HashMap<String, ListenerSecurity>();
+        var securityByListener = new HashMap<String, ListenerSecurity>();
         for (Listener listener : spec.listeners()) {
-            gates.put(listener.name(), new ListenerSecurity(listener, settings, threads, environment.clock()));
+            securityByListener.put(
+                    listener.name(), new ListenerSecurity(listener, settings, threads, environment.clock()));
         }
         folders = isEphemeral() ? List.of(temporaryFolder()) : settings.dataFolders();
         traffic = new TrafficMonitor(environment.clock());
-        ports = shutdown.add(new ListenerPorts(spec, hooks.killsRuns(), gates, traffic));
+        ports = shutdown.add(new ListenerPorts(spec, hooks.killsRuns(), securityByListener, traffic));
         self = new Leadership.Node(settings.nodeId(), settings.text(BrokerSetting.BROKER_RACK), ports.advertised());
         shutdown.add((AutoCloseable) () -> stopNode(/* cleanly= */ !isEphemeral() || isHandedOver()));
     }

@@ -97,7 +97,7 @@ public final class BrokerServer implements AutoCloseable {
                 loaded.settings(),
                 loaded.controller(),
                 loaded.coordinators(),
-                loaded.routes().enrolments(),
+                loaded.routes().transactions(),
                 shares(),
                 shutdown.add(new ShareSessions(shares(), settings.integer(BrokerSetting.SHARE_MAX_SESSIONS))),
                 loaded.groupConfigs(),
@@ -178,7 +178,7 @@ public final class BrokerServer implements AutoCloseable {
 
     /** Unlike this node's own share coordinator, it also reaches the share groups of other nodes. */
     public ShareCoordinatorClient shares() {
-        return loaded.routes().deliveries();
+        return loaded.routes().shares();
     }
 
     /** See {@link ReplicationMode#appendAtLeader}. */

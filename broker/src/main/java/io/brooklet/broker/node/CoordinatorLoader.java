@@ -102,15 +102,15 @@ record CoordinatorLoader(
                 clock);
         var deadLetters = new DeadLetterWriter(
                 partitions, current, configs, controller, replicationMode::appendAtLeader, threads.worker, clock);
-        var delivery = new ShareCoordinator(
+        var shareCoordinator = new ShareCoordinator(
                 stateTopics.logsOf(InternalTopicLogs.SHARES, clock),
-                id -> configs.of(id).delivery(),
+                id -> configs.of(id).shareCoordinator(),
                 partitions,
                 new LocalShareLogs(partitions, deadLetters, clock),
                 MAX_SHARE_OFFSETS,
                 thread,
                 clock);
-        var coordinators = new Coordinators(partitions, groups, transactions, delivery);
+        var coordinators = new Coordinators(partitions, groups, transactions, shareCoordinator);
         return new CoordinatorLoader(
                 partitions, current, configs, policies, controller, coordinators, replicationMode.serve(coordinators));
     }

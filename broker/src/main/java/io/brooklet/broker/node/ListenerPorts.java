@@ -24,13 +24,16 @@ final class ListenerPorts implements Closeable {
     private final Map<String, Endpoint> advertised = new ConcurrentHashMap<>();
     private final CompletableFuture<SocketServer> sockets = new CompletableFuture<>();
     private final CompletableFuture<Void> firstBind = new CompletableFuture<>();
-    private final Map<String, ListenerSecurity> gates;
+    private final Map<String, ListenerSecurity> securityByListener;
     private volatile List<Listener> listeners;
 
-    /** {@code gates} has one for each listener's name. */
+    /** {@code securityByListener} has one for each listener's name. */
     ListenerPorts(
-            BrokerSpec spec, boolean collectsBuffers, Map<String, ListenerSecurity> gates, TrafficMonitor traffic) {
-        this.gates = gates;
+            BrokerSpec spec,
+            boolean collectsBuffers,
+            Map<String, ListenerSecurity> securityByListener,
+            TrafficMonitor traffic) {
+        this.securityByListener = securityByListener;
         listeners = spec.listeners();
         SharedThreadPool.start("brooklet-binder", () -> open(spec, collectsBuffers, traffic));
     }
@@ -92,7 +95,7 @@ final class ListenerPorts implements Closeable {
     private void bind(SocketServer server) throws IOException {
         var bound = new ArrayList<Listener>();
         for (Listener wanted : listeners) {
-            Listener listener = server.bind(wanted, requireNonNull(gates.get(wanted.name())));
+            Listener listener = server.bind(wanted, requireNonNull(securityByListener.get(wanted.name())));
             bound.add(listener);
             advertised.put(listener.name(), listener.advertised());
         }

@@ -49,7 +49,7 @@ public interface ReplicationMode extends Leadership, Replication, AutoCloseable 
             Supplier<MetadataStateMachine> newMachine) {}
 
     /** Clients for the transaction and share coordinators, which may be on other nodes. */
-    record CoordinatorClients(TransactionCoordinatorClient enrolments, ShareCoordinatorClient deliveries) {}
+    record CoordinatorClients(TransactionCoordinatorClient transactions, ShareCoordinatorClient shares) {}
 
     /** Returns once this node's partitions are those of the committed metadata. */
     MetadataShard openMetadata(Metadata metadata) throws IOException;

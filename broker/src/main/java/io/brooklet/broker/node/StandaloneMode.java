@@ -132,7 +132,7 @@ public final class StandaloneMode implements ReplicationMode {
     @Override
     public CoordinatorClients serve(Coordinators coordinators) {
         coordinators.load(partition -> true).join();
-        return new CoordinatorClients(coordinators.transactions(), coordinators.delivery());
+        return new CoordinatorClients(coordinators.transactions(), coordinators.shareCoordinator());
     }
 
     @Override

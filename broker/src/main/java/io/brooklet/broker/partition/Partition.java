@@ -105,7 +105,7 @@ public final class Partition implements Replica {
     }
 
     /** Like {@link Log#readCommitted}, but it waits for the remote tier, so it is not for an event loop or a coordinator. */
-    public LogRead readPatiently(long offset, long endOffset, int maxBytes) throws IOException {
+    public LogRead readBlocking(long offset, long endOffset, int maxBytes) throws IOException {
         return RemoteReadRetry.await(() -> log.readCommitted(offset, endOffset, maxBytes, /* atLeastOneBatch= */ true));
     }
 
@@ -152,7 +152,7 @@ public final class Partition implements Replica {
      *     this only for a producer that the partition knows
      */
     public synchronized CompletableFuture<Result<AppendInfo>> append(
-            RecordBatch batch, @Nullable VerificationGuard permit, boolean followsUnstored) {
+            RecordBatch batch, @Nullable VerificationGuard guard, boolean followsUnstored) {
         int epoch = epochIfLeader();
         if (epoch == ANY_EPOCH || !batch.hasProducer()) {
             return commit(batch, null, epoch);
@@ -163,7 +163,7 @@ public final class Partition implements Replica {
             return outcome(commitOf(original), new AppendInfo(original.baseOffset(), original.maxTimestampMs()));
         }
 
-        Failure refusal = batch.isTransactional() ? requireNonNull(permit).refusalOf(batch, producer) : null;
+        Failure refusal = batch.isTransactional() ? requireNonNull(guard).refusalOf(batch, producer) : null;
         refusal = refusal != null ? refusal : producer.validate(batch);
         if (refusal == null && followsUnstored && !producer.isKnown()) {
             // Every client retries this error. Some take OUT_OF_ORDER_SEQUENCE_NUMBER for fatal.

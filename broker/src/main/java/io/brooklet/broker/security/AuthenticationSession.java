@@ -29,7 +29,7 @@ public final class AuthenticationSession {
     private final ListenerSecurity gate;
     private @Nullable String user;
     private @Nullable String mechanism;
-    private @Nullable Function<Bytes, SaslMechanism.Outcome> conversation;
+    private @Nullable Function<Bytes, SaslMechanism.Outcome> saslExchange;
     private boolean unframed;
     private long endsAtMs = FOR_EVER;
 
@@ -76,7 +76,7 @@ public final class AuthenticationSession {
         if (user == null && gate.offers.isEmpty()) {
             return "no rule in ssl.principal.mapping.rules names its certificate's subject";
         }
-        if (conversation != null || (user == null && api != ApiKey.API_VERSIONS)) {
+        if (saslExchange != null || (user == null && api != ApiKey.API_VERSIONS)) {
             return "it sent " + api.info().title() + " before authenticating, and this listener needs SASL";
         }
         return endsAtMs != FOR_EVER && gate.clock.wallMs() > endsAtMs ? "it did not authenticate again in time" : null;
@@ -89,7 +89,7 @@ public final class AuthenticationSession {
     /** Starts a SASL exchange. After version 0 of the handshake, the messages come with no request header. */
     public ErrorCode choose(String name, boolean withoutHeaders, SecurityPolicies policies) {
         if (gate.offers.isEmpty()
-                || conversation != null
+                || saslExchange != null
                 || (mechanism != null && (withoutHeaders || !mechanism.equals(name)))) {
             return ErrorCode.ILLEGAL_SASL_STATE;
         }
@@ -99,13 +99,13 @@ public final class AuthenticationSession {
         }
         mechanism = name;
         unframed = withoutHeaders;
-        conversation = first -> offer.mechanism().begin(first, policies.credentials());
+        saslExchange = first -> offer.mechanism().begin(first, policies.credentials());
         return ErrorCode.NONE;
     }
 
     /** Whether the next frame is a mechanism's message and not a request. */
     public boolean awaitsBareMessage() {
-        return unframed && conversation != null;
+        return unframed && saslExchange != null;
     }
 
     public boolean hasSasl() {
@@ -114,7 +114,7 @@ public final class AuthenticationSession {
 
     /** Completes on the event loop. A refusal comes late, to slow down guessing, and the connection must close after it. */
     public CompletableFuture<Result<Answer>> authenticate(Bytes message, Scheduler eventLoop) {
-        Function<Bytes, SaslMechanism.Outcome> current = conversation;
+        Function<Bytes, SaslMechanism.Outcome> current = saslExchange;
         if (current == null) {
             return completedFuture(
                     Result.failed(ErrorCode.ILLEGAL_SASL_STATE, "No SaslHandshake has chosen a mechanism."));
@@ -136,7 +136,7 @@ public final class AuthenticationSession {
 
     private Result<Answer> take(SaslMechanism.Outcome turn) {
         if (turn instanceof SaslMechanism.Challenge challenge) {
-            conversation = challenge.next();
+            saslExchange = challenge.next();
             return Result.ok(new Answer(challenge.message(), 0));
         }
         if (!(turn instanceof SaslMechanism.Success success)) {
@@ -146,7 +146,7 @@ public final class AuthenticationSession {
             return refuse("a connection cannot change its user");
         }
         user = success.user();
-        conversation = null;
+        saslExchange = null;
         long nowMs = gate.clock.wallMs();
         long lifetimeMs = Math.min(
                 requireNonNull(gate.offers.get(mechanism)).maxSessionMs(), Math.max(1, success.expiresAtMs() - nowMs));

@@ -62,12 +62,12 @@ public record ClientAuthorization(@Nullable Authorizer authorizer, String user, 
      * The lookup's result, unless authorization failed. That error comes first, so that a client cannot learn what
      * exists.
      */
-    public static <T> Result<T> unless(ErrorCode verdict, Result<T> found) {
-        return verdict == ErrorCode.NONE ? found : refusal(verdict);
+    public static <T> Result<T> unless(ErrorCode authorization, Result<T> found) {
+        return authorization == ErrorCode.NONE ? found : refusal(authorization);
     }
 
-    public static <T> Result<T> refusal(ErrorCode verdict) {
-        return Result.failed(verdict, "No ACL allows this.");
+    public static <T> Result<T> refusal(ErrorCode authorization) {
+        return Result.failed(authorization, "No ACL allows this.");
     }
 
     public boolean mayOnTopic(AclOperation operation, String name) {

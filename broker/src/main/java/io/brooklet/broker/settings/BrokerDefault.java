@@ -22,7 +22,7 @@ record BrokerDefault(Setting setting, long unitMs) {
             defaultValue = defaultValue == null ? null : Long.toString(Long.parseLong(defaultValue) / unitMs);
         }
         String purpose = "The default of the topic setting " + topic.name() + ".";
-        return new BrokerDefault(new Setting(name, type, defaultValue, purpose, topic.inertBecause()), unitMs);
+        return new BrokerDefault(new Setting(name, type, defaultValue, purpose, topic.noEffectReason()), unitMs);
     }
 
     /** A value of this setting as a value of the topic's. A negative retention time means "for ever" in any unit. */

@@ -36,7 +36,7 @@ public enum BrokerSetting {
                     TEXT,
                     "4.4",
                     "The Kafka release, from which tools such as Kafbat UI infer what a broker can do.")
-            .inert("it always speaks every version")),
+            .withoutEffect("it always speaks every version")),
     BROKER_RACK("broker.rack", TEXT, null, "The rack that Metadata reports."),
     LISTENERS("listeners", LIST, "PLAINTEXT://localhost:9092", "The addresses to listen on, as NAME://host:port."),
     ADVERTISED_LISTENERS("advertised.listeners", LIST, null, "The addresses that clients are told to use."),

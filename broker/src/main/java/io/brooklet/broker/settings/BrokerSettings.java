@@ -246,7 +246,7 @@ public final class BrokerSettings {
     private Resolved resolve(String name, Setting setting) {
         Setting named = name.equals(setting.name())
                 ? setting
-                : new Setting(name, setting.type(), null, setting.purpose(), setting.inertBecause());
+                : new Setting(name, setting.type(), null, setting.purpose(), setting.noEffectReason());
         List<SettingValue> synonyms = (named.equals(setting) ? inEveryUnit(setting) : List.of(named, setting))
                 .stream()
                         .flatMap(each -> candidates(each).stream())

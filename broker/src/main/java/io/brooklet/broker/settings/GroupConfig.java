@@ -125,7 +125,7 @@ public record GroupConfig(Map<String, String> own, BrokerSettings broker) {
                 broker.integer(BrokerSetting.SHARE_MAX_SIZE));
     }
 
-    public SharePartitionSettings delivery() {
+    public SharePartitionSettings shareCoordinator() {
         return new SharePartitionSettings(
                 integer(GroupSetting.SHARE_RECORD_LOCK_DURATION_MS),
                 integer(GroupSetting.SHARE_DELIVERY_COUNT_LIMIT),

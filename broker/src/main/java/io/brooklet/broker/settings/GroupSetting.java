@@ -42,7 +42,7 @@ public enum GroupSetting {
             "The client tags in which a task's copies should differ."))),
     STREAMS_NUM_WARMUP_REPLICAS(
             Spec.inherited(Setting.of("streams.num.warmup.replicas", intFrom(0), 2, "How many tasks may be warming up.")
-                            .inert("the sticky assignor warms no task up"))
+                            .withoutEffect("the sticky assignor warms no task up"))
                     .atMost(20)
                     .unlisted()),
     STREAMS_TASK_OFFSET_INTERVAL_MS(Spec.inherited(Setting.of(
@@ -133,7 +133,7 @@ public enum GroupSetting {
                     setting.type(),
                     setting.defaultValue(),
                     "The default of the group setting " + setting.name() + ".",
-                    setting.inertBecause());
+                    setting.noEffectReason());
             return new Spec(setting, brokerDefault, null, null, true);
         }
 
@@ -221,7 +221,7 @@ public enum GroupSetting {
                                     FLAG,
                                     true,
                                     "Whether assignments are computed in the background.")
-                            .inert("they are computed within the heartbeat"))
+                            .withoutEffect("they are computed within the heartbeat"))
                     .unlisted();
         }
     }

@@ -50,7 +50,7 @@ record SecurityRules(BrokerSettings settings) {
     }
 
     /** For a misspelling of one of Brooklet's settings. A misspelt limit on connections is no matter of security. */
-    boolean isWeakenedBySlip(ScopedName meant, String value) {
+    boolean isWeakenedByTypo(ScopedName meant, String value) {
         return !meant.setting().startsWith("max.connection") && isWeakenedWithout(meant, value);
     }
 

@@ -17,20 +17,20 @@ import org.jspecify.annotations.Nullable;
  * The definition of a broker or topic setting: its name, type and default.
  *
  * @param defaultValue null if the setting has no value unless it is given one
- * @param inertBecause why Brooklet does not act on it, or null if it does
+ * @param noEffectReason why Brooklet does not act on it, or null if it does
  */
 public record Setting(
         String name,
         ValueType type,
         @Nullable String defaultValue,
         String purpose,
-        @Nullable String inertBecause) {
+        @Nullable String noEffectReason) {
 
     static Setting of(String name, ValueType type, @Nullable Object defaultValue, String purpose) {
         return new Setting(name, type, defaultValue == null ? null : defaultValue.toString(), purpose, null);
     }
 
-    Setting inert(String because) {
+    Setting withoutEffect(String because) {
         return new Setting(name, type, defaultValue, purpose, because);
     }
 
@@ -72,7 +72,7 @@ public record Setting(
     }
 
     public String documentation() {
-        return inertBecause == null ? purpose : purpose + " It has no effect in Brooklet: " + inertBecause + ".";
+        return noEffectReason == null ? purpose : purpose + " It has no effect in Brooklet: " + noEffectReason + ".";
     }
 
     /** The sentence that refuses a value, which is known by now not to be allowed. */

@@ -75,8 +75,8 @@ public final class SettingWarnings {
     }
 
     private static void checkEffect(Setting setting, String value, List<String> warnings) {
-        if (setting.inertBecause() != null && !value.equals(setting.defaultValue())) {
-            warnings.add(setting.name() + " has no effect: " + setting.inertBecause());
+        if (setting.noEffectReason() != null && !value.equals(setting.defaultValue())) {
+            warnings.add(setting.name() + " has no effect: " + setting.noEffectReason());
         }
     }
 

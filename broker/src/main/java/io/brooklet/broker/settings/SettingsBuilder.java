@@ -11,11 +11,11 @@ import java.util.function.Consumer;
 /** Collects settings from files, variables and flags, in rising order of precedence, and validates the result. */
 public final class SettingsBuilder {
     private final Map<String, GivenSetting> given = new LinkedHashMap<>();
-    private boolean forgivesSlips;
+    private boolean toleratesTypos;
 
     /** Whether a name that is nearly a setting's gets a warning, and not a refusal. Files that work with Kafka have many. */
     public SettingsBuilder forgivingSlips(boolean forgives) {
-        forgivesSlips = forgives;
+        toleratesTypos = forgives;
         return this;
     }
 
@@ -53,7 +53,7 @@ public final class SettingsBuilder {
         SettingWarnings.ofBroker(values).forEach(warning -> warnings.accept(warning + "."));
         var settings = new BrokerSettings(values);
         if (!unknown.isEmpty()) {
-            new UnknownSettings(settings, forgivesSlips).report(unknown, warnings);
+            new UnknownSettings(settings, toleratesTypos).report(unknown, warnings);
         }
         checkSecurity(settings, security, warnings);
         return checkTogether(settings, warnings);

@@ -117,11 +117,11 @@ public enum TopicSetting {
             "log.cleaner.min.compaction.lag.ms"),
     MIN_INSYNC_REPLICAS(
             Setting.of("min.insync.replicas", intFrom(1), 1, "How many replicas must have a record.")
-                    .inert("a write always needs a majority of the nodes"),
+                    .withoutEffect("a write always needs a majority of the nodes"),
             "min.insync.replicas"),
     PREALLOCATE(
             Setting.of("preallocate", FLAG, false, "Whether segments are created at their full size.")
-                    .inert("files grow as they are written"),
+                    .withoutEffect("files grow as they are written"),
             "log.preallocate"),
     RETENTION_BYTES(
             Setting.of(
@@ -155,20 +155,20 @@ public enum TopicSetting {
 
     UNCLEAN_LEADER_ELECTION(
             Setting.of("unclean.leader.election.enable", FLAG, false, "Whether a replica that is behind may lead.")
-                    .inert(Why.RAFT),
+                    .withoutEffect(Why.RAFT),
             "unclean.leader.election.enable"),
     FOLLOWER_THROTTLED_REPLICAS(Setting.of(
                     "follower.replication.throttled.replicas",
                     Replicas.TYPE,
                     "",
                     "Followers whose replication is throttled.")
-            .inert(Why.RAFT)),
+            .withoutEffect(Why.RAFT)),
     LEADER_THROTTLED_REPLICAS(Setting.of(
                     "leader.replication.throttled.replicas",
                     Replicas.TYPE,
                     "",
                     "Leaders whose replication is throttled.")
-            .inert(Why.RAFT)),
+            .withoutEffect(Why.RAFT)),
     DEAD_LETTER_GROUP_ENABLE(Setting.of(
             "errors.deadletterqueue.group.enable",
             FLAG,

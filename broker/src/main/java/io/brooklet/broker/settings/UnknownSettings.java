@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Handles setting names that Brooklet does not act on: each is rejected, or logged as ignored.
  *
- * @param forgivesSlips whether a likely typo of a setting's name gets a warning, and not an error
+ * @param toleratesTypos whether a likely typo of a setting's name gets a warning, and not an error
  */
-record UnknownSettings(BrokerSettings settings, boolean forgivesSlips) {
+record UnknownSettings(BrokerSettings settings, boolean toleratesTypos) {
     /** Anything else may be a piece of a secret whose line lacks a backslash. */
     private static final Pattern PLAUSIBLE = Pattern.compile("[\\w-]{1,40}(\\.[\\w-]{0,40})+|[a-z]{1,30}");
 
@@ -49,7 +49,7 @@ record UnknownSettings(BrokerSettings settings, boolean forgivesSlips) {
             return "Ignoring " + shown(given) + ", which is a setting of neither Brooklet nor Kafka.";
         }
         boolean isOwn = BrokerSettings.KNOWN.containsKey(meant);
-        if (isOwn && (!forgivesSlips || new SecurityRules(settings).isWeakenedBySlip(name.as(meant), given.value()))) {
+        if (isOwn && (!toleratesTypos || new SecurityRules(settings).isWeakenedByTypo(name.as(meant), given.value()))) {
             throw new SettingException("There is no setting " + shown(given) + ": did you mean " + meant + "?");
         }
         return "Ignoring " + shown(given) + ", which is a broker setting of neither Brooklet nor Kafka: did you mean "

@@ -56,7 +56,7 @@ final class UnusedSettings {
                 String[] fields = line.split(" ", -1);
                 String defaultValue = fields.length > 2 ? fields[2].replace("\"", "") : null;
                 Setting setting = Setting.of(fields[0], typeOf(fields[1]), defaultValue, "One of Kafka's settings.")
-                        .inert("it configures a part of Kafka that Brooklet does not have");
+                        .withoutEffect("it configures a part of Kafka that Brooklet does not have");
                 entries.put(fields[0], new Entry(setting, section.contains("dynamic"), !section.contains("unlisted")));
             }
         }

@@ -150,14 +150,14 @@ final class DeadLetterBatches {
                                 range.rejected()
                                         ? "Offset rejected by client."
                                         : "Offset delivery count exceeded the threshold."))));
-        ValidationResult verdict = new BatchValidator(target.log().config(), nowMs, BatchValidator.UNLIMITED)
+        ValidationResult validation = new BatchValidator(target.log().config(), nowMs, BatchValidator.UNLIMITED)
                 .validate(builder.build().bytes());
-        if (verdict instanceof ValidationResult.Accepted accepted) {
+        if (validation instanceof ValidationResult.Accepted accepted) {
             appends.add(appender.append(target, accepted.batch()));
         } else if (key != null || value != null) {
             append(range, offset, null, null);
         } else {
-            appends.add(completedFuture(Result.failed(((ValidationResult.Refused) verdict).failure())));
+            appends.add(completedFuture(Result.failed(((ValidationResult.Refused) validation).failure())));
         }
     }
 

@@ -30,7 +30,7 @@ public record LocalShareLogs(Partitions partitions, DeadLetterWriter deadLetters
     @Override
     public Result<BatchRange> read(
             TopicIdPartition id, long offset, long untilOffset, int maxBytes, boolean committedOnly) {
-        return look(id, partition -> {
+        return inspect(id, partition -> {
             Partition.Offsets offsets = partition.offsets();
             long from = Math.max(offset, offsets.start());
             LogRead read;
@@ -55,7 +55,7 @@ public record LocalShareLogs(Partitions partitions, DeadLetterWriter deadLetters
 
     @Override
     public Result<Long> offsetOfAge(TopicIdPartition id, long ageMs) {
-        return look(id, partition -> {
+        return inspect(id, partition -> {
             Partition.Offsets offsets = partition.offsets();
             if (ageMs == 0 || ageMs > clock.wallMs()) {
                 return ageMs == 0 ? offsets.highWatermark() : offsets.start();
@@ -72,7 +72,7 @@ public record LocalShareLogs(Partitions partitions, DeadLetterWriter deadLetters
         return deadLetters.write(groupId, source, letters);
     }
 
-    private <T> Result<T> look(TopicIdPartition id, Lookup<T> lookup) {
+    private <T> Result<T> inspect(TopicIdPartition id, Lookup<T> lookup) {
         return partitions.replica(id).flatMap(partition -> {
             try {
                 return Result.ok(lookup.in(partition));

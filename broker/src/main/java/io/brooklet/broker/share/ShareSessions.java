@@ -29,7 +29,7 @@ public final class ShareSessions implements AutoCloseable {
     public static final int OPEN = 0;
     public static final int CLOSE = -1;
 
-    private final ShareCoordinatorClient delivery;
+    private final ShareCoordinatorClient shareCoordinator;
     private final int maxSessions;
     private final Map<Member, Session> sessions = new HashMap<>();
     private final Set<ConnectionContext> watched = new HashSet<>();
@@ -65,8 +65,8 @@ public final class ShareSessions implements AutoCloseable {
         }
     }
 
-    public ShareSessions(ShareCoordinatorClient delivery, int maxSessions) {
-        this.delivery = delivery;
+    public ShareSessions(ShareCoordinatorClient shareCoordinator, int maxSessions) {
+        this.shareCoordinator = shareCoordinator;
         this.maxSessions = maxSessions;
     }
 
@@ -113,7 +113,7 @@ public final class ShareSessions implements AutoCloseable {
 
     /** Gives back the records that the member of a closed session still holds. */
     public CompletableFuture<Result<String>> release(SessionRequest last) {
-        return delivery.release(last.member.groupId, last.member.id, last.partitions);
+        return shareCoordinator.release(last.member.groupId, last.member.id, last.partitions);
     }
 
     /** Forgets every session before the broker closes the connections, so that its stop costs no record a delivery. */
@@ -130,7 +130,7 @@ public final class ShareSessions implements AutoCloseable {
             Session session = requireNonNull(sessions.get(member));
             if (session.opener.equals(connection)) {
                 sessions.remove(member);
-                delivery.release(member.groupId, member.id, session.partitions);
+                shareCoordinator.release(member.groupId, member.id, session.partitions);
             }
         }
     }

@@ -21,13 +21,13 @@ public final class RemoteTier implements Closeable {
     private static final long READER_IDLE_SECONDS = 30;
 
     private final ObjectStore store;
-    private final RemoteErrorLog complaints;
+    private final RemoteErrorLog errorLog;
     private final ThreadPoolExecutor readers;
     private final RemoteReader reader;
 
     public RemoteTier(BrokerSettings settings, Scheduler timers, Clock clock) throws IOException {
         store = ObjectStores.open(settings);
-        complaints = new RemoteErrorLog(clock);
+        errorLog = new RemoteErrorLog(clock);
         // The cache bounds the queue. After the close, a request runs on its caller, and fails at once.
         readers = new ThreadPoolExecutor(
                 READER_THREADS,
@@ -39,7 +39,7 @@ public final class RemoteTier implements Closeable {
                 (request, closed) -> request.run());
         readers.allowCoreThreadTimeOut(true);
         reader = new RemoteReader(
-                new RemoteServices(store, readers, timers, clock, complaints),
+                new RemoteServices(store, readers, timers, clock, errorLog),
                 settings.number(BrokerSetting.REMOTE_CACHE_BYTES));
     }
 
@@ -47,8 +47,8 @@ public final class RemoteTier implements Closeable {
         return reader;
     }
 
-    public RemoteErrorLog complaints() {
-        return complaints;
+    public RemoteErrorLog errorLog() {
+        return errorLog;
     }
 
     ObjectStore store() {

@@ -41,7 +41,7 @@ public final class UploadScheduler implements Closeable {
     private final Supplier<BrokerSettings> brokerSettings;
     private final BooleanSupplier leadsMetadata;
     private final String clusterId;
-    private final SegmentUploader offloader;
+    private final SegmentUploader uploader;
     private final RandomGenerator random;
     private volatile boolean closed;
 
@@ -63,9 +63,9 @@ public final class UploadScheduler implements Closeable {
         this.brokerSettings = brokerSettings;
         clusterId = folders.clusterId();
         random = services.random();
-        var ledger = new RemoteTopicList(
+        var topicList = new RemoteTopicList(
                 services.disk(), folders.all().stream().map(DataFolder::path).toList());
-        offloader = new SegmentUploader(tier.store(), ledger, store, tier.complaints(), random.nextLong());
+        uploader = new SegmentUploader(tier.store(), topicList, store, tier.errorLog(), random.nextLong());
         thread.execute(this::runAndPlan);
     }
 
@@ -88,7 +88,7 @@ public final class UploadScheduler implements Closeable {
     @Override
     public void close() throws IOException {
         closed = true;
-        tier.complaints().silence();
+        tier.errorLog().silence();
         try (thread) {
             tier.close();
         }
@@ -122,7 +122,7 @@ public final class UploadScheduler implements Closeable {
 
     private SegmentUploader.Outcome round() {
         boolean isCurrent = leadsMetadata.getAsBoolean();
-        return offloader.round(topics(), isCurrent);
+        return uploader.round(topics(), isCurrent);
     }
 
     private List<SegmentUploader.Hosted> topics() {

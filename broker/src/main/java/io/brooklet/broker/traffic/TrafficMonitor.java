@@ -86,10 +86,10 @@ public final class TrafficMonitor {
         open.remove(trace.id);
         closed.add(trace);
         if (closed.size() > MAX_CLOSED) {
-            Map<Boolean, List<ConnectionTrace>> troubled =
+            Map<Boolean, List<ConnectionTrace>> byHasErrors =
                     closed.stream().collect(Collectors.partitioningBy(ConnectionTrace::hasProblems));
-            boolean fewEndedWell = requireNonNull(troubled.get(false)).size() <= MIN_CLOSED_WELL;
-            closed.remove(requireNonNull(troubled.get(fewEndedWell)).get(0));
+            boolean fewEndedWell = requireNonNull(byHasErrors.get(false)).size() <= MIN_CLOSED_WELL;
+            closed.remove(requireNonNull(byHasErrors.get(fewEndedWell)).get(0));
         }
     }
 

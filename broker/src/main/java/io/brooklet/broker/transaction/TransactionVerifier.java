@@ -30,33 +30,33 @@ public record TransactionVerifier(TransactionCoordinatorClient coordinator, bool
      *
      * @param addsPartitions whether the producer uses transaction version 2, in which writing to a partition adds it
      */
-    public CompletableFuture<List<Result<VerificationGuard>>> permit(
+    public CompletableFuture<List<Result<VerificationGuard>>> verify(
             String transactionalId, ProducerEpoch producer, List<Partition> partitions, boolean addsPartitions) {
         var results = new ArrayList<Result<VerificationGuard>>();
-        var doubtful = new ArrayList<Integer>();
+        var unverified = new ArrayList<Integer>();
         for (Partition partition : partitions) {
             ProducerState state = partition.producer(producer.id());
             if ((addsPartitions || verifies || producer.id() < 0 || producer.epoch() < 0)
                     && !(state.hasOpenTransaction() && state.epoch() == producer.epoch())) {
-                doubtful.add(results.size());
+                unverified.add(results.size());
             }
             results.add(
                     Result.ok(new VerificationGuard(producer, state.lastMarker().offset(), addsPartitions)));
         }
-        if (doubtful.isEmpty()) {
+        if (unverified.isEmpty()) {
             return completedFuture(results);
         }
         List<TopicPartition> asked =
-                doubtful.stream().map(index -> partitions.get(index).id()).toList();
-        var enrolment = new AddPartitionsToTxn(
+                unverified.stream().map(index -> partitions.get(index).id()).toList();
+        var addition = new AddPartitionsToTxn(
                 transactionalId,
                 producer,
                 asked,
                 addsPartitions ? AddPartitionsToTxn.Kind.ADD_ON_WRITE : AddPartitionsToTxn.Kind.VERIFY);
-        return coordinator.addPartitions(enrolment).thenApply(errors -> {
+        return coordinator.addPartitions(addition).thenApply(errors -> {
             for (int i = 0; i < errors.size(); i++) {
                 if (errors.get(i) != ErrorCode.NONE) {
-                    results.set(doubtful.get(i), Result.failed(refusal(errors.get(i), transactionalId)));
+                    results.set(unverified.get(i), Result.failed(refusal(errors.get(i), transactionalId)));
                 }
             }
             return results;

@@ -150,10 +150,10 @@ class PartitionTest implements Replication {
     @Test
     void aDiskThatRefusesAWriteGivesAStorageErrorAndTheRetrySucceeds() throws IOException {
         open(node, Map.of());
-        Path obstacle = Files.createFile(partition.log().folder());
+        Path unmetReason = Files.createFile(partition.log().folder());
 
         assertThat(partition.append(batch(0), null, false).join().errorCode()).isEqualTo(ErrorCode.KAFKA_STORAGE_ERROR);
-        Files.delete(obstacle);
+        Files.delete(unmetReason);
 
         assertThat(offsetOf(partition.append(batch(0), null, false))).isZero();
     }

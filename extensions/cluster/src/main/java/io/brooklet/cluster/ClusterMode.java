@@ -193,7 +193,7 @@ final class ClusterMode implements ReplicationMode {
                 RoutedTransactions.enrolments(router, coordinators.transactions()),
                 new RoutedShareCoordinator(
                         router,
-                        coordinators.delivery(),
+                        coordinators.shareCoordinator(),
                         coordinators.partitions(),
                         partition -> groupOf(partition).announceCommit()));
         isServing = true;

@@ -27,9 +27,9 @@ import org.jspecify.annotations.Nullable;
  */
 record ConditionChecker(GroupAdmin groups, Partitions topics, FetchedPartitions positions) {
     @Nullable
-    String obstacleTo(WaitCondition condition) throws IOException {
+    String unmetReasonOf(WaitCondition condition) throws IOException {
         if (condition instanceof WaitCondition.Records records) {
-            return obstacleTo(records);
+            return unmetReasonOf(records);
         }
         var progress = groups.progress();
         String groupId = condition instanceof WaitCondition.Assigned assigned
@@ -44,7 +44,7 @@ record ConditionChecker(GroupAdmin groups, Partitions topics, FetchedPartitions 
                 : obstacleToCommit(progress, group);
     }
 
-    private @Nullable String obstacleTo(WaitCondition.Records wanted) throws IOException {
+    private @Nullable String unmetReasonOf(WaitCondition.Records wanted) throws IOException {
         if (!(topics.find(wanted.topic()) instanceof Result.Ok<HostedTopic> found)) {
             return "there is no such topic.";
         }
@@ -75,12 +75,12 @@ record ConditionChecker(GroupAdmin groups, Partitions topics, FetchedPartitions 
         if (!unassigned.isEmpty()) {
             return "nobody has " + Phrases.list(unassigned) + ".";
         }
-        Map<TopicPartition, SharePartitionOffset> standings =
-                group.isShareGroup() ? progress.standings(group) : Map.of();
+        Map<TopicPartition, SharePartitionOffset> shareOffsets =
+                group.isShareGroup() ? progress.shareOffsets(group) : Map.of();
         for (MemberView member : group.members()) {
             for (TopicPartition partition : member.partitions()) {
                 boolean positioned = group.isShareGroup()
-                        ? standings
+                        ? shareOffsets
                                         .getOrDefault(partition, SharePartitionOffset.NOT_BEGUN)
                                         .startOffset()
                                 >= 0
@@ -96,13 +96,13 @@ record ConditionChecker(GroupAdmin groups, Partitions topics, FetchedPartitions 
 
     /** Members of several groups may have one client id, and then each must have been seen. */
     private boolean isPositioned(GroupProgress progress, ClientPartition reading) {
-        long namesakes = progress.groups().stream()
+        long similarNames = progress.groups().stream()
                 .filter(group -> !group.isShareGroup())
                 .flatMap(group -> group.members().stream())
                 .filter(member -> member.clientId().equals(reading.clientId())
                         && member.partitions().contains(reading.partition()))
                 .count();
-        return positions.count(reading) >= namesakes;
+        return positions.count(reading) >= similarNames;
     }
 
     private static @Nullable String obstacleToCommit(GroupProgress progress, GroupView group) throws IOException {

@@ -24,32 +24,33 @@ record ConditionWaiter(AdminOperations operations, TestHooks hooks) {
         long deadlineNanos = System.nanoTime() + limit.toNanos();
         while (true) {
             long seen = hooks.journal.events();
-            Optional<String> obstacle = operations.thread().call(() -> Optional.ofNullable(obstacleTo(condition)));
+            Optional<String> unmetReason =
+                    operations.thread().call(() -> Optional.ofNullable(unmetReasonOf(condition)));
             long leftMs = TimeUnit.NANOSECONDS.toMillis(deadlineNanos - System.nanoTime());
-            if (obstacle.isEmpty()) {
+            if (unmetReason.isEmpty()) {
                 return;
             }
             if (leftMs <= 0) {
-                throw timedOut(condition, limit, obstacle.get());
+                throw timedOut(condition, limit, unmetReason.get());
             }
             hooks.journal.awaitEventAfter(seen, Math.min(leftMs, RECHECK_MS));
         }
     }
 
-    private @Nullable String obstacleTo(WaitCondition condition) throws IOException {
+    private @Nullable String unmetReasonOf(WaitCondition condition) throws IOException {
         BrokerServer node = operations.instance().node();
         return node == null
                 ? "the broker is down."
                 : new ConditionChecker(operations.groupAdmin(), node.partitions(), hooks.journal.positions())
-                        .obstacleTo(condition);
+                        .unmetReasonOf(condition);
     }
 
-    private OperationException timedOut(WaitCondition condition, Duration limit, String obstacle) {
+    private OperationException timedOut(WaitCondition condition, Duration limit, String unmetReason) {
         String topic = condition instanceof WaitCondition.Records records ? records.topic() : null;
         return new OperationException(
                 OperationException.Kind.TIMED_OUT,
                 null,
-                "Waited " + Phrases.seconds(limit.toMillis()) + " for " + condition + ", but " + obstacle + "\n"
+                "Waited " + Phrases.seconds(limit.toMillis()) + " for " + condition + ", but " + unmetReason + "\n"
                         + operations.thread().call(() -> FailureReport.of(operations, hooks, topic)));
     }
 }

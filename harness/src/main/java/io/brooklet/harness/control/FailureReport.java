@@ -147,22 +147,22 @@ final class FailureReport {
 
     private List<String> requests() {
         long nowMs = hooks.clock.wallMs();
-        return hooks.journal.exchanges().entrySet().stream()
+        return hooks.journal.entries().entrySet().stream()
                 .sorted(Comparator.comparingLong(each -> each.getValue().lastMs()))
                 .map(each -> describe(each.getKey(), each.getValue(), nowMs))
                 .toList();
     }
 
-    private static String describe(JournalEntry exchange, JournalEntry.Tally tally, long nowMs) {
+    private static String describe(JournalEntry entry, JournalEntry.Tally tally, long nowMs) {
         return String.format(Locale.ROOT, "%6.2f s ago  ", (nowMs - tally.lastMs()) / 1000.0)
-                + Printable.of(exchange.clientId()) + " "
-                + exchange.api().info().title()
-                + exchange.subjects().stream()
+                + Printable.of(entry.clientId()) + " "
+                + entry.api().info().title()
+                + entry.partitions().stream()
                         .map(subject -> " " + name(subject))
                         .collect(Collectors.joining(","))
-                + (exchange.moreSubjects() > 0 ? " and " + exchange.moreSubjects() + " more" : "")
+                + (entry.morePartitions() > 0 ? " and " + entry.morePartitions() + " more" : "")
                 + (tally.count() > 1 ? " (" + tally.count() + " times)" : "")
-                + (exchange.failure().isEmpty() ? "" : ": " + exchange.failure());
+                + (entry.failure().isEmpty() ? "" : ": " + entry.failure());
     }
 
     /** A client can put anything in a name. */

@@ -43,7 +43,7 @@ final class FormerMemberInterceptor implements RequestInterceptor {
     private final Map<GroupMemberRef, String> heldClientIds = new HashMap<>();
 
     /** Members of Streams groups that no heartbeat has told yet. */
-    private final Set<GroupMemberRef> untold = new HashSet<>();
+    private final Set<GroupMemberRef> unnotified = new HashSet<>();
 
     private long rewoundAtNanos;
 
@@ -56,7 +56,7 @@ final class FormerMemberInterceptor implements RequestInterceptor {
                 members.add(memberRef);
                 heldClientIds.put(memberRef, member.clientId());
                 if (group.type().equals("streams")) {
-                    untold.add(memberRef);
+                    unnotified.add(memberRef);
                 }
             }
         }
@@ -90,9 +90,9 @@ final class FormerMemberInterceptor implements RequestInterceptor {
         releaseIfOverdue();
         GroupMemberRef memberRef = request.handler().memberOf(body);
         if (api == ApiKey.STREAMS_GROUP_HEARTBEAT) {
-            untold.remove(memberRef);
+            unnotified.remove(memberRef);
         }
-        return api == ApiKey.OFFSET_FETCH || (api == ApiKey.TXN_OFFSET_COMMIT && untold.contains(memberRef));
+        return api == ApiKey.OFFSET_FETCH || (api == ApiKey.TXN_OFFSET_COMMIT && unnotified.contains(memberRef));
     }
 
     private synchronized boolean isHeld(String clientId) {
@@ -120,7 +120,7 @@ final class FormerMemberInterceptor implements RequestInterceptor {
         }
         members.remove(memberRef);
         if (heldClientIds.remove(memberRef) == null) {
-            releaseNamesake(memberRef.groupId(), request.clientId());
+            releaseSameClient(memberRef.groupId(), request.clientId());
         }
         return false;
     }
@@ -129,7 +129,7 @@ final class FormerMemberInterceptor implements RequestInterceptor {
      * A classic member comes back under a new id, so each that joins releases one with its client id. If its group
      * had none, it is the next test's consumer, which must not wait for the last test's.
      */
-    private void releaseNamesake(String groupId, String clientId) {
+    private void releaseSameClient(String groupId, String clientId) {
         heldClientIds.entrySet().stream()
                 .filter(held -> held.getValue().equals(clientId))
                 .map(Map.Entry::getKey)
@@ -151,7 +151,7 @@ final class FormerMemberInterceptor implements RequestInterceptor {
     private void releaseIfOverdue() {
         if (System.nanoTime() - rewoundAtNanos > MAX_HOLD_NANOS) {
             heldClientIds.clear();
-            untold.clear();
+            unnotified.clear();
         }
     }
 }

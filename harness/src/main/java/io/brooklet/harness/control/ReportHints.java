@@ -47,7 +47,7 @@ record ReportHints(
         journal.clientsByTopic()
                 .forEach((topic, clientId) -> named.putIfAbsent(topic, "Client " + Printable.of(clientId)));
         named.forEach((topic, who) -> addMisspelling(topic, who, hints));
-        if (journal.exchanges().isEmpty()) {
+        if (journal.entries().isEmpty()) {
             hints.add("No client has sent a request. If the test has one, is its bootstrap.servers the address above?");
         }
         return hints;
@@ -76,7 +76,7 @@ record ReportHints(
     private void addLateShareGroups(List<String> hints) {
         for (GroupView group : progress.groups()) {
             if (group.isShareGroup() && !journal.starts().wasServed(group.id())) {
-                Map<TopicPartition, SharePartitionOffset> missed = progress.standings(group);
+                Map<TopicPartition, SharePartitionOffset> missed = progress.shareOffsets(group);
                 missed.entrySet()
                         .removeIf(each ->
                                 !hasRecordsBelow(each.getKey(), each.getValue().startOffset()));

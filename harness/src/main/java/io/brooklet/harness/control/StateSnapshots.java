@@ -100,9 +100,9 @@ final class StateSnapshots implements Closeable {
         }
         BrokerServer old = requireNonNull(instance.node());
         instance.sockets().dropClients();
-        RetainedClientState holdings = RetainedClientState.of(old);
-        hooks.formerMembers.add(holdings.groups());
-        hooks.rewoundTransactions.replaceWith(holdings.transactionalIds());
+        RetainedClientState retained = RetainedClientState.of(old);
+        hooks.formerMembers.add(retained.groups());
+        hooks.rewoundTransactions.replaceWith(retained.transactionalIds());
         instance.stopNode(/* cleanly= */ false);
         hooks.journal.clear();
         hooks.clock.restore(ages);
@@ -114,7 +114,7 @@ final class StateSnapshots implements Closeable {
                     filling.run(copies);
                 },
                 node -> {
-                    holdings.handBack(node);
+                    retained.handBack(node);
                     then.run(node);
                 });
     }

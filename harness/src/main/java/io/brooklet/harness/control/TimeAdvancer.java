@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 /** Advances time for a broker's stored data, and runs the retention, compaction and expiration that then fall due. */
 record TimeAdvancer(
         Coordinators coordinators, LogMaintenance maintenance, Supplier<List<Log>> openLogs, AgeingClock clock) {
-    private static final int MAX_LEAPS = 100;
+    private static final int MAX_ADVANCES = 100;
 
     /**
      * A tombstone's retention starts with the first cleaning that sees it, so the clock advances in steps, and stops
@@ -31,13 +31,13 @@ record TimeAdvancer(
         long untilWorkMs = workAndLookAhead();
         long leftMs = totalMs;
         while (leftMs > 0) {
-            long leapMs = Math.min(leftMs, Math.max(totalMs / MAX_LEAPS, untilWorkMs));
+            long leapMs = Math.min(leftMs, Math.max(totalMs / MAX_ADVANCES, untilWorkMs));
             clock.advance(leapMs);
             leftMs -= leapMs;
             untilWorkMs = workAndLookAhead();
         }
         Await.of(coordinators.groups().expireOffsets());
-        Await.of(coordinators.delivery().catchUp());
+        Await.of(coordinators.shareCoordinator().catchUp());
         Await.of(maintenance.enforceRetention()).forEach(Await::valueOf);
         maintenance.expireProducers();
         rollAndClean();

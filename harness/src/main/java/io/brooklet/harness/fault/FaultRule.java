@@ -19,10 +19,10 @@ public record FaultRule(
         @Nullable Integer partition,
         @Nullable String clientId,
         @Nullable Integer times) {
-    boolean matches(Request request, List<TopicPartition> subjects) {
+    boolean matches(Request request, List<TopicPartition> partitions) {
         return (api == null || api == request.api())
                 && (clientId == null || clientId.equals(request.clientId()))
-                && ((topic == null && partition == null) || subjects.stream().anyMatch(this::covers));
+                && ((topic == null && partition == null) || partitions.stream().anyMatch(this::covers));
     }
 
     boolean covers(TopicPartition subject) {

@@ -31,7 +31,7 @@ public final class ConsumerStartOffsets {
 
     private record Undecided() implements Start {}
 
-    private record ToldOfTheEnd(long offset) implements Start {}
+    private record AtLatest(long offset) implements Start {}
 
     private record BeganAtTheEnd(long offset) implements Start {}
 
@@ -70,7 +70,7 @@ public final class ConsumerStartOffsets {
 
     synchronized void onFetch(ClientPartition reading, long offset) {
         Start start = starts.get(reading);
-        if (start instanceof ToldOfTheEnd told && told.offset == offset) {
+        if (start instanceof AtLatest told && told.offset == offset) {
             starts.put(reading, new BeganAtTheEnd(offset));
         } else if (!(start instanceof BeganAtTheEnd began && offset >= began.offset)
                 && !(start instanceof BeganElsewhere)) {
@@ -120,7 +120,7 @@ public final class ConsumerStartOffsets {
                     Start start = starts.get(reading);
                     if (askedForTheEnd.contains(reading.partition())
                             && !(start instanceof BeganAtTheEnd || start instanceof BeganElsewhere)) {
-                        starts.put(reading, new ToldOfTheEnd(each.offset()));
+                        starts.put(reading, new AtLatest(each.offset()));
                     }
                 }));
     }

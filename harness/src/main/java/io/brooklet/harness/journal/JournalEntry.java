@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * One line of the request journal: a request and its outcome, without the details in which repeats differ.
  *
- * @param subjects the first few partitions that it named
+ * @param partitions the first few partitions that it named
  * @param failure the error codes in the response or why there was none, or empty if all went well
  */
 public record JournalEntry(
-        String clientId, ApiKey api, List<TopicPartition> subjects, int moreSubjects, String failure) {
+        String clientId, ApiKey api, List<TopicPartition> partitions, int morePartitions, String failure) {
     private static final int MAX_SUBJECTS = 4;
 
     static JournalEntry of(Request request, List<TopicPartition> named, String failure) {
@@ -30,7 +30,7 @@ public record JournalEntry(
     /** Written out, because linking a record's own would add 25 ms to the first request. */
     @Override
     public int hashCode() {
-        return Objects.hash(clientId, api, subjects, moreSubjects, failure);
+        return Objects.hash(clientId, api, partitions, morePartitions, failure);
     }
 
     @Override
@@ -38,8 +38,8 @@ public record JournalEntry(
         return other instanceof JournalEntry that
                 && clientId.equals(that.clientId)
                 && api == that.api
-                && subjects.equals(that.subjects)
-                && moreSubjects == that.moreSubjects
+                && partitions.equals(that.partitions)
+                && morePartitions == that.morePartitions
                 && failure.equals(that.failure);
     }
 

@@ -22,14 +22,14 @@ import java.util.stream.Collectors;
  * cannot push them out.
  */
 public final class RequestJournal {
-    private static final int MAX_EXCHANGES = 15;
+    private static final int MAX_ENTRIES = 15;
     private static final int MAX_TOPICS = 1_000;
 
     private final Clock clock;
     private final FetchedPartitions positions = new FetchedPartitions();
     private final ConsumerStartOffsets starts = new ConsumerStartOffsets();
-    private final BoundedMap<JournalEntry, JournalEntry.Tally> successes = new BoundedMap<>(MAX_EXCHANGES);
-    private final BoundedMap<JournalEntry, JournalEntry.Tally> failures = new BoundedMap<>(MAX_EXCHANGES);
+    private final BoundedMap<JournalEntry, JournalEntry.Tally> successes = new BoundedMap<>(MAX_ENTRIES);
+    private final BoundedMap<JournalEntry, JournalEntry.Tally> failures = new BoundedMap<>(MAX_ENTRIES);
     private final BoundedMap<String, String> clientsByTopic = new BoundedMap<>(MAX_TOPICS);
     private long events;
 
@@ -65,7 +65,7 @@ public final class RequestJournal {
     }
 
     /** The failures and the successes, each oldest first. */
-    public synchronized Map<JournalEntry, JournalEntry.Tally> exchanges() {
+    public synchronized Map<JournalEntry, JournalEntry.Tally> entries() {
         Map<JournalEntry, JournalEntry.Tally> all = successes.copy();
         all.putAll(failures.copy());
         return all;
@@ -116,11 +116,11 @@ public final class RequestJournal {
         signal();
     }
 
-    private synchronized void note(JournalEntry exchange, List<TopicPartition> named) {
-        BoundedMap<JournalEntry, JournalEntry.Tally> list = exchange.failure().isEmpty() ? successes : failures;
-        JournalEntry.Tally before = list.get(exchange);
-        list.put(exchange, new JournalEntry.Tally(before == null ? 1 : before.count() + 1, clock.wallMs()));
-        named.forEach(subject -> clientsByTopic.put(subject.topic(), exchange.clientId()));
+    private synchronized void note(JournalEntry entry, List<TopicPartition> named) {
+        BoundedMap<JournalEntry, JournalEntry.Tally> list = entry.failure().isEmpty() ? successes : failures;
+        JournalEntry.Tally before = list.get(entry);
+        list.put(entry, new JournalEntry.Tally(before == null ? 1 : before.count() + 1, clock.wallMs()));
+        named.forEach(partition -> clientsByTopic.put(partition.topic(), entry.clientId()));
         signal();
     }
 

@@ -75,14 +75,14 @@ class InspectionRoutesTest extends ServerCase {
         controls.compact("prices");
         write("prices", "d", "d");
 
-        LogLayout picture =
-                controls.operations().lookAtPartition("prices", 0, open -> LogLayout.of(open, 0, 50, instance.clock()));
-        assertThat(picture.cleanedOffset()).isEqualTo(4);
-        assertThat(picture.segments())
+        LogLayout layout = controls.operations()
+                .inspectPartition("prices", 0, open -> LogLayout.of(open, 0, 50, instance.clock()));
+        assertThat(layout.cleanedOffset()).isEqualTo(4);
+        assertThat(layout.segments())
                 .last()
                 .extracting("baseOffset", "endOffset", "active")
                 .containsExactly(4L, 6L, true);
-        assertThat(picture.segments().get(0).expiresInMs())
+        assertThat(layout.segments().get(0).expiresInMs())
                 .isLessThanOrEqualTo(Duration.ofHours(10).toMillis());
         assertThat(http.ok("GET /topics/prices/partitions/0/segments?limit=1"))
                 .contains("'later':0,'segments':[{'baseOffset':4,");
@@ -100,14 +100,14 @@ class InspectionRoutesTest extends ServerCase {
         write("logs", "old");
         controls.advance(Duration.ofHours(2));
         write("logs", "new");
-        Supplier<LogLayout> picture = () ->
-                controls.operations().lookAtPartition("logs", 0, open -> LogLayout.of(open, 0, 50, instance.clock()));
+        Supplier<LogLayout> layout = () ->
+                controls.operations().inspectPartition("logs", 0, open -> LogLayout.of(open, 0, 50, instance.clock()));
 
         controls.advance(
-                Duration.ofMillis(picture.get().segments().get(0).expiresInMs()).minusMinutes(2));
-        assertThat(picture.get().startOffset()).isZero();
+                Duration.ofMillis(layout.get().segments().get(0).expiresInMs()).minusMinutes(2));
+        assertThat(layout.get().startOffset()).isZero();
         controls.advance(Duration.ofMinutes(3));
-        assertThat(picture.get().startOffset()).isOne();
+        assertThat(layout.get().startOffset()).isOne();
     }
 
     @Test

@@ -19,7 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.concurrent.CompletableFuture;
 
 /** DeleteGroups, versions 0 to 3. It deletes a share group's offsets too, and keeps the group's settings. */
-public record DeleteGroupsHandler(GroupCoordinator groups, ShareCoordinatorClient delivery)
+public record DeleteGroupsHandler(GroupCoordinator groups, ShareCoordinatorClient shareCoordinator)
         implements ApiHandler<DeleteGroupsRequest> {
     @Override
     public CompletableFuture<DeleteGroupsResponse> handle(Request request, DeleteGroupsRequest deletion) {
@@ -44,7 +44,8 @@ public record DeleteGroupsHandler(GroupCoordinator groups, ShareCoordinatorClien
         }
         return groups.delete(id)
                 .thenCompose(error -> error == ErrorCode.NONE || error == ErrorCode.GROUP_ID_NOT_FOUND
-                        ? delivery.delete(id, topicId -> true)
+                        ? shareCoordinator
+                                .delete(id, topicId -> true)
                                 .thenApply(result -> result.fold(deleted -> error, Failure::code))
                         : completedFuture(error));
     }

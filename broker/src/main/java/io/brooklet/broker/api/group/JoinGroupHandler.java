@@ -25,12 +25,12 @@ public record JoinGroupHandler(GroupCoordinator groups) implements ApiHandler<Jo
     @Override
     public CompletableFuture<JoinGroupResponse> handle(Request request, JoinGroupRequest join) {
         int version = request.version();
-        var joiner = new JoinContext(
+        var joinContext = new JoinContext(
                 request.clientId(),
                 request.connection().host(),
                 version >= FIRST_VERSION_THAT_TAKES_A_MEMBER_ID,
                 version >= FIRST_VERSION_THAT_SKIPS_ASSIGNMENT);
-        return groups.join(version == 0 ? join.withRebalanceTimeoutMs(join.sessionTimeoutMs()) : join, joiner)
+        return groups.join(version == 0 ? join.withRebalanceTimeoutMs(join.sessionTimeoutMs()) : join, joinContext)
                 .thenApply(response -> response.protocolName() == null && version < FIRST_VERSION_WITH_NULL_PROTOCOL
                         ? response.withProtocolName("")
                         : response);

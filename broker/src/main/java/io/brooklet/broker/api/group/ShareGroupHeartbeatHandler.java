@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** ShareGroupHeartbeat, version 1. A member can fetch from its partitions as soon as it is told of them. */
-public record ShareGroupHeartbeatHandler(GroupCoordinator groups, ShareCoordinatorClient delivery)
+public record ShareGroupHeartbeatHandler(GroupCoordinator groups, ShareCoordinatorClient shareCoordinator)
         implements ApiHandler<ShareGroupHeartbeatRequest> {
     @Override
     public ErrorCode authorize(Request request, ShareGroupHeartbeatRequest heartbeat) {
@@ -37,7 +37,8 @@ public record ShareGroupHeartbeatHandler(GroupCoordinator groups, ShareCoordinat
             if (assignment == null) {
                 return completedFuture(response);
             }
-            return delivery.initialize(
+            return shareCoordinator
+                    .initialize(
                             heartbeat.groupId(),
                             assignment.topicPartitions().stream()
                                     .map(topic -> topic.topicId())

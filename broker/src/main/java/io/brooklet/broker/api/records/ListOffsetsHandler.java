@@ -128,7 +128,7 @@ public record ListOffsetsHandler(Partitions partitions, Executor worker, Clock c
                             }
                             return timestamp >= 0 || timestamp == MAX_TIMESTAMP
                                     ? search(partition, timestamp, isolation)
-                                    : completedFuture(look(partition, timestamp, isolation));
+                                    : completedFuture(inspect(partition, timestamp, isolation));
                         },
                         failure -> refusal(failure.code()));
     }
@@ -147,7 +147,7 @@ public record ListOffsetsHandler(Partitions partitions, Executor worker, Clock c
                 LegacyListOffsets.before(partition, timeMs, clock.wallMs(), wanted.maxNumOffsets()));
     }
 
-    private static ListOffsetsPartitionResponse look(Partition partition, long query, IsolationLevel isolation) {
+    private static ListOffsetsPartitionResponse inspect(Partition partition, long query, IsolationLevel isolation) {
         ListOffsetsPartitionResponse found = NONE_FOUND.withLeaderEpoch(partition.leaderEpoch());
         if (query == LATEST || query == EARLIEST) {
             return found.withOffset(

@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * Produce, versions 0 to 13. Each partition succeeds or fails alone. A batch that cannot be decompressed is an invalid
  * record here, where Kafka reports an unknown error. Before version 3, a message set of format V0 or V1 is stored as one batch.
  */
-public record ProduceHandler(Partitions partitions, TransactionVerifier gate, Executor worker, Clock clock)
+public record ProduceHandler(Partitions partitions, TransactionVerifier verifier, Executor worker, Clock clock)
         implements ApiHandler<ProduceRequest> {
     private static final int FIRST_VERSION_WITH_TOPIC_IDS = 13;
 
@@ -80,9 +80,9 @@ public record ProduceHandler(Partitions partitions, TransactionVerifier gate, Ex
             }
         }
         CompletableFuture<?> ready = validate(writes, INLINE_BUDGET_BYTES / Math.max(1, writes.size()))
-                ? permit(request, transactionalId, writes)
+                ? verify(request, transactionalId, writes)
                 : CompletableFuture.runAsync(() -> validate(writes, BatchValidator.UNLIMITED), worker)
-                        .thenCompose(validated -> permit(request, transactionalId, writes));
+                        .thenCompose(validated -> verify(request, transactionalId, writes));
         CompletableFuture<List<PartitionProduceResponse>> results;
         if (ready.isDone()) {
             results = ready.thenCompose(permitted -> Futures.all(writes, ProducePartition::append));
@@ -174,13 +174,13 @@ public record ProduceHandler(Partitions partitions, TransactionVerifier gate, Ex
     }
 
     /** Asks the coordinator once about all of a producer's transactional batches. */
-    private CompletableFuture<?> permit(
+    private CompletableFuture<?> verify(
             Request request, @Nullable String transactionalId, List<ProducePartition> writes) {
         var byProducer = new HashMap<ProducerEpoch, List<ProducePartition>>();
         for (ProducePartition write : writes) {
             ProducerEpoch producer = write.transactionalProducer();
             if (producer != null && transactionalId == null) {
-                write.permit(Result.failed(
+                write.setGuard(Result.failed(
                         ErrorCode.TRANSACTIONAL_ID_AUTHORIZATION_FAILED,
                         "A transactional batch needs a transactional id in its request."));
             } else if (producer != null) {
@@ -193,16 +193,16 @@ public record ProduceHandler(Partitions partitions, TransactionVerifier gate, Ex
         boolean addsPartitions = request.version() >= ProducePartition.FIRST_VERSION_THAT_ADDS_PARTITIONS;
         return Futures.all(
                 byProducer.entrySet(),
-                share -> gate.permit(
+                share -> verifier.verify(
                                 transactionalId,
                                 share.getKey(),
                                 share.getValue().stream()
                                         .map(ProducePartition::partition)
                                         .toList(),
                                 addsPartitions)
-                        .thenAccept(permits -> {
-                            for (int i = 0; i < permits.size(); i++) {
-                                share.getValue().get(i).permit(permits.get(i));
+                        .thenAccept(guards -> {
+                            for (int i = 0; i < guards.size(); i++) {
+                                share.getValue().get(i).setGuard(guards.get(i));
                             }
                         }));
     }

@@ -47,7 +47,7 @@ final class ProducePartition {
     private final Result<Partition> target;
     private final UnstoredBatches.@Nullable Batch unstored;
     private ValidationResult validation = new ValidationResult.TooCostly();
-    private @Nullable VerificationGuard permit;
+    private @Nullable VerificationGuard guard;
 
     ProducePartition(
             int version,
@@ -104,18 +104,18 @@ final class ProducePartition {
         return ((Result.Ok<Partition>) target).value();
     }
 
-    void permit(Result<VerificationGuard> granted) {
-        if (granted instanceof Result.Failed<VerificationGuard> refused) {
+    void setGuard(Result<VerificationGuard> verified) {
+        if (verified instanceof Result.Failed<VerificationGuard> refused) {
             validation = new ValidationResult.Refused(refused.failure(), List.of());
         }
-        permit = granted.fold(given -> given, failure -> null);
+        guard = verified.fold(given -> given, failure -> null);
     }
 
     CompletableFuture<PartitionProduceResponse> append() {
         if (validation instanceof ValidationResult.Accepted accepted) {
             boolean appendTime = accepted.batch().timestampType() == TimestampType.LOG_APPEND_TIME;
             return partition()
-                    .append(accepted.batch(), permit, unstored != null && unstored.followsUnstored())
+                    .append(accepted.batch(), guard, unstored != null && unstored.followsUnstored())
                     .thenApply(result -> result.fold(appended -> success(appended, appendTime), this::refusal));
         }
         var refused = (ValidationResult.Refused) validation;
@@ -135,14 +135,14 @@ final class ProducePartition {
         if (version < FIRST_VERSION_WITH_ONLY_BATCHES && LegacyMessage.startsAt(bytes)) {
             return new MessageSetValidator(validator).validate(bytes);
         }
-        ValidationResult judged = validator.validate(bytes);
-        if (judged instanceof ValidationResult.Accepted
+        ValidationResult validated = validator.validate(bytes);
+        if (validated instanceof ValidationResult.Accepted
                 && version < FIRST_VERSION_WITH_ZSTD
                 && new RecordBatch(bytes).compression() == Compression.ZSTD) {
             return new ValidationResult.Refused(
                     ErrorCode.UNSUPPORTED_COMPRESSION_TYPE, "zstd needs version 7 of Produce.");
         }
-        return judged;
+        return validated;
     }
 
     private PartitionProduceResponse success(AppendInfo appended, boolean appendTime) {

@@ -29,9 +29,10 @@ public record DeleteAclsHandler(Controller controller) implements ApiHandler<Del
                         deletion.filters(),
                         (machine, step, sent) -> !enabled
                                 ? Result.failed(AclFilter.NO_AUTHORIZER)
-                                : filterOf(sent).select(machine.policies()).map(doomed -> {
-                                    doomed.forEach(acl -> step.append(new PolicyRecord.AclChange(acl, false).encode()));
-                                    return doomed;
+                                : filterOf(sent).select(machine.policies()).map(toRemove -> {
+                                    toRemove.forEach(
+                                            acl -> step.append(new PolicyRecord.AclChange(acl, false).encode()));
+                                    return toRemove;
                                 }))
                 .thenApply(results -> DeleteAclsResponse.DEFAULT.withFilterResults(
                         results.stream().map(DeleteAclsHandler::report).toList()));

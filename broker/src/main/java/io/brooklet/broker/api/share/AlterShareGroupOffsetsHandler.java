@@ -23,7 +23,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** AlterShareGroupOffsets, version 0. The group must have no members, and is created if it does not exist. */
 public record AlterShareGroupOffsetsHandler(
-        TopicCatalog topics, GroupCoordinator groups, ShareCoordinatorClient delivery)
+        TopicCatalog topics, GroupCoordinator groups, ShareCoordinatorClient shareCoordinator)
         implements ApiHandler<AlterShareGroupOffsetsRequest> {
     @Override
     public ErrorCode authorize(Request request, AlterShareGroupOffsetsRequest alteration) {
@@ -55,8 +55,8 @@ public record AlterShareGroupOffsetsHandler(
                     named.topicName(), topic == null ? Uuid.ZERO : topic.id(), partitions));
         }
         return groups.requireEmptyShareGroup(alteration.groupId(), /* create= */ true)
-                .thenCompose(empty ->
-                        empty.fold(groupId -> delivery.reset(groupId, startOffsets), failure -> completedFuture(empty)))
+                .thenCompose(empty -> empty.fold(
+                        groupId -> shareCoordinator.reset(groupId, startOffsets), failure -> completedFuture(empty)))
                 .thenApply(result -> new AlterShareGroupOffsetsResponse(
                         0,
                         result.errorCode(),

@@ -91,21 +91,22 @@ final class DelayedShareFetch {
                 last ? 0 : fetch.minBytes(),
                 handler.maxBytes(fetch),
                 waiter);
-        handler.delivery()
+        handler.shareCoordinator()
                 .acquire(turn.member().groupId(), demand)
-                .thenAcceptAsync(grants -> consider(grants, last), eventLoop)
+                .thenAcceptAsync(acquisitions -> consider(acquisitions, last), eventLoop)
                 .exceptionally(bug -> {
                     outcome.completeExceptionally(bug);
                     return null;
                 });
     }
 
-    private void consider(Map<TopicIdPartition, Result<ShareAcquiredRecords>> grants, boolean last) {
+    private void consider(Map<TopicIdPartition, Result<ShareAcquiredRecords>> acquisitions, boolean last) {
         attempting = false;
-        boolean gotRecords = grants.values().stream()
-                .anyMatch(result -> result.fold(grant -> !grant.ranges().isEmpty(), failure -> false));
+        boolean gotRecords = acquisitions.values().stream()
+                .anyMatch(result ->
+                        result.fold(acquisition -> !acquisition.ranges().isEmpty(), failure -> false));
         if (last || gotRecords || watched.isEmpty()) {
-            finish(grants);
+            finish(acquisitions);
         } else if (tryAgain) {
             attempt();
         }
@@ -127,11 +128,11 @@ final class DelayedShareFetch {
         watched.clear();
     }
 
-    private void finish(Map<TopicIdPartition, Result<ShareAcquiredRecords>> grants) {
+    private void finish(Map<TopicIdPartition, Result<ShareAcquiredRecords>> acquisitions) {
         stopWatching();
         if (deadline != null) {
             deadline.cancel();
         }
-        outcome.complete(grants);
+        outcome.complete(acquisitions);
     }
 }

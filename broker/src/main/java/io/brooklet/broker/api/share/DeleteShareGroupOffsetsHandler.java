@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 
 /** DeleteShareGroupOffsets, version 0. The group must have no members. */
 public record DeleteShareGroupOffsetsHandler(
-        TopicCatalog topics, GroupCoordinator groups, ShareCoordinatorClient delivery)
+        TopicCatalog topics, GroupCoordinator groups, ShareCoordinatorClient shareCoordinator)
         implements ApiHandler<DeleteShareGroupOffsetsRequest> {
     @Override
     public ErrorCode authorize(Request request, DeleteShareGroupOffsetsRequest deletion) {
@@ -40,10 +40,10 @@ public record DeleteShareGroupOffsetsHandler(
         Map<String, Uuid> ids = topics.existing(names)
                 .filter(topic -> request.access().mayRead(topic.name()))
                 .collect(Collectors.toMap(Topic::name, Topic::id));
-        Set<Uuid> doomed = Set.copyOf(ids.values());
+        Set<Uuid> toRemove = Set.copyOf(ids.values());
         return groups.requireEmptyShareGroup(deletion.groupId(), /* create= */ false)
                 .thenCompose(empty -> empty.fold(
-                        groupId -> delivery.delete(groupId, doomed::contains),
+                        groupId -> shareCoordinator.delete(groupId, toRemove::contains),
                         failure -> completedFuture(Result.failed(failure))))
                 .thenApply(result -> new DeleteShareGroupOffsetsResponse(
                         0,

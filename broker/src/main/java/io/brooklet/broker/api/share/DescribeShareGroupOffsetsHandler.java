@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * DescribeShareGroupOffsets, versions 0 and 1. A missing offset is not an error, even for an unknown group or topic.
  */
-public record DescribeShareGroupOffsetsHandler(TopicCatalog topics, ShareCoordinatorClient delivery)
+public record DescribeShareGroupOffsetsHandler(TopicCatalog topics, ShareCoordinatorClient shareCoordinator)
         implements ApiHandler<DescribeShareGroupOffsetsRequest> {
     @Override
     public CompletableFuture<DescribeShareGroupOffsetsResponse> handle(
@@ -36,13 +36,14 @@ public record DescribeShareGroupOffsetsHandler(TopicCatalog topics, ShareCoordin
         ClientAuthorization access = request.access();
         return Futures.all(
                         query.groups(),
-                        wanted -> delivery.describe(wanted.groupId())
+                        wanted -> shareCoordinator
+                                .describe(wanted.groupId())
                                 .thenApply(found -> ClientAuthorization.unless(
                                         access.toGroup(AclOperation.DESCRIBE, wanted.groupId()), found))
                                 .thenApply(result -> new DescribeShareGroupOffsetsResponseGroup(
                                         wanted.groupId(),
                                         result.fold(
-                                                standings -> describe(access, wanted.topics(), standings),
+                                                shareOffsets -> describe(access, wanted.topics(), shareOffsets),
                                                 failure -> List.of()),
                                         result.errorCode(),
                                         result.errorMessage())))
@@ -59,10 +60,10 @@ public record DescribeShareGroupOffsetsHandler(TopicCatalog topics, ShareCoordin
     private List<DescribeShareGroupOffsetsResponseTopic> describe(
             ClientAuthorization access,
             @Nullable List<DescribeShareGroupOffsetsRequestTopic> named,
-            Map<TopicIdPartition, SharePartitionOffset> standings) {
+            Map<TopicIdPartition, SharePartitionOffset> shareOffsets) {
         if (named == null) {
             return topics
-                    .named(standings.keySet(), (id, name, indexes) -> describe(id, name, indexes, standings))
+                    .named(shareOffsets.keySet(), (id, name, indexes) -> describe(id, name, indexes, shareOffsets))
                     .stream()
                     .filter(topic -> access.mayDescribe(topic.topicName()))
                     .toList();
@@ -82,21 +83,21 @@ public record DescribeShareGroupOffsetsHandler(TopicCatalog topics, ShareCoordin
                     }
                     Topic topic = topics.topic(each.topicName());
                     return describe(
-                            topic == null ? Uuid.ZERO : topic.id(), each.topicName(), each.partitions(), standings);
+                            topic == null ? Uuid.ZERO : topic.id(), each.topicName(), each.partitions(), shareOffsets);
                 })
                 .toList();
     }
 
     private static DescribeShareGroupOffsetsResponseTopic describe(
-            Uuid id, String name, List<Integer> indexes, Map<TopicIdPartition, SharePartitionOffset> standings) {
+            Uuid id, String name, List<Integer> indexes, Map<TopicIdPartition, SharePartitionOffset> shareOffsets) {
         var partitions = new ArrayList<DescribeShareGroupOffsetsResponsePartition>();
         for (int index : indexes) {
-            SharePartitionOffset standing =
-                    standings.getOrDefault(new TopicIdPartition(id, index), SharePartitionOffset.NOT_BEGUN);
+            SharePartitionOffset shareOffset =
+                    shareOffsets.getOrDefault(new TopicIdPartition(id, index), SharePartitionOffset.NOT_BEGUN);
             partitions.add(DescribeShareGroupOffsetsResponsePartition.DEFAULT
                     .withPartitionIndex(index)
-                    .withStartOffset(standing.startOffset())
-                    .withLag(standing.lag()));
+                    .withStartOffset(shareOffset.startOffset())
+                    .withLag(shareOffset.lag()));
         }
         return new DescribeShareGroupOffsetsResponseTopic(name, id, partitions);
     }

@@ -25,7 +25,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** ShareAcknowledge, versions 1 and 2. */
 public record ShareAcknowledgeHandler(
-        TopicCatalog topics, ShareSessions sessions, ShareCoordinatorClient delivery, GroupConfigs groups)
+        TopicCatalog topics, ShareSessions sessions, ShareCoordinatorClient shareCoordinator, GroupConfigs groups)
         implements ApiHandler<ShareAcknowledgeRequest> {
     @Override
     public ErrorCode authorize(Request request, ShareAcknowledgeRequest sent) {
@@ -71,10 +71,10 @@ public record ShareAcknowledgeHandler(
         }
         String groupId = turn.member().groupId();
         return new UnauthorizedPartitions(topics, request.access())
-                .acknowledge(delivery, turn.member(), acknowledged, sent.isRenewAck())
+                .acknowledge(shareCoordinator, turn.member(), acknowledged, sent.isRenewAck())
                 .thenApply(results -> ShareAcknowledgeResponse.DEFAULT
                         .withAcquisitionLockTimeoutMs(
-                                groups.of(groupId).delivery().lockMs())
+                                groups.of(groupId).shareCoordinator().lockMs())
                         .withResponses(TopicIdPartition.byTopic(
                                 results.keySet(),
                                 id -> reply(id, requireNonNull(results.get(id))),

@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 public record ShareFetchHandler(
         Partitions partitions,
         ShareSessions sessions,
-        ShareCoordinatorClient delivery,
+        ShareCoordinatorClient shareCoordinator,
         GroupConfigs groups,
         BrokerSettings settings)
         implements ApiHandler<ShareFetchRequest> {
@@ -81,12 +81,12 @@ public record ShareFetchHandler(
                         sessions.advance(member, fetch.shareSessionEpoch(), request.connection(), listed, forgotten))
                 .fold(
                         turn -> new UnauthorizedPartitions(partitions, request.access())
-                                .acknowledge(delivery, turn.member(), acknowledged, fetch.isRenewAck())
+                                .acknowledge(shareCoordinator, turn.member(), acknowledged, fetch.isRenewAck())
                                 .thenComposeAsync(
                                         results -> acquire(request, fetch, turn)
-                                                .thenCompose(grants -> readAll(
+                                                .thenCompose(acquisitions -> readAll(
                                                         turn.member(),
-                                                        grants,
+                                                        acquisitions,
                                                         request.connection().eventLoop()))
                                                 .thenApply(found -> respond(turn, results, found)),
                                         request.connection().eventLoop()),
@@ -150,7 +150,7 @@ public record ShareFetchHandler(
                         .withAcknowledgeErrorMessage(result.errorMessage())));
         return ShareFetchResponse.DEFAULT
                 .withAcquisitionLockTimeoutMs(
-                        groups.of(turn.member().groupId()).delivery().lockMs())
+                        groups.of(turn.member().groupId()).shareCoordinator().lockMs())
                 .withResponses(TopicIdPartition.byTopic(
                         replies.keySet(),
                         id -> requireNonNull(replies.get(id)).withPartitionIndex(id.partition()),
@@ -159,17 +159,17 @@ public record ShareFetchHandler(
 
     private CompletableFuture<List<Map.Entry<TopicIdPartition, PartitionData>>> readAll(
             ShareSessions.Member member,
-            Map<TopicIdPartition, Result<ShareAcquiredRecords>> grants,
+            Map<TopicIdPartition, Result<ShareAcquiredRecords>> acquisitions,
             Executor eventLoop) {
         return Futures.all(
-                grants.entrySet().stream()
-                        .filter(each ->
-                                each.getValue().fold(grant -> !grant.ranges().isEmpty(), failure -> true))
+                acquisitions.entrySet().stream()
+                        .filter(each -> each.getValue()
+                                .fold(acquisition -> !acquisition.ranges().isEmpty(), failure -> true))
                         .toList(),
                 each -> each.getValue()
-                        .flatMap(grant -> partitions
+                        .flatMap(acquisition -> partitions
                                 .leader(each.getKey())
-                                .map(partition -> read(member, each.getKey(), partition, grant, eventLoop)))
+                                .map(partition -> read(member, each.getKey(), partition, acquisition, eventLoop)))
                         .fold(data -> data, failure -> completedFuture(refusal(failure)))
                         .thenApply(data -> Map.entry(each.getKey(), data)));
     }
@@ -179,19 +179,20 @@ public record ShareFetchHandler(
             ShareSessions.Member member,
             TopicIdPartition id,
             Partition partition,
-            ShareAcquiredRecords grant,
+            ShareAcquiredRecords acquisition,
             Executor eventLoop) {
         return RemoteReadRetry.later(
                         () -> ShareFetchSlice.of(
-                                partition.log(), partition.highWatermark().offset(), grant),
+                                partition.log(), partition.highWatermark().offset(), acquisition),
                         eventLoop)
-                .thenCompose(parcel -> {
-                    partition.fetched().add(parcel.records().sizeBytes(), parcel.sentCount());
+                .thenCompose(slice -> {
+                    partition.fetched().add(slice.records().sizeBytes(), slice.sentCount());
                     PartitionData data =
-                            NOTHING.withAcquiredRecords(parcel.sent()).withRecords(parcel.records());
-                    return parcel.unsent().isEmpty()
+                            NOTHING.withAcquiredRecords(slice.sent()).withRecords(slice.records());
+                    return slice.unsent().isEmpty()
                             ? completedFuture(data)
-                            : delivery.releaseUnsent(member.groupId(), member.id(), id, parcel.unsent())
+                            : shareCoordinator
+                                    .releaseUnsent(member.groupId(), member.id(), id, slice.unsent())
                                     .thenApplyAsync(given -> data, eventLoop);
                 })
                 .exceptionallyCompose(fault -> fault.getCause() instanceof IOException cause

@@ -21,15 +21,15 @@ import java.util.List;
  */
 record ShareFetchSlice(Records records, List<AcquiredRecords> sent, List<AcquiredRecords> unsent) {
     /** There must be at least one acquired record. */
-    static ShareFetchSlice of(Log log, long highWatermark, ShareAcquiredRecords grant) throws IOException {
-        long firstOffset = grant.ranges().get(0).firstOffset();
-        long limit = Math.min(grant.endOffset(), highWatermark);
+    static ShareFetchSlice of(Log log, long highWatermark, ShareAcquiredRecords acquisition) throws IOException {
+        long firstOffset = acquisition.ranges().get(0).firstOffset();
+        long limit = Math.min(acquisition.endOffset(), highWatermark);
         LogRead read = log.read(firstOffset, limit, Integer.MAX_VALUE, true);
         SegmentSlice batches = read.batches();
         if (batches == null) {
-            return split(Records.EMPTY, grant, limit);
+            return split(Records.EMPTY, acquisition, limit);
         }
-        return split(batches, grant, read.hasMore() ? endOf(batches) : limit);
+        return split(batches, acquisition, read.hasMore() ? endOf(batches) : limit);
     }
 
     private static long endOf(SegmentSlice batches) throws IOException {
@@ -45,10 +45,10 @@ record ShareFetchSlice(Records records, List<AcquiredRecords> sent, List<Acquire
         }
     }
 
-    private static ShareFetchSlice split(Records records, ShareAcquiredRecords grant, long endOffset) {
+    private static ShareFetchSlice split(Records records, ShareAcquiredRecords acquisition, long endOffset) {
         var sent = new ArrayList<AcquiredRecords>();
         var unsent = new ArrayList<AcquiredRecords>();
-        for (AcquiredRecords range : grant.ranges()) {
+        for (AcquiredRecords range : acquisition.ranges()) {
             if (range.firstOffset() < endOffset) {
                 sent.add(range.withLastOffset(Math.min(range.lastOffset(), endOffset - 1)));
             }

@@ -43,14 +43,14 @@ record UnauthorizedPartitions(TopicCatalog topics, ClientAuthorization access) {
     }
 
     CompletableFuture<Map<TopicIdPartition, Result<TopicIdPartition>>> acknowledge(
-            ShareCoordinatorClient delivery,
+            ShareCoordinatorClient shareCoordinator,
             ShareSessions.Member member,
             Map<TopicIdPartition, List<Acknowledgement>> sent,
             boolean renews) {
         return around(sent.keySet(), readable -> {
             var kept = new LinkedHashMap<TopicIdPartition, List<Acknowledgement>>();
             readable.forEach(id -> kept.put(id, sent.get(id)));
-            return delivery.acknowledge(member.groupId(), member.id(), kept, renews);
+            return shareCoordinator.acknowledge(member.groupId(), member.id(), kept, renews);
         });
     }
 }

@@ -26,13 +26,13 @@ public record AddOffsetsToTxnHandler(GroupCoordinator groups, TransactionCoordin
 
     @Override
     public CompletableFuture<AddOffsetsToTxnResponse> handle(Request request, AddOffsetsToTxnRequest add) {
-        var enrolment = new AddPartitionsToTxn(
+        var addition = new AddPartitionsToTxn(
                 add.transactionalId(),
                 new ProducerEpoch(add.producerId(), add.producerEpoch()),
                 List.of(groups.partitionOf(add.groupId())),
                 AddPartitionsToTxn.Kind.ADD);
         return transactions
-                .addPartitions(enrolment)
+                .addPartitions(addition)
                 .thenApply(errors -> AddOffsetsToTxnResponse.DEFAULT.withErrorCode(
                         FencingErrors.inTransaction(errors.get(0), request)));
     }

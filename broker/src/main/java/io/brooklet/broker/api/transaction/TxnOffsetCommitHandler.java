@@ -32,7 +32,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** TxnOffsetCommit, versions 0 to 6: an OffsetCommit that counts only if the producer's transaction commits. */
-public record TxnOffsetCommitHandler(Partitions partitions, GroupCoordinator groups, TransactionVerifier gate)
+public record TxnOffsetCommitHandler(Partitions partitions, GroupCoordinator groups, TransactionVerifier verifier)
         implements ApiHandler<TxnOffsetCommitRequest> {
     private static final int FIRST_VERSION_THAT_KNOWS_ABORTABLE = 4;
     private static final int FIRST_VERSION_THAT_ADDS_THE_PARTITION = 5;
@@ -51,7 +51,7 @@ public record TxnOffsetCommitHandler(Partitions partitions, GroupCoordinator gro
         OffsetCommitRequest offsets = asOffsetCommit(commit);
 
         var producer = new ProducerEpoch(commit.producerId(), commit.producerEpoch());
-        return guard(commit, producer, offsets, version)
+        return verify(commit, producer, offsets, version)
                 .thenCompose(guard -> groups.commitOffsets(
                         offsets,
                         new CommitContext(
@@ -87,7 +87,7 @@ public record TxnOffsetCommitHandler(Partitions partitions, GroupCoordinator gro
      * The check that the group coordinator runs just before it writes. A request that can write nothing starts no
      * transaction.
      */
-    private CompletableFuture<Supplier<ErrorCode>> guard(
+    private CompletableFuture<Supplier<ErrorCode>> verify(
             TxnOffsetCommitRequest commit, ProducerEpoch producer, OffsetCommitRequest offsets, int version) {
         if (commit.groupId().isEmpty()) {
             return completedFuture(() -> ErrorCode.INVALID_GROUP_ID);
@@ -99,14 +99,14 @@ public record TxnOffsetCommitHandler(Partitions partitions, GroupCoordinator gro
             return completedFuture(() -> ErrorCode.NOT_COORDINATOR);
         }
         Partition partition = open.value();
-        return gate.permit(
+        return verifier.verify(
                         commit.transactionalId(),
                         producer,
                         List.of(partition),
                         version >= FIRST_VERSION_THAT_ADDS_THE_PARTITION)
-                .thenApply(permits -> () -> permits.get(0)
+                .thenApply(guards -> () -> guards.get(0)
                         .fold(
-                                permit -> Failure.codeOf(permit.refusalAt(partition.producer(producer.id()))),
+                                guard -> Failure.codeOf(guard.refusalAt(partition.producer(producer.id()))),
                                 Failure::code));
     }
 

@@ -30,7 +30,7 @@ public final class ClientQuotas {
     private final long burstMs;
 
     /** For each account, the wall time at which its usage so far falls back within its quota. */
-    private final Map<Account, Double> paidUntilMs = new HashMap<>();
+    private final Map<Account, Double> throttledUntilMs = new HashMap<>();
 
     private int sweepAbove = SWEEP_ABOVE_ACCOUNTS;
 
@@ -118,15 +118,15 @@ public final class ClientQuotas {
 
     private synchronized int charge(Account account, long amount, long maxThrottleMs) {
         double nowMs = (double) clock.wallMs();
-        if (paidUntilMs.size() > sweepAbove) {
-            paidUntilMs.values().removeIf(untilMs -> untilMs <= nowMs);
-            sweepAbove = Math.max(SWEEP_ABOVE_ACCOUNTS, 2 * paidUntilMs.size());
+        if (throttledUntilMs.size() > sweepAbove) {
+            throttledUntilMs.values().removeIf(untilMs -> untilMs <= nowMs);
+            sweepAbove = Math.max(SWEEP_ABOVE_ACCOUNTS, 2 * throttledUntilMs.size());
         }
 
         double untilMs = Math.min(
-                Math.max(paidUntilMs.getOrDefault(account, nowMs), nowMs) + account.costMs(amount),
+                Math.max(throttledUntilMs.getOrDefault(account, nowMs), nowMs) + account.costMs(amount),
                 nowMs + (double) (burstMs + maxThrottleMs));
-        paidUntilMs.put(account, untilMs);
+        throttledUntilMs.put(account, untilMs);
         return (int) Math.max(0, untilMs - nowMs - (double) burstMs);
     }
 }

@@ -111,9 +111,9 @@ final class JwtValidator {
         return Math.round(claims.getClaimValue("exp", Number.class).doubleValue() * 1_000);
     }
 
-    private void require(SecuritySetting expected, SecuritySetting waiver) {
-        if (settings.text(expected) == null && !settings.flag(waiver)) {
-            throw settings.refusal(expected, "it is not set, so set it, or else " + waiver.key() + "=true");
+    private void require(SecuritySetting expected, SecuritySetting optOut) {
+        if (settings.text(expected) == null && !settings.flag(optOut)) {
+            throw settings.refusal(expected, "it is not set, so set it, or else " + optOut.key() + "=true");
         }
     }
 

@@ -30,9 +30,9 @@ record OAuthBearerMechanism(JwtValidator tokens) implements SaslMechanism {
         if (!header.matches() || bearer.isEmpty()) {
             return Refusal.malformed(NAME);
         }
-        Outcome verdict = tokens.check(bearer.get().group(1));
-        if (!(verdict instanceof Success success)) {
-            return new Challenge(Bytes.utf8("{\"status\":\"invalid_token\"}"), acknowledgement -> verdict);
+        Outcome outcome = tokens.check(bearer.get().group(1));
+        if (!(outcome instanceof Success success)) {
+            return new Challenge(Bytes.utf8("{\"status\":\"invalid_token\"}"), acknowledgement -> outcome);
         }
         String identity = requireNonNullElse(header.group(1), "");
         return identity.isEmpty() || identity.equals(success.user()) ? success : Refusal.OTHER_IDENTITY;

@@ -68,26 +68,26 @@ class ShareFetchSliceTest {
 
     @Test
     void aGrantWithinOneSegmentIsSentWhole() throws IOException {
-        ShareFetchSlice parcel = ShareFetchSlice.of(log, 4, grant(range(2, 3)));
+        ShareFetchSlice slice = ShareFetchSlice.of(log, 4, acquisition(range(2, 3)));
 
-        assertThat(offsetsIn(parcel)).containsExactly(2L, 3L);
-        assertThat(parcel.sent()).containsExactly(range(2, 3));
-        assertThat(parcel.unsent()).isEmpty();
+        assertThat(offsetsIn(slice)).containsExactly(2L, 3L);
+        assertThat(slice.sent()).containsExactly(range(2, 3));
+        assertThat(slice.unsent()).isEmpty();
     }
 
     @Test
     void whatIsInTheNextSegmentIsLeftOut() throws IOException {
-        ShareFetchSlice parcel = ShareFetchSlice.of(log, 4, grant(range(0, 0), range(1, 2), range(3, 3)));
+        ShareFetchSlice slice = ShareFetchSlice.of(log, 4, acquisition(range(0, 0), range(1, 2), range(3, 3)));
 
-        assertThat(offsetsIn(parcel)).containsExactly(0L, 1L);
-        assertThat(parcel.sent()).containsExactly(range(0, 0), range(1, 1));
-        assertThat(parcel.unsent()).containsExactly(range(2, 2), range(3, 3));
+        assertThat(offsetsIn(slice)).containsExactly(0L, 1L);
+        assertThat(slice.sent()).containsExactly(range(0, 0), range(1, 1));
+        assertThat(slice.unsent()).containsExactly(range(2, 2), range(3, 3));
     }
 
     @Test
     void whatThisReplicaHasYetToApplyIsLeftOut() throws IOException {
-        ShareFetchSlice partly = ShareFetchSlice.of(log, 4, grant(range(3, 5)));
-        ShareFetchSlice wholly = ShareFetchSlice.of(log, 4, grant(range(4, 5)));
+        ShareFetchSlice partly = ShareFetchSlice.of(log, 4, acquisition(range(3, 5)));
+        ShareFetchSlice wholly = ShareFetchSlice.of(log, 4, acquisition(range(4, 5)));
 
         assertThat(offsetsIn(partly)).containsExactly(3L);
         assertThat(partly.sent()).containsExactly(range(3, 3));
@@ -95,9 +95,9 @@ class ShareFetchSliceTest {
         assertThat(wholly).isEqualTo(new ShareFetchSlice(Records.EMPTY, List.of(), List.of(range(4, 5))));
     }
 
-    private static List<Long> offsetsIn(ShareFetchSlice parcel) throws IOException {
+    private static List<Long> offsetsIn(ShareFetchSlice slice) throws IOException {
         var offsets = new ArrayList<Long>();
-        try (var batches = (SegmentSlice) parcel.records()) {
+        try (var batches = (SegmentSlice) slice.records()) {
             for (BatchScanner scanner = batches.scan(BatchScanner.LOOKUP_BYTES); scanner.next(); ) {
                 offsets.add(scanner.header().baseOffset());
             }
@@ -105,7 +105,7 @@ class ShareFetchSliceTest {
         return offsets;
     }
 
-    private static ShareAcquiredRecords grant(AcquiredRecords... ranges) {
+    private static ShareAcquiredRecords acquisition(AcquiredRecords... ranges) {
         return new ShareAcquiredRecords(List.of(ranges), ranges[ranges.length - 1].lastOffset() + 1, 1);
     }
 
