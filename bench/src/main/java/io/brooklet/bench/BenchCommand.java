@@ -22,7 +22,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** The command line. */
+/** The command line of {@code bin/bench}: parses the options and runs the chosen benchmarks. */
 @Command(
         name = "bench",
         sortOptions = false,

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** What to measure, and in which order. */
+/** The rows and brokers to compare, the number of runs, and the scale of the work. */
 record BenchPlan(List<Row> rows, List<BrokerUnderTest> brokers, int runs, double scale) {
     BenchPlan {
         if (runs < 1) {
@@ -17,7 +17,7 @@ record BenchPlan(List<Row> rows, List<BrokerUnderTest> brokers, int runs, double
         }
     }
 
-    /** Every other run is reversed, so that no broker always finds the machine as the same other left it. */
+    /** Every other run is reversed, so that no broker always runs after the same one. */
     List<BrokerUnderTest> orderOfRun(int run) {
         List<BrokerUnderTest> order = new ArrayList<>(brokers);
         if (run % 2 == 1) {

@@ -8,11 +8,11 @@ import java.io.PrintStream;
 import java.util.List;
 import java.util.Set;
 
-/** Carries out a plan, reporting each figure as it comes. */
+/** Runs the comparison that a {@link BenchPlan} describes, printing each result as it is measured. */
 record Benchmark(BenchPlan plan, PrintStream progress) {
     private static final double WARM_UP_SCALE = 0.1;
 
-    /** These are mostly the client's own set-up, which a small run repeats too seldom to have it compiled. */
+    /** These mostly time the client's setup, which a small run repeats too seldom for the JIT to compile. */
     private static final Set<String> BRIEF_ROWS = Set.of("one-test", "partitions");
 
     private static final int BRIEF_ROW_REPEATS = 9;

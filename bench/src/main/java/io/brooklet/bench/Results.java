@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
-/** The figures of every run. */
+/** The measurements of every run, by row and broker. */
 final class Results {
     private record Cell(String row, BrokerUnderTest broker) {}
 

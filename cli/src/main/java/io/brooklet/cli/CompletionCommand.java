@@ -10,7 +10,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Prints a script that completes every command and option. */
+/** {@code brooklet completion}: prints a bash or zsh completion script for every command and option. */
 @Command(
         name = "completion",
         description = "Prints a script with which bash or zsh completes brooklet's commands and options.",

@@ -6,17 +6,17 @@ import io.brooklet.broker.node.StartupException;
 import io.brooklet.broker.settings.SettingException;
 import java.util.List;
 
-/** Chooses the command. Every one exits with 0 for success, 1 for a failure, and 2 for a command line that makes no sense. */
+/** The entry point, which dispatches to a command. Exit codes: 0 for success, 1 for failure, 2 for bad usage. */
 public final class Main {
     static final int OK = 0;
     static final int FAILED = 1;
     static final int BAD_USAGE = 2;
 
-    /** Named here, so that a start loads neither the tools nor their libraries. */
+    /** Listed by name, so that starting a broker loads neither the tools nor their libraries. */
     static final List<String> TOOLS =
             List.of("topics", "produce", "consume", "groups", "dump-log", "verify", "import", "rebuild", "completion");
 
-    /** The stand-ins for Kafka's scripts, to which the image has links. */
+    /** The replacements for Kafka's shell scripts. The container image links each script's name to one. */
     static final List<String> SCRIPTS = List.of(
             "kafka-topics",
             "kafka-console-producer",

@@ -3,11 +3,11 @@ package io.brooklet.cli;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** Waits for the end of the process that started this one. */
+/** Implements {@code --exit-with-parent}: exits this JVM when the process that started it ends. */
 record ParentWatch(long parentPid) {
     private static final long CHECK_MS = 200;
 
-    /** The launcher says who that is, since it may have gone during a build. */
+    /** The launcher script passes the parent's pid, since the parent may have exited while it was building. */
     static ParentWatch begin() {
         return new ParentWatch(Long.getLong("brooklet.parent.pid", currentParentPid()));
     }
@@ -23,7 +23,7 @@ record ParentWatch(long parentPid) {
         thread.start();
     }
 
-    /** Java has no signal for it. An orphan gets another parent at once, even while the dead one has not been reaped. */
+    /** Polls, as Java gets no signal. An orphan is reparented at once, even before its parent is reaped. */
     private void awaitEnd() {
         while (parentPid >= 0 && currentParentPid() == parentPid) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(CHECK_MS));

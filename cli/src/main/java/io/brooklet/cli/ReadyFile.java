@@ -11,7 +11,7 @@ import java.nio.file.StandardCopyOption;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The file that tells another program where the broker is. It exists, whole, for exactly as long as that is true. */
+/** The {@code --ready-file}: the broker's addresses as JSON. Written atomically, it exists only while they serve. */
 record ReadyFile(Path path) {
     private static final Logger LOG = LoggerFactory.getLogger(ReadyFile.class);
 

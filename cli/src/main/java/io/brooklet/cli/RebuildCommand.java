@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code brooklet rebuild}. */
+/** {@code brooklet rebuild}: creates a data folder from the topics in tiered storage. */
 @Command(
         name = "rebuild",
         description =

@@ -29,7 +29,7 @@ import java.util.OptionalInt;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code brooklet start} was told. */
+/** The parsed command line of {@code brooklet start}. */
 final class StartArguments {
     private static final List<String> OPTIONS = List.of(
             "--port",
@@ -71,7 +71,7 @@ final class StartArguments {
         return parsed;
     }
 
-    /** Puts the file, the environment and the options together, each over the one before. */
+    /** Merges the settings. Options override environment variables, which override the properties file. */
     BrokerSpec spec(Map<String, String> environment, Consumer<String> warnings) {
         var container =
                 inContainer ? new Container(environment, System.getProperty("java.security.auth.login.config")) : null;
@@ -99,7 +99,7 @@ final class StartArguments {
         return new BrokerSpec(built, listeners, List.copyOf(topics.values()), /* embedded= */ false);
     }
 
-    /** Whether the {@link #spec} is for a broker that is alone, though its settings could be those of one among several. */
+    /** Whether {@link #spec} is for a standalone broker whose settings look like those of a cluster's node. */
     boolean mayExpectOtherBrokers() {
         return mayExpectOtherBrokers;
     }

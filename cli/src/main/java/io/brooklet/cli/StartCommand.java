@@ -14,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a broker until the process is told to stop. */
+/** {@code brooklet start}: runs a broker until the process is told to stop. */
 record StartCommand(StartArguments arguments) {
     private static final Logger LOG = LoggerFactory.getLogger(StartCommand.class);
 

@@ -15,7 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What a stopped broker's metadata log and transaction log say about a partition that is to be repaired. */
+/** Reads what {@code verify --repair} needs from a stopped broker: topic configs and transaction outcomes. */
 final class StoredState {
     private final List<LogCheck> logs;
     private final boolean compactsByDefault;
@@ -39,7 +39,7 @@ final class StoredState {
         return nameOf(log).equals(LogStore.METADATA_FOLDER) || topicOf(log).equals(Topic.TRANSACTION_STATE);
     }
 
-    /** True too if the metadata log cannot tell. */
+    /** Also true if the metadata log is damaged or does not list the topic. */
     boolean isCompacted(LogCheck log) {
         Map<String, String> own = topicSettings.get(topicOf(log));
         if (own == null
@@ -57,7 +57,7 @@ final class StoredState {
                                         .contains("compact"));
     }
 
-    /** It reads nothing until it is asked. */
+    /** The transaction log is read on first use. */
     CoordinatorLog coordinatorLogFor(LogCheck log) {
         return producer -> {
             CoordinatorLog read = coordinatorLogs.get(nameOf(log));

@@ -22,12 +22,12 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 
-/** Every command but {@code start}. To add one, list it here, and in {@link Main}'s names and usage. */
+/** Runs every command but {@code start} with picocli. List a new one here, and in {@link Main}'s names and usage. */
 final class ToolCommands {
     private static final int HELP_WIDTH = 100;
     private static final int HELP_OPTIONS_WIDTH = 32;
 
-    /** What the JVM leaves of an argument's byte that it cannot decode. Taking it would store another key than the one typed. */
+    /** The JVM's replacement for an argument's undecodable byte. Accepting it would store the wrong key. */
     private static final char UNDECODED = '\ufffd';
 
     private ToolCommands() {}

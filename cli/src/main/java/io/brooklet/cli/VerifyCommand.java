@@ -25,7 +25,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** Checks every log in a data folder, and repairs those that are damaged if it is told to. */
+/** {@code brooklet verify}: checks every log in a data folder, and with {@code --repair} repairs the damaged ones. */
 @Command(
         name = "verify",
         description = "Reads all of a stopped broker's data, and reports any damage.",
@@ -83,7 +83,7 @@ final class VerifyCommand implements Callable<Integer> {
         ABORT,
         COMMIT;
 
-        /** As it is typed. */
+        /** Lower case, as on the command line. */
         @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
@@ -146,7 +146,7 @@ final class VerifyCommand implements Callable<Integer> {
         }
     }
 
-    /** The logs that the plans rest on come last, so that they are read as they were found. */
+    /** Repairs the metadata and transaction logs last, because the other logs' repair plans read them. */
     private void planAndRepair(StoredState state) {
         damaged.sort(Comparator.comparing(StoredState::needs));
         for (LogCheck check : damaged) {

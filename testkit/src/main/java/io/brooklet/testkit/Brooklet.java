@@ -58,7 +58,7 @@ public final class Brooklet implements AutoCloseable {
         return broker.listeners().get(0).advertised().toString();
     }
 
-    /** A new map with all that a Java client needs to connect, TLS and SASL included. Add the client's own settings to it. */
+    /** A new map with the settings that a Java client needs to connect, including TLS and SASL. */
     public Map<String, Object> clientProperties() {
         return access.clientProperties(bootstrapServers(), null);
     }
@@ -68,7 +68,7 @@ public final class Brooklet implements AutoCloseable {
         return access.clientProperties(bootstrapServers(), requireNonNull(user, "user"));
     }
 
-    /** The folder that has the logs. */
+    /** The broker's data folder. */
     public Path dataDir() {
         return broker.dataFolders().get(0);
     }
@@ -110,9 +110,9 @@ public final class Brooklet implements AutoCloseable {
     }
 
     /**
-     * Makes everything that is stored older, and returns once all that this makes due has run: rolls, retention, compaction,
-     * the removal of tombstones, transaction timeouts, share locks, and the expiry of offsets and idle producers. No
-     * timestamp changes, later records are fresh, and no member's session is touched.
+     * Ages all stored data by this duration, and returns once the work that becomes due has run: segment rolls,
+     * retention, compaction, tombstone removal, transaction timeouts, share lock timeouts, and the expiry of offsets
+     * and idle producers. Timestamps do not change, later records are not aged, and group sessions are not affected.
      */
     public void advance(Duration by) {
         Exceptions.run(() -> controls.advance(by));
@@ -126,7 +126,7 @@ public final class Brooklet implements AutoCloseable {
         Exceptions.run(() -> controls.compact(topic));
     }
 
-    /** Has the fault act on matching requests from now on. A request meets only the oldest fault that matches it. */
+    /** Applies the fault to matching requests from now on. If several faults match, only the oldest applies. */
     public InjectedFault inject(Fault fault) {
         FaultInjector faults = Exceptions.call(controls::faults);
         return new InjectedFault(faults, faults.add(fault.rule()));
@@ -137,7 +137,7 @@ public final class Brooklet implements AutoCloseable {
         Exceptions.call(controls::faults).clear();
     }
 
-    /** Drops a group's member as if its session had run out. It is named by its {@code client.id} or its member id. */
+    /** Removes a group member, named by {@code client.id} or member id, as if its session had timed out. */
     public void expireMember(String group, String member) {
         Exceptions.run(() -> controls.expireMember(group, member));
     }
@@ -170,11 +170,12 @@ public final class Brooklet implements AutoCloseable {
     }
 
     /**
-     * Deletes all records, topics, groups and faults, in a kept data folder too, and creates the builder's topics
-     * again. A broker that has crashed or has a full disk is well afterwards.
+     * Deletes all records, topics, groups and faults, even in a persistent data folder, and creates the builder's
+     * topics again. It also recovers a broker that has crashed or has a full disk.
      *
      * <p>Clients reconnect by themselves. A member rejoins at its next heartbeat, which {@link #awaitAssigned(String)}
-     * waits for. An open transaction can only be aborted. A running Streams application finds its internal topics empty.
+     * waits for. An open transaction can only be aborted. A running Streams application finds its internal topics
+     * empty.
      */
     public void reset() {
         Exceptions.run(controls::reset);
@@ -231,7 +232,7 @@ public final class Brooklet implements AutoCloseable {
         return read(topic);
     }
 
-    /** Hints at the usual mistakes, then the topics, groups, lag, faults and recent requests. Its wording may change. */
+    /** A diagnostic text: likely mistakes, topics, groups, lag, faults and recent requests. Its wording may change. */
     public String report() {
         return Exceptions.call(controls::report);
     }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Says how to start a {@link Brooklet}. It takes nothing from the environment's variables, and can start any number. */
+/** Configures and starts a {@link Brooklet}. It ignores environment variables, and can be reused. */
 public final class BrookletBuilder {
     private static final Logger LOG = LoggerFactory.getLogger(Brooklet.class);
     private static final int MAX_PORT = 65_535;
@@ -44,7 +44,7 @@ public final class BrookletBuilder {
         return topic(name, partitions, Map.of());
     }
 
-    /** Has the topic exist at the start, and again after each reset. One that a kept data folder has is left as it is. */
+    /** Creates the topic at the start and after each reset. If the data folder already has it, it is unchanged. */
     public BrookletBuilder topic(String name, int partitions, Map<String, ?> settings) {
         topics.put(name, wanted(name, partitions, settings));
         return this;
@@ -74,20 +74,20 @@ public final class BrookletBuilder {
         return setting(BrokerSetting.LOG_DIRS.key(), folder.toString());
     }
 
-    /** Drops a group's member as soon as its connections close, so that a killed application's successor need not wait. */
+    /** Removes a group member as soon as its connections close, instead of after its session timeout. */
     public BrookletBuilder dropDisconnectedMembers() {
         return setting(BrokerSetting.DROP_DISCONNECTED_MEMBERS.key(), true);
     }
 
-    /** Has clients use TLS, with a new certificate for {@code localhost} that {@link Brooklet#clientProperties()} trusts. */
+    /** Enables TLS, with a new certificate for {@code localhost} that {@link Brooklet#clientProperties()} trusts. */
     public BrookletBuilder tls() {
         tls = true;
         return this;
     }
 
     /**
-     * Has clients authenticate, and adds a user of PLAIN, SCRAM-SHA-256 and SCRAM-SHA-512 who outlives every reset.
-     * {@link Brooklet#clientProperties()} logs in as the first.
+     * Enables SASL, and adds a user for PLAIN, SCRAM-SHA-256 and SCRAM-SHA-512 that survives resets. {@link
+     * Brooklet#clientProperties()} logs in as the first user.
      */
     public BrookletBuilder sasl(String user, String password) {
         if (!user.matches("[^,:\\s]+") || !password.matches("[^,\\s]+")) {

@@ -90,7 +90,7 @@ public final class BrookletCluster implements AutoCloseable {
                 () -> nodes.controls(nodes.majority().firstKey()).operations().createTopic(topic));
     }
 
-    /** The node that leads a partition. It waits until all that are running and not isolated agree on one of themselves. */
+    /** The id of a partition's leader. Waits until the running, connected nodes agree that one of them leads. */
     public synchronized int leaderOf(String topic, int partition) {
         return awaitLeader(existing(topic, partition));
     }
@@ -106,8 +106,8 @@ public final class BrookletCluster implements AutoCloseable {
     }
 
     /**
-     * Returns once the node leads the partition, which it then does until it fails or the leader is moved again. Of n nodes'
-     * partitions, every nth is replicated together with this one, and moves too.
+     * Moves a partition's leadership to the node, where it stays until the node fails or it is moved again. With n
+     * nodes, every nth partition is in the same Raft group as this one, and moves too.
      */
     public synchronized void moveLeader(String topic, int partition, int nodeId) {
         TopicPartition id = existing(topic, partition);
@@ -122,7 +122,7 @@ public final class BrookletCluster implements AutoCloseable {
                                 heir.moveLeader(heir.nameOfGroup(id), wanted).join() && awaitLeader(id) == wanted));
     }
 
-    /** Stops a node as SIGTERM would: it first hands what it leads to the others. */
+    /** Stops a node as SIGTERM would: it first transfers its leadership to the other nodes. */
     public synchronized void stop(int nodeId) {
         nodes.stop(nodeId, /* cleanly= */ true);
     }
@@ -140,7 +140,7 @@ public final class BrookletCluster implements AutoCloseable {
         nodes.restart(IntStream.of(nodeIds).boxed().distinct().toList());
     }
 
-    /** Cuts a node off from the others, until {@link #heal} or its restart. Clients still reach it. */
+    /** Partitions a node from the others, until {@link #heal} or its restart. Clients still reach it. */
     public synchronized void isolate(int nodeId) {
         nodes.setIsolated(nodeId, true);
     }
@@ -219,7 +219,7 @@ public final class BrookletCluster implements AutoCloseable {
         });
     }
 
-    /** Of every Raft group, as each node sees it. */
+    /** The leader of every Raft group, as each node sees it. */
     private Stream<Leadership.Leader> leaders() {
         return nodes.majority().values().stream()
                 .flatMap(node -> requireNonNull(node.cluster().quorum()).groups().stream())

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a client needs, besides an address, to get in through the first listener of a plan. */
+/** Builds the client properties for a broker's first listener: security protocol, trust store and login. */
 record ClientAccess(Credentials credentials, BrokerSpec spec) {
     /** A new map. With a null user, it logs in as the first. */
     Map<String, Object> clientProperties(String bootstrapServers, @Nullable String user) {

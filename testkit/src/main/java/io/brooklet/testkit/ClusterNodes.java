@@ -22,7 +22,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The hosts of a test's cluster, and their starting and stopping. One thread at a time may change them. */
+/** Starts and stops the nodes of a {@link BrookletCluster}. One thread at a time may change them. */
 final class ClusterNodes implements AutoCloseable {
     static final Duration LIMIT = Duration.ofSeconds(60);
 
@@ -93,7 +93,7 @@ final class ClusterNodes implements AutoCloseable {
         });
     }
 
-    /** Those that are running are stopped first. A node serves only once it is with a majority, so they start side by side. */
+    /** Stops any that are running. A node serves only once it has a quorum, so they start in parallel. */
     void restart(List<Integer> ids) {
         ids.forEach(this::instance);
         requireMajority(ids);
@@ -141,7 +141,7 @@ final class ClusterNodes implements AutoCloseable {
         }
     }
 
-    /** On threads of their own, so that the test's interrupt closes no file. The first failure ends the others' waits. */
+    /** Uses new threads, so that interrupting the test closes no file. The first failure interrupts the others. */
     private void together(List<Integer> ids, Consumer<BrookletServer> action) {
         var failure = new CompletableFuture<Exception>();
         var threads = new ArrayList<Thread>();

@@ -12,9 +12,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a broker was given for TLS and SASL by its builder, as settings for it and for its clients.
+ * The builder's TLS certificate and SASL users, as settings for the broker and for its clients.
  *
- * @param passwords by user, the first of whom is the default
+ * @param passwords by user name. The first user is the default
  */
 record Credentials(@Nullable SelfSignedCertificate identity, Map<String, String> passwords) {
     SecurityProtocol protocol() {
@@ -44,7 +44,7 @@ record Credentials(@Nullable SelfSignedCertificate identity, Map<String, String>
         return settings;
     }
 
-    /** With no user, for the default one if there is any. {@code mechanisms} are those that the broker has. */
+    /** A null user means the default one, if any. {@code mechanisms} are those that the broker enables. */
     Map<String, Object> forClient(@Nullable String user, List<String> mechanisms) {
         if (user != null && !passwords.containsKey(user)) {
             throw new IllegalArgumentException("The builder's sasl() was given no user '" + user + "'.");

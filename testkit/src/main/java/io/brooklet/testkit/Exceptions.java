@@ -4,7 +4,7 @@ import io.brooklet.admin.operation.OperationException;
 import io.brooklet.broker.node.StartupException;
 import java.util.function.Supplier;
 
-/** Turns the broker's internal refusals into the JDK's exceptions, thrown from the test's own thread. */
+/** Converts the broker's internal exceptions to the JDK's, thrown from the test's own thread. */
 final class Exceptions {
     private Exceptions() {}
 
@@ -28,7 +28,7 @@ final class Exceptions {
         }
     }
 
-    /** The broker's advice names options of the command line. */
+    /** Replaces the command-line options in the broker's message with the builder's methods. */
     static String ofOptions(StartupException failure) {
         return String.valueOf(failure.getMessage())
                 .replace("--port", "port(int)")

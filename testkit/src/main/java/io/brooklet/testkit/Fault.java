@@ -24,8 +24,8 @@ public final class Fault {
     }
 
     /**
-     * Answers with one of Kafka's error codes, given by name, and does not apply the request. The other partitions of a
-     * Produce, Fetch, ListOffsets or OffsetCommit are served as usual.
+     * Responds with one of Kafka's error codes, given by name, and does not apply the request. The other partitions of
+     * a Produce, Fetch, ListOffsets or OffsetCommit are served as usual.
      */
     public static Fault error(String name) {
         return of(Exceptions.call(() -> FaultParser.error(name)));
@@ -41,7 +41,7 @@ public final class Fault {
         return of(new FaultEffect.Disconnect());
     }
 
-    /** Applies the request, and closes the connection in place of the reply. */
+    /** Applies the request, and closes the connection instead of sending the response. */
     public static Fault loseReply() {
         return of(new FaultEffect.LoseReply());
     }

@@ -2,7 +2,7 @@ package io.brooklet.testkit;
 
 import io.brooklet.harness.fault.FaultInjector;
 
-/** A {@link Fault} that a broker has been given. Closing it removes it. */
+/** A handle on an injected {@link Fault}. Closing it removes the fault. */
 public final class InjectedFault implements AutoCloseable {
     private final FaultInjector faults;
     private final FaultInjector.Active active;

@@ -105,7 +105,7 @@ public final class KafkaRecord {
         return record.timestampMs();
     }
 
-    /** Two are equal if all that can be asked of them is, their places too. */
+    /** Compares the key, value, headers, timestamp, partition and offset. */
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof KafkaRecord that && partition == that.partition && record.equals(that.record);

@@ -15,7 +15,7 @@ import java.util.Base64;
 import java.util.HexFormat;
 import javax.security.auth.x500.X500Principal;
 
-/** A new key, and a certificate for it that names this machine. Both are in PEM. The JDK has no API that makes one. */
+/** Generates a key and a self-signed certificate for localhost, in PEM. The JDK has no API for that. */
 record SelfSignedCertificate(String key, String certificate) {
     private static final int BOOLEAN = 0x01;
     private static final int INTEGER = 0x02;

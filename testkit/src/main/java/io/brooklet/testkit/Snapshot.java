@@ -1,6 +1,6 @@
 package io.brooklet.testkit;
 
-/** A moment that its broker can {@linkplain Brooklet#restore(Snapshot) return to} any number of times. Closing the broker deletes it. */
+/** A broker's saved state, to {@linkplain Brooklet#restore(Snapshot) restore} any number of times until it closes. */
 public final class Snapshot {
     private final Brooklet owner;
     private final int id;

@@ -8,9 +8,9 @@ import java.util.ArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Chooses the ports on which a cluster's nodes call each other. Each must know them all before any is bound. */
+/** Chooses free ports for {@code controller.quorum.voters}, which every node needs before any port is bound. */
 final class VoterPorts {
-    /** Below the ports that systems give to outgoing connections, so that none takes a node's while it is down. */
+    /** Below the ephemeral port range, so that no outgoing connection takes a node's port while it is down. */
     private static final int FIRST = 10_000;
 
     private static final int COUNT = 10_000;

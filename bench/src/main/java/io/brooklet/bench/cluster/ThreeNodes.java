@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 
-/** Measures each broker's cluster in turn, and prints a Markdown table. */
+/** The cluster benchmark: measures three Kafka nodes and three Brooklet nodes in turn, as a Markdown table. */
 public record ThreeNodes(int runs, double scale, PrintStream progress) {
     private static final int RECORDS = 1_000_000;
     private static final double FAILOVER_TARGET = 3;

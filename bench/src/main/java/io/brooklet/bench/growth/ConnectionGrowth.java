@@ -10,7 +10,7 @@ import java.util.function.ObjDoubleConsumer;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataResponseData;
 
-/** Many open connections, each of which has made one request. */
+/** Measures how the broker scales with the number of open connections, each of which has made one request. */
 final class ConnectionGrowth implements Study {
     @Override
     public String title() {

@@ -3,9 +3,9 @@ package io.brooklet.bench.growth;
 import io.brooklet.bench.rows.Unit;
 
 /**
- * One thing that a study measures.
+ * One metric of a scaling {@link Study}.
  *
- * @param bound how many times the figure may grow with ten times the size
+ * @param bound the factor by which it may grow when the size grows tenfold
  */
 record Figure(String title, Unit unit, double bound) {
     private static final double NOISE = 1.25;

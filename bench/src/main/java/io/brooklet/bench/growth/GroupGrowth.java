@@ -18,7 +18,7 @@ import org.apache.kafka.common.message.ListGroupsResponseData;
 import org.apache.kafka.common.message.OffsetCommitRequestData;
 import org.apache.kafka.common.protocol.Errors;
 
-/** Many groups of the consumer protocol, each with one member and one committed offset. */
+/** Measures how the broker scales with the number of KIP-848 groups, each with one member and one offset. */
 final class GroupGrowth implements Study {
     private static final int REBALANCE_TIMEOUT_MS = 60_000;
 

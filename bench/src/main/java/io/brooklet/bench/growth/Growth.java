@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Runs every study at both sizes, which take turns at going first, and prints a Markdown table. */
+/** The scaling benchmark: runs every {@link Study} at both sizes, in alternating order, as a Markdown table. */
 public record Growth(int runs, double scale, PrintStream progress) {
     static final int FACTOR = 10;
 
@@ -26,7 +26,7 @@ public record Growth(int runs, double scale, PrintStream progress) {
         for (Study study : STUDIES) {
             Map<Figure, List<Double>> usual = new LinkedHashMap<>();
             Map<Figure, List<Double>> large = new LinkedHashMap<>();
-            // This compiles the client's code.
+            // Warms up the client's JIT.
             measure(study, 1, new HashMap<>());
             for (int run = 0; run < runs; run++) {
                 for (int factor : run % 2 == 0 ? List.of(1, FACTOR) : List.of(FACTOR, 1)) {

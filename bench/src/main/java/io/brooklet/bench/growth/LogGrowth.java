@@ -15,7 +15,7 @@ import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 
-/** One partition of 16 kB batches, each a millisecond later than the last. The size is the number of batches. */
+/** Measures how the broker scales with the length of a log: one partition of 16 kB batches, 1 ms apart. */
 final class LogGrowth implements Study {
     private static final int RECORDS_PER_BATCH = 16;
     private static final int VALUE_BYTES = 1000;

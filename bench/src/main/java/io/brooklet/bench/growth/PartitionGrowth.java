@@ -13,7 +13,7 @@ import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 
-/** One topic with many partitions, each with a record. */
+/** Measures how the broker scales with the number of partitions of one topic, each with a record. */
 final class PartitionGrowth implements Study {
     private static final String TOPIC = "wide";
 

@@ -3,7 +3,7 @@ package io.brooklet.bench.growth;
 import io.brooklet.bench.trial.Trial;
 import java.util.function.ObjDoubleConsumer;
 
-/** Figures that depend on one size. */
+/** A scaling benchmark: metrics measured as one dimension grows, such as partitions or connections. */
 interface Study {
     /** Names the two sizes. */
     String title();

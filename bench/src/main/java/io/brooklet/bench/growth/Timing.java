@@ -4,7 +4,7 @@ import io.brooklet.bench.trial.Samples;
 import io.brooklet.compat.harness.BrokerProcess;
 import java.util.Arrays;
 
-/** Times the pieces of a study. */
+/** Timing methods that the scaling studies share. */
 final class Timing {
     @FunctionalInterface
     interface Work {

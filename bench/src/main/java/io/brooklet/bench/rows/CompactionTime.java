@@ -3,7 +3,7 @@ package io.brooklet.bench.rows;
 import io.brooklet.bench.trial.Compaction;
 import io.brooklet.bench.trial.Trial;
 
-/** From switching a topic to compaction until only the newest of each key's ten records is left. */
+/** Measures the time from enabling compaction until only the newest of each key's ten records is left. */
 record CompactionTime(Heading heading, int keys) implements Row {
     static CompactionTime tenth() {
         return new CompactionTime(

@@ -4,7 +4,7 @@ import io.brooklet.bench.trial.EmbeddedTimes;
 import io.brooklet.bench.trial.Trial;
 import java.util.function.ToDoubleFunction;
 
-/** One of the times of a broker inside the test's JVM. */
+/** Measures an embedded broker's first start, start and close, or reset. */
 record EmbeddedTime(Heading heading, ToDoubleFunction<EmbeddedTimes> figure) implements Row {
     static EmbeddedTime firstStart() {
         return new EmbeddedTime(

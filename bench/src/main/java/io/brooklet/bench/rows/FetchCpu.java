@@ -3,7 +3,7 @@ package io.brooklet.bench.rows;
 import io.brooklet.bench.trial.BulkFetch;
 import io.brooklet.bench.trial.Trial;
 
-/** The broker's user and system time while one consumer reads the bulk topic. */
+/** Measures the broker's CPU time while one consumer reads the bulk topic. */
 final class FetchCpu implements Row {
     @Override
     public Heading heading() {

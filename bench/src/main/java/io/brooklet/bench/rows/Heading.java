@@ -1,7 +1,7 @@
 package io.brooklet.bench.rows;
 
 /**
- * How a row is chosen and shown.
+ * A comparison row's name, title, unit and target.
  *
  * @param name what {@code --rows} takes
  * @param target how many times better than Kafka Brooklet should be

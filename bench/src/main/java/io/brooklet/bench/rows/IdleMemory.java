@@ -4,7 +4,7 @@ import io.brooklet.bench.trial.ProcessUsage;
 import io.brooklet.bench.trial.Trial;
 import java.time.Duration;
 
-/** A broker that has only answered the Metadata request that found it ready. */
+/** Measures the resident memory of a broker that has served only the Metadata request that found it ready. */
 final class IdleMemory implements Row {
     /** Start-up work goes on in the background after the port opens. */
     private static final Duration SETTLING_TIME = Duration.ofSeconds(2);

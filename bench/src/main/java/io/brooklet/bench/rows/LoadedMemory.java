@@ -4,7 +4,7 @@ import io.brooklet.bench.trial.BulkFetch;
 import io.brooklet.bench.trial.RoundTrips;
 import io.brooklet.bench.trial.Trial;
 
-/** The broker that took the bulk topic, served it, and did the round trips. */
+/** Measures the broker's resident memory after the bulk produce, the bulk fetch and the round trips. */
 final class LoadedMemory implements Row {
     @Override
     public Heading heading() {

@@ -3,7 +3,7 @@ package io.brooklet.bench.rows;
 import io.brooklet.bench.trial.Trial;
 import io.brooklet.bench.trial.WideTopic;
 
-/** From the CreateTopics call until a record in each partition is acknowledged. */
+/** Measures the time from CreateTopics until a record in each partition of a large topic is acknowledged. */
 final class ManyPartitions implements Row {
     private static final String TOPIC = "wide";
     private static final int PARTITIONS = 1000;

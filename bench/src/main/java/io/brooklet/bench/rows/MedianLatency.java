@@ -3,7 +3,7 @@ package io.brooklet.bench.rows;
 import io.brooklet.bench.trial.RoundTrips;
 import io.brooklet.bench.trial.Trial;
 
-/** The usual time from send to receive. */
+/** Measures the median end-to-end latency, from producer to consumer. */
 final class MedianLatency implements Row {
     @Override
     public Heading heading() {

@@ -4,7 +4,7 @@ import io.brooklet.bench.trial.ClientFactory;
 import io.brooklet.bench.trial.Samples;
 import io.brooklet.bench.trial.Trial;
 
-/** What a typical integration test does, from creating its clients to closing them. */
+/** Measures the time of a typical integration test, from creating its clients to closing them. */
 final class OneTest implements Row {
     private static final int TESTS = 20;
 

@@ -3,7 +3,7 @@ package io.brooklet.bench.rows;
 import io.brooklet.bench.trial.BulkProduce;
 import io.brooklet.bench.trial.Trial;
 
-/** The broker's user and system time during the bulk produce. */
+/** Measures the broker's CPU time during the bulk produce. */
 final class ProduceCpu implements Row {
     @Override
     public Heading heading() {

@@ -3,7 +3,7 @@ package io.brooklet.bench.rows;
 import io.brooklet.bench.trial.BulkProduce;
 import io.brooklet.bench.trial.Trial;
 
-/** Value bytes acknowledged per second. */
+/** Measures produce throughput, in acknowledged value bytes per second. */
 final class ProduceThroughput implements Row {
     @Override
     public Heading heading() {

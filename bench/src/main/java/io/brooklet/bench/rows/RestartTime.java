@@ -5,7 +5,7 @@ import io.brooklet.bench.trial.Counts;
 import io.brooklet.bench.trial.Trial;
 import io.brooklet.compat.harness.BrokerProcess;
 
-/** From exec after a kill until every partition of the bulk topic reports its end offset. */
+/** Measures the restart after a kill, until every partition of the bulk topic reports its end offset. */
 final class RestartTime implements Row {
     @Override
     public Heading heading() {

@@ -2,7 +2,7 @@ package io.brooklet.bench.rows;
 
 import io.brooklet.bench.trial.Trial;
 
-/** One figure that is measured for each broker. */
+/** One row of the comparison table: a metric that is measured for each broker. */
 public interface Row {
     Heading heading();
 

@@ -3,7 +3,7 @@ package io.brooklet.bench.rows;
 import io.brooklet.bench.trial.SecondMemberRebalance;
 import io.brooklet.bench.trial.Trial;
 
-/** From a second consumer's subscribe until it has half the partitions, with {@code group.protocol=consumer}. */
+/** Measures a KIP-848 rebalance: from a second consumer's subscribe until it has half the partitions. */
 final class SecondMember implements Row {
     @Override
     public Heading heading() {

@@ -2,7 +2,7 @@ package io.brooklet.bench.rows;
 
 import io.brooklet.bench.trial.Trial;
 
-/** The first start on an empty data folder. Kafka's format step is not counted. */
+/** Measures the first start on an empty data folder. Kafka's format step is not counted. */
 final class StartTime implements Row {
     @Override
     public Heading heading() {

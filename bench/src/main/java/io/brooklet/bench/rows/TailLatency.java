@@ -3,7 +3,7 @@ package io.brooklet.bench.rows;
 import io.brooklet.bench.trial.RoundTrips;
 import io.brooklet.bench.trial.Trial;
 
-/** The time from send to receive that one record in a hundred exceeds. */
+/** Measures the 99th percentile of end-to-end latency, from producer to consumer. */
 final class TailLatency implements Row {
     @Override
     public Heading heading() {

@@ -3,7 +3,7 @@ package io.brooklet.bench.rows;
 import io.brooklet.bench.trial.SmallTransactions;
 import io.brooklet.bench.trial.Trial;
 
-/** Commits per second from one producer that waits for each. */
+/** Measures transaction commits per second, from one producer that waits for each. */
 final class TransactionRate implements Row {
     @Override
     public Heading heading() {

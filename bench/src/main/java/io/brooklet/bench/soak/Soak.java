@@ -11,14 +11,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Locale;
 
-/** Puts Brooklet under {@link MixedLoad}, then leaves it idle, and prints a Markdown table of what it held. */
+/** The soak test: runs {@link MixedLoad}, then idles, and prints the broker's memory, handles and threads. */
 public record Soak(double scale, PrintStream progress) {
     private static final int PERIODS = 6;
     private static final Duration PERIOD = Duration.ofMinutes(5);
     private static final int SAMPLES_PER_PERIOD = 10;
     private static final Duration IDLE_TIME = Duration.ofMinutes(1);
 
-    /** What the process held in one period. */
+    /** The process's resource usage in one period. */
     private record Held(Samples megabytes, Samples handles, Samples threads) {}
 
     public String run() throws Exception {

@@ -21,7 +21,7 @@ import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 
-/** One partition of 1,000-byte records. Each piece of work returns its seconds. */
+/** Produces to and replays one partition of 1,000-byte records. Each timed method returns its seconds. */
 final class TieredPartition {
 
     private static final int VALUE_BYTES = 1000;

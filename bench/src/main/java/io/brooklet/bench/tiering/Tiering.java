@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 
-/** Writes through a small local retention to a real S3 server, replays it all, and prints a Markdown table. */
+/** The tiered storage benchmark: produces with a small local retention to an S3 server, and replays it all. */
 public record Tiering(int runs, double scale, PrintStream progress) {
 
     private static final int RECORDS = 2_000_000;

@@ -7,7 +7,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** Sends records and counts the broker's answers, without keeping a future for each. */
+/** Sends records and counts their acknowledgements, without keeping a future for each. */
 public final class Acknowledgements implements Callback {
     private final AtomicLong count = new AtomicLong();
     private volatile @Nullable Exception failure;

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 
-/** {@code bin/brooklet} as it is from its second start on. Its class cache is in the build folder, not the user's. */
+/** Launches {@code bin/brooklet} with its class cache ready. The cache is in the build folder, not the user's. */
 record CachedBrooklet() implements Launcher {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
     private static final Duration RETRY_INTERVAL = Duration.ofSeconds(8);

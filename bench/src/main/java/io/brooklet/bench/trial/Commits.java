@@ -12,7 +12,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.message.OffsetCommitRequestData;
 
-/** Eight groups, each on a connection of its own, commit ever higher offsets one at a time. */
+/** An OffsetCommit workload: eight groups, each on its own connection, commit rising offsets one at a time. */
 public final class Commits {
     private static final int GROUPS = 8;
 

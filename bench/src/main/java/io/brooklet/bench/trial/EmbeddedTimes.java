@@ -9,7 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** What one fresh JVM, with the default options, took over an embedded broker. Kafka's is Spring's {@code EmbeddedKafkaKraftBroker}. */
+/**
+ * The start, cycle and reset times of an embedded broker, in a fresh JVM with the default options. Kafka's is Spring's
+ * {@code EmbeddedKafkaKraftBroker}.
+ */
 public record EmbeddedTimes(double firstStartMs, double cycleMs, double resetMs) {
     private static final int CYCLES = 50;
 

@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** franz-go's broker with a data folder. Of Kafka's settings it has only the one for syncing each batch. */
+/** Launches kfake, franz-go's broker, with a data folder. Its only Kafka setting is syncing each batch. */
 public record KfakeLauncher() implements Launcher {
     private static final Path PROGRAM = Checkout.root().resolve("bench/target/kfake");
 

@@ -17,8 +17,8 @@ import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 
 /**
- * Records go from a producer to a consumer on a timetable, while updates to another topic keep the cleaner at work. Each is
- * timed from when it was due, not from when it was sent.
+ * End-to-end latency at a fixed send rate, while updates to another topic keep the log cleaner busy. Each record is
+ * timed from when it was due, not from when it was sent, to avoid coordinated omission.
  */
 public record PacedLatency(Samples timesUs) {
     private static final int RECORDS_PER_SECOND = 1000;

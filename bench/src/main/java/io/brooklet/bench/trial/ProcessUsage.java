@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What the operating system has counted for a process. */
+/** A process's CPU time, resident memory, open handles and threads, as the operating system reports them. */
 public record ProcessUsage(ProcessHandle process) {
     private static final Pattern RESIDENT = Pattern.compile("(?m)^VmRSS:\\s+(\\d+) kB$");
     private static final int KIB = 1024;

@@ -16,7 +16,7 @@ import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 
-/** Requests for a plain socket, in versions that all three brokers serve. */
+/** Builds and sends raw Kafka requests, in versions that all three brokers support. */
 public final class Requests {
     public static final int PRODUCE_VERSION = 7;
     static final int FETCH_VERSION = 12;

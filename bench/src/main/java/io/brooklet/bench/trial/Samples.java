@@ -3,7 +3,7 @@ package io.brooklet.bench.trial;
 import java.util.Arrays;
 import java.util.List;
 
-/** Measurements of one thing, at least one. */
+/** One or more samples of a metric, with their median, spread and percentiles. */
 public final class Samples {
     private final double[] sorted;
 

@@ -3,7 +3,7 @@ package io.brooklet.bench.trial;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** A fixed timetable. A late caller does not move it, so a stall counts against every turn that it delays. */
+/** Paces sends at a fixed rate. A late caller does not shift it, so a stall counts against every delayed send. */
 public final class SendSchedule {
     private final long intervalNanos;
     private long dueNanos = System.nanoTime();

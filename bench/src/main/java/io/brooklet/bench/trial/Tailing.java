@@ -8,7 +8,7 @@ import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 
-/** A hundred connections wait in Fetch at the end of one partition. The next record is sent when all have had the last. */
+/** A fan-out workload: 100 connections long-poll one partition. The next record is sent when all have the last. */
 public final class Tailing implements WorkerThreads.Step {
     private static final int CONSUMERS = 100;
     private static final int MAX_WAIT_MS = 10_000;

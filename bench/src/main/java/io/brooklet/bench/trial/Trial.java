@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
-/** One broker's turn in one run. It owns the broker's process, and remembers the work that was done on it. */
+/** One broker's part of one benchmark run. It owns the broker's process, and caches its workloads' results. */
 public final class Trial implements AutoCloseable {
     /** Kafka's rate rises tenfold in this time, as its code gets compiled. The others are up to speed in a few seconds. */
     private static final Duration KAFKAS_WARM_UP = Duration.ofSeconds(32);

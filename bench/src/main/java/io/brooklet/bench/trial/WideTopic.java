@@ -6,7 +6,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
-/** A topic of many partitions. */
+/** Creates a topic with many partitions, and produces a record to each. */
 public final class WideTopic {
     private WideTopic() {}
 

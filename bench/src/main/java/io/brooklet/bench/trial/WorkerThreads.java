@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.LongAdder;
 
-/** Threads that each repeat one step until they are stopped. The failure of any fails the whole. */
+/** Load-generating threads that each repeat one step until they are stopped. If one fails, the run fails. */
 public final class WorkerThreads implements AutoCloseable {
     /** Owned by one thread. */
     @FunctionalInterface

@@ -1,6 +1,6 @@
 /**
- * One broker's turn in a run, and the work that several rows share. It goes through the Java client, or
- * raw sockets where that client would be the limit. Work that turns out not to have been done ends the benchmark with an exception.
+ * The benchmark's workloads, and the broker process that they run against. They use the Java client, or raw sockets
+ * where that client would be the bottleneck. A workload that fails its own checks ends the benchmark with an exception.
  */
 @NullMarked
 package io.brooklet.bench.trial;

@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Where a broker is said to be. */
+/** One {@code host:port} entry of {@code bootstrap.servers}. */
 record BootstrapAddress(String host, int port) {
     private static final Pattern FORM = Pattern.compile("(?:\\w+://)?\\[?([\\w.:%-]*?)]?:(\\d{1,5})");
     private static final int MAX_PORT = 65_535;

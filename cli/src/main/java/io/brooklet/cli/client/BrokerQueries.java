@@ -8,7 +8,7 @@ import org.apache.kafka.clients.admin.DescribeFeaturesOptions;
 import org.apache.kafka.clients.admin.internals.InternalDescribeFeaturesResult;
 import org.apache.kafka.common.Node;
 
-/** Asks the brokers about themselves. */
+/** Asks each broker which API versions it supports. */
 public final class BrokerQueries {
     private final Admin admin;
 
@@ -16,7 +16,7 @@ public final class BrokerQueries {
         admin = connection.admin();
     }
 
-    /** kafka-clients has no public way to these, and the launcher fixes its version. */
+    /** Uses an internal class of kafka-clients, which has no public API for this. The launcher pins its version. */
     public Map<Node, NodeApiVersions> apiVersions() {
         var versions = new LinkedHashMap<Node, NodeApiVersions>();
         for (Node node : KafkaFutures.await(admin.describeCluster().nodes())) {

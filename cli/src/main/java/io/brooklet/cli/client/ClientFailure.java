@@ -10,11 +10,11 @@ import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
-/** An operation did not succeed. The message says what happened and what to do next. */
+/** A client command's failure. The message says what happened and what to do next. */
 public final class ClientFailure extends RuntimeException {
     private final Kind kind;
 
-    /** The failures that a script may want to tell apart. */
+    /** The kinds of failure, each with its own exit code. */
     public enum Kind {
         FAILED,
         BAD_USAGE,
@@ -32,7 +32,7 @@ public final class ClientFailure extends RuntimeException {
         return kind;
     }
 
-    /** Explains what kafka-clients threw. */
+    /** Translates an exception of kafka-clients into a message for the user. */
     public static ClientFailure of(Throwable thrown) {
         ClientFailure failure = explain(thrown);
         if (failure != thrown) {

@@ -29,12 +29,12 @@ import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
-/** A cluster that has answered and let us in, and the source of clients for it. */
+/** A verified, authenticated connection to a cluster. It holds the admin client and creates the other clients. */
 public final class ClusterConnection implements AutoCloseable {
     private static final long SUSPICIOUS_SILENCE_MS = 1_000;
     private static final int USUAL_REQUEST_TIMEOUT_MS = 30_000;
 
-    /** Metrics are left out because nobody can read them in time, and they slow the start. */
+    /** Client metrics are off: a command exits before anyone could read them, and they slow its start. */
     private static final Map<String, String> DEFAULTS = Map.of(
             "bootstrap.servers", "localhost:9092",
             "security.protocol", "PLAINTEXT",
@@ -47,10 +47,10 @@ public final class ClusterConnection implements AutoCloseable {
     private final Admin admin;
 
     /**
-     * Connects, or says why it cannot.
+     * Connects, or throws a {@link ClientFailure} that says why it cannot.
      *
      * @param given the settings of Kafka's Java clients
-     * @param timeout how long a silent broker is waited for
+     * @param timeout how long to wait for the broker's first response
      */
     public ClusterConnection(Map<String, String> given, Duration timeout) {
         settings.putAll(given);
@@ -66,7 +66,6 @@ public final class ClusterConnection implements AutoCloseable {
         }
     }
 
-    /** Reads a properties file. */
     public static Map<String, String> settingsIn(Path file) {
         try {
             var settings = new HashMap<String, String>();
@@ -77,7 +76,7 @@ public final class ClusterConnection implements AutoCloseable {
         }
     }
 
-    /** Those of the names that no kind of client knows, in order. */
+    /** The names that are not admin, producer or consumer settings, sorted. */
     public static List<String> unknownAmong(Collection<String> names) {
         return names.stream()
                 .filter(name -> !AdminClientConfig.configNames().contains(name)
@@ -101,7 +100,7 @@ public final class ClusterConnection implements AutoCloseable {
         return settings.getOrDefault(name, "").strip();
     }
 
-    /** The user's settings beat the defaults, and lose to the fixed ones. */
+    /** The user's settings override {@code defaults}, and {@code fixed} overrides both. */
     Producer<byte[], byte[]> producer(Map<String, ?> defaults, Map<String, ?> fixed) {
         return create(
                 () -> new KafkaProducer<>(with(defaults, fixed), new ByteArraySerializer(), new ByteArraySerializer()));
@@ -117,7 +116,7 @@ public final class ClusterConnection implements AutoCloseable {
         admin.close(Duration.ZERO);
     }
 
-    /** A consumer may have a shorter limit for a call than for a request, but the admin client refuses to. */
+    /** Unlike a consumer, the admin client rejects an API timeout below its request timeout. */
     private Map<String, Object> requestTimeoutWithinApiTimeout() {
         String apiTimeoutMs = setting("default.api.timeout.ms");
         return apiTimeoutMs.matches("\\d{1,9}")
@@ -137,7 +136,7 @@ public final class ClusterConnection implements AutoCloseable {
         }
     }
 
-    /** Probes all at once, so that one silent address delays nothing and several take no longer than one. */
+    /** Checks all addresses in parallel, so that unresponsive ones cost one timeout at most. */
     private ConnectionDiagnosis firstUsable(List<BootstrapAddress> addresses, SecurityProtocol protocol) {
         var usable = new CompletableFuture<ConnectionDiagnosis>();
         var obstacles = new ArrayList<CompletableFuture<String>>();

@@ -20,8 +20,8 @@ import java.util.Optional;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
 
 /**
- * Finds out why an address is of no use. kafka-clients would try it again and again, and then report only a timeout.
- * It sends no credentials, and nothing but ApiVersions and Metadata.
+ * Finds out why a bootstrap address is unusable, where kafka-clients would retry and then report only a timeout. It
+ * sends no credentials, and only ApiVersions and Metadata requests.
  */
 record ConnectionDiagnosis(BootstrapAddress address, int timeoutMs) {
     private static final short API_VERSIONS = 18;
@@ -35,7 +35,7 @@ record ConnectionDiagnosis(BootstrapAddress address, int timeoutMs) {
 
     private static final class TlsExpected extends IOException {}
 
-    /** What stops a client with this protocol from using the address, if anything can be seen to. */
+    /** The reason why a client with this security protocol cannot use the address, if one can be detected. */
     Optional<String> obstacle(SecurityProtocol protocol) {
         try (Socket socket = connect(address)) {
             boolean inTheClear = protocol == SecurityProtocol.PLAINTEXT || protocol == SecurityProtocol.SASL_PLAINTEXT;
@@ -46,7 +46,7 @@ record ConnectionDiagnosis(BootstrapAddress address, int timeoutMs) {
         }
     }
 
-    /** A listener with TLS logs a failed handshake for this, so it is asked only once something is amiss. */
+    /** Makes a TLS listener log a failed handshake, so call it only when the connection already looks wrong. */
     boolean answersWithoutTls() {
         try (Socket socket = connect(address)) {
             call(socket, API_VERSIONS, (short) 0, 0);
@@ -74,7 +74,7 @@ record ConnectionDiagnosis(BootstrapAddress address, int timeoutMs) {
             return Optional.empty();
         }
         try {
-            // Five zeros ask about no topic, and for none to be created.
+            // A body of five zero bytes: an empty topic list, and no auto-creation.
             return obstacleAmong(brokersIn(call(socket, METADATA, METADATA_VERSION, 5)));
         } catch (SocketTimeoutException | BufferUnderflowException | IllegalArgumentException inconclusive) {
             return Optional.empty();

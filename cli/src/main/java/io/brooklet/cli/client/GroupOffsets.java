@@ -25,7 +25,7 @@ import org.apache.kafka.common.errors.GroupNotEmptyException;
 import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.jspecify.annotations.Nullable;
 
-/** Where one group stands in its partitions, and how to move it. A share group's offset is its start offset. */
+/** Reads, resets and deletes one group's committed offsets. For a share group, these are its start offsets. */
 public final class GroupOffsets {
     private final Admin admin;
     private final TopicOperations topics;
@@ -35,7 +35,7 @@ public final class GroupOffsets {
     private final Map<TopicPartition, Integer> leaderEpochs = new HashMap<>();
     private final Map<TopicPartition, Long> shareLags = new HashMap<>();
 
-    /** What is not known is null. A share group's partition may have several members. */
+    /** The group's offset and lag in one partition, null where unknown. A share group may have several members. */
     public record Progress(
             TopicPartition partition,
             @Nullable Long offset,
@@ -43,10 +43,9 @@ public final class GroupOffsets {
             @Nullable Long lag,
             List<GroupDetails.Member> members) {}
 
-    /** A planned change of one offset. */
+    /** A planned reset of one partition's offset. */
     public record Move(TopicPartition partition, @Nullable Long from, long to) {}
 
-    /** Reads the group's offsets. */
     public GroupOffsets(ClusterConnection connection, GroupDetails group) {
         admin = connection.admin();
         topics = new TopicOperations(connection);
@@ -110,15 +109,16 @@ public final class GroupOffsets {
     }
 
     /**
-     * Plans a move to a position.
+     * Plans a reset to a position.
      *
-     * @param chosen partitions by topic. No partition means all of that topic, and no topic all that have an offset
+     * @param chosen partitions by topic. An empty set means all of a topic's partitions, and an empty map all that have
+     *     a committed offset
      */
     public List<Move> planMove(Map<String, Set<Integer>> chosen, ReadPosition position) {
         return moves(offsets.at(position, select(chosen)));
     }
 
-    /** Plans a move forwards or backwards from the present offsets. */
+    /** Plans a reset by a distance from the committed offsets, as {@code --shift-by} does. */
     public List<Move> planShift(Map<String, Set<Integer>> chosen, long distance) {
         var targets = new HashMap<TopicPartition, Long>();
         offsets.ranges(select(chosen)).forEach((partition, range) -> {
@@ -134,14 +134,14 @@ public final class GroupOffsets {
         return moves(targets);
     }
 
-    /** Plans to leave each offset where it is, and to put one at the end where there is none. */
+    /** Plans {@code --to-current}: keeps each offset, and uses the log end offset where there is none. */
     public List<Move> planStay(Map<String, Set<Integer>> chosen) {
         var targets = new HashMap<>(offsets.ends(select(chosen)));
         targets.replaceAll(committed::getOrDefault);
         return moves(targets);
     }
 
-    /** Plans a move to these offsets, or as near to each as its log reaches. */
+    /** Plans a reset to these offsets, each clamped to its log's start and end. */
     public List<Move> planOffsets(Map<TopicPartition, Long> wanted) {
         Map<String, Set<Integer>> chosen = wanted.keySet().stream()
                 .collect(groupingBy(TopicPartition::topic, mapping(TopicPartition::partition, toSet())));

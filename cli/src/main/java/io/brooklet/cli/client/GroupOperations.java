@@ -31,7 +31,7 @@ public final class GroupOperations {
         admin = connection.admin();
     }
 
-    /** In the order of their ids. */
+    /** Sorted by group id. */
     public List<GroupListing> list() {
         return KafkaFutures.await(admin.listGroups().all()).stream()
                 .sorted(Comparator.comparing(GroupListing::groupId))
@@ -48,7 +48,7 @@ public final class GroupOperations {
                 Kind.NOT_FOUND, "There is no group " + Printable.of(id) + ": brooklet groups lists those that exist."));
     }
 
-    /** A group that is not listed is asked for all the same, so that one which the ACLs hide is not taken to be absent. */
+    /** Also describes an unlisted group, so that one hidden by ACLs is not reported as missing. */
     public Optional<GroupDetails> find(String id) {
         GroupType type = list().stream()
                 .filter(listing -> listing.groupId().equals(id))
@@ -68,7 +68,6 @@ public final class GroupOperations {
         }
     }
 
-    /** All that the broker says of a classic or consumer group. */
     public ConsumerGroupDescription describeConsumerGroup(String id) {
         return only(admin.describeConsumerGroups(List.of(id)).all(), id);
     }

@@ -10,7 +10,7 @@ import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
-/** A reader's part in a group: it starts where the group stands, and commits only what was delivered. */
+/** The rebalance listener of {@code consume --group}. It commits offsets only for records that were printed. */
 final class GroupSubscription implements ConsumerRebalanceListener {
     private final Consumer<byte[], byte[]> consumer;
     private final Map<TopicPartition, Long> starts;
@@ -18,7 +18,7 @@ final class GroupSubscription implements ConsumerRebalanceListener {
     private final Map<TopicPartition, OffsetAndMetadata> delivered = new HashMap<>();
     private boolean hasResumed;
 
-    /** {@code starts} serves where the group has no offset. {@code onResume} is run the first time that it has one. */
+    /** {@code starts} applies where no offset is committed. {@code onResume} runs once, when one is found. */
     GroupSubscription(Consumer<byte[], byte[]> consumer, Map<TopicPartition, Long> starts, Runnable onResume) {
         this.consumer = consumer;
         this.starts = starts;
@@ -51,7 +51,7 @@ final class GroupSubscription implements ConsumerRebalanceListener {
         }
     }
 
-    /** Whether the group as a whole has come this far. */
+    /** Whether the group's committed offsets have reached these end offsets. */
     boolean hasReached(Map<TopicPartition, Long> ends) {
         Map<TopicPartition, OffsetAndMetadata> committed = consumer.committed(ends.keySet());
         return ends.entrySet().stream().allMatch(end -> {

@@ -6,11 +6,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.kafka.common.KafkaException;
 
-/** Waits for the futures of kafka-clients, each of which has a time limit of its own. */
+/** Waits for the futures of kafka-clients, which time out by themselves, and unwraps their exceptions. */
 final class KafkaFutures {
     private KafkaFutures() {}
 
-    /** Whether it has succeeded or failed by then. */
+    /** Whether the future completes, normally or not, within the timeout. */
     static boolean comesWithin(Future<?> reply, long timeoutMs) {
         try {
             reply.get(timeoutMs, TimeUnit.MILLISECONDS);

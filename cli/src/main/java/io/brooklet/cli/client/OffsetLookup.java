@@ -12,12 +12,12 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 
-/** Looks up offsets, as a reader at one isolation level sees them. The partitions must exist and have leaders. */
+/** Looks up offsets with ListOffsets, at one isolation level. The partitions must exist and have leaders. */
 record OffsetLookup(Admin admin, IsolationLevel isolation) {
     static final Comparator<TopicPartition> ORDER =
             Comparator.comparing(TopicPartition::topic).thenComparingInt(TopicPartition::partition);
 
-    /** A partition's first offset, and the one after its last. */
+    /** A partition's log start offset and end offset. */
     record Range(long start, long end) {
         long nearest(long offset) {
             return Math.max(start, Math.min(offset, end));

@@ -5,14 +5,14 @@ import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to read.
+ * The options of {@code brooklet consume}.
  *
- * @param partitions none means all, with those that are added later
- * @param from null means the beginning, or the end if the connection's {@code auto.offset.reset} is {@code latest}. A
- *     group starts there only where it has no offset
- * @param group null leaves it to the connection's {@code group.id}, and without that nothing is committed
- * @param isolation null leaves it to the connection's {@code isolation.level}
- * @param untilEnd stops at the offsets where the partitions ended when the reading began
+ * @param partitions empty means all, including those added later
+ * @param from null means the beginning, or the end if {@code auto.offset.reset} is {@code latest}. A group starts there
+ *     only where it has no committed offset
+ * @param group null falls back to the {@code group.id} setting. Without either, nothing is committed
+ * @param isolation null falls back to the {@code isolation.level} setting
+ * @param untilEnd stops at the end offsets that the partitions had when reading began
  */
 public record ReadOptions(
         String topic,

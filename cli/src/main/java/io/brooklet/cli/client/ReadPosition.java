@@ -2,15 +2,15 @@ package io.brooklet.cli.client;
 
 import java.time.Instant;
 
-/** A place in each of some partitions. One outside a partition's log means the nearer end of it. */
+/** Where to start reading a partition, or to reset a group to. It is clamped to the log's start and end. */
 public sealed interface ReadPosition {
     ReadPosition BEGINNING = new Offset(0);
     ReadPosition END = new BeforeEnd(0);
 
-    /** This very offset. */
+    /** An absolute offset. */
     record Offset(long offset) implements ReadPosition {}
 
-    /** So many offsets before the end. */
+    /** A number of offsets before the end offset. */
     record BeforeEnd(long count) implements ReadPosition {}
 
     /** The first record whose timestamp is this or later, or the end if there is none. */

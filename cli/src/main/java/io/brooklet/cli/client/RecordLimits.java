@@ -19,7 +19,7 @@ import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
-/** The limits on what is sent to one topic, as far as the broker and its ACLs show them. */
+/** The size and timestamp limits for producing to a topic, from the configs that the ACLs let the user describe. */
 final class RecordLimits {
     private static final String MAX_MESSAGE = "max.message.bytes";
     private static final String MAX_REQUEST = "socket.request.max.bytes";
@@ -43,7 +43,7 @@ final class RecordLimits {
         admin.describeConfigs(resources).values().values().forEach(this::read);
     }
 
-    /** The least that a batch of this record alone can be, without compression. */
+    /** The minimum size of an uncompressed batch that holds only this record. */
     static long sizeOf(ProducerRecord<byte[], byte[]> record) {
         long sizeBytes = MIN_BATCH_OVERHEAD_BYTES + lengthOf(record.key()) + lengthOf(record.value());
         for (Header header : record.headers()) {
@@ -52,7 +52,7 @@ final class RecordLimits {
         return sizeBytes;
     }
 
-    /** Half the lowest limit on a batch, which leaves room for whatever encoding and compression add. Empty if it is hidden. */
+    /** Half the lowest batch limit, leaving room for encoding and compression overhead. Empty if unknown. */
     OptionalLong safeBatchBytes() {
         return limits.containsKey(MAX_MESSAGE)
                 ? BATCH_LIMITS.stream().mapToLong(name -> limit(name) / 2).min()
@@ -65,7 +65,7 @@ final class RecordLimits {
         return (int) Math.min(RecordSender.MAX_RECORD_BYTES, Math.max(limit / 2, limit - REQUEST_OVERHEAD_BYTES));
     }
 
-    /** Throws for a record that is sure to be too large. Only the broker can judge one that is compressed. */
+    /** Throws for a record that is certainly too large. Only the broker can check a compressed one. */
     void check(long sizeBytes, boolean compressed) {
         if (!compressed && sizeBytes > limit(MAX_MESSAGE)) {
             throw tooLarge(sizeBytes, "the topic's", MAX_MESSAGE);
@@ -99,7 +99,7 @@ final class RecordLimits {
                 }
             }
         } catch (ApiException hidden) {
-            // A user who may write need not be allowed to read settings. The broker then has the only word.
+            // A user with Write may lack DescribeConfigs. Then only the broker enforces the limits.
         }
     }
 

@@ -20,11 +20,11 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one topic into a sink. Closing it commits what was delivered and leaves the group, if there is one. */
+/** The consumer behind {@code brooklet consume}. Closing it commits what was printed and leaves any group. */
 public final class RecordReader implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(100);
 
-    /** Leaving a group waits for the fetch that is under way, so that is kept short. */
+    /** Leaving a group waits for the in-flight fetch, so fetches are kept short. */
     private static final Map<String, Object> DEFAULTS =
             Map.of("auto.offset.reset", "earliest", "fetch.max.wait.ms", 100);
 
@@ -66,7 +66,7 @@ public final class RecordReader implements AutoCloseable {
         membership = group.isEmpty() ? null : new GroupSubscription(consumer, starts, () -> remarkOnResuming(group));
     }
 
-    /** Reads until the reading is complete, or {@code stopped} says so, which it is asked ten times a second. */
+    /** Reads until the options' limit is reached or {@code stopped} is true, checked ten times a second. */
     public void read(BooleanSupplier stopped) {
         if (membership == null) {
             consumer.assign(starts.keySet());
@@ -95,7 +95,7 @@ public final class RecordReader implements AutoCloseable {
         }
     }
 
-    /** The reader seeks to its start, so the consumer would never apply this setting itself. */
+    /** This class seeks to the start, so the consumer would never apply auto.offset.reset itself. */
     private static ReadPosition startSetBy(ClusterConnection connection, RecordSink sink) {
         String reset = connection.setting("auto.offset.reset");
         if (reset.equals("latest")) {
@@ -115,7 +115,7 @@ public final class RecordReader implements AutoCloseable {
                 sink.accept(record);
                 count++;
             } else if (consumer.position(partition) > record.offset()) {
-                // Puts the record back, so that the consumer's position is never past one that was not delivered.
+                // Seeks back, so that the consumer's position never passes a record that was not delivered.
                 consumer.seek(partition, record.offset());
                 consumer.pause(List.of(partition));
             }
@@ -151,7 +151,7 @@ public final class RecordReader implements AutoCloseable {
         }
     }
 
-    /** A consumer says nothing when its broker stops or its topic is deleted or grows, so this asks. */
+    /** Polling does not report a stopped broker, a deleted topic or new partitions, so this describes the topic. */
     private void checkOnTopic() {
         List<TopicPartition> partitions;
         try {

@@ -26,11 +26,11 @@ import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
 
 /**
- * Sends records to one topic, and accounts for each. The records of one partition are stored in the order given. One that may be
- * refused is sent alone, so that all before it are stored and none after it is.
+ * The producer behind the produce commands. It tracks every record's acknowledgement and keeps each partition's order.
+ * A record that may be rejected is sent alone, so that all records before it are stored and none after it is.
  */
 public final class RecordSender implements AutoCloseable {
-    /** Just under the largest request that a broker takes by default, so that the topic's limit is the one that counts. */
+    /** Just under the default socket.request.max.bytes, so that the topic's limit is the one that applies. */
     public static final int MAX_RECORD_BYTES = 100_000_000;
 
     private static final int MAX_UNSETTLED_RECORDS = 10_000;
@@ -49,7 +49,7 @@ public final class RecordSender implements AutoCloseable {
 
     private record Sent(long line, Future<RecordMetadata> receipt) {}
 
-    /** A topic that does not exist is created if the broker creates topics on first use. */
+    /** Creates a missing topic if the broker has auto.create.topics.enable. */
     public RecordSender(ClusterConnection connection, String topic, Consumer<RecordMetadata> receipts) {
         if (!connection.setting("transactional.id").isEmpty()) {
             throw ClientFailure.badUsage(
@@ -77,7 +77,7 @@ public final class RecordSender implements AutoCloseable {
         return stored;
     }
 
-    /** Waits for the broker only if the record may be refused. {@code line} names the record if it fails. */
+    /** Blocks only if the record may be rejected. {@code line} identifies the record in an error message. */
     public void send(long line, ProducerRecord<byte[], byte[]> record) {
         long sizeBytes = RecordLimits.sizeOf(record);
         boolean alone = risk.mayBeRefused(record, sizeBytes);
@@ -104,7 +104,7 @@ public final class RecordSender implements AutoCloseable {
         }
     }
 
-    /** Waits for every record that was sent, hands over the receipts in order, and reports those that failed. */
+    /** Waits for all in-flight records, reports their metadata in order, and throws if any failed. */
     public void settle() {
         producer.flush();
         List<Sent> settled = List.copyOf(unsettled);
@@ -125,13 +125,13 @@ public final class RecordSender implements AutoCloseable {
         }
     }
 
-    /** Gives up on whatever was not settled. */
+    /** Abandons the records that are still in flight. */
     @Override
     public void close() {
         producer.close(Duration.ZERO);
     }
 
-    /** These beat the user's settings, which could otherwise hide a refusal or cause one. */
+    /** These override the user's settings, which could otherwise hide a rejection or cause one. */
     private static Map<String, Object> safeguards(ClusterConnection connection, RecordLimits limits) {
         var settings = new HashMap<String, Object>();
         if (connection.setting("acks").equals("0")) {
@@ -150,12 +150,12 @@ public final class RecordSender implements AutoCloseable {
         return settings;
     }
 
-    /** A setting that is no number is left for the producer to refuse. */
+    /** A value that is not a number is left for the producer to reject. */
     private static long numberOr(long usual, String setting) {
         return setting.matches("\\d{1,18}") ? Long.parseLong(setting) : usual;
     }
 
-    /** A record that was refused only for being in the same batch as a bad one has a plain {@code KafkaException}. */
+    /** A record rejected only for sharing a batch with a bad one fails with a plain {@code KafkaException}. */
     private ClientFailure report(SortedMap<Long, RuntimeException> failures, long lastLine) {
         Map.Entry<Long, RuntimeException> cause = failures.entrySet().stream()
                 .min(Comparator.comparing(each -> each.getValue().getClass() == KafkaException.class))
@@ -190,7 +190,7 @@ public final class RecordSender implements AutoCloseable {
         return new ClientFailure(failure.kind(), "The record of line " + line + " failed. " + failure.getMessage());
     }
 
-    /** A producer of its own, because the setting that bounds this wait also bounds that for a slow broker. */
+    /** Uses a separate producer, because max.block.ms also limits the wait for a slow broker. */
     private static int askForCreation(ClusterConnection connection, String topic) {
         try (var asking = connection.producer(
                 Map.of("max.block.ms", connection.timeoutMs()), Map.of("enable.idempotence", false))) {

@@ -21,15 +21,15 @@ import org.apache.kafka.common.internals.Topic;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a topic, or those that match a pattern, as an application's consumer would: {@code auto.offset.reset},
- * {@code allow.auto.create.topics} and {@code enable.auto.commit} have their usual effect, and a missing topic is waited for. Without a
- * {@code group.id} it joins no group.
+ * The consumer behind {@code kafka-console-consumer}, for a topic or a pattern. As in an application, {@code
+ * auto.offset.reset}, {@code allow.auto.create.topics} and {@code enable.auto.commit} apply, and a missing topic is
+ * waited for. Without a {@code group.id} it joins no group.
  */
 public final class SubscriptionReader implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration LOOKUP = Duration.ofSeconds(1);
 
-    /** Leaving a group waits for the fetch that is under way, and only new metadata shows a new topic or partition. */
+    /** Both are short: leaving a group waits for the in-flight fetch, and new partitions need fresh metadata. */
     private static final Map<String, Object> DEFAULTS = Map.of("fetch.max.wait.ms", 100, "metadata.max.age.ms", 2_000);
 
     private final ClusterConnection connection;
@@ -89,7 +89,7 @@ public final class SubscriptionReader implements AutoCloseable {
         }
     }
 
-    /** Reads so many records, or until {@code stopped} says so, which it is asked ten times a second. */
+    /** Reads until {@code maxRecords} is reached or {@code stopped} is true, checked ten times a second. */
     public void read(long maxRecords, BooleanSupplier stopped) {
         long lookupDueNanos = System.nanoTime();
         while (count < maxRecords && !stopped.getAsBoolean()) {
@@ -136,7 +136,7 @@ public final class SubscriptionReader implements AutoCloseable {
         try {
             assignNewPartitions.run();
         } catch (TimeoutException brokerIsSilent) {
-            // The reading goes on when the broker is back, and so do the lookups.
+            // Fetches and metadata lookups resume when the broker is back.
         }
     }
 

@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 public final class TopicOperations {
     private final Admin admin;
 
-    /** A partition with no leader has no offsets to show. */
+    /** One partition's leader, replicas, ISR and offsets. Without a leader, its offsets are null. */
     public record Partition(
             int partition,
             @Nullable Integer leader,
@@ -54,12 +54,12 @@ public final class TopicOperations {
         admin = connection.admin();
     }
 
-    /** In the order of their names. */
+    /** Sorted by name. */
     public List<TopicDescription> list(boolean withInternal) {
         return findAll(names(withInternal));
     }
 
-    /** In order. */
+    /** Sorted. */
     public List<String> names(boolean withInternal) {
         var options = new ListTopicsOptions().listInternal(withInternal);
         return KafkaFutures.await(admin.listTopics(options).names()).stream()
@@ -81,7 +81,7 @@ public final class TopicOperations {
                 .thenApply(all -> all.get(id)));
     }
 
-    /** Those that exist, in the order of their names. */
+    /** The topics that exist, sorted by name. */
     public List<TopicDescription> findAll(Collection<String> names, DescribeTopicsOptions options) {
         var found = new ArrayList<TopicDescription>();
         new TreeMap<>(admin.describeTopics(names, options).topicNameValues())
@@ -106,7 +106,7 @@ public final class TopicOperations {
         return partitions;
     }
 
-    /** In the order of their names, or nothing if the ACLs hide them. */
+    /** The topic's configs sorted by name, or empty if the ACLs hide them. */
     public Optional<List<ConfigEntry>> settingsOf(String name) {
         try {
             return Optional.of(configOf(name).entries().stream()
@@ -137,7 +137,7 @@ public final class TopicOperations {
         KafkaFutures.await(admin.createPartitions(Map.of(name, partitions)).all());
     }
 
-    /** Has the broker check both kinds of change first, so that a refusal leaves the topic as it was. */
+    /** Sends both requests with validateOnly first, so that a rejection leaves the topic unchanged. */
     public void alter(String name, Optional<Integer> partitions, Map<String, String> set, Collection<String> unset) {
         int present = describe(name).partitions().size();
         if (partitions.orElse(present) < present) {

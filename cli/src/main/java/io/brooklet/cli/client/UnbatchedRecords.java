@@ -3,8 +3,9 @@ package io.brooklet.cli.client;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
- * Picks the records that must not share a batch. A broker refuses a batch as a whole, and the producer answers "too large" by
- * splitting the batch and sending it again. It cannot part a short record from a long one, so it goes on until its stack overflows.
+ * Decides which records must be sent in a batch of their own. A broker rejects a batch as a whole, and the producer
+ * handles MESSAGE_TOO_LARGE by splitting the batch and retrying. It cannot separate a short record from a long one, so
+ * it retries until its stack overflows.
  */
 final class UnbatchedRecords {
     /** Sizes as {@link RecordLimits#sizeOf} gives them. A short record fits in the room that the producer leaves beside a long one. */
@@ -26,7 +27,7 @@ final class UnbatchedRecords {
         safeBytes = limits.safeBatchBytes().orElse(0);
     }
 
-    /** Whether the broker may refuse it, judging by the limits and by what it has stored. A compacted topic needs keys. */
+    /** Judges by the limits and by what the broker has accepted so far. A compacted topic rejects null keys. */
     boolean mayBeRefused(ProducerRecord<byte[], byte[]> record, long sizeBytes) {
         return !anyStored
                 || sizeBytes > safeBytes
@@ -34,7 +35,7 @@ final class UnbatchedRecords {
                 || (record.timestamp() != null && !limits.isSafe(record.timestamp()));
     }
 
-    /** Where the limit is hidden, a long record that fits alone may not fit with a short one. */
+    /** If the limit is unknown, a long record that fits alone may not fit in a batch with a short one. */
     boolean clashesWithUnsettled(long sizeBytes) {
         return !limitIsKnown
                 && ((sizeBytes < SHORT_BYTES && longUnsettled) || (sizeBytes > LONG_BYTES && shortUnsettled));

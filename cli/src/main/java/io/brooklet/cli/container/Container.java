@@ -24,9 +24,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The surroundings of a broker in a container.
+ * Builds a broker's settings from a container's environment variables and the image's defaults.
  *
- * @param jaasFile the one that {@code java.security.auth.login.config} names
+ * @param jaasFile the value of {@code java.security.auth.login.config}
  */
 public record Container(
         Map<String, String> environment, @Nullable String jaasFile) {
@@ -58,7 +58,7 @@ public record Container(
                 .anyMatch(variable -> !environment.getOrDefault(variable, "").isBlank());
     }
 
-    /** The image's defaults, the file, the variables and the options. A later entry beats an earlier one. */
+    /** The image's defaults, the file, the variables and the options. A later entry overrides an earlier one. */
     public List<GivenSetting> settings(
             List<GivenSetting> fromFile, List<GivenSetting> fromOptions, Consumer<String> warnings) {
         var stronger = new ArrayList<>(ImageVariables.read(environment, warnings));
@@ -129,7 +129,7 @@ public record Container(
         }
     }
 
-    /** An empty host stands for the machine's name. */
+    /** Advertises a wildcard listener with an empty host, which means the machine's host name. */
     private static void advertiseHostName(
             List<GivenSetting> settings, List<String> listeners, List<String> advertised) {
         Set<String> named = advertised.stream().map(Container::nameOf).collect(Collectors.toSet());
@@ -146,7 +146,7 @@ public record Container(
         }
     }
 
-    /** An entry that makes no sense is left as it is, for the broker to refuse. */
+    /** A malformed entry is left as it is, for the broker to reject. */
     private static String withoutHost(String listener) {
         return LISTENER.matcher(listener).replaceFirst("$1://:$3");
     }

@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** The images' variables for stores, passwords and users. They are read only for a listener that needs them. */
+/** Maps the Kafka images' variables for key stores, passwords and SASL users to settings, if a listener uses them. */
 record CredentialVariables(Map<String, String> environment) {
     private static final Path SECRETS = Path.of("/etc/kafka/secrets");
     private static final Map<String, SecuritySetting> OF_TLS = Map.of(
@@ -26,7 +26,7 @@ record CredentialVariables(Map<String, String> environment) {
     private static final Set<String> OF_SASL = Set.of(
             "KAFKA_CLIENT_USERS", "KAFKA_CLIENT_PASSWORDS", "KAFKA_INTER_BROKER_USER", "KAFKA_INTER_BROKER_PASSWORD");
 
-    /** Bitnami's name for a user who is given only a password. */
+    /** Bitnami's default user name, used when only a password is given. */
     private static final String DEFAULT_USER = "user";
 
     static boolean isOfTls(String variable) {
@@ -50,7 +50,7 @@ record CredentialVariables(Map<String, String> environment) {
         return settings;
     }
 
-    /** On Bitnami's image, clients can log in as the brokers' own user too. A client's password wins if they share a name. */
+    /** On Bitnami's image, clients can also log in as the inter-broker user. If names clash, the client's wins. */
     List<GivenSetting> forSasl() {
         var users = new ArrayList<>(users("KAFKA_INTER_BROKER_USER", "KAFKA_INTER_BROKER_PASSWORD"));
         users.addAll(users("KAFKA_CLIENT_USERS", "KAFKA_CLIENT_PASSWORDS"));

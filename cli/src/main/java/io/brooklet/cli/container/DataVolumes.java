@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Finds the user's volume among the folders where Kafka's images keep their data. */
+/** Chooses the data folder in a container, by looking for a volume where the Kafka images keep their data. */
 record DataVolumes(Path root, Predicate<Path> isOnAVolume) {
 
-    /** The image's own, which is always a volume. */
+    /** The data folder of Brooklet's image, which is always a volume. */
     private static final String OWN = "var/lib/kafka/data";
 
     private static final String BITNAMIS = "bitnami/kafka/data";

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
-/** Turns the variables of Kafka's images into settings. Each is used, or named as ignored. */
+/** Maps the environment variables of the Kafka images to broker settings, and warns of those that it ignores. */
 final class ImageVariables {
     private static final String BITNAMI_PREFIX = "KAFKA_CFG_";
 
@@ -50,7 +50,7 @@ final class ImageVariables {
         return variables.settings;
     }
 
-    /** What wurstmeister's image, and Kafka before it had listeners, made its one address from. */
+    /** The host and port variables of wurstmeister's image, and of Kafka before it had listeners. */
     private void takeHostAndPort() {
         if (rest.containsKey("KAFKA_ADVERTISED_HOST_NAME")
                 && rest.keySet().stream().noneMatch(name -> name.matches("KAFKA_(CFG_)?(ADVERTISED_)?LISTENERS"))) {
@@ -92,7 +92,7 @@ final class ImageVariables {
         }
     }
 
-    /** Bitnami's come last, and so win. Its image puts back the underscore in two listeners' names. */
+    /** KAFKA_CFG_* variables come last and so win. As in Bitnami's image, SASL_SSL and SASL_PLAINTEXT keep "_". */
     private void takeTheRest() {
         List<String> bitnamis = rest.keySet().stream()
                 .filter(name -> name.startsWith(BITNAMI_PREFIX))

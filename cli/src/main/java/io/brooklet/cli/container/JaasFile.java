@@ -21,12 +21,12 @@ import java.util.stream.Stream;
 import javax.security.auth.login.AppConfigurationEntry;
 import javax.security.auth.login.Configuration;
 
-/** The {@code KafkaServer} sections of a JAAS file, as the settings that say the same. */
+/** Converts the {@code KafkaServer} sections of a JAAS file to {@code sasl.jaas.config} settings. */
 record JaasFile(Path path) {
     private static final String SECTION = "KafkaServer";
     private static final String BYTE_ORDER_MARK = "\uFEFF";
 
-    /** As in Kafka, a section that is named for a listener beats the general one. */
+    /** As in Kafka, a section that is named for a listener overrides the general one. */
     List<GivenSetting> settingsFor(Collection<String> listeners) {
         Configuration file = parse();
         var settings = new ArrayList<>(section(file, SECTION, ""));
@@ -69,7 +69,7 @@ record JaasFile(Path path) {
         }
     }
 
-    /** One module serves every mechanism that it suits. PLAIN's has the users, and so goes last. */
+    /** The last login module wins for all mechanisms. PlainLoginModule lists the users, so it sorts last. */
     private List<GivenSetting> section(Configuration file, String name, String prefix) {
         return Stream.of(requireNonNullElse(file.getAppConfigurationEntry(name), new AppConfigurationEntry[0]))
                 .sorted(Comparator.comparing(JaasFile::rank))
@@ -78,7 +78,7 @@ record JaasFile(Path path) {
                 .toList();
     }
 
-    /** A module that is not Kafka's outranks them all, so that it is refused rather than passed over. */
+    /** A module that is not Kafka's sorts after all others, so that it is rejected rather than ignored. */
     private static int rank(AppConfigurationEntry module) {
         String name = module.getLoginModuleName();
         return !name.startsWith("org.apache.kafka.") ? 2 : name.endsWith(".PlainLoginModule") ? 1 : 0;

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** {@code KAFKA_CREATE_TOPICS}, whose entries are {@code name:partitions:replicas:cleanup.policy}. */
+/** Parses {@code KAFKA_CREATE_TOPICS}, whose entries are {@code name:partitions:replicas:cleanup.policy}. */
 final class StartTopics {
     private static final String LIST = "KAFKA_CREATE_TOPICS";
     private static final String SEPARATOR = "KAFKA_CREATE_TOPICS_SEPARATOR";
@@ -19,7 +19,7 @@ final class StartTopics {
 
     private StartTopics() {}
 
-    /** Each node holds one replica, whatever is asked for. */
+    /** The replication factor is ignored: every node has one replica of each partition. */
     static List<BrokerSpec.TopicSpec> read(Map<String, String> environment) {
         String separator = environment.getOrDefault(SEPARATOR, "");
         return Pattern.compile((separator.isEmpty() ? "," : Pattern.quote(separator)) + "|\\s+")

@@ -18,7 +18,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** Dumps each file that the arguments name. One that is damaged does not stop the others. */
+/** {@code brooklet dump-log}: prints and checks a partition's files. A damaged file does not stop the others. */
 @Command(
         name = "dump-log",
         sortOptions = false,
@@ -89,7 +89,7 @@ public final class DumpLogCommand implements Callable<Integer> {
         }
     }
 
-    /** A file that was only listed may be gone by its turn, if the broker is running. */
+    /** A running broker may delete a file after its folder was listed. That is an error only if it was named. */
     private void dumpFile(Path file, DumpOutput report, boolean named) {
         try {
             long sizeBytes = disk.sizeBytes(file);

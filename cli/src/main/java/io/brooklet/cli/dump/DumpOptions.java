@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
-/** What to print. The names are those of {@code kafka-dump-log.sh}, where it has one. */
+/** The options of {@code dump-log}, named as in {@code kafka-dump-log.sh} where that has the option. */
 final class DumpOptions {
     @Option(names = "--deep-iteration", description = "Print each record of a batch, without its contents.")
     boolean deepIteration;
@@ -54,7 +54,7 @@ final class DumpOptions {
     @Option(names = "--json", description = "Print one JSON object a line.")
     boolean json;
 
-    /** Those that were asked for. */
+    /** The decoders that the options select. */
     List<RecordDecoder> decoders() {
         return Stream.of(
                         offsetsDecoder ? RecordDecoder.OFFSETS : null,

@@ -6,9 +6,9 @@ import io.brooklet.cli.text.TerminalText;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 
-/** Where a dump goes. Problems go to standard error, and with {@code --json} among the other lines too. */
+/** Prints {@code dump-log}'s lines. Problems go to standard error, and with {@code --json} to the output too. */
 final class DumpOutput {
-    /** Asking whether the output still works flushes it. */
+    /** {@link PrintWriter#checkError} flushes, so it is not called for every line. */
     private static final int LINES_BETWEEN_CHECKS = 1024;
 
     private final PrintWriter out;
@@ -17,7 +17,7 @@ final class DumpOutput {
     private long lines;
     private boolean clean = true;
 
-    /** Ends a dump that nobody reads any more, as happens behind {@code head}. */
+    /** Stops a dump whose output pipe has been closed, for example by {@code head}. */
     static final class OutputClosed extends RuntimeException {}
 
     DumpOutput(PrintWriter out, PrintWriter err, boolean json) {
@@ -61,7 +61,7 @@ final class DumpOutput {
                 path + " cannot be dumped: " + problem);
     }
 
-    /** Whether everything was sound, and all of it was printed. */
+    /** Whether no damage or error was found, and all output was written. */
     boolean isClean() {
         return clean && !out.checkError();
     }

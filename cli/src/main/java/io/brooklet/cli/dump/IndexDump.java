@@ -13,7 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Prints an index, and checks that its entries rise and agree with the segment beside it, if there is one. */
+/** Prints an offset, time or transaction index, and checks its order and that it matches its segment, if present. */
 record IndexDump(Disk disk, Path file, DumpOptions options, DumpOutput report) {
 
     void offsets() throws IOException {
@@ -65,7 +65,7 @@ record IndexDump(Disk disk, Path file, DumpOptions options, DumpOutput report) {
         checkEnd(index, index.position());
     }
 
-    /** The index is read before the segment's size is taken, so that a running broker cannot put it ahead. */
+    /** Reads the index before the segment's size, so that a running broker cannot make it point past the end. */
     private void dump(long baseOffset, int entryBytes, Visitor visitor) throws IOException {
         ByteBuffer index = WholeFiles.read(disk, file);
         int wholeBytes = index.limit() - index.limit() % entryBytes;

@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Compares rising index entries with their segment, in one pass over it. */
+/** Checks ascending index entries against their segment, in one pass over it. */
 final class IndexedSegment {
     private final AnyFormatScanner scanner;
     private long position = -1;
@@ -22,7 +22,7 @@ final class IndexedSegment {
         scanner = new AnyFormatScanner(file, path, sizeBytes);
     }
 
-    /** Old releases of Kafka indexed a wrapper by its first offset, so only a batch's offset has to match. */
+    /** Old Kafka releases indexed a compressed message by its first offset, so only v2 batches' offsets must match. */
     @Nullable
     String disagreementWith(OffsetIndex.Entry entry) throws IOException {
         String claim = "it puts offset " + entry.lastOffset() + " at position " + entry.position() + ", but ";

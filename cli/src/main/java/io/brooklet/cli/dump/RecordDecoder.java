@@ -14,7 +14,7 @@ import io.brooklet.wire.batch.LogRecord;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** How a record's key and value are shown. */
+/** Decodes a record's key and value for {@code dump-log}: as plain bytes, or as an internal topic's record. */
 enum RecordDecoder {
     PLAIN,
     OFFSETS,
@@ -22,7 +22,7 @@ enum RecordDecoder {
     SHARES,
     METADATA;
 
-    /** The one that was asked for, or else the one that the file's folder calls for. */
+    /** The decoder that the options select, or else the one for the topic whose folder holds the file. */
     static RecordDecoder choose(Path file, DumpOptions options) {
         if (!options.decoders().isEmpty()) {
             return options.decoders().get(0);
@@ -62,7 +62,7 @@ enum RecordDecoder {
             throw new MalformedException("a reservation of producer ids has no value");
         }
         if (record.type() == PolicyRecord.CREDENTIAL && record.value() != null) {
-            // The value would let its reader guess the password at leisure, and pose as the broker.
+            // The SCRAM keys would allow an offline attack on the password, and impersonating the broker.
             var withheld = (PolicyRecord.CredentialChange) PolicyRecord.decode(new StoredRecord(record.key(), null));
             return new Fields().with("layout", "Credential").with("payload", withheld.key());
         }

@@ -10,7 +10,7 @@ import io.brooklet.wire.batch.TransactionMarker;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses what is printed of a record. */
+/** Builds the fields that {@code dump-log} prints for one record. */
 record RecordFields(DumpOptions options, RecordDecoder decoder) {
     Fields of(LogRecord record, RecordBatch batch) {
         long sequence = batch.baseSequence() < 0
@@ -20,12 +20,12 @@ record RecordFields(DumpOptions options, RecordDecoder decoder) {
         return fields.withAll(batch.isControl() ? control(record, batch) : contents(record));
     }
 
-    /** A record of an older format. */
+    /** For a record in message format v0 or v1. */
     Fields of(LogRecord record, TimestampType type) {
         return metadata(record, type, -1).withAll(contents(record));
     }
 
-    /** Kafka's tool names the field after the type. A program is better served by names that stay the same. */
+    /** Kafka's tool names the field after the timestamp type. JSON uses fixed names, which are easier to parse. */
     Fields time(TimestampType type, long timestampMs) {
         return options.json
                 ? new Fields().with("timestampType", type).with("timestamp", timestampMs)

@@ -15,7 +15,7 @@ import io.brooklet.wire.legacy.MessageCursor;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** Prints a segment's batches and older messages. It goes on past a bad one, for as long as their lengths make sense. */
+/** Prints a segment's record batches and legacy messages. It continues past a corrupt one if the length is valid. */
 final class SegmentDump {
     private final Disk disk;
     private final Path file;
@@ -103,7 +103,7 @@ final class SegmentDump {
         }
     }
 
-    /** No checksum covers an offset. */
+    /** Offsets are outside the batch's CRC, so only their order can reveal corruption. */
     private void checkOrder(long firstOffset, long lastOffset, long position) {
         if (firstOffset < nextOffset) {
             report.damage(

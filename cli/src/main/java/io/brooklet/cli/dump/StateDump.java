@@ -13,7 +13,7 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
-/** Prints the small files that hold a log's state. One checksum covers each, so damage has no position but 0. */
+/** Prints producer snapshots and log checkpoints. Each has one checksum, so damage is reported at position 0. */
 record StateDump(Disk disk, Path file, DumpOutput report) {
 
     void snapshot() throws IOException {

@@ -44,9 +44,9 @@ import io.brooklet.wire.stored.TransactionLogKey;
 import io.brooklet.wire.stored.TransactionLogValue;
 import java.util.List;
 
-/** The kinds of record in one internal topic. */
+/** The record types of one internal topic, such as {@code __consumer_offsets}, with their decoders. */
 record StateLayouts(List<Layout> layouts) {
-    /** Before Kafka 0.9, an offset's key had this type and the same layout. */
+    /** The key version of an offset commit before Kafka 0.9. Its fields are the same. */
     private static final short FIRST_OFFSET_KEY = 0;
 
     static final StateLayouts OFFSETS = new StateLayouts(List.of(
@@ -136,10 +136,10 @@ record StateLayouts(List<Layout> layouts) {
     static final StateLayouts SHARES = new StateLayouts(
             List.of(new Layout(ShareSnapshotKey.KEY, ShareSnapshotKey::read, 0, ShareSnapshotValue::read)));
 
-    /** One kind of record. */
+    /** The key and value decoders for one record type. */
     record Layout(short type, StoredRecord.Decoder<?> keys, int newestVersion, StoredRecord.Decoder<?> values) {}
 
-    /** A layout is named as its key is, without the ending. Throws {@link MalformedException} for a record of no known kind. */
+    /** Names the layout after its key class, less "Key". Throws {@link MalformedException} for an unknown type. */
     Fields decode(StoredRecord record) {
         Layout layout = layouts.stream()
                 .filter(each -> each.type == record.type())

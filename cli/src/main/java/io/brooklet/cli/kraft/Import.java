@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** One import, from reading KRaft's metadata to publishing the new folder. */
+/** Imports a Kafka data folder: replays its KRaft metadata, copies its partitions, and converts its internal topics. */
 final class Import {
     private static final int PROGRESS_STEPS = 10;
 

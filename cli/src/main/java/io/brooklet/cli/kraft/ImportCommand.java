@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code brooklet import}. */
+/** {@code brooklet import}: copies a stopped single-node Kafka's data into a new data folder. */
 @Command(
         name = "import",
         description =

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The data folders of one Kafka node, held so that it cannot start while they are read. */
+/** The {@code log.dirs} of one stopped Kafka node, locked so that it cannot start during the import. */
 final class KafkaFolders implements Closeable {
     private static final String IDENTITY_FILE = "meta.properties";
     private static final String METADATA_LOG = "__cluster_metadata-0";
@@ -31,7 +31,7 @@ final class KafkaFolders implements Closeable {
     private final List<Path> roots;
     private final Identity identity;
 
-    /** Whose folder it is. */
+    /** The contents of {@code meta.properties}. */
     record Identity(String clusterId, int nodeId) {}
 
     KafkaFolders(List<Path> roots) throws IOException {
@@ -56,12 +56,12 @@ final class KafkaFolders implements Closeable {
         return identity;
     }
 
-    /** Whether Kafka ended without syncing its logs. */
+    /** Whether Kafka shut down uncleanly, so that its logs may not be flushed. */
     boolean crashed() {
         return roots.stream().noneMatch(root -> disk.exists(root.resolve(".kafka_cleanshutdown")));
     }
 
-    /** The names of the folders that are named as partitions are. */
+    /** The names of the folders of the form topic-partition, except the metadata log's. */
     List<String> partitionFolders() throws IOException {
         var names = new ArrayList<String>();
         for (Path root : roots) {
@@ -98,7 +98,7 @@ final class KafkaFolders implements Closeable {
         return null;
     }
 
-    /** Kafka records one only where it lies inside a segment, as after DeleteRecords. */
+    /** Kafka checkpoints a log start offset only if it lies inside a segment, as after DeleteRecords. */
     long startOffsetOf(TopicPartition partition) {
         return startOffsets.getOrDefault(partition.toString(), 0L);
     }

@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** One partition's folder of Kafka's. Only a crash excuses a bad batch, and only in the last segment. */
+/** Reads one partition folder of Kafka's. A corrupt batch is tolerated only in the last segment, after a crash. */
 record KafkaLog(Disk disk, Path folder, boolean crashed) {
     private static final Pattern METADATA_SNAPSHOT = Pattern.compile("0\\d{19}-\\d{10}\\.checkpoint");
 
@@ -33,7 +33,7 @@ record KafkaLog(Disk disk, Path folder, boolean crashed) {
                 .toList();
     }
 
-    /** Refuses a metadata log that has lost what came before its first segment. */
+    /** Throws unless a snapshot covers everything before the metadata log's first segment. */
     KafkaLog fromItsBeginning() throws IOException {
         List<String> names = names();
         NavigableSet<Long> baseOffsets = SegmentFile.LOG.offsetsAmong(names);

@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** The ACLs, SCRAM credentials and quotas among KRaft's records. */
+/** The ACLs, SCRAM credentials and client quotas that result from replaying KRaft's metadata log. */
 final class KraftPolicies {
     private final Map<Uuid, Acl> acls = new LinkedHashMap<>();
     private final Map<ScramCredential.Key, ScramCredential> credentials = new LinkedHashMap<>();
@@ -61,7 +61,7 @@ final class KraftPolicies {
         return records;
     }
 
-    /** Leaving out an ACL that cannot be understood might lift a denial. */
+    /** An unknown ACL fails the import, because dropping it might remove a DENY rule. */
     private void add(AccessControlEntryRecord entry) {
         ResourceType type = ResourceType.of(entry.resourceType());
         AclOperation operation = AclOperation.of(entry.operation());

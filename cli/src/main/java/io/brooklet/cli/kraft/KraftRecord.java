@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 record KraftRecord(int type, int version, ByteBuffer body) {
     private static final int FRAME_VERSION = 1;
 
-    /** Takes batches, and passes on their records: those of a metadata transaction only once it has ended. */
+    /** Unpacks batches into records. Those in a metadata transaction are passed on only when it ends. */
     static final class Reader implements Consumer<RecordBatch> {
         private final Consumer<KraftRecord> target;
         private @Nullable List<KraftRecord> transaction;

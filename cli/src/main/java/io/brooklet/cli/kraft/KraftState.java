@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** What KRaft's records add up to. Those about brokers, controllers, features and tokens mean nothing here. */
+/** The result of replaying KRaft's metadata log. Broker, controller, feature and token records are ignored. */
 final class KraftState implements Consumer<KraftRecord> {
     static final byte TOPIC = 2;
     static final byte BROKER = 4;
@@ -66,7 +66,7 @@ final class KraftState implements Consumer<KraftRecord> {
         }
     }
 
-    /** In the order of their names, with their settings as Kafka has them. */
+    /** Sorted by name, with Kafka's configs unchanged. */
     List<Topic> topics() {
         return topicNames.entrySet().stream()
                 .map(topic -> new Topic(
@@ -78,7 +78,7 @@ final class KraftState implements Consumer<KraftRecord> {
                 .toList();
     }
 
-    /** By the name of the resource, which for the default of all brokers is empty. */
+    /** Configs by resource name. The cluster-wide broker default has the empty name. */
     Map<String, Map<String, String>> settingsOf(byte resourceType) {
         return settings.computeIfAbsent(resourceType, type -> new TreeMap<>());
     }
@@ -113,7 +113,7 @@ final class KraftState implements Consumer<KraftRecord> {
         Optional.ofNullable(topicNames.remove(topicId)).ifPresent(settingsOf(TOPIC)::remove);
     }
 
-    /** The record has no epoch: naming a leader, even the same one or none, raises it. */
+    /** The record has no leader epoch. Setting the leader, even to the same node or to none, increments it. */
     private void change(PartitionChangeRecord change) {
         partitionsOf(change.topicId())
                 .computeIfPresent(

@@ -17,9 +17,9 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Turns KRaft's state into Brooklet's records. A setting that Brooklet would refuse is left out, with a remark. */
+/** Converts KRaft's state to Brooklet's metadata records. A config that Brooklet rejects is dropped with a notice. */
 record MetadataTranslation(KraftState kraft, BrokerSettings defaults, Consumer<String> remarks) {
-    /** Internal topics keep their ids, and take Brooklet's shape. */
+    /** Internal topics keep their ids, but get Brooklet's partition counts and configs. */
     List<Topic> topics() {
         Map<String, MetadataStateMachine.TopicDefinition> internal = InternalTopicLogs.shapes(defaults);
         var topics = new ArrayList<Topic>();
@@ -40,7 +40,7 @@ record MetadataTranslation(KraftState kraft, BrokerSettings defaults, Consumer<S
         return topics;
     }
 
-    /** The node's own settings become those of all brokers, so that they hold whatever Brooklet's node.id is. */
+    /** The node's dynamic configs become cluster-wide defaults, so that they apply whatever the new node.id is. */
     List<StoredRecord> records(List<Topic> topics, int nodeId) {
         var records = new ArrayList<StoredRecord>();
         Map<String, Map<String, String>> brokers = kraft.settingsOf(KraftState.BROKER);

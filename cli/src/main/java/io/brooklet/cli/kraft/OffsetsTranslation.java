@@ -16,8 +16,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Groups' offsets, without their members, who join again. Transactions are settled here, because in one merged partition a
- * marker would also end its producer's open transaction from another.
+ * Converts {@code __consumer_offsets}. It keeps committed offsets and drops members, which rejoin. Markers are applied
+ * here: once the partitions are merged, a marker would also end its producer's open transaction from another partition.
  */
 final class OffsetsTranslation implements StateTranslation {
     private static final short OLD_KEY = 0;
@@ -92,7 +92,7 @@ final class OffsetsTranslation implements StateTranslation {
         return other == null || other.position < commit.position;
     }
 
-    /** Kafka keeps an old offset while its group has members. Without them, only a new time keeps it until they are back. */
+    /** Kafka keeps old offsets while a group has members. Those are dropped, so a new timestamp prevents expiry. */
     private StoredRecord recordOf(Commit commit) {
         return StoredRecord.of(
                 OffsetCommitKey.KEY,

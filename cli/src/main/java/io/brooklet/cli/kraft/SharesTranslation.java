@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Share groups' positions. Kafka has a snapshot and updates to it, and Brooklet a snapshot alone, whose later ranges win. */
+/** Converts {@code __share_group_state}: merges Kafka's updates into one snapshot, in which later ranges win. */
 final class SharesTranslation implements StateTranslation {
     private final Map<ShareSnapshotKey, ShareSnapshotValue> positions = new LinkedHashMap<>();
 

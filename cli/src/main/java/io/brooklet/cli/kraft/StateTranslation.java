@@ -5,7 +5,7 @@ import io.brooklet.coordinator.shard.LogEntry;
 import io.brooklet.coordinator.shard.StoredRecord;
 import java.util.List;
 
-/** Reads one partition of one of Kafka's internal topics, and says what Brooklet's coordinator should find instead. */
+/** Converts one partition of a Kafka internal topic to the records that Brooklet's coordinator loads. */
 sealed interface StateTranslation permits OffsetsTranslation, TransactionsTranslation, SharesTranslation {
     static StateTranslation of(String topic, long nowMs) {
         return switch (topic) {

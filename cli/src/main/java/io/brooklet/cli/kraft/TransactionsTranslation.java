@@ -11,7 +11,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Transactional ids as they stand. Brooklet's coordinator finishes those that were decided, and times out those left open. */
+/**
+ * Converts {@code __transaction_state}. The coordinator then completes prepared transactions and times out open ones.
+ */
 final class TransactionsTranslation implements StateTranslation {
     private final Map<TransactionLogKey, TransactionLogValue> byId = new LinkedHashMap<>();
 
@@ -34,7 +36,7 @@ final class TransactionsTranslation implements StateTranslation {
         return entries;
     }
 
-    /** Every group's offsets are now in the first partition. */
+    /** The import merges {@code __consumer_offsets} into partition 0. */
     private static TransactionLogValue withMergedOffsets(TransactionLogValue value) {
         List<PartitionsSchema> topics = value.transactionPartitions();
         return topics == null

@@ -1,7 +1,7 @@
 /**
- * {@code brooklet import}: turns the folder of a stopped KRaft node into a data folder of Brooklet's. Kafka's files
- * are only ever opened to read. Topics' segments are copied as they are, and the internal logs are read and written anew.
- * One thread does it.
+ * {@code brooklet import}: converts the data folder of a stopped KRaft node to Brooklet's format. Kafka's files are
+ * opened read-only. Segments of user topics are copied unchanged, and the internal logs are converted. It runs on one
+ * thread.
  */
 @NullMarked
 package io.brooklet.cli.kraft;

@@ -10,7 +10,7 @@ import org.slf4j.event.Level;
 import org.slf4j.helpers.LegacyAbstractLogger;
 import org.slf4j.helpers.MessageFormatter;
 
-/** Writes the time, the level and the message. */
+/** An SLF4J logger that writes the time, the level and the message to standard error. */
 final class ConsoleLogger extends LegacyAbstractLogger {
     private final Level threshold;
 

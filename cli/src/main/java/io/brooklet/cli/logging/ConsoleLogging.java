@@ -19,11 +19,11 @@ public final class ConsoleLogging implements SLF4JServiceProvider, ILoggerFactor
     @Override
     public Logger getLogger(String name) {
         if (name.startsWith("org.apache.kafka.")) {
-            // The client commands say in a sentence of their own what went wrong.
+            // The client commands report failures in their own words.
             return NOPLogger.NOP_LOGGER;
         }
         if (name.startsWith("org.apache.ratis.") && !Boolean.getBoolean("brooklet.debug")) {
-            // It warns, with a stack trace, of every call to a node that is down. The cluster says what matters itself.
+            // Ratis logs a stack trace for every request to a node that is down. The cluster logs what matters itself.
             return raft;
         }
         return name.startsWith("io.brooklet.") ? ours : libraries;

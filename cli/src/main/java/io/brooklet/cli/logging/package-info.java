@@ -1,6 +1,6 @@
 /**
- * The command's log: one line for each event, on standard error. It needs no configuration and loads a handful
- * of classes. Any thread may write to it.
+ * A minimal SLF4J backend for the command: one line for each event, on standard error. It needs no configuration and
+ * loads few classes. Any thread may write to it.
  */
 @NullMarked
 package io.brooklet.cli.logging;

@@ -8,7 +8,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.function.LongConsumer;
 
-/** Copies one file of Kafka's. The copy belongs to its new owner alone, whatever rights the original had. */
+/** Copies and syncs one of Kafka's files. The copy does not inherit the original's owner or permissions. */
 record FileCopy(Disk disk, Path source, Path target) {
     private static final int PIECE_BYTES = 1 << 20;
 

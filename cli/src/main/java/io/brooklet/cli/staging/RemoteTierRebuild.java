@@ -23,10 +23,10 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a data folder whose topics are those of a store. It downloads no records. */
+/** Builds a data folder from the topics in tiered storage, without downloading any records. */
 public record RemoteTierRebuild(ObjectStore store, BrokerSettings settings, Consumer<String> report) {
 
-    /** One cluster's topics, each with a name of its own. */
+    /** Selects the topics to rebuild. They must belong to one cluster and have distinct names. */
     public List<TopicDescription> choose(@Nullable String clusterId, List<String> skippedFolders) throws IOException {
         Set<String> skipped = skippedFolders.stream()
                 .map(folder -> folder.endsWith("/") ? folder : folder + "/")
@@ -57,7 +57,7 @@ public record RemoteTierRebuild(ObjectStore store, BrokerSettings settings, Cons
         int lostEpoch =
                 topics.stream().mapToInt(TopicDescription::leaderEpoch).max().orElse(0);
         var records = new ArrayList<StoredRecord>();
-        // Producers that still run hold ids that only the lost disk knew. No count of ids comes near the time.
+        // Running producers hold ids that only the lost disk recorded. The time in ms is above any such id.
         records.add(new MetadataRecord.ProducerIdsReserved(Clock.SYSTEM.wallMs()).encode());
         try (var destination = new StagingFolder(target, settings, topics.get(0).clusterId(), lostEpoch)) {
             for (TopicDescription described : topics) {

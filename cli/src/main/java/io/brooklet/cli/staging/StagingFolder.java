@@ -37,7 +37,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.LongConsumer;
 
-/** The new data folder. It is built in a folder inside itself, and moved up when it is whole, so no broker serves half of it. */
+/** A new data folder, built in a subfolder and moved up when complete, so that no broker starts on part of it. */
 public final class StagingFolder implements Closeable {
 
     private static final int MAX_IDLE_FILES = 64;
@@ -52,7 +52,7 @@ public final class StagingFolder implements Closeable {
     private final LogStore store;
     private final StandaloneMode leader;
 
-    /** It leads in a higher epoch than the last broker did, or a consumer that knows one of those would take it for stale. */
+    /** Uses a leader epoch above the previous broker's, or consumers that saw that one would treat it as stale. */
     public StagingFolder(Path root, BrokerSettings defaults, String clusterId, int lastLeaderEpoch) throws IOException {
         this.root = root;
         this.defaults = defaults;
@@ -96,7 +96,7 @@ public final class StagingFolder implements Closeable {
         return tornBytesIn(folder);
     }
 
-    /** Makes a log that goes on where the remote tier's ends, and returns its start offset. */
+    /** Creates a local log that continues where the remote segments end, and returns its log start offset. */
     long adopt(Topic topic, TopicPartition partition, PartitionRebuild found, ObjectStore remote) throws IOException {
         found.writeTo(disk, draft.resolve(partition.toString()), remote);
         try (Log log = store.open(partition, topic.id(), configOf(topic.settings()))) {
@@ -119,7 +119,7 @@ public final class StagingFolder implements Closeable {
                         .toList());
     }
 
-    /** The file that marks a data folder goes last. */
+    /** Moves the logs into place. The identity file, which makes it a data folder, is moved last. */
     public void publish() throws IOException {
         background.close();
         for (String name : folders.all().get(0).logNames()) {

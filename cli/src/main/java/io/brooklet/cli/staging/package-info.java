@@ -1,6 +1,6 @@
 /**
- * A new data folder that a command fills from elsewhere: from Kafka's folder, or from the remote tier. No broker
- * starts on it until it is whole.
+ * Builds a new data folder for {@code import} and {@code rebuild}, from Kafka's files or from tiered storage. No broker
+ * starts on it until it is complete.
  */
 @NullMarked
 package io.brooklet.cli.staging;

@@ -9,8 +9,8 @@ import java.util.function.BooleanSupplier;
 import jdk.nio.Channels;
 
 /**
- * Tells whether the reader of standard output's pipe has gone, without writing to it, so that {@code consume | head}
- * ends on a quiet topic. That needs Linux. Elsewhere the next write finds it out.
+ * Detects that standard output's pipe has been closed, without writing to it, so that {@code consume | head} ends on an
+ * idle topic. This needs Linux. Elsewhere, the next write detects it.
  */
 final class BrokenPipeDetector implements BooleanSupplier, Channels.SelectableChannelCloser {
     private boolean started;
@@ -27,11 +27,11 @@ final class BrokenPipeDetector implements BooleanSupplier, Channels.SelectableCh
         return readerLeft;
     }
 
-    /** Opens the pipe afresh, because a selector needs it not to block, and standard output must go on blocking. */
+    /** Reopens the pipe, because a selector needs non-blocking mode and standard output must stay blocking. */
     private boolean awaitReadersEnd() {
         try (var pipe = new FileOutputStream("/proc/self/fd/1", /* append= */ true);
                 Selector selector = Selector.open()) {
-            // The end that is written to never has anything to read, so only an error selects it.
+            // The write end is never readable, so only an error selects it.
             Channels.readWriteSelectableChannel(pipe.getFD(), this)
                     .configureBlocking(false)
                     .register(selector, SelectionKey.OP_READ);

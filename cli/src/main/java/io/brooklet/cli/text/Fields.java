@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Named values in the order in which they are printed. */
+/** An ordered map of names to values, printed as a table row, a line of text or a JSON object. */
 public final class Fields {
     private final Map<String, @Nullable Object> values = new LinkedHashMap<>();
 

@@ -12,7 +12,7 @@ import java.io.Writer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Results on standard output, and remarks on standard error. A write that fails throws {@link Lost}. */
+/** Prints results to standard output and notices to standard error. A failed write throws {@link WriteException}. */
 public final class Output {
     private static final int BUFFER_BYTES = 64 * 1_024;
 
@@ -21,7 +21,7 @@ public final class Output {
     private final Writer jsonOut;
     private final PrintWriter err;
 
-    /** Standard output takes no more. */
+    /** A write to standard output has failed. */
     public static final class Lost extends RuntimeException {
         private final boolean readerLeft;
 
@@ -30,7 +30,7 @@ public final class Output {
             this.readerLeft = readerLeft;
         }
 
-        /** True for a pipe whose reader has all that it wants, and false for a fault such as a full disk. */
+        /** True if the pipe's reader has closed it, and false for an error such as a full disk. */
         public boolean readerLeft() {
             return readerLeft;
         }
@@ -70,7 +70,7 @@ public final class Output {
         }
     }
 
-    /** A key or a value: escaped for a terminal, and otherwise as it is. Null is nothing. */
+    /** Writes a key or a value, escaped only for a terminal. Null prints nothing. */
     public void contents(byte @Nullable [] bytes) {
         if (bytes != null) {
             bytes(isTerminal() ? TerminalText.text(bytes).getBytes(UTF_8) : bytes);
@@ -109,7 +109,7 @@ public final class Output {
         }
     }
 
-    /** Tells the user something that is no part of the result. */
+    /** Prints a notice to standard error. */
     public void remark(String sentence) {
         err.println("brooklet: " + TerminalText.message(sentence));
     }

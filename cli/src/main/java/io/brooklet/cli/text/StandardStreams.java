@@ -12,9 +12,9 @@ import java.nio.file.Path;
 import java.util.function.BooleanSupplier;
 
 /**
- * A command's standard input, output and error, and what is at the far end of the first two.
+ * A command's standard streams, and whether its input and output are terminals, pipes or files.
  *
- * @param readerLeft whether the output is known to be a pipe that nobody reads any more
+ * @param pipeClosed whether the output is known to be a pipe that its reader has closed
  */
 public record StandardStreams(
         InputStream in, Kind source, OutputStream out, Kind sink, OutputStream err, BooleanSupplier readerLeft) {
@@ -30,7 +30,7 @@ public record StandardStreams(
         FILE
     }
 
-    /** Uses the descriptors themselves, because {@code System.out} would hide that a pipe's reader has gone. */
+    /** Uses the file descriptors directly, because {@code System.out} swallows broken-pipe errors. */
     public static StandardStreams standard() {
         Kind sink = kindOf("/dev/fd/1");
         return new StandardStreams(

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Table {
     private static final int GAP = 2;
 
-    /** One very long name pushes its own row out of line, and no other. */
+    /** A longer cell does not widen its column, so it misaligns only its own row. */
     private static final int MAX_PADDED_WIDTH = 72;
 
     private Table() {}

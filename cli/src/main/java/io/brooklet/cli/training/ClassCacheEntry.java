@@ -17,10 +17,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A folder with an archive, and a stamp for each file that it was made from. A stamp is an empty file with the time of
- * its input, because a shell can compare times without starting a program. The caller holds the cache's lock.
+ * One entry of the class-data-sharing (CDS) cache: a folder with an archive, and a stamp for each input file. A stamp
+ * is an empty file with its input's modification time, which a shell can compare without starting a program. The caller
+ * holds the cache's lock.
  *
- * @param inputs the times from before the training, so that a build in the middle of it leaves the entry stale
+ * @param inputs modification times from before the training run, so that a build during it leaves the entry stale
  */
 record ClassCacheEntry(Path folder, Path java, Path jar, Map<Path, FileTime> inputs) {
     private static final String ARCHIVE = "classes.jsa";
@@ -53,7 +54,7 @@ record ClassCacheEntry(Path folder, Path java, Path jar, Map<Path, FileTime> inp
         }
     }
 
-    /** To the second, as the JVM compares them, since the cache's file system may keep less than the inputs' does. */
+    /** Compares whole seconds, as the JVM does, since the cache's file system may have coarser times. */
     boolean isCurrent() throws IOException {
         for (Map.Entry<Path, FileTime> input : inputs.entrySet()) {
             if (!isStamped(input.getKey(), input.getValue())) {
@@ -66,7 +67,7 @@ record ClassCacheEntry(Path folder, Path java, Path jar, Map<Path, FileTime> inp
                 : Files.notExists(stampOf(archive));
     }
 
-    /** Empties the entry, and returns a folder to work in that the broker of a killed training does not know. */
+    /** Empties the entry. Returns a fresh scratch folder, so that a killed run's broker cannot write to it. */
     Path begin() throws IOException {
         deleteTree(folder);
         Path scratch = Files.createDirectories(folder.resolve(SCRATCH));
@@ -104,7 +105,7 @@ record ClassCacheEntry(Path folder, Path java, Path jar, Map<Path, FileTime> inp
         stamp(kept, Files.getLastModifiedTime(kept));
     }
 
-    /** Nobody watches a training, so this is where a person finds why there is no archive. */
+    /** Training runs in the background, so the reason for a missing archive is written to a file. */
     void explain(Exception failure) throws IOException {
         Files.writeString(folder.resolve("failure.txt"), failure + "\nDelete this folder to try again.\n");
     }
@@ -142,7 +143,7 @@ record ClassCacheEntry(Path folder, Path java, Path jar, Map<Path, FileTime> inp
         return time.toInstant().getEpochSecond();
     }
 
-    /** Follows no link. */
+    /** Does not follow symbolic links. */
     private static void deleteTree(Path top) throws IOException {
         if (Files.exists(top)) {
             try (Stream<Path> tree = Files.walk(top)) {

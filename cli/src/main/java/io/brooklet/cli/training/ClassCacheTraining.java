@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.common.KafkaException;
 
-/** Brings one entry of the cache up to date, unless another training is under way. */
+/** The program that creates a class-data-sharing archive for the broker, unless it is current or being created. */
 public final class ClassCacheTraining {
     private ClassCacheTraining() {}
 
@@ -36,7 +36,7 @@ public final class ClassCacheTraining {
         }
     }
 
-    /** A failure is stamped too, or a Java that cannot make archives would be asked for one at every start. */
+    /** A failure is stamped too, or a JVM that cannot create archives would be retried at every start. */
     private static void fill(ClassCacheEntry entry, List<String> options) throws IOException, InterruptedException {
         Path scratch = entry.begin();
         try {

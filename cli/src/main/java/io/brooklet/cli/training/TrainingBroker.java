@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A throwaway broker whose JVM archives its classes at exit. It is a process apart, to keep the clients' classes out. */
+/** A temporary broker whose JVM archives its classes at exit. Its own process keeps the clients' classes out. */
 record TrainingBroker(Path java, List<String> options, Path jar, Path scratch) {
     /** Long, because it runs at the lowest priority. */
     private static final Duration PATIENCE = Duration.ofMinutes(5);
@@ -21,7 +21,7 @@ record TrainingBroker(Path java, List<String> options, Path jar, Path scratch) {
     private static final long POLL_MS = 50;
     private static final int EXIT_ON_SIGTERM = 143;
 
-    /** Returns an archive that this Java has been seen to accept. */
+    /** Runs the broker, and returns its archive after checking that this JVM accepts it. */
     Path record() throws IOException, InterruptedException, ExecutionException {
         Path archive = scratch.resolve("draft.jsa");
         Path readyFile = scratch.resolve("ready.json");

@@ -19,7 +19,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
-/** What most applications ask of a broker in their first seconds. */
+/** Sends the requests that most applications send first, so that the broker loads the classes to archive. */
 record TrainingRequests(String bootstrapServers, URI http) {
     private static final String TOPIC = "training";
     private static final Duration POLL_LIMIT = Duration.ofMinutes(1);

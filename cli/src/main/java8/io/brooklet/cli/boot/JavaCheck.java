@@ -2,7 +2,7 @@ package io.brooklet.cli.boot;
 
 import io.brooklet.cli.Main;
 
-/** Gives an old Java a sentence in place of an {@link UnsupportedClassVersionError}, at no cost to a new one. */
+/** Checks the Java version, so that an old JVM prints advice instead of an {@link UnsupportedClassVersionError}. */
 public final class JavaCheck {
     private static final int JAVA_17_CLASS_VERSION = 61;
 

@@ -60,7 +60,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One run of a node of a cluster, put together from its parts. */
+/** The replication mode of a cluster's node: wires up its Raft groups, replicas and request routing for one run. */
 final class ClusterMode implements ReplicationMode {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterMode.class);
     private static final int RETRY_MS = 20;
@@ -136,7 +136,7 @@ final class ClusterMode implements ReplicationMode {
                 new RaftQuorum(groups, layout, roster, router, peers));
         shutdown.add(roster).start(this::status, () -> groups.forEach(ReplicatedGroup::reviewSoon));
 
-        // The metadata comes first, since a log that cannot be mended may be that of a topic which has been deleted.
+        // Metadata first, since a log that cannot be repaired may belong to a deleted topic.
         groups.get(RaftGroupLayout.METADATA_GROUP).mendLogs(groups);
         metadata.publishAll();
         new LogSnapshotSender(
@@ -223,7 +223,7 @@ final class ClusterMode implements ReplicationMode {
         return membership.nodeId();
     }
 
-    /** Any node can change the metadata, so a client is never left without one to ask. */
+    /** Falls back to this node: any node accepts metadata changes, so clients always have a controller. */
     @Override
     public int controllerId() {
         int leaderId = leaderOf(METADATA).nodeId();
@@ -247,7 +247,7 @@ final class ClusterMode implements ReplicationMode {
         return groupOf(partition).leader();
     }
 
-    /** Hands over what it leads, so that no client waits for an election. */
+    /** Controlled shutdown: transfers leadership to other nodes, so that no client waits for an election. */
     @Override
     public void retire() {
         isLeaving = true;
@@ -263,7 +263,7 @@ final class ClusterMode implements ReplicationMode {
         shutdown.run();
     }
 
-    /** Side by side, because Ratis takes up to a second over each. */
+    /** In parallel, because Ratis takes up to a second for each. */
     private void closeGroups() {
         Futures.all(
                         groups,
@@ -298,7 +298,7 @@ final class ClusterMode implements ReplicationMode {
                 positions.size() == groups.size() ? positions : List.of());
     }
 
-    /** Clients must not be served old topics or old ACLs. */
+    /** Waits for the metadata to catch up, so that clients never see stale topics or ACLs. */
     private void awaitMetadata(ReplicatedMetadata shared) throws IOException {
         var waiting = new WaitLogger(LOG);
         while (leaderOf(METADATA).nodeId() == NOBODY || !shared.catchUp()) {
@@ -321,7 +321,7 @@ final class ClusterMode implements ReplicationMode {
         }
     }
 
-    /** If the others are lost and this folder is run alone, its epoch must be above those in its logs. */
+    /** Persists the highest leader epoch, so that this folder starts above it if it is ever run standalone. */
     private synchronized void storeEpoch() {
         int epoch =
                 groups.stream().mapToInt(group -> group.leader().epoch()).max().orElse(0);

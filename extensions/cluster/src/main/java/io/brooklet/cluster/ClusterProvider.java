@@ -21,7 +21,7 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Opens a node's port for the others, and has the node join them if it has not. */
+/** The cluster extension's entry point: opens the controller listener, and joins the cluster on a first start. */
 public final class ClusterProvider implements ReplicationMode.Provider {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterProvider.class);
 
@@ -76,7 +76,7 @@ public final class ClusterProvider implements ReplicationMode.Provider {
         return false;
     }
 
-    /** Raft logs without their membership may have lost a vote, so a person must decide what becomes of them. */
+    /** Refuses Raft logs that have no membership file: a vote may have been lost, so an operator must decide. */
     private static void store(StoredMembership membership, boolean bringsData, Disk disk, Path folder)
             throws IOException {
         var layout = new RaftGroupLayout(membership.voters());

@@ -27,7 +27,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The Raft groups as people and tests see them, and the moving of their leaders. */
+/** Describes the Raft groups for the admin API and tests, and transfers their leadership. */
 final class RaftQuorum implements Quorum {
     private static final PeerCall<Move, Boolean> HAND_OVER = new PeerCall<>(
             PeerMessageType.HAND_OVER, Codec.of(Codec.INT, Move::group, Codec.INT, Move::heir, Move::new), Codec.FLAG);
@@ -95,7 +95,7 @@ final class RaftQuorum implements Quorum {
         peers.setIsolated(isolated);
     }
 
-    /** Returns once this node leads nothing, or no other can take over, or it has tried for two election timeouts. */
+    /** Returns when this node leads no group, no other node can take over, or two election timeouts have passed. */
     void handOverAll() {
         long deadlineNanos = System.nanoTime() + MILLISECONDS.toNanos(2L * peers.timeoutMs());
         while (System.nanoTime() - deadlineNanos < 0 && majorityStays()) {

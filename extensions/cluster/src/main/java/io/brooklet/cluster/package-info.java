@@ -1,6 +1,6 @@
 /**
- * Makes a broker one node of a cluster, behind the server's {@link io.brooklet.broker.node.ReplicationMode}. Every node has
- * every partition, and Raft decides which one leads it.
+ * The cluster extension: implements {@link io.brooklet.broker.node.ReplicationMode} with Raft. Every node has a replica
+ * of every partition, and Raft elects the leaders.
  */
 @NullMarked
 package io.brooklet.cluster;

@@ -13,12 +13,12 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 
 /**
- * The SDK's client, made at its first use, since that takes longer than the broker's whole start. It has no limit on the time of
- * a call, because the SDK enforces one by an interrupt, which would close the segment that is being read.
+ * Creates the AWS SDK's client on first use, since that takes longer than the broker's whole start. It sets no API call
+ * timeout, because the SDK enforces one with an interrupt, which would close the segment that is being read.
  */
 final class LazyS3Client {
 
-    /** For an upload that takes no bytes. It is above the limit on silence, which ends the wait for its answer. */
+    /** For an upload that makes no progress. It exceeds the read timeout, which covers the wait for the response. */
     static final Duration STALL_LIMIT = Duration.ofSeconds(45);
 
     private static final Duration CONNECT_LIMIT = Duration.ofSeconds(5);
@@ -42,7 +42,7 @@ final class LazyS3Client {
         return client;
     }
 
-    /** Calls that are under way fail, and the next gets a new client. */
+    /** Fails the requests in flight. The next request gets a new client. */
     synchronized void breakOff() {
         if (client != null) {
             client.close();

@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.net.UnknownHostException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
-/** Turns the SDK's failures into sentences. None names a key or a request, so that one trouble has one message. */
+/** Turns the AWS SDK's exceptions into advice. Messages omit keys and request ids, so that repeats are identical. */
 record S3ErrorMessages(StoreProvider.Location place) {
 
     static String codeOf(S3Exception refusal) {

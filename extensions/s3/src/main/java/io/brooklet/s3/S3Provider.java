@@ -3,7 +3,7 @@ package io.brooklet.s3;
 import io.brooklet.storage.remote.ObjectStore;
 import io.brooklet.storage.remote.StoreProvider;
 
-/** What the broker finds. */
+/** The S3 extension's entry point, which the broker loads as a service provider. */
 public final class S3Provider implements StoreProvider {
 
     @Override

@@ -23,8 +23,8 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.utils.Md5Utils;
 
 /**
- * The objects under one prefix of a bucket. A segment is below 2 GiB and one PutObject takes 5 GB, so there are no
- * multipart uploads, and none can be left unfinished.
+ * An object store under one prefix of an S3 bucket. A segment is below 2 GiB and PutObject accepts 5 GB, so there are
+ * no multipart uploads, and none can be left unfinished.
  */
 final class S3Store implements ObjectStore {
 

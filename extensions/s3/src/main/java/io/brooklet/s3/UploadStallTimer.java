@@ -8,14 +8,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Notices an upload whose peer has stopped taking bytes. A socket's time limit covers only its reads. */
+/** Aborts an upload when the server stops reading it. A socket timeout covers only reads, not writes. */
 final class UploadStallTimer implements AutoCloseable {
     private final AtomicBoolean hasMoved = new AtomicBoolean();
     private final Duration limit;
     private final Runnable breakOff;
     private volatile boolean closed;
 
-    /** Until it is closed, it breaks off once in each stretch of that length in which nothing watched was read. */
+    /** Until closed, runs {@code abort} after each period of {@code limit} in which the body was not read. */
     UploadStallTimer(Duration limit, Runnable breakOff) {
         this.limit = limit;
         this.breakOff = breakOff;

@@ -15,7 +15,7 @@ import org.apache.kafka.common.KafkaException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** What the client commands share: their options, their streams, and the sentence and exit code of a failure. */
+/** The base class of the client commands: common options, output, and the message and exit code for a failure. */
 @Command(
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
@@ -57,7 +57,7 @@ abstract class ClientCommand implements Callable<Integer> {
         }
     }
 
-    /** The same, for work that needs nothing checked before it connects. */
+    /** Like {@link #attempt}, for a command that has no arguments to check before it connects. */
     final int connected(Consumer<ClusterConnection> work) {
         return attempt(() -> {
             try (ClusterConnection connection = connect()) {
@@ -78,7 +78,7 @@ abstract class ClientCommand implements Callable<Integer> {
         }
     }
 
-    /** Says what was done, to a person or to a script. */
+    /** Prints the sentence, or with {@code --json} the fields. */
     final void printOutcome(String sentence, Fields fields) {
         if (options.json) {
             output.json(fields);
@@ -87,7 +87,7 @@ abstract class ClientCommand implements Callable<Integer> {
         }
     }
 
-    /** Prints afterwards, so that an output which is closed cannot stop the work half way. */
+    /** Deletes everything before printing, so that a closed pipe cannot stop the work half way. */
     final void deleteEach(String noun, List<String> names, Predicate<String> deletion) {
         var outcomes = new LinkedHashMap<String, Boolean>();
         try {
@@ -102,7 +102,7 @@ abstract class ClientCommand implements Callable<Integer> {
                 new Fields().with(noun, name).with("deleted", deleted)));
     }
 
-    /** Advice that a script has no use for. */
+    /** Printed only to a terminal, and not with {@code --json}. */
     final void hint(String sentence) {
         if (output.isTerminal() && !options.json) {
             output.remark(sentence);

@@ -17,7 +17,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code brooklet consume}. */
+/** {@code brooklet consume}: prints a topic's records. */
 @Command(
         name = "consume",
         description = {

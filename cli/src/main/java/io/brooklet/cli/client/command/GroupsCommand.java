@@ -26,7 +26,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code brooklet groups}, with a method for each subcommand. */
+/** {@code brooklet groups}: lists, describes, resets and deletes groups, with a method for each subcommand. */
 @Command(
         name = "groups",
         description =

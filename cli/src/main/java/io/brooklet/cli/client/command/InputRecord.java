@@ -10,7 +10,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
-/** A record that is being put together from the input and the options. */
+/** A mutable record that {@code brooklet produce} fills from an input line and its options. */
 final class InputRecord {
     byte @Nullable [] key;
     byte @Nullable [] value;

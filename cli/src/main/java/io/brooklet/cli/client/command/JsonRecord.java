@@ -14,7 +14,7 @@ import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a record as {@code consume --json} prints it. */
+/** Parses a line of {@code produce --input json}, which is the format that {@code consume --json} prints. */
 final class JsonRecord {
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)

@@ -11,7 +11,7 @@ import java.io.InputStream;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts a stream into lines. It decodes nothing, and drops only their endings and a byte-order mark before the first. */
+/** Splits a stream into lines of raw bytes. It removes only line endings and a leading byte-order mark. */
 public final class LineReader {
     private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Reads the values of options that have a syntax of their own. */
+/** Parses the option values that have their own syntax: positions, partition lists and key separators. */
 public final class OptionValues {
     static final String POSITIONS = "A POSITION is beginning, end, an offset (42), so many before the end (-10), an age"
             + " (30s, 15m, 2h, 7d) or a time (2026-01-31, 2026-01-31T09:30, 2026-01-31T09:30:00Z).";
@@ -53,7 +53,7 @@ public final class OptionValues {
         }
     }
 
-    /** Partitions by topic, where none stands for all. */
+    /** Partitions by topic. An empty set means all of the topic's partitions. */
     public static Map<String, Set<Integer>> partitions(List<String> texts) {
         var chosen = new HashMap<String, Set<Integer>>();
         for (String text : texts) {

@@ -20,7 +20,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code brooklet produce}. */
+/** {@code brooklet produce}: sends standard input to a topic. */
 @Command(
         name = "produce",
         description = {
@@ -37,7 +37,7 @@ import picocli.CommandLine.Parameters;
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ProduceCommand extends ClientCommand {
-    /** Spelt as the user types them. */
+    /** The values of {@code --input}, in lower case as the user types them. */
     enum Input {
         lines,
         whole,
@@ -176,7 +176,7 @@ public final class ProduceCommand extends ClientCommand {
         }
     }
 
-    /** The input is sent to its end even if nobody reads the receipts. */
+    /** Keeps producing to the end of the input even if standard output has been closed. */
     private void print(Runnable printing) {
         try {
             if (lost == null) {

@@ -16,7 +16,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
-/** Prints the records that {@code consume} reads. Their bytes go out unchanged only where no terminal is. */
+/** Prints records for {@code brooklet consume}. Keys and values are escaped when the output is a terminal. */
 final class RecordPrinter implements RecordSink {
     private static final int MAX_CELL_BYTES = 4_096;
     private static final String ROW = "%-9s  %-8s  %-24s  %-12s  %s";

@@ -4,13 +4,13 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** Holds the JVM back after Ctrl-C or SIGTERM until it is closed, so that a consumer can commit and leave its group. */
+/** A shutdown hook that delays exit after Ctrl-C or SIGTERM, so that a consumer can commit and leave its group. */
 public final class ShutdownDelay implements AutoCloseable {
     private final Duration patience;
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
     private volatile boolean hasCome;
 
-    /** {@code patience} bounds the delay, since the command may be stuck on a full pipe. */
+    /** {@code timeout} bounds the delay, since the command may be blocked on a full pipe. */
     public ShutdownDelay(Duration patience) {
         this.patience = patience;
     }

@@ -21,7 +21,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code brooklet topics}, with a method for each subcommand. */
+/** {@code brooklet topics}: lists, creates, describes, alters and deletes topics, with a method for each. */
 @Command(
         name = "topics",
         description = "Lists, creates, describes, changes and deletes topics. Alone, it lists them.",

@@ -1,6 +1,6 @@
 /**
- * The options and the output of {@code topics}, {@code produce}, {@code consume} and {@code groups}. What they do to a
- * broker is in the package above.
+ * The options and output of {@code topics}, {@code produce}, {@code consume} and {@code groups}. Their requests to the
+ * broker are in {@link io.brooklet.cli.client}.
  *
  * <p>A command checks its arguments before it connects, and prints only through {@link io.brooklet.cli.text.Output}.
  */

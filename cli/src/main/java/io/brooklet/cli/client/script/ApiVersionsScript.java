@@ -5,7 +5,7 @@ import io.brooklet.cli.client.ClusterConnection;
 import io.brooklet.cli.text.StandardStreams;
 import picocli.CommandLine.Command;
 
-/** {@code kafka-broker-api-versions}. */
+/** The replacement for {@code kafka-broker-api-versions.sh}. */
 @Command(
         name = "kafka-broker-api-versions",
         description = "Prints the versions of each API that each broker serves, as Kafka's script does.")

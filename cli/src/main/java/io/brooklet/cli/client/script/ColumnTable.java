@@ -8,13 +8,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A table as Kafka's group tool lays it out: each column as wide as its longest cell or its minimum, with one space after it. */
+/** A table laid out like those of {@code kafka-consumer-groups}: padded columns, separated by one space. */
 final class ColumnTable {
     private final List<List<String>> rows = new ArrayList<>();
     private final Set<String> hidden = new HashSet<>();
     private final int[] widths;
 
-    /** Spaces part the headings. One that has a minimum width ends in a colon and that. */
+    /** {@code layout} lists the headings, separated by spaces. {@code NAME:15} gives a column a minimum width. */
     ColumnTable(String layout) {
         List<String> columns = List.of(layout.split(" "));
         widths = columns.stream()

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** {@code kafka-console-consumer}. Without {@code --group} it joins none, where Kafka's leaves an empty one behind. */
+/** The replacement for {@code kafka-console-consumer.sh}. Unlike Kafka's, it creates no group unless given one. */
 @Command(name = "kafka-console-consumer", description = "Prints a topic's records, as Kafka's script does.")
 public final class ConsumerScript extends KafkaScript {
     private static final Duration TIME_TO_COMMIT = Duration.ofSeconds(5);
@@ -183,7 +183,7 @@ public final class ConsumerScript extends KafkaScript {
                 option + " and the setting " + name + " disagree: leave one out.");
     }
 
-    /** Where the reading of {@code --partition} starts. */
+    /** The start position for {@code --partition}. */
     private ReadPosition start() {
         if (offset == null) {
             return fromBeginning ? ReadPosition.BEGINNING : ReadPosition.END;

@@ -16,7 +16,7 @@ import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 
-/** The usual layout of Kafka's console consumer: the fields that the {@code print.*} properties choose, in a fixed order. */
+/** The console consumer's default formatter: prints the fields that the {@code print.*} properties select. */
 final class DefaultFormatter implements RecordFormatter {
     private final Output output;
     private final List<Field> fields = new ArrayList<>();

@@ -29,7 +29,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code kafka-consumer-groups}. */
+/** The replacement for {@code kafka-consumer-groups.sh}. */
 @Command(
         name = "kafka-consumer-groups",
         description = "Lists, describes, resets and deletes consumer groups, as Kafka's script does.")
@@ -163,7 +163,7 @@ public final class GroupsScript extends KafkaScript {
         if (deleteOffsets) {
             require(named.size() == 1 && !topics.isEmpty(), "--delete-offsets needs one --group, and --topic.");
         }
-        // Kafka would delete them all the same.
+        // Kafka ignores --dry-run here, and deletes.
         require(!(dryRun && (delete || deleteOffsets)), "--dry-run goes only with --reset-offsets.");
         if (reset) {
             checkReset();
@@ -273,7 +273,7 @@ public final class GroupsScript extends KafkaScript {
         }
     }
 
-    /** Prints afterwards, so that an output which is closed cannot stop the work half way. */
+    /** Resets every group before printing, so that a closed pipe cannot stop the work half way. */
     private void reset(ClusterConnection connection, Set<String> ids, Map<String, Set<Integer>> partitions) {
         boolean isAlone = named.size() == 1;
         var specs = new TreeMap<String, List<GroupOffsets.Move>>();

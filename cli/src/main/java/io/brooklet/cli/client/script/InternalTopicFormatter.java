@@ -27,9 +27,9 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Prints some kinds of an internal topic's records in JSON, and skips the others. Like Kafka's, it puts nothing between them. */
+/** The console consumer's JSON formatters for internal topics. Like Kafka's, they print no record separator. */
 record InternalTopicFormatter(Output output, List<Layout> layouts) implements RecordFormatter {
-    /** Before Kafka 0.9, an offset's key had this type and the same layout. */
+    /** The key version of an offset commit before Kafka 0.9. Its fields are the same. */
     private static final short FIRST_OFFSET_KEY = 0;
 
     /** By the names of Kafka's formatters, without {@code org.apache.kafka.tools.consumer}. */
@@ -81,7 +81,7 @@ record InternalTopicFormatter(Output output, List<Layout> layouts) implements Re
             "deliveryCompleteCount",
             -1);
 
-    /** One kind of record. */
+    /** The key and value decoders for one record type. */
     record Layout(short type, StoredRecord.Decoder<?> keys, short newestVersion, StoredRecord.Decoder<?> values) {}
 
     @Override

@@ -30,7 +30,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
 
-/** What the scripts share: how they connect, and how they fail. */
+/** The base class of the replacements for Kafka's scripts: connection options, retries, output and exit codes. */
 @Command(
         preprocessor = ScriptArguments.class,
         versionProvider = KafkaScript.KafkaVersion.class,
@@ -71,7 +71,7 @@ abstract class KafkaScript implements Callable<Integer> {
     private final PrintWriter err;
     private boolean anyPartFailed;
 
-    /** That of kafka-clients, whose release the scripts are tested against. */
+    /** Reports the version of kafka-clients, which is the release that the scripts are tested against. */
     static final class KafkaVersion implements IVersionProvider {
         @Override
         public String[] getVersion() {
@@ -123,7 +123,7 @@ abstract class KafkaScript implements Callable<Integer> {
         return properties(file, properties);
     }
 
-    /** A pair beats the file. As in Kafka, it is cut at its first equals sign, and without one its value is empty. */
+    /** A KEY=VALUE pair overrides the file. As in Kafka, a pair with no equals sign has an empty value. */
     static Map<String, String> properties(@Nullable Path file, List<String> pairs) {
         Map<String, String> all = file == null ? new HashMap<>() : ClusterConnection.settingsIn(file);
         for (String pair : pairs) {
@@ -133,7 +133,7 @@ abstract class KafkaScript implements Callable<Integer> {
         return all;
     }
 
-    /** Set-up steps count on these scripts to wait for a broker that is still starting, as Kafka's do for a minute. */
+    /** Retries for a minute by default, as Kafka's scripts do: setup steps rely on that while a broker starts. */
     final ClusterConnection connect(Map<String, String> given) {
         return connect(given, Long.MAX_VALUE);
     }

@@ -15,8 +15,8 @@ import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a record of a console producer's line: headers, key and value, in that order. It holds each byte in a character of its
- * own, so that bytes which are not UTF-8 are stored as they came.
+ * Parses a console producer's input line into headers, key and value. It decodes the line as ISO-8859-1, one character
+ * per byte, so that bytes which are not UTF-8 are stored unchanged.
  */
 final class LineParser {
     private final String topic;

@@ -19,7 +19,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that say where {@code --reset-offsets} moves a group. */
+/** The options of {@code kafka-consumer-groups --reset-offsets} that choose the new offsets. */
 final class OffsetTarget {
     private static final DateTimeFormatter TIME = new DateTimeFormatterBuilder()
             .appendPattern("u-M-d'T'H:m[:s]")
@@ -62,7 +62,7 @@ final class OffsetTarget {
 
     private @Nullable OffsetsFile file;
 
-    /** Also reads the file. */
+    /** Requires exactly one of the options, and reads {@code --from-file}. */
     void check() {
         KafkaScript.requireOneOf(
                 "--to-earliest, --to-latest, --to-current, --to-offset, --shift-by, --to-datetime, --by-duration and --from-file",

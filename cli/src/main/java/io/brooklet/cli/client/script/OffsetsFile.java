@@ -54,7 +54,7 @@ final class OffsetsFile {
                 + quoted(move.partition().topic()) + "," + move.partition().partition() + "," + move.to();
     }
 
-    /** Rows that name no group count only for a group that {@code isAlone} on the command line. */
+    /** Rows without a group apply only if the command line names a single group. */
     Map<TopicPartition, Long> offsetsOf(String group, boolean isAlone) {
         var found = new HashMap<>(isAlone ? offsets.getOrDefault("", Map.of()) : Map.of());
         found.putAll(offsets.getOrDefault(group, Map.of()));

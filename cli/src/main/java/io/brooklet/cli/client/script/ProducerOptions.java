@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The console producer's options that each stand for one setting of the producer. */
+/** The options of {@code kafka-console-producer} that each map to one producer config. */
 final class ProducerOptions {
     @Option(names = "--request-required-acks", paramLabel = "ACKS", description = "Sets acks.")
     @Nullable

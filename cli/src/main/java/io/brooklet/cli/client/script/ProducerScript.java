@@ -18,7 +18,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code kafka-console-producer}. */
+/** The replacement for {@code kafka-console-producer.sh}. */
 @Command(
         name = "kafka-console-producer",
         description = "Sends each line of standard input as a record, as Kafka's script does.")

@@ -2,7 +2,7 @@ package io.brooklet.cli.client.script;
 
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/** One of the console consumer's layouts. It throws before it prints anything of a record that it cannot read. */
+/** A console consumer's {@code --formatter}. If it cannot deserialize a record, it throws before printing. */
 interface RecordFormatter {
     void print(ConsumerRecord<byte[], byte[]> record);
 }

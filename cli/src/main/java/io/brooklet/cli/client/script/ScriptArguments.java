@@ -15,8 +15,8 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 
 /**
- * Tidies a command line that Kafka's scripts would take, so that picocli takes it too. They allow one dash for two, a repeated flag,
- * a value on a flag, and words that belong to no option.
+ * Normalizes a command line that Kafka's scripts accept, so that picocli accepts it too. They allow one dash for two, a
+ * repeated flag, a value on a flag, and words that belong to no option.
  */
 final class ScriptArguments implements IParameterPreprocessor {
     @Override

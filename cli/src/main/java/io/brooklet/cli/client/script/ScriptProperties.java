@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The properties of a console producer's reader, or of a console consumer's formatter. */
+/** The {@code --property} values of the console producer or consumer. It tracks which ones were never read. */
 final class ScriptProperties {
     private final Map<String, String> properties;
     private final Output output;
@@ -49,7 +49,7 @@ final class ScriptProperties {
                 .collect(toMap(each -> each.getKey().substring(prefix.length()), Map.Entry::getValue));
     }
 
-    /** Call it after reading every property that Kafka's script reads. That passes over the others in silence. */
+    /** Warns of unread properties, which Kafka's scripts ignore silently. Call it after reading all known ones. */
     void remarkOnUnread() {
         unread.forEach(name -> output.remark(
                 "The property " + Printable.of(name) + " has no effect, here or in Kafka: check its spelling."));

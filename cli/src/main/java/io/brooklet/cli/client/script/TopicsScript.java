@@ -26,7 +26,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code kafka-topics}. */
+/** The replacement for {@code kafka-topics.sh}. */
 @Command(
         name = "kafka-topics",
         description = "Lists, creates, describes, grows and deletes topics, as Kafka's script does.")
@@ -263,7 +263,7 @@ public final class TopicsScript extends KafkaScript {
                 .toList();
     }
 
-    /** As in Kafka, a comma parts alternatives. No topic's name has a space or a quote, so they mean nothing. */
+    /** As in Kafka, commas separate alternatives. Spaces and quotes are dropped, since no topic name has them. */
     private String regex() {
         return topic == null ? ".*" : topic.replace(',', '|').replaceAll("[\\s'\"]", "");
     }

@@ -1,7 +1,7 @@
 /**
- * Stand-ins for the five scripts of Kafka's that health checks and set-up steps run in a container. Each takes the
- * script's options and prints what it prints, and does the work through {@link io.brooklet.cli.client}. A failure is told in
- * Brooklet's words, and exits with 1 even if only a part of the work failed.
+ * Replacements for the five Kafka shell scripts that health checks and setup steps run in a container. Each takes the
+ * script's options, prints the same output, and does the work through {@link io.brooklet.cli.client}. Error messages
+ * are Brooklet's own, and the exit code is 1 even if only part of the work failed.
  */
 @NullMarked
 package io.brooklet.cli.client.script;

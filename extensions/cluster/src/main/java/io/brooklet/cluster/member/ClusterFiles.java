@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** The small files of a node's {@code cluster} folder. Each has a version and a checksum, and is replaced whole. */
+/** Reads and atomically replaces the small, versioned and checksummed files in a node's {@code cluster} folder. */
 public final class ClusterFiles {
     private ClusterFiles() {}
 

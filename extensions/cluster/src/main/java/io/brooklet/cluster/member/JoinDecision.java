@@ -16,16 +16,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Decides, from what the others say of themselves, how a node that is no member becomes one.
+ * Decides from the other nodes' handshake responses whether a new node founds a cluster, joins one, or waits.
  *
- * <p>An empty node cannot tell a new cluster from the loss of its disk. So a cluster is founded only when every node has said
- * that it is no member, and a node joins only when it has heard from someone in every majority that it could have been in.
+ * <p>An empty node cannot tell a new cluster from the loss of its disk. So a cluster is founded only when every node
+ * has reported that it is not a member, and a node joins only after hearing from a member of every majority that it
+ * could have been part of.
  */
 public record JoinDecision(QuorumVoters voters, MembershipState own, boolean insistsOnItsId) {
     private static final Logger LOG = LoggerFactory.getLogger(JoinDecision.class);
     private static final int RETRY_MS = 25;
 
-    /** The cluster to belong to. */
+    /** The cluster to join, and the membership to store. */
     public record Outcome(String clusterId, StoredMembership membership) {}
 
     /** Asks the others until it can decide. Throws if this node's data cannot be part of their cluster. */
@@ -54,7 +55,7 @@ public record JoinDecision(QuorumVoters voters, MembershipState own, boolean ins
         }
     }
 
-    /** Null if it is too early to say. */
+    /** Null if the responses so far are not enough to decide. */
     @Nullable
     Outcome decide(SortedMap<Integer, MembershipState> heard) throws IOException {
         for (Map.Entry<Integer, MembershipState> other : heard.entrySet()) {

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a member tells the others when they ask.
+ * A node's response to the periodic status request.
  *
- * @param broker its addresses, once it serves clients
- * @param groups by number
+ * @param broker its advertised listeners, once it serves clients
+ * @param groups its state in each Raft group, by group number
  */
 public record NodeStatus(Optional<Leadership.Node> broker, boolean isLeaving, List<Group> groups) {
     private static final Codec<Endpoint> ENDPOINT =
@@ -35,6 +35,6 @@ public record NodeStatus(Optional<Leadership.Node> broker, boolean isLeaving, Li
             NodeStatus::groups,
             NodeStatus::new);
 
-    /** {@code inSync} is empty unless the node leads the group, in that epoch. */
+    /** A node's state in one Raft group. {@code inSync} is the ISR, and is empty unless it leads in that epoch. */
     public record Group(long appliedIndex, int epoch, List<Integer> inSync) {}
 }

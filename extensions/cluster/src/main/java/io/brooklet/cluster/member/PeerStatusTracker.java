@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What the other nodes last said of themselves. Any thread may ask. */
+/** Polls the other nodes for their {@link NodeStatus}, and tracks which are reachable. It is thread-safe. */
 public final class PeerStatusTracker implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PeerStatusTracker.class);
     private static final PeerCall<Boolean, NodeStatus> STATUS =
@@ -30,7 +30,7 @@ public final class PeerStatusTracker implements AutoCloseable {
     private final Map<Integer, String> problems = new ConcurrentHashMap<>();
     private final List<SchedulerThread> threads = new ArrayList<>();
 
-    /** A node's last answer, and whether it still answers. It was true at some moment after {@code askedNanos}. */
+    /** A node's last status, which is no older than {@code requestedNanos}, and whether it is still reachable. */
     public record Report(NodeStatus status, long askedNanos, boolean isReachable) {
         public boolean isServing() {
             return isReachable && status.broker().isPresent();
@@ -41,7 +41,7 @@ public final class PeerStatusTracker implements AutoCloseable {
         this.peers = peers;
     }
 
-    /** {@code onNews} runs after every question, on the thread that asked. */
+    /** {@code afterPoll} runs after every status request, on the thread that sent it. */
     public void start(Supplier<NodeStatus> own, Runnable onNews) {
         peers.answer(STATUS, (caller, nothing) -> own.get());
         for (Peer peer : peers.all()) {
@@ -54,7 +54,7 @@ public final class PeerStatusTracker implements AutoCloseable {
         }
     }
 
-    /** Null if the node has never answered. */
+    /** Null if the node has never responded. */
     public @Nullable Report of(int nodeId) {
         return reports.get(nodeId);
     }
@@ -68,7 +68,7 @@ public final class PeerStatusTracker implements AutoCloseable {
         return reports.values().stream().filter(Report::isReachable).flatMap(report -> report.status.broker().stream());
     }
 
-    /** The links must be closed first, or it waits for a question to time out. */
+    /** Close the peer connections first, or this waits for a request to time out. */
     @Override
     public void close() {
         threads.forEach(SchedulerThread::close);
@@ -92,7 +92,7 @@ public final class PeerStatusTracker implements AutoCloseable {
         }
     }
 
-    /** A node that has not started yet is no news, and neither is each new way in which one that is down fails to answer. */
+    /** Logs a lost connection or a wrong cluster id once. A node that has not started yet is not logged. */
     private void complain(Peer peer, String problem, boolean wasReachable) {
         boolean isNew = !problem.equals(problems.put(peer.id(), problem));
         if (peers.isClosed()) {
@@ -105,7 +105,7 @@ public final class PeerStatusTracker implements AutoCloseable {
         }
     }
 
-    /** Why each node that does not answer does not, in words. */
+    /** For each unreachable node, its name and the reason. */
     public List<String> problems() {
         return peers.all().stream()
                 .flatMap(peer -> Stream.ofNullable(problems.get(peer.id())).map(problem -> peer + " (" + problem + ")"))

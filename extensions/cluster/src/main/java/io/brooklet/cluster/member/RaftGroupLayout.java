@@ -7,8 +7,8 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * The Raft groups: the metadata's, and then one for each node, which that node prefers to lead. Where a partition belongs is
- * part of the data's format.
+ * Maps partitions to Raft groups: one group for the metadata, and one per node, with that node as preferred leader. The
+ * mapping is part of the on-disk format.
  */
 public record RaftGroupLayout(List<Integer> nodeIds) {
     public static final int METADATA_GROUP = 0;
@@ -17,7 +17,7 @@ public record RaftGroupLayout(List<Integer> nodeIds) {
         return 1 + nodeIds.size();
     }
 
-    /** A topic's partitions take the groups in turn, from one that its name decides. */
+    /** A topic's partitions are assigned round-robin, starting at a group chosen by the hash of its name. */
     public int groupOf(TopicPartition partition) {
         return partition.topic().equals(Leadership.METADATA.topic())
                 ? METADATA_GROUP

@@ -12,11 +12,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a node stores when it joins.
+ * The node's id and the voter set, written to its data folder when it joins the cluster.
  *
- * @param baseEpoch the leader epoch of Raft's term 0, above any that the first node's data has
- * @param floors for each Raft group, the most that the others had reached. The node may have lost a disk on which it had
- *     voted or acknowledged that far, so it follows no earlier leader and votes for no shorter log
+ * @param baseEpoch the leader epoch of Raft term 0, above any epoch in the founding node's data
+ * @param floors for each Raft group, the furthest position that the other nodes had reached. This node may have voted
+ *     or acknowledged that far on a lost disk, so it follows no earlier leader and votes for no shorter log
  */
 public record StoredMembership(int nodeId, List<Integer> voters, int baseEpoch, List<RaftPosition> floors) {
     private static final String FILE_NAME = "membership";
@@ -31,7 +31,7 @@ public record StoredMembership(int nodeId, List<Integer> voters, int baseEpoch, 
             StoredMembership::floors,
             StoredMembership::new);
 
-    /** The folder that has it, or is to. */
+    /** The existing {@code cluster} folder, or else where it will be created. */
     public static Path folderIn(Disk disk, DataFolders folders) {
         List<Path> candidates = folders.paths().stream()
                 .map(root -> root.resolve(DataFolder.CLUSTER_FOLDER))

@@ -3,7 +3,7 @@ package io.brooklet.cluster.member;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 
-/** Says what a node is waiting for, once that has taken long enough to make a person wonder, and then now and again. */
+/** Logs what a node is waiting for: first after 2 seconds, and then every 15. */
 public final class WaitLogger {
     private static final long FIRST_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final long INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(15);

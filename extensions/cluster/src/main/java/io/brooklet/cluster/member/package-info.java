@@ -1,8 +1,8 @@
 /**
- * Who belongs to the cluster, and who can be reached.
+ * Cluster membership, and the liveness of the other nodes.
  *
- * <p>The voters are fixed when the cluster is founded. A node joins once, on the thread that starts it, and keeps the result
- * in its data folder. From then on a thread for each other node asks it how it is.
+ * <p>The voter set is fixed when the cluster is founded. A node joins once, on its startup thread, and stores the
+ * result in its data folder. After that, one thread per peer polls that peer's status.
  */
 @NullMarked
 package io.brooklet.cluster.member;

@@ -22,7 +22,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
-/** The layout of a value that nodes send each other, or store. A change to one needs a new version of the greeting or the file. */
+/** Serializes a value for the peer protocol or a file. Changing one needs a new handshake or file version. */
 public record Codec<T>(Function<WireReader, T> reader, BiConsumer<WireWriter, T> writer) {
     public static final Codec<Boolean> FLAG = new Codec<>(WireReader::bool, WireWriter::bool);
     public static final Codec<Byte> BYTE = new Codec<>(WireReader::int8, (out, value) -> out.int8(value));
@@ -41,12 +41,12 @@ public record Codec<T>(Function<WireReader, T> reader, BiConsumer<WireWriter, T>
             of(UUID, TopicIdPartition::topicId, INT, TopicIdPartition::partition, TopicIdPartition::new);
     private static final Codec<Failure> FAILURE = of(ERROR, Failure::code, TEXT, Failure::message, Failure::new);
 
-    /** Makes a value of three fields. */
+    /** A constructor with three arguments. */
     public interface Maker3<A, B, C, T> {
         T make(A a, B b, C c);
     }
 
-    /** Makes a value of four fields. */
+    /** A constructor with four arguments. */
     public interface Maker4<A, B, C, D, T> {
         T make(A a, B b, C c, D d);
     }

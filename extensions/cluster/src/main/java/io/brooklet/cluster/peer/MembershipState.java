@@ -3,10 +3,10 @@ package io.brooklet.cluster.peer;
 import java.util.List;
 
 /**
- * Whether a node belongs to a cluster yet, and what a newcomer must know of that.
+ * The response to a {@link PeerHandshake}: whether the node is a cluster member, and what a joining node needs.
  *
- * @param baseEpoch the leader epoch of Raft's term 0
- * @param positions one for each Raft group, or none while those are not running
+ * @param baseEpoch the leader epoch of Raft term 0
+ * @param positions one for each Raft group, or empty while they are not running
  */
 public record MembershipState(Kind kind, String clusterId, int baseEpoch, List<RaftPosition> positions) {
     static final Codec<MembershipState> CODEC = Codec.of(
@@ -20,10 +20,10 @@ public record MembershipState(Kind kind, String clusterId, int baseEpoch, List<R
             MembershipState::positions,
             MembershipState::new);
 
-    /** What its data folder holds. */
+    /** What the node's data folder holds. The names are part of the peer protocol. */
     public enum Kind {
         NOTHING,
-        /** The logs of a broker that has run alone. */
+        /** The logs of a broker that has run standalone. */
         OWN_DATA,
         MEMBERSHIP
     }

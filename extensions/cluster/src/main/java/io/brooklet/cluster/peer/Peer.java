@@ -14,9 +14,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 
-/** Another node, and this one's links to it. Any thread may call it, and is blocked until the answer. */
+/** A blocking client for one other node, with a pool of connections. It is thread-safe. */
 public final class Peer {
-    /** Well within the time after which the other side closes an idle link. */
+    /** Well below the time after which the other node closes an idle connection. */
     private static final long MAX_IDLE_NANOS = MILLISECONDS.toNanos(PeerAcceptor.IDLE_MS / 2);
 
     private final int id;
@@ -26,7 +26,7 @@ public final class Peer {
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private volatile @Nullable String foreignClusterId;
 
-    /** A use of one link, which must read all that the other side sends. */
+    /** An exchange on one connection. It must read every response, so that the connection can be reused. */
     public interface Exchange<T> {
         T over(PeerConnection link) throws IOException;
     }
@@ -45,12 +45,12 @@ public final class Peer {
         return id;
     }
 
-    /** The other cluster that it last said it belongs to, if it did. */
+    /** The peer's cluster id if its last handshake showed a different cluster, or else null. */
     public @Nullable String foreignClusterId() {
         return foreignClusterId;
     }
 
-    /** Unlike a call, this works whether or not either node is a member. */
+    /** Sends only a handshake. Unlike a request, this works even if either node is not a member. */
     public MembershipState greet() throws IOException {
         Connection connection = connect();
         drop(connection.socket);
@@ -85,7 +85,7 @@ public final class Peer {
         }
     }
 
-    /** Closes every link, which also frees the threads that are stuck writing to a node that has stopped reading. */
+    /** Closes every connection, which also unblocks threads that are writing to a node that has stopped reading. */
     public void disconnect() {
         sockets.forEach(this::drop);
     }

@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The port on which a node answers the others, with a thread for each link. */
+/** Accepts connections from other nodes on the controller listener, and serves each on its own thread. */
 final class PeerAcceptor implements Closeable {
     static final int IDLE_MS = 60_000;
     static final int GREETING_MS = 5_000;
 
     private static final Logger LOG = LoggerFactory.getLogger(PeerAcceptor.class);
-    /** A caller that never gets through its greeting is pushed out by later ones, so that it cannot keep a node out. */
+    /** Beyond this, the oldest connection without a handshake is closed, so that such clients cannot block a node. */
     private static final int MAX_STRANGERS = 128;
 
     private static final int PAUSE_AFTER_FAILURE_MS = 100;
@@ -73,7 +73,7 @@ final class PeerAcceptor implements Closeable {
         sockets.forEach(PeerConnection::close);
     }
 
-    /** The port is free only once the thread that waits on it has left. */
+    /** Joins the acceptor thread, because the port is not released until that has left accept(). */
     @Override
     public void close() {
         PeerConnection.close(port);
@@ -125,7 +125,7 @@ final class PeerAcceptor implements Closeable {
         }
     }
 
-    /** The caller's id, if calls may follow. */
+    /** Handles the handshake. Returns the peer's node id if it may send requests. */
     private OptionalInt admit(PeerConnection link, Socket secured) throws IOException {
         String refusal;
         try {
@@ -169,7 +169,7 @@ final class PeerAcceptor implements Closeable {
         }
     }
 
-    /** A node that is set up wrongly calls again many times a second. */
+    /** A misconfigured node reconnects many times a second. */
     private void warnOnce(String warning) {
         if (!warning.equals(lastRefusal)) {
             lastRefusal = warning;

@@ -13,9 +13,9 @@ import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import org.slf4j.LoggerFactory;
 
-/** A connection to another node, as frames: a size, a subject, a Raft group, and a body. One thread uses it, and any may close it. */
+/** A connection to another node. A frame has a size, a message type, a Raft group and a body. Single-threaded. */
 public final class PeerConnection implements Closeable {
-    /** For the subjects that are about no Raft group. */
+    /** For message types that do not belong to a Raft group. */
     public static final int NO_GROUP = -1;
 
     private static final int BUFFER_BYTES = 16 * 1024;
@@ -24,7 +24,7 @@ public final class PeerConnection implements Closeable {
     private final DataInputStream in;
     private final DataOutputStream out;
 
-    /** A frame that was received. Its body is its own. */
+    /** A received frame. Its body is not shared with any other frame. */
     public record Frame(PeerMessageType subject, int group, ByteBuffer body) {}
 
     /** Writes a body of the size that was announced. */
@@ -40,7 +40,7 @@ public final class PeerConnection implements Closeable {
         out = new DataOutputStream(new BufferedOutputStream(secured.getOutputStream(), BUFFER_BYTES));
     }
 
-    /** Frames go out when the buffer fills, or when this side next waits for the other. */
+    /** Frames are flushed when the buffer fills, or when this side next waits for a frame. */
     public void send(PeerMessageType subject, int group, int sizeBytes, Body body) throws IOException {
         out.writeInt(sizeBytes);
         out.writeByte(subject.code);
@@ -59,7 +59,7 @@ public final class PeerConnection implements Closeable {
                 target -> target.write(onHeap.array(), onHeap.arrayOffset() + onHeap.position(), onHeap.remaining()));
     }
 
-    /** The body of the next answer. Throws {@link PeerRefusedException} for a refusal. */
+    /** The body of the next response. Throws {@link PeerRefusedException} if the peer rejected the request. */
     public ByteBuffer awaitAnswer(int timeoutMs) throws IOException {
         return awaitAnswer(timeoutMs, Integer.MAX_VALUE);
     }
@@ -106,7 +106,7 @@ public final class PeerConnection implements Closeable {
         close(plain);
     }
 
-    /** It closes the socket under any TLS, whose own closing would wait for a write that is stuck. */
+    /** Closes the plain socket. Closing the TLS socket would wait for a blocked write. */
     static void close(Closeable socket) {
         try {
             socket.close();

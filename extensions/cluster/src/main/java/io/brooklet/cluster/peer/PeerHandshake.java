@@ -5,10 +5,10 @@ import io.brooklet.wire.MalformedException;
 import java.util.List;
 
 /**
- * What a node says first on a link. The answer is the other's {@link MembershipState}.
+ * The first request on a peer connection. The response is the other node's {@link MembershipState}.
  *
  * @param clusterId empty unless the sender is a member
- * @param credentials a message of SASL's PLAIN, or empty
+ * @param credentials a SASL/PLAIN message, or empty
  */
 record PeerHandshake(int from, int to, List<Integer> voters, String clusterId, Bytes credentials) {
     static final int MAX_BYTES = 16 * 1024;

@@ -3,7 +3,7 @@ package io.brooklet.cluster.peer;
 import java.io.IOException;
 import java.util.List;
 
-/** What a frame is about. The numbers are part of the protocol between nodes. */
+/** The API keys of the peer protocol. The numbers are sent on the wire, and must not change. */
 public enum PeerMessageType {
     GREETING(1),
     ANSWER(2),

@@ -2,7 +2,7 @@ package io.brooklet.cluster.peer;
 
 import java.io.IOException;
 
-/** The other node has answered that it will not do this now. Unlike after other failures, it is known not to do it later. */
+/** The peer rejected a request. Unlike after a timeout, the request is certain not to take effect later. */
 public final class PeerRefusedException extends IOException {
     private static final long serialVersionUID = 1;
 

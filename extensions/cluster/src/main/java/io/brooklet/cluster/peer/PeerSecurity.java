@@ -21,7 +21,7 @@ import java.util.Set;
 import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
 
-/** The controller listener's security, for both ends of a link. A node shows the same key or password that it would accept. */
+/** TLS and SASL/PLAIN for both ends of a peer connection. A node presents the same credentials that it accepts. */
 final class PeerSecurity {
     private static final String PLAIN = "PLAIN";
 
@@ -45,7 +45,7 @@ final class PeerSecurity {
                 : authorizer.superUsers();
     }
 
-    /** Why the listener should not face a network, or null if it may. */
+    /** A warning if the listener is unsafe to expose to a network, or else null. */
     static @Nullable String weakness(BrokerSettings broker, Listener listener) {
         if (!listener.protocol().hasTls()) {
             return "is plaintext, so whoever is on its network can read and change all data: use SSL with ssl.client.auth=required";
@@ -68,7 +68,7 @@ final class PeerSecurity {
         return credentials;
     }
 
-    /** Why the caller may not act as a node, or null if it may. ACLs cannot decide that, since they reach a node over its links. */
+    /** Why the peer is rejected, or null. It checks super.users, as ACLs are replicated over these connections. */
     @Nullable
     String refusalOf(Socket secured, Bytes shown) {
         String user = tls == null

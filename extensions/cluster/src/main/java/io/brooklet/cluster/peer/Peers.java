@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** This node's side of all its links. Any thread may use it. */
+/** This node's peer networking: the acceptor, the request handlers, and a client for each peer. It is thread-safe. */
 public final class Peers implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Peers.class);
 
@@ -32,17 +32,17 @@ public final class Peers implements AutoCloseable {
     private volatile boolean isIsolated;
     private volatile boolean isClosed;
 
-    /** Sends a frame's answers, on the link's own thread. An {@link IOException} becomes a refusal. */
+    /** Handles a request on its connection's thread. An {@link IOException} is sent to the peer as a rejection. */
     public interface Responder {
         void respond(int caller, PeerConnection.Frame frame, PeerConnection link) throws IOException;
     }
 
-    /** The same for a {@link PeerCall}. */
+    /** Handles a decoded {@link PeerApi} request, and returns its single response. */
     public interface Answerer<Q, A> {
         A answer(int caller, Q question) throws IOException;
     }
 
-    /** Opens the port. Until {@link #present}, every greeting is answered with {@code first}. */
+    /** Opens the port. Handshakes get {@code first} as their response until {@link #setMembershipState}. */
     public Peers(BrokerSettings settings, Clock clock, MembershipState first) throws IOException {
         voters = QuorumVoters.of(settings);
         timeoutMs = settings.integer(BrokerSetting.ELECTION_TIMEOUT_MS);
@@ -69,7 +69,7 @@ public final class Peers implements AutoCloseable {
         return timeoutMs;
     }
 
-    /** How long an answer may take that waits for a commit or a disk. */
+    /** The timeout for a request that waits for a commit or for the disk. */
     public int patienceMs() {
         return Math.max(5_000, 3 * timeoutMs);
     }
@@ -112,7 +112,7 @@ public final class Peers implements AutoCloseable {
         return isClosed;
     }
 
-    /** Waits between two attempts at something that needs the others. Throws if the node is stopping. */
+    /** Backs off between retries. Throws if the node is stopping. */
     public void pause(long delayMs) throws IOException {
         LockSupport.parkNanos(MILLISECONDS.toNanos(delayMs));
         if (isClosed || Thread.currentThread().isInterrupted()) {

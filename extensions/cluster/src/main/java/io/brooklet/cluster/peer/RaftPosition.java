@@ -12,7 +12,7 @@ public record RaftPosition(long term, long lastTerm, long lastIndex) {
             RaftPosition::lastIndex,
             RaftPosition::new);
 
-    /** Whether Raft would take this log for newer than one that ends with that entry. */
+    /** Whether this log is more up to date, by Raft's rule, than one that ends with that entry. */
     public boolean isPast(long entryTerm, long entryIndex) {
         return lastTerm != entryTerm ? lastTerm > entryTerm : lastIndex > entryIndex;
     }

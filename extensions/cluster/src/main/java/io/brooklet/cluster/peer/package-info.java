@@ -1,9 +1,9 @@
 /**
- * The links between the nodes of a cluster: one port for each node, its security, and calls over it.
+ * The peer protocol between the nodes of a cluster: its listener, security, framing and requests.
  *
- * <p>A link is a blocking socket that carries one call at a time, so a slow call holds up no other. The caller's thread
- * writes and reads it, and the other node has a thread for each. A link opens with a greeting, and carries calls only
- * between members of one cluster.
+ * <p>A connection is a blocking socket with one request in flight, so a slow request delays no other. The calling
+ * thread does its I/O, and the receiving node has a thread per connection. A connection starts with a handshake, and
+ * carries requests only between members of the same cluster.
  */
 @NullMarked
 package io.brooklet.cluster.peer;

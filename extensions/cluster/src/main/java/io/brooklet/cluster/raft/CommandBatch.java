@@ -13,12 +13,12 @@ import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Commands that are committed together. Its layout is part of the data folder's format.
+ * Log commands that are committed together through Raft. The encoding is part of the on-disk format.
  *
- * <p>Ratis bounds an entry's size and a batch has no such bound, so an envelope is cut into as many entries as it needs. Each
- * has a version, a flag for the first and one for the last, and the term in which it was made.
+ * <p>Ratis limits an entry's size and a record batch has no such limit, so a command batch may span several entries.
+ * Each entry has a version, flags for first and last, and the term in which it was proposed.
  *
- * @param metadataOffset how much of the metadata log a replica must have published before it applies them
+ * @param metadataOffset the metadata log offset that a replica must have published before it applies the commands
  */
 record CommandBatch(long metadataOffset, List<Addressed> commands) {
     static final int MAX_ENTRY_BYTES = 1 << 20;
@@ -29,7 +29,7 @@ record CommandBatch(long metadataOffset, List<Addressed> commands) {
     private static final int ENTRY_HEADER_BYTES = 2 + Long.BYTES;
     private static final int ADDRESS_BYTES = 2 * Long.BYTES + Integer.BYTES;
 
-    /** A command, and the log that it is for. */
+    /** A command, and the partition that it applies to. */
     record Addressed(TopicIdPartition id, LogCommand command) {
         int sizeBytes() {
             return ADDRESS_BYTES + LogCommandCodec.sizeOf(command);
@@ -73,11 +73,11 @@ record CommandBatch(long metadataOffset, List<Addressed> commands) {
         return new CommandBatch(metadataOffset, commands);
     }
 
-    /** Puts envelopes together again from committed entries. */
+    /** Reassembles command batches from committed Raft entries. */
     static final class Opener {
         private @Nullable ByteString partial;
 
-        /** The envelope that this entry completes, if it does, and if it was committed in the term in which it was made. */
+        /** The batch that this entry completes. Null if there is none, or if it was proposed in another term. */
         @Nullable
         CommandBatch take(ByteString entry, long term) {
             ByteBuffer header = entry.substring(0, ENTRY_HEADER_BYTES).asReadOnlyByteBuffer();
@@ -99,7 +99,7 @@ record CommandBatch(long metadataOffset, List<Addressed> commands) {
             return read(body.asReadOnlyByteBuffer());
         }
 
-        /** A new term has begun, so whatever is incomplete will stay so. */
+        /** A new term has begun, so a partial batch will never be completed. */
         void reset() {
             partial = null;
         }

@@ -5,8 +5,8 @@ import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
 
 /**
- * The CRC-32C of Ratis's log entries, by the processor's instruction. The build puts it in the place of Ratis's own class, which
- * works the same sum out from tables and took an eighth of a busy node's time.
+ * A hardware CRC-32C for Raft log entries. The build substitutes it for Ratis's own table-based class, which computes
+ * the same checksum and used an eighth of a busy node's CPU time.
  */
 public final class EntryChecksum implements Checksum {
     private final CRC32C sum = new CRC32C();

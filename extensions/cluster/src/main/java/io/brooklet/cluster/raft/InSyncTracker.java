@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A leader's judgement of which nodes keep up with it. It is only reported: a commit needs a majority, whoever that is. */
+/** Tracks the ISR on a Raft group's leader. The ISR is only reported to clients: any majority can commit. */
 final class InSyncTracker {
     private final PeerStatusTracker roster;
     private final int group;
@@ -16,10 +16,12 @@ final class InSyncTracker {
     private final long sinceNanos = System.nanoTime();
     private final Map<Integer, Follower> byId = new HashMap<>();
 
-    /** It has applied all that the leader had at {@code caughtUpNanos}, and is chasing what that had at {@code targetNanos}. */
+    /**
+     * The follower has what the leader had at {@code caughtUpNanos}. Its next target dates from {@code targetNanos}.
+     */
     private record Follower(long caughtUpNanos, long targetIndex, long targetNanos) {}
 
-    /** Those that were in sync with the last leader start so. */
+    /** Followers in the previous leader's ISR start in sync. */
     InSyncTracker(RaftServices context, int group, List<Integer> inSyncBefore, long appliedIndex) {
         this.group = group;
         roster = context.roster();
@@ -55,7 +57,7 @@ final class InSyncTracker {
         return follower != null && System.nanoTime() - follower.caughtUpNanos < maxLagNanos;
     }
 
-    /** Whether it has kept up in this term, and has said in this term that it is not about to stop. */
+    /** Whether the follower has caught up in this term, and has reported in this term that it is not stopping. */
     boolean canTakeOver(int id) {
         PeerStatusTracker.Report report = roster.of(id);
         return isInSync(id)

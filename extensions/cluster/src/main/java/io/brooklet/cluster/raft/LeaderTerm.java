@@ -16,11 +16,11 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One term in which this node leads a Raft group, and the commands that it has taken and not yet answered. Entries are made, and
- * commands are failed, only on the group's thread, so no batch is released while it is being copied.
+ * Proposes commands to Raft during one term as leader, and tracks them until they are applied. Commands are encoded and
+ * failed only on the group's thread, so no record batch is released while it is being copied.
  */
 final class LeaderTerm {
-    /** One envelope is replicated while the next is synced. What comes meanwhile waits, and shares an entry. */
+    /** One batch is replicated while the next is synced. Commands that arrive meanwhile form the following batch. */
     private static final int MAX_ENVELOPES_UNDER_WAY = 2;
 
     private static final CompletableFuture<ErrorCode> REFUSED = completedFuture(ErrorCode.NOT_LEADER_OR_FOLLOWER);
@@ -72,7 +72,7 @@ final class LeaderTerm {
         return pending.result;
     }
 
-    /** Answers the oldest envelope's commands. Only this tenure makes entries that count in its term. */
+    /** Completes the oldest in-flight batch's commands. Only this object proposes entries that apply in its term. */
     void applied(List<CompletableFuture<ErrorCode>> results) {
         List<Pending> oldest;
         CompletableFuture<Void> idle;
@@ -89,7 +89,7 @@ final class LeaderTerm {
         }
     }
 
-    /** Refuses new commands until {@link #resume}, and completes once those that it has taken are answered. */
+    /** Rejects new commands until {@link #resume}. The future completes when no command is pending. */
     synchronized CompletableFuture<Void> drain() {
         drained = underWay.isEmpty() && waiting.isEmpty() ? completedFuture(null) : new CompletableFuture<>();
         return drained;
@@ -107,7 +107,7 @@ final class LeaderTerm {
         return isOver;
     }
 
-    /** Fails all that is unanswered, oldest first. The next leader may still commit some of it. */
+    /** Fails all pending commands, oldest first. The next leader may still commit some of them. */
     void end() {
         var failed = new ArrayList<Pending>();
         CompletableFuture<Void> idle;

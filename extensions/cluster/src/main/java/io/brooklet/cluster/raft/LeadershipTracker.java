@@ -22,8 +22,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Who leads a Raft group, as Kafka's clients are to be told, and this node's part while that is itself. Only the group's
- * thread changes it.
+ * Turns Ratis's state into the leader, leader epoch and ISR that clients see, and starts and ends this node's {@link
+ * LeaderTerm}. Only the group's thread changes it.
  */
 final class LeadershipTracker {
     private static final Logger LOG = LoggerFactory.getLogger(LeadershipTracker.class);
@@ -41,7 +41,7 @@ final class LeadershipTracker {
     private long nextTransferNanos = System.nanoTime();
     private boolean isPinned;
 
-    /** {@code review} must call {@link #review} at once. */
+    /** {@code refresh} must call {@link #refresh} synchronously. */
     LeadershipTracker(RaftServices context, int group, Scheduler thread, Runnable review) {
         this.context = context;
         this.group = group;
@@ -68,12 +68,12 @@ final class LeadershipTracker {
         }
     }
 
-    /** Has this node keep the group, once it leads it, though another is preferred. */
+    /** While pinned, this node does not transfer leadership back to the preferred leader. */
     void setPinned(boolean pinned) {
         isPinned = pinned;
     }
 
-    /** Follows what Ratis has decided. */
+    /** Updates the leader and the ISR from Ratis's current state. */
     void review(RaftServerRun raft) {
         DivisionInfo info = raft.info();
         long term = info.getCurrentTerm();
@@ -91,7 +91,7 @@ final class LeadershipTracker {
         }
     }
 
-    /** Ends the tenure, if there is one. Clients are turned away before its commands are failed. */
+    /** Ends this node's leader term, if any. The leader is cleared before the pending commands are failed. */
     void vacate() {
         LeaderTerm ended = tenure;
         if (ended != null) {
@@ -107,7 +107,7 @@ final class LeadershipTracker {
         }
     }
 
-    /** With {@link Leadership#NOBODY}, to any node that can take over. The result is whether one has been elected. */
+    /** Transfers leadership, to any eligible node if given {@link Leadership#NOBODY}. True if one was elected. */
     CompletableFuture<Boolean> handOver(RaftServerRun raft, int wanted) {
         LeaderTerm current = tenure;
         InSyncTracker known = followers;
@@ -132,7 +132,7 @@ final class LeadershipTracker {
                         thread);
     }
 
-    /** A term has one tenure at most. A leader that can have none steps down, so that another is elected. */
+    /** A Raft term gets at most one {@link LeaderTerm}. A leader that cannot start one steps down. */
     private void matchTenure(RaftServerRun raft, long term, boolean isReady) {
         boolean isStuck = raft.applier().isStuck();
         LeaderTerm current = tenure;
@@ -155,7 +155,7 @@ final class LeadershipTracker {
         lastTerm = term;
         followers = new InSyncTracker(
                 context, group, leader.inSync(), raft.applier().applied().getIndex());
-        // The metadata log's own commands wait for nothing.
+        // Commands for the metadata log do not depend on a metadata offset.
         LongSupplier metadataOffset = group == RaftGroupLayout.METADATA_GROUP
                 ? () -> 0
                 : context.replicas().metadata()::knownOffset;
@@ -182,7 +182,10 @@ final class LeadershipTracker {
         }
     }
 
-    /** A leader that this node cannot reach is not among the brokers that it lists, so it is not named. Nodes need the metadata's before any serves. */
+    /**
+     * Reports no leader if the elected one is not serving, since Metadata responses do not list it as a broker. The
+     * metadata group's leader need only be reachable: nodes need it before any of them serves.
+     */
     private void follow(int elected, long term) {
         int epoch = context.epochOf(term);
         PeerStatusTracker.Report report =
@@ -204,7 +207,7 @@ final class LeadershipTracker {
                 .toList();
     }
 
-    /** Writes stop during an attempt, so one that fails is not repeated soon. */
+    /** Writes pause during a transfer, so a failed one is not retried soon. */
     @SuppressWarnings("FutureReturnValueIgnored") // The next review sees what came of it.
     private void transferIfDue(Supplier<CompletableFuture<Boolean>> transfer) {
         if (System.nanoTime() - nextTransferNanos >= 0) {

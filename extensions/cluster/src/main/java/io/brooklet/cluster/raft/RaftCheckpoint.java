@@ -11,14 +11,14 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /**
- * The entry up to which a Raft group's logs are synced, which is all that Ratis knows of a snapshot.
+ * The Raft entry up to which a group's partition logs are synced. Ratis treats it as the snapshot.
  *
- * @param endOffsets of the logs that had records then. One that is found shorter has lost files, and must not lead
+ * @param endOffsets of the non-empty logs at that entry. A log that is found shorter has lost files, and must not lead
  */
 public record RaftCheckpoint(long term, long index, Map<TopicIdPartition, Long> endOffsets) {
     static final RaftCheckpoint NONE = new RaftCheckpoint(0, -1, Map.of());
 
-    /** Stands for the data that a cluster's first node brings. No Raft log has it, so the others must copy it. */
+    /** Covers the founding node's existing data. It is in no Raft log, so the others must fetch it as a snapshot. */
     public static final RaftCheckpoint INHERITED = new RaftCheckpoint(0, 1, Map.of());
 
     private static final Codec<RaftCheckpoint> CODEC = Codec.of(

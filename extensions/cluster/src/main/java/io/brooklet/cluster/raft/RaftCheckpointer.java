@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.concurrent.CompletionException;
 import org.apache.ratis.server.protocol.TermIndex;
 
-/** Syncs a Raft group's logs, and keeps its {@link RaftCheckpoint}. Any thread may use it. */
+/** Syncs a Raft group's partition logs, and then writes its {@link RaftCheckpoint}. It is thread-safe. */
 final class RaftCheckpointer {
 
     private final RaftServices context;
@@ -35,7 +35,7 @@ final class RaftCheckpointer {
         return mark;
     }
 
-    /** Moves the mark to an entry up to which all has been applied. */
+    /** Advances the checkpoint to an entry up to which everything has been applied. */
     synchronized void advanceTo(TermIndex applied) throws IOException {
         if (applied.getIndex() <= mark.index()) {
             return;
@@ -48,7 +48,7 @@ final class RaftCheckpointer {
                 sync(id, partition);
             }
         }
-        // A metadata log without the topics of these logs would have their folders set aside.
+        // If the metadata log lost these topics, recovery would set their folders aside.
         endOffsets.putIfAbsent(MetadataReplica.ID, context.replicas().metadata().knownOffset());
         var moved = new RaftCheckpoint(applied.getTerm(), applied.getIndex(), endOffsets);
         moved.write(context.replicas().disk(), context.folder(), context.nameOf(group));

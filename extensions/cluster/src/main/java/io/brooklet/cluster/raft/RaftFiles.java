@@ -24,12 +24,12 @@ import org.apache.ratis.util.SizeInBytes;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What Brooklet does to Ratis's files, before Ratis opens them. */
+/** Recovers the Raft log's segment files before Ratis opens them: truncates a torn write, or drops a stale log. */
 record RaftFiles(RaftStorage storage, Disk disk) {
     private static final Logger LOG = LoggerFactory.getLogger(RaftFiles.class);
     private static final String OPEN_PREFIX = "log_inprogress_";
 
-    /** {@code mark} has the index -1 if there is none. */
+    /** {@code checkpoint} has the index -1 if there is none. */
     void prepare(TermIndex mark) throws IOException {
         List<LogSegmentPath> segments = LogSegmentPath.getLogSegmentPaths(storage);
         if (!segments.isEmpty() && nameOf(segments.get(segments.size() - 1)).startsWith(OPEN_PREFIX)) {
@@ -38,8 +38,9 @@ record RaftFiles(RaftStorage storage, Disk disk) {
         dropLogUnlessItContinues(mark);
     }
 
-    /** Ratis fills its file with zeros before it writes, and then takes a write that a crash cut short for damage. No such write
-     * has been acknowledged. An entry that is all there, or at or below the mark, may have been, so a fault in it is damage.
+    /**
+     * Ratis preallocates its file with zeros, and treats a write torn by a crash as corruption. Such a write was never
+     * acknowledged, so it is truncated. A bad entry that is complete, or at or below the checkpoint, may have been.
      */
     private void cutTornTail(LogSegmentPath segment, TermIndex mark) throws IOException {
         var soundBytes = new AtomicLong(SegmentedRaftLogFormat.getHeaderLength());
@@ -66,7 +67,7 @@ record RaftFiles(RaftStorage storage, Disk disk) {
         }
     }
 
-    /** Whether nothing but zeros follows some part of the entry at the position. An entry is a length, a body and a checksum. */
+    /** Whether the entry at the position (a length, a body and a checksum) is cut short, with only zeros after it. */
     private static boolean endsWithinEntry(Path file, int position) throws IOException {
         byte[] bytes = Files.readAllBytes(file);
         int end = bytes.length;
@@ -85,8 +86,8 @@ record RaftFiles(RaftStorage storage, Disk disk) {
     }
 
     /**
-     * After logs have been copied from another node, the Raft log ends before the mark, or has a deposed leader's entry there.
-     * Raft says to drop such a log. The newest files go first, so that a crash leaves one that is dropped again.
+     * After a snapshot is installed, the Raft log ends before the checkpoint or has a deposed leader's entry there, and
+     * Raft requires dropping it. The newest files go first, so that a crash leaves a log that is dropped again.
      */
     private void dropLogUnlessItContinues(TermIndex mark) throws IOException {
         var newestFirst = new ArrayList<>(mark.getIndex() < 0 ? List.of() : LogSegmentPath.getLogSegmentPaths(storage));

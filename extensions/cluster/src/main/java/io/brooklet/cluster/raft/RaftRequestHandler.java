@@ -20,20 +20,20 @@ import org.apache.ratis.proto.RaftProtos.TermIndexProto;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 
-/** Passes the other nodes' requests to a group's Raft server, one at a time, unless this node's floor forbids it. */
+/** Passes peers' Raft requests to a group's Ratis server, rejecting those that a lost disk could make unsafe. */
 final class RaftRequestHandler {
     private final ReplicatedGroup group;
     private final RaftPosition floor;
     private final SnapshotInstaller snapshots;
 
-    /** For {@code floor}, see {@link Membership}. */
+    /** For {@code floor}, see {@link io.brooklet.cluster.member.StoredMembership}. */
     RaftRequestHandler(ReplicatedGroup group, RaftPosition floor, SnapshotInstaller snapshots) {
         this.group = group;
         this.floor = floor;
         this.snapshots = snapshots;
     }
 
-    /** Whether a vote for the candidate, be it this node, is one that could not contradict a disk which this node has lost. */
+    /** Whether voting for the candidate, even this node, cannot contradict what this node did on a lost disk. */
     boolean isAboveFloor(RequestVoteRequestProto request) {
         TermIndexProto last = request.getCandidateLastEntry();
         return (request.getPreVote() || request.getCandidateTerm() > floor.term())
@@ -54,8 +54,8 @@ final class RaftRequestHandler {
     private synchronized MessageLite append(AppendEntriesRequestProto request) throws IOException {
         requireCurrent(request.getLeaderTerm());
         RaftServerRun raft = group.running();
-        // Until the entries are synced, no other request may find them in the cache. A failed log never says that they
-        // are not.
+        // Holds the lock until the entries are synced, or another request could find them in Ratis's cache. A failed
+        // log never completes the future.
         CompletableFuture<AppendEntriesReplyProto> reply;
         try {
             reply = raft.server().appendEntriesAsync(request);
@@ -69,7 +69,7 @@ final class RaftRequestHandler {
         return reply.join();
     }
 
-    /** Ratis answers only if there is nothing to install. For the other answer, see {@link RaftTransport#installSnapshot}. */
+    /** Ratis responds only if there is nothing to install. See {@link RaftTransport#installSnapshot}. */
     private MessageLite install(int caller, InstallSnapshotRequestProto request) throws IOException {
         requireCurrent(request.getLeaderTerm());
         TermIndex mark = TermIndex.valueOf(request.getSnapshotChunk().getTermIndex());

@@ -32,7 +32,7 @@ import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a Ratis server, which has one group. Any thread may use it. */
+/** One Ratis server for one Raft group, from its start until it is closed. It is thread-safe. */
 final class RaftServerRun implements Closeable {
     private final RaftServer server;
     private final RaftServer.Division division;
@@ -101,7 +101,7 @@ final class RaftServerRun implements Closeable {
         }
     }
 
-    /** Returns whether the entry is in the leader's log. The applier learns whether it is committed. */
+    /** Returns whether the entry was appended to the leader's log. The state machine sees it once committed. */
     boolean submit(ByteString entry) {
         RaftClientRequest request = RaftClientRequest.newBuilder()
                 .setClientId(client)
@@ -112,7 +112,7 @@ final class RaftServerRun implements Closeable {
                 .setType(RaftClientRequest.writeRequestType())
                 .build();
         try {
-            // The server would pass it to another thread, and wait for that.
+            // Bypasses the server, which would hand the request to another thread and wait.
             CompletableFuture<RaftClientReply> reply =
                     ((RaftClientAsynchronousProtocol) division).submitClientRequestAsync(request);
             return !reply.isDone()
@@ -122,7 +122,7 @@ final class RaftServerRun implements Closeable {
         }
     }
 
-    /** Has that node call an election, or with {@link Leadership#NOBODY} only steps down. The result is whether it worked. */
+    /** Transfers leadership to the node, or with {@link Leadership#NOBODY} steps down. True if it succeeded. */
     CompletableFuture<Boolean> transferTo(int nodeId, int timeoutMs) {
         var request = new TransferLeadershipRequest(
                 client,

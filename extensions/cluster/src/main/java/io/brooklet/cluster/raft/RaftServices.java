@@ -10,7 +10,7 @@ import io.brooklet.time.Scheduler;
 import java.nio.file.Path;
 
 /**
- * What all of a node's Raft groups share.
+ * The settings and services that all of a node's Raft groups share.
  *
  * @param folder the node's {@code cluster} folder
  * @param background runs the checkpoints

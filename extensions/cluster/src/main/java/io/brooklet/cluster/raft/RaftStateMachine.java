@@ -34,8 +34,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Ratis's state machine: it writes each committed entry's commands to this node's logs. It never passes over one. While a log
- * cannot take a command, the group waits on this node, and the node does not lead it.
+ * The Ratis state machine: applies each committed entry's commands to this node's partition logs. It never skips one.
+ * While a log cannot apply a command, this node retries, falls behind, and does not lead the group.
  */
 final class RaftStateMachine extends BaseStateMachine {
     private static final Logger LOG = LoggerFactory.getLogger(RaftStateMachine.class);
@@ -56,15 +56,15 @@ final class RaftStateMachine extends BaseStateMachine {
     private volatile boolean isMending;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
-    /** Its methods run on Ratis's threads, perhaps under Ratis's locks. */
+    /** Callbacks from the state machine. They run on Ratis's threads, possibly under its locks. */
     interface Listener {
         /** Held while the group's logs are changed. */
         Object lock();
 
-        /** An envelope has been applied, with a result for each command. */
+        /** A command batch has been applied, with a result for each command. */
         void applied(long term, List<CompletableFuture<ErrorCode>> results, int sizeBytes);
 
-        /** The leader may have changed, or this node's fitness to be it. */
+        /** The leader may have changed, or whether this node is able to lead. */
         void changed();
     }
 
@@ -76,7 +76,7 @@ final class RaftStateMachine extends BaseStateMachine {
         mender = new ReplicaRepair(context, group, checkpoints);
     }
 
-    /** The last entry that left no envelope half applied. */
+    /** The last applied entry that is not in the middle of a command batch. */
     TermIndex applied() {
         return applied;
     }
@@ -85,7 +85,7 @@ final class RaftStateMachine extends BaseStateMachine {
         return isStuck || isMending || ended.isDone();
     }
 
-    /** Whether it has been abandoned, or Ratis's log has failed. Ratis would go on acknowledging entries from its cache. */
+    /** Whether it was abandoned or the Raft log has failed. Ratis would keep acknowledging entries from its cache. */
     boolean hasEnded() {
         return ended.isDone();
     }
@@ -94,7 +94,7 @@ final class RaftStateMachine extends BaseStateMachine {
         CompletableFuture.anyOf(work, ended).join();
     }
 
-    /** Mends the logs that no command has found unfit. A leader refuses their writes, so none ever would. */
+    /** Repairs damaged logs in the background. A leader rejects writes to them, so no command would trigger that. */
     void mendUnfitLogs(BooleanSupplier leads) {
         List<TopicIdPartition> unfit = mender.unfit();
         if (isMending != !unfit.isEmpty()) {
@@ -116,12 +116,12 @@ final class RaftStateMachine extends BaseStateMachine {
         }
     }
 
-    /** Completes once the syncs and deletions that the commands applied so far began have ended. */
+    /** Completes when the syncs and deletions started by the commands applied so far have finished. */
     CompletableFuture<Void> settled() {
         return settled;
     }
 
-    /** Ends any wait, and has it apply nothing more. */
+    /** Ends any wait, and stops applying entries. */
     void abandon() {
         isAbandoned = true;
         ended.complete(null);

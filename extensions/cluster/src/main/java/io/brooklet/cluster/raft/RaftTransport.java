@@ -37,7 +37,7 @@ import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 import org.apache.ratis.thirdparty.com.google.protobuf.Parser;
 import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
 
-/** Carries Ratis's requests over the node's links, so that they have the same port and security as every other call. */
+/** The Ratis RPC transport. It uses the peer connections, so that Raft shares their port and security. */
 final class RaftTransport implements RaftServerRpc, ServerFactory {
     private static final String PARAMETER = "brooklet.transport";
 
@@ -46,7 +46,7 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
     private final Predicate<RequestVoteRequestProto> mayStand;
     private final Map<RaftPeerId, LogAppender> appenders = new ConcurrentHashMap<>();
 
-    /** How Ratis finds the transport. It makes one of these by its name. */
+    /** The RPC type that Ratis instantiates by class name to find this transport. */
     public static final class Type implements RpcType {
         @Override
         public String name() {
@@ -65,7 +65,7 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
         this.mayStand = mayStand;
     }
 
-    /** The message points into the buffer. */
+    /** Parses without copying: the message shares the buffer. */
     static <M> M parse(Parser<M> parser, ByteBuffer body) throws IOException {
         CodedInputStream in = UnsafeByteOperations.unsafeWrap(
                         body.array(), body.arrayOffset() + body.position(), body.remaining())
@@ -84,7 +84,7 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
         return parameters;
     }
 
-    /** Tells idle followers of the commit index now, and not with the next heartbeat. */
+    /** Sends the commit index to idle followers now, instead of with the next heartbeat. */
     void announceCommit() {
         for (LogAppender appender : appenders.values()) {
             if (appender.isRunning()
@@ -100,8 +100,8 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
         if (!mayStand.test(request)) {
             throw new IOException("this node is not fit to lead");
         }
-        // Ratis ignores a voter that shows an empty log, lest it has lost its disk. Floors guard against that
-        // already, and a first node that brings data has only such voters.
+        // Ratis ignores a voter with an empty log, in case it lost its disk. The stored floors already guard against
+        // that, and a founding node with existing data has only such voters.
         return call(PeerMessageType.REQUEST_VOTE, request.getServerRequest(), request, RequestVoteReplyProto.parser())
                 .toBuilder()
                 .clearLastEntry()
@@ -117,13 +117,15 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
         if (appender != null
                 && reply.getResult() == AppendEntriesReplyProto.AppendResult.INCONSISTENCY
                 && reply.getNextIndex() == 0) {
-            // Ratis never takes back what a follower has acknowledged, but this one has lost its disk.
+            // Ratis never lowers a follower's match index, but this follower has lost its disk.
             appender.getFollower().setSnapshotIndex(RaftLog.INVALID_LOG_INDEX);
         }
         return reply;
     }
 
-    /** The follower may have copied up to an earlier mark than this one, so Ratis is told where it is. It would retry a failure at once. */
+    /**
+     * Tells Ratis the follower's index, which may be an earlier checkpoint. Backs off on failure, as Ratis does not.
+     */
     @Override
     public InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request) throws IOException {
         try {
@@ -180,7 +182,7 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
 
     @Override
     public void start() {
-        // The links are the node's, and outlive a Raft server.
+        // The peer connections belong to the node, and outlive a Ratis server.
     }
 
     @Override
@@ -195,7 +197,7 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
 
     @Override
     public void handleException(RaftPeerId peer, Exception failure, boolean reconnect) {
-        // A link that failed has been dropped already.
+        // A failed connection has already been closed.
     }
 
     private <M> M call(PeerMessageType subject, RaftRpcRequestProto header, MessageLite request, Parser<M> reply)

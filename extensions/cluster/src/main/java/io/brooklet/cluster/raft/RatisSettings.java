@@ -11,7 +11,7 @@ import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.util.SizeInBytes;
 import org.apache.ratis.util.TimeDuration;
 
-/** Ratis's settings. */
+/** Builds the Ratis configuration for one Raft group. */
 final class RatisSettings {
     /** Room for a whole entry, or for the smaller ones that have come during a round trip. */
     static final int MAX_APPEND_BYTES = 2 * CommandBatch.MAX_ENTRY_BYTES;
@@ -40,7 +40,7 @@ final class RatisSettings {
         // Ratis would log each new commit index as an entry of its own, which doubles the syncs.
         RaftServerConfigKeys.Log.setLogMetadataEnabled(properties, false);
         properties.setBoolean(RaftServerConfigKeys.Log.APPEND_ENTRIES_COMPOSE_ENABLED_KEY, false);
-        // A tenure bounds what is under way, and a refusal would end it.
+        // LeaderTerm already limits the bytes in flight, and a rejection by Ratis would end it.
         RaftServerConfigKeys.Write.setByteLimit(properties, SizeInBytes.valueOf(Integer.MAX_VALUE));
         // No entry is ever submitted twice.
         RaftServerConfigKeys.RetryCache.setExpiryTime(properties, millis(1_000));
@@ -50,8 +50,7 @@ final class RatisSettings {
     private static void setTimes(RaftProperties properties, int timeoutMs) {
         RaftServerConfigKeys.Rpc.setTimeoutMin(properties, millis(timeoutMs / 2));
         RaftServerConfigKeys.Rpc.setTimeoutMax(properties, millis(timeoutMs));
-        // A node that starts beside a leader disturbs nothing by asking early, since it first asks whether it would
-        // win.
+        // An early first election cannot disturb an existing leader, because of pre-vote.
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(properties, millis(timeoutMs / 20));
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(properties, millis(timeoutMs / 4));
         RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, millis(timeoutMs));

@@ -11,7 +11,7 @@ import java.util.function.ToLongFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Replaces those of a Raft group's logs that are damaged or have lost records, with copies from nodes that have got as far. */
+/** Replaces a Raft group's damaged or truncated partition logs with copies from up-to-date peers. */
 final class ReplicaRepair {
     private static final Logger LOG = LoggerFactory.getLogger(ReplicaRepair.class);
     private static final int RETRY_MS = 100;
@@ -26,7 +26,7 @@ final class ReplicaRepair {
         this.checkpoints = checkpoints;
     }
 
-    /** At a start, waits until every log is sound and as long as the marks say. */
+    /** At startup, waits until every log is undamaged and reaches its checkpointed end offset. */
     void mendAll(ToLongFunction<TopicIdPartition> syncedEndOffset) throws IOException {
         var waiting = new WaitLogger(LOG);
         for (TopicIdPartition id : context.replicas().of(group)) {
@@ -47,14 +47,14 @@ final class ReplicaRepair {
         }
     }
 
-    /** The logs in which a reader or the cleaner has found damage, or whose disk has failed them. */
+    /** The logs in which a reader or the cleaner has found corruption, or that had a disk failure. */
     List<TopicIdPartition> unfit() {
         return context.replicas().of(group).stream()
                 .filter(id -> !reaches(id, 0))
                 .toList();
     }
 
-    /** Needs the group's lock. No entry up to the index will be applied again, so the copy must have them all. */
+    /** Needs the group's lock. Entries up to the index are not applied again, so the copy must include them. */
     void mend(TopicIdPartition id, long appliedIndex) throws IOException {
         RaftCheckpoint mark = checkpoints.mark();
         context.borrower()

@@ -28,11 +28,11 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One Raft group on this node: its server, its leader, and its checkpoints. Any thread may use it. */
+/** One Raft group on this node: its Ratis server, leadership, checkpoints and repairs. It is thread-safe. */
 public final class ReplicatedGroup implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ReplicatedGroup.class);
 
-    /** About what a restart applies again, and half of what the Raft log keeps for a follower that is behind. */
+    /** Roughly what a restart replays, and half of what the Raft log retains for a lagging follower. */
     private static final long CHECKPOINT_BYTES = 64 << 20;
 
     private final RaftServices context;
@@ -60,7 +60,7 @@ public final class ReplicatedGroup implements AutoCloseable {
         office = new LeadershipTracker(context, number, thread, this::review);
     }
 
-    /** Has the groups, which are by number, take the requests that are for them. */
+    /** Routes incoming Raft requests to the groups, which are indexed by group number. */
     public static void serve(List<ReplicatedGroup> groups, Peers peers) {
         for (PeerMessageType subject : List.of(
                 PeerMessageType.REQUEST_VOTE,
@@ -77,7 +77,7 @@ public final class ReplicatedGroup implements AutoCloseable {
         return context.nameOf(number);
     }
 
-    /** Where the log ended at the latest of the groups' marks. */
+    /** The log's highest end offset in any group's checkpoint. */
     public static long syncedEndOffset(List<ReplicatedGroup> groups, TopicIdPartition id) {
         return groups.stream()
                 .mapToLong(group -> group.checkpoints.mark().endOffsetOf(id))
@@ -85,7 +85,7 @@ public final class ReplicatedGroup implements AutoCloseable {
                 .orElse(0);
     }
 
-    /** Waits until its logs are sound, and as long as any of the groups' marks say. */
+    /** Waits until its logs are undamaged, and reach the end offsets in every group's checkpoint. */
     public void mendLogs(List<ReplicatedGroup> all) throws IOException {
         new ReplicaRepair(context, number, checkpoints).mendAll(id -> syncedEndOffset(all, id));
     }
@@ -152,7 +152,7 @@ public final class ReplicatedGroup implements AutoCloseable {
         thread.execute(() -> office.setPinned(pinned));
     }
 
-    /** From now on it stands in no election. */
+    /** From now on this node is not a candidate in any election. */
     public void beginLeaving() {
         isLeaving = true;
     }
@@ -166,7 +166,7 @@ public final class ReplicatedGroup implements AutoCloseable {
         }
     }
 
-    /** Syncs what has been applied, and purges the Raft log up to the checkpoint before, which a slow follower may still need. */
+    /** Syncs the applied commands. Purges the Raft log only to the previous checkpoint, for lagging followers. */
     @SuppressWarnings("FutureReturnValueIgnored") // Ratis logs a purge that fails.
     public void checkpoint() {
         RaftServerRun current = raft;
@@ -187,7 +187,7 @@ public final class ReplicatedGroup implements AutoCloseable {
         }
     }
 
-    /** The links must be closed first. */
+    /** Close the peer connections first. */
     @Override
     public void close() {
         try (thread;
@@ -217,7 +217,7 @@ public final class ReplicatedGroup implements AutoCloseable {
         return !isLeaving && current != null && !current.applier().isStuck();
     }
 
-    /** For logs that have all up to an entry which the Raft log does not. */
+    /** Restarts Ratis from an installed snapshot: the partition logs include the entry, and the Raft log does not. */
     synchronized void restartAt(TermIndex entry) throws IOException {
         if (!isClosed) {
             stopRaft();
@@ -252,7 +252,7 @@ public final class ReplicatedGroup implements AutoCloseable {
         }
     }
 
-    /** Mends damaged logs, and opens the Raft log again once the disk that failed it allows. */
+    /** Repairs damaged partition logs, and reopens a failed Raft log once the disk works again. */
     private void recover() {
         RaftServerRun current = raft;
         if (current != null && current.info().isAlive() && !current.applier().hasEnded()) {

@@ -14,8 +14,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Answers a leader whose Raft log no longer has what this node needs. Ratis would send all of a snapshot's files each time,
- * so this node fetches what it lacks instead, moves its mark, and restarts its Raft server there.
+ * Handles InstallSnapshot on a follower that is behind the leader's Raft log. Ratis would send every file each time, so
+ * the follower fetches only what it lacks, and then advances its checkpoint and restarts its Ratis server there.
  */
 final class SnapshotInstaller implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SnapshotInstaller.class);
@@ -36,8 +36,8 @@ final class SnapshotInstaller implements AutoCloseable {
     }
 
     /**
-     * Returns an entry up to which the logs have been copied. That is the leader's mark, or an earlier one if a copy has taken
-     * long. If none is done yet it throws, and copying goes on until the leader asks again.
+     * Returns the entry up to which the logs were copied: the leader's checkpoint, or an earlier one if the copy was
+     * slow. Throws if the copy is not finished, which then continues until the leader's next request.
      */
     TermIndex fetch(int leaderId, TermIndex mark) throws IOException {
         CompletableFuture<Optional<TermIndex>> current =
@@ -51,7 +51,7 @@ final class SnapshotInstaller implements AutoCloseable {
         }
     }
 
-    /** For other work that copies logs. */
+    /** The thread that copies logs. Repairs run on it too. */
     Scheduler thread() {
         return thread;
     }

@@ -9,8 +9,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps some of the disk free. All nodes hold the same data, so they fill up together, and then the Raft log could not even take
- * the deletion that would make room.
+ * Reserves free disk space by rejecting produce requests early. All nodes hold the same data, so they fill up together,
+ * and then the Raft log could not even store the deletion that would free space.
  */
 public final class DiskReserve {
     private static final Logger LOG = LoggerFactory.getLogger(DiskReserve.class);
@@ -26,7 +26,7 @@ public final class DiskReserve {
         this.folders = folders;
     }
 
-    /** Whether a leader must refuse producers, as of the last {@link #measure}. */
+    /** Whether a leader must reject producers, as of the last {@link #measure}. */
     public boolean isReached() {
         return isReached;
     }

@@ -8,7 +8,7 @@ import io.brooklet.wire.WireWriter;
 import io.brooklet.wire.batch.RecordBatch;
 import java.nio.ByteBuffer;
 
-/** The layout of a {@link LogCommand}, in the Raft log and between nodes. It is part of the data folder's format. */
+/** Serializes a {@link LogCommand} for the Raft log and the peer protocol. It is part of the on-disk format. */
 public final class LogCommandCodec {
     private static final byte APPEND = 1;
     private static final byte MOVE_START = 2;
@@ -45,7 +45,7 @@ public final class LogCommandCodec {
         }
     }
 
-    /** A batch points into the buffer. */
+    /** The command's record batch shares the buffer. */
     public static LogCommand read(ByteBuffer in) {
         byte type = in.get();
         if (type == APPEND) {

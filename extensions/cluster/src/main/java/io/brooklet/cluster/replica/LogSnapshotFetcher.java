@@ -27,11 +27,11 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Fills this node's logs from another node's, where the Raft log no longer can. The caller must hold the group's lock. */
+/** Copies partition logs from a peer when the Raft log no longer has the entries. Needs the group's lock. */
 public record LogSnapshotFetcher(Replicas replicas, Peers peers) {
     private static final Logger LOG = LoggerFactory.getLogger(LogSnapshotFetcher.class);
 
-    /** Returns once every log of the group has all that the other node's had when this was called. */
+    /** Returns once every log of the group has everything that the source had when this was called. */
     public void catchUp(int group, Peer source) throws IOException {
         LogSnapshotSender.Inventory inventory = source.call(LogSnapshotSender.INVENTORY, group, peers.patienceMs());
         if (group != RaftGroupLayout.METADATA_GROUP
@@ -56,7 +56,7 @@ public record LogSnapshotFetcher(Replicas replicas, Peers peers) {
         }
     }
 
-    /** Replaces a log with that of any other node which has got far enough, and whose log reaches the offset. */
+    /** Replaces a log with a copy from any peer that has applied the required entry and reaches the end offset. */
     public void mend(TopicIdPartition id, LogSnapshotSender.Need need, long endOffset) throws IOException {
         var refusals = new ArrayList<String>();
         for (Peer source : peers.all()) {

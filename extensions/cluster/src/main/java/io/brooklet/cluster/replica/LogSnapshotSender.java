@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.function.IntToLongFunction;
 import java.util.function.ToLongFunction;
 
-/** Gives other nodes copies of this one's logs. Each copy is sent by the thread of the link that asked. */
+/** Serves copies of this node's partition logs to peers, on the thread of the connection that requests one. */
 public final class LogSnapshotSender {
     static final PeerCall<Integer, Inventory> INVENTORY = new PeerCall<>(
             PeerMessageType.INVENTORY,
@@ -34,7 +34,7 @@ public final class LogSnapshotSender {
                     Inventory::extents,
                     Inventory::new));
 
-    /** Its answer is followed by one for each batch, as a command, and then by an empty one. */
+    /** The response is followed by one frame per record batch, encoded as a command, and then an empty frame. */
     static final PeerCall<SnapshotRequest, Outline> COPY = new PeerCall<>(
             PeerMessageType.COPY,
             Codec.of(
@@ -66,23 +66,23 @@ public final class LogSnapshotSender {
     private final ToLongFunction<TopicIdPartition> syncedEndOffset;
     private final Clock clock;
 
-    /** A Raft group's logs. Any topic that it leaves out had been deleted below {@code metadataOffset}. */
+    /** The offsets of a Raft group's logs. A topic that is missing was deleted below {@code metadataOffset}. */
     record Inventory(long metadataOffset, Map<TopicIdPartition, ReplicaOffsets> extents) {}
 
-    /** The asker's log ends at the offset. */
+    /** Requests a copy of a log. {@code endOffset} is where the requester's own replica ends. */
     record SnapshotRequest(TopicIdPartition id, long endOffset, Need need) {}
 
-    /** How far the lender must have got with the log's Raft group. */
+    /** The Raft entry that the sender must have applied in the log's group. */
     public record Need(int group, long appliedIndex) {}
 
-    /** See {@link LogSnapshot}. */
+    /** The response that precedes the record batches. See {@link LogSnapshot}. */
     record Outline(boolean isWhole, Checkpoint log, Optional<RemoteCatalog> catalog) {
         long endOffset() {
             return log.segments().isEmpty() ? 0 : log.recoveryPoint();
         }
     }
 
-    /** A log that ends before its {@code syncedEndOffset} has lost files, and is not lent. */
+    /** A log that ends before its {@code syncedEndOffset} has lost files, and is not sent. */
     public LogSnapshotSender(
             Replicas replicas,
             IntToLongFunction appliedIndexOfGroup,

@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
-/** This node's copy of the metadata log, and how much of it has reached the partitions, settings and policies. */
+/** This node's replica of the metadata log. It publishes committed records to the partitions, configs and ACLs. */
 public final class MetadataReplica {
     public static final TopicIdPartition ID = new TopicIdPartition(Uuid.ZERO, 0);
 
@@ -49,7 +49,7 @@ public final class MetadataReplica {
         return partition;
     }
 
-    /** Nothing that this node has acted on lies past this offset. */
+    /** An upper bound on the metadata that this node has acted on, including a batch that is being published. */
     public long knownOffset() {
         return knownOffset;
     }
@@ -78,12 +78,12 @@ public final class MetadataReplica {
         return publishedOffset >= offset;
     }
 
-    /** The action runs on the publishing thread, whenever topics may have gone. */
+    /** The action runs on the publishing thread, whenever a topic may have been deleted. */
     public void afterDeletion(Runnable action) {
         afterDeletion = action;
     }
 
-    /** Publishes the log as it is, which opens the partitions. */
+    /** Publishes the whole log, which opens the partitions. */
     public void publishAll() throws IOException {
         long endOffset = partition.log().endOffset();
         knownOffset = endOffset;
@@ -96,7 +96,7 @@ public final class MetadataReplica {
         announce(endOffset);
     }
 
-    /** Takes a batch that is in the log and synced. */
+    /** The batch must already be in the log and synced. */
     void publish(RecordBatch batch) {
         if (batch.nextOffset() > publishedOffset) {
             knownOffset = batch.nextOffset();
@@ -110,7 +110,7 @@ public final class MetadataReplica {
         }
     }
 
-    /** The other node may have compacted away the tombstone of an ACL or a setting that is still in force here. */
+    /** Swaps in a peer's copy. That may have compacted away the tombstone of an ACL or a config still active here. */
     void replace(Path draft) throws IOException {
         Log old = partition.log();
 
@@ -127,7 +127,7 @@ public final class MetadataReplica {
         publishAll();
     }
 
-    /** Only of what a tombstone removes, and {@link #publishAll} would not. */
+    /** Tracks the live keys that only a tombstone removes, and that {@link #publishAll} would leave in place. */
     private void noteKeys(LogEntry entry) {
         for (StoredRecord record : entry.records()) {
             if (record.value() == null) {

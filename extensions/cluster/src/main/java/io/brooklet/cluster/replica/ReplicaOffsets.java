@@ -4,7 +4,7 @@ import io.brooklet.cluster.peer.Codec;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.remote.RemoteCatalog;
 
-/** How far a replica has got in each way that a command can move it. */
+/** A replica's log start, log end, active segment and uploaded offsets, to compare it with a peer's. */
 record ReplicaOffsets(long startOffset, long endOffset, long lastSegmentOffset, long uploadedOffset) {
     static final Codec<ReplicaOffsets> CODEC = Codec.of(
             Codec.LONG,

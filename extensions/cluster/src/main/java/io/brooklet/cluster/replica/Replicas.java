@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Every log that this node has a copy of, by topic id, the metadata log among them. */
+/** All of this node's replicas by topic id, including the metadata log. Applies committed commands to them. */
 public record Replicas(
         RaftGroupLayout layout,
         MetadataReplica metadata,
@@ -86,7 +86,7 @@ public record Replicas(
         return result;
     }
 
-    /** Puts a finished {@link LogDraft} in a log's place. */
+    /** Replaces a log with the folder that a {@link io.brooklet.storage.log.LogSnapshotWriter} has finished. */
     void replace(TopicIdPartition id, Path draft) throws IOException {
         if (id.equals(MetadataReplica.ID)) {
             metadata.replace(draft);

@@ -32,11 +32,11 @@ import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 
 /**
- * Takes calls to the leaders of partitions. Any thread may use it.
+ * Forwards internal requests to a partition's leader, and retries through elections. It is thread-safe.
  *
- * <p>A call that timed out may still be on its way when its retry has been answered, and a marker that came then would end the
- * wrong transaction. So a call counts only in the leader epoch that it was sent for, and only if no later generation of the
- * caller's has arrived.
+ * <p>A request that timed out may arrive after its retry, and a late transaction marker would end the wrong
+ * transaction. So a request is accepted only in the leader epoch that it was sent for, and only if no request of a
+ * later generation has arrived from the same sender.
  */
 public final class LeaderRouter implements AutoCloseable {
     private static final int THREADS_PER_NODE = 16;
@@ -51,12 +51,12 @@ public final class LeaderRouter implements AutoCloseable {
     private final Map<Uuid, Long> generationsSeen = new HashMap<>();
     private final Map<Integer, ExecutorService> callers = new HashMap<>();
 
-    /** Does a call's work on the node that it is for. It must not block. */
+    /** Handles a request on the leader. It must not block. */
     interface Handler<Q, A> {
         CompletableFuture<A> handle(int caller, Q question);
     }
 
-    /** One kind of call, which every node can both make and take. */
+    /** One routed API. Every node can both send and handle its requests. */
     final class Route<Q, A> {
         private final PeerCall<Letter<Q>, A> call;
         private final Handler<Q, A> handler;
@@ -68,7 +68,7 @@ public final class LeaderRouter implements AutoCloseable {
             this.isMisplaced = isMisplaced;
         }
 
-        /** The answer of the partition's leader, or {@code fallback} if none gives one in time. */
+        /** The response of the partition's leader, or {@code fallback} if no leader responds in time. */
         CompletableFuture<A> ask(TopicPartition partition, Q question, A fallback) {
             return ask(partition, question, fallback, System.nanoTime() + MILLISECONDS.toNanos(peers.patienceMs()));
         }
@@ -161,7 +161,7 @@ public final class LeaderRouter implements AutoCloseable {
         }
     }
 
-    /** Waits for work of this node's, for a thread that may block. */
+    /** Blocks on a local future. A timeout or an interrupt becomes an {@link IOException}. */
     public static <T> T await(CompletableFuture<T> work, long timeoutMs) throws IOException {
         try {
             return work.get(timeoutMs, MILLISECONDS);
@@ -175,7 +175,7 @@ public final class LeaderRouter implements AutoCloseable {
         }
     }
 
-    /** Calls one node once. The result is empty if that fails. */
+    /** Sends one request to one node, without retries. The result is empty if it fails. */
     public <Q, A> CompletableFuture<Optional<A>> tell(int nodeId, PeerCall<Q, A> call, Supplier<Q> question) {
         try {
             return CompletableFuture.supplyAsync(
@@ -198,7 +198,7 @@ public final class LeaderRouter implements AutoCloseable {
         return leadership;
     }
 
-    /** {@code isMisplaced} knows the answers of a node that turned out not to be ready, after which the call is made again. */
+    /** {@code isRetriable} recognizes the response of a node that is not the leader, or is not ready yet. */
     <Q, A> Route<Q, A> route(PeerCall<Q, A> call, Handler<Q, A> handler, Predicate<A> isMisplaced) {
         var route = new Route<>(call, handler, isMisplaced);
         peers.answer(route.call, route::answer);

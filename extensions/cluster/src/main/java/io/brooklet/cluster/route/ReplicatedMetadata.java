@@ -42,9 +42,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Changes the metadata from any node. The node decides a change on its own copy, and the leader commits it only at the offset
- * that it was decided for. If another change got there first, it is decided again. So no request is forwarded, and each is
- * authorized and charged where it arrived.
+ * The controller of a cluster: lets any node change the metadata, with optimistic concurrency. A node computes the
+ * records from its own replica, and the leader commits them only at the expected offset. On a conflict they are
+ * computed again. So no client request is forwarded, and each is authorized and throttled where it arrived.
  */
 public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
     private static final PeerCall<Boolean, Long> END =
@@ -108,7 +108,7 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
                 thread);
     }
 
-    /** Each node takes a block at a time, so most need no other node. */
+    /** Each node reserves a block of ids, so most calls need no other node. */
     @Override
     public CompletableFuture<Result<Long>> newProducerId() {
         long deadlineNanos = newDeadline();
@@ -124,7 +124,7 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
                 thread);
     }
 
-    /** The links must be closed first. */
+    /** Close the peer connections first. */
     @Override
     public void close() {
         thread.close();
@@ -157,7 +157,7 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
         return Result.failed(Controller.unavailable(ErrorCode.REQUEST_TIMED_OUT));
     }
 
-    /** A machine with all of the log. It is given back only once what it decides has been committed. */
+    /** A state machine that has replayed the whole log. It is cached again only after its records are committed. */
     private MetadataStateMachine takeMachine() throws IOException {
         MetadataStateMachine kept = machine;
         machine = null;
@@ -174,7 +174,7 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
         return fresh;
     }
 
-    /** Its header tells it from an equal change that another node has proposed. */
+    /** A random header distinguishes the batch from an identical change proposed by another node. */
     private RecordBatch batchOf(List<StoredRecord> records) {
         var builder = new BatchBuilder(0, Compression.NONE.atDefaultLevel());
         var proposal = new LogRecord.Header(
@@ -189,7 +189,7 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
         return batch;
     }
 
-    /** Returns whether the batch got its offset, or another did. It can safely be sent again, so only the log decides that. */
+    /** Returns whether this batch, and not a rival, was committed at its offset. Resending it is safe. */
     private boolean commit(RecordBatch batch, long deadlineNanos) throws IOException {
         int timeoutMs = router.peers().timeoutMs();
         do {
@@ -209,7 +209,7 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
         }
     }
 
-    /** A client that is told of a change may go to any node next. One that is slow to publish it is not waited for long. */
+    /** Briefly waits for the other nodes to publish the change, since the client may go to any of them next. */
     private void awaitOthers() throws IOException {
         long offset = machineOffset;
         int timeoutMs = router.peers().timeoutMs();

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Takes batches of the broker's own, such as dead letters, to their partitions' leaders, in order for each partition. */
+/** Forwards batches that the broker itself produces, such as dead letters, to the partition's leader, in order. */
 public final class RoutedAppends {
     private static final PeerCall<Letter, Result<AppendInfo>> APPEND = new PeerCall<>(
             PeerMessageType.APPEND,
@@ -49,7 +49,7 @@ public final class RoutedAppends {
     public CompletableFuture<Result<AppendInfo>> append(Partition replica, RecordBatch batch) {
         var letter = new Letter(
                 new TopicIdPartition(replica.topicId(), replica.id().partition()), Bytes.copyOf(batch.bytes()));
-        // Behind one that found no leader, the rest fail at once, and their sender tries them all again.
+        // If one append finds no leader, those queued behind it fail at once, and their sender retries them all.
         CompletableFuture<Result<AppendInfo>> own = lastOfPartition.compute(
                 replica.id(),
                 (id, before) -> before == null

@@ -35,8 +35,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * A share group's positions, wherever they are. One node decides all of a group's locks, from the batch headers in its own
- * replicas, and each partition's leader sends the records.
+ * Forwards share-partition requests to the group's share coordinator. That node manages all of the group's acquisition
+ * locks, from the batch headers in its own replicas, and each partition's leader sends the records.
  */
 public final class RoutedShareCoordinator implements ShareCoordinatorClient {
     private static final Failure UNAVAILABLE =
@@ -145,7 +145,7 @@ public final class RoutedShareCoordinator implements ShareCoordinatorClient {
         return ask(releaseUnsent, groupId, new ShareCalls.GiveBack(new Member(groupId, memberId), partition, unsent));
     }
 
-    /** It waits for the member's last fetch, and leaves out partitions that the member may by now read through another leader. */
+    /** Waits for the member's last fetch, and skips partitions that it may now be reading from another leader. */
     @Override
     public CompletableFuture<Result<String>> release(
             String groupId, String memberId, Collection<TopicIdPartition> held) {
@@ -208,7 +208,7 @@ public final class RoutedShareCoordinator implements ShareCoordinatorClient {
                 .thenCompose(reached -> local.acquire(wanted.groupId(), demand, wanted.leaderEpochs()));
     }
 
-    /** A replica that stays behind only delays deliveries, so it is not waited for long. */
+    /** Waits only briefly for the local replica, since one that lags only delays delivery. */
     private CompletableFuture<Boolean> whenReached(TopicIdPartition id, long offset) {
         if (!(partitions.replica(id) instanceof Result.Ok<Partition> open)
                 || open.value().highWatermark().offset() >= offset) {

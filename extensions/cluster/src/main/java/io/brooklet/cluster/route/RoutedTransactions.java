@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** The two ways between a transaction's coordinator and its partitions' leaders. */
+/** Routes AddPartitionsToTxn to the transaction coordinator, and transaction markers to the partitions' leaders. */
 public final class RoutedTransactions implements TransactionParticipants {
     private static final Codec<ProducerEpoch> PRODUCER =
             Codec.of(Codec.LONG, ProducerEpoch::id, Codec.SHORT, ProducerEpoch::epoch, ProducerEpoch::new);
@@ -95,7 +95,7 @@ public final class RoutedTransactions implements TransactionParticipants {
         return controller.newProducerId();
     }
 
-    /** A coordinator that has been deposed, and is not yet unloaded, must not sign with its successor's epoch. */
+    /** A deposed coordinator that is not yet unloaded must not write markers with its successor's epoch. */
     @Override
     public int coordinatorEpoch(int shard) {
         return Math.max(

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What a node asks of the one that has a share group's positions. */
+/** The peer APIs between a partition's leader and a share group's coordinator, with their codecs. */
 final class ShareCalls {
     private static final Codec<List<TopicIdPartition>> PARTITIONS = Codec.PARTITION_ID.list();
     private static final Codec<Member> MEMBER =
@@ -52,7 +52,7 @@ final class ShareCalls {
             SharePartitionOffset::lag,
             SharePartitionOffset::new);
 
-    /** The waiter stays behind. */
+    /** The waiter callback is not serialized. */
     private static final Codec<AcquireRequest> DEMAND = new Codec<>(
             in -> new AcquireRequest(
                     Codec.TEXT.read(in),
@@ -123,12 +123,12 @@ final class ShareCalls {
             ofGroup(Codec.UUID.list()),
             Codec.UUID.list().<Set<Uuid>>as(Set::copyOf, List::copyOf).result());
 
-    /** Goes the other way: a member's fetch may now get records. */
+    /** From the coordinator to the leader: a member's delayed fetch may now get records. */
     static final PeerCall<Member, Boolean> WAKE = new PeerCall<>(PeerMessageType.WAKE, MEMBER, Codec.FLAG);
 
     record OfGroup<T>(String groupId, T value) {}
 
-    /** The other node reads its own replicas, once they have reached the leader's high watermarks. */
+    /** The coordinator reads its own replicas, once they have reached the leader's high watermarks. */
     record Acquire(
             String groupId,
             AcquireRequest demand,

@@ -1,9 +1,8 @@
 /**
- * Work that one node begins and another must do: a change to the metadata, a transaction's markers, a share
- * group's locks.
+ * Requests that one node forwards to another: metadata changes, transaction markers, and share groups' locks.
  *
- * <p>Each is a call to whichever node leads a partition, and is tried again through an election. The caller is never
- * blocked, except that changes to the metadata take turns on a thread of their own.
+ * <p>Each goes to the leader of some partition, and is retried through an election. The caller never blocks. Metadata
+ * changes run one at a time on their own thread.
  */
 @NullMarked
 package io.brooklet.cluster.route;

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 
-/** Reads the text in the annotations' attributes. */
+/** Parses the topics and settings in {@link WithBrooklet} and {@link ClientSettings}. */
 final class Attributes {
     private static final Pattern TOPIC = Pattern.compile("([^:]+)(?::([0-9]{1,9}))?");
 

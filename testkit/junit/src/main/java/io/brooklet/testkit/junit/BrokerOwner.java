@@ -6,7 +6,7 @@ import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.commons.support.AnnotationSupport;
 
-/** The test or class that a broker lives as long as, and the annotation that describes the broker. */
+/** The test method or class whose lifetime a broker shares, and the annotation that configures the broker. */
 record BrokerOwner(ExtensionContext context, WithBrooklet annotation) {
 
     /** The nearest annotation decides. A class has no owner if only its tests have brokers. */

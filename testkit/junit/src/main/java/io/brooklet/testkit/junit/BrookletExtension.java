@@ -21,8 +21,8 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 
 /**
- * What {@link WithBrooklet} registers. It reports a failure before the methods that clean up can erase the evidence. A later
- * failure is reported when the {@link TestScope} closes.
+ * The JUnit extension behind {@link WithBrooklet}. It prints the broker's report on a failure, before cleanup methods
+ * can change its state. A later failure is reported when the {@link TestScope} closes.
  */
 final class BrookletExtension
         implements BeforeAllCallback,
@@ -32,7 +32,7 @@ final class BrookletExtension
                 InvocationInterceptor,
                 ParameterResolver {
 
-    /** Lets a constructor share its test's broker. JUnit asks from 5.12 on. */
+    /** Lets a constructor share its test's broker. JUnit calls this from 5.12 on. */
     @Override
     public ExtensionContextScope getTestInstantiationExtensionContextScope(ExtensionContext root) {
         return ExtensionContextScope.TEST_METHOD;
@@ -105,7 +105,7 @@ final class BrookletExtension
         }
     }
 
-    /** No callback hears of a dynamic test's failure. */
+    /** JUnit calls no callback when a dynamic test fails. */
     @Override
     public void interceptDynamicTest(
             Invocation<@Nullable Void> invocation, DynamicTestInvocationContext test, ExtensionContext context)

@@ -6,7 +6,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Settings for a client that {@link WithBrooklet} injects. They beat those that it would have had. */
+/** Settings for a client that {@link WithBrooklet} injects. They override its defaults. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.PARAMETER, ElementType.ANNOTATION_TYPE})

@@ -6,11 +6,11 @@ import java.util.IdentityHashMap;
 import java.util.Set;
 import org.opentest4j.TestAbortedException;
 
-/** Puts the broker's report beside a failure. */
+/** Prints the broker's report to standard error when a test fails. */
 final class FailureReport {
     private FailureReport() {}
 
-    /** An assumption that does not hold is none. */
+    /** A failed assumption is not a failure. */
     static boolean isFailure(Throwable thrown) {
         return !(thrown instanceof TestAbortedException);
     }

@@ -11,9 +11,9 @@ import org.apache.kafka.clients.admin.AdminClient;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 
-/** An injected client. This is the only class that links to kafka-clients. */
+/** A Kafka client that is injected as a test's parameter. This is the only class that links to kafka-clients. */
 final class InjectedClient {
-    /** Time to send what is left, abort a transaction, commit and leave a group. Only a fault makes a client use it all. */
+    /** Time to flush, abort a transaction, commit and leave a group. Only a fault makes a client use it all. */
     private static final Duration FAREWELL = Duration.ofSeconds(2);
 
     private static final Duration RETRY_PAUSE = Duration.ofMillis(1);
@@ -41,7 +41,7 @@ final class InjectedClient {
         return instance;
     }
 
-    /** It waits for the broker only if a later test could see the difference. */
+    /** Closes gracefully only if the broker keeps running, so that a later test could see the difference. */
     void close(boolean brokerGoesOn) {
         closer.accept(brokerGoesOn ? farewell : Duration.ZERO);
     }
@@ -57,7 +57,7 @@ final class InjectedClient {
         return new InjectedClient(producer, FAREWELL, producer::close);
     }
 
-    /** An orderly close waits out the last fetch, which is worth it only in a group that another test can name. */
+    /** A graceful close waits for the last fetch, which is worthwhile only if another test can reuse the group. */
     private static InjectedClient consumer(Type type, Map<String, Object> settings) {
         Serializers.addTo(settings, type, "Deserializer");
         Duration farewell = settings.containsKey("group.id") ? FAREWELL : Duration.ZERO;

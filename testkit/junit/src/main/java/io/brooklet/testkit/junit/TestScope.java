@@ -6,7 +6,7 @@ import java.util.Deque;
 import java.util.Optional;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** What one test or class has opened. JUnit closes it when that ends, and so inner scopes before outer ones. */
+/** The broker and clients of one test or class. JUnit closes it when that ends, inner scopes first. */
 @SuppressWarnings("deprecation") // Before 5.13, JUnit closes only a CloseableResource.
 final class TestScope implements AutoCloseable, ExtensionContext.Store.CloseableResource {
     private static final ExtensionContext.Namespace NAMESPACE = ExtensionContext.Namespace.create(TestScope.class);
@@ -63,7 +63,7 @@ final class TestScope implements AutoCloseable, ExtensionContext.Store.Closeable
         }
     }
 
-    /** A store also answers with its ancestors' values, so each scope has a key of its own. */
+    /** A JUnit store also returns its ancestors' values, so each scope has its own key. */
     private static TestScope open(ExtensionContext context, BrokerOwner owner) {
         return find(context).orElseGet(() -> {
             boolean owns = owner.context().getUniqueId().equals(context.getUniqueId());

@@ -11,9 +11,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives the application a broker in the test's JVM, in place of the Dev Service for Kafka, and gives it to each field of the test
- * whose type is {@link Brooklet}. The argument {@code topics} lists topics to create, as {@code orders:3,invoices}. Any other
- * argument is a setting of the broker.
+ * A Quarkus test resource that runs a broker in the test's JVM, in place of the Dev Service for Kafka, and injects it
+ * into each {@link Brooklet} field of the test. The argument {@code topics} lists topics to create, as {@code
+ * orders:3,invoices}. Any other argument is a broker setting.
  */
 public final class BrookletResource implements QuarkusTestResourceLifecycleManager {
     private static final Pattern TOPIC = Pattern.compile("([^:]+)(?::(\\d{1,9}))?");

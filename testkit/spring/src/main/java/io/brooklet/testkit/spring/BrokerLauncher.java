@@ -16,7 +16,7 @@ import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.core.env.PropertyResolver;
 import org.springframework.kafka.test.EmbeddedKafkaBroker;
 
-/** Starts the broker that an annotation asks for, so that a test which was written for Spring's broker still passes. */
+/** Starts the broker for an {@link EmbeddedBrooklet} annotation, with the defaults of Spring's embedded Kafka. */
 final class BrokerLauncher {
     private static final Logger LOG = LoggerFactory.getLogger(EmbeddedBrooklet.class);
     private static final String BOOT_PROPERTY = "spring.kafka.bootstrap-servers";
@@ -118,7 +118,7 @@ final class BrokerLauncher {
         }
     }
 
-    /** Only its ZooKeeper broker does. With KRaft, tests pass although several cached contexts name the same port. */
+    /** Only Spring's ZooKeeper broker binds the port. With KRaft, several cached contexts can name the same one. */
     private boolean springWouldFixThePort() {
         return !wanted.kraft() && EmbeddedKafkaBroker.class.getResource("EmbeddedKafkaZKBroker.class") != null;
     }

@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import org.springframework.core.env.PropertyResolver;
 import org.springframework.core.io.DefaultResourceLoader;
 
-/** Reads the settings that an annotation gives, in its file and in itself. */
+/** Reads the broker settings from {@code brokerPropertiesLocation} and {@code brokerProperties}. */
 final class BrokerProperties {
     private BrokerProperties() {}
 

@@ -15,7 +15,7 @@ import org.springframework.core.env.StandardEnvironment;
 import org.springframework.kafka.test.EmbeddedKafkaBroker;
 import org.springframework.test.context.junit.jupiter.SpringExtension;
 
-/** Runs the broker of a class that has no Spring context, and finds the broker of a test of either kind. */
+/** The JUnit extension behind {@link EmbeddedBrooklet}. It runs the broker itself if there is no Spring context. */
 final class BrookletExtension implements BeforeAllCallback, ParameterResolver {
     private static final ExtensionContext.Namespace NAMESPACE =
             ExtensionContext.Namespace.create(BrookletExtension.class);
@@ -86,7 +86,7 @@ final class BrookletExtension implements BeforeAllCallback, ParameterResolver {
                 .toList();
     }
 
-    /** Before 5.13 JUnit closes only the one interface, and since then it warns unless it finds the other. */
+    /** JUnit before 5.13 closes only a CloseableResource, and later versions warn unless it is AutoCloseable. */
     @SuppressWarnings("deprecation")
     private record Owned(BrookletKafkaBroker broker)
             implements ExtensionContext.Store.CloseableResource, AutoCloseable {

@@ -17,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.kafka.test.EmbeddedKafkaBroker;
 
-/** A running {@link Brooklet} as Spring's tests know a broker. It throws the types of exception that Spring's own does. */
+/** Adapts a {@link Brooklet} to Spring's {@link EmbeddedKafkaBroker}, throwing the same exception types. */
 final class BrookletKafkaBroker implements EmbeddedKafkaBroker {
     private static final Logger LOG = LoggerFactory.getLogger(EmbeddedBrooklet.class);
 
@@ -161,7 +161,7 @@ final class BrookletKafkaBroker implements EmbeddedKafkaBroker {
         return brooklet.toString();
     }
 
-    /** Spring's broker lets such a call pass too, so a test may well have one. */
+    /** Only warns: Spring's broker also accepts these calls after its start, so tests may contain them. */
     private EmbeddedKafkaBroker tooLate(String method, String attribute) {
         LOG.warn("{}() does nothing once the broker runs: set {} in @EmbeddedBrooklet.", method, attribute);
         return this;

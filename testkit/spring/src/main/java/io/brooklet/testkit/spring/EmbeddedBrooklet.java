@@ -13,14 +13,14 @@ import org.springframework.kafka.test.EmbeddedKafkaBroker;
 import org.springframework.test.context.aot.DisabledInAotMode;
 
 /**
- * Write this where a test has {@code @EmbeddedKafka}, and leave the rest as it is.
+ * A drop-in replacement for Spring's {@code @EmbeddedKafka}: change the annotation, and nothing else.
  *
- * <p>In a Spring test the broker starts before any bean and closes after the last, so classes that share a cached context
- * share it too. It is there to be autowired as an {@link EmbeddedKafkaBroker}, and as a {@link Brooklet} for its controls.
+ * <p>In a Spring test the broker starts before any bean and closes after the last, so classes that share a cached
+ * context share it too. Autowire it as an {@link EmbeddedKafkaBroker}, or as a {@link Brooklet} for its test controls.
  * A JUnit class with no Spring context gets a broker of its own, and takes either type as a parameter.
  *
  * <p>A test that fails prints the broker's {@link Brooklet#report() report} to standard error. Any text below may hold
- * {@code ${...}} placeholders. What Brooklet has no use for is named in a warning, unless it is left at its default.
+ * {@code ${...}} placeholders. An attribute that Brooklet ignores causes a warning, unless it is left at its default.
  */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)
@@ -41,13 +41,13 @@ public @interface EmbeddedBrooklet {
      */
     String[] brokerProperties() default {};
 
-    /** A file of further settings, such as {@code classpath:broker.properties}. {@link #brokerProperties} beat it. */
+    /** A file of more settings, such as {@code classpath:broker.properties}. {@link #brokerProperties} override it. */
     String brokerPropertiesLocation() default "";
 
     /** A system property that gets the broker's address. {@code spring.embedded.kafka.brokers} always gets it too. */
     String bootstrapServersProperty() default "spring.kafka.bootstrap-servers";
 
-    /** The first is the port to listen on, and 0 is any free one. The setting {@code listeners} beats it. */
+    /** The first is the port to listen on, and 0 is any free one. The setting {@code listeners} overrides it. */
     int[] ports() default {0};
 
     /** How many seconds {@link EmbeddedKafkaBroker#addTopics} may take. */

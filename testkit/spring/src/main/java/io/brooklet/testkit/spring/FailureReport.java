@@ -22,7 +22,7 @@ final class FailureReport
         throw reported(context, failure);
     }
 
-    /** Spring may not have loaded its context yet, and a report is no reason to. */
+    /** Spring may not have loaded its context yet, and a report should not trigger that. */
     @Override
     public void handleBeforeAllMethodExecutionException(ExtensionContext context, Throwable failure) throws Throwable {
         throw BrookletExtension.hasSpring(context) ? failure : reported(context, failure);
@@ -38,7 +38,7 @@ final class FailureReport
         throw reported(context, failure);
     }
 
-    /** No handler hears of a dynamic test's failure. */
+    /** JUnit calls no exception handler when a dynamic test fails. */
     @Override
     public void interceptDynamicTest(
             Invocation<@Nullable Void> invocation, DynamicTestInvocationContext test, ExtensionContext context)

@@ -9,9 +9,9 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.common.TopicPartition;
 
-/** Subscribes a test's consumer, and returns once it stands at one end of its partitions. It runs on the caller's thread. */
+/** Subscribes a test's consumer, waits for its assignment, and seeks to the beginning or the end. */
 final class Subscription implements ConsumerRebalanceListener {
-    // Longer than the default session, which a member that an earlier test left unclosed may have to outlive.
+    // Longer than the default session timeout, since an earlier test may have left a member in the group.
     private static final Duration LIMIT = Duration.ofSeconds(60);
     private static final Duration POLL = Duration.ofMillis(10);
 
@@ -40,7 +40,7 @@ final class Subscription implements ConsumerRebalanceListener {
             }
             consumer.poll(POLL);
         }
-        // Only now, or the last poll could have taken records that the test is waiting for.
+        // Seeks after the last poll, which could have consumed records that the test is waiting for.
         Set<TopicPartition> partitions = consumer.assignment();
         if (atEnd) {
             consumer.seekToEnd(partitions);

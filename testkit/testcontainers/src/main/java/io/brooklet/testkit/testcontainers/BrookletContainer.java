@@ -59,7 +59,7 @@ public final class BrookletContainer extends GenericContainer<BrookletContainer>
         return (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + port;
     }
 
-    /** An address serves on the default bridge too, where names do not resolve. */
+    /** Uses the IP address, which also works on the default bridge network, where names do not resolve. */
     private static String networkAddress(InspectContainerResponse container) {
         String host = container.getNetworkSettings().getNetworks().values().stream()
                 .map(ContainerNetwork::getIpAddress)
