@@ -1,10 +1,10 @@
 package io.brooklet.bench;
 
-import io.brooklet.bench.cluster.ThreeNodes;
-import io.brooklet.bench.growth.Growth;
+import io.brooklet.bench.cluster.ClusterBenchmark;
+import io.brooklet.bench.growth.GrowthBenchmark;
 import io.brooklet.bench.rows.Rows;
 import io.brooklet.bench.soak.Soak;
-import io.brooklet.bench.tiering.Tiering;
+import io.brooklet.bench.tiering.TieringBenchmark;
 import io.brooklet.bench.trial.BrokerUnderTest;
 import io.brooklet.bench.trial.KfakeLauncher;
 import io.brooklet.compat.harness.S3Server;
@@ -111,9 +111,9 @@ public final class BenchCommand implements Callable<Integer> {
             System.out.println(
                     switch (part) {
                         case COMPARISON -> compare(plan);
-                        case GROWTH -> new Growth(runs, scale, System.err).run();
-                        case TIERING -> new Tiering(runs, scale, System.err).run();
-                        case CLUSTER -> new ThreeNodes(runs, scale, System.err).run();
+                        case GROWTH -> new GrowthBenchmark(runs, scale, System.err).run();
+                        case TIERING -> new TieringBenchmark(runs, scale, System.err).run();
+                        case CLUSTER -> new ClusterBenchmark(runs, scale, System.err).run();
                         case SOAK -> new Soak(scale, System.err).run();
                     });
         }

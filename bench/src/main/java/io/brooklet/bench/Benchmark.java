@@ -47,7 +47,7 @@ record Benchmark(BenchPlan plan, PrintStream progress) {
                 if (broker == BrokerUnderTest.KFAKE && !row.suitsKfake()) {
                     continue;
                 }
-                new ProcessUsage(ProcessHandle.current()).awaitRest();
+                new ProcessUsage(ProcessHandle.current()).awaitIdle();
                 double value = row.measure(trial);
                 results.add(row, broker, value);
                 progress.println(label + ", " + broker + ", " + row.heading().name() + ": "

@@ -23,7 +23,7 @@ record ReadyFile(Path path) {
         }
         try {
             Files.deleteIfExists(path);
-            Files.delete(Files.writeString(draft(), ""));
+            Files.delete(Files.writeString(temporaryFile(), ""));
         } catch (IOException e) {
             throw unwritable(e);
         }
@@ -36,7 +36,7 @@ record ReadyFile(Path path) {
                 .with("httpUrl", http == null ? null : http.url())
                 .with("pid", ProcessHandle.current().pid()));
         try {
-            Files.move(Files.writeString(draft(), json + "\n"), path, StandardCopyOption.ATOMIC_MOVE);
+            Files.move(Files.writeString(temporaryFile(), json + "\n"), path, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw unwritable(e);
         }
@@ -50,7 +50,7 @@ record ReadyFile(Path path) {
         }
     }
 
-    private Path draft() {
+    private Path temporaryFile() {
         return path.resolveSibling(
                 path.getFileName() + "." + ProcessHandle.current().pid() + ".tmp");
     }

@@ -72,7 +72,7 @@ final class RebuildCommand implements Callable<Integer> {
     public Integer call() {
         try {
             BrokerSettings settings = StartArguments.parse(startArguments())
-                    .spec(System.getenv(), this::remark)
+                    .spec(System.getenv(), this::notice)
                     .settings();
             if (!settings.flag(BrokerSetting.REMOTE_ENABLE)) {
                 throw new ImportException(
@@ -85,10 +85,10 @@ final class RebuildCommand implements Callable<Integer> {
             }
             return Main.OK;
         } catch (UsageException e) {
-            remark(String.valueOf(e.getMessage()));
+            notice(String.valueOf(e.getMessage()));
             return Main.BAD_USAGE;
         } catch (IOException | ImportException | SettingException e) {
-            remark(String.valueOf(e.getMessage()));
+            notice(String.valueOf(e.getMessage()));
             return Main.FAILED;
         }
     }
@@ -108,7 +108,7 @@ final class RebuildCommand implements Callable<Integer> {
         return arguments;
     }
 
-    private void remark(String sentence) {
+    private void notice(String sentence) {
         spec.commandLine().getErr().println("brooklet: " + TerminalText.message(sentence));
     }
 }

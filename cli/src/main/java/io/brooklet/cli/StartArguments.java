@@ -12,7 +12,7 @@ import io.brooklet.broker.settings.SettingsFile;
 import io.brooklet.broker.settings.Spelling;
 import io.brooklet.broker.settings.StandaloneCheck;
 import io.brooklet.broker.settings.ValueType;
-import io.brooklet.cli.container.Container;
+import io.brooklet.cli.container.ContainerSettings;
 import io.brooklet.coordinator.metadata.MetadataStateMachine;
 import io.brooklet.coordinator.metadata.TopicNames;
 import io.brooklet.wire.Failure;
@@ -74,7 +74,7 @@ final class StartArguments {
     /** Merges the settings. Options override environment variables, which override the properties file. */
     BrokerSpec spec(Map<String, String> environment, Consumer<String> warnings) {
         var container =
-                inContainer ? new Container(environment, System.getProperty("java.security.auth.login.config")) : null;
+                inContainer ? new ContainerSettings(environment, System.getProperty("java.security.auth.login.config")) : null;
         List<GivenSetting> fromFile = file == null ? List.of() : SettingsFile.read(file);
         var builder = new SettingsBuilder().forgivingSlips(true);
         if (container != null) {

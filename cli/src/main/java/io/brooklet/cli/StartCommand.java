@@ -6,7 +6,7 @@ import io.brooklet.broker.settings.BrokerSetting;
 import io.brooklet.broker.settings.BrokerSettings;
 import io.brooklet.broker.settings.Listener;
 import io.brooklet.broker.settings.SecurityProtocol;
-import io.brooklet.cli.container.Container;
+import io.brooklet.cli.container.ContainerSettings;
 import io.brooklet.server.BrookletServer;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +48,7 @@ record StartCommand(StartArguments arguments) {
         }
         System.out.print(banner(broker, spec.settings()));
         if (arguments.isInContainer()) {
-            System.out.println(Container.readyLine(spec.settings().nodeId()));
+            System.out.println(ContainerSettings.readyLine(spec.settings().nodeId()));
         }
         broker.awaitFatalError();
         return Main.FAILED;
@@ -85,11 +85,11 @@ record StartCommand(StartArguments arguments) {
                     .append(http.consoleLink())
                     .append(settings.flag(BrokerSetting.TEST_CONTROLS) ? " (test controls are on)\n" : "\n");
         }
-        String fate = settings.flag(BrokerSetting.EPHEMERAL) ? "  (deleted at exit)" : "";
+        String note = settings.flag(BrokerSetting.EPHEMERAL) ? "  (deleted at exit)" : "";
         broker.dataFolders()
                 .forEach(folder -> banner.append("  data       ")
                         .append(folder)
-                        .append(fate)
+                        .append(note)
                         .append('\n'));
         if (arguments.mayExpectOtherBrokers()) {
             banner.append("  cluster    none: this broker stands alone, and shares no data with any other."

@@ -104,7 +104,7 @@ final class VerifyCommand implements Callable<Integer> {
             }
         }
         if (logs > 0) {
-            say("Checked " + records + " records in " + logs + " logs. " + verdict());
+            say("Checked " + records + " records in " + logs + " logs. " + summary());
         }
         return incomplete || damaged.size() > repaired ? ExitCode.SOFTWARE : ExitCode.OK;
     }
@@ -176,7 +176,7 @@ final class VerifyCommand implements Callable<Integer> {
         }
     }
 
-    private String verdict() {
+    private String summary() {
         if (damaged.isEmpty()) {
             return "None of them is damaged.";
         }

@@ -11,7 +11,7 @@ import io.brooklet.broker.settings.GivenSetting;
 import io.brooklet.broker.settings.ListenerSettings;
 import io.brooklet.broker.settings.SecuritySetting;
 import io.brooklet.broker.settings.SettingException;
-import io.brooklet.cli.container.Container;
+import io.brooklet.cli.container.ContainerSettings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -119,7 +119,7 @@ class ContainerTest {
     void credentialsThatNoListenerNeedsAreNamedAndNotRead() {
         var variables = Map.of("KAFKA_SSL_KEY_CREDENTIALS", "absent", "KAFKA_CLIENT_USERS", "ada");
 
-        assertThat(new Container(variables, "absent.conf").settings(List.of(), List.of(), warnings::add))
+        assertThat(new ContainerSettings(variables, "absent.conf").settings(List.of(), List.of(), warnings::add))
                 .noneMatch(setting -> setting.name().matches(".*(ssl|sasl).*"));
         assertThat(warnings)
                 .singleElement()
@@ -164,7 +164,7 @@ class ContainerTest {
         """);
         var settings = new HashMap<String, String>();
 
-        new Container(Map.of(), file.toString())
+        new ContainerSettings(Map.of(), file.toString())
                 .settings(
                         List.of(new GivenSetting("listeners", "INSIDE://:1", "a test")),
                         List.of(new GivenSetting("listener.security.protocol.map", "INSIDE:SASL_SSL", "a test")),
@@ -179,7 +179,7 @@ class ContainerTest {
     void aJaasFileThatIsNotUtf8IsRefusedRatherThanChangingAPassword(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(
                 folder.resolve("jaas.conf"), "KafkaServer { a.B required user_ada=\"gr\u00FCn\"; };", ISO_8859_1);
-        var container = new Container(Map.of("KAFKA_LISTENERS", "SASL_SSL://:1"), file.toString());
+        var container = new ContainerSettings(Map.of("KAFKA_LISTENERS", "SASL_SSL://:1"), file.toString());
 
         assertThatThrownBy(() -> container.settings(List.of(), List.of(), warnings::add))
                 .hasMessageEndingWith("is not UTF-8 text: save it as UTF-8.");

@@ -79,7 +79,7 @@ public final class Brooklet implements AutoCloseable {
 
     /** Creates a topic, which must not exist. The settings have Kafka's names, such as {@code cleanup.policy}. */
     public void createTopic(String name, int partitions, Map<String, ?> settings) {
-        BrokerSpec.TopicSpec topic = BrookletBuilder.wanted(name, partitions, settings);
+        BrokerSpec.TopicSpec topic = BrookletBuilder.topicSpec(name, partitions, settings);
         Exceptions.run(() -> controls.operations().createTopic(topic));
     }
 
@@ -98,9 +98,9 @@ public final class Brooklet implements AutoCloseable {
      * written. A topic that does not exist is created, as it would be for a producer.
      */
     public List<KafkaRecord> write(String topic, List<KafkaRecord> records) {
-        List<PartitionedRecord> wanted =
-                records.stream().map(KafkaRecord::placed).toList();
-        return KafkaRecord.all(Exceptions.call(() -> controls.operations().write(topic, wanted)));
+        List<PartitionedRecord> requested =
+                records.stream().map(KafkaRecord::toPartitionedRecord).toList();
+        return KafkaRecord.all(Exceptions.call(() -> controls.operations().write(topic, requested)));
     }
 
     /** All that a {@code read_committed} consumer would get from the topic now, by partition and then by offset. */
@@ -248,9 +248,9 @@ public final class Brooklet implements AutoCloseable {
         return "Brooklet at " + bootstrapServers();
     }
 
-    private void await(Supplier<WaitCondition> wanted, Duration limit) {
+    private void await(Supplier<WaitCondition> requested, Duration limit) {
         Exceptions.run(() -> {
-            WaitCondition condition = wanted.get();
+            WaitCondition condition = requested.get();
             try {
                 controls.await(condition, limit);
             } catch (InterruptedException e) {

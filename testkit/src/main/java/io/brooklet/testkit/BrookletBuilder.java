@@ -46,7 +46,7 @@ public final class BrookletBuilder {
 
     /** Creates the topic at the start and after each reset. If the data folder already has it, it is unchanged. */
     public BrookletBuilder topic(String name, int partitions, Map<String, ?> settings) {
-        topics.put(name, wanted(name, partitions, settings));
+        topics.put(name, topicSpec(name, partitions, settings));
         return this;
     }
 
@@ -167,7 +167,7 @@ public final class BrookletBuilder {
         }
     }
 
-    static BrokerSpec.TopicSpec wanted(String name, int partitions, Map<String, ?> settings) {
+    static BrokerSpec.TopicSpec topicSpec(String name, int partitions, Map<String, ?> settings) {
         if (partitions < 1) {
             throw new IllegalArgumentException(
                     "Topic '" + name + "' needs at least one partition, not " + partitions + ".");

@@ -13,7 +13,6 @@ import io.brooklet.wire.TopicPartition;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.stream.Collectors;
@@ -41,9 +40,7 @@ public final class BrookletCluster implements AutoCloseable {
             specs.forEach(nodes::add);
             nodes.restart(nodes.ids());
             awaitInSync();
-            ClusterNodes.await(
-                    "the leaders to be spread over the nodes",
-                    () -> Optional.of(this).filter(same -> areLeadersSpread()));
+            ClusterNodes.awaitTrue("the leaders to be spread over the nodes", this::areLeadersSpread);
         } catch (RuntimeException | Error e) {
             nodes.close();
             throw e;
@@ -85,7 +82,7 @@ public final class BrookletCluster implements AutoCloseable {
 
     /** Creates a topic, which must not exist. Every node gets a replica of each partition. */
     public synchronized void createTopic(String name, int partitions, Map<String, ?> settings) {
-        BrokerSpec.TopicSpec topic = BrookletBuilder.wanted(name, partitions, settings);
+        BrokerSpec.TopicSpec topic = BrookletBuilder.topicSpec(name, partitions, settings);
         Exceptions.run(
                 () -> nodes.controls(nodes.majority().firstKey()).operations().createTopic(topic));
     }
@@ -111,15 +108,11 @@ public final class BrookletCluster implements AutoCloseable {
      */
     public synchronized void moveLeader(String topic, int partition, int nodeId) {
         TopicPartition id = existing(topic, partition);
-        Quorum heir = requireNonNull(nodes.running(nodeId).cluster().quorum());
+        Quorum newLeader = requireNonNull(nodes.running(nodeId).cluster().quorum());
         if (!nodes.majority().containsKey(nodeId)) {
             throw new IllegalStateException("Node " + nodeId + " is isolated.");
         }
-        ClusterNodes.await(
-                "node " + nodeId + " to lead " + id,
-                () -> Optional.of(nodeId)
-                        .filter(wanted ->
-                                heir.moveLeader(heir.nameOfGroup(id), wanted).join() && awaitLeader(id) == wanted));
+        ClusterNodes.awaitTrue("node " + nodeId + " to lead " + id, () -> newLeader.moveLeader(newLeader.nameOfGroup(id), nodeId).join() && awaitLeader(id) == nodeId);
     }
 
     /** Stops a node as SIGTERM would: it first transfers its leadership to the other nodes. */
@@ -175,13 +168,8 @@ public final class BrookletCluster implements AutoCloseable {
 
     /** Waits until every partition has a leader, and its in-sync replicas are just the nodes that are running and not isolated. */
     public synchronized void awaitInSync() {
-        Set<Integer> wanted = nodes.majority().keySet();
-        ClusterNodes.await(
-                "the nodes " + wanted + " to be in sync",
-                () -> Optional.of(wanted)
-                        .filter(same -> leaders()
-                                .allMatch(leader -> wanted.contains(leader.nodeId())
-                                        && wanted.equals(Set.copyOf(leader.inSync())))));
+        Set<Integer> expected = nodes.majority().keySet();
+        ClusterNodes.awaitTrue("the nodes " + expected + " to be in sync", () -> leaders().allMatch(leader -> expected.contains(leader.nodeId()) && expected.equals(Set.copyOf(leader.inSync()))));
     }
 
     /** Stops every node, and deletes the data unless the folder was the test's own. A second call does nothing. */

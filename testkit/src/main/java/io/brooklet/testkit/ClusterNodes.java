@@ -1,5 +1,7 @@
 package io.brooklet.testkit;
 
+import java.util.function.BooleanSupplier;
+
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.broker.node.BrokerEnvironment;
@@ -28,16 +30,16 @@ final class ClusterNodes implements AutoCloseable {
 
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
-    private final SortedMap<Integer, BrookletServer> hosts = new TreeMap<>();
+    private final SortedMap<Integer, BrookletServer> servers = new TreeMap<>();
     private final Set<Integer> isolated = new HashSet<>();
     private boolean isClosed;
 
     void add(BrokerSpec spec) {
-        hosts.put(spec.settings().nodeId(), BrookletServer.create(spec, BrokerEnvironment.real(spec.settings())));
+        servers.put(spec.settings().nodeId(), BrookletServer.create(spec, BrokerEnvironment.real(spec.settings())));
     }
 
     List<Integer> ids() {
-        return List.copyOf(hosts.keySet());
+        return List.copyOf(servers.keySet());
     }
 
     BrokerInstance instance(int id) {
@@ -49,7 +51,7 @@ final class ClusterNodes implements AutoCloseable {
     }
 
     BrookletServer server(int id) {
-        BrookletServer server = hosts.get(id);
+        BrookletServer server = servers.get(id);
         if (server == null) {
             throw new IllegalArgumentException("There is no node " + id + ". The nodes are " + ids() + ".");
         }
@@ -84,7 +86,7 @@ final class ClusterNodes implements AutoCloseable {
     void stop(int id, boolean cleanly) {
         running(id);
         isolated.remove(id);
-        together(List.of(id), server -> {
+        inParallel(List.of(id), server -> {
             if (cleanly) {
                 server.instance().stop();
             } else {
@@ -98,10 +100,14 @@ final class ClusterNodes implements AutoCloseable {
         ids.forEach(this::instance);
         requireMajority(ids);
         ids.stream().filter(id -> instance(id).node() != null).forEach(id -> stop(id, /* cleanly= */ true));
-        together(ids, BrookletServer::startNode);
+        inParallel(ids, BrookletServer::startNode);
     }
 
-    /** Waits until the answer is present. */
+    static void awaitTrue(String what, BooleanSupplier condition) {
+await(what, () -> condition.getAsBoolean() ? Optional.of(true) : Optional.empty());
+}
+
+/** Polls until the result is present, for up to a minute. */
     static <T> T await(String what, Supplier<Optional<T>> question) {
         long deadlineNanos = System.nanoTime() + LIMIT.toNanos();
         for (Optional<T> answer = question.get(); ; answer = question.get()) {
@@ -121,7 +127,7 @@ final class ClusterNodes implements AutoCloseable {
     @Override
     public void close() {
         isClosed = true;
-        together(ids(), BrookletServer::close);
+        inParallel(ids(), BrookletServer::close);
     }
 
     private boolean isConnected(int id) {
@@ -135,14 +141,14 @@ final class ClusterNodes implements AutoCloseable {
         List<Integer> connected = ids().stream()
                 .filter(id -> isConnected(id) || starting.contains(id))
                 .toList();
-        if (connected.size() <= hosts.size() / 2) {
+        if (connected.size() <= servers.size() / 2) {
             throw new IllegalStateException("That needs a majority of the nodes " + ids() + ", and only " + connected
                     + " would be running and not isolated.");
         }
     }
 
     /** Uses new threads, so that interrupting the test closes no file. The first failure interrupts the others. */
-    private void together(List<Integer> ids, Consumer<BrookletServer> action) {
+    private void inParallel(List<Integer> ids, Consumer<BrookletServer> action) {
         var failure = new CompletableFuture<Exception>();
         var threads = new ArrayList<Thread>();
         var ends = new ArrayList<CompletableFuture<?>>();

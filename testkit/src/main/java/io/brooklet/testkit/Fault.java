@@ -9,7 +9,7 @@ import io.brooklet.wire.api.ApiKey;
 import java.time.Duration;
 
 /**
- * Something that goes wrong with requests, for {@link Brooklet#inject}. It is immutable, and acts on every request until it
+ * A failure to inject into requests with {@link Brooklet#inject}. It is immutable, and acts on every request until it
  * is narrowed.
  *
  * <pre>{@code

@@ -122,7 +122,7 @@ public final class KafkaRecord {
                 + (offset() == NONE ? "" : " (partition " + partition + ", offset " + offset() + ")");
     }
 
-    PartitionedRecord placed() {
+    PartitionedRecord toPartitionedRecord() {
         return new PartitionedRecord(partition, record);
     }
 

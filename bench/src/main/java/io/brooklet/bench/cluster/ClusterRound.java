@@ -32,7 +32,7 @@ record ClusterRound(double defaultRate, double bulkRate, double syncedRate, doub
     private static final int VALUE_BYTES = 1000;
     private static final int WARM_UP_SHARE = 2;
     private static final Map<String, Object> BULK = Map.of("batch.size", 256 << 10);
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
     static ClusterRound measure(BrokerUnderTest broker, int records) throws Exception {
         try (var cluster = ClusterProcess.prepare(broker.launcher(), ClusterProcess.seats(NODES), seat -> Map.of())) {
@@ -148,7 +148,7 @@ record ClusterRound(double defaultRate, double bulkRate, double syncedRate, doub
     }
 
     private static void pause(long startNanos, String awaited) throws InterruptedException {
-        if (System.nanoTime() - startNanos > PATIENCE.toNanos()) {
+        if (System.nanoTime() - startNanos > TIMEOUT.toNanos()) {
             throw new IllegalStateException("Waited a minute for " + awaited + ".");
         }
         Thread.sleep(100);

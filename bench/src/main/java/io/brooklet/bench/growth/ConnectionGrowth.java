@@ -33,7 +33,7 @@ final class ConnectionGrowth implements Study {
             }));
             figures.accept(Figure.ADDED_MEMORY, (trial.usage().residentBytes() - emptyBytes) / 1e6);
             WireClient one = sockets.all().get(0);
-            figures.accept(Figure.flat("a request on one", Unit.MICROSECONDS), Timing.usualUs(() -> ask(one)));
+            figures.accept(Figure.flat("a request on one", Unit.MICROSECONDS), Timing.medianUs(() -> ask(one)));
         }
     }
 

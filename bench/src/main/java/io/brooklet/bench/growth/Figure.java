@@ -20,6 +20,6 @@ record Figure(String title, Unit unit, double bound) {
 
     /** A figure that may grow as the work does. */
     static Figure linear(String title, Unit unit) {
-        return new Figure(title, unit, Growth.FACTOR * NOISE);
+        return new Figure(title, unit, GrowthBenchmark.FACTOR * NOISE);
     }
 }

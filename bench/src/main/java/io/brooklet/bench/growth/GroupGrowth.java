@@ -48,7 +48,7 @@ final class GroupGrowth implements Study {
             figures.accept(Figure.ADDED_MEMORY, (trial.usage().residentBytes() - emptyBytes) / 1e6);
             figures.accept(
                     Figure.flat("a commit in one", Unit.MICROSECONDS),
-                    Timing.usualUs(() -> Requests.commit(wire, members.get(0), partition, 2)));
+                    Timing.medianUs(() -> Requests.commit(wire, members.get(0), partition, 2)));
         }
         figures.accept(
                 Figure.flat("clean start, until all are listed", Unit.MILLISECONDS), Timing.cleanStartMs(broker, () -> {

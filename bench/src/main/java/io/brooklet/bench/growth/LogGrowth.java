@@ -50,13 +50,13 @@ final class LogGrowth implements Study {
         figures.accept(Figure.flat("clean start", Unit.MILLISECONDS), Timing.cleanStartMs(broker, check));
         var random = new SplittableRandom(1);
         try (WireClient wire = broker.connect()) {
-            figures.accept(Figure.flat("seek by offset", Unit.MICROSECONDS), Timing.usualUs(() -> {
+            figures.accept(Figure.flat("seek by offset", Unit.MICROSECONDS), Timing.medianUs(() -> {
                 long offset = random.nextLong((long) size * RECORDS_PER_BATCH);
                 if (!Requests.holds(wire, partition, offset)) {
                     throw new IllegalStateException("A fetch did not find offset " + offset + ".");
                 }
             }));
-            figures.accept(Figure.flat("seek by time", Unit.MICROSECONDS), Timing.usualUs(() -> {
+            figures.accept(Figure.flat("seek by time", Unit.MICROSECONDS), Timing.medianUs(() -> {
                 long batch = random.nextInt(size);
                 Counts.require(
                         "older records",

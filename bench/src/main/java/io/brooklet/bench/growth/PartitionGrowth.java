@@ -46,7 +46,7 @@ final class PartitionGrowth implements Study {
                     Compression.NONE, new SimpleRecord(System.currentTimeMillis(), new byte[100]));
             figures.accept(
                     Figure.flat("append to one", Unit.MICROSECONDS),
-                    Timing.usualUs(() -> Requests.append(wire, new TopicPartition(TOPIC, 0), batch)));
+                    Timing.medianUs(() -> Requests.append(wire, new TopicPartition(TOPIC, 0), batch)));
         }
     }
 }

@@ -23,7 +23,7 @@ final class Timing {
     }
 
     /** The median of many repeats, which follow as many unmeasured ones. */
-    static double usualUs(Work work) throws Exception {
+    static double medianUs(Work work) throws Exception {
         double[] timesUs = new double[2 * REPEATS];
         for (int i = 0; i < timesUs.length; i++) {
             timesUs[i] = onceMs(work) * 1e3;

@@ -1,9 +1,9 @@
 package io.brooklet.bench.rows;
 
-import io.brooklet.bench.trial.Commits;
+import io.brooklet.bench.trial.OffsetCommitLoad;
 import io.brooklet.bench.trial.PacedLatency;
 import io.brooklet.bench.trial.RawProduce;
-import io.brooklet.bench.trial.Tailing;
+import io.brooklet.bench.trial.TailingConsumers;
 import io.brooklet.bench.trial.TlsTransfer;
 import io.brooklet.bench.trial.Trial;
 import java.util.List;
@@ -36,8 +36,8 @@ record LoadRow(Heading heading, boolean suitsKfake, Measure figure) implements R
                         "flush",
                         "records from 32 producers, each synced",
                         trial -> RawProduce.synced().recordsPerSecond(trial)),
-                rate("tail", "deliveries to 100 consumers of one partition", Tailing::deliveriesPerSecond),
-                rate("commits", "offset commits", Commits::perSecond),
+                rate("tail", "deliveries to 100 consumers of one partition", TailingConsumers::deliveriesPerSecond),
+                rate("commits", "offset commits", OffsetCommitLoad::perSecond),
                 withoutKfake(
                         "tls-produce",
                         "produce 1 GB over TLS",

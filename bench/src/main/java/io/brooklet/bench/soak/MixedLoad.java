@@ -50,7 +50,7 @@ final class MixedLoad implements AutoCloseable {
                 transactions(),
                 reader("classic"),
                 reader("consumer"),
-                visitor());
+                shortLivedClient());
     }
 
     /** Throws unless each group has read since the last call. Over a long period, retention and compaction must have worked too. */
@@ -77,13 +77,13 @@ final class MixedLoad implements AutoCloseable {
     private WorkerThreads.Step writer(String topic, String codec, int valueBytes) {
         var producer = clients.producer(Map.of("compression.type", codec));
         closers.add(producer::close);
-        var pace = new SendSchedule(STEPS_PER_SECOND);
+        var schedule = new SendSchedule(STEPS_PER_SECOND);
         var random = new Random(1);
         var sent = new AtomicLong();
         var acknowledgements = new Acknowledgements();
         int records = 40;
         return () -> {
-            pace.awaitTurn();
+            schedule.awaitTurn();
             for (int i = 0; i < records; i++) {
                 byte[] value = new byte[valueBytes];
                 random.nextBytes(value);
@@ -103,10 +103,10 @@ final class MixedLoad implements AutoCloseable {
         var producer = clients.producer(Map.of("transactional.id", "soak", "linger.ms", 0));
         closers.add(producer::close);
         producer.initTransactions();
-        var pace = new SendSchedule(STEPS_PER_SECOND);
+        var schedule = new SendSchedule(STEPS_PER_SECOND);
         var count = new AtomicLong();
         return () -> {
-            pace.awaitTurn();
+            schedule.awaitTurn();
             producer.beginTransaction();
             producer.send(new ProducerRecord<>(ORDERS, new byte[1000])).get();
             if (count.incrementAndGet() % 10 == 0) {
@@ -124,9 +124,9 @@ final class MixedLoad implements AutoCloseable {
         closers.add(consumer::close);
         consumer.subscribe(List.of(EVENTS, STATE, ORDERS));
         AtomicLong count = recordsRead.computeIfAbsent(protocol, group -> new AtomicLong());
-        var pace = new SendSchedule(STEPS_PER_SECOND);
+        var schedule = new SendSchedule(STEPS_PER_SECOND);
         return () -> {
-            pace.awaitTurn();
+            schedule.awaitTurn();
             int records = consumer.poll(Duration.ofMillis(100)).count();
             consumer.commitSync();
             count.addAndGet(records);
@@ -135,11 +135,11 @@ final class MixedLoad implements AutoCloseable {
     }
 
     /** A whole integration test each second, which removes its topic and group. */
-    private WorkerThreads.Step visitor() {
-        var pace = new SendSchedule(1);
+    private WorkerThreads.Step shortLivedClient() {
+        var schedule = new SendSchedule(1);
         var count = new AtomicLong();
         return () -> {
-            pace.awaitTurn();
+            schedule.awaitTurn();
             String name = "visit-" + count.incrementAndGet();
             clients.runOneTest(name);
             try (Admin admin = clients.admin()) {

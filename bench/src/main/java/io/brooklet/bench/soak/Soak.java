@@ -19,58 +19,58 @@ public record Soak(double scale, PrintStream progress) {
     private static final Duration IDLE_TIME = Duration.ofMinutes(1);
 
     /** The process's resource usage in one period. */
-    private record Held(Samples megabytes, Samples handles, Samples threads) {}
+    private record ResourceUsage(Samples megabytes, Samples handles, Samples threads) {}
 
     public String run() throws Exception {
         var report = new StringBuilder(
                 "| until minute | records moved | resident memory | open files and sockets | threads |\n|--:|--:|--:|--:|--:|\n");
         try (Trial trial = new Trial(BrokerUnderTest.BROOKLET, scale)) {
             try (var load = new MixedLoad(trial.clients());
-                    var crew = new WorkerThreads(load.steps())) {
-                var periods = new ArrayList<Held>();
+                    var workers = new WorkerThreads(load.steps())) {
+                var periods = new ArrayList<ResourceUsage>();
                 for (int period = 1; period <= PERIODS; period++) {
-                    long before = crew.done();
-                    periods.add(watch(trial, crew));
+                    long before = workers.done();
+                    periods.add(watch(trial, workers));
                     // Retention runs about once in a period, so only two are sure to see it.
                     load.requireProgress(scale >= 1 && period % 2 == 0);
-                    String line = line(period, crew.done() - before, periods.get(period - 1));
+                    String line = line(period, workers.done() - before, periods.get(period - 1));
                     progress.print("soak " + line);
                     report.append(line);
                 }
-                crew.finish();
+                workers.finish();
                 report.append(growth(periods.get(1), periods.get(PERIODS - 1)));
             }
             return report.append(idle(trial)).toString();
         }
     }
 
-    private static Held watch(Trial trial, WorkerThreads crew) throws Exception {
+    private static ResourceUsage watch(Trial trial, WorkerThreads workers) throws Exception {
         ProcessUsage usage = trial.usage();
         double[] megabytes = new double[SAMPLES_PER_PERIOD];
         double[] handles = new double[SAMPLES_PER_PERIOD];
         double[] threads = new double[SAMPLES_PER_PERIOD];
         for (int i = 0; i < SAMPLES_PER_PERIOD; i++) {
-            crew.work(trial.scaled(PERIOD).dividedBy(SAMPLES_PER_PERIOD));
+            workers.work(trial.scaled(PERIOD).dividedBy(SAMPLES_PER_PERIOD));
             megabytes[i] = usage.residentBytes() / 1e6;
             handles[i] = (double) usage.handles();
             threads[i] = (double) usage.threads();
         }
-        return new Held(new Samples(megabytes), new Samples(handles), new Samples(threads));
+        return new ResourceUsage(new Samples(megabytes), new Samples(handles), new Samples(threads));
     }
 
-    private String line(int period, long records, Held held) {
+    private String line(int period, long records, ResourceUsage usage) {
         return String.format(
                 Locale.ROOT,
                 "| %.1f | %,d | %s | %s | %s |%n",
                 PERIOD.toMinutes() * scale * period,
                 records,
-                Unit.MEGABYTES.format(held.megabytes),
-                Unit.COUNT.format(held.handles),
-                Unit.COUNT.format(held.threads));
+                Unit.MEGABYTES.format(usage.megabytes),
+                Unit.COUNT.format(usage.handles),
+                Unit.COUNT.format(usage.threads));
     }
 
     /** The first period is left out, because the logs are still filling up to their limits. */
-    private static String growth(Held second, Held last) {
+    private static String growth(ResourceUsage second, ResourceUsage last) {
         return String.format(
                 Locale.ROOT,
                 "| last against second | | %.2f | %.2f | %.2f |%n",

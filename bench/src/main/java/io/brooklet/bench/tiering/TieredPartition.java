@@ -28,7 +28,7 @@ final class TieredPartition {
     private static final int FETCH_VERSION = 12;
     private static final int FETCH_BYTES = 1 << 20;
     private static final int FETCH_WAIT_MS = 20_000;
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
     private static final Duration GLANCE = Duration.ofMillis(100);
 
     private final ClientFactory clients;
@@ -86,14 +86,14 @@ final class TieredPartition {
                                             .offset())
                             * VALUE_BYTES
                     > localBytes) {
-                if (System.nanoTime() - startNanos > PATIENCE.toNanos()) {
+                if (System.nanoTime() - startNanos > TIMEOUT.toNanos()) {
                     throw new IllegalStateException("The uploads did not end. The broker wrote:\n"
                             + clients.broker().output());
                 }
                 Thread.sleep(GLANCE.toMillis());
             }
         }
-        new ProcessUsage(clients.broker().handle()).awaitRest();
+        new ProcessUsage(clients.broker().handle()).awaitIdle();
     }
 
     double replayWithConsumer() {

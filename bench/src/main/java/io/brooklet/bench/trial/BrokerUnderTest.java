@@ -27,7 +27,7 @@ public enum BrokerUnderTest {
 
     private static BrokerUnderTest parse(String name) {
         return Arrays.stream(values())
-                .filter(contender -> contender.title.equalsIgnoreCase(name))
+                .filter(brokerUnderTest -> brokerUnderTest.title.equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException(
                         "There is no broker '" + name + "'. Choose from kafka, kfake and brooklet."));

@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** Launches {@code bin/brooklet} with its class cache ready. The cache is in the build folder, not the user's. */
 record CachedBrooklet() implements Launcher {
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
     private static final Duration RETRY_INTERVAL = Duration.ofSeconds(8);
 
     private static boolean cached;
@@ -41,7 +41,7 @@ record CachedBrooklet() implements Launcher {
                 cached = broker.handle().info().commandLine().orElse("").contains("-XX:SharedArchiveFile");
             }
             if (!cached) {
-                if (System.nanoTime() - startNanos > PATIENCE.toNanos()) {
+                if (System.nanoTime() - startNanos > TIMEOUT.toNanos()) {
                     throw new IllegalStateException("bin/brooklet made no class cache. Look in bench/target/brooklet.");
                 }
                 Thread.sleep(RETRY_INTERVAL.toMillis());

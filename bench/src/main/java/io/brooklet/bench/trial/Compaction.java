@@ -17,7 +17,7 @@ public final class Compaction {
     private static final String TOPIC = "updates";
     private static final int RECORDS_PER_KEY = 10;
     private static final long SEGMENT_MS = Duration.ofHours(1).toMillis();
-    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final Duration TIMEOUT = Duration.ofMinutes(10);
     private static final long POLL_MS = 10;
 
     /** Room for either broker to map a million keys in one pass, with its table not crowded. */
@@ -56,9 +56,9 @@ public final class Compaction {
             admin.incrementalAlterConfigs(Map.of(topic, List.of(compact))).all().get();
             // No pass but the last can know that this record was replaced.
             while (Requests.holds(wire, partitions.get(0), updates.records() - 2)) {
-                if (System.nanoTime() - startNanos > PATIENCE.toNanos()) {
+                if (System.nanoTime() - startNanos > TIMEOUT.toNanos()) {
                     throw new IllegalStateException(
-                            "The log was not compacted within " + PATIENCE.toMinutes() + " minutes.");
+                            "The log was not compacted within " + TIMEOUT.toMinutes() + " minutes.");
                 }
                 Thread.sleep(POLL_MS);
             }
@@ -92,7 +92,7 @@ public final class Compaction {
             consumer.assign(partitions);
             while (consumer.position(partitions.get(0)) < updates.records()) {
                 long before = consumer.position(partitions.get(0));
-                for (var record : consumer.poll(PATIENCE)) {
+                for (var record : consumer.poll(TIMEOUT)) {
                     if (record.offset() < updates.records()) {
                         updates.requireNewest((int) record.offset(), record.key(), record.value());
                         left++;

@@ -16,7 +16,7 @@ import org.apache.kafka.common.protocol.Errors;
 
 /** Counts records, so that no figure is reported for work that was not done. */
 public final class Counts {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
     private static final long RETRY_MS = 3;
     private static final long LATEST = -1;
 
@@ -33,7 +33,7 @@ public final class Counts {
         long count = 0;
         long bytes = 0;
         while (count < records) {
-            ConsumerRecords<byte[], byte[]> polled = consumer.poll(PATIENCE);
+            ConsumerRecords<byte[], byte[]> polled = consumer.poll(TIMEOUT);
             if (polled.isEmpty()) {
                 break;
             }
@@ -57,7 +57,7 @@ public final class Counts {
                 .setTopics(List.of(new ListOffsetsTopic().setName(topic).setPartitions(asked)));
         long startNanos = System.nanoTime();
         try (WireClient wire = clients.broker().connect()) {
-            while (System.nanoTime() - startNanos < PATIENCE.toNanos()) {
+            while (System.nanoTime() - startNanos < TIMEOUT.toNanos()) {
                 var ends = wire.call(request, 7, ListOffsetsResponseData.class)
                         .topics()
                         .get(0)
@@ -70,6 +70,6 @@ public final class Counts {
                 Thread.sleep(RETRY_MS);
             }
         }
-        throw new IllegalStateException("Topic " + topic + " was not served within " + PATIENCE.toSeconds() + " s.");
+        throw new IllegalStateException("Topic " + topic + " was not served within " + TIMEOUT.toSeconds() + " s.");
     }
 }

@@ -1,6 +1,6 @@
 package io.brooklet.bench.trial;
 
-import io.brooklet.bench.fixture.Cycles;
+import io.brooklet.bench.fixture.EmbeddedTimer;
 import io.brooklet.compat.harness.Checkout;
 import io.brooklet.compat.harness.ToolRun;
 import java.io.File;
@@ -9,10 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/**
- * The start, cycle and reset times of an embedded broker, in a fresh JVM with the default options. Kafka's is Spring's
- * {@code EmbeddedKafkaKraftBroker}.
- */
+/** An embedded broker's times in a fresh default JVM. Kafka's is Spring's {@code EmbeddedKafkaKraftBroker}. */
 public record EmbeddedTimes(double firstStartMs, double cycleMs, double resetMs) {
     private static final int CYCLES = 50;
 
@@ -26,10 +23,10 @@ public record EmbeddedTimes(double firstStartMs, double cycleMs, double resetMs)
 
     /** A broker that has no reset can be emptied only by a cycle. Lines of its own are passed over. */
     static EmbeddedTimes parse(String output) {
-        double cycleMs = new Samples(timesMs(output, Cycles.CYCLE)).median();
-        double[] resetsMs = timesMs(output, Cycles.RESET);
+        double cycleMs = new Samples(timesMs(output, EmbeddedTimer.CYCLE)).median();
+        double[] resetsMs = timesMs(output, EmbeddedTimer.RESET);
         return new EmbeddedTimes(
-                new Samples(timesMs(output, Cycles.FIRST_START)).median(),
+                new Samples(timesMs(output, EmbeddedTimer.FIRST_START)).median(),
                 cycleMs,
                 resetsMs.length == 0 ? cycleMs : new Samples(resetsMs).median());
     }
@@ -53,7 +50,7 @@ public record EmbeddedTimes(double firstStartMs, double cycleMs, double resetMs)
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-cp",
                 jars,
-                Cycles.class.getName(),
+                EmbeddedTimer.class.getName(),
                 spring ? "spring" : "brooklet",
                 Integer.toString(cycles));
     }

@@ -26,7 +26,7 @@ public record PacedLatency(Samples timesUs) {
     private static final int UPDATE_BATCHES_PER_SECOND = 100;
     private static final int UPDATES_PER_BATCH = 500;
     private static final int KEYS = 100_000;
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     public static PacedLatency in(Trial trial) throws Exception {
         return trial.once(PacedLatency.class, () -> run(trial));
@@ -51,7 +51,7 @@ public record PacedLatency(Samples timesUs) {
         try (var sockets = new Connections(trial.broker());
                 var producer = clients.producer(Map.of("linger.ms", 0));
                 var consumer = clients.consumer(Map.of());
-                var crew = new WorkerThreads(List.of(updater(sockets.add(), updated), sender(producer, timed)))) {
+                var workers = new WorkerThreads(List.of(updater(sockets.add(), updated), sender(producer, timed)))) {
             consumer.assign(List.of(timed));
             long warmUpMs = trial.warmUp(Duration.ofSeconds(MEASURED / RECORDS_PER_SECOND))
                     .toMillis();
@@ -59,7 +59,7 @@ public record PacedLatency(Samples timesUs) {
             WireClient probe = sockets.add();
             long firstReplaced = Counts.stored(clients, updated.topic(), 1);
             Samples timesUs = receive(consumer, measured);
-            crew.finish();
+            workers.finish();
             requireCleaned(probe, updated, firstReplaced, trial);
             return new PacedLatency(timesUs);
         }
@@ -74,11 +74,11 @@ public record PacedLatency(Samples timesUs) {
 
     /** Key 0 begins every batch, and so is replaced at once. The others are random. */
     private static WorkerThreads.Step updater(WireClient wire, TopicPartition partition) {
-        var pace = new SendSchedule(UPDATE_BATCHES_PER_SECOND);
+        var schedule = new SendSchedule(UPDATE_BATCHES_PER_SECOND);
         var random = new SplittableRandom(1);
         var records = new SimpleRecord[UPDATES_PER_BATCH];
         return () -> {
-            pace.awaitTurn();
+            schedule.awaitTurn();
             Arrays.setAll(
                     records,
                     index -> new SimpleRecord(
@@ -93,10 +93,10 @@ public record PacedLatency(Samples timesUs) {
     }
 
     private static WorkerThreads.Step sender(KafkaProducer<byte[], byte[]> producer, TopicPartition partition) {
-        var pace = new SendSchedule(RECORDS_PER_SECOND);
+        var schedule = new SendSchedule(RECORDS_PER_SECOND);
         var acknowledgements = new Acknowledgements();
         return () -> {
-            byte[] value = ByteBuffer.allocate(100).putLong(pace.awaitTurn()).array();
+            byte[] value = ByteBuffer.allocate(100).putLong(schedule.awaitTurn()).array();
             acknowledgements.send(producer, new ProducerRecord<>(partition.topic(), value));
             return 1;
         };
@@ -105,10 +105,10 @@ public record PacedLatency(Samples timesUs) {
     private static Samples receive(KafkaConsumer<byte[], byte[]> consumer, int atLeast) {
         DoubleStream.Builder timesUs = DoubleStream.builder();
         for (int count = 0; count < atLeast; ) {
-            var polled = consumer.poll(PATIENCE);
+            var polled = consumer.poll(TIMEOUT);
             long nowNanos = System.nanoTime();
             if (polled.isEmpty()) {
-                throw new IllegalStateException("No record came for " + PATIENCE.toSeconds() + " s.");
+                throw new IllegalStateException("No record came for " + TIMEOUT.toSeconds() + " s.");
             }
             polled.forEach(record ->
                     timesUs.add((nowNanos - ByteBuffer.wrap(record.value()).getLong()) / 1e3));

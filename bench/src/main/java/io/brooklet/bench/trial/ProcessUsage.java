@@ -26,7 +26,7 @@ public record ProcessUsage(ProcessHandle process) {
     }
 
     /** Waits, for a few seconds at most, until the process is all but idle. A JVM goes on compiling after its work is done. */
-    public void awaitRest() throws InterruptedException {
+    public void awaitIdle() throws InterruptedException {
         for (int glance = 0; glance < MAX_GLANCES; glance++) {
             Duration before = cpu();
             Thread.sleep(GLANCE.toMillis());

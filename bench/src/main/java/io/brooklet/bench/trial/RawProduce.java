@@ -57,11 +57,11 @@ public record RawProduce(
         trial.startFreshBroker(settings);
         List<TopicPartition> targets = trial.clients().createTopic(TOPIC, partitions);
         try (var sockets = new Connections(trial.broker());
-                var crew = new WorkerThreads(IntStream.range(0, connections)
+                var workers = new WorkerThreads(IntStream.range(0, connections)
                         .mapToObj(index -> sender(sockets.add(), targets.get(index % partitions)))
                         .toList())) {
-            double rate = crew.steadyRate(trial);
-            Counts.require("records stored", crew.finish(), Counts.stored(trial.clients(), TOPIC, partitions));
+            double rate = workers.steadyRate(trial);
+            Counts.require("records stored", workers.finish(), Counts.stored(trial.clients(), TOPIC, partitions));
             return rate;
         }
     }

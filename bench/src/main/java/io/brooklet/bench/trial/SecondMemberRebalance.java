@@ -14,7 +14,7 @@ public final class SecondMemberRebalance {
     static final int ROUNDS = 5;
 
     private static final Duration POLL = Duration.ofMillis(2);
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     private final Consumer<?, ?> first;
     private final Consumer<?, ?> second;
@@ -36,7 +36,7 @@ public final class SecondMemberRebalance {
             var settings = Map.of("group.protocol", "consumer", "group.id", "handover-" + round);
             try (var first = clients.consumer(settings);
                     var second = clients.consumer(settings)) {
-                timesMs[round] = new SecondMemberRebalance(first, second, PATIENCE)
+                timesMs[round] = new SecondMemberRebalance(first, second, TIMEOUT)
                                 .time(headStart(round))
                                 .toNanos()
                         / 1e6;

@@ -17,7 +17,7 @@ public record SmallTransactions(int count, Duration time) {
     private static final int VALUE_BYTES = 100;
     private static final int UNMEASURED = 2_000;
     private static final int MEASURED = 2_000;
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     public static SmallTransactions in(Trial trial) throws Exception {
         trial.startFreshBroker();
@@ -63,7 +63,7 @@ public record SmallTransactions(int count, Duration time) {
     static void requireEach(Consumer<byte[], byte[]> consumer, int records) {
         int count = 0;
         while (count < records) {
-            ConsumerRecords<byte[], byte[]> polled = consumer.poll(PATIENCE);
+            ConsumerRecords<byte[], byte[]> polled = consumer.poll(TIMEOUT);
             // A poll that only passes a commit marker has no records, but it does move on.
             if (polled.isEmpty() && polled.nextOffsets().isEmpty()) {
                 break;

@@ -17,13 +17,13 @@ public final class Trial implements AutoCloseable {
     /** Kafka's rate rises tenfold in this time, as its code gets compiled. The others are up to speed in a few seconds. */
     private static final Duration KAFKAS_WARM_UP = Duration.ofSeconds(32);
 
-    private final BrokerUnderTest contender;
+    private final BrokerUnderTest brokerUnderTest;
     private final double scale;
     private final Map<Class<?>, Object> done = new HashMap<>();
     private @Nullable BrokerProcess broker;
 
-    public Trial(BrokerUnderTest contender, double scale) {
-        this.contender = contender;
+    public Trial(BrokerUnderTest brokerUnderTest, double scale) {
+        this.brokerUnderTest = brokerUnderTest;
         this.scale = scale;
     }
 
@@ -42,12 +42,12 @@ public final class Trial implements AutoCloseable {
     }
 
     boolean isKafkas() {
-        return contender == BrokerUnderTest.KAFKA;
+        return brokerUnderTest == BrokerUnderTest.KAFKA;
     }
 
     /** Replaces the broker with one that has no data, and returns how long that one took to start. */
     public Duration startFreshBroker() throws IOException, InterruptedException {
-        return replaceBroker(contender.launcher(), FreePorts.next(), Map.of());
+        return replaceBroker(brokerUnderTest.launcher(), FreePorts.next(), Map.of());
     }
 
     void startFreshBroker(Map<String, String> settings) throws IOException, InterruptedException {
@@ -56,12 +56,12 @@ public final class Trial implements AutoCloseable {
 
     /** For settings that name the listeners, one of which is plain and has this port. */
     void startFreshBroker(int port, Map<String, String> settings) throws IOException, InterruptedException {
-        replaceBroker(contender.launcher(), port, settings);
+        replaceBroker(brokerUnderTest.launcher(), port, settings);
     }
 
     /** Replaces the broker with one that has no data, a small heap and these settings. */
     void startSmallBroker(Map<String, String> settings) throws IOException, InterruptedException {
-        replaceBroker(new SmallHeap(contender.launcher()), FreePorts.next(), settings);
+        replaceBroker(new SmallHeap(brokerUnderTest.launcher()), FreePorts.next(), settings);
     }
 
     private Duration replaceBroker(Launcher with, int port, Map<String, String> settings)

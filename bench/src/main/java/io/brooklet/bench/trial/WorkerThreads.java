@@ -22,7 +22,7 @@ public final class WorkerThreads implements AutoCloseable {
 
     private static final Duration PHASE = Duration.ofSeconds(4);
 
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     private final List<Thread> threads = new ArrayList<>();
     private final LongAdder done = new LongAdder();
@@ -80,7 +80,7 @@ public final class WorkerThreads implements AutoCloseable {
     @Override
     public void close() {
         stopping = true;
-        long deadlineNanos = System.nanoTime() + PATIENCE.toNanos();
+        long deadlineNanos = System.nanoTime() + TIMEOUT.toNanos();
         try {
             for (Thread thread : threads) {
                 TimeUnit.NANOSECONDS.timedJoin(thread, deadlineNanos - System.nanoTime());

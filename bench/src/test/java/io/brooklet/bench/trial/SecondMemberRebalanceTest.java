@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SecondMemberRebalanceTest {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final List<Integer> ALL = List.of(0, 1, 2, 3);
 
     @ParameterizedTest
@@ -29,7 +29,7 @@ class SecondMemberRebalanceTest {
     void aRoundLastsUntilTheSecondConsumerHasItsWholeHalf() {
         var second = assigned(List.of(List.of(), List.of(2), List.of(2, 3)));
 
-        new SecondMemberRebalance(assigned(List.of(ALL, List.of(0, 1))), second, PATIENCE).time(Duration.ZERO);
+        new SecondMemberRebalance(assigned(List.of(ALL, List.of(0, 1))), second, TIMEOUT).time(Duration.ZERO);
 
         assertThat(second.assignment()).extracting(TopicPartition::partition).containsExactlyInAnyOrder(2, 3);
     }
@@ -37,18 +37,18 @@ class SecondMemberRebalanceTest {
     @Test
     void aPartitionWithTwoOwnersOrNoneGivesNoFigure() {
         for (List<Integer> kept : List.of(List.of(1, 2), List.of(0))) {
-            var handover =
-                    new SecondMemberRebalance(assigned(List.of(ALL, kept)), assigned(List.of(List.of(2, 3))), PATIENCE);
+            var rebalance =
+                    new SecondMemberRebalance(assigned(List.of(ALL, kept)), assigned(List.of(List.of(2, 3))), TIMEOUT);
 
-            assertThatThrownBy(() -> handover.time(Duration.ZERO)).hasMessageContaining("not split in halves");
+            assertThatThrownBy(() -> rebalance.time(Duration.ZERO)).hasMessageContaining("not split in halves");
         }
     }
 
     @Test
     void aConsumerThatGetsNothingEndsTheRound() {
-        var handover = new SecondMemberRebalance(assigned(List.of(ALL)), assigned(List.of()), Duration.ofMillis(20));
+        var rebalance = new SecondMemberRebalance(assigned(List.of(ALL)), assigned(List.of()), Duration.ofMillis(20));
 
-        assertThatThrownBy(() -> handover.time(Duration.ZERO)).hasMessageContaining("did not get its partitions");
+        assertThatThrownBy(() -> rebalance.time(Duration.ZERO)).hasMessageContaining("did not get its partitions");
     }
 
     /** A consumer whose polls bring these assignments, one each. */

@@ -8,10 +8,10 @@ import org.junit.jupiter.api.Test;
 class SendScheduleTest {
     @Test
     void turnsAreDueAtEvenIntervalsHoweverLateTheCallerIs() {
-        var pace = new SendSchedule(1_000_000_000);
-        long first = pace.awaitTurn();
+        var schedule = new SendSchedule(1_000_000_000);
+        long first = schedule.awaitTurn();
 
-        assertThat(List.of(pace.awaitTurn(), pace.awaitTurn())).containsExactly(first + 1, first + 2);
+        assertThat(List.of(schedule.awaitTurn(), schedule.awaitTurn())).containsExactly(first + 1, first + 2);
     }
 
     @Test

@@ -21,20 +21,20 @@ class WorkerThreadsTest {
             steps.incrementAndGet();
             return 3;
         };
-        try (var crew = new WorkerThreads(List.of(step, step))) {
+        try (var workers = new WorkerThreads(List.of(step, step))) {
             bothBusy.await();
 
-            assertThat(crew.finish()).isEqualTo(3 * steps.get()).isGreaterThanOrEqualTo(6);
+            assertThat(workers.finish()).isEqualTo(3 * steps.get()).isGreaterThanOrEqualTo(6);
         }
     }
 
     @Test
     void oneFailureEndsTheWaitAndLeavesNoFigure() {
-        try (var crew = new WorkerThreads(List.of(() -> {
+        try (var workers = new WorkerThreads(List.of(() -> {
             throw new IOException("refused");
         }))) {
-            assertThatThrownBy(() -> crew.work(Duration.ofHours(1))).hasRootCauseMessage("refused");
-            assertThatThrownBy(crew::finish).hasRootCauseMessage("refused");
+            assertThatThrownBy(() -> workers.work(Duration.ofHours(1))).hasRootCauseMessage("refused");
+            assertThatThrownBy(workers::finish).hasRootCauseMessage("refused");
         }
     }
 }

@@ -19,8 +19,7 @@ record BootstrapAddress(String host, int port) {
     private static BootstrapAddress parse(String text) {
         Matcher parts = FORM.matcher(text);
         if (!parts.matches() || Integer.parseInt(parts.group(2)) > MAX_PORT) {
-            throw new ClientFailure(
-                    ClientFailure.Kind.BAD_USAGE,
+            throw ClientFailure.badUsage(
                     Printable.of(text) + " is not a broker's address: write HOST:PORT, such as localhost:9092.");
         }
         return new BootstrapAddress(

@@ -31,8 +31,8 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** A verified, authenticated connection to a cluster. It holds the admin client and creates the other clients. */
 public final class ClusterConnection implements AutoCloseable {
-    private static final long SUSPICIOUS_SILENCE_MS = 1_000;
-    private static final int USUAL_REQUEST_TIMEOUT_MS = 30_000;
+    private static final long TLS_CHECK_DELAY_MS = 1_000;
+    private static final int DEFAULT_REQUEST_TIMEOUT_MS = 30_000;
 
     /** Client metrics are off: a command exits before anyone could read them, and they slow its start. */
     private static final Map<String, String> DEFAULTS = Map.of(
@@ -56,10 +56,10 @@ public final class ClusterConnection implements AutoCloseable {
         settings.putAll(given);
         timeoutMs = Math.toIntExact(timeout.toMillis());
         SecurityProtocol protocol = protocol();
-        ConnectionDiagnosis probe = firstUsable(BootstrapAddress.parseAll(setting("bootstrap.servers")), protocol);
+        ConnectionDiagnosis diagnosis = firstUsable(BootstrapAddress.parseAll(setting("bootstrap.servers")), protocol);
         admin = create(() -> Admin.create(with(requestTimeoutWithinApiTimeout(), Map.of())));
         try {
-            greet(probe, protocol);
+            awaitFirstResponse(diagnosis, protocol);
         } catch (RuntimeException e) {
             admin.close(Duration.ZERO);
             throw e;
@@ -76,14 +76,15 @@ public final class ClusterConnection implements AutoCloseable {
         }
     }
 
-    /** The names that are not admin, producer or consumer settings, sorted. */
-    public static List<String> unknownAmong(Collection<String> names) {
+    /** A warning for each name that is not an admin, producer or consumer setting. */
+    public static List<String> warningsFor(Collection<String> names) {
         return names.stream()
                 .filter(name -> !AdminClientConfig.configNames().contains(name)
                         && !ProducerConfig.configNames().contains(name)
                         && !ConsumerConfig.configNames().contains(name)
                         && !name.startsWith("config.providers"))
                 .sorted()
+                .map(name -> "Kafka's clients have no setting " + Printable.of(name) + ": unless a plug-in reads it, check its spelling.")
                 .toList();
     }
 
@@ -120,7 +121,7 @@ public final class ClusterConnection implements AutoCloseable {
     private Map<String, Object> requestTimeoutWithinApiTimeout() {
         String apiTimeoutMs = setting("default.api.timeout.ms");
         return apiTimeoutMs.matches("\\d{1,9}")
-                ? Map.of("request.timeout.ms", Math.min(Integer.parseInt(apiTimeoutMs), USUAL_REQUEST_TIMEOUT_MS))
+                ? Map.of("request.timeout.ms", Math.min(Integer.parseInt(apiTimeoutMs), DEFAULT_REQUEST_TIMEOUT_MS))
                 : Map.of();
     }
 
@@ -129,8 +130,7 @@ public final class ClusterConnection implements AutoCloseable {
         try {
             return SecurityProtocol.forName(name);
         } catch (IllegalArgumentException e) {
-            throw new ClientFailure(
-                    Kind.BAD_USAGE,
+            throw ClientFailure.badUsage(
                     "security.protocol cannot be " + Printable.of(name)
                             + ": use PLAINTEXT, SSL, SASL_PLAINTEXT or SASL_SSL.");
         }
@@ -139,20 +139,20 @@ public final class ClusterConnection implements AutoCloseable {
     /** Checks all addresses in parallel, so that unresponsive ones cost one timeout at most. */
     private ConnectionDiagnosis firstUsable(List<BootstrapAddress> addresses, SecurityProtocol protocol) {
         var usable = new CompletableFuture<ConnectionDiagnosis>();
-        var obstacles = new ArrayList<CompletableFuture<String>>();
+        var problems = new ArrayList<CompletableFuture<String>>();
         for (BootstrapAddress address : addresses) {
-            var probe = new ConnectionDiagnosis(address, timeoutMs);
-            obstacles.add(CompletableFuture.supplyAsync(
-                    () -> probe.obstacle(protocol).orElseGet(() -> {
-                        usable.complete(probe);
+            var diagnosis = new ConnectionDiagnosis(address, timeoutMs);
+            problems.add(CompletableFuture.supplyAsync(
+                    () -> diagnosis.problem(protocol).orElseGet(() -> {
+                        usable.complete(diagnosis);
                         return "";
                     }),
                     ClusterConnection::inBackground));
         }
         KafkaFutures.await(CompletableFuture.anyOf(
-                usable, CompletableFuture.allOf(obstacles.toArray(CompletableFuture<?>[]::new))));
+                usable, CompletableFuture.allOf(problems.toArray(CompletableFuture<?>[]::new))));
         if (!usable.isDone()) {
-            throw new ClientFailure(Kind.UNREACHABLE, obstacles.get(0).join());
+            throw new ClientFailure(Kind.UNREACHABLE, problems.get(0).join());
         }
         return usable.join();
     }
@@ -163,23 +163,23 @@ public final class ClusterConnection implements AutoCloseable {
         thread.start();
     }
 
-    private void greet(ConnectionDiagnosis probe, SecurityProtocol protocol) {
-        Future<?> answered = admin.describeCluster(new DescribeClusterOptions().timeoutMs(timeoutMs))
+    private void awaitFirstResponse(ConnectionDiagnosis diagnosis, SecurityProtocol protocol) {
+        Future<?> response = admin.describeCluster(new DescribeClusterOptions().timeoutMs(timeoutMs))
                 .nodes();
         try {
             boolean usesTls = protocol == SecurityProtocol.SSL || protocol == SecurityProtocol.SASL_SSL;
-            long suspicionMs = Math.min(SUSPICIOUS_SILENCE_MS, timeoutMs / 2);
-            if (usesTls && !KafkaFutures.comesWithin(answered, suspicionMs) && probe.answersWithoutTls()) {
+            long tlsCheckDelayMs = Math.min(TLS_CHECK_DELAY_MS, timeoutMs / 2);
+            if (usesTls && !KafkaFutures.completesWithin(response, tlsCheckDelayMs) && diagnosis.respondsWithoutTls()) {
                 throw new ClientFailure(
                         Kind.UNREACHABLE,
-                        "The broker at " + probe.address()
+                        "The broker at " + diagnosis.address()
                                 + " does not use TLS: check the port, and security.protocol.");
             }
-            KafkaFutures.await(answered);
+            KafkaFutures.await(response);
         } catch (TimeoutException e) {
             throw new ClientFailure(
                     Kind.UNREACHABLE,
-                    "The broker at " + probe.address()
+                    "The broker at " + diagnosis.address()
                             + " took the connection but gave no answer within --timeout: check that it uses " + protocol
                             + " on that port, and that its advertised.listeners can be reached.");
         }
@@ -203,8 +203,7 @@ public final class ClusterConnection implements AutoCloseable {
             }
             String what = String.valueOf(cause.getMessage()).replaceAll("\\.$", "");
             String why = ClientFailure.reasonOf(cause);
-            throw new ClientFailure(
-                    Kind.BAD_USAGE,
+            throw ClientFailure.badUsage(
                     "The client's settings cannot be used (" + (what.contains(why) ? what : what + ": " + why)
                             + "): correct --command-config or --command-property.");
         }

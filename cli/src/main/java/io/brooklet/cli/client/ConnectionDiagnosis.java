@@ -28,7 +28,7 @@ record ConnectionDiagnosis(BootstrapAddress address, int timeoutMs) {
     private static final short METADATA = 3;
     private static final short METADATA_VERSION = 4;
     private static final int HEADER_BYTES = 10;
-    private static final int MAX_REPLY_BYTES = 1 << 20;
+    private static final int MAX_RESPONSE_BYTES = 1 << 20;
 
     /** The first two bytes of a TLS alert. */
     private static final int TLS_ALERT = 0x1503;
@@ -36,10 +36,10 @@ record ConnectionDiagnosis(BootstrapAddress address, int timeoutMs) {
     private static final class TlsExpected extends IOException {}
 
     /** The reason why a client with this security protocol cannot use the address, if one can be detected. */
-    Optional<String> obstacle(SecurityProtocol protocol) {
+    Optional<String> problem(SecurityProtocol protocol) {
         try (Socket socket = connect(address)) {
-            boolean inTheClear = protocol == SecurityProtocol.PLAINTEXT || protocol == SecurityProtocol.SASL_PLAINTEXT;
-            return inTheClear ? converse(socket, protocol) : Optional.empty();
+            boolean isPlaintext = protocol == SecurityProtocol.PLAINTEXT || protocol == SecurityProtocol.SASL_PLAINTEXT;
+            return isPlaintext ? problemWithoutTls(socket, protocol) : Optional.empty();
         } catch (IOException e) {
             return Optional.of("No broker can be reached at " + address + " (" + reasonFor(e)
                     + "): start one, or correct --bootstrap-server.");
@@ -47,7 +47,7 @@ record ConnectionDiagnosis(BootstrapAddress address, int timeoutMs) {
     }
 
     /** Makes a TLS listener log a failed handshake, so call it only when the connection already looks wrong. */
-    boolean answersWithoutTls() {
+    boolean respondsWithoutTls() {
         try (Socket socket = connect(address)) {
             call(socket, API_VERSIONS, (short) 0, 0);
             return true;
@@ -56,7 +56,7 @@ record ConnectionDiagnosis(BootstrapAddress address, int timeoutMs) {
         }
     }
 
-    private Optional<String> converse(Socket socket, SecurityProtocol protocol) {
+    private Optional<String> problemWithoutTls(Socket socket, SecurityProtocol protocol) {
         try {
             call(socket, API_VERSIONS, (short) 0, 0);
         } catch (TlsExpected e) {
@@ -75,7 +75,7 @@ record ConnectionDiagnosis(BootstrapAddress address, int timeoutMs) {
         }
         try {
             // A body of five zero bytes: an empty topic list, and no auto-creation.
-            return obstacleAmong(brokersIn(call(socket, METADATA, METADATA_VERSION, 5)));
+            return problemWithAdvertised(brokersIn(call(socket, METADATA, METADATA_VERSION, 5)));
         } catch (SocketTimeoutException | BufferUnderflowException | IllegalArgumentException inconclusive) {
             return Optional.empty();
         } catch (IOException e) {
@@ -85,18 +85,18 @@ record ConnectionDiagnosis(BootstrapAddress address, int timeoutMs) {
         }
     }
 
-    private Optional<String> obstacleAmong(List<BootstrapAddress> advertised) {
-        Optional<String> obstacle = Optional.empty();
+    private Optional<String> problemWithAdvertised(List<BootstrapAddress> advertised) {
+        Optional<String> problem = Optional.empty();
         for (BootstrapAddress broker : advertised) {
             try {
                 connect(broker).close();
                 return Optional.empty();
             } catch (IOException e) {
-                obstacle = Optional.of("The broker at " + address + " sends its clients to " + broker
+                problem = Optional.of("The broker at " + address + " sends its clients to " + broker
                         + ", which cannot be reached (" + reasonFor(e) + "): correct its advertised.listeners.");
             }
         }
-        return obstacle;
+        return problem;
     }
 
     private static List<BootstrapAddress> brokersIn(ByteBuffer metadata) {
@@ -126,12 +126,12 @@ record ConnectionDiagnosis(BootstrapAddress address, int timeoutMs) {
         if (sizeBytes >>> Short.SIZE == TLS_ALERT) {
             throw new TlsExpected();
         }
-        if (sizeBytes < Integer.BYTES || sizeBytes > MAX_REPLY_BYTES) {
+        if (sizeBytes < Integer.BYTES || sizeBytes > MAX_RESPONSE_BYTES) {
             throw new IOException("it speaks another protocol");
         }
-        var reply = new byte[sizeBytes];
-        in.readFully(reply);
-        return ByteBuffer.wrap(reply);
+        var response = new byte[sizeBytes];
+        in.readFully(response);
+        return ByteBuffer.wrap(response);
     }
 
     /** Tries each of the host's addresses, as the clients do. */

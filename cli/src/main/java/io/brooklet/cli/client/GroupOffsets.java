@@ -36,7 +36,7 @@ public final class GroupOffsets {
     private final Map<TopicPartition, Long> shareLags = new HashMap<>();
 
     /** The group's offset and lag in one partition, null where unknown. A share group may have several members. */
-    public record Progress(
+    public record PartitionLag(
             TopicPartition partition,
             @Nullable Long offset,
             @Nullable Long endOffset,
@@ -44,7 +44,7 @@ public final class GroupOffsets {
             List<GroupDetails.Member> members) {}
 
     /** A planned reset of one partition's offset. */
-    public record Move(TopicPartition partition, @Nullable Long from, long to) {}
+    public record Reset(TopicPartition partition, @Nullable Long from, long to) {}
 
     public GroupOffsets(ClusterConnection connection, GroupDetails group) {
         admin = connection.admin();
@@ -72,7 +72,7 @@ public final class GroupOffsets {
     }
 
     /** Every partition that has an offset or a member. */
-    public List<Progress> progress() {
+    public List<PartitionLag> progress() {
         var owners = new TreeMap<TopicPartition, List<GroupDetails.Member>>(OffsetLookup.ORDER);
         committed.keySet().forEach(partition -> owners.put(partition, new ArrayList<>()));
         for (GroupDetails.Member member : group.members()) {
@@ -81,8 +81,8 @@ public final class GroupOffsets {
                             .add(member));
         }
         Map<TopicPartition, OffsetLookup.Range> ranges = offsets.ranges(topics.readable(owners.keySet()));
-        var progress = new ArrayList<Progress>();
-        owners.forEach((partition, members) -> progress.add(new Progress(
+        var progress = new ArrayList<PartitionLag>();
+        owners.forEach((partition, members) -> progress.add(new PartitionLag(
                 partition,
                 committed.get(partition),
                 ranges.containsKey(partition) ? ranges.get(partition).end() : null,
@@ -101,9 +101,9 @@ public final class GroupOffsets {
     }
 
     /** The sum of the known lags. It is null, not 0, unless the group is known to have caught up in every partition. */
-    public static @Nullable Long totalLag(List<Progress> progress) {
+    public static @Nullable Long totalLag(List<PartitionLag> progress) {
         List<Long> known =
-                progress.stream().map(Progress::lag).filter(Objects::nonNull).toList();
+                progress.stream().map(PartitionLag::lag).filter(Objects::nonNull).toList();
         long sum = known.stream().mapToLong(Long::longValue).sum();
         return sum > 0 || (!known.isEmpty() && known.size() == progress.size()) ? Long.valueOf(sum) : null;
     }
@@ -114,12 +114,12 @@ public final class GroupOffsets {
      * @param chosen partitions by topic. An empty set means all of a topic's partitions, and an empty map all that have
      *     a committed offset
      */
-    public List<Move> planMove(Map<String, Set<Integer>> chosen, ReadPosition position) {
-        return moves(offsets.at(position, select(chosen)));
+    public List<Reset> planReset(Map<String, Set<Integer>> chosen, ReadPosition position) {
+        return resets(offsets.at(position, select(chosen)));
     }
 
     /** Plans a reset by a distance from the committed offsets, as {@code --shift-by} does. */
-    public List<Move> planShift(Map<String, Set<Integer>> chosen, long distance) {
+    public List<Reset> planShift(Map<String, Set<Integer>> chosen, long distance) {
         var targets = new HashMap<TopicPartition, Long>();
         offsets.ranges(select(chosen)).forEach((partition, range) -> {
             Long from = committed.get(partition);
@@ -131,25 +131,25 @@ public final class GroupOffsets {
             }
             targets.put(partition, range.nearest(from + Math.min(distance, range.end())));
         });
-        return moves(targets);
+        return resets(targets);
     }
 
     /** Plans {@code --to-current}: keeps each offset, and uses the log end offset where there is none. */
-    public List<Move> planStay(Map<String, Set<Integer>> chosen) {
+    public List<Reset> planCurrent(Map<String, Set<Integer>> chosen) {
         var targets = new HashMap<>(offsets.ends(select(chosen)));
         targets.replaceAll(committed::getOrDefault);
-        return moves(targets);
+        return resets(targets);
     }
 
     /** Plans a reset to these offsets, each clamped to its log's start and end. */
-    public List<Move> planOffsets(Map<TopicPartition, Long> wanted) {
+    public List<Reset> planOffsets(Map<TopicPartition, Long> wanted) {
         Map<String, Set<Integer>> chosen = wanted.keySet().stream()
                 .collect(groupingBy(TopicPartition::topic, mapping(TopicPartition::partition, toSet())));
         var targets = new HashMap<TopicPartition, Long>();
         offsets.ranges(select(chosen))
                 .forEach((partition, range) ->
                         targets.put(partition, range.nearest(requireNonNull(wanted.get(partition)))));
-        return moves(targets);
+        return resets(targets);
     }
 
     /** Deletes the offsets in these partitions of a topic, or in all if none is named, and returns the partitions. */
@@ -160,15 +160,15 @@ public final class GroupOffsets {
         return partitions;
     }
 
-    public void apply(List<Move> moves) {
+    public void apply(List<Reset> resets) {
         GroupOperations.requireEmpty(group);
         try {
             if (group.type() == GroupType.SHARE) {
-                Map<TopicPartition, Long> starts = moves.stream().collect(toMap(Move::partition, Move::to));
+                Map<TopicPartition, Long> starts = resets.stream().collect(toMap(Reset::partition, Reset::to));
                 KafkaFutures.await(
                         admin.alterShareGroupOffsets(group.id(), starts).all());
             } else {
-                var commits = moves.stream().collect(toMap(Move::partition, move -> new OffsetAndMetadata(move.to())));
+                var commits = resets.stream().collect(toMap(Reset::partition, change -> new OffsetAndMetadata(change.to())));
                 KafkaFutures.await(
                         admin.alterConsumerGroupOffsets(group.id(), commits).all());
             }
@@ -215,10 +215,10 @@ public final class GroupOffsets {
         return partitions;
     }
 
-    private List<Move> moves(Map<TopicPartition, Long> targets) {
+    private List<Reset> resets(Map<TopicPartition, Long> targets) {
         return targets.entrySet().stream()
-                .map(target -> new Move(target.getKey(), committed.get(target.getKey()), target.getValue()))
-                .sorted(Comparator.comparing(Move::partition, OffsetLookup.ORDER))
+                .map(target -> new Reset(target.getKey(), committed.get(target.getKey()), target.getValue()))
+                .sorted(Comparator.comparing(Reset::partition, OffsetLookup.ORDER))
                 .toList();
     }
 }

@@ -151,7 +151,7 @@ public final class GroupOperations {
                 .toList();
     }
 
-    private static <T> T only(KafkaFuture<Map<String, T>> reply, String id) {
-        return requireNonNull(KafkaFutures.await(reply).get(id));
+    private static <T> T only(KafkaFuture<Map<String, T>> response, String id) {
+        return requireNonNull(KafkaFutures.await(response).get(id));
     }
 }

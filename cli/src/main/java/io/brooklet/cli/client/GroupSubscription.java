@@ -29,7 +29,7 @@ final class GroupSubscription implements ConsumerRebalanceListener {
      * Commits the consumer's positions without waiting. If that fails, a later commit covers them. A position is also past the
      * markers and aborted records that follow, which would otherwise count as lag.
      */
-    void deliveredUpToPositions() {
+    void commitPositions() {
         boolean moved = false;
         for (TopicPartition partition : consumer.assignment()) {
             OptionalLong position = RecordReader.positionOf(consumer, partition);

@@ -11,12 +11,12 @@ final class KafkaFutures {
     private KafkaFutures() {}
 
     /** Whether the future completes, normally or not, within the timeout. */
-    static boolean comesWithin(Future<?> reply, long timeoutMs) {
+    static boolean completesWithin(Future<?> response, long timeoutMs) {
         try {
-            reply.get(timeoutMs, TimeUnit.MILLISECONDS);
+            response.get(timeoutMs, TimeUnit.MILLISECONDS);
             return true;
         } catch (ExecutionException | TimeoutException e) {
-            return reply.isDone();
+            return response.isDone();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw ClientFailure.of(e);
@@ -24,9 +24,9 @@ final class KafkaFutures {
     }
 
     /** Throws what the future failed with. */
-    static <T> T await(Future<T> reply) {
+    static <T> T await(Future<T> response) {
         try {
-            return reply.get();
+            return response.get();
         } catch (ExecutionException e) {
             throw e.getCause() instanceof KafkaException cause ? cause : ClientFailure.of(e);
         } catch (InterruptedException e) {

@@ -30,7 +30,7 @@ final class RecordLimits {
     private static final int MIN_BATCH_OVERHEAD_BYTES = 68;
 
     private static final int REQUEST_OVERHEAD_BYTES = 1_024;
-    private static final long USUAL_FUTURE_MS = Duration.ofHours(1).toMillis();
+    private static final long DEFAULT_TIMESTAMP_AFTER_MAX_MS = Duration.ofHours(1).toMillis();
 
     private final Map<String, Long> limits = new HashMap<>();
 
@@ -78,7 +78,7 @@ final class RecordLimits {
     /** Whether the broker will take this timestamp even if its clock differs somewhat from ours. */
     boolean isSafe(long timestampMs) {
         long aheadMs = timestampMs - System.currentTimeMillis();
-        return aheadMs <= limits.getOrDefault("message.timestamp.after.max.ms", USUAL_FUTURE_MS) / 2
+        return aheadMs <= limits.getOrDefault("message.timestamp.after.max.ms", DEFAULT_TIMESTAMP_AFTER_MAX_MS) / 2
                 && -aheadMs <= limit("message.timestamp.before.max.ms") / 2;
     }
 
@@ -91,9 +91,9 @@ final class RecordLimits {
         return limits.getOrDefault(name, Long.MAX_VALUE);
     }
 
-    private void read(Future<Config> reply) {
+    private void read(Future<Config> response) {
         try {
-            for (ConfigEntry entry : KafkaFutures.await(reply).entries()) {
+            for (ConfigEntry entry : KafkaFutures.await(response).entries()) {
                 if (entry.value() != null && entry.value().matches("\\d{1,18}|" + Long.MAX_VALUE)) {
                     limits.put(entry.name(), Long.valueOf(entry.value()));
                 }

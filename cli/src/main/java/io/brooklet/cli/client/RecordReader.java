@@ -3,7 +3,6 @@ package io.brooklet.cli.client;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
-import io.brooklet.cli.client.ClientFailure.Kind;
 import io.brooklet.wire.Printable;
 import java.time.Duration;
 import java.util.HashMap;
@@ -28,57 +27,56 @@ public final class RecordReader implements AutoCloseable {
     private static final Map<String, Object> DEFAULTS =
             Map.of("auto.offset.reset", "earliest", "fetch.max.wait.ms", 100);
 
-    private final ReadOptions reading;
+    private final ReadOptions options;
     private final RecordSink sink;
     private final Duration timeout;
     private final TopicOperations topics;
     private final Map<TopicPartition, Long> starts;
     private final Map<TopicPartition, Long> ends;
     private final Consumer<byte[], byte[]> consumer;
-    private final @Nullable GroupSubscription membership;
+    private final @Nullable GroupSubscription subscription;
     private long count;
-    private boolean brokerIsSilent;
+    private boolean brokerIsUnreachable;
 
-    public RecordReader(ClusterConnection connection, ReadOptions reading, RecordSink sink) {
-        this.reading = reading;
+    public RecordReader(ClusterConnection connection, ReadOptions options, RecordSink sink) {
+        this.options = options;
         this.sink = sink;
         timeout = Duration.ofMillis(connection.timeoutMs());
-        String group = requireNonNullElse(reading.group(), connection.setting("group.id"));
-        if (!group.isEmpty() && !reading.partitions().isEmpty()) {
-            throw new ClientFailure(
-                    Kind.BAD_USAGE, "A group chooses its members' partitions: leave out the group or --partition.");
+        String group = requireNonNullElse(options.group(), connection.setting("group.id"));
+        if (!group.isEmpty() && !options.partitions().isEmpty()) {
+            throw ClientFailure.badUsage( "A group chooses its members' partitions: leave out the group or --partition.");
         }
-        boolean committedOnly = reading.isolation() == null
+        boolean committedOnly = options.isolation() == null
                 ? connection.setting("isolation.level").equals("read_committed")
-                : reading.isolation() == IsolationLevel.READ_COMMITTED;
+                : options.isolation() == IsolationLevel.READ_COMMITTED;
         var offsets = new OffsetLookup(
                 connection.admin(), committedOnly ? IsolationLevel.READ_COMMITTED : IsolationLevel.READ_UNCOMMITTED);
         topics = new TopicOperations(connection);
-        List<TopicPartition> partitions = topics.select(reading.topic(), reading.partitions());
-        starts = offsets.at(requireNonNullElseGet(reading.from(), () -> startSetBy(connection, sink)), partitions);
-        ends = reading.untilEnd() ? offsets.ends(partitions) : Map.of();
+        List<TopicPartition> partitions = topics.select(options.topic(), options.partitions());
+        starts = offsets.at(requireNonNullElseGet(options.from(), () -> startSetBy(connection, sink)), partitions);
+        ends = options.untilEnd() ? offsets.ends(partitions) : Map.of();
         var fixed = new HashMap<String, Object>(
                 Map.of("group.id", group, "enable.auto.commit", false, "allow.auto.create.topics", false));
-        if (reading.isolation() != null) {
-            fixed.put("isolation.level", reading.isolation().toString());
+        if (options.isolation() != null) {
+            fixed.put("isolation.level", options.isolation().toString());
         }
         consumer = connection.consumer(DEFAULTS, fixed);
-        membership = group.isEmpty() ? null : new GroupSubscription(consumer, starts, () -> remarkOnResuming(group));
+        subscription = group.isEmpty() ? null : new GroupSubscription(consumer, starts, () -> warnOfResuming(group));
     }
 
     /** Reads until the options' limit is reached or {@code stopped} is true, checked ten times a second. */
     public void read(BooleanSupplier stopped) {
-        if (membership == null) {
+        if (subscription == null) {
             consumer.assign(starts.keySet());
             starts.forEach(consumer::seek);
         } else {
-            consumer.subscribe(List.of(reading.topic()), membership);
+            consumer.subscribe(List.of(options.topic()), subscription);
         }
         long checkedAt = System.nanoTime();
-        while (!stopped.getAsBoolean() && count < reading.maxRecords() && !isAtEnd()) {
+        while (!stopped.getAsBoolean() && count < options.maxRecords() && !isAtEnd()) {
             deliver(consumer.poll(POLL));
             if (System.nanoTime() - checkedAt > timeout.toNanos()) {
-                checkOnTopic();
+                refreshTopic();
                 checkedAt = System.nanoTime();
             }
         }
@@ -87,11 +85,11 @@ public final class RecordReader implements AutoCloseable {
     @Override
     public void close() {
         try {
-            if (membership != null) {
-                membership.commit();
+            if (subscription != null) {
+                subscription.commit();
             }
         } finally {
-            consumer.close(CloseOptions.timeout(membership == null ? Duration.ZERO : timeout));
+            consumer.close(CloseOptions.timeout(subscription == null ? Duration.ZERO : timeout));
         }
     }
 
@@ -102,7 +100,7 @@ public final class RecordReader implements AutoCloseable {
             return ReadPosition.END;
         }
         if (reset.equals("none") || reset.startsWith("by_duration:")) {
-            sink.remark("auto.offset.reset is " + Printable.of(reset)
+            sink.notice("auto.offset.reset is " + Printable.of(reset)
                     + ", which does not choose where the reading starts: use --from.");
         }
         return ReadPosition.BEGINNING;
@@ -111,7 +109,7 @@ public final class RecordReader implements AutoCloseable {
     private void deliver(Iterable<ConsumerRecord<byte[], byte[]>> records) {
         for (ConsumerRecord<byte[], byte[]> record : records) {
             var partition = new TopicPartition(record.topic(), record.partition());
-            if (count < reading.maxRecords() && record.offset() < endOf(partition)) {
+            if (count < options.maxRecords() && record.offset() < endOf(partition)) {
                 sink.accept(record);
                 count++;
             } else if (consumer.position(partition) > record.offset()) {
@@ -121,23 +119,23 @@ public final class RecordReader implements AutoCloseable {
             }
         }
         sink.flush();
-        if (membership != null) {
-            membership.deliveredUpToPositions();
+        if (subscription != null) {
+            subscription.commitPositions();
         }
     }
 
     private long endOf(TopicPartition partition) {
-        return ends.getOrDefault(partition, reading.untilEnd() ? 0 : Long.MAX_VALUE);
+        return ends.getOrDefault(partition, options.untilEnd() ? 0 : Long.MAX_VALUE);
     }
 
     /** A member with no partitions may yet be given some, so it waits for the rest of its group. */
     private boolean isAtEnd() {
-        if (!reading.untilEnd()) {
+        if (!options.untilEnd()) {
             return false;
         }
         Set<TopicPartition> assigned = consumer.assignment();
-        if (assigned.isEmpty() && membership != null) {
-            return consumer.groupMetadata().generationId() > 0 && membership.hasReached(ends);
+        if (assigned.isEmpty() && subscription != null) {
+            return consumer.groupMetadata().generationId() > 0 && subscription.hasReached(ends);
         }
         return assigned.stream()
                 .allMatch(partition -> positionOf(consumer, partition).orElse(-1) >= endOf(partition));
@@ -152,31 +150,31 @@ public final class RecordReader implements AutoCloseable {
     }
 
     /** Polling does not report a stopped broker, a deleted topic or new partitions, so this describes the topic. */
-    private void checkOnTopic() {
+    private void refreshTopic() {
         List<TopicPartition> partitions;
         try {
-            partitions = topics.select(reading.topic(), reading.partitions(), timeout);
+            partitions = topics.select(options.topic(), options.partitions(), timeout);
         } catch (TimeoutException e) {
-            if (reading.untilEnd()) {
+            if (options.untilEnd()) {
                 throw e;
             }
-            if (!brokerIsSilent) {
-                sink.remark("The broker has stopped answering. Waiting for it to come back.");
+            if (!brokerIsUnreachable) {
+                sink.notice("The broker has stopped answering. Waiting for it to come back.");
             }
-            brokerIsSilent = true;
+            brokerIsUnreachable = true;
             return;
         }
-        brokerIsSilent = false;
-        if (membership == null
-                && !reading.untilEnd()
+        brokerIsUnreachable = false;
+        if (subscription == null
+                && !options.untilEnd()
                 && partitions.size() > consumer.assignment().size()) {
             consumer.assign(partitions);
         }
     }
 
-    private void remarkOnResuming(String group) {
-        if (reading.from() != null) {
-            sink.remark("The group " + Printable.of(group)
+    private void warnOfResuming(String group) {
+        if (options.from() != null) {
+            sink.notice("The group " + Printable.of(group)
                     + " goes on from its own offsets, and not from --from: move them with brooklet groups reset.");
         }
     }

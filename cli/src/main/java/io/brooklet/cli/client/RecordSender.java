@@ -33,39 +33,39 @@ public final class RecordSender implements AutoCloseable {
     /** Just under the default socket.request.max.bytes, so that the topic's limit is the one that applies. */
     public static final int MAX_RECORD_BYTES = 100_000_000;
 
-    private static final int MAX_UNSETTLED_RECORDS = 10_000;
-    private static final int USUAL_BATCH_BYTES = 16_384;
+    private static final int MAX_IN_FLIGHT_RECORDS = 10_000;
+    private static final int DEFAULT_BATCH_BYTES = 16_384;
 
     private final String topic;
-    private final Consumer<RecordMetadata> receipts;
+    private final Consumer<RecordMetadata> onAck;
     private final boolean createdTopic;
     private final int partitionCount;
     private final boolean compresses;
     private final RecordLimits limits;
-    private final UnbatchedRecords risk;
+    private final BatchIsolation isolation;
     private final Producer<byte[], byte[]> producer;
-    private final List<Sent> unsettled = new ArrayList<>();
+    private final List<Sent> inFlight = new ArrayList<>();
     private long stored;
 
-    private record Sent(long line, Future<RecordMetadata> receipt) {}
+    private record Sent(long line, Future<RecordMetadata> ack) {}
 
     /** Creates a missing topic if the broker has auto.create.topics.enable. */
-    public RecordSender(ClusterConnection connection, String topic, Consumer<RecordMetadata> receipts) {
+    public RecordSender(ClusterConnection connection, String topic, Consumer<RecordMetadata> onAck) {
         if (!connection.setting("transactional.id").isEmpty()) {
             throw ClientFailure.badUsage(
                     "Records are not sent in transactions: leave transactional.id out of the settings.");
         }
         this.topic = topic;
-        this.receipts = receipts;
+        this.onAck = onAck;
         Optional<TopicDescription> found = new TopicOperations(connection).find(topic);
         createdTopic = found.isEmpty();
-        partitionCount = found.map(each -> each.partitions().size()).orElseGet(() -> askForCreation(connection, topic));
+        partitionCount = found.map(each -> each.partitions().size()).orElseGet(() -> autoCreate(connection, topic));
         compresses = !Set.of("", "none").contains(connection.setting("compression.type"));
         limits = new RecordLimits(connection, topic);
-        risk = new UnbatchedRecords(limits);
+        isolation = new BatchIsolation(limits);
         producer = connection.producer(
                 Map.of("max.request.size", limits.maxRequestBytes(), "buffer.memory", MAX_RECORD_BYTES),
-                safeguards(connection, limits));
+                requiredSettings(connection, limits));
     }
 
     public boolean createdTopic() {
@@ -80,48 +80,48 @@ public final class RecordSender implements AutoCloseable {
     /** Blocks only if the record may be rejected. {@code line} identifies the record in an error message. */
     public void send(long line, ProducerRecord<byte[], byte[]> record) {
         long sizeBytes = RecordLimits.sizeOf(record);
-        boolean alone = risk.mayBeRefused(record, sizeBytes);
-        if (alone || risk.clashesWithUnsettled(sizeBytes)) {
-            settle();
+        boolean alone = isolation.mayBeRejected(record, sizeBytes);
+        if (alone || isolation.clashesWithInFlight(sizeBytes)) {
+            awaitAcks();
         }
-        Future<RecordMetadata> receipt;
+        Future<RecordMetadata> ack;
         try {
             if (record.partition() != null) {
                 TopicOperations.requirePartition(topic, record.partition(), partitionCount);
             }
             limits.check(sizeBytes, compresses);
-            receipt = producer.send(record);
+            ack = producer.send(record);
         } catch (ClientFailure | KafkaException e) {
-            receipt = CompletableFuture.failedFuture(e);
+            ack = CompletableFuture.failedFuture(e);
         }
-        unsettled.add(new Sent(line, receipt));
-        risk.sent(sizeBytes);
-        if (alone || receipt.isDone() || unsettled.size() >= MAX_UNSETTLED_RECORDS) {
-            settle();
+        inFlight.add(new Sent(line, ack));
+        isolation.sent(sizeBytes);
+        if (alone || ack.isDone() || inFlight.size() >= MAX_IN_FLIGHT_RECORDS) {
+            awaitAcks();
         }
         if (alone) {
-            risk.storedAlone(record, sizeBytes);
+            isolation.storedAlone(record, sizeBytes);
         }
     }
 
     /** Waits for all in-flight records, reports their metadata in order, and throws if any failed. */
-    public void settle() {
+    public void awaitAcks() {
         producer.flush();
-        List<Sent> settled = List.copyOf(unsettled);
-        unsettled.clear();
-        risk.settled();
+        List<Sent> sentRecords = List.copyOf(inFlight);
+        inFlight.clear();
+        isolation.allAcknowledged();
         var failures = new TreeMap<Long, RuntimeException>();
-        for (Sent sent : settled) {
+        for (Sent sent : sentRecords) {
             try {
-                RecordMetadata receipt = KafkaFutures.await(sent.receipt());
+                RecordMetadata ack = KafkaFutures.await(sent.ack());
                 stored++;
-                receipts.accept(receipt);
+                onAck.accept(ack);
             } catch (ClientFailure | KafkaException e) {
                 failures.put(sent.line(), e);
             }
         }
         if (!failures.isEmpty()) {
-            throw report(failures, settled.get(settled.size() - 1).line());
+            throw report(failures, sentRecords.get(sentRecords.size() - 1).line());
         }
     }
 
@@ -132,12 +132,12 @@ public final class RecordSender implements AutoCloseable {
     }
 
     /** These override the user's settings, which could otherwise hide a rejection or cause one. */
-    private static Map<String, Object> safeguards(ClusterConnection connection, RecordLimits limits) {
+    private static Map<String, Object> requiredSettings(ClusterConnection connection, RecordLimits limits) {
         var settings = new HashMap<String, Object>();
         if (connection.setting("acks").equals("0")) {
             settings.put("acks", "1");
         }
-        long batchBytes = numberOr(USUAL_BATCH_BYTES, connection.setting("batch.size"));
+        long batchBytes = numberOr(DEFAULT_BATCH_BYTES, connection.setting("batch.size"));
         long memoryBytes = numberOr(MAX_RECORD_BYTES, connection.setting("buffer.memory"));
         long safeBytes = Math.min(limits.safeBatchBytes().orElse(memoryBytes), memoryBytes);
         if (batchBytes > safeBytes) {
@@ -151,8 +151,8 @@ public final class RecordSender implements AutoCloseable {
     }
 
     /** A value that is not a number is left for the producer to reject. */
-    private static long numberOr(long usual, String setting) {
-        return setting.matches("\\d{1,18}") ? Long.parseLong(setting) : usual;
+    private static long numberOr(long defaultValue, String setting) {
+        return setting.matches("\\d{1,18}") ? Long.parseLong(setting) : defaultValue;
     }
 
     /** A record rejected only for sharing a batch with a bad one fails with a plain {@code KafkaException}. */
@@ -191,10 +191,10 @@ public final class RecordSender implements AutoCloseable {
     }
 
     /** Uses a separate producer, because max.block.ms also limits the wait for a slow broker. */
-    private static int askForCreation(ClusterConnection connection, String topic) {
-        try (var asking = connection.producer(
+    private static int autoCreate(ClusterConnection connection, String topic) {
+        try (var producer = connection.producer(
                 Map.of("max.block.ms", connection.timeoutMs()), Map.of("enable.idempotence", false))) {
-            return asking.partitionsFor(topic).size();
+            return producer.partitionsFor(topic).size();
         } catch (InvalidTopicException e) {
             throw new ClientFailure(
                     Kind.FAILED,

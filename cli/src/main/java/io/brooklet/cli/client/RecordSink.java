@@ -10,5 +10,5 @@ public interface RecordSink {
     void flush();
 
     /** Prints a notice for the user. Reading continues. */
-    void remark(String sentence);
+    void notice(String sentence);
 }

@@ -36,7 +36,7 @@ public final class SubscriptionReader implements AutoCloseable {
     private final RecordSink sink;
     private final Consumer<byte[], byte[]> consumer;
     private final boolean hasGroup;
-    private final @Nullable GroupSubscription membership;
+    private final @Nullable GroupSubscription subscription;
     private Runnable assignNewPartitions = () -> {};
     private long count;
 
@@ -45,7 +45,7 @@ public final class SubscriptionReader implements AutoCloseable {
         this.sink = sink;
         consumer = connection.consumer(DEFAULTS, Map.of("enable.auto.commit", false));
         hasGroup = !connection.setting("group.id").isEmpty();
-        membership =
+        subscription =
                 hasGroup && !isOff("enable.auto.commit") ? new GroupSubscription(consumer, Map.of(), () -> {}) : null;
     }
 
@@ -53,23 +53,23 @@ public final class SubscriptionReader implements AutoCloseable {
         consumer.partitionsFor(topic); // Refuses a name that no topic can have, and has a missing topic created.
         if (!hasGroup) {
             assignNewPartitions = () -> assign(consumer.partitionsFor(topic, LOOKUP).stream());
-        } else if (membership == null) {
+        } else if (subscription == null) {
             consumer.subscribe(List.of(topic));
         } else {
-            consumer.subscribe(List.of(topic), membership);
+            consumer.subscribe(List.of(topic), subscription);
         }
     }
 
     public void subscribe(Pattern pattern) {
         if (matching(pattern, consumer.listTopics()).findAny().isEmpty()) {
-            sink.remark("No topic matches " + Printable.of(pattern.pattern()) + " yet. Waiting for one.");
+            sink.notice("No topic matches " + Printable.of(pattern.pattern()) + " yet. Waiting for one.");
         }
         if (!hasGroup) {
             assignNewPartitions = () -> assign(matching(pattern, consumer.listTopics(LOOKUP)));
-        } else if (membership == null) {
+        } else if (subscription == null) {
             consumer.subscribe(pattern);
         } else {
-            consumer.subscribe(pattern, membership);
+            consumer.subscribe(pattern, subscription);
         }
     }
 
@@ -108,8 +108,8 @@ public final class SubscriptionReader implements AutoCloseable {
     @Override
     public void close() {
         try {
-            if (membership != null) {
-                membership.commit();
+            if (subscription != null) {
+                subscription.commit();
             }
         } finally {
             consumer.close(CloseOptions.timeout(Duration.ofMillis(hasGroup ? connection.timeoutMs() : 0)));
@@ -127,15 +127,15 @@ public final class SubscriptionReader implements AutoCloseable {
             }
         }
         sink.flush();
-        if (membership != null) {
-            membership.deliveredUpToPositions();
+        if (subscription != null) {
+            subscription.commitPositions();
         }
     }
 
     private void lookForNewPartitions() {
         try {
             assignNewPartitions.run();
-        } catch (TimeoutException brokerIsSilent) {
+        } catch (TimeoutException brokerIsUnreachable) {
             // Fetches and metadata lookups resume when the broker is back.
         }
     }

@@ -86,7 +86,7 @@ public final class TopicOperations {
         var found = new ArrayList<TopicDescription>();
         new TreeMap<>(admin.describeTopics(names, options).topicNameValues())
                 .values()
-                .forEach(reply -> ifItExists(reply).ifPresent(found::add));
+                .forEach(response -> ifItExists(response).ifPresent(found::add));
         return found;
     }
 
@@ -246,9 +246,9 @@ public final class TopicOperations {
         return findAll(names, new DescribeTopicsOptions());
     }
 
-    private static Optional<TopicDescription> ifItExists(Future<TopicDescription> reply) {
+    private static Optional<TopicDescription> ifItExists(Future<TopicDescription> response) {
         try {
-            return Optional.of(KafkaFutures.await(reply));
+            return Optional.of(KafkaFutures.await(response));
         } catch (UnknownTopicOrPartitionException | UnknownTopicIdException | InvalidTopicException e) {
             return Optional.empty();
         }
@@ -261,7 +261,7 @@ public final class TopicOperations {
                 .toList();
     }
 
-    private static boolean hasLeader(TopicPartitionInfo info) {
+    public static boolean hasLeader(TopicPartitionInfo info) {
         return info.leader() != null && !info.leader().isEmpty();
     }
 }

@@ -14,8 +14,8 @@ record DataVolumes(Path root, Predicate<Path> isOnAVolume) {
     /** The data folder of Brooklet's image, which is always a volume. */
     private static final String OWN = "var/lib/kafka/data";
 
-    private static final String BITNAMIS = "bitnami/kafka/data";
-    private static final List<String> APACHES = List.of("tmp/kafka-logs", "tmp/kraft-combined-logs");
+    private static final String BITNAMI_DIR = "bitnami/kafka/data";
+    private static final List<String> APACHE_DIRS = List.of("tmp/kafka-logs", "tmp/kraft-combined-logs");
 
     static DataVolumes here() {
         Path root = Path.of("/").toAbsolutePath();
@@ -24,21 +24,21 @@ record DataVolumes(Path root, Predicate<Path> isOnAVolume) {
 
     /** Kafka's data is chosen too, so that the broker says how to import it, and does not start empty beside it. */
     Path choose() {
-        List<Path> all = Stream.concat(Stream.of(OWN, BITNAMIS), APACHES.stream())
+        List<Path> all = Stream.concat(Stream.of(OWN, BITNAMI_DIR), APACHE_DIRS.stream())
                 .map(root::resolve)
                 .toList();
-        for (String mark : List.of(DataFolder.IDENTITY_FILE, DataFolder.UNFINISHED_IMPORT, "meta.properties")) {
+        for (String markerFile : List.of(DataFolder.IDENTITY_FILE, DataFolder.UNFINISHED_IMPORT, "meta.properties")) {
             for (Path folder : all) {
-                if (Files.exists(folder.resolve(mark))) {
+                if (Files.exists(folder.resolve(markerFile))) {
                     return folder;
                 }
             }
         }
         // Bitnami's users mount any of these three.
-        if (Stream.of("bitnami", "bitnami/kafka", BITNAMIS).map(root::resolve).anyMatch(isOnAVolume)) {
-            return root.resolve(BITNAMIS);
+        if (Stream.of("bitnami", "bitnami/kafka", BITNAMI_DIR).map(root::resolve).anyMatch(isOnAVolume)) {
+            return root.resolve(BITNAMI_DIR);
         }
-        return APACHES.stream()
+        return APACHE_DIRS.stream()
                 .map(root::resolve)
                 .filter(isOnAVolume)
                 .findFirst()

@@ -18,7 +18,7 @@ final class ImageVariables {
     private static final String BITNAMI_PREFIX = "KAFKA_CFG_";
 
     /** For ZooKeeper, JMX, Log4j, Confluent's additions and traffic between brokers. */
-    private static final Pattern MEANINGLESS =
+    private static final Pattern IGNORED =
             Pattern.compile("KAFKA_(CFG_)?(ZOOKEEPER|CONFLUENT)_.*|KAFKA_(JMX|LOG4J|TOOLS_LOG4J|REST)_.*|KAFKA_PORT"
                     + "|KAFKA_(JVM_PERFORMANCE|GC_LOG)_OPTS"
                     + "|KAFKA_(VERSION|ENABLE_KRAFT|CLIENT_LISTENER_NAME|CONTROLLER_USER|CONTROLLER_PASSWORD)");
@@ -38,7 +38,7 @@ final class ImageVariables {
                 .keySet()
                 .removeIf(name -> CredentialVariables.isOfTls(name) || CredentialVariables.isOfSasl(name));
         variables.takeHostAndPort();
-        variables.dropMeaningless(warnings);
+        variables.dropIgnored(warnings);
         for (String name : List.of("KAFKA_KRAFT_CLUSTER_ID", "KAFKA_CLUSTER_ID", "CLUSTER_ID")) {
             variables.take(name, BrokerSetting.CLUSTER_ID.key(), value -> value);
         }
@@ -65,16 +65,16 @@ final class ImageVariables {
         }
     }
 
-    private void dropMeaningless(Consumer<String> warnings) {
-        List<String> names = rest.keySet().stream().filter(this::isMeaningless).toList();
+    private void dropIgnored(Consumer<String> warnings) {
+        List<String> names = rest.keySet().stream().filter(this::isIgnored).toList();
         names.forEach(rest::remove);
         if (!names.isEmpty()) {
             warnings.accept("Ignoring these variables, which have no meaning here: " + String.join(", ", names) + ".");
         }
     }
 
-    private boolean isMeaningless(String variable) {
-        return MEANINGLESS.matcher(variable).matches()
+    private boolean isIgnored(String variable) {
+        return IGNORED.matcher(variable).matches()
                 || (variable.startsWith("KAFKA_")
                         && GivenSetting.isServiceLink(variable, rest.getOrDefault(variable, "")));
     }
@@ -94,15 +94,15 @@ final class ImageVariables {
 
     /** KAFKA_CFG_* variables come last and so win. As in Bitnami's image, SASL_SSL and SASL_PLAINTEXT keep "_". */
     private void takeTheRest() {
-        List<String> bitnamis = rest.keySet().stream()
+        List<String> bitnamiVariables = rest.keySet().stream()
                 .filter(name -> name.startsWith(BITNAMI_PREFIX))
                 .toList();
         for (String variable : rest.keySet()) {
-            if (!bitnamis.contains(variable)) {
+            if (!bitnamiVariables.contains(variable)) {
                 takeAs(variable, variable);
             }
         }
-        for (String variable : bitnamis) {
+        for (String variable : bitnamiVariables) {
             takeAs(
                     variable,
                     variable.replace(BITNAMI_PREFIX, "KAFKA_")

@@ -53,20 +53,20 @@ public final class DumpLogCommand implements Callable<Integer> {
         require(!all.isEmpty(), "Name a partition's folder, or one of its files.");
         require(options.maxBytes >= 0, "--max-bytes cannot be negative.");
         require(options.decoders().size() <= 1, "Choose one decoder.");
-        var report =
+        var output =
                 new DumpOutput(spec.commandLine().getOut(), spec.commandLine().getErr(), options.json);
         try {
             for (Path path : all) {
                 if (disk.isFolder(path)) {
-                    dumpFolder(path, report);
+                    dumpFolder(path, output);
                 } else {
-                    dumpFile(path, report, /* named= */ true);
+                    dumpFile(path, output, /* named= */ true);
                 }
             }
         } catch (DumpOutput.OutputClosed e) {
             return ExitCode.SOFTWARE;
         }
-        return report.isClean() ? ExitCode.OK : ExitCode.SOFTWARE;
+        return output.isClean() ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
     private void require(boolean condition, String advice) {
@@ -75,41 +75,41 @@ public final class DumpLogCommand implements Callable<Integer> {
         }
     }
 
-    private void dumpFolder(Path folder, DumpOutput report) {
+    private void dumpFolder(Path folder, DumpOutput output) {
         try {
             List<String> names = disk.list(folder).stream()
                     .filter(name -> FileKind.of(name) != null)
                     .toList();
             if (names.isEmpty()) {
-                report.failure(folder, "it holds none of a partition's files. Name a folder such as orders-0");
+                output.failure(folder, "it holds none of a partition's files. Name a folder such as orders-0");
             }
-            names.forEach(name -> dumpFile(folder.resolve(name), report, /* named= */ false));
+            names.forEach(name -> dumpFile(folder.resolve(name), output, /* named= */ false));
         } catch (IOException e) {
-            report.failure(folder, reasonFor(e));
+            output.failure(folder, reasonFor(e));
         }
     }
 
     /** A running broker may delete a file after its folder was listed. That is an error only if it was named. */
-    private void dumpFile(Path file, DumpOutput report, boolean named) {
+    private void dumpFile(Path file, DumpOutput output, boolean named) {
         try {
             long sizeBytes = disk.sizeBytes(file);
             FileKind kind = FileKind.of(String.valueOf(file.getFileName()));
             if (kind == null) {
-                report.failure(file, "its name is not that of a segment, an index, a snapshot or a checkpoint");
+                output.failure(file, "its name is not that of a segment, an index, a snapshot or a checkpoint");
                 return;
             }
-            report.startFile(file, sizeBytes);
+            output.startFile(file, sizeBytes);
             switch (kind) {
-                case SEGMENT -> new SegmentDump(disk, file, options, report).run();
-                case OFFSET_INDEX -> new IndexDump(disk, file, options, report).offsets();
-                case TIME_INDEX -> new IndexDump(disk, file, options, report).times();
-                case TRANSACTION_INDEX -> new IndexDump(disk, file, options, report).aborts();
-                case SNAPSHOT -> new StateDump(disk, file, report).snapshot();
-                case CHECKPOINT -> new StateDump(disk, file, report).checkpoint();
+                case SEGMENT -> new SegmentDump(disk, file, options, output).run();
+                case OFFSET_INDEX -> new IndexDump(disk, file, options, output).offsets();
+                case TIME_INDEX -> new IndexDump(disk, file, options, output).times();
+                case TRANSACTION_INDEX -> new IndexDump(disk, file, options, output).aborts();
+                case SNAPSHOT -> new StateDump(disk, file, output).snapshot();
+                case CHECKPOINT -> new StateDump(disk, file, output).checkpoint();
             }
         } catch (IOException e) {
             if (named || !(e instanceof NoSuchFileException)) {
-                report.failure(file, reasonFor(e));
+                output.failure(file, reasonFor(e));
             }
         }
     }

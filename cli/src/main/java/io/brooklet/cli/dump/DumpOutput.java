@@ -48,14 +48,14 @@ final class DumpOutput {
     }
 
     void damage(Path file, long position, String problem) {
-        complain(
+        reportProblem(
                 "damage",
                 new Fields().with("path", file).with("position", position).with("problem", problem),
                 file + " is damaged at position " + position + ": " + problem);
     }
 
     void failure(Path path, String problem) {
-        complain(
+        reportProblem(
                 "error",
                 new Fields().with("path", path).with("problem", problem),
                 path + " cannot be dumped: " + problem);
@@ -66,7 +66,7 @@ final class DumpOutput {
         return clean && !out.checkError();
     }
 
-    private void complain(String type, Fields fields, String sentence) {
+    private void reportProblem(String type, Fields fields, String sentence) {
         clean = false;
         if (json) {
             item(type, fields);

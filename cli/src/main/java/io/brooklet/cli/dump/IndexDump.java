@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Prints an offset, time or transaction index, and checks its order and that it matches its segment, if present. */
-record IndexDump(Disk disk, Path file, DumpOptions options, DumpOutput report) {
+record IndexDump(Disk disk, Path file, DumpOptions options, DumpOutput output) {
 
     void offsets() throws IOException {
         long baseOffset = baseOffset(SegmentFile.OFFSET_INDEX);
@@ -29,7 +29,7 @@ record IndexDump(Disk disk, Path file, DumpOptions options, DumpOutput report) {
             if (entry.lastOffset() <= previous.lastOffset() || entry.position() <= previous.position()) {
                 return "the entry for offset " + entry.lastOffset() + " is out of order";
             }
-            return segment == null ? null : segment.disagreementWith(entry);
+            return segment == null ? null : segment.mismatchWith(entry);
         });
     }
 
@@ -46,7 +46,7 @@ record IndexDump(Disk disk, Path file, DumpOptions options, DumpOutput report) {
             if (entry.timestampMs() <= previous.timestampMs() || entry.lastOffset() < previous.lastOffset()) {
                 return "the entry for timestamp " + entry.timestampMs() + " is out of order";
             }
-            return segment == null ? null : segment.disagreementWith(entry);
+            return segment == null ? null : segment.mismatchWith(entry);
         });
     }
 
@@ -58,7 +58,7 @@ record IndexDump(Disk disk, Path file, DumpOptions options, DumpOutput report) {
             AbortedTransaction entry = AbortedTransaction.decode(index);
             print("abortedTransaction", Fields.of(entry));
             if (entry.lastOffset() <= Math.max(previousMarker, entry.firstOffset())) {
-                report.damage(file, position, "the entry for offset " + entry.lastOffset() + " is out of order");
+                output.damage(file, position, "the entry for offset " + entry.lastOffset() + " is out of order");
             }
             previousMarker = entry.lastOffset();
         }
@@ -80,7 +80,7 @@ record IndexDump(Disk disk, Path file, DumpOptions options, DumpOutput report) {
                 if (problem == null) {
                     previous = entry;
                 } else {
-                    report.damage(file, position, problem);
+                    output.damage(file, position, problem);
                     segment = null; // A wild entry has taken the scan past those that follow.
                 }
             }
@@ -90,7 +90,7 @@ record IndexDump(Disk disk, Path file, DumpOptions options, DumpOutput report) {
 
     private void checkEnd(ByteBuffer index, int wholeBytes) throws IOException {
         if (wholeBytes < index.limit() && disk.sizeBytes(file) == index.limit()) {
-            report.damage(file, wholeBytes, "it ends in the middle of an entry");
+            output.damage(file, wholeBytes, "it ends in the middle of an entry");
         }
     }
 
@@ -109,7 +109,7 @@ record IndexDump(Disk disk, Path file, DumpOptions options, DumpOutput report) {
 
     private void print(String type, Fields entry) {
         if (!options.verifyIndexOnly && !options.indexSanityCheck) {
-            report.item(type, entry);
+            output.item(type, entry);
         }
     }
 

@@ -24,12 +24,12 @@ final class IndexedSegment {
 
     /** Old Kafka releases indexed a compressed message by its first offset, so only v2 batches' offsets must match. */
     @Nullable
-    String disagreementWith(OffsetIndex.Entry entry) throws IOException {
+    String mismatchWith(OffsetIndex.Entry entry) throws IOException {
         String claim = "it puts offset " + entry.lastOffset() + " at position " + entry.position() + ", but ";
         while (position < entry.position()) {
-            String obstacle = advance();
-            if (obstacle != null) {
-                return claim + obstacle;
+            String problem = advance();
+            if (problem != null) {
+                return claim + problem;
             }
         }
         if (position != entry.position()) {
@@ -41,12 +41,12 @@ final class IndexedSegment {
     }
 
     @Nullable
-    String disagreementWith(TimeIndex.Entry entry) throws IOException {
+    String mismatchWith(TimeIndex.Entry entry) throws IOException {
         String claim = "it has timestamp " + entry.timestampMs() + " for offset " + entry.lastOffset() + ", but ";
         while (lastOffset < entry.lastOffset()) {
-            String obstacle = advance();
-            if (obstacle != null) {
-                return claim + obstacle;
+            String problem = advance();
+            if (problem != null) {
+                return claim + problem;
             }
         }
         return scanner.isLegacy() || maxTimestampMs == entry.timestampMs()

@@ -47,9 +47,9 @@ enum RecordDecoder {
         try {
             return switch (this) {
                 case PLAIN -> pair(record.key(), record.value());
-                case OFFSETS -> StateLayouts.OFFSETS.decode(stored);
-                case TRANSACTIONS -> StateLayouts.TRANSACTIONS.decode(stored);
-                case SHARES -> StateLayouts.SHARES.decode(stored);
+                case OFFSETS -> InternalTopicSchemas.OFFSETS.decode(stored);
+                case TRANSACTIONS -> InternalTopicSchemas.TRANSACTIONS.decode(stored);
+                case SHARES -> InternalTopicSchemas.SHARES.decode(stored);
                 case METADATA -> ofMetadata(stored);
             };
         } catch (MalformedException e) {

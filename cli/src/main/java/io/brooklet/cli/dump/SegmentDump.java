@@ -20,15 +20,15 @@ final class SegmentDump {
     private final Disk disk;
     private final Path file;
     private final DumpOptions options;
-    private final DumpOutput report;
+    private final DumpOutput output;
     private final RecordFields records;
     private long nextOffset;
 
-    SegmentDump(Disk disk, Path file, DumpOptions options, DumpOutput report) {
+    SegmentDump(Disk disk, Path file, DumpOptions options, DumpOutput output) {
         this.disk = disk;
         this.file = file;
         this.options = options;
-        this.report = report;
+        this.output = output;
         records = new RecordFields(options, RecordDecoder.choose(file, options));
         nextOffset =
                 SegmentFile.LOG.offsetOf(String.valueOf(file.getFileName())).orElse(0);
@@ -45,7 +45,7 @@ final class SegmentDump {
             } catch (DamageException damage) {
                 boolean beingWritten = scanner.isCutShort() && disk.sizeBytes(file) > sizeBytes;
                 if (!beingWritten && damage.position() < options.maxBytes) {
-                    report.damage(file, damage.position(), damage.problem());
+                    output.damage(file, damage.position(), damage.problem());
                 }
             }
         }
@@ -61,17 +61,17 @@ final class SegmentDump {
             }
         } catch (MalformedException e) {
             if (valid) {
-                report.damage(file, scanner.position(), String.valueOf(e.getMessage()));
+                output.damage(file, scanner.position(), String.valueOf(e.getMessage()));
             }
         }
         if (!valid) {
-            report.damage(file, scanner.position(), "a batch does not match its checksum");
+            output.damage(file, scanner.position(), "a batch does not match its checksum");
         }
     }
 
     private void dumpBatch(AnyFormatScanner scanner, boolean valid) throws IOException {
         var header = new RecordBatch(scanner.header());
-        report.item("batch", describe(header, scanner.position()).with("isvalid", valid));
+        output.item("batch", describe(header, scanner.position()).with("isvalid", valid));
         if (!valid) {
             return;
         }
@@ -80,7 +80,7 @@ final class SegmentDump {
             var batch = new RecordBatch(scanner.entry());
             try (var cursor = RecordCursor.reading(batch)) {
                 while (cursor.next()) {
-                    report.part("record", records.of(cursor.copyRecord(), batch));
+                    output.part("record", records.of(cursor.copyRecord(), batch));
                 }
             }
         }
@@ -88,7 +88,7 @@ final class SegmentDump {
 
     private void dumpMessage(AnyFormatScanner scanner, boolean valid) throws IOException {
         var header = new LegacyMessage(scanner.header());
-        report.item("message", describe(header, scanner.position()).with("isvalid", valid));
+        output.item("message", describe(header, scanner.position()).with("isvalid", valid));
         if (!valid) {
             return;
         }
@@ -97,7 +97,7 @@ final class SegmentDump {
             var message = new LegacyMessage(scanner.entry());
             try (var cursor = MessageCursor.asStored(message)) {
                 for (LogRecord record = cursor.next(); record != null; record = cursor.next()) {
-                    report.part("record", records.of(record, message.timestampType()));
+                    output.part("record", records.of(record, message.timestampType()));
                 }
             }
         }
@@ -106,7 +106,7 @@ final class SegmentDump {
     /** Offsets are outside the batch's CRC, so only their order can reveal corruption. */
     private void checkOrder(long firstOffset, long lastOffset, long position) {
         if (firstOffset < nextOffset) {
-            report.damage(
+            output.damage(
                     file, position, "a batch has offset " + firstOffset + " where at least " + nextOffset + " is next");
         }
         nextOffset = lastOffset + 1;

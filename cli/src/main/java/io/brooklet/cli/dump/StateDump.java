@@ -14,15 +14,15 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Prints producer snapshots and log checkpoints. Each has one checksum, so damage is reported at position 0. */
-record StateDump(Disk disk, Path file, DumpOutput report) {
+record StateDump(Disk disk, Path file, DumpOutput output) {
 
     void snapshot() throws IOException {
         try {
             SnapshotFile.decode(WholeFiles.read(disk, file))
                     .producerEntries()
-                    .forEach(producer -> report.item("producer", Fields.of(producer)));
+                    .forEach(producer -> output.item("producer", Fields.of(producer)));
         } catch (MalformedException e) {
-            report.damage(file, 0, String.valueOf(e.getMessage()));
+            output.damage(file, 0, String.valueOf(e.getMessage()));
         }
     }
 
@@ -32,7 +32,7 @@ record StateDump(Disk disk, Path file, DumpOutput report) {
             checkpoint =
                     Checkpoint.read(disk, requireNonNull(file.toAbsolutePath().getParent()));
         } catch (DamageException damage) {
-            report.damage(file, damage.position(), damage.problem());
+            output.damage(file, damage.position(), damage.problem());
             return;
         }
         if (checkpoint == null) {
@@ -41,8 +41,8 @@ record StateDump(Disk disk, Path file, DumpOutput report) {
         Fields summary = Fields.of(checkpoint).with("recoveryPoint", checkpoint.recoveryPoint());
         summary.values().remove("segments");
         summary.values().remove("producers");
-        report.item("checkpoint", summary);
-        checkpoint.segments().forEach(segment -> report.part("checkpointSegment", Fields.of(segment)));
-        checkpoint.producers().forEach(producer -> report.part("checkpointProducer", Fields.of(producer)));
+        output.item("checkpoint", summary);
+        checkpoint.segments().forEach(segment -> output.part("checkpointSegment", Fields.of(segment)));
+        checkpoint.producers().forEach(producer -> output.part("checkpointProducer", Fields.of(producer)));
     }
 }

@@ -49,7 +49,7 @@ public final class ImportCommand implements Callable<Integer> {
     public Integer call() {
         try (var source = new KafkaFolders(sources)) {
             requireApart();
-            Import.Summary summary = new Import(source, this::remark).into(target.toAbsolutePath());
+            KafkaImport.Summary summary = new KafkaImport(source, this::notice).into(target.toAbsolutePath());
             spec.commandLine()
                     .getOut()
                     .printf(
@@ -64,12 +64,12 @@ public final class ImportCommand implements Callable<Integer> {
                             target);
             return ExitCode.OK;
         } catch (ImportException | SettingException e) {
-            remark(String.valueOf(e.getMessage()));
+            notice(String.valueOf(e.getMessage()));
         } catch (IOException e) {
             String reason = e instanceof AccessDeniedException
                     ? "no permission for " + e.getMessage()
                     : String.valueOf(e.getMessage());
-            remark("The import failed (" + reason + "): mend that, and run it again. Kafka's folder is unchanged.");
+            notice("The import failed (" + reason + "): mend that, and run it again. Kafka's folder is unchanged.");
         }
         return ExitCode.SOFTWARE;
     }
@@ -87,7 +87,7 @@ public final class ImportCommand implements Callable<Integer> {
         }
     }
 
-    private void remark(String sentence) {
+    private void notice(String sentence) {
         spec.commandLine().getErr().println("brooklet: " + TerminalText.message(sentence));
     }
 }

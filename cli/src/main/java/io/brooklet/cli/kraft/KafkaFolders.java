@@ -75,7 +75,7 @@ final class KafkaFolders implements Closeable {
     KafkaLog metadataLog() throws IOException {
         for (Path root : roots) {
             if (disk.isFolder(root.resolve(METADATA_LOG))) {
-                return new KafkaLog(disk, root.resolve(METADATA_LOG), crashed()).fromItsBeginning();
+                return new KafkaLog(disk, root.resolve(METADATA_LOG), crashed()).requireComplete();
             }
         }
         throw new ImportException(

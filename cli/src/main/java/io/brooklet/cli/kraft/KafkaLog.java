@@ -25,7 +25,7 @@ record KafkaLog(Disk disk, Path folder, boolean crashed) {
     private static final Pattern METADATA_SNAPSHOT = Pattern.compile("0\\d{19}-\\d{10}\\.checkpoint");
 
     /** The segments and producer snapshots. The indexes are rebuilt from them. */
-    List<Path> essentialFiles() throws IOException {
+    List<Path> filesToCopy() throws IOException {
         return names().stream()
                 .filter(name -> SegmentFile.LOG.offsetOf(name).isPresent()
                         || SegmentFile.SNAPSHOT.offsetOf(name).isPresent())
@@ -34,7 +34,7 @@ record KafkaLog(Disk disk, Path folder, boolean crashed) {
     }
 
     /** Throws unless a snapshot covers everything before the metadata log's first segment. */
-    KafkaLog fromItsBeginning() throws IOException {
+    KafkaLog requireComplete() throws IOException {
         List<String> names = names();
         NavigableSet<Long> baseOffsets = SegmentFile.LOG.offsetsAmong(names);
         if (!baseOffsets.isEmpty() && baseOffsets.first() > endOf(newestSnapshot(names))) {
@@ -45,7 +45,7 @@ record KafkaLog(Disk disk, Path folder, boolean crashed) {
     }
 
     /** Passes on the batches of the newest KRaft snapshot, if there is one, and then those of the log that follow it. */
-    void replay(Consumer<RecordBatch> visitor, Consumer<String> remarks) throws IOException {
+    void replay(Consumer<RecordBatch> visitor, Consumer<String> notices) throws IOException {
         List<String> names = names();
         Optional<String> snapshot = newestSnapshot(names);
         long firstOffset = endOf(snapshot);
@@ -60,7 +60,7 @@ record KafkaLog(Disk disk, Path folder, boolean crashed) {
                 if (!crashed || baseOffset != baseOffsets.last()) {
                     throw damage;
                 }
-                remarks.accept("Left out the end of a log, as Kafka would after a crash: " + damage.getMessage() + ".");
+                notices.accept("Left out the end of a log, as Kafka would after a crash: " + damage.getMessage() + ".");
             }
         }
     }

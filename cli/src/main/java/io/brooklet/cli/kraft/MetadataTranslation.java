@@ -18,16 +18,16 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Converts KRaft's state to Brooklet's metadata records. A config that Brooklet rejects is dropped with a notice. */
-record MetadataTranslation(KraftState kraft, BrokerSettings defaults, Consumer<String> remarks) {
+record MetadataTranslation(KraftState kraft, BrokerSettings defaults, Consumer<String> notices) {
     /** Internal topics keep their ids, but get Brooklet's partition counts and configs. */
     List<Topic> topics() {
         Map<String, MetadataStateMachine.TopicDefinition> internal = InternalTopicLogs.shapes(defaults);
         var topics = new ArrayList<Topic>();
         for (Topic topic : kraft.topics()) {
-            MetadataStateMachine.TopicDefinition shape = internal.get(topic.name());
+            MetadataStateMachine.TopicDefinition definition = internal.get(topic.name());
             topics.add(
-                    shape != null
-                            ? new Topic(topic.name(), topic.id(), shape.partitionCount(), shape.settings())
+                    definition != null
+                            ? new Topic(topic.name(), topic.id(), definition.partitionCount(), definition.settings())
                             : new Topic(
                                     topic.name(),
                                     topic.id(),
@@ -76,7 +76,7 @@ record MetadataTranslation(KraftState kraft, BrokerSettings defaults, Consumer<S
             if (result instanceof Result.Ok<Map<String, String>> valid) {
                 kept.putAll(valid.value());
             } else {
-                remarks.accept("Left out " + Printable.of(name) + " of " + owner + ". " + result.errorMessage());
+                notices.accept("Left out " + Printable.of(name) + " of " + owner + ". " + result.errorMessage());
             }
         });
         return kept;

@@ -11,9 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Converts {@code __transaction_state}. The coordinator then completes prepared transactions and times out open ones.
- */
+/** Converts {@code __transaction_state}. The coordinator completes prepared transactions and times out open ones. */
 final class TransactionsTranslation implements StateTranslation {
     private final Map<TransactionLogKey, TransactionLogValue> byId = new LinkedHashMap<>();
 

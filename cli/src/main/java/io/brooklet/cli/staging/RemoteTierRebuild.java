@@ -59,25 +59,25 @@ public record RemoteTierRebuild(ObjectStore store, BrokerSettings settings, Cons
         var records = new ArrayList<StoredRecord>();
         // Running producers hold ids that only the lost disk recorded. The time in ms is above any such id.
         records.add(new MetadataRecord.ProducerIdsReserved(Clock.SYSTEM.wallMs()).encode());
-        try (var destination = new StagingFolder(target, settings, topics.get(0).clusterId(), lostEpoch)) {
+        try (var staging = new StagingFolder(target, settings, topics.get(0).clusterId(), lostEpoch)) {
             for (TopicDescription described : topics) {
                 var topic =
                         new Topic(described.name(), described.id(), described.partitionCount(), described.settings());
                 for (int index = 0; index < topic.partitionCount(); index++) {
-                    rebuild(topic, new TopicPartition(topic.name(), index), destination);
+                    rebuild(topic, new TopicPartition(topic.name(), index), staging);
                 }
                 records.add(new MetadataRecord.TopicPut(topic).encode());
             }
-            destination.writeMetadata(records);
-            destination.publish();
+            staging.writeMetadata(records);
+            staging.publish();
         }
         report.accept("Rebuilt " + target
                 + ". Records that had not been uploaded, groups' offsets, ACLs and credentials are not in it.");
     }
 
-    private void rebuild(Topic topic, TopicPartition partition, StagingFolder destination) throws IOException {
+    private void rebuild(Topic topic, TopicPartition partition, StagingFolder staging) throws IOException {
         var found = PartitionRebuild.of(store, PartitionKeys.of(topic.name(), topic.id(), partition.partition()));
-        long startOffset = destination.adopt(topic, partition, found, store);
+        long startOffset = staging.adopt(topic, partition, found, store);
         long endOffset = found.catalog().endOffset();
         report.accept(partition + ": "
                 + (startOffset == endOffset ? "no records" : "offsets " + startOffset + " to " + (endOffset - 1))

@@ -46,7 +46,7 @@ public final class StagingFolder implements Closeable {
     private final SchedulerThread background = new SchedulerThread("brooklet-import");
     private final List<Path> movedUp = new ArrayList<>();
     private final Path root;
-    private final Path draft;
+    private final Path staging;
     private final BrokerSettings defaults;
     private final DataFolders folders;
     private final LogStore store;
@@ -56,10 +56,10 @@ public final class StagingFolder implements Closeable {
     public StagingFolder(Path root, BrokerSettings defaults, String clusterId, int lastLeaderEpoch) throws IOException {
         this.root = root;
         this.defaults = defaults;
-        draft = root.resolve(DataFolder.UNFINISHED_IMPORT);
+        staging = root.resolve(DataFolder.UNFINISHED_IMPORT);
         requireEmpty();
         disk.createFolder(root);
-        folders = DataFolders.open(disk, List.of(draft), clusterId);
+        folders = DataFolders.open(disk, List.of(staging), clusterId);
         folders.raiseLeaderEpochAbove(lastLeaderEpoch);
         var services = new LogServices(
                 new OpenFiles(disk, MAX_IDLE_FILES),
@@ -82,7 +82,7 @@ public final class StagingFolder implements Closeable {
     public long copy(
             Topic topic, TopicPartition partition, List<Path> files, long startOffset, LongConsumer copiedBytes)
             throws IOException {
-        Path folder = draft.resolve(partition.toString());
+        Path folder = staging.resolve(partition.toString());
         disk.createFolder(folder);
         for (Path file : files) {
             new FileCopy(disk, file, folder.resolve(file.getFileName().toString())).run(copiedBytes);
@@ -98,7 +98,7 @@ public final class StagingFolder implements Closeable {
 
     /** Creates a local log that continues where the remote segments end, and returns its log start offset. */
     long adopt(Topic topic, TopicPartition partition, PartitionRebuild found, ObjectStore remote) throws IOException {
-        found.writeTo(disk, draft.resolve(partition.toString()), remote);
+        found.writeTo(disk, staging.resolve(partition.toString()), remote);
         try (Log log = store.open(partition, topic.id(), configOf(topic.settings()))) {
             log.checkpoint();
             return log.startOffset();
@@ -123,11 +123,11 @@ public final class StagingFolder implements Closeable {
     public void publish() throws IOException {
         background.close();
         for (String name : folders.all().get(0).logNames()) {
-            disk.rename(draft.resolve(name), root.resolve(name));
+            disk.rename(staging.resolve(name), root.resolve(name));
             movedUp.add(root.resolve(name));
         }
         disk.syncFolder(root);
-        disk.rename(draft.resolve(DataFolder.IDENTITY_FILE), root.resolve(DataFolder.IDENTITY_FILE));
+        disk.rename(staging.resolve(DataFolder.IDENTITY_FILE), root.resolve(DataFolder.IDENTITY_FILE));
         movedUp.clear();
         disk.syncFolder(root);
     }
@@ -140,11 +140,11 @@ public final class StagingFolder implements Closeable {
         for (Path folder : movedUp) {
             WholeFiles.deleteTree(disk, folder);
         }
-        WholeFiles.deleteTree(disk, draft);
+        WholeFiles.deleteTree(disk, staging);
     }
 
     private void requireEmpty() throws IOException {
-        if (disk.exists(draft)) {
+        if (disk.exists(staging)) {
             throw new ImportException("Another import or rebuild into " + root
                     + " is under way or was interrupted: when none runs, empty that folder.");
         }

@@ -14,21 +14,21 @@ import jdk.nio.Channels;
  */
 final class BrokenPipeDetector implements BooleanSupplier, Channels.SelectableChannelCloser {
     private boolean started;
-    private volatile boolean readerLeft;
+    private volatile boolean pipeClosed;
 
     @Override
     public boolean getAsBoolean() {
         if (!started) {
             started = true;
-            var thread = new Thread(() -> readerLeft = awaitReadersEnd(), "brooklet-pipe-watch");
+            var thread = new Thread(() -> pipeClosed = awaitPipeClosed(), "brooklet-pipe-watch");
             thread.setDaemon(true);
             thread.start();
         }
-        return readerLeft;
+        return pipeClosed;
     }
 
     /** Reopens the pipe, because a selector needs non-blocking mode and standard output must stay blocking. */
-    private boolean awaitReadersEnd() {
+    private boolean awaitPipeClosed() {
         try (var pipe = new FileOutputStream("/proc/self/fd/1", /* append= */ true);
                 Selector selector = Selector.open()) {
             // The write end is never readable, so only an error selects it.

@@ -22,17 +22,17 @@ public final class Output {
     private final PrintWriter err;
 
     /** A write to standard output has failed. */
-    public static final class Lost extends RuntimeException {
-        private final boolean readerLeft;
+    public static final class WriteException extends RuntimeException {
+        private final boolean pipeClosed;
 
-        private Lost(IOException cause, boolean readerLeft) {
+        private WriteException(IOException cause, boolean pipeClosed) {
             super(cause.getMessage(), cause);
-            this.readerLeft = readerLeft;
+            this.pipeClosed = pipeClosed;
         }
 
         /** True if the pipe's reader has closed it, and false for an error such as a full disk. */
-        public boolean readerLeft() {
-            return readerLeft;
+        public boolean pipeClosed() {
+            return pipeClosed;
         }
     }
 
@@ -110,7 +110,7 @@ public final class Output {
     }
 
     /** Prints a notice to standard error. */
-    public void remark(String sentence) {
+    public void notice(String sentence) {
         err.println("brooklet: " + TerminalText.message(sentence));
     }
 
@@ -127,8 +127,8 @@ public final class Output {
     }
 
     /** Windows does not show that a stream is a pipe, but its errors do. */
-    private Lost lost(IOException cause) {
-        return new Lost(
+    private WriteException lost(IOException cause) {
+        return new WriteException(
                 cause,
                 streams.sink() == StandardStreams.Kind.PIPE
                         || String.valueOf(cause.getMessage()).contains("pipe"));

@@ -17,7 +17,7 @@ import java.util.function.BooleanSupplier;
  * @param pipeClosed whether the output is known to be a pipe that its reader has closed
  */
 public record StandardStreams(
-        InputStream in, Kind source, OutputStream out, Kind sink, OutputStream err, BooleanSupplier readerLeft) {
+        InputStream in, Kind source, OutputStream out, Kind sink, OutputStream err, BooleanSupplier pipeClosed) {
     private static final int TYPE_SHIFT = 12;
     private static final int FIFO = 1;
     private static final int CHARACTER_DEVICE = 2;

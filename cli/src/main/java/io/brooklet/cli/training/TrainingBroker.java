@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 /** A temporary broker whose JVM archives its classes at exit. Its own process keeps the clients' classes out. */
 record TrainingBroker(Path java, List<String> options, Path jar, Path scratch) {
     /** Long, because it runs at the lowest priority. */
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
     private static final long POLL_MS = 50;
     private static final int EXIT_ON_SIGTERM = 143;
@@ -69,7 +69,7 @@ record TrainingBroker(Path java, List<String> options, Path jar, Path scratch) {
 
     private static String awaitReady(Process broker, Path readyFile) throws IOException, InterruptedException {
         for (long waitedMs = 0; !Files.exists(readyFile); waitedMs += POLL_MS) {
-            if (broker.waitFor(POLL_MS, TimeUnit.MILLISECONDS) || waitedMs > PATIENCE.toMillis()) {
+            if (broker.waitFor(POLL_MS, TimeUnit.MILLISECONDS) || waitedMs > TIMEOUT.toMillis()) {
                 throw new IOException("The broker to be trained did not start.");
             }
         }
@@ -85,7 +85,7 @@ record TrainingBroker(Path java, List<String> options, Path jar, Path scratch) {
     }
 
     private static void awaitExit(Process process, int expected) throws IOException, InterruptedException {
-        if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+        if (!process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
             process.destroyForcibly();
         }
         if (process.waitFor() != expected) {

@@ -48,8 +48,8 @@ record TrainingRequests(String bootstrapServers, URI http) {
     private void askHealth() throws IOException {
         URLConnection call = http.resolve("/health").toURL().openConnection(Proxy.NO_PROXY);
         call.setReadTimeout((int) POLL_LIMIT.toMillis());
-        try (InputStream reply = call.getInputStream()) {
-            reply.readAllBytes();
+        try (InputStream response = call.getInputStream()) {
+            response.readAllBytes();
         }
     }
 

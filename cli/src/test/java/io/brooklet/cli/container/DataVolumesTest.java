@@ -30,9 +30,9 @@ class DataVolumesTest {
     @Test
     void kafkasDataIsFoundUntilThereIsAnImportedCopy() throws IOException {
         var places = new DataVolumes(root, root.resolve("bitnami")::equals);
-        Path kafkas = Files.createDirectories(root.resolve("tmp/kafka-logs"));
-        Files.createFile(kafkas.resolve("meta.properties"));
-        assertThat(places.choose()).isEqualTo(kafkas);
+        Path kafkaTopic = Files.createDirectories(root.resolve("tmp/kafka-logs"));
+        Files.createFile(kafkaTopic.resolve("meta.properties"));
+        assertThat(places.choose()).isEqualTo(kafkaTopic);
 
         Path copy = Files.createDirectories(root.resolve("var/lib/kafka/data"));
         Files.createFile(copy.resolve("brooklet.meta"));

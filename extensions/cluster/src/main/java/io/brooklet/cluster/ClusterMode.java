@@ -72,7 +72,7 @@ final class ClusterMode implements ReplicationMode {
     private final StoredMembership membership;
     private final Peers peers;
     private final RaftGroupLayout layout;
-    private final PeerStatusTracker roster;
+    private final PeerStatusTracker peerStatus;
     private final DiskReserve reserve;
     private final ShutdownSequence shutdown = new ShutdownSequence();
     private final List<ReplicatedGroup> groups = new CopyOnWriteArrayList<>();
@@ -96,7 +96,7 @@ final class ClusterMode implements ReplicationMode {
         this.membership = membership;
         this.peers = peers;
         layout = new RaftGroupLayout(membership.voters());
-        roster = new PeerStatusTracker(peers);
+        peerStatus = new PeerStatusTracker(peers);
         reserve = new DiskReserve(environment.disk(), folders.paths());
     }
 
@@ -112,18 +112,18 @@ final class ClusterMode implements ReplicationMode {
                 found.store(),
                 environment.disk());
         var background = new SchedulerThread("brooklet-checkpointer");
-        var context = new RaftServices(
+        var services = new RaftServices(
                 settings,
                 folders.clusterId(),
                 membership,
                 StoredMembership.folderIn(environment.disk(), folders),
                 peers,
-                roster,
+                peerStatus,
                 replicas,
                 background);
         shutdown.add((AutoCloseable) this::closeGroups);
         for (int number = 0; number < layout.groupCount(); number++) {
-            groups.add(new ReplicatedGroup(context, number));
+            groups.add(new ReplicatedGroup(services, number));
         }
         shutdown.add(background);
         LeaderRouter router = shutdown.add(new LeaderRouter(peers, this, metadata, environment.random()));
@@ -133,11 +133,11 @@ final class ClusterMode implements ReplicationMode {
                 metadata,
                 router,
                 new RoutedAppends(router, replicas.partitions()),
-                new RaftQuorum(groups, layout, roster, router, peers));
-        shutdown.add(roster).start(this::status, () -> groups.forEach(ReplicatedGroup::reviewSoon));
+                new RaftQuorum(groups, layout, peerStatus, router, peers));
+        shutdown.add(peerStatus).start(this::status, () -> groups.forEach(ReplicatedGroup::refreshSoon));
 
         // Metadata first, since a log that cannot be repaired may belong to a deleted topic.
-        groups.get(RaftGroupLayout.METADATA_GROUP).mendLogs(groups);
+        groups.get(RaftGroupLayout.METADATA_GROUP).repairLogs(groups);
         metadata.publishAll();
         new LogSnapshotSender(
                         replicas,
@@ -148,12 +148,12 @@ final class ClusterMode implements ReplicationMode {
         ReplicatedGroup.serve(groups, peers);
         groups.get(RaftGroupLayout.METADATA_GROUP).start();
         for (ReplicatedGroup group : groups.subList(1, groups.size())) {
-            group.mendLogs(groups);
+            group.repairLogs(groups);
             group.start();
         }
-        var gauge = shutdown.add(new SchedulerThread("brooklet-reserve"));
-        gauge.repeat(0, peers.timeoutMs(), reserve::measure);
-        peers.present(this::standing);
+        var reserveThread = shutdown.add(new SchedulerThread("brooklet-reserve"));
+        reserveThread.repeat(0, peers.timeoutMs(), reserve::measure);
+        peers.setMembershipState(this::membershipState);
         background.repeat(peers.timeoutMs(), peers.timeoutMs(), this::storeEpoch);
         awaitMetadata(shared);
         return shared;
@@ -180,17 +180,17 @@ final class ClusterMode implements ReplicationMode {
         LeaderRouter router = parts().router;
         parts().metadata.afterDeletion(coordinators::dropDeletedTopics);
         for (ReplicatedGroup group : groups) {
-            Predicate<TopicPartition> its = partition -> groupOf(partition).equals(group);
+            Predicate<TopicPartition> isInGroup = partition -> groupOf(partition).equals(group);
             group.watch(leads -> {
                 if (leads) {
-                    coordinators.load(its);
+                    coordinators.load(isInGroup);
                 } else {
-                    coordinators.unload(its);
+                    coordinators.unload(isInGroup);
                 }
             });
         }
         var routes = new CoordinatorClients(
-                RoutedTransactions.enrolments(router, coordinators.transactions()),
+                RoutedTransactions.coordinatorClient(router, coordinators.transactions()),
                 new RoutedShareCoordinator(
                         router,
                         coordinators.shareCoordinator(),
@@ -227,7 +227,7 @@ final class ClusterMode implements ReplicationMode {
     @Override
     public int controllerId() {
         int leaderId = leaderOf(METADATA).nodeId();
-        return roster.isServing(leaderId) ? leaderId : localNodeId();
+        return peerStatus.isServing(leaderId) ? leaderId : localNodeId();
     }
 
     @Override
@@ -237,7 +237,7 @@ final class ClusterMode implements ReplicationMode {
 
     @Override
     public List<Node> nodes() {
-        return Stream.concat(Stream.of(self), roster.brokers())
+        return Stream.concat(Stream.of(self), peerStatus.brokers())
                 .sorted(Comparator.comparingInt(Node::id))
                 .toList();
     }
@@ -252,7 +252,7 @@ final class ClusterMode implements ReplicationMode {
     public void retire() {
         isLeaving = true;
         groups.forEach(ReplicatedGroup::beginLeaving);
-        parts().quorum.handOverAll();
+        parts().quorum.transferAllLeadership();
         groups.forEach(ReplicatedGroup::checkpoint);
         storeEpoch();
     }
@@ -287,7 +287,7 @@ final class ClusterMode implements ReplicationMode {
                 groups.stream().map(ReplicatedGroup::status).toList());
     }
 
-    private MembershipState standing() {
+    private MembershipState membershipState() {
         List<RaftPosition> positions = groups.stream()
                 .flatMap(group -> Stream.ofNullable(group.position()))
                 .toList();
@@ -311,7 +311,7 @@ final class ClusterMode implements ReplicationMode {
                                 + " that of the cluster " + foreign.get(0).foreignClusterId()
                                 + ": give this one its own data folder back, or an empty one.");
             }
-            List<String> problems = roster.problems();
+            List<String> problems = peerStatus.problems();
             waiting.report(
                     problems.isEmpty()
                             ? "Waiting for the list of topics."

@@ -42,8 +42,8 @@ public final class ClusterProvider implements ReplicationMode.Provider {
         try {
             StoredMembership membership = stored;
             if (membership == null) {
-                boolean insistsOnItsId = folders.clusterId().equals(settings.text(BrokerSetting.CLUSTER_ID));
-                JoinDecision.Outcome outcome = new JoinDecision(peers.voters(), own, insistsOnItsId).await(peers);
+                boolean hasConfiguredId = folders.clusterId().equals(settings.text(BrokerSetting.CLUSTER_ID));
+                JoinDecision.Outcome outcome = new JoinDecision(peers.voters(), own, hasConfiguredId).await(peers);
                 membership = outcome.membership();
                 folders.join(outcome.clusterId());
                 store(membership, own.kind() == MembershipState.Kind.OWN_DATA, environment.disk(), folder);
@@ -54,7 +54,7 @@ public final class ClusterProvider implements ReplicationMode.Provider {
                         membership.voters());
             }
             MembershipState joined = asMember(folders, membership);
-            peers.present(() -> joined);
+            peers.setMembershipState(() -> joined);
             return new ClusterMode(settings, environment, folders, self, membership, peers);
         } catch (IOException | RuntimeException e) {
             peers.close();

@@ -8,7 +8,7 @@ import io.brooklet.broker.replication.Quorum;
 import io.brooklet.cluster.member.PeerStatusTracker;
 import io.brooklet.cluster.member.RaftGroupLayout;
 import io.brooklet.cluster.peer.Codec;
-import io.brooklet.cluster.peer.PeerCall;
+import io.brooklet.cluster.peer.PeerApi;
 import io.brooklet.cluster.peer.PeerMessageType;
 import io.brooklet.cluster.peer.Peers;
 import io.brooklet.cluster.raft.ReplicatedGroup;
@@ -29,32 +29,32 @@ import java.util.stream.Stream;
 
 /** Describes the Raft groups for the admin API and tests, and transfers their leadership. */
 final class RaftQuorum implements Quorum {
-    private static final PeerCall<Move, Boolean> HAND_OVER = new PeerCall<>(
-            PeerMessageType.HAND_OVER, Codec.of(Codec.INT, Move::group, Codec.INT, Move::heir, Move::new), Codec.FLAG);
+    private static final PeerApi<Transfer, Boolean> TRANSFER_LEADERSHIP = new PeerApi<>(
+            PeerMessageType.TRANSFER_LEADERSHIP, Codec.of(Codec.INT, Transfer::group, Codec.INT, Transfer::newLeader, Transfer::new), Codec.FLAG);
     private static final int RETRY_MS = 20;
 
     private final List<ReplicatedGroup> groups;
     private final RaftGroupLayout layout;
-    private final PeerStatusTracker roster;
+    private final PeerStatusTracker peerStatus;
     private final LeaderRouter router;
     private final Peers peers;
 
-    private record Move(int group, int heir) {}
+    private record Transfer(int group, int newLeader) {}
 
     RaftQuorum(
             List<ReplicatedGroup> groups,
             RaftGroupLayout layout,
-            PeerStatusTracker roster,
+            PeerStatusTracker peerStatus,
             LeaderRouter router,
             Peers peers) {
         this.groups = groups;
         this.layout = layout;
-        this.roster = roster;
+        this.peerStatus = peerStatus;
         this.router = router;
         this.peers = peers;
-        peers.answer(
-                HAND_OVER,
-                (caller, move) -> LeaderRouter.await(groups.get(move.group).handOver(move.heir), peers.patienceMs()));
+        peers.handle(
+                TRANSFER_LEADERSHIP,
+                (peerId, transfer) -> LeaderRouter.await(groups.get(transfer.group).transferLeadership(transfer.newLeader), peers.requestTimeoutMs()));
     }
 
     @Override
@@ -79,9 +79,9 @@ final class RaftQuorum implements Quorum {
             group.setPinned(true);
         }
         CompletableFuture<Boolean> moved = leaderId == self()
-                ? group.handOver(nodeId)
-                : router.tell(leaderId, HAND_OVER, () -> new Move(number, nodeId))
-                        .thenApply(answer -> answer.orElse(false));
+                ? group.transferLeadership(nodeId)
+                : router.send(leaderId, TRANSFER_LEADERSHIP, () -> new Transfer(number, nodeId))
+                        .thenApply(response -> response.orElse(false));
         return moved.thenApply(hasMoved -> {
             if (!hasMoved && nodeId == self()) {
                 group.setPinned(false);
@@ -96,7 +96,7 @@ final class RaftQuorum implements Quorum {
     }
 
     /** Returns when this node leads no group, no other node can take over, or two election timeouts have passed. */
-    void handOverAll() {
+    void transferAllLeadership() {
         long deadlineNanos = System.nanoTime() + MILLISECONDS.toNanos(2L * peers.timeoutMs());
         while (System.nanoTime() - deadlineNanos < 0 && majorityStays()) {
             List<ReplicatedGroup> led = groups.stream()
@@ -105,7 +105,7 @@ final class RaftQuorum implements Quorum {
             if (led.isEmpty()) {
                 return;
             }
-            Futures.all(led, group -> group.handOver(Leadership.NOBODY))
+            Futures.all(led, group -> group.transferLeadership(Leadership.NOBODY))
                     .completeOnTimeout(List.of(), peers.timeoutMs(), MILLISECONDS)
                     .join();
             LockSupport.parkNanos(MILLISECONDS.toNanos(RETRY_MS));
@@ -114,7 +114,7 @@ final class RaftQuorum implements Quorum {
 
     private boolean majorityStays() {
         return peers.voters().others().stream()
-                        .flatMap(id -> Stream.ofNullable(roster.of(id)))
+                        .flatMap(id -> Stream.ofNullable(peerStatus.of(id)))
                         .filter(report -> report.isServing() && !report.status().isLeaving())
                         .count()
                 >= peers.voters().majority();
@@ -125,7 +125,7 @@ final class RaftQuorum implements Quorum {
         var applied = new TreeMap<Integer, Long>(Map.of(self(), group.status().appliedIndex()));
         var reachable = new HashSet<>(Set.of(self()));
         for (int id : peers.voters().others()) {
-            PeerStatusTracker.Report report = roster.of(id);
+            PeerStatusTracker.Report report = peerStatus.of(id);
             applied.put(
                     id,
                     report == null ? -1 : report.status().groups().get(number).appliedIndex());

@@ -21,15 +21,15 @@ final class LazyS3Client {
     /** For an upload that makes no progress. It exceeds the read timeout, which covers the wait for the response. */
     static final Duration STALL_LIMIT = Duration.ofSeconds(45);
 
-    private static final Duration CONNECT_LIMIT = Duration.ofSeconds(5);
-    private static final Duration SILENCE_LIMIT = Duration.ofSeconds(30);
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration READ_TIMEOUT = Duration.ofSeconds(30);
 
-    private final StoreProvider.Location place;
+    private final StoreProvider.Location location;
     private @Nullable S3Client client;
     private boolean closed;
 
-    LazyS3Client(StoreProvider.Location place) {
-        this.place = place;
+    LazyS3Client(StoreProvider.Location location) {
+        this.location = location;
     }
 
     synchronized S3Client client() throws IOException {
@@ -43,7 +43,7 @@ final class LazyS3Client {
     }
 
     /** Fails the requests in flight. The next request gets a new client. */
-    synchronized void breakOff() {
+    synchronized void abort() {
         if (client != null) {
             client.close();
             client = null;
@@ -51,7 +51,7 @@ final class LazyS3Client {
     }
 
     synchronized void close() {
-        breakOff();
+        abort();
         closed = true;
     }
 
@@ -59,19 +59,19 @@ final class LazyS3Client {
     private S3Client build() {
         S3ClientBuilder builder = S3Client.builder()
                 .httpClientBuilder(Apache5HttpClient.builder()
-                        .connectionTimeout(CONNECT_LIMIT)
-                        .socketTimeout(SILENCE_LIMIT)
+                        .connectionTimeout(CONNECT_TIMEOUT)
+                        .socketTimeout(READ_TIMEOUT)
                         .tcpKeepAlive(true))
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
                 .addPlugin(LegacyMd5Plugin.create())
                 .putAuthScheme(new UploadSigning())
-                .forcePathStyle(place.pathStyle());
-        if (place.endpoint() != null) {
-            builder.endpointOverride(place.endpoint()).region(Region.US_EAST_1);
+                .forcePathStyle(location.pathStyle());
+        if (location.endpoint() != null) {
+            builder.endpointOverride(location.endpoint()).region(Region.US_EAST_1);
         }
-        if (place.region() != null) {
-            builder.region(Region.of(place.region()));
+        if (location.region() != null) {
+            builder.region(Region.of(location.region()));
         }
         return builder.build();
     }

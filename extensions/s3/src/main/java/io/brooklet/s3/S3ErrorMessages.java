@@ -8,18 +8,18 @@ import java.net.UnknownHostException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Turns the AWS SDK's exceptions into advice. Messages omit keys and request ids, so that repeats are identical. */
-record S3ErrorMessages(StoreProvider.Location place) {
+record S3ErrorMessages(StoreProvider.Location location) {
 
-    static String codeOf(S3Exception refusal) {
-        String code = refusal.awsErrorDetails() == null
+    static String codeOf(S3Exception error) {
+        String code = error.awsErrorDetails() == null
                 ? null
-                : refusal.awsErrorDetails().errorCode();
-        return requireNonNullElse(code, "HTTP " + refusal.statusCode());
+                : error.awsErrorDetails().errorCode();
+        return requireNonNullElse(code, "HTTP " + error.statusCode());
     }
 
     String of(Exception failure) {
-        if (failure instanceof S3Exception refusal) {
-            return ofCode(codeOf(refusal));
+        if (failure instanceof S3Exception error) {
+            return ofCode(codeOf(error));
         }
         String message = String.valueOf(failure.getMessage());
         if (message.startsWith("Unable to load credentials")) {
@@ -67,6 +67,6 @@ record S3ErrorMessages(StoreProvider.Location place) {
     }
 
     private String store() {
-        return place.url() + (place.endpoint() == null ? "" : " at " + place.endpoint());
+        return location.url() + (location.endpoint() == null ? "" : " at " + location.endpoint());
     }
 }

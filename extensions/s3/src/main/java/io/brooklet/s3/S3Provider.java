@@ -7,7 +7,7 @@ import io.brooklet.storage.remote.StoreProvider;
 public final class S3Provider implements StoreProvider {
 
     @Override
-    public ObjectStore open(Location place) {
-        return new S3Store(place, LazyS3Client.STALL_LIMIT);
+    public ObjectStore open(Location location) {
+        return new S3Store(location, LazyS3Client.STALL_LIMIT);
     }
 }

@@ -31,8 +31,8 @@ final class S3Store implements ObjectStore {
     /** The most that DeleteObjects takes. */
     private static final int KEYS_PER_DELETE = 1_000;
 
-    private final LazyS3Client connection;
-    private final S3ErrorMessages explanations;
+    private final LazyS3Client lazyClient;
+    private final S3ErrorMessages errorMessages;
     private final String bucket;
     private final String prefix;
     private final Duration stallLimit;
@@ -42,12 +42,12 @@ final class S3Store implements ObjectStore {
         T on(S3Client client) throws IOException;
     }
 
-    S3Store(StoreProvider.Location place, Duration stallLimit) {
+    S3Store(StoreProvider.Location location, Duration stallLimit) {
         this.stallLimit = stallLimit;
-        connection = new LazyS3Client(place);
-        explanations = new S3ErrorMessages(place);
-        bucket = place.url().getAuthority();
-        String path = place.url().getPath().replaceAll("^/+|/+$", "");
+        lazyClient = new LazyS3Client(location);
+        errorMessages = new S3ErrorMessages(location);
+        bucket = location.url().getAuthority();
+        String path = location.url().getPath().replaceAll("^/+|/+$", "");
         prefix = path.isEmpty() ? "" : path + "/";
     }
 
@@ -55,11 +55,11 @@ final class S3Store implements ObjectStore {
     public void put(String key, Content content) throws IOException {
         String md5 = md5Of(content);
         call(client -> {
-            try (var watchdog = new UploadStallTimer(stallLimit, connection::breakOff)) {
+            try (var stallTimer = new UploadStallTimer(stallLimit, lazyClient::abort)) {
                 return client.putObject(
                         request -> request.bucket(bucket).key(prefix + key).contentMD5(md5),
                         RequestBody.fromContentProvider(
-                                () -> watchdog.watch(content.bytes().get()),
+                                () -> stallTimer.watch(content.bytes().get()),
                                 content.sizeBytes(),
                                 "application/octet-stream"));
             }
@@ -124,7 +124,7 @@ final class S3Store implements ObjectStore {
 
     @Override
     public void close() {
-        connection.close();
+        lazyClient.close();
     }
 
     /**
@@ -191,9 +191,9 @@ final class S3Store implements ObjectStore {
 
     private <T> T call(Call<T> call) throws IOException {
         try {
-            return call.on(connection.client());
+            return call.on(lazyClient.client());
         } catch (IOException | SdkException | UncheckedIOException | IllegalStateException e) {
-            throw new IOException(explanations.of(e), e);
+            throw new IOException(errorMessages.of(e), e);
         }
     }
 }

@@ -20,16 +20,16 @@ import software.amazon.awssdk.identity.spi.IdentityProviders;
  */
 final class UploadSigning implements AuthScheme<AwsCredentialsIdentity>, HttpSigner<AwsCredentialsIdentity> {
 
-    private final AwsV4AuthScheme usual = AwsV4AuthScheme.create();
+    private final AwsV4AuthScheme delegate = AwsV4AuthScheme.create();
 
     @Override
     public String schemeId() {
-        return usual.schemeId();
+        return delegate.schemeId();
     }
 
     @Override
     public IdentityProvider<AwsCredentialsIdentity> identityProvider(IdentityProviders providers) {
-        return usual.identityProvider(providers);
+        return delegate.identityProvider(providers);
     }
 
     @Override
@@ -40,9 +40,9 @@ final class UploadSigning implements AuthScheme<AwsCredentialsIdentity>, HttpSig
     @Override
     public SignedRequest sign(SignRequest<? extends AwsCredentialsIdentity> request) {
         if (request.request().method() != SdkHttpMethod.PUT) {
-            return usual.signer().sign(request);
+            return delegate.signer().sign(request);
         }
-        return usual.signer()
+        return delegate.signer()
                 .sign(request.toBuilder()
                         .payload(null)
                         .putProperty(AwsV4HttpSigner.PAYLOAD_SIGNING_ENABLED, false)
@@ -52,6 +52,6 @@ final class UploadSigning implements AuthScheme<AwsCredentialsIdentity>, HttpSig
 
     @Override
     public CompletableFuture<AsyncSignedRequest> signAsync(AsyncSignRequest<? extends AwsCredentialsIdentity> request) {
-        return usual.signer().signAsync(request);
+        return delegate.signer().signAsync(request);
     }
 }

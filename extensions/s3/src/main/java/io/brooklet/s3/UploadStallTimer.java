@@ -12,14 +12,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class UploadStallTimer implements AutoCloseable {
     private final AtomicBoolean hasMoved = new AtomicBoolean();
     private final Duration limit;
-    private final Runnable breakOff;
+    private final Runnable abort;
     private volatile boolean closed;
 
     /** Until closed, runs {@code abort} after each period of {@code limit} in which the body was not read. */
-    UploadStallTimer(Duration limit, Runnable breakOff) {
+    UploadStallTimer(Duration limit, Runnable abort) {
         this.limit = limit;
-        this.breakOff = breakOff;
-        planCheck();
+        this.abort = abort;
+        scheduleCheck();
     }
 
     InputStream watch(InputStream body) {
@@ -37,7 +37,7 @@ final class UploadStallTimer implements AutoCloseable {
         closed = true;
     }
 
-    private void planCheck() {
+    private void scheduleCheck() {
         CompletableFuture.delayedExecutor(limit.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
                 .execute(this::check);
     }
@@ -45,9 +45,9 @@ final class UploadStallTimer implements AutoCloseable {
     private void check() {
         if (!closed) {
             if (!hasMoved.getAndSet(false)) {
-                breakOff.run();
+                abort.run();
             }
-            planCheck();
+            scheduleCheck();
         }
     }
 }

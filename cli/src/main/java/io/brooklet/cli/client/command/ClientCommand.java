@@ -46,13 +46,13 @@ abstract class ClientCommand implements Callable<Integer> {
             return 0;
         } catch (ClientFailure | KafkaException e) {
             ClientFailure failure = ClientFailure.of(e);
-            output.remark(String.valueOf(failure.getMessage()));
+            output.notice(String.valueOf(failure.getMessage()));
             return exitCodeOf(failure.kind());
-        } catch (Output.Lost e) {
-            if (e.readerLeft()) {
+        } catch (Output.WriteException e) {
+            if (e.pipeClosed()) {
                 return 0;
             }
-            output.remark("The output cannot be written (" + e.getMessage() + "): send it somewhere else.");
+            output.notice("The output cannot be written (" + e.getMessage() + "): send it somewhere else.");
             return 1;
         }
     }
@@ -105,7 +105,7 @@ abstract class ClientCommand implements Callable<Integer> {
     /** Printed only to a terminal, and not with {@code --json}. */
     final void hint(String sentence) {
         if (output.isTerminal() && !options.json) {
-            output.remark(sentence);
+            output.notice(sentence);
         }
     }
 

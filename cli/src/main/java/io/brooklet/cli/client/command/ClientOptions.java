@@ -5,7 +5,6 @@ import static picocli.CommandLine.ScopeType.INHERIT;
 import io.brooklet.cli.client.ClientFailure;
 import io.brooklet.cli.client.ClusterConnection;
 import io.brooklet.cli.text.Output;
-import io.brooklet.wire.Printable;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -79,10 +78,7 @@ final class ClientOptions {
         if (bootstrapServer != null) {
             settings.put("bootstrap.servers", bootstrapServer);
         }
-        for (String name : ClusterConnection.unknownAmong(settings.keySet())) {
-            output.remark("Kafka's clients have no setting " + Printable.of(name)
-                    + ": unless a plug-in reads it, check its spelling.");
-        }
+        ClusterConnection.warningsFor(settings.keySet()).forEach(output::notice);
         return new ClusterConnection(settings, Duration.ofSeconds(timeoutSeconds));
     }
 }

@@ -84,12 +84,12 @@ public final class ConsumeCommand extends ClientCommand {
 
     @Override
     public Integer call() {
-        try (var interruption = new ShutdownDelay(Duration.ofSeconds(options.timeoutSeconds))) {
-            return attempt(() -> consume(interruption));
+        try (var shutdown = new ShutdownDelay(Duration.ofSeconds(options.timeoutSeconds))) {
+            return attempt(() -> consume(shutdown));
         }
     }
 
-    private void consume(ShutdownDelay interruption) {
+    private void consume(ShutdownDelay shutdown) {
         require(maxRecords > 0, "--max-messages must be at least 1.");
         require(group == null || !group.isEmpty(), "--group cannot be empty.");
         require(
@@ -100,7 +100,7 @@ public final class ConsumeCommand extends ClientCommand {
                 "Choose one of --json, --raw and --key-separator.");
         var printer =
                 new RecordPrinter(output, layout(), keySeparator == null ? "" : OptionValues.separator(keySeparator));
-        var reading = new ReadOptions(
+        var readOptions = new ReadOptions(
                 topic,
                 Set.copyOf(partitions),
                 from == null ? null : OptionValues.position(from, Instant.now()),
@@ -109,12 +109,12 @@ public final class ConsumeCommand extends ClientCommand {
                 maxRecords,
                 untilEnd);
         try (ClusterConnection connection = connect();
-                var reader = new RecordReader(connection, reading, printer)) {
+                var reader = new RecordReader(connection, readOptions, printer)) {
             if (!untilEnd) {
                 hint("Reading " + Printable.of(topic) + ", and waiting for new records. Ctrl-C stops.");
             }
-            interruption.defer();
-            reader.read(() -> interruption.hasCome() || streams.readerLeft().getAsBoolean());
+            shutdown.defer();
+            reader.read(() -> shutdown.isRequested() || streams.pipeClosed().getAsBoolean());
         }
     }
 

@@ -73,7 +73,7 @@ public final class GroupsCommand extends ClientCommand {
     int describe(@Parameters(paramLabel = "GROUP", description = "Its id.") String id) {
         return connected(connection -> {
             GroupDetails group = new GroupOperations(connection).describe(id);
-            List<GroupOffsets.Progress> progress = new GroupOffsets(connection, group).progress();
+            List<GroupOffsets.PartitionLag> progress = new GroupOffsets(connection, group).progress();
             Fields head = summary(id, group.type(), group.state()).with("lag", GroupOffsets.totalLag(progress));
             List<Fields> offsets = progress.stream().map(GroupsCommand::offset).toList();
             List<Fields> members = group.members().stream().map(this::member).toList();
@@ -123,18 +123,18 @@ public final class GroupsCommand extends ClientCommand {
                 Optional<GroupDetails> found =
                         position == null || chosen.isEmpty() ? Optional.of(groups.describe(id)) : groups.find(id);
                 var offsets = new GroupOffsets(connection, found.orElseGet(() -> GroupDetails.absent(id)));
-                List<GroupOffsets.Move> moves = position == null
+                List<GroupOffsets.Reset> resets = position == null
                         ? offsets.planShift(chosen, requireNonNull(distance))
-                        : offsets.planMove(chosen, position);
+                        : offsets.planReset(chosen, position);
                 if (!dryRun) {
-                    offsets.apply(moves);
+                    offsets.apply(resets);
                 }
-                printRows(moves.stream().map(GroupsCommand::move).toList());
+                printRows(resets.stream().map(GroupsCommand::resetFields).toList());
                 output.flush();
                 if (dryRun) {
-                    output.remark("Nothing was changed, because of --dry-run.");
+                    output.notice("Nothing was changed, because of --dry-run.");
                 } else if (found.isEmpty()) {
-                    output.remark("Created the group " + Printable.of(id) + ".");
+                    output.notice("Created the group " + Printable.of(id) + ".");
                 }
             }
         });
@@ -165,8 +165,8 @@ public final class GroupsCommand extends ClientCommand {
                 .with("state", state);
     }
 
-    private static Fields offset(GroupOffsets.Progress progress) {
-        return place(progress.partition())
+    private static Fields offset(GroupOffsets.PartitionLag progress) {
+        return partitionFields(progress.partition())
                 .with("offset", progress.offset())
                 .with("endOffset", progress.endOffset())
                 .with("lag", progress.lag())
@@ -187,16 +187,16 @@ public final class GroupsCommand extends ClientCommand {
                         "partitions",
                         options.json
                                 ? member.partitions().stream()
-                                        .map(GroupsCommand::place)
+                                        .map(GroupsCommand::partitionFields)
                                         .toList()
                                 : member.partitions());
     }
 
-    private static Fields move(GroupOffsets.Move move) {
-        return place(move.partition()).with("oldOffset", move.from()).with("newOffset", move.to());
+    private static Fields resetFields(GroupOffsets.Reset resetFields) {
+        return partitionFields(resetFields.partition()).with("oldOffset", resetFields.from()).with("newOffset", resetFields.to());
     }
 
-    private static Fields place(TopicPartition partition) {
+    private static Fields partitionFields(TopicPartition partition) {
         return new Fields().with("topic", partition.topic()).with("partition", partition.partition());
     }
 }

@@ -24,19 +24,19 @@ final class InputRecord {
     final List<Header> headers = new ArrayList<>();
 
     static InputRecord of(byte[] value) {
-        var draft = new InputRecord();
-        draft.value = value;
-        return draft;
+        var parsed = new InputRecord();
+        parsed.value = value;
+        return parsed;
     }
 
     /** Splits the line at the first separator. */
     static InputRecord keyed(byte[] line, String separator) throws BadInputException {
-        byte[] mark = separator.getBytes(UTF_8);
-        for (int at = 0; at + mark.length <= line.length; at++) {
-            if (Arrays.equals(line, at, at + mark.length, mark, 0, mark.length)) {
-                InputRecord draft = of(Arrays.copyOfRange(line, at + mark.length, line.length));
-                draft.key = at == 0 ? null : Arrays.copyOf(line, at);
-                return draft;
+        byte[] separatorBytes = separator.getBytes(UTF_8);
+        for (int at = 0; at + separatorBytes.length <= line.length; at++) {
+            if (Arrays.equals(line, at, at + separatorBytes.length, separatorBytes, 0, separatorBytes.length)) {
+                InputRecord parsed = of(Arrays.copyOfRange(line, at + separatorBytes.length, line.length));
+                parsed.key = at == 0 ? null : Arrays.copyOf(line, at);
+                return parsed;
             }
         }
         throw new BadInputException("it has no " + Printable.of(separator.replace("\t", "\\t")) + " after a key");

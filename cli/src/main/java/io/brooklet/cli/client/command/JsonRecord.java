@@ -28,9 +28,9 @@ final class JsonRecord {
     static InputRecord parse(byte[] line) throws BadInputException {
         try (JsonParser json = JSON.createParser(line)) {
             expect(json.nextToken() == JsonToken.START_OBJECT, "it is not a JSON object");
-            InputRecord draft = record(json);
+            InputRecord parsed = record(json);
             expect(json.nextToken() == null, "something follows its JSON object");
-            return draft;
+            return parsed;
         } catch (IOException e) {
             String reason = e instanceof JsonProcessingException bad ? bad.getOriginalMessage() : e.getMessage();
             throw new BadInputException("it is not valid JSON: "
@@ -39,20 +39,20 @@ final class JsonRecord {
     }
 
     private static InputRecord record(JsonParser json) throws IOException, BadInputException {
-        var draft = new InputRecord();
+        var parsed = new InputRecord();
         boolean hasValue = false;
         for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
             boolean isNull = json.nextToken() == JsonToken.VALUE_NULL;
             hasValue |= name.equals("value");
             switch (name) {
-                case "key" -> draft.key = bytes(json, name);
-                case "value" -> draft.value = bytes(json, name);
-                case "partition" -> draft.partition = isNull ? null : (int) number(json, name, Integer.MAX_VALUE);
-                case "timestamp" -> draft.timestamp = isNull ? null : number(json, name, Long.MAX_VALUE);
+                case "key" -> parsed.key = bytes(json, name);
+                case "value" -> parsed.value = bytes(json, name);
+                case "partition" -> parsed.partition = isNull ? null : (int) number(json, name, Integer.MAX_VALUE);
+                case "timestamp" -> parsed.timestamp = isNull ? null : number(json, name, Long.MAX_VALUE);
                 case "headers" -> {
                     expect(isNull || json.isExpectedStartArrayToken(), "its headers are not an array");
                     while (!isNull && json.nextToken() != JsonToken.END_ARRAY) {
-                        draft.headers.add(header(json));
+                        parsed.headers.add(header(json));
                     }
                 }
                 case "topic", "offset" -> json.skipChildren();
@@ -62,7 +62,7 @@ final class JsonRecord {
             }
         }
         expect(hasValue, "it has no value, which for a tombstone must be null");
-        return draft;
+        return parsed;
     }
 
     private static Header header(JsonParser json) throws IOException, BadInputException {

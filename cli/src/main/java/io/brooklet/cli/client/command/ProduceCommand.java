@@ -77,7 +77,7 @@ public final class ProduceCommand extends ClientCommand {
     @Nullable
     Integer partition;
 
-    private Output.@Nullable Lost lost;
+    private Output.@Nullable WriteException lost;
 
     public ProduceCommand(StandardStreams streams) {
         super(streams);
@@ -95,12 +95,12 @@ public final class ProduceCommand extends ClientCommand {
         String separator = keySeparator == null ? null : OptionValues.separator(keySeparator);
         List<Header> common = headers.stream().map(ProduceCommand::header).toList();
         try (ClusterConnection connection = connect();
-                var sender = new RecordSender(connection, topic, this::printReceipt)) {
+                var sender = new RecordSender(connection, topic, this::printAck)) {
             if (sender.createdTopic()) {
-                output.remark("Created the topic " + Printable.of(topic) + ".");
+                output.notice("Created the topic " + Printable.of(topic) + ".");
             }
             if (streams.source() == StandardStreams.Kind.TERMINAL) {
-                output.remark(
+                output.notice(
                         input == Input.whole
                                 ? "Type the record. Ctrl-D ends it."
                                 : "Type a record on each line. Ctrl-D ends.");
@@ -119,7 +119,7 @@ public final class ProduceCommand extends ClientCommand {
     private void sendAll(RecordSender sender, @Nullable String separator, List<Header> common) {
         LineReader.Ending ending = input == Input.json ? LineReader.Ending.ANY : LineReader.Ending.LINE_FEED;
         var lines = new LineReader(streams.in(), RecordSender.MAX_RECORD_BYTES, ending, () -> {
-            sender.settle();
+            sender.awaitAcks();
             print(output::flush);
         });
         long number = 1;
@@ -128,23 +128,23 @@ public final class ProduceCommand extends ClientCommand {
                 send(sender, number, InputRecord.of(lines.rest()), common);
             }
             for (byte[] line = lines.next(); line != null; number++, line = lines.next()) {
-                InputRecord draft = draftOf(line, separator);
-                if (draft != null) {
-                    send(sender, number, draft, common);
+                InputRecord parsed = recordOf(line, separator);
+                if (parsed != null) {
+                    send(sender, number, parsed, common);
                 }
             }
         } catch (BadInputException | IOException e) {
-            sender.settle();
+            sender.awaitAcks();
             throw new ClientFailure(
                     ClientFailure.Kind.FAILED,
                     (input == Input.whole ? "The input" : "Line " + number) + " cannot be sent (" + e.getMessage()
                             + "): correct it, and send from there on. Records stored: " + sender.stored() + ".");
         }
-        sender.settle();
+        sender.awaitAcks();
     }
 
     /** Null for a blank line where a line needs a key or JSON. */
-    private @Nullable InputRecord draftOf(byte[] line, @Nullable String separator) throws BadInputException {
+    private @Nullable InputRecord recordOf(byte[] line, @Nullable String separator) throws BadInputException {
         try {
             if (input == Input.json) {
                 return JsonRecord.parse(line);
@@ -156,23 +156,23 @@ public final class ProduceCommand extends ClientCommand {
         }
     }
 
-    private void send(RecordSender sender, long number, InputRecord draft, List<Header> common) {
+    private void send(RecordSender sender, long number, InputRecord parsed, List<Header> common) {
         if (key != null) {
-            draft.key = key.getBytes(UTF_8);
+            parsed.key = key.getBytes(UTF_8);
         }
         if (partition != null) {
-            draft.partition = partition;
+            parsed.partition = partition;
         }
-        draft.headers.addAll(common);
-        sender.send(number, draft.to(topic));
+        parsed.headers.addAll(common);
+        sender.send(number, parsed.to(topic));
     }
 
-    private void printReceipt(RecordMetadata receipt) {
+    private void printAck(RecordMetadata ack) {
         if (options.json) {
             print(() -> output.json(new Fields()
-                    .with("topic", receipt.topic())
-                    .with("partition", receipt.partition())
-                    .with("offset", receipt.hasOffset() ? receipt.offset() : null)));
+                    .with("topic", ack.topic())
+                    .with("partition", ack.partition())
+                    .with("offset", ack.hasOffset() ? ack.offset() : null)));
         }
     }
 
@@ -182,7 +182,7 @@ public final class ProduceCommand extends ClientCommand {
             if (lost == null) {
                 printing.run();
             }
-        } catch (Output.Lost e) {
+        } catch (Output.WriteException e) {
             lost = e;
         }
     }

@@ -64,8 +64,8 @@ final class RecordPrinter implements RecordSink {
     }
 
     @Override
-    public void remark(String sentence) {
-        output.remark(sentence);
+    public void notice(String sentence) {
+        output.notice(sentence);
     }
 
     private void line(byte @Nullable [] value) {

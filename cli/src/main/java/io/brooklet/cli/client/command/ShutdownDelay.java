@@ -6,22 +6,22 @@ import java.util.concurrent.TimeUnit;
 
 /** A shutdown hook that delays exit after Ctrl-C or SIGTERM, so that a consumer can commit and leave its group. */
 public final class ShutdownDelay implements AutoCloseable {
-    private final Duration patience;
+    private final Duration timeout;
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
-    private volatile boolean hasCome;
+    private volatile boolean isRequested;
 
     /** {@code timeout} bounds the delay, since the command may be blocked on a full pipe. */
-    public ShutdownDelay(Duration patience) {
-        this.patience = patience;
+    public ShutdownDelay(Duration timeout) {
+        this.timeout = timeout;
     }
 
     /** Until this is called, a signal ends the JVM at once. */
     public void defer() {
-        Runtime.getRuntime().addShutdownHook(new Thread(this::holdBack, "brooklet-interruption"));
+        Runtime.getRuntime().addShutdownHook(new Thread(this::awaitClose, "brooklet-shutdown-delay"));
     }
 
-    public boolean hasCome() {
-        return hasCome;
+    public boolean isRequested() {
+        return isRequested;
     }
 
     @Override
@@ -29,9 +29,9 @@ public final class ShutdownDelay implements AutoCloseable {
         closed.complete(true);
     }
 
-    private void holdBack() {
-        hasCome = true;
-        closed.completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
+    private void awaitClose() {
+        isRequested = true;
+        closed.completeOnTimeout(false, timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
     }
 }

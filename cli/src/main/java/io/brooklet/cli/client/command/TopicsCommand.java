@@ -118,7 +118,7 @@ public final class TopicsCommand extends ClientCommand {
                 output.tables(List.of(List.of(head), partitions, settings.orElse(List.of())));
             }
             if (settings.isEmpty()) {
-                output.remark("The broker's ACLs hide this topic's settings.");
+                output.notice("The broker's ACLs hide this topic's settings.");
             }
         });
     }

@@ -32,7 +32,7 @@ final class ColumnTable {
                 .map(cell -> cell == null || cell.toString().isEmpty() ? "-" : cell.toString())
                 .toList();
         Arrays.setAll(widths, column -> Math.max(widths[column], row.get(column).length()));
-        rows.add(row);
+ rows.add(row);
     }
 
     /** Leaves out the columns with these headings, unless the condition holds. */
@@ -54,14 +54,9 @@ final class ColumnTable {
     private String line(List<String> row) {
         var line = new StringBuilder();
         for (int column = 0; column < widths.length; column++) {
-            if (hidden.contains(rows.get(0).get(column))) {
-                continue;
-            }
-            line.append(row.get(column))
-                    .append(" "
-                            .repeat(1
-                                    + Math.max(
-                                            0, widths[column] - row.get(column).length())));
+            if (!hidden.contains(rows.get(0).get(column))) {
+line.append(String.format("%-" + Math.max(1, widths[column]) + "s ", row.get(column)));
+}
         }
         return line.toString().stripTrailing();
     }

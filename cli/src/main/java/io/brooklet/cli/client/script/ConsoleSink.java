@@ -47,7 +47,7 @@ final class ConsoleSink implements RecordSink {
                         ClientFailure.Kind.FAILED,
                         what + ": choose another deserializer or formatter, or add --skip-message-on-error.");
             }
-            remark(what + ", and is skipped.");
+            notice(what + ", and is skipped.");
         }
         restartClock();
     }
@@ -58,7 +58,7 @@ final class ConsoleSink implements RecordSink {
     }
 
     @Override
-    public void remark(String sentence) {
-        output.remark(sentence);
+    public void notice(String sentence) {
+        output.notice(sentence);
     }
 }

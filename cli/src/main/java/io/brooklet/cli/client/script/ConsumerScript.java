@@ -99,7 +99,7 @@ public final class ConsumerScript extends KafkaScript {
         Pattern pattern = include == null ? null : pattern("--include", include);
         ReadPosition start = start();
         ConsoleSink sink = sink();
-        try (var interruption = new ShutdownDelay(TIME_TO_COMMIT);
+        try (var shutdown = new ShutdownDelay(TIME_TO_COMMIT);
                 ClusterConnection connection =
                         connect(consumerSettings(), timeoutMs < 0 ? Long.MAX_VALUE : timeoutMs)) {
             try (var reader = new SubscriptionReader(connection, sink)) {
@@ -110,15 +110,15 @@ public final class ConsumerScript extends KafkaScript {
                 } else {
                     reader.subscribe(requireNonNull(topic));
                 }
-                interruption.defer();
+                shutdown.defer();
                 sink.restartClock();
                 reader.read(
                         maxRecords == -1 ? Long.MAX_VALUE : maxRecords,
-                        () -> interruption.hasCome()
-                                || streams.readerLeft().getAsBoolean()
+                        () -> shutdown.isRequested()
+                                || streams.pipeClosed().getAsBoolean()
                                 || (timeoutMs >= 0 && sink.quietMs() > timeoutMs));
             }
-            printAside("Processed a total of " + sink.count() + " messages");
+            printError("Processed a total of " + sink.count() + " messages");
             if (printsEvents) {
                 print("shutdown_complete");
                 output.flush();
@@ -137,7 +137,7 @@ public final class ConsumerScript extends KafkaScript {
         properties.putAll(properties(null, formatterProperties));
         var format = new ScriptProperties(properties, output);
         var sink = new ConsoleSink(output, formatterOf(format), skipsErrors);
-        format.remarkOnUnread();
+        format.warnOfUnread();
         return sink;
     }
 

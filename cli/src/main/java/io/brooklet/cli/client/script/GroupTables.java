@@ -21,7 +21,7 @@ record GroupTables(boolean verbose) {
         var table = new ColumnTable(
                 "GROUP:15 TOPIC:15 PARTITION:10 LEADER-EPOCH:15 CURRENT-OFFSET:15 LOG-END-OFFSET:15 LAG:15"
                         + " CONSUMER-ID:15 HOST:15 CLIENT-ID");
-        for (GroupOffsets.Progress each : offsets.progress()) {
+        for (GroupOffsets.PartitionLag each : offsets.progress()) {
             Optional<GroupDetails.Member> owner = each.members().stream().findFirst();
             table.add(
                     group.id(),

@@ -119,7 +119,7 @@ public final class GroupsScript extends KafkaScript {
         Map<String, Set<Integer>> partitions = new TreeMap<>(OptionValues.partitions(topics));
         Map<String, String> settings = settings();
         if (timeoutMs != null) {
-            settings.put(PATIENCE_SETTING, timeoutMs.toString());
+            settings.put(API_TIMEOUT_SETTING, timeoutMs.toString());
         }
         try (ClusterConnection connection = connect(settings)) {
             var groups = new GroupOperations(connection);
@@ -176,7 +176,7 @@ public final class GroupsScript extends KafkaScript {
         if (target.path == null) {
             requireOneOf("--topic and --all-topics", !topics.isEmpty(), allTopics);
         } else if (!topics.isEmpty()) {
-            output.remark("--topic has no effect, here or in Kafka: the file names the partitions.");
+            output.notice("--topic has no effect, here or in Kafka: the file names the partitions.");
         }
     }
 
@@ -256,11 +256,11 @@ public final class GroupsScript extends KafkaScript {
     }
 
     private void deleteOffsets(ClusterConnection connection, GroupDetails group, Map<String, Set<Integer>> partitions) {
-        var positions = new GroupOffsets(connection, group);
+        var groupOffsets = new GroupOffsets(connection, group);
         var table = new ColumnTable("TOPIC:15 PARTITION:10 STATUS");
         var done = new HashSet<String>();
         forEach(partitions.keySet(), topic -> {
-            positions
+            groupOffsets
                     .delete(topic, requireNonNull(partitions.get(topic)))
                     .forEach(each -> table.add(topic, each.partition(), "Successful"));
             done.add(topic);
@@ -275,40 +275,40 @@ public final class GroupsScript extends KafkaScript {
 
     /** Resets every group before printing, so that a closed pipe cannot stop the work half way. */
     private void reset(ClusterConnection connection, Set<String> ids, Map<String, Set<Integer>> partitions) {
-        boolean isAlone = named.size() == 1;
-        var specs = new TreeMap<String, List<GroupOffsets.Move>>();
+        boolean isOnlyGroup = named.size() == 1;
+        var plans = new TreeMap<String, List<GroupOffsets.Reset>>();
         forEach(ids, id -> {
             GroupDetails group = new GroupOperations(connection).find(id).orElseGet(() -> GroupDetails.absent(id));
             GroupOperations.requireEmpty(group);
-            var positions = new GroupOffsets(connection, group);
-            List<GroupOffsets.Move> moves = target.spec(id, isAlone, positions, partitions);
-            if (moves.isEmpty()) {
-                output.remark("The group " + Printable.of(id) + " has no offsets to move: name a topic with --topic.");
+            var groupOffsets = new GroupOffsets(connection, group);
+            List<GroupOffsets.Reset> resets = target.plan(id, isOnlyGroup, groupOffsets, partitions);
+            if (resets.isEmpty()) {
+                output.notice("The group " + Printable.of(id) + " has no offsets to move: name a topic with --topic.");
             } else if (execute) {
-                positions.apply(moves);
+                groupOffsets.apply(resets);
             }
-            specs.put(id, moves);
+            plans.put(id, resets);
         });
-        if (specs.isEmpty() && !ids.isEmpty()) {
+        if (plans.isEmpty() && !ids.isEmpty()) {
             return;
         }
         if (!execute && !dryRun) {
-            output.remark("Nothing was changed: add --execute.");
+            output.notice("Nothing was changed: add --execute.");
         }
         if (export) {
-            specs.forEach((id, moves) -> moves.forEach(move -> print(OffsetsFile.row(isAlone ? null : id, move))));
+            plans.forEach((id, resets) -> resets.forEach(change -> print(OffsetsFile.row(isOnlyGroup ? null : id, change))));
             print("");
         } else {
             var table = new ColumnTable("GROUP:15 TOPIC:15 PARTITION:10 NEW-OFFSET");
-            specs.forEach((id, moves) -> moves.forEach(move ->
-                    table.add(id, move.partition().topic(), move.partition().partition(), move.to())));
+            plans.forEach((id, resets) -> resets.forEach(change ->
+                    table.add(id, change.partition().topic(), change.partition().partition(), change.to())));
             print(table);
         }
     }
 
     private void describe(ClusterConnection connection, GroupDetails group) {
         if (group.members().isEmpty()) {
-            printAside("Consumer group '" + group.id() + "' has no active members.");
+            printError("Consumer group '" + group.id() + "' has no active members.");
         }
         var tables = new GroupTables(verbose);
         if (members || states != null) {

@@ -108,23 +108,23 @@ record InternalTopicFormatter(Output output, List<Layout> layouts) implements Re
     }
 
     private static Fields part(String name, short number, Object data) {
-        return new Fields().with(name, number).with("data", inKafkasForm(Fields.of(data)));
+        return new Fields().with(name, number).with("data", inKafkaFormat(Fields.of(data)));
     }
 
-    private static @Nullable Object inKafkasForm(@Nullable Object value) {
+    private static @Nullable Object inKafkaFormat(@Nullable Object value) {
         if (value instanceof Fields fields) {
             var kept = new Fields();
             fields.values().forEach((name, each) -> {
                 if (name.equals("transactionStatus") && each instanceof Byte status) {
                     kept.with(name, TransactionState.of(status).title());
                 } else if (each == null || !each.equals(UNSET.get(name))) {
-                    kept.with(name, inKafkasForm(each));
+                    kept.with(name, inKafkaFormat(each));
                 }
             });
             return kept;
         }
         if (value instanceof List<?> list) {
-            return list.stream().map(InternalTopicFormatter::inKafkasForm).toList();
+            return list.stream().map(InternalTopicFormatter::inKafkaFormat).toList();
         }
         return value instanceof Bytes bytes ? Base64.getEncoder().encodeToString(bytes.toArray()) : value;
     }

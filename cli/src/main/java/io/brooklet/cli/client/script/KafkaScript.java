@@ -36,7 +36,7 @@ import picocli.CommandLine.Option;
         versionProvider = KafkaScript.KafkaVersion.class,
         exitCodeOnInvalidInput = 1)
 abstract class KafkaScript implements Callable<Integer> {
-    static final String PATIENCE_SETTING = "default.api.timeout.ms";
+    static final String API_TIMEOUT_SETTING = "default.api.timeout.ms";
     private static final Duration ATTEMPT = Duration.ofSeconds(10);
     private static final Duration PAUSE = Duration.ofMillis(200);
 
@@ -94,11 +94,11 @@ abstract class KafkaScript implements Callable<Integer> {
             attempt("", this::run);
             output.flush();
             return anyPartFailed ? 1 : 0;
-        } catch (Output.Lost e) {
-            if (!e.readerLeft()) {
-                output.remark("The output cannot be written (" + e.getMessage() + "): send it somewhere else.");
+        } catch (Output.WriteException e) {
+            if (!e.pipeClosed()) {
+                output.notice("The output cannot be written (" + e.getMessage() + "): send it somewhere else.");
             }
-            return e.readerLeft() && !anyPartFailed ? 0 : 1;
+            return e.pipeClosed() && !anyPartFailed ? 0 : 1;
         }
     }
 
@@ -114,7 +114,7 @@ abstract class KafkaScript implements Callable<Integer> {
             work.run();
         } catch (ClientFailure | KafkaException e) {
             anyPartFailed = true;
-            output.remark(prefix + ClientFailure.of(e).getMessage());
+            output.notice(prefix + ClientFailure.of(e).getMessage());
         }
     }
 
@@ -145,14 +145,11 @@ abstract class KafkaScript implements Callable<Integer> {
         }
         var settings = new HashMap<>(given);
         settings.put("bootstrap.servers", bootstrapServer);
-        for (String name : ClusterConnection.unknownAmong(settings.keySet())) {
-            output.remark("Kafka's clients have no setting " + Printable.of(name)
-                    + ": unless a plug-in reads it, check its spelling.");
-        }
-        String patienceMs = settings.getOrDefault(PATIENCE_SETTING, "60000").strip();
-        require(patienceMs.matches("\\d{1,9}"), PATIENCE_SETTING + " must be a number of milliseconds.");
+        ClusterConnection.warningsFor(settings.keySet()).forEach(output::notice);
+        String apiTimeoutMs = settings.getOrDefault(API_TIMEOUT_SETTING, "60000").strip();
+        require(apiTimeoutMs.matches("\\d{1,9}"), API_TIMEOUT_SETTING + " must be a number of milliseconds.");
         long deadlineNanos = System.nanoTime()
-                + Duration.ofMillis(Math.min(maxWaitMs, Long.parseLong(patienceMs)))
+                + Duration.ofMillis(Math.min(maxWaitMs, Long.parseLong(apiTimeoutMs)))
                         .toNanos();
         while (true) {
             try {
@@ -173,7 +170,7 @@ abstract class KafkaScript implements Callable<Integer> {
                         .getBytes(UTF_8));
     }
 
-    final void printAside(String line) {
+    final void printError(String line) {
         err.println(TerminalText.message(line));
     }
 

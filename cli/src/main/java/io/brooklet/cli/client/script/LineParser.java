@@ -29,8 +29,8 @@ final class LineParser {
     private final String keySeparator;
     private final @Nullable String nullMarker;
 
-    LineParser(String usualTopic, ScriptProperties format) {
-        topic = format.text("topic", usualTopic);
+    LineParser(String defaultTopic, ScriptProperties format) {
+        topic = format.text("topic", defaultTopic);
         hasHeaders = format.flag("parse.headers", false);
         hasKey = format.flag("parse.key", false);
         ignoresErrors = format.flag("ignore.error", false);
@@ -41,7 +41,7 @@ final class LineParser {
         keySeparator = bytewise(format.text("key.separator", "\t"));
         String marker = format.text("null.marker");
         nullMarker = marker == null ? null : bytewise(marker);
-        format.remarkOnUnread();
+        format.warnOfUnread();
 
         KafkaScript.require(
                 !hasHeaders || !headersSeparator.matcher("").matches(),

@@ -77,18 +77,18 @@ final class OffsetTarget {
         file = path == null ? null : new OffsetsFile(path);
     }
 
-    List<GroupOffsets.Move> spec(
-            String group, boolean isAlone, GroupOffsets offsets, Map<String, Set<Integer>> partitions) {
+    List<GroupOffsets.Reset> plan(
+            String group, boolean isOnlyGroup, GroupOffsets offsets, Map<String, Set<Integer>> partitions) {
         if (file != null) {
-            return offsets.planOffsets(file.offsetsOf(group, isAlone));
+            return offsets.planOffsets(file.offsetsOf(group, isOnlyGroup));
         }
         if (partitions.isEmpty() && offsets.isEmpty()) {
             return List.of();
         }
         if (current) {
-            return offsets.planStay(partitions);
+            return offsets.planCurrent(partitions);
         }
-        return shift != null ? offsets.planShift(partitions, shift) : offsets.planMove(partitions, position());
+        return shift != null ? offsets.planShift(partitions, shift) : offsets.planReset(partitions, position());
     }
 
     private ReadPosition position() {

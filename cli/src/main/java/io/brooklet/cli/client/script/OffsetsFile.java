@@ -49,14 +49,14 @@ final class OffsetsFile {
         }
     }
 
-    static String row(@Nullable String group, GroupOffsets.Move move) {
+    static String row(@Nullable String group, GroupOffsets.Reset change) {
         return (group == null ? "" : quoted(group) + ",")
-                + quoted(move.partition().topic()) + "," + move.partition().partition() + "," + move.to();
+                + quoted(change.partition().topic()) + "," + change.partition().partition() + "," + change.to();
     }
 
     /** Rows without a group apply only if the command line names a single group. */
-    Map<TopicPartition, Long> offsetsOf(String group, boolean isAlone) {
-        var found = new HashMap<>(isAlone ? offsets.getOrDefault("", Map.of()) : Map.of());
+    Map<TopicPartition, Long> offsetsOf(String group, boolean isOnlyGroup) {
+        var found = new HashMap<>(isOnlyGroup ? offsets.getOrDefault("", Map.of()) : Map.of());
         found.putAll(offsets.getOrDefault(group, Map.of()));
         if (found.isEmpty()) {
             throw new ClientFailure(

@@ -62,12 +62,12 @@ public final class ProducerScript extends KafkaScript {
         settings.putIfAbsent("max.block.ms", "60000");
         settings.putAll(options.settings());
         if (settings.getOrDefault("acks", "").strip().equals("0")) {
-            output.remark("Sending with acks=1, since acks=0 would hide a record that the broker refuses.");
+            output.notice("Sending with acks=1, since acks=0 would hide a record that the broker refuses.");
         }
         try (ClusterConnection connection = connect(settings, requireNonNullElse(options.maxBlockMs, Long.MAX_VALUE));
-                var sender = new RecordSender(connection, parser.topic(), receipt -> {})) {
+                var sender = new RecordSender(connection, parser.topic(), ack -> {})) {
             var lines = new LineReader(streams.in(), RecordSender.MAX_RECORD_BYTES, LineReader.Ending.ANY, () -> {
-                sender.settle();
+                sender.awaitAcks();
                 prompt();
             });
             long number = 1;
@@ -79,17 +79,17 @@ public final class ProducerScript extends KafkaScript {
                         e.rethrowUnlessBlank(line);
                     }
                     if (sync) {
-                        sender.settle();
+                        sender.awaitAcks();
                     }
                 }
             } catch (BadInputException | IOException e) {
-                sender.settle();
+                sender.awaitAcks();
                 throw new ClientFailure(
                         ClientFailure.Kind.FAILED,
                         "Line " + number + " cannot be sent (" + e.getMessage()
                                 + "): correct it, and send from there on. Records stored: " + sender.stored() + ".");
             }
-            sender.settle();
+            sender.awaitAcks();
         }
     }
 

@@ -23,16 +23,16 @@ final class ScriptProperties {
     }
 
     /** As in Kafka, anything but true is false. */
-    boolean flag(String name, boolean usual) {
-        String text = text(name, Boolean.toString(usual)).strip();
+    boolean flag(String name, boolean defaultValue) {
+        String text = text(name, Boolean.toString(defaultValue)).strip();
         if (!text.matches("(?i)true|false")) {
-            output.remark(name + " is " + Printable.of(text) + ", which counts as false: write true or false.");
+            output.notice(name + " is " + Printable.of(text) + ", which counts as false: write true or false.");
         }
         return Boolean.parseBoolean(text);
     }
 
-    String text(String name, String usual) {
-        return requireNonNullElse(text(name), usual);
+    String text(String name, String defaultValue) {
+        return requireNonNullElse(text(name), defaultValue);
     }
 
     @Nullable
@@ -50,8 +50,8 @@ final class ScriptProperties {
     }
 
     /** Warns of unread properties, which Kafka's scripts ignore silently. Call it after reading all known ones. */
-    void remarkOnUnread() {
-        unread.forEach(name -> output.remark(
+    void warnOfUnread() {
+        unread.forEach(name -> output.notice(
                 "The property " + Printable.of(name) + " has no effect, here or in Kafka: check its spelling."));
     }
 }

@@ -1,5 +1,7 @@
 package io.brooklet.cli.client.script;
 
+import static io.brooklet.cli.client.TopicOperations.hasLeader;
+
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
@@ -76,9 +78,6 @@ final class TopicReport {
                 || (atMinIsr && inSync == minIsr);
     }
 
-    private static boolean hasLeader(TopicPartitionInfo partition) {
-        return partition.leader() != null && !partition.leader().isEmpty();
-    }
 
     private static String ids(@Nullable List<Node> nodes) {
         return nodes == null ? "N/A" : nodes.stream().map(Node::idString).collect(joining(","));

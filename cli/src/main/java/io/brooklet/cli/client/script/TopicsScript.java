@@ -245,7 +245,7 @@ public final class TopicsScript extends KafkaScript {
             if (!ifExists && regex().matches("[\\w.|-]+")) {
                 Stream.of(regex().split("\\|"))
                         .filter(name -> !name.isEmpty() && found.stream().noneMatch(each -> each.matches(name)))
-                        .forEach(name -> output.remark("Topic '" + name + "' does not exist, and is passed over."));
+                        .forEach(name -> output.notice("Topic '" + name + "' does not exist, and is passed over."));
             }
         }
         return found;

@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
  * has reported that it is not a member, and a node joins only after hearing from a member of every majority that it
  * could have been part of.
  */
-public record JoinDecision(QuorumVoters voters, MembershipState own, boolean insistsOnItsId) {
+public record JoinDecision(QuorumVoters voters, MembershipState own, boolean hasConfiguredId) {
     private static final Logger LOG = LoggerFactory.getLogger(JoinDecision.class);
     private static final int RETRY_MS = 25;
 
@@ -31,25 +31,25 @@ public record JoinDecision(QuorumVoters voters, MembershipState own, boolean ins
 
     /** Asks the others until it can decide. Throws if this node's data cannot be part of their cluster. */
     public Outcome await(Peers peers) throws IOException {
-        var patience = new WaitLogger(LOG);
+        var waitLogger = new WaitLogger(LOG);
         while (true) {
-            var heard = new TreeMap<Integer, MembershipState>();
-            var silent = new ArrayList<String>();
+            var responses = new TreeMap<Integer, MembershipState>();
+            var unreachable = new ArrayList<String>();
             for (Peer peer : peers.all()) {
                 try {
-                    heard.put(peer.id(), peer.greet());
+                    responses.put(peer.id(), peer.handshake());
                 } catch (IOException e) {
-                    silent.add(peer + " (" + e.getMessage() + ")");
+                    unreachable.add(peer + " (" + e.getMessage() + ")");
                 }
             }
-            Outcome outcome = decide(heard);
+            Outcome outcome = decide(responses);
             if (outcome != null) {
                 return outcome;
             }
-            patience.report(
-                    silent.isEmpty()
+            waitLogger.report(
+                    unreachable.isEmpty()
                             ? "Waiting for the first node to found the cluster."
-                            : "A node's first start needs the others. Waiting for " + String.join(" and ", silent)
+                            : "A node's first start needs the others. Waiting for " + String.join(" and ", unreachable)
                                     + ".");
             peers.pause(RETRY_MS);
         }
@@ -57,20 +57,20 @@ public record JoinDecision(QuorumVoters voters, MembershipState own, boolean ins
 
     /** Null if the responses so far are not enough to decide. */
     @Nullable
-    Outcome decide(SortedMap<Integer, MembershipState> heard) throws IOException {
-        for (Map.Entry<Integer, MembershipState> other : heard.entrySet()) {
+    Outcome decide(SortedMap<Integer, MembershipState> responses) throws IOException {
+        for (Map.Entry<Integer, MembershipState> other : responses.entrySet()) {
             refuseIfForeign(other.getKey(), other.getValue());
         }
-        List<MembershipState> members = heard.values().stream()
+        List<MembershipState> members = responses.values().stream()
                 .filter(each -> each.kind() == MembershipState.Kind.MEMBERSHIP)
                 .toList();
-        boolean heardAll = heard.size() == voters.others().size();
+        boolean allResponded = responses.size() == voters.others().size();
         if (members.isEmpty()) {
             boolean anotherHasData =
-                    heard.values().stream().anyMatch(each -> each.kind() == MembershipState.Kind.OWN_DATA);
+                    responses.values().stream().anyMatch(each -> each.kind() == MembershipState.Kind.OWN_DATA);
             boolean founds = own.kind() == MembershipState.Kind.OWN_DATA
                     || (!anotherHasData && voters.ids().get(0) == voters.self());
-            return heardAll && founds ? outcome(own, List.of()) : null;
+            return allResponded && founds ? outcome(own, List.of()) : null;
         }
         if (members.stream().map(MembershipState::clusterId).distinct().count() > 1) {
             throw new IOException("The other nodes belong to different clusters, "
@@ -78,7 +78,7 @@ public record JoinDecision(QuorumVoters voters, MembershipState own, boolean ins
                     + ": empty the data folder of the one that does not belong here.");
         }
         boolean areRunning = members.stream().noneMatch(each -> each.positions().isEmpty());
-        boolean areEnough = heardAll || members.size() > voters.ids().size() - voters.majority();
+        boolean areEnough = allResponded || members.size() > voters.ids().size() - voters.majority();
         return areRunning && areEnough ? outcome(members.get(0), members) : null;
     }
 
@@ -92,7 +92,7 @@ public record JoinDecision(QuorumVoters voters, MembershipState own, boolean ins
                             + " has that of the cluster " + other.clusterId()
                             + ". Only one node can bring data, and only to a new cluster: give this one an empty data folder.");
         }
-        if (insistsOnItsId && !other.clusterId().equals(own.clusterId())) {
+        if (hasConfiguredId && !other.clusterId().equals(own.clusterId())) {
             throw new IOException("brooklet.cluster.id is " + own.clusterId() + ", and node " + nodeId
                     + " has the data of the cluster " + other.clusterId()
                     + ": correct that setting, or controller.quorum.voters.");

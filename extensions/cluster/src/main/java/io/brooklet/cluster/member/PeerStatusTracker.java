@@ -3,7 +3,7 @@ package io.brooklet.cluster.member;
 import io.brooklet.broker.replication.Leadership;
 import io.brooklet.cluster.peer.Codec;
 import io.brooklet.cluster.peer.Peer;
-import io.brooklet.cluster.peer.PeerCall;
+import io.brooklet.cluster.peer.PeerApi;
 import io.brooklet.cluster.peer.PeerMessageType;
 import io.brooklet.cluster.peer.PeerRefusedException;
 import io.brooklet.cluster.peer.Peers;
@@ -22,8 +22,8 @@ import org.slf4j.LoggerFactory;
 /** Polls the other nodes for their {@link NodeStatus}, and tracks which are reachable. It is thread-safe. */
 public final class PeerStatusTracker implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PeerStatusTracker.class);
-    private static final PeerCall<Boolean, NodeStatus> STATUS =
-            new PeerCall<>(PeerMessageType.STATUS, Codec.FLAG, NodeStatus.CODEC);
+    private static final PeerApi<Boolean, NodeStatus> STATUS =
+            new PeerApi<>(PeerMessageType.STATUS, Codec.FLAG, NodeStatus.CODEC);
 
     private final Peers peers;
     private final Map<Integer, Report> reports = new ConcurrentHashMap<>();
@@ -31,7 +31,7 @@ public final class PeerStatusTracker implements AutoCloseable {
     private final List<SchedulerThread> threads = new ArrayList<>();
 
     /** A node's last status, which is no older than {@code requestedNanos}, and whether it is still reachable. */
-    public record Report(NodeStatus status, long askedNanos, boolean isReachable) {
+    public record Report(NodeStatus status, long requestedNanos, boolean isReachable) {
         public boolean isServing() {
             return isReachable && status.broker().isPresent();
         }
@@ -42,14 +42,14 @@ public final class PeerStatusTracker implements AutoCloseable {
     }
 
     /** {@code afterPoll} runs after every status request, on the thread that sent it. */
-    public void start(Supplier<NodeStatus> own, Runnable onNews) {
-        peers.answer(STATUS, (caller, nothing) -> own.get());
+    public void start(Supplier<NodeStatus> own, Runnable afterPoll) {
+        peers.handle(STATUS, (peerId, nothing) -> own.get());
         for (Peer peer : peers.all()) {
-            var thread = new SchedulerThread("brooklet-roster-" + peer.id());
+            var thread = new SchedulerThread("brooklet-peer-status-" + peer.id());
             threads.add(thread);
             thread.repeat(0, Math.min(100, peers.timeoutMs() / 10), () -> {
-                ask(peer);
-                onNews.run();
+                poll(peer);
+                afterPoll.run();
             });
         }
     }
@@ -74,26 +74,26 @@ public final class PeerStatusTracker implements AutoCloseable {
         threads.forEach(SchedulerThread::close);
     }
 
-    private void ask(Peer peer) {
-        long askedNanos = System.nanoTime();
+    private void poll(Peer peer) {
+        long requestedNanos = System.nanoTime();
         try {
-            reports.put(peer.id(), new Report(peer.call(STATUS, true, 2 * peers.timeoutMs()), askedNanos, true));
+            reports.put(peer.id(), new Report(peer.call(STATUS, true, 2 * peers.timeoutMs()), requestedNanos, true));
             if (problems.remove(peer.id()) != null) {
                 LOG.info("In touch with {}.", peer);
             }
         } catch (IOException e) {
             Report last = reports.get(peer.id());
             boolean wasReachable = last != null && last.isReachable;
-            reports.computeIfPresent(peer.id(), (id, report) -> new Report(report.status, report.askedNanos, false));
+            reports.computeIfPresent(peer.id(), (id, report) -> new Report(report.status, report.requestedNanos, false));
             if (!(e instanceof PeerRefusedException)) {
                 peer.disconnect();
             }
-            complain(peer, String.valueOf(e.getMessage()), wasReachable);
+            logProblem(peer, String.valueOf(e.getMessage()), wasReachable);
         }
     }
 
     /** Logs a lost connection or a wrong cluster id once. A node that has not started yet is not logged. */
-    private void complain(Peer peer, String problem, boolean wasReachable) {
+    private void logProblem(Peer peer, String problem, boolean wasReachable) {
         boolean isNew = !problem.equals(problems.put(peer.id(), problem));
         if (peers.isClosed()) {
             return;

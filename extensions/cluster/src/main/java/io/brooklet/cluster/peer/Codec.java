@@ -42,19 +42,19 @@ public record Codec<T>(Function<WireReader, T> reader, BiConsumer<WireWriter, T>
     private static final Codec<Failure> FAILURE = of(ERROR, Failure::code, TEXT, Failure::message, Failure::new);
 
     /** A constructor with three arguments. */
-    public interface Maker3<A, B, C, T> {
+    public interface Constructor3<A, B, C, T> {
         T make(A a, B b, C c);
     }
 
     /** A constructor with four arguments. */
-    public interface Maker4<A, B, C, D, T> {
+    public interface Constructor4<A, B, C, D, T> {
         T make(A a, B b, C c, D d);
     }
 
     public static <T, A, B> Codec<T> of(
-            Codec<A> a, Function<T, A> first, Codec<B> b, Function<T, B> second, BiFunction<A, B, T> maker) {
+            Codec<A> a, Function<T, A> first, Codec<B> b, Function<T, B> second, BiFunction<A, B, T> constructor) {
         return new Codec<>(
-                in -> maker.apply(a.read(in), b.read(in)), a.writing(first).andThen(b.writing(second)));
+                in -> constructor.apply(a.read(in), b.read(in)), a.writing(first).andThen(b.writing(second)));
     }
 
     public static <T, A, B, C> Codec<T> of(
@@ -64,9 +64,9 @@ public record Codec<T>(Function<WireReader, T> reader, BiConsumer<WireWriter, T>
             Function<T, B> second,
             Codec<C> c,
             Function<T, C> third,
-            Maker3<A, B, C, T> maker) {
+            Constructor3<A, B, C, T> constructor) {
         return new Codec<>(
-                in -> maker.make(a.read(in), b.read(in), c.read(in)),
+                in -> constructor.make(a.read(in), b.read(in), c.read(in)),
                 a.writing(first).andThen(b.writing(second)).andThen(c.writing(third)));
     }
 
@@ -79,9 +79,9 @@ public record Codec<T>(Function<WireReader, T> reader, BiConsumer<WireWriter, T>
             Function<T, C> third,
             Codec<D> d,
             Function<T, D> fourth,
-            Maker4<A, B, C, D, T> maker) {
+            Constructor4<A, B, C, D, T> constructor) {
         return new Codec<>(
-                in -> maker.make(a.read(in), b.read(in), c.read(in), d.read(in)),
+                in -> constructor.make(a.read(in), b.read(in), c.read(in), d.read(in)),
                 a.writing(first)
                         .andThen(b.writing(second))
                         .andThen(c.writing(third))

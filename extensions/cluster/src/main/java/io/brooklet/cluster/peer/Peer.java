@@ -28,12 +28,12 @@ public final class Peer {
 
     /** An exchange on one connection. It must read every response, so that the connection can be reused. */
     public interface Exchange<T> {
-        T over(PeerConnection link) throws IOException;
+        T over(PeerConnection connection) throws IOException;
     }
 
-    private record Connection(Socket socket, PeerConnection link, MembershipState standing) {}
+    private record Pooled(Socket socket, PeerConnection connection, MembershipState membershipState) {}
 
-    private record Idle(Connection connection, long sinceNanos) {}
+    private record Idle(Pooled pooled, long sinceNanos) {}
 
     Peer(int id, Endpoint address, Peers peers) {
         this.id = id;
@@ -51,24 +51,24 @@ public final class Peer {
     }
 
     /** Sends only a handshake. Unlike a request, this works even if either node is not a member. */
-    public MembershipState greet() throws IOException {
-        Connection connection = connect();
-        drop(connection.socket);
-        return connection.standing;
+    public MembershipState handshake() throws IOException {
+        Pooled pooled = connect();
+        drop(pooled.socket);
+        return pooled.membershipState;
     }
 
-    public <Q, A> A call(PeerCall<Q, A> call, Q question, int timeoutMs) throws IOException {
-        return exchange(link -> {
-            link.send(call.subject(), call.question().encode(question));
-            return call.answer().decode(link.awaitAnswer(timeoutMs));
+    public <Q, A> A call(PeerApi<Q, A> call, Q request, int timeoutMs) throws IOException {
+        return exchange(connection -> {
+            connection.send(call.type(), call.request().encode(request));
+            return call.response().decode(connection.awaitResponse(timeoutMs));
         });
     }
 
     public <T> T exchange(Exchange<T> exchange) throws IOException {
-        Connection connection = borrow();
+        Pooled pooled = borrow();
         boolean isReusable = false;
         try {
-            T result = exchange.over(connection.link);
+            T result = exchange.over(pooled.connection);
             isReusable = true;
             return result;
         } catch (PeerRefusedException e) {
@@ -78,9 +78,9 @@ public final class Peer {
             throw new IOException("its answer is malformed: " + e.getMessage(), e);
         } finally {
             if (isReusable) {
-                idle.push(new Idle(connection, System.nanoTime()));
+                idle.push(new Idle(pooled, System.nanoTime()));
             } else {
-                drop(connection.socket);
+                drop(pooled.socket);
             }
         }
     }
@@ -95,16 +95,16 @@ public final class Peer {
         return "node " + id + " at " + address;
     }
 
-    private Connection borrow() throws IOException {
+    private Pooled borrow() throws IOException {
         for (Idle next = idle.poll(); next != null; next = idle.poll()) {
-            if (!next.connection.socket.isClosed() && System.nanoTime() - next.sinceNanos < MAX_IDLE_NANOS) {
-                return next.connection;
+            if (!next.pooled.socket.isClosed() && System.nanoTime() - next.sinceNanos < MAX_IDLE_NANOS) {
+                return next.pooled;
             }
-            drop(next.connection.socket);
+            drop(next.pooled.socket);
         }
-        Connection fresh = connect();
-        MembershipState theirs = fresh.standing;
-        String own = peers.standing().clusterId();
+        Pooled fresh = connect();
+        MembershipState theirs = fresh.membershipState;
+        String own = peers.membershipState().clusterId();
         boolean isForeign = theirs.kind() == MembershipState.Kind.MEMBERSHIP
                 && !theirs.clusterId().equals(own);
         foreignClusterId = isForeign ? theirs.clusterId() : null;
@@ -118,19 +118,19 @@ public final class Peer {
         return fresh;
     }
 
-    private Connection connect() throws IOException {
+    private Pooled connect() throws IOException {
         var socket = new Socket();
         sockets.add(socket);
         try {
             peers.requireOpen();
             socket.connect(new InetSocketAddress(address.host(), address.port()), peers.timeoutMs());
-            socket.setSoTimeout(PeerAcceptor.GREETING_MS);
-            var link = new PeerConnection(socket, peers.security().asCaller(socket, address.host()));
-            link.send(PeerMessageType.GREETING, PeerHandshake.CODEC.encode(peers.greetingFor(id)));
-            return new Connection(
+            socket.setSoTimeout(PeerAcceptor.HANDSHAKE_TIMEOUT_MS);
+            var connection = new PeerConnection(socket, peers.security().asClient(socket, address.host()));
+            connection.send(PeerMessageType.HANDSHAKE, PeerHandshake.CODEC.encode(peers.handshakeFor(id)));
+            return new Pooled(
                     socket,
-                    link,
-                    MembershipState.CODEC.decode(link.awaitAnswer(PeerAcceptor.GREETING_MS, PeerHandshake.MAX_BYTES)));
+                    connection,
+                    MembershipState.CODEC.decode(connection.awaitResponse(PeerAcceptor.HANDSHAKE_TIMEOUT_MS, PeerHandshake.MAX_BYTES)));
         } catch (IOException | MalformedException e) {
             drop(socket);
             String reason = e instanceof UnknownHostException ? "its name does not resolve" : e.getMessage();

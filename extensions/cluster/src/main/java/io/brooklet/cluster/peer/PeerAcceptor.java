@@ -27,19 +27,19 @@ import org.slf4j.LoggerFactory;
 /** Accepts connections from other nodes on the controller listener, and serves each on its own thread. */
 final class PeerAcceptor implements Closeable {
     static final int IDLE_MS = 60_000;
-    static final int GREETING_MS = 5_000;
+    static final int HANDSHAKE_TIMEOUT_MS = 5_000;
 
     private static final Logger LOG = LoggerFactory.getLogger(PeerAcceptor.class);
     /** Beyond this, the oldest connection without a handshake is closed, so that such clients cannot block a node. */
-    private static final int MAX_STRANGERS = 128;
+    private static final int MAX_UNAUTHENTICATED = 128;
 
     private static final int PAUSE_AFTER_FAILURE_MS = 100;
 
     private final Peers peers;
     private final ServerSocket port = new ServerSocket();
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
-    private final Queue<Socket> strangers = new ConcurrentLinkedQueue<>();
-    private final Thread acceptor = new Thread(this::acceptAll, "brooklet-door");
+    private final Queue<Socket> unauthenticated = new ConcurrentLinkedQueue<>();
+    private final Thread acceptor = new Thread(this::acceptAll, "brooklet-peer-acceptor");
     private volatile String lastRefusal = "";
 
     PeerAcceptor(Peers peers, Listener listener) throws IOException {
@@ -90,11 +90,11 @@ final class PeerAcceptor implements Closeable {
             try {
                 Socket socket = port.accept();
                 sockets.add(socket);
-                strangers.add(socket);
-                if (strangers.size() > MAX_STRANGERS) {
-                    Optional.ofNullable(strangers.poll()).ifPresent(PeerConnection::close);
+                unauthenticated.add(socket);
+                if (unauthenticated.size() > MAX_UNAUTHENTICATED) {
+                    Optional.ofNullable(unauthenticated.poll()).ifPresent(PeerConnection::close);
                 }
-                SharedThreadPool.start("brooklet-link", () -> serve(socket));
+                SharedThreadPool.start("brooklet-peer-connection", () -> serve(socket));
             } catch (IOException e) {
                 if (!port.isClosed()) {
                     warnOnce("A link from another node could not be accepted (" + e.getMessage() + ").");
@@ -107,64 +107,64 @@ final class PeerAcceptor implements Closeable {
     private void serve(Socket socket) {
         try (socket) {
             peers.requireOpen();
-            Socket secured = peers.security().asListener(socket);
-            var link = new PeerConnection(socket, secured);
-            OptionalInt caller = admit(link, secured);
-            strangers.remove(socket);
-            while (caller.isPresent()) {
-                answer(caller.getAsInt(), link.receive(IDLE_MS, Integer.MAX_VALUE), link);
+            Socket secured = peers.security().asServer(socket);
+            var connection = new PeerConnection(socket, secured);
+            OptionalInt peerId = admit(connection, secured);
+            unauthenticated.remove(socket);
+            while (peerId.isPresent()) {
+                response(peerId.getAsInt(), connection.receive(IDLE_MS, Integer.MAX_VALUE), connection);
             }
-            link.flush();
+            connection.flush();
         } catch (SSLHandshakeException e) {
             warnOnce("Refused a link from " + socket.getInetAddress().getHostAddress() + ": " + e.getMessage() + ".");
         } catch (IOException e) {
             LOG.debug("A link from {} ended: {}", socket.getRemoteSocketAddress(), e.toString());
         } finally {
-            strangers.remove(socket);
+            unauthenticated.remove(socket);
             sockets.remove(socket);
         }
     }
 
     /** Handles the handshake. Returns the peer's node id if it may send requests. */
-    private OptionalInt admit(PeerConnection link, Socket secured) throws IOException {
+    private OptionalInt admit(PeerConnection connection, Socket secured) throws IOException {
         String refusal;
         try {
-            PeerHandshake greeting = PeerHandshake.CODEC.decode(
-                    link.receive(GREETING_MS, PeerHandshake.MAX_BYTES).body());
-            refusal = peers.security().refusalOf(secured, greeting.credentials());
-            refusal = refusal != null ? refusal : mismatchOf(greeting, peers.voters());
+            PeerHandshake handshake = PeerHandshake.CODEC.decode(
+                    connection.receive(HANDSHAKE_TIMEOUT_MS, PeerHandshake.MAX_BYTES).body());
+            refusal = peers.security().refusalOf(secured, handshake.credentials());
+            refusal = refusal != null ? refusal : mismatchOf(handshake, peers.voters());
             if (refusal == null) {
-                MembershipState own = peers.standing();
-                link.send(PeerMessageType.ANSWER, MembershipState.CODEC.encode(own));
-                return own.isMemberOf(greeting.clusterId()) ? OptionalInt.of(greeting.from()) : OptionalInt.empty();
+                MembershipState own = peers.membershipState();
+                connection.send(PeerMessageType.RESPONSE, MembershipState.CODEC.encode(own));
+                return own.isMemberOf(handshake.clusterId()) ? OptionalInt.of(handshake.from()) : OptionalInt.empty();
             }
         } catch (MalformedException e) {
             refusal = "the greeting is malformed: " + e.getMessage();
         }
         warnOnce("Refused a link from " + secured.getInetAddress().getHostAddress() + ", because " + refusal + ".");
-        link.refuse(refusal);
+        connection.refuse(refusal);
         return OptionalInt.empty();
     }
 
-    private static @Nullable String mismatchOf(PeerHandshake greeting, QuorumVoters voters) {
-        if (!greeting.voters().equals(voters.ids())) {
+    private static @Nullable String mismatchOf(PeerHandshake handshake, QuorumVoters voters) {
+        if (!handshake.voters().equals(voters.ids())) {
             return "controller.quorum.voters has the ids " + voters.ids() + " on node " + voters.self() + ", and "
-                    + greeting.voters() + " on node " + greeting.from();
+                    + handshake.voters() + " on node " + handshake.from();
         }
-        return greeting.to() == voters.self() && voters.others().contains(greeting.from())
+        return handshake.to() == voters.self() && voters.others().contains(handshake.from())
                 ? null
-                : "node " + greeting.from() + " called node " + greeting.to() + " at the address of node "
+                : "node " + handshake.from() + " called node " + handshake.to() + " at the address of node "
                         + voters.self();
     }
 
-    private void answer(int caller, PeerConnection.Frame frame, PeerConnection link) throws IOException {
+    private void response(int peerId, PeerConnection.Frame frame, PeerConnection connection) throws IOException {
         try {
-            peers.responderTo(frame.subject()).respond(caller, frame, link);
+            peers.handlerOf(frame.type()).respond(peerId, frame, connection);
         } catch (IOException | MalformedException e) {
-            link.refuse(String.valueOf(e.getMessage()));
+            connection.refuse(String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {
             peers.requireOpen(); // Parts of a node that is stopping fail in their own ways.
-            LOG.error("A call from node {} failed. This is a bug in Brooklet: please report it.", caller, e);
+            LOG.error("A call from node {} failed. This is a bug in Brooklet: please report it.", peerId, e);
             throw new IOException(e);
         }
     }

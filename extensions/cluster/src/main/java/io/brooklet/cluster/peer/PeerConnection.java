@@ -25,7 +25,7 @@ public final class PeerConnection implements Closeable {
     private final DataOutputStream out;
 
     /** A received frame. Its body is not shared with any other frame. */
-    public record Frame(PeerMessageType subject, int group, ByteBuffer body) {}
+    public record Frame(PeerMessageType type, int group, ByteBuffer body) {}
 
     /** Writes a body of the size that was announced. */
     public interface Body {
@@ -41,32 +41,32 @@ public final class PeerConnection implements Closeable {
     }
 
     /** Frames are flushed when the buffer fills, or when this side next waits for a frame. */
-    public void send(PeerMessageType subject, int group, int sizeBytes, Body body) throws IOException {
+    public void send(PeerMessageType type, int group, int sizeBytes, Body body) throws IOException {
         out.writeInt(sizeBytes);
-        out.writeByte(subject.code);
+        out.writeByte(type.code);
         out.writeByte(group);
         body.writeTo(out);
     }
 
-    public void send(PeerMessageType subject, ByteBuffer body) throws IOException {
+    public void send(PeerMessageType type, ByteBuffer body) throws IOException {
         ByteBuffer onHeap = body.hasArray()
                 ? body
                 : ByteBuffer.allocate(body.remaining()).put(body).flip();
         send(
-                subject,
+                type,
                 NO_GROUP,
                 onHeap.remaining(),
                 target -> target.write(onHeap.array(), onHeap.arrayOffset() + onHeap.position(), onHeap.remaining()));
     }
 
     /** The body of the next response. Throws {@link PeerRefusedException} if the peer rejected the request. */
-    public ByteBuffer awaitAnswer(int timeoutMs) throws IOException {
-        return awaitAnswer(timeoutMs, Integer.MAX_VALUE);
+    public ByteBuffer awaitResponse(int timeoutMs) throws IOException {
+        return awaitResponse(timeoutMs, Integer.MAX_VALUE);
     }
 
-    ByteBuffer awaitAnswer(int timeoutMs, int maxBytes) throws IOException {
+    ByteBuffer awaitResponse(int timeoutMs, int maxBytes) throws IOException {
         Frame frame = receive(timeoutMs, maxBytes);
-        if (frame.subject == PeerMessageType.REFUSAL) {
+        if (frame.type == PeerMessageType.REJECTION) {
             throw new PeerRefusedException(Codec.TEXT.decode(frame.body));
         }
         return frame.body;
@@ -80,11 +80,11 @@ public final class PeerConnection implements Closeable {
             if (sizeBytes < 0 || sizeBytes > maxBytes) {
                 throw new IOException("it does not speak as a node does, or only one side uses TLS");
             }
-            PeerMessageType subject = PeerMessageType.of(in.readByte());
+            PeerMessageType type = PeerMessageType.of(in.readByte());
             int group = in.readByte();
             byte[] body = new byte[sizeBytes];
             in.readFully(body);
-            return new Frame(subject, group, ByteBuffer.wrap(body));
+            return new Frame(type, group, ByteBuffer.wrap(body));
         } catch (EOFException e) {
             throw new IOException("it closed the connection", e);
         } catch (SocketTimeoutException e) {
@@ -94,7 +94,7 @@ public final class PeerConnection implements Closeable {
     }
 
     void refuse(String reason) throws IOException {
-        send(PeerMessageType.REFUSAL, Codec.TEXT.encode(reason));
+        send(PeerMessageType.REJECTION, Codec.TEXT.encode(reason));
     }
 
     void flush() throws IOException {

@@ -24,12 +24,12 @@ record PeerHandshake(int from, int to, List<Integer> voters, String clusterId, B
                 return new PeerHandshake(
                         in.int32(), in.int32(), Codec.INT.list().read(in), Codec.TEXT.read(in), Codec.BYTES.read(in));
             },
-            (out, greeting) -> {
+            (out, handshake) -> {
                 out.int16(VERSION);
-                out.int32(greeting.from);
-                out.int32(greeting.to);
-                Codec.INT.list().write(out, greeting.voters);
-                Codec.TEXT.write(out, greeting.clusterId);
-                Codec.BYTES.write(out, greeting.credentials);
+                out.int32(handshake.from);
+                out.int32(handshake.to);
+                Codec.INT.list().write(out, handshake.voters);
+                Codec.TEXT.write(out, handshake.clusterId);
+                Codec.BYTES.write(out, handshake.credentials);
             });
 }

@@ -5,21 +5,21 @@ import java.util.List;
 
 /** The API keys of the peer protocol. The numbers are sent on the wire, and must not change. */
 public enum PeerMessageType {
-    GREETING(1),
-    ANSWER(2),
-    REFUSAL(3),
+    HANDSHAKE(1),
+    RESPONSE(2),
+    REJECTION(3),
     STATUS(10),
-    HAND_OVER(11),
+    TRANSFER_LEADERSHIP(11),
     REQUEST_VOTE(20),
     APPEND_ENTRIES(21),
     INSTALL_SNAPSHOT(22),
     START_ELECTION(23),
-    INVENTORY(30),
-    COPY(31),
+    LIST_OFFSETS(30),
+    FETCH_SNAPSHOT(31),
     METADATA_END(40),
     CHANGE_METADATA(41),
     AWAIT_METADATA(42),
-    ENROL(50),
+    ADD_PARTITIONS_TO_TXN(50),
     WRITE_MARKER(51),
     INITIALIZE_SHARES(60),
     ACQUIRE(61),
@@ -30,7 +30,7 @@ public enum PeerMessageType {
     DELETE_SHARES(66),
     WAKE(67),
     APPEND(68),
-    GIVE_BACK(69);
+    RELEASE_UNSENT(69);
 
     private static final List<PeerMessageType> ALL = List.of(values());
 
@@ -41,9 +41,9 @@ public enum PeerMessageType {
     }
 
     static PeerMessageType of(int code) throws IOException {
-        for (PeerMessageType subject : ALL) {
-            if (subject.code == code) {
-                return subject;
+        for (PeerMessageType type : ALL) {
+            if (type.code == code) {
+                return type;
             }
         }
         throw new IOException("it sent something that no node of this release sends");

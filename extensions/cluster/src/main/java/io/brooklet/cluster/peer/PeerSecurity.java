@@ -46,7 +46,7 @@ final class PeerSecurity {
     }
 
     /** A warning if the listener is unsafe to expose to a network, or else null. */
-    static @Nullable String weakness(BrokerSettings broker, Listener listener) {
+    static @Nullable String securityWarning(BrokerSettings broker, Listener listener) {
         if (!listener.protocol().hasTls()) {
             return "is plaintext, so whoever is on its network can read and change all data: use SSL with ssl.client.auth=required";
         }
@@ -56,11 +56,11 @@ final class PeerSecurity {
                 : "asks for no certificate, so whoever reaches it can act as a node: set ssl.client.auth=required";
     }
 
-    Socket asCaller(Socket plain, String host) throws IOException {
+    Socket asClient(Socket plain, String host) throws IOException {
         return tls == null ? plain : tls.connect(plain, host, identification);
     }
 
-    Socket asListener(Socket plain) throws IOException {
+    Socket asServer(Socket plain) throws IOException {
         return tls == null ? plain : tls.accept(plain);
     }
 
@@ -70,12 +70,12 @@ final class PeerSecurity {
 
     /** Why the peer is rejected, or null. It checks super.users, as ACLs are replicated over these connections. */
     @Nullable
-    String refusalOf(Socket secured, Bytes shown) {
+    String refusalOf(Socket secured, Bytes presented) {
         String user = tls == null
                 ? AuthenticationSession.ANONYMOUS
                 : tls.userOf(((SSLSocket) secured).getSession(), AuthenticationSession.ANONYMOUS);
         if (passwords != null) {
-            if (!(passwords.begin(shown, Map.of()) instanceof SaslMechanism.Success success)) {
+            if (!(passwords.begin(presented, Map.of()) instanceof SaslMechanism.Success success)) {
                 return "the caller's name or password is wrong";
             }
             user = success.user();

@@ -26,38 +26,38 @@ public final class Peers implements AutoCloseable {
     private final int timeoutMs;
     private final PeerSecurity security;
     private final Map<Integer, Peer> others = new TreeMap<>();
-    private final Map<PeerMessageType, Responder> responders = new ConcurrentHashMap<>();
-    private final PeerAcceptor door;
-    private volatile Supplier<MembershipState> standing;
+    private final Map<PeerMessageType, FrameHandler> handlers = new ConcurrentHashMap<>();
+    private final PeerAcceptor acceptor;
+    private volatile Supplier<MembershipState> membershipState;
     private volatile boolean isIsolated;
     private volatile boolean isClosed;
 
     /** Handles a request on its connection's thread. An {@link IOException} is sent to the peer as a rejection. */
-    public interface Responder {
-        void respond(int caller, PeerConnection.Frame frame, PeerConnection link) throws IOException;
+    public interface FrameHandler {
+        void respond(int peerId, PeerConnection.Frame frame, PeerConnection connection) throws IOException;
     }
 
     /** Handles a decoded {@link PeerApi} request, and returns its single response. */
-    public interface Answerer<Q, A> {
-        A answer(int caller, Q question) throws IOException;
+    public interface ApiHandler<Q, A> {
+        A response(int peerId, Q request) throws IOException;
     }
 
     /** Opens the port. Handshakes get {@code first} as their response until {@link #setMembershipState}. */
     public Peers(BrokerSettings settings, Clock clock, MembershipState first) throws IOException {
         voters = QuorumVoters.of(settings);
         timeoutMs = settings.integer(BrokerSetting.ELECTION_TIMEOUT_MS);
-        standing = () -> first;
+        membershipState = () -> first;
         Listener listener = voters.listener();
         security = new PeerSecurity(settings, listener, clock);
         voters.others()
                 .forEach(id -> others.put(
                         id, new Peer(id, requireNonNull(voters.addresses().get(id)), this)));
-        door = new PeerAcceptor(this, listener);
-        String weakness = PeerSecurity.weakness(settings, listener);
-        if (weakness != null && !door.isOnLoopback()) {
-            LOG.warn("The listener {} for the other nodes, on {}, {}.", listener.name(), listener.bound(), weakness);
+        acceptor = new PeerAcceptor(this, listener);
+        String securityWarning = PeerSecurity.securityWarning(settings, listener);
+        if (securityWarning != null && !acceptor.isOnLoopback()) {
+            LOG.warn("The listener {} for the other nodes, on {}, {}.", listener.name(), listener.bound(), securityWarning);
         }
-        door.open();
+        acceptor.open();
     }
 
     public QuorumVoters voters() {
@@ -70,7 +70,7 @@ public final class Peers implements AutoCloseable {
     }
 
     /** The timeout for a request that waits for a commit or for the disk. */
-    public int patienceMs() {
+    public int requestTimeoutMs() {
         return Math.max(5_000, 3 * timeoutMs);
     }
 
@@ -82,28 +82,28 @@ public final class Peers implements AutoCloseable {
         return requireNonNull(others.get(id));
     }
 
-    public void present(Supplier<MembershipState> current) {
-        standing = current;
+    public void setMembershipState(Supplier<MembershipState> current) {
+        membershipState = current;
     }
 
-    public void respond(PeerMessageType subject, Responder responder) {
-        responders.put(subject, responder);
+    public void respond(PeerMessageType type, FrameHandler handler) {
+        handlers.put(type, handler);
     }
 
-    public <Q, A> void answer(PeerCall<Q, A> call, Answerer<Q, A> answerer) {
+    public <Q, A> void handle(PeerApi<Q, A> call, ApiHandler<Q, A> handler) {
         respond(
-                call.subject(),
-                (caller, frame, link) -> link.send(
-                        PeerMessageType.ANSWER,
-                        call.answer()
-                                .encode(answerer.answer(caller, call.question().decode(frame.body())))));
+                call.type(),
+                (peerId, frame, connection) -> connection.send(
+                        PeerMessageType.RESPONSE,
+                        call.response()
+                                .encode(handler.response(peerId, call.request().decode(frame.body())))));
     }
 
     /** See {@link Quorum#setIsolated}. */
     public void setIsolated(boolean isolated) {
         isIsolated = isolated;
         if (isolated) {
-            door.disconnect();
+            acceptor.disconnect();
             all().forEach(Peer::disconnect);
         }
     }
@@ -123,7 +123,7 @@ public final class Peers implements AutoCloseable {
     @Override
     public void close() {
         isClosed = true;
-        door.close();
+        acceptor.close();
         all().forEach(Peer::disconnect);
     }
 
@@ -137,21 +137,21 @@ public final class Peers implements AutoCloseable {
         return security;
     }
 
-    MembershipState standing() {
-        return standing.get();
+    MembershipState membershipState() {
+        return membershipState.get();
     }
 
-    PeerHandshake greetingFor(int id) {
-        MembershipState own = standing();
+    PeerHandshake handshakeFor(int id) {
+        MembershipState own = membershipState();
         String clusterId = own.kind() == MembershipState.Kind.MEMBERSHIP ? own.clusterId() : "";
         return new PeerHandshake(voters.self(), id, voters.ids(), clusterId, security.credentials());
     }
 
-    Responder responderTo(PeerMessageType subject) throws PeerRefusedException {
-        Responder responder = responders.get(subject);
-        if (responder == null) {
+    FrameHandler handlerOf(PeerMessageType type) throws PeerRefusedException {
+        FrameHandler handler = handlers.get(type);
+        if (handler == null) {
             throw new PeerRefusedException("it is still starting");
         }
-        return responder;
+        return handler;
     }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param metadataOffset the metadata log offset that a replica must have published before it applies the commands
  */
-record CommandBatch(long metadataOffset, List<Addressed> commands) {
+record CommandBatch(long metadataOffset, List<PartitionCommand> commands) {
     static final int MAX_ENTRY_BYTES = 1 << 20;
 
     private static final byte VERSION = 1;
@@ -30,19 +30,18 @@ record CommandBatch(long metadataOffset, List<Addressed> commands) {
     private static final int ADDRESS_BYTES = 2 * Long.BYTES + Integer.BYTES;
 
     /** A command, and the partition that it applies to. */
-    record Addressed(TopicIdPartition id, LogCommand command) {
+    record PartitionCommand(TopicIdPartition id, LogCommand command) {
         int sizeBytes() {
             return ADDRESS_BYTES + LogCommandCodec.sizeOf(command);
         }
     }
 
-    List<ByteString> toEntries(long term) {
-        int sizeBytes = Long.BYTES;
-        for (Addressed each : commands) {
-            sizeBytes += each.sizeBytes();
-        }
+    int commandBytes() { return commands.stream().mapToInt(PartitionCommand::sizeBytes).sum(); }
+
+List<ByteString> toEntries(long term) {
+        int sizeBytes = Long.BYTES + commandBytes();
         ByteBuffer body = ByteBuffer.allocate(sizeBytes).putLong(metadataOffset);
-        for (Addressed each : commands) {
+        for (PartitionCommand each : commands) {
             body.putLong(each.id.topicId().high())
                     .putLong(each.id.topicId().low())
                     .putInt(each.id.partition());
@@ -65,16 +64,16 @@ record CommandBatch(long metadataOffset, List<Addressed> commands) {
 
     private static CommandBatch read(ByteBuffer body) {
         long metadataOffset = body.getLong();
-        var commands = new ArrayList<Addressed>();
+        var commands = new ArrayList<PartitionCommand>();
         while (body.hasRemaining()) {
             var id = new TopicIdPartition(new Uuid(body.getLong(), body.getLong()), body.getInt());
-            commands.add(new Addressed(id, LogCommandCodec.read(body)));
+            commands.add(new PartitionCommand(id, LogCommandCodec.read(body)));
         }
         return new CommandBatch(metadataOffset, commands);
     }
 
     /** Reassembles command batches from committed Raft entries. */
-    static final class Opener {
+    static final class Assembler {
         private @Nullable ByteString partial;
 
         /** The batch that this entry completes. Null if there is none, or if it was proposed in another term. */
@@ -104,7 +103,7 @@ record CommandBatch(long metadataOffset, List<Addressed> commands) {
             partial = null;
         }
 
-        boolean isBetweenEnvelopes() {
+        boolean isBetweenBatches() {
             return partial == null;
         }
     }

@@ -10,23 +10,21 @@ import java.util.Map;
 
 /** Tracks the ISR on a Raft group's leader. The ISR is only reported to clients: any majority can commit. */
 final class InSyncTracker {
-    private final PeerStatusTracker roster;
+    private final PeerStatusTracker peerStatus;
     private final int group;
     private final long maxLagNanos;
     private final long sinceNanos = System.nanoTime();
     private final Map<Integer, Follower> byId = new HashMap<>();
 
-    /**
-     * The follower has what the leader had at {@code caughtUpNanos}. Its next target dates from {@code targetNanos}.
-     */
+    /** The follower has all that the leader had at {@code caughtUpNanos}, and is catching up to the target. */
     private record Follower(long caughtUpNanos, long targetIndex, long targetNanos) {}
 
     /** Followers in the previous leader's ISR start in sync. */
-    InSyncTracker(RaftServices context, int group, List<Integer> inSyncBefore, long appliedIndex) {
+    InSyncTracker(RaftServices services, int group, List<Integer> inSyncBefore, long appliedIndex) {
         this.group = group;
-        roster = context.roster();
-        maxLagNanos = MILLISECONDS.toNanos(context.peers().patienceMs());
-        for (int id : context.peers().voters().others()) {
+        peerStatus = services.peerStatus();
+        maxLagNanos = MILLISECONDS.toNanos(services.peers().requestTimeoutMs());
+        for (int id : services.peers().voters().others()) {
             byId.put(
                     id,
                     new Follower(
@@ -39,7 +37,7 @@ final class InSyncTracker {
     void update(long appliedIndex) {
         long nowNanos = System.nanoTime();
         byId.replaceAll((id, follower) -> {
-            PeerStatusTracker.Report report = roster.of(id);
+            PeerStatusTracker.Report report = peerStatus.of(id);
             if (report == null || !report.isServing()) {
                 return new Follower(nowNanos - maxLagNanos, appliedIndex, nowNanos);
             }
@@ -59,11 +57,11 @@ final class InSyncTracker {
 
     /** Whether the follower has caught up in this term, and has reported in this term that it is not stopping. */
     boolean canTakeOver(int id) {
-        PeerStatusTracker.Report report = roster.of(id);
+        PeerStatusTracker.Report report = peerStatus.of(id);
         return isInSync(id)
                 && requireNonNull(byId.get(id)).targetNanos - sinceNanos > 0
                 && report != null
-                && report.askedNanos() - sinceNanos > 0
+                && report.requestedNanos() - sinceNanos > 0
                 && !report.status().isLeaving();
     }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LeaderTerm {
     /** One batch is replicated while the next is synced. Commands that arrive meanwhile form the following batch. */
-    private static final int MAX_ENVELOPES_UNDER_WAY = 2;
+    private static final int MAX_BATCHES_IN_FLIGHT = 2;
 
     private static final CompletableFuture<ErrorCode> REFUSED = completedFuture(ErrorCode.NOT_LEADER_OR_FOLLOWER);
 
@@ -32,12 +32,12 @@ final class LeaderTerm {
     private final Executor thread;
     private final Runnable onRefusal;
     private final Deque<Pending> waiting = new ArrayDeque<>();
-    private final Deque<List<Pending>> underWay = new ArrayDeque<>();
+    private final Deque<List<Pending>> inFlight = new ArrayDeque<>();
     private @Nullable CompletableFuture<Void> drained;
     private boolean isDue;
     private boolean isOver;
 
-    private record Pending(CommandBatch.Addressed command, CompletableFuture<ErrorCode> result) {}
+    private record Pending(CommandBatch.PartitionCommand command, CompletableFuture<ErrorCode> result) {}
 
     LeaderTerm(
             long term,
@@ -66,7 +66,7 @@ final class LeaderTerm {
                         && append.batch().leaderEpoch() != epoch)) {
             return REFUSED;
         }
-        var pending = new Pending(new CommandBatch.Addressed(id, command), new CompletableFuture<>());
+        var pending = new Pending(new CommandBatch.PartitionCommand(id, command), new CompletableFuture<>());
         waiting.add(pending);
         proposeSoon();
         return pending.result;
@@ -77,8 +77,8 @@ final class LeaderTerm {
         List<Pending> oldest;
         CompletableFuture<Void> idle;
         synchronized (this) {
-            oldest = requireNonNullElse(underWay.poll(), List.of());
-            idle = underWay.isEmpty() && waiting.isEmpty() ? drained : null;
+            oldest = requireNonNullElse(inFlight.poll(), List.of());
+            idle = inFlight.isEmpty() && waiting.isEmpty() ? drained : null;
             proposeSoon();
         }
         for (int i = 0; i < oldest.size(); i++) {
@@ -91,7 +91,7 @@ final class LeaderTerm {
 
     /** Rejects new commands until {@link #resume}. The future completes when no command is pending. */
     synchronized CompletableFuture<Void> drain() {
-        drained = underWay.isEmpty() && waiting.isEmpty() ? completedFuture(null) : new CompletableFuture<>();
+        drained = inFlight.isEmpty() && waiting.isEmpty() ? completedFuture(null) : new CompletableFuture<>();
         return drained;
     }
 
@@ -113,9 +113,9 @@ final class LeaderTerm {
         CompletableFuture<Void> idle;
         synchronized (this) {
             isOver = true;
-            underWay.forEach(failed::addAll);
+            inFlight.forEach(failed::addAll);
             failed.addAll(waiting);
-            underWay.clear();
+            inFlight.clear();
             waiting.clear();
             idle = drained;
         }
@@ -131,14 +131,14 @@ final class LeaderTerm {
     }
 
     private synchronized void proposeSoon() {
-        if (!isDue && !waiting.isEmpty() && underWay.size() < MAX_ENVELOPES_UNDER_WAY) {
+        if (!isDue && !waiting.isEmpty() && inFlight.size() < MAX_BATCHES_IN_FLIGHT) {
             isDue = true;
             thread.execute(this::propose);
         }
     }
 
     private void propose() {
-        List<CommandBatch.Addressed> commands = takeEnvelope();
+        List<CommandBatch.PartitionCommand> commands = takeBatch();
         boolean isAccepted = commands.isEmpty();
         try {
             isAccepted = isAccepted
@@ -154,22 +154,22 @@ final class LeaderTerm {
         }
     }
 
-    private synchronized List<CommandBatch.Addressed> takeEnvelope() {
+    private synchronized List<CommandBatch.PartitionCommand> takeBatch() {
         isDue = false;
         var taken = new ArrayList<Pending>();
-        var commands = new ArrayList<CommandBatch.Addressed>();
+        
         for (long sizeBytes = Long.BYTES; !isOver && !waiting.isEmpty(); ) {
             sizeBytes += waiting.element().command.sizeBytes();
             if (!taken.isEmpty() && sizeBytes > CommandBatch.MAX_ENTRY_BYTES) {
                 break;
             }
-            commands.add(waiting.element().command);
+            
             taken.add(waiting.remove());
         }
         if (!taken.isEmpty()) {
-            underWay.add(taken);
+            inFlight.add(taken);
             proposeSoon();
         }
-        return commands;
+        return taken.stream().map(Pending::command).toList();
     }
 }

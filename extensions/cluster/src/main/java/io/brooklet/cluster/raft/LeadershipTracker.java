@@ -28,13 +28,13 @@ import org.slf4j.LoggerFactory;
 final class LeadershipTracker {
     private static final Logger LOG = LoggerFactory.getLogger(LeadershipTracker.class);
 
-    private final RaftServices context;
+    private final RaftServices services;
     private final int group;
     private final Scheduler thread;
     private final List<Integer> replicas;
-    private final Runnable review;
+    private final Runnable refresh;
     private volatile Leadership.Leader leader;
-    private volatile @Nullable LeaderTerm tenure;
+    private volatile @Nullable LeaderTerm leaderTerm;
     private @Nullable InSyncTracker followers;
     private Consumer<Boolean> onChange = leads -> {};
     private long lastTerm = -1;
@@ -42,13 +42,13 @@ final class LeadershipTracker {
     private boolean isPinned;
 
     /** {@code refresh} must call {@link #refresh} synchronously. */
-    LeadershipTracker(RaftServices context, int group, Scheduler thread, Runnable review) {
-        this.context = context;
+    LeadershipTracker(RaftServices services, int group, Scheduler thread, Runnable refresh) {
+        this.services = services;
         this.group = group;
         this.thread = thread;
-        this.review = review;
-        replicas = context.replicas().layout().replicasOf(group);
-        leader = new Leadership.Leader(Leadership.NOBODY, context.epochOf(0), replicas, List.of());
+        this.refresh = refresh;
+        replicas = services.replicas().layout().replicasOf(group);
+        leader = new Leadership.Leader(Leadership.NOBODY, services.epochOf(0), replicas, List.of());
     }
 
     Leadership.Leader leader() {
@@ -56,14 +56,14 @@ final class LeadershipTracker {
     }
 
     @Nullable
-    LeaderTerm tenure() {
-        return tenure;
+    LeaderTerm leaderTerm() {
+        return leaderTerm;
     }
 
     /** The listener is told whether this node leads: now if it does, and at each change. */
     void watch(Consumer<Boolean> listener) {
         onChange = listener;
-        if (tenure != null) {
+        if (leaderTerm != null) {
             listener.accept(true);
         }
     }
@@ -74,17 +74,17 @@ final class LeadershipTracker {
     }
 
     /** Updates the leader and the ISR from Ratis's current state. */
-    void review(RaftServerRun raft) {
+    void refresh(RaftServerRun raft) {
         DivisionInfo info = raft.info();
         long term = info.getCurrentTerm();
         RaftPeerId elected = info.getLeaderId();
         boolean isReady = info.isAlive() && info.isLeaderReady();
         if (term != info.getCurrentTerm()) {
-            thread.execute(review);
+            thread.execute(refresh);
             return;
         }
-        matchTenure(raft, term, isReady);
-        if (tenure != null) {
+        updateLeaderTerm(raft, term, isReady);
+        if (leaderTerm != null) {
             lead(raft, term);
         } else {
             follow(elected == null || !info.isAlive() ? Leadership.NOBODY : RaftTransport.nodeIdOf(elected), term);
@@ -92,93 +92,93 @@ final class LeadershipTracker {
     }
 
     /** Ends this node's leader term, if any. The leader is cleared before the pending commands are failed. */
-    void vacate() {
-        LeaderTerm ended = tenure;
+    void endLeaderTerm() {
+        LeaderTerm ended = leaderTerm;
         if (ended != null) {
             leader = new Leadership.Leader(Leadership.NOBODY, leader.epoch(), replicas, leader.inSync());
-            tenure = null;
+            leaderTerm = null;
             followers = null;
             isPinned = false;
             onChange.accept(false);
-            if (!context.peers().isClosed()) {
-                LOG.info("This node no longer leads {}.", context.nameOf(group));
+            if (!services.peers().isClosed()) {
+                LOG.info("This node no longer leads {}.", services.nameOf(group));
             }
             ended.end();
         }
     }
 
     /** Transfers leadership, to any eligible node if given {@link Leadership#NOBODY}. True if one was elected. */
-    CompletableFuture<Boolean> handOver(RaftServerRun raft, int wanted) {
-        LeaderTerm current = tenure;
+    CompletableFuture<Boolean> transferLeadership(RaftServerRun raft, int wanted) {
+        LeaderTerm current = leaderTerm;
         InSyncTracker known = followers;
-        if (current == null || known == null || current.isDraining() || wanted == context.self()) {
-            return completedFuture(current != null && wanted == context.self());
+        if (current == null || known == null || current.isDraining() || wanted == services.self()) {
+            return completedFuture(current != null && wanted == services.self());
         }
         List<Integer> candidates = wanted != Leadership.NOBODY ? List.of(wanted) : replicas;
-        Optional<Integer> heir = candidates.stream().filter(known::canTakeOver).findFirst();
-        if (heir.isEmpty()) {
+        Optional<Integer> newLeader = candidates.stream().filter(known::canTakeOver).findFirst();
+        if (newLeader.isEmpty()) {
             return completedFuture(false);
         }
-        int timeoutMs = context.peers().timeoutMs();
+        int timeoutMs = services.peers().timeoutMs();
         return current.drain()
                 .thenComposeAsync(
-                        drained -> current.isOver() ? completedFuture(false) : raft.transferTo(heir.get(), timeoutMs),
+                        drained -> current.isOver() ? completedFuture(false) : raft.transferTo(newLeader.get(), timeoutMs),
                         thread)
                 .whenCompleteAsync(
                         (moved, bug) -> {
-                            review.run();
+                            refresh.run();
                             current.resume();
                         },
                         thread);
     }
 
     /** A Raft term gets at most one {@link LeaderTerm}. A leader that cannot start one steps down. */
-    private void matchTenure(RaftServerRun raft, long term, boolean isReady) {
-        boolean isStuck = raft.applier().isStuck();
-        LeaderTerm current = tenure;
+    private void updateLeaderTerm(RaftServerRun raft, long term, boolean isReady) {
+        boolean isStuck = raft.stateMachine().isStuck();
+        LeaderTerm current = leaderTerm;
         if (current != null && isReady && !isStuck && current.term() == term && !current.isOver()) {
             return;
         }
-        vacate();
+        endLeaderTerm();
         if (raft.info().isLeader() && (isStuck || term == lastTerm)) {
             transferIfDue(
-                    () -> raft.transferTo(Leadership.NOBODY, context.peers().timeoutMs()));
+                    () -> raft.transferTo(Leadership.NOBODY, services.peers().timeoutMs()));
         } else if (isReady
                 && !isStuck
                 && term > lastTerm
-                && raft.applier().settled().isDone()) {
-            takeUp(raft, term);
+                && raft.stateMachine().settled().isDone()) {
+            startLeaderTerm(raft, term);
         }
     }
 
-    private void takeUp(RaftServerRun raft, long term) {
+    private void startLeaderTerm(RaftServerRun raft, long term) {
         lastTerm = term;
         followers = new InSyncTracker(
-                context, group, leader.inSync(), raft.applier().applied().getIndex());
+                services, group, leader.inSync(), raft.stateMachine().applied().getIndex());
         // Commands for the metadata log do not depend on a metadata offset.
         LongSupplier metadataOffset = group == RaftGroupLayout.METADATA_GROUP
                 ? () -> 0
-                : context.replicas().metadata()::knownOffset;
-        tenure = new LeaderTerm(term, context.epochOf(term), raft, metadataOffset, thread, review);
-        leader = new Leadership.Leader(context.self(), context.epochOf(term), replicas, leader.inSync());
+                : services.replicas().metadata()::knownOffset;
+        leaderTerm = new LeaderTerm(term, services.epochOf(term), raft, metadataOffset, thread, refresh);
+        leader = new Leadership.Leader(services.self(), services.epochOf(term), replicas, leader.inSync());
         raft.transport().announceCommit();
         onChange.accept(true);
-        LOG.info("This node leads {} in epoch {}.", context.nameOf(group), leader.epoch());
+        LOG.info("This node leads {} in epoch {}.", services.nameOf(group), leader.epoch());
     }
 
     private void lead(RaftServerRun raft, long term) {
         InSyncTracker known = requireNonNull(followers);
-        known.update(raft.applier().applied().getIndex());
+        known.update(raft.stateMachine().applied().getIndex());
         leader = new Leadership.Leader(
-                context.self(),
-                context.epochOf(term),
+                services.self(),
+                services.epochOf(term),
                 replicas,
                 replicas.stream()
-                        .filter(id -> id == context.self() || known.isInSync(id))
+                        .filter(id -> id == services.self() || known.isInSync(id))
                         .toList());
         int preferred = replicas.get(0);
         if (group != RaftGroupLayout.METADATA_GROUP && !isPinned && known.canTakeOver(preferred)) {
-            transferIfDue(() -> handOver(raft, preferred));
+            transferIfDue(() -> transferLeadership(raft, preferred));
         }
     }
 
@@ -187,9 +187,9 @@ final class LeadershipTracker {
      * metadata group's leader need only be reachable: nodes need it before any of them serves.
      */
     private void follow(int elected, long term) {
-        int epoch = context.epochOf(term);
+        int epoch = services.epochOf(term);
         PeerStatusTracker.Report report =
-                elected == Leadership.NOBODY ? null : context.roster().of(elected);
+                elected == Leadership.NOBODY ? null : services.peerStatus().of(elected);
         if (report == null || !(group == RaftGroupLayout.METADATA_GROUP ? report.isReachable() : report.isServing())) {
             leader = new Leadership.Leader(Leadership.NOBODY, epoch, replicas, stillInSync(Leadership.NOBODY));
             return;
@@ -203,7 +203,7 @@ final class LeadershipTracker {
         return replicas.stream()
                 .filter(id -> id == elected
                         || (leader.inSync().contains(id)
-                                && (id == context.self() || context.roster().isServing(id))))
+                                && (id == services.self() || services.peerStatus().isServing(id))))
                 .toList();
     }
 
@@ -212,7 +212,7 @@ final class LeadershipTracker {
     private void transferIfDue(Supplier<CompletableFuture<Boolean>> transfer) {
         if (System.nanoTime() - nextTransferNanos >= 0) {
             nextTransferNanos =
-                    System.nanoTime() + MILLISECONDS.toNanos(context.peers().patienceMs());
+                    System.nanoTime() + MILLISECONDS.toNanos(services.peers().requestTimeoutMs());
             transfer.get()
                     .thenAcceptAsync(
                             moved -> nextTransferNanos = moved ? System.nanoTime() : nextTransferNanos, thread);

@@ -30,19 +30,19 @@ record RaftFiles(RaftStorage storage, Disk disk) {
     private static final String OPEN_PREFIX = "log_inprogress_";
 
     /** {@code checkpoint} has the index -1 if there is none. */
-    void prepare(TermIndex mark) throws IOException {
+    void prepare(TermIndex checkpoint) throws IOException {
         List<LogSegmentPath> segments = LogSegmentPath.getLogSegmentPaths(storage);
         if (!segments.isEmpty() && nameOf(segments.get(segments.size() - 1)).startsWith(OPEN_PREFIX)) {
-            cutTornTail(segments.get(segments.size() - 1), mark);
+            cutTornTail(segments.get(segments.size() - 1), checkpoint);
         }
-        dropLogUnlessItContinues(mark);
+        dropLogUnlessItContinues(checkpoint);
     }
 
     /**
      * Ratis preallocates its file with zeros, and treats a write torn by a crash as corruption. Such a write was never
      * acknowledged, so it is truncated. A bad entry that is complete, or at or below the checkpoint, may have been.
      */
-    private void cutTornTail(LogSegmentPath segment, TermIndex mark) throws IOException {
+    private void cutTornTail(LogSegmentPath segment, TermIndex checkpoint) throws IOException {
         var soundBytes = new AtomicLong(SegmentedRaftLogFormat.getHeaderLength());
         long firstIndex = Long.parseLong(nameOf(segment).substring(OPEN_PREFIX.length()));
         var lastIndex = new AtomicLong(firstIndex - 1);
@@ -52,7 +52,7 @@ record RaftFiles(RaftStorage storage, Disk disk) {
                 lastIndex.set(entry.getIndex());
             });
         } catch (IOException | IllegalStateException torn) {
-            if (lastIndex.get() < mark.getIndex() || !endsWithinEntry(segment.getPath(), soundBytes.intValue())) {
+            if (lastIndex.get() < checkpoint.getIndex() || !endsWithinEntry(segment.getPath(), soundBytes.intValue())) {
                 throw torn;
             }
             LOG.warn("Cutting {} at byte {}, after its last whole entry.", segment.getPath(), soundBytes);
@@ -89,20 +89,20 @@ record RaftFiles(RaftStorage storage, Disk disk) {
      * After a snapshot is installed, the Raft log ends before the checkpoint or has a deposed leader's entry there, and
      * Raft requires dropping it. The newest files go first, so that a crash leaves a log that is dropped again.
      */
-    private void dropLogUnlessItContinues(TermIndex mark) throws IOException {
-        var newestFirst = new ArrayList<>(mark.getIndex() < 0 ? List.of() : LogSegmentPath.getLogSegmentPaths(storage));
+    private void dropLogUnlessItContinues(TermIndex checkpoint) throws IOException {
+        var newestFirst = new ArrayList<>(checkpoint.getIndex() < 0 ? List.of() : LogSegmentPath.getLogSegmentPaths(storage));
         Collections.reverse(newestFirst);
         var atOrBelow = new AtomicReference<TermIndex>();
         for (int i = 0; i < newestFirst.size() && atOrBelow.get() == null; i++) {
             read(newestFirst.get(i), entry -> {
-                if (entry.getIndex() <= mark.getIndex()) {
+                if (entry.getIndex() <= checkpoint.getIndex()) {
                     atOrBelow.set(TermIndex.valueOf(entry));
                 }
             });
         }
-        if (atOrBelow.get() != null && !mark.equals(atOrBelow.get())) {
-            for (LogSegmentPath doomed : newestFirst) {
-                disk.delete(doomed.getPath());
+        if (atOrBelow.get() != null && !checkpoint.equals(atOrBelow.get())) {
+            for (LogSegmentPath stale : newestFirst) {
+                disk.delete(stale.getPath());
             }
             disk.syncFolder(storage.getStorageDir().getCurrentDir().toPath());
         }

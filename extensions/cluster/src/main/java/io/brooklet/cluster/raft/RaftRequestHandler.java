@@ -40,15 +40,15 @@ final class RaftRequestHandler {
                 && !floor.isPast(last.getTerm(), last.getIndex());
     }
 
-    void respond(int caller, PeerConnection.Frame frame, PeerConnection link) throws IOException {
-        MessageLite reply = switch (frame.subject()) {
+    void respond(int peerId, PeerConnection.Frame frame, PeerConnection connection) throws IOException {
+        MessageLite reply = switch (frame.type()) {
             case APPEND_ENTRIES -> append(RaftTransport.parse(AppendEntriesRequestProto.parser(), frame.body()));
             case INSTALL_SNAPSHOT ->
-                install(caller, RaftTransport.parse(InstallSnapshotRequestProto.parser(), frame.body()));
+                install(peerId, RaftTransport.parse(InstallSnapshotRequestProto.parser(), frame.body()));
             case REQUEST_VOTE -> vote(RaftTransport.parse(RequestVoteRequestProto.parser(), frame.body()));
             default -> startElection(RaftTransport.parse(StartLeaderElectionRequestProto.parser(), frame.body()));
         };
-        link.send(PeerMessageType.ANSWER, frame.group(), reply.getSerializedSize(), reply::writeTo);
+        connection.send(PeerMessageType.RESPONSE, frame.group(), reply.getSerializedSize(), reply::writeTo);
     }
 
     private synchronized MessageLite append(AppendEntriesRequestProto request) throws IOException {
@@ -59,7 +59,7 @@ final class RaftRequestHandler {
         CompletableFuture<AppendEntriesReplyProto> reply;
         try {
             reply = raft.server().appendEntriesAsync(request);
-            raft.applier().awaitEndOr(reply);
+            raft.stateMachine().awaitEndOr(reply);
         } catch (CompletionException e) {
             throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
         }
@@ -70,12 +70,12 @@ final class RaftRequestHandler {
     }
 
     /** Ratis responds only if there is nothing to install. See {@link RaftTransport#installSnapshot}. */
-    private MessageLite install(int caller, InstallSnapshotRequestProto request) throws IOException {
+    private MessageLite install(int peerId, InstallSnapshotRequestProto request) throws IOException {
         requireCurrent(request.getLeaderTerm());
-        TermIndex mark = TermIndex.valueOf(request.getSnapshotChunk().getTermIndex());
+        TermIndex checkpoint = TermIndex.valueOf(request.getSnapshotChunk().getTermIndex());
         synchronized (snapshots) {
-            if (isBehind(mark, request.getLeaderTerm())) {
-                TermIndex copied = snapshots.fetch(caller, mark);
+            if (isBehind(checkpoint, request.getLeaderTerm())) {
+                TermIndex copied = snapshots.fetch(peerId, checkpoint);
                 synchronized (this) {
                     if (isBehind(copied, request.getLeaderTerm())) {
                         group.restartAt(copied);
@@ -92,9 +92,9 @@ final class RaftRequestHandler {
     }
 
     /** A deposed leader is left for Ratis to refuse. */
-    private boolean isBehind(TermIndex mark, long leaderTerm) throws IOException {
+    private boolean isBehind(TermIndex checkpoint, long leaderTerm) throws IOException {
         RaftServerRun raft = group.running();
-        return leaderTerm >= raft.info().getCurrentTerm() && raft.log().getLastCommittedIndex() < mark.getIndex();
+        return leaderTerm >= raft.info().getCurrentTerm() && raft.log().getLastCommittedIndex() < checkpoint.getIndex();
     }
 
     private MessageLite vote(RequestVoteRequestProto request) throws IOException {
@@ -105,7 +105,7 @@ final class RaftRequestHandler {
     }
 
     private MessageLite startElection(StartLeaderElectionRequestProto request) throws IOException {
-        if (!group.isFitToLead()) {
+        if (!group.canLead()) {
             throw new PeerRefusedException("it is not fit to lead");
         }
         return group.running().server().startLeaderElection(request);

@@ -36,18 +36,18 @@ import org.jspecify.annotations.Nullable;
 final class RaftServerRun implements Closeable {
     private final RaftServer server;
     private final RaftServer.Division division;
-    private final RaftStateMachine applier;
+    private final RaftStateMachine stateMachine;
     private final RaftTransport transport;
     private final ClientId client = ClientId.randomId();
     private final AtomicLong calls = new AtomicLong();
 
-    RaftServerRun(RaftServices context, int group, RaftStateMachine applier, RaftTransport transport)
+    RaftServerRun(RaftServices services, int group, RaftStateMachine stateMachine, RaftTransport transport)
             throws IOException {
-        this.applier = applier;
+        this.stateMachine = stateMachine;
         this.transport = transport;
         RaftGroupId id =
-                RaftGroupId.valueOf(UUID.nameUUIDFromBytes((context.clusterId() + "/" + group).getBytes(UTF_8)));
-        List<RaftPeer> voters = context.membership().voters().stream()
+                RaftGroupId.valueOf(UUID.nameUUIDFromBytes((services.clusterId() + "/" + group).getBytes(UTF_8)));
+        List<RaftPeer> voters = services.membership().voters().stream()
                 .map(voter -> RaftPeer.newBuilder().setId(peerIdOf(voter)).build())
                 .toList();
         // Ratis finds the transport and its metrics through this loader, and its threads inherit it.
@@ -55,15 +55,15 @@ final class RaftServerRun implements Closeable {
         Thread.currentThread().setContextClassLoader(RaftServerRun.class.getClassLoader());
         try {
             server = RaftServer.newBuilder()
-                    .setServerId(peerIdOf(context.self()))
+                    .setServerId(peerIdOf(services.self()))
                     .setGroup(RaftGroup.valueOf(id, voters))
                     .setOption(RaftStorage.StartupOption.RECOVER)
-                    .setStateMachine(applier)
-                    .setProperties(RatisSettings.of(context, group))
+                    .setStateMachine(stateMachine)
+                    .setProperties(RatisSettings.of(services, group))
                     .setParameters(transport.asParameters())
                     .setThreadGroup(Thread.currentThread().getThreadGroup())
                     .build();
-            start(server, context.folder().resolve(context.nameOf(group)));
+            start(server, services.folder().resolve(services.nameOf(group)));
             division = server.getDivision(id);
         } finally {
             Thread.currentThread().setContextClassLoader(before);
@@ -82,8 +82,8 @@ final class RaftServerRun implements Closeable {
         return division.getRaftLog();
     }
 
-    RaftStateMachine applier() {
-        return applier;
+    RaftStateMachine stateMachine() {
+        return stateMachine;
     }
 
     RaftTransport transport() {
@@ -94,7 +94,7 @@ final class RaftServerRun implements Closeable {
     @Nullable
     RaftPosition position() {
         try {
-            TermIndex last = requireNonNullElse(log().getLastEntryTermIndex(), applier.applied());
+            TermIndex last = requireNonNullElse(log().getLastEntryTermIndex(), stateMachine.applied());
             return new RaftPosition(info().getCurrentTerm(), last.getTerm(), last.getIndex());
         } catch (IllegalStateException closed) {
             return null;
@@ -141,7 +141,7 @@ final class RaftServerRun implements Closeable {
 
     @Override
     public void close() throws IOException {
-        applier.abandon();
+        stateMachine.abandon();
         server.close();
     }
 

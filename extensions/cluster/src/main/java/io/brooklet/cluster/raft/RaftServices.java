@@ -21,7 +21,7 @@ public record RaftServices(
         StoredMembership membership,
         Path folder,
         Peers peers,
-        PeerStatusTracker roster,
+        PeerStatusTracker peerStatus,
         Replicas replicas,
         Scheduler background) {
     int self() {
@@ -36,7 +36,7 @@ public record RaftServices(
         return Math.toIntExact(membership.baseEpoch() + term);
     }
 
-    LogSnapshotFetcher borrower() {
+    LogSnapshotFetcher snapshotFetcher() {
         return new LogSnapshotFetcher(replicas, peers);
     }
 }

@@ -42,18 +42,18 @@ final class RaftStateMachine extends BaseStateMachine {
     private static final CompletableFuture<Message> NO_REPLY = completedFuture(Message.EMPTY);
     private static final int RETRY_MS = 250;
 
-    private final RaftServices context;
+    private final RaftServices services;
     private final int group;
-    private final RaftCheckpointer checkpoints;
-    private final ReplicaRepair mender;
+    private final RaftCheckpointer checkpointer;
+    private final ReplicaRepair repair;
     private final Listener listener;
     private final WaitLogger waiting = new WaitLogger(LOG);
-    private final CommandBatch.Opener opener = new CommandBatch.Opener();
+    private final CommandBatch.Assembler assembler = new CommandBatch.Assembler();
     private volatile CompletableFuture<Void> settled = completedFuture(null);
     private volatile TermIndex applied = TermIndex.INITIAL_VALUE;
     private volatile boolean isStuck;
     private volatile boolean isAbandoned;
-    private volatile boolean isMending;
+    private volatile boolean isRepairing;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
     /** Callbacks from the state machine. They run on Ratis's threads, possibly under its locks. */
@@ -68,12 +68,12 @@ final class RaftStateMachine extends BaseStateMachine {
         void changed();
     }
 
-    RaftStateMachine(RaftServices context, int group, RaftCheckpointer checkpoints, Listener listener) {
-        this.context = context;
+    RaftStateMachine(RaftServices services, int group, RaftCheckpointer checkpointer, Listener listener) {
+        this.services = services;
         this.group = group;
-        this.checkpoints = checkpoints;
+        this.checkpointer = checkpointer;
         this.listener = listener;
-        mender = new ReplicaRepair(context, group, checkpoints);
+        repair = new ReplicaRepair(services, group, checkpointer);
     }
 
     /** The last applied entry that is not in the middle of a command batch. */
@@ -82,7 +82,7 @@ final class RaftStateMachine extends BaseStateMachine {
     }
 
     boolean isStuck() {
-        return isStuck || isMending || ended.isDone();
+        return isStuck || isRepairing || ended.isDone();
     }
 
     /** Whether it was abandoned or the Raft log has failed. Ratis would keep acknowledging entries from its cache. */
@@ -95,22 +95,22 @@ final class RaftStateMachine extends BaseStateMachine {
     }
 
     /** Repairs damaged logs in the background. A leader rejects writes to them, so no command would trigger that. */
-    void mendUnfitLogs(BooleanSupplier leads) {
-        List<TopicIdPartition> unfit = mender.unfit();
-        if (isMending != !unfit.isEmpty()) {
-            isMending = !unfit.isEmpty();
+    void repairDamagedLogs(BooleanSupplier leads) {
+        List<TopicIdPartition> damaged = repair.damaged();
+        if (isRepairing != !damaged.isEmpty()) {
+            isRepairing = !damaged.isEmpty();
             listener.changed();
         }
-        if (isMending && !leads.getAsBoolean()) {
+        if (isRepairing && !leads.getAsBoolean()) {
             try {
                 synchronized (listener.lock()) {
-                    for (TopicIdPartition id : mender.unfit()) {
-                        mender.mend(id, applied.getIndex());
+                    for (TopicIdPartition id : repair.damaged()) {
+                        repair.repair(id, applied.getIndex());
                     }
                 }
-                isMending = false;
+                isRepairing = false;
             } catch (IOException e) {
-                waiting.report("This node does not lead " + context.nameOf(group) + ", and waits because "
+                waiting.report("This node does not lead " + services.nameOf(group) + ", and waits because "
                         + e.getMessage() + ".");
             }
         }
@@ -130,45 +130,43 @@ final class RaftStateMachine extends BaseStateMachine {
     @Override
     public void initialize(RaftServer server, RaftGroupId id, RaftStorage storage) throws IOException {
         super.initialize(server, id, storage);
-        RaftCheckpoint mark = checkpoints.mark();
-        if (mark.index() >= 0) {
-            applied = TermIndex.valueOf(mark.term(), mark.index());
+        RaftCheckpoint checkpoint = checkpointer.checkpoint();
+        if (checkpoint.index() >= 0) {
+            applied = TermIndex.valueOf(checkpoint.term(), checkpoint.index());
             setLastAppliedTermIndex(applied);
         }
-        new RaftFiles(storage, context.replicas().disk()).prepare(applied);
+        new RaftFiles(storage, services.replicas().disk()).prepare(applied);
     }
 
     /** Ratis needs a file to send. It is never installed: see {@link SnapshotInstaller}. */
     @Override
     public @Nullable SnapshotInfo getLatestSnapshot() {
-        RaftCheckpoint mark = checkpoints.mark();
-        return mark.index() < 0
+        RaftCheckpoint checkpoint = checkpointer.checkpoint();
+        return checkpoint.index() < 0
                 ? null
-                : new Marked(TermIndex.valueOf(mark.term(), mark.index()), StoredMembership.fileIn(context.folder()));
+                : new CheckpointSnapshot(TermIndex.valueOf(checkpoint.term(), checkpoint.index()), StoredMembership.fileIn(services.folder()));
     }
 
     @Override
     public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
         LogEntryProto entry = transaction.getLogEntry();
         ByteString data = entry.getStateMachineLogEntry().getLogData();
-        CommandBatch envelope = opener.take(data, entry.getTerm());
+        CommandBatch batch = assembler.take(data, entry.getTerm());
         List<CompletableFuture<ErrorCode>> results =
-                envelope == null ? null : applyAll(envelope, TermIndex.valueOf(entry));
+                batch == null ? null : applyAll(batch, TermIndex.valueOf(entry));
         pass(entry.getTerm(), entry.getIndex());
-        if (envelope != null && results != null) {
+        if (batch != null && results != null) {
             listener.applied(
                     entry.getTerm(),
                     results,
-                    envelope.commands().stream()
-                            .mapToInt(CommandBatch.Addressed::sizeBytes)
-                            .sum());
+                    batch.commandBytes());
         }
         return NO_REPLY;
     }
 
     @Override
     public void notifyTermIndexUpdated(long term, long index) {
-        opener.reset();
+        assembler.reset();
         pass(term, index);
     }
 
@@ -180,7 +178,7 @@ final class RaftStateMachine extends BaseStateMachine {
     @Override
     public void notifyLogFailed(Throwable cause, LogEntryProto entry) {
         if (ended.complete(null)) {
-            LOG.error("The Raft log of {} has failed ({}).", context.nameOf(group), cause.getMessage());
+            LOG.error("The Raft log of {} has failed ({}).", services.nameOf(group), cause.getMessage());
             listener.changed();
         }
     }
@@ -197,20 +195,20 @@ final class RaftStateMachine extends BaseStateMachine {
 
     private void pass(long term, long index) {
         updateLastAppliedTermIndex(term, index);
-        if (!isAbandoned && opener.isBetweenEnvelopes()) {
+        if (!isAbandoned && assembler.isBetweenBatches()) {
             applied = TermIndex.valueOf(term, index);
         }
     }
 
     /** Null if it was abandoned first. */
-    private @Nullable List<CompletableFuture<ErrorCode>> applyAll(CommandBatch envelope, TermIndex entry) {
+    private @Nullable List<CompletableFuture<ErrorCode>> applyAll(CommandBatch batch, TermIndex entry) {
         for (int waitedMs = 0; !isAbandoned; waitedMs += RETRY_MS) {
             try {
-                if (context.replicas().metadata().awaitPublished(envelope.metadataOffset(), RETRY_MS)) {
+                if (services.replicas().metadata().awaitPublished(batch.metadataOffset(), RETRY_MS)) {
                     var results = new ArrayList<CompletableFuture<ErrorCode>>(
-                            envelope.commands().size());
+                            batch.commands().size());
                     synchronized (listener.lock()) {
-                        for (CommandBatch.Addressed next : envelope.commands()) {
+                        for (CommandBatch.PartitionCommand next : batch.commands()) {
                             results.add(apply(next));
                         }
                         applied = entry;
@@ -218,7 +216,7 @@ final class RaftStateMachine extends BaseStateMachine {
                     setStuck(null);
                     return results;
                 }
-                if (waitedMs > context.peers().patienceMs()) {
+                if (waitedMs > services.peers().requestTimeoutMs()) {
                     setStuck(new IOException("its list of topics is behind"));
                 }
             } catch (IOException e) {
@@ -229,13 +227,13 @@ final class RaftStateMachine extends BaseStateMachine {
         return null;
     }
 
-    private CompletableFuture<ErrorCode> apply(CommandBatch.Addressed next) throws IOException {
+    private CompletableFuture<ErrorCode> apply(CommandBatch.PartitionCommand next) throws IOException {
         CompletableFuture<ErrorCode> result;
         try {
-            result = context.replicas().apply(next.id(), next.command());
+            result = services.replicas().apply(next.id(), next.command());
         } catch (ReplicaDamagedException e) {
             setStuck(e);
-            mender.mend(next.id(), applied.getIndex());
+            repair.repair(next.id(), applied.getIndex());
             throw e; // The copy may lack this envelope's earlier commands, so all of it is applied again.
         }
         if (!result.isDone()) {
@@ -252,15 +250,15 @@ final class RaftStateMachine extends BaseStateMachine {
         if (cause != null) {
             LOG.error(
                     "This node has stopped following {}, because {}. It keeps trying.",
-                    context.nameOf(group),
+                    services.nameOf(group),
                     cause.getMessage());
         } else {
-            LOG.info("This node is following {} again.", context.nameOf(group));
+            LOG.info("This node is following {} again.", services.nameOf(group));
         }
         listener.changed();
     }
 
-    private record Marked(TermIndex entry, Path file) implements SnapshotInfo {
+    private record CheckpointSnapshot(TermIndex entry, Path file) implements SnapshotInfo {
         @Override
         public TermIndex getTermIndex() {
             return entry;

@@ -43,7 +43,7 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
 
     private final Peers peers;
     private final int group;
-    private final Predicate<RequestVoteRequestProto> mayStand;
+    private final Predicate<RequestVoteRequestProto> mayBeCandidate;
     private final Map<RaftPeerId, LogAppender> appenders = new ConcurrentHashMap<>();
 
     /** The RPC type that Ratis instantiates by class name to find this transport. */
@@ -59,10 +59,10 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
         }
     }
 
-    RaftTransport(Peers peers, int group, Predicate<RequestVoteRequestProto> mayStand) {
+    RaftTransport(Peers peers, int group, Predicate<RequestVoteRequestProto> mayBeCandidate) {
         this.peers = peers;
         this.group = group;
-        this.mayStand = mayStand;
+        this.mayBeCandidate = mayBeCandidate;
     }
 
     /** Parses without copying: the message shares the buffer. */
@@ -97,7 +97,7 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
 
     @Override
     public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
-        if (!mayStand.test(request)) {
+        if (!mayBeCandidate.test(request)) {
             throw new IOException("this node is not fit to lead");
         }
         // Ratis ignores a voter with an empty log, in case it lost its disk. The stored floors already guard against
@@ -123,9 +123,7 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
         return reply;
     }
 
-    /**
-     * Tells Ratis the follower's index, which may be an earlier checkpoint. Backs off on failure, as Ratis does not.
-     */
+    /** Tells Ratis the follower's index, which may be an earlier checkpoint. Adds a back-off, which Ratis lacks. */
     @Override
     public InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request) throws IOException {
         try {
@@ -200,12 +198,12 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
         // A failed connection has already been closed.
     }
 
-    private <M> M call(PeerMessageType subject, RaftRpcRequestProto header, MessageLite request, Parser<M> reply)
+    private <M> M call(PeerMessageType type, RaftRpcRequestProto header, MessageLite request, Parser<M> reply)
             throws IOException {
-        boolean isUrgent = subject == PeerMessageType.REQUEST_VOTE || subject == PeerMessageType.START_ELECTION;
-        return peers.get(nodeIdOf(RaftPeerId.valueOf(header.getReplyId()))).exchange(link -> {
-            link.send(subject, group, request.getSerializedSize(), request::writeTo);
-            return parse(reply, link.awaitAnswer(isUrgent ? peers.timeoutMs() : peers.patienceMs()));
+        boolean isUrgent = type == PeerMessageType.REQUEST_VOTE || type == PeerMessageType.START_ELECTION;
+        return peers.get(nodeIdOf(RaftPeerId.valueOf(header.getReplyId()))).exchange(connection -> {
+            connection.send(type, group, request.getSerializedSize(), request::writeTo);
+            return parse(reply, connection.awaitResponse(isUrgent ? peers.timeoutMs() : peers.requestTimeoutMs()));
         });
     }
 }

@@ -21,13 +21,13 @@ final class RatisSettings {
 
     private RatisSettings() {}
 
-    static RaftProperties of(RaftServices context, int group) {
+    static RaftProperties of(RaftServices services, int group) {
         var properties = new RaftProperties();
         properties.set(RaftConfigKeys.Rpc.TYPE_KEY, RaftTransport.Type.class.getName());
         RaftServerConfigKeys.setStorageDir(
                 properties,
-                List.of(context.folder().resolve(context.nameOf(group)).toFile()));
-        setTimes(properties, context.peers().timeoutMs());
+                List.of(services.folder().resolve(services.nameOf(group)).toFile()));
+        setTimes(properties, services.peers().timeoutMs());
 
         RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SizeInBytes.valueOf(SEGMENT_BYTES));
         RaftServerConfigKeys.Log.setSegmentCacheNumMax(properties, 1);
@@ -36,7 +36,7 @@ final class RatisSettings {
         RaftServerConfigKeys.Log.setWriteBufferSize(properties, SizeInBytes.valueOf(MAX_APPEND_BYTES + Long.BYTES));
         RaftServerConfigKeys.Log.setPurgeGap(properties, 1);
         RaftServerConfigKeys.Log.setUnsafeFlushEnabled(
-                properties, context.settings().flag(BrokerSetting.EPHEMERAL));
+                properties, services.settings().flag(BrokerSetting.EPHEMERAL));
         // Ratis would log each new commit index as an entry of its own, which doubles the syncs.
         RaftServerConfigKeys.Log.setLogMetadataEnabled(properties, false);
         properties.setBoolean(RaftServerConfigKeys.Log.APPEND_ENTRIES_COMPOSE_ENABLED_KEY, false);

@@ -16,57 +16,57 @@ final class ReplicaRepair {
     private static final Logger LOG = LoggerFactory.getLogger(ReplicaRepair.class);
     private static final int RETRY_MS = 100;
 
-    private final RaftServices context;
+    private final RaftServices services;
     private final int group;
-    private final RaftCheckpointer checkpoints;
+    private final RaftCheckpointer checkpointer;
 
-    ReplicaRepair(RaftServices context, int group, RaftCheckpointer checkpoints) {
-        this.context = context;
+    ReplicaRepair(RaftServices services, int group, RaftCheckpointer checkpointer) {
+        this.services = services;
         this.group = group;
-        this.checkpoints = checkpoints;
+        this.checkpointer = checkpointer;
     }
 
     /** At startup, waits until every log is undamaged and reaches its checkpointed end offset. */
-    void mendAll(ToLongFunction<TopicIdPartition> syncedEndOffset) throws IOException {
+    void repairAll(ToLongFunction<TopicIdPartition> syncedEndOffset) throws IOException {
         var waiting = new WaitLogger(LOG);
-        for (TopicIdPartition id : context.replicas().of(group)) {
+        for (TopicIdPartition id : services.replicas().of(group)) {
             long endOffset = syncedEndOffset.applyAsLong(id);
             while (!reaches(id, endOffset)) {
                 try {
-                    context.borrower()
-                            .mend(
+                    services.snapshotFetcher()
+                            .repair(
                                     id,
-                                    new LogSnapshotSender.Need(
-                                            group, checkpoints.mark().index()),
+                                    new LogSnapshotSender.RequiredEntry(
+                                            group, checkpointer.checkpoint().index()),
                                     endOffset);
                 } catch (IOException e) {
                     waiting.report("This node has lost records, and waits because " + e.getMessage() + ".");
-                    context.peers().pause(RETRY_MS);
+                    services.peers().pause(RETRY_MS);
                 }
             }
         }
     }
 
     /** The logs in which a reader or the cleaner has found corruption, or that had a disk failure. */
-    List<TopicIdPartition> unfit() {
-        return context.replicas().of(group).stream()
+    List<TopicIdPartition> damaged() {
+        return services.replicas().of(group).stream()
                 .filter(id -> !reaches(id, 0))
                 .toList();
     }
 
     /** Needs the group's lock. Entries up to the index are not applied again, so the copy must include them. */
-    void mend(TopicIdPartition id, long appliedIndex) throws IOException {
-        RaftCheckpoint mark = checkpoints.mark();
-        context.borrower()
-                .mend(
+    void repair(TopicIdPartition id, long appliedIndex) throws IOException {
+        RaftCheckpoint checkpoint = checkpointer.checkpoint();
+        services.snapshotFetcher()
+                .repair(
                         id,
-                        new LogSnapshotSender.Need(group, Math.max(appliedIndex, mark.index())),
-                        mark.endOffsetOf(id));
+                        new LogSnapshotSender.RequiredEntry(group, Math.max(appliedIndex, checkpoint.index())),
+                        checkpoint.endOffsetOf(id));
     }
 
     private boolean reaches(TopicIdPartition id, long endOffset) {
         try {
-            Partition partition = context.replicas().find(id);
+            Partition partition = services.replicas().find(id);
             return partition == null || partition.log().endOffset() >= endOffset;
         } catch (ReplicaDamagedException e) {
             return false;

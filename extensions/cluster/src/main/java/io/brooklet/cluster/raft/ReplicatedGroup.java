@@ -35,82 +35,82 @@ public final class ReplicatedGroup implements AutoCloseable {
     /** Roughly what a restart replays, and half of what the Raft log retains for a lagging follower. */
     private static final long CHECKPOINT_BYTES = 64 << 20;
 
-    private final RaftServices context;
+    private final RaftServices services;
     private final int number;
     private final Object lock = new Object();
     private final SchedulerThread thread;
-    private final RaftCheckpointer checkpoints;
+    private final RaftCheckpointer checkpointer;
     private final SnapshotInstaller snapshots;
-    private final RaftRequestHandler reception;
-    private final LeadershipTracker office;
-    private final AtomicLong uncheckedBytes = new AtomicLong();
-    private final AtomicBoolean isReviewDue = new AtomicBoolean();
+    private final RaftRequestHandler requestHandler;
+    private final LeadershipTracker leadership;
+    private final AtomicLong bytesSinceCheckpoint = new AtomicLong();
+    private final AtomicBoolean isRefreshDue = new AtomicBoolean();
     private volatile @Nullable RaftServerRun raft;
     private volatile boolean isLeaving;
     private boolean isClosed;
     private long nextReopeningNanos = System.nanoTime();
 
-    public ReplicatedGroup(RaftServices context, int number) throws IOException {
-        this.context = context;
+    public ReplicatedGroup(RaftServices services, int number) throws IOException {
+        this.services = services;
         this.number = number;
         thread = new SchedulerThread("brooklet-" + name());
-        checkpoints = new RaftCheckpointer(context, number);
-        snapshots = new SnapshotInstaller(context, number, lock);
-        reception = new RaftRequestHandler(this, context.membership().floors().get(number), snapshots);
-        office = new LeadershipTracker(context, number, thread, this::review);
+        checkpointer = new RaftCheckpointer(services, number);
+        snapshots = new SnapshotInstaller(services, number, lock);
+        requestHandler = new RaftRequestHandler(this, services.membership().floors().get(number), snapshots);
+        leadership = new LeadershipTracker(services, number, thread, this::refresh);
     }
 
     /** Routes incoming Raft requests to the groups, which are indexed by group number. */
     public static void serve(List<ReplicatedGroup> groups, Peers peers) {
-        for (PeerMessageType subject : List.of(
+        for (PeerMessageType type : List.of(
                 PeerMessageType.REQUEST_VOTE,
                 PeerMessageType.APPEND_ENTRIES,
                 PeerMessageType.INSTALL_SNAPSHOT,
                 PeerMessageType.START_ELECTION)) {
             peers.respond(
-                    subject,
-                    (caller, frame, link) -> groups.get(frame.group()).reception.respond(caller, frame, link));
+                    type,
+                    (peerId, frame, connection) -> groups.get(frame.group()).requestHandler.respond(peerId, frame, connection));
         }
     }
 
     public String name() {
-        return context.nameOf(number);
+        return services.nameOf(number);
     }
 
     /** The log's highest end offset in any group's checkpoint. */
     public static long syncedEndOffset(List<ReplicatedGroup> groups, TopicIdPartition id) {
         return groups.stream()
-                .mapToLong(group -> group.checkpoints.mark().endOffsetOf(id))
+                .mapToLong(group -> group.checkpointer.checkpoint().endOffsetOf(id))
                 .max()
                 .orElse(0);
     }
 
     /** Waits until its logs are undamaged, and reach the end offsets in every group's checkpoint. */
-    public void mendLogs(List<ReplicatedGroup> all) throws IOException {
-        new ReplicaRepair(context, number, checkpoints).mendAll(id -> syncedEndOffset(all, id));
+    public void repairLogs(List<ReplicatedGroup> all) throws IOException {
+        new ReplicaRepair(services, number, checkpointer).repairAll(id -> syncedEndOffset(all, id));
     }
 
     public synchronized void start() throws IOException {
         raft = newRaft();
-        int intervalMs = context.settings().integer(BrokerSetting.CHECKPOINT_INTERVAL_MS);
-        context.background().repeat(intervalMs, intervalMs, this::checkpoint);
-        int timeoutMs = context.peers().timeoutMs();
+        int intervalMs = services.settings().integer(BrokerSetting.CHECKPOINT_INTERVAL_MS);
+        services.background().repeat(intervalMs, intervalMs, this::checkpoint);
+        int timeoutMs = services.peers().timeoutMs();
         snapshots.thread().repeat(timeoutMs, timeoutMs, this::recover);
     }
 
     public Leadership.Leader leader() {
-        return office.leader();
+        return leadership.leader();
     }
 
     /** See {@link Replication#commit}. */
     public CompletableFuture<ErrorCode> commit(TopicIdPartition id, LogCommand command) {
-        LeaderTerm tenure = office.tenure();
-        return tenure == null ? completedFuture(ErrorCode.NOT_LEADER_OR_FOLLOWER) : tenure.commit(id, command);
+        LeaderTerm leaderTerm = leadership.leaderTerm();
+        return leaderTerm == null ? completedFuture(ErrorCode.NOT_LEADER_OR_FOLLOWER) : leaderTerm.commit(id, command);
     }
 
     /** The listener is told, on the group's thread, whether this node leads. */
     public void watch(Consumer<Boolean> listener) {
-        thread.execute(() -> office.watch(listener));
+        thread.execute(() -> leadership.watch(listener));
     }
 
     public NodeStatus.Group status() {
@@ -118,38 +118,38 @@ public final class ReplicatedGroup implements AutoCloseable {
         Leadership.Leader leader = leader();
         return new NodeStatus.Group(
                 Math.max(
-                        checkpoints.mark().index(),
-                        current == null ? -1 : current.applier().applied().getIndex()),
+                        checkpointer.checkpoint().index(),
+                        current == null ? -1 : current.stateMachine().applied().getIndex()),
                 leader.epoch(),
-                leader.nodeId() == context.self() ? leader.inSync() : List.of());
+                leader.nodeId() == services.self() ? leader.inSync() : List.of());
     }
 
     /** Null unless its Raft server is running. */
     public @Nullable RaftPosition position() {
         RaftServerRun current = raft;
         RaftPosition own = current == null ? null : current.position();
-        return own == null ? null : own.max(context.membership().floors().get(number));
+        return own == null ? null : own.max(services.membership().floors().get(number));
     }
 
     /** See {@link RaftTransport#announceCommit}. */
     public void announceCommit() {
         RaftServerRun current = raft;
-        if (current != null && office.tenure() != null) {
+        if (current != null && leadership.leaderTerm() != null) {
             current.transport().announceCommit();
         }
     }
 
-    /** See {@link LeadershipTracker#handOver}. */
-    public CompletableFuture<Boolean> handOver(int nodeId) {
+    /** See {@link LeadershipTracker#transferLeadership}. */
+    public CompletableFuture<Boolean> transferLeadership(int nodeId) {
         return CompletableFuture.supplyAsync(() -> Optional.ofNullable(raft), thread)
                 .thenComposeAsync(
-                        current -> current.map(running -> office.handOver(running, nodeId))
+                        current -> current.map(running -> leadership.transferLeadership(running, nodeId))
                                 .orElse(completedFuture(false)),
                         thread);
     }
 
     public void setPinned(boolean pinned) {
-        thread.execute(() -> office.setPinned(pinned));
+        thread.execute(() -> leadership.setPinned(pinned));
     }
 
     /** From now on this node is not a candidate in any election. */
@@ -157,11 +157,11 @@ public final class ReplicatedGroup implements AutoCloseable {
         isLeaving = true;
     }
 
-    public void reviewSoon() {
-        if (isReviewDue.compareAndSet(false, true)) {
+    public void refreshSoon() {
+        if (isRefreshDue.compareAndSet(false, true)) {
             thread.execute(() -> {
-                isReviewDue.set(false);
-                review();
+                isRefreshDue.set(false);
+                refresh();
             });
         }
     }
@@ -173,12 +173,12 @@ public final class ReplicatedGroup implements AutoCloseable {
         if (current == null) {
             return;
         }
-        uncheckedBytes.set(0);
-        long before = checkpoints.mark().index();
-        TermIndex applied = current.applier().applied();
+        bytesSinceCheckpoint.set(0);
+        long before = checkpointer.checkpoint().index();
+        TermIndex applied = current.stateMachine().applied();
         try {
-            current.applier().settled().join();
-            checkpoints.advanceTo(applied);
+            current.stateMachine().settled().join();
+            checkpointer.advanceTo(applied);
             if (before >= 0 && current.info().isAlive()) {
                 current.log().purge(before);
             }
@@ -206,15 +206,15 @@ public final class ReplicatedGroup implements AutoCloseable {
 
     RaftServerRun running() throws PeerRefusedException {
         RaftServerRun current = raft;
-        if (current == null || current.applier().hasEnded()) {
+        if (current == null || current.stateMachine().hasEnded()) {
             throw new PeerRefusedException("its Raft server is not running");
         }
         return current;
     }
 
-    boolean isFitToLead() {
+    boolean canLead() {
         RaftServerRun current = raft;
-        return !isLeaving && current != null && !current.applier().isStuck();
+        return !isLeaving && current != null && !current.stateMachine().isStuck();
     }
 
     /** Restarts Ratis from an installed snapshot: the partition logs include the entry, and the Raft log does not. */
@@ -222,7 +222,7 @@ public final class ReplicatedGroup implements AutoCloseable {
         if (!isClosed) {
             stopRaft();
             try {
-                checkpoints.advanceTo(entry);
+                checkpointer.advanceTo(entry);
             } finally {
                 raft = newRaft();
             }
@@ -232,7 +232,7 @@ public final class ReplicatedGroup implements AutoCloseable {
     private void stopRaft() throws IOException {
         RaftServerRun current = raft;
         raft = null;
-        CompletableFuture.runAsync(office::vacate, thread).join();
+        CompletableFuture.runAsync(leadership::endLeaderTerm, thread).join();
         if (current != null) {
             current.close();
         }
@@ -240,23 +240,23 @@ public final class ReplicatedGroup implements AutoCloseable {
 
     private RaftServerRun newRaft() throws IOException {
         var transport =
-                new RaftTransport(context.peers(), number, vote -> isFitToLead() && reception.isAboveFloor(vote));
+                new RaftTransport(services.peers(), number, vote -> canLead() && requestHandler.isAboveFloor(vote));
         return new RaftServerRun(
-                context, number, new RaftStateMachine(context, number, checkpoints, new Events()), transport);
+                services, number, new RaftStateMachine(services, number, checkpointer, new Events()), transport);
     }
 
-    private void review() {
+    private void refresh() {
         RaftServerRun current = raft;
         if (current != null) {
-            office.review(current);
+            leadership.refresh(current);
         }
     }
 
     /** Repairs damaged partition logs, and reopens a failed Raft log once the disk works again. */
     private void recover() {
         RaftServerRun current = raft;
-        if (current != null && current.info().isAlive() && !current.applier().hasEnded()) {
-            current.applier().mendUnfitLogs(() -> office.tenure() != null);
+        if (current != null && current.info().isAlive() && !current.stateMachine().hasEnded()) {
+            current.stateMachine().repairDamagedLogs(() -> leadership.leaderTerm() != null);
         } else {
             reopen(current);
         }
@@ -267,7 +267,7 @@ public final class ReplicatedGroup implements AutoCloseable {
             return;
         }
         nextReopeningNanos =
-                System.nanoTime() + MILLISECONDS.toNanos(context.peers().patienceMs());
+                System.nanoTime() + MILLISECONDS.toNanos(services.peers().requestTimeoutMs());
         try {
             stopRaft();
             raft = newRaft();
@@ -288,19 +288,19 @@ public final class ReplicatedGroup implements AutoCloseable {
             if (number == RaftGroupLayout.METADATA_GROUP) {
                 announceCommit();
             }
-            LeaderTerm tenure = office.tenure();
-            if (tenure != null && tenure.term() == term) {
-                tenure.applied(results);
+            LeaderTerm leaderTerm = leadership.leaderTerm();
+            if (leaderTerm != null && leaderTerm.term() == term) {
+                leaderTerm.applied(results);
             }
-            long unchecked = uncheckedBytes.addAndGet(sizeBytes);
+            long unchecked = bytesSinceCheckpoint.addAndGet(sizeBytes);
             if (unchecked >= CHECKPOINT_BYTES && unchecked - sizeBytes < CHECKPOINT_BYTES) {
-                context.background().execute(ReplicatedGroup.this::checkpoint);
+                services.background().execute(ReplicatedGroup.this::checkpoint);
             }
         }
 
         @Override
         public void changed() {
-            reviewSoon();
+            refreshSoon();
         }
     }
 }

@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 final class SnapshotInstaller implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SnapshotInstaller.class);
 
-    private final RaftServices context;
+    private final RaftServices services;
     private final int group;
     private final Object lock;
     private final SchedulerThread thread;
@@ -28,23 +28,23 @@ final class SnapshotInstaller implements AutoCloseable {
     private String lastProblem = "";
 
     /** {@code lock} is the one that is held while the group's logs are changed. */
-    SnapshotInstaller(RaftServices context, int group, Object lock) {
-        this.context = context;
+    SnapshotInstaller(RaftServices services, int group, Object lock) {
+        this.services = services;
         this.group = group;
         this.lock = lock;
-        thread = new SchedulerThread("brooklet-borrower-" + context.nameOf(group));
+        thread = new SchedulerThread("brooklet-snapshot-fetcher-" + services.nameOf(group));
     }
 
     /**
      * Returns the entry up to which the logs were copied: the leader's checkpoint, or an earlier one if the copy was
      * slow. Throws if the copy is not finished, which then continues until the leader's next request.
      */
-    TermIndex fetch(int leaderId, TermIndex mark) throws IOException {
+    TermIndex fetch(int leaderId, TermIndex checkpoint) throws IOException {
         CompletableFuture<Optional<TermIndex>> current =
-                copying != null ? copying : CompletableFuture.supplyAsync(() -> copy(leaderId, mark), thread);
+                copying != null ? copying : CompletableFuture.supplyAsync(() -> copy(leaderId, checkpoint), thread);
         copying = current;
         try {
-            return LeaderRouter.await(current, context.peers().timeoutMs())
+            return LeaderRouter.await(current, services.peers().timeoutMs())
                     .orElseThrow(() -> new PeerRefusedException("it could not copy the leader's logs"));
         } finally {
             copying = current.isDone() ? null : current;
@@ -61,20 +61,20 @@ final class SnapshotInstaller implements AutoCloseable {
         thread.close();
     }
 
-    private Optional<TermIndex> copy(int leaderId, TermIndex mark) {
-        Peer leader = context.peers().get(leaderId);
+    private Optional<TermIndex> copy(int leaderId, TermIndex checkpoint) {
+        Peer leader = services.peers().get(leaderId);
         try {
             synchronized (lock) {
-                context.borrower().catchUp(group, leader);
+                services.snapshotFetcher().catchUp(group, leader);
             }
-            LOG.info("Caught up with {} by copying the logs of {}.", context.nameOf(group), leader);
+            LOG.info("Caught up with {} by copying the logs of {}.", services.nameOf(group), leader);
             lastProblem = "";
-            return Optional.of(mark);
+            return Optional.of(checkpoint);
         } catch (IOException e) {
-            if (!context.peers().isClosed() && !lastProblem.equals(e.getMessage())) {
+            if (!services.peers().isClosed() && !lastProblem.equals(e.getMessage())) {
                 LOG.warn(
                         "Could not copy the logs of {} from {} ({}). It will be tried again.",
-                        context.nameOf(group),
+                        services.nameOf(group),
                         leader,
                         e.getMessage());
             }

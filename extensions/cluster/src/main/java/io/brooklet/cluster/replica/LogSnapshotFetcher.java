@@ -33,14 +33,14 @@ public record LogSnapshotFetcher(Replicas replicas, Peers peers) {
 
     /** Returns once every log of the group has everything that the source had when this was called. */
     public void catchUp(int group, Peer source) throws IOException {
-        LogSnapshotSender.Inventory inventory = source.call(LogSnapshotSender.INVENTORY, group, peers.patienceMs());
+        LogSnapshotSender.GroupOffsets offsets = source.call(LogSnapshotSender.LIST_OFFSETS, group, peers.requestTimeoutMs());
         if (group != RaftGroupLayout.METADATA_GROUP
-                && !replicas.metadata().awaitPublished(inventory.metadataOffset(), peers.patienceMs())) {
+                && !replicas.metadata().awaitPublished(offsets.metadataOffset(), peers.requestTimeoutMs())) {
             throw new IOException("this node's list of topics is still behind");
         }
-        var anyCopy = new LogSnapshotSender.Need(group, -1);
+        var anyCopy = new LogSnapshotSender.RequiredEntry(group, -1);
         for (Map.Entry<TopicIdPartition, ReplicaOffsets> theirs :
-                inventory.extents().entrySet()) {
+                offsets.logs().entrySet()) {
             TopicIdPartition id = theirs.getKey();
             try {
                 Partition own = replicas.find(id);
@@ -57,11 +57,11 @@ public record LogSnapshotFetcher(Replicas replicas, Peers peers) {
     }
 
     /** Replaces a log with a copy from any peer that has applied the required entry and reaches the end offset. */
-    public void mend(TopicIdPartition id, LogSnapshotSender.Need need, long endOffset) throws IOException {
+    public void repair(TopicIdPartition id, LogSnapshotSender.RequiredEntry required, long endOffset) throws IOException {
         var refusals = new ArrayList<String>();
         for (Peer source : peers.all()) {
             try {
-                copy(source, new LogSnapshotSender.SnapshotRequest(id, LogSnapshot.NOTHING_USABLE, need), endOffset);
+                copy(source, new LogSnapshotSender.SnapshotRequest(id, LogSnapshot.NOTHING_USABLE, required), endOffset);
                 LOG.info("Replaced this node's copy of {} with that of {}.", replicas.nameOf(id), source);
                 return;
             } catch (IOException e) {
@@ -72,31 +72,31 @@ public record LogSnapshotFetcher(Replicas replicas, Peers peers) {
                 "no copy of " + replicas.nameOf(id) + " could be had from " + String.join(" or ", refusals));
     }
 
-    private void copy(Peer source, LogSnapshotSender.SnapshotRequest wish, long minEndOffset) throws IOException {
-        source.exchange(link -> {
-            link.send(
-                    LogSnapshotSender.COPY.subject(),
-                    LogSnapshotSender.COPY.question().encode(wish));
-            LogSnapshotSender.Outline outline =
-                    LogSnapshotSender.COPY.answer().decode(link.awaitAnswer(peers.patienceMs()));
+    private void copy(Peer source, LogSnapshotSender.SnapshotRequest request, long minEndOffset) throws IOException {
+        source.exchange(connection -> {
+            connection.send(
+                    LogSnapshotSender.FETCH_SNAPSHOT.type(),
+                    LogSnapshotSender.FETCH_SNAPSHOT.request().encode(request));
+            LogSnapshotSender.SnapshotHeader outline =
+                    LogSnapshotSender.FETCH_SNAPSHOT.response().decode(connection.awaitResponse(peers.requestTimeoutMs()));
             if (outline.endOffset() < minEndOffset) {
                 throw new IOException("its copy ends at offset " + outline.endOffset());
             }
             if (outline.isWhole()) {
-                receiveWhole(wish.id(), outline, link);
+                receiveWhole(request.id(), outline, connection);
             } else {
-                receiveTail(wish.id(), outline, link);
+                receiveTail(request.id(), outline, connection);
             }
             return outline;
         });
     }
 
-    private void receiveWhole(TopicIdPartition id, LogSnapshotSender.Outline outline, PeerConnection link)
+    private void receiveWhole(TopicIdPartition id, LogSnapshotSender.SnapshotHeader outline, PeerConnection connection)
             throws IOException {
         Path folder = replicas.store().draftFolder();
         try {
             try (var draft = new LogSnapshotWriter(replicas.disk(), folder, outline.log())) {
-                for (LogCommand.Append next = nextBatch(link); next != null; next = nextBatch(link)) {
+                for (LogCommand.Append next = nextBatch(connection); next != null; next = nextBatch(connection)) {
                     draft.add(next.batch());
                 }
                 draft.finish(outline.catalog().orElse(null));
@@ -108,10 +108,10 @@ public record LogSnapshotFetcher(Replicas replicas, Peers peers) {
     }
 
     /** The tail is applied as the commands that made it, so the segments get the same boundaries. */
-    private void receiveTail(TopicIdPartition id, LogSnapshotSender.Outline outline, PeerConnection link)
+    private void receiveTail(TopicIdPartition id, LogSnapshotSender.SnapshotHeader outline, PeerConnection connection)
             throws IOException {
         CompletableFuture<ErrorCode> last = completedFuture(ErrorCode.NONE);
-        for (LogCommand.Append next = nextBatch(link); next != null; next = nextBatch(link)) {
+        for (LogCommand.Append next = nextBatch(connection); next != null; next = nextBatch(connection)) {
             last = replicas.apply(id, next);
         }
         last.join();
@@ -133,8 +133,8 @@ public record LogSnapshotFetcher(Replicas replicas, Peers peers) {
         }
     }
 
-    private LogCommand.@Nullable Append nextBatch(PeerConnection link) throws IOException {
-        ByteBuffer frame = link.awaitAnswer(peers.patienceMs());
+    private LogCommand.@Nullable Append nextBatch(PeerConnection connection) throws IOException {
+        ByteBuffer frame = connection.awaitResponse(peers.requestTimeoutMs());
         if (!frame.hasRemaining()) {
             return null;
         }

@@ -3,7 +3,7 @@ package io.brooklet.cluster.replica;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.replication.LogCommand;
 import io.brooklet.cluster.peer.Codec;
-import io.brooklet.cluster.peer.PeerCall;
+import io.brooklet.cluster.peer.PeerApi;
 import io.brooklet.cluster.peer.PeerConnection;
 import io.brooklet.cluster.peer.PeerMessageType;
 import io.brooklet.cluster.peer.Peers;
@@ -24,32 +24,32 @@ import java.util.function.ToLongFunction;
 
 /** Serves copies of this node's partition logs to peers, on the thread of the connection that requests one. */
 public final class LogSnapshotSender {
-    static final PeerCall<Integer, Inventory> INVENTORY = new PeerCall<>(
-            PeerMessageType.INVENTORY,
+    static final PeerApi<Integer, GroupOffsets> LIST_OFFSETS = new PeerApi<>(
+            PeerMessageType.LIST_OFFSETS,
             Codec.INT,
             Codec.of(
                     Codec.LONG,
-                    Inventory::metadataOffset,
+                    GroupOffsets::metadataOffset,
                     Codec.map(Codec.PARTITION_ID, ReplicaOffsets.CODEC),
-                    Inventory::extents,
-                    Inventory::new));
+                    GroupOffsets::logs,
+                    GroupOffsets::new));
 
     /** The response is followed by one frame per record batch, encoded as a command, and then an empty frame. */
-    static final PeerCall<SnapshotRequest, Outline> COPY = new PeerCall<>(
-            PeerMessageType.COPY,
+    static final PeerApi<SnapshotRequest, SnapshotHeader> FETCH_SNAPSHOT = new PeerApi<>(
+            PeerMessageType.FETCH_SNAPSHOT,
             Codec.of(
                     Codec.PARTITION_ID,
                     SnapshotRequest::id,
                     Codec.LONG,
                     SnapshotRequest::endOffset,
-                    Codec.of(Codec.INT, Need::group, Codec.LONG, Need::appliedIndex, Need::new),
-                    SnapshotRequest::need,
+                    Codec.of(Codec.INT, RequiredEntry::group, Codec.LONG, RequiredEntry::appliedIndex, RequiredEntry::new),
+                    SnapshotRequest::required,
                     SnapshotRequest::new),
             Codec.of(
                     Codec.FLAG,
-                    Outline::isWhole,
+                    SnapshotHeader::isWhole,
                     new Codec<Checkpoint>(Checkpoint::readFields, (out, log) -> log.writeFields(out)),
-                    Outline::log,
+                    SnapshotHeader::log,
                     Codec.of(
                                     Codec.LONG,
                                     RemoteCatalog::startOffset,
@@ -58,8 +58,8 @@ public final class LogSnapshotSender {
                                     RemoteCatalog::segments,
                                     RemoteCatalog::new)
                             .optional(),
-                    Outline::catalog,
-                    Outline::new));
+                    SnapshotHeader::catalog,
+                    SnapshotHeader::new));
 
     private final Replicas replicas;
     private final IntToLongFunction appliedIndexOfGroup;
@@ -67,16 +67,16 @@ public final class LogSnapshotSender {
     private final Clock clock;
 
     /** The offsets of a Raft group's logs. A topic that is missing was deleted below {@code metadataOffset}. */
-    record Inventory(long metadataOffset, Map<TopicIdPartition, ReplicaOffsets> extents) {}
+    record GroupOffsets(long metadataOffset, Map<TopicIdPartition, ReplicaOffsets> logs) {}
 
     /** Requests a copy of a log. {@code endOffset} is where the requester's own replica ends. */
-    record SnapshotRequest(TopicIdPartition id, long endOffset, Need need) {}
+    record SnapshotRequest(TopicIdPartition id, long endOffset, RequiredEntry required) {}
 
     /** The Raft entry that the sender must have applied in the log's group. */
-    public record Need(int group, long appliedIndex) {}
+    public record RequiredEntry(int group, long appliedIndex) {}
 
     /** The response that precedes the record batches. See {@link LogSnapshot}. */
-    record Outline(boolean isWhole, Checkpoint log, Optional<RemoteCatalog> catalog) {
+    record SnapshotHeader(boolean isWhole, Checkpoint log, Optional<RemoteCatalog> catalog) {
         long endOffset() {
             return log.segments().isEmpty() ? 0 : log.recoveryPoint();
         }
@@ -95,42 +95,42 @@ public final class LogSnapshotSender {
     }
 
     public void serve(Peers peers) {
-        peers.answer(INVENTORY, (caller, group) -> inventoryOf(group));
+        peers.handle(LIST_OFFSETS, (peerId, group) -> offsetsOf(group));
         peers.respond(
-                COPY.subject(), (caller, frame, link) -> send(COPY.question().decode(frame.body()), link));
+                FETCH_SNAPSHOT.type(), (peerId, frame, connection) -> send(FETCH_SNAPSHOT.request().decode(frame.body()), connection));
     }
 
-    private Inventory inventoryOf(int group) throws IOException {
-        var extents = new LinkedHashMap<TopicIdPartition, ReplicaOffsets>();
+    private GroupOffsets offsetsOf(int group) throws IOException {
+        var logs = new LinkedHashMap<TopicIdPartition, ReplicaOffsets>();
         for (TopicIdPartition id : replicas.of(group)) {
             Partition partition = replicas.find(id);
             if (partition != null) {
-                extents.put(id, ReplicaOffsets.of(partition.log()));
+                logs.put(id, ReplicaOffsets.of(partition.log()));
             }
         }
-        return new Inventory(replicas.metadata().knownOffset(), extents);
+        return new GroupOffsets(replicas.metadata().knownOffset(), logs);
     }
 
-    private void send(SnapshotRequest wish, PeerConnection link) throws IOException {
-        if (appliedIndexOfGroup.applyAsLong(wish.need.group) < wish.need.appliedIndex) {
+    private void send(SnapshotRequest request, PeerConnection connection) throws IOException {
+        if (appliedIndexOfGroup.applyAsLong(request.required.group) < request.required.appliedIndex) {
             throw new IOException("it has not got as far");
         }
-        Partition partition = replicas.find(wish.id);
+        Partition partition = replicas.find(request.id);
         if (partition == null) {
             throw new IOException("it has no such topic");
         }
-        if (syncedEndOffset.applyAsLong(wish.id) > partition.log().endOffset()) {
+        if (syncedEndOffset.applyAsLong(request.id) > partition.log().endOffset()) {
             throw new IOException("it has lost records too");
         }
-        try (LogSnapshot copy = partition.log().snapshotFor(wish.endOffset)) {
-            link.send(
-                    PeerMessageType.ANSWER,
-                    COPY.answer()
-                            .encode(new Outline(copy.isWhole(), copy.outline(), Optional.ofNullable(copy.catalog()))));
-            copy.forEachBatch((batch, startsSegment) -> link.send(
-                    PeerMessageType.ANSWER,
+        try (LogSnapshot copy = partition.log().snapshotFor(request.endOffset)) {
+            connection.send(
+                    PeerMessageType.RESPONSE,
+                    FETCH_SNAPSHOT.response()
+                            .encode(new SnapshotHeader(copy.isWhole(), copy.outline(), Optional.ofNullable(copy.catalog()))));
+            copy.forEachBatch((batch, startsSegment) -> connection.send(
+                    PeerMessageType.RESPONSE,
                     LogCommandCodec.encode(new LogCommand.Append(batch, clock.wallMs(), startsSegment))));
-            link.send(PeerMessageType.ANSWER, ByteBuffer.allocate(0));
+            connection.send(PeerMessageType.RESPONSE, ByteBuffer.allocate(0));
         } catch (DamageException damage) {
             partition.log().reportDamage(damage);
             throw damage;

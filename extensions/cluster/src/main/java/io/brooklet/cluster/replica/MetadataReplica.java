@@ -32,7 +32,7 @@ public final class MetadataReplica {
     private final ReplicationMode.Metadata found;
     private final Function<Log, Partition> newPartition;
     private final Clock clock;
-    private final Set<Bytes> keysInForce = new HashSet<>();
+    private final Set<Bytes> liveKeys = new HashSet<>();
     private volatile Partition partition;
     private volatile Runnable afterDeletion = () -> {};
     private volatile long knownOffset;
@@ -88,7 +88,7 @@ public final class MetadataReplica {
         long endOffset = partition.log().endOffset();
         knownOffset = endOffset;
         try {
-            found.publisher().publishAll(new PartitionShardLog(partition, clock), this::noteKeys);
+            found.publisher().publishAll(new PartitionShardLog(partition, clock), this::trackKeys);
         } catch (IOException | MalformedException e) {
             throw MetadataPublisher.unreadable(e);
         }
@@ -102,7 +102,7 @@ public final class MetadataReplica {
             knownOffset = batch.nextOffset();
             LogEntry entry = PartitionShardLog.entryOf(batch);
             entry.records().forEach(found.publisher()::publish);
-            noteKeys(entry);
+            trackKeys(entry);
             if (MetadataPublisher.removesATopic(entry)) {
                 afterDeletion.run();
             }
@@ -119,21 +119,21 @@ public final class MetadataReplica {
         store.deleteUnopened(LogStore.METADATA_FOLDER);
         store.adopt(draft, LogStore.METADATA_FOLDER);
         partition = newPartition.apply(store.openMetadata(old.config()));
-        var vanished = new HashSet<>(keysInForce);
-        keysInForce.clear();
-        partition.log().forEachBatch(batch -> noteKeys(PartitionShardLog.entryOf(batch)));
-        vanished.removeAll(keysInForce);
-        vanished.forEach(key -> found.publisher().publish(new StoredRecord(key, null)));
+        var removed = new HashSet<>(liveKeys);
+        liveKeys.clear();
+        partition.log().forEachBatch(batch -> trackKeys(PartitionShardLog.entryOf(batch)));
+        removed.removeAll(liveKeys);
+        removed.forEach(key -> found.publisher().publish(new StoredRecord(key, null)));
         publishAll();
     }
 
     /** Tracks the live keys that only a tombstone removes, and that {@link #publishAll} would leave in place. */
-    private void noteKeys(LogEntry entry) {
+    private void trackKeys(LogEntry entry) {
         for (StoredRecord record : entry.records()) {
             if (record.value() == null) {
-                keysInForce.remove(record.key());
+                liveKeys.remove(record.key());
             } else if (record.type() >= MetadataRecord.GROUP_SETTINGS) {
-                keysInForce.add(record.key());
+                liveKeys.add(record.key());
             }
         }
     }

@@ -7,7 +7,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.brooklet.broker.replication.Leadership;
 import io.brooklet.cluster.peer.Codec;
 import io.brooklet.cluster.peer.Peer;
-import io.brooklet.cluster.peer.PeerCall;
+import io.brooklet.cluster.peer.PeerApi;
 import io.brooklet.cluster.peer.PeerRefusedException;
 import io.brooklet.cluster.peer.Peers;
 import io.brooklet.cluster.replica.MetadataReplica;
@@ -53,76 +53,76 @@ public final class LeaderRouter implements AutoCloseable {
 
     /** Handles a request on the leader. It must not block. */
     interface Handler<Q, A> {
-        CompletableFuture<A> handle(int caller, Q question);
+        CompletableFuture<A> handle(int peerId, Q request);
     }
 
     /** One routed API. Every node can both send and handle its requests. */
     final class Route<Q, A> {
-        private final PeerCall<Letter<Q>, A> call;
+        private final PeerApi<RoutedRequest<Q>, A> call;
         private final Handler<Q, A> handler;
-        private final Predicate<A> isMisplaced;
+        private final Predicate<A> isRetriable;
 
-        private Route(PeerCall<Q, A> call, Handler<Q, A> handler, Predicate<A> isMisplaced) {
-            this.call = new PeerCall<>(call.subject(), Letter.codec(call.question()), call.answer());
+        private Route(PeerApi<Q, A> call, Handler<Q, A> handler, Predicate<A> isRetriable) {
+            this.call = new PeerApi<>(call.type(), RoutedRequest.codec(call.request()), call.response());
             this.handler = handler;
-            this.isMisplaced = isMisplaced;
+            this.isRetriable = isRetriable;
         }
 
         /** The response of the partition's leader, or {@code fallback} if no leader responds in time. */
-        CompletableFuture<A> ask(TopicPartition partition, Q question, A fallback) {
-            return ask(partition, question, fallback, System.nanoTime() + MILLISECONDS.toNanos(peers.patienceMs()));
+        CompletableFuture<A> forward(TopicPartition partition, Q request, A fallback) {
+            return forward(partition, request, fallback, System.nanoTime() + MILLISECONDS.toNanos(peers.requestTimeoutMs()));
         }
 
-        private CompletableFuture<A> ask(TopicPartition partition, Q question, A fallback, long deadlineNanos) {
-            return attempt(partition, question).thenCompose(answer -> {
-                if (answer.isPresent() && !isMisplaced.test(answer.get())) {
-                    return completedFuture(answer.get());
+        private CompletableFuture<A> forward(TopicPartition partition, Q request, A fallback, long deadlineNanos) {
+            return attempt(partition, request).thenCompose(response -> {
+                if (response.isPresent() && !isRetriable.test(response.get())) {
+                    return completedFuture(response.get());
                 }
                 return peers.isClosed() || System.nanoTime() - deadlineNanos > 0
                         ? completedFuture(fallback)
-                        : completedFuture(question)
-                                .thenComposeAsync(same -> ask(partition, same, fallback, deadlineNanos), SOON);
+                        : completedFuture(request)
+                                .thenComposeAsync(same -> forward(partition, same, fallback, deadlineNanos), SOON);
             });
         }
 
-        private CompletableFuture<Optional<A>> attempt(TopicPartition partition, Q question) {
+        private CompletableFuture<Optional<A>> attempt(TopicPartition partition, Q request) {
             Leadership.Leader leader = leadership.leaderOf(partition);
             if (leader.nodeId() == leadership.localNodeId()) {
-                return handler.handle(leader.nodeId(), question).thenApply(Optional::of);
+                return handler.handle(leader.nodeId(), request).thenApply(Optional::of);
             }
             return leader.nodeId() == Leadership.NOBODY
                     ? completedFuture(Optional.empty())
-                    : tell(
+                    : send(
                             leader.nodeId(),
                             call,
-                            () -> new Letter<>(
+                            () -> new RoutedRequest<>(
                                     new Stamp(run, generation.get(), metadata.knownOffset()),
                                     partition,
                                     leader.epoch(),
-                                    question));
+                                    request));
         }
 
-        private A answer(int caller, Letter<Q> letter) throws IOException {
-            if (!metadata.awaitPublished(letter.stamp.metadataOffset, peers.timeoutMs())) {
+        private A handle(int peerId, RoutedRequest<Q> routed) throws IOException {
+            if (!metadata.awaitPublished(routed.stamp.metadataOffset, peers.timeoutMs())) {
                 throw new PeerRefusedException("its list of topics is behind");
             }
-            CompletableFuture<A> answer;
+            CompletableFuture<A> response;
             synchronized (generationsSeen) {
-                if (generationsSeen.merge(letter.stamp.run, letter.stamp.generation, Math::max)
-                                > letter.stamp.generation
-                        || leadership.leaderOf(letter.partition).epoch() != letter.epoch) {
+                if (generationsSeen.merge(routed.stamp.run, routed.stamp.generation, Math::max)
+                                > routed.stamp.generation
+                        || leadership.leaderOf(routed.partition).epoch() != routed.epoch) {
                     throw new PeerRefusedException("the call is out of date");
                 }
-                answer = handler.handle(caller, letter.question);
+                response = handler.handle(peerId, routed.request);
             }
-            return await(answer, peers.patienceMs());
+            return await(response, peers.requestTimeoutMs());
         }
     }
 
     private record Stamp(Uuid run, long generation, long metadataOffset) {}
 
-    private record Letter<Q>(Stamp stamp, TopicPartition partition, int epoch, Q question) {
-        static <Q> Codec<Letter<Q>> codec(Codec<Q> question) {
+    private record RoutedRequest<Q>(Stamp stamp, TopicPartition partition, int epoch, Q request) {
+        static <Q> Codec<RoutedRequest<Q>> codec(Codec<Q> request) {
             Codec<Stamp> stamp = Codec.of(
                     Codec.UUID,
                     Stamp::run,
@@ -133,14 +133,14 @@ public final class LeaderRouter implements AutoCloseable {
                     Stamp::new);
             return Codec.of(
                     stamp,
-                    Letter::stamp,
+                    RoutedRequest::stamp,
                     Codec.PARTITION,
-                    Letter::partition,
+                    RoutedRequest::partition,
                     Codec.INT,
-                    Letter::epoch,
-                    question,
-                    Letter::question,
-                    Letter::new);
+                    RoutedRequest::epoch,
+                    request,
+                    RoutedRequest::request,
+                    RoutedRequest::new);
         }
     }
 
@@ -152,7 +152,7 @@ public final class LeaderRouter implements AutoCloseable {
         for (Peer peer : peers.all()) {
             var pool = new ThreadPoolExecutor(
                     THREADS_PER_NODE, THREADS_PER_NODE, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
-                        var thread = new Thread(task, "brooklet-caller-" + peer.id());
+                        var thread = new Thread(task, "brooklet-peer-client-" + peer.id());
                         thread.setDaemon(true);
                         return thread;
                     });
@@ -176,10 +176,10 @@ public final class LeaderRouter implements AutoCloseable {
     }
 
     /** Sends one request to one node, without retries. The result is empty if it fails. */
-    public <Q, A> CompletableFuture<Optional<A>> tell(int nodeId, PeerCall<Q, A> call, Supplier<Q> question) {
+    public <Q, A> CompletableFuture<Optional<A>> send(int nodeId, PeerApi<Q, A> call, Supplier<Q> request) {
         try {
             return CompletableFuture.supplyAsync(
-                    () -> call(peers.get(nodeId), call, question.get()), requireNonNull(callers.get(nodeId)));
+                    () -> call(peers.get(nodeId), call, request.get()), requireNonNull(callers.get(nodeId)));
         } catch (RejectedExecutionException closed) {
             return completedFuture(Optional.empty());
         }
@@ -199,15 +199,15 @@ public final class LeaderRouter implements AutoCloseable {
     }
 
     /** {@code isRetriable} recognizes the response of a node that is not the leader, or is not ready yet. */
-    <Q, A> Route<Q, A> route(PeerCall<Q, A> call, Handler<Q, A> handler, Predicate<A> isMisplaced) {
-        var route = new Route<>(call, handler, isMisplaced);
-        peers.answer(route.call, route::answer);
+    <Q, A> Route<Q, A> route(PeerApi<Q, A> call, Handler<Q, A> handler, Predicate<A> isRetriable) {
+        var route = new Route<>(call, handler, isRetriable);
+        peers.handle(route.call, route::handle);
         return route;
     }
 
-    private <Q, A> Optional<A> call(Peer peer, PeerCall<Q, A> call, Q question) {
+    private <Q, A> Optional<A> call(Peer peer, PeerApi<Q, A> call, Q request) {
         try {
-            return Optional.of(peer.call(call, question, peers.patienceMs()));
+            return Optional.of(peer.call(call, request, peers.requestTimeoutMs()));
         } catch (PeerRefusedException e) {
             return Optional.empty();
         } catch (IOException e) {

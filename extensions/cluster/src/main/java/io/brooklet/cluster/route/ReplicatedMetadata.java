@@ -11,7 +11,7 @@ import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.partition.PartitionShardLog;
 import io.brooklet.broker.replication.Leadership;
 import io.brooklet.cluster.peer.Codec;
-import io.brooklet.cluster.peer.PeerCall;
+import io.brooklet.cluster.peer.PeerApi;
 import io.brooklet.cluster.peer.PeerMessageType;
 import io.brooklet.cluster.replica.MetadataReplica;
 import io.brooklet.coordinator.metadata.MetadataStateMachine;
@@ -47,12 +47,12 @@ import org.slf4j.LoggerFactory;
  * computed again. So no client request is forwarded, and each is authorized and throttled where it arrived.
  */
 public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
-    private static final PeerCall<Boolean, Long> END =
-            new PeerCall<>(PeerMessageType.METADATA_END, Codec.FLAG, Codec.LONG);
-    private static final PeerCall<Bytes, ErrorCode> CHANGE =
-            new PeerCall<>(PeerMessageType.CHANGE_METADATA, Codec.BYTES, Codec.ERROR);
-    private static final PeerCall<Long, Boolean> AWAIT =
-            new PeerCall<>(PeerMessageType.AWAIT_METADATA, Codec.LONG, Codec.FLAG);
+    private static final PeerApi<Boolean, Long> END =
+            new PeerApi<>(PeerMessageType.METADATA_END, Codec.FLAG, Codec.LONG);
+    private static final PeerApi<Bytes, ErrorCode> CHANGE =
+            new PeerApi<>(PeerMessageType.CHANGE_METADATA, Codec.BYTES, Codec.ERROR);
+    private static final PeerApi<Long, Boolean> AWAIT =
+            new PeerApi<>(PeerMessageType.AWAIT_METADATA, Codec.LONG, Codec.FLAG);
     private static final long UNKNOWN = -1;
 
     private final LeaderRouter router;
@@ -78,25 +78,25 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
         this.environment = environment;
         end = router.route(
                 END,
-                (caller, nothing) -> completedFuture(
+                (peerId, nothing) -> completedFuture(
                         replica.partition().epochIfLeader() == Partition.ANY_EPOCH ? UNKNOWN : replica.knownOffset()),
                 offset -> offset == UNKNOWN);
         change = router.route(
                 CHANGE,
-                (caller, batch) -> replica.partition().appendIfNext(new RecordBatch(ByteBuffer.wrap(batch.toArray()))),
+                (peerId, batch) -> replica.partition().appendIfNext(new RecordBatch(ByteBuffer.wrap(batch.toArray()))),
                 error -> error == ErrorCode.NOT_LEADER_OR_FOLLOWER);
         router.peers()
-                .answer(
+                .response(
                         AWAIT,
-                        (caller, offset) ->
+                        (peerId, offset) ->
                                 replica.awaitPublished(offset, router.peers().timeoutMs()));
     }
 
     /** Returns whether this node has, within a few seconds, published all that the leader had when this was called. */
     public boolean catchUp() throws IOException {
-        int patienceMs = router.peers().patienceMs();
-        long offset = LeaderRouter.await(end.ask(Leadership.METADATA, true, UNKNOWN), 3L * patienceMs);
-        return offset != UNKNOWN && replica.awaitPublished(offset, patienceMs);
+        int requestTimeoutMs = router.peers().requestTimeoutMs();
+        long offset = LeaderRouter.await(end.forward(Leadership.METADATA, true, UNKNOWN), 3L * requestTimeoutMs);
+        return offset != UNKNOWN && replica.awaitPublished(offset, requestTimeoutMs);
     }
 
     @Override
@@ -104,7 +104,7 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
             Function<ErrorCode, T> refusal, BiFunction<MetadataStateMachine, Step, T> operation) {
         long deadlineNanos = newDeadline();
         return CompletableFuture.supplyAsync(
-                () -> decide(operation, deadlineNanos).fold(answer -> answer, failure -> refusal.apply(failure.code())),
+                () -> decide(operation, deadlineNanos).fold(response -> response, failure -> refusal.apply(failure.code())),
                 thread);
     }
 
@@ -131,7 +131,7 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
     }
 
     private long newDeadline() {
-        return System.nanoTime() + MILLISECONDS.toNanos(2L * router.peers().patienceMs());
+        return System.nanoTime() + MILLISECONDS.toNanos(2L * router.peers().requestTimeoutMs());
     }
 
     private boolean isOver(long deadlineNanos) {
@@ -197,8 +197,8 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
                 throw new IOException("no leader has committed it in time");
             }
             LeaderRouter.await(
-                    change.ask(Leadership.METADATA, Bytes.copyOf(batch.bytes()), ErrorCode.NOT_LEADER_OR_FOLLOWER),
-                    3L * router.peers().patienceMs());
+                    change.forward(Leadership.METADATA, Bytes.copyOf(batch.bytes()), ErrorCode.NOT_LEADER_OR_FOLLOWER),
+                    3L * router.peers().requestTimeoutMs());
         } while (!replica.awaitPublished(batch.baseOffset() + 1, timeoutMs / 4));
         try (SegmentSlice stored = replica.partition()
                 .log()
@@ -218,7 +218,7 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
                 .map(Leadership.Node::id)
                 .filter(id -> id != router.leadership().localNodeId())
                 .toList();
-        Futures.all(others, id -> router.tell(id, AWAIT, () -> offset))
+        Futures.all(others, id -> router.send(id, AWAIT, () -> offset))
                 .completeOnTimeout(List.of(), timeoutMs, MILLISECONDS)
                 .join();
     }

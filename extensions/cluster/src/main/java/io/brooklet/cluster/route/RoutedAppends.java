@@ -6,7 +6,7 @@ import io.brooklet.broker.partition.AppendInfo;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.partition.Partitions;
 import io.brooklet.cluster.peer.Codec;
-import io.brooklet.cluster.peer.PeerCall;
+import io.brooklet.cluster.peer.PeerApi;
 import io.brooklet.cluster.peer.PeerMessageType;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.ErrorCode;
@@ -21,42 +21,42 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Forwards batches that the broker itself produces, such as dead letters, to the partition's leader, in order. */
 public final class RoutedAppends {
-    private static final PeerCall<Letter, Result<AppendInfo>> APPEND = new PeerCall<>(
+    private static final PeerApi<RoutedRequest, Result<AppendInfo>> APPEND = new PeerApi<>(
             PeerMessageType.APPEND,
-            Codec.of(Codec.PARTITION_ID, Letter::id, Codec.BYTES, Letter::batch, Letter::new),
+            Codec.of(Codec.PARTITION_ID, RoutedRequest::id, Codec.BYTES, RoutedRequest::batch, RoutedRequest::new),
             Codec.of(Codec.LONG, AppendInfo::baseOffset, Codec.LONG, AppendInfo::maxTimestampMs, AppendInfo::new)
                     .result());
     private static final Result<AppendInfo> NO_LEADER =
             Result.failed(ErrorCode.NOT_LEADER_OR_FOLLOWER, "The partition has no leader.");
 
-    private final LeaderRouter.Route<Letter, Result<AppendInfo>> append;
+    private final LeaderRouter.Route<RoutedRequest, Result<AppendInfo>> append;
     private final Map<TopicPartition, CompletableFuture<Result<AppendInfo>>> lastOfPartition =
             new ConcurrentHashMap<>();
 
-    private record Letter(TopicIdPartition id, Bytes batch) {}
+    private record RoutedRequest(TopicIdPartition id, Bytes batch) {}
 
     public RoutedAppends(LeaderRouter router, Partitions partitions) {
         append = router.route(
                 APPEND,
-                (caller, letter) -> partitions
-                        .leader(letter.id)
+                (peerId, routed) -> partitions
+                        .leader(routed.id)
                         .fold(
-                                partition -> partition.append(new RecordBatch(ByteBuffer.wrap(letter.batch.toArray()))),
+                                partition -> partition.append(new RecordBatch(ByteBuffer.wrap(routed.batch.toArray()))),
                                 failure -> completedFuture(Result.failed(failure))),
                 result -> result.errorCode() == ErrorCode.NOT_LEADER_OR_FOLLOWER);
     }
 
     public CompletableFuture<Result<AppendInfo>> append(Partition replica, RecordBatch batch) {
-        var letter = new Letter(
+        var routed = new RoutedRequest(
                 new TopicIdPartition(replica.topicId(), replica.id().partition()), Bytes.copyOf(batch.bytes()));
         // If one append finds no leader, those queued behind it fail at once, and their sender retries them all.
         CompletableFuture<Result<AppendInfo>> own = lastOfPartition.compute(
                 replica.id(),
                 (id, before) -> before == null
-                        ? completedFuture(letter).thenComposeAsync(same -> append.ask(id, same, NO_LEADER))
+                        ? completedFuture(routed).thenComposeAsync(same -> append.forward(id, same, NO_LEADER))
                         : before.thenComposeAsync(result -> result.equals(NO_LEADER)
                                 ? completedFuture(result)
-                                : append.ask(id, letter, NO_LEADER)));
+                                : append.forward(id, routed, NO_LEADER)));
         return own.whenComplete((result, bug) -> lastOfPartition.remove(replica.id(), own))
                 .thenApply(result -> result.map(appended -> {
                     batch.place(appended.baseOffset(), replica.leaderEpoch());

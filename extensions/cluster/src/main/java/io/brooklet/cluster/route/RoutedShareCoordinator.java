@@ -7,7 +7,7 @@ import io.brooklet.broker.partition.HighWatermark;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.share.ShareSessions.Member;
-import io.brooklet.cluster.peer.PeerCall;
+import io.brooklet.cluster.peer.PeerApi;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.sharepartition.Acknowledgement;
 import io.brooklet.coordinator.sharepartition.AcquireRequest;
@@ -48,15 +48,15 @@ public final class RoutedShareCoordinator implements ShareCoordinatorClient {
     private final Consumer<TopicPartition> announceCommit;
     private final Map<Member, Runnable> waiters = new ConcurrentHashMap<>();
     private final Map<Member, CompletableFuture<?>> acquiring = new ConcurrentHashMap<>();
-    private final LeaderRouter.Route<ShareCalls.OfGroup<List<Uuid>>, Result<String>> initialize;
-    private final LeaderRouter.Route<ShareCalls.Acquire, Map<TopicIdPartition, Result<ShareAcquiredRecords>>> acquire;
-    private final LeaderRouter.Route<ShareCalls.Acknowledge, Map<TopicIdPartition, Result<TopicIdPartition>>>
+    private final LeaderRouter.Route<ShareApis.OfGroup<List<Uuid>>, Result<String>> initialize;
+    private final LeaderRouter.Route<ShareApis.Acquire, Map<TopicIdPartition, Result<ShareAcquiredRecords>>> acquire;
+    private final LeaderRouter.Route<ShareApis.Acknowledge, Map<TopicIdPartition, Result<TopicIdPartition>>>
             acknowledge;
-    private final LeaderRouter.Route<ShareCalls.GiveBack, Result<String>> releaseUnsent;
-    private final LeaderRouter.Route<ShareCalls.Release, Result<String>> release;
+    private final LeaderRouter.Route<ShareApis.ReleaseUnsent, Result<String>> releaseUnsent;
+    private final LeaderRouter.Route<ShareApis.Release, Result<String>> release;
     private final LeaderRouter.Route<String, Result<Map<TopicIdPartition, SharePartitionOffset>>> describe;
-    private final LeaderRouter.Route<ShareCalls.OfGroup<Map<TopicIdPartition, Long>>, Result<String>> reset;
-    private final LeaderRouter.Route<ShareCalls.OfGroup<List<Uuid>>, Result<Set<Uuid>>> delete;
+    private final LeaderRouter.Route<ShareApis.OfGroup<Map<TopicIdPartition, Long>>, Result<String>> reset;
+    private final LeaderRouter.Route<ShareApis.OfGroup<List<Uuid>>, Result<Set<Uuid>>> delete;
 
     /** {@code announceCommit} has a partition's followers apply what is committed without waiting for a heartbeat. */
     public RoutedShareCoordinator(
@@ -68,39 +68,39 @@ public final class RoutedShareCoordinator implements ShareCoordinatorClient {
         this.local = local;
         this.partitions = partitions;
         this.announceCommit = announceCommit;
-        initialize = route(ShareCalls.INITIALIZE, topics -> local.initialize(topics.groupId(), topics.value()));
-        acquire = router.route(ShareCalls.ACQUIRE, this::acquireHere, grants -> false);
+        initialize = route(ShareApis.INITIALIZE, topics -> local.initialize(topics.groupId(), topics.value()));
+        acquire = router.route(ShareApis.ACQUIRE, this::acquireHere, acquired -> false);
         acknowledge = router.route(
-                ShareCalls.ACKNOWLEDGE,
-                (caller, sent) -> local.acknowledge(
+                ShareApis.ACKNOWLEDGE,
+                (peerId, sent) -> local.acknowledge(
                         sent.member().groupId(), sent.member().id(), sent.sent(), sent.mayHaveRenewals()),
                 results -> false);
         releaseUnsent = route(
-                ShareCalls.GIVE_BACK,
+                ShareApis.RELEASE_UNSENT,
                 given -> local.releaseUnsent(
                         given.member().groupId(), given.member().id(), given.partition(), given.unsent()));
         release = route(
-                ShareCalls.RELEASE,
+                ShareApis.RELEASE,
                 held -> local.release(held.member().groupId(), held.member().id(), held.partitions()));
-        describe = route(ShareCalls.DESCRIBE, local::describe);
-        reset = route(ShareCalls.RESET, starts -> local.reset(starts.groupId(), starts.value()));
+        describe = route(ShareApis.DESCRIBE, local::describe);
+        reset = route(ShareApis.RESET, starts -> local.reset(starts.groupId(), starts.value()));
         delete = route(
-                ShareCalls.DELETE, topics -> local.delete(topics.groupId(), Set.copyOf(topics.value())::contains));
-        router.peers().answer(ShareCalls.WAKE, (caller, member) -> wake(member));
+                ShareApis.DELETE, topics -> local.delete(topics.groupId(), Set.copyOf(topics.value())::contains));
+        router.peers().handle(ShareApis.WAKE, (peerId, member) -> wake(member));
     }
 
     @Override
     public CompletableFuture<Result<String>> initialize(String groupId, Collection<Uuid> topicIds) {
-        return ask(initialize, groupId, new ShareCalls.OfGroup<>(groupId, List.copyOf(topicIds)));
+        return forward(initialize, groupId, new ShareApis.OfGroup<>(groupId, List.copyOf(topicIds)));
     }
 
     @Override
     public CompletableFuture<Map<TopicIdPartition, Result<ShareAcquiredRecords>>> acquire(
-            String groupId, AcquireRequest demand) {
+            String groupId, AcquireRequest request) {
         var refusals = new LinkedHashMap<TopicIdPartition, Result<ShareAcquiredRecords>>();
         var highWatermarks = new LinkedHashMap<TopicIdPartition, Long>();
         var leaderEpochs = new LinkedHashMap<TopicIdPartition, Integer>();
-        for (TopicIdPartition id : demand.partitions()) {
+        for (TopicIdPartition id : request.partitions()) {
             Result<Partition> found = partitions.leader(id);
             if (found instanceof Result.Ok<Partition> led) {
                 highWatermarks.put(id, led.value().highWatermark().offset());
@@ -110,17 +110,17 @@ public final class RoutedShareCoordinator implements ShareCoordinatorClient {
                 refusals.put(id, Result.failed(((Result.Failed<Partition>) found).failure()));
             }
         }
-        var member = new Member(groupId, demand.memberId());
-        waiters.put(member, demand.waiter());
-        AcquireRequest led = demand.with(List.copyOf(highWatermarks.keySet()), demand.waiter());
-        CompletableFuture<Map<TopicIdPartition, Result<ShareAcquiredRecords>>> asked = acquire.ask(
+        var member = new Member(groupId, request.memberId());
+        waiters.put(member, request.waiter());
+        AcquireRequest led = request.with(List.copyOf(highWatermarks.keySet()), request.waiter());
+        CompletableFuture<Map<TopicIdPartition, Result<ShareAcquiredRecords>>> asked = acquire.forward(
                 local.partitionOf(groupId),
-                new ShareCalls.Acquire(groupId, led, highWatermarks, leaderEpochs),
+                new ShareApis.Acquire(groupId, led, highWatermarks, leaderEpochs),
                 ShareCoordinator.failAll(led.partitions()));
         acquiring.put(member, asked);
-        return asked.whenComplete((grants, bug) -> acquiring.remove(member, asked))
-                .thenApply(grants -> {
-                    refusals.putAll(grants);
+        return asked.whenComplete((acquired, bug) -> acquiring.remove(member, asked))
+                .thenApply(acquired -> {
+                    refusals.putAll(acquired);
                     return refusals;
                 });
     }
@@ -133,16 +133,16 @@ public final class RoutedShareCoordinator implements ShareCoordinatorClient {
             boolean mayHaveRenewals) {
         return sent.isEmpty()
                 ? completedFuture(Map.of())
-                : acknowledge.ask(
+                : acknowledge.forward(
                         local.partitionOf(groupId),
-                        new ShareCalls.Acknowledge(new Member(groupId, memberId), sent, mayHaveRenewals),
+                        new ShareApis.Acknowledge(new Member(groupId, memberId), sent, mayHaveRenewals),
                         ShareCoordinator.failAll(sent.keySet()));
     }
 
     @Override
     public CompletableFuture<Result<String>> releaseUnsent(
             String groupId, String memberId, TopicIdPartition partition, List<AcquiredRecords> unsent) {
-        return ask(releaseUnsent, groupId, new ShareCalls.GiveBack(new Member(groupId, memberId), partition, unsent));
+        return forward(releaseUnsent, groupId, new ShareApis.ReleaseUnsent(new Member(groupId, memberId), partition, unsent));
     }
 
     /** Waits for the member's last fetch, and skips partitions that it may now be reading from another leader. */
@@ -155,26 +155,26 @@ public final class RoutedShareCoordinator implements ShareCoordinatorClient {
             List<TopicIdPartition> led = held.stream()
                     .filter(id -> partitions.leader(id) instanceof Result.Ok)
                     .toList();
-            return ask(release, groupId, new ShareCalls.Release(member, led));
+            return forward(release, groupId, new ShareApis.Release(member, led));
         });
     }
 
     @Override
     public CompletableFuture<Result<Map<TopicIdPartition, SharePartitionOffset>>> describe(String groupId) {
-        return ask(describe, groupId, groupId);
+        return forward(describe, groupId, groupId);
     }
 
     @Override
     public CompletableFuture<Result<String>> reset(String groupId, Map<TopicIdPartition, Long> startOffsets) {
-        return ask(reset, groupId, new ShareCalls.OfGroup<>(groupId, startOffsets));
+        return forward(reset, groupId, new ShareApis.OfGroup<>(groupId, startOffsets));
     }
 
     @Override
     public CompletableFuture<Result<Set<Uuid>>> delete(String groupId, Predicate<Uuid> topicIds) {
-        return ask(
+        return forward(
                 delete,
                 groupId,
-                new ShareCalls.OfGroup<>(
+                new ShareApis.OfGroup<>(
                         groupId,
                         partitions.topics().stream()
                                 .map(Topic::id)
@@ -183,29 +183,29 @@ public final class RoutedShareCoordinator implements ShareCoordinatorClient {
     }
 
     private <Q, A> LeaderRouter.Route<Q, Result<A>> route(
-            PeerCall<Q, Result<A>> call, Function<Q, CompletableFuture<Result<A>>> work) {
+            PeerApi<Q, Result<A>> call, Function<Q, CompletableFuture<Result<A>>> work) {
         return router.route(
                 call,
-                (caller, question) -> work.apply(question),
+                (peerId, request) -> work.apply(request),
                 result -> result.errorCode() == ErrorCode.NOT_COORDINATOR
                         || result.errorCode() == ErrorCode.COORDINATOR_NOT_AVAILABLE);
     }
 
-    private <Q, A> CompletableFuture<Result<A>> ask(
-            LeaderRouter.Route<Q, Result<A>> route, String groupId, Q question) {
-        return route.ask(local.partitionOf(groupId), question, Result.failed(UNAVAILABLE));
+    private <Q, A> CompletableFuture<Result<A>> forward(
+            LeaderRouter.Route<Q, Result<A>> route, String groupId, Q request) {
+        return route.forward(local.partitionOf(groupId), request, Result.failed(UNAVAILABLE));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A fetch that is not woken looks again when its time is up.
     private CompletableFuture<Map<TopicIdPartition, Result<ShareAcquiredRecords>>> acquireHere(
-            int caller, ShareCalls.Acquire wanted) {
-        var member = new Member(wanted.groupId(), wanted.demand().memberId());
-        AcquireRequest demand = caller == router.leadership().localNodeId()
-                ? wanted.demand()
-                : wanted.demand()
-                        .with(wanted.demand().partitions(), () -> router.tell(caller, ShareCalls.WAKE, () -> member));
+            int peerId, ShareApis.Acquire wanted) {
+        var member = new Member(wanted.groupId(), wanted.request().memberId());
+        AcquireRequest request = peerId == router.leadership().localNodeId()
+                ? wanted.request()
+                : wanted.request()
+                        .with(wanted.request().partitions(), () -> router.send(peerId, ShareApis.WAKE, () -> member));
         return Futures.all(wanted.highWatermarks().entrySet(), each -> whenReached(each.getKey(), each.getValue()))
-                .thenCompose(reached -> local.acquire(wanted.groupId(), demand, wanted.leaderEpochs()));
+                .thenCompose(reached -> local.acquire(wanted.groupId(), request, wanted.leaderEpochs()));
     }
 
     /** Waits only briefly for the local replica, since one that lags only delays delivery. */

@@ -5,7 +5,7 @@ import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.transaction.MarkerWriter;
 import io.brooklet.cluster.peer.Codec;
-import io.brooklet.cluster.peer.PeerCall;
+import io.brooklet.cluster.peer.PeerApi;
 import io.brooklet.cluster.peer.PeerMessageType;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.transaction.AddPartitionsToTxn;
@@ -26,8 +26,8 @@ import java.util.concurrent.CompletableFuture;
 public final class RoutedTransactions implements TransactionParticipants {
     private static final Codec<ProducerEpoch> PRODUCER =
             Codec.of(Codec.LONG, ProducerEpoch::id, Codec.SHORT, ProducerEpoch::epoch, ProducerEpoch::new);
-    private static final PeerCall<AddPartitionsToTxn, List<ErrorCode>> ENROL = new PeerCall<>(
-            PeerMessageType.ENROL,
+    private static final PeerApi<AddPartitionsToTxn, List<ErrorCode>> ADD_PARTITIONS_TO_TXN = new PeerApi<>(
+            PeerMessageType.ADD_PARTITIONS_TO_TXN,
             Codec.of(
                     Codec.TEXT,
                     AddPartitionsToTxn::transactionalId,
@@ -49,45 +49,45 @@ public final class RoutedTransactions implements TransactionParticipants {
             Codec.INT,
             TransactionMarker::coordinatorEpoch,
             TransactionMarker::new);
-    private static final PeerCall<Marking, ErrorCode> MARK = new PeerCall<>(
+    private static final PeerApi<MarkerRequest, ErrorCode> WRITE_MARKER = new PeerApi<>(
             PeerMessageType.WRITE_MARKER,
             Codec.of(
                     Codec.PARTITION,
-                    Marking::partition,
+                    MarkerRequest::partition,
                     MARKER,
-                    Marking::marker,
+                    MarkerRequest::marker,
                     Codec.FLAG,
-                    Marking::raisesEpoch,
-                    Marking::new),
+                    MarkerRequest::raisesEpoch,
+                    MarkerRequest::new),
             Codec.ERROR);
-    private static final Set<ErrorCode> MISPLACED =
+    private static final Set<ErrorCode> RETRIABLE =
             Set.of(ErrorCode.NOT_LEADER_OR_FOLLOWER, ErrorCode.NOT_COORDINATOR, ErrorCode.COORDINATOR_NOT_AVAILABLE);
 
     private final Controller controller;
     private final Partitions partitions;
-    private final LeaderRouter.Route<Marking, ErrorCode> mark;
+    private final LeaderRouter.Route<MarkerRequest, ErrorCode> writeMarker;
 
-    private record Marking(TopicPartition partition, TransactionMarker marker, boolean raisesEpoch) {}
+    private record MarkerRequest(TopicPartition partition, TransactionMarker marker, boolean raisesEpoch) {}
 
     public RoutedTransactions(LeaderRouter router, MarkerWriter markers, Controller controller) {
 
         this.controller = controller;
         partitions = markers.partitions();
-        mark = router.route(
-                MARK,
-                (caller, wanted) -> markers.write(wanted.partition, wanted.marker, wanted.raisesEpoch),
-                MISPLACED::contains);
+        writeMarker = router.route(
+                WRITE_MARKER,
+                (peerId, wanted) -> markers.write(wanted.partition, wanted.marker, wanted.raisesEpoch),
+                RETRIABLE::contains);
     }
 
-    public static TransactionCoordinatorClient enrolments(LeaderRouter router, TransactionCoordinator coordinator) {
+    public static TransactionCoordinatorClient coordinatorClient(LeaderRouter router, TransactionCoordinator coordinator) {
         LeaderRouter.Route<AddPartitionsToTxn, List<ErrorCode>> addPartitions = router.route(
-                ENROL,
-                (caller, enrolment) -> coordinator.addPartitions(enrolment),
-                errors -> errors.stream().anyMatch(MISPLACED::contains));
-        return enrolment -> addPartitions.ask(
-                coordinator.partitionOf(enrolment.transactionalId()),
-                enrolment,
-                Collections.nCopies(enrolment.partitions().size(), ErrorCode.COORDINATOR_NOT_AVAILABLE));
+                ADD_PARTITIONS_TO_TXN,
+                (peerId, request) -> coordinator.addPartitions(request),
+                errors -> errors.stream().anyMatch(RETRIABLE::contains));
+        return request -> addPartitions.forward(
+                coordinator.partitionOf(request.transactionalId()),
+                request,
+                Collections.nCopies(request.partitions().size(), ErrorCode.COORDINATOR_NOT_AVAILABLE));
     }
 
     @Override
@@ -108,6 +108,6 @@ public final class RoutedTransactions implements TransactionParticipants {
     @Override
     public CompletableFuture<ErrorCode> writeMarker(
             TopicPartition partition, TransactionMarker marker, boolean raisesEpoch) {
-        return mark.ask(partition, new Marking(partition, marker, raisesEpoch), ErrorCode.NOT_LEADER_OR_FOLLOWER);
+        return writeMarker.forward(partition, new MarkerRequest(partition, marker, raisesEpoch), ErrorCode.NOT_LEADER_OR_FOLLOWER);
     }
 }

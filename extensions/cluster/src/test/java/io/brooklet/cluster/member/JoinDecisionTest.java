@@ -80,7 +80,7 @@ class JoinDecisionTest {
     }
 
     private static JoinDecision.Outcome decide(
-            int self, int nodes, MembershipState own, Map<Integer, MembershipState> heard) throws IOException {
+            int self, int nodes, MembershipState own, Map<Integer, MembershipState> responses) throws IOException {
         String voters = IntStream.rangeClosed(1, nodes)
                 .mapToObj(id -> id + "@localhost:" + id)
                 .collect(Collectors.joining(","));
@@ -88,6 +88,6 @@ class JoinDecisionTest {
                 .set("node.id", self)
                 .set("controller.quorum.voters", voters)
                 .build(warning -> {});
-        return new JoinDecision(QuorumVoters.of(settings), own, false).decide(new TreeMap<>(heard));
+        return new JoinDecision(QuorumVoters.of(settings), own, false).decide(new TreeMap<>(responses));
     }
 }

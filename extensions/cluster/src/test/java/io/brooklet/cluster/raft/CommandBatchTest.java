@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class CommandBatchTest {
     private static final TopicIdPartition ID = new TopicIdPartition(new Uuid(1, 2), 3);
 
-    private final CommandBatch.Opener opener = new CommandBatch.Opener();
+    private final CommandBatch.Assembler assembler = new CommandBatch.Assembler();
 
     /** Raft logs outlive a release, so these bytes must always open. */
     @Test
@@ -27,14 +27,14 @@ class CommandBatchTest {
         String hex = "0103" + "0000000000000005" + "0000000000000009"
                 + address + "02" + "00000008" + "000000000000002a"
                 + address + "03" + "00000008" + "000000000000002b";
-        var envelope = new CommandBatch(
+        var batch = new CommandBatch(
                 9,
                 List.of(
-                        new CommandBatch.Addressed(ID, new LogCommand.MoveStart(42)),
-                        new CommandBatch.Addressed(ID, new LogCommand.Roll(43))));
+                        new CommandBatch.PartitionCommand(ID, new LogCommand.MoveStart(42)),
+                        new CommandBatch.PartitionCommand(ID, new LogCommand.Roll(43))));
 
-        assertThat(envelope.toEntries(5)).containsExactly(ByteString.fromHex(hex));
-        assertThat(opener.take(ByteString.fromHex(hex), 5)).isEqualTo(envelope);
+        assertThat(batch.toEntries(5)).containsExactly(ByteString.fromHex(hex));
+        assertThat(assembler.take(ByteString.fromHex(hex), 5)).isEqualTo(batch);
     }
 
     @Test
@@ -43,11 +43,11 @@ class CommandBatchTest {
         List<ByteString> entries = envelopeOf(batch).toEntries(5);
 
         assertThat(entries).hasSize(3);
-        assertThat(opener.take(entries.get(0), 5)).isNull();
-        assertThat(opener.take(entries.get(1), 5)).isNull();
-        assertThat(opener.isBetweenEnvelopes()).isFalse();
+        assertThat(assembler.take(entries.get(0), 5)).isNull();
+        assertThat(assembler.take(entries.get(1), 5)).isNull();
+        assertThat(assembler.isBetweenBatches()).isFalse();
         var append = (LogCommand.Append)
-                opener.take(entries.get(2), 5).commands().get(0).command();
+                assembler.take(entries.get(2), 5).commands().get(0).command();
         assertThat(append.batch().bytes()).isEqualTo(batch.bytes());
         assertThat(append.timeMs()).isEqualTo(1_000);
         assertThat(append.startsSegment()).isTrue();
@@ -58,20 +58,20 @@ class CommandBatchTest {
         List<ByteString> large =
                 envelopeOf(batchOf(CommandBatch.MAX_ENTRY_BYTES)).toEntries(5);
 
-        assertThat(opener.take(envelopeOf(batchOf(1)).toEntries(5).get(0), 7)).isNull();
-        assertThat(opener.take(large.get(0), 5)).isNull();
-        assertThat(opener.take(large.get(1), 7)).isNull();
-        assertThat(opener.isBetweenEnvelopes()).isTrue();
+        assertThat(assembler.take(envelopeOf(batchOf(1)).toEntries(5).get(0), 7)).isNull();
+        assertThat(assembler.take(large.get(0), 5)).isNull();
+        assertThat(assembler.take(large.get(1), 7)).isNull();
+        assertThat(assembler.isBetweenBatches()).isTrue();
     }
 
     @Test
     void anEntryOfALaterReleaseIsNotPassedOver() {
-        assertThatThrownBy(() -> opener.take(ByteString.fromHex("02030000000000000005"), 5))
+        assertThatThrownBy(() -> assembler.take(ByteString.fromHex("02030000000000000005"), 5))
                 .hasMessageContaining("needs a newer Brooklet");
     }
 
     private static CommandBatch envelopeOf(RecordBatch batch) {
-        return new CommandBatch(0, List.of(new CommandBatch.Addressed(ID, new LogCommand.Append(batch, 1_000, true))));
+        return new CommandBatch(0, List.of(new CommandBatch.PartitionCommand(ID, new LogCommand.Append(batch, 1_000, true))));
     }
 
     private static RecordBatch batchOf(int valueBytes) {

@@ -70,7 +70,7 @@ final class BrookletExtension
             return scope.broker();
         }
         Map<String, Object> settings = scope.broker().clientProperties();
-        given.ifPresent(texts -> settings.putAll(Attributes.settingsOf("@ClientSettings", texts.value())));
+        given.ifPresent(texts -> settings.putAll(AnnotationAttributes.settingsOf("@ClientSettings", texts.value())));
         InjectedClient client = InjectedClient.open(kind.get(), genericTypeOf(wanted), settings);
         scope.closeLater(client);
         return client.instance();

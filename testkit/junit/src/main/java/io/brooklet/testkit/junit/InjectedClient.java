@@ -14,17 +14,17 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 /** A Kafka client that is injected as a test's parameter. This is the only class that links to kafka-clients. */
 final class InjectedClient {
     /** Time to flush, abort a transaction, commit and leave a group. Only a fault makes a client use it all. */
-    private static final Duration FAREWELL = Duration.ofSeconds(2);
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
 
     private static final Duration RETRY_PAUSE = Duration.ofMillis(1);
 
     private final Object instance;
-    private final Duration farewell;
+    private final Duration closeTimeout;
     private final Consumer<Duration> closer;
 
-    private InjectedClient(Object instance, Duration farewell, Consumer<Duration> closer) {
+    private InjectedClient(Object instance, Duration closeTimeout, Consumer<Duration> closer) {
         this.instance = instance;
-        this.farewell = farewell;
+        this.closeTimeout = closeTimeout;
         this.closer = closer;
     }
 
@@ -42,8 +42,8 @@ final class InjectedClient {
     }
 
     /** Closes gracefully only if the broker keeps running, so that a later test could see the difference. */
-    void close(boolean brokerGoesOn) {
-        closer.accept(brokerGoesOn ? farewell : Duration.ZERO);
+    void close(boolean brokerKeepsRunning) {
+        closer.accept(brokerKeepsRunning ? closeTimeout : Duration.ZERO);
     }
 
     private static InjectedClient admin(Map<String, Object> settings) {
@@ -54,23 +54,23 @@ final class InjectedClient {
     private static InjectedClient producer(Type type, Map<String, Object> settings) {
         Serializers.addTo(settings, type, "Serializer");
         var producer = new KafkaProducer<>(settings);
-        return new InjectedClient(producer, FAREWELL, producer::close);
+        return new InjectedClient(producer, CLOSE_TIMEOUT, producer::close);
     }
 
     /** A graceful close waits for the last fetch, which is worthwhile only if another test can reuse the group. */
     private static InjectedClient consumer(Type type, Map<String, Object> settings) {
         Serializers.addTo(settings, type, "Deserializer");
-        Duration farewell = settings.containsKey("group.id") ? FAREWELL : Duration.ZERO;
+        Duration closeTimeout = settings.containsKey("group.id") ? CLOSE_TIMEOUT : Duration.ZERO;
         settings.putIfAbsent("group.id", "test-" + UUID.randomUUID());
         settings.putIfAbsent("auto.offset.reset", "earliest");
         var consumer = new KafkaConsumer<>(settings);
-        return new InjectedClient(consumer, farewell, limit -> closeConsumer(consumer, limit));
+        return new InjectedClient(consumer, closeTimeout, limit -> closeConsumer(consumer, limit));
     }
 
     /** A thread that the test left polling holds the consumer until it is woken. */
     @SuppressWarnings("deprecation") // Its successor came with kafka-clients 4.1.
     private static void closeConsumer(KafkaConsumer<?, ?> consumer, Duration limit) {
-        long deadlineNanos = System.nanoTime() + FAREWELL.toNanos();
+        long deadlineNanos = System.nanoTime() + CLOSE_TIMEOUT.toNanos();
         while (true) {
             try {
                 consumer.close(limit);

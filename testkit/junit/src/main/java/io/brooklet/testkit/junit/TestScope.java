@@ -55,7 +55,7 @@ final class TestScope implements AutoCloseable, ExtensionContext.Store.Closeable
         boolean interrupted = Thread.interrupted();
         try (Brooklet owned = ownsBroker ? broker : null) {
             context.getExecutionException().ifPresent(this::report);
-            closeClients(/* brokerGoesOn= */ owned == null && !clients.isEmpty() && broker.isRunning());
+            closeClients(/* brokerKeepsRunning= */ owned == null && !clients.isEmpty() && broker.isRunning());
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -68,18 +68,18 @@ final class TestScope implements AutoCloseable, ExtensionContext.Store.Closeable
         return find(context).orElseGet(() -> {
             boolean owns = owner.context().getUniqueId().equals(context.getUniqueId());
             Brooklet broker =
-                    owns ? Attributes.builderOf(owner.annotation()).start() : open(owner.context(), owner).broker;
+                    owns ? AnnotationAttributes.builderOf(owner.annotation()).start() : open(owner.context(), owner).broker;
             var scope = new TestScope(context, broker, owns);
             context.getStore(NAMESPACE).put(context.getUniqueId(), scope);
             return scope;
         });
     }
 
-    private void closeClients(boolean brokerGoesOn) {
+    private void closeClients(boolean brokerKeepsRunning) {
         RuntimeException first = null;
         while (!clients.isEmpty()) {
             try {
-                clients.pop().close(brokerGoesOn);
+                clients.pop().close(brokerKeepsRunning);
             } catch (RuntimeException e) {
                 if (first == null) {
                     first = e;

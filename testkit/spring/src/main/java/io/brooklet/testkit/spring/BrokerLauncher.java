@@ -20,35 +20,35 @@ import org.springframework.kafka.test.EmbeddedKafkaBroker;
 final class BrokerLauncher {
     private static final Logger LOG = LoggerFactory.getLogger(EmbeddedBrooklet.class);
     private static final String BOOT_PROPERTY = "spring.kafka.bootstrap-servers";
-    private static final List<String> IDLE_ATTRIBUTES =
+    private static final List<String> IGNORED_ATTRIBUTES =
             List.of("controlledShutdown", "kraft", "zookeeperPort", "zkConnectionTimeout", "zkSessionTimeout");
 
     // Spring's brokers keep no data either: one deletes such a folder at the close, and the other never uses it.
     // Kafka has not read "port" since 3.0.
-    private static final List<String> IDLE_SETTINGS = List.of("log.dir", "log.dirs", "port");
+    private static final List<String> IGNORED_SETTINGS = List.of("log.dir", "log.dirs", "port");
 
-    private final EmbeddedBrooklet wanted;
+    private final EmbeddedBrooklet annotation;
     private final PropertyResolver placeholders;
     private final List<String> ignored = new ArrayList<>();
 
-    BrokerLauncher(EmbeddedBrooklet wanted, PropertyResolver placeholders) {
-        this.wanted = wanted;
+    BrokerLauncher(EmbeddedBrooklet annotation, PropertyResolver placeholders) {
+        this.annotation = annotation;
         this.placeholders = placeholders;
     }
 
     BrookletKafkaBroker start() {
-        requirePositive("count", wanted.count());
-        requirePositive("partitions", wanted.partitions());
-        requirePositive("adminTimeout", wanted.adminTimeout());
-        noteIdleAttributes();
+        requirePositive("count", annotation.count());
+        requirePositive("partitions", annotation.partitions());
+        requirePositive("adminTimeout", annotation.adminTimeout());
+        noteIgnoredAttributes();
 
-        List<String> topics = Stream.of(wanted.topics())
+        List<String> topics = Stream.of(annotation.topics())
                 .map(placeholders::resolvePlaceholders)
                 .toList();
         Map<String, String> settings = settings();
         BrookletBuilder builder = Brooklet.builder();
         settings.forEach(builder::setting);
-        topics.forEach(topic -> builder.topic(topic, wanted.partitions()));
+        topics.forEach(topic -> builder.topic(topic, annotation.partitions()));
         var address = addressProperty();
         Brooklet brooklet = listen(builder, settings);
 
@@ -57,31 +57,31 @@ final class BrokerLauncher {
                     "@EmbeddedBrooklet started one broker on temporary files, and ignored {}.",
                     String.join(", ", ignored));
         }
-        return new BrookletKafkaBroker(brooklet, topics, wanted.partitions(), address)
-                .adminTimeout(wanted.adminTimeout());
+        return new BrookletKafkaBroker(brooklet, topics, annotation.partitions(), address)
+                .adminTimeout(annotation.adminTimeout());
     }
 
-    private void noteIdleAttributes() {
-        if (wanted.count() > 1) {
-            ignored.add("count=" + wanted.count());
+    private void noteIgnoredAttributes() {
+        if (annotation.count() > 1) {
+            ignored.add("count=" + annotation.count());
         }
-        for (String name : IDLE_ATTRIBUTES) {
-            Object value = AnnotationUtils.getValue(wanted, name);
-            if (!Objects.equals(value, AnnotationUtils.getDefaultValue(wanted, name))) {
+        for (String name : IGNORED_ATTRIBUTES) {
+            Object value = AnnotationUtils.getValue(annotation, name);
+            if (!Objects.equals(value, AnnotationUtils.getDefaultValue(annotation, name))) {
                 ignored.add(name + "=" + value);
             }
         }
     }
 
     private Map<String, String> settings() {
-        Map<String, String> settings = BrokerProperties.of(wanted, placeholders);
-        for (String name : IDLE_SETTINGS) {
+        Map<String, String> settings = BrokerProperties.of(annotation, placeholders);
+        for (String name : IGNORED_SETTINGS) {
             String value = settings.remove(name);
             if (value != null) {
                 ignored.add(name + "=" + value);
             }
         }
-        settings.putIfAbsent("num.partitions", String.valueOf(wanted.partitions()));
+        settings.putIfAbsent("num.partitions", String.valueOf(annotation.partitions()));
         settings.putIfAbsent("node.id", settings.getOrDefault("broker.id", "0"));
         // Spring's KRaft broker defines these two names, so a test may use them in "listeners" without doing so.
         settings.putIfAbsent(
@@ -91,12 +91,12 @@ final class BrokerLauncher {
     }
 
     private String addressProperty() {
-        String name = placeholders.resolvePlaceholders(wanted.bootstrapServersProperty());
+        String name = placeholders.resolvePlaceholders(annotation.bootstrapServersProperty());
         return name.isBlank() ? BOOT_PROPERTY : name;
     }
 
     private Brooklet listen(BrookletBuilder builder, Map<String, String> settings) {
-        int[] ports = wanted.ports();
+        int[] ports = annotation.ports();
         if (Arrays.stream(ports).allMatch(port -> port == 0)) {
             return builder.start();
         }
@@ -120,7 +120,7 @@ final class BrokerLauncher {
 
     /** Only Spring's ZooKeeper broker binds the port. With KRaft, several cached contexts can name the same one. */
     private boolean springWouldFixThePort() {
-        return !wanted.kraft() && EmbeddedKafkaBroker.class.getResource("EmbeddedKafkaZKBroker.class") != null;
+        return !annotation.kraft() && EmbeddedKafkaBroker.class.getResource("EmbeddedKafkaZKBroker.class") != null;
     }
 
     private static void requirePositive(String attribute, int value) {

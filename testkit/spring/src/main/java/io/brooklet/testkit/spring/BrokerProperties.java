@@ -16,15 +16,15 @@ import org.springframework.core.io.DefaultResourceLoader;
 final class BrokerProperties {
     private BrokerProperties() {}
 
-    static Map<String, String> of(EmbeddedBrooklet wanted, PropertyResolver placeholders) {
+    static Map<String, String> of(EmbeddedBrooklet annotation, PropertyResolver placeholders) {
         var settings = new TreeMap<String, String>();
-        if (!wanted.brokerPropertiesLocation().isBlank()) {
-            String location = placeholders.resolvePlaceholders(wanted.brokerPropertiesLocation());
+        if (!annotation.brokerPropertiesLocation().isBlank()) {
+            String location = placeholders.resolvePlaceholders(annotation.brokerPropertiesLocation());
             for (GivenSetting each : parse(load(location), location)) {
                 settings.put(each.name(), placeholders.resolvePlaceholders(each.value()));
             }
         }
-        for (String line : wanted.brokerProperties()) {
+        for (String line : annotation.brokerProperties()) {
             byte[] resolved = placeholders.resolvePlaceholders(line).getBytes(UTF_8);
             for (GivenSetting each : parse(resolved, "brokerProperties")) {
                 settings.put(each.name(), each.value());

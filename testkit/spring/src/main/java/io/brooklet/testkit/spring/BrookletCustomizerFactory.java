@@ -23,16 +23,16 @@ final class BrookletCustomizerFactory implements ContextCustomizerFactory {
     @Override
     public @Nullable ContextCustomizer createContextCustomizer(
             Class<?> testClass, List<ContextConfigurationAttributes> attributes) {
-        EmbeddedBrooklet wanted = TestContextAnnotationUtils.findMergedAnnotation(testClass, EmbeddedBrooklet.class);
-        return wanted == null ? null : new Customizer(wanted);
+        EmbeddedBrooklet annotation = TestContextAnnotationUtils.findMergedAnnotation(testClass, EmbeddedBrooklet.class);
+        return annotation == null ? null : new Customizer(annotation);
     }
 
     /** Part of the key in Spring's cache of contexts, so equal annotations can share a broker. */
-    private record Customizer(EmbeddedBrooklet wanted) implements ContextCustomizer {
+    private record Customizer(EmbeddedBrooklet annotation) implements ContextCustomizer {
         @Override
         public void customizeContext(ConfigurableApplicationContext context, MergedContextConfiguration merged) {
             var beans = (DefaultSingletonBeanRegistry) context.getBeanFactory();
-            BrookletKafkaBroker broker = new BrokerLauncher(wanted, context.getEnvironment()).start();
+            BrookletKafkaBroker broker = new BrokerLauncher(annotation, context.getEnvironment()).start();
             // Beans are destroyed last to first, and only after the listener containers have stopped.
             beans.registerDisposableBean(EmbeddedKafkaBroker.BEAN_NAME, broker);
             beans.registerSingleton(EmbeddedKafkaBroker.BEAN_NAME, broker);

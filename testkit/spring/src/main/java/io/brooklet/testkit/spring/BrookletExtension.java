@@ -63,12 +63,12 @@ final class BrookletExtension implements BeforeAllCallback, ParameterResolver {
     private static BrookletKafkaBroker brokerOfClass(ExtensionContext context) {
         for (ExtensionContext each : classesAround(context)) {
             Class<?> type = each.getRequiredTestClass();
-            EmbeddedBrooklet wanted = AnnotatedElementUtils.findMergedAnnotation(type, EmbeddedBrooklet.class);
-            if (wanted != null) {
+            EmbeddedBrooklet annotation = AnnotatedElementUtils.findMergedAnnotation(type, EmbeddedBrooklet.class);
+            if (annotation != null) {
                 return each.getStore(NAMESPACE)
                         .getOrComputeIfAbsent(
                                 type,
-                                key -> new Owned(new BrokerLauncher(wanted, new StandardEnvironment()).start()),
+                                key -> new Owned(new BrokerLauncher(annotation, new StandardEnvironment()).start()),
                                 Owned.class)
                         .broker();
             }

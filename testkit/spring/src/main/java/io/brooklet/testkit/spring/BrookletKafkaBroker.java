@@ -101,10 +101,10 @@ final class BrookletKafkaBroker implements EmbeddedKafkaBroker {
 
     @Override
     public void consumeFromEmbeddedTopics(Consumer<?, ?> consumer, boolean seekToEnd, String... topics) {
-        var strangers = new TreeSet<>(List.of(topics));
-        strangers.removeAll(named);
-        if (!strangers.isEmpty()) {
-            throw new IllegalStateException("The topics " + strangers + " are not in embedded topic list "
+        var unknown = new TreeSet<>(List.of(topics));
+        unknown.removeAll(named);
+        if (!unknown.isEmpty()) {
+            throw new IllegalStateException("The topics " + unknown + " are not in embedded topic list "
                     + new TreeSet<>(named) + ": name them in @EmbeddedBrooklet, or call addTopics first.");
         }
         new Subscription(consumer, brooklet).open(List.of(topics), seekToEnd);
@@ -143,17 +143,17 @@ final class BrookletKafkaBroker implements EmbeddedKafkaBroker {
 
     @Override
     public EmbeddedKafkaBroker kafkaPorts(int... ports) {
-        return tooLate("kafkaPorts", "ports");
+        return warnAlreadyStarted("kafkaPorts", "ports");
     }
 
     @Override
     public EmbeddedKafkaBroker brokerProperties(Map<String, String> properties) {
-        return tooLate("brokerProperties", "brokerProperties");
+        return warnAlreadyStarted("brokerProperties", "brokerProperties");
     }
 
     @Override
     public EmbeddedKafkaBroker brokerListProperty(String name) {
-        return tooLate("brokerListProperty", "bootstrapServersProperty");
+        return warnAlreadyStarted("brokerListProperty", "bootstrapServersProperty");
     }
 
     @Override
@@ -162,7 +162,7 @@ final class BrookletKafkaBroker implements EmbeddedKafkaBroker {
     }
 
     /** Only warns: Spring's broker also accepts these calls after its start, so tests may contain them. */
-    private EmbeddedKafkaBroker tooLate(String method, String attribute) {
+    private EmbeddedKafkaBroker warnAlreadyStarted(String method, String attribute) {
         LOG.warn("{}() does nothing once the broker runs: set {} in @EmbeddedBrooklet.", method, attribute);
         return this;
     }

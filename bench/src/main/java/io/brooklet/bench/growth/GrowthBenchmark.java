@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** The scaling benchmark: runs every {@link Study} at both sizes, in alternating order, as a Markdown table. */
-public record Growth(int runs, double scale, PrintStream progress) {
+public record GrowthBenchmark(int runs, double scale, PrintStream progress) {
     static final int FACTOR = 10;
 
     private static final List<Study> STUDIES =

@@ -13,10 +13,10 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.message.OffsetCommitRequestData;
 
 /** An OffsetCommit workload: eight groups, each on its own connection, commit rising offsets one at a time. */
-public final class Commits {
+public final class OffsetCommitLoad {
     private static final int GROUPS = 8;
 
-    private Commits() {}
+    private OffsetCommitLoad() {}
 
     public static double perSecond(Trial trial) throws Exception {
         trial.startFreshBroker();
@@ -29,11 +29,11 @@ public final class Commits {
             admin.alterConsumerGroupOffsets(groups.get(0), Map.of(partition, new OffsetAndMetadata(0)))
                     .all()
                     .get();
-            try (var crew = new WorkerThreads(groups.stream()
+            try (var workers = new WorkerThreads(groups.stream()
                     .map(group -> committer(sockets.add(), group, partition))
                     .toList())) {
-                double rate = crew.steadyRate(trial);
-                long commits = crew.finish();
+                double rate = workers.steadyRate(trial);
+                long commits = workers.finish();
                 long stored = 0;
                 for (String group : groups) {
                     var offsets = admin.listConsumerGroupOffsets(group)

@@ -7,7 +7,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  * handles MESSAGE_TOO_LARGE by splitting the batch and retrying. It cannot separate a short record from a long one, so
  * it retries until its stack overflows.
  */
-final class UnbatchedRecords {
+final class BatchIsolation {
     /** Sizes as {@link RecordLimits#sizeOf} gives them. A short record fits in the room that the producer leaves beside a long one. */
     private static final int SHORT_BYTES = 100;
 
@@ -18,17 +18,17 @@ final class UnbatchedRecords {
     private long safeBytes;
     private boolean anyStored;
     private boolean keylessStored;
-    private boolean shortUnsettled;
-    private boolean longUnsettled;
+    private boolean shortInFlight;
+    private boolean longInFlight;
 
-    UnbatchedRecords(RecordLimits limits) {
+    BatchIsolation(RecordLimits limits) {
         this.limits = limits;
         limitIsKnown = limits.safeBatchBytes().isPresent();
         safeBytes = limits.safeBatchBytes().orElse(0);
     }
 
     /** Judges by the limits and by what the broker has accepted so far. A compacted topic rejects null keys. */
-    boolean mayBeRefused(ProducerRecord<byte[], byte[]> record, long sizeBytes) {
+    boolean mayBeRejected(ProducerRecord<byte[], byte[]> record, long sizeBytes) {
         return !anyStored
                 || sizeBytes > safeBytes
                 || (record.key() == null && !keylessStored)
@@ -36,19 +36,19 @@ final class UnbatchedRecords {
     }
 
     /** If the limit is unknown, a long record that fits alone may not fit in a batch with a short one. */
-    boolean clashesWithUnsettled(long sizeBytes) {
+    boolean clashesWithInFlight(long sizeBytes) {
         return !limitIsKnown
-                && ((sizeBytes < SHORT_BYTES && longUnsettled) || (sizeBytes > LONG_BYTES && shortUnsettled));
+                && ((sizeBytes < SHORT_BYTES && longInFlight) || (sizeBytes > LONG_BYTES && shortInFlight));
     }
 
     void sent(long sizeBytes) {
-        shortUnsettled |= sizeBytes < SHORT_BYTES;
-        longUnsettled |= sizeBytes > LONG_BYTES;
+        shortInFlight |= sizeBytes < SHORT_BYTES;
+        longInFlight |= sizeBytes > LONG_BYTES;
     }
 
-    void settled() {
-        shortUnsettled = false;
-        longUnsettled = false;
+    void allAcknowledged() {
+        shortInFlight = false;
+        longInFlight = false;
     }
 
     void storedAlone(ProducerRecord<byte[], byte[]> record, long sizeBytes) {

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param jaasFile the value of {@code java.security.auth.login.config}
  */
-public record Container(
+public record ContainerSettings(
         Map<String, String> environment, @Nullable String jaasFile) {
     private static final String ORIGIN = "the image's default";
     private static final Pattern LISTENER = Pattern.compile("([\\w-]+)://(.*):(\\d+)");
@@ -61,10 +61,10 @@ public record Container(
     /** The image's defaults, the file, the variables and the options. A later entry overrides an earlier one. */
     public List<GivenSetting> settings(
             List<GivenSetting> fromFile, List<GivenSetting> fromOptions, Consumer<String> warnings) {
-        var stronger = new ArrayList<>(ImageVariables.read(environment, warnings));
-        stronger.addAll(fromOptions);
+        var overrides = new ArrayList<>(ImageVariables.read(environment, warnings));
+        overrides.addAll(fromOptions);
         List<GivenSetting> given =
-                Stream.concat(fromFile.stream(), stronger.stream()).toList();
+                Stream.concat(fromFile.stream(), overrides.stream()).toList();
         var values = new HashMap<String, String>();
         given.forEach(setting -> values.put(setting.name(), setting.value().strip()));
 
@@ -73,12 +73,12 @@ public record Container(
         if (listeners.isEmpty()) {
             listeners = advertised.isEmpty()
                     ? List.of("PLAINTEXT://:9092")
-                    : advertised.stream().map(Container::withoutHost).toList();
+                    : advertised.stream().map(ContainerSettings::withoutHost).toList();
         }
         List<SecurityProtocol> protocols = protocolsInUse(given, listeners);
         boolean hasTls = protocols.stream().anyMatch(SecurityProtocol::hasTls);
         boolean hasSasl = protocols.stream().anyMatch(SecurityProtocol::hasSasl);
-        warnOfIdleCredentials(hasTls, hasSasl, warnings);
+        warnOfUnusedCredentials(hasTls, hasSasl, warnings);
         var credentials = new CredentialVariables(environment);
         List<GivenSetting> users = hasSasl ? credentials.forSasl() : List.of();
 
@@ -94,12 +94,12 @@ public record Container(
         }
         if (jaasFile != null && hasSasl) {
             all.addAll(new JaasFile(Path.of(jaasFile))
-                    .settingsFor(listeners.stream().map(Container::nameOf).toList()));
+                    .settingsFor(listeners.stream().map(ContainerSettings::nameOf).toList()));
         }
         all.addAll(fromFile);
         all.addAll(hasTls ? credentials.forTls() : List.of());
         all.addAll(users);
-        all.addAll(stronger);
+        all.addAll(overrides);
         advertiseHostName(all, listeners, advertised);
         return all;
     }
@@ -114,7 +114,7 @@ public record Container(
         return Listener.opened(settings).stream().map(Listener::protocol).toList();
     }
 
-    private void warnOfIdleCredentials(boolean hasTls, boolean hasSasl, Consumer<String> warnings) {
+    private void warnOfUnusedCredentials(boolean hasTls, boolean hasSasl, Consumer<String> warnings) {
         List<String> idle = Stream.concat(
                         environment.keySet().stream()
                                 .filter(name -> CredentialVariables.isOfTls(name)
@@ -132,11 +132,11 @@ public record Container(
     /** Advertises a wildcard listener with an empty host, which means the machine's host name. */
     private static void advertiseHostName(
             List<GivenSetting> settings, List<String> listeners, List<String> advertised) {
-        Set<String> named = advertised.stream().map(Container::nameOf).collect(Collectors.toSet());
+        Set<String> named = advertised.stream().map(ContainerSettings::nameOf).collect(Collectors.toSet());
         List<String> missing = listeners.stream()
                 .filter(listener -> !named.contains(nameOf(listener))
                         && EVERY_INTERFACE.contains(LISTENER.matcher(listener).replaceFirst("$2")))
-                .map(Container::withoutHost)
+                .map(ContainerSettings::withoutHost)
                 .toList();
         if (!missing.isEmpty()) {
             add(

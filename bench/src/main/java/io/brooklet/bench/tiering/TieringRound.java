@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  *
  * @param tieredProduceAlone with the store's CPU time, spread over the cores, taken off the time
  */
-record Round(
+record TieringRound(
         double untieredProduce,
         double tieredProduce,
         double tieredProduceAlone,
@@ -34,43 +34,42 @@ record Round(
     private static final int SEGMENT_BYTES = 32 << 20;
     private static final int WARM_UP_SHARE = 4;
 
-    static Round measure(int records, double scale, boolean tieredFirst) throws Exception {
+    static TieringRound measure(int records, double scale, boolean tieredFirst) throws Exception {
         try (var store = new S3Server();
                 var broker = prepare(store)) {
             broker.start();
             var clients = new ClientFactory(broker);
             Map<String, String> plain =
                     Map.of("segment.bytes", Integer.toString((int) Math.max(1 << 20, SEGMENT_BYTES * scale)));
-            var tiered = new HashMap<>(plain);
-            tiered.putAll(Map.of("remote.storage.enable", "true", "local.retention.bytes", Long.toString((long)
+            var tiering = new HashMap<>(plain); tiering.putAll(Map.of("remote.storage.enable", "true", "local.retention.bytes", Long.toString((long)
                     (LOCAL_RETENTION_BYTES * scale))));
 
-            var warmUp = new TieredPartition(clients, "warm-up", tiered, Math.max(1, records / WARM_UP_SHARE));
+            var warmUp = new TieredPartition(clients, "warm-up", tiering,  Math.max(1, records / WARM_UP_SHARE));
             warmUp.produce();
             warmUp.awaitUploads();
             warmUp.replayRaw();
             warmUp.replayWithConsumer();
 
             var untiered = new TieredPartition(clients, "untiered", plain, records);
-            var history = new TieredPartition(clients, "tiered", tiered, records);
+            var tiered = new TieredPartition(clients, "tiered", tiering,  records);
             double untieredSeconds = tieredFirst ? 0 : untiered.produce();
             var storeUsage = new ProcessUsage(store.handle());
             Duration cpuBefore = storeUsage.cpu();
-            double tieredSeconds = history.produce();
+            double tieredSeconds = tiered.produce();
             double storeSeconds = storeUsage.cpu().minus(cpuBefore).toNanos()
                     / 1e9
                     / Runtime.getRuntime().availableProcessors();
-            history.awaitUploads();
+            tiered.awaitUploads();
             untieredSeconds = tieredFirst ? untiered.produce() : untieredSeconds;
 
-            double megabytes = history.megabytes();
-            return new Round(
+            double megabytes = tiered.megabytes();
+            return new TieringRound(
                     megabytes / untieredSeconds,
                     megabytes / tieredSeconds,
                     megabytes / (tieredSeconds - storeSeconds),
                     downloadRate(store),
-                    megabytes / history.replayRaw(),
-                    megabytes / history.replayWithConsumer());
+                    megabytes / tiered.replayRaw(),
+                    megabytes / tiered.replayWithConsumer());
         }
     }
 

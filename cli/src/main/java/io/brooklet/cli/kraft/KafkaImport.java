@@ -19,13 +19,13 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Imports a Kafka data folder: replays its KRaft metadata, copies its partitions, and converts its internal topics. */
-final class Import {
+final class KafkaImport {
     private static final int PROGRESS_STEPS = 10;
 
     private final BrokerSettings defaults = new SettingsBuilder().build(warning -> {});
     private final KraftState kraft = new KraftState();
     private final KafkaFolders source;
-    private final Consumer<String> remarks;
+    private final Consumer<String> notices;
     private long totalBytes;
     private long copiedBytes;
 
@@ -34,54 +34,54 @@ final class Import {
 
     private record Copy(Topic topic, TopicPartition partition, List<Path> files) {}
 
-    Import(KafkaFolders source, Consumer<String> remarks) {
+    KafkaImport(KafkaFolders source, Consumer<String> notices) {
         this.source = source;
-        this.remarks = remarks;
+        this.notices = notices;
     }
 
     Summary into(Path target) throws IOException {
-        source.metadataLog().replay(new KraftRecord.Reader(kraft), remarks);
+        source.metadataLog().replay(new KraftRecord.Reader(kraft), notices);
         int nodeId = source.identity().nodeId();
         if (!kraft.isAllOn(nodeId)) {
             throw new ImportException(
                     "This is one node of a cluster, and other nodes have partitions: copy the cluster's records with MirrorMaker.");
         }
-        var translation = new MetadataTranslation(kraft, defaults, remarks);
+        var translation = new MetadataTranslation(kraft, defaults, notices);
         List<Topic> topics = translation.topics();
         List<Topic> own =
                 topics.stream().filter(topic -> !Topic.isInternal(topic.name())).toList();
-        List<Copy> copies = spec(own);
-        remarkOnUnlisted(topics);
-        try (var destination =
+        List<Copy> copies = plan(own);
+        warnOfUnlisted(topics);
+        try (var staging =
                 new StagingFolder(target, defaults, source.identity().clusterId(), kraft.highestLeaderEpoch())) {
             for (Copy copy : copies) {
-                run(copy, destination);
+                run(copy, staging);
             }
             for (Topic topic : topics) {
                 if (Topic.isInternal(topic.name())) {
-                    destination.writeState(topic, translateState(topic.name()));
+                    staging.writeState(topic, translateState(topic.name()));
                 }
             }
-            destination.writeMetadata(translation.records(topics, nodeId));
-            destination.publish();
+            staging.writeMetadata(translation.records(topics, nodeId));
+            staging.publish();
         }
         return new Summary(own.size(), copies.size(), totalBytes);
     }
 
-    private void remarkOnUnlisted(List<Topic> topics) throws IOException {
+    private void warnOfUnlisted(List<Topic> topics) throws IOException {
         Set<String> listed = topics.stream().map(Topic::name).collect(Collectors.toSet());
         for (String name : source.partitionFolders()) {
             if (!listed.contains(name.substring(0, name.lastIndexOf('-')))) {
-                remarks.accept("Left out the folder " + name + ", since Kafka's metadata has no such topic.");
+                notices.accept("Left out the folder " + name + ", since Kafka's metadata has no such topic.");
             }
         }
     }
 
-    private List<Copy> spec(List<Topic> topics) throws IOException {
+    private List<Copy> plan(List<Topic> topics) throws IOException {
         var copies = new ArrayList<Copy>();
         for (Topic topic : topics) {
             for (int index = 0; index < topic.partitionCount(); index++) {
-                List<Path> files = logOf(topic, index).essentialFiles();
+                List<Path> files = logOf(topic, index).filesToCopy();
                 copies.add(new Copy(topic, new TopicPartition(topic.name(), index), files));
                 for (Path file : files) {
                     totalBytes += Files.size(file);
@@ -102,8 +102,8 @@ final class Import {
         return log;
     }
 
-    private void run(Copy copy, StagingFolder destination) throws IOException {
-        long tornBytes = destination.copy(
+    private void run(Copy copy, StagingFolder staging) throws IOException {
+        long tornBytes = staging.copy(
                 copy.topic,
                 copy.partition,
                 copy.files,
@@ -114,7 +114,7 @@ final class Import {
                     + " begin with a damaged batch: restore that segment, or delete the topic in Kafka.");
         }
         if (tornBytes > 0) {
-            remarks.accept("The last " + tornBytes + " bytes of " + copy.partition
+            notices.accept("The last " + tornBytes + " bytes of " + copy.partition
                     + " are not whole batches. They are in a .torn file in its new folder.");
         }
     }
@@ -123,19 +123,19 @@ final class Import {
         long before = copiedBytes * PROGRESS_STEPS / totalBytes;
         copiedBytes += bytes;
         if (copiedBytes * PROGRESS_STEPS / totalBytes > before) {
-            remarks.accept("Copied " + copiedBytes * 100 / totalBytes + "%, and at " + partition + ".");
+            notices.accept("Copied " + copiedBytes * 100 / totalBytes + "%, and at " + partition + ".");
         }
     }
 
     private List<LogEntry> translateState(String name) throws IOException {
-        Topic kafkas = kraft.topics().stream()
+        Topic kafkaTopic = kraft.topics().stream()
                 .filter(topic -> topic.name().equals(name))
                 .findAny()
                 .orElseThrow();
         var entries = new ArrayList<LogEntry>();
-        for (int index = 0; index < kafkas.partitionCount(); index++) {
+        for (int index = 0; index < kafkaTopic.partitionCount(); index++) {
             StateTranslation state = StateTranslation.of(name, Clock.SYSTEM.wallMs());
-            logOf(kafkas, index).replay(batch -> state.take(PartitionShardLog.entryOf(batch)), remarks);
+            logOf(kafkaTopic, index).replay(batch -> state.take(PartitionShardLog.entryOf(batch)), notices);
             entries.addAll(state.result());
         }
         return entries;

@@ -9,7 +9,7 @@ import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 
 /** A fan-out workload: 100 connections long-poll one partition. The next record is sent when all have the last. */
-public final class Tailing implements WorkerThreads.Step {
+public final class TailingConsumers implements WorkerThreads.Step {
     private static final int CONSUMERS = 100;
     private static final int MAX_WAIT_MS = 10_000;
 
@@ -19,7 +19,7 @@ public final class Tailing implements WorkerThreads.Step {
     private final MemoryRecords batch = RawProduce.oneSmallRecord();
     private long offset;
 
-    private Tailing(TopicPartition partition, Connections sockets) {
+    private TailingConsumers(TopicPartition partition, Connections sockets) {
         this.partition = partition;
         producer = sockets.add();
         consumers = Stream.generate(sockets::add).limit(CONSUMERS).toList();
@@ -29,9 +29,9 @@ public final class Tailing implements WorkerThreads.Step {
         trial.startFreshBroker();
         TopicPartition partition = trial.clients().createTopic("tailed", 1).get(0);
         try (var sockets = new Connections(trial.broker());
-                var crew = new WorkerThreads(List.of(new Tailing(partition, sockets)))) {
-            double rate = crew.steadyRate(trial);
-            crew.finish();
+                var workers = new WorkerThreads(List.of(new TailingConsumers(partition, sockets)))) {
+            double rate = workers.steadyRate(trial);
+            workers.finish();
             return rate;
         }
     }

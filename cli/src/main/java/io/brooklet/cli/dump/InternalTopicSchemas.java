@@ -45,11 +45,11 @@ import io.brooklet.wire.stored.TransactionLogValue;
 import java.util.List;
 
 /** The record types of one internal topic, such as {@code __consumer_offsets}, with their decoders. */
-record StateLayouts(List<Layout> layouts) {
+record InternalTopicSchemas(List<Layout> layouts) {
     /** The key version of an offset commit before Kafka 0.9. Its fields are the same. */
     private static final short FIRST_OFFSET_KEY = 0;
 
-    static final StateLayouts OFFSETS = new StateLayouts(List.of(
+    static final InternalTopicSchemas OFFSETS = new InternalTopicSchemas(List.of(
             new Layout(
                     FIRST_OFFSET_KEY, OffsetCommitKey::read, OffsetCommitValue.NEWEST_VERSION, OffsetCommitValue::read),
             new Layout(
@@ -128,12 +128,12 @@ record StateLayouts(List<Layout> layouts) {
                     ShareGroupCurrentMemberAssignmentValue::read),
             new Layout(
                     StreamsGroupTopologyKey.KEY, StreamsGroupTopologyKey::read, 0, StreamsGroupTopologyValue::read)));
-    static final StateLayouts TRANSACTIONS = new StateLayouts(List.of(new Layout(
+    static final InternalTopicSchemas TRANSACTIONS = new InternalTopicSchemas(List.of(new Layout(
             TransactionLogKey.KEY,
             TransactionLogKey::read,
             TransactionLogValue.NEWEST_VERSION,
             TransactionLogValue::read)));
-    static final StateLayouts SHARES = new StateLayouts(
+    static final InternalTopicSchemas SHARES = new InternalTopicSchemas(
             List.of(new Layout(ShareSnapshotKey.KEY, ShareSnapshotKey::read, 0, ShareSnapshotValue::read)));
 
     /** The key and value decoders for one record type. */

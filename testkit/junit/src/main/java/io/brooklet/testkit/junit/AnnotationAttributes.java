@@ -10,10 +10,10 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 
 /** Parses the topics and settings in {@link WithBrooklet} and {@link ClientSettings}. */
-final class Attributes {
+final class AnnotationAttributes {
     private static final Pattern TOPIC = Pattern.compile("([^:]+)(?::([0-9]{1,9}))?");
 
-    private Attributes() {}
+    private AnnotationAttributes() {}
 
     static BrookletBuilder builderOf(WithBrooklet annotation) {
         BrookletBuilder builder = Brooklet.builder();

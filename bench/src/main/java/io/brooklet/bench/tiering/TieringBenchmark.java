@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 
 /** The tiered storage benchmark: produces with a small local retention to an S3 server, and replays it all. */
-public record Tiering(int runs, double scale, PrintStream progress) {
+public record TieringBenchmark(int runs, double scale, PrintStream progress) {
 
     private static final int RECORDS = 2_000_000;
     private static final double PRODUCE_TARGET = 0.85;
@@ -17,29 +17,29 @@ public record Tiering(int runs, double scale, PrintStream progress) {
 
     public String run() throws Exception {
         int records = (int) Math.max(1, RECORDS * scale);
-        var rounds = new ArrayList<Round>();
+        var rounds = new ArrayList<TieringRound>();
         for (int run = 0; run < runs; run++) {
-            rounds.add(Round.measure(records, scale, /* tieredFirst= */ run % 2 == 1));
+            rounds.add(TieringRound.measure(records, scale, /* tieredFirst= */ run % 2 == 1));
             progress.println("tiering, run " + (run + 1) + " of " + runs + ": " + rounds.get(run));
         }
-        Samples untiered = samples(rounds, Round::untieredProduce);
-        Samples download = samples(rounds, Round::download);
+        Samples untiered = samples(rounds, TieringRound::untieredProduce);
+        Samples download = samples(rounds, TieringRound::download);
         return "| work | rate | against | ratio | target | met |\n|---|--:|--:|--:|--:|---|\n"
-                + line("produce, against an untiered topic", samples(rounds, Round::tieredProduce), untiered, 0)
+                + line("produce, against an untiered topic", samples(rounds, TieringRound::tieredProduce), untiered, 0)
                 + line(
                         "the same, less the store's CPU time",
-                        samples(rounds, Round::tieredProduceAlone),
+                        samples(rounds, TieringRound::tieredProduceAlone),
                         untiered,
                         PRODUCE_TARGET)
                 + line(
                         "replay on a raw socket, against the store's download",
-                        samples(rounds, Round::rawReplay),
+                        samples(rounds, TieringRound::rawReplay),
                         download,
                         REPLAY_TARGET)
-                + line("replay with the Java consumer", samples(rounds, Round::consumerReplay), download, 0);
+                + line("replay with the Java consumer", samples(rounds, TieringRound::consumerReplay), download, 0);
     }
 
-    private static Samples samples(List<Round> rounds, ToDoubleFunction<Round> figure) {
+    private static Samples samples(List<TieringRound> rounds, ToDoubleFunction<TieringRound> figure) {
         return new Samples(rounds.stream().mapToDouble(figure).toArray());
     }
 

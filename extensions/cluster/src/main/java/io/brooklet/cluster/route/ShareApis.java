@@ -2,7 +2,7 @@ package io.brooklet.cluster.route;
 
 import io.brooklet.broker.share.ShareSessions.Member;
 import io.brooklet.cluster.peer.Codec;
-import io.brooklet.cluster.peer.PeerCall;
+import io.brooklet.cluster.peer.PeerApi;
 import io.brooklet.cluster.peer.PeerMessageType;
 import io.brooklet.coordinator.sharepartition.Acknowledgement;
 import io.brooklet.coordinator.sharepartition.AcquireRequest;
@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** The peer APIs between a partition's leader and a share group's coordinator, with their codecs. */
-final class ShareCalls {
+final class ShareApis {
     private static final Codec<List<TopicIdPartition>> PARTITIONS = Codec.PARTITION_ID.list();
     private static final Codec<Member> MEMBER =
             Codec.of(Codec.TEXT, Member::groupId, Codec.TEXT, Member::id, Member::new);
@@ -29,7 +29,7 @@ final class ShareCalls {
             Codec.SHORT,
             AcquiredRecords::deliveryCount,
             AcquiredRecords::new);
-    private static final Codec<ShareAcquiredRecords> GRANT = Codec.of(
+    private static final Codec<ShareAcquiredRecords> ACQUIRED_RECORDS = Codec.of(
             RANGE.list(),
             ShareAcquiredRecords::ranges,
             Codec.LONG,
@@ -45,7 +45,7 @@ final class ShareCalls {
             Codec.BYTE.list(),
             Acknowledgement::types,
             Acknowledgement::new);
-    private static final Codec<SharePartitionOffset> STANDING = Codec.of(
+    private static final Codec<SharePartitionOffset> PARTITION_OFFSET = Codec.of(
             Codec.LONG,
             SharePartitionOffset::startOffset,
             Codec.LONG,
@@ -53,7 +53,7 @@ final class ShareCalls {
             SharePartitionOffset::new);
 
     /** The waiter callback is not serialized. */
-    private static final Codec<AcquireRequest> DEMAND = new Codec<>(
+    private static final Codec<AcquireRequest> ACQUIRE_REQUEST = new Codec<>(
             in -> new AcquireRequest(
                     Codec.TEXT.read(in),
                     PARTITIONS.read(in),
@@ -63,32 +63,32 @@ final class ShareCalls {
                     in.int32(),
                     in.int32(),
                     () -> {}),
-            (out, demand) -> {
-                Codec.TEXT.write(out, demand.memberId());
-                PARTITIONS.write(out, demand.partitions());
-                out.int32(demand.maxRecords());
-                out.int32(demand.batchSize());
-                out.bool(demand.exact());
-                out.int32(demand.minBytes());
-                out.int32(demand.maxBytes());
+            (out, request) -> {
+                Codec.TEXT.write(out, request.memberId());
+                PARTITIONS.write(out, request.partitions());
+                out.int32(request.maxRecords());
+                out.int32(request.batchSize());
+                out.bool(request.exact());
+                out.int32(request.minBytes());
+                out.int32(request.maxBytes());
             });
 
-    static final PeerCall<OfGroup<List<Uuid>>, Result<String>> INITIALIZE =
-            new PeerCall<>(PeerMessageType.INITIALIZE_SHARES, ofGroup(Codec.UUID.list()), Codec.TEXT.result());
-    static final PeerCall<Acquire, Map<TopicIdPartition, Result<ShareAcquiredRecords>>> ACQUIRE = new PeerCall<>(
+    static final PeerApi<OfGroup<List<Uuid>>, Result<String>> INITIALIZE =
+            new PeerApi<>(PeerMessageType.INITIALIZE_SHARES, ofGroup(Codec.UUID.list()), Codec.TEXT.result());
+    static final PeerApi<Acquire, Map<TopicIdPartition, Result<ShareAcquiredRecords>>> ACQUIRE = new PeerApi<>(
             PeerMessageType.ACQUIRE,
             Codec.of(
                     Codec.TEXT,
                     Acquire::groupId,
-                    DEMAND,
-                    Acquire::demand,
+                    ACQUIRE_REQUEST,
+                    Acquire::request,
                     byPartition(Codec.LONG),
                     Acquire::highWatermarks,
                     byPartition(Codec.INT),
                     Acquire::leaderEpochs,
                     Acquire::new),
-            byPartition(GRANT.result()));
-    static final PeerCall<Acknowledge, Map<TopicIdPartition, Result<TopicIdPartition>>> ACKNOWLEDGE = new PeerCall<>(
+            byPartition(ACQUIRED_RECORDS.result()));
+    static final PeerApi<Acknowledge, Map<TopicIdPartition, Result<TopicIdPartition>>> ACKNOWLEDGE = new PeerApi<>(
             PeerMessageType.ACKNOWLEDGE,
             Codec.of(
                     MEMBER,
@@ -99,49 +99,49 @@ final class ShareCalls {
                     Acknowledge::mayHaveRenewals,
                     Acknowledge::new),
             byPartition(Codec.PARTITION_ID.result()));
-    static final PeerCall<GiveBack, Result<String>> GIVE_BACK = new PeerCall<>(
-            PeerMessageType.GIVE_BACK,
+    static final PeerApi<ReleaseUnsent, Result<String>> RELEASE_UNSENT = new PeerApi<>(
+            PeerMessageType.RELEASE_UNSENT,
             Codec.of(
                     MEMBER,
-                    GiveBack::member,
+                    ReleaseUnsent::member,
                     Codec.PARTITION_ID,
-                    GiveBack::partition,
+                    ReleaseUnsent::partition,
                     RANGE.list(),
-                    GiveBack::unsent,
-                    GiveBack::new),
+                    ReleaseUnsent::unsent,
+                    ReleaseUnsent::new),
             Codec.TEXT.result());
-    static final PeerCall<Release, Result<String>> RELEASE = new PeerCall<>(
+    static final PeerApi<Release, Result<String>> RELEASE = new PeerApi<>(
             PeerMessageType.RELEASE,
             Codec.of(MEMBER, Release::member, PARTITIONS, Release::partitions, Release::new),
             Codec.TEXT.result());
-    static final PeerCall<String, Result<Map<TopicIdPartition, SharePartitionOffset>>> DESCRIBE = new PeerCall<>(
-            PeerMessageType.DESCRIBE_SHARES, Codec.TEXT, byPartition(STANDING).result());
-    static final PeerCall<OfGroup<Map<TopicIdPartition, Long>>, Result<String>> RESET =
-            new PeerCall<>(PeerMessageType.RESET_SHARES, ofGroup(byPartition(Codec.LONG)), Codec.TEXT.result());
-    static final PeerCall<OfGroup<List<Uuid>>, Result<Set<Uuid>>> DELETE = new PeerCall<>(
+    static final PeerApi<String, Result<Map<TopicIdPartition, SharePartitionOffset>>> DESCRIBE = new PeerApi<>(
+            PeerMessageType.DESCRIBE_SHARES, Codec.TEXT, byPartition(PARTITION_OFFSET).result());
+    static final PeerApi<OfGroup<Map<TopicIdPartition, Long>>, Result<String>> RESET =
+            new PeerApi<>(PeerMessageType.RESET_SHARES, ofGroup(byPartition(Codec.LONG)), Codec.TEXT.result());
+    static final PeerApi<OfGroup<List<Uuid>>, Result<Set<Uuid>>> DELETE = new PeerApi<>(
             PeerMessageType.DELETE_SHARES,
             ofGroup(Codec.UUID.list()),
             Codec.UUID.list().<Set<Uuid>>as(Set::copyOf, List::copyOf).result());
 
     /** From the coordinator to the leader: a member's delayed fetch may now get records. */
-    static final PeerCall<Member, Boolean> WAKE = new PeerCall<>(PeerMessageType.WAKE, MEMBER, Codec.FLAG);
+    static final PeerApi<Member, Boolean> WAKE = new PeerApi<>(PeerMessageType.WAKE, MEMBER, Codec.FLAG);
 
     record OfGroup<T>(String groupId, T value) {}
 
     /** The coordinator reads its own replicas, once they have reached the leader's high watermarks. */
     record Acquire(
             String groupId,
-            AcquireRequest demand,
+            AcquireRequest request,
             Map<TopicIdPartition, Long> highWatermarks,
             Map<TopicIdPartition, Integer> leaderEpochs) {}
 
     record Acknowledge(Member member, Map<TopicIdPartition, List<Acknowledgement>> sent, boolean mayHaveRenewals) {}
 
-    record GiveBack(Member member, TopicIdPartition partition, List<AcquiredRecords> unsent) {}
+    record ReleaseUnsent(Member member, TopicIdPartition partition, List<AcquiredRecords> unsent) {}
 
     record Release(Member member, List<TopicIdPartition> partitions) {}
 
-    private ShareCalls() {}
+    private ShareApis() {}
 
     private static <T> Codec<OfGroup<T>> ofGroup(Codec<T> value) {
         return Codec.of(Codec.TEXT, OfGroup::groupId, value, OfGroup::value, OfGroup::new);

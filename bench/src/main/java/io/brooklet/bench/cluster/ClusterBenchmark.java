@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 
 /** The cluster benchmark: measures three Kafka nodes and three Brooklet nodes in turn, as a Markdown table. */
-public record ThreeNodes(int runs, double scale, PrintStream progress) {
+public record ClusterBenchmark(int runs, double scale, PrintStream progress) {
     private static final int RECORDS = 1_000_000;
     private static final double FAILOVER_TARGET = 3;
     private static final double MEMORY_TARGET = 3;
