@@ -73,8 +73,9 @@ final class StartArguments {
 
     /** Merges the settings. Options override environment variables, which override the properties file. */
     BrokerSpec spec(Map<String, String> environment, Consumer<String> warnings) {
-        var container =
-                inContainer ? new ContainerSettings(environment, System.getProperty("java.security.auth.login.config")) : null;
+        var container = inContainer
+                ? new ContainerSettings(environment, System.getProperty("java.security.auth.login.config"))
+                : null;
         List<GivenSetting> fromFile = file == null ? List.of() : SettingsFile.read(file);
         var builder = new SettingsBuilder().forgivingSlips(true);
         if (container != null) {

@@ -48,6 +48,20 @@ class KafkaScriptsTest extends ClientCase {
     }
 
     @Test
+    void theOffsetsFormatterPrintsACommitAsJson() {
+        run("a\n", "produce t").ok();
+        run("groups reset g --topic t --to end").ok();
+
+        assertThat(run("kafka-console-consumer --topic __consumer_offsets --from-beginning --timeout-ms 2000"
+                                + " --formatter org.apache.kafka.tools.consumer.OffsetsMessageFormatter")
+                        .ok())
+                .startsWith(
+                        "{\"key\":{\"type\":1,\"data\":{\"group\":\"g\",\"topic\":\"t\",\"partition\":0}},\"value\":{\"version\":")
+                .contains("\"data\":{\"offset\":1,")
+                .doesNotContain("expireTimestamp");
+    }
+
+    @Test
     void aConsumerStartsAtTheEndAndCreatesItsTopic() {
         assertThat(run("kafka-console-consumer --topic t --timeout-ms 1").ok()).isEmpty();
         assertThat(run("kafka-topics --list --topic t").ok()).isEqualTo("t\n");

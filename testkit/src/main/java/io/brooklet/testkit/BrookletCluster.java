@@ -112,7 +112,9 @@ public final class BrookletCluster implements AutoCloseable {
         if (!nodes.majority().containsKey(nodeId)) {
             throw new IllegalStateException("Node " + nodeId + " is isolated.");
         }
-        ClusterNodes.awaitTrue("node " + nodeId + " to lead " + id, () -> newLeader.moveLeader(newLeader.nameOfGroup(id), nodeId).join() && awaitLeader(id) == nodeId);
+        ClusterNodes.awaitTrue(
+                "node " + nodeId + " to lead " + id,
+                () -> newLeader.moveLeader(newLeader.nameOfGroup(id), nodeId).join() && awaitLeader(id) == nodeId);
     }
 
     /** Stops a node as SIGTERM would: it first transfers its leadership to the other nodes. */
@@ -169,7 +171,11 @@ public final class BrookletCluster implements AutoCloseable {
     /** Waits until every partition has a leader, and its in-sync replicas are just the nodes that are running and not isolated. */
     public synchronized void awaitInSync() {
         Set<Integer> expected = nodes.majority().keySet();
-        ClusterNodes.awaitTrue("the nodes " + expected + " to be in sync", () -> leaders().allMatch(leader -> expected.contains(leader.nodeId()) && expected.equals(Set.copyOf(leader.inSync()))));
+        ClusterNodes.awaitTrue(
+                "the nodes " + expected + " to be in sync",
+                () -> leaders()
+                        .allMatch(leader ->
+                                expected.contains(leader.nodeId()) && expected.equals(Set.copyOf(leader.inSync()))));
     }
 
     /** Stops every node, and deletes the data unless the folder was the test's own. A second call does nothing. */

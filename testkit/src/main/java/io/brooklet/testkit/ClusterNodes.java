@@ -1,7 +1,5 @@
 package io.brooklet.testkit;
 
-import java.util.function.BooleanSupplier;
-
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.broker.node.BrokerEnvironment;
@@ -21,6 +19,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -104,10 +103,10 @@ final class ClusterNodes implements AutoCloseable {
     }
 
     static void awaitTrue(String what, BooleanSupplier condition) {
-await(what, () -> condition.getAsBoolean() ? Optional.of(true) : Optional.empty());
-}
+        await(what, () -> condition.getAsBoolean() ? Optional.of(true) : Optional.empty());
+    }
 
-/** Polls until the result is present, for up to a minute. */
+    /** Polls until the result is present, for up to a minute. */
     static <T> T await(String what, Supplier<Optional<T>> question) {
         long deadlineNanos = System.nanoTime() + LIMIT.toNanos();
         for (Optional<T> answer = question.get(); ; answer = question.get()) {

@@ -41,17 +41,18 @@ record TieringRound(
             var clients = new ClientFactory(broker);
             Map<String, String> plain =
                     Map.of("segment.bytes", Integer.toString((int) Math.max(1 << 20, SEGMENT_BYTES * scale)));
-            var tiering = new HashMap<>(plain); tiering.putAll(Map.of("remote.storage.enable", "true", "local.retention.bytes", Long.toString((long)
+            var tiering = new HashMap<>(plain);
+            tiering.putAll(Map.of("remote.storage.enable", "true", "local.retention.bytes", Long.toString((long)
                     (LOCAL_RETENTION_BYTES * scale))));
 
-            var warmUp = new TieredPartition(clients, "warm-up", tiering,  Math.max(1, records / WARM_UP_SHARE));
+            var warmUp = new TieredPartition(clients, "warm-up", tiering, Math.max(1, records / WARM_UP_SHARE));
             warmUp.produce();
             warmUp.awaitUploads();
             warmUp.replayRaw();
             warmUp.replayWithConsumer();
 
             var untiered = new TieredPartition(clients, "untiered", plain, records);
-            var tiered = new TieredPartition(clients, "tiered", tiering,  records);
+            var tiered = new TieredPartition(clients, "tiered", tiering, records);
             double untieredSeconds = tieredFirst ? 0 : untiered.produce();
             var storeUsage = new ProcessUsage(store.handle());
             Duration cpuBefore = storeUsage.cpu();

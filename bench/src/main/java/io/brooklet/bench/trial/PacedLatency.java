@@ -96,7 +96,8 @@ public record PacedLatency(Samples timesUs) {
         var schedule = new SendSchedule(RECORDS_PER_SECOND);
         var acknowledgements = new Acknowledgements();
         return () -> {
-            byte[] value = ByteBuffer.allocate(100).putLong(schedule.awaitTurn()).array();
+            byte[] value =
+                    ByteBuffer.allocate(100).putLong(schedule.awaitTurn()).array();
             acknowledgements.send(producer, new ProducerRecord<>(partition.topic(), value));
             return 1;
         };

@@ -84,7 +84,8 @@ public final class ClusterConnection implements AutoCloseable {
                         && !ConsumerConfig.configNames().contains(name)
                         && !name.startsWith("config.providers"))
                 .sorted()
-                .map(name -> "Kafka's clients have no setting " + Printable.of(name) + ": unless a plug-in reads it, check its spelling.")
+                .map(name -> "Kafka's clients have no setting " + Printable.of(name)
+                        + ": unless a plug-in reads it, check its spelling.")
                 .toList();
     }
 
@@ -130,9 +131,8 @@ public final class ClusterConnection implements AutoCloseable {
         try {
             return SecurityProtocol.forName(name);
         } catch (IllegalArgumentException e) {
-            throw ClientFailure.badUsage(
-                    "security.protocol cannot be " + Printable.of(name)
-                            + ": use PLAINTEXT, SSL, SASL_PLAINTEXT or SASL_SSL.");
+            throw ClientFailure.badUsage("security.protocol cannot be " + Printable.of(name)
+                    + ": use PLAINTEXT, SSL, SASL_PLAINTEXT or SASL_SSL.");
         }
     }
 

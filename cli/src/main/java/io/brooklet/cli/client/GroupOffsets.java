@@ -102,8 +102,10 @@ public final class GroupOffsets {
 
     /** The sum of the known lags. It is null, not 0, unless the group is known to have caught up in every partition. */
     public static @Nullable Long totalLag(List<PartitionLag> progress) {
-        List<Long> known =
-                progress.stream().map(PartitionLag::lag).filter(Objects::nonNull).toList();
+        List<Long> known = progress.stream()
+                .map(PartitionLag::lag)
+                .filter(Objects::nonNull)
+                .toList();
         long sum = known.stream().mapToLong(Long::longValue).sum();
         return sum > 0 || (!known.isEmpty() && known.size() == progress.size()) ? Long.valueOf(sum) : null;
     }
@@ -168,7 +170,8 @@ public final class GroupOffsets {
                 KafkaFutures.await(
                         admin.alterShareGroupOffsets(group.id(), starts).all());
             } else {
-                var commits = resets.stream().collect(toMap(Reset::partition, change -> new OffsetAndMetadata(change.to())));
+                var commits =
+                        resets.stream().collect(toMap(Reset::partition, change -> new OffsetAndMetadata(change.to())));
                 KafkaFutures.await(
                         admin.alterConsumerGroupOffsets(group.id(), commits).all());
             }

@@ -30,7 +30,8 @@ final class RecordLimits {
     private static final int MIN_BATCH_OVERHEAD_BYTES = 68;
 
     private static final int REQUEST_OVERHEAD_BYTES = 1_024;
-    private static final long DEFAULT_TIMESTAMP_AFTER_MAX_MS = Duration.ofHours(1).toMillis();
+    private static final long DEFAULT_TIMESTAMP_AFTER_MAX_MS =
+            Duration.ofHours(1).toMillis();
 
     private final Map<String, Long> limits = new HashMap<>();
 

@@ -44,7 +44,8 @@ public final class RecordReader implements AutoCloseable {
         timeout = Duration.ofMillis(connection.timeoutMs());
         String group = requireNonNullElse(options.group(), connection.setting("group.id"));
         if (!group.isEmpty() && !options.partitions().isEmpty()) {
-            throw ClientFailure.badUsage( "A group chooses its members' partitions: leave out the group or --partition.");
+            throw ClientFailure.badUsage(
+                    "A group chooses its members' partitions: leave out the group or --partition.");
         }
         boolean committedOnly = options.isolation() == null
                 ? connection.setting("isolation.level").equals("read_committed")

@@ -94,7 +94,8 @@ public record ContainerSettings(
         }
         if (jaasFile != null && hasSasl) {
             all.addAll(new JaasFile(Path.of(jaasFile))
-                    .settingsFor(listeners.stream().map(ContainerSettings::nameOf).toList()));
+                    .settingsFor(
+                            listeners.stream().map(ContainerSettings::nameOf).toList()));
         }
         all.addAll(fromFile);
         all.addAll(hasTls ? credentials.forTls() : List.of());

@@ -35,7 +35,9 @@ record DataVolumes(Path root, Predicate<Path> isOnAVolume) {
             }
         }
         // Bitnami's users mount any of these three.
-        if (Stream.of("bitnami", "bitnami/kafka", BITNAMI_DIR).map(root::resolve).anyMatch(isOnAVolume)) {
+        if (Stream.of("bitnami", "bitnami/kafka", BITNAMI_DIR)
+                .map(root::resolve)
+                .anyMatch(isOnAVolume)) {
             return root.resolve(BITNAMI_DIR);
         }
         return APACHE_DIRS.stream()

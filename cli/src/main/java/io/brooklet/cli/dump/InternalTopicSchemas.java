@@ -28,6 +28,8 @@ import io.brooklet.wire.stored.ShareGroupTargetAssignmentMetadataKey;
 import io.brooklet.wire.stored.ShareGroupTargetAssignmentMetadataValue;
 import io.brooklet.wire.stored.ShareSnapshotKey;
 import io.brooklet.wire.stored.ShareSnapshotValue;
+import io.brooklet.wire.stored.ShareUpdateKey;
+import io.brooklet.wire.stored.ShareUpdateValue;
 import io.brooklet.wire.stored.StreamsGroupCurrentMemberAssignmentKey;
 import io.brooklet.wire.stored.StreamsGroupCurrentMemberAssignmentValue;
 import io.brooklet.wire.stored.StreamsGroupMemberMetadataKey;
@@ -45,11 +47,11 @@ import io.brooklet.wire.stored.TransactionLogValue;
 import java.util.List;
 
 /** The record types of one internal topic, such as {@code __consumer_offsets}, with their decoders. */
-record InternalTopicSchemas(List<Layout> layouts) {
+public record InternalTopicSchemas(List<Layout> layouts) {
     /** The key version of an offset commit before Kafka 0.9. Its fields are the same. */
-    private static final short FIRST_OFFSET_KEY = 0;
+    public static final short FIRST_OFFSET_KEY = 0;
 
-    static final InternalTopicSchemas OFFSETS = new InternalTopicSchemas(List.of(
+    public static final InternalTopicSchemas OFFSETS = new InternalTopicSchemas(List.of(
             new Layout(
                     FIRST_OFFSET_KEY, OffsetCommitKey::read, OffsetCommitValue.NEWEST_VERSION, OffsetCommitValue::read),
             new Layout(
@@ -128,19 +130,28 @@ record InternalTopicSchemas(List<Layout> layouts) {
                     ShareGroupCurrentMemberAssignmentValue::read),
             new Layout(
                     StreamsGroupTopologyKey.KEY, StreamsGroupTopologyKey::read, 0, StreamsGroupTopologyValue::read)));
-    static final InternalTopicSchemas TRANSACTIONS = new InternalTopicSchemas(List.of(new Layout(
+    public static final InternalTopicSchemas TRANSACTIONS = new InternalTopicSchemas(List.of(new Layout(
             TransactionLogKey.KEY,
             TransactionLogKey::read,
             TransactionLogValue.NEWEST_VERSION,
             TransactionLogValue::read)));
-    static final InternalTopicSchemas SHARES = new InternalTopicSchemas(
-            List.of(new Layout(ShareSnapshotKey.KEY, ShareSnapshotKey::read, 0, ShareSnapshotValue::read)));
+    public static final InternalTopicSchemas SHARES = new InternalTopicSchemas(List.of(
+            new Layout(
+                    ShareSnapshotKey.KEY,
+                    ShareSnapshotKey::read,
+                    ShareSnapshotValue.NEWEST_VERSION,
+                    ShareSnapshotValue::read),
+            new Layout(
+                    ShareUpdateKey.KEY,
+                    ShareUpdateKey::read,
+                    ShareUpdateValue.NEWEST_VERSION,
+                    ShareUpdateValue::read)));
 
     /** The key and value decoders for one record type. */
-    record Layout(short type, StoredRecord.Decoder<?> keys, int newestVersion, StoredRecord.Decoder<?> values) {}
+    public record Layout(short type, StoredRecord.Decoder<?> keys, int newestVersion, StoredRecord.Decoder<?> values) {}
 
     /** Names the layout after its key class, less "Key". Throws {@link MalformedException} for an unknown type. */
-    Fields decode(StoredRecord record) {
+    public Fields decode(StoredRecord record) {
         Layout layout = layouts.stream()
                 .filter(each -> each.type == record.type())
                 .findAny()

@@ -180,7 +180,8 @@ final class ClusterMode implements ReplicationMode {
         LeaderRouter router = parts().router;
         parts().metadata.afterDeletion(coordinators::dropDeletedTopics);
         for (ReplicatedGroup group : groups) {
-            Predicate<TopicPartition> isInGroup = partition -> groupOf(partition).equals(group);
+            Predicate<TopicPartition> isInGroup =
+                    partition -> groupOf(partition).equals(group);
             group.watch(leads -> {
                 if (leads) {
                     coordinators.load(isInGroup);

@@ -30,7 +30,9 @@ import java.util.stream.Stream;
 /** Describes the Raft groups for the admin API and tests, and transfers their leadership. */
 final class RaftQuorum implements Quorum {
     private static final PeerApi<Transfer, Boolean> TRANSFER_LEADERSHIP = new PeerApi<>(
-            PeerMessageType.TRANSFER_LEADERSHIP, Codec.of(Codec.INT, Transfer::group, Codec.INT, Transfer::newLeader, Transfer::new), Codec.FLAG);
+            PeerMessageType.TRANSFER_LEADERSHIP,
+            Codec.of(Codec.INT, Transfer::group, Codec.INT, Transfer::newLeader, Transfer::new),
+            Codec.FLAG);
     private static final int RETRY_MS = 20;
 
     private final List<ReplicatedGroup> groups;
@@ -54,7 +56,8 @@ final class RaftQuorum implements Quorum {
         this.peers = peers;
         peers.handle(
                 TRANSFER_LEADERSHIP,
-                (peerId, transfer) -> LeaderRouter.await(groups.get(transfer.group).transferLeadership(transfer.newLeader), peers.requestTimeoutMs()));
+                (peerId, transfer) -> LeaderRouter.await(
+                        groups.get(transfer.group).transferLeadership(transfer.newLeader), peers.requestTimeoutMs()));
     }
 
     @Override

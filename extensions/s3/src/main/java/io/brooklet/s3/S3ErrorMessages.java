@@ -11,9 +11,8 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 record S3ErrorMessages(StoreProvider.Location location) {
 
     static String codeOf(S3Exception error) {
-        String code = error.awsErrorDetails() == null
-                ? null
-                : error.awsErrorDetails().errorCode();
+        String code =
+                error.awsErrorDetails() == null ? null : error.awsErrorDetails().errorCode();
         return requireNonNullElse(code, "HTTP " + error.statusCode());
     }
 

@@ -193,7 +193,9 @@ public final class GroupsCommand extends ClientCommand {
     }
 
     private static Fields resetFields(GroupOffsets.Reset resetFields) {
-        return partitionFields(resetFields.partition()).with("oldOffset", resetFields.from()).with("newOffset", resetFields.to());
+        return partitionFields(resetFields.partition())
+                .with("oldOffset", resetFields.from())
+                .with("newOffset", resetFields.to());
     }
 
     private static Fields partitionFields(TopicPartition partition) {

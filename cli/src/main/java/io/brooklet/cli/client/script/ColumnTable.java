@@ -32,7 +32,7 @@ final class ColumnTable {
                 .map(cell -> cell == null || cell.toString().isEmpty() ? "-" : cell.toString())
                 .toList();
         Arrays.setAll(widths, column -> Math.max(widths[column], row.get(column).length()));
- rows.add(row);
+        rows.add(row);
     }
 
     /** Leaves out the columns with these headings, unless the condition holds. */
@@ -55,8 +55,8 @@ final class ColumnTable {
         var line = new StringBuilder();
         for (int column = 0; column < widths.length; column++) {
             if (!hidden.contains(rows.get(0).get(column))) {
-line.append(String.format("%-" + Math.max(1, widths[column]) + "s ", row.get(column)));
-}
+                line.append(String.format("%-" + Math.max(1, widths[column]) + "s ", row.get(column)));
+            }
         }
         return line.toString().stripTrailing();
     }

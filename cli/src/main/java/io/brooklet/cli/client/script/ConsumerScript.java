@@ -149,13 +149,13 @@ public final class ConsumerScript extends KafkaScript {
         if (name.equals("NoOpMessageFormatter")) {
             return record -> {};
         }
-        List<InternalTopicFormatter.Layout> layouts = InternalTopicFormatter.LAYOUTS.get(name);
-        if (layouts == null) {
+        RecordFormatter internal = InternalTopicFormatter.named(name, output);
+        if (internal == null) {
             throw ClientFailure.badUsage(
                     "There is no formatter " + Printable.of(formatter) + " here: leave out --formatter."
                             + " brooklet dump-log --print-data-log decodes every record of the internal topics.");
         }
-        return new InternalTopicFormatter(output, layouts);
+        return internal;
     }
 
     private Map<String, String> consumerSettings() {

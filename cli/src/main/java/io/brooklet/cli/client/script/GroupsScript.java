@@ -296,7 +296,8 @@ public final class GroupsScript extends KafkaScript {
             output.notice("Nothing was changed: add --execute.");
         }
         if (export) {
-            plans.forEach((id, resets) -> resets.forEach(change -> print(OffsetsFile.row(isOnlyGroup ? null : id, change))));
+            plans.forEach(
+                    (id, resets) -> resets.forEach(change -> print(OffsetsFile.row(isOnlyGroup ? null : id, change))));
             print("");
         } else {
             var table = new ColumnTable("GROUP:15 TOPIC:15 PARTITION:10 NEW-OFFSET");

@@ -146,7 +146,8 @@ abstract class KafkaScript implements Callable<Integer> {
         var settings = new HashMap<>(given);
         settings.put("bootstrap.servers", bootstrapServer);
         ClusterConnection.warningsFor(settings.keySet()).forEach(output::notice);
-        String apiTimeoutMs = settings.getOrDefault(API_TIMEOUT_SETTING, "60000").strip();
+        String apiTimeoutMs =
+                settings.getOrDefault(API_TIMEOUT_SETTING, "60000").strip();
         require(apiTimeoutMs.matches("\\d{1,9}"), API_TIMEOUT_SETTING + " must be a number of milliseconds.");
         long deadlineNanos = System.nanoTime()
                 + Duration.ofMillis(Math.min(maxWaitMs, Long.parseLong(apiTimeoutMs)))

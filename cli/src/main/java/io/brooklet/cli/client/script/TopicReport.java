@@ -1,7 +1,6 @@
 package io.brooklet.cli.client.script;
 
 import static io.brooklet.cli.client.TopicOperations.hasLeader;
-
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
@@ -77,7 +76,6 @@ final class TopicReport {
                 || (underMinIsr && (inSync < minIsr || !hasLeader(partition)))
                 || (atMinIsr && inSync == minIsr);
     }
-
 
     private static String ids(@Nullable List<Node> nodes) {
         return nodes == null ? "N/A" : nodes.stream().map(Node::idString).collect(joining(","));

@@ -84,7 +84,8 @@ public final class PeerStatusTracker implements AutoCloseable {
         } catch (IOException e) {
             Report last = reports.get(peer.id());
             boolean wasReachable = last != null && last.isReachable;
-            reports.computeIfPresent(peer.id(), (id, report) -> new Report(report.status, report.requestedNanos, false));
+            reports.computeIfPresent(
+                    peer.id(), (id, report) -> new Report(report.status, report.requestedNanos, false));
             if (!(e instanceof PeerRefusedException)) {
                 peer.disconnect();
             }

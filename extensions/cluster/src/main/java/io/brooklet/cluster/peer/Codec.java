@@ -54,7 +54,8 @@ public record Codec<T>(Function<WireReader, T> reader, BiConsumer<WireWriter, T>
     public static <T, A, B> Codec<T> of(
             Codec<A> a, Function<T, A> first, Codec<B> b, Function<T, B> second, BiFunction<A, B, T> constructor) {
         return new Codec<>(
-                in -> constructor.apply(a.read(in), b.read(in)), a.writing(first).andThen(b.writing(second)));
+                in -> constructor.apply(a.read(in), b.read(in)),
+                a.writing(first).andThen(b.writing(second)));
     }
 
     public static <T, A, B, C> Codec<T> of(

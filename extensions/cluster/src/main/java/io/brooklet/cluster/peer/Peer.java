@@ -57,10 +57,10 @@ public final class Peer {
         return pooled.membershipState;
     }
 
-    public <Q, A> A call(PeerApi<Q, A> call, Q request, int timeoutMs) throws IOException {
+    public <Q, A> A call(PeerApi<Q, A> api, Q request, int timeoutMs) throws IOException {
         return exchange(connection -> {
-            connection.send(call.type(), call.request().encode(request));
-            return call.response().decode(connection.awaitResponse(timeoutMs));
+            connection.send(api.type(), api.request().encode(request));
+            return api.response().decode(connection.awaitResponse(timeoutMs));
         });
     }
 
@@ -130,7 +130,8 @@ public final class Peer {
             return new Pooled(
                     socket,
                     connection,
-                    MembershipState.CODEC.decode(connection.awaitResponse(PeerAcceptor.HANDSHAKE_TIMEOUT_MS, PeerHandshake.MAX_BYTES)));
+                    MembershipState.CODEC.decode(
+                            connection.awaitResponse(PeerAcceptor.HANDSHAKE_TIMEOUT_MS, PeerHandshake.MAX_BYTES)));
         } catch (IOException | MalformedException e) {
             drop(socket);
             String reason = e instanceof UnknownHostException ? "its name does not resolve" : e.getMessage();

@@ -112,7 +112,7 @@ final class PeerAcceptor implements Closeable {
             OptionalInt peerId = admit(connection, secured);
             unauthenticated.remove(socket);
             while (peerId.isPresent()) {
-                response(peerId.getAsInt(), connection.receive(IDLE_MS, Integer.MAX_VALUE), connection);
+                handle(peerId.getAsInt(), connection.receive(IDLE_MS, Integer.MAX_VALUE), connection);
             }
             connection.flush();
         } catch (SSLHandshakeException e) {
@@ -129,8 +129,9 @@ final class PeerAcceptor implements Closeable {
     private OptionalInt admit(PeerConnection connection, Socket secured) throws IOException {
         String refusal;
         try {
-            PeerHandshake handshake = PeerHandshake.CODEC.decode(
-                    connection.receive(HANDSHAKE_TIMEOUT_MS, PeerHandshake.MAX_BYTES).body());
+            PeerHandshake handshake = PeerHandshake.CODEC.decode(connection
+                    .receive(HANDSHAKE_TIMEOUT_MS, PeerHandshake.MAX_BYTES)
+                    .body());
             refusal = peers.security().refusalOf(secured, handshake.credentials());
             refusal = refusal != null ? refusal : mismatchOf(handshake, peers.voters());
             if (refusal == null) {
@@ -157,7 +158,7 @@ final class PeerAcceptor implements Closeable {
                         + voters.self();
     }
 
-    private void response(int peerId, PeerConnection.Frame frame, PeerConnection connection) throws IOException {
+    private void handle(int peerId, PeerConnection.Frame frame, PeerConnection connection) throws IOException {
         try {
             peers.handlerOf(frame.type()).respond(peerId, frame, connection);
         } catch (IOException | MalformedException e) {

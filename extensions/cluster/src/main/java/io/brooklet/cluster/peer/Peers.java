@@ -39,7 +39,7 @@ public final class Peers implements AutoCloseable {
 
     /** Handles a decoded {@link PeerApi} request, and returns its single response. */
     public interface ApiHandler<Q, A> {
-        A response(int peerId, Q request) throws IOException;
+        A handle(int peerId, Q request) throws IOException;
     }
 
     /** Opens the port. Handshakes get {@code first} as their response until {@link #setMembershipState}. */
@@ -55,7 +55,11 @@ public final class Peers implements AutoCloseable {
         acceptor = new PeerAcceptor(this, listener);
         String securityWarning = PeerSecurity.securityWarning(settings, listener);
         if (securityWarning != null && !acceptor.isOnLoopback()) {
-            LOG.warn("The listener {} for the other nodes, on {}, {}.", listener.name(), listener.bound(), securityWarning);
+            LOG.warn(
+                    "The listener {} for the other nodes, on {}, {}.",
+                    listener.name(),
+                    listener.bound(),
+                    securityWarning);
         }
         acceptor.open();
     }
@@ -90,13 +94,13 @@ public final class Peers implements AutoCloseable {
         handlers.put(type, handler);
     }
 
-    public <Q, A> void handle(PeerApi<Q, A> call, ApiHandler<Q, A> handler) {
+    public <Q, A> void handle(PeerApi<Q, A> api, ApiHandler<Q, A> handler) {
         respond(
-                call.type(),
+                api.type(),
                 (peerId, frame, connection) -> connection.send(
                         PeerMessageType.RESPONSE,
-                        call.response()
-                                .encode(handler.response(peerId, call.request().decode(frame.body())))));
+                        api.response()
+                                .encode(handler.handle(peerId, api.request().decode(frame.body())))));
     }
 
     /** See {@link Quorum#setIsolated}. */

@@ -36,9 +36,11 @@ record CommandBatch(long metadataOffset, List<PartitionCommand> commands) {
         }
     }
 
-    int commandBytes() { return commands.stream().mapToInt(PartitionCommand::sizeBytes).sum(); }
+    int commandBytes() {
+        return commands.stream().mapToInt(PartitionCommand::sizeBytes).sum();
+    }
 
-List<ByteString> toEntries(long term) {
+    List<ByteString> toEntries(long term) {
         int sizeBytes = Long.BYTES + commandBytes();
         ByteBuffer body = ByteBuffer.allocate(sizeBytes).putLong(metadataOffset);
         for (PartitionCommand each : commands) {

@@ -157,13 +157,13 @@ final class LeaderTerm {
     private synchronized List<CommandBatch.PartitionCommand> takeBatch() {
         isDue = false;
         var taken = new ArrayList<Pending>();
-        
+
         for (long sizeBytes = Long.BYTES; !isOver && !waiting.isEmpty(); ) {
             sizeBytes += waiting.element().command.sizeBytes();
             if (!taken.isEmpty() && sizeBytes > CommandBatch.MAX_ENTRY_BYTES) {
                 break;
             }
-            
+
             taken.add(waiting.remove());
         }
         if (!taken.isEmpty()) {

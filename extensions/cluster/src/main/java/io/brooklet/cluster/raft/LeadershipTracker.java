@@ -115,14 +115,16 @@ final class LeadershipTracker {
             return completedFuture(current != null && wanted == services.self());
         }
         List<Integer> candidates = wanted != Leadership.NOBODY ? List.of(wanted) : replicas;
-        Optional<Integer> newLeader = candidates.stream().filter(known::canTakeOver).findFirst();
+        Optional<Integer> newLeader =
+                candidates.stream().filter(known::canTakeOver).findFirst();
         if (newLeader.isEmpty()) {
             return completedFuture(false);
         }
         int timeoutMs = services.peers().timeoutMs();
         return current.drain()
                 .thenComposeAsync(
-                        drained -> current.isOver() ? completedFuture(false) : raft.transferTo(newLeader.get(), timeoutMs),
+                        drained ->
+                                current.isOver() ? completedFuture(false) : raft.transferTo(newLeader.get(), timeoutMs),
                         thread)
                 .whenCompleteAsync(
                         (moved, bug) -> {
@@ -203,7 +205,8 @@ final class LeadershipTracker {
         return replicas.stream()
                 .filter(id -> id == elected
                         || (leader.inSync().contains(id)
-                                && (id == services.self() || services.peerStatus().isServing(id))))
+                                && (id == services.self()
+                                        || services.peerStatus().isServing(id))))
                 .toList();
     }
 

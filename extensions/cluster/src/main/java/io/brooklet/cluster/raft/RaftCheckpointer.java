@@ -49,7 +49,8 @@ final class RaftCheckpointer {
             }
         }
         // If the metadata log lost these topics, recovery would set their folders aside.
-        endOffsets.putIfAbsent(MetadataReplica.ID, services.replicas().metadata().knownOffset());
+        endOffsets.putIfAbsent(
+                MetadataReplica.ID, services.replicas().metadata().knownOffset());
         var moved = new RaftCheckpoint(applied.getTerm(), applied.getIndex(), endOffsets);
         moved.write(services.replicas().disk(), services.folder(), services.nameOf(group));
         checkpoint = moved;

@@ -90,7 +90,8 @@ record RaftFiles(RaftStorage storage, Disk disk) {
      * Raft requires dropping it. The newest files go first, so that a crash leaves a log that is dropped again.
      */
     private void dropLogUnlessItContinues(TermIndex checkpoint) throws IOException {
-        var newestFirst = new ArrayList<>(checkpoint.getIndex() < 0 ? List.of() : LogSegmentPath.getLogSegmentPaths(storage));
+        var newestFirst =
+                new ArrayList<>(checkpoint.getIndex() < 0 ? List.of() : LogSegmentPath.getLogSegmentPaths(storage));
         Collections.reverse(newestFirst);
         var atOrBelow = new AtomicReference<TermIndex>();
         for (int i = 0; i < newestFirst.size() && atOrBelow.get() == null; i++) {

@@ -144,7 +144,9 @@ final class RaftStateMachine extends BaseStateMachine {
         RaftCheckpoint checkpoint = checkpointer.checkpoint();
         return checkpoint.index() < 0
                 ? null
-                : new CheckpointSnapshot(TermIndex.valueOf(checkpoint.term(), checkpoint.index()), StoredMembership.fileIn(services.folder()));
+                : new CheckpointSnapshot(
+                        TermIndex.valueOf(checkpoint.term(), checkpoint.index()),
+                        StoredMembership.fileIn(services.folder()));
     }
 
     @Override
@@ -152,14 +154,10 @@ final class RaftStateMachine extends BaseStateMachine {
         LogEntryProto entry = transaction.getLogEntry();
         ByteString data = entry.getStateMachineLogEntry().getLogData();
         CommandBatch batch = assembler.take(data, entry.getTerm());
-        List<CompletableFuture<ErrorCode>> results =
-                batch == null ? null : applyAll(batch, TermIndex.valueOf(entry));
+        List<CompletableFuture<ErrorCode>> results = batch == null ? null : applyAll(batch, TermIndex.valueOf(entry));
         pass(entry.getTerm(), entry.getIndex());
         if (batch != null && results != null) {
-            listener.applied(
-                    entry.getTerm(),
-                    results,
-                    batch.commandBytes());
+            listener.applied(entry.getTerm(), results, batch.commandBytes());
         }
         return NO_REPLY;
     }

@@ -56,7 +56,8 @@ public final class ReplicatedGroup implements AutoCloseable {
         thread = new SchedulerThread("brooklet-" + name());
         checkpointer = new RaftCheckpointer(services, number);
         snapshots = new SnapshotInstaller(services, number, lock);
-        requestHandler = new RaftRequestHandler(this, services.membership().floors().get(number), snapshots);
+        requestHandler =
+                new RaftRequestHandler(this, services.membership().floors().get(number), snapshots);
         leadership = new LeadershipTracker(services, number, thread, this::refresh);
     }
 
@@ -69,7 +70,8 @@ public final class ReplicatedGroup implements AutoCloseable {
                 PeerMessageType.START_ELECTION)) {
             peers.respond(
                     type,
-                    (peerId, frame, connection) -> groups.get(frame.group()).requestHandler.respond(peerId, frame, connection));
+                    (peerId, frame, connection) ->
+                            groups.get(frame.group()).requestHandler.respond(peerId, frame, connection));
         }
     }
 
@@ -255,7 +257,9 @@ public final class ReplicatedGroup implements AutoCloseable {
     /** Repairs damaged partition logs, and reopens a failed Raft log once the disk works again. */
     private void recover() {
         RaftServerRun current = raft;
-        if (current != null && current.info().isAlive() && !current.stateMachine().hasEnded()) {
+        if (current != null
+                && current.info().isAlive()
+                && !current.stateMachine().hasEnded()) {
             current.stateMachine().repairDamagedLogs(() -> leadership.leaderTerm() != null);
         } else {
             reopen(current);

@@ -33,14 +33,14 @@ public record LogSnapshotFetcher(Replicas replicas, Peers peers) {
 
     /** Returns once every log of the group has everything that the source had when this was called. */
     public void catchUp(int group, Peer source) throws IOException {
-        LogSnapshotSender.GroupOffsets offsets = source.call(LogSnapshotSender.LIST_OFFSETS, group, peers.requestTimeoutMs());
+        LogSnapshotSender.GroupOffsets offsets =
+                source.call(LogSnapshotSender.LIST_OFFSETS, group, peers.requestTimeoutMs());
         if (group != RaftGroupLayout.METADATA_GROUP
                 && !replicas.metadata().awaitPublished(offsets.metadataOffset(), peers.requestTimeoutMs())) {
             throw new IOException("this node's list of topics is still behind");
         }
         var anyCopy = new LogSnapshotSender.RequiredEntry(group, -1);
-        for (Map.Entry<TopicIdPartition, ReplicaOffsets> theirs :
-                offsets.logs().entrySet()) {
+        for (Map.Entry<TopicIdPartition, ReplicaOffsets> theirs : offsets.logs().entrySet()) {
             TopicIdPartition id = theirs.getKey();
             try {
                 Partition own = replicas.find(id);
@@ -57,11 +57,15 @@ public record LogSnapshotFetcher(Replicas replicas, Peers peers) {
     }
 
     /** Replaces a log with a copy from any peer that has applied the required entry and reaches the end offset. */
-    public void repair(TopicIdPartition id, LogSnapshotSender.RequiredEntry required, long endOffset) throws IOException {
+    public void repair(TopicIdPartition id, LogSnapshotSender.RequiredEntry required, long endOffset)
+            throws IOException {
         var refusals = new ArrayList<String>();
         for (Peer source : peers.all()) {
             try {
-                copy(source, new LogSnapshotSender.SnapshotRequest(id, LogSnapshot.NOTHING_USABLE, required), endOffset);
+                copy(
+                        source,
+                        new LogSnapshotSender.SnapshotRequest(id, LogSnapshot.NOTHING_USABLE, required),
+                        endOffset);
                 LOG.info("Replaced this node's copy of {} with that of {}.", replicas.nameOf(id), source);
                 return;
             } catch (IOException e) {
@@ -77,8 +81,9 @@ public record LogSnapshotFetcher(Replicas replicas, Peers peers) {
             connection.send(
                     LogSnapshotSender.FETCH_SNAPSHOT.type(),
                     LogSnapshotSender.FETCH_SNAPSHOT.request().encode(request));
-            LogSnapshotSender.SnapshotHeader outline =
-                    LogSnapshotSender.FETCH_SNAPSHOT.response().decode(connection.awaitResponse(peers.requestTimeoutMs()));
+            LogSnapshotSender.SnapshotHeader outline = LogSnapshotSender.FETCH_SNAPSHOT
+                    .response()
+                    .decode(connection.awaitResponse(peers.requestTimeoutMs()));
             if (outline.endOffset() < minEndOffset) {
                 throw new IOException("its copy ends at offset " + outline.endOffset());
             }

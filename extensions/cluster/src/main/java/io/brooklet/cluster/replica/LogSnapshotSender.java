@@ -42,7 +42,12 @@ public final class LogSnapshotSender {
                     SnapshotRequest::id,
                     Codec.LONG,
                     SnapshotRequest::endOffset,
-                    Codec.of(Codec.INT, RequiredEntry::group, Codec.LONG, RequiredEntry::appliedIndex, RequiredEntry::new),
+                    Codec.of(
+                            Codec.INT,
+                            RequiredEntry::group,
+                            Codec.LONG,
+                            RequiredEntry::appliedIndex,
+                            RequiredEntry::new),
                     SnapshotRequest::required,
                     SnapshotRequest::new),
             Codec.of(
@@ -97,7 +102,8 @@ public final class LogSnapshotSender {
     public void serve(Peers peers) {
         peers.handle(LIST_OFFSETS, (peerId, group) -> offsetsOf(group));
         peers.respond(
-                FETCH_SNAPSHOT.type(), (peerId, frame, connection) -> send(FETCH_SNAPSHOT.request().decode(frame.body()), connection));
+                FETCH_SNAPSHOT.type(),
+                (peerId, frame, connection) -> send(FETCH_SNAPSHOT.request().decode(frame.body()), connection));
     }
 
     private GroupOffsets offsetsOf(int group) throws IOException {
@@ -125,8 +131,10 @@ public final class LogSnapshotSender {
         try (LogSnapshot copy = partition.log().snapshotFor(request.endOffset)) {
             connection.send(
                     PeerMessageType.RESPONSE,
-                    FETCH_SNAPSHOT.response()
-                            .encode(new SnapshotHeader(copy.isWhole(), copy.outline(), Optional.ofNullable(copy.catalog()))));
+                    FETCH_SNAPSHOT
+                            .response()
+                            .encode(new SnapshotHeader(
+                                    copy.isWhole(), copy.outline(), Optional.ofNullable(copy.catalog()))));
             copy.forEachBatch((batch, startsSegment) -> connection.send(
                     PeerMessageType.RESPONSE,
                     LogCommandCodec.encode(new LogCommand.Append(batch, clock.wallMs(), startsSegment))));

@@ -46,10 +46,10 @@ public final class LeaderRouter implements AutoCloseable {
     private final Peers peers;
     private final Leadership leadership;
     private final MetadataReplica metadata;
-    private final Uuid run;
+    private final Uuid incarnationId;
     private final AtomicLong generation = new AtomicLong();
     private final Map<Uuid, Long> generationsSeen = new HashMap<>();
-    private final Map<Integer, ExecutorService> callers = new HashMap<>();
+    private final Map<Integer, ExecutorService> clientPools = new HashMap<>();
 
     /** Handles a request on the leader. It must not block. */
     interface Handler<Q, A> {
@@ -58,19 +58,20 @@ public final class LeaderRouter implements AutoCloseable {
 
     /** One routed API. Every node can both send and handle its requests. */
     final class Route<Q, A> {
-        private final PeerApi<RoutedRequest<Q>, A> call;
+        private final PeerApi<RoutedRequest<Q>, A> api;
         private final Handler<Q, A> handler;
         private final Predicate<A> isRetriable;
 
-        private Route(PeerApi<Q, A> call, Handler<Q, A> handler, Predicate<A> isRetriable) {
-            this.call = new PeerApi<>(call.type(), RoutedRequest.codec(call.request()), call.response());
+        private Route(PeerApi<Q, A> api, Handler<Q, A> handler, Predicate<A> isRetriable) {
+            this.api = new PeerApi<>(api.type(), RoutedRequest.codec(api.request()), api.response());
             this.handler = handler;
             this.isRetriable = isRetriable;
         }
 
         /** The response of the partition's leader, or {@code fallback} if no leader responds in time. */
         CompletableFuture<A> forward(TopicPartition partition, Q request, A fallback) {
-            return forward(partition, request, fallback, System.nanoTime() + MILLISECONDS.toNanos(peers.requestTimeoutMs()));
+            return forward(
+                    partition, request, fallback, System.nanoTime() + MILLISECONDS.toNanos(peers.requestTimeoutMs()));
         }
 
         private CompletableFuture<A> forward(TopicPartition partition, Q request, A fallback, long deadlineNanos) {
@@ -94,22 +95,22 @@ public final class LeaderRouter implements AutoCloseable {
                     ? completedFuture(Optional.empty())
                     : send(
                             leader.nodeId(),
-                            call,
+                            api,
                             () -> new RoutedRequest<>(
-                                    new Stamp(run, generation.get(), metadata.knownOffset()),
+                                    new RequestHeader(incarnationId, generation.get(), metadata.knownOffset()),
                                     partition,
                                     leader.epoch(),
                                     request));
         }
 
         private A handle(int peerId, RoutedRequest<Q> routed) throws IOException {
-            if (!metadata.awaitPublished(routed.stamp.metadataOffset, peers.timeoutMs())) {
+            if (!metadata.awaitPublished(routed.header.metadataOffset, peers.timeoutMs())) {
                 throw new PeerRefusedException("its list of topics is behind");
             }
             CompletableFuture<A> response;
             synchronized (generationsSeen) {
-                if (generationsSeen.merge(routed.stamp.run, routed.stamp.generation, Math::max)
-                                > routed.stamp.generation
+                if (generationsSeen.merge(routed.header.incarnationId, routed.header.generation, Math::max)
+                                > routed.header.generation
                         || leadership.leaderOf(routed.partition).epoch() != routed.epoch) {
                     throw new PeerRefusedException("the call is out of date");
                 }
@@ -119,21 +120,21 @@ public final class LeaderRouter implements AutoCloseable {
         }
     }
 
-    private record Stamp(Uuid run, long generation, long metadataOffset) {}
+    private record RequestHeader(Uuid incarnationId, long generation, long metadataOffset) {}
 
-    private record RoutedRequest<Q>(Stamp stamp, TopicPartition partition, int epoch, Q request) {
+    private record RoutedRequest<Q>(RequestHeader header, TopicPartition partition, int epoch, Q request) {
         static <Q> Codec<RoutedRequest<Q>> codec(Codec<Q> request) {
-            Codec<Stamp> stamp = Codec.of(
+            Codec<RequestHeader> header = Codec.of(
                     Codec.UUID,
-                    Stamp::run,
+                    RequestHeader::incarnationId,
                     Codec.LONG,
-                    Stamp::generation,
+                    RequestHeader::generation,
                     Codec.LONG,
-                    Stamp::metadataOffset,
-                    Stamp::new);
+                    RequestHeader::metadataOffset,
+                    RequestHeader::new);
             return Codec.of(
-                    stamp,
-                    RoutedRequest::stamp,
+                    header,
+                    RoutedRequest::header,
                     Codec.PARTITION,
                     RoutedRequest::partition,
                     Codec.INT,
@@ -148,7 +149,7 @@ public final class LeaderRouter implements AutoCloseable {
         this.peers = peers;
         this.leadership = leadership;
         this.metadata = metadata;
-        run = Uuid.random(random);
+        incarnationId = Uuid.random(random);
         for (Peer peer : peers.all()) {
             var pool = new ThreadPoolExecutor(
                     THREADS_PER_NODE, THREADS_PER_NODE, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
@@ -157,7 +158,7 @@ public final class LeaderRouter implements AutoCloseable {
                         return thread;
                     });
             pool.allowCoreThreadTimeOut(true);
-            callers.put(peer.id(), pool);
+            clientPools.put(peer.id(), pool);
         }
     }
 
@@ -176,10 +177,10 @@ public final class LeaderRouter implements AutoCloseable {
     }
 
     /** Sends one request to one node, without retries. The result is empty if it fails. */
-    public <Q, A> CompletableFuture<Optional<A>> send(int nodeId, PeerApi<Q, A> call, Supplier<Q> request) {
+    public <Q, A> CompletableFuture<Optional<A>> send(int nodeId, PeerApi<Q, A> api, Supplier<Q> request) {
         try {
             return CompletableFuture.supplyAsync(
-                    () -> call(peers.get(nodeId), call, request.get()), requireNonNull(callers.get(nodeId)));
+                    () -> call(peers.get(nodeId), api, request.get()), requireNonNull(clientPools.get(nodeId)));
         } catch (RejectedExecutionException closed) {
             return completedFuture(Optional.empty());
         }
@@ -187,7 +188,7 @@ public final class LeaderRouter implements AutoCloseable {
 
     @Override
     public void close() {
-        callers.values().forEach(ExecutorService::shutdown);
+        clientPools.values().forEach(ExecutorService::shutdown);
     }
 
     Peers peers() {
@@ -199,15 +200,15 @@ public final class LeaderRouter implements AutoCloseable {
     }
 
     /** {@code isRetriable} recognizes the response of a node that is not the leader, or is not ready yet. */
-    <Q, A> Route<Q, A> route(PeerApi<Q, A> call, Handler<Q, A> handler, Predicate<A> isRetriable) {
-        var route = new Route<>(call, handler, isRetriable);
-        peers.handle(route.call, route::handle);
+    <Q, A> Route<Q, A> route(PeerApi<Q, A> api, Handler<Q, A> handler, Predicate<A> isRetriable) {
+        var route = new Route<>(api, handler, isRetriable);
+        peers.handle(route.api, route::handle);
         return route;
     }
 
-    private <Q, A> Optional<A> call(Peer peer, PeerApi<Q, A> call, Q request) {
+    private <Q, A> Optional<A> call(Peer peer, PeerApi<Q, A> api, Q request) {
         try {
-            return Optional.of(peer.call(call, request, peers.requestTimeoutMs()));
+            return Optional.of(peer.call(api, request, peers.requestTimeoutMs()));
         } catch (PeerRefusedException e) {
             return Optional.empty();
         } catch (IOException e) {

@@ -86,7 +86,7 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
                 (peerId, batch) -> replica.partition().appendIfNext(new RecordBatch(ByteBuffer.wrap(batch.toArray()))),
                 error -> error == ErrorCode.NOT_LEADER_OR_FOLLOWER);
         router.peers()
-                .response(
+                .handle(
                         AWAIT,
                         (peerId, offset) ->
                                 replica.awaitPublished(offset, router.peers().timeoutMs()));
@@ -104,7 +104,8 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
             Function<ErrorCode, T> refusal, BiFunction<MetadataStateMachine, Step, T> operation) {
         long deadlineNanos = newDeadline();
         return CompletableFuture.supplyAsync(
-                () -> decide(operation, deadlineNanos).fold(response -> response, failure -> refusal.apply(failure.code())),
+                () -> decide(operation, deadlineNanos)
+                        .fold(response -> response, failure -> refusal.apply(failure.code())),
                 thread);
     }
 

@@ -84,8 +84,8 @@ public final class RoutedShareCoordinator implements ShareCoordinatorClient {
                 held -> local.release(held.member().groupId(), held.member().id(), held.partitions()));
         describe = route(ShareApis.DESCRIBE, local::describe);
         reset = route(ShareApis.RESET, starts -> local.reset(starts.groupId(), starts.value()));
-        delete = route(
-                ShareApis.DELETE, topics -> local.delete(topics.groupId(), Set.copyOf(topics.value())::contains));
+        delete =
+                route(ShareApis.DELETE, topics -> local.delete(topics.groupId(), Set.copyOf(topics.value())::contains));
         router.peers().handle(ShareApis.WAKE, (peerId, member) -> wake(member));
     }
 
@@ -142,7 +142,8 @@ public final class RoutedShareCoordinator implements ShareCoordinatorClient {
     @Override
     public CompletableFuture<Result<String>> releaseUnsent(
             String groupId, String memberId, TopicIdPartition partition, List<AcquiredRecords> unsent) {
-        return forward(releaseUnsent, groupId, new ShareApis.ReleaseUnsent(new Member(groupId, memberId), partition, unsent));
+        return forward(
+                releaseUnsent, groupId, new ShareApis.ReleaseUnsent(new Member(groupId, memberId), partition, unsent));
     }
 
     /** Waits for the member's last fetch, and skips partitions that it may now be reading from another leader. */

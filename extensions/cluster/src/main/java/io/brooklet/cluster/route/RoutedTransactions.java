@@ -79,7 +79,8 @@ public final class RoutedTransactions implements TransactionParticipants {
                 RETRIABLE::contains);
     }
 
-    public static TransactionCoordinatorClient coordinatorClient(LeaderRouter router, TransactionCoordinator coordinator) {
+    public static TransactionCoordinatorClient coordinatorClient(
+            LeaderRouter router, TransactionCoordinator coordinator) {
         LeaderRouter.Route<AddPartitionsToTxn, List<ErrorCode>> addPartitions = router.route(
                 ADD_PARTITIONS_TO_TXN,
                 (peerId, request) -> coordinator.addPartitions(request),
@@ -108,6 +109,7 @@ public final class RoutedTransactions implements TransactionParticipants {
     @Override
     public CompletableFuture<ErrorCode> writeMarker(
             TopicPartition partition, TransactionMarker marker, boolean raisesEpoch) {
-        return writeMarker.forward(partition, new MarkerRequest(partition, marker, raisesEpoch), ErrorCode.NOT_LEADER_OR_FOLLOWER);
+        return writeMarker.forward(
+                partition, new MarkerRequest(partition, marker, raisesEpoch), ErrorCode.NOT_LEADER_OR_FOLLOWER);
     }
 }

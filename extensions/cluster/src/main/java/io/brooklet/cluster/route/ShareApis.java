@@ -115,7 +115,9 @@ final class ShareApis {
             Codec.of(MEMBER, Release::member, PARTITIONS, Release::partitions, Release::new),
             Codec.TEXT.result());
     static final PeerApi<String, Result<Map<TopicIdPartition, SharePartitionOffset>>> DESCRIBE = new PeerApi<>(
-            PeerMessageType.DESCRIBE_SHARES, Codec.TEXT, byPartition(PARTITION_OFFSET).result());
+            PeerMessageType.DESCRIBE_SHARES,
+            Codec.TEXT,
+            byPartition(PARTITION_OFFSET).result());
     static final PeerApi<OfGroup<Map<TopicIdPartition, Long>>, Result<String>> RESET =
             new PeerApi<>(PeerMessageType.RESET_SHARES, ofGroup(byPartition(Codec.LONG)), Codec.TEXT.result());
     static final PeerApi<OfGroup<List<Uuid>>, Result<Set<Uuid>>> DELETE = new PeerApi<>(

@@ -58,7 +58,8 @@ class CommandBatchTest {
         List<ByteString> large =
                 envelopeOf(batchOf(CommandBatch.MAX_ENTRY_BYTES)).toEntries(5);
 
-        assertThat(assembler.take(envelopeOf(batchOf(1)).toEntries(5).get(0), 7)).isNull();
+        assertThat(assembler.take(envelopeOf(batchOf(1)).toEntries(5).get(0), 7))
+                .isNull();
         assertThat(assembler.take(large.get(0), 5)).isNull();
         assertThat(assembler.take(large.get(1), 7)).isNull();
         assertThat(assembler.isBetweenBatches()).isTrue();
@@ -71,7 +72,8 @@ class CommandBatchTest {
     }
 
     private static CommandBatch envelopeOf(RecordBatch batch) {
-        return new CommandBatch(0, List.of(new CommandBatch.PartitionCommand(ID, new LogCommand.Append(batch, 1_000, true))));
+        return new CommandBatch(
+                0, List.of(new CommandBatch.PartitionCommand(ID, new LogCommand.Append(batch, 1_000, true))));
     }
 
     private static RecordBatch batchOf(int valueBytes) {

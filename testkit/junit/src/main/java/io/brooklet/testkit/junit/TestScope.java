@@ -67,8 +67,9 @@ final class TestScope implements AutoCloseable, ExtensionContext.Store.Closeable
     private static TestScope open(ExtensionContext context, BrokerOwner owner) {
         return find(context).orElseGet(() -> {
             boolean owns = owner.context().getUniqueId().equals(context.getUniqueId());
-            Brooklet broker =
-                    owns ? AnnotationAttributes.builderOf(owner.annotation()).start() : open(owner.context(), owner).broker;
+            Brooklet broker = owns
+                    ? AnnotationAttributes.builderOf(owner.annotation()).start()
+                    : open(owner.context(), owner).broker;
             var scope = new TestScope(context, broker, owns);
             context.getStore(NAMESPACE).put(context.getUniqueId(), scope);
             return scope;

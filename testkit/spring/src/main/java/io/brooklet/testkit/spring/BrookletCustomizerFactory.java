@@ -23,7 +23,8 @@ final class BrookletCustomizerFactory implements ContextCustomizerFactory {
     @Override
     public @Nullable ContextCustomizer createContextCustomizer(
             Class<?> testClass, List<ContextConfigurationAttributes> attributes) {
-        EmbeddedBrooklet annotation = TestContextAnnotationUtils.findMergedAnnotation(testClass, EmbeddedBrooklet.class);
+        EmbeddedBrooklet annotation =
+                TestContextAnnotationUtils.findMergedAnnotation(testClass, EmbeddedBrooklet.class);
         return annotation == null ? null : new Customizer(annotation);
     }
 
