@@ -37,8 +37,7 @@ abstract class LegacyScenario extends Scenario {
     /** It ends with the JVM. */
     private static synchronized BrokerProcess oldKafka() throws Exception {
         if (oldKafka == null) {
-            var launcher = new KafkaLauncher(
-                    new ClassPath("kafka-legacy"), KafkaLauncher.forTests().jvmOptions());
+            var launcher = KafkaLauncher.forTests(new ClassPath("kafka-legacy"));
             BrokerProcess started = BrokerProcess.prepare(launcher, FreePorts.next(), Map.of());
             started.start();
             Brokers.awaitCoordinators(started);

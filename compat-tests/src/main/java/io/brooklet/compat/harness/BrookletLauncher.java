@@ -17,6 +17,8 @@ public record BrookletLauncher(List<String> program) implements Launcher {
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-Dio.netty.leakDetection.level=paranoid",
+                // A leak is still reported with its allocation. A stack trace for each access would be far slower.
+                "-Dio.netty.leakDetection.targetRecords=0",
                 "-jar",
                 Checkout.built("cli/target/lib/brooklet-cli.jar").toString()));
     }

@@ -13,7 +13,7 @@ public record ClassPath(String name) {
 
     /** The command that runs a main class. */
     public List<String> command(List<String> jvmOptions, String mainClass, List<String> arguments) throws IOException {
-        Path jars = Checkout.built("compat-tests/target/classpaths/" + name + "/classpath.txt");
+        Path jars = jarList();
         List<String> command = new ArrayList<>();
         command.add(ChildProcess.JAVA);
         command.addAll(jvmOptions);
@@ -24,11 +24,27 @@ public record ClassPath(String name) {
 
     /** Runs a tool, such as {@code org.apache.kafka.tools.DumpLogSegments}, to its end. */
     public ToolRun run(String mainClass, String... arguments) throws IOException, InterruptedException {
-        List<String> jvmOptions = List.of(
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Dfile.encoding=UTF-8",
-                "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
+        List<String> jvmOptions = new ArrayList<>(quickStartOptions());
+        jvmOptions.add("-Dfile.encoding=UTF-8");
         return ToolRun.of(command(jvmOptions, mainClass, List.of(arguments)));
+    }
+
+    /** Options for a JVM that should start quickly, and log only what goes wrong. */
+    public List<String> quickStartOptions() {
+        List<String> options = new ArrayList<>(List.of(
+                "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"));
+        if (Files.exists(classArchive())) {
+            // Tests read the output, where a JVM would otherwise report an archive that does not fit.
+            options.addAll(List.of("-XX:SharedArchiveFile=" + classArchive(), "-Xlog:cds*=off"));
+        }
+        return options;
+    }
+
+    Path classArchive() {
+        return jarList().resolveSibling("classes.jsa");
+    }
+
+    private Path jarList() {
+        return Checkout.built("compat-tests/target/classpaths/" + name + "/classpath.txt");
     }
 }

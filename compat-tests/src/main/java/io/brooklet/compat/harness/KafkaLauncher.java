@@ -21,14 +21,14 @@ public record KafkaLauncher(ClassPath classPath, List<String> jvmOptions) implem
             "share.coordinator.state.topic.min.isr", "1");
 
     /** Quick to start, and it logs what goes wrong. */
-    public static KafkaLauncher forTests() {
-        return new KafkaLauncher(
-                ClassPath.KAFKA,
-                List.of(
-                        "-Xmx1g",
-                        "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
-                        "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"));
+    public static KafkaLauncher forTests() throws IOException, InterruptedException {
+        KafkaClassArchive.makeIfMissing();
+        return forTests(ClassPath.KAFKA);
+    }
+
+    /** The same for another release of Kafka. */
+    public static KafkaLauncher forTests(ClassPath release) {
+        return new KafkaLauncher(release, release.quickStartOptions()).with("-Xmx1g");
     }
 
     /** A 1 GB heap and G1, as Kafka is usually run, and no log output. */

@@ -12,8 +12,6 @@ import java.util.List;
 /** Runs one of Kafka's tools as an operator would: over TLS, and logged in with SCRAM. */
 record Terminal(Stage stage, String mainClass, Path folder) {
     private static final String LISTENER = "SASL_SSL";
-    private static final List<String> JVM_OPTIONS =
-            List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
 
     /** The lines of output, each run of spaces as one. The arguments are split at spaces, and follow the connection's. */
     List<String> run(String arguments, Object... values) throws Exception {
@@ -55,7 +53,9 @@ record Terminal(Stage stage, String mainClass, Path folder) {
 
     private List<String> command(String arguments) throws IOException {
         return ClassPath.KAFKA.command(
-                JVM_OPTIONS, "org.apache.kafka.tools." + mainClass, List.of(arguments.split(" ")));
+                ClassPath.KAFKA.quickStartOptions(),
+                "org.apache.kafka.tools." + mainClass,
+                List.of(arguments.split(" ")));
     }
 
     private static List<String> lines(List<String> command) throws Exception {
