@@ -31,11 +31,12 @@
     <module>extensions/cluster</module>
     <module>cli</module>
     <module>testkit</module>
+    <!-- It takes longest, so it starts first, and the modules below are built beside it. -->
+    <module>compat-tests</module>
     <module>testkit/junit</module>
     <module>testkit/spring</module>
     <module>testkit/quarkus</module>
     <module>testkit/testcontainers</module>
-    <module>compat-tests</module>
     <module>bench</module>
   </modules>
 

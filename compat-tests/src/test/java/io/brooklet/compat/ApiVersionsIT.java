@@ -74,10 +74,13 @@ class ApiVersionsIT extends Scenario {
     /** Clients that stop at version 3 throw on a feature whose lowest level is 0. */
     @Test
     void aFeatureThatCanBeOffIsListedAsSupportedOnlyFromVersionFour() {
-        assertThat(wire.call(request(), 3, ApiVersionsResponseData.class).supportedFeatures())
-                .isNotEmpty()
-                .noneMatch(feature -> feature.minVersion() == 0);
-        assertThat(wire.call(request(), 4, ApiVersionsResponseData.class).supportedFeatures())
+        var inThree = wire.call(request(), 3, ApiVersionsResponseData.class).supportedFeatures();
+        var inFour = wire.call(request(), 4, ApiVersionsResponseData.class).supportedFeatures();
+
+        // Brooklet has only features that can be off, so its list in version 3 is empty.
+        assertThat(inThree).noneMatch(feature -> feature.minVersion() == 0);
+        assertThat(inFour)
+                .filteredOn(feature -> feature.minVersion() == 0)
                 .extracting(f -> f.name(), f -> (int) f.maxVersion())
                 .contains(
                         tuple("transaction.version", 2),

@@ -22,12 +22,14 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.protocol.Errors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files that are deleted under a running broker, whose open handles would go on taking writes. */
 @OneNode
+@Tag("full")
 class DeletedDataIT {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})

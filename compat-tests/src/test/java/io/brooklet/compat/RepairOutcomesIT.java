@@ -29,12 +29,14 @@ import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code verify --repair} brings back no aborted, deleted or replaced record unless it is told that it may. */
 @OneNode
+@Tag("full")
 class RepairOutcomesIT {
     private static final String SEGMENT = "00000000000000000000";
 

@@ -10,9 +10,11 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Clients that make groups, offsets and transactional ids without end, with long names so that few are needed. */
+@Tag("full")
 class StateLimitsIT extends LimitScenario {
     private static final String PADDING = "x".repeat(30_000);
 
