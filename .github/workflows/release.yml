@@ -113,7 +113,7 @@ jobs:
           MAVEN_USERNAME: ${{ secrets.MAVEN_USERNAME }}
           MAVEN_PASSWORD: ${{ secrets.MAVEN_PASSWORD }}
         run: >
-          mvn --batch-mode --no-transfer-progress deploy -DskipTests -DdeployAtEnd "-DaltDeploymentRepository=releases::$REPOSITORY"
+          mvn --batch-mode --no-transfer-progress --threads 1 deploy -DskipTests -DdeployAtEnd "-DaltDeploymentRepository=releases::$REPOSITORY"
           --projects testkit/junit,testkit/spring,testkit/quarkus,testkit/testcontainers --also-make
 
   draft:
