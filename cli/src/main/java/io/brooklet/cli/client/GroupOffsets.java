@@ -80,13 +80,13 @@ public final class GroupOffsets {
                     .forEach(partition -> owners.computeIfAbsent(partition, unused -> new ArrayList<>())
                             .add(member));
         }
-        Map<TopicPartition, OffsetLookup.Range> ranges = offsets.ranges(topics.readable(owners.keySet()));
+        Map<TopicPartition, Long> ends = offsets.ends(topics.readable(owners.keySet()));
         var progress = new ArrayList<PartitionLag>();
         owners.forEach((partition, members) -> progress.add(new PartitionLag(
                 partition,
                 committed.get(partition),
-                ranges.containsKey(partition) ? ranges.get(partition).end() : null,
-                lag(partition, ranges.get(partition)),
+                ends.get(partition),
+                lag(partition, ends.get(partition)),
                 members)));
         return progress;
     }
@@ -100,14 +100,16 @@ public final class GroupOffsets {
         return committed.isEmpty();
     }
 
-    /** The sum of the known lags. It is null, not 0, unless the group is known to have caught up in every partition. */
+    /** The sum of the known lags, or null if there are none. It is null, not 0, if any offset is past the log end. */
     public static @Nullable Long totalLag(List<PartitionLag> progress) {
-        List<Long> known = progress.stream()
+        boolean anyPastEnd = progress.stream()
+                .anyMatch(each -> each.offset != null && each.endOffset != null && each.offset > each.endOffset);
+        return progress.stream()
                 .map(PartitionLag::lag)
                 .filter(Objects::nonNull)
-                .toList();
-        long sum = known.stream().mapToLong(Long::longValue).sum();
-        return sum > 0 || (!known.isEmpty() && known.size() == progress.size()) ? Long.valueOf(sum) : null;
+                .reduce(Long::sum)
+                .filter(sum -> sum > 0 || !anyPastEnd)
+                .orElse(null);
     }
 
     /**
@@ -181,18 +183,15 @@ public final class GroupOffsets {
     }
 
     /**
-     * Null if the offset is past the log end, or if there are records and no committed offset. A share group's lag comes
-     * from the broker, because records after the start offset may already be acknowledged.
+     * Null if unknown, as it is for an offset past the log end. A share group's lag comes from the broker, because
+     * records after the start offset may already be acknowledged.
      */
-    private @Nullable Long lag(TopicPartition partition, OffsetLookup.@Nullable Range log) {
+    private @Nullable Long lag(TopicPartition partition, @Nullable Long end) {
         Long offset = committed.get(partition);
-        if (log == null || (offset != null && offset > log.end())) {
+        if (offset == null || end == null || offset > end) {
             return null;
         }
-        if (offset == null) {
-            return log.start() < log.end() ? null : Long.valueOf(0);
-        }
-        return group.type() == GroupType.SHARE ? shareLags.get(partition) : Long.valueOf(log.end() - offset);
+        return group.type() == GroupType.SHARE ? shareLags.get(partition) : Long.valueOf(end - offset);
     }
 
     private List<TopicPartition> select(Map<String, Set<Integer>> chosen) {
