@@ -62,12 +62,6 @@ final class RebuildCommand implements Callable<Integer> {
             description = "Leave out the topic in this folder of the store. May be repeated.")
     List<String> skipped = new ArrayList<>();
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Print this and exit.")
-    boolean help;
-
     @Override
     public Integer call() {
         try {

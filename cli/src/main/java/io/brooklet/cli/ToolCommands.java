@@ -20,6 +20,7 @@ import java.io.StringWriter;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 
 /** Runs every command but {@code start} with picocli. List a new one here, and in {@link Main}'s names and usage. */
@@ -48,6 +49,7 @@ final class ToolCommands {
         List<String> names = args.get(0).equals("completion") ? Main.TOOLS : args.subList(0, 1);
         var root = new CommandLine(CommandSpec.create().name("brooklet"));
         names.forEach(name -> root.addSubcommand(command(name, streams)));
+        root.getSubcommands().values().forEach(ToolCommands::addHelpOption);
         shortenHelp(root);
         try {
             return root.setExpandAtFiles(false)
@@ -82,6 +84,16 @@ final class ToolCommands {
             case "kafka-broker-api-versions" -> new ApiVersionsScript(streams);
             default -> throw new IllegalArgumentException(name + " is not a command");
         };
+    }
+
+    private static void addHelpOption(CommandLine command) {
+        if (command.getCommandSpec().findOption("--help") == null) {
+            command.getCommandSpec()
+                    .addOption(OptionSpec.builder("-h", "--help")
+                            .usageHelp(true)
+                            .description("Print this and exit.")
+                            .build());
+        }
     }
 
     private static void shortenHelp(CommandLine command) {

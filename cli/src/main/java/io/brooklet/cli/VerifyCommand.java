@@ -64,12 +64,6 @@ final class VerifyCommand implements Callable<Integer> {
     @Nullable
     Outcome unknownTransactions;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Print this and exit.")
-    boolean help;
-
     private final OpenFiles files = new OpenFiles(LocalDisk.durable(), MAX_IDLE_FILES);
     private final List<LogCheck> damaged = new ArrayList<>();
     private final List<LogCheck> stateLogs = new ArrayList<>();

@@ -9,7 +9,7 @@ import io.brooklet.bench.trial.Trial;
 import java.util.List;
 import org.apache.kafka.common.compress.Compression;
 
-/** A row that measures one workload, in which Brooklet's target is only to beat Kafka. */
+/** A row that a single function measures. In the workloads of {@link #all}, the target is only to beat Kafka. */
 record LoadRow(Heading heading, boolean suitsKfake, Measure figure) implements Row {
     @FunctionalInterface
     interface Measure {

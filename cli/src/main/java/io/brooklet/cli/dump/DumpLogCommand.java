@@ -38,12 +38,6 @@ public final class DumpLogCommand implements Callable<Integer> {
     @Mixin
     DumpOptions options;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Print this and exit.")
-    boolean help;
-
     private final Disk disk = LocalDisk.forReading();
 
     @Override

@@ -39,12 +39,6 @@ public final class ImportCommand implements Callable<Integer> {
     @Option(names = "--data-dir", paramLabel = "DIR", description = "A new or empty folder (default: brooklet-data).")
     Path target = Path.of("brooklet-data");
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Print this and exit.")
-    boolean help;
-
     @Override
     public Integer call() {
         try (var source = new KafkaFolders(sources)) {
