@@ -2,10 +2,10 @@
 
 /** @import {Api, Body} from 'brooklet-api' */
 
-import { watched } from "./trouble.js";
+import { watched } from "./banner.js";
 
 const TOKEN_KEY = "brooklet.token";
-/** A reading that has had no answer for this long is given up, so that a dead connection is replaced. */
+/** A GET that has had no response for this long is aborted, so that a dead connection is replaced. */
 const READ_TIMEOUT_MS = 60_000;
 
 /** A call that failed. The status is 0 if the broker did not answer. */

@@ -1,4 +1,4 @@
-// Bytes to and from the forms that the API and people write them in.
+// Converts bytes to and from the encodings that the API and users write them in.
 
 /** @import {Api} from 'brooklet-api' */
 

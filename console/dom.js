@@ -1,4 +1,4 @@
-// Elements from values. A string is always text, so nothing that a client sent can become markup.
+// Builds DOM elements from values. A string is always text, so nothing that a client sent can become markup.
 
 /** @typedef {Node | string | number | false | null | undefined} Leaf */
 /** @typedef {Leaf | (Leaf | Leaf[])[]} Content */

@@ -1,4 +1,4 @@
-// Numbers, times and strangers' text, for people.
+// Formats numbers, times and client-supplied text for display.
 
 const WHOLE = new Intl.NumberFormat("en");
 const SHORT = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });

@@ -1,4 +1,4 @@
-// Chooses the page by the address's fragment.
+// The router: shows the page that the URL's fragment names.
 
 import { Refusal, signIn, whenTokenChanges } from "./api.js";
 import { h, part } from "./dom.js";

@@ -1,4 +1,4 @@
-// The navigation, the broker's whereabouts and the choice of theme.
+// The navigation, the broker's address and the choice of theme.
 
 /** @import {Api} from 'brooklet-api' */
 
@@ -6,7 +6,7 @@ import { api, hasToken, Refusal, signOut } from "./api.js";
 import { h, part, show, svg } from "./dom.js";
 import { noteAllLags } from "./lag.js";
 import { button } from "./parts/page.js";
-import { setTrouble } from "./trouble.js";
+import { setBanner } from "./banner.js";
 
 const HEARTBEAT_MS = 1500;
 const SAMPLE_MS = 5000;
@@ -58,13 +58,13 @@ export function keepSidebar(onSignOut) {
         show(facts, factsOf(await api.broker()));
         signOutButton.hidden = !hasToken();
       }
-      setTrouble(facts, null);
+      setBanner(facts, null);
     } catch (failure) {
       if (!(failure instanceof Refusal)) throw failure;
       const isSignedOut = failure.status === 401;
       if (isSignedOut) show(facts);
       signOutButton.hidden ||= isSignedOut;
-      setTrouble(facts, isSignedOut ? null : failure.message);
+      setBanner(facts, isSignedOut ? null : failure.message);
     }
     setTimeout(heartbeat, HEARTBEAT_MS);
   };
@@ -78,7 +78,7 @@ async function sampleLags() {
   try {
     noteAllLags((await api.groups()).groups);
   } catch (failure) {
-    // A page that shows groups meets the same refusal, and tells of it.
+    // A page that shows groups gets the same error, and reports it.
     if (!(failure instanceof Refusal)) throw failure;
   }
   setTimeout(sampleLags, SAMPLE_MS);

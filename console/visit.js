@@ -1,12 +1,12 @@
-// One stay on a page, and the refreshes that end with it.
+// A page's lifetime. It runs the page's periodic refreshes, and cancels them when the user navigates away.
 
 import { Refusal } from "./api.js";
-import { setTrouble } from "./trouble.js";
+import { setBanner } from "./banner.js";
 
 const REFRESH_MS = 2000;
 
 export class Visit {
-  /** Whether the page stays when its subject is gone, in case that comes back. */
+  /** Whether the page stays open when what it shows has been deleted, in case that is created again. */
   awaitsSubject = false;
   #ended = false;
   /** @type {object[]} */
@@ -24,7 +24,7 @@ export class Visit {
 
   end() {
     this.#ended = true;
-    this.#works.forEach((work) => setTrouble(work, null));
+    this.#works.forEach((work) => setBanner(work, null));
   }
 
   /**
@@ -50,12 +50,12 @@ export class Visit {
     if (this.#ended) return;
     try {
       await work();
-      setTrouble(work, null);
+      setBanner(work, null);
     } catch (failure) {
       if (this.#ended) return;
       const endings = this.awaitsSubject ? [401] : [401, 404];
       if (failure instanceof Refusal && endings.includes(failure.status)) return this.#onFailure(failure);
-      setTrouble(work, messageOf(failure));
+      setBanner(work, messageOf(failure));
     }
   }
 }

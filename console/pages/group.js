@@ -1,4 +1,4 @@
-// A group: its lag, its members and where it stands in each partition.
+// A group: its lag, its members and its offset in each partition.
 
 /** @import {Api} from 'brooklet-api' */
 /** @import {Column} from '../parts/table.js' */

@@ -1,4 +1,4 @@
-// A topic's partitions as strips of segments.
+// The Log tab: a diagram of each partition's segments.
 
 /** @import {Api} from 'brooklet-api' */
 

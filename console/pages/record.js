@@ -49,7 +49,7 @@ export async function openRecord({ topic, topicId, partition, offset }) {
   );
   while (dialog.open && record.transaction === "open") {
     await new Promise((resolve) => setTimeout(resolve, TRANSACTION_CHECK_MS));
-    // The page behind makes the same call, and tells of a failure.
+    // The page behind the dialog makes the same request, and reports a failure.
     const answer = await api.transactionStates(topic, [record]).catch(() => null);
     if (answer) record.transaction = answer.states[0] ?? null;
     show(facts, factsOf(record));

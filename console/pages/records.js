@@ -11,7 +11,7 @@ import { SearchForm } from "./search-form.js";
 import { isRecord, Search } from "./search.js";
 
 const TAIL_MS = 500;
-/** Without a tail, the rows are checked against the log at every so many turns. */
+/** Unless the page follows the log live, its rows are checked against the log once in this many refreshes. */
 const TURNS_PER_CHECK = 4;
 
 /** @type {import('./topic.js').Tab} */
@@ -32,7 +32,7 @@ class Browser {
   #failure;
   /** @type {Search | undefined} */
   #search;
-  /** The address's query for the search that is shown, which the form may no longer say. */
+  /** The URL query of the search that is shown. The form may have been edited since. */
   #query = new URLSearchParams();
   #visit;
   #topic;

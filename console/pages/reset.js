@@ -32,7 +32,7 @@ export function resetOffsets(id, refresh) {
   /** @type {{terms: string, moves: Promise<Api['Move'][] | null>} | undefined} The moves are null if it failed. */
   let preview;
 
-  /** A preview stands for as long as its terms do, since it is what Reset will do. */
+  /** A preview is kept until the form changes, because Reset commits exactly what it shows. */
   const foresee = () => {
     /** @type {Body<'/api/v1/groups/{group}/offsets'>} */
     const body = {

@@ -1,4 +1,4 @@
-// The terms of a search: as fields, as the query of the page's address, and as the API takes them.
+// A search's parameters: as form fields, as the URL's query, and as the API request.
 
 import { h } from "../dom.js";
 import { choice, field, numberIn, numberInput, PlaceChoice } from "../parts/form.js";
@@ -6,7 +6,7 @@ import { choice, field, numberIn, numberInput, PlaceChoice } from "../parts/form
 export class SearchForm {
   #from = new PlaceChoice("Start at", { newest: "The newest", oldest: "The oldest" });
   #keyMatch = choice({ contains: "Contains", exact: "Is exactly" });
-  /** By their names in the address. */
+  /** By their names in the URL. */
   #inputs = {
     partition: numberInput({ placeholder: "All" }),
     key: h("input", { type: "search" }),
@@ -65,7 +65,7 @@ export class SearchForm {
     };
   }
 
-  /** It leaves out what is as by default. */
+  /** Parameters that have their default value are left out. */
   query() {
     const query = new URLSearchParams();
     if (this.#from.kind.value === "oldest") query.set("from", "oldest");

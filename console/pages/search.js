@@ -73,7 +73,7 @@ export class Search {
     this.#stopped = true;
   }
 
-  /** Puts what has come since the last look on top. Only for a search from the newest record. */
+  /** Adds the records appended since the last refresh at the top. Only for a search from the newest record. */
   catchUp() {
     return this.#inTurn(async () => (this.log || this.restart) && this.#prepend());
   }
@@ -92,7 +92,7 @@ export class Search {
     });
   }
 
-  /** Learns what has become of the open transactions, and drops those of their records that are gone. */
+  /** Fetches the outcomes of the transactions that were open, and drops those of their records that are gone. */
   settle() {
     return this.#inTurn(async () => {
       const open = this.rows.filter(isRecord).filter((record) => record.transaction === "open");

@@ -1,4 +1,4 @@
-// A topic's settings, and the changing of one.
+// A topic's configs, and the form that changes one.
 
 /** @import {Api} from 'brooklet-api' */
 

@@ -1,4 +1,4 @@
-// The list of topics, and the making of one.
+// The list of topics, and the form that creates one.
 
 /** @import {Api} from 'brooklet-api' */
 /** @import {Column} from '../parts/table.js' */

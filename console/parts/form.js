@@ -68,7 +68,7 @@ export function pairsIn(area) {
     });
 }
 
-/** A place in a log: one of some named ones, an offset or a time. */
+/** An input for a position in a log: a named position, an offset or a timestamp. */
 export class PlaceChoice {
   #offset = numberInput({ required: true, value: 0 });
   #time = h("input", { type: "datetime-local", step: 1, required: true, min: "1970-01-02T00:00" });

@@ -1,4 +1,4 @@
-// The pieces that most pages are made of.
+// Components that most pages share.
 
 /** @import {Content} from '../dom.js' */
 

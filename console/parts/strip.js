@@ -1,4 +1,4 @@
-// One partition's segments as a strip, with pins for the offsets that matter.
+// Draws one partition's segments as a row of tiles, with a labelled pin at each notable offset.
 
 /** @import {Api} from 'brooklet-api' */
 
@@ -8,7 +8,7 @@ import * as format from "../format.js";
 /** @typedef {{segment: Api['Segment'], left: number, width: number}} Tile In percent of the strip. */
 /** @typedef {{title: string, offset: number, kind: string}} Pin */
 
-/** A small segment keeps this share of the largest one's width, so that it can be read and hit. */
+/** A small segment keeps this share of the largest one's width, so that it can be read and clicked. */
 const MIN_WEIGHT = 0.6;
 /** What a tile's labels need: a word such as "compacted", or its offset. */
 const MIN_TILE_PX = 82;

@@ -134,7 +134,7 @@ inBrowser(
     await page.route("**/api/v1/**", (route) => route.abort());
     await see(page, "The broker does not answer.");
     await page.unrouteAll();
-    await page.locator("#trouble").waitFor({ state: "hidden" });
+    await page.locator("#banner").waitFor({ state: "hidden" });
 
     await fetch(`${url}/api/v1/topics/brief`, { method: "DELETE" });
     await page.getByRole("heading", { name: "Not found" }).waitFor();
@@ -153,13 +153,13 @@ inBrowser("every page warns of a frozen broker, and goes on when it thaws", asyn
     await shoot(page, "frozen");
     assert.match(await page.locator("main").evaluate((main) => getComputedStyle(main).filter), /grayscale/);
     await page.getByRole("link", { name: "Clients" }).click();
-    assert.ok(await page.locator("#trouble").isVisible());
+    assert.ok(await page.locator("#banner").isVisible());
   } finally {
     broker.signal("SIGCONT");
   }
 
   await see(page, "No client is connected");
-  for (const tab of [page, other]) await tab.locator("#trouble").waitFor({ state: "hidden" });
+  for (const tab of [page, other]) await tab.locator("#banner").waitFor({ state: "hidden" });
 });
 
 inBrowser("an address that can never work is not waited for", async (page) => {

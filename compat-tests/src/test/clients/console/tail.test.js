@@ -21,7 +21,7 @@ async function tail(page, name, link = url) {
 inBrowser("a tail outlives its topic's deletion, and marks where the topic began again", async (page) => {
   await tail(page, "reborn");
   await call("/topics/reborn", undefined, url, "DELETE");
-  await see(page.locator("#trouble"), "There is no topic");
+  await see(page.locator("#banner"), "There is no topic");
   assert.deepEqual(await values(page), []);
   await call("/topics", { name: "reborn", partitions: 2 });
   await write("reborn", numbered("new", 5));

@@ -7,7 +7,7 @@ const SLOW_MS = 10_000;
 const CHECK_MS = 250;
 
 /** @type {Map<object, string>} By what has reported each. */
-const troubles = new Map();
+const messages = new Map();
 /** @type {Set<{startMs: number}>} The oldest first. */
 const pendingCalls = new Set();
 let lastAnswerMs = 0;
@@ -18,11 +18,11 @@ let timer;
  * @param {object} source Only it can take the warning back.
  * @param {string | null} message
  */
-export function setTrouble(source, message) {
-  if (message === null) troubles.delete(source);
-  else troubles.set(source, message);
-  const [first] = troubles.values();
-  const banner = part("trouble");
+export function setBanner(source, message) {
+  if (message === null) messages.delete(source);
+  else messages.set(source, message);
+  const [first] = messages.values();
+  const banner = part("banner");
   const text = first === undefined ? "" : `${first} This page may be out of date.`;
   if (banner.textContent !== text) banner.textContent = text;
   banner.hidden = first === undefined;
@@ -55,8 +55,8 @@ function checkCalls() {
   const nowMs = performance.now();
   const waitedMs = oldest ? nowMs - oldest.startMs : 0;
   if (Math.min(waitedMs, nowMs - lastAnswerMs) > SILENT_MS) {
-    setTrouble(pendingCalls, "The broker does not answer. It may be frozen, or out of reach.");
+    setBanner(pendingCalls, "The broker does not answer. It may be frozen, or out of reach.");
   } else {
-    setTrouble(pendingCalls, waitedMs > SLOW_MS ? "The broker is slow to answer." : null);
+    setBanner(pendingCalls, waitedMs > SLOW_MS ? "The broker is slow to answer." : null);
   }
 }
