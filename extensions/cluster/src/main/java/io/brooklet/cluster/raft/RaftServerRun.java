@@ -34,7 +34,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One Ratis server for one Raft group, from its start until it is closed. It is thread-safe. */
 final class RaftServerRun implements Closeable {
+        private static final long STEP_DOWN_WAIT_MS = 1_000;
+
     private final RaftServer server;
+
     private final RaftServer.Division division;
     private final RaftStateMachine stateMachine;
     private final RaftTransport transport;
@@ -141,9 +144,29 @@ final class RaftServerRun implements Closeable {
 
     @Override
     public void close() throws IOException {
-        stateMachine.abandon();
+                stateMachine.abandon();
         server.close();
+        stopElectionTimer();
     }
+
+    /** A Ratis leader that steps down during the close starts a follower's election timer, which would run for ever. */
+    private void stopElectionTimer() {
+        try {
+            for (Thread leader : threadsNamed("LeaderStateImpl")) {
+                leader.join(STEP_DOWN_WAIT_MS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        threadsNamed("FollowerState").forEach(Thread::interrupt);
+    }
+
+    private List<Thread> threadsNamed(String role) {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().equals(division.getMemberId() + "-" + role))
+                .toList();
+    }
+
 
     private static void start(RaftServer server, Path folder) throws IOException {
         try {
