@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the client commands say when they cannot begin. */
 class ConnectingTest extends ClientCase {
@@ -87,6 +88,36 @@ class ConnectingTest extends ClientCase {
 
         Files.writeString(file, "retries=1\nssl.truststore.location=C:\\users\n");
         Run.of("topics", "--command-config", file.toString()).failsWith(2, file + " line 2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "request.timeout.ms=abc",
+                "security.protocol=PLAINTEXT\u00A0",
+                "sasl.jaas.config=Module required \\ \n  username=\"alice\";"
+            })
+    void aValueThatCannotWorkIsNamedByItsLine(String setting, @TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("client"), "client.id=a\n" + setting + "\n");
+
+        run("topics --command-config " + file).failsWith(2, file + " line 2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "request.timeout.ms=30000\ndefault.api.timeout.ms=10000",
+                "default.api.timeout.ms=2147483647",
+                "config.providers=file\nconfig.providers.file.class=org.apache.kafka.common.config.provider.FileConfigProvider\n"
+                        + "security.protocol=${file:SECRETS:protocol}"
+            })
+    void aFileThatKafkasClientsAcceptIsAccepted(String settings, @TempDir Path folder) throws IOException {
+        Path secrets = Files.writeString(folder.resolve("secrets"), "protocol=PLAINTEXT");
+        Path file = Files.writeString(folder.resolve("client"), settings.replace("SECRETS", secrets.toString()));
+
+        run("a", "kafka-console-producer --topic t --command-config " + file).ok();
+
+        assertThat(run("consume t -e --command-config " + file).rows()).containsExactly("a");
     }
 
     @Test

@@ -210,4 +210,14 @@ class KafkaScriptsTest extends ClientCase {
 
         Run.of((command + " --bootstrap-server " + address).split(" ")).failsWith(1, "No broker can be reached");
     }
+
+    @Test
+    void aDateThatDoesNotExistResetsNothing() {
+        run("a", "produce t").ok();
+
+        run("kafka-consumer-groups --reset-offsets --group g --topic t --to-datetime 2026-11-31T00:00:00.000 --execute")
+                .failsWith(1, "--to-datetime");
+
+        assertThat(run("groups").rows()).isEmpty();
+    }
 }

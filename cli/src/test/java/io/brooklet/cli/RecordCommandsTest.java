@@ -133,6 +133,34 @@ class RecordCommandsTest extends ClientCase {
     }
 
     @Test
+    void aLimitThatIsLoweredDuringTheRunEndsItAtTheLongLine() {
+        produceWhileLimitChanges(1_000_000, 2_000).failsWith(1, "line 2 is too large", "Records stored: 1.");
+    }
+
+    @Test
+    void aLimitThatIsRaisedDuringTheRunLetsTheLongLineThrough() {
+        produceWhileLimitChanges(2_000, 1_000_000).ok();
+
+        assertThat(run("consume t -e").rows()).hasSize(3);
+    }
+
+    private Run produceWhileLimitChanges(int before, int after) {
+        run("topics create t --config max.message.bytes=" + before).ok();
+        var rest = new ByteArrayInputStream(("x".repeat(3_000) + "\nshort\n").getBytes(UTF_8)) {
+            @Override
+            public synchronized int read(byte[] buffer, int offset, int length) {
+                run("topics alter t --config max.message.bytes=" + after).ok();
+                return super.read(buffer, offset, length);
+            }
+        };
+        return Run.of(
+                new SequenceInputStream(new ByteArrayInputStream("first\n".getBytes(UTF_8)), rest),
+                Kind.PIPE,
+                new ByteArrayOutputStream(),
+                List.of("produce", "t", "--bootstrap-server", address(), "--command-property", "linger.ms=1000"));
+    }
+
+    @Test
     void aLineThatTheBrokerWouldHangUpOnIsRefusedAndShorterOnesGoInSmallRequests() {
         stopBroker();
         startBroker("--ephemeral", "--override", "socket.request.max.bytes=10000");

@@ -51,6 +51,11 @@ public final class SettingsFile {
                 line = lines.next();
                 entry.append('\n').append(line);
             }
+            if (!isContinued(line) && isContinued(line.stripTrailing())) {
+                throw new SettingException(
+                        fileName + " line " + number
+                                + " has a space after its last backslash, so it does not continue on the next line: remove the space.");
+            }
             addEntry(entry.toString(), origin, settings);
         }
         return settings;

@@ -1,10 +1,7 @@
 package io.brooklet.cli.client;
 
-import io.brooklet.broker.settings.SettingException;
-import io.brooklet.broker.settings.SettingsFile;
 import io.brooklet.cli.client.ClientFailure.Kind;
 import io.brooklet.wire.Printable;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,6 +21,8 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -43,36 +42,35 @@ public final class ClusterConnection implements AutoCloseable {
             "enable.metrics.push", "false");
 
     private final Map<String, String> settings = new HashMap<>(DEFAULTS);
+    private final ClientConfigFile file;
     private final int timeoutMs;
+
     private final Admin admin;
 
     /**
      * Connects, or throws a {@link ClientFailure} that says why it cannot.
      *
      * @param given the settings of Kafka's Java clients
+     * @param file the file that some of them came from
      * @param timeout how long to wait for the broker's first response
      */
-    public ClusterConnection(Map<String, String> given, Duration timeout) {
+    public ClusterConnection(Map<String, String> given, ClientConfigFile file, Duration timeout) {
+        this.file = file;
         settings.putAll(given);
+        if (given.containsKey("config.providers")) {
+            // The clients would resolve the variables too, but some settings are read before there is a client.
+            settings.putAll(create(() -> new AbstractConfig(new ConfigDef(), given, false).originalsStrings()));
+        }
+
         timeoutMs = Math.toIntExact(timeout.toMillis());
         SecurityProtocol protocol = protocol();
         ConnectionDiagnosis diagnosis = firstUsable(BootstrapAddress.parseAll(setting("bootstrap.servers")), protocol);
-        admin = create(() -> Admin.create(with(requestTimeoutWithinApiTimeout(), Map.of())));
+        admin = create(() -> Admin.create(with(Map.of(), requestTimeoutWithinApiTimeout())));
         try {
             awaitFirstResponse(diagnosis, protocol);
         } catch (RuntimeException e) {
             admin.close(Duration.ZERO);
             throw e;
-        }
-    }
-
-    public static Map<String, String> settingsIn(Path file) {
-        try {
-            var settings = new HashMap<String, String>();
-            SettingsFile.read(file).forEach(given -> settings.put(given.name(), given.value()));
-            return settings;
-        } catch (SettingException e) {
-            throw ClientFailure.badUsage(String.valueOf(e.getMessage()));
         }
     }
 
@@ -102,6 +100,11 @@ public final class ClusterConnection implements AutoCloseable {
         return settings.getOrDefault(name, "").strip();
     }
 
+    /** A value that is not a number is left for the client to reject. */
+    long numberOr(long defaultValue, String name) {
+        return setting(name).matches("\\d{1,18}") ? Long.parseLong(setting(name)) : defaultValue;
+    }
+
     /** The user's settings override {@code defaults}, and {@code fixed} overrides both. */
     Producer<byte[], byte[]> producer(Map<String, ?> defaults, Map<String, ?> fixed) {
         return create(
@@ -120,9 +123,9 @@ public final class ClusterConnection implements AutoCloseable {
 
     /** Unlike a consumer, the admin client rejects an API timeout below its request timeout. */
     private Map<String, Object> requestTimeoutWithinApiTimeout() {
-        String apiTimeoutMs = setting("default.api.timeout.ms");
-        return apiTimeoutMs.matches("\\d{1,9}")
-                ? Map.of("request.timeout.ms", Math.min(Integer.parseInt(apiTimeoutMs), DEFAULT_REQUEST_TIMEOUT_MS))
+        long apiTimeoutMs = numberOr(Long.MAX_VALUE, "default.api.timeout.ms");
+        return apiTimeoutMs < numberOr(DEFAULT_REQUEST_TIMEOUT_MS, "request.timeout.ms")
+                ? Map.of("request.timeout.ms", Long.toString(apiTimeoutMs))
                 : Map.of();
     }
 
@@ -132,7 +135,10 @@ public final class ClusterConnection implements AutoCloseable {
             return SecurityProtocol.forName(name);
         } catch (IllegalArgumentException e) {
             throw ClientFailure.badUsage("security.protocol cannot be " + Printable.of(name)
-                    + ": use PLAINTEXT, SSL, SASL_PLAINTEXT or SASL_SSL.");
+                    + ": use PLAINTEXT, SSL, SASL_PLAINTEXT or SASL_SSL"
+                    + file.originOf("security.protocol", settings)
+                            .map(origin -> " in " + origin)
+                            .orElse("") + ".");
         }
     }
 
@@ -193,7 +199,7 @@ public final class ClusterConnection implements AutoCloseable {
         return all;
     }
 
-    private static <T> T create(Supplier<T> client) {
+    private <T> T create(Supplier<T> client) {
         try {
             return client.get();
         } catch (KafkaException | IllegalArgumentException e) {
@@ -203,9 +209,9 @@ public final class ClusterConnection implements AutoCloseable {
             }
             String what = String.valueOf(cause.getMessage()).replaceAll("\\.$", "");
             String why = ClientFailure.reasonOf(cause);
-            throw ClientFailure.badUsage(
-                    "The client's settings cannot be used (" + (what.contains(why) ? what : what + ": " + why)
-                            + "): correct --command-config or --command-property.");
+            throw ClientFailure.badUsage("The client's settings cannot be used ("
+                    + (what.contains(why) ? what : what + ": " + why) + "): correct "
+                    + file.originOf(what + why, settings).orElse("the option or --command-config") + ".");
         }
     }
 }

@@ -34,10 +34,14 @@ final class RecordLimits {
             Duration.ofHours(1).toMillis();
 
     private final Map<String, Long> limits = new HashMap<>();
+    private final Admin admin;
+    private final ConfigResource topic;
 
-    RecordLimits(ClusterConnection connection, String topic) {
-        Admin admin = connection.admin();
-        var resources = new ArrayList<>(List.of(new ConfigResource(ConfigResource.Type.TOPIC, topic)));
+    RecordLimits(ClusterConnection connection, String topicName) {
+        admin = connection.admin();
+        topic = new ConfigResource(ConfigResource.Type.TOPIC, topicName);
+        var resources = new ArrayList<>(List.of(topic));
+
         KafkaFutures.await(admin.describeCluster().nodes()).stream()
                 .limit(1)
                 .forEach(node -> resources.add(new ConfigResource(ConfigResource.Type.BROKER, node.idString())));
@@ -69,6 +73,11 @@ final class RecordLimits {
     /** Throws for a record that is certainly too large. Only the broker can check a compressed one. */
     void check(long sizeBytes, boolean compressed) {
         if (!compressed && sizeBytes > limit(MAX_MESSAGE)) {
+            // It may have been raised since it was read.
+            admin.describeConfigs(List.of(topic)).values().values().forEach(this::read);
+        }
+        if (!compressed && sizeBytes > limit(MAX_MESSAGE)) {
+
             throw tooLarge(sizeBytes, "the topic's", MAX_MESSAGE);
         }
         if (sizeBytes > maxRequestBytes() && maxRequestBytes() < RecordSender.MAX_RECORD_BYTES) {

@@ -4,6 +4,7 @@ import io.brooklet.cli.client.ClientFailure.Kind;
 import io.brooklet.wire.Printable;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -35,6 +36,7 @@ public final class RecordSender implements AutoCloseable {
 
     private static final int MAX_IN_FLIGHT_RECORDS = 10_000;
     private static final int DEFAULT_BATCH_BYTES = 16_384;
+    private static final long STALL_CHECK_MS = 1_000;
 
     private final String topic;
     private final Consumer<RecordMetadata> onAck;
@@ -47,7 +49,7 @@ public final class RecordSender implements AutoCloseable {
     private final List<Sent> inFlight = new ArrayList<>();
     private long stored;
 
-    private record Sent(long line, Future<RecordMetadata> ack) {}
+    private record Sent(long line, long sizeBytes, Future<RecordMetadata> ack) {}
 
     /** Creates a missing topic if the broker has auto.create.topics.enable. */
     public RecordSender(ClusterConnection connection, String topic, Consumer<RecordMetadata> onAck) {
@@ -94,7 +96,7 @@ public final class RecordSender implements AutoCloseable {
         } catch (ClientFailure | KafkaException e) {
             ack = CompletableFuture.failedFuture(e);
         }
-        inFlight.add(new Sent(line, ack));
+        inFlight.add(new Sent(line, sizeBytes, ack));
         isolation.sent(sizeBytes);
         if (alone || ack.isDone() || inFlight.size() >= MAX_IN_FLIGHT_RECORDS) {
             awaitAcks();
@@ -106,7 +108,7 @@ public final class RecordSender implements AutoCloseable {
 
     /** Waits for all in-flight records, reports their metadata in order, and throws if any failed. */
     public void awaitAcks() {
-        producer.flush();
+        flush();
         List<Sent> sentRecords = List.copyOf(inFlight);
         inFlight.clear();
         isolation.allAcknowledged();
@@ -131,14 +133,47 @@ public final class RecordSender implements AutoCloseable {
         producer.close(Duration.ZERO);
     }
 
+    /**
+     * If the topic's limit was lowered after it was read, the producer may split the same batch without end (see {@link
+     * BatchIsolation}). Then the records in flight are abandoned, and the largest is reported.
+     */
+    private void flush() {
+        Future<?> flushed = CompletableFuture.runAsync(producer::flush);
+        List<Sent> before = List.of();
+        double splitsBefore = 0;
+        while (!KafkaFutures.completesWithin(flushed, STALL_CHECK_MS)) {
+            List<Sent> waiting =
+                    inFlight.stream().filter(sent -> !sent.ack().isDone()).toList();
+            double splits = splitCount();
+            if (!waiting.isEmpty() && waiting.size() == before.size() && splits > splitsBefore + 1) {
+                close();
+                Sent largest = Collections.max(waiting, Comparator.comparing(Sent::sizeBytes));
+                var tooLarge = new RecordTooLargeException("the topic's size limit was lowered during the run");
+                inFlight.set(
+                        inFlight.indexOf(largest),
+                        new Sent(largest.line(), largest.sizeBytes(), CompletableFuture.failedFuture(tooLarge)));
+                return;
+            }
+            before = waiting;
+            splitsBefore = splits;
+        }
+    }
+
+    private double splitCount() {
+        return producer.metrics().values().stream()
+                .filter(metric -> metric.metricName().name().equals("batch-split-total"))
+                .mapToDouble(metric -> (double) metric.metricValue())
+                .sum();
+    }
+
     /** These override the user's settings, which could otherwise hide a rejection or cause one. */
     private static Map<String, Object> requiredSettings(ClusterConnection connection, RecordLimits limits) {
         var settings = new HashMap<String, Object>();
         if (connection.setting("acks").equals("0")) {
             settings.put("acks", "1");
         }
-        long batchBytes = numberOr(DEFAULT_BATCH_BYTES, connection.setting("batch.size"));
-        long memoryBytes = numberOr(MAX_RECORD_BYTES, connection.setting("buffer.memory"));
+        long batchBytes = connection.numberOr(DEFAULT_BATCH_BYTES, "batch.size");
+        long memoryBytes = connection.numberOr(MAX_RECORD_BYTES, "buffer.memory");
         long safeBytes = Math.min(limits.safeBatchBytes().orElse(memoryBytes), memoryBytes);
         if (batchBytes > safeBytes) {
             settings.put("batch.size", Long.toString(safeBytes));
@@ -148,11 +183,6 @@ public final class RecordSender implements AutoCloseable {
             settings.put("max.in.flight.requests.per.connection", 1);
         }
         return settings;
-    }
-
-    /** A value that is not a number is left for the producer to reject. */
-    private static long numberOr(long defaultValue, String setting) {
-        return setting.matches("\\d{1,18}") ? Long.parseLong(setting) : defaultValue;
     }
 
     /** A record rejected only for sharing a batch with a bad one fails with a plain {@code KafkaException}. */

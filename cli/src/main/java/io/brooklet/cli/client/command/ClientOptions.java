@@ -2,6 +2,7 @@ package io.brooklet.cli.client.command;
 
 import static picocli.CommandLine.ScopeType.INHERIT;
 
+import io.brooklet.cli.client.ClientConfigFile;
 import io.brooklet.cli.client.ClientFailure;
 import io.brooklet.cli.client.ClusterConnection;
 import io.brooklet.cli.text.Output;
@@ -73,12 +74,13 @@ final class ClientOptions {
         if (timeoutSeconds < 1 || timeoutSeconds > MAX_TIMEOUT_SECONDS) {
             throw ClientFailure.badUsage("--timeout must be from 1 to " + MAX_TIMEOUT_SECONDS + " seconds.");
         }
-        Map<String, String> settings = file == null ? new HashMap<>() : ClusterConnection.settingsIn(file);
+        ClientConfigFile config = ClientConfigFile.read(file);
+        Map<String, String> settings = config.toMap();
         settings.putAll(properties);
         if (bootstrapServer != null) {
             settings.put("bootstrap.servers", bootstrapServer);
         }
         ClusterConnection.warningsFor(settings.keySet()).forEach(output::notice);
-        return new ClusterConnection(settings, Duration.ofSeconds(timeoutSeconds));
+        return new ClusterConnection(settings, config, Duration.ofSeconds(timeoutSeconds));
     }
 }

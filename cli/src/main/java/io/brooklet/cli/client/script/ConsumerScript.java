@@ -2,6 +2,7 @@ package io.brooklet.cli.client.script;
 
 import static java.util.Objects.requireNonNull;
 
+import io.brooklet.cli.client.ClientConfigFile;
 import io.brooklet.cli.client.ClientFailure;
 import io.brooklet.cli.client.ClusterConnection;
 import io.brooklet.cli.client.ReadPosition;
@@ -127,14 +128,14 @@ public final class ConsumerScript extends KafkaScript {
     }
 
     private ConsoleSink sink() {
-        Map<String, String> properties = properties(formatterFile, List.of());
+        Map<String, String> properties = ClientConfigFile.read(formatterFile).toMap();
         if (!keyDeserializer.isEmpty()) {
             properties.put("key.deserializer", keyDeserializer);
         }
         if (!valueDeserializer.isEmpty()) {
             properties.put("value.deserializer", valueDeserializer);
         }
-        properties.putAll(properties(null, formatterProperties));
+        properties.putAll(properties(ClientConfigFile.read(null), formatterProperties));
         var format = new ScriptProperties(properties, output);
         var sink = new ConsoleSink(output, formatterOf(format), skipsErrors);
         format.warnOfUnread();

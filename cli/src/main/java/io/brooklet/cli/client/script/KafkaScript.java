@@ -2,6 +2,7 @@ package io.brooklet.cli.client.script;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.brooklet.cli.client.ClientConfigFile;
 import io.brooklet.cli.client.ClientFailure;
 import io.brooklet.cli.client.ClusterConnection;
 import io.brooklet.cli.text.Output;
@@ -69,6 +70,7 @@ abstract class KafkaScript implements Callable<Integer> {
     final StandardStreams streams;
     final Output output;
     private final PrintWriter err;
+    private @Nullable ClientConfigFile config;
     private boolean anyPartFailed;
 
     /** Reports the version of kafka-clients, which is the release that the scripts are tested against. */
@@ -120,12 +122,20 @@ abstract class KafkaScript implements Callable<Integer> {
 
     /** The client settings that the user gave, in a map that may be changed. */
     final Map<String, String> settings() {
-        return properties(file, properties);
+        return properties(config(), properties);
+    }
+
+    /** Read once, because the file may be a pipe. */
+    private ClientConfigFile config() {
+        if (config == null) {
+            config = ClientConfigFile.read(file);
+        }
+        return config;
     }
 
     /** A KEY=VALUE pair overrides the file. As in Kafka, a pair with no equals sign has an empty value. */
-    static Map<String, String> properties(@Nullable Path file, List<String> pairs) {
-        Map<String, String> all = file == null ? new HashMap<>() : ClusterConnection.settingsIn(file);
+    static Map<String, String> properties(ClientConfigFile file, List<String> pairs) {
+        Map<String, String> all = file.toMap();
         for (String pair : pairs) {
             String[] parts = pair.split("=", 2);
             all.put(parts[0], parts.length > 1 ? parts[1] : "");
@@ -148,13 +158,13 @@ abstract class KafkaScript implements Callable<Integer> {
         ClusterConnection.warningsFor(settings.keySet()).forEach(output::notice);
         String apiTimeoutMs =
                 settings.getOrDefault(API_TIMEOUT_SETTING, "60000").strip();
-        require(apiTimeoutMs.matches("\\d{1,9}"), API_TIMEOUT_SETTING + " must be a number of milliseconds.");
+        require(apiTimeoutMs.matches("\\d{1,10}"), API_TIMEOUT_SETTING + " must be a number of milliseconds.");
         long deadlineNanos = System.nanoTime()
                 + Duration.ofMillis(Math.min(maxWaitMs, Long.parseLong(apiTimeoutMs)))
                         .toNanos();
         while (true) {
             try {
-                return new ClusterConnection(settings, ATTEMPT);
+                return new ClusterConnection(settings, config(), ATTEMPT);
             } catch (ClientFailure e) {
                 if (e.kind() != ClientFailure.Kind.UNREACHABLE || System.nanoTime() - deadlineNanos > 0) {
                     throw e;

@@ -2,6 +2,7 @@ package io.brooklet.cli.client.script;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.brooklet.cli.client.ClientConfigFile;
 import io.brooklet.cli.client.ClientFailure;
 import io.brooklet.cli.client.ClusterConnection;
 import io.brooklet.cli.client.RecordSender;
@@ -56,7 +57,8 @@ public final class ProducerScript extends KafkaScript {
     @Override
     void run() {
         require(reader.equals(LINE_READER), "--line-reader can only be " + LINE_READER + ": no other class is here.");
-        var parser = new LineParser(topic, new ScriptProperties(properties(readerFile, readerProperties), output));
+        var parser = new LineParser(
+                topic, new ScriptProperties(properties(ClientConfigFile.read(readerFile), readerProperties), output));
         Map<String, String> settings = settings();
         settings.putIfAbsent("client.id", "console-producer");
         settings.putIfAbsent("max.block.ms", "60000");

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One Ratis server for one Raft group, from its start until it is closed. It is thread-safe. */
 final class RaftServerRun implements Closeable {
-        private static final long STEP_DOWN_WAIT_MS = 1_000;
+    private static final long STEP_DOWN_WAIT_MS = 1_000;
 
     private final RaftServer server;
 
@@ -144,7 +144,7 @@ final class RaftServerRun implements Closeable {
 
     @Override
     public void close() throws IOException {
-                stateMachine.abandon();
+        stateMachine.abandon();
         server.close();
         stopElectionTimer();
     }
@@ -166,7 +166,6 @@ final class RaftServerRun implements Closeable {
                 .filter(thread -> thread.getName().equals(division.getMemberId() + "-" + role))
                 .toList();
     }
-
 
     private static void start(RaftServer server, Path folder) throws IOException {
         try {
