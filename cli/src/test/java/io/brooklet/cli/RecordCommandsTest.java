@@ -134,7 +134,7 @@ class RecordCommandsTest extends ClientCase {
 
     @Test
     void aLimitThatIsLoweredDuringTheRunEndsItAtTheLongLine() {
-        produceWhileLimitChanges(1_000_000, 2_000).failsWith(1, "line 2 is too large", "Records stored: 1.");
+        produceWhileLimitChanges(1_000_000, 2_000).failsWith(1, "line 2 is too large", "lowered", "Records stored: 1.");
     }
 
     @Test

@@ -26,8 +26,8 @@ class StartPathIT {
 
             assertThat(broker.output().lines())
                     .anyMatch(line -> line.contains(" io.brooklet.cli.StartCommand "))
-                    .noneMatch(
-                            line -> line.matches(".* (picocli|org\\.apache\\.kafka|io\\.brooklet\\.cli\\.client)\\..*"))
+                    .noneMatch(line -> line.matches(
+                            ".* (picocli|com\\.fasterxml|org\\.apache\\.kafka|io\\.brooklet\\.cli\\.client)\\..*"))
                     .noneMatch(line -> line.contains("brooklet-cluster.jar"));
         }
     }

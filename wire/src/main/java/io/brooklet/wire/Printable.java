@@ -4,9 +4,6 @@ package io.brooklet.wire;
 public final class Printable {
     private static final int MAX_LENGTH = 300;
 
-    /** It would pass for an ordinary space, and hide why a value was rejected. */
-    private static final int NO_BREAK_SPACE = 0xA0;
-
     private Printable() {}
 
     /** The text in quotes, shortened if it is long, and with no character that could start a line or steer a terminal. */
@@ -15,7 +12,9 @@ public final class Printable {
         untrusted
                 .codePoints()
                 .limit(MAX_LENGTH)
-                .forEach(c -> text.appendCodePoint(Character.isISOControl(c) || c == NO_BREAK_SPACE ? '?' : c));
-        return text.append(untrusted.length() > MAX_LENGTH ? "...'" : "'").toString();
+                .forEach(c -> text.appendCodePoint(Character.isISOControl(c) ? '?' : c));
+        text.append(untrusted.length() > MAX_LENGTH ? "...'" : "'");
+        // It would pass for an ordinary space, and hide why a value was rejected.
+        return text.toString().replace("\u00A0", "<no-break space>");
     }
 }

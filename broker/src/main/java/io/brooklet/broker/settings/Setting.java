@@ -77,7 +77,7 @@ public record Setting(
 
     /** The sentence that refuses a value, which is known by now not to be allowed. */
     String refusalOf(String value, String where) {
-        String visible = Printable.of(value).replace("\u00A0", "<no-break space>");
-        return name + " cannot be " + visible + where + ": it must be " + type.allowed() + ".";
+
+        return name + " cannot be " + Printable.of(value) + where + ": it must be " + type.allowed() + ".";
     }
 }
