@@ -556,7 +556,7 @@ paths:
     post:
       operationId: fillDisk
       tags: [controls]
-      summary: Has every write to the data folder fail.
+      summary: Has every write to the data directory fail.
       responses: *done
   /api/v1/disk/free:
     post:

@@ -32,7 +32,7 @@ public final class Main {
 
               --port N                   Listen on this port. 0 takes any free one.
               --data-dir DIR             Keep the data here (default: ./brooklet-data).
-              --ephemeral                Keep the data in a temporary folder that goes at exit.
+              --ephemeral                Keep the data in a temporary directory that goes at exit.
               --topic NAME[:PARTITIONS]  Create this topic unless it exists. May be repeated.
               --override KEY=VALUE       Change a setting. May be repeated.
               --ready-file FILE          Write the addresses to this file, as JSON, once it serves.
@@ -41,7 +41,7 @@ public final class Main {
               --version                  Print the version and exit.
               --help                     Print this and exit.
 
-            Options beat KAFKA_* and BROOKLET_* variables, which beat the file.
+            Options override KAFKA_* and BROOKLET_* variables, which override the file.
 
             Commands, each with its own --help:
               topics      List, create, describe, change and delete topics.
@@ -49,9 +49,9 @@ public final class Main {
               consume     Print a topic's records.
               groups      List, describe, reset and delete groups.
               dump-log    Print and check a partition's files.
-              verify      Check a data folder, and repair it.
-              import      Copy a stopped Kafka's folder into a new data folder.
-              rebuild     Make a new data folder from the remote tier.
+              verify      Check a data directory, and repair it.
+              import      Copy a stopped Kafka's directory into a new data directory.
+              rebuild     Make a new data directory from the remote tier.
               completion  Print a script for completion in bash and zsh.
 
             Example:

@@ -58,7 +58,7 @@ record ReadyFile(Path path) {
     private StartupException unwritable(IOException cause) {
         return new StartupException(
                 "The ready file " + path
-                        + " cannot be written: name one in a folder that exists and that you may write to.",
+                        + " cannot be written: name one in a directory that exists and that you may write to.",
                 cause);
     }
 }

@@ -24,7 +24,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "rebuild",
         description =
-                "Makes a new data folder from the topics in the remote tier, which it only reads. It takes the settings as start does.",
+                "Makes a new data directory from the topics in the remote tier, which it only reads. It takes the settings as start does.",
         footer = {"", "Example:", "  brooklet rebuild server.properties --data-dir brooklet-data"})
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class RebuildCommand implements Callable<Integer> {
@@ -39,7 +39,7 @@ final class RebuildCommand implements Callable<Integer> {
     @Option(
             names = "--data-dir",
             paramLabel = "DIR",
-            description = "A new or empty folder (default: the first of log.dirs).")
+            description = "A new or empty directory (default: the first of log.dirs).")
     @Nullable
     String dataDir;
 
@@ -58,8 +58,8 @@ final class RebuildCommand implements Callable<Integer> {
 
     @Option(
             names = "--skip",
-            paramLabel = "FOLDER",
-            description = "Leave out the topic in this folder of the store. May be repeated.")
+            paramLabel = "DIR",
+            description = "Leave out the topic in this directory of the store. May be repeated.")
     List<String> skipped = new ArrayList<>();
 
     @Override

@@ -164,7 +164,7 @@ final class StartArguments {
     private void dataDir(String folder) {
         if (folder.contains(",")) {
             throw new UsageException(
-                    "--data-dir takes one folder, with no comma in its path: use --override log.dirs=A,B for several.");
+                    "--data-dir takes one directory, with no comma in its path: use --override log.dirs=A,B for several.");
         }
         hasDataDir = true;
         settings.add(new GivenSetting(BrokerSetting.LOG_DIRS.key(), folder, "--data-dir"));

@@ -35,7 +35,7 @@ final class VerifyCommand implements Callable<Integer> {
     private static final int MAX_IDLE_FILES = 16;
     private static final String METADATA_RISK =
             "That log lists the topics and their settings. After a repair a topic may be missing, or have older settings such as a shorter"
-                    + " retention.ms. Copy the data folder first. docs/commands.md says how to bring a topic back.";
+                    + " retention.ms. Copy the data directory first. docs/commands.md says how to bring a topic back.";
 
     @Spec
     CommandSpec spec;
@@ -43,7 +43,7 @@ final class VerifyCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "DIR",
             defaultValue = "brooklet-data",
-            description = "Data folders (default: brooklet-data).")
+            description = "Data directories (default: brooklet-data).")
     List<Path> folders;
 
     @Option(
@@ -185,7 +185,7 @@ final class VerifyCommand implements Callable<Integer> {
     }
 
     private void failOn(Path log, IOException fault) {
-        fail("The work on " + log + " failed (" + fault + "): mend that, and run this again.");
+        fail("The work on " + log + " failed (" + fault + "): fix that, and run this again.");
     }
 
     private void say(String line) {

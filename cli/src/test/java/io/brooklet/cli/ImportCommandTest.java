@@ -99,7 +99,7 @@ class ImportCommandTest {
     void aPartitionWithoutItsFolderIsRefused() throws IOException {
         Files.delete(kafka.resolve("orders-0"));
 
-        assertRefused("orders-0, and its folder is missing");
+        assertRefused("orders-0, and its directory is missing");
     }
 
     @Test
@@ -145,7 +145,7 @@ class ImportCommandTest {
     void aFolderOfNoTopicIsNamed() throws IOException {
         Files.createDirectory(kafka.resolve("forgotten-0"));
 
-        assertThat(runImport().err()).contains("Left out the folder forgotten-0");
+        assertThat(runImport().err()).contains("Left out the directory forgotten-0");
     }
 
     @Test
@@ -159,11 +159,11 @@ class ImportCommandTest {
     @Test
     void theTargetMustBeEmptyAndOutsideKafkasFolder() throws IOException {
         Files.writeString(Files.createDirectory(target).resolve("notes.txt"), "mine");
-        runImport().failsWith(1, "is not an empty folder");
+        runImport().failsWith(1, "is not an empty directory");
         assertThat(target.resolve("notes.txt")).hasContent("mine");
 
         target = kafka.resolve("inside/new");
-        assertRefused("within Kafka's folder");
+        assertRefused("within Kafka's directory");
     }
 
     private void assertRefused(String message) throws IOException {

@@ -43,7 +43,7 @@ class DeletedDataIT {
 
             eventually().until(() -> !broker.handle().isAlive());
             assertThat(broker.stop()).isOne();
-            assertThat(broker.output()).contains("The data folder " + broker.dataFolder() + " was deleted");
+            assertThat(broker.output()).contains("The data directory " + broker.dataFolder() + " was deleted");
             broker.start();
             try (WireClient wire = broker.connect()) {
                 assertThat(new RawPartition(wire, new RawTopics(wire).create("orders", 1, Map.of()), 0)

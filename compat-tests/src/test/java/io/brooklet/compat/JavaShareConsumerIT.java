@@ -7,7 +7,6 @@ import static io.brooklet.compat.fixture.Names.unique;
 import static io.brooklet.compat.fixture.RawConfigs.set;
 import static io.brooklet.compat.fixture.RawShareGroup.ASSIGN_AT_ONCE;
 import static io.brooklet.compat.fixture.RawShareGroup.FROM_EARLIEST;
-import static io.brooklet.compat.fixture.Waiting.PATIENCE;
 import static io.brooklet.compat.fixture.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -203,7 +202,7 @@ class JavaShareConsumerIT extends ShareScenario {
     }
 
     private static void commit(KafkaShareConsumer<String, String> consumer) {
-        assertThat(consumer.commitSync(PATIENCE).values())
+        assertThat(consumer.commitSync(DEFAULT_TIMEOUT).values())
                 .isNotEmpty()
                 .allSatisfy(error -> assertThat(error).isEmpty());
     }

@@ -270,6 +270,7 @@ class ThreeNodesIT {
                                 .get()
                                 .get(topic)
                                 .partitions())
+                        .isNotEmpty()
                         .allSatisfy(partition -> assertThat(partition.isr()).hasSize(3)));
     }
 

@@ -100,7 +100,7 @@ class TlsIT extends SecuredScenario {
         try (var below = new Socket(BrokerProcess.HOST, secured.ports().get("SSL"));
                 var socket = (SSLSocket)
                         context.getSocketFactory().createSocket(below, BrokerProcess.HOST, below.getPort(), false)) {
-            socket.setSoTimeout((int) Waiting.PATIENCE.toMillis());
+            socket.setSoTimeout((int) Waiting.DEFAULT_TIMEOUT.toMillis());
             socket.startHandshake();
             socket.shutdownOutput();
 

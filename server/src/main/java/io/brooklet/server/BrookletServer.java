@@ -11,6 +11,7 @@ import io.brooklet.broker.node.BrokerHooks;
 import io.brooklet.broker.node.BrokerInstance;
 import io.brooklet.broker.node.BrokerSpec;
 import io.brooklet.broker.node.DataFolderTask;
+import io.brooklet.broker.node.InitialTopics;
 import io.brooklet.broker.node.ShutdownSequence;
 import io.brooklet.broker.node.StartupException;
 import io.brooklet.broker.request.RequestInterceptor;
@@ -80,10 +81,11 @@ public final class BrookletServer implements AutoCloseable {
         httpSettings = HttpSettings.of(settings, spec.listeners());
         if (spec.embedded() || settings.flag(BrokerSetting.TEST_CONTROLS)) {
             var hooks = new TestHooks(environment, settings.isCluster());
-            instance = newInstance(spec, hooks.environment(), hooks::interceptor, /* killsRuns= */ true);
+            instance = newInstance(spec, hooks.environment(), hooks::interceptor, /* unpooledBuffers= */ true);
             controls = shutdown.add(new TestControls(instance, hooks));
         } else {
-            instance = newInstance(spec, environment, coordinators -> RequestInterceptor.NONE, /* killsRuns= */ false);
+            instance = newInstance(
+                    spec, environment, coordinators -> RequestInterceptor.NONE, /* unpooledBuffers= */ false);
             controls = null;
         }
     }
@@ -93,8 +95,7 @@ public final class BrookletServer implements AutoCloseable {
         boolean interrupted = Thread.interrupted(); // It would close every file as soon as that was used.
         try {
             instance.start(
-                    DataFolderTask.NONE,
-                    node -> node.createTopics(instance.spec().topics()));
+                    DataFolderTask.NONE, new InitialTopics(instance.spec().topics()));
             if (httpSettings != null && http == null) {
                 http = serveHttp(httpSettings);
             }
@@ -145,12 +146,12 @@ public final class BrookletServer implements AutoCloseable {
             BrokerSpec spec,
             BrokerEnvironment environment,
             Function<Coordinators, RequestInterceptor> first,
-            boolean killsRuns) {
+            boolean unpooledBuffers) {
         Function<Coordinators, RequestInterceptor> all = spec.settings().flag(BrokerSetting.DROP_DISCONNECTED_MEMBERS)
                 ? coordinators ->
                         first.apply(coordinators).andThen(new DisconnectedMemberInterceptor(coordinators.groups()))
                 : first;
-        return shutdown.add(new BrokerInstance(spec, new BrokerHooks(environment, all, killsRuns)));
+        return shutdown.add(new BrokerInstance(spec, new BrokerHooks(environment, all, unpooledBuffers)));
     }
 
     private HttpAddress serveHttp(HttpSettings settings) throws IOException {

@@ -64,7 +64,7 @@ public final class DataFolder implements Closeable {
     public static DataFolder lockExisting(Disk disk, Path path) throws UnusableFolderException {
         if (!disk.exists(path.resolve(IDENTITY_FILE))) {
             throw new UnusableFolderException(
-                    path + " has no " + IDENTITY_FILE + ": name a data folder of Brooklet's.");
+                    path + " has no " + IDENTITY_FILE + ": name a data directory of Brooklet's.");
         }
         return lock(disk, path, "stop that one first.");
     }
@@ -80,7 +80,7 @@ public final class DataFolder implements Closeable {
             Closeable lock = disk.tryLock(path.resolve(LOCK_FILE));
             if (lock == null) {
                 throw new UnusableFolderException(
-                        "The data folder " + path + " is locked by another broker: " + adviceIfLocked);
+                        "The data directory " + path + " is locked by another broker: " + adviceIfLocked);
             }
             try {
                 return new DataFolder(disk, path, lock, readIdentity(disk, path));
@@ -179,24 +179,24 @@ public final class DataFolder implements Closeable {
             return;
         }
         if (!disk.isFolder(path)) {
-            throw new UnusableFolderException("The data folder " + path + " is a file: " + ELSEWHERE);
+            throw new UnusableFolderException("The data directory " + path + " is a file: " + ELSEWHERE);
         }
         if (disk.exists(path.resolve(IDENTITY_FILE))) {
             return;
         }
         if (disk.exists(path.resolve(KAFKA_IDENTITY_FILE))) {
-            throw new UnusableFolderException("The data folder " + path
+            throw new UnusableFolderException("The data directory " + path
                     + " belongs to Apache Kafka, and is left as it is: copy it with \"brooklet import " + path
-                    + " --data-dir NEW_FOLDER\", or " + ELSEWHERE);
+                    + " --data-dir NEW_DIR\", or " + ELSEWHERE);
         }
         if (disk.exists(path.resolve(UNFINISHED_IMPORT))) {
             throw new UnusableFolderException("An import or rebuild into " + path
-                    + " is under way or was interrupted: when none runs, empty that folder and run it again.");
+                    + " is under way or was interrupted: when none runs, empty that directory and run it again.");
         }
         List<String> logs = logNames(disk, path);
         if (!logs.isEmpty()) {
-            throw new UnusableFolderException("The data folder " + path + " has no " + IDENTITY_FILE
-                    + ", yet holds the folder " + logs.get(0) + ": restore that file, or " + ELSEWHERE);
+            throw new UnusableFolderException("The data directory " + path + " has no " + IDENTITY_FILE
+                    + ", yet holds the directory " + logs.get(0) + ": restore that file, or " + ELSEWHERE);
         }
         if (disk.list(path).isEmpty()) {
             restrict(disk, path);
@@ -220,7 +220,7 @@ public final class DataFolder implements Closeable {
         fields.load(new StringReader(WholeFiles.readText(disk, file).replace("\\", "")));
         int version = number(fields, "format.version");
         if (version > FORMAT_VERSION) {
-            throw new UnusableFolderException("The data folder " + path + " has format version " + version
+            throw new UnusableFolderException("The data directory " + path + " has format version " + version
                     + ", and this Brooklet reads up to version " + FORMAT_VERSION + ": upgrade Brooklet, or "
                     + ELSEWHERE);
         }
@@ -242,7 +242,7 @@ public final class DataFolder implements Closeable {
 
     private static UnusableFolderException unusable(Path path, IOException cause) {
         return new UnusableFolderException(
-                "The data folder " + path + " cannot be used (" + describe(cause) + "): mend that, or " + ELSEWHERE,
+                "The data directory " + path + " cannot be used (" + describe(cause) + "): fix that, or " + ELSEWHERE,
                 cause);
     }
 

@@ -104,12 +104,12 @@ public record DataFolders(List<DataFolder> all) implements Closeable {
             DataFolder.Identity identity = requireNonNull(folder.identity());
             if (clusterId != null && !clusterId.equals(identity.clusterId())) {
                 throw new UnusableFolderException(
-                        "The data folders " + used.get(0).path() + " and " + folder.path()
+                        "The data directories " + used.get(0).path() + " and " + folder.path()
                                 + " belong to different brokers: remove one from log.dirs.");
             }
             if (identity.folderCount() > used.size()) {
                 throw new UnusableFolderException(folder.path() + " is one of " + identity.folderCount()
-                        + " data folders, and log.dirs leads to only " + used.size()
+                        + " data directories, and log.dirs leads to only " + used.size()
                         + ": add the others, or give up their partitions by lowering folder.count in each "
                         + DataFolder.IDENTITY_FILE + ".");
             }

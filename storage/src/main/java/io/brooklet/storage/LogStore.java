@@ -122,7 +122,7 @@ public final class LogStore {
             }
         }
         if (ours.size() > 1) {
-            throw new IOException("it has more than one folder, " + ours + ", so remove all but the right one");
+            throw new IOException("it has more than one directory, " + ours + ", so remove all but the right one");
         }
         if (ours.size() == 1) {
             return Log.recover(services, ours.get(0), topicId, config);

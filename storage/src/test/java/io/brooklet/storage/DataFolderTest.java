@@ -50,7 +50,7 @@ class DataFolderTest {
     void aFolderOfOtherThingsThatLookLikePartitionsIsRefused() throws IOException {
         Files.createDirectory(folder.resolve("photos-2024"));
 
-        assertThatThrownBy(() -> open("id")).hasMessageContaining("holds the folder photos-2024");
+        assertThatThrownBy(() -> open("id")).hasMessageContaining("holds the directory photos-2024");
     }
 
     @Test
@@ -80,7 +80,7 @@ class DataFolderTest {
 
         assertThatThrownBy(
                         () -> DataFolders.open(LocalDisk.ephemeral(), List.of(a, folder.resolve("unmounted")), "new"))
-                .hasMessageContaining("is one of 2 data folders");
+                .hasMessageContaining("is one of 2 data directories");
         assertThatThrownBy(() -> DataFolders.open(LocalDisk.ephemeral(), List.of(a, b, other), "new"))
                 .hasMessageContaining("belong to different brokers");
     }

@@ -69,7 +69,7 @@ public final class BrookletBuilder {
     public BrookletBuilder dataDir(Path folder) {
         if (folder.toString().contains(",")) {
             throw new IllegalArgumentException(
-                    "A data folder cannot have a comma in its path, as " + folder + " does.");
+                    "A data directory cannot have a comma in its path, as " + folder + " does.");
         }
         return setting(BrokerSetting.LOG_DIRS.key(), folder.toString());
     }

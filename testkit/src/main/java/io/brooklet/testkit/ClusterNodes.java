@@ -107,9 +107,9 @@ final class ClusterNodes implements AutoCloseable {
     }
 
     /** Polls until the result is present, for up to a minute. */
-    static <T> T await(String what, Supplier<Optional<T>> question) {
+    static <T> T await(String what, Supplier<Optional<T>> request) {
         long deadlineNanos = System.nanoTime() + LIMIT.toNanos();
-        for (Optional<T> answer = question.get(); ; answer = question.get()) {
+        for (Optional<T> answer = request.get(); ; answer = request.get()) {
             if (answer.isPresent()) {
                 return answer.get();
             }

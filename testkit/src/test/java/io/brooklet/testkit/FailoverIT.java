@@ -209,10 +209,12 @@ class FailoverIT extends ClusterCase {
     }
 
     private static List<TopicPartitionInfo> partitions(Admin admin) throws Exception {
-        return admin.describeTopics(List.of("orders"))
+        List<TopicPartitionInfo> partitions = admin.describeTopics(List.of("orders"))
                 .allTopicNames()
                 .get()
                 .get("orders")
                 .partitions();
+        assertThat(partitions).isNotEmpty();
+        return partitions;
     }
 }

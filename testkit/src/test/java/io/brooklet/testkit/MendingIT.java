@@ -83,7 +83,7 @@ class MendingIT extends ClusterCase {
         overwrite(raftLog, Files.size(raftLog) / 2, "damage".getBytes(ISO_8859_1));
         lose(2, "cluster/metadata");
 
-        assertThatThrownBy(() -> cluster.restart(3)).hasMessageContaining("empty this node's data folder");
+        assertThatThrownBy(() -> cluster.restart(3)).hasMessageContaining("empty this node's data directory");
         assertThatThrownBy(() -> cluster.restart(2)).hasMessageContaining("forgotten its votes");
     }
 

@@ -63,16 +63,16 @@ public final class AdminOperations implements AutoCloseable {
     }
 
     /** Runs a query that the coordinators answer asynchronously. */
-    public <T> T ask(Function<BrokerServer, CompletableFuture<Result<T>>> question) {
-        return inspect(node -> Await.valueOf(question.apply(node)));
+    public <T> T query(Function<BrokerServer, CompletableFuture<Result<T>>> request) {
+        return inspect(node -> Await.valueOf(request.apply(node)));
     }
 
-    public <T> T lookAtTopic(String name, Inspection<HostedTopic, T> inspect) {
+    public <T> T inspectTopic(String name, Inspection<HostedTopic, T> inspect) {
         return inspect(node -> inspect.at(topicAdmin().find(name)));
     }
 
     public <T> T inspectPartition(String topic, int index, Inspection<Partition, T> inspect) {
-        return lookAtTopic(topic, hosted -> inspect.at(TopicAdmin.partition(hosted, index)));
+        return inspectTopic(topic, hosted -> inspect.at(TopicAdmin.partition(hosted, index)));
     }
 
     /** For use on the operations' thread. It throws for a partition that is missing or offline. */
@@ -111,7 +111,7 @@ public final class AdminOperations implements AutoCloseable {
 
     /** See {@link RecordWriter#write}. */
     public List<PartitionedRecord> write(String topic, List<PartitionedRecord> records) {
-        return signalled(node -> {
+        return runAndNotify(node -> {
             listener.beforeWrite();
             return new RecordWriter(topicAdmin(), node::appendAtLeader, instance.clock()).write(topic, records);
         });
@@ -120,7 +120,7 @@ public final class AdminOperations implements AutoCloseable {
     /** The first committed records from an offset on, of one partition or else of each in turn. */
     public List<PartitionedRecord> read(
             String topic, @Nullable Integer partition, long fromOffset, ReadLimit readLimit) {
-        return lookAtTopic(topic, hosted -> {
+        return inspectTopic(topic, hosted -> {
             int last = partition != null ? partition : hosted.topic().partitionCount() - 1;
             var records = new ArrayList<PartitionedRecord>();
             for (int index = partition != null ? partition : 0; index <= last && readLimit.hasRoom(); index++) {
@@ -145,7 +145,7 @@ public final class AdminOperations implements AutoCloseable {
 
     /** Returns the group's new offsets, or in a dry run what they would be. */
     public List<OffsetReset.Move> resetOffsets(String groupId, OffsetReset reset) {
-        return signalled(node -> reset.apply(groupAdmin(), groupId));
+        return runAndNotify(node -> reset.apply(groupAdmin(), groupId));
     }
 
     /** Returns once the Raft group's leader has handed it to this node. */
@@ -207,13 +207,13 @@ public final class AdminOperations implements AutoCloseable {
     }
 
     private void change(Consumer<BrokerServer> action) {
-        signalled(node -> {
+        runAndNotify(node -> {
             action.accept(node);
             return true;
         });
     }
 
-    private <T> T signalled(Inspection<BrokerServer, T> work) {
+    private <T> T runAndNotify(Inspection<BrokerServer, T> work) {
         T result = inspect(work);
         listener.afterChange();
         return result;

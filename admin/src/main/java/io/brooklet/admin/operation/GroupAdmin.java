@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Resets the offsets of groups of any type, and deletes groups. */
+/** Administers groups of any type: reads their progress and coordinator, resets their offsets, and deletes them. */
 public record GroupAdmin(
         GroupCoordinator groups, ShareCoordinatorClient shares, Leadership leadership, TopicAdmin topics) {
     private static final TopicPermissions ALL_RIGHTS = new TopicPermissions() {

@@ -43,7 +43,7 @@ record BrokerRoutes(AdminOperations operations) {
                         none,
                         (path, query) -> Map.of(
                                 "transactions",
-                                operations.ask(node ->
+                                operations.query(node ->
                                         OpenTransaction.all(node.coordinators().transactions(), instance.clock())))),
                 Route.get(
                         "/clients",
@@ -58,7 +58,8 @@ record BrokerRoutes(AdminOperations operations) {
 
     private static HttpReply health(BrokerInstance instance) {
         BrokerServer node = instance.node();
-        String problem = node == null ? "The broker has stopped." : node.storageProblem();
+        String problem =
+                node == null ? "The broker has stopped." : node.storageMonitor().storageProblem();
         return problem == null
                 ? HttpReply.json(200, Map.of("status", "up"))
                 : HttpReply.json(503, new TreeMap<>(Map.of("status", "down", "reason", problem)));

@@ -72,7 +72,7 @@ record GroupRoutes(AdminOperations operations) {
     private Object offsetsIn(String topic, RequestFields query) throws InterruptedException {
         int first = query.has("partition") ? query.integer("partition", 0) : 0;
         int count = query.has("limit") ? query.integer("limit", 1) : Integer.MAX_VALUE;
-        operations.lookAtTopic(topic, HostedTopic::topic); // Refuses one that is missing.
+        operations.inspectTopic(topic, HostedTopic::topic); // Refuses one that is missing.
         var offsets = new ArrayList<GroupDetail.GroupOffset>();
         for (GroupLag group : groups()) {
             group.partitions().forEach((id, at) -> {

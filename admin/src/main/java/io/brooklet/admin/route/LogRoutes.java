@@ -81,7 +81,7 @@ record LogRoutes(AdminOperations operations) {
         if (partition != null) {
             operations.inspectPartition(topic, partition, Partition::id); // Refuses one that is missing or offline.
         }
-        return operations.lookAtTopic(
+        return operations.inspectTopic(
                 topic, hosted -> search.in(hosted, operations.node().cluster()));
     }
 
@@ -90,7 +90,7 @@ record LogRoutes(AdminOperations operations) {
         if (records.size() > MAX_LIMIT) {
             throw body.mustBe("records", "an array of at most " + MAX_LIMIT);
         }
-        return operations.lookAtTopic(topic, hosted -> {
+        return operations.inspectTopic(topic, hosted -> {
             List<TransactionStates.Wanted> wanted = records.stream()
                     .map(record -> new TransactionStates.Wanted(
                             AdminOperations.partitionOf(hosted, record.integer("partition", 0)),

@@ -50,7 +50,7 @@ record TopicRoutes(AdminOperations operations) {
     private Object partitions(String name, RequestFields query) {
         int first = query.has("partition") ? query.integer("partition", 0) : 0;
         int limit = query.has("limit") ? query.integer("limit", 1) : Integer.MAX_VALUE;
-        return operations.lookAtTopic(
+        return operations.inspectTopic(
                 name,
                 hosted -> Map.of(
                         "partitions", PartitionDetail.of(operations.node().cluster(), hosted, first, limit)));
@@ -64,7 +64,7 @@ record TopicRoutes(AdminOperations operations) {
     }
 
     private Object describe(String name) {
-        return operations.lookAtTopic(name, hosted -> {
+        return operations.inspectTopic(name, hosted -> {
             BrokerSettings broker = operations.node().settings();
             return Map.of(
                     "topic", TopicSummary.of(hosted, broker), "settings", SettingDetail.of(hosted.topic(), broker));

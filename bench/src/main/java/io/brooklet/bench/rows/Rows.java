@@ -61,9 +61,9 @@ public final class Rows {
                                             SecondMemberRebalance.timesMs(trial).median()),
                             CompactionTime.tenth(),
                             CompactionTime.full(),
-                            EmbeddedTime.firstStart(),
-                            EmbeddedTime.cycle(),
-                            EmbeddedTime.reset()))
+                            EmbeddedStartupRow.firstStart(),
+                            EmbeddedStartupRow.cycle(),
+                            EmbeddedStartupRow.reset()))
             .<Row>flatMap(List::stream)
             .toList();
 

@@ -37,7 +37,7 @@ public enum BrokerUnderTest {
         return switch (this) {
             case KAFKA -> KafkaLauncher.forBenchmarks();
             case KFAKE -> new KfakeLauncher();
-            case BROOKLET -> new CachedBrooklet();
+            case BROOKLET -> new CdsBrookletLauncher();
         };
     }
 

@@ -6,7 +6,7 @@ import org.junit.jupiter.api.Test;
 
 class EmbeddedTimesTest {
     private static final String CYCLES =
-            "first-start 900000000\nFormatting a folder\ncycle 30000000\ncycle 10000000\ncycle 11000000\n";
+            "first-start 900000000\nFormatting a directory\ncycle 30000000\ncycle 10000000\ncycle 11000000\n";
 
     @Test
     void eachFigureIsTheMedianOfItsLines() {

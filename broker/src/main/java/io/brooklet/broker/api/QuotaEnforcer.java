@@ -1,7 +1,7 @@
 package io.brooklet.broker.api;
 
 import io.brooklet.broker.request.Request;
-import io.brooklet.broker.request.Response;
+import io.brooklet.broker.request.RequestOutcome;
 import io.brooklet.broker.security.quota.ClientQuotas;
 import io.brooklet.broker.security.quota.QuotaType;
 import io.brooklet.wire.Message;
@@ -25,7 +25,7 @@ record QuotaEnforcer(ClientQuotas quotas) {
      * Records the usage and puts the throttle time in the response. {@code busyNanos} is the time spent on the event
      * loop.
      */
-    void charge(Request request, Response response, long busyNanos) {
+    void charge(Request request, RequestOutcome response, long busyNanos) {
         ApiKey api = request.api();
         if (!request.connection().session().isAuthenticated()
                 || api == ApiKey.SASL_HANDSHAKE
@@ -35,7 +35,8 @@ record QuotaEnforcer(ClientQuotas quotas) {
         int throttleMs = charge(request, QuotaType.REQUEST_PERCENTAGE, busyNanos);
         if (api == ApiKey.PRODUCE) {
             throttleMs = Math.max(throttleMs, charge(request, QuotaType.PRODUCER_BYTE_RATE, request.sizeBytes()));
-        } else if ((api == ApiKey.FETCH || api == ApiKey.SHARE_FETCH) && response instanceof Response.Reply reply) {
+        } else if ((api == ApiKey.FETCH || api == ApiKey.SHARE_FETCH)
+                && response instanceof RequestOutcome.Reply reply) {
             throttleMs = Math.max(
                     throttleMs,
                     charge(
@@ -45,7 +46,7 @@ record QuotaEnforcer(ClientQuotas quotas) {
         } else if (request.mutations() > 0) {
             throttleMs = Math.max(throttleMs, charge(request, QuotaType.CONTROLLER_MUTATION_RATE, request.mutations()));
         }
-        if (response instanceof Response.Reply reply) {
+        if (response instanceof RequestOutcome.Reply reply) {
             reply.encoded().amendThrottleTime(throttleMs);
         }
         request.throttle(throttleMs);

@@ -7,7 +7,7 @@ import io.brooklet.broker.api.security.SaslAuthenticateHandler;
 import io.brooklet.broker.request.ApiHandler;
 import io.brooklet.broker.request.Request;
 import io.brooklet.broker.request.RequestInterceptor;
-import io.brooklet.broker.request.Response;
+import io.brooklet.broker.request.RequestOutcome;
 import io.brooklet.broker.security.Authorizer;
 import io.brooklet.broker.security.quota.ClientQuotas;
 import io.brooklet.wire.ErrorCode;
@@ -29,7 +29,7 @@ public record RequestDispatcher(
         @Nullable Authorizer authorizer,
         ClientQuotas quotas) {
     /** Never throws. The future fails only for a bug. */
-    public CompletableFuture<Response> handle(Request request) {
+    public CompletableFuture<RequestOutcome> handle(Request request) {
         String what = "request";
         try {
             if (request.connection().session().awaitsBareMessage()) {
@@ -61,7 +61,7 @@ public record RequestDispatcher(
     }
 
     @SuppressWarnings("unchecked") // The body and the handler are chosen by the same key.
-    private CompletableFuture<Response> serve(Request request, ApiKey api) {
+    private CompletableFuture<RequestOutcome> serve(Request request, ApiKey api) {
         boolean metered = !quotas.isEmpty();
         long startNanos = metered ? System.nanoTime() : 0;
         request.authorizeWith(authorizer);
@@ -78,7 +78,8 @@ public record RequestDispatcher(
         if (apis.cluster().quorum() != null) {
             reply = reply.thenApply(new LeaderHints(apis.cluster(), apis.partitions(), request)::addTo);
         }
-        CompletableFuture<Response> response = reply.thenApply(message -> request.reply(message, apis.partitions()));
+        CompletableFuture<RequestOutcome> response =
+                reply.thenApply(message -> request.reply(message, apis.partitions()));
         if (!metered) {
             return response;
         }
@@ -97,7 +98,7 @@ public record RequestDispatcher(
                 : completedFuture(handler.errorResponse(body, result));
     }
 
-    private static CompletableFuture<Response> disconnect(String reason) {
-        return completedFuture(new Response.Disconnect(reason));
+    private static CompletableFuture<RequestOutcome> disconnect(String reason) {
+        return completedFuture(new RequestOutcome.Disconnect(reason));
     }
 }

@@ -44,7 +44,7 @@ public final class Extensions {
                     .getLocation()
                     .toURI());
         } catch (URISyntaxException e) {
-            throw new IOException("Brooklet cannot tell which folder it is installed in.", e);
+            throw new IOException("Brooklet cannot tell which directory it is installed in.", e);
         }
     }
 }

@@ -62,7 +62,7 @@ public record MetadataPublisher(
     public static IOException unreadable(Throwable cause) {
         return new IOException(
                 "The list of topics cannot be read (" + cause.getMessage()
-                        + "): run brooklet verify on the data folder, or choose another with --data-dir.",
+                        + "): run brooklet verify on the data directory, or choose another with --data-dir.",
                 cause);
     }
 

@@ -3,7 +3,7 @@ package io.brooklet.broker.network;
 import io.brooklet.broker.api.RequestDispatcher;
 import io.brooklet.broker.request.ConnectionContext;
 import io.brooklet.broker.request.Request;
-import io.brooklet.broker.request.Response;
+import io.brooklet.broker.request.RequestOutcome;
 import io.brooklet.time.Scheduler;
 import io.brooklet.wire.WireWriter;
 import io.netty.buffer.ByteBuf;
@@ -68,7 +68,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
             long startNanos,
             ByteBuf batches,
             long chargedBytes,
-            CompletableFuture<Response> response) {}
+            CompletableFuture<RequestOutcome> response) {}
 
     Connection(
             RequestDispatcher dispatcher,
@@ -228,7 +228,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private void start(ByteBuf frame) {
         ByteBuffer bytes = frame.nioBuffer();
         var request = new Request(connection, bytes);
-        CompletableFuture<Response> response = dispatcher.handle(request);
+        CompletableFuture<RequestOutcome> response = dispatcher.handle(request);
         boolean parked = !response.isDone();
         long decodedBytes = parked ? request.decodedBytes() : 0;
         boolean kept = Request.isProduce(bytes);
@@ -259,14 +259,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
         chargeUnstoredBatches();
         lastWorkNanos = System.nanoTime();
         try {
-            Response response = oldest.response.join();
+            RequestOutcome response = oldest.response.join();
             oldest.request.traceEnd(response, oldest.startNanos, lastWorkNanos);
-            if (response instanceof Response.Reply reply) {
+            if (response instanceof RequestOutcome.Reply reply) {
                 send(reply.encoded());
-            } else if (response instanceof Response.Disconnect disconnect && disconnect.wanted()) {
+            } else if (response instanceof RequestOutcome.Disconnect disconnect && disconnect.wanted()) {
                 connection.trace().drop(disconnect.reason());
                 closeAfterEarlierReplies();
-            } else if (response instanceof Response.Disconnect disconnect) {
+            } else if (response instanceof RequestOutcome.Disconnect disconnect) {
                 close(disconnect.reason());
             }
             String closeReason = oldest.request.reasonToClose();

@@ -22,7 +22,7 @@ public final class NettyStartupOptions {
 
     private NettyStartupOptions() {}
 
-    /** Begins to load it on another thread, for a broker in a test's JVM whose settings are still to be read. */
+    /** Begins to load it on another thread, for an embedded broker whose settings are still to be read. */
     public static void preload() {
         if (PRELOADING.compareAndSet(false, true)) {
             // SLF4J prints a warning if a second thread logs while the first is still setting it up.

@@ -55,7 +55,7 @@ public final class SocketServer implements AutoCloseable {
         /** The fastest: outside the heap, for the life of the process. */
         POOLED,
         /** See {@link HeapBuffers}. */
-        COLLECTED
+        UNPOOLED
     }
 
     public SocketServer(BrokerSettings settings, Buffers buffers, TrafficMonitor traffic) {

@@ -9,7 +9,9 @@ import java.util.function.Function;
  *
  * @param environment the disk, the clock and the randomness
  * @param interceptors makes the request interceptor for each run of the broker
- * @param killsRuns whether runs are killed while the JVM lives on. Pooled network buffers would then be lost, so none is used
+ * @param unpooledBuffers must be true if the broker can be killed while the JVM lives on, which would leak pooled network buffers
  */
 public record BrokerHooks(
-        BrokerEnvironment environment, Function<Coordinators, RequestInterceptor> interceptors, boolean killsRuns) {}
+        BrokerEnvironment environment,
+        Function<Coordinators, RequestInterceptor> interceptors,
+        boolean unpooledBuffers) {}

@@ -65,7 +65,7 @@ public final class BrokerInstance implements AutoCloseable {
         }
         folders = isEphemeral() ? List.of(temporaryFolder()) : settings.dataFolders();
         traffic = new TrafficMonitor(environment.clock());
-        ports = shutdown.add(new ListenerPorts(spec, hooks.killsRuns(), securityByListener, traffic));
+        ports = shutdown.add(new ListenerPorts(spec, hooks.unpooledBuffers(), securityByListener, traffic));
         self = new Leadership.Node(settings.nodeId(), settings.text(BrokerSetting.BROKER_RACK), ports.advertised());
         shutdown.add((AutoCloseable) () -> stopNode(/* cleanly= */ !isEphemeral() || isHandedOver()));
     }
@@ -121,8 +121,9 @@ public final class BrokerInstance implements AutoCloseable {
             then.run(started);
             sockets().serve(started.dispatcher());
             node = started;
-            started.watchDataFolders(
-                    reason -> SharedThreadPool.start("brooklet-stopper", () -> stopFor(started, reason)));
+            started.storageMonitor()
+                    .watchDataFolders(
+                            reason -> SharedThreadPool.start("brooklet-stopper", () -> stopFor(started, reason)));
         } catch (IOException | RuntimeException | Error e) {
             undo.run();
             sockets().stopListening();

@@ -47,7 +47,7 @@ final class BrokerStorage implements AutoCloseable {
                             : Uuid.random(environment.random()).toString()));
             if (wantedId != null && !wantedId.equals(folders.clusterId())) {
                 LOG.warn(
-                        "{} has no effect: this data folder belongs to the cluster {}.",
+                        "{} has no effect: this data directory belongs to the cluster {}.",
                         BrokerSetting.CLUSTER_ID.key(),
                         folders.clusterId());
             }

@@ -83,11 +83,11 @@ public record InternalTopicLogs(Partitions partitions, BrokerSettings settings) 
             throw new IOException(
                     settings.isCluster()
                             ? "No majority of the nodes could store the internal topics: see their logs, and start this one again."
-                            : "The data folder cannot be written to: make room on its disk, or choose another with --data-dir.");
+                            : "The data directory cannot be written to: make room on its disk, or choose another with --data-dir.");
         }
         int actual = hosted.value().topic().partitionCount();
         if (actual != settings.integer(spec.partitionCount) && settings.isGiven(spec.partitionCount)) {
-            LOG.warn("{} has no effect: this data folder was started with {}.", spec.partitionCount.key(), actual);
+            LOG.warn("{} has no effect: this data directory was started with {}.", spec.partitionCount.key(), actual);
         }
         var logs = new ArrayList<ShardLog>();
         for (int index = 0; index < actual; index++) {

@@ -30,12 +30,12 @@ final class ListenerPorts implements Closeable {
     /** {@code securityByListener} has one for each listener's name. */
     ListenerPorts(
             BrokerSpec spec,
-            boolean collectsBuffers,
+            boolean unpooledBuffers,
             Map<String, ListenerSecurity> securityByListener,
             TrafficMonitor traffic) {
         this.securityByListener = securityByListener;
         listeners = spec.listeners();
-        SharedThreadPool.start("brooklet-binder", () -> open(spec, collectsBuffers, traffic));
+        SharedThreadPool.start("brooklet-binder", () -> open(spec, unpooledBuffers, traffic));
     }
 
     /** With the ports that they got, once {@link #listen} has returned. Any thread may ask. */
@@ -77,11 +77,11 @@ final class ListenerPorts implements Closeable {
         firstBind.exceptionally(reportedByListen -> null).join();
     }
 
-    private void open(BrokerSpec spec, boolean collectsBuffers, TrafficMonitor traffic) {
+    private void open(BrokerSpec spec, boolean unpooledBuffers, TrafficMonitor traffic) {
         try {
             var server = new SocketServer(
                     spec.settings(),
-                    collectsBuffers ? SocketServer.Buffers.COLLECTED : SocketServer.Buffers.POOLED,
+                    unpooledBuffers ? SocketServer.Buffers.UNPOOLED : SocketServer.Buffers.POOLED,
                     traffic);
             sockets.complete(server);
             bind(server);

@@ -59,10 +59,10 @@ public final class StandaloneMode implements ReplicationMode {
             throws IOException {
         for (DataFolder folder : folders.all()) {
             if (folder.isReplica()) {
-                throw new IOException(
-                        "The data folder " + folder.path() + " belongs to a node of the cluster " + folders.clusterId()
-                                + ": set controller.quorum.voters. If the other nodes are lost for good, delete its "
-                                + DataFolder.CLUSTER_FOLDER + " folder to run it alone.");
+                throw new IOException("The data directory " + folder.path() + " belongs to a node of the cluster "
+                        + folders.clusterId()
+                        + ": set controller.quorum.voters. If the other nodes are lost for good, delete its "
+                        + DataFolder.CLUSTER_FOLDER + " directory to run it alone.");
             }
         }
         return new StandaloneMode(self, folders.leaderEpoch(), clock, threads.coordinator(), threads.publisher());

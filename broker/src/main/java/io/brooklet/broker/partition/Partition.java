@@ -316,7 +316,9 @@ public final class Partition implements Replica {
         }
         if (log.isHealthy() && !diskIsFailing.getAndSet(true)) {
             LOG.error(
-                    "The disk failed {} ({}). Clients get a storage error until that passes.", id, fault.getMessage());
+                    "A disk operation failed for {} ({}). Clients get a storage error until that passes.",
+                    id,
+                    fault.getMessage());
         }
         return failureOf(ErrorCode.KAFKA_STORAGE_ERROR);
     }
@@ -357,7 +359,7 @@ public final class Partition implements Replica {
         return new Failure(
                 error,
                 error == ErrorCode.KAFKA_STORAGE_ERROR
-                        ? "The broker's disk failed " + id + ". Its log says how."
+                        ? "A disk operation failed for " + id + ". The broker's log says why."
                         : "This broker cannot take requests for " + id + ".");
     }
 }

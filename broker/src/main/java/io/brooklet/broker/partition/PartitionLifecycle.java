@@ -88,7 +88,7 @@ public final class PartitionLifecycle {
             }
         } catch (IOException e) {
             LOG.error(
-                    "Topic {} is deleted, but not all its folders are ({}). The next start sets them aside.",
+                    "Topic {} is deleted, but not all its directories are ({}). The next start sets them aside.",
                     name,
                     e.toString());
         }

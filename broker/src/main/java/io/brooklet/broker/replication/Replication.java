@@ -3,7 +3,7 @@ package io.brooklet.broker.replication;
 import io.brooklet.wire.ErrorCode;
 import java.util.concurrent.CompletableFuture;
 
-/** Commits commands, and has every replica apply them in the same order. */
+/** Replicates a partition leader's log changes ({@link LogCommand}), so that every replica applies them in the same order. */
 public interface Replication {
 
     /**

@@ -38,7 +38,8 @@ public interface ApiHandler<Q extends Message> {
     }
 
     /** Fails the whole request. An API whose clients put unrelated partitions in one request fails only the chosen ones. */
-    default CompletableFuture<? extends Message> handleWithError(Request request, Q body, PartialError partial) {
+    default CompletableFuture<? extends Message> handleWithError(
+            Request request, Q body, PartitionErrorInjection partial) {
         return completedFuture(errorResponse(body, partial.error()));
     }
 

@@ -48,7 +48,7 @@ public final class Request {
     private long elements;
     private boolean onlyAwaitsCommit;
     private @Nullable Runnable onAbandon;
-    private volatile @Nullable Response substitute;
+    private volatile @Nullable RequestOutcome substitute;
     private volatile @Nullable ClientAuthorization access;
     private volatile @Nullable String reasonToClose;
     private Map<ErrorCode, List<String>> topicErrors = Map.of();
@@ -120,8 +120,8 @@ public final class Request {
     }
 
     /** Records the finished request in its connection's trace. */
-    public void traceEnd(Response response, long startNanos, long endNanos) {
-        WireWriter reply = response instanceof Response.Reply sent ? sent.encoded() : null;
+    public void traceEnd(RequestOutcome response, long startNanos, long endNanos) {
+        WireWriter reply = response instanceof RequestOutcome.Reply sent ? sent.encoded() : null;
         int receivedBytes = Integer.BYTES + sizeBytes();
         int sentBytes = reply == null ? 0 : Integer.BYTES + reply.sizeBytes();
         ApiKey api = knownApi();
@@ -130,7 +130,7 @@ public final class Request {
             return;
         }
         Set<ErrorCode> errors = reply == null ? topicErrors.keySet() : reply.errors();
-        boolean disconnected = response instanceof Response.Disconnect;
+        boolean disconnected = response instanceof RequestOutcome.Disconnect;
         var entry = new ConnectionTrace.Entry(api, version(), startNanos, endNanos, errors, topicErrors, disconnected);
         AuthenticationSession session = connection.session();
         connection
@@ -178,15 +178,15 @@ public final class Request {
     }
 
     /** Makes the connection do this, and not send the handler's response. Any thread may call it. */
-    public void insteadOfReplying(Response response) {
+    public void insteadOfReplying(RequestOutcome response) {
         substitute = response;
     }
 
-    public @Nullable Response substitute() {
+    public @Nullable RequestOutcome substitute() {
         return substitute;
     }
 
-    /** Has the connection close once the response is sent. The reason is as for {@link Response.Disconnect}. */
+    /** Has the connection close once the response is sent. The reason is as for {@link RequestOutcome.Disconnect}. */
     public void closeAfterReply(String reason) {
         reasonToClose = reason;
     }
@@ -221,27 +221,28 @@ public final class Request {
     }
 
     /** Notes which topics the body's errors are about, even if the connection is to be closed in its place. */
-    public Response reply(Message body, TopicCatalog topics) {
-        Response other = substitute;
-        Response response = other != null ? other : reply(body, version());
-        if (response instanceof Response.Disconnect
-                || (response instanceof Response.Reply sent
+    public RequestOutcome reply(Message body, TopicCatalog topics) {
+        RequestOutcome other = substitute;
+        RequestOutcome response = other != null ? other : reply(body, version());
+        if (response instanceof RequestOutcome.Disconnect
+                || (response instanceof RequestOutcome.Reply sent
                         && !sent.encoded().errors().isEmpty())) {
             topicErrors = TopicErrors.in(body, topics);
         }
         return response;
     }
 
-    public Response reply(Message body, int version) {
+    public RequestOutcome reply(Message body, int version) {
         var out = new WireWriter(MAX_REPLY_BYTES);
         new ResponseHeader(header.correlationId()).write(out, responseHeaderVersion);
         body.write(out, version);
         if (out.hasOverflowed()) {
             out.splices().forEach(WireWriter.Splice::discard);
-            return new Response.Disconnect("the reply to its " + api().info().title() + " would take more than "
-                    + MAX_REPLY_BYTES + " bytes: ask for less at once, or give the broker a larger heap");
+            return new RequestOutcome.Disconnect(
+                    "the reply to its " + api().info().title() + " would take more than " + MAX_REPLY_BYTES
+                            + " bytes: ask for less at once, or give the broker a larger heap");
         }
-        return new Response.Reply(out);
+        return new RequestOutcome.Reply(out);
     }
 
     /**

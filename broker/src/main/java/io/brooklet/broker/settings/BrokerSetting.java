@@ -30,7 +30,7 @@ public enum BrokerSetting {
                     text -> text.matches("[\\w=+/.-]{1,200}"),
                     "letters, digits and _ = + / . -"),
             null,
-            "The cluster id that a new data folder gets, in place of a random one."),
+            "The cluster id that a new data directory gets, in place of a random one."),
     PROTOCOL_VERSION(Setting.of(
                     "inter.broker.protocol.version",
                     TEXT,
@@ -59,10 +59,11 @@ public enum BrokerSetting {
             "controller.quorum.election.timeout.ms",
             intBetween(100, 60_000),
             1_000,
-            "How long a node of a cluster waits, at most, for word from a leader before it calls an election."),
-    LOG_DIR("log.dir", LIST, "brooklet-data", "The data folder, unless log.dirs is set."),
-    LOG_DIRS("log.dirs", LIST, null, "The data folders. A new partition goes to the one that has the fewest."),
-    EPHEMERAL("brooklet.ephemeral", FLAG, false, "Whether to keep the data in a temporary folder that goes at exit."),
+            "How long a node of a cluster waits, at most, to hear from a leader before it starts an election."),
+    LOG_DIR("log.dir", LIST, "brooklet-data", "The data directory, unless log.dirs is set."),
+    LOG_DIRS("log.dirs", LIST, null, "The data directories. A new partition goes to the one that has the fewest."),
+    EPHEMERAL(
+            "brooklet.ephemeral", FLAG, false, "Whether to keep the data in a temporary directory that goes at exit."),
     TEST_CONTROLS(
             "brooklet.test.controls", FLAG, false, "Whether HTTP routes let a test control time, faults and state."),
     HTTP_PORT(
@@ -74,7 +75,7 @@ public enum BrokerSetting {
             "brooklet.http.host",
             ValueType.TEXT,
             "127.0.0.1",
-            "The address of that port. Off loopback it needs a token."),
+            "The address of that port. A non-loopback address needs a token."),
     HTTP_TOKEN(
             "brooklet.http.token",
             ValueType.SECRET,
@@ -89,7 +90,7 @@ public enum BrokerSetting {
             "num.recovery.threads.per.data.dir",
             intBetween(1, 1_024),
             2,
-            "How many threads open the logs at a start, for each data folder."),
+            "How many threads open the logs at a start, for each data directory."),
     SOCKET_REQUEST_MAX_BYTES("socket.request.max.bytes", intFrom(1), 104_857_600, "The largest request."),
     QUEUED_MAX_REQUEST_BYTES(
             "queued.max.request.bytes",

@@ -177,11 +177,11 @@ public final class BrokerSettings {
                 folders.add(Path.of(folder).toAbsolutePath().normalize());
             }
         } catch (InvalidPathException e) {
-            throw new SettingException(setting.key() + " is not a path (" + e.getReason() + "): name a folder.");
+            throw new SettingException(setting.key() + " is not a path (" + e.getReason() + "): name a directory.");
         }
         if (folders.isEmpty() || Set.copyOf(folders).size() < folders.size()) {
             throw new SettingException(
-                    setting.key() + " is empty or names a folder twice: name each data folder once.");
+                    setting.key() + " is empty or names a directory twice: name each data directory once.");
         }
         return folders;
     }
@@ -226,7 +226,7 @@ public final class BrokerSettings {
         return all;
     }
 
-    /** The same, but where no setting names an address, {@code listeners} shows the port that an option or a test chose. */
+    /** The same, but where no setting names an address, {@code listeners} shows the port that an option or the embedding program chose. */
     public List<Resolved> describeServedOn(int port) {
         String listener = "PLAINTEXT://localhost:" + port;
         if (isGiven(BrokerSetting.LISTENERS)

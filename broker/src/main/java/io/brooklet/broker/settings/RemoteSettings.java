@@ -35,7 +35,7 @@ public final class RemoteSettings {
         } else if (placeOf(settings).url().getScheme().equals("file")) {
             OF_S3.stream()
                     .filter(settings::isGiven)
-                    .forEach(idle -> warnings.accept(idle.key() + " has no effect: the remote tier is a folder."));
+                    .forEach(idle -> warnings.accept(idle.key() + " has no effect: the remote tier is a directory."));
         }
     }
 

@@ -139,7 +139,8 @@ public enum TopicSetting {
             Setting.of("segment.bytes", intFrom(1 << 20), 1 << 30, "The size at which a new segment starts."),
             "log.segment.bytes"),
     INTERNAL_SEGMENT_BYTES(
-            Setting.of("internal.segment.bytes", intFrom(1), null, "Beats segment.bytes, and can be tiny. For tests."),
+            Setting.of(
+                    "internal.segment.bytes", intFrom(1), null, "Overrides segment.bytes, and can be tiny. For tests."),
             "internal.log.segment.bytes"),
     SEGMENT_INDEX_BYTES(
             Setting.of("segment.index.bytes", intFrom(4), 10_485_760, "The index size at which a new segment starts."),

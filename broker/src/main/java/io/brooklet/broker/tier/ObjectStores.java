@@ -28,7 +28,7 @@ public final class ObjectStores {
                         StoreProvider.class,
                         "brooklet-s3.jar",
                         jar -> "brooklet.remote.url names S3, and " + jar
-                                + " is missing: copy it from the archive's lib folder, or use a file: address.")
+                                + " is missing: copy it from the archive's lib directory, or use a file: address.")
                 .open(place);
     }
 }

@@ -5,7 +5,7 @@ import io.brooklet.wire.api.ApiKey;
 import java.util.List;
 
 /**
- * A summary of one request, for the console.
+ * A summary of one request, in its connection's trace.
  *
  * @param durationNanos until its response was ready, or so far if it is pending
  * @param errors the codes in its response, other than {@code NONE}

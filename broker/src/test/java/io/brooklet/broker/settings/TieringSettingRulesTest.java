@@ -67,7 +67,7 @@ class TieringSettingRulesTest {
             delimiter = '|',
             value = {
                 "brooklet.remote.url=s3://bucket | remote.log.storage.system.enable is false",
-                "remote.log.storage.system.enable=true brooklet.remote.url=file:///tier brooklet.remote.s3.region=a | is a folder"
+                "remote.log.storage.system.enable=true brooklet.remote.url=file:///tier brooklet.remote.s3.region=a | is a directory"
             })
     void aSettingThatCannotApplyIsNamed(String settings, String message) {
         var warnings = new ArrayList<String>();

@@ -29,7 +29,7 @@ public final class DumpLogCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec;
 
-    @Parameters(paramLabel = "PATH", description = "A partition's folder, or one of its files.")
+    @Parameters(paramLabel = "PATH", description = "A partition's directory, or one of its files.")
     List<Path> paths = new ArrayList<>();
 
     @Option(names = "--files", split = ",", paramLabel = "PATH", description = "The same, with commas between them.")
@@ -44,7 +44,7 @@ public final class DumpLogCommand implements Callable<Integer> {
     public Integer call() {
         var all = new ArrayList<>(files);
         all.addAll(paths);
-        require(!all.isEmpty(), "Name a partition's folder, or one of its files.");
+        require(!all.isEmpty(), "Name a partition's directory, or one of its files.");
         require(options.maxBytes >= 0, "--max-bytes cannot be negative.");
         require(options.decoders().size() <= 1, "Choose one decoder.");
         var output =
@@ -75,7 +75,7 @@ public final class DumpLogCommand implements Callable<Integer> {
                     .filter(name -> FileKind.of(name) != null)
                     .toList();
             if (names.isEmpty()) {
-                output.failure(folder, "it holds none of a partition's files. Name a folder such as orders-0");
+                output.failure(folder, "it holds none of a partition's files. Name a directory such as orders-0");
             }
             names.forEach(name -> dumpFile(folder.resolve(name), output, /* named= */ false));
         } catch (IOException e) {
@@ -110,7 +110,7 @@ public final class DumpLogCommand implements Callable<Integer> {
 
     private static String reasonFor(IOException failure) {
         if (failure instanceof NoSuchFileException) {
-            return "there is no such file or folder";
+            return "there is no such file or directory";
         }
         return failure instanceof AccessDeniedException
                 ? "permission is denied. Run this as the user who runs the broker"

@@ -19,24 +19,24 @@ final class DumpOptions {
     @Option(
             names = "--offsets-decoder",
             description =
-                    "Print records as those of __consumer_offsets. In that topic's folder, --print-data-log does.")
+                    "Print records as those of __consumer_offsets. In that topic's directory, --print-data-log does.")
     boolean offsetsDecoder;
 
     @Option(
             names = "--transaction-log-decoder",
             description =
-                    "Print records as those of __transaction_state. In that topic's folder, --print-data-log does.")
+                    "Print records as those of __transaction_state. In that topic's directory, --print-data-log does.")
     boolean transactionsDecoder;
 
     @Option(
             names = "--share-group-state-decoder",
             description =
-                    "Print records as those of __share_group_state. In that topic's folder, --print-data-log does.")
+                    "Print records as those of __share_group_state. In that topic's directory, --print-data-log does.")
     boolean sharesDecoder;
 
     @Option(
             names = "--metadata-decoder",
-            description = "Print records as those of the metadata log. In its folder, --print-data-log does.")
+            description = "Print records as those of the metadata log. In its directory, --print-data-log does.")
     boolean metadataDecoder;
 
     @Option(

@@ -23,7 +23,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "import",
         description =
-                "Copies a stopped single-node Kafka's KRaft folder into a new data folder, and leaves Kafka's as it is.",
+                "Copies a stopped single-node Kafka's KRaft directory into a new data directory, and leaves Kafka's as it is.",
         footer = {"", "Example:", "  brooklet import /var/lib/kafka/data --data-dir brooklet-data"})
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ImportCommand implements Callable<Integer> {
@@ -33,10 +33,13 @@ public final class ImportCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "KAFKA_DIR",
             arity = "1..*",
-            description = "Each folder of Kafka's log.dirs, and its metadata.log.dir if that is another.")
+            description = "Each directory of Kafka's log.dirs, and its metadata.log.dir if that is another.")
     List<Path> sources;
 
-    @Option(names = "--data-dir", paramLabel = "DIR", description = "A new or empty folder (default: brooklet-data).")
+    @Option(
+            names = "--data-dir",
+            paramLabel = "DIR",
+            description = "A new or empty directory (default: brooklet-data).")
     Path target = Path.of("brooklet-data");
 
     @Override
@@ -63,7 +66,7 @@ public final class ImportCommand implements Callable<Integer> {
             String reason = e instanceof AccessDeniedException
                     ? "no permission for " + e.getMessage()
                     : String.valueOf(e.getMessage());
-            notice("The import failed (" + reason + "): mend that, and run it again. Kafka's folder is unchanged.");
+            notice("The import failed (" + reason + "): fix that, and run it again. Kafka's directory is unchanged.");
         }
         return ExitCode.SOFTWARE;
     }
@@ -76,7 +79,7 @@ public final class ImportCommand implements Callable<Integer> {
         for (Path source : sources) {
             if (existing.toRealPath().startsWith(source.toRealPath())) {
                 throw new ImportException(target
-                        + " is within Kafka's folder, which must stay as it is: choose another with --data-dir.");
+                        + " is within Kafka's directory, which must stay as it is: choose another with --data-dir.");
             }
         }
     }

@@ -41,7 +41,7 @@ final class KafkaFolders implements Closeable {
             for (Path root : roots) {
                 if (!identityOf(root).equals(identity)) {
                     throw new ImportException(
-                            roots.get(0) + " and " + root + " belong to different nodes: name the folders of one.");
+                            roots.get(0) + " and " + root + " belong to different nodes: name the directories of one.");
                 }
                 lock(root);
                 readStartOffsets(root);
@@ -80,7 +80,7 @@ final class KafkaFolders implements Closeable {
         }
         throw new ImportException(
                 "There is no " + METADATA_LOG + " in " + roots.get(0)
-                        + ": if metadata.log.dir is another folder, name that too. A Kafka that was formatted and never started has nothing to import.");
+                        + ": if metadata.log.dir is another directory, name that too. A Kafka that was formatted and never started has nothing to import.");
     }
 
     /** Null if Kafka has no folder for it, or only that of an earlier topic of the name. */
@@ -114,7 +114,7 @@ final class KafkaFolders implements Closeable {
         Path file = root.resolve(IDENTITY_FILE);
         if (!disk.exists(file)) {
             throw new ImportException(
-                    root + " has no " + IDENTITY_FILE + ": name the folder that is Kafka's log.dirs.");
+                    root + " has no " + IDENTITY_FILE + ": name the directory that is Kafka's log.dirs.");
         }
         var fields = new HashMap<String, String>();
         SettingsFile.read(file)

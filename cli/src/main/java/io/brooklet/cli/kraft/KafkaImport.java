@@ -72,7 +72,7 @@ final class KafkaImport {
         Set<String> listed = topics.stream().map(Topic::name).collect(Collectors.toSet());
         for (String name : source.partitionFolders()) {
             if (!listed.contains(name.substring(0, name.lastIndexOf('-')))) {
-                notices.accept("Left out the folder " + name + ", since Kafka's metadata has no such topic.");
+                notices.accept("Left out the directory " + name + ", since Kafka's metadata has no such topic.");
             }
         }
     }
@@ -97,7 +97,7 @@ final class KafkaImport {
         if (log == null) {
             throw new ImportException(
                     "Kafka lists the partition " + partition
-                            + ", and its folder is missing: name every folder of log.dirs, or start Kafka and stop it cleanly.");
+                            + ", and its directory is missing: name every directory of log.dirs, or start Kafka and stop it cleanly.");
         }
         return log;
     }
@@ -115,7 +115,7 @@ final class KafkaImport {
         }
         if (tornBytes > 0) {
             notices.accept("The last " + tornBytes + " bytes of " + copy.partition
-                    + " are not whole batches. They are in a .torn file in its new folder.");
+                    + " are not whole batches. They are in a .torn file in its new directory.");
         }
     }
 

@@ -146,10 +146,10 @@ public final class StagingFolder implements Closeable {
     private void requireEmpty() throws IOException {
         if (disk.exists(staging)) {
             throw new ImportException("Another import or rebuild into " + root
-                    + " is under way or was interrupted: when none runs, empty that folder.");
+                    + " is under way or was interrupted: when none runs, empty that directory.");
         }
         if (disk.exists(root) && !(disk.isFolder(root) && Set.of("lost+found").containsAll(disk.list(root)))) {
-            throw new ImportException(root + " is not an empty folder: choose a new one with --data-dir.");
+            throw new ImportException(root + " is not an empty directory: choose a new one with --data-dir.");
         }
     }
 

@@ -107,7 +107,7 @@ record ClassCacheEntry(Path folder, Path java, Path jar, Map<Path, FileTime> inp
 
     /** Training runs in the background, so the reason for a missing archive is written to a file. */
     void explain(Exception failure) throws IOException {
-        Files.writeString(folder.resolve("failure.txt"), failure + "\nDelete this folder to try again.\n");
+        Files.writeString(folder.resolve("failure.txt"), failure + "\nDelete this directory to try again.\n");
     }
 
     void finish() throws IOException {

@@ -15,9 +15,9 @@ import static io.brooklet.compat.history.Anomaly.Kind.UNWRITTEN_READ;
 import static io.brooklet.compat.history.History.Outcome.FAILED;
 import static io.brooklet.compat.history.History.Outcome.OK;
 import static io.brooklet.compat.history.History.Outcome.UNKNOWN;
-import static io.brooklet.compat.history.Story.acknowledged;
-import static io.brooklet.compat.history.Story.copy;
-import static io.brooklet.compat.history.Story.write;
+import static io.brooklet.compat.history.HistoryBuilder.acknowledged;
+import static io.brooklet.compat.history.HistoryBuilder.copy;
+import static io.brooklet.compat.history.HistoryBuilder.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.apache.kafka.common.TopicPartition;
@@ -27,7 +27,7 @@ class CheckerTest {
     private static final TopicPartition A = new TopicPartition("a", 0);
     private static final TopicPartition B = new TopicPartition("b", 0);
 
-    private final Story story = new Story();
+    private final HistoryBuilder story = new HistoryBuilder();
 
     @Test
     void committedRecordsInTheLogAndAbortedOnesOutOfItAreSound() {

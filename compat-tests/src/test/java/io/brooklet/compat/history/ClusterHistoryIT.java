@@ -1,6 +1,5 @@
 package io.brooklet.compat.history;
 
-import static io.brooklet.compat.fixture.Waiting.PATIENCE;
 import static io.brooklet.compat.fixture.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
@@ -27,19 +26,19 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 6, unit = TimeUnit.HOURS)
 class ClusterHistoryIT {
     private static final long SEED = Long.getLong("seed", 1);
-    private static final int ROUNDS = Integer.getInteger("rounds", Mishap.values().length);
+    private static final int ROUNDS = Integer.getInteger("rounds", ClusterFault.values().length);
     private static final int MOST_COMMITS_BETWEEN_ROUNDS = 4;
 
     private final Recorder recorder = new Recorder();
-    private final Tally tally = recorder.tally;
+    private final EventCounts counts = recorder.counts;
 
     @Test
     void killsPausesPartitionsAndAWipedDiskCauseNoAnomaly() throws Exception {
         try (var cluster = new ProxiedCluster()) {
             cluster.processes.start();
-            Site site = cluster.newSite();
+            WorkloadClients clients = cluster.newSite();
 
-            History history = record(cluster, site);
+            History history = record(cluster, clients);
 
             List<Anomaly> anomalies = Checker.check(history);
             String summary = "History on three nodes: seed=%d rounds=%d anomalies=%d transactions=%d copies=%d %s"
@@ -53,60 +52,60 @@ class ClusterHistoryIT {
                                     .lines()
                                     .filter(line -> line.contains("by copying the logs"))
                                     .count(),
-                            tally);
+                            counts);
             System.out.println(summary);
             if (!anomalies.isEmpty()) {
                 cluster.processes.nodes().forEach(BrokerProcess::kill);
-                Path kept = Evidence.keep(
+                Path kept = FailureArtifacts.keep(
                         anomalies, history, cluster.processes.node(1).dataFolder());
-                fail("%s%n%s%nSee %s", summary, Evidence.examples(anomalies), kept);
+                fail("%s%n%s%nSee %s", summary, FailureArtifacts.examples(anomalies), kept);
             }
             cluster.assertNothingBroke();
             assertThat(history.groupOffsets()).isNotEmpty();
             assertThat(cluster.processes.output()).contains("by copying the logs");
             eventually()
                     .untilAsserted(() -> assertThat(cluster.processes.nodes())
-                            .map(node -> digestsOfSegments(node.dataFolder(), site.inputTopic()))
+                            .map(node -> digestsOfSegments(node.dataFolder(), clients.inputTopic()))
                             .as("each node's segments")
                             .allSatisfy(digests -> assertThat(digests)
                                     .hasSizeGreaterThan(1)
                                     .isEqualTo(digestsOfSegments(
-                                            cluster.processes.node(1).dataFolder(), site.inputTopic()))));
+                                            cluster.processes.node(1).dataFolder(), clients.inputTopic()))));
         }
     }
 
-    private History record(ProxiedCluster cluster, Site site) throws Exception {
+    private History record(ProxiedCluster cluster, WorkloadClients clients) throws Exception {
         Random random = new Random(SEED);
-        Network network = Network.stormy(tally, random.nextLong());
+        Network network = Network.stormy(counts, random.nextLong());
         cluster.use(network);
-        try (Workload workload = new Workload(site, recorder, random.nextLong(), true)) {
+        try (Workload workload = new Workload(clients, recorder, random.nextLong(), true)) {
             workload.awaitCommits(5);
-            for (Mishap mishap : schedule(random)) {
-                tally.add(mishap.name());
-                mishap.strike(cluster, workload, random);
+            for (ClusterFault clusterFault : schedule(random)) {
+                counts.add(clusterFault.name());
+                clusterFault.strike(cluster, workload, random);
                 // With no commits to wait for, the next round comes while the nodes still recover from this one.
                 workload.awaitCommits(random.nextInt(MOST_COMMITS_BETWEEN_ROUNDS + 1));
             }
             workload.awaitCommits(MOST_COMMITS_BETWEEN_ROUNDS);
             network.heal();
-            return workload.finish(PATIENCE);
+            return workload.finish(DEFAULT_TIMEOUT);
         } catch (Exception | AssertionError e) {
-            throw new AssertionError("The run broke off at %s: %s".formatted(tally, e), e);
+            throw new AssertionError("The run broke off at %s: %s".formatted(counts, e), e);
         }
     }
 
     /** Every kind in turn, shuffled, with one wiped disk in the second half. */
-    private static List<Mishap> schedule(Random random) {
-        List<Mishap> repeatable = Stream.of(Mishap.values())
-                .filter(each -> each != Mishap.WIPED_DISK)
+    private static List<ClusterFault> schedule(Random random) {
+        List<ClusterFault> repeatable = Stream.of(ClusterFault.values())
+                .filter(each -> each != ClusterFault.WIPED_DISK)
                 .toList();
-        var mishaps = new ArrayList<Mishap>();
+        var clusterFaults = new ArrayList<ClusterFault>();
         for (int round = 1; round < ROUNDS; round++) {
-            mishaps.add(repeatable.get(round % repeatable.size()));
+            clusterFaults.add(repeatable.get(round % repeatable.size()));
         }
-        Collections.shuffle(mishaps, random);
-        mishaps.add(random.nextInt(ROUNDS / 2, ROUNDS), Mishap.WIPED_DISK);
-        return mishaps;
+        Collections.shuffle(clusterFaults, random);
+        clusterFaults.add(random.nextInt(ROUNDS / 2, ROUNDS), ClusterFault.WIPED_DISK);
+        return clusterFaults;
     }
 
     private static Map<String, Integer> digestsOfSegments(Path dataFolder, String topic) throws IOException {

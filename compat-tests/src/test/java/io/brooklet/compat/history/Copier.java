@@ -24,14 +24,14 @@ final class Copier implements Callable<Void>, ConsumerRebalanceListener {
 
     private static final int TRANSACTIONS_PER_REJOIN = 40;
 
-    private final Site site;
+    private final WorkloadClients clients;
     private final Recorder recorder;
-    private final Transactor transactor;
+    private final TransactionRunner transactor;
     private final Random random;
     private final Map<TopicPartition, Pass> passes = new HashMap<>();
 
-    Copier(Site site, Recorder recorder, Transactor transactor, Random random) {
-        this.site = site;
+    Copier(WorkloadClients clients, Recorder recorder, TransactionRunner transactor, Random random) {
+        this.clients = clients;
         this.recorder = recorder;
         this.transactor = transactor;
         this.random = random;
@@ -39,11 +39,11 @@ final class Copier implements Callable<Void>, ConsumerRebalanceListener {
 
     @Override
     public Void call() throws InterruptedException {
-        Consumer<Long, Long> consumer = site.consumer(
+        Consumer<Long, Long> consumer = clients.consumer(
                 "member-" + transactor.name(),
                 Map.of(
                         "group.id",
-                        site.group(),
+                        clients.group(),
                         "group.protocol",
                         "classic",
                         "auto.offset.reset",
@@ -57,7 +57,7 @@ final class Copier implements Callable<Void>, ConsumerRebalanceListener {
                         "max.poll.records",
                         20));
         try (transactor) {
-            consumer.subscribe(List.of(site.inputTopic()), this);
+            consumer.subscribe(List.of(clients.inputTopic()), this);
             boolean aheadOfGroup = false;
             while (!recorder.isStopped() && transactor.connect()) {
                 aheadOfGroup = aheadOfGroup ? !rewind(consumer) : !copy(consumer);
@@ -74,7 +74,7 @@ final class Copier implements Callable<Void>, ConsumerRebalanceListener {
         if (records.isEmpty()) {
             return true;
         }
-        List<TopicPartition> outputs = site.outputs();
+        List<TopicPartition> outputs = clients.outputs();
         List<Sends.Draft> copies = new ArrayList<>();
         for (ConsumerRecord<Long, Long> record : records) {
             passes.computeIfAbsent(
@@ -91,7 +91,7 @@ final class Copier implements Callable<Void>, ConsumerRebalanceListener {
                 transactor.drawFate());
         if (random.nextInt(TRANSACTIONS_PER_REJOIN) == 0) {
             consumer.unsubscribe();
-            consumer.subscribe(List.of(site.inputTopic()), this);
+            consumer.subscribe(List.of(clients.inputTopic()), this);
         }
         return outcome == Outcome.OK;
     }
@@ -99,7 +99,7 @@ final class Copier implements Callable<Void>, ConsumerRebalanceListener {
     /** Goes back to the group's offsets. False if the broker did not tell them in time. */
     private boolean rewind(Consumer<Long, Long> consumer) {
         try {
-            var committed = consumer.committed(consumer.assignment(), Site.CALL_LIMIT);
+            var committed = consumer.committed(consumer.assignment(), WorkloadClients.CALL_LIMIT);
             for (TopicPartition partition : consumer.assignment()) {
                 var offset = committed.get(partition);
                 consumer.seek(partition, offset == null ? 0 : offset.offset());
@@ -118,6 +118,6 @@ final class Copier implements Callable<Void>, ConsumerRebalanceListener {
 
     @Override
     public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
-        recorder.tally.add(Tally.REBALANCES);
+        recorder.counts.add(EventCounts.REBALANCES);
     }
 }

@@ -1,7 +1,5 @@
 package io.brooklet.compat.history;
 
-import static io.brooklet.compat.fixture.Waiting.PATIENCE;
-
 import io.brooklet.compat.harness.BrokerProcess;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
@@ -23,7 +21,7 @@ final class FrameSocket implements Closeable {
 
     static FrameSocket toBroker(int port) throws IOException {
         Socket socket = new Socket(BrokerProcess.HOST, port);
-        socket.setSoTimeout((int) PATIENCE.toMillis());
+        socket.setSoTimeout((int) DEFAULT_TIMEOUT.toMillis());
         return new FrameSocket(socket);
     }
 

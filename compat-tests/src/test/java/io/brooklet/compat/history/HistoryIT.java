@@ -1,6 +1,5 @@
 package io.brooklet.compat.history;
 
-import static io.brooklet.compat.fixture.Waiting.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -27,7 +26,7 @@ class HistoryIT {
     private static final int MOST_COMMITS_BETWEEN_KILLS = 15;
 
     private final Recorder recorder = new Recorder();
-    private final Tally tally = recorder.tally;
+    private final EventCounts counts = recorder.counts;
 
     @Test
     void killsAndCutsCauseNoAnomalyOnBrooklet() throws Exception {
@@ -48,22 +47,24 @@ class HistoryIT {
     private void runAgainst(BrokerKind kind, int kills) throws Exception {
         assumeTrue(Brokers.chosen().contains(kind));
         try (ProxiedBroker broker = ProxiedBroker.start(kind)) {
-            Site site = broker.newSite();
-            History history = record(broker, site, kills);
+            WorkloadClients clients = broker.newSite();
+            History history = record(broker, clients, kills);
             broker.process().kill();
 
             List<Anomaly> anomalies = Checker.check(history);
             Path data = broker.process().dataFolder();
-            long segments = segments(data.resolve(site.inputTopic() + "-0"));
+            long segments = segments(data.resolve(clients.inputTopic() + "-0"));
             String summary = "History on %s: seed=%d anomalies=%d transactions=%d segments=%d %s"
                     .formatted(
-                            kind, SEED, anomalies.size(), history.transactions().size(), segments, tally);
+                            kind, SEED, anomalies.size(), history.transactions().size(), segments, counts);
             System.out.println(summary);
             if (!anomalies.isEmpty()) {
-                fail("%s%n%s%nSee %s", summary, Evidence.examples(anomalies), Evidence.keep(anomalies, history, data));
+                fail(
+                        "%s%n%s%nSee %s",
+                        summary, FailureArtifacts.examples(anomalies), FailureArtifacts.keep(anomalies, history, data));
             }
             broker.assertNothingBroke();
-            assertThat(tally.get(Tally.KILLS)).isEqualTo(kills);
+            assertThat(counts.get(EventCounts.KILLS)).isEqualTo(kills);
             assertThat(segments).as("segments of one partition").isGreaterThan(1);
             assertThat(history.groupOffsets()).isNotEmpty();
             assertThat(history.passes())
@@ -73,15 +74,15 @@ class HistoryIT {
         }
     }
 
-    private History record(ProxiedBroker broker, Site site, int kills) throws Exception {
+    private History record(ProxiedBroker broker, WorkloadClients clients, int kills) throws Exception {
         Random random = new Random(SEED);
-        Network network = Network.stormy(tally, random.nextLong());
+        Network network = Network.stormy(counts, random.nextLong());
         broker.proxy().use(network, Tampering.NONE);
-        try (Workload workload = new Workload(site, recorder, random.nextLong(), true)) {
+        try (Workload workload = new Workload(clients, recorder, random.nextLong(), true)) {
             workload.awaitCommits(5);
             for (int kill = 0; kill < kills; kill++) {
                 broker.process().kill();
-                tally.add(Tally.KILLS);
+                counts.add(EventCounts.KILLS);
                 broker.process().start();
                 // With no commits to wait for, the next kill comes while the clients and the broker still recover.
                 workload.awaitCommits(random.nextInt(8) == 0 ? 0 : 1 + random.nextInt(MOST_COMMITS_BETWEEN_KILLS));
@@ -89,22 +90,22 @@ class HistoryIT {
             workload.awaitCommits(MOST_COMMITS_BETWEEN_KILLS);
             workload.awaitCounts(everyKindOfWork(), 1);
             network.heal();
-            return workload.finish(PATIENCE);
+            return workload.finish(DEFAULT_TIMEOUT);
         } catch (Exception | AssertionError e) {
             broker.process().kill();
-            Path kept = Evidence.keepFiles(broker.process().dataFolder());
-            throw new AssertionError("The run broke off at %s: %s%nSee %s".formatted(tally, e, kept), e);
+            Path kept = FailureArtifacts.keepFiles(broker.process().dataFolder());
+            throw new AssertionError("The run broke off at %s: %s%nSee %s".formatted(counts, e, kept), e);
         }
     }
 
     private static List<String> everyKindOfWork() {
         List<String> names = new ArrayList<>();
-        Stream.of(Outcome.values()).map(Tally::of).forEach(names::add);
-        Stream.of(Fate.values()).map(Tally::of).forEach(names::add);
-        Stream.of(Fault.values()).map(Tally::of).forEach(names::add);
+        Stream.of(Outcome.values()).map(EventCounts::of).forEach(names::add);
+        Stream.of(TransactionEnding.values()).map(EventCounts::of).forEach(names::add);
+        Stream.of(Fault.values()).map(EventCounts::of).forEach(names::add);
         for (Protocol protocol : Protocol.values()) {
-            names.add(Tally.endingsIn(protocol));
-            names.add(Tally.commitsOf(protocol.name("copier")));
+            names.add(EventCounts.endingsIn(protocol));
+            names.add(EventCounts.commitsOf(protocol.name("copier")));
         }
         return names;
     }

@@ -34,25 +34,25 @@ final class Network {
         }
     }
 
-    private final Tally tally;
+    private final EventCounts counts;
     private final Random random;
     private final BiFunction<RequestHeader, Random, Optional<Fault>> rule;
     private final List<Held> held = new ArrayList<>();
     private boolean healed;
 
-    private Network(Tally tally, long seed, BiFunction<RequestHeader, Random, Optional<Fault>> rule) {
-        this.tally = tally;
+    private Network(EventCounts counts, long seed, BiFunction<RequestHeader, Random, Optional<Fault>> rule) {
+        this.counts = counts;
         this.random = new Random(seed);
         this.rule = rule;
     }
 
-    static Network calm(Tally tally) {
-        return new Network(tally, 0, (header, random) -> Optional.empty());
+    static Network calm(EventCounts counts) {
+        return new Network(counts, 0, (header, random) -> Optional.empty());
     }
 
     /** Every fault that a client's protocol can withstand. */
-    static Network stormy(Tally tally, long seed) {
-        return new Network(tally, seed, (header, random) -> {
+    static Network stormy(EventCounts counts, long seed) {
+        return new Network(counts, seed, (header, random) -> {
             Fault fault = Fault.values()[random.nextInt(Fault.values().length)];
             boolean strikes = random.nextInt(REQUESTS_PER_CUT) == 0;
             return Optional.of(fault).filter(any -> strikes && (!fault.reordersRequests() || mayBeLate(header)));
@@ -60,9 +60,9 @@ final class Network {
     }
 
     /** Delays a third of one protocol's EndTxn requests, whether or not it can withstand that. */
-    static Network delayingEndTxn(Tally tally, long seed, Protocol protocol) {
+    static Network delayingEndTxn(EventCounts counts, long seed, Protocol protocol) {
         return new Network(
-                tally,
+                counts,
                 seed,
                 (header, random) -> Optional.of(Fault.LATE_REQUEST)
                         .filter(any -> header.apiKey() == ApiKeys.END_TXN
@@ -81,13 +81,13 @@ final class Network {
     synchronized Optional<Fault> faultFor(Request request) {
         RequestHeader header = request.header();
         if (header.apiKey() == ApiKeys.END_TXN) {
-            tally.add(Tally.endingsIn(Protocol.ofEndTxn(header.apiVersion())));
+            counts.add(EventCounts.endingsIn(Protocol.ofEndTxn(header.apiVersion())));
         }
         if (healed || !isTarget(request)) {
             return Optional.empty();
         }
         Optional<Fault> fault = rule.apply(header, random);
-        fault.ifPresent(chosen -> tally.add(Tally.of(chosen)));
+        fault.ifPresent(chosen -> counts.add(EventCounts.of(chosen)));
         if (fault.equals(Optional.of(Fault.LATE_REQUEST))) {
             held.add(new Held(request, random.nextInt(MOST_OVERTAKERS + 1)));
         }

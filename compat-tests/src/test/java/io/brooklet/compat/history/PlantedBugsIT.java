@@ -1,6 +1,5 @@
 package io.brooklet.compat.history;
 
-import static io.brooklet.compat.fixture.Waiting.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.compat.harness.BrokerKind;
@@ -52,7 +51,7 @@ class PlantedBugsIT {
 
     @Test
     void aRoundWithNoBugShowsNoAnomaly() throws Exception {
-        assertThat(round(Tampering.NONE, 1, PATIENCE)).as("on %s", kind).isEmpty();
+        assertThat(round(Tampering.NONE, 1, DEFAULT_TIMEOUT)).as("on %s", kind).isEmpty();
     }
 
     @Test
@@ -64,7 +63,7 @@ class PlantedBugsIT {
     @ParameterizedTest
     @EnumSource
     void theCheckerCatchesABrokerThat(PlantedBug bug) throws Exception {
-        Duration timeToSettle = bug.symptoms.contains(Kind.STUCK) ? Duration.ofSeconds(1) : PATIENCE;
+        Duration timeToSettle = bug.symptoms.contains(Kind.STUCK) ? Duration.ofSeconds(1) : DEFAULT_TIMEOUT;
         Set<Kind> seen = EnumSet.noneOf(Kind.class);
         for (int seed = 1; seed <= MOST_ROUNDS && !seen.containsAll(bug.symptoms); seed++) {
             round(bug.tampering, seed, timeToSettle).forEach(anomaly -> seen.add(anomaly.kind()));
@@ -96,7 +95,7 @@ class PlantedBugsIT {
 
     private List<Anomaly> round(Tampering tampering, long seed, Duration timeToSettle) throws Exception {
         Recorder recorder = new Recorder();
-        broker.proxy().use(Network.calm(recorder.tally), tampering);
+        broker.proxy().use(Network.calm(recorder.counts), tampering);
         try (Workload workload = new Workload(broker.newSite(), recorder, seed, false)) {
             workload.awaitCommits(COMMITS_PER_ROUND);
             return Checker.check(workload.finish(timeToSettle));
@@ -105,12 +104,12 @@ class PlantedBugsIT {
 
     private List<Anomaly> roundWithLateEndings(Protocol protocol, long seed) throws Exception {
         Recorder recorder = new Recorder();
-        Network network = Network.delayingEndTxn(recorder.tally, seed, protocol);
+        Network network = Network.delayingEndTxn(recorder.counts, seed, protocol);
         broker.proxy().use(network, Tampering.NONE);
         try (Workload workload = new Workload(broker.newSite(), recorder, seed, false)) {
-            workload.awaitCounts(List.of(Tally.of(Fault.LATE_REQUEST)), LATE_ENDINGS_PER_ROUND);
+            workload.awaitCounts(List.of(EventCounts.of(Fault.LATE_REQUEST)), LATE_ENDINGS_PER_ROUND);
             network.heal();
-            return Checker.check(workload.finish(PATIENCE));
+            return Checker.check(workload.finish(DEFAULT_TIMEOUT));
         }
     }
 }

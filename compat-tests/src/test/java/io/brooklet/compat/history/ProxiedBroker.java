@@ -37,9 +37,9 @@ record ProxiedBroker(BrokerProcess process, Proxy proxy) implements AutoCloseabl
         return settings;
     }
 
-    Site newSite() {
+    WorkloadClients newSite() {
         try (WireClient wire = process.connect()) {
-            return Site.create(proxy.address(), new RawTopics(wire)::create);
+            return WorkloadClients.create(proxy.address(), new RawTopics(wire)::create);
         }
     }
 

@@ -23,7 +23,7 @@ final class ProxiedCluster implements AutoCloseable {
     static final int ELECTION_TIMEOUT_MS = 600;
 
     private final Map<Integer, Proxy> proxies = new TreeMap<>();
-    private final Map<List<Integer>, Cable> cables = new HashMap<>();
+    private final Map<List<Integer>, PeerProxy> peerProxies = new HashMap<>();
     final ClusterProcess processes;
 
     ProxiedCluster() throws Exception {
@@ -32,7 +32,7 @@ final class ProxiedCluster implements AutoCloseable {
             proxies.put(seat.id(), new Proxy(seat.port()));
             for (ClusterProcess.Seat caller : seats) {
                 if (!caller.equals(seat)) {
-                    cables.put(List.of(caller.id(), seat.id()), new Cable(seat.voterPort()));
+                    peerProxies.put(List.of(caller.id(), seat.id()), new PeerProxy(seat.voterPort()));
                 }
             }
         }
@@ -46,10 +46,10 @@ final class ProxiedCluster implements AutoCloseable {
         });
     }
 
-    Site newSite() {
+    WorkloadClients newSite() {
         String addresses = proxies.values().stream().map(Proxy::address).collect(Collectors.joining(","));
         try (var clients = new Clients(addresses)) {
-            return Site.create(
+            return WorkloadClients.create(
                     addresses,
                     (name, partitions, settings) -> clients.admin()
                             .createTopics(List.of(new NewTopic(name, partitions, (short) NODES).configs(settings)))
@@ -66,7 +66,7 @@ final class ProxiedCluster implements AutoCloseable {
 
     /** Cuts the cables that pass the test, which is given the caller and the called, and mends the others. */
     void cut(BiPredicate<Integer, Integer> chosen) {
-        cables.forEach((ends, cable) -> cable.setCut(chosen.test(ends.get(0), ends.get(1))));
+        peerProxies.forEach((ends, peerProxy) -> peerProxy.setCut(chosen.test(ends.get(0), ends.get(1))));
     }
 
     void assertNothingBroke() throws IOException {
@@ -88,7 +88,7 @@ final class ProxiedCluster implements AutoCloseable {
                         : new ClusterProcess.Seat(
                                 seat.id(),
                                 0,
-                                cables.get(List.of(own.id(), seat.id())).port()))
+                                peerProxies.get(List.of(own.id(), seat.id())).port()))
                 .map(ClusterProcess.Seat::asVoter)
                 .collect(Collectors.joining(","));
     }
@@ -99,8 +99,8 @@ final class ProxiedCluster implements AutoCloseable {
         for (Proxy proxy : proxies.values()) {
             proxy.close();
         }
-        for (Cable cable : cables.values()) {
-            cable.close();
+        for (PeerProxy peerProxy : peerProxies.values()) {
+            peerProxy.close();
         }
     }
 }

@@ -23,7 +23,7 @@ final class Proxy implements AutoCloseable {
     private final ServerSocket listener;
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Queue<Exception> failures = new ConcurrentLinkedQueue<>();
-    private volatile Network network = Network.calm(new Tally());
+    private volatile Network network = Network.calm(new EventCounts());
     private volatile Tampering tampering = Tampering.NONE;
 
     Proxy(int brokerPort) throws IOException {

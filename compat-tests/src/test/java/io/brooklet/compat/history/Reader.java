@@ -20,15 +20,15 @@ final class Reader implements Callable<Void> {
     static final String TAIL = "tail";
     static final String WANDERER = "wanderer";
 
-    private final Site site;
+    private final WorkloadClients clients;
     private final Recorder recorder;
     private final String name;
     private final Random random;
     private final Map<TopicPartition, Pass> passes = new HashMap<>();
     private final Map<TopicPartition, Long> reached = new HashMap<>();
 
-    Reader(Site site, Recorder recorder, String name, Random random) {
-        this.site = site;
+    Reader(WorkloadClients clients, Recorder recorder, String name, Random random) {
+        this.clients = clients;
         this.recorder = recorder;
         this.name = name;
         this.random = random;
@@ -37,11 +37,11 @@ final class Reader implements Callable<Void> {
     @Override
     public Void call() throws InterruptedException {
         boolean wanders = name.equals(WANDERER);
-        Consumer<Long, Long> consumer = site.consumer(
+        Consumer<Long, Long> consumer = clients.consumer(
                 name, wanders ? Map.of("max.partition.fetch.bytes", 1000, "max.poll.records", 10) : Map.of());
         try {
-            consumer.assign(site.partitions());
-            site.partitions().forEach(partition -> seek(consumer, partition, 0));
+            consumer.assign(clients.partitions());
+            clients.partitions().forEach(partition -> seek(consumer, partition, 0));
             while (!recorder.isStopped()) {
                 ConsumerRecords<Long, Long> records = consumer.poll(Duration.ofMillis(50));
                 note(records);
@@ -67,7 +67,7 @@ final class Reader implements Callable<Void> {
     /** Half of the seeks are to the furthest offset so far, or the wanderer would never get any further. */
     private void wander(Consumer<Long, Long> consumer) throws InterruptedException {
         if (random.nextInt(3) == 0) {
-            List<TopicPartition> partitions = site.partitions();
+            List<TopicPartition> partitions = clients.partitions();
             TopicPartition partition = partitions.get(random.nextInt(partitions.size()));
             long furthest = reached.getOrDefault(partition, 0L);
             seek(consumer, partition, random.nextBoolean() ? furthest : random.nextLong(furthest + 1));

@@ -14,7 +14,7 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Collects a history from every client's thread, and tells them when to stop. */
 final class Recorder {
-    final Tally tally = new Tally();
+    final EventCounts counts = new EventCounts();
 
     private final AtomicLong ticks = new AtomicLong();
     private final List<Transaction> transactions = new ArrayList<>();
@@ -28,9 +28,9 @@ final class Recorder {
 
     synchronized void add(Transaction transaction) {
         transactions.add(transaction);
-        tally.add(Tally.of(transaction.outcome()));
+        counts.add(EventCounts.of(transaction.outcome()));
         if (transaction.outcome() == Outcome.OK) {
-            tally.add(Tally.commitsOf(transaction.writer()));
+            counts.add(EventCounts.commitsOf(transaction.writer()));
         }
         notifyAll();
     }
@@ -48,7 +48,7 @@ final class Recorder {
     }
 
     Read read(ConsumerRecord<Long, Long> record) {
-        tally.add(Tally.READS);
+        counts.add(EventCounts.READS);
         return new Read(record.offset(), record.value(), tick());
     }
 

@@ -20,7 +20,7 @@ record Request(RequestHeader header, byte[] frame) {
     }
 
     boolean isFromWorkload() {
-        return client().startsWith(Site.CLIENT_PREFIX);
+        return client().startsWith(WorkloadClients.CLIENT_PREFIX);
     }
 
     ApiMessage body() {

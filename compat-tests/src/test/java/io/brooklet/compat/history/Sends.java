@@ -41,7 +41,7 @@ final class Sends {
 
     /** Waits a moment for every record's answer. Unlike a flush, it may return with records still on their way. */
     void await() throws InterruptedException {
-        if (answers.tryAcquire(sent.size(), Site.CALL_LIMIT.toMillis(), TimeUnit.MILLISECONDS)) {
+        if (answers.tryAcquire(sent.size(), WorkloadClients.CALL_LIMIT.toMillis(), TimeUnit.MILLISECONDS)) {
             answers.release(sent.size());
         }
     }

@@ -1,6 +1,5 @@
 package io.brooklet.compat.history;
 
-import static io.brooklet.compat.fixture.Waiting.PATIENCE;
 import static io.brooklet.compat.fixture.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,39 +19,39 @@ import java.util.concurrent.TimeUnit;
 final class Workload implements AutoCloseable {
     private static final int MOST_COMMITS_PER_WAIT = 1000;
 
-    private final Site site;
+    private final WorkloadClients clients;
     private final Recorder recorder;
     private final Random seeds;
     private final ExecutorService threads = Executors.newCachedThreadPool();
-    private final List<Future<Void>> clients = new ArrayList<>();
-    private final List<Transactor> transactors = new ArrayList<>();
+    private final List<Future<Void>> tasks = new ArrayList<>();
+    private final List<TransactionRunner> transactors = new ArrayList<>();
 
     /** With timeouts, one writer in each protocol has a short one and leaves orphans. */
-    Workload(Site site, Recorder recorder, long seed, boolean withTimeouts) {
-        this.site = site;
+    Workload(WorkloadClients clients, Recorder recorder, long seed, boolean withTimeouts) {
+        this.clients = clients;
         this.recorder = recorder;
         this.seeds = new Random(seed);
         for (Protocol protocol : Protocol.values()) {
-            start(new Writer(site, recorder, transactor(protocol.name("writer"), false), random()));
-            start(new Writer(site, recorder, transactor(protocol.name("drifter"), withTimeouts), random()));
-            start(new Copier(site, recorder, transactor(protocol.name("copier"), false), random()));
+            start(new Writer(clients, recorder, transactor(protocol.name("writer"), false), random()));
+            start(new Writer(clients, recorder, transactor(protocol.name("drifter"), withTimeouts), random()));
+            start(new Copier(clients, recorder, transactor(protocol.name("copier"), false), random()));
         }
-        start(new Reader(site, recorder, Reader.TAIL, random()));
-        start(new Reader(site, recorder, Reader.WANDERER, random()));
+        start(new Reader(clients, recorder, Reader.TAIL, random()));
+        start(new Reader(clients, recorder, Reader.WANDERER, random()));
     }
 
     private Random random() {
         return new Random(seeds.nextLong());
     }
 
-    private Transactor transactor(String name, boolean timesOut) {
-        Transactor transactor = new Transactor(site, recorder, name, random(), timesOut);
+    private TransactionRunner transactor(String name, boolean timesOut) {
+        TransactionRunner transactor = new TransactionRunner(clients, recorder, name, random(), timesOut);
         transactors.add(transactor);
         return transactor;
     }
 
     private void start(Callable<Void> client) {
-        clients.add(threads.submit(client));
+        tasks.add(threads.submit(client));
     }
 
     /** Waits until each writer has committed so many more transactions, and the copiers have between them. */
@@ -60,17 +59,17 @@ final class Workload implements AutoCloseable {
         Map<String, Long> before = commits();
         await(() -> commits()
                 .forEach((name, count) -> assertThat(count - before.get(name))
-                        .as("further commits of %s in %s", name, recorder.tally)
+                        .as("further commits of %s in %s", name, recorder.counts)
                         .isGreaterThanOrEqualTo(more)));
     }
 
     private Map<String, Long> commits() {
         Map<String, Long> commits = new HashMap<>();
-        for (Transactor transactor : transactors) {
+        for (TransactionRunner transactor : transactors) {
             String name = transactor.name();
             commits.merge(
                     name.startsWith("copier") ? "the copiers" : name,
-                    recorder.tally.get(Tally.commitsOf(name)),
+                    recorder.counts.get(EventCounts.commitsOf(name)),
                     Long::sum);
         }
         return commits;
@@ -79,11 +78,11 @@ final class Workload implements AutoCloseable {
     /** Waits until each of these has been counted so often. The limit is in commits, since some are rare. */
     void awaitCounts(List<String> names, int least) {
         for (String name : names) {
-            for (int commits = 0; commits < MOST_COMMITS_PER_WAIT && recorder.tally.get(name) < least; commits++) {
+            for (int commits = 0; commits < MOST_COMMITS_PER_WAIT && recorder.counts.get(name) < least; commits++) {
                 awaitCommits(1);
             }
-            assertThat(recorder.tally.get(name))
-                    .as("%s in %s", name, recorder.tally)
+            assertThat(recorder.counts.get(name))
+                    .as("%s in %s", name, recorder.counts)
                     .isGreaterThanOrEqualTo(least);
         }
     }
@@ -91,7 +90,7 @@ final class Workload implements AutoCloseable {
     /** A client ends early only if it throws, and then the wait ends with its exception. */
     private void await(Runnable assertion) {
         eventually().untilAsserted(() -> {
-            for (Future<Void> client : clients) {
+            for (Future<Void> client : tasks) {
                 if (client.isDone()) {
                     client.get();
                 }
@@ -103,12 +102,12 @@ final class Workload implements AutoCloseable {
     /** Stops the clients, ends what they left open, and reads the logs. They have so long to become stable. */
     History finish(Duration timeToSettle) throws Exception {
         recorder.stop();
-        for (Future<Void> client : clients) {
-            client.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        for (Future<Void> client : tasks) {
+            client.get(DEFAULT_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
         }
-        try (Settlement settlement = new Settlement(site, recorder)) {
+        try (FinalStateReader settlement = new FinalStateReader(clients, recorder)) {
             settlement.fence(
-                    transactors.stream().map(Transactor::transactionalId).toList());
+                    transactors.stream().map(TransactionRunner::transactionalId).toList());
             var logs = settlement.logs(timeToSettle);
             return new History(recorder.transactions(), recorder.passes(), logs, settlement.groupOffsets());
         }
@@ -118,7 +117,7 @@ final class Workload implements AutoCloseable {
     public void close() throws InterruptedException {
         recorder.stop();
         threads.shutdown();
-        if (!threads.awaitTermination(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+        if (!threads.awaitTermination(DEFAULT_TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
             threads.shutdownNow();
             throw new IllegalStateException("A client did not stop.");
         }

@@ -29,7 +29,7 @@ final class AdminFeatures {
 
     private AdminFeatures() {}
 
-    private static Trial create(Stage stage) {
+    private static Trial create(BrokerFixture stage) {
         String topic = unique("topic");
         return stage.trial()
                 .step("create", Map.of("topic", topic, "partitions", 3, "name", SETTING, "value", 7_200_000))
@@ -40,13 +40,13 @@ final class AdminFeatures {
                 });
     }
 
-    private static Trial describe(Stage stage) {
+    private static Trial describe(BrokerFixture stage) {
         return stage.trial()
                 .step("describe", Map.of("topic", stage.topics.create(4).name()))
                 .expecting(report -> assertThat(report.seen()).containsExactly("4"));
     }
 
-    private static Trial grow(Stage stage) {
+    private static Trial grow(BrokerFixture stage) {
         String topic = stage.topics.create(1).name();
         return stage.trial()
                 .step("grow", Map.of("topic", topic, "partitions", 2))
@@ -56,7 +56,7 @@ final class AdminFeatures {
                 });
     }
 
-    private static Trial remove(Stage stage) {
+    private static Trial remove(BrokerFixture stage) {
         String topic = stage.topics.create(1).name();
         return stage.trial().step("remove", Map.of("topic", topic)).expecting(report -> {
             assertThat(report.seen()).isEmpty();
@@ -64,7 +64,7 @@ final class AdminFeatures {
         });
     }
 
-    private static Trial configs(Stage stage) {
+    private static Trial configs(BrokerFixture stage) {
         String topic = stage.topics
                 .create(unique("topic"), 1, Map.of(SETTING, "3600000"))
                 .name();
@@ -77,7 +77,7 @@ final class AdminFeatures {
                 });
     }
 
-    private static Trial truncate(Stage stage) {
+    private static Trial truncate(BrokerFixture stage) {
         RawPartition partition = stage.newPartitionWith("one", "two", "three");
         return stage.trial()
                 .step("truncate", Map.of("topic", partition.topic().name(), "offset", 2))
@@ -87,7 +87,7 @@ final class AdminFeatures {
                 });
     }
 
-    private static Trial groups(Stage stage) throws Exception {
+    private static Trial groups(BrokerFixture stage) throws Exception {
         String group = unique("group");
         stage.commit(group, stage.newPartition(1), 0);
         return stage.trial()
@@ -95,7 +95,7 @@ final class AdminFeatures {
                 .expecting(report -> assertThat(report.seen()).contains(group));
     }
 
-    private static Trial acls(Stage stage) throws Exception {
+    private static Trial acls(BrokerFixture stage) throws Exception {
         String topic = unique("topic");
         AclBinding given = new Acls(stage.admin()).allow("given", AclOperation.WRITE, ResourceType.TOPIC, topic);
         AclBinding wanted = Acls.binding("reader", AclPermissionType.ALLOW, AclOperation.READ, given.pattern());

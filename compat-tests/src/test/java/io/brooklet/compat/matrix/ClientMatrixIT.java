@@ -40,8 +40,8 @@ class ClientMatrixIT {
     @AfterEach
     void leaveNothingForOtherScenarios() throws Exception {
         threads.shutdownNow();
-        for (BrokerKind kind : Stage.brokers()) {
-            try (var stage = new Stage(kind)) {
+        for (BrokerKind kind : BrokerFixture.brokers()) {
+            try (var stage = new BrokerFixture(kind)) {
                 new Acls(stage.admin()).removeAll();
             }
         }
@@ -49,7 +49,7 @@ class ClientMatrixIT {
 
     @TestFactory
     Stream<DynamicNode> eachClientDoesWhatTheManualSays() {
-        return Stage.brokers().stream().map(kind -> dynamicContainer(kind.toString(), testsAgainst(kind)));
+        return BrokerFixture.brokers().stream().map(kind -> dynamicContainer(kind.toString(), testsAgainst(kind)));
     }
 
     private List<DynamicNode> testsAgainst(BrokerKind kind) {
@@ -100,11 +100,11 @@ class ClientMatrixIT {
     private static void checkTable(String heading, List<Future<ClientRun>> runs) throws Exception {
         var columns = new ArrayList<>(List.of("client", "version"));
         TABLES.get(heading).forEach(feature -> columns.add(feature.name()));
-        var found = new ArrayList<>(List.of(Manual.row(columns)));
+        var found = new ArrayList<>(List.of(ClientTables.row(columns)));
         for (Future<ClientRun> run : runs) {
             found.add(run.get().row(TABLES.get(heading)));
         }
-        var table = assertThat(Manual.table(heading))
+        var table = assertThat(ClientTables.table(heading))
                 .as("%s in docs/clients.md. This run found:%n%s%n", heading, String.join("\n", found));
         if (runs.size() == Client.ALL.size()) {
             table.containsExactlyElementsOf(found);

@@ -21,7 +21,7 @@ import java.util.Map;
  */
 record ClientRun(Client client, String version, Map<String, String> cells, Map<String, Throwable> failures) {
     static ClientRun of(Client client, List<Feature> features, BrokerKind kind) throws Exception {
-        try (var stage = new Stage(kind)) {
+        try (var stage = new BrokerFixture(kind)) {
             Trial version = stage.trial().step("version");
             var script = new ArrayList<>(version.script("version"));
             var trials = new LinkedHashMap<String, Trial>();
@@ -64,6 +64,6 @@ record ClientRun(Client client, String version, Map<String, String> cells, Map<S
     String row(List<Feature> features) {
         var row = new ArrayList<>(List.of(client.name(), version));
         features.forEach(feature -> row.add(cells.get(feature.name())));
-        return Manual.row(row);
+        return ClientTables.row(row);
     }
 }

@@ -41,7 +41,7 @@ final class ClusterTools {
 
     private ClusterTools() {}
 
-    private static void settings(Terminal terminal, Stage stage) throws Exception {
+    private static void settings(ToolRunner terminal, BrokerFixture stage) throws Exception {
         String topic = stage.topics.create(1).name();
         terminal.run("--alter --topic %s --add-config cleanup.policy=[compact,delete]", topic);
         stage.awaitSetting(topic, "cleanup.policy", "compact,delete");
@@ -53,7 +53,7 @@ final class ClusterTools {
                 .doesNotContain(Certificates.PASSWORD, SecuredBroker.passwordOf(SecuredBroker.GUEST), "PRIVATE KEY");
     }
 
-    private static void users(Terminal terminal, Stage stage) throws Exception {
+    private static void users(ToolRunner terminal, BrokerFixture stage) throws Exception {
         String user = unique("user");
         var quotas = ClientQuotaFilter.containsOnly(List.of(ClientQuotaFilterComponent.ofEntity("user", user)));
         terminal.run("--alter --user %s --add-config producer_byte_rate=1048576", user);
@@ -83,7 +83,7 @@ final class ClusterTools {
         });
     }
 
-    private static void acls(Terminal terminal, Stage stage) throws Exception {
+    private static void acls(ToolRunner terminal, BrokerFixture stage) throws Exception {
         String prefix = unique("prefix");
         String resources = "--topic " + prefix + " --resource-pattern-type prefixed";
         var filter = new AclBindingFilter(
@@ -106,14 +106,14 @@ final class ClusterTools {
                         .isEmpty());
     }
 
-    private static void features(Terminal terminal, Stage stage) throws Exception {
+    private static void features(ToolRunner terminal, BrokerFixture stage) throws Exception {
         assertThat(terminal.run("describe"))
                 .anyMatch(line -> line.matches("Feature: transaction.version .* FinalizedVersionLevel: 2 .*"));
         assertThat(terminal.run("upgrade --feature transaction.version=2"))
                 .containsExactly("transaction.version was upgraded to 2.");
     }
 
-    private static void cluster(Terminal terminal, Stage stage) throws Exception {
+    private static void cluster(ToolRunner terminal, BrokerFixture stage) throws Exception {
         assertThat(terminal.runSubcommand("cluster-id"))
                 .containsExactly("Cluster ID: "
                         + stage.admin().describeCluster().clusterId().get());
@@ -123,21 +123,21 @@ final class ClusterTools {
                 .startsWith("1 " + terminal.address().replace(':', ' '));
     }
 
-    private static void apiVersions(Terminal terminal, Stage stage) throws Exception {
+    private static void apiVersions(ToolRunner terminal, BrokerFixture stage) throws Exception {
         List<String> output = terminal.run("");
 
         assertThat(output.get(0)).startsWith(terminal.address() + " (id: 1 ");
         assertThat(output).contains("Produce(0): 0 to %d [usable: %<d],".formatted(RawPartition.PRODUCE_VERSION));
     }
 
-    private static void election(Terminal terminal, Stage stage) throws Exception {
+    private static void election(ToolRunner terminal, BrokerFixture stage) throws Exception {
         String topic = stage.topics.create(1).name();
 
         assertThat(terminal.run("--election-type preferred --topic %s --partition 0", topic))
                 .containsExactly("Valid replica already elected for partitions " + topic + "-0");
     }
 
-    private static void reassignment(Terminal terminal, Stage stage) throws Exception {
+    private static void reassignment(ToolRunner terminal, BrokerFixture stage) throws Exception {
         String topic = stage.topics.create(1).name();
         String topics = terminal.json("{'version':1,'topics':[{'topic':'%s'}]}", topic);
         List<String> proposal = terminal.run("--generate --broker-list 1 --topics-to-move-json-file %s", topics);
@@ -150,7 +150,7 @@ final class ClusterTools {
                 .contains("Reassignment of partition " + topic + "-0 is completed.");
     }
 
-    private static void quorum(Terminal terminal, Stage stage) throws Exception {
+    private static void quorum(ToolRunner terminal, BrokerFixture stage) throws Exception {
         assertThat(terminal.run("describe --status"))
                 .contains(
                         "ClusterId: "

@@ -3,6 +3,6 @@ package io.brooklet.compat.matrix;
 /** A column of the tables, and how to set a trial of it up. */
 record Feature(String name, Setup setup) {
     interface Setup {
-        Trial on(Stage stage) throws Exception;
+        Trial on(BrokerFixture stage) throws Exception;
     }
 }

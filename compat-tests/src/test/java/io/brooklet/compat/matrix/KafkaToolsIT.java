@@ -33,13 +33,13 @@ class KafkaToolsIT {
     @TestFactory
     List<DynamicTest> eachToolWorksOverTlsAndSasl() {
         List<DynamicTest> tests = new ArrayList<>();
-        for (BrokerKind kind : Stage.brokers()) {
+        for (BrokerKind kind : BrokerFixture.brokers()) {
             for (Tool tool : TOOLS) {
                 String name = kind + ", " + tool.script() + ": " + tool.uses();
                 Future<?> run = threads.submit(() -> {
-                    try (var stage = new Stage(kind);
+                    try (var stage = new BrokerFixture(kind);
                             var folder = new TempFolder()) {
-                        tool.check().run(new Terminal(stage, tool.mainClass(), folder.path()), stage);
+                        tool.check().run(new ToolRunner(stage, tool.mainClass(), folder.path()), stage);
                     } catch (Exception | AssertionError failure) {
                         throw new AssertionError(name + ": " + failure.getMessage(), failure);
                     }
@@ -53,9 +53,9 @@ class KafkaToolsIT {
     @Test
     void theManualListsTheseToolsAndTheirUses() throws Exception {
         List<String> rows = TOOLS.stream()
-                .map(tool -> Manual.row(List.of("`" + tool.script() + "`", tool.uses())))
+                .map(tool -> ClientTables.row(List.of("`" + tool.script() + "`", tool.uses())))
                 .toList();
 
-        assertThat(Manual.table("Kafka's tools").stream().skip(1)).containsExactlyElementsOf(rows);
+        assertThat(ClientTables.table("Kafka's tools").stream().skip(1)).containsExactlyElementsOf(rows);
     }
 }

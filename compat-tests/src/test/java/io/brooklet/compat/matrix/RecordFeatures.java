@@ -73,7 +73,7 @@ final class RecordFeatures {
         });
     }
 
-    private static Trial headers(Stage stage) {
+    private static Trial headers(BrokerFixture stage) {
         RawPartition partition = stage.newPartition(1);
         Header[] given = {new RecordHeader("a", bytes("1")), new RecordHeader("b", bytes("2"))};
         partition.append(MemoryRecords.withRecords(
@@ -88,7 +88,7 @@ final class RecordFeatures {
                 });
     }
 
-    private static Trial group(Stage stage, GroupType type, Map<String, ?> protocol) {
+    private static Trial group(BrokerFixture stage, GroupType type, Map<String, ?> protocol) {
         RawPartition partition = stage.newPartition(2);
         partition.append(Batches.of("left"));
         partition.sibling(1).append(Batches.of("right"));
@@ -112,12 +112,12 @@ final class RecordFeatures {
                 });
     }
 
-    private static Trial rebalances(Stage stage) {
+    private static Trial rebalances(BrokerFixture stage) {
         RawPartition partition = stage.newPartition(2);
         partition.append(Batches.of("left"));
         partition.sibling(1).append(Batches.of("right"));
         String group = unique("group");
-        Neighbour neighbour = stage.newNeighbour(group, partition);
+        ExistingGroupMember neighbour = stage.newNeighbour(group, partition);
         return stage.trial()
                 .step("join", reading(partition, 1), Map.of("group", group, "beside", "java"))
                 .expecting(report -> {
@@ -127,7 +127,7 @@ final class RecordFeatures {
                 });
     }
 
-    private static Trial commits(Stage stage) throws Exception {
+    private static Trial commits(BrokerFixture stage) throws Exception {
         RawPartition partition = stage.newPartitionWith("read", "unread", "last");
         String group = unique("group");
         stage.commit(group, partition, 1);
@@ -139,7 +139,7 @@ final class RecordFeatures {
                 });
     }
 
-    private static Trial timeLookups(Stage stage) {
+    private static Trial timeLookups(BrokerFixture stage) {
         RawPartition partition = stage.newPartition(1);
         partition.append(Batches.at(CompressionType.GZIP, 10, 20, 30, 40));
         return stage.trial()
@@ -148,7 +148,7 @@ final class RecordFeatures {
                 .expecting(report -> assertThat(report.seen()).containsExactly("1", "3"));
     }
 
-    private static Trial idempotence(Stage stage) {
+    private static Trial idempotence(BrokerFixture stage) {
         RawPartition partition = stage.newPartition(1);
         return stage.trial()
                 .step("produce", writing(partition, "first", "second", "third"), Map.of("idempotent", true))
@@ -163,7 +163,7 @@ final class RecordFeatures {
     }
 
     /** A transaction for each value, which sends the offset after those committed so far. Those of "aborted" abort. */
-    private static Trial transactions(Stage stage) {
+    private static Trial transactions(BrokerFixture stage) {
         RawPartition source = stage.newPartitionWith("one", "two", "three");
         RawPartition partition = stage.newPartition(1);
         String group = unique("group");
@@ -190,7 +190,7 @@ final class RecordFeatures {
                 });
     }
 
-    private static Trial readCommitted(Stage stage) {
+    private static Trial readCommitted(BrokerFixture stage) {
         RawPartition partition = stage.newPartition(1);
         try (var producer =
                 stage.clients.producer(Map.of("transactional.id", unique("transactional"), "retry.backoff.ms", 5))) {

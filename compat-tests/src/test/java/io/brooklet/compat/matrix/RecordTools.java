@@ -38,7 +38,7 @@ final class RecordTools {
 
     private RecordTools() {}
 
-    private static void topics(Terminal terminal, Stage stage) throws Exception {
+    private static void topics(ToolRunner terminal, BrokerFixture stage) throws Exception {
         String topic = unique("topic");
         terminal.run("--create --topic %s --partitions 2 --config retention.ms=7200000", topic);
         stage.topics.await(topic, 2);
@@ -56,7 +56,7 @@ final class RecordTools {
         stage.topics.awaitGone(topic);
     }
 
-    private static void consoleProducer(Terminal terminal, Stage stage) throws Exception {
+    private static void consoleProducer(ToolRunner terminal, BrokerFixture stage) throws Exception {
         RawPartition partition = stage.newPartition(1);
         terminal.runWithInput(
                 "a\tfirst\nb\tsecond\n",
@@ -67,7 +67,7 @@ final class RecordTools {
         assertThat(partition.batches()).extracting(RecordBatch::compressionType).containsOnly(CompressionType.ZSTD);
     }
 
-    private static void consoleConsumer(Terminal terminal, Stage stage) throws Exception {
+    private static void consoleConsumer(ToolRunner terminal, BrokerFixture stage) throws Exception {
         RawPartition partition = stage.newPartitionWith("read", "unread", "last");
         String group = unique("group");
         stage.commit(group, partition, 1);
@@ -79,7 +79,7 @@ final class RecordTools {
         stage.awaitCommitted(group, partition, 3);
     }
 
-    private static void groups(Terminal terminal, Stage stage) throws Exception {
+    private static void groups(ToolRunner terminal, BrokerFixture stage) throws Exception {
         RawPartition partition = stage.newPartitionWith("one", "two", "three");
         String group = unique("group");
         stage.commit(group, partition, 1);
@@ -93,7 +93,7 @@ final class RecordTools {
                 .noneMatch(listed -> listed.groupId().equals(group));
     }
 
-    private static void offsets(Terminal terminal, Stage stage) throws Exception {
+    private static void offsets(ToolRunner terminal, BrokerFixture stage) throws Exception {
         RawPartition partition = stage.newPartition(1);
         partition.append(Batches.at(CompressionType.NONE, 10, 20, 30));
         String topic = partition.topic().name();
@@ -101,7 +101,7 @@ final class RecordTools {
         assertThat(terminal.run("--topic %s --time %d", topic, Batches.T0 + 15)).containsExactly(topic + ":0:1");
     }
 
-    private static void deleteRecords(Terminal terminal, Stage stage) throws Exception {
+    private static void deleteRecords(ToolRunner terminal, BrokerFixture stage) throws Exception {
         RawPartition partition = stage.newPartitionWith("one", "two", "three");
         String topic = partition.topic().name();
         String offsets = terminal.json("{'version':1,'partitions':[{'topic':'%s','partition':0,'offset':2}]}", topic);
@@ -111,7 +111,7 @@ final class RecordTools {
         assertThat(partition.startOffset()).isEqualTo(2);
     }
 
-    private static void logDirs(Terminal terminal, Stage stage) throws Exception {
+    private static void logDirs(ToolRunner terminal, BrokerFixture stage) throws Exception {
         RawPartition partition = stage.newPartitionWith("one", "two");
         String topic = partition.topic().name();
 
@@ -124,7 +124,7 @@ final class RecordTools {
                         "\"size\":" + partition.batches().get(0).sizeInBytes());
     }
 
-    private static void producerPerformance(Terminal terminal, Stage stage) throws Exception {
+    private static void producerPerformance(ToolRunner terminal, BrokerFixture stage) throws Exception {
         RawPartition partition = stage.newPartition(1);
         List<String> output = terminal.run(
                 "--topic %s --num-records 1000 --record-size 100 --throughput -1 --transactional-id %s",
@@ -136,7 +136,7 @@ final class RecordTools {
                         () -> assertThat(stage.clients.readCommitted(partition)).hasSize(1_000));
     }
 
-    private static void consumerPerformance(Terminal terminal, Stage stage) throws Exception {
+    private static void consumerPerformance(ToolRunner terminal, BrokerFixture stage) throws Exception {
         RawPartition partition = stage.newPartitionWith("record ".repeat(1_000).split(" "));
         List<String> output = terminal.run(
                 "--topic %s --num-records 1000 --timeout 45000",

@@ -33,7 +33,7 @@ final class SecurityFeatures {
                 mechanism, stage -> roundTrip(stage, logIn(stage, listener, mechanism, SecuredBroker.ADMIN)));
     }
 
-    private static Trial mutualTls(Stage stage) throws Exception {
+    private static Trial mutualTls(BrokerFixture stage) throws Exception {
         Map<String, String> connection = reach(stage, "MUTUAL", "SSL");
         connection.put("certificate", Certificates.get().file("client.crt"));
         connection.put("privateKey", Certificates.get().file("client.key"));
@@ -42,14 +42,14 @@ final class SecurityFeatures {
         return roundTrip(stage, connection);
     }
 
-    private static Trial bearerToken(Stage stage) throws Exception {
+    private static Trial bearerToken(BrokerFixture stage) throws Exception {
         Map<String, String> connection = reach(stage, "SASL_SSL", "SASL_SSL");
         connection.put("mechanism", "OAUTHBEARER");
         connection.put("token", stage.broker.issuer().token(SecuredBroker.ADMIN));
         return roundTrip(stage, connection);
     }
 
-    private static Trial refusal(Stage stage) throws Exception {
+    private static Trial refusal(BrokerFixture stage) throws Exception {
         RawPartition partition = stage.newPartitionWith("given");
         Map<String, ?> reading = reading(partition, 1);
         var acls = new Acls(stage.admin());
@@ -69,7 +69,7 @@ final class SecurityFeatures {
                 });
     }
 
-    private static Trial roundTrip(Stage stage, Map<String, String> connection) {
+    private static Trial roundTrip(BrokerFixture stage, Map<String, String> connection) {
         // Longer than one record of TLS.
         String given = "given".repeat(4_000);
         RawPartition partition = stage.newPartitionWith(given);
@@ -82,14 +82,14 @@ final class SecurityFeatures {
                 });
     }
 
-    private static Map<String, String> logIn(Stage stage, String listener, String mechanism, String user)
+    private static Map<String, String> logIn(BrokerFixture stage, String listener, String mechanism, String user)
             throws Exception {
         Map<String, String> connection = reach(stage, listener, listener);
         connection.putAll(Map.of("mechanism", mechanism, "user", user, "password", SecuredBroker.passwordOf(user)));
         return connection;
     }
 
-    private static Map<String, String> reach(Stage stage, String listener, String protocol) throws Exception {
+    private static Map<String, String> reach(BrokerFixture stage, String listener, String protocol) throws Exception {
         var connection = new HashMap<>(Map.of("address", stage.broker.address(listener), "security", protocol));
         if (protocol.endsWith("SSL")) {
             connection.put("authority", Certificates.get().file("authority.crt"));

@@ -8,6 +8,6 @@ package io.brooklet.compat.matrix;
  */
 record Tool(String script, String mainClass, String uses, Check check) {
     interface Check {
-        void run(Terminal terminal, Stage stage) throws Exception;
+        void run(ToolRunner terminal, BrokerFixture stage) throws Exception;
     }
 }

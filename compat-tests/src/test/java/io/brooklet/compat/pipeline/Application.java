@@ -19,14 +19,14 @@ final class Application {
     static final List<String> JVM_OPTIONS = List.of("-Xmx768m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
 
     /** Longer than other waits, because it may include the application's start. */
-    static final Duration PATIENCE = Duration.ofMinutes(2);
+    static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(2);
 
     private Application() {}
 
     /** Waits until the assertion holds, and gives up at once if the program has ended. */
     static void await(RunningProgram program, ThrowingRunnable assertion) {
         eventually()
-                .atMost(PATIENCE)
+                .atMost(DEFAULT_TIMEOUT)
                 .pollInterval(Duration.ofMillis(100))
                 .failFast(() -> assertThat(program.isAlive())
                         .as("the program is running. Its output is in target/program-output")

@@ -73,7 +73,7 @@ public final class ConnectWorker implements AutoCloseable {
         HttpRequest request = HttpRequest.newBuilder(URI.create(url + path))
                 .method(method, BodyPublishers.ofString(body))
                 .header("Content-Type", "application/json")
-                .timeout(Application.PATIENCE)
+                .timeout(Application.DEFAULT_TIMEOUT)
                 .build();
         await(() -> {
             HttpResponse<String> response = send(request);

@@ -280,7 +280,7 @@ public abstract class TieringContract implements StoreContract {
             awaitTiered(recovered);
             assertThat(own.clients.readCommitted(recovered)).isEqualTo(values(1, 8));
             own.process.kill();
-            assertThat(own.run("rebuild").errors()).contains("is not an empty folder");
+            assertThat(own.run("rebuild").errors()).contains("is not an empty directory");
             WholeFiles.deleteTree(LocalDisk.ephemeral(), own.process.dataFolder());
 
             assertThat(own.run("rebuild").outputOrThrow()).contains("-0: offsets 1 to 6.", "-1: no records.");

@@ -80,7 +80,7 @@ final class Rebalance {
         step.setTimer(member, member.sessionTimeoutMs, expiry -> {
             if (!member.hasPendingRequest()) {
                 LOG.info(
-                        "Group {} dropped {}, which was silent for {} ms.",
+                        "Group {} removed {}, whose session timed out after {} ms.",
                         Printable.of(group.id),
                         Printable.of(member.id),
                         member.sessionTimeoutMs);
@@ -192,7 +192,7 @@ final class Rebalance {
         List<ClassicMember> members = registry.members().stream().filter(late).toList();
         for (ClassicMember member : members) {
             LOG.info(
-                    "Group {} dropped {}, which missed the rebalance.",
+                    "Group {} removed {}, which missed the rebalance.",
                     Printable.of(group.id),
                     Printable.of(member.id));
             removeMember(step, member, ErrorCode.UNKNOWN_MEMBER_ID);

@@ -24,7 +24,7 @@ public final class MemberTimers {
     }
 
     public void renewSession(Step step, String memberId, int timeoutMs) {
-        set(step, new Key(groupId, memberId, true), timeoutMs, "was silent");
+        set(step, new Key(groupId, memberId, true), timeoutMs, "sent no heartbeat");
     }
 
     /** Starts the rebalance timeout, unless it is already running. */
@@ -48,7 +48,7 @@ public final class MemberTimers {
     private void set(Step step, Key key, int timeoutMs, String problem) {
         step.setTimer(key, Math.max(0, timeoutMs), later -> {
             LOG.info(
-                    "Group {} dropped {}, which {} for {} ms.",
+                    "Group {} removed {}, which {} for {} ms.",
                     Printable.of(groupId),
                     Printable.of(key.memberId),
                     problem,

@@ -310,13 +310,13 @@ final class ClusterMode implements ReplicationMode {
                 throw new IOException(
                         "This node has the data of the cluster " + folders.clusterId() + ", and " + foreign.get(0)
                                 + " that of the cluster " + foreign.get(0).foreignClusterId()
-                                + ": give this one its own data folder back, or an empty one.");
+                                + ": give this one its own data directory back, or an empty one.");
             }
             List<String> problems = peerStatus.problems();
             waiting.report(
                     problems.isEmpty()
                             ? "Waiting for the list of topics."
-                            : "Waiting for a majority of the nodes. There is no word from "
+                            : "Waiting for a majority of the nodes. There is no response from "
                                     + String.join(" or ", problems) + ".");
             peers.pause(RETRY_MS);
         }

@@ -82,7 +82,7 @@ public final class ClusterProvider implements ReplicationMode.Provider {
         var layout = new RaftGroupLayout(membership.voters());
         if (disk.exists(folder.resolve(layout.nameOf(RaftGroupLayout.METADATA_GROUP)))) {
             throw new IOException(
-                    StoredMembership.fileIn(folder) + " is missing: restore it, or empty this node's data folder.");
+                    StoredMembership.fileIn(folder) + " is missing: restore it, or empty this node's data directory.");
         }
         for (int group = 0; bringsData && group < layout.groupCount(); group++) {
             RaftCheckpoint.INHERITED.write(disk, folder, layout.nameOf(group));

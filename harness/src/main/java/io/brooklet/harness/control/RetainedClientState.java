@@ -3,6 +3,7 @@ package io.brooklet.harness.control;
 import io.brooklet.admin.operation.Await;
 import io.brooklet.broker.node.BrokerServer;
 import io.brooklet.broker.node.BrokerSpec;
+import io.brooklet.broker.node.InitialTopics;
 import io.brooklet.coordinator.group.GroupView;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.transaction.TransactionOwner;
@@ -46,9 +47,10 @@ record RetainedClientState(
                 || node.logs().stream().anyMatch(log -> !log.producers().isEmpty())) {
             Await.of(node.coordinators().transactions().restoreOwners(transactionalIds));
         }
-        node.createTopics(streamsTopics.stream()
-                .map(topic -> new BrokerSpec.TopicSpec(topic.name(), topic.partitionCount(), topic.settings()))
-                .toList());
+        new InitialTopics(streamsTopics.stream()
+                        .map(topic -> new BrokerSpec.TopicSpec(topic.name(), topic.partitionCount(), topic.settings()))
+                        .toList())
+                .run(node);
     }
 
     private static boolean isMadeBy(GroupView group, String topic) {

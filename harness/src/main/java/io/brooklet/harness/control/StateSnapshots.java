@@ -7,14 +7,13 @@ import io.brooklet.admin.operation.OperationException;
 import io.brooklet.broker.node.BrokerInstance;
 import io.brooklet.broker.node.BrokerServer;
 import io.brooklet.broker.node.DataFolderTask;
+import io.brooklet.broker.node.InitialTopics;
 import io.brooklet.broker.settings.TopicSettings;
 import io.brooklet.coordinator.group.GroupView;
 import io.brooklet.coordinator.metadata.Topic;
-import io.brooklet.storage.DataFolderCopier;
 import io.brooklet.storage.DataFolders;
 import io.brooklet.storage.LogStore;
 import io.brooklet.storage.disk.WholeFiles;
-import io.brooklet.time.AgeingClock;
 import io.brooklet.wire.TopicPartition;
 import java.io.Closeable;
 import java.io.IOException;
@@ -80,7 +79,7 @@ final class StateSnapshots implements Closeable {
         rewind(
                 AgeingClock.History.NONE,
                 copies -> {},
-                node -> node.createTopics(instance.spec().topics()));
+                new InitialTopics(instance.spec().topics()));
     }
 
     @Override

@@ -30,7 +30,7 @@ public final class TestControls implements AutoCloseable {
     private final OperationThread thread;
     private final BrokerInstance instance;
     private final TestHooks hooks;
-    private final StateSnapshots rewinds;
+    private final StateSnapshots snapshots;
 
     private interface Action {
         void run() throws IOException;
@@ -41,7 +41,7 @@ public final class TestControls implements AutoCloseable {
         this.hooks = hooks;
         operations = new AdminOperations(instance, hooks);
         thread = operations.thread();
-        rewinds = new StateSnapshots(instance, hooks);
+        snapshots = new StateSnapshots(instance, hooks);
     }
 
     /** The admin operations. They share the controls' thread, so they never see a broker in the middle of a reset. */
@@ -94,7 +94,7 @@ public final class TestControls implements AutoCloseable {
                                                 .map(MemberView::clientId)
                                                 .toList()));
             }
-            GroupCoordinator groups = nodeWithRoom().coordinators().groups();
+            GroupCoordinator groups = requireWritableBroker().coordinators().groups();
             named.forEach(member -> Await.of(groups.expire(groupId, member.memberId())));
         });
     }
@@ -121,21 +121,21 @@ public final class TestControls implements AutoCloseable {
 
     public void reset() {
         requireSingleNode("A reset");
-        change(rewinds::reset);
+        change(snapshots::reset);
     }
 
     public int snapshot() {
         requireSingleNode("A snapshot");
         return thread.call(() -> {
-            nodeWithRoom();
-            return rewinds.snapshot();
+            requireWritableBroker();
+            return snapshots.snapshot();
         });
     }
 
     /** With no id, the newest snapshot. */
     public void restore(@Nullable Integer id) {
         requireSingleNode("A restore");
-        change(() -> rewinds.restore(id));
+        change(() -> snapshots.restore(id));
     }
 
     /** Blocks the caller's thread. */
@@ -155,7 +155,7 @@ public final class TestControls implements AutoCloseable {
     public void close() throws IOException {
 
         thread.close();
-        rewinds.close();
+        snapshots.close();
     }
 
     private List<MemberView> membersOf(String groupId) {
@@ -167,14 +167,14 @@ public final class TestControls implements AutoCloseable {
         return operations.node();
     }
 
-    private BrokerServer nodeWithRoom() {
+    private BrokerServer requireWritableBroker() {
         hooks.beforeWrite();
         return node();
     }
 
     private TimeAdvancer timeAdvancer() {
         requireSingleNode("Advancing time or compacting");
-        BrokerServer node = nodeWithRoom();
+        BrokerServer node = requireWritableBroker();
         return new TimeAdvancer(node.coordinators(), node.maintenance(), node::logs, hooks.clock);
     }
 

@@ -8,8 +8,6 @@ import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.request.RequestInterceptor;
 import io.brooklet.harness.fault.FaultInjector;
 import io.brooklet.harness.journal.RequestJournal;
-import io.brooklet.storage.disk.FillableDisk;
-import io.brooklet.time.AgeingClock;
 
 /** The clock, disk and interceptors that a broker needs for a test to control it. They outlive the broker's crashes. */
 public final class TestHooks implements AdminOperations.Listener {

@@ -10,7 +10,6 @@ import io.brooklet.coordinator.transaction.TransactionOwner;
 import io.brooklet.storage.cleaner.Cleaner;
 import io.brooklet.storage.cleaner.DirtyRange;
 import io.brooklet.storage.log.Log;
-import io.brooklet.time.AgeingClock;
 import io.brooklet.wire.Printable;
 import java.io.IOException;
 import java.util.Collections;

@@ -2,10 +2,10 @@ package io.brooklet.harness.fault;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.brooklet.broker.request.PartialError;
+import io.brooklet.broker.request.PartitionErrorInjection;
 import io.brooklet.broker.request.Request;
 import io.brooklet.broker.request.RequestInterceptor;
-import io.brooklet.broker.request.Response;
+import io.brooklet.broker.request.RequestOutcome;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.wire.Message;
 import io.brooklet.wire.TopicPartition;
@@ -128,7 +128,8 @@ public final class FaultInjector {
         FaultEffect effect = rule.effect();
         if (effect instanceof FaultEffect.Refuse refuse) {
             return request.handler()
-                    .handleWithError(request, body, new PartialError(refuse.error(), rule::covers, topics, next));
+                    .handleWithError(
+                            request, body, new PartitionErrorInjection(refuse.error(), rule::covers, topics, next));
         }
         if (effect instanceof FaultEffect.Delay delay) {
             return request.connection().after(delay.delayMs()).thenCompose(due -> next.handle(request, body));
@@ -150,7 +151,7 @@ public final class FaultInjector {
     }
 
     private static Message disconnect(Request request, String reason) {
-        request.insteadOfReplying(new Response.Disconnect(reason, /* wanted= */ true));
+        request.insteadOfReplying(new RequestOutcome.Disconnect(reason, /* wanted= */ true));
         return NO_REPLY;
     }
 }

@@ -2,7 +2,7 @@ package io.brooklet.harness.journal;
 
 import io.brooklet.broker.request.Request;
 import io.brooklet.broker.request.RequestInterceptor;
-import io.brooklet.broker.request.Response;
+import io.brooklet.broker.request.RequestOutcome;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.time.Clock;
@@ -126,7 +126,7 @@ public final class RequestJournal {
 
     /** MEMBER_ID_REQUIRED is a normal part of joining a classic group, and is no failure. */
     private static String failureOf(Request request, Message reply) {
-        if (request.substitute() instanceof Response.Disconnect disconnect) {
+        if (request.substitute() instanceof RequestOutcome.Disconnect disconnect) {
             return "connection closed, because " + disconnect.reason();
         }
         Set<ErrorCode> errors = request.encode(reply).errors();

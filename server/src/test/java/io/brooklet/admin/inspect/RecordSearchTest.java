@@ -205,7 +205,7 @@ class RecordSearchTest extends ServerCase {
                 limit,
                 16);
         return controls.operations()
-                .lookAtTopic(
+                .inspectTopic(
                         "t",
                         topic -> search.in(topic, controls.operations().node().cluster()));
     }

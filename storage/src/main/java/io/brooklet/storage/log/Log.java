@@ -162,8 +162,9 @@ public final class Log implements Closeable {
 
     /** Says in the broker's log why a partition cannot be served. */
     public static void logOffline(String partition, IOException cause) {
-        String advice =
-                cause instanceof DamageException ? " Stop the broker and run brooklet verify on its data folder." : "";
+        String advice = cause instanceof DamageException
+                ? " Stop the broker and run brooklet verify on its data directory."
+                : "";
         LOG.error("{} is offline, and its files are left as they are: {}.{}", partition, cause.getMessage(), advice);
     }
 

@@ -50,7 +50,7 @@ final class LogRoller {
 
     private Segment createFolder() throws IOException {
         if (!mayCreateFolder.getAsBoolean()) {
-            throw new IOException("the data folder has been deleted");
+            throw new IOException("the data directory has been deleted");
         }
         services.disk().createFolder(folder);
         PartitionMetadata.write(services.disk(), folder, state.topicId);

@@ -47,7 +47,7 @@ final class ProducerSnapshots {
             try {
                 return SnapshotFile.producersOf(SnapshotFile.decode(WholeFiles.read(disk, file)), nowMs);
             } catch (MalformedException e) {
-                LOG.warn("Passing over {}: {}.", file, e.getMessage());
+                LOG.warn("Skipping {}: {}.", file, e.getMessage());
             }
         }
         return List.of();

@@ -164,8 +164,8 @@ public final class FolderStore implements ObjectStore {
                             e instanceof AccessDeniedException ? "no permission" : "a part of it is missing")
                     : e.getMessage();
             throw new IOException(
-                    "The folder " + root + " cannot be used (" + reason
-                            + "): mend that, or correct brooklet.remote.url.",
+                    "The directory " + root + " cannot be used (" + reason
+                            + "): fix that, or correct brooklet.remote.url.",
                     e);
         }
     }

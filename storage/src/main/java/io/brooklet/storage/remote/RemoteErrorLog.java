@@ -30,7 +30,7 @@ public final class RemoteErrorLog {
         loggedMs.values().removeIf(thenMs -> nowMs - thenMs > QUIET_MS);
         String message = String.valueOf(error.getMessage());
         if (!isSilent && loggedMs.size() < MAX_REMEMBERED && loggedMs.putIfAbsent(message, nowMs) == null) {
-            LOG.error("Trouble with the remote tier. {}", message);
+            LOG.error("The remote tier failed. {}", message);
         }
     }
 

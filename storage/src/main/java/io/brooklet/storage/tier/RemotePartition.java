@@ -92,7 +92,7 @@ final class RemotePartition {
         if (!catalog.segments().isEmpty() && baseOffset < catalog.endOffset()) {
             throw new RemoteException(
                     "This node's segment of " + log.folder().getFileName() + " from offset " + baseOffset
-                            + " overlaps one that another node has uploaded, so it uploads nothing: stop it, delete that folder, and start it.");
+                            + " overlaps one that another node has uploaded, so it uploads nothing: stop it, delete that directory, and start it.");
         }
     }
 
@@ -125,7 +125,8 @@ final class RemotePartition {
                     && !isLocal(Manifest.fetch(store, key).segment().summary())
                     && !hasBeenDropped(baseOffset)) {
                 throw new RemoteException("The store has records of "
-                        + log.folder().getFileName() + " that the data folder does not know, from offset " + baseOffset
+                        + log.folder().getFileName() + " that the data directory does not know, from offset "
+                        + baseOffset
                         + ", so nothing of it is uploaded or deleted: run brooklet rebuild, or move the segments from that offset on out of "
                         + keys.folder() + ".");
             }

@@ -199,7 +199,7 @@ public final class SegmentUploader {
         if (logs.strayTopicIds().stream().anyMatch(id -> folder.endsWith("-" + id + "/"))) {
             if (warnedOfStray.add(folder)) {
                 LOG.warn(
-                        "No topic claims {} in the remote tier. It will be deleted once its -stray folders are.",
+                        "No topic claims {} in the remote tier. It will be deleted once its -stray directories are.",
                         folder);
             }
             return false;

@@ -9,10 +9,10 @@ import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.request.ApiHandler;
 import io.brooklet.broker.request.ClusterView;
 import io.brooklet.broker.request.Lists;
-import io.brooklet.broker.request.PartialError;
+import io.brooklet.broker.request.PartitionErrorInjection;
 import io.brooklet.broker.request.Request;
+import io.brooklet.broker.request.RequestOutcome;
 import io.brooklet.broker.request.RequestPartitions;
-import io.brooklet.broker.request.Response;
 import io.brooklet.broker.settings.BrokerSetting;
 import io.brooklet.broker.settings.BrokerSettings;
 import io.brooklet.coordinator.metadata.Topic;
@@ -51,7 +51,7 @@ public record MetadataHandler(
             // A client that trusted this node's list of brokers would forget the others, and keep using a node that has
             // no quorum.
             request.insteadOfReplying(
-                    new Response.Disconnect("this node is in touch with no majority", /* wanted= */ true));
+                    new RequestOutcome.Disconnect("this node cannot reach a majority", /* wanted= */ true));
             return completedFuture(MetadataResponse.DEFAULT);
         }
         List<MetadataRequestTopic> named = query.topics();
@@ -107,7 +107,7 @@ public record MetadataHandler(
     /** The client still needs the list of brokers. A topic that gets the error must not be looked up, or it might be created. */
     @Override
     public CompletableFuture<? extends Message> handleWithError(
-            Request request, MetadataRequest query, PartialError partial) {
+            Request request, MetadataRequest query, PartitionErrorInjection partial) {
         var named = Lists.orEmpty(query.topics());
         var rest = named.stream()
                 .filter(topic -> !partial.coversTopic(topic.topicId(), topic.name()))

@@ -3,7 +3,7 @@ package io.brooklet.broker.api.group;
 import io.brooklet.broker.request.ApiHandler;
 import io.brooklet.broker.request.GroupMemberRef;
 import io.brooklet.broker.request.Lists;
-import io.brooklet.broker.request.PartialError;
+import io.brooklet.broker.request.PartitionErrorInjection;
 import io.brooklet.broker.request.Request;
 import io.brooklet.broker.request.RequestPartitions;
 import io.brooklet.coordinator.group.CommitContext;
@@ -60,11 +60,11 @@ public record OffsetCommitHandler(GroupCoordinator groups) implements ApiHandler
 
     @Override
     public CompletableFuture<? extends Message> handleWithError(
-            Request request, OffsetCommitRequest commit, PartialError partial) {
-        var split = PartialError.split(
+            Request request, OffsetCommitRequest commit, PartitionErrorInjection partial) {
+        var split = PartitionErrorInjection.split(
                 commit,
-                new PartialError.Field<>(OffsetCommitRequest::topics, OffsetCommitRequest::withTopics),
-                new PartialError.Field<>(
+                new PartitionErrorInjection.Field<>(OffsetCommitRequest::topics, OffsetCommitRequest::withTopics),
+                new PartitionErrorInjection.Field<>(
                         OffsetCommitRequest.OffsetCommitRequestTopic::partitions,
                         OffsetCommitRequest.OffsetCommitRequestTopic::withPartitions),
                 (topic, each) -> partial.covers(topic.topicId(), topic.name(), each.partitionIndex()));
@@ -72,8 +72,8 @@ public record OffsetCommitHandler(GroupCoordinator groups) implements ApiHandler
                 request,
                 split.rest(),
                 errorResponse(split.failed(), partial.error()),
-                new PartialError.Field<>(OffsetCommitResponse::topics, OffsetCommitResponse::withTopics),
-                new PartialError.Field<>(
+                new PartitionErrorInjection.Field<>(OffsetCommitResponse::topics, OffsetCommitResponse::withTopics),
+                new PartitionErrorInjection.Field<>(
                         OffsetCommitResponse.OffsetCommitResponseTopic::partitions,
                         OffsetCommitResponse.OffsetCommitResponseTopic::withPartitions));
     }

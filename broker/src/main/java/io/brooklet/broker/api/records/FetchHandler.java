@@ -6,7 +6,7 @@ import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.request.ApiHandler;
 import io.brooklet.broker.request.AuthorizedTopics;
 import io.brooklet.broker.request.Lists;
-import io.brooklet.broker.request.PartialError;
+import io.brooklet.broker.request.PartitionErrorInjection;
 import io.brooklet.broker.request.Request;
 import io.brooklet.broker.request.RequestPartitions;
 import io.brooklet.broker.settings.BrokerSetting;
@@ -73,18 +73,19 @@ public record FetchHandler(Partitions partitions, BrokerSettings settings, Execu
     /** An error in any partition ends the long poll. */
     @Override
     public CompletableFuture<? extends Message> handleWithError(
-            Request request, FetchRequest fetch, PartialError partial) {
-        var split = PartialError.split(
+            Request request, FetchRequest fetch, PartitionErrorInjection partial) {
+        var split = PartitionErrorInjection.split(
                 fetch.withMaxWaitMs(0),
-                new PartialError.Field<>(FetchRequest::topics, FetchRequest::withTopics),
-                new PartialError.Field<>(FetchRequest.FetchTopic::partitions, FetchRequest.FetchTopic::withPartitions),
+                new PartitionErrorInjection.Field<>(FetchRequest::topics, FetchRequest::withTopics),
+                new PartitionErrorInjection.Field<>(
+                        FetchRequest.FetchTopic::partitions, FetchRequest.FetchTopic::withPartitions),
                 (topic, each) -> partial.covers(topic.topicId(), topic.topic(), each.partition()));
         return partial.merge(
                 request,
                 split.rest(),
                 errorResponse(split.failed(), partial.error()),
-                new PartialError.Field<>(FetchResponse::responses, FetchResponse::withResponses),
-                new PartialError.Field<>(
+                new PartitionErrorInjection.Field<>(FetchResponse::responses, FetchResponse::withResponses),
+                new PartitionErrorInjection.Field<>(
                         FetchResponse.FetchableTopicResponse::partitions,
                         FetchResponse.FetchableTopicResponse::withPartitions));
     }

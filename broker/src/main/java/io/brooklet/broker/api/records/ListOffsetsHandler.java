@@ -10,7 +10,7 @@ import io.brooklet.broker.request.ApiHandler;
 import io.brooklet.broker.request.AuthorizedTopics;
 import io.brooklet.broker.request.DuplicateNames;
 import io.brooklet.broker.request.Lists;
-import io.brooklet.broker.request.PartialError;
+import io.brooklet.broker.request.PartitionErrorInjection;
 import io.brooklet.broker.request.Request;
 import io.brooklet.broker.request.RequestPartitions;
 import io.brooklet.coordinator.metadata.TopicCatalog;
@@ -96,11 +96,11 @@ public record ListOffsetsHandler(Partitions partitions, Executor worker, Clock c
 
     @Override
     public CompletableFuture<? extends Message> handleWithError(
-            Request request, ListOffsetsRequest query, PartialError partial) {
-        var split = PartialError.split(
+            Request request, ListOffsetsRequest query, PartitionErrorInjection partial) {
+        var split = PartitionErrorInjection.split(
                 query,
-                new PartialError.Field<>(ListOffsetsRequest::topics, ListOffsetsRequest::withTopics),
-                new PartialError.Field<>(
+                new PartitionErrorInjection.Field<>(ListOffsetsRequest::topics, ListOffsetsRequest::withTopics),
+                new PartitionErrorInjection.Field<>(
                         ListOffsetsRequest.ListOffsetsTopic::partitions,
                         ListOffsetsRequest.ListOffsetsTopic::withPartitions),
                 (topic, each) -> partial.covers(Uuid.ZERO, topic.name(), each.partitionIndex()));
@@ -108,8 +108,8 @@ public record ListOffsetsHandler(Partitions partitions, Executor worker, Clock c
                 request,
                 split.rest(),
                 errorResponse(split.failed(), partial.error()),
-                new PartialError.Field<>(ListOffsetsResponse::topics, ListOffsetsResponse::withTopics),
-                new PartialError.Field<>(
+                new PartitionErrorInjection.Field<>(ListOffsetsResponse::topics, ListOffsetsResponse::withTopics),
+                new PartitionErrorInjection.Field<>(
                         ListOffsetsTopicResponse::partitions, ListOffsetsTopicResponse::withPartitions));
     }
 

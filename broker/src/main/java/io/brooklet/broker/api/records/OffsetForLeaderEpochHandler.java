@@ -23,7 +23,7 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * OffsetForLeaderEpoch, versions 0 to 4. Consumers use it to detect truncation, as after a test has restored a
+ * OffsetForLeaderEpoch, versions 0 to 4. Consumers use it to detect truncation, as after the restore of a
  * snapshot.
  */
 public record OffsetForLeaderEpochHandler(Partitions partitions)

@@ -8,10 +8,10 @@ import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.request.ApiHandler;
 import io.brooklet.broker.request.AuthorizedTopics;
 import io.brooklet.broker.request.Lists;
-import io.brooklet.broker.request.PartialError;
+import io.brooklet.broker.request.PartitionErrorInjection;
 import io.brooklet.broker.request.Request;
+import io.brooklet.broker.request.RequestOutcome;
 import io.brooklet.broker.request.RequestPartitions;
-import io.brooklet.broker.request.Response;
 import io.brooklet.broker.security.ClientAuthorization;
 import io.brooklet.broker.transaction.TransactionVerifier;
 import io.brooklet.coordinator.metadata.Topic;
@@ -121,23 +121,24 @@ public record ProduceHandler(Partitions partitions, TransactionVerifier verifier
 
     @Override
     public CompletableFuture<? extends Message> handleWithError(
-            Request request, ProduceRequest produce, PartialError partial) {
-        var split = PartialError.split(
+            Request request, ProduceRequest produce, PartitionErrorInjection partial) {
+        var split = PartitionErrorInjection.split(
                 produce,
-                new PartialError.Field<>(ProduceRequest::topicData, ProduceRequest::withTopicData),
-                new PartialError.Field<>(TopicProduceData::partitionData, TopicProduceData::withPartitionData),
+                new PartitionErrorInjection.Field<>(ProduceRequest::topicData, ProduceRequest::withTopicData),
+                new PartitionErrorInjection.Field<>(
+                        TopicProduceData::partitionData, TopicProduceData::withPartitionData),
                 (topic, each) -> partial.covers(topic.topicId(), topic.name(), each.index()));
         return partial.merge(
                         request,
                         split.rest(),
                         errorResponse(split.failed(), partial.error()),
-                        new PartialError.Field<>(ProduceResponse::responses, ProduceResponse::withResponses),
-                        new PartialError.Field<>(
+                        new PartitionErrorInjection.Field<>(ProduceResponse::responses, ProduceResponse::withResponses),
+                        new PartitionErrorInjection.Field<>(
                                 TopicProduceResponse::partitionResponses, TopicProduceResponse::withPartitionResponses))
                 .thenApply(response -> {
                     if (produce.acks() == 0) {
-                        request.insteadOfReplying(
-                                new Response.Disconnect("its Produce with acks=0 failed with " + partial.error()));
+                        request.insteadOfReplying(new RequestOutcome.Disconnect(
+                                "its Produce with acks=0 failed with " + partial.error()));
                     }
                     return response;
                 });
@@ -208,13 +209,13 @@ public record ProduceHandler(Partitions partitions, TransactionVerifier verifier
     }
 
     /** A producer that gets no responses can learn of a failure only by losing its connection. */
-    private static Response unacknowledged(List<PartitionProduceResponse> results) {
+    private static RequestOutcome unacknowledged(List<PartitionProduceResponse> results) {
         for (PartitionProduceResponse result : results) {
             if (result.errorCode() != ErrorCode.NONE) {
-                return new Response.Disconnect("its Produce with acks=0 failed with " + result.errorCode());
+                return new RequestOutcome.Disconnect("its Produce with acks=0 failed with " + result.errorCode());
             }
         }
-        return new Response.Silence();
+        return new RequestOutcome.Silence();
     }
 
     private static ProduceResponse group(ProduceRequest produce, List<PartitionProduceResponse> results) {

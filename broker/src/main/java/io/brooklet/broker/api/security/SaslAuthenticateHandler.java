@@ -3,7 +3,7 @@ package io.brooklet.broker.api.security;
 import io.brooklet.broker.request.ApiHandler;
 import io.brooklet.broker.request.ConnectionContext;
 import io.brooklet.broker.request.Request;
-import io.brooklet.broker.request.Response;
+import io.brooklet.broker.request.RequestOutcome;
 import io.brooklet.broker.security.AuthenticationSession;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.ErrorCode;
@@ -16,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
 /** SaslAuthenticate, versions 0 to 2, and the bare messages that came before it. */
 public record SaslAuthenticateHandler() implements ApiHandler<SaslAuthenticateRequest> {
     /** With no header there is nowhere to put an error, so a refusal only closes the connection. */
-    public static CompletableFuture<Response> answerBare(Request request) {
+    public static CompletableFuture<RequestOutcome> answerBare(Request request) {
         ConnectionContext connection = request.connection();
         return connection
                 .session()
@@ -25,9 +25,9 @@ public record SaslAuthenticateHandler() implements ApiHandler<SaslAuthenticateRe
                         answer -> {
                             var out = new WireWriter();
                             out.raw(answer.message().asBuffer());
-                            return new Response.Reply(out);
+                            return new RequestOutcome.Reply(out);
                         },
-                        failure -> new Response.Disconnect(reasonOf(failure))));
+                        failure -> new RequestOutcome.Disconnect(reasonOf(failure))));
     }
 
     @Override

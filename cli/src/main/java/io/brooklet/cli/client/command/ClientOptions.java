@@ -63,7 +63,7 @@ final class ClientOptions {
             scope = INHERIT,
             order = LAST + 3,
             paramLabel = "KEY=VALUE",
-            description = "One client setting, which beats the file. May be repeated.")
+            description = "One client setting, which overrides the file. May be repeated.")
     void addProperties(@Nullable Map<String, String> more) {
         if (more != null) {
             properties.putAll(more);

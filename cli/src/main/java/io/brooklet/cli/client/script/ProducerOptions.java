@@ -24,7 +24,10 @@ final class ProducerOptions {
     @Nullable
     Integer batchBytes;
 
-    @Option(names = "--max-partition-memory-bytes", paramLabel = "BYTES", description = "The same, and it beats that.")
+    @Option(
+            names = "--max-partition-memory-bytes",
+            paramLabel = "BYTES",
+            description = "The same as --batch-size, which it overrides.")
     @Nullable
     Integer partitionMemoryBytes;
 

@@ -53,7 +53,7 @@ public final class TopicsScript extends KafkaScript {
     @Nullable
     String topic;
 
-    @Option(names = "--topic-id", paramLabel = "ID", description = "The topic to describe. It beats --topic.")
+    @Option(names = "--topic-id", paramLabel = "ID", description = "The topic to describe. It overrides --topic.")
     @Nullable
     String topicId;
 

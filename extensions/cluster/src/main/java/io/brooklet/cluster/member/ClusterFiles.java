@@ -22,7 +22,7 @@ public final class ClusterFiles {
         } catch (MalformedException e) {
             throw new IOException(
                     file + " cannot be read, because " + e.getMessage()
-                            + ": empty this node's data folder, and it will copy the others'.",
+                            + ": empty this node's data directory, and it will copy the others'.",
                     e);
         }
     }

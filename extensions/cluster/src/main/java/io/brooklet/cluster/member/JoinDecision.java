@@ -75,7 +75,7 @@ public record JoinDecision(QuorumVoters voters, MembershipState own, boolean has
         if (members.stream().map(MembershipState::clusterId).distinct().count() > 1) {
             throw new IOException("The other nodes belong to different clusters, "
                     + members.stream().map(MembershipState::clusterId).toList()
-                    + ": empty the data folder of the one that does not belong here.");
+                    + ": empty the data directory of the one that does not belong here.");
         }
         boolean areRunning = members.stream().noneMatch(each -> each.positions().isEmpty());
         boolean areEnough = allResponded || members.size() > voters.ids().size() - voters.majority();
@@ -90,7 +90,7 @@ public record JoinDecision(QuorumVoters voters, MembershipState own, boolean has
             throw new IOException(
                     "This node has data of its own, as the cluster " + own.clusterId() + ", and node " + nodeId
                             + " has that of the cluster " + other.clusterId()
-                            + ". Only one node can bring data, and only to a new cluster: give this one an empty data folder.");
+                            + ". Only one node can bring data, and only to a new cluster: give this one an empty data directory.");
         }
         if (hasConfiguredId && !other.clusterId().equals(own.clusterId())) {
             throw new IOException("brooklet.cluster.id is " + own.clusterId() + ", and node " + nodeId

@@ -79,7 +79,7 @@ public final class PeerStatusTracker implements AutoCloseable {
         try {
             reports.put(peer.id(), new Report(peer.call(STATUS, true, 2 * peers.timeoutMs()), requestedNanos, true));
             if (problems.remove(peer.id()) != null) {
-                LOG.info("In touch with {}.", peer);
+                LOG.info("Connected to {}.", peer);
             }
         } catch (IOException e) {
             Report last = reports.get(peer.id());
@@ -102,7 +102,7 @@ public final class PeerStatusTracker implements AutoCloseable {
         if (peer.foreignClusterId() != null && isNew) {
             LOG.error("Refusing {}: {}.", peer, problem);
         } else if (wasReachable) {
-            LOG.warn("Lost touch with {}: {}.", peer, problem);
+            LOG.warn("Lost the connection to {}: {}.", peer, problem);
         }
     }
 

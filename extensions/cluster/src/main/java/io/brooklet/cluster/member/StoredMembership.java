@@ -48,7 +48,7 @@ public record StoredMembership(int nodeId, List<Integer> voters, int baseEpoch, 
         StoredMembership stored = ClusterFiles.read(disk, fileIn(folder), CODEC);
         if (stored != null && (stored.nodeId != voters.self() || !stored.voters.equals(voters.ids()))) {
             throw new IOException(
-                    "The data folder " + folder.getParent() + " is that of node " + stored.nodeId + " among "
+                    "The data directory " + folder.getParent() + " is that of node " + stored.nodeId + " among "
                             + stored.voters + ", and the settings say node " + voters.self() + " among " + voters.ids()
                             + ": correct node.id or controller.quorum.voters. A cluster's ids cannot change.");
         }

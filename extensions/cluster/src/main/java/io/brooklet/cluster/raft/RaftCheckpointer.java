@@ -27,7 +27,7 @@ final class RaftCheckpointer {
         if (checkpoint.term() > 0 && !Files.isDirectory(raftFolder)) {
             throw new IOException(
                     raftFolder
-                            + " is missing, so this node has forgotten its votes: empty its data folder, and it will copy the others'.");
+                            + " is missing, so this node has forgotten its votes: empty its data directory, and it will copy the others'.");
         }
     }
 

@@ -175,7 +175,7 @@ final class RaftServerRun implements Closeable {
             throw new IOException(
                     "The Raft log in " + folder + " cannot be opened ("
                             + requireNonNullElse(e.getCause(), e).getMessage()
-                            + "): mend that, or empty this node's data folder, and it will copy the others'.",
+                            + "): fix that, or empty this node's data directory, and it will copy the others'.",
                     e);
         }
     }

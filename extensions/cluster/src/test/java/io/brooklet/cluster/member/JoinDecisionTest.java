@@ -71,7 +71,7 @@ class JoinDecisionTest {
     @Test
     void dataCannotBeBroughtToAClusterThatExists() {
         assertThatThrownBy(() -> decide(3, 3, ALONE, Map.of(1, member(3, RaftPosition.START))))
-                .hasMessageContainingAll("the cluster solo", "the cluster ours", "an empty data folder");
+                .hasMessageContainingAll("the cluster solo", "the cluster ours", "an empty data directory");
     }
 
     private static MembershipState member(int nodes, RaftPosition position) {

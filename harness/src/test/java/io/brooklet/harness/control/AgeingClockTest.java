@@ -1,7 +1,8 @@
-package io.brooklet.time;
+package io.brooklet.harness.control;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.brooklet.time.Clock;
 import org.junit.jupiter.api.Test;
 
 class AgeingClockTest {

@@ -24,11 +24,11 @@ import org.apache.kafka.common.record.internal.RecordBatch;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 
 /** How the proxy brings about each {@link PlantedBug}. */
-final class Sabotage {
+final class BugInjector {
     /** In version 2 each transaction's sequences begin at 0, so that most of this writer's damage goes unnoticed. */
     private static final String VICTIM = Protocol.VERSION_2.name("writer");
 
-    private Sabotage() {}
+    private BugInjector() {}
 
     /** Answers the victim's Produce requests that have only one batch, for a partition 0. */
     static Tampering swallowingBatches() {
@@ -145,7 +145,7 @@ final class Sabotage {
 
     static Tampering fencingTheWrongId() {
         return on(InitProducerIdRequestData.class, (client, request) -> {
-            if (client.endsWith(Settlement.CLIENT)) {
+            if (client.endsWith(FinalStateReader.CLIENT)) {
                 request.setTransactionalId(request.transactionalId() + "-other");
             }
         });

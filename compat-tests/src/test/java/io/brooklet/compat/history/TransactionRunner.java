@@ -12,12 +12,12 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 
-/** One writer's line of producers. It takes each transaction to its fate, and records what it can know of the outcome. */
-final class Transactor implements AutoCloseable {
+/** Runs one transactional id's transactions, with a new producer after each fatal error. It records what it can know of the outcome. */
+final class TransactionRunner implements AutoCloseable {
     private static final Duration LONG_TIMEOUT = Duration.ofMinutes(5);
     private static final Duration SHORT_TIMEOUT = Duration.ofMillis(500);
 
-    private final Site site;
+    private final WorkloadClients clients;
     private final Recorder recorder;
     private final String name;
     private final Random random;
@@ -28,8 +28,8 @@ final class Transactor implements AutoCloseable {
     private long commitTick;
 
     /** If it times out, a third of its producers have a timeout that races with their commits. Only they leave orphans. */
-    Transactor(Site site, Recorder recorder, String name, Random random, boolean timesOut) {
-        this.site = site;
+    TransactionRunner(WorkloadClients clients, Recorder recorder, String name, Random random, boolean timesOut) {
+        this.clients = clients;
         this.recorder = recorder;
         this.name = name;
         this.random = random;
@@ -41,22 +41,22 @@ final class Transactor implements AutoCloseable {
     }
 
     String transactionalId() {
-        return site.name() + "-" + name + "-" + orphans;
+        return clients.name() + "-" + name + "-" + orphans;
     }
 
-    Fate drawFate() {
-        return Fate.draw(random, hasShortTimeout);
+    TransactionEnding drawFate() {
+        return TransactionEnding.draw(random, hasShortTimeout);
     }
 
     /** Makes sure of a producer, and so that no earlier transaction is open. False if the run stopped first. */
     boolean connect() {
         while (producer == null && !recorder.isStopped()) {
             hasShortTimeout = timesOut && random.nextInt(3) == 0;
-            producer = site.producer(name, transactionalId(), hasShortTimeout ? SHORT_TIMEOUT : LONG_TIMEOUT);
+            producer = clients.producer(name, transactionalId(), hasShortTimeout ? SHORT_TIMEOUT : LONG_TIMEOUT);
             try {
                 insist(producer::initTransactions);
                 // A send that has to wait for metadata cannot be repeated, and would fail its transaction.
-                site.partitions().forEach(partition -> insist(() -> producer.partitionsFor(partition.topic())));
+                clients.partitions().forEach(partition -> insist(() -> producer.partitionsFor(partition.topic())));
             } catch (KafkaException e) {
                 discardAfter(e);
             }
@@ -65,7 +65,7 @@ final class Transactor implements AutoCloseable {
     }
 
     /** Needs {@link #connect()} first. The last step follows the sends, and is repeated if it times out. */
-    Outcome transact(List<Sends.Draft> drafts, Consumer<Producer<Long, Long>> lastStep, Fate fate)
+    Outcome transact(List<Sends.Draft> drafts, Consumer<Producer<Long, Long>> lastStep, TransactionEnding ending)
             throws InterruptedException {
         Sends sends = new Sends(producer, recorder);
         commitTick = History.NONE;
@@ -79,26 +79,26 @@ final class Transactor implements AutoCloseable {
                 }
             }
             insist(() -> lastStep.accept(producer));
-            outcome = end(sends, fate);
-            recorder.tally.add(Tally.of(fate));
+            outcome = end(sends, ending);
+            recorder.counts.add(EventCounts.of(ending));
         } catch (TimeoutException e) {
             // The request may still be on its way, so an abort would prove nothing.
             discardAfter(e);
             outcome = outcomeWithoutAnswer();
         } catch (KafkaException | IllegalStateException e) {
             // The client throws the second for a send that follows an error which it has not yet reported.
-            recorder.tally.add(Tally.of(e));
+            recorder.counts.add(EventCounts.of(e));
             outcome = abortAfterError();
         }
         recorder.add(new Transaction(name, outcome, commitTick, sends.writes()));
         return outcome;
     }
 
-    private Outcome end(Sends sends, Fate fate) throws InterruptedException {
-        if (fate != Fate.COMMIT && fate != Fate.HASTY_ABORT) {
+    private Outcome end(Sends sends, TransactionEnding ending) throws InterruptedException {
+        if (ending != TransactionEnding.COMMIT && ending != TransactionEnding.HASTY_ABORT) {
             sends.await();
         }
-        switch (fate) {
+        switch (ending) {
             case COMMIT -> {
                 commit();
                 return Outcome.OK;
@@ -121,8 +121,8 @@ final class Transactor implements AutoCloseable {
     private void commit() {
         commitTick = recorder.tick();
         boolean patient = random.nextBoolean();
-        long kills = recorder.tally.get(Tally.KILLS);
-        insist(producer::commitTransaction, () -> patient || recorder.tally.get(Tally.KILLS) == kills);
+        long kills = recorder.counts.get(EventCounts.KILLS);
+        insist(producer::commitTransaction, () -> patient || recorder.counts.get(EventCounts.KILLS) == kills);
     }
 
     /** An interrupt ends the wait for the commit, but not the commit. */
@@ -147,13 +147,13 @@ final class Transactor implements AutoCloseable {
         try {
             if (connect()) {
                 if (random.nextBoolean()) {
-                    sends.send(new Sends.Draft(site.outputs().get(0), History.NONE));
+                    sends.send(new Sends.Draft(clients.outputs().get(0), History.NONE));
                 }
                 zombie.commitTransaction();
                 throw new AssertionError(name + " committed " + sends.writes() + " after its successor had started.");
             }
         } catch (KafkaException | IllegalStateException refused) {
-            recorder.tally.add("zombies.refused");
+            recorder.counts.add("zombies.refused");
         } finally {
             zombie.close(Duration.ZERO);
         }
@@ -199,7 +199,7 @@ final class Transactor implements AutoCloseable {
     }
 
     private void discardAfter(KafkaException error) {
-        recorder.tally.add(Tally.of(error));
+        recorder.counts.add(EventCounts.of(error));
         close();
     }
 

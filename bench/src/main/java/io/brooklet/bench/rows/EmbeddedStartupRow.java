@@ -5,21 +5,21 @@ import io.brooklet.bench.trial.Trial;
 import java.util.function.ToDoubleFunction;
 
 /** Measures an embedded broker's first start, start and close, or reset. */
-record EmbeddedTime(Heading heading, ToDoubleFunction<EmbeddedTimes> figure) implements Row {
-    static EmbeddedTime firstStart() {
-        return new EmbeddedTime(
+record EmbeddedStartupRow(Heading heading, ToDoubleFunction<EmbeddedTimes> figure) implements Row {
+    static EmbeddedStartupRow firstStart() {
+        return new EmbeddedStartupRow(
                 new Heading("embedded-start", "embedded: the first start in a JVM", Unit.MILLISECONDS, 8),
                 EmbeddedTimes::firstStartMs);
     }
 
-    static EmbeddedTime cycle() {
-        return new EmbeddedTime(
+    static EmbeddedStartupRow cycle() {
+        return new EmbeddedStartupRow(
                 new Heading("embedded-cycle", "embedded: a later start and close", Unit.MILLISECONDS, 50),
                 EmbeddedTimes::cycleMs);
     }
 
-    static EmbeddedTime reset() {
-        return new EmbeddedTime(
+    static EmbeddedStartupRow reset() {
+        return new EmbeddedStartupRow(
                 new Heading("embedded-reset", "embedded: `reset()`, against a start and close", Unit.MILLISECONDS, 50),
                 EmbeddedTimes::resetMs);
     }

@@ -18,11 +18,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An error that an interceptor wants for some of a request's partitions, while the others are handled as usual.
+ * Fails some of a request's partitions with an interceptor's error. The others go to the handler, and the responses are merged.
  *
  * @param next handles the request that is left
  */
-public record PartialError(
+public record PartitionErrorInjection(
         ErrorCode error, Predicate<TopicPartition> partitions, TopicCatalog catalog, RequestInterceptor.Chain next) {
     /** Reads and replaces a list in a message: its topics, or a topic's partitions. */
     public record Field<W, P>(Function<W, List<P>> get, BiFunction<W, List<P>, W> with) {

@@ -10,8 +10,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 
-/** Launches {@code bin/brooklet} with its class cache ready. The cache is in the build folder, not the user's. */
-record CachedBrooklet() implements Launcher {
+/** Launches {@code bin/brooklet} with its class data sharing (CDS) archive ready. The archive is in the build folder, not the user's. */
+record CdsBrookletLauncher() implements Launcher {
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
     private static final Duration RETRY_INTERVAL = Duration.ofSeconds(8);
 
@@ -36,7 +36,7 @@ record CachedBrooklet() implements Launcher {
     private static synchronized void awaitCache() throws IOException, InterruptedException {
         long startNanos = System.nanoTime();
         while (!cached) {
-            try (var broker = BrokerProcess.prepare(CachedBrooklet::command, FreePorts.next(), Map.of())) {
+            try (var broker = BrokerProcess.prepare(CdsBrookletLauncher::command, FreePorts.next(), Map.of())) {
                 broker.start();
                 cached = broker.handle().info().commandLine().orElse("").contains("-XX:SharedArchiveFile");
             }

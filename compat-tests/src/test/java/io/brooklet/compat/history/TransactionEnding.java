@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Random;
 
 /** How a client means to end a transaction. */
-enum Fate {
+enum TransactionEnding {
     COMMIT(70),
     /** Aborts once the records are stored. */
     ABORT(12),
@@ -21,18 +21,18 @@ enum Fate {
     /** Closes the producer and never uses its transactional id again, so that only the timeout ends the transaction. */
     ORPHAN(8);
 
-    private static final List<Fate> DECK = Arrays.stream(values())
-            .flatMap(fate -> Collections.nCopies(fate.weight, fate).stream())
+    private static final List<TransactionEnding> DECK = Arrays.stream(values())
+            .flatMap(ending -> Collections.nCopies(ending.weight, ending).stream())
             .toList();
 
     private final int weight;
 
-    Fate(int weight) {
+    TransactionEnding(int weight) {
         this.weight = weight;
     }
 
-    static Fate draw(Random random, boolean mayOrphan) {
-        Fate fate = DECK.get(random.nextInt(DECK.size()));
-        return fate == ORPHAN && !mayOrphan ? COMMIT : fate;
+    static TransactionEnding draw(Random random, boolean mayOrphan) {
+        TransactionEnding ending = DECK.get(random.nextInt(DECK.size()));
+        return ending == ORPHAN && !mayOrphan ? COMMIT : ending;
     }
 }

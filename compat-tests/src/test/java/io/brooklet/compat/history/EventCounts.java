@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 
 /** Counts by name from any thread, to pace a run and to show that it did its work. */
-final class Tally {
+final class EventCounts {
     static final String READS = "reads";
     static final String KILLS = "kills";
     static final String REBALANCES = "assignments";
@@ -19,8 +19,8 @@ final class Tally {
         return "outcome." + lowerCase(outcome);
     }
 
-    static String of(Fate fate) {
-        return "fate." + lowerCase(fate);
+    static String of(TransactionEnding ending) {
+        return "fate." + lowerCase(ending);
     }
 
     static String of(Fault fault) {

@@ -1,5 +1,7 @@
-package io.brooklet.storage.disk;
+package io.brooklet.harness.control;
 
+import io.brooklet.storage.disk.Disk;
+import io.brooklet.storage.disk.DiskFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;

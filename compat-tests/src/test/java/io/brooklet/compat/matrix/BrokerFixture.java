@@ -19,14 +19,14 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 
 /** The broker's side of a trial: a super user's connections, to prepare for a client and to see what it did. */
-final class Stage implements AutoCloseable {
+final class BrokerFixture implements AutoCloseable {
     final SecuredBroker broker;
     final Clients clients;
     final RawTopics topics;
     private final WireClient wire;
-    private final List<Neighbour> neighbours = new ArrayList<>();
+    private final List<ExistingGroupMember> neighbours = new ArrayList<>();
 
-    Stage(BrokerKind kind) throws Exception {
+    BrokerFixture(BrokerKind kind) throws Exception {
         broker = SecuredBroker.shared(kind);
         clients = new Clients(broker.process().address());
         wire = broker.process().connect();
@@ -58,8 +58,9 @@ final class Stage implements AutoCloseable {
         return partition;
     }
 
-    Neighbour newNeighbour(String group, RawPartition partition) {
-        var neighbour = new Neighbour(clients, group, partition.topic().name());
+    ExistingGroupMember newNeighbour(String group, RawPartition partition) {
+        var neighbour =
+                new ExistingGroupMember(clients, group, partition.topic().name());
         neighbours.add(neighbour);
         return neighbour;
     }
@@ -90,7 +91,7 @@ final class Stage implements AutoCloseable {
 
     @Override
     public void close() {
-        neighbours.forEach(Neighbour::close);
+        neighbours.forEach(ExistingGroupMember::close);
         wire.close();
         clients.close();
     }

@@ -6,8 +6,8 @@ import java.nio.file.Files;
 import java.util.List;
 
 /** The tables of {@code docs/clients.md}. */
-final class Manual {
-    private Manual() {}
+final class ClientTables {
+    private ClientTables() {}
 
     /** The first table under a heading: the line that names the columns, and then the rows. */
     static List<String> table(String heading) throws IOException {

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Runs one of Kafka's tools as an operator would: over TLS, and logged in with SCRAM. */
-record Terminal(Stage stage, String mainClass, Path folder) {
+record ToolRunner(BrokerFixture stage, String mainClass, Path folder) {
     private static final String LISTENER = "SASL_SSL";
 
     /** The lines of output, each run of spaces as one. The arguments are split at spaces, and follow the connection's. */

@@ -22,19 +22,19 @@ import org.apache.kafka.common.TopicPartition;
 import org.awaitility.core.ConditionTimeoutException;
 
 /** The end of a run, with new clients. The admin client's default limit of a minute bounds each of its calls. */
-final class Settlement implements AutoCloseable {
+final class FinalStateReader implements AutoCloseable {
     static final String CLIENT = "settlement";
 
-    private final Site site;
+    private final WorkloadClients clients;
     private final Recorder recorder;
     private final Admin admin;
     private final Consumer<Long, Long> consumer;
 
-    Settlement(Site site, Recorder recorder) {
-        this.site = site;
+    FinalStateReader(WorkloadClients clients, Recorder recorder) {
+        this.clients = clients;
         this.recorder = recorder;
-        this.admin = site.admin(CLIENT);
-        this.consumer = site.consumer(CLIENT, Map.of("max.poll.records", 100_000, "fetch.max.wait.ms", 1));
+        this.admin = clients.admin(CLIENT);
+        this.consumer = clients.consumer(CLIENT, Map.of("max.poll.records", 100_000, "fetch.max.wait.ms", 1));
     }
 
     void fence(List<String> transactionalIds) throws ExecutionException, InterruptedException {
@@ -46,11 +46,11 @@ final class Settlement implements AutoCloseable {
             eventually().atMost(timeToSettle).until(this::isStable);
         } catch (ConditionTimeoutException stuck) {
             // The checker reports it, together with whatever else is wrong.
-            recorder.tally.add("unsettled");
+            recorder.counts.add("unsettled");
         }
         var ends = ends(IsolationLevel.READ_UNCOMMITTED);
         var stable = ends(IsolationLevel.READ_COMMITTED);
-        return site.partitions().stream()
+        return clients.partitions().stream()
                 .map(partition -> new Log(
                         partition, read(partition, stable.get(partition)), stable.get(partition), ends.get(partition)))
                 .toList();
@@ -61,7 +61,7 @@ final class Settlement implements AutoCloseable {
     }
 
     private Map<TopicPartition, Long> ends(IsolationLevel level) throws ExecutionException, InterruptedException {
-        var latest = site.partitions().stream().collect(toMap(partition -> partition, any -> OffsetSpec.latest()));
+        var latest = clients.partitions().stream().collect(toMap(partition -> partition, any -> OffsetSpec.latest()));
         return admin.listOffsets(latest, new ListOffsetsOptions(level)).all().get().entrySet().stream()
                 .collect(toMap(Map.Entry::getKey, end -> end.getValue().offset()));
     }
@@ -81,7 +81,7 @@ final class Settlement implements AutoCloseable {
 
     Map<TopicPartition, Long> groupOffsets() throws ExecutionException, InterruptedException {
         return admin
-                .listConsumerGroupOffsets(site.group(), new ListConsumerGroupOffsetsOptions().requireStable(true))
+                .listConsumerGroupOffsets(clients.group(), new ListConsumerGroupOffsetsOptions().requireStable(true))
                 .partitionsToOffsetAndMetadata()
                 .get()
                 .entrySet()

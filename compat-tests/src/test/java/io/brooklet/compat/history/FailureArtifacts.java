@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What is left of a failed run, which its seed alone would not bring back. */
-final class Evidence {
+final class FailureArtifacts {
     private static final int EXAMPLES = 3;
 
-    private Evidence() {}
+    private FailureArtifacts() {}
 
     /** The first few anomalies of each kind. */
     static String examples(List<Anomaly> anomalies) {

@@ -1,5 +1,8 @@
-package io.brooklet.storage;
+package io.brooklet.harness.control;
 
+import io.brooklet.storage.DataFolder;
+import io.brooklet.storage.DataFolders;
+import io.brooklet.storage.LogStore;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.storage.disk.DiskFile;
 import io.brooklet.storage.disk.WholeFiles;

@@ -1,5 +1,6 @@
-package io.brooklet.time;
+package io.brooklet.harness.control;
 
+import io.brooklet.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;

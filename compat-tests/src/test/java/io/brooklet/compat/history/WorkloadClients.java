@@ -16,7 +16,7 @@ import org.apache.kafka.common.serialization.LongDeserializer;
 import org.apache.kafka.common.serialization.LongSerializer;
 
 /** One run's topics and group, and clients for them that retry at once. The caller closes the clients. */
-record Site(String address, String name) {
+record WorkloadClients(String address, String name) {
     /** Tells the workload's connections from those that Kafka makes to itself. */
     static final String CLIENT_PREFIX = "history-";
 
@@ -33,18 +33,18 @@ record Site(String address, String name) {
     }
 
     /** No two records share a key, so compaction may remove only aborted records and spent markers. */
-    static Site create(String address, Topics topics) {
-        Site site = new Site(address, unique("run"));
-        topics.create(site.inputTopic(), INPUTS, Map.of("segment.ms", SEGMENT_MS));
+    static WorkloadClients create(String address, Topics topics) {
+        WorkloadClients clients = new WorkloadClients(address, unique("run"));
+        topics.create(clients.inputTopic(), INPUTS, Map.of("segment.ms", SEGMENT_MS));
         topics.create(
-                site.outputTopic(),
+                clients.outputTopic(),
                 OUTPUTS,
                 Map.of(
                         "segment.ms", SEGMENT_MS,
                         "cleanup.policy", "compact",
                         "min.cleanable.dirty.ratio", "0.05",
                         "delete.retention.ms", "1000"));
-        return site;
+        return clients;
     }
 
     String inputTopic() {

@@ -15,13 +15,13 @@ import java.util.concurrent.Executors;
  * A loopback port through which one node calls another. While it is cut nothing gets through, and nothing is refused either.
  * What was sent meanwhile arrives when it is mended, as TCP would have it.
  */
-final class Cable implements AutoCloseable {
+final class PeerProxy implements AutoCloseable {
     private final ServerSocket listener;
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private boolean isCut;
 
-    Cable(int targetPort) throws IOException {
+    PeerProxy(int targetPort) throws IOException {
         listener = new ServerSocket(FreePorts.next(), 200, InetAddress.getByName(BrokerProcess.HOST));
         threads.submit(() -> {
             while (true) {

@@ -4,7 +4,7 @@ import io.brooklet.compat.harness.BrokerProcess;
 import java.util.Random;
 
 /** What can befall a cluster in one round. Each ends with every node running and connected. */
-enum Mishap {
+enum ClusterFault {
     /** The others must go on without the node. */
     KILL,
     /** The node is back before the others have noticed, or just after. */

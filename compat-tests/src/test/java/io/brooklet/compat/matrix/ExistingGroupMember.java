@@ -18,7 +18,7 @@ import org.apache.kafka.clients.consumer.RoundRobinAssignor;
 import org.apache.kafka.common.TopicPartition;
 
 /** A Java consumer that is in a classic group before the client on trial. It knows each client's default assignor, and never commits. */
-public final class Neighbour implements AutoCloseable {
+public final class ExistingGroupMember implements AutoCloseable {
     /** Round robin, under the name that kafkajs gives it. */
     public static final class KafkaJsAssignor extends RoundRobinAssignor {
         @Override
@@ -31,7 +31,7 @@ public final class Neighbour implements AutoCloseable {
     private final CompletableFuture<Void> polling;
     private volatile boolean closing;
 
-    Neighbour(Clients clients, String group, String topic) {
+    ExistingGroupMember(Clients clients, String group, String topic) {
         var assignors = List.of(
                 RangeAssignor.class, RoundRobinAssignor.class, CooperativeStickyAssignor.class, KafkaJsAssignor.class);
         KafkaConsumer<String, String> consumer =

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 
 /** Spells out a small history, in the order of its events. In a list of records, "7@2" is the value 7 at offset 2. */
-final class Story {
+final class HistoryBuilder {
     private final List<Transaction> transactions = new ArrayList<>();
     private final List<Pass> passes = new ArrayList<>();
     private final List<Log> logs = new ArrayList<>();
@@ -35,33 +35,33 @@ final class Story {
         return new Write(partition, value, History.NONE, source);
     }
 
-    Story transaction(Outcome outcome, Write... writes) {
+    HistoryBuilder transaction(Outcome outcome, Write... writes) {
         return transaction("writer", outcome, writes);
     }
 
-    Story transaction(String writer, Outcome outcome, Write... writes) {
+    HistoryBuilder transaction(String writer, Outcome outcome, Write... writes) {
         transactions.add(new Transaction(writer, outcome, ++tick, List.of(writes)));
         return this;
     }
 
-    Story pass(TopicPartition partition, long from, String... records) {
+    HistoryBuilder pass(TopicPartition partition, long from, String... records) {
         passes.add(new Pass("reader", partition, from, reads(records)));
         return this;
     }
 
-    Story log(TopicPartition partition, String... records) {
+    HistoryBuilder log(TopicPartition partition, String... records) {
         List<Read> reads = reads(records);
         long end = reads.stream().mapToLong(Read::offset).max().orElse(-1) + 1;
         logs.add(new Log(partition, reads, end, end));
         return this;
     }
 
-    Story emptyLog(TopicPartition partition, long lastStableOffset, long endOffset) {
+    HistoryBuilder emptyLog(TopicPartition partition, long lastStableOffset, long endOffset) {
         logs.add(new Log(partition, List.of(), lastStableOffset, endOffset));
         return this;
     }
 
-    Story groupAt(TopicPartition partition, long offset) {
+    HistoryBuilder groupAt(TopicPartition partition, long offset) {
         groupOffsets.put(partition, offset);
         return this;
     }
