@@ -7,7 +7,7 @@ import { setTimeout } from "node:timers/promises";
 /** @typedef {Record<string, string>} Step */
 /** @typedef {Record<string, (step: Step) => Promise<unknown[] | void>>} Verbs */
 
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 
 /** The client has no way to do what a step asks. */
 export class Lacks extends Error {}
@@ -35,7 +35,7 @@ async function take(step, verbs) {
     if (!verbs[step.do]) {
       throw new Lacks("no such call");
     }
-    const late = setTimeout(PATIENCE_MS).then(() => Promise.reject(new Error("The step did not end.")));
+    const late = setTimeout(TIMEOUT_MS).then(() => Promise.reject(new Error("The step did not end.")));
     for (const seen of (await Promise.race([verbs[step.do](step), late])) ?? []) {
       say("saw", seen);
     }

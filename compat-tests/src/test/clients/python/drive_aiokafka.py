@@ -13,7 +13,7 @@ from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from pure_python import CONSUMING, settings_of
 from script import Step, Verb, follow, headers_of, show, transactions_of
 
-PATIENCE_S = 30
+TIMEOUT_S = 30
 
 
 class GivenToken(AbstractTokenProvider):
@@ -116,7 +116,7 @@ async def groups(step: Step) -> list[str]:
 
 
 def blocking(verb: Callable[[Step], Awaitable[Any]]) -> Verb:
-    return functools.wraps(verb)(lambda step: asyncio.run(asyncio.wait_for(verb(step), PATIENCE_S)))
+    return functools.wraps(verb)(lambda step: asyncio.run(asyncio.wait_for(verb(step), TIMEOUT_S)))
 
 
 follow(

@@ -18,7 +18,7 @@ from confluent_kafka import (
 from rdkafka import CONSUMING, settings_of
 from script import Step, follow, headers_of, show, transactions_of
 
-PATIENCE_S = 30
+TIMEOUT_S = 30
 
 
 def settings(step: Step) -> dict[str, Any]:
@@ -32,7 +32,7 @@ def new_consumer(step: Step) -> closing[Consumer]:
 
 def read(consumer: Consumer, step: Step) -> Iterator[str]:
     for _ in range(int(step["count"])):
-        message = consumer.poll(PATIENCE_S)
+        message = consumer.poll(TIMEOUT_S)
         if message is None:
             raise TimeoutError("No record came.")
         if message.error():
@@ -45,7 +45,7 @@ def version(_: Step) -> list[str]:
 
 
 def produce(step: Step) -> None:
-    producer = Producer(settings(step) | {"message.timeout.ms": PATIENCE_S * 1000})
+    producer = Producer(settings(step) | {"message.timeout.ms": TIMEOUT_S * 1000})
     errors = []
     for value in step["values"].split(","):
         producer.produce(
@@ -59,16 +59,16 @@ def produce(step: Step) -> None:
 
 def transact(step: Step) -> None:
     producer = Producer(settings(step))
-    producer.list_topics(step["topic"], PATIENCE_S)
-    producer.init_transactions(PATIENCE_S)
+    producer.list_topics(step["topic"], TIMEOUT_S)
+    producer.init_transactions(TIMEOUT_S)
     with closing(Consumer({"bootstrap.servers": step["address"], "group.id": step["group"]})) as consumer:
         for value, offset, commits in transactions_of(step):
             producer.begin_transaction()
             producer.produce(step["topic"], value, step["key"])
             producer.flush()
             offsets = [TopicPartition(step["source"], 0, offset)]
-            producer.send_offsets_to_transaction(offsets, consumer.consumer_group_metadata(), PATIENCE_S)
-            (producer.commit_transaction if commits else producer.abort_transaction)(PATIENCE_S)
+            producer.send_offsets_to_transaction(offsets, consumer.consumer_group_metadata(), TIMEOUT_S)
+            (producer.commit_transaction if commits else producer.abort_transaction)(TIMEOUT_S)
 
 
 def consume(step: Step) -> Iterator[str]:
@@ -86,7 +86,7 @@ def join(step: Step) -> Iterator[str]:
 
 def lookup(step: Step) -> list[int]:
     with new_consumer(step) as consumer:
-        found = consumer.offsets_for_times([TopicPartition(step["topic"], 0, int(step["time"]))], PATIENCE_S)
+        found = consumer.offsets_for_times([TopicPartition(step["topic"], 0, int(step["time"]))], TIMEOUT_S)
         return [partition.offset for partition in found]
 
 
@@ -95,7 +95,7 @@ def call(step: Step, method: str, *arguments: object) -> Any:
     client = admin.AdminClient(settings(step))
     futures = getattr(client, method)(*arguments)
     (future,) = [futures] if isinstance(futures, Future) else futures.values()
-    return future.result(PATIENCE_S)
+    return future.result(TIMEOUT_S)
 
 
 def create(step: Step) -> None:

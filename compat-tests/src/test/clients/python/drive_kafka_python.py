@@ -18,7 +18,7 @@ from kafka.net.sasl.oauth import AbstractTokenProvider
 from pure_python import CONSUMING, settings_of
 from script import Step, follow, headers_of, show, transactions_of
 
-PATIENCE_S = 30
+TIMEOUT_S = 30
 
 
 class GivenToken(AbstractTokenProvider):
@@ -46,7 +46,7 @@ def version(_: Step) -> list[str]:
 def produce(step: Step) -> None:
     with new(KafkaProducer, step) as producer:
         for value in step["values"].split(","):
-            producer.send(step["topic"], value.encode(), step["key"].encode(), headers_of(step)).get(PATIENCE_S)
+            producer.send(step["topic"], value.encode(), step["key"].encode(), headers_of(step)).get(TIMEOUT_S)
 
 
 def transact(step: Step) -> None:
@@ -54,21 +54,21 @@ def transact(step: Step) -> None:
         producer.init_transactions()
         for value, offset, commits in transactions_of(step):
             producer.begin_transaction()
-            producer.send(step["topic"], value, step["key"].encode()).get(PATIENCE_S)
+            producer.send(step["topic"], value, step["key"].encode()).get(TIMEOUT_S)
             offsets = {TopicPartition(step["source"], 0): OffsetAndMetadata(offset)}
             producer.send_offsets_to_transaction(offsets, step["group"])
             (producer.commit_transaction if commits else producer.abort_transaction)()
 
 
 def consume(step: Step) -> Iterator[str]:
-    with new(KafkaConsumer, step, consumer_timeout_ms=PATIENCE_S * 1000, **CONSUMING) as consumer:
+    with new(KafkaConsumer, step, consumer_timeout_ms=TIMEOUT_S * 1000, **CONSUMING) as consumer:
         consumer.assign([TopicPartition(step["topic"], 0)])
         yield from read(consumer, step)
 
 
 def join(step: Step) -> Iterator[str]:
     with new(
-        KafkaConsumer, step, group_id=step["group"], consumer_timeout_ms=PATIENCE_S * 1000, **CONSUMING
+        KafkaConsumer, step, group_id=step["group"], consumer_timeout_ms=TIMEOUT_S * 1000, **CONSUMING
     ) as consumer:
         consumer.subscribe([step["topic"]])
         yield from read(consumer, step)

@@ -7,6 +7,7 @@ import static io.brooklet.compat.fixture.Names.unique;
 import static io.brooklet.compat.fixture.RawConfigs.set;
 import static io.brooklet.compat.fixture.RawShareGroup.ASSIGN_AT_ONCE;
 import static io.brooklet.compat.fixture.RawShareGroup.FROM_EARLIEST;
+import static io.brooklet.compat.fixture.Waiting.DEFAULT_TIMEOUT;
 import static io.brooklet.compat.fixture.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;

@@ -1,5 +1,7 @@
 package io.brooklet.compat.history;
 
+import static io.brooklet.compat.fixture.Waiting.DEFAULT_TIMEOUT;
+
 import io.brooklet.compat.harness.BrokerProcess;
 import java.io.BufferedInputStream;
 import java.io.Closeable;

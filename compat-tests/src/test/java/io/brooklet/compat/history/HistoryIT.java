@@ -1,5 +1,6 @@
 package io.brooklet.compat.history;
 
+import static io.brooklet.compat.fixture.Waiting.DEFAULT_TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
