@@ -54,6 +54,11 @@ class JavaShareConsumerIT extends ShareScenario {
         var consumer = subscribe(log, Map.of());
 
         assertThat(next(consumer)).extracting(ConsumerRecord::value).containsExactly("v0", "v1", "v2");
+        // The acknowledgements go with the next fetch, which only a poll that finds no records is sure to send.
+        eventually().until(() -> {
+            assertThat(consumer.poll(Duration.ofMillis(20))).isEmpty();
+            return group.offsets(log).lag() == 0;
+        });
         NumberedRecords.append(log, 1);
         assertThat(next(consumer)).extracting(ConsumerRecord::value).containsExactly("v3");
 

@@ -40,7 +40,7 @@ public final class BrookletCluster implements AutoCloseable {
             specs.forEach(nodes::add);
             nodes.restart(nodes.ids());
             awaitInSync();
-            ClusterNodes.awaitTrue("the leaders to be spread over the nodes", this::areLeadersSpread);
+            nodes.awaitTrue("the leaders to be spread over the nodes", this::areLeadersSpread);
         } catch (RuntimeException | Error e) {
             nodes.close();
             throw e;
@@ -112,7 +112,7 @@ public final class BrookletCluster implements AutoCloseable {
         if (!nodes.majority().containsKey(nodeId)) {
             throw new IllegalStateException("Node " + nodeId + " is isolated.");
         }
-        ClusterNodes.awaitTrue(
+        nodes.awaitTrue(
                 "node " + nodeId + " to lead " + id,
                 () -> newLeader.moveLeader(newLeader.nameOfGroup(id), nodeId).join() && awaitLeader(id) == nodeId);
     }
@@ -171,7 +171,7 @@ public final class BrookletCluster implements AutoCloseable {
     /** Waits until every partition has a leader, and its in-sync replicas are just the nodes that are running and not isolated. */
     public synchronized void awaitInSync() {
         Set<Integer> expected = nodes.majority().keySet();
-        ClusterNodes.awaitTrue(
+        nodes.awaitTrue(
                 "the nodes " + expected + " to be in sync",
                 () -> leaders()
                         .allMatch(leader ->
@@ -203,7 +203,7 @@ public final class BrookletCluster implements AutoCloseable {
 
     private int awaitLeader(TopicPartition partition) {
         SortedMap<Integer, BrokerServer> majority = nodes.majority();
-        return ClusterNodes.await("a leader of " + partition, () -> {
+        return nodes.await("a leader of " + partition, () -> {
             Set<Integer> named = majority.values().stream()
                     .map(node -> node.cluster().leadership().leaderOf(partition).nodeId())
                     .collect(Collectors.toSet());

@@ -102,22 +102,22 @@ final class ClusterNodes implements AutoCloseable {
         inParallel(ids, BrookletServer::startNode);
     }
 
-    static void awaitTrue(String what, BooleanSupplier condition) {
+    void awaitTrue(String what, BooleanSupplier condition) {
         await(what, () -> condition.getAsBoolean() ? Optional.of(true) : Optional.empty());
     }
 
     /** Polls until the result is present, for up to a minute. */
-    static <T> T await(String what, Supplier<Optional<T>> request) {
+    <T> T await(String what, Supplier<Optional<T>> probe) {
         long deadlineNanos = System.nanoTime() + LIMIT.toNanos();
-        for (Optional<T> answer = request.get(); ; answer = request.get()) {
+        for (Optional<T> answer = probe.get(); ; answer = probe.get()) {
             if (answer.isPresent()) {
                 return answer.get();
             }
             if (Thread.currentThread().isInterrupted()) {
-                throw new IllegalStateException("The test was interrupted while it waited for " + what + ".");
+                throw new IllegalStateException("The test was interrupted while it waited for " + what + "." + describe());
             }
             if (System.nanoTime() - deadlineNanos > 0) {
-                throw new AssertionError("Waited " + LIMIT.toSeconds() + " seconds for " + what + ".");
+                throw new AssertionError("Waited " + LIMIT.toSeconds() + " seconds for " + what + "." + describe());
             }
             LockSupport.parkNanos(POLL_NANOS);
         }
@@ -127,6 +127,21 @@ final class ClusterNodes implements AutoCloseable {
     public void close() {
         isClosed = true;
         inParallel(ids(), BrookletServer::close);
+    }
+
+        /** A line for each node, with each Raft group's leader as that node sees it. */
+    private String describe() {
+        var text = new StringBuilder();
+        for (int id : ids()) {
+            BrokerServer node = instance(id).node();
+            text.append("\nNode ").append(id).append(node == null ? " is not running." : ":");
+            if (node != null) {
+                requireNonNull(node.cluster().quorum())
+                        .groups()
+                        .forEach(group -> text.append("\n  ").append(group.name()).append(' ').append(group.leader()));
+            }
+        }
+        return text.toString();
     }
 
     private boolean isConnected(int id) {
