@@ -65,6 +65,9 @@ class KafkaScriptsIT {
 
     private record Outcome(ToolRun run, List<String> state) {}
 
+    /** Not random, because some of Kafka's output follows the hash codes of the names. All have the same length. */
+    private int nextSandbox = 10_000_000;
+
     @BeforeAll
     void startABrokerWithLiveGroups(@TempDir Path files) throws Exception {
         folder = files;
@@ -202,12 +205,7 @@ class KafkaScriptsIT {
     }
 
     private Outcome outcomeOf(Scripts scripts, String line) throws Exception {
-        var sandbox = new ScriptSandbox(
-                "s"
-                        + Long.toHexString(Uuid.randomUuid().getLeastSignificantBits() | Long.MIN_VALUE)
-                                .substring(8),
-                clients.admin(),
-                reader);
+        var sandbox = new ScriptSandbox("s" + nextSandbox++, clients.admin(), reader);
         boolean changes = line.contains("%");
         if (changes) {
             sandbox.fill(producer);
@@ -238,6 +236,8 @@ class KafkaScriptsIT {
     private static List<String> linesOf(ToolRun run, String command) {
         Stream<String> lines =
                 NOTICE.matcher(run.output()).replaceAll("").lines().map(String::stripTrailing);
+        // Kafka lists the deleted groups in the order of their hash codes.
+        lines = lines.map(line -> line.replace("('%h', '%g')", "('%g', '%h')"));
         boolean ordered = !command.matches("kafka-topics --describe.*|kafka-consumer-groups.*|.*--include.*");
         return (ordered ? lines : lines.sorted()).toList();
     }

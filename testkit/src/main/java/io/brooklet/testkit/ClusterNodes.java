@@ -114,7 +114,8 @@ final class ClusterNodes implements AutoCloseable {
                 return answer.get();
             }
             if (Thread.currentThread().isInterrupted()) {
-                throw new IllegalStateException("The test was interrupted while it waited for " + what + "." + describe());
+                throw new IllegalStateException(
+                        "The test was interrupted while it waited for " + what + "." + describe());
             }
             if (System.nanoTime() - deadlineNanos > 0) {
                 throw new AssertionError("Waited " + LIMIT.toSeconds() + " seconds for " + what + "." + describe());
@@ -129,7 +130,7 @@ final class ClusterNodes implements AutoCloseable {
         inParallel(ids(), BrookletServer::close);
     }
 
-        /** A line for each node, with each Raft group's leader as that node sees it. */
+    /** A line for each node, with each Raft group's leader as that node sees it. */
     private String describe() {
         var text = new StringBuilder();
         for (int id : ids()) {
@@ -138,7 +139,10 @@ final class ClusterNodes implements AutoCloseable {
             if (node != null) {
                 requireNonNull(node.cluster().quorum())
                         .groups()
-                        .forEach(group -> text.append("\n  ").append(group.name()).append(' ').append(group.leader()));
+                        .forEach(group -> text.append("\n  ")
+                                .append(group.name())
+                                .append(' ')
+                                .append(group.leader()));
             }
         }
         return text.toString();

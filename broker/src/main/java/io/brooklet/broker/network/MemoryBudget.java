@@ -14,6 +14,12 @@ public final class MemoryBudget {
     /** A connection that holds less is not counted. The number of connections bounds those. */
     private static final int FREE_BYTES = 2 * 1024;
 
+    /**
+     * A connection that holds less than this fraction of an equal share is never closed. That would free almost nothing,
+     * and an ordinary client becomes the longest holder as soon as a few large requests overtake it.
+     */
+    private static final int SPARED_FRACTION = 16;
+
     private final long maxBytes;
 
     /** The longest holder first. */
@@ -68,12 +74,17 @@ public final class MemoryBudget {
             holders.put(account, bytes);
         }
         var toRemove = new ArrayList<Account>(0);
-        for (var oldest = holders.entrySet().iterator(); totalBytes > maxBytes; oldest.remove()) {
+        long sparedBytes = maxBytes / SPARED_FRACTION / Math.max(1, holders.size());
+        for (var oldest = holders.entrySet().iterator(); totalBytes > maxBytes; ) {
             Map.Entry<Account, Long> holder = oldest.next();
-            totalBytes -= holder.getValue();
-            holder.getKey().evicted = true;
-            toRemove.add(holder.getKey());
+            if (holder.getValue() > sparedBytes) {
+                totalBytes -= holder.getValue();
+                holder.getKey().evicted = true;
+                toRemove.add(holder.getKey());
+                oldest.remove();
+            }
         }
+
         return toRemove;
     }
 }
