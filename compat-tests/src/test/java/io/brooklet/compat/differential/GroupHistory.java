@@ -1,4 +1,5 @@
 package io.brooklet.compat.differential;
+import org.apache.kafka.common.protocol.Errors;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
@@ -51,6 +52,10 @@ final class GroupHistory {
 
     void beforeComparing(Step step, JsonNode fromKafka, JsonNode fromBrooklet) {
         events.removeIf(event -> event.name.equals(NEW_LEADER));
+        if (step.api() == ApiMessageType.STREAMS_GROUP_HEARTBEAT
+                && fromKafka.path("ErrorCode").asInt() == Errors.FENCED_INSTANCE_ID.code()) {
+            events.add(new Event("a fenced instance id", step.body().path("GroupId")));
+        }
         boolean isMembership =
                 step.api() == ApiMessageType.JOIN_GROUP || step.api() == ApiMessageType.CONSUMER_GROUP_HEARTBEAT;
         if (isMembership && fromKafka.path("ErrorCode").asInt(-1) == 0) {

@@ -123,12 +123,12 @@ final class Segments {
             nextOffset = segment.search().offsetAt(end);
         }
         boolean hasMore = end < available || segment.nextOffset() < endOffset;
-        if (end == start.position) {
-            return new LogRead(null, 0, hasMore, List.of());
-        }
-
+        boolean isEmpty = end == start.position;
         List<AbortedTransaction> aborted =
-                listAborted ? abortedIn(offset, nextOffset, segment, end, strict) : List.of();
+                listAborted && (strict || !isEmpty) ? abortedIn(offset, nextOffset, segment, end, strict) : List.of();
+        if (isEmpty) {
+            return new LogRead(null, 0, hasMore, aborted);
+        }
         long offsetCount = nextOffset - Math.max(offset, start.baseOffset);
         return new LogRead(start.slice(end, strict && end < available ? maxBytes : 0), offsetCount, hasMore, aborted);
     }
