@@ -955,11 +955,104 @@ paths:
                         endOffset: {type: integer, format: int64}
                         lag: {type: integer, format: int64, nullable: true, description: "Null if the offset is past the end, or the group no longer reads the topic."}
         default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/findings:
+    get:
+      operationId: findings
+      tags: [controls]
+      summary: The clients' mistakes since the start or the last reset. A broker with a chaos seed serves it without the test controls too.
+      responses:
+        "200":
+          description: What the requests prove, and what they only suggest.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [findings, suspicions]
+                properties:
+                  findings: {type: array, items: {$ref: "#/components/schemas/Finding"}}
+                  suspicions: {type: array, items: {$ref: "#/components/schemas/Finding"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/chaos:
+    get:
+      operationId: chaos
+      tags: [controls]
+      summary: The chaos seed and the faults that have hit. A broker with a chaos seed serves it without the test controls too.
+      responses: &chaos
+        "200":
+          description: The chaos as it is now.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Chaos"}
+        default: {$ref: "#/components/responses/Refusal"}
+    post:
+      operationId: startChaos
+      tags: [controls]
+      summary: Starts chaos, or starts it again.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [seed]
+              properties:
+                seed: {type: integer, format: int64, minimum: 0}
+                kinds: {type: array, minItems: 1, items: {$ref: "#/components/schemas/ChaosKind"}, description: By default those of brooklet.chaos.kinds.}
+                intensity: {$ref: "#/components/schemas/ChaosIntensity"}
+      responses: *chaos
+    delete:
+      operationId: stopChaos
+      tags: [controls]
+      summary: Stops chaos.
+      responses: *done
+  /api/v1/groups/{group}/kill-point:
+    parameters:
+      - $ref: "#/components/parameters/Group"
+    post:
+      operationId: armKillPoint
+      tags: [controls]
+      summary: Has chaos stop the group's member at one of its first commits, for the caller to kill it there.
+      responses:
+        "200":
+          description: It is not armed unless chaos is on, with the kind consumer-kill.
+          content:
+            application/json:
+              schema: {type: object, required: [armed], properties: {armed: {type: boolean}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    delete:
+      operationId: disarmKillPoint
+      tags: [controls]
+      summary: Removes the group's kill point, and ends the waits for it.
+      responses: *done
+  /api/v1/await/kill-point:
+    post:
+      operationId: awaitKillPoint
+      tags: [controls]
+      summary: Waits until the group's member has stopped at its kill point, and removes that.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [group]
+              properties:
+                group: {type: string}
+                timeout: {$ref: "#/components/schemas/Timeout"}
+      responses:
+        "200":
+          description: It was not reached if the time ran out, or if the group has no kill point.
+          content:
+            application/json:
+              schema: {type: object, required: [reached], properties: {reached: {type: boolean}}}
+        default: {$ref: "#/components/responses/Refusal"}
   /api/v1/report:
     get:
       operationId: report
       tags: [controls]
-      summary: Hints at the usual mistakes, then the topics, groups, lag, faults and recent requests.
+      summary: Findings and hints at the usual mistakes, then the topics, groups, lag, faults and recent requests.
       responses:
         "200":
           description: Text for a person. Its wording may change.
@@ -1162,6 +1255,34 @@ components:
         partitions: {type: integer}
         coordinates: {type: array, items: {type: string}, description: The internal topics that have a partition in it.}
         replicas: {type: array, items: {$ref: "#/components/schemas/Replica"}}
+    Finding:
+      type: object
+      required: [kind, clientId, group, topic, partition, offsets, count, evidence, fix]
+      properties:
+        kind:
+          type: string
+          enum: [duplicate-write, reordered-write, lost-write, skipped-records, commit-went-back, aborted-read, offsets-outside-transaction, split-key, poll-too-slow, rebalance-loop, stuck-partition, client-per-record]
+        clientId: {type: string}
+        group: {type: string, nullable: true}
+        topic: {type: string, nullable: true}
+        partition: {type: integer, nullable: true}
+        offsets: {type: array, items: {type: integer, format: int64}, description: Those that the evidence names.}
+        count: {type: integer, format: int64, description: How often it happened. The other fields are of the first time.}
+        evidence: {type: string, description: For a person.}
+        fix: {type: string, description: For a person.}
+    Chaos:
+      type: object
+      required: [seed, kinds, intensity, faultCount, faults]
+      properties:
+        seed: {type: integer, format: int64, nullable: true, description: Null while chaos is off.}
+        kinds: {type: array, items: {$ref: "#/components/schemas/ChaosKind"}}
+        intensity: {$ref: "#/components/schemas/ChaosIntensity"}
+        faultCount: {type: integer, format: int64}
+        faults: {type: array, items: {type: string}, description: "The last 100, oldest first, for a person."}
+    ChaosKind:
+      type: string
+      enum: [lost-reply, closed-connection, retriable-error, slow-reply, leader-move, coordinator-move, rebalance, throttle, small-fetch, aborted-transaction, offset-gap, consumer-kill]
+    ChaosIntensity: {type: string, enum: [light, normal, heavy]}
     Replica:
       type: object
       required: [nodeId, inSync, lagEntries]

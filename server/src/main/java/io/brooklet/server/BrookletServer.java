@@ -1,5 +1,7 @@
 package io.brooklet.server;
 
+import io.brooklet.harness.route.ChaosRoutes;
+
 import io.brooklet.admin.http.RouteTable;
 import io.brooklet.admin.operation.AdminOperations;
 import io.brooklet.admin.operation.OperationException;
@@ -67,8 +69,8 @@ public final class BrookletServer implements AutoCloseable {
     private BrookletServer(BrokerSpec spec, BrokerEnvironment environment) {
         BrokerSettings settings = spec.settings();
         http = new HttpPorts(spec, this::adminRoutes, () -> registry().routes());
-        if (spec.embedded() || settings.flag(BrokerSetting.TEST_CONTROLS)) {
-            var hooks = new TestHooks(environment, settings.isCluster());
+        if (spec.embedded() || settings.flag(BrokerSetting.TEST_CONTROLS) || settings.hasChaos()) {
+            var hooks = new TestHooks(environment, settings);
             instance = newInstance(spec, hooks.environment(), hooks::interceptor, /* unpooledBuffers= */ true);
             operations = new AdminOperations(instance, hooks, this::schemas);
             controls = shutdown.add(new TestControls(operations, hooks));
@@ -176,7 +178,11 @@ public final class BrookletServer implements AutoCloseable {
     private RouteTable adminRoutes() {
         var routes = new ArrayList<>(AdminRoutes.of(operations));
         String hint = ": see /api/v1/openapi.yaml.";
-        if (controls == null || !instance.spec().settings().flag(BrokerSetting.TEST_CONTROLS)) {
+        BrokerSettings settings = instance.spec().settings();
+        if (controls == null || !settings.flag(BrokerSetting.TEST_CONTROLS)) {
+            if (controls != null && settings.hasChaos()) {
+                routes.addAll(new ChaosRoutes(controls).queries());
+            }
             return new RouteTable(routes, hint + " The test controls need brooklet.test.controls=true.");
         }
         routes.addAll(new ControlRoutes(controls).all());

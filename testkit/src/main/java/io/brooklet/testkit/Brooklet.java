@@ -1,5 +1,8 @@
 package io.brooklet.testkit;
 
+import io.brooklet.harness.chaos.ChaosRun;
+import java.util.OptionalLong;
+
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.admin.operation.AdminOperations;
@@ -205,6 +208,47 @@ public final class Brooklet implements AutoCloseable {
     /** Removes every fault that was injected. */
     public void clearFaults() {
         Exceptions.call(controls::faults).clear();
+    }
+
+    /** Starts chaos on the running broker, or starts it again. See {@link BrookletBuilder#chaos}. */
+    public void startChaos(long seed) {
+        Exceptions.run(() -> controls.chaos().start(seed, null, null));
+    }
+
+    public void stopChaos() {
+        Exceptions.run(() -> controls.chaos().chaos().stop());
+    }
+
+    /** Empty while chaos is off. */
+    public OptionalLong chaosSeed() {
+        ChaosRun run = Exceptions.call(controls::chaos).chaos().run();
+        return run == null ? OptionalLong.empty() : OptionalLong.of(run.settings().seed());
+    }
+
+    /**
+     * Runs a group's only consumer on a new thread. Under chaos it is interrupted at one of its first commits, as if its
+     * process had died there, and then run again.
+     */
+    public RunningConsumer runConsumer(String group, RunningConsumer.Task task) {
+        return Exceptions.call(() -> new RunningConsumer(controls, requireNonNull(group, "group"), requireNonNull(task, "task")));
+    }
+
+    /** The clients' mistakes that their requests prove, since the start or the last reset. Close the producers first. */
+    public List<Finding> findings() {
+        return Finding.all(Exceptions.call(controls::findings).findings());
+    }
+
+    /** Likely mistakes, for which there may also be an innocent reason. */
+    public List<Finding> suspicions() {
+        return Finding.all(Exceptions.call(controls::findings).suspicions());
+    }
+
+    /** Throws {@link AssertionError}, with the {@link #report()}, if there are {@link #findings()}. */
+    public void assertNoFindings() {
+        List<String> kinds = findings().stream().map(Finding::kind).distinct().toList();
+        if (!kinds.isEmpty()) {
+            throw new AssertionError("The broker found " + String.join(", ", kinds) + ".\n" + report());
+        }
     }
 
     /** Removes a group member, named by {@code client.id} or member id, as if its session had timed out. */

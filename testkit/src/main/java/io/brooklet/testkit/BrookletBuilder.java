@@ -69,6 +69,14 @@ public final class BrookletBuilder {
         return setting(BrokerSetting.STRICT.key(), true);
     }
 
+    /**
+     * Has the broker do, at requests that the seed chooses, what a healthy Kafka cluster does now and then: lose a reply,
+     * move a leader, rebalance a group, and so on. A correct application passes its tests all the same.
+     */
+    public BrookletBuilder chaos(long seed) {
+        return setting(BrokerSetting.CHAOS_SEED.key(), seed);
+    }
+
     /** Sets one of the broker's settings, under Kafka's name for it. */
     public BrookletBuilder setting(String name, Object value) {
         settings.put(requireNonNull(name, "name"), textOf(name, value));

@@ -111,6 +111,13 @@ public final class RequestFields {
         throw mustBe(name, "an array of offsets");
     }
 
+    public List<String> textList(String name) {
+        if (values.get(name) instanceof List<?> items && items.stream().allMatch(String.class::isInstance)) {
+            return items.stream().map(String.class::cast).toList();
+        }
+        throw mustBe(name, "an array of strings");
+    }
+
     public long number(String name, long min, long max) {
         Long number = numberOf(values.get(name));
         if (number != null && number >= min && number <= max) {

@@ -95,6 +95,20 @@ public enum BrokerSetting {
             "The Kafka release whose APIs, versions and features the broker offers."),
     TEST_CONTROLS(
             "brooklet.test.controls", FLAG, false, "Whether HTTP routes let a test control time, faults and state."),
+    CHAOS_SEED("brooklet.chaos.seed", longFrom(0), null, "Turns chaos on, with the faults that this number chooses."),
+    CHAOS_KINDS(
+            "brooklet.chaos.kinds",
+            ValueType.someOf(
+                    ("lost-reply closed-connection retriable-error slow-reply leader-move coordinator-move rebalance"
+                                    + " throttle small-fetch aborted-transaction offset-gap consumer-kill")
+                            .split(" ")),
+            null,
+            "The kinds of fault that chaos has, if not all."),
+    CHAOS_INTENSITY(
+            "brooklet.chaos.intensity",
+            ValueType.oneOf("light", "normal", "heavy"),
+            "normal",
+            "How often chaos has a fault."),
     HTTP_PORT(
             "brooklet.http.port",
             ValueType.portOr("off"),

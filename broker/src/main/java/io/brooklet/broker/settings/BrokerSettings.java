@@ -258,6 +258,10 @@ public final class BrokerSettings {
     }
 
     /** Whether the broker is one of several. {@link QuorumVoters} says which. */
+    public boolean hasChaos() {
+        return text(BrokerSetting.CHAOS_SEED) != null;
+    }
+
     public boolean isCluster() {
         return isGiven(BrokerSetting.VOTERS) && list(BrokerSetting.VOTERS).size() > 1;
     }

@@ -160,6 +160,7 @@ public final class SettingsBuilder {
             RemoteSettings.check(settings, warnings);
         }
         checkSeed(settings, warnings);
+        checkChaos(settings, warnings);
         new SimulationSettings(settings).check();
         if (settings.isCluster()) {
             QuorumVoters.of(settings);
@@ -175,6 +176,17 @@ public final class SettingsBuilder {
         }
         if (settings.flag(BrokerSetting.SEED_SHIFT_TIMES) && !settings.hasSeed()) {
             warnings.accept(BrokerSetting.SEED_SHIFT_TIMES.key() + " has no effect: there is no seed.");
+        }
+    }
+
+    private static void checkChaos(BrokerSettings settings, Consumer<String> warnings) {
+        if (settings.hasChaos() && settings.isCluster()) {
+            throw new SettingException("Chaos needs a single broker, which --brokers can make appear as several.");
+        }
+        for (BrokerSetting detail : List.of(BrokerSetting.CHAOS_KINDS, BrokerSetting.CHAOS_INTENSITY)) {
+            if (settings.isGiven(detail) && !settings.hasChaos()) {
+                warnings.accept(detail.key() + " has no effect until chaos is started: set brooklet.chaos.seed.");
+            }
         }
     }
 

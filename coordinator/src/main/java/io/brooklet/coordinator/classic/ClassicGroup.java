@@ -228,6 +228,13 @@ public final class ClassicGroup implements Group {
     }
 
     @Override
+    public void rebalance(Step step) {
+        if (state == ClassicGroupState.STABLE) {
+            rebalance.request(step);
+        }
+    }
+
+    @Override
     public boolean isEmpty() {
         return state == ClassicGroupState.EMPTY;
     }

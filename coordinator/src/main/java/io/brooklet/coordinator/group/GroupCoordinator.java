@@ -254,6 +254,11 @@ public final class GroupCoordinator {
         return shards.submit(groupId, error -> error, (machine, step) -> machine.expire(step, groupId, memberId));
     }
 
+    /** Starts a rebalance of a stable classic group, as if a member had joined. */
+    public CompletableFuture<ErrorCode> rebalance(String groupId) {
+        return shards.submit(groupId, error -> error, (machine, step) -> machine.rebalance(step, groupId));
+    }
+
     /** Deletes expired offsets and groups now, without waiting for the periodic check. */
     public CompletableFuture<List<ErrorCode>> expireOffsets() {
         return Futures.all(shards.all(), shard -> shard.run((machine, step) -> machine.expiry.sweep(step)));

@@ -170,6 +170,15 @@ final class GroupStateMachine implements StateMachine {
         return group != null && group.expire(step, memberId) ? ErrorCode.NONE : ErrorCode.UNKNOWN_MEMBER_ID;
     }
 
+    ErrorCode rebalance(Step step, String groupId) {
+        Group group = groups.get(groupId);
+        if (group == null) {
+            return ErrorCode.GROUP_ID_NOT_FOUND;
+        }
+        group.rebalance(step);
+        return ErrorCode.NONE;
+    }
+
     ErrorCode delete(Step step, String groupId) {
         Group group = groups.get(groupId);
         if (group == null) {

@@ -18,6 +18,9 @@ public interface Group {
     /** Removes a member as if its session had timed out, and returns whether it existed. */
     boolean expire(Step step, String memberId);
 
+    /** Has the members join again, if the protocol has a way to. */
+    default void rebalance(Step step) {}
+
     boolean isEmpty();
 
     /** Whether it has no members or pending members, so that only its offsets keep it from being deleted. */

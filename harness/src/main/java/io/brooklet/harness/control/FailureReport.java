@@ -1,5 +1,10 @@
 package io.brooklet.harness.control;
 
+import io.brooklet.harness.chaos.ChaosRun;
+import io.brooklet.harness.finding.Finding;
+import io.brooklet.harness.finding.Findings;
+import io.brooklet.broker.request.Lists;
+
 import io.brooklet.admin.operation.AdminOperations;
 import io.brooklet.admin.operation.CommittedRecords;
 import io.brooklet.admin.operation.GroupProgress;
@@ -32,7 +37,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the text that helps to explain a failed test: hints first, and then topics, groups, faults and recent
+ * Builds the text that helps to explain a failed test: findings and hints first, and then topics, groups, faults and recent
  * requests.
  */
 final class FailureReport {
@@ -55,6 +60,9 @@ final class FailureReport {
             hints.add("The test has filled the disk, so nothing can be written or committed.");
         }
         BrokerServer node = instance.node();
+        Findings findings = hooks.findings.findings(node);
+        report.section("Findings", Lists.map(findings.findings(), Finding::toString));
+        report.section("Suspicions", Lists.map(findings.suspicions(), Finding::toString));
         if (node == null) {
             hints.add("The broker has crashed, and has not been restarted.");
             report.section("Hints", hints);
@@ -80,6 +88,7 @@ final class FailureReport {
         report.section(
                 "Kafka would have refused", instance.traffic().leniencies().notices());
         report.section("Faults", report.faults());
+        report.section("Chaos", chaos(hooks.chaos.run()));
         report.section("Recent requests", report.requests());
         return report.text.toString();
     }
@@ -203,6 +212,17 @@ final class FailureReport {
                 .map(fault -> fault.rule() + ": " + Phrases.count(fault.hits(), "hit")
                         + (fault.isSpent() ? ", and spent" : " so far"))
                 .toList();
+    }
+
+    private static List<String> chaos(@Nullable ChaosRun run) {
+        if (run == null) {
+            return List.of();
+        }
+        List<String> faults = run.faults();
+        var lines = new ArrayList<>(faults.subList(Math.max(0, faults.size() - (MAX_LINES - 1)), faults.size()));
+        long count = run.faultCount();
+        lines.add(0, run.settings() + ": " + Phrases.count(count, "fault") + (count > lines.size() ? ", the last " + lines.size() + " of them below" : ""));
+        return lines;
     }
 
     private List<String> requests() {

@@ -179,6 +179,8 @@ final class StateSnapshots implements Closeable {
         instance.stopNode(/* cleanly= */ false);
         rewinds.incrementAndGet();
         hooks.journal.clear();
+        hooks.findings.clear();
+        hooks.chaos.restart();
         hooks.clock.restore(ages);
         instance.start(
                 folders -> {

@@ -1,5 +1,7 @@
 package io.brooklet.harness.control;
 
+import io.brooklet.harness.finding.Findings;
+
 import io.brooklet.admin.operation.AdminOperations;
 import io.brooklet.admin.operation.Await;
 import io.brooklet.admin.operation.GroupProgress;
@@ -54,6 +56,7 @@ public final class TestControls implements AutoCloseable {
         instance = operations.instance();
         thread = operations.thread();
         snapshots = new StateSnapshots(operations, hooks);
+        hooks.attachTo(instance);
     }
 
     /** The admin operations. They share the controls' thread, so they never see a broker in the middle of a reset. */
@@ -63,6 +66,17 @@ public final class TestControls implements AutoCloseable {
 
     public BrokerControls brokers() {
         return new BrokerControls(operations, hooks);
+    }
+
+    public ChaosControls chaos() {
+        thread.requireOpen();
+        requireSingleNode("Chaos");
+        return new ChaosControls(hooks.chaos, instance.spec().settings());
+    }
+
+    public Findings findings() {
+        requireSingleNode("Looking for findings");
+        return thread.call(() -> hooks.findings.findings(instance.node()));
     }
 
     /** See {@link TimeAdvancer#advance}. */
@@ -128,6 +142,17 @@ public final class TestControls implements AutoCloseable {
             }
             GroupCoordinator groups = requireWritableBroker().coordinators().groups();
             named.forEach(member -> Await.of(groups.expire(groupId, member.memberId())));
+        });
+    }
+
+    /** Drops whatever members a group has. */
+    public void expireAllMembers(String groupId) {
+        change(() -> {
+            GroupCoordinator groups = node().coordinators().groups();
+            operations.groupAdmin().progress().groups().stream()
+                    .filter(group -> group.id().equals(groupId))
+                    .flatMap(group -> group.members().stream())
+                    .forEach(member -> Await.of(groups.expire(groupId, member.memberId())));
         });
     }
 

@@ -1,5 +1,15 @@
 package io.brooklet.harness.control;
 
+import io.brooklet.broker.node.BrokerInstance;
+import io.brooklet.broker.node.BrokerServer;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.harness.chaos.Chaos;
+import io.brooklet.harness.chaos.ChaosSettings;
+import io.brooklet.harness.finding.FindingsRecorder;
+import org.jspecify.annotations.Nullable;
+import io.brooklet.broker.simulation.SimulatedBrokers;
+
 import io.brooklet.admin.operation.AdminOperations;
 import io.brooklet.admin.operation.OperationException;
 import io.brooklet.broker.coordinator.Coordinators;
@@ -19,28 +29,51 @@ public final class TestHooks implements AdminOperations.Listener {
     final RewoundTransactionInterceptor rewoundTransactions = new RewoundTransactionInterceptor();
     final RequestJournal journal;
 
+    final FindingsRecorder findings;
+    final Chaos chaos;
     private final boolean isCluster;
+    private volatile @Nullable BrokerInstance instance;
 
-    public TestHooks(BrokerEnvironment real, boolean isCluster) {
+    public TestHooks(BrokerEnvironment real, BrokerSettings settings) {
         this.real = real;
-        this.isCluster = isCluster;
+        isCluster = settings.isCluster();
         clock = new AgeingClock(real.clock());
         disk = new FillableDisk(real.disk());
         journal = new RequestJournal(clock);
+        findings = new FindingsRecorder(clock);
+        chaos = new Chaos(clock, this::simulatedBrokers);
+        if (settings.hasChaos()) {
+            chaos.start(ChaosSettings.of(settings.number(BrokerSetting.CHAOS_SEED), settings));
+        }
+    }
+
+    /** The instance is made from these hooks, and so comes later. */
+    void attachTo(BrokerInstance made) {
+        instance = made;
+    }
+
+    private @Nullable SimulatedBrokers simulatedBrokers() {
+        BrokerInstance known = instance;
+        BrokerServer node = known == null ? null : known.node();
+        return node == null ? null : node.simulatedBrokers();
     }
 
     public BrokerEnvironment environment() {
         return new BrokerEnvironment(disk, clock, real.random());
     }
 
-    /** The journal comes before the faults, so that it sees what the clients see. A cluster is never rewound. */
+    /**
+     * The journal comes before the faults, so that it sees what the clients see. A cluster is never rewound, and one node
+     * of it sees too little of a client for findings.
+     */
     public RequestInterceptor interceptor(Coordinators coordinators) {
         Partitions partitions = coordinators.partitions();
-        RequestInterceptor journalAndFaults = journal.interceptor(partitions).andThen(faults.interceptor(partitions));
+        RequestInterceptor injected = faults.interceptor(partitions);
         return isCluster
-                ? journalAndFaults
+                ? journal.interceptor(partitions).andThen(injected)
                 : formerMembers
-                        .andThen(journalAndFaults)
+                        .andThen(journal.interceptor(partitions))
+                        .andThen(findings.around(injected.andThen(chaos.interceptor(coordinators)), coordinators))
                         .andThen(rewoundTransactions)
                         .andThen(new StaleCommitInterceptor(partitions));
     }

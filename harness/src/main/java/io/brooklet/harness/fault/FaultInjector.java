@@ -22,9 +22,6 @@ import java.util.stream.Stream;
 
 /** Holds the fault rules that a test has injected, and applies them to the requests that match. */
 public final class FaultInjector {
-    /** Stands for the response to a request whose connection is closed instead. */
-    private static final Message NO_REPLY = (out, version) -> {};
-
     private static final int MAX_IN_FORCE = 10_000;
     private static final int MAX_SPENT = 100;
 
@@ -135,12 +132,9 @@ public final class FaultInjector {
             return request.connection().after(delay.delayMs()).thenCompose(due -> next.handle(request, body));
         }
         if (effect instanceof FaultEffect.Disconnect) {
-            return completedFuture(disconnect(request, "a test's fault dropped it"));
+            return completedFuture(LostResponses.disconnect(request, "a test's fault dropped it"));
         }
-        return next.handle(request, body).thenApply(reply -> {
-            request.encode(reply).splices().forEach(WireWriter.Splice::discard);
-            return disconnect(request, "a test's fault lost its reply");
-        });
+        return next.handle(request, body).thenApply(reply -> LostResponses.lose(request, reply, "a test's fault lost its reply"));
     }
 
     /** A client's first Metadata request names no topic, so its response has no place for an error. */
@@ -148,10 +142,5 @@ public final class FaultInjector {
         return body instanceof MetadataRequest query
                 && request.version() > 0
                 && List.of().equals(query.topics());
-    }
-
-    private static Message disconnect(Request request, String reason) {
-        request.insteadOfReplying(new RequestOutcome.Disconnect(reason, /* wanted= */ true));
-        return NO_REPLY;
     }
 }

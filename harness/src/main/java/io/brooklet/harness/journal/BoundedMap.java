@@ -3,35 +3,49 @@ package io.brooklet.harness.journal;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.function.Supplier;
 
 /** A map that forgets its oldest entry beyond a bound. Putting a key again makes it the newest. Not thread-safe. */
-final class BoundedMap<K, V> {
+public final class BoundedMap<K, V> {
     private final Map<K, V> entries = new LinkedHashMap<>();
     private final int maxEntries;
 
-    BoundedMap(int maxEntries) {
+    public BoundedMap(int maxEntries) {
         this.maxEntries = maxEntries;
     }
 
-    @Nullable
-    V get(K key) {
+    public @Nullable V get(K key) {
         return entries.get(key);
     }
 
-    void put(K key, V value) {
-        entries.remove(key);
+    /** Returns the value that the key had. */
+    public @Nullable V put(K key, V value) {
+        V previous = entries.remove(key);
         entries.put(key, value);
         if (entries.size() > maxEntries) {
             entries.remove(entries.keySet().iterator().next());
         }
+        return previous;
+    }
+
+    /** Either way the key becomes the newest. */
+    public V computeIfAbsent(K key, Supplier<V> first) {
+        V value = Objects.requireNonNullElseGet(get(key), first);
+        put(key, value);
+        return value;
+    }
+
+    public @Nullable V remove(K key) {
+        return entries.remove(key);
     }
 
     /** Oldest first. */
-    Map<K, V> copy() {
+    public Map<K, V> copy() {
         return new LinkedHashMap<>(entries);
     }
 
-    void clear() {
+    public void clear() {
         entries.clear();
     }
 }

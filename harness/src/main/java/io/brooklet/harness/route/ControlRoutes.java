@@ -7,12 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The HTTP routes that advance time, crash the broker, and return the report. */
+/** The HTTP routes that advance time and crash the broker. */
 public record ControlRoutes(TestControls controls) {
-    /** With the routes for waits, faults and simulated brokers. */
+    /** With the routes for waits, faults, chaos and simulated brokers. */
     public List<Route> all() {
         return Stream.of(
                         own(),
+                        new ChaosRoutes(controls).queries(),
+                        new ChaosRoutes(controls).commands(),
                         new StateRoutes(controls).all(),
                         new WaitRoutes(controls).all(),
                         new FaultRoutes(controls.faults(), controls.brokers()).all(),
@@ -34,8 +36,7 @@ public record ControlRoutes(TestControls controls) {
                 Route.command("/disk/fill", none, (path, body) -> controls.setDiskFull(true)),
                 Route.command("/disk/free", none, (path, body) -> controls.setDiskFull(false)),
                 Route.command("/crash", none, (path, body) -> controls.crash()),
-                Route.command("/restart", none, (path, body) -> controls.restart()),
-                Route.get("/report", none, (path, query) -> HttpReply.text(200, controls.report())));
+                Route.command("/restart", none, (path, body) -> controls.restart()));
     }
 
     private Map<String, Long> clock() {

@@ -1,0 +1,100 @@
+package io.brooklet.harness.chaos;
+
+import io.brooklet.wire.api.ApiKey;
+import io.brooklet.time.Clock;
+import io.brooklet.broker.coordinator.Coordinators;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import io.brooklet.broker.request.RequestInterceptor;
+import io.brooklet.broker.simulation.SimulatedBrokers;
+import java.util.function.Supplier;
+import static java.util.Objects.requireNonNull;
+
+/** Turns a broker's chaos on and off. It outlives the broker's crashes, and loads nothing more until it is first started. */
+public final class Chaos {
+    private final Clock clock;
+    private final Supplier<@Nullable SimulatedBrokers> brokers;
+    private volatile @Nullable ChaosRun run;
+
+    /** These stay when the chaos stops, since they have members to remove and callers to answer. */
+    private volatile @Nullable Rebalances rebalances;
+
+    private volatile @Nullable KillPoints killPoints;
+
+    /** {@code brokers} gives those that the running node simulates, if any. */
+    public Chaos(Clock clock, Supplier<@Nullable SimulatedBrokers> brokers) {
+        this.clock = clock;
+        this.brokers = brokers;
+    }
+
+    /** The schedule begins anew. */
+    public synchronized void start(ChaosSettings settings) {
+        stop();
+        if (rebalances == null) {
+            rebalances = new Rebalances(clock);
+            killPoints = new KillPoints();
+        }
+        run = new ChaosRun(settings);
+    }
+
+    public synchronized void stop() {
+        run = null;
+        if (rebalances != null && killPoints != null) {
+            rebalances.forgetTimes();
+            killPoints.disarmAll();
+        }
+    }
+
+    /** Starts again under the same seed, if it is on. */
+    public synchronized void restart() {
+        ChaosRun current = run;
+        if (current != null) {
+            start(current.settings());
+        }
+    }
+
+    /** Null while it is off. */
+    public @Nullable ChaosRun run() {
+        return run;
+    }
+
+    /** Chooses a commit of the group at which its member is to be killed. Returns false if this chaos kills none. */
+    public synchronized boolean armKillPoint(String groupId) {
+        ChaosRun current = run;
+        if (current == null || !current.settings().includes(ChaosKind.CONSUMER_KILL)) {
+            return false;
+        }
+        requireNonNull(killPoints).arm(groupId, current.schedule.randomFor(ApiKey.LEAVE_GROUP));
+        return true;
+    }
+
+    /** Returns whether the group's member is now waiting to be killed. False at once if no kill point is armed. */
+    public boolean awaitKillPoint(String groupId, Duration limit) throws InterruptedException {
+        KillPoints points = killPoints;
+        return points != null && points.await(groupId, limit);
+    }
+
+    public void disarmKillPoint(String groupId) {
+        KillPoints points = killPoints;
+        if (points != null) {
+            points.disarm(groupId);
+        }
+    }
+
+    /** Applies the faults to one node's requests. */
+    public RequestInterceptor interceptor(Coordinators coordinators) {
+        return (request, body, next) -> {
+            Rebalances known = rebalances;
+            if (known == null) {
+                return next.handle(request, body);
+            }
+            known.onRequest(request, body, coordinators.groups());
+            ChaosRun current = run;
+            if (current == null || ChaosKind.of(request.api()).isEmpty()) {
+                return next.handle(request, body);
+            }
+            var faults = new RequestFaults(current, known, coordinators, brokers.get(), request, next);
+            return requireNonNull(killPoints).intercept(faults, body);
+        };
+    }
+}

@@ -1,0 +1,157 @@
+package io.brooklet.harness.finding;
+
+import java.util.ArrayList;
+import io.brooklet.time.Clock;
+import java.util.concurrent.CompletableFuture;
+import io.brooklet.wire.api.EndTxnRequest;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import io.brooklet.wire.Message;
+import org.jspecify.annotations.Nullable;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.Partitions;
+import io.brooklet.wire.api.ProduceRequest;
+import io.brooklet.broker.request.Request;
+import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicIdPartition;
+
+/** Passes each event to the detectors that need it, one event at a time. Any thread may call it. */
+final class Detectors {
+    private final FindingTally tally = new FindingTally();
+    private final Readings readings = new Readings();
+    private final TruncationDetector truncations = new TruncationDetector();
+    private final SplitKeyDetector keys = new SplitKeyDetector(tally);
+    private final ShortConnectionDetector connections = new ShortConnectionDetector();
+    private final SkippedRecordsDetector skips = new SkippedRecordsDetector(readings);
+    private final StaleCommitDetector staleCommits = new StaleCommitDetector(readings);
+    private final StuckPartitionDetector stuckPartitions = new StuckPartitionDetector(readings);
+    private final TransactionOffsetsDetector transactions = new TransactionOffsetsDetector(tally, readings);
+    private final RetryDetector retries;
+    private final MembershipDetector membership;
+    private long events;
+
+    Detectors(Clock clock) {
+        retries = new RetryDetector(tally, clock);
+        membership = new MembershipDetector(tally, readings, clock);
+    }
+
+    synchronized boolean awaitsRetryIn(String topic) {
+        return retries.awaitsRetryIn(topic);
+    }
+
+    /** Null for a batch in a transaction, which is retried or aborted with it. */
+    synchronized @Nullable Write onArrival(Request request, ProducedBatch batch) {
+        return batch.header().isTransactional() ? null : retries.onArrival(request, batch);
+    }
+
+    synchronized void onUnreadableBatch(Request request) {
+        retries.onUnreadableBatch(request.clientId());
+    }
+
+    synchronized void onStored(Request request, ProduceRequest produce, ProducedBatch batch, @Nullable Write write, long offset) {
+        keys.onStored(request.clientId(), batch, offset);
+        connections.onStored(request, batch, offset, write != null && !write.retried.isEmpty());
+        if (write != null) {
+            retries.onStored(write, offset);
+        } else if (produce.transactionalId() != null) {
+            transactions.onStored(produce.transactionalId(), batch.partition().topic(), ++events);
+        }
+    }
+
+    synchronized void onAcknowledged(Write write, int leaderEpoch, short acks) {
+        truncations.onAcknowledged(write.clientId, write.batch, write.offset, leaderEpoch, acks);
+    }
+
+    synchronized void onResponse(Write write, @Nullable String failure, boolean dropsConnection) {
+        retries.onResponse(write, failure, dropsConnection);
+    }
+
+    synchronized void forget(Write write) {
+        retries.onResponse(write, null, false);
+    }
+
+    synchronized void onEndTransaction(EndTxnRequest end) {
+        transactions.onEnd(end.transactionalId(), end.committed());
+    }
+
+    synchronized void onFetch(String clientId, List<FetchResult> results) {
+        readings.forgetIfFull();
+        events++;
+        for (FetchResult result : results) {
+            Reading reading = readings.of(clientId, result.id());
+            if (readings.onFetch(clientId, result, events)) {
+                staleCommits.onStart(reading);
+                stuckPartitions.onStart(clientId, result);
+            }
+            reading.resumesFromCommit = false;
+        }
+    }
+
+    synchronized void onListOffsets(String clientId, List<TopicIdPartition> partitions) {
+        readings.forgetIfFull();
+        partitions.forEach(partition -> readings.of(clientId, partition).hasListedOffsets = true);
+    }
+
+    synchronized void onOffsetFetch(String clientId, String groupId, List<TopicIdPartition> partitions) {
+        onGroupRequest(clientId, groupId);
+        partitions.forEach(partition -> readings.onOffsetFetch(clientId, new GroupPartition(groupId, partition)));
+    }
+
+    synchronized void onGroupRequest(String clientId, String groupId) {
+        readings.forgetIfFull();
+        readings.onGroupRequest(clientId, groupId);
+    }
+
+    synchronized void onMemberResponse(Request request, Message body, Message response) {
+        membership.onResponse(request, body, response);
+    }
+
+    /** {@code previous} has the former offsets of the partitions that the commit has stored. */
+    synchronized void onCommit(String clientId, OffsetCommit commit, Map<TopicIdPartition, Long> previous, Partitions partitions) {
+        onGroupRequest(clientId, commit.groupId());
+        events++;
+        commit.offsets().forEach((id, offset) -> {
+            Long before = previous.get(id);
+            if (before != null && partitions.replica(id) instanceof Result.Ok<Partition> found) {
+                var change = new OffsetChange(clientId, commit, id, found.value().id(), before, offset, events);
+                skips.onCommit(change, found.value().log().startOffset());
+                staleCommits.onCommit(change);
+                stuckPartitions.onCommit(change);
+                transactions.onCommit(change);
+                membership.onCommit(change);
+            }
+        });
+    }
+
+    synchronized void onBrokerStop() {
+        retries.onBrokerStop();
+    }
+
+    synchronized List<CompletableFuture<?>> awaitedCloses() {
+        return retries.awaitedCloses();
+    }
+
+    /** With no partitions, the broker is down, and what needs the logs is left out. */
+    Findings findings(@Nullable Partitions partitions, boolean allBrokersRun) throws IOException {
+        FindingTally result;
+        var checks = new ArrayList<LogCheck>();
+        synchronized (this) {
+            result = tally.copy();
+            retries.addLostWrites(result, allBrokersRun);
+            connections.addTo(result);
+            staleCommits.addTo(result);
+            stuckPartitions.addTo(result);
+            transactions.addTo(result);
+            checks.add(truncations.check());
+            checks.add(skips.check());
+            checks.addAll(AbortedReadCheck.allOf(readings));
+        }
+        if (partitions != null) {
+            for (LogCheck check : checks) {
+                check.run(partitions, result);
+            }
+        }
+        return result.result();
+    }
+}

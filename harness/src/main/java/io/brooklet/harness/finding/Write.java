@@ -1,0 +1,87 @@
+package io.brooklet.harness.finding;
+
+import java.util.ArrayList;
+import io.brooklet.broker.request.ConnectionContext;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.broker.request.Request;
+import io.brooklet.wire.TopicPartition;
+
+/** One attempt to store a batch, from its arrival until the producer has been told that it, or a retry of it, was stored. */
+final class Write {
+    final String clientId;
+    final ConnectionContext connection;
+    final ProducedBatch batch;
+
+    /** The earlier attempts whose first record this one has. */
+    final List<Retried> retried = new ArrayList<>();
+
+    /** Its place among all writes, or that of the earliest attempt that it retries. */
+    long order;
+
+    long offset = -1;
+
+    /** What the producer got in place of an acknowledgement. It completes "The producer got ...". */
+    @Nullable String failure;
+
+    long failedMs;
+    boolean wasSentAgain;
+
+    /** The offset of a later batch of its connection that was stored while this one was not. */
+    long overtakenBy = -1;
+
+    /** Whether its producer has since had another batch stored in the partition. */
+    boolean wasFollowed;
+
+    @Nullable Copy copy;
+
+    /**
+     * An earlier attempt's first record, in a later batch.
+     *
+     * @param isCertain whether the client and the timestamp match too. Otherwise it may be a new record with the same contents
+     */
+    record Retried(Write original, int index, boolean isCertain) {}
+
+    /** Where a retry stored this attempt's first record. */
+    record Copy(TopicPartition partition, long offset, boolean isCertain) {}
+
+    Write(Request request, ProducedBatch batch, long order) {
+        clientId = request.clientId();
+        connection = request.connection();
+        this.batch = batch.withFirstRecordOnly();
+        this.order = order;
+    }
+
+    TopicPartition partition() {
+        return batch.partition();
+    }
+
+    /** A producer that has given up waiting has closed the connection. */
+    boolean mayBeRetried() {
+        return failure != null || connection.closed().isDone();
+    }
+
+    /** Null unless the later batch has this one's first record. Some clients put a retry in a batch with other records. */
+    @Nullable Retried retriedBy(String laterClientId, ProducedBatch later) {
+        RecordBatch own = batch.header();
+        RecordBatch other = later.header();
+        if (own.hasProducer()
+                && own.producerId() == other.producerId()
+                && own.producerEpoch() == other.producerEpoch()
+                && (own.baseSequence() != other.baseSequence() || !partition().equals(later.partition()))) {
+            return null;
+        }
+        ProducedBatch.Digest first = batch.records().get(0);
+        int exact = later.records().indexOf(first);
+        if (exact >= 0) {
+            return new Retried(this, exact, clientId.equals(laterClientId));
+        }
+        for (int index = 0; index < later.records().size(); index++) {
+            if (later.records().get(index).contents() == first.contents()) {
+                return new Retried(this, index, false);
+            }
+        }
+        return null;
+    }
+}
