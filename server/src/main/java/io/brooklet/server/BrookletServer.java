@@ -1,7 +1,5 @@
 package io.brooklet.server;
 
-import io.brooklet.harness.route.ChaosRoutes;
-
 import io.brooklet.admin.http.RouteTable;
 import io.brooklet.admin.operation.AdminOperations;
 import io.brooklet.admin.operation.OperationException;
@@ -24,6 +22,7 @@ import io.brooklet.broker.settings.SettingException;
 import io.brooklet.harness.control.DisconnectedMemberInterceptor;
 import io.brooklet.harness.control.TestControls;
 import io.brooklet.harness.control.TestHooks;
+import io.brooklet.harness.route.ChaosRoutes;
 import io.brooklet.harness.route.ControlRoutes;
 import io.brooklet.harness.seed.SeedLoader;
 import io.brooklet.registry.SchemaRegistry;

@@ -1,8 +1,5 @@
 package io.brooklet.testkit;
 
-import io.brooklet.harness.chaos.ChaosRun;
-import java.util.OptionalLong;
-
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.admin.operation.AdminOperations;
@@ -10,6 +7,7 @@ import io.brooklet.admin.operation.ReadLimit;
 import io.brooklet.broker.network.NettyStartupOptions;
 import io.brooklet.broker.node.BrokerSpec;
 import io.brooklet.broker.schema.RecordPart;
+import io.brooklet.harness.chaos.ChaosRun;
 import io.brooklet.harness.control.RecordWait;
 import io.brooklet.harness.control.TestControls;
 import io.brooklet.harness.control.WaitCondition;
@@ -23,6 +21,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -222,7 +221,9 @@ public final class Brooklet implements AutoCloseable {
     /** Empty while chaos is off. */
     public OptionalLong chaosSeed() {
         ChaosRun run = Exceptions.call(controls::chaos).chaos().run();
-        return run == null ? OptionalLong.empty() : OptionalLong.of(run.settings().seed());
+        return run == null
+                ? OptionalLong.empty()
+                : OptionalLong.of(run.settings().seed());
     }
 
     /**
@@ -230,7 +231,8 @@ public final class Brooklet implements AutoCloseable {
      * process had died there, and then run again.
      */
     public RunningConsumer runConsumer(String group, RunningConsumer.Task task) {
-        return Exceptions.call(() -> new RunningConsumer(controls, requireNonNull(group, "group"), requireNonNull(task, "task")));
+        return Exceptions.call(
+                () -> new RunningConsumer(controls, requireNonNull(group, "group"), requireNonNull(task, "task")));
     }
 
     /** The clients' mistakes that their requests prove, since the start or the last reset. Close the producers first. */

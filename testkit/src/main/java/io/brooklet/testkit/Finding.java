@@ -24,12 +24,23 @@ public record Finding(
         String fix) {
     static List<Finding> all(List<io.brooklet.harness.finding.Finding> found) {
         return found.stream()
-                .map(each -> new Finding(each.kind(), each.clientId(), each.group(), each.topic(), each.partition(), each.offsets(), each.count(), each.evidence(), each.fix()))
+                .map(each -> new Finding(
+                        each.kind(),
+                        each.clientId(),
+                        each.group(),
+                        each.topic(),
+                        each.partition(),
+                        each.offsets(),
+                        each.count(),
+                        each.evidence(),
+                        each.fix()))
                 .toList();
     }
 
     @Override
     public String toString() {
-        return new io.brooklet.harness.finding.Finding(kind, clientId, group, topic, partition, offsets, count, evidence, fix).toString();
+        return new io.brooklet.harness.finding.Finding(
+                        kind, clientId, group, topic, partition, offsets, count, evidence, fix)
+                .toString();
     }
 }

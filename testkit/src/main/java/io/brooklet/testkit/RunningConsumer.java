@@ -1,13 +1,12 @@
 package io.brooklet.testkit;
 
+import io.brooklet.harness.control.ChaosControls;
 import io.brooklet.harness.control.TestControls;
-
+import io.brooklet.wire.Printable;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import io.brooklet.harness.control.ChaosControls;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import io.brooklet.wire.Printable;
 
 /** A consumer application on a thread of its own, which chaos kills once and starts again. See {@link Brooklet#runConsumer}. */
 public final class RunningConsumer implements AutoCloseable {
@@ -46,7 +45,10 @@ public final class RunningConsumer implements AutoCloseable {
             thread.interrupt();
             thread.join(MAX_STOP_MS);
             if (thread.isAlive()) {
-                failure.compareAndSet(null, new IllegalStateException("It went on for " + MAX_STOP_MS / 1000 + " s after its thread was interrupted."));
+                failure.compareAndSet(
+                        null,
+                        new IllegalStateException(
+                                "It went on for " + MAX_STOP_MS / 1000 + " s after its thread was interrupted."));
             }
             return !thread.isAlive();
         }

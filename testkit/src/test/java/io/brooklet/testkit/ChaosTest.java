@@ -1,34 +1,30 @@
 package io.brooklet.testkit;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Collection;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import org.apache.kafka.clients.admin.RecordsToDelete;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ChaosTest extends BrokerCase {
-    private static final List<String> FIFTY = IntStream.range(0, 50).mapToObj(i -> "order " + i).toList();
+    private static final List<String> FIFTY =
+            IntStream.range(0, 50).mapToObj(i -> "order " + i).toList();
 
     @Test
     void aSeedGivesTheSameFaultsAgainWhateverTheClientsId() {
@@ -49,7 +45,11 @@ class ChaosTest extends BrokerCase {
     void aCorrectApplicationPassesUnderHeavyChaos(String brokersAndProtocol) {
         String[] words = brokersAndProtocol.split(" ");
         start(Brooklet.builder().brokers(Integer.parseInt(words[0])), "");
-        var consumer = consumer("group.id=billing", "group.protocol=" + words[1], "enable.auto.commit=true", "auto.commit.interval.ms=20");
+        var consumer = consumer(
+                "group.id=billing",
+                "group.protocol=" + words[1],
+                "enable.auto.commit=true",
+                "auto.commit.interval.ms=20");
         consumer.subscribe(List.of("orders"));
         var producer = producer();
         var read = new LinkedHashSet<String>();
@@ -107,7 +107,9 @@ class ChaosTest extends BrokerCase {
         });
         kafka.stopChaos();
 
-        eventually().until(() -> consumer.poll(BRIEFLY).isEmpty() && consumer.assignment().size() == 4);
+        eventually()
+                .until(() -> consumer.poll(BRIEFLY).isEmpty()
+                        && consumer.assignment().size() == 4);
     }
 
     @Test
@@ -130,7 +132,10 @@ class ChaosTest extends BrokerCase {
         var careless = consumer();
         careless.assign(List.of(new TopicPartition("prices", 0), new TopicPartition("invoices", 0)));
         poll(careless::poll, 52);
-        eventually().untilAsserted(() -> assertThat(kafka.findings()).extracting(Finding::kind, Finding::topic).containsExactly(tuple("aborted-read", "invoices")));
+        eventually()
+                .untilAsserted(() -> assertThat(kafka.findings())
+                        .extracting(Finding::kind, Finding::topic)
+                        .containsExactly(tuple("aborted-read", "invoices")));
     }
 
     @Test
@@ -159,7 +164,9 @@ class ChaosTest extends BrokerCase {
         var billing = kafka.runConsumer("billing", () -> {
             throw new IllegalStateException("no database");
         });
-        eventually().until(() -> Thread.getAllStackTraces().keySet().stream().noneMatch(thread -> thread.getName().equals("brooklet-consumer-billing")));
+        eventually()
+                .until(() -> Thread.getAllStackTraces().keySet().stream()
+                        .noneMatch(thread -> thread.getName().equals("brooklet-consumer-billing")));
 
         assertThatThrownBy(billing::close).isInstanceOf(AssertionError.class).hasRootCauseMessage("no database");
         assertThat(billing.kills()).isZero();
@@ -167,10 +174,15 @@ class ChaosTest extends BrokerCase {
 
     @Test
     void whatChaosCannotDoIsRefused() {
-        assertThatThrownBy(() -> Brooklet.builder().chaos(1).setting("brooklet.chaos.kinds", "lost-replies").start())
+        assertThatThrownBy(() -> Brooklet.builder()
+                        .chaos(1)
+                        .setting("brooklet.chaos.kinds", "lost-replies")
+                        .start())
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining("lost-reply");
-        assertThatThrownBy(() -> Brooklet.builder().chaos(1).startCluster(3)).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("single broker");
+        assertThatThrownBy(() -> Brooklet.builder().chaos(1).startCluster(3))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("single broker");
         assertThatThrownBy(() -> kafka.startChaos(-1)).isInstanceOf(IllegalArgumentException.class);
     }
 
@@ -178,12 +190,23 @@ class ChaosTest extends BrokerCase {
         if (!kinds.isEmpty()) {
             builder.setting("brooklet.chaos.kinds", kinds);
         }
-        kafka = closedLater(builder.topic("orders", 1).chaos(1).setting("brooklet.chaos.intensity", "heavy").start());
+        kafka = closedLater(builder.topic("orders", 1)
+                .chaos(1)
+                .setting("brooklet.chaos.intensity", "heavy")
+                .start());
     }
 
     private void commitThenProcess(List<String> processed) {
         Map<String, Object> settings = kafka.clientProperties();
-        settings.putAll(Map.of("group.id", "billing", "auto.offset.reset", "earliest", "enable.auto.commit", false, "fetch.max.wait.ms", 20));
+        settings.putAll(Map.of(
+                "group.id",
+                "billing",
+                "auto.offset.reset",
+                "earliest",
+                "enable.auto.commit",
+                false,
+                "fetch.max.wait.ms",
+                20));
         try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
             consumer.subscribe(List.of("orders"));
             while (true) {
@@ -201,6 +224,11 @@ class ChaosTest extends BrokerCase {
     }
 
     private List<String> faults() {
-        return kafka.report().lines().dropWhile(line -> !line.equals("Chaos")).skip(2).takeWhile(line -> line.startsWith(" ")).toList();
+        return kafka.report()
+                .lines()
+                .dropWhile(line -> !line.equals("Chaos"))
+                .skip(2)
+                .takeWhile(line -> line.startsWith(" "))
+                .toList();
     }
 }

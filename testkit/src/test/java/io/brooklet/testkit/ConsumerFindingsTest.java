@@ -1,26 +1,17 @@
 package io.brooklet.testkit;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
-
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ConsumerFindingsTest extends BrokerCase {
     private static final TopicPartition ORDERS = new TopicPartition("orders", 0);
@@ -39,7 +30,9 @@ class ConsumerFindingsTest extends BrokerCase {
         next.assign(List.of(ORDERS));
         commit(next, end);
 
-        assertThat(kafka.findings()).extracting(Finding::kind, Finding::group).containsExactly(tuple("skipped-records", "billing"));
+        assertThat(kafka.findings())
+                .extracting(Finding::kind, Finding::group)
+                .containsExactly(tuple("skipped-records", "billing"));
     }
 
     @Test
@@ -50,20 +43,27 @@ class ConsumerFindingsTest extends BrokerCase {
             consumer.commitSync();
         }
         write("orders", "b", "c", "d");
-        admin().deleteRecords(Map.of(ORDERS, RecordsToDelete.beforeOffset(3))).all().get();
+        admin().deleteRecords(Map.of(ORDERS, RecordsToDelete.beforeOffset(3)))
+                .all()
+                .get();
 
         var consumer = member();
         assertThat(poll(consumer::poll, 1)).containsExactly("d");
         consumer.commitSync();
 
-        assertThat(kafka.findings()).extracting(Finding::kind, Finding::offsets).containsExactly(tuple("skipped-records", List.of(1L, 2L)));
+        assertThat(kafka.findings())
+                .extracting(Finding::kind, Finding::offsets)
+                .containsExactly(tuple("skipped-records", List.of(1L, 2L)));
     }
 
     @Test
     void aNewGroupMayStartAtTheEnd() {
         write("orders", "old");
         var consumer = member("auto.offset.reset=latest");
-        eventually().until(() -> consumer.poll(BRIEFLY).isEmpty() && !consumer.assignment().isEmpty() && consumer.position(ORDERS) == 1);
+        eventually()
+                .until(() -> consumer.poll(BRIEFLY).isEmpty()
+                        && !consumer.assignment().isEmpty()
+                        && consumer.position(ORDERS) == 1);
         consumer.commitSync();
         write("orders", "new");
         poll(consumer::poll, 1);
@@ -81,7 +81,9 @@ class ConsumerFindingsTest extends BrokerCase {
         consumer.commitSync();
 
         commit(consumer, 1);
-        assertThat(kafka.findings()).extracting(Finding::kind, Finding::offsets).containsExactly(tuple("commit-went-back", List.of(3L, 1L)));
+        assertThat(kafka.findings())
+                .extracting(Finding::kind, Finding::offsets)
+                .containsExactly(tuple("commit-went-back", List.of(3L, 1L)));
 
         consumer.seek(ORDERS, 1);
         poll(consumer::poll, 2);
@@ -100,7 +102,9 @@ class ConsumerFindingsTest extends BrokerCase {
             consumer.commitSync();
         }
 
-        admin().alterConsumerGroupOffsets("billing", Map.of(ORDERS, new OffsetAndMetadata(0))).all().get();
+        admin().alterConsumerGroupOffsets("billing", Map.of(ORDERS, new OffsetAndMetadata(0)))
+                .all()
+                .get();
 
         assertThat(kafka.findings()).isEmpty();
     }
@@ -116,7 +120,9 @@ class ConsumerFindingsTest extends BrokerCase {
         write("orders", "tea");
         poll(member("group.id=audit", "isolation.level=read_committed")::poll, 1);
 
-        assertThat(kafka.findings()).extracting(Finding::kind, Finding::clientId, Finding::offsets).containsExactly(tuple("aborted-read", "careless", List.of(0L, 1L)));
+        assertThat(kafka.findings())
+                .extracting(Finding::kind, Finding::clientId, Finding::offsets)
+                .containsExactly(tuple("aborted-read", "careless", List.of(0L, 1L)));
     }
 
     @Test
@@ -175,7 +181,10 @@ class ConsumerFindingsTest extends BrokerCase {
 
         poll(member("max.poll.interval.ms=500")::poll, 1);
 
-        eventually().untilAsserted(() -> assertThat(kafka.findings()).extracting(Finding::kind, Finding::topic).contains(tuple("poll-too-slow", "orders")));
+        eventually()
+                .untilAsserted(() -> assertThat(kafka.findings())
+                        .extracting(Finding::kind, Finding::topic)
+                        .contains(tuple("poll-too-slow", "orders")));
     }
 
     @Test
@@ -200,7 +209,9 @@ class ConsumerFindingsTest extends BrokerCase {
             poll(consumer::poll, 1);
             consumer.seek(ORDERS, 0);
         }
-        assertThat(kafka.findings()).extracting(Finding::kind, Finding::offsets).containsExactly(tuple("stuck-partition", List.of(0L)));
+        assertThat(kafka.findings())
+                .extracting(Finding::kind, Finding::offsets)
+                .containsExactly(tuple("stuck-partition", List.of(0L)));
 
         commit(consumer, 1);
 
@@ -208,7 +219,8 @@ class ConsumerFindingsTest extends BrokerCase {
     }
 
     private KafkaConsumer<String, String> member(String... settings) {
-        var consumer = consumer(Stream.concat(Stream.of("group.id=billing"), Stream.of(settings)).toArray(String[]::new));
+        var consumer = consumer(Stream.concat(Stream.of("group.id=billing"), Stream.of(settings))
+                .toArray(String[]::new));
         consumer.subscribe(List.of("orders"));
         return consumer;
     }

@@ -1,22 +1,14 @@
 package io.brooklet.testkit;
 
-import java.time.Duration;
-import java.util.List;
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import org.apache.kafka.clients.admin.RecordsToDelete;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.producer.KafkaProducer;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -34,9 +26,17 @@ class ProducerFindingsTest extends BrokerCase {
         send(producer, "orders", "cake");
 
         assertThat(kafka.findings())
-                .extracting(Finding::kind, Finding::clientId, Finding::topic, Finding::partition, Finding::offsets, Finding::count)
+                .extracting(
+                        Finding::kind,
+                        Finding::clientId,
+                        Finding::topic,
+                        Finding::partition,
+                        Finding::offsets,
+                        Finding::count)
                 .containsExactly(tuple("duplicate-write", "shop", "orders", 0, List.of(1L, 2L), 1L));
-        assertThatThrownBy(kafka::assertNoFindings).isInstanceOf(AssertionError.class).hasMessageContaining("enable.idempotence=true");
+        assertThatThrownBy(kafka::assertNoFindings)
+                .isInstanceOf(AssertionError.class)
+                .hasMessageContaining("enable.idempotence=true");
         kafka.reset();
         assertThat(kafka.findings()).isEmpty();
     }
@@ -48,7 +48,9 @@ class ProducerFindingsTest extends BrokerCase {
 
         send(producer, "orders", "tea");
 
-        eventually().untilAsserted(() -> assertThat(kafka.findings()).extracting(Finding::kind).containsOnly("duplicate-write"));
+        eventually()
+                .untilAsserted(() ->
+                        assertThat(kafka.findings()).extracting(Finding::kind).containsOnly("duplicate-write"));
     }
 
     @Test
@@ -73,7 +75,8 @@ class ProducerFindingsTest extends BrokerCase {
     void equalContentsWithAnotherTimestampAreOnlyASuspicion() {
         var producer = producer(NOT_IDEMPOTENT, "retries=0");
         kafka.inject(Fault.loseReply().api("Produce").times(1));
-        assertThatThrownBy(() -> send(producer, new ProducerRecord<>("orders", 0, 1L, null, "ping"))).isInstanceOf(KafkaException.class);
+        assertThatThrownBy(() -> send(producer, new ProducerRecord<>("orders", 0, 1L, null, "ping")))
+                .isInstanceOf(KafkaException.class);
 
         send(producer, new ProducerRecord<>("orders", 0, 2L, null, "ping"));
 
@@ -88,11 +91,14 @@ class ProducerFindingsTest extends BrokerCase {
         kafka.inject(Fault.delay(Duration.ofMillis(500)).api("Produce").times(1));
         kafka.inject(Fault.error("NOT_ENOUGH_REPLICAS").api("Produce").times(1));
 
-        Stream.of("first", "second", "third").forEach(value -> producer.send(new ProducerRecord<>("orders", "key".repeat(100), value)));
+        Stream.of("first", "second", "third")
+                .forEach(value -> producer.send(new ProducerRecord<>("orders", "key".repeat(100), value)));
         producer.close();
 
         assertThat(values("orders")).containsExactly("first", "third", "second");
-        assertThat(kafka.findings()).extracting(Finding::kind, Finding::offsets).containsExactly(tuple("reordered-write", List.of(2L, 1L)));
+        assertThat(kafka.findings())
+                .extracting(Finding::kind, Finding::offsets)
+                .containsExactly(tuple("reordered-write", List.of(2L, 1L)));
     }
 
     @Test
@@ -106,7 +112,11 @@ class ProducerFindingsTest extends BrokerCase {
 
         producer.close();
 
-        eventually().untilAsserted(() -> assertThat(kafka.findings()).singleElement().asString().contains("lost-write", "NOT_ENOUGH_REPLICAS"));
+        eventually()
+                .untilAsserted(() -> assertThat(kafka.findings())
+                        .singleElement()
+                        .asString()
+                        .contains("lost-write", "NOT_ENOUGH_REPLICAS"));
     }
 
     @Test
@@ -122,7 +132,9 @@ class ProducerFindingsTest extends BrokerCase {
 
         brokers.crash(brokers.leaderOf("orders", 0));
 
-        assertThat(kafka.findings()).extracting(Finding::kind, Finding::offsets).containsExactly(tuple("lost-write", List.of(1L, 1L)));
+        assertThat(kafka.findings())
+                .extracting(Finding::kind, Finding::offsets)
+                .containsExactly(tuple("lost-write", List.of(1L, 1L)));
     }
 
     @Test
@@ -136,7 +148,9 @@ class ProducerFindingsTest extends BrokerCase {
             }
         }
 
-        assertThat(kafka.findings()).extracting(Finding::kind, Finding::topic, Finding::count).containsExactly(tuple("split-key", "prices", 1L));
+        assertThat(kafka.findings())
+                .extracting(Finding::kind, Finding::topic, Finding::count)
+                .containsExactly(tuple("split-key", "prices", 1L));
     }
 
     @Test

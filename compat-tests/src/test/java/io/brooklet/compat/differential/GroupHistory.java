@@ -1,5 +1,4 @@
 package io.brooklet.compat.differential;
-import org.apache.kafka.common.protocol.Errors;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.common.message.ApiMessageType;
+import org.apache.kafka.common.protocol.Errors;
 
 /**
  * Earlier events of a script that excuse a mismatch in a group: requests that Kafka mishandles, work that it puts off, and choices that it

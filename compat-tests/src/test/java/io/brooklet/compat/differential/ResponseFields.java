@@ -123,6 +123,9 @@ final class ResponseFields {
         if (element.has("Entity")) {
             return element.get("Entity").valueStream().map(this::keyOf).sorted().collect(Collectors.joining(","));
         }
+        if (element.has("ActivePartitions")) {
+            return scalar("Host", element.path("UserEndpoint").path("Host"));
+        }
         // In a Produce response the offset is a result.
         return KEYS.stream()
                 .filter(key -> element.has(key) && !(key.equals("BaseOffset") && element.has("Index")))

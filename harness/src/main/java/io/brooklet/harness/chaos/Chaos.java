@@ -1,14 +1,15 @@
 package io.brooklet.harness.chaos;
 
-import io.brooklet.wire.api.ApiKey;
-import io.brooklet.time.Clock;
+import static java.util.Objects.requireNonNull;
+
 import io.brooklet.broker.coordinator.Coordinators;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import io.brooklet.broker.request.RequestInterceptor;
 import io.brooklet.broker.simulation.SimulatedBrokers;
+import io.brooklet.time.Clock;
+import io.brooklet.wire.api.ApiKey;
+import java.time.Duration;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a broker's chaos on and off. It outlives the broker's crashes, and loads nothing more until it is first started. */
 public final class Chaos {

@@ -25,11 +25,33 @@ public enum ChaosKind {
      */
     static List<ChaosKind> of(ApiKey api) {
         return switch (api) {
-            case PRODUCE -> List.of(
-                    LOST_REPLY, LOST_REPLY, CLOSED_CONNECTION, RETRIABLE_ERROR, LEADER_MOVE, SLOW_REPLY, THROTTLE, ABORTED_TRANSACTION, ABORTED_TRANSACTION, OFFSET_GAP, OFFSET_GAP);
-            case FETCH -> List.of(SMALL_FETCH, SMALL_FETCH, SMALL_FETCH, REBALANCE, REBALANCE, LOST_REPLY, LEADER_MOVE, SLOW_REPLY, THROTTLE);
+            case PRODUCE ->
+                List.of(
+                        LOST_REPLY,
+                        LOST_REPLY,
+                        CLOSED_CONNECTION,
+                        RETRIABLE_ERROR,
+                        LEADER_MOVE,
+                        SLOW_REPLY,
+                        THROTTLE,
+                        ABORTED_TRANSACTION,
+                        ABORTED_TRANSACTION,
+                        OFFSET_GAP,
+                        OFFSET_GAP);
+            case FETCH ->
+                List.of(
+                        SMALL_FETCH,
+                        SMALL_FETCH,
+                        SMALL_FETCH,
+                        REBALANCE,
+                        REBALANCE,
+                        LOST_REPLY,
+                        LEADER_MOVE,
+                        SLOW_REPLY,
+                        THROTTLE);
             case LIST_OFFSETS -> List.of(LEADER_MOVE, CLOSED_CONNECTION, SLOW_REPLY);
-            case OFFSET_COMMIT, TXN_OFFSET_COMMIT -> List.of(LOST_REPLY, CLOSED_CONNECTION, RETRIABLE_ERROR, COORDINATOR_MOVE, SLOW_REPLY, REBALANCE);
+            case OFFSET_COMMIT, TXN_OFFSET_COMMIT ->
+                List.of(LOST_REPLY, CLOSED_CONNECTION, RETRIABLE_ERROR, COORDINATOR_MOVE, SLOW_REPLY, REBALANCE);
             case OFFSET_FETCH, INIT_PRODUCER_ID, ADD_PARTITIONS_TO_TXN, ADD_OFFSETS_TO_TXN, END_TXN ->
                 List.of(LOST_REPLY, CLOSED_CONNECTION, RETRIABLE_ERROR, COORDINATOR_MOVE, SLOW_REPLY);
             case JOIN_GROUP -> List.of(RETRIABLE_ERROR, COORDINATOR_MOVE, SLOW_REPLY);

@@ -1,10 +1,10 @@
 package io.brooklet.harness.chaos;
 
+import io.brooklet.broker.request.Request;
+import io.brooklet.wire.Printable;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import io.brooklet.wire.Printable;
-import io.brooklet.broker.request.Request;
 
 /** Chaos under one seed, from its start: the schedule, and the faults that have hit. Thread-safe. */
 public final class ChaosRun {
@@ -36,7 +36,8 @@ public final class ChaosRun {
     /** {@code which} names the request, and {@code detail} may be empty. */
     synchronized void note(ChaosKind kind, Request request, String which, String detail) {
         faultCount++;
-        faults.add(kind + " at " + which + " of client " + Printable.of(request.clientId()) + (detail.isEmpty() ? "" : ": " + detail));
+        faults.add(kind + " at " + which + " of client " + Printable.of(request.clientId())
+                + (detail.isEmpty() ? "" : ": " + detail));
         if (faults.size() > MAX_LISTED) {
             faults.remove();
         }

@@ -1,16 +1,16 @@
 package io.brooklet.harness.chaos;
 
+import io.brooklet.harness.journal.BoundedMap;
 import io.brooklet.wire.api.ApiKey;
 import java.util.ArrayList;
-import io.brooklet.harness.journal.BoundedMap;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses which of each client's requests to an API meet a fault, and of which kind. Thread-safe.
@@ -48,14 +48,16 @@ final class ChaosSchedule {
             this.random = random;
             this.kinds = kinds;
             this.meanInterval = meanInterval;
-            nextFault = 1 + random.nextInt(meanInterval);
+            nextFault = 1L + random.nextInt(meanInterval);
         }
 
-        @Nullable Due next(Predicate<ChaosKind> isPossible) {
+        @Nullable
+        Due next(Predicate<ChaosKind> isPossible) {
             if (++requests < nextFault) {
                 return null;
             }
-            nextFault = requests + Math.max(2, meanInterval - meanInterval / 2 + random.nextInt(meanInterval / 2 * 2 + 1));
+            nextFault = requests
+                    + Math.max(2L, (long) meanInterval - meanInterval / 2 + random.nextInt(meanInterval / 2 * 2 + 1));
             for (int tries = 0; tries < 2 * kinds.size(); tries++) {
                 if (round.isEmpty()) {
                     round.addAll(kinds);
@@ -76,10 +78,15 @@ final class ChaosSchedule {
 
     /** Counts a request. Null if it meets no fault. */
     synchronized @Nullable Due next(String clientId, ApiKey api, Predicate<ChaosKind> isPossible) {
-        return sequences.computeIfAbsent(new ClientApi(clientId, api), () -> new Sequence(
-                        randomFor(api),
-                        ChaosKind.of(api).stream().filter(settings::includes).toList(),
-                        settings.meanInterval(api)))
+        return sequences
+                .computeIfAbsent(
+                        new ClientApi(clientId, api),
+                        () -> new Sequence(
+                                randomFor(api),
+                                ChaosKind.of(api).stream()
+                                        .filter(settings::includes)
+                                        .toList(),
+                                settings.meanInterval(api)))
                 .next(isPossible);
     }
 
@@ -87,7 +94,9 @@ final class ChaosSchedule {
     synchronized Random randomFor(ApiKey api) {
         long client = clientCounts.merge(api, 1, Integer::sum);
         // Random's first values hardly differ between neighbouring seeds.
-        long mixed = new SplittableRandom(settings.seed()).nextLong() + ((long) api.info().id() << Integer.SIZE) + client;
+        long mixed = new SplittableRandom(settings.seed()).nextLong()
+                + ((long) api.info().id() << Integer.SIZE)
+                + client;
         return new Random(new SplittableRandom(mixed).nextLong());
     }
 }

@@ -1,18 +1,20 @@
 package io.brooklet.harness.chaos;
 
-import io.brooklet.wire.api.ApiKey;
+import static java.util.Objects.requireNonNull;
+
+import io.brooklet.admin.operation.OperationException;
 import io.brooklet.broker.settings.BrokerSetting;
 import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.api.ApiKey;
 import java.util.List;
 import java.util.Map;
-import io.brooklet.admin.operation.OperationException;
-import io.brooklet.wire.Printable;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /** What a run of chaos is made from. The kinds and the intensity are spelt as in the broker's settings. */
 public record ChaosSettings(long seed, List<String> kinds, String intensity) {
-    private static final List<String> ALL_KINDS = Stream.of(ChaosKind.values()).map(ChaosKind::toString).toList();
+    private static final List<String> ALL_KINDS =
+            Stream.of(ChaosKind.values()).map(ChaosKind::toString).toList();
     private static final Map<String, Integer> MEAN_INTERVALS = Map.of("light", 30, "normal", 10, "heavy", 4);
 
     /** Throws {@link OperationException} for a value that it cannot have. */
@@ -22,14 +24,18 @@ public record ChaosSettings(long seed, List<String> kinds, String intensity) {
         }
         for (String kind : kinds) {
             if (!ALL_KINDS.contains(kind)) {
-                throw OperationException.invalid("kinds", "There is no kind of fault " + Printable.of(kind) + OperationException.guess(kind, ALL_KINDS));
+                throw OperationException.invalid(
+                        "kinds",
+                        "There is no kind of fault " + Printable.of(kind) + OperationException.guess(kind, ALL_KINDS));
             }
         }
         if (kinds.isEmpty()) {
-            throw OperationException.invalid("kinds", "Chaos needs at least one of these kinds of fault: " + String.join(", ", ALL_KINDS) + ".");
+            throw OperationException.invalid(
+                    "kinds", "Chaos needs at least one of these kinds of fault: " + String.join(", ", ALL_KINDS) + ".");
         }
         if (!MEAN_INTERVALS.containsKey(intensity)) {
-            throw OperationException.invalid("intensity", "The intensity must be light, normal or heavy, not " + Printable.of(intensity) + ".");
+            throw OperationException.invalid(
+                    "intensity", "The intensity must be light, normal or heavy, not " + Printable.of(intensity) + ".");
         }
         kinds = ALL_KINDS.stream().filter(kinds::contains).toList();
     }
@@ -37,7 +43,10 @@ public record ChaosSettings(long seed, List<String> kinds, String intensity) {
     /** With the kinds and the intensity that the broker's settings choose. */
     public static ChaosSettings of(long seed, BrokerSettings settings) {
         List<String> kinds = settings.list(BrokerSetting.CHAOS_KINDS);
-        return new ChaosSettings(seed, kinds.isEmpty() ? ALL_KINDS : kinds, requireNonNull(settings.text(BrokerSetting.CHAOS_INTENSITY)));
+        return new ChaosSettings(
+                seed,
+                kinds.isEmpty() ? ALL_KINDS : kinds,
+                requireNonNull(settings.text(BrokerSetting.CHAOS_INTENSITY)));
     }
 
     boolean includes(ChaosKind kind) {
@@ -52,6 +61,7 @@ public record ChaosSettings(long seed, List<String> kinds, String intensity) {
 
     @Override
     public String toString() {
-        return "seed " + seed + ", " + intensity + " intensity" + (kinds.equals(ALL_KINDS) ? "" : ", only " + String.join(", ", kinds));
+        return "seed " + seed + ", " + intensity + " intensity"
+                + (kinds.equals(ALL_KINDS) ? "" : ", only " + String.join(", ", kinds));
     }
 }

@@ -1,28 +1,28 @@
 package io.brooklet.harness.chaos;
 
 import io.brooklet.broker.partition.AppendInfo;
-import io.brooklet.broker.request.AuthorizedTopics;
-import io.brooklet.wire.batch.BatchBuilder;
-import java.util.concurrent.CompletableFuture;
-import io.brooklet.wire.compression.Compression;
-import io.brooklet.wire.ErrorCode;
 import io.brooklet.broker.partition.HostedTopic;
-import io.brooklet.wire.Message;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.brooklet.broker.partition.Partition;
-import io.brooklet.wire.api.ProduceRequest;
-import io.brooklet.wire.api.ProduceResponse;
-import io.brooklet.wire.ProducerEpoch;
+import io.brooklet.broker.partition.VerificationGuard;
+import io.brooklet.broker.request.AuthorizedTopics;
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.storage.producer.ProducerState;
-import io.brooklet.wire.batch.RecordBatch;
-import io.brooklet.wire.batch.RecordCursor;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Message;
+import io.brooklet.wire.ProducerEpoch;
 import io.brooklet.wire.Records;
 import io.brooklet.wire.Result;
-import java.util.concurrent.ThreadLocalRandom;
-import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.wire.api.ProduceRequest;
+import io.brooklet.wire.api.ProduceResponse;
+import io.brooklet.wire.batch.BatchBuilder;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.RecordCursor;
 import io.brooklet.wire.batch.TransactionMarker;
-import io.brooklet.broker.partition.VerificationGuard;
+import io.brooklet.wire.compression.Compression;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes what another producer's aborted transaction would leave beside the first batch of a Produce request. It does so only where consumers
@@ -38,7 +38,9 @@ record ExtraBatches(AuthorizedTopics writable, ProduceRequest produce) {
 
     boolean canLeaveGap() {
         Partition partition = partition();
-        return partition != null && (produce.transactionalId() != null || partition.log().config().compaction() != null);
+        return partition != null
+                && (produce.transactionalId() != null
+                        || partition.log().config().compaction() != null);
     }
 
     /** Call it before the request is handled, since a compacted log never ends in a gap. The result says where the gap is. */
@@ -51,8 +53,12 @@ record ExtraBatches(AuthorizedTopics writable, ProduceRequest produce) {
     Optional<String> abortCopy(Message response) {
         Partition partition = partition();
         boolean isStored = response instanceof ProduceResponse all
-                && all.responses().stream().flatMap(topic -> topic.partitionResponses().stream()).allMatch(each -> each.errorCode() == ErrorCode.NONE);
-        if (partition == null || !isStored || !(produce.topicData().get(0).partitionData().get(0).records() instanceof Records.InMemory sent)
+                && all.responses().stream()
+                        .flatMap(topic -> topic.partitionResponses().stream())
+                        .allMatch(each -> each.errorCode() == ErrorCode.NONE);
+        if (partition == null
+                || !isStored
+                || !(produce.topicData().get(0).partitionData().get(0).records() instanceof Records.InMemory sent)
                 || sent.buffer().get(sent.buffer().position() + RecordBatch.MAGIC_POSITION) != RecordBatch.MAGIC) {
             return Optional.empty();
         }
@@ -61,20 +67,23 @@ record ExtraBatches(AuthorizedTopics writable, ProduceRequest produce) {
         if (copy == null) {
             return Optional.empty();
         }
-        CompletableFuture<Result<AppendInfo>> appended =
-                partition.append(copy, new VerificationGuard(producer, ProducerState.Marker.NONE.offset(), false), false);
+        CompletableFuture<Result<AppendInfo>> appended = partition.append(
+                copy, new VerificationGuard(producer, ProducerState.Marker.NONE.offset(), false), false);
         return described(partition, appended.thenCombine(abort(partition, producer), (records, marker) -> records));
     }
 
     private @Nullable Partition partition() {
-        if (produce.topicData().isEmpty() || produce.topicData().get(0).partitionData().isEmpty()) {
+        if (produce.topicData().isEmpty()
+                || produce.topicData().get(0).partitionData().isEmpty()) {
             return null;
         }
         ProduceRequest.TopicProduceData topic = produce.topicData().get(0);
-        Result<HostedTopic> found = topic.name().isEmpty() ? writable.find(topic.topicId()) : writable.find(topic.name());
+        Result<HostedTopic> found =
+                topic.name().isEmpty() ? writable.find(topic.topicId()) : writable.find(topic.name());
         return found instanceof Result.Ok<HostedTopic> hosted
                         && !Topic.isInternal(hosted.value().topic().name())
-                        && hosted.value().leader(topic.partitionData().get(0).index(), Partition.ANY_EPOCH) instanceof Result.Ok<Partition> led
+                        && hosted.value().leader(topic.partitionData().get(0).index(), Partition.ANY_EPOCH)
+                                instanceof Result.Ok<Partition> led
                 ? led.value()
                 : null;
     }
@@ -85,7 +94,9 @@ record ExtraBatches(AuthorizedTopics writable, ProduceRequest produce) {
     }
 
     private static CompletableFuture<Result<AppendInfo>> abort(Partition partition, ProducerEpoch producer) {
-        return partition.appendMarker(new TransactionMarker(producer.id(), producer.epoch(), /* commit= */ false, 0), /* raisesEpoch= */ false);
+        return partition.appendMarker(
+                new TransactionMarker(producer.id(), producer.epoch(), /* commit= */ false, 0),
+                /* raisesEpoch= */ false);
     }
 
     /** Null if even the first record is too large. */
@@ -94,7 +105,9 @@ record ExtraBatches(AuthorizedTopics writable, ProduceRequest produce) {
                 var copy = new BatchBuilder(0, Compression.NONE.atDefaultLevel())) {
             copy.producer(producer.id(), producer.epoch(), 0).transactional();
             int count = 0;
-            while (count < MAX_COPIED_RECORDS && cursor.bytesRead() + cursor.peekSizeBytes() <= MAX_COPIED_BYTES && cursor.next()) {
+            while (count < MAX_COPIED_RECORDS
+                    && cursor.bytesRead() + cursor.peekSizeBytes() <= MAX_COPIED_BYTES
+                    && cursor.next()) {
                 copy.add(count++, cursor);
             }
             return count == 0 ? null : copy.build();
@@ -106,6 +119,9 @@ record ExtraBatches(AuthorizedTopics writable, ProduceRequest produce) {
         if (!append.isDone()) {
             return Optional.of(partition.id().toString());
         }
-        return append.join().fold(info -> Optional.of("offset " + info.baseOffset() + " of " + partition.id()), failure -> Optional.empty());
+        return append.join()
+                .fold(
+                        info -> Optional.of("offset " + info.baseOffset() + " of " + partition.id()),
+                        failure -> Optional.empty());
     }
 }

@@ -1,23 +1,24 @@
 package io.brooklet.harness.chaos;
 
-import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
-import io.brooklet.broker.coordinator.Coordinators;
-import java.time.Duration;
-import java.util.HashMap;
-import io.brooklet.harness.fault.LostResponses;
-import java.util.Map;
-import io.brooklet.wire.Message;
-import org.jspecify.annotations.Nullable;
-import io.brooklet.harness.finding.OffsetCommit;
-import io.brooklet.admin.operation.OperationException;
-import io.brooklet.broker.partition.Partitions;
-import io.brooklet.wire.Printable;
-import java.util.Random;
-import io.brooklet.broker.request.Request;
-import java.util.concurrent.TimeUnit;
-import io.brooklet.wire.TopicIdPartition;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.brooklet.admin.operation.OperationException;
+import io.brooklet.broker.coordinator.Coordinators;
+import io.brooklet.broker.partition.Partitions;
+import io.brooklet.broker.request.Request;
+import io.brooklet.harness.fault.LostResponses;
+import io.brooklet.harness.finding.OffsetCommit;
+import io.brooklet.wire.Message;
+import io.brooklet.wire.Printable;
+import io.brooklet.wire.TopicIdPartition;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stops a group's member at one of its commits, so that its test can kill it there. Thread-safe.
@@ -51,7 +52,8 @@ final class KillPoints {
 
     synchronized void arm(String groupId, Random random) {
         if (points.containsKey(groupId)) {
-            throw OperationException.unable("Group " + Printable.of(groupId) + " has a kill point already: only one of its consumers can be killed.");
+            throw OperationException.unable("Group " + Printable.of(groupId)
+                    + " has a kill point already: only one of its consumers can be killed.");
         }
         if (points.size() >= MAX_GROUPS) {
             throw OperationException.unable(MAX_GROUPS + " groups have kill points already: remove some first.");
@@ -73,7 +75,10 @@ final class KillPoints {
     synchronized boolean await(String groupId, Duration limit) throws InterruptedException {
         long deadlineNanos = System.nanoTime() + limit.toNanos();
         KillPoint point = points.get(groupId);
-        while (point != null && !point.isReached && point.equals(points.get(groupId)) && deadlineNanos - System.nanoTime() > 0) {
+        while (point != null
+                && !point.isReached
+                && point.equals(points.get(groupId))
+                && deadlineNanos - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
         }
         return point != null && point.isReached && points.remove(groupId, point);
@@ -99,14 +104,23 @@ final class KillPoints {
         return point == null || point.isTaken ? null : point;
     }
 
-    private synchronized boolean isDue(KillPoint point, OffsetCommit commit, Map<TopicIdPartition, Long> current, Partitions partitions) {
+    private synchronized boolean isDue(
+            KillPoint point, OffsetCommit commit, Map<TopicIdPartition, Long> current, Partitions partitions) {
         Collection<Map.Entry<TopicIdPartition, Long>> offsets = commit.offsets().entrySet();
-        if (point.isTaken || offsets.stream().noneMatch(each -> each.getValue() > Math.max(0, current.getOrDefault(each.getKey(), Long.MAX_VALUE)))) {
+        if (point.isTaken
+                || offsets.stream()
+                        .noneMatch(each ->
+                                each.getValue() > Math.max(0, current.getOrDefault(each.getKey(), Long.MAX_VALUE)))) {
             return false;
         }
         point.isTaken = ++point.commits >= point.commitNumber
-                || offsets.stream().allMatch(each -> partitions.replica(each.getKey())
-                        .fold(partition -> each.getValue() >= partition.offsets().lastStable(), failure -> true));
+                || offsets.stream()
+                        .allMatch(each -> partitions
+                                .replica(each.getKey())
+                                .fold(
+                                        partition -> each.getValue()
+                                                >= partition.offsets().lastStable(),
+                                        failure -> true));
         return point.isTaken;
     }
 
@@ -115,11 +129,17 @@ final class KillPoints {
         var released = new CompletableFuture<Void>();
         request.whenAbandoned(() -> released.complete(null));
         request.connection().eventLoop().schedule(MAX_HOLD_MS, () -> released.complete(null));
-        faults.run().note(ChaosKind.CONSUMER_KILL, request, "commit " + point.commits, point.isAfterCommit ? "after it was stored" : "before it was stored");
+        faults.run()
+                .note(
+                        ChaosKind.CONSUMER_KILL,
+                        request,
+                        "commit " + point.commits,
+                        point.isAfterCommit ? "after it was stored" : "before it was stored");
         CompletableFuture<?> stored = point.isAfterCommit ? faults.next().handle(request, body) : completedFuture(null);
         return stored.thenCompose(done -> faults.coordinators().groups().expire(commit.groupId(), commit.memberId()))
                 .thenRun(() -> reach(point))
-                .thenCombine(released, (reached, ended) -> LostResponses.disconnect(request, "chaos killed its consumer"));
+                .thenCombine(
+                        released, (reached, ended) -> LostResponses.disconnect(request, "chaos killed its consumer"));
     }
 
     private synchronized void reach(KillPoint point) {

@@ -1,11 +1,11 @@
 package io.brooklet.harness.chaos;
 
-import java.util.concurrent.CompletableFuture;
 import io.brooklet.broker.replication.Leadership;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.brooklet.broker.simulation.SimulatedBrokers;
 import io.brooklet.wire.TopicPartition;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** A move of a partition's leader between simulated brokers. */
 record LeaderMove(TopicPartition partition, int brokerId, CompletableFuture<?> done) {
@@ -15,7 +15,9 @@ record LeaderMove(TopicPartition partition, int brokerId, CompletableFuture<?> d
         if (partition == null || leader == null) {
             return null;
         }
-        List<Integer> others = leader.inSync().stream().filter(id -> id != leader.nodeId() && brokers.isLive(id) && !brokers.isHeld(id)).toList();
+        List<Integer> others = leader.inSync().stream()
+                .filter(id -> id != leader.nodeId() && brokers.isLive(id) && !brokers.isHeld(id))
+                .toList();
         if (others.isEmpty()) {
             return null;
         }

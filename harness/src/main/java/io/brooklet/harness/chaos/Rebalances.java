@@ -1,21 +1,21 @@
 package io.brooklet.harness.chaos;
 
-import java.util.ArrayDeque;
-import io.brooklet.harness.journal.BoundedMap;
+import io.brooklet.broker.request.GroupMemberRef;
+import io.brooklet.broker.request.Request;
+import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.membership.ClientInfo;
+import io.brooklet.harness.journal.BoundedMap;
 import io.brooklet.time.Clock;
+import io.brooklet.wire.Message;
+import io.brooklet.wire.Result;
 import io.brooklet.wire.api.ConsumerGroupDescribeResponse;
 import io.brooklet.wire.api.ConsumerGroupHeartbeatRequest;
-import java.util.Deque;
-import io.brooklet.coordinator.group.GroupCoordinator;
-import io.brooklet.broker.request.GroupMemberRef;
 import io.brooklet.wire.api.HeartbeatRequest;
-import java.util.List;
-import io.brooklet.wire.Message;
-import org.jspecify.annotations.Nullable;
-import io.brooklet.broker.request.Request;
-import io.brooklet.wire.Result;
 import io.brooklet.wire.api.SyncGroupRequest;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts real rebalances of classic and consumer groups. Thread-safe.
@@ -79,7 +79,8 @@ final class Rebalances {
         if (Boolean.TRUE.equals(isConsumerGroup.get(groupId))) {
             var client = new ClientInfo(EXTRA_MEMBER, request.connection().host(), request.access());
             groups.describeConsumerGroup(groupId).thenAccept(found -> {
-                if (found instanceof Result.Ok<ConsumerGroupDescribeResponse.DescribedGroup> group && !group.value().members().isEmpty()) {
+                if (found instanceof Result.Ok<ConsumerGroupDescribeResponse.DescribedGroup> group
+                        && !group.value().members().isEmpty()) {
                     join(group.value(), groups, client);
                 }
             });
@@ -94,7 +95,8 @@ final class Rebalances {
     }
 
     /** The member is queued at the coordinator under the lock, so that its removal cannot come first. */
-    private synchronized void join(ConsumerGroupDescribeResponse.DescribedGroup group, GroupCoordinator groups, ClientInfo client) {
+    private synchronized void join(
+            ConsumerGroupDescribeResponse.DescribedGroup group, GroupCoordinator groups, ClientInfo client) {
         heartbeatsLeft.put(group.groupId(), HEARTBEATS * group.members().size());
         groups.heartbeat(
                 ConsumerGroupHeartbeatRequest.DEFAULT

@@ -1,10 +1,5 @@
 package io.brooklet.harness.control;
 
-import io.brooklet.harness.chaos.ChaosRun;
-import io.brooklet.harness.finding.Finding;
-import io.brooklet.harness.finding.Findings;
-import io.brooklet.broker.request.Lists;
-
 import io.brooklet.admin.operation.AdminOperations;
 import io.brooklet.admin.operation.CommittedRecords;
 import io.brooklet.admin.operation.GroupProgress;
@@ -15,13 +10,17 @@ import io.brooklet.broker.node.BrokerInstance;
 import io.brooklet.broker.node.BrokerServer;
 import io.brooklet.broker.partition.HostedTopic;
 import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.request.Lists;
 import io.brooklet.broker.request.RequestPartitions;
 import io.brooklet.broker.simulation.SimulatedBrokers;
 import io.brooklet.coordinator.group.GroupView;
 import io.brooklet.coordinator.membership.MemberView;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicNames;
+import io.brooklet.harness.chaos.ChaosRun;
 import io.brooklet.harness.fault.FaultInjector;
+import io.brooklet.harness.finding.Finding;
+import io.brooklet.harness.finding.Findings;
 import io.brooklet.harness.journal.JournalEntry;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.Result;
@@ -221,7 +220,10 @@ final class FailureReport {
         List<String> faults = run.faults();
         var lines = new ArrayList<>(faults.subList(Math.max(0, faults.size() - (MAX_LINES - 1)), faults.size()));
         long count = run.faultCount();
-        lines.add(0, run.settings() + ": " + Phrases.count(count, "fault") + (count > lines.size() ? ", the last " + lines.size() + " of them below" : ""));
+        lines.add(
+                0,
+                run.settings() + ": " + Phrases.count(count, "fault")
+                        + (count > lines.size() ? ", the last " + lines.size() + " of them below" : ""));
         return lines;
     }
 

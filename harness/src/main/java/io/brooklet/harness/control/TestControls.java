@@ -1,7 +1,5 @@
 package io.brooklet.harness.control;
 
-import io.brooklet.harness.finding.Findings;
-
 import io.brooklet.admin.operation.AdminOperations;
 import io.brooklet.admin.operation.Await;
 import io.brooklet.admin.operation.GroupProgress;
@@ -15,6 +13,7 @@ import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.membership.MemberView;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.harness.fault.FaultInjector;
+import io.brooklet.harness.finding.Findings;
 import io.brooklet.harness.match.MatchedRecords;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.Uuid;

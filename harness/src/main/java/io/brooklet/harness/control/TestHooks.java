@@ -1,23 +1,22 @@
 package io.brooklet.harness.control;
 
-import io.brooklet.broker.node.BrokerInstance;
-import io.brooklet.broker.node.BrokerServer;
-import io.brooklet.broker.settings.BrokerSetting;
-import io.brooklet.broker.settings.BrokerSettings;
-import io.brooklet.harness.chaos.Chaos;
-import io.brooklet.harness.chaos.ChaosSettings;
-import io.brooklet.harness.finding.FindingsRecorder;
-import org.jspecify.annotations.Nullable;
-import io.brooklet.broker.simulation.SimulatedBrokers;
-
 import io.brooklet.admin.operation.AdminOperations;
 import io.brooklet.admin.operation.OperationException;
 import io.brooklet.broker.coordinator.Coordinators;
 import io.brooklet.broker.node.BrokerEnvironment;
+import io.brooklet.broker.node.BrokerInstance;
+import io.brooklet.broker.node.BrokerServer;
 import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.request.RequestInterceptor;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.simulation.SimulatedBrokers;
+import io.brooklet.harness.chaos.Chaos;
+import io.brooklet.harness.chaos.ChaosSettings;
 import io.brooklet.harness.fault.FaultInjector;
+import io.brooklet.harness.finding.FindingsRecorder;
 import io.brooklet.harness.journal.RequestJournal;
+import org.jspecify.annotations.Nullable;
 
 /** The clock, disk and interceptors that a broker needs for a test to control it. They outlive the broker's crashes. */
 public final class TestHooks implements AdminOperations.Listener {

@@ -5,11 +5,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.brooklet.broker.request.PartitionErrorInjection;
 import io.brooklet.broker.request.Request;
 import io.brooklet.broker.request.RequestInterceptor;
-import io.brooklet.broker.request.RequestOutcome;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.wire.Message;
 import io.brooklet.wire.TopicPartition;
-import io.brooklet.wire.WireWriter;
 import io.brooklet.wire.api.MetadataRequest;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -134,7 +132,8 @@ public final class FaultInjector {
         if (effect instanceof FaultEffect.Disconnect) {
             return completedFuture(LostResponses.disconnect(request, "a test's fault dropped it"));
         }
-        return next.handle(request, body).thenApply(reply -> LostResponses.lose(request, reply, "a test's fault lost its reply"));
+        return next.handle(request, body)
+                .thenApply(reply -> LostResponses.lose(request, reply, "a test's fault lost its reply"));
     }
 
     /** A client's first Metadata request names no topic, so its response has no place for an error. */

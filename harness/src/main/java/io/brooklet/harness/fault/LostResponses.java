@@ -1,8 +1,8 @@
 package io.brooklet.harness.fault;
 
-import io.brooklet.wire.Message;
 import io.brooklet.broker.request.Request;
 import io.brooklet.broker.request.RequestOutcome;
+import io.brooklet.wire.Message;
 import io.brooklet.wire.WireWriter;
 
 /** Ends a request with a closed connection in place of its response. A reason completes "Closed the connection, because ...". */

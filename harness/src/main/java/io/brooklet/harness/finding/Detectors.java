@@ -1,20 +1,20 @@
 package io.brooklet.harness.finding;
 
-import java.util.ArrayList;
-import io.brooklet.time.Clock;
-import java.util.concurrent.CompletableFuture;
-import io.brooklet.wire.api.EndTxnRequest;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import io.brooklet.wire.Message;
-import org.jspecify.annotations.Nullable;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.partition.Partitions;
-import io.brooklet.wire.api.ProduceRequest;
 import io.brooklet.broker.request.Request;
+import io.brooklet.time.Clock;
+import io.brooklet.wire.Message;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.api.EndTxnRequest;
+import io.brooklet.wire.api.ProduceRequest;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Passes each event to the detectors that need it, one event at a time. Any thread may call it. */
 final class Detectors {
@@ -49,7 +49,8 @@ final class Detectors {
         retries.onUnreadableBatch(request.clientId());
     }
 
-    synchronized void onStored(Request request, ProduceRequest produce, ProducedBatch batch, @Nullable Write write, long offset) {
+    synchronized void onStored(
+            Request request, ProduceRequest produce, ProducedBatch batch, @Nullable Write write, long offset) {
         keys.onStored(request.clientId(), batch, offset);
         connections.onStored(request, batch, offset, write != null && !write.retried.isEmpty());
         if (write != null) {
@@ -108,13 +109,15 @@ final class Detectors {
     }
 
     /** {@code previous} has the former offsets of the partitions that the commit has stored. */
-    synchronized void onCommit(String clientId, OffsetCommit commit, Map<TopicIdPartition, Long> previous, Partitions partitions) {
+    synchronized void onCommit(
+            String clientId, OffsetCommit commit, Map<TopicIdPartition, Long> previous, Partitions partitions) {
         onGroupRequest(clientId, commit.groupId());
         events++;
         commit.offsets().forEach((id, offset) -> {
             Long before = previous.get(id);
             if (before != null && partitions.replica(id) instanceof Result.Ok<Partition> found) {
-                var change = new OffsetChange(clientId, commit, id, found.value().id(), before, offset, events);
+                var change =
+                        new OffsetChange(clientId, commit, id, found.value().id(), before, offset, events);
                 skips.onCommit(change, found.value().log().startOffset());
                 staleCommits.onCommit(change);
                 stuckPartitions.onCommit(change);

@@ -1,20 +1,20 @@
 package io.brooklet.harness.finding;
 
-import java.util.ArrayList;
-import io.brooklet.storage.segment.BatchScanner;
-import io.brooklet.storage.segment.DamageException;
-import io.brooklet.wire.ErrorCode;
-import io.brooklet.wire.api.FetchRequest;
-import io.brooklet.wire.api.FetchResponse;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import io.brooklet.wire.Records;
-import io.brooklet.storage.segment.SegmentSlice;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.storage.segment.BatchScanner;
+import io.brooklet.storage.segment.DamageException;
+import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Records;
 import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.FetchRequest;
+import io.brooklet.wire.api.FetchResponse;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 
 /**
  * What one partition of a Fetch response gave a client.
@@ -31,7 +31,9 @@ record FetchResult(TopicIdPartition id, TopicPartition partition, long start, lo
         for (FetchRequest.FetchTopic named : fetch.topics()) {
             Topic topic = topics.topic(named.topicId(), named.topic());
             if (topic != null) {
-                named.partitions().forEach(each -> starts.put(new TopicIdPartition(topic.id(), each.partition()), each.fetchOffset()));
+                named.partitions()
+                        .forEach(each ->
+                                starts.put(new TopicIdPartition(topic.id(), each.partition()), each.fetchOffset()));
             }
         }
         var results = new ArrayList<FetchResult>();
@@ -54,7 +56,9 @@ record FetchResult(TopicIdPartition id, TopicPartition partition, long start, lo
     /** If the end cannot be told, as for an old message format, the client may have been given everything. */
     private static FetchResult of(Topic topic, FetchResponse.PartitionData data, long start, boolean isUncommitted) {
         Records records = data.records();
-        long end = records == null || records.sizeBytes() == 0 ? start : records instanceof SegmentSlice slice ? endOf(slice) : -1;
+        long end = records == null || records.sizeBytes() == 0
+                ? start
+                : records instanceof SegmentSlice slice ? endOf(slice) : -1;
         return new FetchResult(
                 new TopicIdPartition(topic.id(), data.partitionIndex()),
                 new TopicPartition(topic.name(), data.partitionIndex()),

@@ -1,9 +1,9 @@
 package io.brooklet.harness.finding;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.TopicPartition;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One mistake of one client.
@@ -26,7 +26,8 @@ public record Finding(
     }
 
     Finding at(TopicPartition where, Long... named) {
-        return new Finding(kind, clientId, group, where.topic(), where.partition(), List.of(named), count, evidence, fix);
+        return new Finding(
+                kind, clientId, group, where.topic(), where.partition(), List.of(named), count, evidence, fix);
     }
 
     Finding inGroup(@Nullable String groupId) {

@@ -13,7 +13,12 @@ final class FindingTally {
     private final Map<Key, Finding> all = new LinkedHashMap<>();
 
     private record Key(
-            boolean isProven, String kind, String clientId, @Nullable String group, @Nullable String topic, @Nullable Integer partition) {}
+            boolean isProven,
+            String kind,
+            String clientId,
+            @Nullable String group,
+            @Nullable String topic,
+            @Nullable Integer partition) {}
 
     FindingTally copy() {
         var copy = new FindingTally();
@@ -22,9 +27,13 @@ final class FindingTally {
     }
 
     void add(boolean isProven, Finding finding) {
-        var key = new Key(isProven, finding.kind(), finding.clientId(), finding.group(), finding.topic(), finding.partition());
+        var key = new Key(
+                isProven, finding.kind(), finding.clientId(), finding.group(), finding.topic(), finding.partition());
         if (all.containsKey(key)
-                || all.keySet().stream().filter(each -> each.isProven == isProven && each.kind.equals(key.kind)).count() < MAX_FINDINGS) {
+                || all.keySet().stream()
+                                .filter(each -> each.isProven == isProven && each.kind.equals(key.kind))
+                                .count()
+                        < MAX_FINDINGS) {
             all.merge(key, finding, (first, next) -> first.withCount(first.count() + next.count()));
         }
     }
@@ -34,6 +43,9 @@ final class FindingTally {
     }
 
     private List<Finding> those(boolean areProven) {
-        return all.entrySet().stream().filter(each -> each.getKey().isProven == areProven).map(Map.Entry::getValue).toList();
+        return all.entrySet().stream()
+                .filter(each -> each.getKey().isProven == areProven)
+                .map(Map.Entry::getValue)
+                .toList();
     }
 }

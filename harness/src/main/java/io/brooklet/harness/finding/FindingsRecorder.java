@@ -1,14 +1,14 @@
 package io.brooklet.harness.finding;
 
-import io.brooklet.broker.node.BrokerServer;
-import io.brooklet.time.Clock;
-import java.util.concurrent.CompletableFuture;
 import io.brooklet.broker.coordinator.Coordinators;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import io.brooklet.broker.node.BrokerServer;
 import io.brooklet.broker.request.RequestInterceptor;
 import io.brooklet.broker.simulation.SimulatedBrokers;
+import io.brooklet.time.Clock;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a broker's findings across its restarts. The detectors are loaded by the first request that needs them. */
 public final class FindingsRecorder {
@@ -37,7 +37,9 @@ public final class FindingsRecorder {
                 .completeOnTimeout(null, CLOSE_WAIT_MS, TimeUnit.MILLISECONDS)
                 .join();
         SimulatedBrokers brokers = node == null ? null : node.simulatedBrokers();
-        return current.findings(node == null ? null : node.partitions(), node != null && (brokers == null || brokers.stoppedBrokers().isEmpty()));
+        return current.findings(
+                node == null ? null : node.partitions(),
+                node != null && (brokers == null || brokers.stoppedBrokers().isEmpty()));
     }
 
     public synchronized void clear() {

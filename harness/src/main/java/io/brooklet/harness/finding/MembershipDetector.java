@@ -1,16 +1,16 @@
 package io.brooklet.harness.finding;
 
+import io.brooklet.admin.operation.Phrases;
+import io.brooklet.broker.request.Request;
 import io.brooklet.harness.journal.BoundedMap;
 import io.brooklet.time.Clock;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Message;
 import io.brooklet.wire.api.ConsumerGroupHeartbeatRequest;
 import io.brooklet.wire.api.ConsumerGroupHeartbeatResponse;
-import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.api.JoinGroupRequest;
 import io.brooklet.wire.api.JoinGroupResponse;
 import io.brooklet.wire.api.LeaveGroupRequest;
-import io.brooklet.wire.Message;
-import io.brooklet.admin.operation.Phrases;
-import io.brooklet.broker.request.Request;
 import java.net.InetSocketAddress;
 
 /** Finds members that leave because they poll too seldom, and groups that keep rebalancing. */
@@ -45,14 +45,20 @@ final class MembershipDetector {
     }
 
     void onResponse(Request request, Message body, Message response) {
-        if (body instanceof JoinGroupRequest join && response instanceof JoinGroupResponse joined && joined.errorCode() == ErrorCode.NONE) {
+        if (body instanceof JoinGroupRequest join
+                && response instanceof JoinGroupResponse joined
+                && joined.errorCode() == ErrorCode.NONE) {
             onJoin(request, join.groupId(), join.rebalanceTimeoutMs());
             if (!joined.members().isEmpty()) {
                 onRebalance(request, join.groupId(), joined.members().size());
             }
         } else if (body instanceof LeaveGroupRequest leave) {
             // The Java consumer gives its reason.
-            onLeave(request, leave.groupId(), leave.members().stream().anyMatch(each -> String.valueOf(each.reason()).contains("poll timeout")));
+            onLeave(
+                    request,
+                    leave.groupId(),
+                    leave.members().stream()
+                            .anyMatch(each -> String.valueOf(each.reason()).contains("poll timeout")));
         } else if (body instanceof ConsumerGroupHeartbeatRequest heartbeat
                 && response instanceof ConsumerGroupHeartbeatResponse result
                 && result.errorCode() == ErrorCode.NONE) {
@@ -72,10 +78,17 @@ final class MembershipDetector {
     }
 
     private void onJoin(Request request, String groupId, int rebalanceTimeoutMs) {
-        Membership before = members.put(new MemberConnection(groupId, request.connection().remote()), new Membership(clock.wallMs(), rebalanceTimeoutMs, false));
+        Membership before = members.put(
+                new MemberConnection(groupId, request.connection().remote()),
+                new Membership(clock.wallMs(), rebalanceTimeoutMs, false));
         if (before != null && before.leftAfterTimeout) {
-            report(false, FindingKind.POLL_TOO_SLOW, request, groupId, "It left after more than its max.poll.interval.ms of "
-                    + before.rebalanceTimeoutMs + ", and joined again on the same connection.");
+            report(
+                    false,
+                    FindingKind.POLL_TOO_SLOW,
+                    request,
+                    groupId,
+                    "It left after more than its max.poll.interval.ms of " + before.rebalanceTimeoutMs
+                            + ", and joined again on the same connection.");
         }
     }
 
@@ -83,9 +96,16 @@ final class MembershipDetector {
         var key = new MemberConnection(groupId, request.connection().remote());
         Membership member = members.remove(key);
         if (saysPollTimedOut) {
-            report(true, FindingKind.POLL_TOO_SLOW, request, groupId, "It left the group because it had not polled within max.poll.interval.ms"
-                    + (member == null ? "." : ", which is " + member.rebalanceTimeoutMs + "."));
-        } else if (member != null && member.rebalanceTimeoutMs > 0 && clock.wallMs() - member.joinedMs >= member.rebalanceTimeoutMs) {
+            report(
+                    true,
+                    FindingKind.POLL_TOO_SLOW,
+                    request,
+                    groupId,
+                    "It left the group because it had not polled within max.poll.interval.ms"
+                            + (member == null ? "." : ", which is " + member.rebalanceTimeoutMs + "."));
+        } else if (member != null
+                && member.rebalanceTimeoutMs > 0
+                && clock.wallMs() - member.joinedMs >= member.rebalanceTimeoutMs) {
             members.put(key, new Membership(member.joinedMs, member.rebalanceTimeoutMs, true));
         }
     }
@@ -103,8 +123,13 @@ final class MembershipDetector {
         streaks.put(groupId, new Streak(leader, before.startMs, size, growth, rebalances));
         if (rebalances == ENOUGH_REBALANCES) {
             streaks.remove(groupId);
-            report(true, FindingKind.REBALANCE_LOOP, request, groupId, "The group rebalanced " + rebalances + " times in "
-                    + Phrases.seconds(nowMs - before.startMs) + ", and committed nothing in between.");
+            report(
+                    true,
+                    FindingKind.REBALANCE_LOOP,
+                    request,
+                    groupId,
+                    "The group rebalanced " + rebalances + " times in " + Phrases.seconds(nowMs - before.startMs)
+                            + ", and committed nothing in between.");
         }
     }
 
@@ -112,7 +137,11 @@ final class MembershipDetector {
         FetchResult last = readings.lastRecordsOf(request.clientId());
         Finding finding = last == null
                 ? Finding.of(kind, request.clientId(), evidence)
-                : Finding.of(kind, request.clientId(), evidence + " It had last fetched offsets " + last.start() + " to " + (last.end() - 1) + ".")
+                : Finding.of(
+                                kind,
+                                request.clientId(),
+                                evidence + " It had last fetched offsets " + last.start() + " to " + (last.end() - 1)
+                                        + ".")
                         .at(last.partition(), last.start(), last.end() - 1);
         tally.add(isProven, finding.inGroup(groupId));
     }

@@ -9,7 +9,14 @@ import io.brooklet.wire.TopicPartition;
  * @param previous -1 if the group had none
  * @param time a count of events
  */
-record OffsetChange(String clientId, OffsetCommit commit, TopicIdPartition id, TopicPartition partition, long previous, long offset, long time) {
+record OffsetChange(
+        String clientId,
+        OffsetCommit commit,
+        TopicIdPartition id,
+        TopicPartition partition,
+        long previous,
+        long offset,
+        long time) {
     GroupPartition key() {
         return new GroupPartition(commit.groupId(), id);
     }

@@ -1,24 +1,24 @@
 package io.brooklet.harness.finding;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import io.brooklet.wire.ErrorCode;
 import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.wire.ErrorCode;
+import io.brooklet.wire.Message;
+import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.api.OffsetCommitRequest;
+import io.brooklet.wire.api.OffsetCommitResponse;
+import io.brooklet.wire.api.OffsetFetchRequest;
+import io.brooklet.wire.api.TxnOffsetCommitRequest;
+import io.brooklet.wire.api.TxnOffsetCommitResponse;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.brooklet.wire.Message;
-import org.jspecify.annotations.Nullable;
-import io.brooklet.wire.api.OffsetCommitRequest;
-import io.brooklet.wire.api.OffsetCommitResponse;
-import io.brooklet.wire.api.OffsetFetchRequest;
 import java.util.Optional;
-import io.brooklet.coordinator.metadata.Topic;
-import io.brooklet.coordinator.metadata.TopicCatalog;
-import io.brooklet.wire.TopicIdPartition;
-import io.brooklet.wire.api.TxnOffsetCommitRequest;
-import io.brooklet.wire.api.TxnOffsetCommitResponse;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An OffsetCommit or a TxnOffsetCommit request.
@@ -26,18 +26,23 @@ import io.brooklet.wire.api.TxnOffsetCommitResponse;
  * @param memberId empty for an admin client, and for a consumer that assigns its own partitions
  * @param offsets those of the topics that exist
  */
-public record OffsetCommit(String groupId, String memberId, @Nullable String transactionalId, Map<TopicIdPartition, Long> offsets) {
+public record OffsetCommit(
+        String groupId, String memberId, @Nullable String transactionalId, Map<TopicIdPartition, Long> offsets) {
     /** Null for any other request. */
     public static @Nullable OffsetCommit of(Message body, TopicCatalog topics) {
         var offsets = new LinkedHashMap<TopicIdPartition, Long>();
         if (body instanceof OffsetCommitRequest commit) {
-            commit.topics().forEach(topic -> topic.partitions().forEach(each ->
-                    idOf(topics.topic(topic.topicId(), topic.name()), each.partitionIndex()).ifPresent(id -> offsets.put(id, each.committedOffset()))));
+            commit.topics()
+                    .forEach(topic -> topic.partitions()
+                            .forEach(each -> idOf(topics.topic(topic.topicId(), topic.name()), each.partitionIndex())
+                                    .ifPresent(id -> offsets.put(id, each.committedOffset()))));
             return new OffsetCommit(commit.groupId(), commit.memberId(), null, offsets);
         }
         if (body instanceof TxnOffsetCommitRequest commit) {
-            commit.topics().forEach(topic -> topic.partitions().forEach(each ->
-                    idOf(topics.topic(topic.topicId(), topic.name()), each.partitionIndex()).ifPresent(id -> offsets.put(id, each.committedOffset()))));
+            commit.topics()
+                    .forEach(topic -> topic.partitions()
+                            .forEach(each -> idOf(topics.topic(topic.topicId(), topic.name()), each.partitionIndex())
+                                    .ifPresent(id -> offsets.put(id, each.committedOffset()))));
             return new OffsetCommit(commit.groupId(), commit.memberId(), commit.transactionalId(), offsets);
         }
         return null;
@@ -47,13 +52,17 @@ public record OffsetCommit(String groupId, String memberId, @Nullable String tra
     static List<TopicIdPartition> acceptedIn(Message response, TopicCatalog topics) {
         var accepted = new ArrayList<TopicIdPartition>();
         if (response instanceof OffsetCommitResponse result) {
-            result.topics().forEach(topic -> topic.partitions().stream()
-                    .filter(each -> each.errorCode() == ErrorCode.NONE)
-                    .forEach(each -> idOf(topics.topic(topic.topicId(), topic.name()), each.partitionIndex()).ifPresent(accepted::add)));
+            result.topics()
+                    .forEach(topic -> topic.partitions().stream()
+                            .filter(each -> each.errorCode() == ErrorCode.NONE)
+                            .forEach(each -> idOf(topics.topic(topic.topicId(), topic.name()), each.partitionIndex())
+                                    .ifPresent(accepted::add)));
         } else if (response instanceof TxnOffsetCommitResponse result) {
-            result.topics().forEach(topic -> topic.partitions().stream()
-                    .filter(each -> each.errorCode() == ErrorCode.NONE)
-                    .forEach(each -> idOf(topics.topic(topic.topicId(), topic.name()), each.partitionIndex()).ifPresent(accepted::add)));
+            result.topics()
+                    .forEach(topic -> topic.partitions().stream()
+                            .filter(each -> each.errorCode() == ErrorCode.NONE)
+                            .forEach(each -> idOf(topics.topic(topic.topicId(), topic.name()), each.partitionIndex())
+                                    .ifPresent(accepted::add)));
         }
         return accepted;
     }
@@ -62,18 +71,23 @@ public record OffsetCommit(String groupId, String memberId, @Nullable String tra
     public CompletableFuture<Map<TopicIdPartition, Long>> fetchCurrent(GroupCoordinator groups, TopicCatalog topics) {
         var query = OffsetFetchRequest.OffsetFetchRequestGroup.DEFAULT
                 .withGroupId(groupId)
-                .withTopics(topics.named(offsets.keySet(), (id, name, indexes) -> new OffsetFetchRequest.OffsetFetchRequestTopics(name, id, indexes)));
+                .withTopics(topics.named(
+                        offsets.keySet(),
+                        (id, name, indexes) -> new OffsetFetchRequest.OffsetFetchRequestTopics(name, id, indexes)));
         return groups.fetchOffsets(query, /* requireStable= */ false).thenApply(found -> {
             var current = new HashMap<TopicIdPartition, Long>();
-            found.topics().forEach(topic -> topic.partitions().stream()
-                    .filter(each -> each.errorCode() == ErrorCode.NONE)
-                    .forEach(each -> idOf(topics.topic(topic.topicId(), topic.name()), each.partitionIndex())
-                            .ifPresent(id -> current.put(id, each.committedOffset()))));
+            found.topics()
+                    .forEach(topic -> topic.partitions().stream()
+                            .filter(each -> each.errorCode() == ErrorCode.NONE)
+                            .forEach(each -> idOf(topics.topic(topic.topicId(), topic.name()), each.partitionIndex())
+                                    .ifPresent(id -> current.put(id, each.committedOffset()))));
             return current;
         });
     }
 
     static Optional<TopicIdPartition> idOf(@Nullable Topic topic, int index) {
-        return topic == null || !topic.hasPartition(index) ? Optional.empty() : Optional.of(new TopicIdPartition(topic.id(), index));
+        return topic == null || !topic.hasPartition(index)
+                ? Optional.empty()
+                : Optional.of(new TopicIdPartition(topic.id(), index));
     }
 }

@@ -27,7 +27,9 @@ final class OffsetRanges {
     }
 
     List<Range> ranges() {
-        return endsByStart.entrySet().stream().map(each -> new Range(each.getKey(), each.getValue())).toList();
+        return endsByStart.entrySet().stream()
+                .map(each -> new Range(each.getKey(), each.getValue()))
+                .toList();
     }
 
     /** The parts of the ranges that are not in this set. */
@@ -36,7 +38,8 @@ final class OffsetRanges {
         for (Range range : wanted) {
             long next = range.start;
             Long first = endsByStart.floorKey(next);
-            for (Map.Entry<Long, Long> own : endsByStart.subMap(first == null ? next : first, range.end).entrySet()) {
+            for (Map.Entry<Long, Long> own :
+                    endsByStart.subMap(first == null ? next : first, range.end).entrySet()) {
                 if (own.getKey() > next) {
                     missing.add(new Range(next, own.getKey()));
                 }

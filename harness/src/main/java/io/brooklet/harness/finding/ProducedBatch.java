@@ -1,22 +1,21 @@
 package io.brooklet.harness.finding;
 
-import java.util.ArrayList;
-import io.brooklet.wire.Bytes;
-import java.util.zip.CRC32C;
-import io.brooklet.wire.compression.Compression;
-import java.util.List;
-import io.brooklet.wire.batch.LogRecord;
-import io.brooklet.wire.MalformedException;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import io.brooklet.wire.api.ProduceRequest;
-import io.brooklet.wire.batch.RecordBatch;
-import io.brooklet.wire.batch.RecordCursor;
-import io.brooklet.wire.Records;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.MalformedException;
+import io.brooklet.wire.Records;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
+import io.brooklet.wire.api.ProduceRequest;
+import io.brooklet.wire.batch.LogRecord;
+import io.brooklet.wire.batch.RecordBatch;
+import io.brooklet.wire.batch.RecordCursor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the detectors keep of one batch of a Produce request.
@@ -49,7 +48,11 @@ record ProducedBatch(TopicPartition partition, Uuid topicId, RecordBatch header,
                 if (topic != null && batch != null && topic.hasPartition(data.index())) {
                     List<Digest> records = digestsIfReadable(batch, needsEveryRecord.test(topic.name()));
                     if (!records.isEmpty()) {
-                        batches.add(new ProducedBatch(new TopicPartition(topic.name(), data.index()), topic.id(), batch.copyHeader(), records));
+                        batches.add(new ProducedBatch(
+                                new TopicPartition(topic.name(), data.index()),
+                                topic.id(),
+                                batch.copyHeader(),
+                                records));
                     }
                 }
             }

@@ -54,9 +54,15 @@ final class Reading {
 
     /** A time by which the offset had been delivered, or -1 if it has not been. */
     long deliveredBy(long offset) {
-        if (!delivered.missingOf(List.of(new OffsetRanges.Range(offset, offset + 1))).isEmpty()) {
+        if (!delivered
+                .missingOf(List.of(new OffsetRanges.Range(offset, offset + 1)))
+                .isEmpty()) {
             return -1;
         }
-        return recent.stream().filter(each -> each.start <= offset && offset < each.end).findFirst().orElse(recent.getFirst()).time;
+        return recent.stream()
+                .filter(each -> each.start <= offset && offset < each.end)
+                .findFirst()
+                .orElse(recent.getFirst())
+                .time;
     }
 }

@@ -1,13 +1,13 @@
 package io.brooklet.harness.finding;
 
+import io.brooklet.wire.TopicIdPartition;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import io.brooklet.wire.TopicIdPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What each client has fetched, and which groups it has acted for. A Fetch names no group, so only the client id links the two.
@@ -57,7 +57,11 @@ final class Readings {
     }
 
     void onGroupRequest(String clientId, String groupId) {
-        entries += groupsByClient.computeIfAbsent(clientId, first -> new HashSet<>()).add(groupId) ? 1 : 0;
+        entries += groupsByClient
+                        .computeIfAbsent(clientId, first -> new HashSet<>())
+                        .add(groupId)
+                ? 1
+                : 0;
     }
 
     void onOffsetFetch(String clientId, GroupPartition committed) {
@@ -73,7 +77,8 @@ final class Readings {
         return groupsByClient.getOrDefault(clientId, Set.of());
     }
 
-    @Nullable FetchResult lastRecordsOf(String clientId) {
+    @Nullable
+    FetchResult lastRecordsOf(String clientId) {
         return lastRecords.get(clientId);
     }
 

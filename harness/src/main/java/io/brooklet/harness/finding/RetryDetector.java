@@ -1,17 +1,18 @@
 package io.brooklet.harness.finding;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.admin.operation.Phrases;
+import io.brooklet.broker.request.ConnectionContext;
+import io.brooklet.broker.request.Request;
 import io.brooklet.harness.journal.BoundedMap;
 import io.brooklet.time.Clock;
-import java.util.concurrent.CompletableFuture;
-import io.brooklet.broker.request.ConnectionContext;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import io.brooklet.admin.operation.Phrases;
-import io.brooklet.broker.request.Request;
-import static java.util.Objects.requireNonNullElse;
 
 /** Follows each batch that was not acknowledged, to see whether it is then stored twice, out of order or never. */
 final class RetryDetector {
@@ -39,7 +40,9 @@ final class RetryDetector {
     }
 
     boolean awaitsRetryIn(String topic) {
-        return unacknowledged.stream().anyMatch(write -> write.mayBeRetried() && write.partition().topic().equals(topic));
+        return unacknowledged.stream()
+                .anyMatch(write ->
+                        write.mayBeRetried() && write.partition().topic().equals(topic));
     }
 
     Write onArrival(Request request, ProducedBatch batch) {
@@ -76,7 +79,9 @@ final class RetryDetector {
             }
         }
         for (Write earlier : unacknowledged) {
-            if (earlier.order < write.order && earlier.clientId.equals(write.clientId) && earlier.partition().equals(write.partition())) {
+            if (earlier.order < write.order
+                    && earlier.clientId.equals(write.clientId)
+                    && earlier.partition().equals(write.partition())) {
                 earlier.wasFollowed = true;
                 // Another connection may be another producer with the same client id.
                 if (earlier.overtakenBy < 0 && earlier.copy == null && earlier.connection.equals(write.connection)) {
@@ -119,7 +124,9 @@ final class RetryDetector {
 
     /** While a broker is down, a producer may be unable to retry. */
     void addLostWrites(FindingTally result, boolean allBrokersRun) {
-        unacknowledged.stream().filter(RetryDetector::isMissing).forEach(write -> result.add(allBrokersRun && isGivenUp(write), lost(write)));
+        unacknowledged.stream()
+                .filter(RetryDetector::isMissing)
+                .forEach(write -> result.add(allBrokersRun && isGivenUp(write), lost(write)));
     }
 
     private static boolean isMissing(Write write) {
@@ -156,23 +163,32 @@ final class RetryDetector {
         String failure = requireNonNullElse(original.failure, "no response in time");
         if (original.offset >= 0 && !(isSamePartition && copy.offset() == original.offset)) {
             String evidence = "A record was stored at offset " + original.offset + ", but the producer got " + failure
-                    + ". It was sent again, and stored at offset " + copy.offset() + (isSamePartition ? "" : " of " + copy.partition()) + " too.";
-            tally.add(copy.isCertain(), Finding.of(FindingKind.DUPLICATE_WRITE, original.clientId, evidence)
-                    .at(original.partition(), original.offset, copy.offset()));
+                    + ". It was sent again, and stored at offset " + copy.offset()
+                    + (isSamePartition ? "" : " of " + copy.partition()) + " too.";
+            tally.add(
+                    copy.isCertain(),
+                    Finding.of(FindingKind.DUPLICATE_WRITE, original.clientId, evidence)
+                            .at(original.partition(), original.offset, copy.offset()));
         } else if (original.offset < 0 && original.overtakenBy >= 0 && isSamePartition) {
-            String evidence = "The producer got " + failure + " for a batch. Its retry was stored at offset " + copy.offset()
-                    + ", after the later batch at offset " + original.overtakenBy + ".";
-            tally.add(copy.isCertain(), Finding.of(FindingKind.REORDERED_WRITE, original.clientId, evidence)
-                    .at(original.partition(), copy.offset(), original.overtakenBy));
+            String evidence = "The producer got " + failure + " for a batch. Its retry was stored at offset "
+                    + copy.offset() + ", after the later batch at offset " + original.overtakenBy + ".";
+            tally.add(
+                    copy.isCertain(),
+                    Finding.of(FindingKind.REORDERED_WRITE, original.clientId, evidence)
+                            .at(original.partition(), copy.offset(), original.overtakenBy));
         }
     }
 
     private static Finding lost(Write write) {
-        String evidence = "The producer got " + write.failure + " for a batch of " + Phrases.count(write.batch.header().recordCount(), "record")
+        String evidence = "The producer got " + write.failure + " for a batch of "
+                + Phrases.count(write.batch.header().recordCount(), "record")
                 + ", which was not stored, and has not sent it again.";
         return write.overtakenBy < 0
                 ? Finding.of(FindingKind.LOST_WRITE, write.clientId, evidence).at(write.partition())
-                : Finding.of(FindingKind.LOST_WRITE, write.clientId, evidence + " Its next batch is at offset " + write.overtakenBy + ".")
+                : Finding.of(
+                                FindingKind.LOST_WRITE,
+                                write.clientId,
+                                evidence + " Its next batch is at offset " + write.overtakenBy + ".")
                         .at(write.partition(), write.overtakenBy);
     }
 }

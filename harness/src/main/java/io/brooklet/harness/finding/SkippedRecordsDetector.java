@@ -1,15 +1,15 @@
 package io.brooklet.harness.finding;
 
-import java.util.ArrayDeque;
-import java.util.Collection;
 import io.brooklet.admin.operation.CommittedRecords;
-import java.util.Deque;
-import java.io.IOException;
-import java.util.List;
-import io.brooklet.wire.batch.LogRecord;
-import java.util.OptionalLong;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.wire.Result;
+import io.brooklet.wire.batch.LogRecord;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalLong;
 
 /** Finds a commit that passes records which none of its group's clients was given. */
 final class SkippedRecordsDetector {
@@ -27,7 +27,10 @@ final class SkippedRecordsDetector {
 
     void onCommit(OffsetChange change, long logStartOffset) {
         List<Reading> own = readings.ofGroup(change.key());
-        OptionalLong firstFetched = own.stream().mapToLong(each -> each.firstOffset).filter(offset -> offset >= 0).min();
+        OptionalLong firstFetched = own.stream()
+                .mapToLong(each -> each.firstOffset)
+                .filter(offset -> offset >= 0)
+                .min();
         boolean wasResumed = readings.wasResumed(change.key());
         // A new group may start where it likes, and a consumer may have been running before the broker was.
         boolean choseStart = change.previous() < 0 && own.stream().anyMatch(each -> each.hasListedOffsets);
@@ -35,13 +38,16 @@ final class SkippedRecordsDetector {
         if (choseStart || !wasResumed) {
             start = Math.max(start, firstFetched.orElse(choseStart ? change.offset() : start));
         }
-        List<OffsetRanges.Range> gaps = start < change.offset() ? missing(own, List.of(new OffsetRanges.Range(start, change.offset()))) : List.of();
+        List<OffsetRanges.Range> gaps = start < change.offset()
+                ? missing(own, List.of(new OffsetRanges.Range(start, change.offset())))
+                : List.of();
         if (gaps.isEmpty()) {
             return;
         }
         // Some frameworks read with one client and commit with another.
         boolean isProven = firstFetched.isPresent()
-                || ((wasResumed || change.previous() < 0) && !missing(readings.ofAnyone(change.id()), gaps).isEmpty());
+                || ((wasResumed || change.previous() < 0)
+                        && !missing(readings.ofAnyone(change.id()), gaps).isEmpty());
         skips.add(new Skip(change, gaps, isProven));
         if (skips.size() > MAX_SKIPS) {
             skips.remove();
@@ -50,7 +56,8 @@ final class SkippedRecordsDetector {
 
     LogCheck check() {
         List<Skip> open = skips.stream()
-                .map(skip -> new Skip(skip.change, missing(readings.ofGroup(skip.change.key()), skip.gaps), skip.isProven))
+                .map(skip ->
+                        new Skip(skip.change, missing(readings.ofGroup(skip.change.key()), skip.gaps), skip.isProven))
                 .toList();
         return (partitions, tally) -> {
             for (Skip skip : open) {
@@ -65,13 +72,19 @@ final class SkippedRecordsDetector {
         for (OffsetRanges.Range gap : skip.gaps) {
             // A single deleted offset may have been a transaction's marker.
             boolean wasDeleted = Math.min(gap.end(), partition.offsets().start()) - gap.start() > 1;
-            List<LogRecord> next = wasDeleted ? List.of() : new CommittedRecords(partition, gap.start()).page(1).records();
-            long first = wasDeleted ? gap.start() : next.isEmpty() ? gap.end() : next.get(0).offset();
+            List<LogRecord> next = wasDeleted
+                    ? List.of()
+                    : new CommittedRecords(partition, gap.start()).page(1).records();
+            long first = wasDeleted
+                    ? gap.start()
+                    : next.isEmpty() ? gap.end() : next.get(0).offset();
             if (first < gap.end()) {
                 String evidence = "It committed offset " + skip.change.offset() + ", but no member had fetched "
                         + (first == gap.end() - 1 ? "offset " + first : "offsets " + first + " to " + (gap.end() - 1))
                         + (wasDeleted ? ", and the log no longer starts there." : ".");
-                tally.add(skip.isProven, skip.change.finding(FindingKind.SKIPPED_RECORDS, evidence, first, gap.end() - 1));
+                tally.add(
+                        skip.isProven,
+                        skip.change.finding(FindingKind.SKIPPED_RECORDS, evidence, first, gap.end() - 1));
                 return;
             }
         }

@@ -1,7 +1,7 @@
 package io.brooklet.harness.finding;
 
-import java.util.ArrayDeque;
 import io.brooklet.harness.journal.BoundedMap;
+import java.util.ArrayDeque;
 import java.util.Deque;
 
 /** Finds a consumer's commit that lowers its group's offset, though the consumer has not gone back to read from there. */
@@ -30,7 +30,8 @@ final class StaleCommitDetector {
         if (previousAt == null || !isConsumer || change.offset() < 0 || change.offset() > change.previous()) {
             return;
         }
-        if (readings.ofGroup(change.key()).stream().noneMatch(each -> each.startedAt > previousAt && each.startedFrom <= change.offset())) {
+        if (readings.ofGroup(change.key()).stream()
+                .noneMatch(each -> each.startedAt > previousAt && each.startedFrom <= change.offset())) {
             lowered.add(change);
             unexplained.put(own, change);
             if (lowered.size() > MAX_COMMITS) {
@@ -51,7 +52,8 @@ final class StaleCommitDetector {
         for (OffsetChange change : lowered) {
             String evidence = "It lowered the group's offset from " + change.previous() + " to " + change.offset()
                     + " without seeking back, so the next member would process those records again.";
-            result.add(true, change.finding(FindingKind.COMMIT_WENT_BACK, evidence, change.previous(), change.offset()));
+            result.add(
+                    true, change.finding(FindingKind.COMMIT_WENT_BACK, evidence, change.previous(), change.offset()));
         }
     }
 }

@@ -25,7 +25,12 @@ final class StuckPartitionDetector {
         if (groups.size() == 1 && result.hasRecords()) {
             var key = new GroupPartition(groups.iterator().next(), result.id());
             Attempts before = attempts.get(key);
-            attempts.put(key, new Attempts(clientId, result, before != null && before.last.start() == result.start() ? before.count + 1 : 1));
+            attempts.put(
+                    key,
+                    new Attempts(
+                            clientId,
+                            result,
+                            before != null && before.last.start() == result.start() ? before.count + 1 : 1));
         }
     }
 
@@ -39,10 +44,13 @@ final class StuckPartitionDetector {
     void addTo(FindingTally result) {
         attempts.copy().forEach((key, stuck) -> {
             if (stuck.count >= ENOUGH) {
-                String evidence = "The group has fetched offset " + stuck.last.start() + " " + stuck.count + " times, and has not committed past it.";
-                result.add(true, Finding.of(FindingKind.STUCK_PARTITION, stuck.clientId, evidence)
-                        .inGroup(key.groupId())
-                        .at(stuck.last.partition(), stuck.last.start()));
+                String evidence = "The group has fetched offset " + stuck.last.start() + " " + stuck.count
+                        + " times, and has not committed past it.";
+                result.add(
+                        true,
+                        Finding.of(FindingKind.STUCK_PARTITION, stuck.clientId, evidence)
+                                .inGroup(key.groupId())
+                                .at(stuck.last.partition(), stuck.last.start()));
             }
         });
     }

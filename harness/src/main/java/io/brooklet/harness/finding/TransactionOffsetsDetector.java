@@ -1,11 +1,12 @@
 package io.brooklet.harness.finding;
 
-import io.brooklet.harness.journal.BoundedMap;
-import org.jspecify.annotations.Nullable;
-import io.brooklet.admin.operation.Phrases;
-import io.brooklet.wire.Printable;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import io.brooklet.admin.operation.Phrases;
+import io.brooklet.harness.journal.BoundedMap;
+import io.brooklet.wire.Printable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a group whose offsets are committed apart from the transactions that its records lead to. Nothing on the wire ties a producer to a
@@ -20,7 +21,8 @@ final class TransactionOffsetsDetector {
     private final FindingTally tally;
     private final Readings readings;
     private final BoundedMap<String, Producer> producers = new BoundedMap<>(MAX_PRODUCERS);
-    private final BoundedMap<GroupPartition, OffsetCommit> lastInTransaction = new BoundedMap<>(MAX_PRODUCERS * MAX_GROUPS);
+    private final BoundedMap<GroupPartition, OffsetCommit> lastInTransaction =
+            new BoundedMap<>(MAX_PRODUCERS * MAX_GROUPS);
 
     /** The transactions of one transactional id. A time is a count of events. */
     private static final class Producer {
@@ -39,7 +41,8 @@ final class TransactionOffsetsDetector {
         long lastCommitAt;
         boolean readsOutput;
 
-        @Nullable OffsetChange first;
+        @Nullable
+        OffsetChange first;
     }
 
     TransactionOffsetsDetector(FindingTally tally, Readings readings) {
@@ -77,27 +80,44 @@ final class TransactionOffsetsDetector {
             return;
         }
         OffsetCommit earlier = lastInTransaction.get(change.key());
-        if (earlier != null && (earlier.memberId().isEmpty() || earlier.memberId().equals(change.commit().memberId()))) {
+        if (earlier != null
+                && (earlier.memberId().isEmpty()
+                        || earlier.memberId().equals(change.commit().memberId()))) {
             String evidence = "It committed offset " + change.offset() + " itself, though transactional id "
                     + Printable.of(requireNonNull(earlier.transactionalId())) + " commits its offsets in transactions.";
-            tally.add(change.offset() > change.previous(), change.finding(FindingKind.OFFSETS_OUTSIDE_TRANSACTION, evidence, change.offset()));
+            tally.add(
+                    change.offset() > change.previous(),
+                    change.finding(FindingKind.OFFSETS_OUTSIDE_TRANSACTION, evidence, change.offset()));
         } else if (change.offset() > change.previous()) {
             producers.copy().values().forEach(producer -> pair(producer, change, fetchedAt));
         }
     }
 
     void addTo(FindingTally result) {
-        producers.copy().forEach((transactionalId, producer) -> producer.byGroup.copy().values().forEach(pairs -> {
-            OffsetChange first = pairs.first;
-            // The last transaction may not have had its commit yet, and a commit may have failed.
-            long unpaired = Math.max(pairs.commits, producer.transactions) - pairs.paired;
-            if (first != null && !producer.sendsOffsets && !pairs.readsOutput && unpaired <= 1 + pairs.paired / 10) {
-                String evidence = "Transactional id " + Printable.of(transactionalId) + " has sent no offsets. " + pairs.paired + " of its "
-                        + Phrases.count(producer.transactions, "transaction") + " began after this client had fetched records, which the client"
-                        + " then committed itself, first up to offset " + first.offset() + ".";
-                result.add(pairs.paired >= ENOUGH_PAIRS, first.finding(FindingKind.OFFSETS_OUTSIDE_TRANSACTION, evidence, first.offset()));
-            }
-        }));
+        producers
+                .copy()
+                .forEach((transactionalId, producer) -> producer.byGroup
+                        .copy()
+                        .values()
+                        .forEach(pairs -> {
+                            OffsetChange first = pairs.first;
+                            // The last transaction may not have had its commit yet, and a commit may have failed.
+                            long unpaired = Math.max(pairs.commits, producer.transactions) - pairs.paired;
+                            if (first != null
+                                    && !producer.sendsOffsets
+                                    && !pairs.readsOutput
+                                    && unpaired <= 1 + pairs.paired / 10) {
+                                String evidence = "Transactional id " + Printable.of(transactionalId)
+                                        + " has sent no offsets. " + pairs.paired + " of its "
+                                        + Phrases.count(producer.transactions, "transaction")
+                                        + " began after this client had fetched records, which the client"
+                                        + " then committed itself, first up to offset " + first.offset() + ".";
+                                result.add(
+                                        pairs.paired >= ENOUGH_PAIRS,
+                                        first.finding(
+                                                FindingKind.OFFSETS_OUTSIDE_TRANSACTION, evidence, first.offset()));
+                            }
+                        }));
     }
 
     /** The changes of one request have one time. */

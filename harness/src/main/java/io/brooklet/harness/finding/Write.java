@@ -1,12 +1,12 @@
 package io.brooklet.harness.finding;
 
-import java.util.ArrayList;
 import io.brooklet.broker.request.ConnectionContext;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.broker.request.Request;
 import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.batch.RecordBatch;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One attempt to store a batch, from its arrival until the producer has been told that it, or a retry of it, was stored. */
 final class Write {
@@ -23,7 +23,8 @@ final class Write {
     long offset = -1;
 
     /** What the producer got in place of an acknowledgement. It completes "The producer got ...". */
-    @Nullable String failure;
+    @Nullable
+    String failure;
 
     long failedMs;
     boolean wasSentAgain;
@@ -34,7 +35,8 @@ final class Write {
     /** Whether its producer has since had another batch stored in the partition. */
     boolean wasFollowed;
 
-    @Nullable Copy copy;
+    @Nullable
+    Copy copy;
 
     /**
      * An earlier attempt's first record, in a later batch.
@@ -63,7 +65,8 @@ final class Write {
     }
 
     /** Null unless the later batch has this one's first record. Some clients put a retry in a batch with other records. */
-    @Nullable Retried retriedBy(String laterClientId, ProducedBatch later) {
+    @Nullable
+    Retried retriedBy(String laterClientId, ProducedBatch later) {
         RecordBatch own = batch.header();
         RecordBatch other = later.header();
         if (own.hasProducer()

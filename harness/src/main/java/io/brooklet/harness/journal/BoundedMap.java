@@ -2,9 +2,9 @@ package io.brooklet.harness.journal;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A map that forgets its oldest entry beyond a bound. Putting a key again makes it the newest. Not thread-safe. */
 public final class BoundedMap<K, V> {

@@ -1,19 +1,20 @@
 package io.brooklet.harness.route;
 
-import io.brooklet.harness.control.ChaosControls;
+import io.brooklet.admin.http.HttpReply;
+import io.brooklet.admin.http.Route;
 import io.brooklet.harness.chaos.ChaosRun;
 import io.brooklet.harness.chaos.ChaosSettings;
-import io.brooklet.admin.http.HttpReply;
+import io.brooklet.harness.control.ChaosControls;
+import io.brooklet.harness.control.TestControls;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.brooklet.admin.http.Route;
-import io.brooklet.harness.control.TestControls;
 
 /** The HTTP routes for chaos, findings and the report. */
 public record ChaosRoutes(TestControls controls) {
     /** The seed is null while chaos is off. */
-    public record Status(@Nullable Long seed, List<String> kinds, String intensity, long faultCount, List<String> faults) {}
+    public record Status(
+            @Nullable Long seed, List<String> kinds, String intensity, long faultCount, List<String> faults) {}
 
     /** Those that change nothing. A broker with a chaos seed has them even without the test controls. */
     public List<Route> queries() {
@@ -27,24 +28,35 @@ public record ChaosRoutes(TestControls controls) {
     List<Route> commands() {
         return List.of(
                 Route.post("/chaos", List.of("seed", "kinds", "intensity"), (path, body) -> {
-                    controls.chaos().start(
-                            body.number("seed", 0, Long.MAX_VALUE),
-                            body.optional("kinds", body::textList).orElse(null),
-                            body.optional("intensity", body::text).orElse(null));
+                    controls.chaos()
+                            .start(
+                                    body.number("seed", 0, Long.MAX_VALUE),
+                                    body.optional("kinds", body::textList).orElse(null),
+                                    body.optional("intensity", body::text).orElse(null));
                     return status();
                 }),
                 Route.delete("/chaos", (path, query) -> {
                     controls.chaos().chaos().stop();
                     return Route.DONE;
                 }),
-                Route.post("/groups/{group}/kill-point", List.of(), (path, body) -> Map.of("armed", controls.chaos().chaos().armKillPoint(path.text("group")))),
+                Route.post(
+                        "/groups/{group}/kill-point",
+                        List.of(),
+                        (path, body) -> Map.of("armed", controls.chaos().chaos().armKillPoint(path.text("group")))),
                 Route.delete("/groups/{group}/kill-point", (path, query) -> {
                     controls.chaos().chaos().disarmKillPoint(path.text("group"));
                     return Route.DONE;
                 }),
-                Route.post("/await/kill-point", List.of("group", "timeout"), (path, body) -> Map.of(
-                        "reached",
-                        controls.chaos().awaitKillPoint(body.text("group"), body.optional("timeout", body::duration).orElse(TestControls.DEFAULT_WAIT)))));
+                Route.post(
+                        "/await/kill-point",
+                        List.of("group", "timeout"),
+                        (path, body) -> Map.of(
+                                "reached",
+                                controls.chaos()
+                                        .awaitKillPoint(
+                                                body.text("group"),
+                                                body.optional("timeout", body::duration)
+                                                        .orElse(TestControls.DEFAULT_WAIT)))));
     }
 
     private Status status() {

@@ -1,6 +1,5 @@
 package io.brooklet.harness.route;
 
-import io.brooklet.admin.http.HttpReply;
 import io.brooklet.admin.http.Route;
 import io.brooklet.harness.control.TestControls;
 import java.util.List;

@@ -1,12 +1,11 @@
 package io.brooklet.harness.finding;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Random;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class OffsetRangesTest {
@@ -23,7 +22,8 @@ class OffsetRangesTest {
                 missing.set(start, end);
                 missing.andNot(bits);
 
-                assertThat(ranges.missingOf(List.of(new OffsetRanges.Range(start, end)))).isEqualTo(rangesOf(missing));
+                assertThat(ranges.missingOf(List.of(new OffsetRanges.Range(start, end))))
+                        .isEqualTo(rangesOf(missing));
 
                 ranges.add(start, end);
                 bits.set(start, end);
