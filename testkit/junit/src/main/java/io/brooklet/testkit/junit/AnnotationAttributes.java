@@ -5,6 +5,7 @@ import io.brooklet.testkit.BrookletBuilder;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
@@ -15,7 +16,7 @@ final class AnnotationAttributes {
 
     private AnnotationAttributes() {}
 
-    static BrookletBuilder builderOf(WithBrooklet annotation) {
+    static BrookletBuilder builderOf(WithBrooklet annotation, OptionalLong chaosSeed) {
         BrookletBuilder builder = Brooklet.builder();
         if (annotation.brokers() != 1) {
             builder.brokers(annotation.brokers());
@@ -27,6 +28,7 @@ final class AnnotationAttributes {
             builder.seed(annotation.seed());
         }
         settingsOf("@WithBrooklet", annotation.settings()).forEach(builder::setting);
+        chaosSeed.ifPresent(builder::chaos);
         var names = new HashSet<String>();
         for (String text : annotation.topics()) {
             Matcher topic = TOPIC.matcher(text);

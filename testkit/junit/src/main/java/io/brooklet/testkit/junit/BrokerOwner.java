@@ -29,7 +29,10 @@ record BrokerOwner(ExtensionContext context, WithBrooklet annotation) {
                 throw new ExtensionConfigurationException(
                         "@WithBrooklet on a method always gives it a broker of its own: remove perMethod.");
             }
-            return Optional.ofNullable(isMethod || annotation.perMethod() ? test : wholeClass(each))
+            boolean isPerTest = isMethod
+                    || annotation.perMethod()
+                    || (test != null && ChaosExtension.annotationOf(test).isPresent());
+            return Optional.ofNullable(isPerTest ? test : wholeClass(each))
                     .map(context -> new BrokerOwner(context, annotation));
         }
         return Optional.empty();

@@ -66,6 +66,7 @@ final class BrookletExtension
                             + parameter.getType().getName() + ": remove it, or check the import.");
         }
         TestScope scope = TestScope.open(context).orElseThrow(() -> noBroker(parameter));
+        scope.markInjected();
         if (kind.isEmpty()) {
             return scope.broker();
         }

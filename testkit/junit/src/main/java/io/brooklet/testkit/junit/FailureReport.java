@@ -3,6 +3,7 @@ package io.brooklet.testkit.junit;
 import io.brooklet.testkit.Brooklet;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.opentest4j.TestAbortedException;
 
@@ -16,9 +17,14 @@ final class FailureReport {
     }
 
     /** It is one write, so that the reports of parallel tests do not mix. */
-    static void print(String test, Throwable failure, Brooklet broker) {
-        if (!hasReport(failure, broker)) {
-            System.err.print(test + " failed.\n" + reportOf(broker));
+    static void print(String test, OptionalLong chaosSeed, Throwable failure, Brooklet broker) {
+        String report = hasReport(failure, broker) ? "" : reportOf(broker);
+        if (chaosSeed.isPresent()) {
+            long seed = chaosSeed.getAsLong();
+            System.err.print(test + " failed with chaos seed " + seed + ". To replay it, run the test with -D"
+                    + ChaosSeeds.SEED_PROPERTY + "=" + seed + "\n" + report);
+        } else if (!report.isEmpty()) {
+            System.err.print(test + " failed.\n" + report);
         }
     }
 

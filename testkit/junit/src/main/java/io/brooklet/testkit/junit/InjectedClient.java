@@ -16,6 +16,9 @@ final class InjectedClient {
     /** Time to flush, abort a transaction, commit and leave a group. Only a fault makes a client use it all. */
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
 
+    /** Time to outlast any run of faults that chaos makes. */
+    private static final Duration FINISH_TIMEOUT = Duration.ofSeconds(30);
+
     private static final Duration RETRY_PAUSE = Duration.ofMillis(1);
 
     private final Object instance;
@@ -44,6 +47,11 @@ final class InjectedClient {
     /** Closes gracefully only if the broker keeps running, so that a later test could see the difference. */
     void close(boolean brokerKeepsRunning) {
         closer.accept(brokerKeepsRunning ? closeTimeout : Duration.ZERO);
+    }
+
+    /** Closes once its retries have ended, since a retry that is cut short would be a finding. */
+    void finish() {
+        closer.accept(closeTimeout.isZero() ? Duration.ZERO : FINISH_TIMEOUT);
     }
 
     private static InjectedClient admin(Map<String, Object> settings) {

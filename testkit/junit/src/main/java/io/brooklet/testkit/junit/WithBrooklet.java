@@ -56,6 +56,12 @@ public @interface WithBrooklet {
     /** Whether it is in strict mode. See {@link io.brooklet.testkit.BrookletBuilder#strict()}. */
     boolean strict() default false;
 
+    /**
+     * The seed of its chaos, from 0 up. The default is no chaos. The system property {@code brooklet.chaos.seed} overrides
+     * either. To try several seeds, and to fail on findings, see {@link ChaosTest}.
+     */
+    long chaos() default -1;
+
     /** How many brokers it appears as. See {@link Brooklet#brokers()}. */
     int brokers() default 1;
 

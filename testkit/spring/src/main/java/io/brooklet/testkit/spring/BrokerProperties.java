@@ -17,6 +17,8 @@ import org.springframework.core.io.DefaultResourceLoader;
 
 /** Reads the broker settings from {@code brokerPropertiesLocation} and {@code brokerProperties}. */
 final class BrokerProperties {
+    private static final String CHAOS_SEED = "brooklet.chaos.seed";
+
     private BrokerProperties() {}
 
     static Map<String, String> of(EmbeddedBrooklet annotation, PropertyResolver placeholders) {
@@ -35,6 +37,12 @@ final class BrokerProperties {
         }
         if (annotation.strict()) {
             settings.put("brooklet.strict", "true");
+        }
+        if (annotation.chaos() != -1) {
+            settings.put(CHAOS_SEED, Long.toString(annotation.chaos()));
+        }
+        if (!System.getProperty(CHAOS_SEED, "").isBlank()) {
+            settings.put(CHAOS_SEED, System.getProperty(CHAOS_SEED));
         }
         if (!annotation.seed().isBlank()) {
             settings.put("brooklet.seed", placeholders.resolvePlaceholders(annotation.seed()));

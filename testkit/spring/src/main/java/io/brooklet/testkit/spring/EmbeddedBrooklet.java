@@ -50,6 +50,9 @@ public @interface EmbeddedBrooklet {
     /** Whether the broker answers as Kafka does where it would be more lenient. It sets {@code brooklet.strict}. */
     boolean strict() default false;
 
+    /** The seed of the broker's chaos, from 0 up. The default is no chaos. The system property {@code brooklet.chaos.seed} overrides either. */
+    long chaos() default -1;
+
     /** A system property that gets the broker's address. {@code spring.embedded.kafka.brokers} always gets it too. */
     String bootstrapServersProperty() default "spring.kafka.bootstrap-servers";
 
