@@ -1,11 +1,14 @@
+import { AssertionError } from "node:assert";
 import { resolve } from "node:path";
 import { Api, BrookletError, path } from "./api.js";
 import { BrokerProcess, type StartOptions } from "./broker-process.js";
 import { Brokers } from "./brokers.js";
+import { ChaosControls } from "./chaos.js";
+import type { ConsumerOptions, RunningConsumer } from "./consumer.js";
 import { toIso, toMs, type Duration } from "./duration.js";
 import { matchToJson, recordFromJson, recordToJson } from "./records.js";
 import type { Content, JsonRecord, KafkaRecord, NewRecord } from "./records.js";
-import type { Fault, FaultStatus, GroupLag, InjectedFault, Snapshot } from "./types.js";
+import type { Chaos, Fault, FaultStatus, Finding, GroupLag, InjectedFault, Snapshot } from "./types.js";
 import type { QuietWaitOptions, ReadOptions, RecordWaitOptions, WaitOptions } from "./types.js";
 
 /** The most that the broker returns from one call. */
@@ -28,6 +31,7 @@ export class Brooklet {
   readonly brokers: Brokers;
   readonly #process: BrokerProcess;
   readonly #api: Api;
+  readonly #chaos: ChaosControls;
 
   /** Starts a broker, which serves by the time this resolves. It ends at `close`, or when this process does. */
   static async start(options: StartOptions = {}): Promise<Brooklet> {
@@ -44,6 +48,7 @@ export class Brooklet {
     this.brokers = new Brokers(api);
     this.#process = process;
     this.#api = api;
+    this.#chaos = new ChaosControls(api);
   }
 
   /** Whether its process has ended. A `crash` does not end it. */
@@ -156,6 +161,50 @@ export class Brooklet {
     return this.#api.command("restart");
   }
 
+  /** Gives clients the faults of a healthy Kafka, on the seed's schedule. The default is all kinds. */
+  startChaos(seed: number, kinds?: string[], intensity?: Chaos["intensity"]): Promise<void> {
+    return this.#chaos.set({ seed, kinds, intensity });
+  }
+
+  stopChaos(): Promise<void> {
+    return this.#chaos.set({ seed: null });
+  }
+
+  /** The seed, and the faults that have hit. */
+  chaos(): Promise<Chaos> {
+    return this.#api.get("chaos");
+  }
+
+  /** The bugs that clients' requests have proved since the last reset. They need no chaos. */
+  async findings(): Promise<Finding[]> {
+    return (await this.#api.get<{ findings: Finding[] }>("findings")).findings;
+  }
+
+  /** What looks like a bug, but is not proved. */
+  async suspicions(): Promise<Finding[]> {
+    return (await this.#api.get<{ suspicions: Finding[] }>("findings")).suspicions;
+  }
+
+  /** Rejects with an `AssertionError` that has the report, if there are findings. Suspicions do not count. */
+  async assertNoFindings(): Promise<void> {
+    const kinds = new Set((await this.findings()).map((finding) => finding.kind));
+    if (kinds.size > 0) {
+      throw new AssertionError({ message: `Brooklet has findings: ${[...kinds].join(", ")}.\n${await this.report()}` });
+    }
+  }
+
+  /** Runs a group's consumer as a child process. Under chaos, it is killed at one of its first commits and restarted. */
+  runConsumer(group: string, command: string, args?: string[], options?: ConsumerOptions): Promise<RunningConsumer> {
+    return this.#chaos.runConsumer(group, command, args ?? [], options);
+  }
+
+  /** @internal Resets the broker for another test, and undoes what outlasts a reset. */
+  async recycle(): Promise<void> {
+    await this.#chaos.stopConsumers();
+    await this.reset();
+    await this.#chaos.restore();
+  }
+
   /** Deletes all records, topics, groups and faults, and then creates the start options' topics and loads the seed. */
   reset(options: { keepTopics?: boolean } = {}): Promise<void> {
     return this.#api.command("reset", options);
@@ -217,9 +266,10 @@ export class Brooklet {
     return this.#api.get("report");
   }
 
-  /** Stops the broker and deletes its data. A second call does nothing. */
-  close(): Promise<void> {
-    return this.#process.stop();
+  /** Stops the broker and the processes of `runConsumer`, and deletes its data. A second call does nothing. */
+  async close(): Promise<void> {
+    await this.#chaos.stopConsumers();
+    await this.#process.stop();
   }
 
   [Symbol.asyncDispose](): Promise<void> {

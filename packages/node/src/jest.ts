@@ -52,7 +52,7 @@ export default class BrookletEnvironment extends TestEnvironment {
     } else if (this.#kafka?.isClosed) {
       this.global.kafka = this.#kafka = await Brooklet.start(this.#options);
     } else {
-      await this.#kafka?.reset();
+      await this.#kafka?.recycle();
     }
   }
 }

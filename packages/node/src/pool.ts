@@ -18,7 +18,7 @@ export class BrokerPool {
     if (!kafka || kafka.isClosed) {
       return this.#start();
     }
-    await kafka.reset();
+    await kafka.recycle();
     return kafka;
   }
 

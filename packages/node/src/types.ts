@@ -33,6 +33,32 @@ export interface InjectedFault {
   remove(): Promise<void>;
 }
 
+export interface Chaos {
+  /** Null while chaos is off. */
+  seed: number | null;
+  kinds: string[];
+  intensity: "light" | "normal" | "heavy";
+  faultCount: number;
+  /** The last 100 faults that hit, described for a person. */
+  faults: string[];
+}
+
+/** A bug in a client. */
+export interface Finding {
+  /** Such as `duplicate-write`. */
+  kind: string;
+  clientId: string;
+  group: string | null;
+  topic: string | null;
+  partition: number | null;
+  offsets: number[];
+  /** How often it happened. */
+  count: number;
+  evidence: string;
+  /** The setting or pattern that fixes it. */
+  fix: string;
+}
+
 export interface Snapshot {
   snapshot: number;
   name?: string | null;

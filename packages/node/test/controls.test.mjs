@@ -1,11 +1,14 @@
 // Calls every control on a real broker. The last test holds the requests that the others sent to openapi.yaml.
 import assert from "node:assert/strict";
+import childProcess, { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import http from "node:http";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { test } from "node:test";
 import { withBrooklet } from "brooklet/node-test";
+import { javaCommand } from "../lib/runtime.js";
 import { operationOf, operations, undescribed } from "./openapi.mjs";
 
 /** @type {import("./openapi.mjs").Request[]} */
@@ -193,6 +196,51 @@ test("simulated brokers give up their partitions, and come back", async (t) => {
   await brokers.releaseFollower(1);
   assert.equal((await brokers.list())[0]?.held, false);
   await assert.rejects(brokers.leaderOf("orders", 2), /no partition 2/);
+});
+
+/** @type {(kafka: import("brooklet").Brooklet, words: string) => [string, string[]]} */
+const client = (kafka, words) =>
+  javaCommand(["-XX:TieredStopAtLevel=1"], [...words.split(" "), "-b", kafka.bootstrapServers]);
+
+test("under chaos, a consumer is killed once and started again", async (t) => {
+  const kafka = await brooklet(t);
+  await kafka.startChaos(1, ["consumer-kill"], "light");
+  const consumer = await kafka.runConsumer("billing", ...client(kafka, "consume orders --group billing"));
+
+  for (let sent = 0; sent < 20 && consumer.kills === 0; sent++) {
+    await kafka.write("orders", null, "");
+    await kafka.awaitCommitted("billing");
+  }
+  await kafka.awaitAssigned("billing");
+
+  await consumer.stop();
+  assert.equal(consumer.kills, 1);
+  assert.deepEqual((await kafka.chaos()).kinds, ["consumer-kill"]);
+});
+
+test("chaos does not reach the next test, and a finding fails the assertion", async (t) => {
+  const kafka = await brooklet(t);
+  assert.equal((await kafka.chaos()).seed, null);
+  await kafka.assertNoFindings();
+  await kafka.inject({ effect: "loseReply", api: "Produce", times: 1 });
+  execFileSync(...client(kafka, "produce orders --command-property enable.idempotence=false"), { input: "tea" });
+
+  const [finding] = await kafka.findings();
+
+  assert.deepEqual([finding?.kind, finding?.topic, finding?.group], ["duplicate-write", "orders", null]);
+  assert.deepEqual(await kafka.suspicions(), []);
+  await assert.rejects(kafka.assertNoFindings(), { name: "AssertionError", message: /enable.idempotence/ });
+});
+
+test("a consumer that cannot start, or fails by itself, is a failure", async (t) => {
+  const kafka = await brooklet(t);
+  await assert.rejects(kafka.runConsumer("billing", join(tmpdir(), "no such program")), { code: "ENOENT" });
+  const spawned = t.mock.method(childProcess, "spawn");
+  const script = "process.exit(Number(process.env.STATUS))";
+  const consumer = await kafka.runConsumer("billing", process.execPath, ["-e", script], { env: { STATUS: "3" } });
+  await once(/** @type {any} */ (spawned.mock.calls[0]).result, "exit");
+
+  await assert.rejects(consumer.stop(), /'billing' exited with status 3/);
 });
 
 test("a mistake in an argument is refused, and writes nothing", async (t) => {

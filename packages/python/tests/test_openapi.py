@@ -1,6 +1,7 @@
 """Holds the package to openapi.yaml, by the requests that it sends to a real broker."""
 
 import re
+import sys
 from datetime import timedelta
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
@@ -110,6 +111,16 @@ def use_faults(kafka):
     assert "orders" in kafka.report()
 
 
+def use_chaos(kafka):
+    kafka.start_chaos(1, ["consumer-kill"], "light")
+    consumer = kafka.run_consumer("billing", [sys.executable, "-c", ""])
+    consumer.close()
+    assert consumer.kills == 0
+    kafka.stop_chaos()
+    assert kafka.chaos().seed is None
+    kafka.assert_no_findings()
+
+
 def use_brokers(brokers):
     pairs = [(brokers.stop, brokers.restart), (brokers.crash, brokers.restart), (brokers.isolate, brokers.heal)]
     for stop, start in pairs:
@@ -144,6 +155,7 @@ def test_the_package_sends_every_field_of_every_control_and_no_other(requests, t
         use_records(kafka)
         use_groups(kafka)
         use_faults(kafka)
+        use_chaos(kafka)
         use_brokers(kafka.brokers)
         use_snapshots(kafka, tmp_path / "shop.zip")
 

@@ -45,3 +45,44 @@ def test_a_project_can_give_the_broker_options(pytester):
     pytester.makepyfile("def test_it(kafka): assert kafka.topics() == {'orders': 3, 'prices': 1}")
 
     pytester.runpytest_subprocess(timeout=120).assert_outcomes(passed=1)
+
+
+CHAOS_TESTS = """
+import pytest
+from brooklet import Fault
+from confluent_kafka import Producer
+
+@pytest.fixture
+def producer(kafka):
+    producer = Producer({"bootstrap.servers": kafka.bootstrap_servers, "linger.ms": 60_000})
+    kafka.inject(Fault.lose_reply(), api="Produce", times=1)
+    yield producer
+    producer.flush(30)
+
+@pytest.mark.brooklet_chaos(seeds=2, kinds=["throttle"], intensity="light")
+def test_repeats(kafka, request):
+    chaos = kafka.chaos()
+    assert (request.node.callspec.id, chaos.kinds, chaos.intensity) == (f"seed{chaos.seed}", ["throttle"], "light")
+
+def test_is_plain(kafka, pytestconfig):
+    assert kafka.chaos().seed == pytestconfig.getoption("brooklet_chaos_seed")
+
+@pytest.mark.brooklet_chaos(seeds=1, kinds=["consumer-kill"])
+@pytest.mark.parametrize("flush", [True, False])
+def test_duplicates(producer, flush):
+    producer.produce("orders", "tea")
+    if flush:
+        producer.flush(30)
+"""
+
+
+def test_the_chaos_marker_repeats_a_test_and_checks_its_findings(pytester):
+    pytester.makepyfile(CHAOS_TESTS)
+
+    result = pytester.runpytest_subprocess("--strict-markers", timeout=120)
+
+    result.assert_outcomes(passed=4, failed=1, errors=1)
+    result.stdout.fnmatch_lines(["*FindingsError: *duplicate-write*", "*--brooklet-chaos-seed=1"] * 2)
+    replay = pytester.runpytest_subprocess("--brooklet-chaos-seed=7", "-vk", "not duplicates", timeout=120)
+    replay.assert_outcomes(passed=2)
+    replay.stdout.fnmatch_lines(["*test_repeats?seed7? PASSED*"])

@@ -2,7 +2,9 @@
 
 from brooklet._brokers import Brokers, Node
 from brooklet._brooklet import Brooklet
-from brooklet._errors import BrookletError, WaitError
+from brooklet._chaos import Chaos, Finding
+from brooklet._consumer import RunningConsumer
+from brooklet._errors import BrookletError, FindingsError, WaitError
 from brooklet._faults import Fault, InjectedFault
 from brooklet._records import NewRecord, Record
 
@@ -10,10 +12,14 @@ __all__ = [
     "Brokers",
     "Brooklet",
     "BrookletError",
+    "Chaos",
     "Fault",
+    "Finding",
+    "FindingsError",
     "InjectedFault",
     "NewRecord",
     "Node",
     "Record",
+    "RunningConsumer",
     "WaitError",
 ]

@@ -11,7 +11,9 @@ from urllib.parse import quote
 
 from brooklet._api import Api, Duration, iso, path_of
 from brooklet._brokers import Brokers
-from brooklet._errors import BrookletError
+from brooklet._chaos import Chaos, Finding, decode_chaos, decode_finding
+from brooklet._consumer import Command, RunningConsumer
+from brooklet._errors import BrookletError, FindingsError
 from brooklet._faults import Fault, InjectedFault
 from brooklet._process import BrokerProcess
 from brooklet._records import (
@@ -71,6 +73,7 @@ class Brooklet:
         self.schema_registry_url: str = ready["schemaRegistryUrl"].replace("//", f"//{login}", 1)
         self.console_url: str = ready["httpUrl"] + (f"/#token={quote(token)}" if token else "")
         self.brokers = Brokers(self._api)
+        self._original_chaos: Chaos | None = None
 
     def close(self) -> None:
         self._process.stop()
@@ -184,6 +187,53 @@ class Brooklet:
 
     def restart(self) -> None:
         self._api.post("restart")
+
+    # Chaos and findings
+
+    def start_chaos(
+        self, seed: int, kinds: list[str] | None = None, intensity: Literal["light", "normal", "heavy"] | None = None
+    ) -> None:
+        """Gives clients the faults of a healthy Kafka, on the seed's schedule. The default is all kinds."""
+        self._original_chaos = self._original_chaos or self.chaos()
+        self._api.post("chaos", seed=seed, kinds=kinds, intensity=intensity)
+
+    def stop_chaos(self) -> None:
+        self._original_chaos = self._original_chaos or self.chaos()
+        self._api.delete("chaos")
+
+    def _restore_chaos(self) -> None:
+        """Undoes `start_chaos` and `stop_chaos`, which outlast a reset."""
+        original, self._original_chaos = self._original_chaos, None
+        if original and original.seed is not None:
+            self._api.post("chaos", seed=original.seed, kinds=original.kinds, intensity=original.intensity)
+        elif original:
+            self._api.delete("chaos")
+
+    def chaos(self) -> Chaos:
+        """The seed, and the faults that have hit."""
+        return decode_chaos(self._api.get("chaos"))
+
+    def findings(self) -> list[Finding]:
+        """The bugs that clients' requests have proved since the last reset. They need no chaos."""
+        return [decode_finding(finding) for finding in self._api.get("findings")["findings"]]
+
+    def suspicions(self) -> list[Finding]:
+        """What looks like a bug, but is not proved."""
+        return [decode_finding(finding) for finding in self._api.get("findings")["suspicions"]]
+
+    def assert_no_findings(self) -> None:
+        """Raises FindingsError, with the report, if there are findings. Suspicions do not count."""
+        __tracebackhide__ = True
+        kinds = dict.fromkeys(finding.kind for finding in self.findings())
+        if kinds:
+            raise FindingsError(f"Brooklet has findings: {', '.join(kinds)}.\n{self.report()}")
+
+    def run_consumer(self, group: str, command: Command, env: Mapping[str, str] | None = None) -> RunningConsumer:
+        """Runs a consumer of the group as a child process, with `env` added to this process's variables.
+
+        Under chaos, it is killed at one of the group's first commits, and started again.
+        """
+        return RunningConsumer(self._api, group, command, env)
 
     # Resets and snapshots
 

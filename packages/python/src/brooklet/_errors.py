@@ -7,3 +7,7 @@ class BrookletError(Exception):
 
 class WaitError(BrookletError, AssertionError):
     """A wait ran out or found a record too many. The message ends with the broker's report."""
+
+
+class FindingsError(BrookletError, AssertionError):
+    """The broker found a bug in a client. The message ends with the broker's report."""
