@@ -24,6 +24,7 @@ public final class Main {
             "snapshot",
             "restore",
             "advance",
+            "findings",
             "dump-log",
             "verify",
             "import",
@@ -59,6 +60,7 @@ public final class Main {
               --override KEY=VALUE       Change a setting. May be repeated.
               --test-controls            Allow reset, snapshot, restore, advance and faults, over HTTP.
               --strict                   Answer as Kafka does, where Brooklet is more lenient.
+              --chaos [SEED]             Give clients the faults of a healthy Kafka (default: a random seed).
               --ready-file FILE          Once it serves, write the addresses here as JSON. - prints them.
               --exit-with-parent[=PID]   Stop when the process that started it has gone.
               --container                Read the variables of Kafka's images, and listen on every interface.
@@ -78,6 +80,7 @@ public final class Main {
               snapshot    Save a running broker's contents, under a name or to a file.
               restore     Return a running broker to a snapshot.
               advance     Age a running broker's data, so that retention and timeouts fall due.
+              findings    Print the bugs that a running broker has found in its clients.
               dump-log    Print and check a partition's files.
               verify      Check a data directory, and repair it.
               import      Copy a stopped Kafka's directory into a new data directory.

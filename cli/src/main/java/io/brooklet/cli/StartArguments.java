@@ -27,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,7 @@ final class StartArguments {
             "--override",
             "--test-controls",
             "--strict",
+            "--chaos",
             "--ready-file",
             "--exit-with-parent",
             "--container");
@@ -53,6 +55,7 @@ final class StartArguments {
             "--strict",
             BrokerSetting.STRICT);
     private static final int MAX_PORT = 65_535;
+    private static final int RANDOM_SEEDS = 1_000_000;
 
     private final List<GivenSetting> settings = new ArrayList<>();
     private final Map<String, BrokerSpec.TopicSpec> topics = new LinkedHashMap<>();
@@ -71,7 +74,9 @@ final class StartArguments {
         Deque<String> rest = new ArrayDeque<>(args);
         while (!rest.isEmpty()) {
             String word = rest.remove();
-            if (word.startsWith("-")) {
+            if (word.equals("--chaos")) {
+                parsed.chaos(optionalSeed(rest));
+            } else if (word.startsWith("-")) {
                 parsed.option(word, rest);
             } else {
                 parsed.file(word);
@@ -188,6 +193,7 @@ final class StartArguments {
             case "--port" -> port = OptionalInt.of(number(value, 0, MAX_PORT, "--port"));
             case "--brokers" -> settings.add(new GivenSetting(BrokerSetting.BROKERS.key(), value, option));
             case "--seed" -> settings.add(new GivenSetting(BrokerSetting.SEED.key(), value, option));
+            case "--chaos" -> chaos(value);
             case "--data-dir" -> dataDir(value);
             case "--ready-file" -> {
                 printsReadyLine = value.equals("-");
@@ -199,6 +205,17 @@ final class StartArguments {
             case "--topic" -> topic(value);
             default -> override(value);
         }
+    }
+
+    /** Only a number is taken as the seed, since the settings file may follow. */
+    private static String optionalSeed(Deque<String> rest) {
+        return requireNonNullElse(rest.peek(), "").matches("-?[0-9]+")
+                ? rest.remove()
+                : Integer.toString(ThreadLocalRandom.current().nextInt(RANDOM_SEEDS));
+    }
+
+    private void chaos(String seed) {
+        settings.add(new GivenSetting(BrokerSetting.CHAOS_SEED.key(), seed, "--chaos"));
     }
 
     private void dataDir(String folder) {

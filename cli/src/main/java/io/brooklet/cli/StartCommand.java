@@ -46,6 +46,9 @@ record StartCommand(StartArguments arguments) {
         } finally {
             started.complete(Optional.ofNullable(broker));
         }
+        if (arguments.printsReadyLine()) {
+            chaosNote(spec.settings()).ifPresent(chaos -> LOG.info("Chaos is on, with {}", chaos));
+        }
         System.out.print(
                 arguments.printsReadyLine() ? ReadyFile.lineWithToken(broker) : banner(broker, spec.settings()));
         if (arguments.isInContainer()) {
@@ -62,6 +65,11 @@ record StartCommand(StartArguments arguments) {
         }
         broker.close();
         LOG.info("Stopped.");
+    }
+
+    private static Optional<String> chaosNote(BrokerSettings settings) {
+        return Optional.ofNullable(settings.text(BrokerSetting.CHAOS_SEED))
+                .map(seed -> "seed " + seed + "  (--chaos " + seed + " replays it)");
     }
 
     private String banner(BrookletServer broker, BrokerSettings settings) {
@@ -103,6 +111,8 @@ record StartCommand(StartArguments arguments) {
                         .append(folder)
                         .append(note)
                         .append('\n'));
+        chaosNote(settings)
+                .ifPresent(chaos -> banner.append("  chaos      ").append(chaos).append('\n'));
         if (arguments.mayExpectOtherBrokers()) {
             banner.append("  cluster    none: this broker stands alone, and shares no data with any other."
                     + " To form a cluster, list the brokers in controller.quorum.voters.\n");

@@ -6,6 +6,7 @@ import io.brooklet.broker.settings.BrokerSettings;
 import io.brooklet.cli.client.command.AdvanceCommand;
 import io.brooklet.cli.client.command.ConsumeCommand;
 import io.brooklet.cli.client.command.ExportCommand;
+import io.brooklet.cli.client.command.FindingsCommand;
 import io.brooklet.cli.client.command.GroupsCommand;
 import io.brooklet.cli.client.command.ProduceCommand;
 import io.brooklet.cli.client.command.ResetCommand;
@@ -94,6 +95,7 @@ final class ToolCommands {
             case "snapshot" -> new SnapshotCommand(streams);
             case "restore" -> new RestoreCommand(streams);
             case "advance" -> new AdvanceCommand(streams);
+            case "findings" -> new FindingsCommand(streams);
             case "dump-log" -> new DumpLogCommand();
             case "verify" -> new VerifyCommand();
             case "import" -> new ImportCommand();

@@ -2,10 +2,12 @@ package io.brooklet.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.brooklet.cli.client.ControlClient;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -103,11 +105,35 @@ class ControlCommandsTest extends ClientCase {
     }
 
     @Test
+    void findingsArePrintedWithTheirFixAndFailTheCommand() {
+        restartWith("--test-controls", "--topic", "t");
+        assertThat(control("findings").rows()).containsExactly("No findings.");
+        new ControlClient(httpUrl(), null, Duration.ofMinutes(1), "--test-controls")
+                .call("faults", "{\"effect\": \"loseReply\", \"api\": \"Produce\", \"times\": 1}");
+        run("a\n", "produce t --command-property enable.idempotence=false --command-property client.id=shop\u001b")
+                .ok();
+
+        Run text = control("findings");
+        Run json = control("findings --json");
+
+        text.failsWith(1, "The broker has 1 finding.");
+        assertThat(text.out())
+                .contains(
+                        "  duplicate-write: client 'shop", "topic 't', partition 0", "Evidence: ", "enable.idempotence")
+                .doesNotContain("\u001b", "Suspicions");
+        json.failsWith(1, "1 finding");
+        assertThat(json.out())
+                .startsWith("{\"findings\":[{\"kind\":\"duplicate-write\"")
+                .endsWith("\"suspicions\":[]}\n");
+    }
+
+    @Test
     void anErrorNamesTheMissingTokenFlagOrBroker() {
         restartWith("--override", "brooklet.http.token=sesame");
 
         control("reset --token wrong").failsWith(4, "has another token", "--token");
         control("reset --token sesame").failsWith(1, "start it with --test-controls");
+        control("findings --token sesame").failsWith(1, "start it with --chaos or --test-controls");
         Run.of("reset", "--url", httpUrl() + "/#token=wrong").failsWith(4, "has another token");
         Run.of("reset", "--url", address()).failsWith(3, "No Brooklet answers HTTP", "--url");
     }

@@ -55,6 +55,19 @@ class StartArgumentsTest {
     }
 
     @Test
+    void chaosTakesTheNumberThatFollowsItOrChoosesASeed(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("server.properties"), "node.id=2");
+        String seed = BrokerSetting.CHAOS_SEED.key();
+
+        assertThat(spec(Map.of(), "--chaos", "7").settings().given(seed)).isEqualTo("7");
+        assertThat(spec(Map.of(), "--chaos=0").settings().given(seed)).isEqualTo("0");
+        assertThat(spec(Map.of(), "--chaos").settings().given(seed)).containsOnlyDigits();
+        assertThat(spec(Map.of(), "--chaos", file.toString()).settings().nodeId())
+                .isEqualTo(2);
+        assertThatThrownBy(() -> spec(Map.of(), "--chaos", "-1")).hasMessageContaining(seed);
+    }
+
+    @Test
     void aNearMissThatKafkaIgnoresGetsAWarningWithTheRightName() {
         spec(Map.of(), "--override", "max.message.bytes=5");
 

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import io.brooklet.cli.client.ClientFailure.Kind;
+import io.brooklet.cli.text.Fields;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -16,9 +17,8 @@ import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Calls the test controls on a Brooklet's HTTP port. No message shows the token. */
 public final class ControlClient {
     private static final int CONNECT_TIMEOUT_MS = 5_000;
-    private static final int MAX_RESPONSE_BYTES = 1 << 20;
+    private static final int MAX_RESPONSE_BYTES = 16 << 20;
 
     /** A URI's own parsing refuses the underscores that compose services have in their names. */
     private static final Pattern URL =
@@ -35,9 +35,14 @@ public final class ControlClient {
     private final String base;
     private final @Nullable String token;
     private final int timeoutMs;
+    private final String startOptions;
 
-    /** {@code url} may be the login link that a broker prints. {@code timeout} bounds the wait for a control to finish. */
-    public ControlClient(String url, @Nullable String token, Duration timeout) {
+    /**
+     * @param url may be the login link that a broker prints
+     * @param timeout bounds the wait for a control to finish
+     * @param startOptions those with which a broker serves the control, for an error's advice
+     */
+    public ControlClient(String url, @Nullable String token, Duration timeout, String startOptions) {
         Matcher parts = URL.matcher(url.strip());
         if (!parts.matches()) {
             throw ClientFailure.badUsage(
@@ -46,14 +51,18 @@ public final class ControlClient {
         base = requireNonNullElse(parts.group(1), "http://") + parts.group(2);
         this.token = parts.group(3) != null ? parts.group(3) : token;
         timeoutMs = Math.toIntExact(timeout.toMillis());
+        this.startOptions = startOptions;
     }
 
-    /** Returns the response's strings and numbers by name, or throws {@link ClientFailure}. */
-    public Map<String, String> post(String control, String json) {
-        HttpURLConnection connection = connect(control, json.getBytes(UTF_8).length);
+    /** Returns the response's fields, or throws {@link ClientFailure}. The request is a GET if it has no body. */
+    public Fields call(String control, @Nullable String json) {
+        byte[] body = json == null ? null : json.getBytes(UTF_8);
+        HttpURLConnection connection = connect(control, body);
         try {
-            try (OutputStream out = connection.getOutputStream()) {
-                out.write(json.getBytes(UTF_8));
+            if (body != null) {
+                try (OutputStream out = connection.getOutputStream()) {
+                    out.write(body);
+                }
             }
             return responseOf(connection);
         } catch (HttpRetryException e) {
@@ -69,14 +78,16 @@ public final class ControlClient {
         }
     }
 
-    private HttpURLConnection connect(String control, int bodyBytes) {
+    private HttpURLConnection connect(String control, byte @Nullable [] body) {
         try {
             var connection = (HttpURLConnection)
                     URI.create(base + "/api/v1/" + control).toURL().openConnection();
-            connection.setRequestMethod("POST");
-            connection.setDoOutput(true);
-            // Otherwise the JDK sends the request again after a lost response, and time would advance twice.
-            connection.setFixedLengthStreamingMode(bodyBytes);
+            if (body != null) {
+                connection.setRequestMethod("POST");
+                connection.setDoOutput(true);
+                // Otherwise the JDK sends the request again after a lost response, and time would advance twice.
+                connection.setFixedLengthStreamingMode(body.length);
+            }
             connection.setInstanceFollowRedirects(false);
             connection.setConnectTimeout(CONNECT_TIMEOUT_MS);
             connection.setReadTimeout(timeoutMs);
@@ -92,36 +103,48 @@ public final class ControlClient {
         }
     }
 
-    private Map<String, String> responseOf(HttpURLConnection connection) throws IOException {
+    private Fields responseOf(HttpURLConnection connection) throws IOException {
         int status = connection.getResponseCode();
         boolean isRefused = status >= HttpURLConnection.HTTP_BAD_REQUEST;
         try (InputStream in = isRefused ? connection.getErrorStream() : connection.getInputStream()) {
-            Map<String, String> fields = in == null ? null : fieldsOf(in.readNBytes(MAX_RESPONSE_BYTES));
+            Fields fields = in == null ? null : fieldsOf(in.readNBytes(MAX_RESPONSE_BYTES));
             if (fields == null || status != HttpURLConnection.HTTP_OK) {
-                throw refusal(status, fields == null ? null : fields.get("error"));
+                throw refusal(
+                        status, fields != null && fields.values().get("error") instanceof String error ? error : null);
             }
             return fields;
         }
     }
 
     /** Null unless the body is a JSON object. */
-    private static @Nullable Map<String, String> fieldsOf(byte[] body) throws IOException {
+    private static @Nullable Fields fieldsOf(byte[] body) throws IOException {
         try (JsonParser json = new JsonFactory().createParser(body)) {
-            if (json.nextToken() != JsonToken.START_OBJECT) {
-                return null;
-            }
-            var fields = new HashMap<String, String>();
-            for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-                json.nextToken();
-                if (json.getValueAsString() != null) {
-                    fields.put(name, json.getValueAsString());
-                }
-                json.skipChildren();
-            }
-            return fields;
+            return json.nextToken() == JsonToken.START_OBJECT ? (Fields) valueOf(json) : null;
         } catch (JsonProcessingException notJson) {
             return null;
         }
+    }
+
+    private static @Nullable Object valueOf(JsonParser json) throws IOException {
+        return switch (json.currentToken()) {
+            case START_OBJECT -> {
+                var fields = new Fields();
+                for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+                    json.nextToken();
+                    fields.with(name, valueOf(json));
+                }
+                yield fields;
+            }
+            case START_ARRAY -> {
+                var items = new ArrayList<@Nullable Object>();
+                while (json.nextToken() != JsonToken.END_ARRAY) {
+                    items.add(valueOf(json));
+                }
+                yield items;
+            }
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> json.getNumberValue();
+            default -> json.getValueAsString();
+        };
     }
 
     private ClientFailure refusal(int status, @Nullable String error) {
@@ -138,7 +161,7 @@ public final class ControlClient {
         if (status == HttpURLConnection.HTTP_NOT_FOUND && error.contains("brooklet.test.controls")) {
             return new ClientFailure(
                     Kind.FAILED,
-                    "The broker at " + base + " has its test controls off: start it with --test-controls, or with"
+                    "The broker at " + base + " has its test controls off: start it with " + startOptions + ", or with"
                             + " brooklet.test.controls=true.");
         }
         Kind kind = switch (status) {
@@ -152,7 +175,7 @@ public final class ControlClient {
     private ClientFailure unreachable(String reason) {
         return new ClientFailure(
                 Kind.UNREACHABLE,
-                "No Brooklet answers HTTP at " + base + " (" + reason
-                        + "): start one with --test-controls, or give its console's address with --url.");
+                "No Brooklet answers HTTP at " + base + " (" + reason + "): start one with " + startOptions
+                        + ", or give its console's address with --url.");
     }
 }

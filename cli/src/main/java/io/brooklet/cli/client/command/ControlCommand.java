@@ -4,7 +4,6 @@ import io.brooklet.cli.client.ControlClient;
 import io.brooklet.cli.text.Fields;
 import io.brooklet.cli.text.JsonWriter;
 import io.brooklet.cli.text.StandardStreams;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -53,6 +52,11 @@ abstract class ControlCommand extends PrintingCommand {
 
     abstract void run();
 
+    /** The options with which a broker serves this command. */
+    String startOptions() {
+        return "--test-controls";
+    }
+
     @Override
     public final Integer call() {
         return attempt(this::run);
@@ -64,11 +68,21 @@ abstract class ControlCommand extends PrintingCommand {
     }
 
     /** Leaves out the fields that are null or false, for which the broker has the same defaults. */
-    final Map<String, String> post(String control, Fields request) {
+    final Fields post(String control, Fields request) {
         var given = new Fields().withAll(request);
         given.values().values().removeIf(value -> value == null || value.equals(false));
+        return client().call(control, JsonWriter.toJson(given));
+    }
+
+    final Fields get(String control) {
+        return client().call(control, null);
+    }
+
+    private ControlClient client() {
         return new ControlClient(
-                        url, token == null || token.isEmpty() ? null : token, ClientOptions.timeoutOf(timeoutSeconds))
-                .post(control, JsonWriter.toJson(given));
+                url,
+                token == null || token.isEmpty() ? null : token,
+                ClientOptions.timeoutOf(timeoutSeconds),
+                startOptions());
     }
 }

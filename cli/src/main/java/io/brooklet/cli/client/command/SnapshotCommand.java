@@ -42,12 +42,10 @@ public final class SnapshotCommand extends ControlCommand {
                 name == null || !name.matches(NUMBER),
                 "A snapshot's name cannot be a number, since each has one already.");
         var request = new Fields().with("name", name).with("file", file == null ? null : file.toAbsolutePath());
-        String number = post("snapshot", request).get("snapshot");
+        Object number = post("snapshot", request).values().get("snapshot");
         printOutcome(
                 "Took snapshot " + number + (name == null ? "" : ", named " + Printable.of(name))
                         + (file == null ? "" : ", and saved it as " + file.toAbsolutePath()) + ".",
-                new Fields()
-                        .with("snapshot", number == null ? null : Integer.valueOf(number))
-                        .withAll(request));
+                new Fields().with("snapshot", number).withAll(request));
     }
 }
