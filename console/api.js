@@ -143,4 +143,8 @@ export const api = {
   clients: () => call("GET", "/clients"),
   /** @type {(id: string) => Promise<Api['ClientDetail']>} */
   client: (id) => call("GET", path`/clients/${id}`),
+  /** @type {() => Promise<{findings: Api['Finding'][], suspicions: Api['Finding'][]}>} */
+  findings: () => call("GET", "/findings"),
+  /** @type {() => Promise<Api['Chaos']>} */
+  chaos: () => call("GET", "/chaos"),
 };

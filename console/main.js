@@ -5,6 +5,7 @@ import { h, part } from "./dom.js";
 import { clientPage } from "./pages/client.js";
 import { clientsPage } from "./pages/clients.js";
 import { clusterPage } from "./pages/cluster.js";
+import { findingsPage } from "./pages/findings.js";
 import { groupPage } from "./pages/group.js";
 import { groupsPage } from "./pages/groups.js";
 import { signInPage } from "./pages/sign-in.js";
@@ -35,6 +36,7 @@ function pageAt(visit, [section, id, tab], query) {
   if (section === "clients") return id ? clientPage(visit, id) : clientsPage(visit);
   if (section === "cluster") return clusterPage(visit);
   if (section === "transactions") return transactionsPage(visit);
+  if (section === "findings") return findingsPage(visit);
   throw new Refusal(404, "The console has no such page.");
 }
 

@@ -2,7 +2,7 @@
 
 /** @import {Api} from 'brooklet-api' */
 
-import { api, hasToken, Refusal, signOut } from "./api.js";
+import { api, hasToken, nullIfMissing, Refusal, signOut } from "./api.js";
 import { h, part, show, svg } from "./dom.js";
 import { noteAllLags } from "./lag.js";
 import { button } from "./parts/page.js";
@@ -23,6 +23,7 @@ const SECTIONS = [
   { id: "transactions", title: "Transactions", icon: "M4 8h15m-4-4 4 4-4 4M20 16H5m4-4-4 4 4 4" },
   { id: "clients", title: "Clients", icon: "M4 5h16v11H4zM9 20h6m-3-4v4" },
   { id: "cluster", title: "Cluster", icon: "M9 3h6v5H9zM3 16h6v5H3zM15 16h6v5h-6zM12 8v4M6 16v-4h12v4" },
+  { id: "findings", title: "Findings", icon: "M12 4 2.5 20h19zM12 10v4m0 3v.01" },
 ];
 
 /**
@@ -40,7 +41,7 @@ export function keepSidebar(onSignOut) {
   const links = SECTIONS.map(({ id, title, icon }) =>
     h(
       "a",
-      { href: `#/${id}` },
+      { href: `#/${id}`, hidden: id === "findings" },
       svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: icon })),
       title,
     ),
@@ -52,16 +53,21 @@ export function keepSidebar(onSignOut) {
     signOutButton,
     themeChoice(),
   );
+  /** @type {boolean | undefined} It is asked again after a failure, since the broker may restart with other options. */
+  let servesFindings;
   /** Whatever page is open, this is the call that finds out when the broker stops answering. */
   const heartbeat = async () => {
     try {
       if (!document.hidden) {
         show(facts, factsOf(await api.broker()));
         signOutButton.hidden = !hasToken();
+        servesFindings ??= (await api.chaos().catch(nullIfMissing)) !== null;
+        links.find((link) => link.hash === "#/findings")?.toggleAttribute("hidden", !servesFindings);
       }
       setBanner(facts, null);
     } catch (failure) {
       if (!(failure instanceof Refusal)) throw failure;
+      servesFindings = undefined;
       const isSignedOut = failure.status === 401;
       if (isSignedOut) show(facts);
       signOutButton.hidden ||= isSignedOut;
