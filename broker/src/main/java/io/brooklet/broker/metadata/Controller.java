@@ -91,7 +91,7 @@ public final class Controller {
                 : replicationFactor;
         Result<TopicDefinition> shape = TopicSettings.validate(topicSettings, settings.get())
                 .flatMap(valid -> {
-                    if (Topic.isInternal(name) || name.equals("__cluster_metadata")) {
+                    if (Topic.isInternal(name) || name.equals(Topic.CLUSTER_METADATA)) {
                         return Result.failed(
                                 ErrorCode.INVALID_REQUEST,
                                 "Only the broker can create the internal topic '" + name + "'.");

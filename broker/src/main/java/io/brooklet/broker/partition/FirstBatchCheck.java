@@ -32,7 +32,7 @@ interface FirstBatchCheck {
             RecordBatch batch, ProducerState producer, @Nullable VerificationGuard guard, boolean followsUnstored);
 
     /** For a transactional batch that is about to be verified. */
-    default void add(RecordBatch batch, ProducerState producer, boolean raisesEpoch) {}
+    default void add(RecordBatch batch, PendingAppends producers, boolean raisesEpoch) {}
 
     /** For a batch or marker that is being appended. */
     default void remove(RecordBatch batch) {}

@@ -122,7 +122,7 @@ public final class Partition implements Replica {
 
     /** Call it before a transactional batch is verified. See {@link FirstBatchCheck}. */
     public synchronized void expect(RecordBatch batch, boolean raisesEpoch) {
-        firstBatches.add(batch, producer(batch.producerId()), raisesEpoch);
+        firstBatches.add(batch, sequencer, raisesEpoch);
     }
 
     public int leaderEpoch() {

@@ -25,7 +25,8 @@ final class TentativeSequences implements FirstBatchCheck {
     }
 
     @Override
-    public void add(RecordBatch batch, ProducerState producer, boolean raisesEpoch) {
+    public void add(RecordBatch batch, PendingAppends producers, boolean raisesEpoch) {
+        ProducerState producer = producers.producer(batch.producerId());
         boolean isOpen = producer.hasOpenTransaction() && producer.epoch() == batch.producerEpoch();
         if (isOpen || batch.producerEpoch() < producer.epoch()) {
             return;

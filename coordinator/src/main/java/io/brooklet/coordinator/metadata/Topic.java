@@ -26,6 +26,9 @@ public record Topic(
 
     public static final String SHARE_GROUP_STATE = "__share_group_state";
 
+    /** Kafka's name for its metadata log, which no topic may have. */
+    public static final String CLUSTER_METADATA = "__cluster_metadata";
+
     private static final Set<String> INTERNAL = Set.of(CONSUMER_OFFSETS, TRANSACTION_STATE, SHARE_GROUP_STATE);
 
     public Topic {

@@ -1,4 +1,5 @@
 package io.brooklet.broker.api.cluster;
+import io.brooklet.coordinator.metadata.Topic;
 
 import io.brooklet.broker.replication.Leadership;
 import io.brooklet.broker.replication.Quorum;
@@ -19,7 +20,7 @@ import java.util.function.LongSupplier;
 /** DescribeQuorum, versions 0 to 2. The offsets are those of Brooklet's own metadata log, and in a cluster those of its Raft log. */
 public record DescribeQuorumHandler(ClusterView cluster, LongSupplier metadataEndOffset, Clock clock)
         implements ApiHandler.Immediate<DescribeQuorumRequest> {
-    private static final TopicPartition METADATA = new TopicPartition("__cluster_metadata", 0);
+    private static final TopicPartition METADATA = new TopicPartition(Topic.CLUSTER_METADATA, 0);
 
     @Override
     public ErrorCode authorize(Request request, DescribeQuorumRequest query) {

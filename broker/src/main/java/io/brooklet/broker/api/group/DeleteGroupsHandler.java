@@ -45,7 +45,7 @@ public record DeleteGroupsHandler(GroupCoordinator groups, ShareCoordinatorClien
         return groups.delete(id)
                 .thenCompose(error -> error == ErrorCode.NONE || error == ErrorCode.GROUP_ID_NOT_FOUND
                         ? shareCoordinator
-                                .delete(id, partition -> true)
+                                .delete(id, topicId -> true)
                                 .thenApply(result -> result.fold(deleted -> error, Failure::code))
                         : completedFuture(error));
     }
