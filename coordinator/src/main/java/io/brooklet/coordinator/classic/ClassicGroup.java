@@ -250,6 +250,11 @@ public final class ClassicGroup implements Group {
     }
 
     @Override
+    public boolean hasKnownSubscriptions() {
+        return !isEmpty() && usesConsumerProtocol() && !subscriptions.isEmpty();
+    }
+
+    @Override
     public long emptySinceMs() {
         return stored.currentStateTimestamp();
     }

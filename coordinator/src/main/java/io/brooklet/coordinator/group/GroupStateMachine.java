@@ -216,7 +216,7 @@ final class GroupStateMachine implements StateMachine {
 
     private GroupView view(Group group) {
         ListedGroup listing = group.listing();
-        Set<String> subscribed = group.hasStableSubscriptions()
+        Set<String> subscribed = group.hasKnownSubscriptions()
                 ? topics.topics().stream()
                         .map(Topic::name)
                         .filter(group.subscribedTopics())

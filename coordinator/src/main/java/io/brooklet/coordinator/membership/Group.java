@@ -29,6 +29,11 @@ public interface Group {
     /** Whether {@link #subscribedTopics} can be relied on to expire the offsets of other topics. */
     boolean hasStableSubscriptions();
 
+    /** Whether {@link #subscribedTopics} names its members' topics, if only as of the generation before a rebalance. */
+    default boolean hasKnownSubscriptions() {
+        return hasStableSubscriptions();
+    }
+
     /** When the retention of an empty group's offsets began. Zero or negative if it began at their commit. */
     long emptySinceMs();
 

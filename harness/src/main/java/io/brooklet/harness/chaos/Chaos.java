@@ -6,7 +6,6 @@ import io.brooklet.broker.coordinator.Coordinators;
 import io.brooklet.broker.request.RequestInterceptor;
 import io.brooklet.broker.simulation.SimulatedBrokers;
 import io.brooklet.time.Clock;
-import io.brooklet.wire.api.ApiKey;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +64,7 @@ public final class Chaos {
         if (current == null || !current.settings().includes(ChaosKind.CONSUMER_KILL)) {
             return false;
         }
-        requireNonNull(killPoints).arm(groupId, current.schedule.randomFor(ApiKey.LEAVE_GROUP));
+        requireNonNull(killPoints).arm(groupId, current.settings().seed());
         return true;
     }
 

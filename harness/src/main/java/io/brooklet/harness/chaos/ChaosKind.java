@@ -21,7 +21,8 @@ public enum ChaosKind {
 
     /**
      * Those that a request of the API can meet, with the more frequent ones repeated. Clients send Metadata requests and heartbeats by the
-     * clock, so those meet none. A JoinGroup whose response is lost would leave a member that nobody knows of until its session ended.
+     * clock, so those meet none. A JoinGroup whose response is lost would leave a member that nobody knows of until its session ended,
+     * and kafkajs gives up on an InitProducerId whose connection closes.
      */
     static List<ChaosKind> of(ApiKey api) {
         return switch (api) {
@@ -52,9 +53,9 @@ public enum ChaosKind {
             case LIST_OFFSETS -> List.of(LEADER_MOVE, CLOSED_CONNECTION, SLOW_REPLY);
             case OFFSET_COMMIT, TXN_OFFSET_COMMIT ->
                 List.of(LOST_REPLY, CLOSED_CONNECTION, RETRIABLE_ERROR, COORDINATOR_MOVE, SLOW_REPLY, REBALANCE);
-            case OFFSET_FETCH, INIT_PRODUCER_ID, ADD_PARTITIONS_TO_TXN, ADD_OFFSETS_TO_TXN, END_TXN ->
+            case OFFSET_FETCH, ADD_PARTITIONS_TO_TXN, ADD_OFFSETS_TO_TXN, END_TXN ->
                 List.of(LOST_REPLY, CLOSED_CONNECTION, RETRIABLE_ERROR, COORDINATOR_MOVE, SLOW_REPLY);
-            case JOIN_GROUP -> List.of(RETRIABLE_ERROR, COORDINATOR_MOVE, SLOW_REPLY);
+            case JOIN_GROUP, INIT_PRODUCER_ID -> List.of(RETRIABLE_ERROR, COORDINATOR_MOVE, SLOW_REPLY);
             case SYNC_GROUP, FIND_COORDINATOR, SHARE_ACKNOWLEDGE -> List.of(SLOW_REPLY);
             default -> List.of();
         };

@@ -91,7 +91,7 @@ final class ChaosSchedule {
     }
 
     /** A new source on each call, for the next client of the API. */
-    synchronized Random randomFor(ApiKey api) {
+    private Random randomFor(ApiKey api) {
         long client = clientCounts.merge(api, 1, Integer::sum);
         // Random's first values hardly differ between neighbouring seeds.
         long mixed = new SplittableRandom(settings.seed()).nextLong()

@@ -15,7 +15,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -44,13 +44,14 @@ final class KillPoints {
         boolean isTaken;
         boolean isReached;
 
-        KillPoint(Random random) {
-            commitNumber = 1 + random.nextInt(FIRST_COMMITS);
-            isAfterCommit = random.nextBoolean();
+        /** Any two seeds in a row try both sides of a commit. */
+        KillPoint(long seed) {
+            commitNumber = 1 + new SplittableRandom(seed).nextInt(FIRST_COMMITS);
+            isAfterCommit = seed % 2 == 1;
         }
     }
 
-    synchronized void arm(String groupId, Random random) {
+    synchronized void arm(String groupId, long seed) {
         if (points.containsKey(groupId)) {
             throw OperationException.unable("Group " + Printable.of(groupId)
                     + " has a kill point already: only one of its consumers can be killed.");
@@ -58,7 +59,7 @@ final class KillPoints {
         if (points.size() >= MAX_GROUPS) {
             throw OperationException.unable(MAX_GROUPS + " groups have kill points already: remove some first.");
         }
-        points.put(groupId, new KillPoint(random));
+        points.put(groupId, new KillPoint(seed));
     }
 
     synchronized void disarm(String groupId) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Checks a {@link WaitCondition}. It gives the reason why it does not hold yet, as words that follow "but", or null if
  * it holds.
  */
-record ConditionChecker(GroupProgress progress, RequestJournal journal) {
+record ConditionChecker(GroupProgress progress, RequestJournal journal, boolean hasChaos) {
     @Nullable
     String unmetReasonOf(WaitCondition condition) throws IOException {
         GroupView group = progress.find(condition.group());
@@ -85,7 +85,10 @@ record ConditionChecker(GroupProgress progress, RequestJournal journal) {
     }
 
     private @Nullable String obstacleToCommit(GroupView group) throws IOException {
-        if (!group.members().isEmpty() && !group.isStable()) {
+        // A rebalance that chaos began does not end while the test's own thread, which does the polling, waits here.
+        boolean knowsTopics =
+                hasChaos && !group.subscribed().isEmpty() && !group.offsets().isEmpty();
+        if (!group.members().isEmpty() && !group.isStable() && !knowsTopics) {
             return "it is " + group.state() + ".";
         }
         Map<TopicPartition, Long> lag = progress.lag(group, 1);

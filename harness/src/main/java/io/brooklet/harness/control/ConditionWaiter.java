@@ -61,7 +61,8 @@ record ConditionWaiter(AdminOperations operations, TestHooks hooks) {
     private Progress check(WaitCondition condition) throws IOException {
         String reason = operations.instance().node() == null
                 ? "the broker is down."
-                : new ConditionChecker(operations.groupAdmin().progress(), hooks.journal).unmetReasonOf(condition);
+                : new ConditionChecker(operations.groupAdmin().progress(), hooks.journal, hooks.chaos.run() != null)
+                        .unmetReasonOf(condition);
         return reason == null ? new Progress.Met() : new Progress.Unmet(reason);
     }
 

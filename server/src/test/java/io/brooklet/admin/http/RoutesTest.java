@@ -116,13 +116,22 @@ class RoutesTest {
         assertThat(http.ok("POST /groups/billing/kill-point")).isEqualTo("{'armed':false}");
 
         assertThat(http.ok("POST /chaos {'seed':7,'kinds':['consumer-kill','throttle'],'intensity':'light'}"))
-                .isEqualTo("{'seed':7,'kinds':['throttle','consumer-kill'],'intensity':'light','faultCount':0,'faults':[]}");
+                .isEqualTo(
+                        "{'seed':7,'kinds':['throttle','consumer-kill'],'intensity':'light','faultCount':0,'faults':[]}");
         assertThat(http.ok("POST /groups/billing/kill-point")).isEqualTo("{'armed':true}");
         assertThat(http.call("POST /groups/billing/kill-point").statusCode()).isEqualTo(409);
-        assertThat(http.ok("POST /await/kill-point {'group':'billing','timeout':'PT0S'}")).isEqualTo("{'reached':false}");
+        assertThat(http.ok("POST /await/kill-point {'group':'billing','timeout':'PT0S'}"))
+                .isEqualTo("{'reached':false}");
         http.ok("DELETE /groups/billing/kill-point");
-        for (String wrong : List.of("'seed':-1", "'seed':1,'kinds':[]", "'seed':1,'kinds':['fire']", "'seed':1,'kinds':[1]", "'seed':1,'intensity':'some'")) {
-            assertThat(http.call("POST /chaos {" + wrong + "}").statusCode()).as(wrong).isEqualTo(400);
+        for (String wrong : List.of(
+                "'seed':-1",
+                "'seed':1,'kinds':[]",
+                "'seed':1,'kinds':['fire']",
+                "'seed':1,'kinds':[1]",
+                "'seed':1,'intensity':'some'")) {
+            assertThat(http.call("POST /chaos {" + wrong + "}").statusCode())
+                    .as(wrong)
+                    .isEqualTo(400);
         }
         assertThat(http.ok("GET /chaos")).startsWith("{'seed':7,");
 

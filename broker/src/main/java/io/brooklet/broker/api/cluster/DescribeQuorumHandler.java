@@ -1,5 +1,4 @@
 package io.brooklet.broker.api.cluster;
-import io.brooklet.coordinator.metadata.Topic;
 
 import io.brooklet.broker.replication.Leadership;
 import io.brooklet.broker.replication.Quorum;
@@ -7,6 +6,7 @@ import io.brooklet.broker.request.ApiHandler;
 import io.brooklet.broker.request.ClusterView;
 import io.brooklet.broker.request.Lists;
 import io.brooklet.broker.request.Request;
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.policy.AclOperation;
 import io.brooklet.time.Clock;
 import io.brooklet.wire.ErrorCode;
