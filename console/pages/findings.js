@@ -13,7 +13,7 @@ const FAULT_COLUMNS = [{ title: "Recent faults, newest first", kind: "wraps", va
 
 /** @param {import('../visit.js').Visit} visit */
 export async function findingsPage(visit) {
-  const content = h("div");
+  const content = h("div", { class: "stack" });
   await visit.keep(async () => {
     const [{ findings, suspicions }, chaos] = await Promise.all([api.findings(), api.chaos()]);
     show(
@@ -50,7 +50,8 @@ function placeOf({ clientId, group, topic, partition, offsets }) {
   return [
     h("div", {}, "Client ", format.name(clientId)),
     group !== null && h("div", {}, "Group ", groupLink(group)),
-    topic !== null && h("div", {}, "Topic ", topicLink(topic), partition !== null && `, partition ${partition}`),
+    topic !== null && h("div", {}, "Topic ", topicLink(topic)),
+    partition !== null && h("div", {}, `Partition ${partition}`),
     offsets.length > 0 && h("div", {}, `Offsets ${offsets.join(", ")}`),
   ];
 }

@@ -134,27 +134,6 @@ inBrowser(
   },
 );
 
-inBrowser("findings and the chaos seed are shown, where the broker serves them", async (page) => {
-  const broker = await ownBroker();
-  const { address } = (await call("/broker", undefined, broker.url)).listeners[0];
-  await call("/faults", { effect: "loseReply", api: "Produce", times: 1 }, broker.url);
-  const settings = ["enable.idempotence=false", "client.id=<b>shop"].map((each) => `--command-property=${each}`);
-  const [java, ...program] = process.env.BROOKLET_COMMAND.split("\n");
-  execFileSync(java, [...program, "produce", "doubled", "-b", address, ...settings], { input: "tea" });
-  await call("/chaos", { seed: 4711 }, broker.url);
-  await page.goto(broker.url);
-  await page.getByRole("link", { name: "Findings" }).click();
-  await rowWith(page, "duplicate-write", "Client <b>shop", "doubled", "enable.idempotence").waitFor();
-  await see(page, "4711");
-  await shoot(page, "findings");
-  await assertAccessible(page);
-  await call("/chaos", undefined, broker.url, "DELETE");
-
-  await Promise.all([page.waitForResponse(`${new URL(loginLink).origin}/api/v1/chaos`), page.goto(loginLink)]);
-  await page.waitForResponse(/v1\/broker$/);
-  assert.equal(await page.getByRole("link", { name: "Findings" }).count(), 0);
-});
-
 inBrowser("every page warns of a frozen broker, and goes on when it thaws", async (page) => {
   const broker = await ownBroker();
   const other = await page.context().newPage();
@@ -174,6 +153,27 @@ inBrowser("every page warns of a frozen broker, and goes on when it thaws", asyn
 
   await see(page, "No client is connected");
   for (const tab of [page, other]) await tab.locator("#banner").waitFor({ state: "hidden" });
+});
+
+inBrowser("findings and the chaos seed are shown, where the broker serves them", async (page) => {
+  const broker = await ownBroker();
+  const { address } = (await call("/broker", undefined, broker.url)).listeners[0];
+  await call("/faults", { effect: "loseReply", api: "Produce", times: 1 }, broker.url);
+  const settings = ["enable.idempotence=false", "client.id=<b>shop"].map((each) => `--command-property=${each}`);
+  const [java, ...program] = process.env.BROOKLET_COMMAND.split("\n");
+  execFileSync(java, [...program, "produce", "doubled", "-b", address, ...settings], { input: "tea" });
+  await call("/chaos", { seed: 4711 }, broker.url);
+  await page.goto(broker.url);
+  await page.getByRole("link", { name: "Findings" }).click();
+  await rowWith(page, "duplicate-write", "Client <b>shop", "doubled", "enable.idempotence").waitFor();
+  await see(page, "4711");
+  await shoot(page, "findings");
+  await assertAccessible(page);
+  await call("/chaos", undefined, broker.url, "DELETE");
+
+  await Promise.all([page.waitForResponse(`${new URL(loginLink).origin}/api/v1/chaos`), page.goto(loginLink)]);
+  await page.waitForResponse(/v1\/broker$/);
+  assert.equal(await page.getByRole("link", { name: "Findings" }).count(), 0);
 });
 
 inBrowser("an address that can never work is not waited for", async (page) => {
