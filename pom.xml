@@ -324,7 +324,7 @@
               <includes>
                 <include>src/*/java*/**/*.java</include>
                 <include>src/test/programs/*.java</include>
-                <include>examples/*/src/*/java/**/*.java</include>
+                <include>examples/**/src/*/java/**/*.java</include>
               </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>

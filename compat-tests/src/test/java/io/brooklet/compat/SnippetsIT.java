@@ -16,13 +16,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The code that the manual shows is code that is built and run. */
 class SnippetsIT {
     private static final Pattern SNIPPET = Pattern.compile("(?ms)^```(?:java|python|xml)\\R(.*?)^```");
-    private static final Pattern SOURCE = Pattern.compile("[^/]+/(src/.*\\.java|[^/]+\\.xml)|pytest/.*\\.py");
+    private static final Pattern SOURCE = Pattern.compile("[^/]+/((java/)?src/.*\\.java|[^/]+\\.xml)|pytest/.*\\.py");
 
     @ParameterizedTest
     @ValueSource(
             strings = {
                 "README.md",
                 "docs/testkit.md",
+                "docs/finding-bugs.md",
                 "docs/python.md",
                 "docs/spring.md",
                 "docs/resetting.md",
