@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -159,7 +160,7 @@ class ChaosTest extends BrokerCase {
         for (int seed = 0; seed < 2; seed++) {
             kafka.reset();
             kafka.startChaos(seed);
-            write("orders", "tea");
+            openTransaction("shop", "orders", "tea").commitTransaction();
             var processed = new CopyOnWriteArrayList<String>();
             try (var billing = kafka.runConsumer("billing", () -> commitThenProcess(processed))) {
                 eventually().until(() -> billing.kills() == 1);
@@ -223,7 +224,8 @@ class ChaosTest extends BrokerCase {
             consumer.subscribe(List.of("orders"));
             while (true) {
                 var records = consumer.poll(BRIEFLY);
-                consumer.commitSync();
+                records.forEach(record -> consumer.commitSync(
+                        Map.of(new TopicPartition("orders", 0), new OffsetAndMetadata(record.offset() + 1))));
                 records.forEach(record -> processed.add(record.value()));
             }
         }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -57,13 +58,17 @@ class ConsumerFindingsTest extends BrokerCase {
     }
 
     @Test
-    void aNewGroupMayStartAtTheEnd() {
+    void aNewGroupMayStartAtTheEndWhateverAnotherWithItsClientIdHasRead() {
+        write("orders", "oldest");
+        try (var other = member("client.id=shared", "group.id=audit")) {
+            poll(other::poll, 1);
+        }
         write("orders", "old");
-        var consumer = member("auto.offset.reset=latest");
+        var consumer = member("client.id=shared", "auto.offset.reset=latest");
         eventually()
                 .until(() -> consumer.poll(BRIEFLY).isEmpty()
                         && !consumer.assignment().isEmpty()
-                        && consumer.position(ORDERS) == 1);
+                        && consumer.position(ORDERS) == 2);
         consumer.commitSync();
         write("orders", "new");
         poll(consumer::poll, 1);
@@ -95,14 +100,28 @@ class ConsumerFindingsTest extends BrokerCase {
     }
 
     @Test
-    void anOperatorMayLowerAnOffset() throws Exception {
+    void anOffsetThatWasLookedUpAndLeftForTheNextMemberIsOnlyASuspicion() {
         write("orders", "a", "b");
-        try (var consumer = member()) {
+        var consumer = member();
+        poll(consumer::poll, 2);
+        consumer.commitSync();
+
+        commit(consumer, consumer.beginningOffsets(List.of(ORDERS)).get(ORDERS));
+
+        assertThat(kafka.findings()).isEmpty();
+        assertThat(kafka.suspicions()).extracting(Finding::kind).containsExactly("commit-went-back");
+    }
+
+    @Test
+    void anOperatorMayLowerAnOffsetEvenUnderTheConsumersClientId() throws Exception {
+        write("orders", "a", "b");
+        try (var consumer = member("client.id=shared")) {
             poll(consumer::poll, 2);
             consumer.commitSync();
         }
 
-        admin().alterConsumerGroupOffsets("billing", Map.of(ORDERS, new OffsetAndMetadata(0)))
+        admin("client.id=shared")
+                .alterConsumerGroupOffsets("billing", Map.of(ORDERS, new OffsetAndMetadata(0)))
                 .all()
                 .get();
 
@@ -198,6 +217,56 @@ class ConsumerFindingsTest extends BrokerCase {
         });
 
         assertThat(kafka.findings()).extracting(Finding::kind).containsExactly("rebalance-loop");
+    }
+
+    @Test
+    void aGroupThatKeepsGainingTopicsIsSettling() {
+        var consumer =
+                member("partition.assignment.strategy=org.apache.kafka.clients.consumer.CooperativeStickyAssignor");
+        var topics = new ArrayList<String>();
+        while (topics.size() < 12) {
+            topics.add("topic-" + topics.size());
+            kafka.createTopic(topics.get(topics.size() - 1), 1);
+            consumer.subscribe(topics);
+            eventually()
+                    .until(() -> consumer.poll(Duration.ofMillis(5)).isEmpty()
+                            && consumer.assignment().size() == topics.size());
+        }
+
+        assertThat(kafka.findings()).isEmpty();
+    }
+
+    @Test
+    void newConsumersThatEachReadTheTopicAndNeverCommitAreOnlySuspected() {
+        write("orders", "tea");
+        for (int reads = 0; reads < 12; reads++) {
+            try (var consumer = member()) {
+                poll(consumer::poll, 1);
+            }
+        }
+
+        assertThat(kafka.findings()).isEmpty();
+        assertThat(kafka.suspicions())
+                .extracting(Finding::kind)
+                .containsExactlyInAnyOrder("stuck-partition", "rebalance-loop");
+    }
+
+    @Test
+    void oneCommitAfterSeveralTransactionsIsASuspicion() {
+        write("orders", "a", "b", "c");
+        var consumer = member();
+        var producer = producer("transactional.id=billing");
+        producer.initTransactions();
+        for (String order : poll(consumer::poll, 3)) {
+            producer.beginTransaction();
+            send(producer, "invoices", order);
+            producer.commitTransaction();
+        }
+
+        consumer.commitSync();
+
+        assertThat(kafka.findings()).isEmpty();
+        assertThat(kafka.suspicions()).extracting(Finding::kind).containsExactly("offsets-outside-transaction");
     }
 
     @Test

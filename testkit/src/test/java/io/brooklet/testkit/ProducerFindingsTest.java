@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -117,6 +118,17 @@ class ProducerFindingsTest extends BrokerCase {
                         .singleElement()
                         .asString()
                         .contains("lost-write", "NOT_ENOUGH_REPLICAS"));
+    }
+
+    @Test
+    void aBatchThatNoRetryCouldStoreIsOnlySuspected() {
+        kafka.createTopic("small", 1, Map.of("max.message.bytes", 100));
+        try (var producer = producer()) {
+            assertThatThrownBy(() -> send(producer, "small", "tea".repeat(100))).isInstanceOf(KafkaException.class);
+        }
+
+        assertThat(kafka.findings()).isEmpty();
+        assertThat(kafka.suspicions()).singleElement().asString().contains("lost-write", "MESSAGE_TOO_LARGE");
     }
 
     @Test

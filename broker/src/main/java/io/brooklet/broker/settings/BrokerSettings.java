@@ -257,11 +257,11 @@ public final class BrokerSettings {
         return !given.getOrDefault(BrokerSetting.SEED.key(), "").isEmpty();
     }
 
-    /** Whether the broker is one of several. {@link QuorumVoters} says which. */
     public boolean hasChaos() {
         return text(BrokerSetting.CHAOS_SEED) != null;
     }
 
+    /** Whether the broker is one of several. {@link QuorumVoters} says which. */
     public boolean isCluster() {
         return isGiven(BrokerSetting.VOTERS) && list(BrokerSetting.VOTERS).size() > 1;
     }

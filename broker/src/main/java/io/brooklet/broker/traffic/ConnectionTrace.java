@@ -73,6 +73,11 @@ public final class ConnectionTrace {
         softwareVersion = cut(version, MAX_NAME_LENGTH);
     }
 
+    /** Empty if the client has not given it. */
+    public synchronized String softwareName() {
+        return softwareName;
+    }
+
     /** Shows a request as pending until the next one ends. */
     public synchronized void park(ApiKey api, int version, long startNanos, String client) {
         parked = new Entry(api, version, startNanos, startNanos, Set.of(), Map.of(), /* disconnected= */ false);

@@ -40,7 +40,7 @@ public final class Chaos {
     public synchronized void stop() {
         run = null;
         if (rebalances != null && killPoints != null) {
-            rebalances.forgetTimes();
+            rebalances.forgetGroups();
             killPoints.disarmAll();
         }
     }

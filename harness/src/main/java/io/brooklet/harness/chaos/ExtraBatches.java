@@ -3,9 +3,12 @@ package io.brooklet.harness.chaos;
 import io.brooklet.broker.partition.AppendInfo;
 import io.brooklet.broker.partition.HostedTopic;
 import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.partition.VerificationGuard;
 import io.brooklet.broker.request.AuthorizedTopics;
+import io.brooklet.broker.request.Request;
 import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.coordinator.policy.AclOperation;
 import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Message;
@@ -31,6 +34,10 @@ import org.jspecify.annotations.Nullable;
 record ExtraBatches(AuthorizedTopics writable, ProduceRequest produce) {
     private static final int MAX_COPIED_RECORDS = 5;
     private static final int MAX_COPIED_BYTES = 64 * 1024;
+
+    static ExtraBatches of(Request request, Message produce, Partitions partitions) {
+        return new ExtraBatches(request.permitted(partitions, AclOperation.WRITE), (ProduceRequest) produce);
+    }
 
     boolean canAbort() {
         return produce.transactionalId() != null && partition() != null;

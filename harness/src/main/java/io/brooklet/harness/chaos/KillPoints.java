@@ -114,14 +114,7 @@ final class KillPoints {
                                 each.getValue() > Math.max(0, current.getOrDefault(each.getKey(), Long.MAX_VALUE)))) {
             return false;
         }
-        point.isTaken = ++point.commits >= point.commitNumber
-                || offsets.stream()
-                        .allMatch(each -> partitions
-                                .replica(each.getKey())
-                                .fold(
-                                        partition -> each.getValue()
-                                                >= partition.offsets().lastStable(),
-                                        failure -> true));
+        point.isTaken = ++point.commits >= point.commitNumber || commit.leavesNothingToRead(partitions);
         return point.isTaken;
     }
 

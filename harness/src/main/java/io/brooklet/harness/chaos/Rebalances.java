@@ -90,7 +90,10 @@ final class Rebalances {
         return true;
     }
 
-    synchronized void forgetTimes() {
+    /** So that a new schedule starts as on a new broker. The extra members are still removed. */
+    synchronized void forgetGroups() {
+        groupsByClient.clear();
+        isConsumerGroup.clear();
         startTimes.clear();
     }
 

@@ -9,7 +9,6 @@ import io.brooklet.broker.request.PartitionErrorInjection;
 import io.brooklet.broker.request.Request;
 import io.brooklet.broker.request.RequestInterceptor;
 import io.brooklet.broker.simulation.SimulatedBrokers;
-import io.brooklet.coordinator.policy.AclOperation;
 import io.brooklet.harness.fault.LostResponses;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Message;
@@ -18,7 +17,7 @@ import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.api.EndTxnRequest;
 import io.brooklet.wire.api.FetchRequest;
 import io.brooklet.wire.api.FetchResponse;
-import io.brooklet.wire.api.InitProducerIdRequest;
+import io.brooklet.wire.api.OffsetCommitRequest;
 import io.brooklet.wire.api.ProduceRequest;
 import io.brooklet.wire.api.ProduceResponse;
 import java.util.concurrent.CompletableFuture;
@@ -52,19 +51,10 @@ record RequestFaults(
     }
 
     private ChaosSchedule.@Nullable Due nextFault(Message body) {
-        return run.schedule.next(request.clientId(), request.api(), kind -> isPossible(kind, body));
-    }
-
-    private boolean isPossible(ChaosKind kind, Message body) {
-        return switch (kind) {
-            case LOST_REPLY -> !(body instanceof ProduceRequest produce) || produce.acks() != 0;
-            case RETRIABLE_ERROR -> !(body instanceof ProduceRequest produce) || produce.acks() == -1;
-            case REBALANCE -> rebalances.groupOf(request, body) != null;
-            case ABORTED_TRANSACTION -> extraBatches(body).canAbort();
-            case OFFSET_GAP -> extraBatches(body).canLeaveGap();
-            case COORDINATOR_MOVE -> !(body instanceof InitProducerIdRequest init) || init.transactionalId() != null;
-            default -> true;
-        };
+        return run.schedule.next(
+                request.clientId(),
+                request.api(),
+                new PossibleFaults(request, body, coordinators.partitions(), rebalances)::includes);
     }
 
     private CompletableFuture<? extends Message> apply(ChaosSchedule.Due due, Message body) {
@@ -99,11 +89,15 @@ record RequestFaults(
             case SMALL_FETCH -> noted(due, "one batch", next.handle(request, ((FetchRequest) body).withMaxBytes(1)));
             case ABORTED_TRANSACTION ->
                 next.handle(request, body).thenApply(response -> {
-                    extraBatches(body).abortCopy(response).ifPresent(where -> note(due, where));
+                    ExtraBatches.of(request, body, coordinators.partitions())
+                            .abortCopy(response)
+                            .ifPresent(where -> note(due, where));
                     return response;
                 });
             case OFFSET_GAP -> {
-                extraBatches(body).leaveGap().ifPresent(where -> note(due, where));
+                ExtraBatches.of(request, body, coordinators.partitions())
+                        .leaveGap()
+                        .ifPresent(where -> note(due, where));
                 yield next.handle(request, body);
             }
             case CONSUMER_KILL ->
@@ -132,6 +126,11 @@ record RequestFaults(
         LeaderMove move =
                 brokers == null ? null : LeaderMove.start(brokers, partitionOf(body, isLeader), due.variant());
         if (move == null) {
+            if (body instanceof OffsetCommitRequest && PossibleFaults.isJavaClient(request)) {
+                // The client is about to disconnect. The commits behind this one must not overwrite those on its next
+                // connection.
+                request.closeAfterReply("chaos moved its coordinator");
+            }
             return refuse(due, body, isLeader ? ErrorCode.NOT_LEADER_OR_FOLLOWER : ErrorCode.NOT_COORDINATOR);
         }
         return noted(
@@ -182,11 +181,6 @@ record RequestFaults(
         return response instanceof FetchResponse fetched
                 ? fetched.withThrottleTimeMs(forMs)
                 : ((ProduceResponse) response).withThrottleTimeMs(forMs);
-    }
-
-    private ExtraBatches extraBatches(Message body) {
-        return new ExtraBatches(
-                request.permitted(coordinators.partitions(), AclOperation.WRITE), (ProduceRequest) body);
     }
 
     private <T> T noted(ChaosSchedule.Due due, String detail, T response) {

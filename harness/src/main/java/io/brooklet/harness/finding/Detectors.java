@@ -4,10 +4,14 @@ import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.request.Request;
 import io.brooklet.time.Clock;
-import io.brooklet.wire.Message;
+import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.api.ConsumerGroupHeartbeatRequest;
 import io.brooklet.wire.api.EndTxnRequest;
+import io.brooklet.wire.api.JoinGroupRequest;
+import io.brooklet.wire.api.JoinGroupResponse;
+import io.brooklet.wire.api.LeaveGroupRequest;
 import io.brooklet.wire.api.ProduceRequest;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -28,12 +32,14 @@ final class Detectors {
     private final StuckPartitionDetector stuckPartitions = new StuckPartitionDetector(readings);
     private final TransactionOffsetsDetector transactions = new TransactionOffsetsDetector(tally, readings);
     private final RetryDetector retries;
-    private final MembershipDetector membership;
+    private final SlowPollDetector slowPolls;
+    private final RebalanceLoopDetector rebalances;
     private long events;
 
     Detectors(Clock clock) {
         retries = new RetryDetector(tally, clock);
-        membership = new MembershipDetector(tally, readings, clock);
+        slowPolls = new SlowPollDetector(tally, readings, clock);
+        rebalances = new RebalanceLoopDetector(tally, readings, clock);
     }
 
     synchronized boolean awaitsRetryIn(String topic) {
@@ -68,6 +74,10 @@ final class Detectors {
         retries.onResponse(write, failure, dropsConnection);
     }
 
+    synchronized void onError(Write write, ErrorCode error) {
+        retries.onError(write, error);
+    }
+
     synchronized void forget(Write write) {
         retries.onResponse(write, null, false);
     }
@@ -76,27 +86,25 @@ final class Detectors {
         transactions.onEnd(end.transactionalId(), end.committed());
     }
 
-    synchronized void onFetch(String clientId, List<FetchResult> results) {
+    synchronized void onFetch(Request request, List<FetchResult> results) {
         readings.forgetIfFull();
         events++;
         for (FetchResult result : results) {
-            Reading reading = readings.of(clientId, result.id());
-            if (readings.onFetch(clientId, result, events)) {
-                staleCommits.onStart(reading);
-                stuckPartitions.onStart(clientId, result);
+            if (readings.onFetch(request.clientId(), result, events)) {
+                staleCommits.onStart(request.clientId(), readings.of(request.clientId(), result.id()));
+                stuckPartitions.onStart(request, result);
             }
-            reading.resumesFromCommit = false;
         }
     }
 
     synchronized void onListOffsets(String clientId, List<TopicIdPartition> partitions) {
         readings.forgetIfFull();
-        partitions.forEach(partition -> readings.of(clientId, partition).hasListedOffsets = true);
+        partitions.forEach(partition -> readings.of(clientId, partition).onListOffsets(++events));
     }
 
     synchronized void onOffsetFetch(String clientId, String groupId, List<TopicIdPartition> partitions) {
         onGroupRequest(clientId, groupId);
-        partitions.forEach(partition -> readings.onOffsetFetch(clientId, new GroupPartition(groupId, partition)));
+        partitions.forEach(partition -> readings.onOffsetFetch(new GroupPartition(groupId, partition)));
     }
 
     synchronized void onGroupRequest(String clientId, String groupId) {
@@ -104,25 +112,56 @@ final class Detectors {
         readings.onGroupRequest(clientId, groupId);
     }
 
-    synchronized void onMemberResponse(Request request, Message body, Message response) {
-        membership.onResponse(request, body, response);
+    synchronized void onJoin(Request request, JoinGroupRequest join, JoinGroupResponse joined) {
+        readings.onJoin(request.clientId(), ++events);
+        slowPolls.onJoin(request, join.groupId(), join.rebalanceTimeoutMs());
+        if (!joined.members().isEmpty()) {
+            rebalances.onGeneration(request, join.groupId(), joined.members());
+        }
+    }
+
+    synchronized void onLeave(Request request, LeaveGroupRequest leave) {
+        slowPolls.onLeave(
+                request,
+                leave.groupId(),
+                leave.members().isEmpty() ? null : leave.members().get(0).reason());
+    }
+
+    synchronized void onHeartbeat(Request request, ConsumerGroupHeartbeatRequest heartbeat, boolean hasAssignment) {
+        if (hasAssignment) {
+            readings.onJoin(request.clientId(), ++events);
+        }
+        if (heartbeat.memberEpoch() == 0) {
+            slowPolls.onJoin(request, heartbeat.groupId(), heartbeat.rebalanceTimeoutMs());
+            rebalances.onConsumerJoin(request, heartbeat.groupId());
+        } else if (heartbeat.memberEpoch() < 0) {
+            slowPolls.onLeave(request, heartbeat.groupId(), null);
+            rebalances.onConsumerLeave(request, heartbeat.groupId());
+        }
     }
 
     /** {@code previous} has the former offsets of the partitions that the commit has stored. */
     synchronized void onCommit(
-            String clientId, OffsetCommit commit, Map<TopicIdPartition, Long> previous, Partitions partitions) {
-        onGroupRequest(clientId, commit.groupId());
+            Request request, OffsetCommit commit, Map<TopicIdPartition, Long> previous, Partitions partitions) {
+        onGroupRequest(request.clientId(), commit.groupId());
         events++;
         commit.offsets().forEach((id, offset) -> {
             Long before = previous.get(id);
             if (before != null && partitions.replica(id) instanceof Result.Ok<Partition> found) {
-                var change =
-                        new OffsetChange(clientId, commit, id, found.value().id(), before, offset, events);
+                var change = new OffsetChange(
+                        request.clientId(),
+                        request.connection().remote(),
+                        commit,
+                        id,
+                        found.value().id(),
+                        before,
+                        offset,
+                        events);
                 skips.onCommit(change, found.value().log().startOffset());
                 staleCommits.onCommit(change);
                 stuckPartitions.onCommit(change);
                 transactions.onCommit(change);
-                membership.onCommit(change);
+                rebalances.onCommit(change);
             }
         });
     }

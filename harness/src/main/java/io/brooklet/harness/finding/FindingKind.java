@@ -5,7 +5,7 @@ import java.util.Locale;
 /** The kinds of mistake, each with the setting or pattern that usually mends it. */
 enum FindingKind {
     DUPLICATE_WRITE(
-            "Set enable.idempotence=true and acks=all (in kafkajs, idempotent: true), and leave retries to the producer."),
+            "Set enable.idempotence=true and acks=all (in kafkajs, idempotent: true, and await each send), and leave retries to the producer."),
     REORDERED_WRITE(
             "Set enable.idempotence=true and acks=all, or max.in.flight.requests.per.connection=1, and leave retries to the producer."),
     LOST_WRITE("Set acks=all, leave retries at its default, check the result of every send, and flush before closing."),

@@ -10,10 +10,15 @@ import io.brooklet.broker.request.RequestInterceptor;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Message;
 import io.brooklet.wire.TopicIdPartition;
+import io.brooklet.wire.api.ConsumerGroupHeartbeatRequest;
+import io.brooklet.wire.api.ConsumerGroupHeartbeatResponse;
 import io.brooklet.wire.api.EndTxnRequest;
 import io.brooklet.wire.api.EndTxnResponse;
 import io.brooklet.wire.api.FetchRequest;
 import io.brooklet.wire.api.FetchResponse;
+import io.brooklet.wire.api.JoinGroupRequest;
+import io.brooklet.wire.api.JoinGroupResponse;
+import io.brooklet.wire.api.LeaveGroupRequest;
 import io.brooklet.wire.api.ListOffsetsRequest;
 import io.brooklet.wire.api.OffsetFetchRequest;
 import io.brooklet.wire.api.ProduceRequest;
@@ -78,8 +83,7 @@ record FindingsInterceptor(FindingsRecorder recorder, Coordinators coordinators,
         if (response instanceof FetchResponse fetched
                 && request.substitute() == null
                 && !request.connection().closed().isDone()) {
-            recorder.detectors()
-                    .onFetch(request.clientId(), FetchResult.allIn(fetch, fetched, coordinators.partitions()));
+            recorder.detectors().onFetch(request, FetchResult.allIn(fetch, fetched, coordinators.partitions()));
         }
     }
 
@@ -90,7 +94,7 @@ record FindingsInterceptor(FindingsRecorder recorder, Coordinators coordinators,
         return commit.fetchCurrent(coordinators.groups(), partitions)
                 .thenCombine(next.handle(request, body), (previous, response) -> {
                     previous.keySet().retainAll(Set.copyOf(OffsetCommit.acceptedIn(response, partitions)));
-                    detectors.onCommit(request.clientId(), commit, previous, partitions);
+                    detectors.onCommit(request, commit, previous, partitions);
                     return response;
                 });
     }
@@ -111,11 +115,21 @@ record FindingsInterceptor(FindingsRecorder recorder, Coordinators coordinators,
                 detectors.onEndTransaction(end);
             }
         } else {
-            GroupMemberRef member = request.handler().memberOf(body);
-            if (member != null) {
-                detectors.onGroupRequest(request.clientId(), member.groupId());
-            }
-            detectors.onMemberResponse(request, body, response);
+            onMemberRequest(detectors, request, body, response);
+        }
+    }
+
+    private static void onMemberRequest(Detectors detectors, Request request, Message body, Message response) {
+        GroupMemberRef member = request.handler().memberOf(body);
+        if (member != null) {
+            detectors.onGroupRequest(request.clientId(), member.groupId());
+        }
+        if (response instanceof JoinGroupResponse joined && joined.errorCode() == ErrorCode.NONE) {
+            detectors.onJoin(request, (JoinGroupRequest) body, joined);
+        } else if (response instanceof ConsumerGroupHeartbeatResponse result && result.errorCode() == ErrorCode.NONE) {
+            detectors.onHeartbeat(request, (ConsumerGroupHeartbeatRequest) body, result.assignment() != null);
+        } else if (body instanceof LeaveGroupRequest leave) {
+            detectors.onLeave(request, leave);
         }
     }
 

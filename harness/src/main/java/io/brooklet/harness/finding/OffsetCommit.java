@@ -1,16 +1,21 @@
 package io.brooklet.harness.finding;
 
+import io.brooklet.admin.operation.CommittedRecords;
+import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.Partitions;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.metadata.TopicCatalog;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Message;
+import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.api.OffsetCommitRequest;
 import io.brooklet.wire.api.OffsetCommitResponse;
 import io.brooklet.wire.api.OffsetFetchRequest;
 import io.brooklet.wire.api.TxnOffsetCommitRequest;
 import io.brooklet.wire.api.TxnOffsetCommitResponse;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -28,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record OffsetCommit(
         String groupId, String memberId, @Nullable String transactionalId, Map<TopicIdPartition, Long> offsets) {
+    private static final int MAX_TRAILING_OFFSETS = 100;
+
     /** Null for any other request. */
     public static @Nullable OffsetCommit of(Message body, TopicCatalog topics) {
         var offsets = new LinkedHashMap<TopicIdPartition, Long>();
@@ -83,6 +90,27 @@ public record OffsetCommit(
                                     .ifPresent(id -> current.put(id, each.committedOffset()))));
             return current;
         });
+    }
+
+    /** Whether no committed record follows any of its offsets. It reads the logs, up to the first such record. */
+    public boolean leavesNothingToRead(Partitions partitions) {
+        try {
+            for (Map.Entry<TopicIdPartition, Long> each : offsets.entrySet()) {
+                if (partitions.replica(each.getKey()) instanceof Result.Ok<Partition> found
+                        && hasRecordsFrom(found.value(), each.getValue())) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (IOException e) {
+            return false; // The consumer's own Fetch meets the same failure, and reports it.
+        }
+    }
+
+    /** Only markers and short aborted transactions are looked through, so that an event loop never reads far. */
+    private static boolean hasRecordsFrom(Partition partition, long offset) throws IOException {
+        return offset < partition.offsets().lastStable() - MAX_TRAILING_OFFSETS
+                || new CommittedRecords(partition, offset).count(1) > 0;
     }
 
     static Optional<TopicIdPartition> idOf(@Nullable Topic topic, int index) {

@@ -72,7 +72,7 @@ final class ProduceObserver {
             if (isClosed || result == null) {
                 detectors.onResponse(write, "a closed connection", isDropped);
             } else if (result.errorCode() != ErrorCode.NONE) {
-                detectors.onResponse(write, result.errorCode().name(), false);
+                detectors.onError(write, result.errorCode());
             } else {
                 detectors.onResponse(write, null, false);
                 if (partitions.replica(partition) instanceof Result.Ok<Partition> found && produce.acks() != 0) {

@@ -14,16 +14,18 @@ final class Reading {
     /** The offset of the first Fetch, or -1. */
     long firstOffset = -1;
 
-    /** Whether the client has used ListOffsets, as it does to start at the latest offset or at a time. */
-    boolean hasListedOffsets;
+    /** When the client last used ListOffsets, as it does to start at the latest offset or at a time, or 0. */
+    long listedAt;
+
+    /** The offset of the first Fetch after that, or -1. */
+    long offsetAfterListing = -1;
+
+    long fetchedAt;
 
     /** Where it last began to read, at its start or by going back. */
     long startedFrom = Long.MAX_VALUE;
 
     long startedAt;
-
-    /** Whether it has asked for its group's offset since its last Fetch, so that the next one is not from an offset of its own choice. */
-    boolean resumesFromCommit;
 
     private final Deque<Delivery> recent = new ArrayDeque<>();
     private long position = Long.MAX_VALUE;
@@ -33,6 +35,8 @@ final class Reading {
     /** Returns whether the client began to read here, and did not go on from its last Fetch or beyond. */
     boolean onFetch(FetchResult result, long time) {
         firstOffset = firstOffset < 0 ? result.start() : firstOffset;
+        offsetAfterListing = listedAt > fetchedAt ? result.start() : offsetAfterListing;
+        fetchedAt = time;
         boolean begins = result.start() < position;
         if (begins) {
             startedFrom = result.start();
@@ -50,6 +54,11 @@ final class Reading {
             }
         }
         return begins;
+    }
+
+    void onListOffsets(long time) {
+        listedAt = time;
+        offsetAfterListing = -1;
     }
 
     /** A time by which the offset had been delivered, or -1 if it has not been. */

@@ -7,7 +7,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What each client has fetched, and which groups it has acted for. A Fetch names no group, so only the client id links the two.
@@ -20,6 +19,7 @@ final class Readings {
     private final Map<TopicIdPartition, Map<String, Reading>> byPartition = new HashMap<>();
     private final Map<String, Set<String>> groupsByClient = new HashMap<>();
     private final Map<String, FetchResult> lastRecords = new HashMap<>();
+    private final Map<String, Long> joinTimes = new HashMap<>();
 
     /** Those whose committed offset a client has asked for, so that no earlier Fetch of the group's can have gone unseen. */
     private final Set<GroupPartition> resumed = new HashSet<>();
@@ -32,6 +32,7 @@ final class Readings {
             byPartition.clear();
             groupsByClient.clear();
             lastRecords.clear();
+            joinTimes.clear();
             resumed.clear();
             entries = 0;
         }
@@ -64,8 +65,16 @@ final class Readings {
                 : 0;
     }
 
-    void onOffsetFetch(String clientId, GroupPartition committed) {
-        of(clientId, committed.partition()).resumesFromCommit = true;
+    void onJoin(String clientId, long time) {
+        joinTimes.put(clientId, time);
+    }
+
+    /** When the client last joined a group or was given a new assignment, or 0. */
+    long joinedAt(String clientId) {
+        return joinTimes.getOrDefault(clientId, 0L);
+    }
+
+    void onOffsetFetch(GroupPartition committed) {
         entries += resumed.add(committed) ? 1 : 0;
     }
 
@@ -77,9 +86,17 @@ final class Readings {
         return groupsByClient.getOrDefault(clientId, Set.of());
     }
 
-    @Nullable
-    FetchResult lastRecordsOf(String clientId) {
-        return lastRecords.get(clientId);
+    /** A finding that has no offsets of its own, and names those that its client was last given. */
+    Finding atLastRecords(FindingKind kind, String clientId, String evidence) {
+        FetchResult last = lastRecords.get(clientId);
+        return last == null
+                ? Finding.of(kind, clientId, evidence)
+                : Finding.of(
+                                kind,
+                                clientId,
+                                evidence + " It had last fetched offsets " + last.start() + " to " + (last.end() - 1)
+                                        + ".")
+                        .at(last.partition(), last.start(), last.end() - 1);
     }
 
     /** By partition, and then by client id. */

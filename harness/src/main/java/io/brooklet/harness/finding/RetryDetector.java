@@ -7,6 +7,7 @@ import io.brooklet.broker.request.ConnectionContext;
 import io.brooklet.broker.request.Request;
 import io.brooklet.harness.journal.BoundedMap;
 import io.brooklet.time.Clock;
+import io.brooklet.wire.ErrorCode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -79,6 +80,7 @@ final class RetryDetector {
             }
         }
         for (Write earlier : unacknowledged) {
+            checkMistakenForRetry(write, earlier);
             if (earlier.order < write.order
                     && earlier.clientId.equals(write.clientId)
                     && earlier.partition().equals(write.partition())) {
@@ -106,6 +108,22 @@ final class RetryDetector {
         }
     }
 
+    void onError(Write write, ErrorCode error) {
+        write.isRefusedForGood = switch (error) {
+            case MESSAGE_TOO_LARGE,
+                    RECORD_LIST_TOO_LARGE,
+                    INVALID_RECORD,
+                    INVALID_TIMESTAMP,
+                    INVALID_TOPIC_EXCEPTION,
+                    INVALID_REQUIRED_ACKS,
+                    UNSUPPORTED_COMPRESSION_TYPE,
+                    TOPIC_AUTHORIZATION_FAILED,
+                    CLUSTER_AUTHORIZATION_FAILED -> true;
+            default -> false;
+        };
+        onResponse(write, error.name(), false);
+    }
+
     void onBrokerStop() {
         lastConnections.clear();
     }
@@ -126,15 +144,18 @@ final class RetryDetector {
     void addLostWrites(FindingTally result, boolean allBrokersRun) {
         unacknowledged.stream()
                 .filter(RetryDetector::isMissing)
-                .forEach(write -> result.add(allBrokersRun && isGivenUp(write), lost(write)));
+                .forEach(write -> result.add(allBrokersRun && isProvenLost(write), lost(write)));
     }
 
     private static boolean isMissing(Write write) {
         return write.failure != null && write.offset < 0 && !write.wasSentAgain;
     }
 
-    private boolean isGivenUp(Write write) {
+    private boolean isProvenLost(Write write) {
         LastConnection last = lastConnections.get(write.clientId);
+        if (write.isRefusedForGood) {
+            return false;
+        }
         boolean isClosed = last != null && last.connection.closed().isDone();
         return (last != null && isClosed && !last.wasDropped)
                 || ((isClosed || write.wasFollowed) && clock.wallMs() - write.failedMs > USUAL_RETRY_MS);
@@ -148,9 +169,25 @@ final class RetryDetector {
                 return;
             }
             if (isExpired && isMissing(oldest)) {
-                tally.add(isGivenUp(oldest), lost(oldest));
+                tally.add(isProvenLost(oldest), lost(oldest));
             }
             unacknowledged.remove();
+        }
+    }
+
+    /** kafkajs can reuse a sequence number when it retries sends that were made at the same time. */
+    private void checkMistakenForRetry(Write write, Write earlier) {
+        if (earlier.offset == write.offset
+                && earlier.hasSequenceOf(write.batch)
+                && earlier.batch.records().get(0).contents()
+                        != write.batch.records().get(0).contents()) {
+            String evidence = "A batch had the sequence number of another, at offset " + write.offset
+                    + ", so it was acknowledged as a retry and not stored.";
+            tally.add(
+                    true,
+                    Finding.of(FindingKind.LOST_WRITE, write.clientId, evidence)
+                            .at(write.partition(), write.offset)
+                            .withFix("With kafkajs's idempotent producer, await each send before the next."));
         }
     }
 
@@ -180,6 +217,12 @@ final class RetryDetector {
     }
 
     private static Finding lost(Write write) {
+        return write.isRefusedForGood
+                ? missing(write).withFix("Check the result of every send, and deal with this error.")
+                : missing(write);
+    }
+
+    private static Finding missing(Write write) {
         String evidence = "The producer got " + write.failure + " for a batch of "
                 + Phrases.count(write.batch.header().recordCount(), "record")
                 + ", which was not stored, and has not sent it again.";

@@ -32,11 +32,17 @@ final class SkippedRecordsDetector {
                 .filter(offset -> offset >= 0)
                 .min();
         boolean wasResumed = readings.wasResumed(change.key());
-        // A new group may start where it likes, and a consumer may have been running before the broker was.
-        boolean choseStart = change.previous() < 0 && own.stream().anyMatch(each -> each.hasListedOffsets);
         long start = change.previous() < 0 ? logStartOffset : change.previous();
-        if (choseStart || !wasResumed) {
-            start = Math.max(start, firstFetched.orElse(choseStart ? change.offset() : start));
+        if (change.previous() < 0 && own.stream().anyMatch(each -> each.listedAt > 0)) {
+            // A new group may start where it likes.
+            start = own.stream()
+                    .mapToLong(each -> each.offsetAfterListing)
+                    .filter(offset -> offset >= 0)
+                    .min()
+                    .orElse(change.offset());
+        } else if (!wasResumed) {
+            // The consumer may have been running before the broker was.
+            start = Math.max(start, firstFetched.orElse(start));
         }
         List<OffsetRanges.Range> gaps = start < change.offset()
                 ? missing(own, List.of(new OffsetRanges.Range(start, change.offset())))

@@ -1,12 +1,10 @@
 package io.brooklet.harness.finding;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.admin.operation.Phrases;
 import io.brooklet.harness.journal.BoundedMap;
 import io.brooklet.wire.Printable;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a group whose offsets are committed apart from the transactions that its records lead to. Nothing on the wire ties a producer to a
@@ -40,9 +38,11 @@ final class TransactionOffsetsDetector {
         long paired;
         long lastCommitAt;
         boolean readsOutput;
+        final OffsetChange first;
 
-        @Nullable
-        OffsetChange first;
+        Pairs(OffsetChange first) {
+            this.first = first;
+        }
     }
 
     TransactionOffsetsDetector(FindingTally tally, Readings readings) {
@@ -75,7 +75,9 @@ final class TransactionOffsetsDetector {
             lastInTransaction.put(change.key(), change.commit());
             return;
         }
-        long fetchedAt = readings.of(change.clientId(), change.id()).deliveredBy(change.offset() - 1);
+        long fetchedAt = change.offset() <= 0
+                ? -1
+                : readings.of(change.clientId(), change.id()).deliveredBy(change.offset() - 1);
         if (fetchedAt < 0) {
             return;
         }
@@ -100,29 +102,35 @@ final class TransactionOffsetsDetector {
                         .copy()
                         .values()
                         .forEach(pairs -> {
-                            OffsetChange first = pairs.first;
+                            if (producer.sendsOffsets || pairs.readsOutput) {
+                                return;
+                            }
                             // The last transaction may not have had its commit yet, and a commit may have failed.
-                            long unpaired = Math.max(pairs.commits, producer.transactions) - pairs.paired;
-                            if (first != null
-                                    && !producer.sendsOffsets
-                                    && !pairs.readsOutput
-                                    && unpaired <= 1 + pairs.paired / 10) {
+                            boolean isOneForOne = Math.max(pairs.commits, producer.transactions) - pairs.paired
+                                    <= 1 + pairs.paired / 10;
+                            boolean commitsAsOften =
+                                    pairs.commits > 1 && Math.abs(pairs.commits - producer.transactions) <= 1;
+                            if (pairs.paired > 0 || commitsAsOften) {
                                 String evidence = "Transactional id " + Printable.of(transactionalId)
-                                        + " has sent no offsets. " + pairs.paired + " of its "
+                                        + " has sent no offsets in its "
                                         + Phrases.count(producer.transactions, "transaction")
-                                        + " began after this client had fetched records, which the client"
-                                        + " then committed itself, first up to offset " + first.offset() + ".";
+                                        + ". This client has made " + Phrases.count(pairs.commits, "commit")
+                                        + " itself, the first of offset " + pairs.first.offset() + ", and for "
+                                        + pairs.paired
+                                        + " of them a transaction began between the fetch and the commit.";
                                 result.add(
-                                        pairs.paired >= ENOUGH_PAIRS,
-                                        first.finding(
-                                                FindingKind.OFFSETS_OUTSIDE_TRANSACTION, evidence, first.offset()));
+                                        isOneForOne && pairs.paired >= ENOUGH_PAIRS,
+                                        pairs.first.finding(
+                                                FindingKind.OFFSETS_OUTSIDE_TRANSACTION,
+                                                evidence,
+                                                pairs.first.offset()));
                             }
                         }));
     }
 
     /** The changes of one request have one time. */
     private static void pair(Producer producer, OffsetChange change, long fetchedAt) {
-        Pairs pairs = producer.byGroup.computeIfAbsent(change.commit().groupId(), Pairs::new);
+        Pairs pairs = producer.byGroup.computeIfAbsent(change.commit().groupId(), () -> new Pairs(change));
         pairs.readsOutput |= producer.topics.get(change.partition().topic()) != null;
         if (change.time() == pairs.lastCommitAt) {
             return;
@@ -130,7 +138,6 @@ final class TransactionOffsetsDetector {
         pairs.commits++;
         if (producer.beganAt > Math.max(fetchedAt, pairs.lastCommitAt)) {
             pairs.paired++;
-            pairs.first = requireNonNullElse(pairs.first, change);
         }
         pairs.lastCommitAt = change.time();
     }

@@ -26,6 +26,9 @@ final class Write {
     @Nullable
     String failure;
 
+    /** Whether no retry could succeed, so that the application has been told, and may have dealt with it. */
+    boolean isRefusedForGood;
+
     long failedMs;
     boolean wasSentAgain;
 
@@ -64,21 +67,21 @@ final class Write {
         return failure != null || connection.closed().isDone();
     }
 
+    /** Whether an idempotent producer gave both batches the same sequence number, so that the broker takes one for the other's retry. */
+    boolean hasSequenceOf(ProducedBatch other) {
+        return hasProducerOf(other)
+                && batch.header().baseSequence() == other.header().baseSequence()
+                && partition().equals(other.partition());
+    }
+
     /** Null unless the later batch has this one's first record. Some clients put a retry in a batch with other records. */
     @Nullable
     Retried retriedBy(String laterClientId, ProducedBatch later) {
-        RecordBatch own = batch.header();
-        RecordBatch other = later.header();
-        if (own.hasProducer()
-                && own.producerId() == other.producerId()
-                && own.producerEpoch() == other.producerEpoch()
-                && (own.baseSequence() != other.baseSequence() || !partition().equals(later.partition()))) {
-            return null;
-        }
         ProducedBatch.Digest first = batch.records().get(0);
         int exact = later.records().indexOf(first);
         if (exact >= 0) {
-            return new Retried(this, exact, clientId.equals(laterClientId));
+            return new Retried(
+                    this, exact, clientId.equals(laterClientId) && (!hasProducerOf(later) || hasSequenceOf(later)));
         }
         for (int index = 0; index < later.records().size(); index++) {
             if (later.records().get(index).contents() == first.contents()) {
@@ -86,5 +89,12 @@ final class Write {
             }
         }
         return null;
+    }
+
+    private boolean hasProducerOf(ProducedBatch other) {
+        RecordBatch own = batch.header();
+        return own.hasProducer()
+                && own.producerId() == other.header().producerId()
+                && own.producerEpoch() == other.header().producerEpoch();
     }
 }
