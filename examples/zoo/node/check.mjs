@@ -61,13 +61,17 @@ async function passTwin(pair) {
     plain += (await run(pair)) / plainRuns;
   }
   let chaos = 0;
+  const failures = [];
   for (let seed = 1; seed <= seeds; seed++) {
     try {
       chaos += (await run(pair, seed)) / seeds;
       await pair.kafka.assertNoFindings();
-    } catch (cause) {
-      throw new Error(`The twin of ${pair.name} failed under seed ${seed}.\n${await pair.kafka.report()}`, { cause });
+    } catch (failure) {
+      failures.push(`The twin of ${pair.name} failed under seed ${seed}: ${failure}`);
     }
+  }
+  if (failures.length > 0) {
+    throw new Error(failures.join("\n"));
   }
   const times = `${chaos.toFixed(2)} s each, and ${plain.toFixed(2)} s without chaos`;
   return `${pair.name}: ${seeds} seeds passed the twin, in ${times}`;

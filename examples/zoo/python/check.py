@@ -56,13 +56,14 @@ def catch_bug(pair: Pair, kafka: Brooklet) -> str:
 def pass_twin(pair: Pair, kafka: Brooklet) -> str:
     seeds = int(sys.argv[1])
     plain = mean(run(pair, kafka) for _ in range(1 + seeds // 10))
-    times = []
+    times, failures = [], []
     for seed in range(1, seeds + 1):
         try:
             times.append(run(pair, kafka, seed))
             kafka.assert_no_findings()
         except AssertionError as failure:
-            raise AssertionError(f"The twin of {pair.name} failed under seed {seed}.\n{kafka.report()}") from failure
+            failures.append(f"The twin of {pair.name} failed under seed {seed}: {failure}")
+    assert not failures, "\n".join(failures)
     return f"{pair.name}: {seeds} seeds passed the twin, in {mean(times):.2f} s each, and {plain:.2f} s without chaos"
 
 

@@ -1,10 +1,9 @@
 """Sorts clicks into partitions by user. The bug: Python's hash of a key is different in each process."""
 
 import sys
-import time
 import zlib
 
-from zoo import has_bugs, mark_done, new_consumer, new_producer
+from zoo import commit_after, has_bugs, new_consumer, new_producer
 
 PARTITIONS = 4
 
@@ -14,16 +13,15 @@ def partition_of(user: bytes) -> int:
 
 
 def run(servers: str) -> None:
-    consumer = new_consumer(servers, "router", {"enable.auto.offset.store": False})
+    consumer = new_consumer(servers, "router", auto_commit=False)
     producer = new_producer(servers, "router-out")
     consumer.subscribe(["clicks"])
     while True:
         click = consumer.poll(0.1)
         if click is not None and not click.error():
-            time.sleep(0.02)  # Stands for looking the user up.
             producer.produce("clicks-by-user", click.value(), click.key(), partition=partition_of(click.key()))
             producer.flush()
-            mark_done(consumer, click)
+            commit_after(click, consumer)
 
 
 if __name__ == "__main__":

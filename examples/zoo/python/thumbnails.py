@@ -6,11 +6,11 @@ from queue import Queue
 from threading import Thread
 
 from confluent_kafka import Message
-from zoo import has_bugs, mark_done, new_consumer, new_producer
+from zoo import commit_after, has_bugs, new_consumer, new_producer
 
 
 def run(servers: str) -> None:
-    consumer = new_consumer(servers, "thumbnails", {"enable.auto.offset.store": has_bugs()})
+    consumer = new_consumer(servers, "thumbnails", auto_commit=has_bugs())
     producer = new_producer(servers, "thumbnails-out")
     waiting: Queue[Message] = Queue(maxsize=5)
     done: Queue[Message] = Queue()
@@ -28,7 +28,7 @@ def run(servers: str) -> None:
         while not done.empty():
             photo = done.get()
             if not has_bugs():
-                mark_done(consumer, photo)
+                commit_after(photo, consumer)
 
     def finish(*_: object) -> None:
         waiting.join()

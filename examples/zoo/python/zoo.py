@@ -19,24 +19,24 @@ def new_producer(servers: str, client_id: str) -> Producer:
     return Producer({**client_settings(servers, client_id), "enable.idempotence": True})
 
 
-def new_consumer(servers: str, group: str, settings: dict[str, bool]) -> Consumer:
+def new_consumer(servers: str, group: str, *, auto_commit: bool) -> Consumer:
     return Consumer(
         {
             **client_settings(servers, group),
             "group.id": group,
             "auto.offset.reset": "earliest",
+            "enable.auto.commit": auto_commit,
             # These tests end before the default intervals of 3 s and 5 s.
             "heartbeat.interval.ms": 100,
             "auto.commit.interval.ms": 50,
-            **settings,
         }
     )
 
 
-def mark_done(consumer: Consumer, record: Message) -> None:
-    """Lets the next automatic commit include this record, unless a rebalance has taken its partition away."""
+def commit_after(record: Message, consumer: Consumer) -> None:
+    """Commits unless a rebalance came first, in which case the record will come again."""
     try:
-        consumer.store_offsets(record)
+        consumer.commit(record, asynchronous=False)
     except KafkaException as error:
-        if error.args[0].code() != KafkaError._STATE:
+        if error.args[0].code() not in (KafkaError.REBALANCE_IN_PROGRESS, KafkaError.ILLEGAL_GENERATION):
             raise
