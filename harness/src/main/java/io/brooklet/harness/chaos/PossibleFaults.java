@@ -6,7 +6,9 @@ import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.request.Request;
 import io.brooklet.harness.finding.OffsetCommit;
 import io.brooklet.wire.Message;
+import io.brooklet.wire.api.FetchRequest;
 import io.brooklet.wire.api.InitProducerIdRequest;
+import io.brooklet.wire.api.ListOffsetsRequest;
 import io.brooklet.wire.api.OffsetCommitRequest;
 import io.brooklet.wire.api.ProduceRequest;
 
@@ -15,10 +17,10 @@ record PossibleFaults(Request request, Message body, Partitions partitions, Reba
     boolean includes(ChaosKind kind) {
         return switch (kind) {
             case LOST_REPLY -> survivesClose() && !(body instanceof ProduceRequest produce && produce.acks() == 0);
-            case CLOSED_CONNECTION -> survivesClose() && !isLastCommit();
-            case RETRIABLE_ERROR -> mayBeRefused() && !(body instanceof ProduceRequest produce && produce.acks() != -1);
+            case CLOSED_CONNECTION -> survivesClose();
+            case RETRIABLE_ERROR -> isRetried() && !(body instanceof ProduceRequest produce && produce.acks() != -1);
             case LEADER_MOVE, COORDINATOR_MOVE ->
-                mayBeRefused() && !(body instanceof InitProducerIdRequest init && init.transactionalId() == null);
+                isRetried() && !(body instanceof InitProducerIdRequest init && init.transactionalId() == null);
             case REBALANCE -> rebalances.groupOf(request, body) != null;
             case ABORTED_TRANSACTION ->
                 ExtraBatches.of(request, body, partitions).canAbort();
@@ -27,12 +29,18 @@ record PossibleFaults(Request request, Message body, Partitions partitions, Reba
         };
     }
 
-    static boolean isJavaClient(Request request) {
-        return request.connection().trace().softwareName().equals("apache-kafka-java");
+    /** Whether a fault that is due must be left out. That depends on timing, and so must not change the rest of the schedule. */
+    boolean spares(ChaosKind kind) {
+        return switch (kind) {
+            case LOST_REPLY -> isDuringRebalance();
+            case CLOSED_CONNECTION -> isDuringRebalance() || isLastCommit();
+            case RETRIABLE_ERROR, COORDINATOR_MOVE -> isLastCommit();
+            default -> false;
+        };
     }
 
-    private boolean mayBeRefused() {
-        return isRetried() && !isLastCommit();
+    static boolean isJavaClient(Request request) {
+        return request.connection().trace().softwareName().equals("apache-kafka-java");
     }
 
     /** A transactional producer of librdkafka 2.16 can hang once it has lost its connection to the only broker. */
@@ -51,6 +59,12 @@ record PossibleFaults(Request request, Message body, Partitions partitions, Reba
                         !((OffsetCommitRequest) body).memberId().isEmpty();
                     default -> false;
                 };
+    }
+
+    /** A Java consumer that has lost its only broker forgets the metadata, and Streams' assignor then takes its topics to be missing. */
+    private boolean isDuringRebalance() {
+        return (body instanceof FetchRequest || body instanceof ListOffsetsRequest)
+                && rebalances.isUnderWayFor(request.clientId());
     }
 
     /** A consumer may rely on its next commit to make up for a failed one. In a test there may be none, and a wait would never end. */

@@ -11,6 +11,7 @@ import io.brooklet.wire.Result;
 import io.brooklet.wire.api.ConsumerGroupDescribeResponse;
 import io.brooklet.wire.api.ConsumerGroupHeartbeatRequest;
 import io.brooklet.wire.api.HeartbeatRequest;
+import io.brooklet.wire.api.JoinGroupRequest;
 import io.brooklet.wire.api.SyncGroupRequest;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -40,6 +41,7 @@ final class Rebalances {
     private final Clock clock;
     private final BoundedMap<String, String> groupsByClient = new BoundedMap<>(MAX_ENTRIES);
     private final BoundedMap<String, Boolean> isConsumerGroup = new BoundedMap<>(MAX_ENTRIES);
+    private final BoundedMap<String, Boolean> awaitsSync = new BoundedMap<>(MAX_ENTRIES);
     private final BoundedMap<String, Deque<Long>> startTimes = new BoundedMap<>(MAX_ENTRIES);
     private final BoundedMap<String, Integer> heartbeatsLeft = new BoundedMap<>(MAX_ENTRIES);
 
@@ -55,6 +57,10 @@ final class Rebalances {
             }
         } else if (body instanceof SyncGroupRequest sync) {
             onMember(request, sync.groupId(), false);
+            setAwaitsSync(sync.groupId(), false);
+        } else if (body instanceof JoinGroupRequest join) {
+            onMember(request, join.groupId(), false);
+            setAwaitsSync(join.groupId(), true);
         } else if (body instanceof HeartbeatRequest heartbeat) {
             onMember(request, heartbeat.groupId(), false);
         }
@@ -65,6 +71,12 @@ final class Rebalances {
         GroupMemberRef member = request.handler().memberOf(body);
         String groupId = member == null ? groupsByClient.get(request.clientId()) : member.groupId();
         return groupId == null || isConsumerGroup.get(groupId) == null ? null : groupId;
+    }
+
+    /** Whether the client's classic group has begun a rebalance, and its assignor has yet to run. */
+    synchronized boolean isUnderWayFor(String clientId) {
+        String groupId = groupsByClient.get(clientId);
+        return groupId != null && Boolean.TRUE.equals(awaitsSync.get(groupId));
     }
 
     /** Returns false if the group has had its share of rebalances for now. */
@@ -86,6 +98,7 @@ final class Rebalances {
             });
         } else {
             groups.rebalance(groupId);
+            setAwaitsSync(groupId, true);
         }
         return true;
     }
@@ -94,6 +107,7 @@ final class Rebalances {
     synchronized void forgetGroups() {
         groupsByClient.clear();
         isConsumerGroup.clear();
+        awaitsSync.clear();
         startTimes.clear();
     }
 
@@ -110,6 +124,10 @@ final class Rebalances {
                         .withTopicPartitions(List.of()),
                 client,
                 /* mayLackId= */ false);
+    }
+
+    private synchronized void setAwaitsSync(String groupId, boolean awaits) {
+        awaitsSync.put(groupId, awaits);
     }
 
     private synchronized void onMember(Request request, String groupId, boolean usesConsumerProtocol) {

@@ -51,10 +51,9 @@ record RequestFaults(
     }
 
     private ChaosSchedule.@Nullable Due nextFault(Message body) {
-        return run.schedule.next(
-                request.clientId(),
-                request.api(),
-                new PossibleFaults(request, body, coordinators.partitions(), rebalances)::includes);
+        var possible = new PossibleFaults(request, body, coordinators.partitions(), rebalances);
+        ChaosSchedule.Due due = run.schedule.next(request.clientId(), request.api(), possible::includes);
+        return due == null || possible.spares(due.kind()) ? null : due;
     }
 
     private CompletableFuture<? extends Message> apply(ChaosSchedule.Due due, Message body) {
