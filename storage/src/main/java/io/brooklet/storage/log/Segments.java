@@ -123,10 +123,9 @@ final class Segments {
             nextOffset = segment.search().offsetAt(end);
         }
         boolean hasMore = end < available || segment.nextOffset() < endOffset;
-        boolean isEmpty = end == start.position;
         List<AbortedTransaction> aborted =
-                listAborted && (strict || !isEmpty) ? abortedIn(offset, nextOffset, segment, end, strict) : List.of();
-        if (isEmpty) {
+                listAborted ? abortedIn(offset, nextOffset, segment, end, strict) : List.of();
+        if (end == start.position) {
             return new LogRead(null, 0, hasMore, aborted);
         }
         long offsetCount = nextOffset - Math.max(offset, start.baseOffset);
