@@ -31,7 +31,7 @@ public record ConnectionContext(
         return new Endpoint(remote.getAddress().getHostAddress(), remote.getPort());
     }
 
-    /** Completes on the event loop, which must be the caller's thread, whether or not the connection is still open. */
+    /** Completes on the event loop, whether or not the connection is still open. */
     public CompletableFuture<?> after(long delayMs) {
         var due = new CompletableFuture<Void>();
         eventLoop.schedule(delayMs, () -> due.complete(null));

@@ -15,6 +15,12 @@ public record ConsumerGroupHeartbeatHandler(GroupCoordinator groups)
         implements ApiHandler<ConsumerGroupHeartbeatRequest> {
     private static final int FIRST_VERSION_THAT_NAMES_ITSELF = 1;
 
+    /**
+     * How long the new assignment for a changed subscription is held back, as Kafka's log append holds it. If one reaches
+     * librdkafka 2.15 among several calls of subscribe and unsubscribe, it can lose the last subscription.
+     */
+    private static final long RESUBSCRIPTION_DELAY_MS = 25;
+
     @Override
     public ErrorCode authorize(Request request, ConsumerGroupHeartbeatRequest heartbeat) {
         return GroupAuthorization.toHeartbeat(
@@ -24,7 +30,14 @@ public record ConsumerGroupHeartbeatHandler(GroupCoordinator groups)
     @Override
     public CompletableFuture<ConsumerGroupHeartbeatResponse> handle(
             Request request, ConsumerGroupHeartbeatRequest heartbeat) {
-        return groups.heartbeat(heartbeat, request.client(), request.version() < FIRST_VERSION_THAT_NAMES_ITSELF);
+        CompletableFuture<ConsumerGroupHeartbeatResponse> response =
+                groups.heartbeat(heartbeat, request.client(), request.version() < FIRST_VERSION_THAT_NAMES_ITSELF);
+        if (heartbeat.memberEpoch() <= 0 || heartbeat.subscribedTopicNames() == null) {
+            return response;
+        }
+        return response.thenCompose(ready -> ready.assignment() == null
+                ? response
+                : request.connection().after(RESUBSCRIPTION_DELAY_MS).thenCompose(due -> response));
     }
 
     @Override
