@@ -8,7 +8,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import io.brooklet.cli.client.ClientFailure.Kind;
-import io.brooklet.cli.text.Fields;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -19,6 +18,8 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +56,7 @@ public final class ControlClient {
     }
 
     /** Returns the response's fields, or throws {@link ClientFailure}. The request is a GET if it has no body. */
-    public Fields call(String control, @Nullable String json) {
+    public Map<?, ?> call(String control, @Nullable String json) {
         byte[] body = json == null ? null : json.getBytes(UTF_8);
         HttpURLConnection connection = connect(control, body);
         try {
@@ -103,23 +104,22 @@ public final class ControlClient {
         }
     }
 
-    private Fields responseOf(HttpURLConnection connection) throws IOException {
+    private Map<?, ?> responseOf(HttpURLConnection connection) throws IOException {
         int status = connection.getResponseCode();
         boolean isRefused = status >= HttpURLConnection.HTTP_BAD_REQUEST;
         try (InputStream in = isRefused ? connection.getErrorStream() : connection.getInputStream()) {
-            Fields fields = in == null ? null : fieldsOf(in.readNBytes(MAX_RESPONSE_BYTES));
+            Map<?, ?> fields = in == null ? null : fieldsOf(in.readNBytes(MAX_RESPONSE_BYTES));
             if (fields == null || status != HttpURLConnection.HTTP_OK) {
-                throw refusal(
-                        status, fields != null && fields.values().get("error") instanceof String error ? error : null);
+                throw refusal(status, fields != null && fields.get("error") instanceof String error ? error : null);
             }
             return fields;
         }
     }
 
     /** Null unless the body is a JSON object. */
-    private static @Nullable Fields fieldsOf(byte[] body) throws IOException {
+    private static @Nullable Map<?, ?> fieldsOf(byte[] body) throws IOException {
         try (JsonParser json = new JsonFactory().createParser(body)) {
-            return json.nextToken() == JsonToken.START_OBJECT ? (Fields) valueOf(json) : null;
+            return json.nextToken() == JsonToken.START_OBJECT ? (Map<?, ?>) valueOf(json) : null;
         } catch (JsonProcessingException notJson) {
             return null;
         }
@@ -128,10 +128,10 @@ public final class ControlClient {
     private static @Nullable Object valueOf(JsonParser json) throws IOException {
         return switch (json.currentToken()) {
             case START_OBJECT -> {
-                var fields = new Fields();
+                var fields = new HashMap<String, @Nullable Object>();
                 for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
                     json.nextToken();
-                    fields.with(name, valueOf(json));
+                    fields.put(name, valueOf(json));
                 }
                 yield fields;
             }

@@ -71,18 +71,21 @@ abstract class ControlCommand extends PrintingCommand {
     final Fields post(String control, Fields request) {
         var given = new Fields().withAll(request);
         given.values().values().removeIf(value -> value == null || value.equals(false));
-        return client().call(control, JsonWriter.toJson(given));
+        return send(control, JsonWriter.toJson(given));
     }
 
     final Fields get(String control) {
-        return client().call(control, null);
+        return send(control, null);
     }
 
-    private ControlClient client() {
-        return new ControlClient(
+    private Fields send(String control, @Nullable String body) {
+        var client = new ControlClient(
                 url,
                 token == null || token.isEmpty() ? null : token,
                 ClientOptions.timeoutOf(timeoutSeconds),
                 startOptions());
+        var response = new Fields();
+        client.call(control, body).forEach((name, value) -> response.with(name.toString(), value));
+        return response;
     }
 }

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
  *     &#64;ChaosTest(seeds = 5)
  *     void anOrderIsStoredOnce(Brooklet kafka) {
  *         new Shop(kafka.bootstrapServers()).order("tea");
- *         kafka.awaitExactly("orders", 1);
+ *         kafka.topic("orders").awaitExactly(1);
  *     }
  * }
  * </pre>
