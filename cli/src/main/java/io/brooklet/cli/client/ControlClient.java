@@ -18,7 +18,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -128,7 +128,7 @@ public final class ControlClient {
     private static @Nullable Object valueOf(JsonParser json) throws IOException {
         return switch (json.currentToken()) {
             case START_OBJECT -> {
-                var fields = new HashMap<String, @Nullable Object>();
+                var fields = new LinkedHashMap<String, @Nullable Object>();
                 for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
                     json.nextToken();
                     fields.put(name, valueOf(json));

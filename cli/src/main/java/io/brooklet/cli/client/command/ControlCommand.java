@@ -4,6 +4,8 @@ import io.brooklet.cli.client.ControlClient;
 import io.brooklet.cli.text.Fields;
 import io.brooklet.cli.text.JsonWriter;
 import io.brooklet.cli.text.StandardStreams;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -84,8 +86,19 @@ abstract class ControlCommand extends PrintingCommand {
                 token == null || token.isEmpty() ? null : token,
                 ClientOptions.timeoutOf(timeoutSeconds),
                 startOptions());
-        var response = new Fields();
-        client.call(control, body).forEach((name, value) -> response.with(name.toString(), value));
-        return response;
+        return fieldsOf(client.call(control, body));
+    }
+
+    /** It keeps the broker's order in a list's objects, where {@link Fields#with} would sort a map. */
+    private static Fields fieldsOf(Map<?, ?> object) {
+        var fields = new Fields();
+        object.forEach((name, value) -> fields.with(
+                name.toString(),
+                value instanceof List<?> items
+                        ? items.stream()
+                                .map(item -> item instanceof Map<?, ?> inner ? fieldsOf(inner) : item)
+                                .toList()
+                        : value));
+        return fields;
     }
 }
