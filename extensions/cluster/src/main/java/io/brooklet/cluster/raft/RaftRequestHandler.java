@@ -1,4 +1,5 @@
 package io.brooklet.cluster.raft;
+import org.apache.ratis.server.raftlog.RaftLog;
 
 import static java.util.Objects.requireNonNull;
 
@@ -51,6 +52,19 @@ final class RaftRequestHandler {
         connection.send(PeerMessageType.RESPONSE, frame.group(), reply.getSerializedSize(), reply::writeTo);
     }
 
+    /**
+     * Given no previous entry, Ratis 3.3 lets a follower commit one entry more than the request has. If that is a deposed
+     * leader's, the follower would apply it, and then refuse the right one for ever.
+     */
+    static AppendEntriesRequestProto committingOnlyWhatMatches(AppendEntriesRequestProto request) {
+        if (request.hasPreviousLog()) {
+            return request;
+        }
+        int count = request.getEntriesCount();
+        long lastIndex = count == 0 ? RaftLog.INVALID_LOG_INDEX : request.getEntries(count - 1).getIndex();
+        return request.toBuilder().setLeaderCommit(Math.min(request.getLeaderCommit(), lastIndex)).build();
+    }
+
     private synchronized MessageLite append(AppendEntriesRequestProto request) throws IOException {
         requireCurrent(request.getLeaderTerm());
         RaftServerRun raft = group.running();
@@ -58,7 +72,7 @@ final class RaftRequestHandler {
         // log never completes the future.
         CompletableFuture<AppendEntriesReplyProto> reply;
         try {
-            reply = raft.server().appendEntriesAsync(request);
+            reply = raft.server().appendEntriesAsync(committingOnlyWhatMatches(request));
             raft.stateMachine().awaitEndOr(reply);
         } catch (CompletionException e) {
             throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
