@@ -215,12 +215,12 @@ public final class Brooklet implements AutoCloseable {
     }
 
     public void stopChaos() {
-        Exceptions.run(() -> controls.chaos().chaos().stop());
+        Exceptions.run(() -> controls.chaos().stop());
     }
 
     /** Empty while chaos is off. */
     public OptionalLong chaosSeed() {
-        ChaosRun run = Exceptions.call(controls::chaos).chaos().run();
+        ChaosRun run = Exceptions.call(controls::chaos).run();
         return run == null
                 ? OptionalLong.empty()
                 : OptionalLong.of(run.settings().seed());

@@ -1,6 +1,6 @@
 package io.brooklet.testkit;
 
-import io.brooklet.harness.control.ChaosControls;
+import io.brooklet.harness.chaos.Chaos;
 import io.brooklet.harness.control.TestControls;
 import io.brooklet.wire.Printable;
 import java.time.Duration;
@@ -14,7 +14,7 @@ public final class RunningConsumer implements AutoCloseable {
     private static final long MAX_STOP_MS = 30_000;
 
     private final TestControls broker;
-    private final ChaosControls controls;
+    private final Chaos chaos;
     private final String group;
     private final Task task;
     private final @Nullable Thread killer;
@@ -66,10 +66,10 @@ public final class RunningConsumer implements AutoCloseable {
 
     RunningConsumer(TestControls broker, String group, Task task) {
         this.broker = broker;
-        controls = broker.chaos();
+        chaos = broker.chaos();
         this.group = group;
         this.task = task;
-        boolean isArmed = controls.chaos().armKillPoint(group);
+        boolean isArmed = chaos.armKillPoint(group);
         attempt = new Attempt().start();
         killer = isArmed ? new Thread(this::killAndRestart, "brooklet-killer-" + group) : null;
         if (killer != null) {
@@ -92,7 +92,7 @@ public final class RunningConsumer implements AutoCloseable {
     public void close() {
         Exceptions.await(() -> {
             if (killer != null) {
-                controls.chaos().disarmKillPoint(group);
+                chaos.disarmKillPoint(group);
                 killer.join();
             }
             attempt.stop();
@@ -108,7 +108,7 @@ public final class RunningConsumer implements AutoCloseable {
 
     private void killAndRestart() {
         try {
-            if (controls.awaitKillPoint(group, MAX_RUN) && attempt.stop()) {
+            if (chaos.awaitKillPoint(group, MAX_RUN) && attempt.stop()) {
                 kills.incrementAndGet();
                 attempt = new Attempt().start();
             }

@@ -1,4 +1,6 @@
 package io.brooklet.testkit;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.apache.kafka.clients.consumer.SubscriptionPattern;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -85,13 +87,13 @@ class ChaosTest extends BrokerCase {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"classic", "consumer"})
+    @ValueSource(strings = {"classic", "consumer", "regex"})
     void aRebalanceRevokesPartitionsAndGivesThemBack(String protocol) {
         start(Brooklet.builder(), "rebalance");
         kafka.createTopic("payments", 4);
         var revocations = new AtomicInteger();
-        var consumer = consumer("group.id=billing", "group.protocol=" + protocol);
-        consumer.subscribe(List.of("payments"), new ConsumerRebalanceListener() {
+        var consumer = consumer("group.id=billing", "group.protocol=" + protocol.replace("regex", "consumer"));
+        var listener = new ConsumerRebalanceListener() {
             @Override
             public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
                 revocations.incrementAndGet();
@@ -99,7 +101,12 @@ class ChaosTest extends BrokerCase {
 
             @Override
             public void onPartitionsAssigned(Collection<TopicPartition> partitions) {}
-        });
+        };
+        if (protocol.equals("regex")) {
+            consumer.subscribe(new SubscriptionPattern("pay.*"), listener);
+        } else {
+            consumer.subscribe(List.of("payments"), listener);
+        }
 
         eventually().until(() -> {
             write("payments", "tea");
@@ -126,6 +133,43 @@ class ChaosTest extends BrokerCase {
         assertThat(kafka.report()).contains("PreparingRebalance");
 
         kafka.awaitCommitted("billing", Duration.ZERO);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"classic, rebalance", "consumer, rebalance", "classic, lost-reply"})
+    void aWaitForTheAssignmentEndsThoughItsThreadDoesNotPollAfterAFault(String protocol, String kind) {
+        start(Brooklet.builder(), kind);
+        kafka.createTopic("payments", 4);
+        var consumer = consumer("group.id=billing", "group.protocol=" + protocol);
+        consumer.subscribe(List.of("payments"));
+        eventually().until(() -> {
+            write("payments", "tea");
+            consumer.poll(Duration.ofMillis(1));
+            return faults().stream().anyMatch(fault -> fault.contains(" at Fetch "));
+        });
+
+        kafka.awaitAssigned("billing", 1, Duration.ZERO);
+
+        assertThatThrownBy(() -> kafka.awaitAssigned("billing", 2, Duration.ZERO)).hasMessageContaining("1 member");
+        consumer.close();
+        assertThatThrownBy(() -> kafka.awaitAssigned("billing", 1, Duration.ZERO)).hasMessageContaining("0 members");
+    }
+
+    @Test
+    void aCommitThatLeavesNothingToReadIsAlwaysStored() {
+        start(Brooklet.builder(), "closed-connection,retriable-error,coordinator-move");
+        var consumer = consumer("group.id=billing", "retry.backoff.ms=1");
+        var partition = new TopicPartition("orders", 0);
+        consumer.assign(List.of(partition));
+        write("orders", "tea", "cake");
+        Runnable commitLast = () -> consumer.commitSync(Map.of(partition, new OffsetAndMetadata(2)));
+
+        IntStream.range(0, 8).forEach(i -> commitLast.run());
+        assertThat(faults()).isEmpty();
+
+        write("orders", "scone");
+        IntStream.range(0, 8).forEach(i -> commitLast.run());
+        assertThat(faults()).anyMatch(fault -> fault.contains("OffsetCommit"));
     }
 
     @Test

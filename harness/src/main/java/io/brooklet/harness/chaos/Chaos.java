@@ -1,5 +1,12 @@
 package io.brooklet.harness.chaos;
 
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.request.Request;
+import static java.util.Objects.requireNonNullElse;
+import java.util.function.Consumer;
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.broker.coordinator.Coordinators;
@@ -12,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a broker's chaos on and off. It outlives the broker's crashes, and loads nothing more until it is first started. */
 public final class Chaos {
+    /** The id of the member that joins a consumer group to rebalance it. */
+    public static final String EXTRA_MEMBER = "brooklet-chaos";
+
+    private final BrokerSettings defaults;
     private final Clock clock;
     private final Supplier<@Nullable SimulatedBrokers> brokers;
     private volatile @Nullable ChaosRun run;
@@ -22,13 +33,30 @@ public final class Chaos {
     private volatile @Nullable KillPoints killPoints;
 
     /** {@code brokers} gives those that the running node simulates, if any. */
-    public Chaos(Clock clock, Supplier<@Nullable SimulatedBrokers> brokers) {
+    public Chaos(BrokerSettings defaults, Clock clock, Supplier<@Nullable SimulatedBrokers> brokers) {
+        this.defaults = defaults;
         this.clock = clock;
         this.brokers = brokers;
     }
 
+    /** The kinds and the intensity that the broker's settings choose. */
+    public ChaosSettings defaults() {
+        List<String> kinds = defaults.list(BrokerSetting.CHAOS_KINDS);
+        return new ChaosSettings(
+                0,
+                kinds.isEmpty() ? ChaosSettings.ALL_KINDS : kinds,
+                requireNonNull(defaults.text(BrokerSetting.CHAOS_INTENSITY)));
+    }
+
+    /** What is null is as in {@link #defaults}. */
+    public void start(long seed, @Nullable List<String> kinds, @Nullable String intensity) {
+        ChaosSettings usual = defaults();
+        start(new ChaosSettings(
+                seed, requireNonNullElse(kinds, usual.kinds()), requireNonNullElse(intensity, usual.intensity())));
+    }
+
     /** The schedule begins anew. */
-    public synchronized void start(ChaosSettings settings) {
+    private synchronized void start(ChaosSettings settings) {
         stop();
         if (rebalances == null) {
             rebalances = new Rebalances(clock);
@@ -81,8 +109,8 @@ public final class Chaos {
         }
     }
 
-    /** Applies the faults to one node's requests. */
-    public RequestInterceptor interceptor(Coordinators coordinators) {
+    /** Applies the faults to one node's requests. {@code beforeFault} is given each request that is about to meet one. */
+    public RequestInterceptor interceptor(Coordinators coordinators, Consumer<Request> beforeFault) {
         return (request, body, next) -> {
             Rebalances known = rebalances;
             if (known == null) {
@@ -93,7 +121,7 @@ public final class Chaos {
             if (current == null || ChaosKind.of(request.api()).isEmpty()) {
                 return next.handle(request, body);
             }
-            var faults = new RequestFaults(current, known, coordinators, brokers.get(), request, next);
+            var faults = new RequestFaults(current, known, coordinators, brokers.get(), beforeFault, request, next);
             return requireNonNull(killPoints).intercept(faults, body);
         };
     }

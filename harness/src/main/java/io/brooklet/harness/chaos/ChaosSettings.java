@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** What a run of chaos is made from. The kinds and the intensity are spelt as in the broker's settings. */
 public record ChaosSettings(long seed, List<String> kinds, String intensity) {
-    private static final List<String> ALL_KINDS =
+    static final List<String> ALL_KINDS =
             Stream.of(ChaosKind.values()).map(ChaosKind::toString).toList();
     private static final Map<String, Integer> MEAN_INTERVALS = Map.of("light", 30, "normal", 10, "heavy", 4);
 
@@ -38,15 +38,6 @@ public record ChaosSettings(long seed, List<String> kinds, String intensity) {
                     "intensity", "The intensity must be light, normal or heavy, not " + Printable.of(intensity) + ".");
         }
         kinds = ALL_KINDS.stream().filter(kinds::contains).toList();
-    }
-
-    /** With the kinds and the intensity that the broker's settings choose. */
-    public static ChaosSettings of(long seed, BrokerSettings settings) {
-        List<String> kinds = settings.list(BrokerSetting.CHAOS_KINDS);
-        return new ChaosSettings(
-                seed,
-                kinds.isEmpty() ? ALL_KINDS : kinds,
-                requireNonNull(settings.text(BrokerSetting.CHAOS_INTENSITY)));
     }
 
     boolean includes(ChaosKind kind) {

@@ -1,4 +1,6 @@
 package io.brooklet.harness.chaos;
+import static io.brooklet.harness.chaos.Chaos.EXTRA_MEMBER;
+import java.util.function.Consumer;
 
 import io.brooklet.broker.request.GroupMemberRef;
 import io.brooklet.broker.request.Request;
@@ -26,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // If the coordinator cannot answer, there is merely no rebalance.
 final class Rebalances {
-    private static final String EXTRA_MEMBER = "brooklet-chaos";
     private static final int MAX_ENTRIES = 10_000;
     private static final int REBALANCE_TIMEOUT_MS = 60_000;
 
@@ -40,10 +41,16 @@ final class Rebalances {
 
     private final Clock clock;
     private final BoundedMap<String, String> groupsByClient = new BoundedMap<>(MAX_ENTRIES);
-    private final BoundedMap<String, Boolean> isConsumerGroup = new BoundedMap<>(MAX_ENTRIES);
-    private final BoundedMap<String, Boolean> awaitsSync = new BoundedMap<>(MAX_ENTRIES);
-    private final BoundedMap<String, Deque<Long>> startTimes = new BoundedMap<>(MAX_ENTRIES);
+    private final BoundedMap<String, GroupState> states = new BoundedMap<>(MAX_ENTRIES);
+
+    /** For each group that has the extra member. It outlives the chaos. */
     private final BoundedMap<String, Integer> heartbeatsLeft = new BoundedMap<>(MAX_ENTRIES);
+
+    private static final class GroupState {
+        final Deque<Long> startTimes = new ArrayDeque<>();
+        boolean usesConsumerProtocol;
+        boolean awaitsSync;
+    }
 
     Rebalances(Clock clock) {
         this.clock = clock;
@@ -51,18 +58,19 @@ final class Rebalances {
 
     void onRequest(Request request, Message body, GroupCoordinator groups) {
         if (body instanceof ConsumerGroupHeartbeatRequest heartbeat) {
-            onMember(request, heartbeat.groupId(), true);
+            onMember(request, heartbeat.groupId(), state -> state.usesConsumerProtocol = true);
             if (isLastHeartbeat(heartbeat)) {
                 groups.expire(heartbeat.groupId(), EXTRA_MEMBER);
             }
         } else if (body instanceof SyncGroupRequest sync) {
-            onMember(request, sync.groupId(), false);
-            setAwaitsSync(sync.groupId(), false);
+            onMember(request, sync.groupId(), state -> state.awaitsSync = false);
         } else if (body instanceof JoinGroupRequest join) {
-            onMember(request, join.groupId(), false);
-            setAwaitsSync(join.groupId(), true);
+            onMember(request, join.groupId(), state -> {
+                state.usesConsumerProtocol = false;
+                state.awaitsSync = true;
+            });
         } else if (body instanceof HeartbeatRequest heartbeat) {
-            onMember(request, heartbeat.groupId(), false);
+            onMember(request, heartbeat.groupId(), state -> {});
         }
     }
 
@@ -70,25 +78,26 @@ final class Rebalances {
     synchronized @Nullable String groupOf(Request request, Message body) {
         GroupMemberRef member = request.handler().memberOf(body);
         String groupId = member == null ? groupsByClient.get(request.clientId()) : member.groupId();
-        return groupId == null || isConsumerGroup.get(groupId) == null ? null : groupId;
+        return groupId == null || states.get(groupId) == null ? null : groupId;
     }
 
     /** Whether the client's classic group has begun a rebalance, and its assignor has yet to run. */
     synchronized boolean isUnderWayFor(String clientId) {
         String groupId = groupsByClient.get(clientId);
-        return groupId != null && Boolean.TRUE.equals(awaitsSync.get(groupId));
+        GroupState state = groupId == null ? null : states.get(groupId);
+        return state != null && state.awaitsSync;
     }
 
     /** Returns false if the group has had its share of rebalances for now. */
     synchronized boolean start(String groupId, GroupCoordinator groups, Request request) {
         long nowMs = clock.wallMs();
-        Deque<Long> times = startTimes.computeIfAbsent(groupId, ArrayDeque::new);
-        times.removeIf(startMs -> nowMs - startMs > WINDOW_MS);
-        if (times.size() == MAX_PER_WINDOW || heartbeatsLeft.get(groupId) != null) {
+        GroupState state = states.computeIfAbsent(groupId, GroupState::new);
+        state.startTimes.removeIf(startMs -> nowMs - startMs > WINDOW_MS);
+        if (state.startTimes.size() == MAX_PER_WINDOW || heartbeatsLeft.get(groupId) != null) {
             return false;
         }
-        times.add(nowMs);
-        if (Boolean.TRUE.equals(isConsumerGroup.get(groupId))) {
+        state.startTimes.add(nowMs);
+        if (state.usesConsumerProtocol) {
             var client = new ClientInfo(EXTRA_MEMBER, request.connection().host(), request.access());
             groups.describeConsumerGroup(groupId).thenAccept(found -> {
                 if (found instanceof Result.Ok<ConsumerGroupDescribeResponse.DescribedGroup> group
@@ -98,7 +107,7 @@ final class Rebalances {
             });
         } else {
             groups.rebalance(groupId);
-            setAwaitsSync(groupId, true);
+            state.awaitsSync = true;
         }
         return true;
     }
@@ -106,33 +115,32 @@ final class Rebalances {
     /** So that a new schedule starts as on a new broker. The extra members are still removed. */
     synchronized void forgetGroups() {
         groupsByClient.clear();
-        isConsumerGroup.clear();
-        awaitsSync.clear();
-        startTimes.clear();
+        states.clear();
     }
 
     /** The member is queued at the coordinator under the lock, so that its removal cannot come first. */
     private synchronized void join(
             ConsumerGroupDescribeResponse.DescribedGroup group, GroupCoordinator groups, ClientInfo client) {
         heartbeatsLeft.put(group.groupId(), HEARTBEATS * group.members().size());
+        List<String> assignedTopics = group.members().stream()
+                .flatMap(member -> member.targetAssignment().topicPartitions().stream())
+                .map(ConsumerGroupDescribeResponse.TopicPartitions::topicName)
+                .distinct()
+                .toList();
         groups.heartbeat(
                 ConsumerGroupHeartbeatRequest.DEFAULT
                         .withGroupId(group.groupId())
                         .withMemberId(EXTRA_MEMBER)
                         .withRebalanceTimeoutMs(REBALANCE_TIMEOUT_MS)
-                        .withSubscribedTopicNames(group.members().get(0).subscribedTopicNames())
+                        .withSubscribedTopicNames(assignedTopics)
                         .withTopicPartitions(List.of()),
                 client,
                 /* mayLackId= */ false);
     }
 
-    private synchronized void setAwaitsSync(String groupId, boolean awaits) {
-        awaitsSync.put(groupId, awaits);
-    }
-
-    private synchronized void onMember(Request request, String groupId, boolean usesConsumerProtocol) {
+    private synchronized void onMember(Request request, String groupId, Consumer<GroupState> update) {
         groupsByClient.put(request.clientId(), groupId);
-        isConsumerGroup.put(groupId, usesConsumerProtocol);
+        update.accept(states.computeIfAbsent(groupId, GroupState::new));
     }
 
     private synchronized boolean isLastHeartbeat(ConsumerGroupHeartbeatRequest heartbeat) {

@@ -1,4 +1,5 @@
 package io.brooklet.harness.chaos;
+import java.util.function.Consumer;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -29,6 +30,7 @@ record RequestFaults(
         Rebalances rebalances,
         Coordinators coordinators,
         @Nullable SimulatedBrokers brokers,
+        Consumer<Request> beforeFault,
         Request request,
         RequestInterceptor.Chain next) {
     private static final int MIN_DELAY_MS = 20;
@@ -57,6 +59,7 @@ record RequestFaults(
     }
 
     private CompletableFuture<? extends Message> apply(ChaosSchedule.Due due, Message body) {
+        beforeFault.accept(request);
         int delayMs = MIN_DELAY_MS + due.variant() % (MAX_DELAY_MS - MIN_DELAY_MS + 1);
         return switch (due.kind()) {
             case LOST_REPLY ->

@@ -1,4 +1,5 @@
 package io.brooklet.harness.control;
+import io.brooklet.harness.journal.FetchedPartitions;
 
 import io.brooklet.admin.operation.GroupProgress;
 import io.brooklet.admin.operation.Phrases;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Checks a {@link WaitCondition}. It gives the reason why it does not hold yet, as words that follow "but", or null if
  * it holds.
  */
-record ConditionChecker(GroupProgress progress, RequestJournal journal, boolean hasChaos) {
+record ConditionChecker(GroupProgress progress, RequestJournal journal, FetchedPartitions positions, boolean hasChaos) {
     @Nullable
     String unmetReasonOf(WaitCondition condition) throws IOException {
         GroupView group = progress.find(condition.group());
@@ -32,9 +33,10 @@ record ConditionChecker(GroupProgress progress, RequestJournal journal, boolean 
                 : obstacleToCommit(group);
     }
 
-    private @Nullable String obstacleToAssignment(GroupView group, int members) {
-        if (group.members().size() < members) {
-            return "it has " + Phrases.count(group.members().size(), "member") + ".";
+    @Nullable String obstacleToAssignment(GroupView group, int members) {
+        int count = AssignedGroups.memberIdsOf(group).size();
+        if (count < members) {
+            return "it has " + Phrases.count(count, "member") + ".";
         }
         if (!group.isStable()) {
             return "it is " + group.state() + ".";
@@ -81,7 +83,7 @@ record ConditionChecker(GroupProgress progress, RequestJournal journal, boolean 
                 .filter(member -> member.clientId().equals(reading.clientId())
                         && member.partitions().contains(reading.partition()))
                 .count();
-        return journal.positions().count(reading) >= similarNames;
+        return positions.count(reading) >= similarNames;
     }
 
     private @Nullable String obstacleToCommit(GroupView group) throws IOException {

@@ -1,4 +1,5 @@
 package io.brooklet.harness.control;
+import io.brooklet.admin.operation.GroupProgress;
 
 import io.brooklet.admin.operation.AdminOperations;
 import io.brooklet.admin.operation.OperationException;
@@ -59,10 +60,15 @@ record ConditionWaiter(AdminOperations operations, TestHooks hooks) {
     }
 
     private Progress check(WaitCondition condition) throws IOException {
-        String reason = operations.instance().node() == null
-                ? "the broker is down."
-                : new ConditionChecker(operations.groupAdmin().progress(), hooks.journal, hooks.chaos.run() != null)
-                        .unmetReasonOf(condition);
+        if (operations.instance().node() == null) {
+            return new Progress.Unmet("the broker is down.");
+        }
+        GroupProgress progress = operations.groupAdmin().progress();
+        if (condition instanceof WaitCondition.Assigned assigned && hooks.assignedGroups.includes(assigned, progress)) {
+            return new Progress.Met();
+        }
+        String reason = new ConditionChecker(progress, hooks.journal, hooks.journal.positions(), hooks.chaos.run() != null)
+                .unmetReasonOf(condition);
         return reason == null ? new Progress.Met() : new Progress.Unmet(reason);
     }
 

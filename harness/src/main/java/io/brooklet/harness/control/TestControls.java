@@ -1,4 +1,5 @@
 package io.brooklet.harness.control;
+import io.brooklet.harness.chaos.Chaos;
 
 import io.brooklet.admin.operation.AdminOperations;
 import io.brooklet.admin.operation.Await;
@@ -67,10 +68,16 @@ public final class TestControls implements AutoCloseable {
         return new BrokerControls(operations, hooks);
     }
 
-    public ChaosControls chaos() {
+    public Chaos chaos() {
         thread.requireOpen();
         requireSingleNode("Chaos");
-        return new ChaosControls(hooks.chaos, instance.spec().settings());
+        return hooks.chaos;
+    }
+
+    /** See {@link Chaos#awaitKillPoint}. */
+    public boolean awaitKillPoint(String groupId, Duration limit) throws InterruptedException {
+        ConditionWaiter.requireWaitable("timeout", limit);
+        return chaos().awaitKillPoint(groupId, limit);
     }
 
     public Findings findings() {

@@ -30,6 +30,7 @@ public final class TestHooks implements AdminOperations.Listener {
 
     final FindingsRecorder findings;
     final Chaos chaos;
+    final AssignedGroups assignedGroups = new AssignedGroups();
     private final boolean isCluster;
     private volatile @Nullable BrokerInstance instance;
 
@@ -40,9 +41,9 @@ public final class TestHooks implements AdminOperations.Listener {
         disk = new FillableDisk(real.disk());
         journal = new RequestJournal(clock);
         findings = new FindingsRecorder(clock);
-        chaos = new Chaos(clock, this::simulatedBrokers);
+        chaos = new Chaos(settings, clock, this::simulatedBrokers);
         if (settings.hasChaos()) {
-            chaos.start(ChaosSettings.of(settings.number(BrokerSetting.CHAOS_SEED), settings));
+            chaos.start(settings.number(BrokerSetting.CHAOS_SEED), null, null);
         }
     }
 
@@ -68,11 +69,12 @@ public final class TestHooks implements AdminOperations.Listener {
     public RequestInterceptor interceptor(Coordinators coordinators) {
         Partitions partitions = coordinators.partitions();
         RequestInterceptor injected = faults.interceptor(partitions);
+        RequestInterceptor seeded = chaos.interceptor(coordinators, request -> assignedGroups.note(request, coordinators, journal));
         return isCluster
                 ? journal.interceptor(partitions).andThen(injected)
                 : formerMembers
                         .andThen(journal.interceptor(partitions))
-                        .andThen(findings.around(injected.andThen(chaos.interceptor(coordinators)), coordinators))
+                        .andThen(findings.around(injected.andThen(seeded), coordinators))
                         .andThen(rewoundTransactions)
                         .andThen(new StaleCommitInterceptor(partitions));
     }

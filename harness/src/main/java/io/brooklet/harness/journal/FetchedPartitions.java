@@ -21,6 +21,14 @@ public final class FetchedPartitions {
                 .count();
     }
 
+    /** It no longer follows the requests. */
+    public synchronized FetchedPartitions copy() {
+        var copy = new FetchedPartitions();
+        fetching.forEach((connection, each) ->
+                copy.fetching.put(connection, new Fetching(each.clientId, Set.copyOf(each.partitions))));
+        return copy;
+    }
+
     synchronized void onFetch(ConnectionContext connection, ClientPartition reading) {
         if (!fetching.containsKey(connection)) {
             connection.whenClosed(() -> forget(connection));

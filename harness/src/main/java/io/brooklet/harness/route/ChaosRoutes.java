@@ -4,7 +4,6 @@ import io.brooklet.admin.http.HttpReply;
 import io.brooklet.admin.http.Route;
 import io.brooklet.harness.chaos.ChaosRun;
 import io.brooklet.harness.chaos.ChaosSettings;
-import io.brooklet.harness.control.ChaosControls;
 import io.brooklet.harness.control.TestControls;
 import java.util.List;
 import java.util.Map;
@@ -36,15 +35,15 @@ public record ChaosRoutes(TestControls controls) {
                     return status();
                 }),
                 Route.delete("/chaos", (path, query) -> {
-                    controls.chaos().chaos().stop();
+                    controls.chaos().stop();
                     return Route.DONE;
                 }),
                 Route.post(
                         "/groups/{group}/kill-point",
                         List.of(),
-                        (path, body) -> Map.of("armed", controls.chaos().chaos().armKillPoint(path.text("group")))),
+                        (path, body) -> Map.of("armed", controls.chaos().armKillPoint(path.text("group")))),
                 Route.delete("/groups/{group}/kill-point", (path, query) -> {
-                    controls.chaos().chaos().disarmKillPoint(path.text("group"));
+                    controls.chaos().disarmKillPoint(path.text("group"));
                     return Route.DONE;
                 }),
                 Route.post(
@@ -52,17 +51,15 @@ public record ChaosRoutes(TestControls controls) {
                         List.of("group", "timeout"),
                         (path, body) -> Map.of(
                                 "reached",
-                                controls.chaos()
-                                        .awaitKillPoint(
+                                controls.awaitKillPoint(
                                                 body.text("group"),
                                                 body.optional("timeout", body::duration)
                                                         .orElse(TestControls.DEFAULT_WAIT)))));
     }
 
     private Status status() {
-        ChaosControls chaos = controls.chaos();
-        ChaosRun run = chaos.chaos().run();
-        ChaosSettings settings = run == null ? ChaosSettings.of(0, chaos.settings()) : run.settings();
+        ChaosRun run = controls.chaos().run();
+        ChaosSettings settings = run == null ? controls.chaos().defaults() : run.settings();
         return run == null
                 ? new Status(null, settings.kinds(), settings.intensity(), 0, List.of())
                 : new Status(settings.seed(), settings.kinds(), settings.intensity(), run.faultCount(), run.faults());

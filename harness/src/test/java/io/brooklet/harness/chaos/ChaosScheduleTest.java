@@ -1,5 +1,7 @@
 package io.brooklet.harness.chaos;
 
+import io.brooklet.time.Clock;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.broker.settings.BrokerSettings;
@@ -47,7 +49,7 @@ class ChaosScheduleTest {
                 .set("brooklet.chaos.kinds", String.join(",", ALL_KINDS))
                 .build(warning -> {});
 
-        assertThat(ChaosSettings.of(1, settings).kinds()).isEqualTo(ALL_KINDS);
+        assertThat(new Chaos(settings, Clock.SYSTEM, () -> null).defaults().kinds()).isEqualTo(ALL_KINDS);
     }
 
     /** To a topic that is neither compacted nor written by transactions. */
