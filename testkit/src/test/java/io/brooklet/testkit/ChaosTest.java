@@ -1,6 +1,4 @@
 package io.brooklet.testkit;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.apache.kafka.clients.consumer.SubscriptionPattern;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,11 +16,13 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.SubscriptionPattern;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ChaosTest extends BrokerCase {
@@ -150,9 +150,11 @@ class ChaosTest extends BrokerCase {
 
         kafka.awaitAssigned("billing", 1, Duration.ZERO);
 
-        assertThatThrownBy(() -> kafka.awaitAssigned("billing", 2, Duration.ZERO)).hasMessageContaining("1 member");
+        assertThatThrownBy(() -> kafka.awaitAssigned("billing", 2, Duration.ZERO))
+                .hasMessageContaining("1 member");
         consumer.close();
-        assertThatThrownBy(() -> kafka.awaitAssigned("billing", 1, Duration.ZERO)).hasMessageContaining("0 members");
+        assertThatThrownBy(() -> kafka.awaitAssigned("billing", 1, Duration.ZERO))
+                .hasMessageContaining("no members");
     }
 
     @Test

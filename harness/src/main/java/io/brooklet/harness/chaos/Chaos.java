@@ -1,19 +1,18 @@
 package io.brooklet.harness.chaos;
 
-import io.brooklet.broker.settings.BrokerSetting;
-import io.brooklet.broker.settings.BrokerSettings;
-import io.brooklet.broker.request.Request;
-import static java.util.Objects.requireNonNullElse;
-import java.util.function.Consumer;
-import java.util.List;
-
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.broker.coordinator.Coordinators;
+import io.brooklet.broker.request.Request;
 import io.brooklet.broker.request.RequestInterceptor;
+import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.settings.BrokerSettings;
 import io.brooklet.broker.simulation.SimulatedBrokers;
 import io.brooklet.time.Clock;
 import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -92,7 +91,7 @@ public final class Chaos {
         if (current == null || !current.settings().includes(ChaosKind.CONSUMER_KILL)) {
             return false;
         }
-        requireNonNull(killPoints).arm(groupId, current.settings().seed());
+        requireNonNull(killPoints).arm(groupId, current.seed());
         return true;
     }
 

@@ -24,6 +24,10 @@ public final class ChaosRun {
         return settings;
     }
 
+    public long seed() {
+        return settings.seed();
+    }
+
     public synchronized long faultCount() {
         return faultCount;
     }

@@ -3,8 +3,6 @@ package io.brooklet.harness.chaos;
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.admin.operation.OperationException;
-import io.brooklet.broker.settings.BrokerSetting;
-import io.brooklet.broker.settings.BrokerSettings;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.api.ApiKey;
 import java.util.List;

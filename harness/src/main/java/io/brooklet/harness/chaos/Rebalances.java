@@ -1,6 +1,6 @@
 package io.brooklet.harness.chaos;
+
 import static io.brooklet.harness.chaos.Chaos.EXTRA_MEMBER;
-import java.util.function.Consumer;
 
 import io.brooklet.broker.request.GroupMemberRef;
 import io.brooklet.broker.request.Request;
@@ -18,6 +18,7 @@ import io.brooklet.wire.api.SyncGroupRequest;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**

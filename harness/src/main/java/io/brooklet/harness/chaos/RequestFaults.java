@@ -1,5 +1,4 @@
 package io.brooklet.harness.chaos;
-import java.util.function.Consumer;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -22,6 +21,7 @@ import io.brooklet.wire.api.OffsetCommitRequest;
 import io.brooklet.wire.api.ProduceRequest;
 import io.brooklet.wire.api.ProduceResponse;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Handles one request, with the fault that the schedule has for it. It runs on the request's event loop. */

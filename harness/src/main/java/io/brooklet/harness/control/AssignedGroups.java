@@ -1,17 +1,16 @@
 package io.brooklet.harness.control;
 
-import io.brooklet.wire.api.ApiKey;
+import io.brooklet.admin.operation.GroupProgress;
 import io.brooklet.broker.coordinator.Coordinators;
 import io.brooklet.broker.request.Request;
-import io.brooklet.wire.TopicPartition;
-
-import io.brooklet.admin.operation.GroupProgress;
 import io.brooklet.coordinator.group.GroupView;
 import io.brooklet.coordinator.membership.MemberView;
 import io.brooklet.harness.chaos.Chaos;
 import io.brooklet.harness.journal.BoundedMap;
 import io.brooklet.harness.journal.FetchedPartitions;
 import io.brooklet.harness.journal.RequestJournal;
+import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.api.ApiKey;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -51,11 +50,14 @@ final class AssignedGroups {
         FetchedPartitions positions = journal.positions().copy();
         coordinators.groups().views().thenAccept(views -> {
             var progress = new GroupProgress(
-                    coordinators.partitions(), coordinators.shareCoordinator(), views.fold(all -> all, failure -> List.of()));
+                    coordinators.partitions(),
+                    coordinators.shareCoordinator(),
+                    views.fold(all -> all, failure -> List.of()));
             var checker = new ConditionChecker(progress, journal, positions, true);
             for (GroupView group : progress.groups()) {
                 if (!group.isShareGroup()
-                        && group.members().stream().anyMatch(member -> member.clientId().equals(clientId))
+                        && group.members().stream()
+                                .anyMatch(member -> member.clientId().equals(clientId))
                         && checker.obstacleToAssignment(group, 1) == null) {
                     put(group.id(), Membership.of(group, progress));
                 }

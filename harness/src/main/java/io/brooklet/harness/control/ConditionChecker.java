@@ -1,5 +1,4 @@
 package io.brooklet.harness.control;
-import io.brooklet.harness.journal.FetchedPartitions;
 
 import io.brooklet.admin.operation.GroupProgress;
 import io.brooklet.admin.operation.Phrases;
@@ -7,6 +6,7 @@ import io.brooklet.coordinator.group.GroupView;
 import io.brooklet.coordinator.membership.MemberView;
 import io.brooklet.coordinator.sharepartition.SharePartitionOffset;
 import io.brooklet.harness.journal.ClientPartition;
+import io.brooklet.harness.journal.FetchedPartitions;
 import io.brooklet.harness.journal.RequestJournal;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.TopicPartition;
@@ -33,7 +33,8 @@ record ConditionChecker(GroupProgress progress, RequestJournal journal, FetchedP
                 : obstacleToCommit(group);
     }
 
-    @Nullable String obstacleToAssignment(GroupView group, int members) {
+    @Nullable
+    String obstacleToAssignment(GroupView group, int members) {
         int count = AssignedGroups.memberIdsOf(group).size();
         if (count < members) {
             return "it has " + Phrases.count(count, "member") + ".";

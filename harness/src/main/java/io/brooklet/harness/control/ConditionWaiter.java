@@ -1,7 +1,7 @@
 package io.brooklet.harness.control;
-import io.brooklet.admin.operation.GroupProgress;
 
 import io.brooklet.admin.operation.AdminOperations;
+import io.brooklet.admin.operation.GroupProgress;
 import io.brooklet.admin.operation.OperationException;
 import io.brooklet.admin.operation.Phrases;
 import io.brooklet.harness.match.MatchedRecords;
@@ -67,7 +67,8 @@ record ConditionWaiter(AdminOperations operations, TestHooks hooks) {
         if (condition instanceof WaitCondition.Assigned assigned && hooks.assignedGroups.includes(assigned, progress)) {
             return new Progress.Met();
         }
-        String reason = new ConditionChecker(progress, hooks.journal, hooks.journal.positions(), hooks.chaos.run() != null)
+        String reason = new ConditionChecker(
+                        progress, hooks.journal, hooks.journal.positions(), hooks.chaos.run() != null)
                 .unmetReasonOf(condition);
         return reason == null ? new Progress.Met() : new Progress.Unmet(reason);
     }

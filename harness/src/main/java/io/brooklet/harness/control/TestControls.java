@@ -1,5 +1,4 @@
 package io.brooklet.harness.control;
-import io.brooklet.harness.chaos.Chaos;
 
 import io.brooklet.admin.operation.AdminOperations;
 import io.brooklet.admin.operation.Await;
@@ -13,6 +12,7 @@ import io.brooklet.broker.simulation.SimulatedBrokers;
 import io.brooklet.coordinator.group.GroupCoordinator;
 import io.brooklet.coordinator.membership.MemberView;
 import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.harness.chaos.Chaos;
 import io.brooklet.harness.fault.FaultInjector;
 import io.brooklet.harness.finding.Findings;
 import io.brooklet.harness.match.MatchedRecords;

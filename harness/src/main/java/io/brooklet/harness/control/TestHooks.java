@@ -12,7 +12,6 @@ import io.brooklet.broker.settings.BrokerSetting;
 import io.brooklet.broker.settings.BrokerSettings;
 import io.brooklet.broker.simulation.SimulatedBrokers;
 import io.brooklet.harness.chaos.Chaos;
-import io.brooklet.harness.chaos.ChaosSettings;
 import io.brooklet.harness.fault.FaultInjector;
 import io.brooklet.harness.finding.FindingsRecorder;
 import io.brooklet.harness.journal.RequestJournal;
@@ -69,7 +68,8 @@ public final class TestHooks implements AdminOperations.Listener {
     public RequestInterceptor interceptor(Coordinators coordinators) {
         Partitions partitions = coordinators.partitions();
         RequestInterceptor injected = faults.interceptor(partitions);
-        RequestInterceptor seeded = chaos.interceptor(coordinators, request -> assignedGroups.note(request, coordinators, journal));
+        RequestInterceptor seeded =
+                chaos.interceptor(coordinators, request -> assignedGroups.note(request, coordinators, journal));
         return isCluster
                 ? journal.interceptor(partitions).andThen(injected)
                 : formerMembers

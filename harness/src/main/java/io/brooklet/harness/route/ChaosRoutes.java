@@ -52,9 +52,8 @@ public record ChaosRoutes(TestControls controls) {
                         (path, body) -> Map.of(
                                 "reached",
                                 controls.awaitKillPoint(
-                                                body.text("group"),
-                                                body.optional("timeout", body::duration)
-                                                        .orElse(TestControls.DEFAULT_WAIT)))));
+                                        body.text("group"),
+                                        body.optional("timeout", body::duration).orElse(TestControls.DEFAULT_WAIT)))));
     }
 
     private Status status() {

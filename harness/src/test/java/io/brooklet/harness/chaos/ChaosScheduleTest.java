@@ -1,11 +1,10 @@
 package io.brooklet.harness.chaos;
 
-import io.brooklet.time.Clock;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.broker.settings.BrokerSettings;
 import io.brooklet.broker.settings.SettingsBuilder;
+import io.brooklet.time.Clock;
 import io.brooklet.wire.api.ApiKey;
 import java.util.List;
 import java.util.Objects;
@@ -49,7 +48,8 @@ class ChaosScheduleTest {
                 .set("brooklet.chaos.kinds", String.join(",", ALL_KINDS))
                 .build(warning -> {});
 
-        assertThat(new Chaos(settings, Clock.SYSTEM, () -> null).defaults().kinds()).isEqualTo(ALL_KINDS);
+        assertThat(new Chaos(settings, Clock.SYSTEM, () -> null).defaults().kinds())
+                .isEqualTo(ALL_KINDS);
     }
 
     /** To a topic that is neither compacted nor written by transactions. */

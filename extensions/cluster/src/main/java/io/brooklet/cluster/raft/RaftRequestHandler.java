@@ -1,5 +1,4 @@
 package io.brooklet.cluster.raft;
-import org.apache.ratis.server.raftlog.RaftLog;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,6 +18,7 @@ import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
 import org.apache.ratis.proto.RaftProtos.TermIndexProto;
 import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 
 /** Passes peers' Raft requests to a group's Ratis server, rejecting those that a lost disk could make unsafe. */
@@ -61,8 +61,12 @@ final class RaftRequestHandler {
             return request;
         }
         int count = request.getEntriesCount();
-        long lastIndex = count == 0 ? RaftLog.INVALID_LOG_INDEX : request.getEntries(count - 1).getIndex();
-        return request.toBuilder().setLeaderCommit(Math.min(request.getLeaderCommit(), lastIndex)).build();
+        long lastIndex = count == 0
+                ? RaftLog.INVALID_LOG_INDEX
+                : request.getEntries(count - 1).getIndex();
+        return request.toBuilder()
+                .setLeaderCommit(Math.min(request.getLeaderCommit(), lastIndex))
+                .build();
     }
 
     private synchronized MessageLite append(AppendEntriesRequestProto request) throws IOException {

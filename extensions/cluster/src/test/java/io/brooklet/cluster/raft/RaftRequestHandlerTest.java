@@ -47,7 +47,8 @@ class RaftRequestHandlerTest {
     }
 
     private static void append(RaftServer follower, AppendEntriesRequestProto.Builder request) throws IOException {
-        assertThat(follower.appendEntries(RaftRequestHandler.committingOnlyWhatMatches(request.build())).getResult())
+        assertThat(follower.appendEntries(RaftRequestHandler.committingOnlyWhatMatches(request.build()))
+                        .getResult())
                 .isEqualTo(AppendResult.SUCCESS);
     }
 
@@ -57,7 +58,8 @@ class RaftRequestHandlerTest {
                 .setLeaderTerm(term)
                 .setLeaderCommit(leaderCommit)
                 .setServerRequest(RaftRpcRequestProto.newBuilder()
-                        .setRequestorId(RaftPeerId.valueOf(Integer.toString(term)).toByteString())
+                        .setRequestorId(
+                                RaftPeerId.valueOf(Integer.toString(term)).toByteString())
                         .setReplyId(RaftPeerId.valueOf("3").toByteString())
                         .setRaftGroupId(RaftGroupIdProto.newBuilder().setId(GROUP.toByteString())));
     }
@@ -75,7 +77,9 @@ class RaftRequestHandlerTest {
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(properties, TimeDuration.ONE_DAY);
         RaftServerConfigKeys.Rpc.setTimeoutMin(properties, TimeDuration.ONE_MINUTE);
         RaftServerConfigKeys.Rpc.setTimeoutMax(properties, TimeDuration.ONE_DAY);
-        List<RaftPeer> voters = Stream.of("1", "2", "3").map(id -> RaftPeer.newBuilder().setId(id).build()).toList();
+        List<RaftPeer> voters = Stream.of("1", "2", "3")
+                .map(id -> RaftPeer.newBuilder().setId(id).build())
+                .toList();
         return RaftServer.newBuilder()
                 .setServerId(RaftPeerId.valueOf("3"))
                 .setGroup(RaftGroup.valueOf(GROUP, voters))
