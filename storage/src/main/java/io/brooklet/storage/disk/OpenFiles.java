@@ -13,6 +13,8 @@ import java.util.Set;
  * SharedFile}. A handle is pinned only for one system call, so a wait for it is short.
  */
 public final class OpenFiles {
+    final RecentWrites recentWrites = new RecentWrites();
+
     private final Disk disk;
     private final int maxIdle;
     private final Set<SharedFile> idle = new LinkedHashSet<>();
@@ -44,6 +46,7 @@ public final class OpenFiles {
     public synchronized void close(Collection<SharedFile> files) throws IOException {
         for (SharedFile file : files) {
             file.closed = true;
+            recentWrites.forget(file);
         }
         closeHandles(files);
     }

@@ -33,6 +33,9 @@ public final class SharedFile implements ByteSource {
 
     @Override
     public void readFully(ByteBuffer target, long position) throws IOException {
+        if (owner.recentWrites.read(this, target, position)) {
+            return;
+        }
         DiskFile file = owner.pin(this);
         try {
             file.read(target, position);
@@ -45,9 +48,12 @@ public final class SharedFile implements ByteSource {
     }
 
     public void write(ByteBuffer source, long position) throws IOException {
+        int sizeBytes = source.remaining();
+        owner.recentWrites.forget(this);
         DiskFile file = owner.pin(this);
         try {
             file.write(source, position);
+            owner.recentWrites.add(this, position, source, sizeBytes);
         } finally {
             owner.unpin(this);
         }
@@ -64,6 +70,7 @@ public final class SharedFile implements ByteSource {
     }
 
     public void truncate(long sizeBytes) throws IOException {
+        owner.recentWrites.forget(this);
         DiskFile file = owner.pin(this);
         try {
             file.truncate(sizeBytes);
