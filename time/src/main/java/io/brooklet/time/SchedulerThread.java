@@ -1,11 +1,13 @@
 package io.brooklet.time;
 
+import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jctools.queues.atomic.MpscUnboundedAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -21,12 +23,23 @@ public final class SchedulerThread implements Scheduler, AutoCloseable {
     private static final int QUEUE_CHUNK_TASKS = 256;
 
     private final Queue<Runnable> tasks = new MpscUnboundedAtomicArrayQueue<>(QUEUE_CHUNK_TASKS);
-    private final TimerQueue timers = new TimerQueue();
     private final AtomicLong timerSequence = new AtomicLong();
     private final AtomicBoolean started = new AtomicBoolean();
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private final long originNanos = System.nanoTime();
     private final String name;
+
+    /** Held by whichever thread runs a task. It guards the timers, the follow-ups, the wake-up time and polls of the queue. */
+    private final ReentrantLock running = new ReentrantLock();
+
+    private final TimerQueue timers = new TimerQueue();
+
+    /** The tasks that a brief task has submitted while on its caller's thread. They run there too. */
+    private final Queue<Runnable> followUps = new ArrayDeque<>();
+
+    /** It stays when its timer is cancelled, so that timers which come and go do not keep waking the thread. */
+    private long wakeUpMs = TimerQueue.NEVER;
+
     private volatile @Nullable Thread thread;
     private volatile boolean closing;
 
@@ -36,30 +49,47 @@ public final class SchedulerThread implements Scheduler, AutoCloseable {
 
     @Override
     public void execute(Runnable task) {
-        tasks.add(task);
-        if (started.compareAndSet(false, true)) {
-            SharedThreadPool.start(name, this::run);
+        if (isOnCallersThread()) {
+            followUps.add(task);
+        } else {
+            tasks.add(task);
+            wake();
         }
-        LockSupport.unpark(thread);
+    }
+
+    @Override
+    public void executeBrief(Runnable task) {
+        if (!lockIfIdle()) {
+            execute(task);
+            return;
+        }
+        try {
+            for (Runnable next = task; next != null; next = followUps.poll()) {
+                runIfPresent(next);
+            }
+        } finally {
+            running.unlock();
+        }
     }
 
     @Override
     public Timer schedule(long delayMs, Runnable task) {
         var entry = new TimerQueue.Entry(TimerQueue.deadline(nowMs(), delayMs), timerSequence.getAndIncrement(), task);
         var cancelled = new AtomicBoolean();
-        onThread(() -> {
+        withLock(() -> {
             if (!cancelled.get()) {
-                timers.add(entry);
+                addTimer(entry);
             }
         });
         return () -> {
             cancelled.set(true);
-            onThread(() -> timers.remove(entry));
+            withLock(() -> timers.remove(entry));
         };
     }
 
     /** Runs the tasks already queued, drops the timers, and waits for the thread. Later tasks never run. */
     @Override
+    @SuppressWarnings("LockNotBeforeTry") // Nothing is done under the lock.
     public void close() {
         closing = true;
         if (started.compareAndSet(false, true)) {
@@ -67,14 +97,46 @@ public final class SchedulerThread implements Scheduler, AutoCloseable {
         }
         LockSupport.unpark(thread);
         stopped.join();
+        running.lock(); // A brief task may still be on its caller's thread.
+        running.unlock();
     }
 
-    private void onThread(Runnable action) {
-        if (Thread.currentThread().equals(thread)) {
+    private boolean isOnCallersThread() {
+        return running.isHeldByCurrentThread() && !Thread.currentThread().equals(thread);
+    }
+
+    private boolean lockIfIdle() {
+        if (running.isHeldByCurrentThread() || !running.tryLock()) {
+            return false;
+        }
+        if (closing || !tasks.isEmpty()) {
+            running.unlock();
+            return false;
+        }
+        return true;
+    }
+
+    private void withLock(Runnable action) {
+        if (running.isHeldByCurrentThread()) {
             action.run();
         } else {
             execute(action);
         }
+    }
+
+    private void addTimer(TimerQueue.Entry entry) {
+        timers.add(entry);
+        if (entry.deadlineMs() < wakeUpMs) {
+            wakeUpMs = entry.deadlineMs();
+            wake();
+        }
+    }
+
+    private void wake() {
+        if (!started.get() && started.compareAndSet(false, true)) {
+            SharedThreadPool.start(name, this::run);
+        }
+        LockSupport.unpark(thread);
     }
 
     /** A task added before {@code thread} is set wakes nobody, but the first poll of the queue finds it. */
@@ -82,15 +144,31 @@ public final class SchedulerThread implements Scheduler, AutoCloseable {
         thread = Thread.currentThread();
         try {
             while (!closing || !tasks.isEmpty()) {
-                boolean ranTask = runIfPresent(tasks.poll());
-                boolean ranTimer = !closing && runIfPresent(timers.pollDue(nowMs()));
-                if (!ranTask && !ranTimer && !closing) {
-                    LockSupport.parkNanos(this, TimeUnit.MILLISECONDS.toNanos(timers.nextDeadlineMs() - nowMs()));
+                long idleMs = runNext();
+                // Waiting for the lock may have used up a wake-up, but what that was for has been seen since.
+                if (idleMs > 0 && !closing) {
+                    LockSupport.parkNanos(this, TimeUnit.MILLISECONDS.toNanos(idleMs));
                 }
             }
         } finally {
             thread = null;
             stopped.complete(null);
+        }
+    }
+
+    /** Runs a task and a timer, if there are any. Returns how long the thread may sleep. */
+    private long runNext() {
+        running.lock();
+        try {
+            boolean ranTask = runIfPresent(tasks.poll());
+            long nowMs = nowMs();
+            boolean ranTimer = !closing && runIfPresent(timers.pollDue(nowMs));
+            if (wakeUpMs <= nowMs) {
+                wakeUpMs = timers.nextDeadlineMs();
+            }
+            return ranTask || ranTimer ? 0 : wakeUpMs - nowMs;
+        } finally {
+            running.unlock();
         }
     }
 

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** The settings in force for one group: its own, over the broker's defaults, and within the broker's bounds. */
 public record GroupConfig(Map<String, String> own, BrokerSettings broker) {
     private static final String BY_DURATION = "by_duration:";
+    private static final int KAFKA_HEARTBEAT_INTERVAL_MS = 5_000;
 
     /** Checks what a client wants to set on a group, and returns it in normal form. */
     public static Result<Map<String, String>> validate(Map<String, String> wanted, BrokerSettings broker) {
@@ -118,11 +119,11 @@ public record GroupConfig(Map<String, String> own, BrokerSettings broker) {
     }
 
     public GroupTimingSettings shareTiming() {
-        return new GroupTimingSettings(
-                integer(GroupSetting.SHARE_HEARTBEAT_INTERVAL_MS),
-                integer(GroupSetting.SHARE_SESSION_TIMEOUT_MS),
-                integer(GroupSetting.SHARE_ASSIGNMENT_INTERVAL_MS),
-                broker.integer(BrokerSetting.SHARE_MAX_SIZE));
+        return timing(
+                GroupSetting.SHARE_HEARTBEAT_INTERVAL_MS,
+                GroupSetting.SHARE_SESSION_TIMEOUT_MS,
+                GroupSetting.SHARE_ASSIGNMENT_INTERVAL_MS,
+                BrokerSetting.SHARE_MAX_SIZE);
     }
 
     public SharePartitionSettings shareCoordinator() {
@@ -149,19 +150,33 @@ public record GroupConfig(Map<String, String> own, BrokerSettings broker) {
     }
 
     private GroupTimingSettings consumerTiming() {
-        return new GroupTimingSettings(
-                integer(GroupSetting.CONSUMER_HEARTBEAT_INTERVAL_MS),
-                integer(GroupSetting.CONSUMER_SESSION_TIMEOUT_MS),
-                integer(GroupSetting.CONSUMER_ASSIGNMENT_INTERVAL_MS),
-                broker.integer(BrokerSetting.CONSUMER_MAX_SIZE));
+        return timing(
+                GroupSetting.CONSUMER_HEARTBEAT_INTERVAL_MS,
+                GroupSetting.CONSUMER_SESSION_TIMEOUT_MS,
+                GroupSetting.CONSUMER_ASSIGNMENT_INTERVAL_MS,
+                BrokerSetting.CONSUMER_MAX_SIZE);
     }
 
     private GroupTimingSettings streamsTiming() {
+        return timing(
+                GroupSetting.STREAMS_HEARTBEAT_INTERVAL_MS,
+                GroupSetting.STREAMS_SESSION_TIMEOUT_MS,
+                GroupSetting.STREAMS_ASSIGNMENT_INTERVAL_MS,
+                BrokerSetting.STREAMS_MAX_SIZE);
+    }
+
+    /** A heartbeat interval that nobody has set grows with the group, up to Kafka's default. */
+    private GroupTimingSettings timing(
+            GroupSetting heartbeat, GroupSetting session, GroupSetting assignment, BrokerSetting maxSize) {
+        int intervalMs = integer(heartbeat);
+        int sessionMs = integer(session);
+        long maxIntervalMs = candidates(heartbeat.spec()).get(0).source() != Source.DEFAULT
+                ? intervalMs
+                : Math.min(
+                        Math.min(KAFKA_HEARTBEAT_INTERVAL_MS, sessionMs / 3),
+                        bound(heartbeat.spec().max(), Long.MAX_VALUE));
         return new GroupTimingSettings(
-                integer(GroupSetting.STREAMS_HEARTBEAT_INTERVAL_MS),
-                integer(GroupSetting.STREAMS_SESSION_TIMEOUT_MS),
-                integer(GroupSetting.STREAMS_ASSIGNMENT_INTERVAL_MS),
-                broker.integer(BrokerSetting.STREAMS_MAX_SIZE));
+                intervalMs, (int) maxIntervalMs, sessionMs, integer(assignment), broker.integer(maxSize));
     }
 
     private int integer(GroupSetting setting) {

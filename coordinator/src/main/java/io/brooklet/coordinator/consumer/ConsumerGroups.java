@@ -167,7 +167,7 @@ public final class ConsumerGroups {
                 && heartbeat.owned() != null
                 && (request.subscribedTopicNames() != null || request.subscribedTopicRegex() != null);
         return response.withMemberEpoch(outcome.assignment().epoch())
-                .withHeartbeatIntervalMs(group.timing().heartbeatIntervalMs())
+                .withHeartbeatIntervalMs(group.heartbeatIntervalMs())
                 .withAssignment(
                         outcome.changed() || repeatsAll || (outcome.missed() && !strict)
                                 ? new ConsumerGroupHeartbeatResponse.Assignment(TopicIdPartition.byTopic(

@@ -111,6 +111,10 @@ public abstract class EpochGroup<M, U> implements Group {
         return ageMs < 0 || ageMs >= timing().assignmentIntervalMs();
     }
 
+    public final int heartbeatIntervalMs() {
+        return timing().heartbeatIntervalMs(stored.members().size());
+    }
+
     /** The heartbeat's error, or null if it is valid. */
     public final @Nullable Failure validate(MemberHeartbeat<U> heartbeat) {
         return validator.validate(heartbeat, timing().maxSize(), this::isClassic);

@@ -3,7 +3,19 @@ package io.brooklet.coordinator.membership;
 /**
  * The timing and size settings that consumer, Streams and share groups have in common.
  *
+ * @param maxHeartbeatIntervalMs how far the heartbeat interval may grow with the group
  * @param assignmentIntervalMs the minimum time between two target assignments
  */
 public record GroupTimingSettings(
-        int heartbeatIntervalMs, int sessionTimeoutMs, int assignmentIntervalMs, int maxSize) {}
+        int heartbeatIntervalMs,
+        int maxHeartbeatIntervalMs,
+        int sessionTimeoutMs,
+        int assignmentIntervalMs,
+        int maxSize) {
+    /** It keeps a large group to 200 heartbeats a second. */
+    private static final long INTERVAL_PER_MEMBER_MS = 5;
+
+    public int heartbeatIntervalMs(int members) {
+        return (int) Math.max(heartbeatIntervalMs, Math.min(maxHeartbeatIntervalMs, members * INTERVAL_PER_MEMBER_MS));
+    }
+}

@@ -129,16 +129,25 @@ public final class Shard<M extends StateMachine> {
     public <T> CompletableFuture<T> submitDeferred(
             Function<ErrorCode, T> errorResponse, DeferredOperation<M, T> operation) {
         var reply = new Reply<>(errorResponse);
-        thread.execute(() -> {
-            M current = machine;
-            if (current == null) {
-                reply.refuse(wanted ? ErrorCode.COORDINATOR_NOT_AVAILABLE : ErrorCode.NOT_COORDINATOR);
-            } else {
-                unanswered.add(reply);
-                run(current, step -> runUnlessDiskIsFull(operation, current, step, reply));
-            }
-        });
+        thread.execute(() -> serve(operation, reply));
         return reply.future();
+    }
+
+    /** For an operation that is frequent and always quick. See {@link Scheduler#executeBrief}. */
+    <T> CompletableFuture<T> submitBrief(Function<ErrorCode, T> errorResponse, DeferredOperation<M, T> operation) {
+        var reply = new Reply<>(errorResponse);
+        thread.executeBrief(() -> serve(operation, reply));
+        return reply.future();
+    }
+
+    private <T> void serve(DeferredOperation<M, T> operation, Reply<T> reply) {
+        M current = machine;
+        if (current == null) {
+            reply.refuse(wanted ? ErrorCode.COORDINATOR_NOT_AVAILABLE : ErrorCode.NOT_COORDINATOR);
+        } else {
+            unanswered.add(reply);
+            run(current, step -> runUnlessDiskIsFull(operation, current, step, reply));
+        }
     }
 
     private <T> void runUnlessDiskIsFull(DeferredOperation<M, T> operation, M current, Step step, Reply<T> reply) {

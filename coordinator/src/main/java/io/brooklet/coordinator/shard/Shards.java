@@ -70,17 +70,27 @@ public final class Shards<M extends StateMachine> {
     /** Runs a client's request on the key's shard. See {@link Shard#submit}. */
     public <T> CompletableFuture<T> submit(
             String key, Function<ErrorCode, T> errorResponse, BiFunction<M, Step, T> operation) {
-        TopicPartition partition = partitionOf(key);
-        return isServed.test(partition)
-                ? shards.get(partition.partition()).submit(errorResponse.compose(Shards::forClient), operation)
-                : CompletableFuture.completedFuture(errorResponse.apply(ErrorCode.NOT_COORDINATOR));
+        return route(key, errorResponse, (shard, refusal) -> shard.submit(refusal, operation));
     }
 
     public <T> CompletableFuture<T> submitDeferred(
             String key, Function<ErrorCode, T> errorResponse, Shard.DeferredOperation<M, T> operation) {
+        return route(key, errorResponse, (shard, refusal) -> shard.submitDeferred(refusal, operation));
+    }
+
+    /** See {@link Shard#submitBrief}. */
+    public <T> CompletableFuture<T> submitBrief(
+            String key, Function<ErrorCode, T> errorResponse, Shard.DeferredOperation<M, T> operation) {
+        return route(key, errorResponse, (shard, refusal) -> shard.submitBrief(refusal, operation));
+    }
+
+    private <T> CompletableFuture<T> route(
+            String key,
+            Function<ErrorCode, T> errorResponse,
+            BiFunction<Shard<M>, Function<ErrorCode, T>, CompletableFuture<T>> submission) {
         TopicPartition partition = partitionOf(key);
         return isServed.test(partition)
-                ? shards.get(partition.partition()).submitDeferred(errorResponse.compose(Shards::forClient), operation)
+                ? submission.apply(shards.get(partition.partition()), errorResponse.compose(Shards::forClient))
                 : CompletableFuture.completedFuture(errorResponse.apply(ErrorCode.NOT_COORDINATOR));
     }
 

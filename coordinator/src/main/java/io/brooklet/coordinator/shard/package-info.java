@@ -6,7 +6,8 @@
  * replays it after a restart. Responses, to reads too, wait until everything appended before them has been committed.
  * If an append fails, the machine is discarded and loaded again.
  *
- * <p>All operations and timers run on the scheduler that the shard is given: the <em>coordinator thread</em>.
+ * <p>All operations and timers run on the scheduler that the shard is given: the <em>coordinator thread</em>. It may
+ * lend a brief operation to its caller's thread, but never runs two at once.
  */
 @NullMarked
 package io.brooklet.coordinator.shard;

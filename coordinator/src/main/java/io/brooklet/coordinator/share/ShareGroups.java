@@ -139,7 +139,7 @@ public final class ShareGroups {
                         names == null ? old.subscribedTopicNames() : List.copyOf(new TreeSet<>(names))));
         group.markInitialized();
         return response.withMemberEpoch(outcome.assignment().epoch())
-                .withHeartbeatIntervalMs(group.timing().heartbeatIntervalMs())
+                .withHeartbeatIntervalMs(group.heartbeatIntervalMs())
                 .withAssignment(
                         outcome.changed() || names != null || (outcome.missed() && !strict)
                                 ? new ShareGroupHeartbeatResponse.Assignment(TopicIdPartition.byTopic(

@@ -241,7 +241,7 @@ public final class StreamsGroups {
         StreamsGroupHeartbeatResponse response = EMPTY_RESPONSE
                 .withMemberId(memberId)
                 .withMemberEpoch(outcome.assignment().epoch())
-                .withHeartbeatIntervalMs(settings.timing().heartbeatIntervalMs())
+                .withHeartbeatIntervalMs(group.heartbeatIntervalMs())
                 .withTaskOffsetIntervalMs(settings.taskOffsetIntervalMs())
                 .withAcceptableRecoveryLag(settings.acceptableRecoveryLag())
                 .withStatus(HeartbeatStatuses.of(group, memberId, knowsTagStatus));

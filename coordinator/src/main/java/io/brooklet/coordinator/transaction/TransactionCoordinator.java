@@ -143,6 +143,6 @@ public final class TransactionCoordinator implements TransactionCoordinatorClien
             Shard.DeferredOperation<TransactionStateMachine, T> operation) {
         return id.isEmpty()
                 ? completedFuture(errorResponse.apply(ErrorCode.INVALID_REQUEST))
-                : shards.submitDeferred(id, errorResponse, operation);
+                : shards.submitBrief(id, errorResponse, operation);
     }
 }

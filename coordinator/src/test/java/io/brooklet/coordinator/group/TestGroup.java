@@ -44,7 +44,7 @@ final class TestGroup {
     static final int RETENTION_MS = 100_000;
     static final int SESSION_MS = 10_000;
     static final int REBALANCE_MS = 60_000;
-    private static final GroupTimingSettings TIMING = new GroupTimingSettings(100, SESSION_MS, 0, 10);
+    private static final GroupTimingSettings TIMING = new GroupTimingSettings(100, 100, SESSION_MS, 0, 10);
 
     final TestLog log = new TestLog();
     final TestCatalog topics = new TestCatalog();

@@ -33,7 +33,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass(name = "{0}")
 @ValueSource(strings = {"uniform", "range", "streams", "share"})
 class MembershipSimulationTest {
-    private static final GroupTimingSettings TIMING = new GroupTimingSettings(100, MemberProtocol.SESSION_MS, 200, 100);
+    private static final GroupTimingSettings TIMING =
+            new GroupTimingSettings(100, 100, MemberProtocol.SESSION_MS, 200, 100);
 
     @Parameter
     String protocol;
