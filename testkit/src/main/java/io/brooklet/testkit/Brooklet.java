@@ -56,7 +56,7 @@ public final class Brooklet implements AutoCloseable {
     }
 
     public static BrookletBuilder builder() {
-        NettyStartupOptions.preload();
+        NettyStartupOptions.preload(/* embedded= */ true);
         return new BrookletBuilder();
     }
 
@@ -70,7 +70,12 @@ public final class Brooklet implements AutoCloseable {
         return access.clientProperties(bootstrapServers(), null);
     }
 
-    /** The same for one of the users that {@link BrookletBuilder#sasl} added. */
+    /** The same with your own settings, and shorter heartbeats, fetches and back-offs where you have set none. */
+    public Map<String, Object> clientProperties(Map<String, ?> own) {
+        return access.withShortcuts(bootstrapServers(), own);
+    }
+
+    /** Like {@link #clientProperties()}, for one of the users that {@link BrookletBuilder#sasl} added. */
     public Map<String, Object> clientProperties(String user) {
         return access.clientProperties(bootstrapServers(), requireNonNull(user, "user"));
     }
@@ -221,9 +226,7 @@ public final class Brooklet implements AutoCloseable {
     /** Empty while chaos is off. */
     public OptionalLong chaosSeed() {
         ChaosRun run = Exceptions.call(controls::chaos).run();
-        return run == null
-                ? OptionalLong.empty()
-                : OptionalLong.of(run.settings().seed());
+        return run == null ? OptionalLong.empty() : OptionalLong.of(run.seed());
     }
 
     /**

@@ -66,6 +66,11 @@ public final class BrookletCluster implements AutoCloseable {
         return access.clientProperties(bootstrapServers(), null);
     }
 
+    /** See {@link Brooklet#clientProperties(Map)}. */
+    public Map<String, Object> clientProperties(Map<String, ?> own) {
+        return access.withShortcuts(bootstrapServers(), own);
+    }
+
     /** See {@link Brooklet#clientProperties(String)}. */
     public Map<String, Object> clientProperties(String user) {
         return access.clientProperties(bootstrapServers(), requireNonNull(user, "user"));

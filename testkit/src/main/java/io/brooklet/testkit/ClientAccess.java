@@ -28,6 +28,16 @@ record ClientAccess(Credentials credentials, BrokerSpec spec) {
         return properties;
     }
 
+    /** The same for the first user, under the given settings, and with {@link ClientShortcuts} unless the broker is strict. */
+    Map<String, Object> withShortcuts(String bootstrapServers, Map<String, ?> own) {
+        Map<String, Object> properties = clientProperties(bootstrapServers, null);
+        properties.putAll(own);
+        if (!spec.settings().isStrict()) {
+            ClientShortcuts.addTo(properties);
+        }
+        return properties;
+    }
+
     /** The builder's users come first, and then those of the settings and the seed. */
     private Credentials withAllUsers() {
         var passwords = new LinkedHashMap<>(credentials.passwords());

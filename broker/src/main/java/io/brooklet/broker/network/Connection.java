@@ -62,6 +62,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** When a request last came, ended or was let through. The next one is timed from it, which spares a look at the clock. */
     private long lastWorkNanos = System.nanoTime();
 
+    private final LongPollLimiter longPolls = new LongPollLimiter(lastWorkNanos);
+
     /** {@code batches} is the frame of a Produce, which points into it until its response is ready. */
     private record UnderWay(
             Request request,
@@ -192,6 +194,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
             }
         } finally {
             advancing = false;
+        }
+        UnderWay oldest = underWay.peek();
+        Runnable earlyEnd = oldest == null || waiting.isEmpty() ? null : oldest.request.takeEarlyEnd();
+        if (earlyEnd != null) {
+            connection.eventLoop().schedule(longPolls.nextDelayMs(System.nanoTime()), earlyEnd);
         }
         // Reading goes on while nothing is waiting, so that a client that leaves during a long poll is noticed.
         channel.config().setAutoRead(waiting.isEmpty());

@@ -22,9 +22,13 @@ public final class NettyStartupOptions {
 
     private NettyStartupOptions() {}
 
-    /** Begins to load it on another thread, for an embedded broker whose settings are still to be read. */
-    public static void preload() {
+    /** Begins to load it on another thread, while the broker's settings are read. */
+    public static void preload(boolean embedded) {
         if (PRELOADING.compareAndSet(false, true)) {
+            if (embedded) {
+                // Only pooled buffers gain from Unsafe, and newer JDKs warn the application of its use.
+                System.getProperties().putIfAbsent("io.netty.noUnsafe", "true");
+            }
             // SLF4J prints a warning if a second thread logs while the first is still setting it up.
             LoggerFactory.getILoggerFactory();
             SharedThreadPool.start("brooklet-preloader", NettyStartupOptions::load);
@@ -33,23 +37,20 @@ public final class NettyStartupOptions {
 
     /**
      * Netty would scan the network interfaces for an id that nothing here needs, load the flight recorder, and set up
-     * pools that heap buffers do not use. The embedded jar relocates these names, so an application's own Netty never
+     * a default pool that nothing uses. The embedded jar relocates these names, so an application's own Netty never
      * sees them.
      */
-    static void skipPlatformProbes(boolean pooled) {
+    static void skipPlatformProbes() {
         Properties system = System.getProperties();
         system.putIfAbsent("io.netty.machineId", "00:00:00:00:00:01");
         system.putIfAbsent("io.netty.processId", "1");
         system.putIfAbsent("io.netty.jfr.enabled", "false");
         system.putIfAbsent("io.netty.leakDetection.level", "disabled");
-        if (!pooled) {
-            system.putIfAbsent("io.netty.allocator.type", "unpooled");
-            system.putIfAbsent("io.netty.noUnsafe", "true");
-        }
+        system.putIfAbsent("io.netty.allocator.type", "unpooled");
     }
 
     private static void load() {
-        skipPlatformProbes(/* pooled= */ false);
+        skipPlatformProbes();
         try {
             for (String name : CLASSES) {
                 Class.forName(name);

@@ -9,6 +9,7 @@ import io.brooklet.broker.settings.Listener;
 import io.brooklet.broker.traffic.TrafficMonitor;
 import io.brooklet.time.SharedThreadPool;
 import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.AdaptiveByteBufAllocator;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
@@ -65,9 +66,9 @@ public final class SocketServer implements AutoCloseable {
     }
 
     public SocketServer(BrokerSettings settings, Buffers buffers, TrafficMonitor traffic) {
-        NettyStartupOptions.skipPlatformProbes(buffers == Buffers.POOLED);
+        NettyStartupOptions.skipPlatformProbes();
         pipelines = new ConnectionInitializer(settings, traffic);
-        allocator = buffers == Buffers.POOLED ? ByteBufAllocator.DEFAULT : new HeapBuffers();
+        allocator = buffers == Buffers.POOLED ? new AdaptiveByteBufAllocator() : new HeapBuffers();
         // The pools have caches only on Netty's own kind of thread.
         Executor starter = buffers == Buffers.POOLED
                 ? new ThreadPerTaskExecutor(new DefaultThreadFactory("brooklet-network", true))

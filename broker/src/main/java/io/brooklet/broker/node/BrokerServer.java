@@ -3,6 +3,7 @@ package io.brooklet.broker.node;
 import io.brooklet.broker.api.ApiHandlers;
 import io.brooklet.broker.api.RequestDispatcher;
 import io.brooklet.broker.api.admin.LogDirs;
+import io.brooklet.broker.api.group.ClosedStreamsInterceptor;
 import io.brooklet.broker.api.records.FetchQuotaInterceptor;
 import io.brooklet.broker.api.records.FetchSessionInterceptor;
 import io.brooklet.broker.coordinator.Coordinators;
@@ -103,7 +104,11 @@ public final class BrokerServer implements AutoCloseable {
                 environment.clock());
         var quotas = new ClientQuotas(loaded.policies(), environment.clock(), settings);
         RequestInterceptor interceptors = new FetchSessionInterceptor(settings, environment.clock())
-                .andThen(settings.isStrict() ? new FetchQuotaInterceptor(quotas).andThen(interceptor) : interceptor);
+                .andThen(
+                        settings.isStrict()
+                                ? new FetchQuotaInterceptor(quotas).andThen(interceptor)
+                                : interceptor.andThen(new ClosedStreamsInterceptor(
+                                        loaded.coordinators().groups())));
         var dispatcher = new RequestDispatcher(apis, interceptors, Authorizer.of(settings, loaded.policies()), quotas);
         dispatchers = nodes.size() > 1
                 ? new BrokerDispatchers((SimulatedMode) replicationMode, dispatcher, shutdown)

@@ -52,6 +52,7 @@ public final class Request {
     private long elements;
     private boolean onlyAwaitsCommit;
     private @Nullable Runnable onAbandon;
+    private @Nullable Runnable onNextRequest;
     private volatile @Nullable RequestOutcome substitute;
     private volatile @Nullable ClientAuthorization access;
     private volatile @Nullable String reasonToClose;
@@ -270,6 +271,18 @@ public final class Request {
     /** Registers an action that ends a delayed request early if its client disconnects. */
     public void whenAbandoned(Runnable action) {
         onAbandon = action;
+    }
+
+    /** Registers an action that ends a long poll early, because another request of its connection is waiting behind it. */
+    public void whenFollowed(Runnable action) {
+        onNextRequest = action;
+    }
+
+    /** That action, the first time only. */
+    public @Nullable Runnable takeEarlyEnd() {
+        Runnable action = onNextRequest;
+        onNextRequest = null;
+        return action;
     }
 
     public void abandon() {

@@ -91,8 +91,14 @@ public record FetchHandler(Partitions partitions, Leadership leadership, BrokerS
         var poll = new DelayedFetch(
                 () -> new FetchAttempt(readable, leadership, fetch, request.version(), maxBytes),
                 request.connection().eventLoop());
-        request.whenAbandoned(poll::expire);
-        return poll.start(fetch.maxWaitMs());
+        CompletableFuture<FetchAttempt> outcome = poll.start(fetch.maxWaitMs());
+        if (!outcome.isDone()) {
+            request.whenAbandoned(poll::expire);
+            if (!settings.isStrict()) {
+                request.whenFollowed(poll::expire);
+            }
+        }
+        return outcome;
     }
 
     /** If a log ends in batches that convert to nothing, the wait happens behind them, or the consumer would spin. */

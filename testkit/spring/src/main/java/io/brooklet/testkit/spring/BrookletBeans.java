@@ -46,6 +46,9 @@ final class BrookletBeans implements BeanFactoryPostProcessor {
         if (SpringRequirements.hasClass("org/springframework/kafka/retrytopic/RetryTopicComponentFactory")) {
             RetryTopicComponents.offer(factory, this::brooklet);
         }
+        if (SpringRequirements.hasClass("org/springframework/kafka/listener/MessageListenerContainer")) {
+            factory.registerSingleton(ListenerShortcuts.class.getName(), new ListenerShortcuts(factory, broker));
+        }
         factory.registerSingleton(ApplicationTopics.class.getName(), new ApplicationTopics(broker));
     }
 
