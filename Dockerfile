@@ -11,9 +11,9 @@ FROM eclipse-temurin:25-jdk-jammy AS files
 RUN apt-get update && apt-get install --yes --no-install-recommends binutils
 COPY --from=jars /source/cli/target/lib /jars
 # The JVM's symbol table is 5 MB, and only a native debugger or profiler reads it.
-RUN java -cp /jars/brooklet-cli.jar io.brooklet.cli.bundle.Bundle --compressed /opt/brooklet \
+RUN java -cp /jars/brooklet-cli.jar io.brooklet.cli.bundle.Bundle --image /opt/brooklet \
   && strip /opt/brooklet/runtime/lib/server/libjvm.so
-COPY bin/brooklet /opt/brooklet/bin/
+COPY bin/brooklet bin/compiler-directives.json /opt/brooklet/bin/
 COPY LICENSE NOTICE /opt/brooklet/
 COPY image /opt/brooklet/image
 

@@ -15,6 +15,11 @@
       <lineEnding>lf</lineEnding>
     </file>
     <file>
+      <source>${project.basedir}/../bin/compiler-directives.json</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>${project.basedir}/../bin/brooklet.cmd</source>
       <outputDirectory>bin</outputDirectory>
       <fileMode>0644</fileMode>

@@ -2,8 +2,10 @@ package io.brooklet.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.brooklet.broker.network.NettyStartupOptions;
 import io.brooklet.broker.node.StartupException;
 import io.brooklet.broker.settings.SettingException;
+import io.brooklet.cli.logging.ConsoleLogging;
 import java.util.List;
 
 /** The entry point, which dispatches to a command. Exit codes: 0 for success, 1 for failure, 2 for bad usage. */
@@ -97,7 +99,10 @@ public final class Main {
         System.exit(run(List.of(args)));
     }
 
-    private static int run(List<String> args) {
+    static int run(List<String> args) {
+        // SLF4J would otherwise open every jar to look for its provider.
+        System.setProperty("slf4j.provider", ConsoleLogging.class.getName());
+        System.setProperty("slf4j.internal.verbosity", "WARN");
         if (!args.isEmpty() && (TOOLS.contains(args.get(0)) || SCRIPTS.contains(args.get(0)))) {
             return ToolCommands.run(args);
         }
@@ -110,6 +115,7 @@ public final class Main {
             return OK;
         }
         try {
+            NettyStartupOptions.preload(/* embedded= */ false);
             boolean named = !args.isEmpty() && args.get(0).equals("start");
             return new StartCommand(StartArguments.parse(named ? args.subList(1, args.size()) : args)).run();
         } catch (UsageException e) {

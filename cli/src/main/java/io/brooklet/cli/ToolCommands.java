@@ -3,6 +3,7 @@ package io.brooklet.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.cli.client.ClientPreloader;
 import io.brooklet.cli.client.command.AdvanceCommand;
 import io.brooklet.cli.client.command.ConsumeCommand;
 import io.brooklet.cli.client.command.ExportCommand;
@@ -48,9 +49,16 @@ final class ToolCommands {
     /** The JVM's replacement for an argument's undecodable byte. Accepting it would store the wrong key. */
     private static final char UNDECODED = '\ufffd';
 
+    private static final List<String> KAFKA_CLIENTS = List.of("topics", "produce", "consume", "groups", "export");
+
     private ToolCommands() {}
 
     static int run(List<String> args) {
+        if (KAFKA_CLIENTS.contains(args.get(0)) || Main.SCRIPTS.contains(args.get(0))) {
+            ClientPreloader.start();
+        }
+        // picocli would load the types of these converters, which no option has.
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.(?!Duration).*");
         return run(args, StandardStreams.standard());
     }
 

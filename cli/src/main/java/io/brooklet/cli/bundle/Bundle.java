@@ -16,10 +16,10 @@ import java.util.stream.Stream;
 /**
  * The program that writes {@code runtime} and {@code lib} into a folder, from the jars that it is run from.
  *
- * @param compressed whether each class is compressed, which is smallest on disk. Otherwise the bundle is a third smaller
- *     once it is in an archive, and starts sooner
+ * @param forImage whether it will stay on a disk as it is written. Its classes are then compressed, and it has an ahead-of-time
+ *     cache. Otherwise it is a third smaller once it is in an archive, and does not depend on its jars' modification times
  */
-record Bundle(Jdk jdk, Path folder, boolean compressed) {
+record Bundle(Jdk jdk, Path folder, boolean forImage) {
     private static final List<String> MODULES = List.of(
             "java.base",
             "java.logging",
@@ -44,9 +44,9 @@ record Bundle(Jdk jdk, Path folder, boolean compressed) {
             "-Xms16m -Xmn8m -XX:-UsePerfData -XX:+NeverActAsServerClassMachine -XX:+TieredCompilation";
 
     public static void main(String[] args) throws InterruptedException, ExecutionException, URISyntaxException {
-        boolean compressed = args.length == 2 && args[0].equals("--compressed");
-        if (!compressed && (args.length != 1 || args[0].startsWith("-"))) {
-            System.err.println("Usage: Bundle [--compressed] FOLDER");
+        boolean forImage = args.length == 2 && args[0].equals("--image");
+        if (!forImage && (args.length != 1 || args[0].startsWith("-"))) {
+            System.err.println("Usage: Bundle [--image] FOLDER");
             System.exit(2);
         }
         Path ownJar = Path.of(
@@ -55,7 +55,7 @@ record Bundle(Jdk jdk, Path folder, boolean compressed) {
         try {
             Jdk jdk = Jdk.choose(
                     named == null || named.isEmpty() ? null : Path.of(named), Path.of(System.getProperty("java.home")));
-            new Bundle(jdk, Path.of(args[args.length - 1]).toAbsolutePath(), compressed).write(ownJar);
+            new Bundle(jdk, Path.of(args[args.length - 1]).toAbsolutePath(), forImage).write(ownJar);
         } catch (IOException e) {
             System.err.println("The bundle was not made: " + e);
             System.exit(1);
@@ -79,7 +79,7 @@ record Bundle(Jdk jdk, Path folder, boolean compressed) {
                 "--no-header-files",
                 "--no-man-pages",
                 "--output=" + runtime));
-        if (compressed) {
+        if (forImage) {
             jlink.add(jdk.release() < 21 ? "--compress=2" : "--compress=zip-9");
         }
         run(jlink, Redirect.INHERIT);
@@ -92,7 +92,7 @@ record Bundle(Jdk jdk, Path folder, boolean compressed) {
     }
 
     private void copyJars(Path lib) throws IOException {
-        var repacker = new JarRepacker(System.getProperty("os.name"), System.getProperty("os.arch"), compressed);
+        var repacker = new JarRepacker(System.getProperty("os.name"), System.getProperty("os.arch"), forImage);
         for (Path file : filesIn(lib)) {
             Path copy = folder.resolve("lib").resolve(lib.relativize(file));
             if (Files.isDirectory(file)) {
@@ -111,12 +111,16 @@ record Bundle(Jdk jdk, Path folder, boolean compressed) {
         Path java = folder.resolve("runtime/bin/java");
         Path scratch = Files.createTempDirectory("brooklet-bundle");
         try {
-            Path classList = new TrainingBroker(java, List.of(), jar, scratch).listClasses();
+            var training = new TrainingBroker(java, List.of(), jar, scratch);
+            Path classList = training.listClasses().broker();
             // It warns of each class that is not the JDK's.
             run(
                     List.of(java.toString(), "-Xshare:dump", "-XX:SharedClassListFile=" + classList, "-cp", ""),
                     Redirect.DISCARD);
             run(List.of(java.toString(), "-Xshare:on", "-jar", jar.toString(), "--version"), Redirect.INHERIT);
+            if (forImage) {
+                training.recordAheadOfTime(folder.resolve("runtime/broker.aot"));
+            }
         } finally {
             for (Path file :
                     filesIn(scratch).stream().sorted(Comparator.reverseOrder()).toList()) {

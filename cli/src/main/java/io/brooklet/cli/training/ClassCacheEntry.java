@@ -17,14 +17,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * One entry of the class-data-sharing (CDS) cache: a folder with an archive, and a stamp for each input file. A stamp
+ * One entry of the class-data-sharing (CDS) cache: a folder with two archives, and a stamp for each input file. A stamp
  * is an empty file with its input's modification time, which a shell can compare without starting a program. The caller
  * holds the cache's lock.
  *
  * @param inputs modification times from before the training run, so that a build during it leaves the entry stale
  */
 record ClassCacheEntry(Path folder, Path java, Path jar, Map<Path, FileTime> inputs) {
-    private static final String ARCHIVE = "classes.jsa";
+    static final String BROKER_ARCHIVE = "broker.jsa";
+    static final String COMMANDS_ARCHIVE = "commands.jsa";
+
     private static final String OWNERS = "owners.txt";
     private static final String SCRATCH = "scratch";
     private static final String ALIAS = "lib";
@@ -61,7 +63,10 @@ record ClassCacheEntry(Path folder, Path java, Path jar, Map<Path, FileTime> inp
                 return false;
             }
         }
-        Path archive = folder.resolve(ARCHIVE);
+        return isIntact(folder.resolve(BROKER_ARCHIVE)) && isIntact(folder.resolve(COMMANDS_ARCHIVE));
+    }
+
+    private boolean isIntact(Path archive) throws IOException {
         return Files.exists(archive)
                 ? isStamped(archive, Files.getLastModifiedTime(archive))
                 : Files.notExists(stampOf(archive));
@@ -101,7 +106,7 @@ record ClassCacheEntry(Path folder, Path java, Path jar, Map<Path, FileTime> inp
         try (FileChannel file = FileChannel.open(archive, WRITE)) {
             file.force(true);
         }
-        Path kept = Files.move(archive, folder.resolve(ARCHIVE), StandardCopyOption.ATOMIC_MOVE);
+        Path kept = Files.move(archive, folder.resolve(archive.getFileName()), StandardCopyOption.ATOMIC_MOVE);
         stamp(kept, Files.getLastModifiedTime(kept));
     }
 

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.common.KafkaException;
 
-/** The program that creates a class-data-sharing archive for the broker, unless it is current or being created. */
+/** The program that creates the class-data-sharing archives of the broker and the commands, unless they are current or being created. */
 public final class ClassCacheTraining {
     private ClassCacheTraining() {}
 
@@ -40,7 +40,9 @@ public final class ClassCacheTraining {
     private static void fill(ClassCacheEntry entry, List<String> options) throws IOException, InterruptedException {
         Path scratch = entry.begin();
         try {
-            entry.keep(new TrainingBroker(entry.java(), options, entry.jarToTrain(), scratch).record());
+            for (Path archive : new TrainingBroker(entry.java(), options, entry.jarToTrain(), scratch).record()) {
+                entry.keep(archive);
+            }
         } catch (IOException | ExecutionException | KafkaException e) {
             entry.explain(e);
         }

@@ -27,7 +27,8 @@ class ClassCacheEntryTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"java", "lib/cli.jar", "lib/library.jar", "cache/entry/classes.jsa"})
+    @ValueSource(
+            strings = {"java", "lib/cli.jar", "lib/library.jar", "cache/entry/broker.jsa", "cache/entry/commands.jsa"})
     void anEntryIsStaleOnceAFileIsReplacedEvenByAnOlderOne(String input) throws IOException {
         fill(entry());
         assertThat(entry().isCurrent()).isTrue();
@@ -41,7 +42,7 @@ class ClassCacheEntryTest {
     void anEntryIsStaleOnceItsArchiveIsDeleted() throws IOException {
         fill(entry());
 
-        Files.delete(entry().folder().resolve("classes.jsa"));
+        Files.delete(entry().folder().resolve("broker.jsa"));
 
         assertThat(entry().isCurrent()).isFalse();
     }
@@ -64,7 +65,7 @@ class ClassCacheEntryTest {
         fill(entry());
 
         assertThat(torn).doesNotExist();
-        assertThat(entry().folder().resolve("classes.jsa")).hasContent("classes");
+        assertThat(entry().folder().resolve("broker.jsa")).hasContent("classes");
     }
 
     @Test
@@ -82,7 +83,7 @@ class ClassCacheEntryTest {
 
         assertThat(failure).doesNotExist();
         assertThat(entry.isCurrent()).isTrue();
-        assertThat(entry.folder().resolve("classes.jsa")).doesNotExist();
+        assertThat(entry.folder().resolve("broker.jsa")).doesNotExist();
     }
 
     @ParameterizedTest
@@ -124,7 +125,9 @@ class ClassCacheEntryTest {
     }
 
     private static void fill(ClassCacheEntry entry) throws IOException {
-        entry.keep(Files.writeString(entry.begin().resolve("draft"), "classes"));
+        Path scratch = entry.begin();
+        entry.keep(Files.writeString(scratch.resolve("broker.jsa"), "classes"));
+        entry.keep(Files.writeString(scratch.resolve("commands.jsa"), "classes"));
         entry.finish();
     }
 }
