@@ -11,8 +11,8 @@ import org.junit.jupiter.api.Test;
 class MarkdownTableTest {
     @Test
     void aTimeIsBetterWhenItsMedianIsLower() {
-        assertThat(line("start", List.of(9000.0, 3000.0, 2000.0), List.of(300.0)))
-                .endsWith("| 3,000.0 ms ±117% | - | 300.0 ms | 10.00 | 8.00 | yes |");
+        assertThat(line("start", List.of(9000.0, 3000.0, 2000.0), List.of(200.0)))
+                .endsWith("| 3,000.0 ms ±117% | - | 200.0 ms | 15.00 | 12.00 | yes |");
     }
 
     @Test
@@ -28,7 +28,7 @@ class MarkdownTableTest {
 
     @Test
     void aFigureTooSmallToMeasureHasNoRatio() {
-        assertThat(line("fetch-cpu", List.of(0.5), List.of(0.0))).endsWith("| 0.50 s | - | 0.00 s | - | 4.00 | - |");
+        assertThat(line("fetch-cpu", List.of(0.5), List.of(0.0))).endsWith("| 0.50 s | - | 0.00 s | - | 5.00 | - |");
     }
 
     private static String line(String name, List<Double> kafka, List<Double> brooklet) {

@@ -8,7 +8,7 @@ import java.util.function.ToDoubleFunction;
 record EmbeddedStartupRow(Heading heading, ToDoubleFunction<EmbeddedTimes> figure) implements Row {
     static EmbeddedStartupRow firstStart() {
         return new EmbeddedStartupRow(
-                new Heading("embedded-start", "embedded: the first start in a JVM", Unit.MILLISECONDS, 8),
+                new Heading("embedded-start", "embedded: the first start in a JVM", Unit.MILLISECONDS, 10),
                 EmbeddedTimes::firstStartMs);
     }
 

@@ -8,7 +8,7 @@ import io.brooklet.bench.trial.Trial;
 final class LoadedMemory implements Row {
     @Override
     public Heading heading() {
-        return new Heading("loaded-memory", "resident memory after all that", Unit.MEGABYTES, 6);
+        return new Heading("loaded-memory", "resident memory after all that", Unit.MEGABYTES, 8);
     }
 
     @Override

@@ -10,7 +10,7 @@ final class OneTest implements Row {
 
     @Override
     public Heading heading() {
-        return new Heading("one-test", "one test: new clients, topic and group, one record", Unit.MILLISECONDS, 5);
+        return new Heading("one-test", "one test: new clients, topic and group, one record", Unit.MILLISECONDS, 6);
     }
 
     @Override

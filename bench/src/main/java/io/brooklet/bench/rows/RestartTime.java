@@ -9,7 +9,7 @@ import io.brooklet.compat.harness.BrokerProcess;
 final class RestartTime implements Row {
     @Override
     public Heading heading() {
-        return new Heading("restart", "restart after `kill -9` with that 1 GB", Unit.MILLISECONDS, 15);
+        return new Heading("restart", "restart after `kill -9` with that 1 GB", Unit.MILLISECONDS, 20);
     }
 
     @Override

@@ -11,6 +11,7 @@ public enum Unit {
     MEGABYTES("%,.0f MB", false),
     MEGABYTES_PER_SECOND("%,.0f MB/s", true),
     PER_SECOND("%,.0f/s", true),
+    PERCENT("%.1f%%", false),
     COUNT("%,.0f", false);
 
     private final String pattern;

@@ -27,9 +27,12 @@ record CdsBrookletLauncher() implements Launcher {
     private static ProcessBuilder command(Path settingsFile, Path dataFolder, int port, Map<String, String> settings)
             throws IOException {
         ProcessBuilder builder = BrookletLauncher.script().prepare(settingsFile, dataFolder, port, settings);
-        builder.environment()
-                .put("XDG_CACHE_HOME", Checkout.built("bench/target").toString());
+        builder.environment().put("XDG_CACHE_HOME", cacheFolder());
         return builder;
+    }
+
+    static String cacheFolder() {
+        return Checkout.built("bench/target").toString();
     }
 
     /** A start sets off the training, which must not run beside a measurement. */

@@ -55,8 +55,7 @@ public record ClientFactory(BrokerProcess broker) {
         try (var producer = producer(Map.of())) {
             producer.send(new ProducerRecord<>(name, new byte[100])).get();
         }
-        // Closing a consumer waits for its pending fetch, which would add the default 500 ms to any broker's time.
-        try (var consumer = consumer(Map.of("group.id", name, "fetch.max.wait.ms", 10))) {
+        try (var consumer = consumer(Map.of("group.id", name))) {
             consumer.subscribe(List.of(name));
             Counts.read(consumer, 1, 100);
             consumer.commitSync();
