@@ -158,6 +158,25 @@ class ChaosTest extends BrokerCase {
     }
 
     @Test
+    void aGroupThatChaosHitMustFetchAgainAfterAReset() {
+        start(Brooklet.builder(), "slow-reply");
+        var consumer = consumer("group.id=billing", "group.protocol=consumer");
+        consumer.subscribe(List.of("orders"));
+        eventually().until(() -> {
+            write("orders", "tea");
+            consumer.poll(Duration.ofMillis(1));
+            return faults().stream().anyMatch(fault -> fault.contains(" at Fetch "));
+        });
+        kafka.stopChaos();
+
+        kafka.reset();
+
+        eventually()
+                .untilAsserted(() -> assertThatThrownBy(() -> kafka.awaitAssigned("billing", 1, Duration.ZERO))
+                        .hasMessageContaining("has not fetched"));
+    }
+
+    @Test
     void aCommitThatLeavesNothingToReadIsAlwaysStored() {
         start(Brooklet.builder(), "closed-connection,retriable-error,coordinator-move");
         var consumer = consumer("group.id=billing", "retry.backoff.ms=1");

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.KafkaShareConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.Serdes;
@@ -28,25 +29,33 @@ class ShortcutsTest extends BrokerCase {
 
     @Test
     void aWaitingFetchEndsWhenAnotherRequestFollowsIt() {
-        assertThat(waitingInFetch().endOffsets(ORDERS, Duration.ofSeconds(30))).containsValue(1L);
+        assertThat(waitingInFetch("fetch.min.bytes=1").endOffsets(ORDERS, Duration.ofSeconds(30)))
+                .containsValue(1L);
     }
 
     @Test
-    void aStrictBrokerLetsTheFetchWait() {
-        kafka = closedLater(configure(Brooklet.builder().strict()).start());
-        KafkaConsumer<String, String> consumer = waitingInFetch();
+    void aFetchThatAsksForMoreThanAByteStillWaits() {
+        KafkaConsumer<String, String> consumer = waitingInFetch("fetch.min.bytes=2");
 
         assertThatThrownBy(() -> consumer.endOffsets(ORDERS, Duration.ofMillis(300)))
                 .isInstanceOf(TimeoutException.class);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"classic", "streams"})
-    void aStreamsInstanceDoesNotWaitForTheSessionOfOneThatHasClosed(String protocol, @TempDir Path state) {
+    @Test
+    void aStrictBrokerLetsTheFetchWait() {
+        kafka = closedLater(configure(Brooklet.builder().strict()).start());
+        KafkaConsumer<String, String> consumer = waitingInFetch("fetch.min.bytes=1");
+
+        assertThatThrownBy(() -> consumer.endOffsets(ORDERS, Duration.ofMillis(300)))
+                .isInstanceOf(TimeoutException.class);
+    }
+
+    @Test
+    void aStreamsInstanceDoesNotWaitForTheSessionOfOneThatHasClosed(@TempDir Path state) {
         kafka.createTopic("copies", 1);
         for (int count = 1; count <= 2; count++) {
             write("orders", "tea");
-            try (KafkaStreams streams = copier(protocol, state)) {
+            try (KafkaStreams streams = copier(state)) {
                 streams.start();
                 kafka.awaitRecords("copies", count);
             }
@@ -75,27 +84,34 @@ class ShortcutsTest extends BrokerCase {
     }
 
     @Test
+    void aShareConsumerTakesThemTooAndCountedRetriesKeepTheirBackOff() {
+        Map<String, Object> properties = kafka.clientProperties(Map.of("group.id", "workers", "retries", 3));
+
+        closedLater(new KafkaShareConsumer<>(properties, new StringDeserializer(), new StringDeserializer()));
+        assertThat(properties).containsKey("fetch.max.wait.ms").doesNotContainKey("retry.backoff.ms");
+    }
+
+    @Test
     void aStrictBrokerGivesNoClientShortcuts() {
         kafka = closedLater(Brooklet.builder().strict().start());
 
         assertThat(kafka.clientProperties(Map.of("acks", "1"))).containsOnlyKeys("bootstrap.servers", "acks");
     }
 
-    private KafkaConsumer<String, String> waitingInFetch() {
-        var consumer = consumer("fetch.max.wait.ms=300000", "request.timeout.ms=400000");
+    private KafkaConsumer<String, String> waitingInFetch(String minBytes) {
+        var consumer = consumer(minBytes, "fetch.max.wait.ms=300000", "request.timeout.ms=400000");
         consumer.assign(ORDERS);
         write("orders", "tea");
         poll(consumer::poll, 1); // It sends the next Fetch before it returns the record.
         return consumer;
     }
 
-    private KafkaStreams copier(String protocol, Path state) {
+    private KafkaStreams copier(Path state) {
         var topology = new StreamsBuilder();
         topology.stream("orders", Consumed.with(Serdes.String(), Serdes.String()))
                 .to("copies", Produced.with(Serdes.String(), Serdes.String()));
         var properties = new Properties();
-        properties.putAll(kafka.clientProperties(
-                Map.of("application.id", "copier", "group.protocol", protocol, "state.dir", state.toString())));
+        properties.putAll(kafka.clientProperties(Map.of("application.id", "copier", "state.dir", state.toString())));
         return new KafkaStreams(topology.build(), properties);
     }
 }

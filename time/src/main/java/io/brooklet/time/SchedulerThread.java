@@ -49,7 +49,7 @@ public final class SchedulerThread implements Scheduler, AutoCloseable {
 
     @Override
     public void execute(Runnable task) {
-        if (isOnCallersThread()) {
+        if (isOnCallersThread() && tasks.isEmpty()) {
             followUps.add(task);
         } else {
             tasks.add(task);

@@ -45,6 +45,19 @@ class SchedulerThreadTest {
     }
 
     @Test
+    void aFollowUpDoesNotOvertakeAnotherThreadsTask() {
+        try (var thread = new SchedulerThread("test")) {
+            thread.executeBrief(() -> {
+                CompletableFuture.runAsync(() -> thread.execute(() -> ran.add("first")))
+                        .join();
+                thread.execute(() -> ran.add("second"));
+            });
+        }
+
+        assertThat(ran).containsExactly("first", "second");
+    }
+
+    @Test
     void briefAndOrdinaryTasksNeverOverlapAndKeepEachCallersOrder() {
         var numbers = new ArrayList<Integer>();
         try (var thread = new SchedulerThread("test")) {

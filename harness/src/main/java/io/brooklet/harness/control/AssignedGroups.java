@@ -5,11 +5,13 @@ import io.brooklet.broker.coordinator.Coordinators;
 import io.brooklet.broker.request.Request;
 import io.brooklet.coordinator.group.GroupView;
 import io.brooklet.coordinator.membership.MemberView;
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.harness.chaos.Chaos;
 import io.brooklet.harness.journal.BoundedMap;
 import io.brooklet.harness.journal.FetchedPartitions;
 import io.brooklet.harness.journal.RequestJournal;
 import io.brooklet.wire.TopicPartition;
+import io.brooklet.wire.Uuid;
 import io.brooklet.wire.api.ApiKey;
 import java.util.List;
 import java.util.Set;
@@ -26,9 +28,15 @@ final class AssignedGroups {
 
     private final BoundedMap<String, Membership> assigned = new BoundedMap<>(MAX_GROUPS);
 
-    private record Membership(Set<String> memberIds, Set<TopicPartition> partitions) {
+    private record Membership(Set<String> memberIds, Set<TopicPartition> partitions, Set<Uuid> topicIds) {
         static Membership of(GroupView group, GroupProgress progress) {
-            return new Membership(memberIdsOf(group), progress.toBeRead(group));
+            return new Membership(
+                    memberIdsOf(group),
+                    progress.toBeRead(group),
+                    progress.topics()
+                            .existing(group.subscribed())
+                            .map(Topic::id)
+                            .collect(Collectors.toSet()));
         }
     }
 
@@ -72,6 +80,10 @@ final class AssignedGroups {
                 && group != null
                 && known.memberIds.size() >= condition.members()
                 && known.equals(Membership.of(group, progress));
+    }
+
+    synchronized void clear() {
+        assigned.clear();
     }
 
     private synchronized void put(String groupId, Membership membership) {

@@ -180,6 +180,7 @@ final class StateSnapshots implements Closeable {
         rewinds.incrementAndGet();
         hooks.journal.clear();
         hooks.findings.clear();
+        hooks.assignedGroups.clear();
         hooks.chaos.restart();
         hooks.clock.restore(ages);
         instance.start(

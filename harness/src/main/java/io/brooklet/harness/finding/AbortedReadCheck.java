@@ -11,7 +11,6 @@ import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for aborted records among the offsets that a client has fetched from a partition with {@code read_uncommitted}. */
@@ -21,14 +20,8 @@ record AbortedReadCheck(
     static List<LogCheck> allOf(Readings readings) {
         var checks = new ArrayList<LogCheck>();
         readings.all()
-                .forEach((id, byClient) -> byClient.forEach((clientId, reading) -> {
-                    Set<String> groups = readings.groupsOf(clientId);
-                    checks.add(new AbortedReadCheck(
-                            clientId,
-                            groups.size() == 1 ? groups.iterator().next() : null,
-                            id,
-                            reading.deliveredUncommitted.ranges()));
-                }));
+                .forEach((id, byClient) -> byClient.forEach((clientId, reading) -> checks.add(new AbortedReadCheck(
+                        clientId, readings.onlyGroupOf(clientId), id, reading.deliveredUncommitted.ranges()))));
         return checks;
     }
 

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What each client has fetched, and which groups it has acted for. A Fetch names no group, so only the client id links the two.
@@ -82,7 +83,14 @@ final class Readings {
         return resumed.contains(committed);
     }
 
-    Set<String> groupsOf(String clientId) {
+    /** Null unless the client has acted for exactly one group. */
+    @Nullable
+    String onlyGroupOf(String clientId) {
+        Set<String> groups = groupsOf(clientId);
+        return groups.size() == 1 ? groups.iterator().next() : null;
+    }
+
+    private Set<String> groupsOf(String clientId) {
         return groupsByClient.getOrDefault(clientId, Set.of());
     }
 

@@ -3,7 +3,6 @@ package io.brooklet.harness.finding;
 import io.brooklet.broker.request.Request;
 import io.brooklet.harness.journal.BoundedMap;
 import java.net.InetSocketAddress;
-import java.util.Set;
 
 /** Counts how often a group has begun to read from the same offset, until it commits past it. */
 final class StuckPartitionDetector {
@@ -25,11 +24,11 @@ final class StuckPartitionDetector {
 
     /** Clients that share an id and not a group cannot be told apart. */
     void onStart(Request request, FetchResult result) {
-        Set<String> groups = readings.groupsOf(request.clientId());
-        if (groups.size() != 1 || !result.hasRecords()) {
+        String groupId = readings.onlyGroupOf(request.clientId());
+        if (groupId == null || !result.hasRecords()) {
             return;
         }
-        var key = new GroupPartition(groups.iterator().next(), result.id());
+        var key = new GroupPartition(groupId, result.id());
         InetSocketAddress address = request.connection().remote();
         Attempts before = attempts.get(key);
         attempts.put(

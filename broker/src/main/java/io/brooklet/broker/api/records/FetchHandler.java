@@ -94,7 +94,8 @@ public record FetchHandler(Partitions partitions, Leadership leadership, BrokerS
         CompletableFuture<FetchAttempt> outcome = poll.start(fetch.maxWaitMs());
         if (!outcome.isDone()) {
             request.whenAbandoned(poll::expire);
-            if (!settings.isStrict()) {
+            // A consumer that asks for more than a byte would notice, since it would get too few records.
+            if (fetch.minBytes() <= 1 && !settings.isStrict()) {
                 request.whenFollowed(poll::expire);
             }
         }

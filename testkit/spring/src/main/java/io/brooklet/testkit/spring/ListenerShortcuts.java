@@ -71,6 +71,7 @@ final class ListenerShortcuts implements SmartLifecycle {
         overrides.putAll(given);
         var own = new HashMap<>(ofFactory);
         overrides.forEach((name, value) -> own.put(name.toString(), value));
+        own.putIfAbsent("group.protocol", "classic");
         Map<String, Object> shortcuts = brooklet.clientProperties(own);
         shortcuts.keySet().removeAll(own.keySet());
         shortcuts.keySet().removeAll(brooklet.clientProperties().keySet());
