@@ -1,4 +1,5 @@
 package io.brooklet.cluster.peer;
+import java.util.Arrays;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -19,6 +20,9 @@ public final class PeerConnection implements Closeable {
     public static final int NO_GROUP = -1;
 
     private static final int BUFFER_BYTES = 16 * 1024;
+
+    /** Enough for any Raft request. A larger frame gets its memory only as its bytes arrive. */
+    private static final int MAX_TRUSTED_BYTES = 4 << 20;
 
     private final Socket plain;
     private final DataInputStream in;
@@ -82,15 +86,24 @@ public final class PeerConnection implements Closeable {
             }
             PeerMessageType type = PeerMessageType.of(in.readByte());
             int group = in.readByte();
-            byte[] body = new byte[sizeBytes];
-            in.readFully(body);
-            return new Frame(type, group, ByteBuffer.wrap(body));
+            return new Frame(type, group, ByteBuffer.wrap(readBody(sizeBytes)));
         } catch (EOFException e) {
             throw new IOException("it closed the connection", e);
         } catch (SocketTimeoutException e) {
             // Ratis would take this kind of exception for an interrupt.
             throw new IOException("it said nothing for " + timeoutMs + " ms", e);
         }
+    }
+
+    private byte[] readBody(int sizeBytes) throws IOException {
+        byte[] body = new byte[Math.min(sizeBytes, MAX_TRUSTED_BYTES)];
+        in.readFully(body);
+        while (body.length < sizeBytes) {
+            int readBytes = body.length;
+            body = Arrays.copyOf(body, (int) Math.min(sizeBytes, 2L * readBytes));
+            in.readFully(body, readBytes, body.length - readBytes);
+        }
+        return body;
     }
 
     void refuse(String reason) throws IOException {
