@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ClusterFixtureIT extends ClusterCase {
@@ -28,6 +29,21 @@ class ClusterFixtureIT extends ClusterCase {
         assertThatIllegalStateException().isThrownBy(() -> cluster.restart(1)).withMessageContaining("majority");
         cluster.restart(1, 2);
         assertThat(sendTo(producer(), ORDERS, null, "back")).isZero();
+    }
+
+    @Test
+    void aWaitingFetchEndsWhenItsNodeLosesTheLead() {
+        start(builder());
+        var consumer = consumer("fetch.max.wait.ms=300000", "request.timeout.ms=400000");
+        consumer.assign(List.of(ORDERS));
+        sendTo(producer(), ORDERS, null, "tea");
+        poll(consumer::poll, 1); // It sends the next Fetch before it returns the record.
+
+        cluster.isolate(cluster.leaderOf("orders", 0));
+        cluster.awaitInSync();
+        sendTo(producer(), ORDERS, null, "cake");
+
+        assertThat(poll(consumer::poll, 1)).containsExactly("cake");
     }
 
     @Test

@@ -200,6 +200,11 @@ final class ClusterMode implements ReplicationMode {
                     coordinators.load(isInGroup);
                 } else {
                     coordinators.unload(isInGroup);
+                    // The fetches that are waiting here must fail, so that their clients look for the new leader.
+                    coordinators.partitions().all().stream()
+                            .flatMap(topic -> topic.open().stream())
+                            .filter(partition -> isInGroup.test(partition.id()))
+                            .forEach(partition -> partition.highWatermark().wake());
                 }
             });
         }

@@ -1,5 +1,4 @@
 package io.brooklet.cluster.peer;
-import java.util.Arrays;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -12,6 +11,7 @@ import java.io.OutputStream;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.slf4j.LoggerFactory;
 
 /** A connection to another node. A frame has a size, a message type, a Raft group and a body. Single-threaded. */

@@ -21,7 +21,9 @@ class PeerConnectionTest {
         try (PeerConnection connection = receiving(100_000_000, new byte[10])) {
             long before = threads.getCurrentThreadAllocatedBytes();
 
-            assertThatIOException().isThrownBy(() -> connection.awaitResponse(0)).withMessageContaining("closed");
+            assertThatIOException()
+                    .isThrownBy(() -> connection.awaitResponse(0))
+                    .withMessageContaining("closed");
 
             assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(50_000_000);
         }
