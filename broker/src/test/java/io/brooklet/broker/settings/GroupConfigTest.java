@@ -9,8 +9,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class GroupConfigTest {
     @ParameterizedTest
     @CsvSource({
-        "50, node.id, 1, 250",
-        "500, node.id, 1, 2500",
+        "25, node.id, 1, 250",
+        "100, node.id, 1, 1000",
         "5000, node.id, 1, 5000",
         "5000, group.consumer.max.heartbeat.interval.ms, 1000, 1000",
         "500, group.consumer.heartbeat.interval.ms, 250, 250"

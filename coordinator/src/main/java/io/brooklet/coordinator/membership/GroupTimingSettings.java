@@ -12,8 +12,8 @@ public record GroupTimingSettings(
         int sessionTimeoutMs,
         int assignmentIntervalMs,
         int maxSize) {
-    /** It keeps a large group to 200 heartbeats a second. */
-    private static final long INTERVAL_PER_MEMBER_MS = 5;
+    /** It keeps a large group to 100 heartbeats a second. */
+    private static final long INTERVAL_PER_MEMBER_MS = 10;
 
     public int heartbeatIntervalMs(int members) {
         return (int) Math.max(heartbeatIntervalMs, Math.min(maxHeartbeatIntervalMs, members * INTERVAL_PER_MEMBER_MS));
