@@ -194,10 +194,10 @@ public final class GroupCoordinator {
     }
 
     public CompletableFuture<OffsetCommitResponse> commitOffsets(OffsetCommitRequest request, CommitContext context) {
-        return shards.submitBrief(
+        return shards.submit(
                 request.groupId(),
                 error -> OffsetCommits.errorResponse(request, error),
-                (machine, step, reply) -> step.answer(reply, machine.commits.commit(step, request, context)));
+                (machine, step) -> machine.commits.commit(step, request, context));
     }
 
     /** Writes a transaction marker to the shard's log, if the guard, called in the same step, returns {@code NONE}. */
@@ -215,10 +215,10 @@ public final class GroupCoordinator {
     /** With {@code requireStable}, a partition for which an open transaction has an offset gets an error. */
     public CompletableFuture<OffsetFetchResponseGroup> fetchOffsets(
             OffsetFetchRequestGroup request, boolean requireStable) {
-        return shards.submitBrief(
+        return shards.submit(
                 request.groupId(),
                 error -> new OffsetFetchResponseGroup(request.groupId(), List.of(), error),
-                (machine, step, reply) -> step.answer(reply, machine.fetches.fetch(request, requireStable)));
+                (machine, step) -> machine.fetches.fetch(request, requireStable));
     }
 
     public CompletableFuture<OffsetDeleteResponse> deleteOffsets(OffsetDeleteRequest request) {
