@@ -83,7 +83,8 @@ class StalledSendersIT extends LimitScenario {
     @Tag("full")
     void aFewBytesBehindALargeRequestDoNotKeepItsMemory() throws Exception {
         start(Map.of());
-        byte[] fetch = frameOf(newPartition(Map.of()).fetchRequest(0).setMaxWaitMs(100_000), 12);
+        byte[] fetch =
+                frameOf(newPartition(Map.of()).fetchRequest(0).setMinBytes(2).setMaxWaitMs(100_000), 12);
         byte[] small = frameOf(new ApiVersionsRequestData(), 0);
         ByteBuffer stream = ByteBuffer.allocate(10 * MB + fetch.length + small.length + 1);
         stream.put(small)
