@@ -46,10 +46,16 @@ final class BrookletBeans implements BeanFactoryPostProcessor {
         if (SpringRequirements.hasClass("org/springframework/kafka/retrytopic/RetryTopicComponentFactory")) {
             RetryTopicComponents.offer(factory, this::brooklet);
         }
+        factory.registerSingleton(
+                BeforeListeners.class.getName(), new BeforeListeners(broker, brooklet -> prepare(brooklet, factory)));
+    }
+
+    private static void prepare(Brooklet brooklet, ConfigurableListableBeanFactory factory) {
         if (SpringRequirements.hasClass("org/springframework/kafka/listener/MessageListenerContainer")) {
-            factory.registerSingleton(ListenerShortcuts.class.getName(), new ListenerShortcuts(factory, broker));
+            new ListenerShortcuts(factory, brooklet).addToAll();
         }
-        factory.registerSingleton(ApplicationTopics.class.getName(), new ApplicationTopics(broker));
+        // Resets keep what the application has created: its NewTopic beans, its retry topics, and any that a bean made.
+        brooklet.topics().keySet().forEach(brooklet::keepTopic);
     }
 
     private Brooklet brooklet() {

@@ -6,12 +6,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.kafka.config.KafkaListenerEndpointRegistry;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
 import org.springframework.kafka.listener.AbstractMessageListenerContainer;
@@ -23,48 +20,21 @@ import org.springframework.kafka.listener.MessageListenerContainer;
  * <p>It leaves their consumer factories alone, since a listener may override the group protocol, and only the classic one
  * takes a heartbeat interval.
  */
-final class ListenerShortcuts implements SmartLifecycle {
-    private final ConfigurableListableBeanFactory beans;
-    private final Supplier<@Nullable Object> broker;
-    private volatile boolean done;
-
-    ListenerShortcuts(ConfigurableListableBeanFactory beans, Supplier<@Nullable Object> broker) {
-        this.beans = beans;
-        this.broker = broker;
-    }
-
-    @Override
-    public void start() {
-        if (broker.get() instanceof BrookletKafkaBroker embedded && embedded.isServing()) {
-            var containers = new ArrayList<>(existing(MessageListenerContainer.class));
-            existing(KafkaListenerEndpointRegistry.class)
-                    .forEach(each -> containers.addAll(each.getListenerContainers()));
-            for (MessageListenerContainer container : containers) {
-                if (container instanceof AbstractMessageListenerContainer<?, ?>
-                        && new DirectFieldAccessor(container).getPropertyValue("consumerFactory")
-                                instanceof DefaultKafkaConsumerFactory<?, ?> factory) {
-                    addTo(container, factory.getConfigurationProperties(), embedded.brooklet());
-                }
+record ListenerShortcuts(ConfigurableListableBeanFactory beans, Brooklet brooklet) {
+    void addToAll() {
+        var containers = new ArrayList<>(existing(MessageListenerContainer.class));
+        existing(KafkaListenerEndpointRegistry.class).forEach(each -> containers.addAll(each.getListenerContainers()));
+        for (MessageListenerContainer container : containers) {
+            if (container instanceof AbstractMessageListenerContainer<?, ?>
+                    && new DirectFieldAccessor(container).getPropertyValue("consumerFactory")
+                            instanceof DefaultKafkaConsumerFactory<?, ?> factory) {
+                addTo(container, factory.getConfigurationProperties());
             }
         }
-        done = true;
-    }
-
-    @Override
-    public void stop() {}
-
-    @Override
-    public boolean isRunning() {
-        return done;
-    }
-
-    @Override
-    public int getPhase() {
-        return Integer.MIN_VALUE;
     }
 
     /** The containers of one factory may share their overrides, so each gets a copy. */
-    private static void addTo(MessageListenerContainer container, Map<String, Object> ofFactory, Brooklet brooklet) {
+    private void addTo(MessageListenerContainer container, Map<String, Object> ofFactory) {
         Properties given = container.getContainerProperties().getKafkaConsumerProperties();
         var overrides = new Properties();
         given.stringPropertyNames().forEach(name -> overrides.put(name, given.getProperty(name)));

@@ -1,30 +1,29 @@
 package io.brooklet.testkit.spring;
 
 import io.brooklet.testkit.Brooklet;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
 
 /**
- * Has resets keep the topics that an application creates as it starts: its {@code NewTopic} and {@code NewTopics} beans,
- * its retry topics, and any that a bean creates by itself.
- *
- * <p>It is the first lifecycle bean to start. {@code KafkaAdmin} has finished by then, and no listener has yet had a
- * topic created automatically.
+ * Runs an action on a context's broker as the first lifecycle bean to start. {@code KafkaAdmin} has finished by then, and
+ * the listener containers exist, but none has started or had a topic created automatically.
  */
-final class ApplicationTopics implements SmartLifecycle {
+final class BeforeListeners implements SmartLifecycle {
     private final Supplier<@Nullable Object> broker;
+    private final Consumer<Brooklet> action;
     private volatile boolean done;
 
-    ApplicationTopics(Supplier<@Nullable Object> broker) {
+    BeforeListeners(Supplier<@Nullable Object> broker, Consumer<Brooklet> action) {
         this.broker = broker;
+        this.action = action;
     }
 
     @Override
     public void start() {
         if (broker.get() instanceof BrookletKafkaBroker embedded && embedded.isServing()) {
-            Brooklet brooklet = embedded.brooklet();
-            brooklet.topics().keySet().forEach(brooklet::keepTopic);
+            action.accept(embedded.brooklet());
         }
         done = true;
     }
