@@ -266,6 +266,7 @@ public final class LogStore {
         for (Path folder : foldersNamed(name)) {
             Path renamed = uniqueSibling(folder, DELETED_SUFFIX);
             disk.rename(folder, renamed);
+            unclaimed.remove(folder);
             release(folder);
             disk.syncFolder(rootOf(folder));
             services.scheduler().execute(() -> erase(renamed, List.of()));

@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -159,9 +160,9 @@ public final class BrookletBuilder {
      * @throws IllegalStateException as {@link #start} does, or if the extension is missing
      */
     public BrookletCluster startCluster(int nodes) {
-        if (nodes < 2 || nodes > QuorumVoters.MAX_NODES) {
+        if (nodes < 2 || nodes > QuorumVoters.MAX_VOTERS) {
             throw new IllegalArgumentException(
-                    "A cluster has 2 to " + QuorumVoters.MAX_NODES + " nodes, not " + nodes + ".");
+                    "A cluster has 2 to " + QuorumVoters.MAX_VOTERS + " nodes, not " + nodes + ".");
         }
         for (BrokerSetting own : List.of(
                 BrokerSetting.NODE_ID,
@@ -182,19 +183,9 @@ public final class BrookletBuilder {
         try {
             Credentials credentials = credentials();
             String voters = VoterPorts.choose(nodes);
-            var specs = new ArrayList<BrokerSpec>();
-            for (int id = 1; id <= nodes; id++) {
-                var own = new HashMap<>(
-                        Map.of(BrokerSetting.NODE_ID.key(), Integer.toString(id), BrokerSetting.VOTERS.key(), voters));
-                String folder = settings.get(BrokerSetting.LOG_DIRS.key());
-                if (folder != null) {
-                    own.put(
-                            BrokerSetting.LOG_DIRS.key(),
-                            Path.of(folder, "node-" + id).toString());
-                }
-                specs.add(spec(credentials, own, port.orElse(0) == 0 ? 0 : port.getAsInt() + id - 1));
-            }
-            return new BrookletCluster(specs, new ClientAccess(credentials, specs.get(0)));
+            BrookletBuilder fixed = copy();
+            IntFunction<BrokerSpec> specs = id -> fixed.nodeSpec(credentials, voters, id, id <= nodes);
+            return new BrookletCluster(nodes, specs, new ClientAccess(credentials, specs.apply(1)));
         } catch (SettingException | StartupException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }
@@ -223,6 +214,28 @@ public final class BrookletBuilder {
 
     private Credentials credentials() {
         return new Credentials(tls ? SelfSignedCertificate.create() : null, new LinkedHashMap<>(passwords));
+    }
+
+    private BrokerSpec nodeSpec(Credentials credentials, String voters, int id, boolean isVoter) {
+        var own = new HashMap<>(
+                Map.of(BrokerSetting.NODE_ID.key(), Integer.toString(id), BrokerSetting.VOTERS.key(), voters));
+        if (!isVoter) {
+            own.put(BrokerSetting.PROCESS_ROLES.key(), "broker");
+        }
+        String folder = settings.get(BrokerSetting.LOG_DIRS.key());
+        if (folder != null) {
+            own.put(BrokerSetting.LOG_DIRS.key(), Path.of(folder, "node-" + id).toString());
+        }
+        return spec(credentials, own, port.orElse(0) == 0 ? 0 : port.getAsInt() + id - 1);
+    }
+
+    /** What a node that is added later needs, whatever happens to this builder meanwhile. */
+    private BrookletBuilder copy() {
+        var copy = new BrookletBuilder();
+        copy.settings.putAll(settings);
+        copy.topics.putAll(topics);
+        copy.port = port;
+        return copy;
     }
 
     /** {@code own} has the settings in which the nodes of a cluster differ. */
@@ -254,6 +267,12 @@ public final class BrookletBuilder {
         if (portIsChosen) {
             listeners.set(0, listeners.get(0).onPort(Math.max(0, chosenPort)));
         }
-        return new BrokerSpec(built, listeners, portIsChosen, List.copyOf(topics.values()), /* embedded= */ true);
+        boolean isAddedLater = own.containsKey(BrokerSetting.PROCESS_ROLES.key());
+        return new BrokerSpec(
+                built,
+                listeners,
+                portIsChosen,
+                isAddedLater ? List.of() : List.copyOf(topics.values()),
+                /* embedded= */ true);
     }
 }

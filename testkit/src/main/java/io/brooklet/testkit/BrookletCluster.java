@@ -2,6 +2,7 @@ package io.brooklet.testkit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.brooklet.broker.metadata.Controller;
 import io.brooklet.broker.node.BrokerServer;
 import io.brooklet.broker.node.BrokerSpec;
 import io.brooklet.broker.replication.Leadership;
@@ -9,18 +10,22 @@ import io.brooklet.broker.replication.Quorum;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.harness.fault.FaultInjector;
 import io.brooklet.server.HttpAddress;
+import io.brooklet.wire.Failure;
+import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Several brokers in the test's JVM, which replicate every partition and elect real leaders. Any thread may use it.
+ * Several brokers in the test's JVM, which replicate partitions and elect real leaders. Any thread may use it.
  *
  * <pre>{@code
  * try (var cluster = Brooklet.builder().topic("orders", 3).startCluster(3)) {
@@ -31,13 +36,20 @@ import java.util.stream.Stream;
  * <p>It throws as {@link Brooklet} does. A method that waits does so for up to a minute.
  */
 public final class BrookletCluster implements AutoCloseable {
-    private final ClusterNodes nodes = new ClusterNodes();
+    private final ClusterNodes nodes;
+    private final IntFunction<BrokerSpec> specs;
     private final ClientAccess access;
 
-    BrookletCluster(List<BrokerSpec> specs, ClientAccess access) {
+    private int lastNodeId;
+
+    BrookletCluster(int voterCount, IntFunction<BrokerSpec> specs, ClientAccess access) {
+        this.specs = specs;
         this.access = access;
+        nodes = new ClusterNodes(voterCount);
         try {
-            specs.forEach(nodes::add);
+            while (lastNodeId < voterCount) {
+                nodes.add(specs.apply(++lastNodeId));
+            }
             nodes.restart(nodes.ids());
             awaitInSync();
             nodes.awaitTrue("the leaders to be spread over the nodes", this::areLeadersSpread);
@@ -85,7 +97,7 @@ public final class BrookletCluster implements AutoCloseable {
         createTopic(name, partitions, Map.of());
     }
 
-    /** Creates a topic, which must not exist. Every node gets a replica of each partition. */
+    /** Creates a topic, which must not exist. Each partition gets three replicas, or {@code default.replication.factor} if that is more. */
     public synchronized void createTopic(String name, int partitions, Map<String, ?> settings) {
         BrokerSpec.TopicSpec topic = BrookletBuilder.topicSpec(name, partitions, settings);
         Exceptions.run(
@@ -108,8 +120,8 @@ public final class BrookletCluster implements AutoCloseable {
     }
 
     /**
-     * Moves a partition's leadership to the node, where it stays until the node fails or it is moved again. With n
-     * nodes, every nth partition is in the same Raft group as this one, and moves too.
+     * Moves a partition's leadership to the node, where it stays until the node fails or it is moved again. The other
+     * partitions of its Raft group move too. A node that has no replica of it first takes the place of its last replica.
      */
     public synchronized void moveLeader(String topic, int partition, int nodeId) {
         TopicPartition id = existing(topic, partition);
@@ -117,9 +129,72 @@ public final class BrookletCluster implements AutoCloseable {
         if (!nodes.majority().containsKey(nodeId)) {
             throw new IllegalStateException("Node " + nodeId + " is isolated.");
         }
+        var replicas = new ArrayList<>(replicasOf(topic, partition));
+        if (!replicas.contains(nodeId)) {
+            replicas.set(replicas.size() - 1, nodeId);
+            reassign(topic, partition, replicas);
+        }
         nodes.awaitTrue(
                 "node " + nodeId + " to lead " + id,
                 () -> newLeader.moveLeader(newLeader.nameOfGroup(id), nodeId).join() && awaitLeader(id) == nodeId);
+    }
+
+    /** The nodes that have a partition, its preferred leader first. */
+    public synchronized List<Integer> replicasOf(String topic, int partition) {
+        return anyNode()
+                .cluster()
+                .leadership()
+                .leaderOf(existing(topic, partition))
+                .replicas();
+    }
+
+    /** Moves a partition to the nodes, and returns once it has a leader there. The first is its preferred leader. */
+    public synchronized void reassign(String topic, int partition, List<Integer> nodeIds) {
+        TopicPartition id = existing(topic, partition);
+        Controller controller = anyNode().controller();
+        Failure refusal = controller.refusalOfReassignment(nodeIds);
+        if (refusal != null) {
+            throw new IllegalArgumentException(refusal.message());
+        }
+        requireSuccess(controller
+                .<String, Topic>each(
+                        List.of(topic),
+                        (machine, step, name) -> machine.find(name).flatMap(found -> {
+                            var replicas = new ArrayList<>(found.replicas());
+                            replicas.set(partition, List.copyOf(nodeIds));
+                            return machine.reassign(step, found, replicas);
+                        }))
+                .join()
+                .get(0));
+        nodes.awaitTrue(
+                id + " to be on the nodes " + nodeIds,
+                () -> nodes.majority().values().stream()
+                        .map(node -> node.cluster().leadership())
+                        .allMatch(view -> view.assignments().reassignmentOf(id) == null
+                                && view.leaderOf(id).replicas().equals(nodeIds)));
+        awaitLeader(id);
+    }
+
+    /** Starts one more node, which has no vote on the metadata, and returns its id. It gets replicas of new partitions, and those that are reassigned to it. */
+    public synchronized int addNode() {
+        nodes.majority();
+        int id = ++lastNodeId;
+        nodes.add(specs.apply(id));
+        nodes.restart(List.of(id));
+        nodes.awaitTrue(
+                "the others to see node " + id,
+                () -> nodes.majority().values().stream()
+                        .allMatch(node ->
+                                node.cluster().leadership().nodes().stream().anyMatch(each -> each.id() == id)));
+        return id;
+    }
+
+    /** Removes and closes a node that {@link #addNode} started. Reassign its replicas first. */
+    public synchronized void removeNode(int nodeId) {
+        nodes.server(nodeId);
+        requireSuccess(
+                requireNonNull(anyNode().cluster().quorum()).unregister(nodeId).join());
+        nodes.remove(nodeId);
     }
 
     /** Stops a node as SIGTERM would: it first transfers its leadership to the other nodes. */
@@ -178,14 +253,17 @@ public final class BrookletCluster implements AutoCloseable {
         return nodes.instance(nodeId).node() != null;
     }
 
-    /** Waits until every partition has a leader, and its in-sync replicas are just the nodes that are running and not isolated. */
+    /** Waits until every partition has a leader, and its in-sync replicas are just those that are running and not isolated. */
     public synchronized void awaitInSync() {
         Set<Integer> expected = nodes.majority().keySet();
         nodes.awaitTrue(
                 "the nodes " + expected + " to be in sync",
                 () -> leaders()
-                        .allMatch(leader ->
-                                expected.contains(leader.nodeId()) && expected.equals(Set.copyOf(leader.inSync()))));
+                        .allMatch(leader -> expected.contains(leader.nodeId())
+                                && leader.inSync()
+                                        .equals(leader.replicas().stream()
+                                                .filter(expected::contains)
+                                                .toList())));
     }
 
     /** Stops every node, and deletes the data unless the folder was the test's own. A second call does nothing. */
@@ -197,6 +275,12 @@ public final class BrookletCluster implements AutoCloseable {
     @Override
     public String toString() {
         return "Brooklet at " + bootstrapServers();
+    }
+
+    private static void requireSuccess(Result<?> result) {
+        if (result instanceof Result.Failed<?> failed) {
+            throw new IllegalStateException(failed.failure().message());
+        }
     }
 
     private BrokerServer anyNode() {

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -29,12 +30,30 @@ final class ClusterNodes implements AutoCloseable {
 
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
-    private final SortedMap<Integer, BrookletServer> servers = new TreeMap<>();
+    private final SortedMap<Integer, BrookletServer> servers = new ConcurrentSkipListMap<>();
     private final Set<Integer> isolated = new HashSet<>();
+    private final int voterCount;
+
     private boolean isClosed;
+
+    /** The voters are the nodes from 1 to the count. */
+    ClusterNodes(int voterCount) {
+        this.voterCount = voterCount;
+    }
 
     void add(BrokerSpec spec) {
         servers.put(spec.settings().nodeId(), BrookletServer.create(spec, BrokerEnvironment.real(spec.settings())));
+    }
+
+    /** Closes the node, and forgets it. */
+    void remove(int id) {
+        inParallel(List.of(id), BrookletServer::close);
+        isolated.remove(id);
+        servers.remove(id);
+    }
+
+    boolean isVoter(int id) {
+        return id <= voterCount;
     }
 
     List<Integer> ids() {
@@ -74,7 +93,7 @@ final class ClusterNodes implements AutoCloseable {
         }
     }
 
-    /** The running nodes that can reach each other, by id. It throws unless they are a majority. */
+    /** The running nodes that can reach each other, by id. It throws unless they include a majority of the voters. */
     SortedMap<Integer, BrokerServer> majority() {
         requireMajority(List.of());
         var nodes = new TreeMap<Integer, BrokerServer>();
@@ -156,11 +175,12 @@ final class ClusterNodes implements AutoCloseable {
         if (isClosed) {
             throw new IllegalStateException("The cluster has been closed.");
         }
-        List<Integer> connected = ids().stream()
+        List<Integer> voters = ids().stream().filter(this::isVoter).toList();
+        List<Integer> connected = voters.stream()
                 .filter(id -> isConnected(id) || starting.contains(id))
                 .toList();
-        if (connected.size() <= servers.size() / 2) {
-            throw new IllegalStateException("That needs a majority of the nodes " + ids() + ", and only " + connected
+        if (connected.size() <= voterCount / 2) {
+            throw new IllegalStateException("That needs a majority of the nodes " + voters + ", and only " + connected
                     + " would be running and not isolated.");
         }
     }

@@ -77,6 +77,14 @@ abstract class ClusterCase extends ClientCase {
         return names == null ? List.of() : Stream.of(names).sorted().toList();
     }
 
+    /** The names of the Raft groups that a node has a log of. */
+    List<String> raftGroupsOf(int nodeId) {
+        return Stream.of(cluster.dataDir(nodeId).resolve("cluster").toFile().listFiles(File::isDirectory))
+                .map(File::getName)
+                .sorted()
+                .toList();
+    }
+
     /** Crashes a node and deletes some of its data folder, or all. */
     void lose(int nodeId, String part) throws IOException {
         cluster.crash(nodeId);

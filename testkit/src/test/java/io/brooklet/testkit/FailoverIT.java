@@ -3,6 +3,7 @@ package io.brooklet.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,11 +14,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.ElectionType;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -152,6 +155,21 @@ class FailoverIT extends ClusterCase {
         assertThat(member.groupMetadata().memberId()).isEqualTo(memberId);
     }
 
+    /** The cut-off node takes an election timeout to step down, and the others may have a new coordinator in half of that. */
+    @Test
+    void aCoordinatorThatIsCutOffGivesNoOffsetsWhileItStillTakesItselfForTheLeader() throws Exception {
+        start(builder().setting("controller.quorum.election.timeout.ms", 2_000));
+        int coordinator = cluster.coordinatorOf("billing");
+        var member = consumer("group.id=billing", "bootstrap.servers=" + cluster.addressOf(coordinator));
+        member.commitSync(Map.of(ORDERS, new OffsetAndMetadata(1)));
+
+        cluster.isolate(coordinator);
+
+        assertThatThrownBy(() -> member.committed(Set.of(ORDERS), Duration.ofMillis(500)))
+                .isInstanceOf(TimeoutException.class);
+        assertThat(member.committed(Set.of(ORDERS)).get(ORDERS).offset()).isEqualTo(1);
+    }
+
     @Test
     void aTransactionOverEveryNodeOutlivesItsCoordinator() {
         start(builder());
@@ -194,7 +212,7 @@ class FailoverIT extends ClusterCase {
                                 Map.of(ORDERS, Optional.of(new NewPartitionReassignment(List.of(1)))))
                         .all()
                         .get())
-                .hasMessageContaining("Every node has every partition");
+                .hasMessageContaining("needs at least 3 replicas");
     }
 
     @Test

@@ -6,12 +6,11 @@ import java.util.List;
 
 /** The metrics of a cluster's nodes and Raft groups, as this node sees them. */
 record ClusterMetrics(Samples samples) {
-    void add(Quorum quorum) {
-        List<Quorum.RaftGroup> groups = quorum.groups();
-        for (Quorum.ReplicaProgress node : groups.get(0).replicas()) {
-            samples.add(Metric.CLUSTER_NODE_REACHABLE, node.reachable() ? 1 : 0, Integer.toString(node.nodeId()));
+    void add(Quorum quorum, List<Integer> nodeIds) {
+        for (int id : nodeIds) {
+            samples.add(Metric.CLUSTER_NODE_REACHABLE, quorum.isReachable(id) ? 1 : 0, Integer.toString(id));
         }
-        for (Quorum.RaftGroup group : groups) {
+        for (Quorum.RaftGroup group : quorum.groups()) {
             Leadership.Leader leader = group.leader();
             samples.add(Metric.CLUSTER_LEADER, leader.nodeId(), group.name());
             samples.add(Metric.CLUSTER_LEADER_EPOCH, leader.epoch(), group.name());

@@ -31,7 +31,7 @@ record LogMetrics(Samples samples, Clock clock) {
             List<Partition> open = topic.open();
             open.forEach(this::addLog);
             addFlows(topic.topic().name(), open);
-            offline += topic.partitions().size()
+            offline += topic.replicaCount()
                     - open.stream()
                             .filter(partition -> partition.log().isHealthy())
                             .count();

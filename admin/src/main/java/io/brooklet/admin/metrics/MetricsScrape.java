@@ -33,7 +33,9 @@ public final class MetricsScrape {
             new GroupMetrics(samples)
                     .addLags(GroupLag.ofAll(
                             node.coordinators(), node.shares(), node.cluster().leadership()));
-            Optional.ofNullable(node.cluster().quorum()).ifPresent(new ClusterMetrics(samples)::add);
+            Optional.ofNullable(node.cluster().quorum())
+                    .ifPresent(quorum -> new ClusterMetrics(samples)
+                            .add(quorum, node.cluster().leadership().nodeIds()));
         }
         new LogMetrics(samples, instance.clock()).addDisks(instance.disk(), instance.dataFolders());
         new TrafficMetrics(samples).add(instance.traffic(), instance.listeners());

@@ -16,6 +16,7 @@ import io.brooklet.broker.api.cluster.DescribeClusterHandler;
 import io.brooklet.broker.api.cluster.DescribeQuorumHandler;
 import io.brooklet.broker.api.cluster.DescribeTopicPartitionsHandler;
 import io.brooklet.broker.api.cluster.MetadataHandler;
+import io.brooklet.broker.api.cluster.UnregisterBrokerHandler;
 import io.brooklet.broker.api.cluster.UpdateFeaturesHandler;
 import io.brooklet.broker.api.group.ConsumerGroupDescribeHandler;
 import io.brooklet.broker.api.group.ConsumerGroupHeartbeatHandler;
@@ -194,8 +195,8 @@ public record ApiHandlers(
             case UPDATE_FEATURES -> new UpdateFeaturesHandler(controller, settings.release());
             case CREATE_DELEGATION_TOKEN, RENEW_DELEGATION_TOKEN, EXPIRE_DELEGATION_TOKEN, DESCRIBE_DELEGATION_TOKEN ->
                 new DelegationTokenHandler();
-            case ADD_RAFT_VOTER, REMOVE_RAFT_VOTER, UNREGISTER_BROKER, UNREGISTER_CONTROLLER ->
-                new MembershipHandler(cluster);
+            case UNREGISTER_BROKER -> new UnregisterBrokerHandler(cluster);
+            case ADD_RAFT_VOTER, REMOVE_RAFT_VOTER, UNREGISTER_CONTROLLER -> new MembershipHandler(cluster);
             case INITIALIZE_SHARE_GROUP_STATE,
                     READ_SHARE_GROUP_STATE,
                     WRITE_SHARE_GROUP_STATE,

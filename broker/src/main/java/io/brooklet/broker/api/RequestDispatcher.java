@@ -96,8 +96,7 @@ public record RequestDispatcher(
             request.connection().unstoredBatches().add((ProduceRequest) body);
         }
         CompletableFuture<? extends Message> reply = interceptor.intercept(request, body, this::authorizeAndHandle);
-        if (apis.cluster().quorum() != null
-                || apis.cluster().leadership().assignments().areStored()) {
+        if (apis.cluster().leadership().assignments().areStored()) {
             reply = reply.thenApply(new LeaderHints(apis.cluster(), apis.partitions(), request)::addTo);
         }
         CompletableFuture<RequestOutcome> response =

@@ -86,9 +86,7 @@ public final class Controller {
     public NewTopic newTopic(
             String name, int partitionCount, int replicationFactor, Map<String, String> topicSettings) {
         int count = partitionCount == -1 ? settings.get().integer(BrokerSetting.NUM_PARTITIONS) : partitionCount;
-        int factor = replicationFactor == -1
-                ? settings.get().integer(BrokerSetting.DEFAULT_REPLICATION_FACTOR)
-                : replicationFactor;
+        int factor = replicationFactor == -1 ? defaultFactor(settings.get().isCluster()) : replicationFactor;
         Result<TopicDefinition> shape = TopicSettings.validate(topicSettings, settings.get())
                 .flatMap(valid -> {
                     if (Topic.isInternal(name) || name.equals(Topic.CLUSTER_METADATA)) {
@@ -111,12 +109,13 @@ public final class Controller {
 
     /** A topic that a test or an option asks for. Unless a default factor is set, it has up to three replicas. */
     public NewTopic newReplicatedTopic(String name, int partitionCount, Map<String, String> topicSettings) {
-        boolean hasDefault = settings.get().isGiven(BrokerSetting.DEFAULT_REPLICATION_FACTOR);
-        return newTopic(
-                name,
-                partitionCount,
-                hasDefault ? -1 : Math.min(SimulationSettings.DEFAULT_REPLICATION_FACTOR, nodeCount()),
-                topicSettings);
+        return newTopic(name, partitionCount, defaultFactor(/* isReplicated= */ true), topicSettings);
+    }
+
+    private int defaultFactor(boolean isReplicated) {
+        return isReplicated && !settings.get().isGiven(BrokerSetting.DEFAULT_REPLICATION_FACTOR)
+                ? Math.min(SimulationSettings.DEFAULT_REPLICATION_FACTOR, nodeCount())
+                : settings.get().integer(BrokerSetting.DEFAULT_REPLICATION_FACTOR);
     }
 
     /** A topic with the replica lists that a client chose, which must be valid. */
@@ -144,13 +143,15 @@ public final class Controller {
         int added = partitionCount - topic.partitionCount();
         if (assignments.areStored() && added > 0 && added <= MetadataStateMachine.MAX_NEW_PARTITIONS) {
             int factor = replicas.get(0).size();
-            if (chosen != null && chosen.get(0).size() != factor) {
+            if (chosen != null && Math.max(chosen.get(0).size(), assignments.minReplicationFactor()) != factor) {
                 return Result.failed(
                         ErrorCode.INVALID_REPLICA_ASSIGNMENT,
                         "A new partition needs " + factor + " replicas, as the others have.");
             }
             replicas.addAll(
-                    chosen != null ? chosen : assignments.place(topic.name(), topic.partitionCount(), added, factor));
+                    chosen != null
+                            ? chosen
+                            : assignments.place(machine, topic.name(), topic.partitionCount(), added, factor));
         }
         return machine.grow(step, topic, partitionCount, replicas, validateOnly);
     }
@@ -175,7 +176,7 @@ public final class Controller {
                     Collections.nCopies(topics.size(), Result.failed(MetadataStateMachine.tooManyAtOnce())));
         }
         return each(topics, (machine, step, wanted) -> {
-            Result<TopicDefinition> definition = wanted.shape.map(shape -> placed(wanted, shape));
+            Result<TopicDefinition> definition = wanted.shape.map(shape -> placed(machine, wanted, shape));
             Result<Topic> result = quota.admit(
                     definition.fold(TopicDefinition::partitionCount, failure -> 0),
                     validateOnly,
@@ -187,18 +188,20 @@ public final class Controller {
         });
     }
 
-    private TopicDefinition placed(NewTopic topic, TopicDefinition shape) {
+    private TopicDefinition placed(MetadataStateMachine machine, NewTopic topic, TopicDefinition shape) {
         return !shape.replicas().isEmpty()
                 ? shape
                 : new TopicDefinition(
                         shape.partitionCount(),
                         shape.settings(),
-                        leadership.assignments().place(topic.name, 0, shape.partitionCount(), topic.replicationFactor));
+                        leadership
+                                .assignments()
+                                .place(machine, topic.name, 0, shape.partitionCount(), topic.replicationFactor));
     }
 
     public void warnOfSettings(Topic topic) {
         if (!topic.settings().isEmpty() && !Topic.isInternal(topic.name())) {
-            SettingWarnings.ofTopic(topic.settings(), settings.get().brokerCount() > 1)
+            SettingWarnings.ofTopic(topic.settings(), settings.get())
                     .forEach(warning -> LOG.warn("On topic {}, {}.", topic.name(), warning));
         }
     }
@@ -222,6 +225,18 @@ public final class Controller {
                         ErrorCode.INVALID_REPLICA_ASSIGNMENT,
                         "A partition's replicas must be distinct nodes among " + nodeIds
                                 + ", and as many as the other partitions have.");
+    }
+
+    /** The error for the list that one partition is to move to, or null if it is valid. */
+    public @Nullable Failure refusalOfReassignment(List<Integer> replicas) {
+        Failure refusal = refusalOfReplicas(List.of(replicas));
+        int least = leadership.assignments().minReplicationFactor();
+        return refusal != null || replicas.size() >= least
+                ? refusal
+                : new Failure(
+                        ErrorCode.INVALID_REPLICA_ASSIGNMENT,
+                        "A partition needs at least " + least
+                                + " replicas to survive the loss of a node. Only strict mode allows fewer.");
     }
 
     /** What a client is told when its change was refused with the error. */

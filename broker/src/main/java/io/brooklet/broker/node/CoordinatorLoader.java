@@ -71,6 +71,7 @@ record CoordinatorLoader(
                 partitions,
                 storage.store(),
                 current,
+                replicationMode,
                 (id, log) -> new Partition(id, log, replicationMode, replicationMode, clock));
         var configs = new GroupConfigs(current);
         var policies = new SecurityPolicies();

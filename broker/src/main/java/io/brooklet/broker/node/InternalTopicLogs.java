@@ -41,12 +41,15 @@ public record InternalTopicLogs(Partitions partitions, BrokerSettings settings) 
             BrokerSetting.SHARE_STATE_NUM_PARTITIONS,
             BrokerSetting.SHARE_STATE_SEGMENT_BYTES);
 
+    /** The count is fixed at the first start, so it leaves room for a cluster to grow. */
+    private static final int PARTITIONS_IN_A_CLUSTER = 12;
+
     private static final Logger LOG = LoggerFactory.getLogger(InternalTopicLogs.class);
 
     /** One internal topic, and the broker settings that configure it. */
     record Spec(String name, String compression, BrokerSetting partitionCount, BrokerSetting segmentBytes) {}
 
-    /** Each internal topic's partition count and settings at its creation, by name. By default each broker leads one partition. */
+    /** Each internal topic's partition count and settings at its creation, by name. By default each simulated broker leads one partition. */
     public static Map<String, TopicDefinition> shapes(BrokerSettings settings) {
         var shapes = new LinkedHashMap<String, TopicDefinition>();
         for (Spec spec : List.of(OFFSETS, TRANSACTIONS, SHARES)) {
@@ -55,7 +58,7 @@ public record InternalTopicLogs(Partitions partitions, BrokerSettings settings) 
                     new TopicDefinition(
                             settings.isGiven(spec.partitionCount)
                                     ? settings.integer(spec.partitionCount)
-                                    : settings.brokerCount(),
+                                    : settings.isCluster() ? PARTITIONS_IN_A_CLUSTER : settings.brokerCount(),
                             Map.of(
                                     TopicSetting.CLEANUP_POLICY.key(),
                                     "compact",

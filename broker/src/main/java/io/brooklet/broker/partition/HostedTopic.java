@@ -5,11 +5,12 @@ import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Result;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A topic and its partitions on this node. A partition whose log could not be opened is represented by the error.
+ * A topic and its partitions on this node. A partition that has no log here, or whose log could not be opened, is represented by the error.
  *
  * @param broker the simulated broker whose clients see it, or null where that is the node itself
  */
@@ -17,6 +18,9 @@ public record HostedTopic(
         Topic topic,
         List<Result<Partition>> partitions,
         @Nullable Leadership broker) {
+    static final Result<Partition> ELSEWHERE =
+            Result.failed(ErrorCode.NOT_LEADER_OR_FOLLOWER, "This node has no replica of the partition.");
+
     HostedTopic(Topic topic, List<Result<Partition>> partitions) {
         this(topic, partitions, null);
     }
@@ -35,6 +39,11 @@ public record HostedTopic(
         return broker == null
                 ? open.value().asLeader(clientEpoch)
                 : open.value().servedBy(broker, clientEpoch, evenAsFollower);
+    }
+
+    /** How many of the partitions this node has a replica of, online or not. */
+    public int replicaCount() {
+        return partitions.size() - Collections.frequency(partitions, ELSEWHERE);
     }
 
     /** See {@link Partition#asReplica}. */

@@ -41,7 +41,7 @@ public final class Partition implements Replica {
     public static final long OWN_WRITE_TIMEOUT_MS = 5_000;
 
     private static final Logger LOG = LoggerFactory.getLogger(Partition.class);
-    private static final CompletableFuture<ErrorCode> DONE = completedFuture(ErrorCode.NONE);
+    private static final CompletableFuture<ErrorCode> DONE = Replication.DONE;
 
     private final TopicPartition id;
     private final Log log;
@@ -177,7 +177,13 @@ public final class Partition implements Replica {
 
     /** See {@link ReplicationWait}. Only simulated brokers commit before their followers have the records. */
     public CompletableFuture<ErrorCode> awaitInSync(long endOffset, long timeoutMs) {
-        return highWatermark.offset() >= endOffset ? DONE : ReplicationWait.start(this, endOffset, timeoutMs);
+        return highWatermark.offset() >= endOffset
+                ? replication.awaitMinInSync(this, timeoutMs)
+                : ReplicationWait.start(this, endOffset, timeoutMs);
+    }
+
+    CompletableFuture<ErrorCode> confirmLeader(int epoch) {
+        return replication.confirmLeader(this, epoch);
     }
 
     /**

@@ -1,5 +1,6 @@
 package io.brooklet.broker.partition;
 
+import io.brooklet.broker.replication.Leadership;
 import io.brooklet.broker.replication.LogCommand;
 import io.brooklet.broker.settings.BrokerSetting;
 import io.brooklet.broker.settings.BrokerSettings;
@@ -18,6 +19,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,16 +36,19 @@ public final class PartitionLifecycle {
     private final Partitions hostedTopics;
     private final LogStore store;
     private final Supplier<BrokerSettings> settings;
+    private final Leadership leadership;
     private final BiFunction<TopicPartition, Log, Partition> newPartition;
 
     public PartitionLifecycle(
             Partitions hostedTopics,
             LogStore store,
             Supplier<BrokerSettings> settings,
+            Leadership leadership,
             BiFunction<TopicPartition, Log, Partition> newPartition) {
         this.hostedTopics = hostedTopics;
         this.store = store;
         this.settings = settings;
+        this.leadership = leadership;
         this.newPartition = newPartition;
     }
 
@@ -51,7 +57,7 @@ public final class PartitionLifecycle {
         hostedTopics.topics().forEach(this::put);
     }
 
-    /** Opens a topic's new partitions, and gives the others its settings. */
+    /** Opens a topic's new replicas, deletes those that have moved to other nodes, and gives the others its settings. */
     public synchronized void put(Topic topic) {
         put(topic, Map.of());
     }
@@ -68,12 +74,24 @@ public final class PartitionLifecycle {
             existing.open().forEach(partition -> partition.log().reconfigure(config));
             partitions.addAll(existing.partitions());
         }
-        while (partitions.size() < topic.partitionCount()) {
-            var id = new TopicPartition(topic.name(), partitions.size());
-            Result<Partition> opened = recovered.get(id);
-            partitions.add(opened != null ? opened : open(id, topic.id(), config));
+        partitions.addAll(Collections.nCopies(topic.partitionCount() - partitions.size(), HostedTopic.ELSEWHERE));
+        var moved = new HashMap<TopicPartition, Result<Partition>>();
+        for (int index = 0; index < partitions.size(); index++) {
+            var id = new TopicPartition(topic.name(), index);
+            boolean hasReplica = !partitions.get(index).equals(HostedTopic.ELSEWHERE);
+            if (leadership.assignments().isHosted(topic, index)) {
+                if (!hasReplica) {
+                    Result<Partition> opened = recovered.get(id);
+                    partitions.set(index, opened != null ? opened : open(id, topic.id(), config));
+                }
+            } else if (hasReplica || store.awaitsRecovery(id)) {
+                moved.put(id, partitions.set(index, HostedTopic.ELSEWHERE));
+            }
         }
         hostedTopics.put(new HostedTopic(topic, List.copyOf(partitions)));
+        if (!moved.isEmpty()) {
+            delete(moved, new Failure(ErrorCode.NOT_LEADER_OR_FOLLOWER, "The partition has moved to other nodes."));
+        }
     }
 
     public synchronized void remove(String name) {
@@ -81,18 +99,34 @@ public final class PartitionLifecycle {
         if (hosted == null) {
             return;
         }
-        hosted.open().forEach(partition -> partition.takeOutOfService(Topic.unknown(name)));
+        var replicas = new HashMap<TopicPartition, Result<Partition>>();
+        for (int index = 0; index < hosted.partitions().size(); index++) {
+            if (!hosted.partitions().get(index).equals(HostedTopic.ELSEWHERE)) {
+                replicas.put(
+                        new TopicPartition(name, index), hosted.partitions().get(index));
+            }
+        }
+        delete(replicas, Topic.unknown(name));
+    }
+
+    private void delete(Map<TopicPartition, Result<Partition>> replicas, Failure reason) {
+        var logs = new ArrayList<Log>();
+        for (Result<Partition> replica : replicas.values()) {
+            if (replica instanceof Result.Ok<Partition> open) {
+                open.value().takeOutOfService(reason);
+                logs.add(open.value().log());
+            }
+        }
         try {
-            store.delete(hosted.open().stream().map(Partition::log).toList());
-            for (int index = 0; index < hosted.partitions().size(); index++) {
-                if (hosted.partitions().get(index) instanceof Result.Failed) {
-                    store.deleteUnopened(new TopicPartition(name, index).toString());
+            store.delete(logs);
+            for (Map.Entry<TopicPartition, Result<Partition>> replica : replicas.entrySet()) {
+                if (replica.getValue() instanceof Result.Failed) {
+                    store.deleteUnopened(replica.getKey().toString());
                 }
             }
         } catch (IOException e) {
             LOG.error(
-                    "Topic {} is deleted, but not all its directories are ({}). The next start sets them aside.",
-                    name,
+                    "Not all the deleted partitions' directories could be removed ({}). The next start sets them aside.",
                     e.toString());
         }
     }
@@ -176,7 +210,7 @@ public final class PartitionLifecycle {
             LogConfig config = logConfigOf(topic);
             for (int index = 0; index < topic.partitionCount(); index++) {
                 var id = new TopicPartition(topic.name(), index);
-                if (store.awaitsRecovery(id)) {
+                if (store.awaitsRecovery(id) && leadership.assignments().isHosted(topic, index)) {
                     openings.add(() -> recovered.put(id, open(id, topic.id(), config)));
                 }
             }

@@ -52,6 +52,11 @@ public final class PartitionShardLog implements ShardLog {
     }
 
     @Override
+    public CompletableFuture<ErrorCode> confirmLeader() {
+        return partition.get().fold(open -> open.confirmLeader(epoch), failure -> completedFuture(failure.code()));
+    }
+
+    @Override
     public boolean takesWrites() {
         return partition.get().fold(open -> open.log().takesWrites(), failure -> true);
     }

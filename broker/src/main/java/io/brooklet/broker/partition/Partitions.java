@@ -133,8 +133,8 @@ public final class Partitions implements TopicCatalog {
         version.incrementAndGet();
     }
 
-    @Nullable
-    HostedTopic get(String name) {
+    /** Like {@link #find(String)}, for a caller that needs no error. */
+    public @Nullable HostedTopic get(String name) {
         return byName.get(name);
     }
 

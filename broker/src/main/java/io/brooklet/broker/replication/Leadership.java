@@ -49,7 +49,7 @@ public interface Leadership {
     Leader leaderOf(TopicPartition partition);
 
     default ReplicaAssignments assignments() {
-        return ReplicaAssignments.EVERY_NODE;
+        return ReplicaAssignments.SINGLE_BROKER;
     }
 
     /** The brokers that are registered but not running. Metadata lists their replicas as offline. */

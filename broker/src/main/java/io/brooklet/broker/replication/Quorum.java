@@ -1,5 +1,6 @@
 package io.brooklet.broker.replication;
 
+import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -12,7 +13,7 @@ public interface Quorum {
     /**
      * Partitions that are replicated together, and so share their leader.
      *
-     * @param replicas one for each node, by id
+     * @param replicas one for each of its nodes, by id
      */
     record RaftGroup(String name, Leadership.Leader leader, List<ReplicaProgress> replicas) {}
 
@@ -34,6 +35,12 @@ public interface Quorum {
      * if another is preferred. The result is whether the transfer happened.
      */
     CompletableFuture<Boolean> moveLeader(String group, int nodeId);
+
+    /** Whether it is this node, or has answered this node's last status request. */
+    boolean isReachable(int nodeId);
+
+    /** Removes a node that has no vote and no replica from the cluster. */
+    CompletableFuture<Result<Integer>> unregister(int nodeId);
 
     /** Drops all traffic between this node and the others, or stops dropping it. Clients can still reach this node. */
     void setIsolated(boolean isolated);

@@ -2,15 +2,16 @@ package io.brooklet.broker.replication;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.brooklet.coordinator.metadata.MetadataStateMachine;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.wire.TopicPartition;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Which brokers have which partitions. The defaults are those of nodes that each have every partition. Any thread may ask. */
+/** Which brokers have which partitions. The defaults are those of a single broker. Any thread may ask. */
 public interface ReplicaAssignments {
-    ReplicaAssignments EVERY_NODE = new ReplicaAssignments() {};
+    ReplicaAssignments SINGLE_BROKER = new ReplicaAssignments() {};
 
     /** A reassignment that waits for a replica to catch up. */
     record Reassignment(List<Integer> from, List<Integer> to) {}
@@ -20,8 +21,19 @@ public interface ReplicaAssignments {
         return false;
     }
 
+    /** Whether this node keeps a log of the partition. */
+    default boolean isHosted(Topic topic, int partition) {
+        return true;
+    }
+
+    /** A new partition that is given fewer replicas gets this many, and none can be reassigned to fewer. */
+    default int minReplicationFactor() {
+        return 1;
+    }
+
     /** The lists to store for new partitions. */
-    default List<List<Integer>> place(String topic, int firstPartition, int count, int factor) {
+    default List<List<Integer>> place(
+            MetadataStateMachine machine, String topic, int firstPartition, int count, int factor) {
         return List.of();
     }
 

@@ -22,7 +22,7 @@ public enum BrokerSetting {
             "process.roles",
             someOf("broker", "controller"),
             "broker,controller",
-            "What the node is. Every node of Brooklet's is both, and none can join another's controller."),
+            "What the node is. In a cluster, one that is only a broker joins without a vote on the metadata."),
     CLUSTER_ID(
             "brooklet.cluster.id",
             new ValueType.Checked(

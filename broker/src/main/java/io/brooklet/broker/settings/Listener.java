@@ -10,9 +10,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Where the broker listens, and the address that clients which come in there are told to use. Port 0 is any free one. */
 public record Listener(String name, SecurityProtocol protocol, Endpoint bound, Endpoint advertised) {
@@ -98,10 +100,10 @@ public record Listener(String name, SecurityProtocol protocol, Endpoint bound, E
     }
 
     /**
-     * The one for the other nodes of a cluster. Unless {@code listeners} has it, it is bound to the node's address as a voter.
-     * As in Kafka, it is plaintext by default only if the map of protocols is left alone.
+     * The one for the other nodes of a cluster. Unless {@code listeners} has it, it is bound to the node's address as a voter,
+     * or on another node to a free port of its first listener's host. As in Kafka, it is plaintext by default only if the map of protocols is left alone.
      */
-    static Listener forVoters(BrokerSettings settings, Endpoint voter) {
+    static Listener forNodes(BrokerSettings settings, @Nullable Endpoint voter) {
         List<String> names = settings.list(BrokerSetting.CONTROLLER_LISTENER_NAMES);
         String name = names.isEmpty() ? "CONTROLLER" : names.get(0).toUpperCase(Locale.ROOT);
         boolean isNamedForProtocol = Stream.of(SecurityProtocol.values())
@@ -111,11 +113,22 @@ public record Listener(String name, SecurityProtocol protocol, Endpoint bound, E
         if (listed != null && names.isEmpty()) {
             throw new SettingException("listeners has CONTROLLER: set controller.listener.names=CONTROLLER.");
         }
+        SecurityProtocol protocol = protocolOf(name, isNamedForProtocol || mustBeMapped ? name : "PLAINTEXT", settings);
+        if (voter != null) {
+            return new Listener(name, protocol, requireNonNullElse(listed, voter), voter);
+        }
+        Listener first = forClients(settings.asStarted()).get(0);
+        Endpoint bound = requireNonNullElse(listed, first.bound.withPort(0));
+        Endpoint implied = listed != null && !Set.of("", "0.0.0.0", "::").contains(listed.host())
+                ? listed
+                : first.advertised.withPort(bound.port());
         return new Listener(
                 name,
-                protocolOf(name, isNamedForProtocol || mustBeMapped ? name : "PLAINTEXT", settings),
-                requireNonNullElse(listed, voter),
-                voter);
+                protocol,
+                bound,
+                reachable(
+                        name,
+                        parse(settings, BrokerSetting.ADVERTISED_LISTENERS).getOrDefault(name, implied)));
     }
 
     /** This listener on another port. The advertised port follows unless it was chosen to differ. */

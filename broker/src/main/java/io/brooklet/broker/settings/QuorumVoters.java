@@ -11,14 +11,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A cluster's nodes, parsed from {@code controller.quorum.voters}. Each is a broker and a voter.
+ * The nodes that vote on a cluster's metadata, parsed from {@code controller.quorum.voters}. Each is a broker too.
  *
- * @param addresses where this node reaches each, by id. Its own is among them
+ * @param self this node's id, which is not among the voters if it is only a broker
+ * @param addresses where this node reaches each voter, by id
  * @param listener where this node listens for the others, and how they must authenticate
  */
 public record QuorumVoters(int self, SortedMap<Integer, Endpoint> addresses, Listener listener) {
-    /** Each node adds a Raft group, with its threads and buffers, to every node. */
-    public static final int MAX_NODES = 7;
+    public static final int MAX_VOTERS = 7;
+
+    /** With the brokers that do not vote. Every node polls every other, so that work grows with the square. */
+    public static final int MAX_NODES = 24;
 
     private static final Pattern FORM = Pattern.compile("(\\d{1,9})@(?:\\[([^\\]]+)]|([\\w.%-]+)):(\\d{1,5})");
     private static final String KEY = BrokerSetting.VOTERS.key();
@@ -30,11 +33,15 @@ public record QuorumVoters(int self, SortedMap<Integer, Endpoint> addresses, Lis
             throw new SettingException(KEY + " lists a cluster: set node.id to one of " + addresses.keySet() + ".");
         }
         Endpoint own = addresses.get(settings.nodeId());
-        if (own == null) {
+        if (own == null && !settings.list(BrokerSetting.PROCESS_ROLES).equals(List.of("broker"))) {
             throw new SettingException("node.id is " + settings.nodeId() + ", and " + KEY + " lists only "
-                    + addresses.keySet() + ": every node of a cluster is both a broker and a voter.");
+                    + addresses.keySet() + ": correct it, or set process.roles=broker to join them without a vote.");
         }
-        return new QuorumVoters(settings.nodeId(), addresses, Listener.forVoters(settings, own));
+        return new QuorumVoters(settings.nodeId(), addresses, Listener.forNodes(settings, own));
+    }
+
+    public boolean isVoter() {
+        return addresses.containsKey(self);
     }
 
     /** In order. */
@@ -65,8 +72,9 @@ public record QuorumVoters(int self, SortedMap<Integer, Endpoint> addresses, Lis
                         KEY + " repeats the id or the address of " + Printable.of(item) + ": give each node its own.");
             }
         }
-        if (addresses.size() > MAX_NODES) {
-            throw new SettingException(KEY + " lists " + addresses.size() + " nodes: list at most " + MAX_NODES + ".");
+        if (addresses.size() > MAX_VOTERS) {
+            throw new SettingException(KEY + " lists " + addresses.size() + " nodes: list at most " + MAX_VOTERS
+                    + ", and give the others process.roles=broker.");
         }
         return Collections.unmodifiableSortedMap(addresses);
     }

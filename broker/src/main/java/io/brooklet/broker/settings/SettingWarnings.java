@@ -21,18 +21,15 @@ public final class SettingWarnings {
             TopicSetting.SEGMENT_INDEX_BYTES,
             12L << 10);
 
-    /** These take effect where several brokers are simulated. */
-    private static final Set<TopicSetting> REPLICATION_SETTINGS =
-            Set.of(TopicSetting.MIN_INSYNC_REPLICAS, TopicSetting.UNCLEAN_LEADER_ELECTION);
-
     private SettingWarnings() {}
 
     /** Sentences, without their full stops, about a topic's own settings in normal form. */
-    public static List<String> ofTopic(Map<String, String> values, boolean simulatesBrokers) {
+    public static List<String> ofTopic(Map<String, String> values, BrokerSettings broker) {
+        Set<TopicSetting> effective = replicationSettings(broker.brokerCount() > 1, broker.isCluster());
         var warnings = new ArrayList<String>();
         values.forEach((name, value) -> {
             TopicSetting topic = requireNonNull(TopicSetting.named(name));
-            if (!simulatesBrokers || !REPLICATION_SETTINGS.contains(topic)) {
+            if (!effective.contains(topic)) {
                 check(topic.setting(), value, topic, value, warnings);
             }
         });
@@ -42,15 +39,28 @@ public final class SettingWarnings {
     /** The same about a broker's settings. */
     public static List<String> ofBroker(Map<String, String> values) {
         return ofBroker(
-                values, !values.getOrDefault(BrokerSetting.BROKERS.key(), "1").equals("1"));
+                values,
+                replicationSettings(
+                        !values.getOrDefault(BrokerSetting.BROKERS.key(), "1").equals("1"),
+                        ValueType.items(values.getOrDefault(BrokerSetting.VOTERS.key(), ""))
+                                        .size()
+                                > 1));
     }
 
-    private static List<String> ofBroker(Map<String, String> values, boolean simulatesBrokers) {
+    /** Those that take effect only with several brokers. */
+    private static Set<TopicSetting> replicationSettings(boolean simulatesBrokers, boolean isCluster) {
+        if (simulatesBrokers) {
+            return Set.of(TopicSetting.MIN_INSYNC_REPLICAS, TopicSetting.UNCLEAN_LEADER_ELECTION);
+        }
+        return isCluster ? Set.of(TopicSetting.MIN_INSYNC_REPLICAS) : Set.of();
+    }
+
+    private static List<String> ofBroker(Map<String, String> values, Set<TopicSetting> effective) {
         var warnings = new ArrayList<String>();
         for (TopicSetting topic : TopicSetting.values()) {
             for (BrokerDefault each : topic.brokerDefaults()) {
                 String value = values.get(each.setting().name());
-                if (value != null && !(simulatesBrokers && REPLICATION_SETTINGS.contains(topic))) {
+                if (value != null && !effective.contains(topic)) {
                     check(each.setting(), value, topic, each.forTopic(value), warnings);
                 }
             }
@@ -69,8 +79,9 @@ public final class SettingWarnings {
     }
 
     /** The same about what clients have set on a broker. */
-    public static List<String> ofRunningBroker(Map<String, String> values, int brokerCount) {
-        var warnings = new ArrayList<>(ofBroker(values, brokerCount > 1));
+    public static List<String> ofRunningBroker(Map<String, String> values, BrokerSettings broker) {
+        var warnings =
+                new ArrayList<>(ofBroker(values, replicationSettings(broker.brokerCount() > 1, broker.isCluster())));
         values.forEach((name, value) -> {
             if (BrokerSettings.named(name) == null) {
                 checkEffect(BrokerSettings.namedOrUndefined(name), value, warnings);

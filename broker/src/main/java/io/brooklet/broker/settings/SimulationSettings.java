@@ -24,9 +24,10 @@ public record SimulationSettings(BrokerSettings settings) {
     private static final String SELECTOR = "replica.selector.class";
     private static final String RACK_AWARE = "org.apache.kafka.common.replica.RackAwareReplicaSelector";
 
-    /** Kafka's settings that have a meaning only with several brokers. */
-    static final Set<String> KAFKA_SETTINGS =
-            Set.of(MAX_LAG, SELECTOR, OFFSETS_FACTOR, TRANSACTIONS_FACTOR, SHARE_FACTOR);
+    /** Kafka's settings that have a meaning only with several simulated brokers. */
+    private static final Set<String> OF_SIMULATION = Set.of(MAX_LAG, SELECTOR);
+
+    private static final Set<String> FACTORS = Set.of(OFFSETS_FACTOR, TRANSACTIONS_FACTOR, SHARE_FACTOR);
 
     /** One broker's identity. */
     public record Broker(int id, @Nullable String rack, List<Listener> listeners) {}
@@ -52,6 +53,14 @@ public record SimulationSettings(BrokerSettings settings) {
         return brokers;
     }
 
+    /** Whether it is one of Kafka's settings that a single broker ignores, and this one does not. */
+    boolean uses(String name) {
+        boolean isSimulated = settings.brokerCount() > 1;
+        return FACTORS.contains(name)
+                ? isSimulated || settings.isCluster()
+                : isSimulated && OF_SIMULATION.contains(name);
+    }
+
     public long maxLagMs() {
         return positive(MAX_LAG, 30_000);
     }
@@ -64,16 +73,15 @@ public record SimulationSettings(BrokerSettings settings) {
         return !given.isEmpty();
     }
 
-    /** An internal topic's replication factor, which is at most the number of brokers. */
+    /** An internal topic's replication factor, which is at most the number of brokers. A cluster lowers it itself. */
     public int replicationFactorOf(String topic) {
         String name = switch (topic) {
             case Topic.CONSUMER_OFFSETS -> OFFSETS_FACTOR;
             case Topic.TRANSACTION_STATE -> TRANSACTIONS_FACTOR;
             default -> SHARE_FACTOR;
         };
-        return settings.brokerCount() == 1
-                ? 1
-                : (int) Math.min(positive(name, DEFAULT_REPLICATION_FACTOR), settings.brokerCount());
+        int most = settings.isCluster() ? QuorumVoters.MAX_NODES : settings.brokerCount();
+        return most == 1 ? 1 : (int) Math.min(positive(name, DEFAULT_REPLICATION_FACTOR), most);
     }
 
     void check() {

@@ -117,8 +117,7 @@ public enum TopicSetting {
             "log.cleaner.min.compaction.lag.ms"),
     MIN_INSYNC_REPLICAS(
             Setting.of("min.insync.replicas", intFrom(1), 1, "How many replicas must have a record.")
-                    .withoutEffect(
-                            "a write always needs a majority of the nodes, unless brooklet.brokers simulates several"),
+                    .withoutEffect("a single broker has the only replica, unless brooklet.brokers simulates several"),
             "min.insync.replicas"),
     PREALLOCATE(
             Setting.of("preallocate", FLAG, false, "Whether segments are created at their full size.")

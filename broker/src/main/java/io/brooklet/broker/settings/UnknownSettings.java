@@ -29,7 +29,7 @@ record UnknownSettings(BrokerSettings settings, boolean toleratesTypos) {
             } else if (kafkasSetting.type().normalize(each.value()) == null) {
                 warnings.accept("Ignoring a value that Kafka would refuse: "
                         + kafkasSetting.refusalOf(each.value(), " (" + each.origin() + ")"));
-            } else if (settings.brokerCount() == 1 || !SimulationSettings.KAFKA_SETTINGS.contains(each.name())) {
+            } else if (!new SimulationSettings(settings).uses(each.name())) {
                 kafkas.add(each.name());
             }
         }

@@ -11,6 +11,7 @@ import io.brooklet.broker.settings.BrokerSettings;
 import io.brooklet.broker.settings.SimulationSettings;
 import io.brooklet.broker.settings.TopicSetting;
 import io.brooklet.broker.settings.TopicSettings;
+import io.brooklet.coordinator.metadata.MetadataStateMachine;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.time.Clock;
 import io.brooklet.time.Futures;
@@ -183,7 +184,8 @@ public final class SimulatedBrokers implements ReplicaAssignments {
     }
 
     @Override
-    public List<List<Integer>> place(String topic, int firstPartition, int count, int factor) {
+    public List<List<Integer>> place(
+            MetadataStateMachine machine, String topic, int firstPartition, int count, int factor) {
         Set<Integer> now = live;
         return IntStream.range(firstPartition, firstPartition + count)
                 .mapToObj(index -> placer.place(topic, index, factor, now))

@@ -25,7 +25,7 @@ class PublishingMetadataLogTest implements ShardLog {
     private final PublishingMetadataLog log = new PublishingMetadataLog(
             this,
             new MetadataPublisher(
-                    new PartitionLifecycle(new Partitions(), null, null, null),
+                    new PartitionLifecycle(new Partitions(), null, null, null, null),
                     null,
                     new GroupConfigs(null),
                     new SecurityPolicies()),

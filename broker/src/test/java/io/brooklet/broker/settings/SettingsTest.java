@@ -133,7 +133,9 @@ class SettingsTest {
         new SettingsBuilder().set("log.roll.ms", 100).set("log.roll.hours", 1).build(warnings::add);
 
         assertThat(warnings).singleElement().asString().startsWith("log.roll.ms=100 can make very many tiny segments");
-        assertThat(SettingWarnings.ofTopic(Map.of("segment.bytes", "1048576", "segment.ms", "600000"), false))
+        assertThat(SettingWarnings.ofTopic(
+                        Map.of("segment.bytes", "1048576", "segment.ms", "600000"),
+                        new SettingsBuilder().build(warning -> {})))
                 .singleElement()
                 .asString()
                 .startsWith("segment.bytes=1048576");

@@ -18,7 +18,7 @@ class UnusedSettingsTest {
     void theLogAndTheDescriptionSayThatItHasNoEffect() {
         Map<String, String> changed = Map.of(THREADS, "9");
 
-        assertThat(SettingWarnings.ofRunningBroker(changed, 1))
+        assertThat(SettingWarnings.ofRunningBroker(changed, new SettingsBuilder().build(warning -> {})))
                 .singleElement()
                 .asString()
                 .startsWith(THREADS + " has no effect");

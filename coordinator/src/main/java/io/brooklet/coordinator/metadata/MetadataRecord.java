@@ -19,10 +19,14 @@ public sealed interface MetadataRecord {
     short PRODUCER_IDS = 1;
     short BROKER_SETTINGS = 2;
     short GROUP_SETTINGS = 3;
+    short LAYOUT = 7;
     short VERSION = 0;
 
     /** That of a topic which has replica lists. */
     short VERSION_WITH_REPLICAS = 1;
+
+    /** That of a cluster's topic. */
+    short VERSION_WITH_PLACEMENTS = 2;
 
     StoredRecord encode();
 
@@ -31,7 +35,7 @@ public sealed interface MetadataRecord {
             case TOPIC -> {
                 String name = record.readKey((in, version) -> in.string());
                 TopicPut put =
-                        record.readValue(VERSION_WITH_REPLICAS, (in, version) -> TopicPut.read(name, in, version));
+                        record.readValue(VERSION_WITH_PLACEMENTS, (in, version) -> TopicPut.read(name, in, version));
                 yield put == null ? new TopicRemoved(name) : put;
             }
             case PRODUCER_IDS ->
@@ -44,6 +48,9 @@ public sealed interface MetadataRecord {
                 new GroupSettingsPut(
                         record.readKey((in, version) -> in.string()),
                         requireNonNullElse(record.readValue(VERSION, (in, version) -> readSettings(in)), Map.of()));
+            case LAYOUT ->
+                new LayoutPut(requireNonNullElse(
+                        record.readValue(VERSION, (in, version) -> ClusterLayout.read(in)), ClusterLayout.NONE));
             default -> new PolicyChange(PolicyRecord.decode(record));
         };
     }
@@ -98,36 +105,39 @@ public sealed interface MetadataRecord {
     record TopicPut(Topic topic) implements MetadataRecord {
         @Override
         public StoredRecord encode() {
-            short valueVersion = topic.replicas().isEmpty() ? VERSION : VERSION_WITH_REPLICAS;
+            short valueVersion = !topic.placements().isEmpty()
+                    ? VERSION_WITH_PLACEMENTS
+                    : topic.replicas().isEmpty() ? VERSION : VERSION_WITH_REPLICAS;
             return StoredRecord.of(TOPIC, (out, version) -> out.string(topic.name()), valueVersion, (out, version) -> {
                 out.uuid(topic.id());
                 out.int32(topic.partitionCount());
                 writeSettings(topic.settings(), out);
-                if (valueVersion == VERSION_WITH_REPLICAS) {
+                if (valueVersion >= VERSION_WITH_REPLICAS) {
                     out.int32(topic.replicas().size());
-                    for (List<Integer> replicas : topic.replicas()) {
-                        out.int32(replicas.size());
-                        replicas.forEach(out::int32);
-                    }
+                    topic.replicas().forEach(replicas -> NodeIds.write(replicas, out));
                 }
+                topic.placements().forEach(placement -> placement.write(out));
             });
         }
 
         private static TopicPut read(String name, WireReader in, int version) {
-            return new TopicPut(new Topic(
-                    name, in.uuid(), in.int32(), readSettings(in), version == VERSION ? List.of() : readReplicas(in)));
-        }
-
-        private static List<List<Integer>> readReplicas(WireReader in) {
-            var all = new ArrayList<List<Integer>>();
-            for (int partitions = in.int32(); partitions > 0; partitions--) {
-                var replicas = new ArrayList<Integer>();
-                for (int left = in.int32(); left > 0; left--) {
-                    replicas.add(in.int32());
-                }
-                all.add(List.copyOf(replicas));
+            var topic = new Topic(name, in.uuid(), in.int32(), readSettings(in));
+            var replicas = new ArrayList<List<Integer>>();
+            for (int left = version >= VERSION_WITH_REPLICAS ? in.int32() : 0; left > 0; left--) {
+                replicas.add(NodeIds.read(in));
             }
-            return all;
+            var placements = new ArrayList<Placement>();
+            while (version >= VERSION_WITH_PLACEMENTS && placements.size() < topic.partitionCount()) {
+                placements.add(Placement.read(in));
+            }
+            return new TopicPut(topic.placed(replicas, placements));
+        }
+    }
+
+    record LayoutPut(ClusterLayout layout) implements MetadataRecord {
+        @Override
+        public StoredRecord encode() {
+            return StoredRecord.of(LAYOUT, (out, version) -> {}, VERSION, (out, version) -> layout.write(out));
         }
     }
 

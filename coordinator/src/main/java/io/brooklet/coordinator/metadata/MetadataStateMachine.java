@@ -1,8 +1,11 @@
 package io.brooklet.coordinator.metadata;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.brooklet.coordinator.metadata.MetadataRecord.ProducerIdsReserved;
 import io.brooklet.coordinator.metadata.MetadataRecord.TopicPut;
 import io.brooklet.coordinator.metadata.MetadataRecord.TopicRemoved;
+import io.brooklet.coordinator.policy.PolicyRecord;
 import io.brooklet.coordinator.policy.SecurityPolicies;
 import io.brooklet.coordinator.shard.StateMachine;
 import io.brooklet.coordinator.shard.Step;
@@ -15,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** The state machine of the metadata log. It validates each change against all earlier ones, committed or not. */
 public final class MetadataStateMachine implements StateMachine {
@@ -27,12 +31,15 @@ public final class MetadataStateMachine implements StateMachine {
     public static final int PRODUCER_ID_BLOCK = 1_000;
 
     private final RandomGenerator random;
+    private final TopicPlacer placer;
+    private final Map<Integer, Integer> partitionsByGroup = new HashMap<>();
     private final Map<String, Topic> byName = new HashMap<>();
     private final Map<Uuid, String> namesById = new HashMap<>();
     private final Map<String, String> namesByCollisionKey = new HashMap<>();
     private final Map<String, Map<String, String>> brokerSettings = new HashMap<>();
     private final Map<String, Map<String, String>> groupSettings = new HashMap<>();
     private final SecurityPolicies policies = new SecurityPolicies();
+    private @Nullable ClusterLayout layout;
     private int partitions;
     private long reservedProducerIds;
     private long nextProducerId;
@@ -45,7 +52,12 @@ public final class MetadataStateMachine implements StateMachine {
     }
 
     public MetadataStateMachine(RandomGenerator random) {
+        this(random, TopicPlacer.NONE);
+    }
+
+    public MetadataStateMachine(RandomGenerator random, TopicPlacer placer) {
         this.random = random;
+        this.placer = placer;
     }
 
     @Override
@@ -55,7 +67,7 @@ public final class MetadataStateMachine implements StateMachine {
             Topic topic = put.topic();
             forget(topic.name());
             byName.put(topic.name(), topic);
-            partitions += topic.partitionCount();
+            count(topic, 1);
             namesById.put(topic.id(), topic.name());
             namesByCollisionKey.put(TopicNames.collisionKey(topic.name()), topic.name());
         } else if (record instanceof TopicRemoved removed) {
@@ -68,6 +80,8 @@ public final class MetadataStateMachine implements StateMachine {
             groupSettings.compute(put.groupId(), (id, old) -> put.settings().isEmpty() ? null : put.settings());
         } else if (record instanceof MetadataRecord.PolicyChange change) {
             policies.apply(change.policy());
+        } else if (record instanceof MetadataRecord.LayoutPut put) {
+            layout = put.layout();
         }
     }
 
@@ -106,6 +120,25 @@ public final class MetadataStateMachine implements StateMachine {
         if (nextProducerId > reservedProducerIds) {
             step.append(new ProducerIdsReserved(nextProducerId).encode());
         }
+    }
+
+    public ClusterLayout layout() {
+        return requireNonNullElse(layout, ClusterLayout.NONE);
+    }
+
+    public void changeLayout(Step step, ClusterLayout changed) {
+        if (!changed.equals(layout)) {
+            step.append(new MetadataRecord.LayoutPut(changed).encode());
+        }
+    }
+
+    /** How many partitions are in the Raft group, or are moving to it. */
+    public int partitionCountOf(int group) {
+        return partitionsByGroup.getOrDefault(group, 0);
+    }
+
+    public List<Topic> topics() {
+        return List.copyOf(byName.values());
     }
 
     public Result<Topic> find(String name) {
@@ -158,16 +191,15 @@ public final class MetadataStateMachine implements StateMachine {
 
     /** Replaces a topic's own settings with ones that the caller has checked. */
     public Topic configure(Step step, Topic topic, Map<String, String> settings) {
-        var changed = new Topic(topic.name(), topic.id(), topic.partitionCount(), settings, topic.replicas());
+        var changed = new Topic(
+                topic.name(), topic.id(), topic.partitionCount(), settings, topic.replicas(), topic.placements());
         step.append(new TopicPut(changed).encode());
         return changed;
     }
 
     /** Replaces a topic's replica lists with ones that the caller has checked. */
-    public void reassign(Step step, Topic topic, List<List<Integer>> replicas) {
-        step.append(
-                new TopicPut(new Topic(topic.name(), topic.id(), topic.partitionCount(), topic.settings(), replicas))
-                        .encode());
+    public Result<Topic> reassign(Step step, Topic topic, List<List<Integer>> replicas) {
+        return put(step, topic.placed(replicas, List.of()), false);
     }
 
     /** The dynamic settings of one broker, or the cluster-wide defaults if the id is empty. */
@@ -213,10 +245,15 @@ public final class MetadataStateMachine implements StateMachine {
                     ErrorCode.POLICY_VIOLATION,
                     "A broker can have at most " + MAX_PARTITIONS + " partitions. Delete some topics first.");
         }
-        if (!validateOnly) {
-            step.append(new TopicPut(topic).encode());
+        return put(step, topic, validateOnly);
+    }
+
+    private Result<Topic> put(Step step, Topic wanted, boolean validateOnly) {
+        Result<Topic> placed = placer.place(this, step, wanted, validateOnly);
+        if (!validateOnly && placed instanceof Result.Ok<Topic> topic) {
+            step.append(new TopicPut(topic.value()).encode());
         }
-        return Result.ok(topic);
+        return placed;
     }
 
     public static Failure tooManyAtOnce() {
@@ -224,10 +261,24 @@ public final class MetadataStateMachine implements StateMachine {
                 ErrorCode.POLICY_VIOLATION, "One request can add at most " + MAX_NEW_PARTITIONS + " partitions.");
     }
 
+    private void count(Topic topic, int sign) {
+        partitions += sign * topic.partitionCount();
+        for (Placement placement : topic.placements()) {
+            addToGroup(placement.group(), sign);
+            if (placement.isMoving()) {
+                addToGroup(placement.targetGroup(), sign);
+            }
+        }
+    }
+
+    private void addToGroup(int group, int count) {
+        partitionsByGroup.merge(group, count, (before, added) -> before + added == 0 ? null : before + added);
+    }
+
     private void forget(String name) {
         Topic topic = byName.remove(name);
         if (topic != null) {
-            partitions -= topic.partitionCount();
+            count(topic, -1);
             namesById.remove(topic.id());
             namesByCollisionKey.remove(TopicNames.collisionKey(name));
         }

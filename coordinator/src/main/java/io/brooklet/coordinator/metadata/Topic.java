@@ -16,10 +16,16 @@ import java.util.stream.IntStream;
  * A topic's name, id, partition count and settings.
  *
  * @param settings only the topic's overrides, without the broker's defaults
- * @param replicas the brokers of each partition, the preferred leader first. It is empty unless several brokers were simulated
+ * @param replicas the brokers that each partition is assigned to, the preferred leader first. It is empty on a single broker
+ * @param placements where each partition is now. It is empty except in a cluster
  */
 public record Topic(
-        String name, Uuid id, int partitionCount, Map<String, String> settings, List<List<Integer>> replicas) {
+        String name,
+        Uuid id,
+        int partitionCount,
+        Map<String, String> settings,
+        List<List<Integer>> replicas,
+        List<Placement> placements) {
     public static final String CONSUMER_OFFSETS = "__consumer_offsets";
 
     public static final String TRANSACTION_STATE = "__transaction_state";
@@ -34,6 +40,11 @@ public record Topic(
     public Topic {
         settings = Collections.unmodifiableMap(new TreeMap<>(settings));
         replicas = List.copyOf(replicas);
+        placements = List.copyOf(placements);
+    }
+
+    public Topic(String name, Uuid id, int partitionCount, Map<String, String> settings, List<List<Integer>> replicas) {
+        this(name, id, partitionCount, settings, replicas, List.of());
     }
 
     public Topic(String name, Uuid id, int partitionCount, Map<String, String> settings) {
@@ -51,6 +62,10 @@ public record Topic(
 
     public static Failure unknown(Uuid id) {
         return new Failure(ErrorCode.UNKNOWN_TOPIC_ID, "No topic has the id " + id + ".");
+    }
+
+    public Topic placed(List<List<Integer>> assigned, List<Placement> present) {
+        return new Topic(name, id, partitionCount, settings, assigned, present);
     }
 
     public List<TopicIdPartition> partitions() {

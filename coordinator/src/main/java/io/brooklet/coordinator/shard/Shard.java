@@ -167,7 +167,9 @@ public final class Shard<M extends StateMachine> {
             // Timers are discarded with the machine, so unlike responses they need not wait for the commit.
             step.timerChanges.forEach(change -> timers.apply(change, action -> run(current, action)));
             LogEntry entry = step.entry();
-            result = entry == null ? NOTHING_TO_COMMIT : log.append(entry);
+            result = entry != null
+                    ? log.append(entry)
+                    : step.answers.isEmpty() ? NOTHING_TO_COMMIT : log.confirmLeader();
         } catch (RuntimeException | Error e) {
             LOG.error("An operation on {} failed. This is a bug in Brooklet: please report it.", name, e);
             result = completedFuture(ErrorCode.UNKNOWN_SERVER_ERROR);

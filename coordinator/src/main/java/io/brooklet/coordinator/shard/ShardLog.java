@@ -1,5 +1,7 @@
 package io.brooklet.coordinator.shard;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.brooklet.wire.ErrorCode;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
@@ -13,6 +15,14 @@ public interface ShardLog {
      * too.
      */
     CompletableFuture<ErrorCode> append(LogEntry entry);
+
+    /**
+     * {@code NONE} once it is certain that no other node had taken over the log when this was called. Without that, a
+     * response that follows no append could be stale.
+     */
+    default CompletableFuture<ErrorCode> confirmLeader() {
+        return completedFuture(ErrorCode.NONE);
+    }
 
     /** False if the disk refused the last append, and would refuse it again. */
     default boolean takesWrites() {

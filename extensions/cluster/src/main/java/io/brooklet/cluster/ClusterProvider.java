@@ -7,7 +7,7 @@ import io.brooklet.broker.settings.BrokerSetting;
 import io.brooklet.broker.settings.BrokerSettings;
 import io.brooklet.broker.settings.QuorumVoters;
 import io.brooklet.cluster.member.JoinDecision;
-import io.brooklet.cluster.member.RaftGroupLayout;
+import io.brooklet.cluster.member.RaftGroupDefinition;
 import io.brooklet.cluster.member.StoredMembership;
 import io.brooklet.cluster.peer.MembershipState;
 import io.brooklet.cluster.peer.Peers;
@@ -17,7 +17,7 @@ import io.brooklet.storage.DataFolders;
 import io.brooklet.storage.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,7 +37,7 @@ public final class ClusterProvider implements ReplicationMode.Provider {
                         hasLogs(folders) ? MembershipState.Kind.OWN_DATA : MembershipState.Kind.NOTHING,
                         folders.clusterId(),
                         folders.leaderEpoch(),
-                        List.of());
+                        Optional.empty());
         var peers = new Peers(settings, environment.clock(), own);
         try {
             StoredMembership membership = stored;
@@ -48,7 +48,7 @@ public final class ClusterProvider implements ReplicationMode.Provider {
                 folders.join(outcome.clusterId());
                 store(membership, own.kind() == MembershipState.Kind.OWN_DATA, environment.disk(), folder);
                 LOG.info(
-                        "Joined the cluster {} as node {} of {}.",
+                        "Joined the cluster {} as node {}, with the voters {}.",
                         outcome.clusterId(),
                         membership.nodeId(),
                         membership.voters());
@@ -64,7 +64,7 @@ public final class ClusterProvider implements ReplicationMode.Provider {
 
     private static MembershipState asMember(DataFolders folders, StoredMembership membership) {
         return new MembershipState(
-                MembershipState.Kind.MEMBERSHIP, folders.clusterId(), membership.baseEpoch(), List.of());
+                MembershipState.Kind.MEMBERSHIP, folders.clusterId(), membership.baseEpoch(), Optional.empty());
     }
 
     private static boolean hasLogs(DataFolders folders) throws IOException {
@@ -79,13 +79,12 @@ public final class ClusterProvider implements ReplicationMode.Provider {
     /** Refuses Raft logs that have no membership file: a vote may have been lost, so an operator must decide. */
     private static void store(StoredMembership membership, boolean bringsData, Disk disk, Path folder)
             throws IOException {
-        var layout = new RaftGroupLayout(membership.voters());
-        if (disk.exists(folder.resolve(layout.nameOf(RaftGroupLayout.METADATA_GROUP)))) {
+        if (disk.exists(folder) && disk.list(folder).stream().anyMatch(name -> disk.isFolder(folder.resolve(name)))) {
             throw new IOException(
                     StoredMembership.fileIn(folder) + " is missing: restore it, or empty this node's data directory.");
         }
-        for (int group = 0; bringsData && group < layout.groupCount(); group++) {
-            RaftCheckpoint.INHERITED.write(disk, folder, layout.nameOf(group));
+        for (int group = 0; bringsData && group < membership.floors().size(); group++) {
+            RaftCheckpoint.INHERITED.write(disk, folder, RaftGroupDefinition.nameOf(group));
         }
         membership.write(disk, folder);
     }

@@ -6,142 +6,162 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.brooklet.broker.replication.Leadership;
 import io.brooklet.broker.replication.Quorum;
 import io.brooklet.cluster.member.PeerStatusTracker;
-import io.brooklet.cluster.member.RaftGroupLayout;
+import io.brooklet.cluster.member.RaftGroupDefinition;
 import io.brooklet.cluster.peer.Codec;
 import io.brooklet.cluster.peer.PeerApi;
 import io.brooklet.cluster.peer.PeerMessageType;
-import io.brooklet.cluster.peer.Peers;
+import io.brooklet.cluster.raft.RaftGroups;
+import io.brooklet.cluster.raft.RaftServices;
 import io.brooklet.cluster.raft.ReplicatedGroup;
 import io.brooklet.cluster.route.LeaderRouter;
 import io.brooklet.time.Futures;
+import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.IntStream;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
-/** Describes the Raft groups for the admin API and tests, and transfers their leadership. */
+/** Describes the Raft groups for the admin API and tests, transfers their leadership, and removes nodes. */
 final class RaftQuorum implements Quorum {
     private static final PeerApi<Transfer, Boolean> TRANSFER_LEADERSHIP = new PeerApi<>(
             PeerMessageType.TRANSFER_LEADERSHIP, Codec.ofRecord(Transfer.class, Codec.INT, Codec.INT), Codec.FLAG);
     private static final int RETRY_MS = 20;
 
-    private final List<ReplicatedGroup> groups;
-    private final RaftGroupLayout layout;
-    private final PeerStatusTracker peerStatus;
+    private final RaftServices services;
+    private final RaftGroups groups;
+    private final PartitionLeaders leaders;
     private final LeaderRouter router;
-    private final Peers peers;
+    private final IntFunction<CompletableFuture<Result<Integer>>> unregister;
 
     private record Transfer(int group, int newLeader) {}
 
     RaftQuorum(
-            List<ReplicatedGroup> groups,
-            RaftGroupLayout layout,
-            PeerStatusTracker peerStatus,
+            RaftServices services,
+            RaftGroups groups,
+            PartitionLeaders leaders,
             LeaderRouter router,
-            Peers peers) {
+            IntFunction<CompletableFuture<Result<Integer>>> unregister) {
+        this.services = services;
         this.groups = groups;
-        this.layout = layout;
-        this.peerStatus = peerStatus;
+        this.leaders = leaders;
         this.router = router;
-        this.peers = peers;
-        peers.handle(
-                TRANSFER_LEADERSHIP,
-                (peerId, transfer) -> LeaderRouter.await(
-                        groups.get(transfer.group).transferLeadership(transfer.newLeader), peers.requestTimeoutMs()));
+        this.unregister = unregister;
+        services.peers()
+                .handle(
+                        TRANSFER_LEADERSHIP,
+                        (peerId, transfer) -> LeaderRouter.await(
+                                transferHere(transfer), services.peers().requestTimeoutMs()));
     }
 
     @Override
     public List<RaftGroup> groups() {
-        return IntStream.range(0, groups.size()).mapToObj(this::describe).toList();
+        return services.definitions().stream().map(this::describe).toList();
     }
 
     @Override
     public String nameOfGroup(TopicPartition partition) {
-        return groups.get(layout.groupOf(partition)).name();
+        return RaftGroupDefinition.nameOf(leaders.groupOf(partition));
     }
 
     @Override
     public CompletableFuture<Boolean> moveLeader(String name, int nodeId) {
-        int number = groups.stream().map(ReplicatedGroup::name).toList().indexOf(name);
-        ReplicatedGroup group = groups.get(number);
-        int leaderId = group.leader().nodeId();
+        Optional<RaftGroupDefinition> found = services.definitions().stream()
+                .filter(group -> group.name().equals(name) && group.replicas().contains(nodeId))
+                .findAny();
+        int leaderId = found.map(group -> services.leaders().of(group.number()).nodeId())
+                .orElse(Leadership.NOBODY);
         if (leaderId == Leadership.NOBODY) {
             return completedFuture(false);
         }
-        if (nodeId == self()) {
-            group.setPinned(true);
-        }
+        var transfer = new Transfer(found.orElseThrow().number(), nodeId);
+        Optional<ReplicatedGroup> pinned = Optional.ofNullable(nodeId == self() ? groups.get(transfer.group) : null);
+        pinned.ifPresent(group -> group.setPinned(true));
         CompletableFuture<Boolean> moved = leaderId == self()
-                ? group.transferLeadership(nodeId)
-                : router.send(leaderId, TRANSFER_LEADERSHIP, () -> new Transfer(number, nodeId))
+                ? transferHere(transfer)
+                : router.send(leaderId, TRANSFER_LEADERSHIP, () -> transfer)
                         .thenApply(response -> response.orElse(false));
         return moved.thenApply(hasMoved -> {
-            if (!hasMoved && nodeId == self()) {
-                group.setPinned(false);
-            }
+            pinned.filter(group -> !hasMoved).ifPresent(group -> group.setPinned(false));
             return hasMoved;
         });
     }
 
     @Override
-    public void setIsolated(boolean isolated) {
-        peers.setIsolated(isolated);
+    public boolean isReachable(int nodeId) {
+        PeerStatusTracker.Report report = services.peerStatus().of(nodeId);
+        return nodeId == self() || (report != null && report.isReachable());
     }
 
-    /** Returns when this node leads no group, no other node can take over, or two election timeouts have passed. */
+    @Override
+    public CompletableFuture<Result<Integer>> unregister(int nodeId) {
+        return unregister.apply(nodeId);
+    }
+
+    @Override
+    public void setIsolated(boolean isolated) {
+        services.peers().setIsolated(isolated);
+    }
+
+    /** Returns when this node leads no group that others can take over, or two election timeouts have passed. */
     void transferAllLeadership() {
-        long deadlineNanos = System.nanoTime() + MILLISECONDS.toNanos(2L * peers.timeoutMs());
-        while (System.nanoTime() - deadlineNanos < 0 && majorityStays()) {
-            List<ReplicatedGroup> led = groups.stream()
-                    .filter(group -> group.leader().nodeId() == self())
+        int timeoutMs = services.peers().timeoutMs();
+        long deadlineNanos = System.nanoTime() + MILLISECONDS.toNanos(2L * timeoutMs);
+        while (System.nanoTime() - deadlineNanos < 0) {
+            List<ReplicatedGroup> led = groups.all().stream()
+                    .filter(group -> group.isLeader() && majorityStays(group.definition()))
                     .toList();
             if (led.isEmpty()) {
                 return;
             }
             Futures.all(led, group -> group.transferLeadership(Leadership.NOBODY))
-                    .completeOnTimeout(List.of(), peers.timeoutMs(), MILLISECONDS)
+                    .completeOnTimeout(List.of(), timeoutMs, MILLISECONDS)
                     .join();
             LockSupport.parkNanos(MILLISECONDS.toNanos(RETRY_MS));
         }
     }
 
-    private boolean majorityStays() {
-        return peers.voters().others().stream()
-                        .flatMap(id -> Stream.ofNullable(peerStatus.of(id)))
-                        .filter(report -> report.isServing() && !report.status().isLeaving())
-                        .count()
-                >= peers.voters().majority();
+    private CompletableFuture<Boolean> transferHere(Transfer transfer) {
+        ReplicatedGroup group = groups.get(transfer.group);
+        return group == null ? completedFuture(false) : group.transferLeadership(transfer.newLeader);
     }
 
-    private RaftGroup describe(int number) {
-        ReplicatedGroup group = groups.get(number);
-        var applied = new TreeMap<Integer, Long>(Map.of(self(), group.status().appliedIndex()));
-        var reachable = new HashSet<>(Set.of(self()));
-        for (int id : peers.voters().others()) {
-            PeerStatusTracker.Report report = peerStatus.of(id);
+    private boolean majorityStays(RaftGroupDefinition group) {
+        return group.others(self()).stream()
+                        .flatMap(id -> Stream.ofNullable(services.peerStatus().of(id)))
+                        .filter(report -> report.isServing() && !report.status().isLeaving())
+                        .count()
+                >= group.majority();
+    }
+
+    private RaftGroup describe(RaftGroupDefinition group) {
+        var applied = new TreeMap<Integer, Long>();
+        for (int id : group.replicas()) {
+            PeerStatusTracker.Report report = services.peerStatus().of(id);
             applied.put(
                     id,
-                    report == null ? -1 : report.status().groups().get(number).appliedIndex());
-            if (report != null && report.isReachable()) {
-                reachable.add(id);
-            }
+                    id == self()
+                            ? groups.appliedIndexOf(group.number())
+                            : report == null
+                                    ? -1
+                                    : report.status().in(group.number()).appliedIndex());
         }
         long furthest = Collections.max(applied.values());
         var replicas = new ArrayList<ReplicaProgress>();
-        applied.forEach(
-                (id, index) -> replicas.add(new ReplicaProgress(id, reachable.contains(id), index, furthest - index)));
-        return new RaftGroup(group.name(), group.leader(), replicas);
+        applied.forEach((id, index) -> replicas.add(new ReplicaProgress(id, isReachable(id), index, furthest - index)));
+        Leadership.Leader leader = services.leaders().of(group.number());
+        return new RaftGroup(
+                group.name(),
+                new Leadership.Leader(leader.nodeId(), leader.epoch(), group.replicas(), leader.inSync()),
+                replicas);
     }
 
     private int self() {
-        return peers.voters().self();
+        return services.membership().nodeId();
     }
 }

@@ -1,6 +1,6 @@
 /**
- * The cluster extension: implements {@link io.brooklet.broker.node.ReplicationMode} with Raft. Every node has a replica
- * of every partition, and Raft elects the leaders.
+ * The cluster extension: implements {@link io.brooklet.broker.node.ReplicationMode} with Raft. Each partition is in the Raft
+ * group of its replicas, and has that group's leader.
  */
 @NullMarked
 package io.brooklet.cluster;

@@ -116,7 +116,7 @@ public record ConfigChanges(Controller controller, BrokerSettings settings, Open
                             fromNothing);
                     if (result instanceof Result.Ok<Map<String, String>> valid && !validateOnly) {
                         machine.configureBroker(step, settings.storedNameOf(target.name), valid.value());
-                        SettingWarnings.ofRunningBroker(valid.value(), settings.brokerCount())
+                        SettingWarnings.ofRunningBroker(valid.value(), settings)
                                 .forEach(warning -> LOG.warn("{}.", warning));
                     }
                     yield result;

@@ -13,18 +13,15 @@ import io.brooklet.wire.api.AddRaftVoterRequest;
 import io.brooklet.wire.api.AddRaftVoterResponse;
 import io.brooklet.wire.api.RemoveRaftVoterRequest;
 import io.brooklet.wire.api.RemoveRaftVoterResponse;
-import io.brooklet.wire.api.UnregisterBrokerRequest;
-import io.brooklet.wire.api.UnregisterBrokerResponse;
 import io.brooklet.wire.api.UnregisterControllerRequest;
 import io.brooklet.wire.api.UnregisterControllerResponse;
 import org.jspecify.annotations.Nullable;
 
 /**
- * AddRaftVoter, RemoveRaftVoter, UnregisterBroker and UnregisterController. It answers as a Kafka with a static quorum does,
- * except that Kafka lets a client unregister a broker that it has.
+ * AddRaftVoter, RemoveRaftVoter and UnregisterController. It answers as a Kafka with a static quorum does.
  */
 public record MembershipHandler(ClusterView cluster) implements ApiHandler.Immediate<Message> {
-    private static final String STATIC = "The cluster's nodes are fixed: they are those of controller.quorum.voters.";
+    private static final String STATIC = "The voters are fixed: they are those of controller.quorum.voters.";
 
     @Override
     public ErrorCode authorize(Request request, Message body) {
@@ -42,11 +39,8 @@ public record MembershipHandler(ClusterView cluster) implements ApiHandler.Immed
                     !add.listeners().isEmpty());
         } else if (body instanceof RemoveRaftVoterRequest remove) {
             failure = ofVoter(remove.clusterId(), remove.voterId(), remove.voterDirectoryId(), /* isComplete= */ true);
-        } else if (body instanceof UnregisterBrokerRequest broker) {
-            failure = ofNode(broker.brokerId(), ErrorCode.BROKER_ID_NOT_REGISTERED);
         } else {
-            failure =
-                    ofNode(((UnregisterControllerRequest) body).controllerId(), ErrorCode.CONTROLLER_ID_NOT_REGISTERED);
+            failure = ofController(((UnregisterControllerRequest) body).controllerId());
         }
         return refusal(body, failure.code(), failure.message());
     }
@@ -67,21 +61,18 @@ public record MembershipHandler(ClusterView cluster) implements ApiHandler.Immed
                 : new Failure(ErrorCode.UNSUPPORTED_VERSION, STATIC);
     }
 
-    private Failure ofNode(int id, ErrorCode ifUnknown) {
+    private Failure ofController(int id) {
         return cluster.leadership().nodeIds().contains(id)
                 ? new Failure(ErrorCode.INVALID_REQUEST, STATIC)
-                : new Failure(ifUnknown, "The cluster has no node " + id + ".");
+                : new Failure(ErrorCode.CONTROLLER_ID_NOT_REGISTERED, "The cluster has no node " + id + ".");
     }
 
     private static Message refusal(Message body, ErrorCode error, @Nullable String message) {
         if (body instanceof AddRaftVoterRequest) {
             return new AddRaftVoterResponse(0, error, message);
         }
-        if (body instanceof RemoveRaftVoterRequest) {
-            return new RemoveRaftVoterResponse(0, error, message);
-        }
-        return body instanceof UnregisterBrokerRequest
-                ? new UnregisterBrokerResponse(0, error, message)
+        return body instanceof RemoveRaftVoterRequest
+                ? new RemoveRaftVoterResponse(0, error, message)
                 : new UnregisterControllerResponse(0, error, message);
     }
 }

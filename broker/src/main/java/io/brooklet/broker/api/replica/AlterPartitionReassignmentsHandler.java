@@ -27,7 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** AlterPartitionReassignments, versions 0 and 1. Where every node has every partition, the only valid assignment is the present one. */
+/** AlterPartitionReassignments, versions 0 and 1. On a single broker, the only valid assignment is the present one. */
 public record AlterPartitionReassignmentsHandler(Leadership leadership, Controller controller)
         implements ApiHandler<AlterPartitionReassignmentsRequest> {
     @Override
@@ -83,8 +83,12 @@ public record AlterPartitionReassignmentsHandler(Leadership leadership, Controll
             responses.add(new ReassignablePartitionResponse(
                     each.partitionIndex(), target.errorCode(), target.errorMessage()));
         }
-        if (changed) {
-            machine.reassign(step, requireNonNull(topic), replicas);
+        if (changed
+                && machine.reassign(step, requireNonNull(topic), replicas) instanceof Result.Failed<Topic> refused) {
+            responses.replaceAll(each -> each.errorCode() != ErrorCode.NONE
+                    ? each
+                    : new ReassignablePartitionResponse(
+                            each.partitionIndex(), refused.errorCode(), refused.errorMessage()));
         }
         return new ReassignableTopicResponse(wanted.name(), responses);
     }
@@ -98,12 +102,7 @@ public record AlterPartitionReassignmentsHandler(Leadership leadership, Controll
                     ? Result.unless(refusalOfDropping(id, underWay.from(), List.of()), underWay.from())
                     : Result.failed(ErrorCode.NO_REASSIGNMENT_IN_PROGRESS, "There is no reassignment to cancel.");
         }
-        Failure refusal = controller.refusalOfReplicas(List.of(wanted));
-        if (refusal == null && !leadership.assignments().areStored() && !wanted.equals(present)) {
-            refusal = new Failure(
-                    ErrorCode.INVALID_REPLICA_ASSIGNMENT,
-                    "Every node has every partition, so its replicas stay " + present + ".");
-        }
+        Failure refusal = controller.refusalOfReassignment(wanted);
         if (refusal == null && !mayResize && wanted.size() != (underWay != null ? underWay.to() : present).size()) {
             refusal = new Failure(
                     ErrorCode.INVALID_REPLICATION_FACTOR,

@@ -90,7 +90,7 @@ public record ElectLeadersHandler(ClusterView cluster, Partitions partitions)
         ErrorCode unavailable =
                 type == PREFERRED ? ErrorCode.PREFERRED_LEADER_NOT_AVAILABLE : ErrorCode.ELIGIBLE_LEADERS_NOT_AVAILABLE;
         Quorum quorum = cluster.quorum();
-        if (found instanceof Result.Failed) {
+        if (found instanceof Result.Failed && found.errorCode() != ErrorCode.NOT_LEADER_OR_FOLLOWER) {
             ErrorCode error = found.errorCode() == ErrorCode.KAFKA_STORAGE_ERROR ? unavailable : found.errorCode();
             return CompletableFuture.completedFuture(new PartitionResult(id.partition(), error, found.errorMessage()));
         }

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** ListPartitionReassignments, version 0. A reassignment is under way only while one of its new replicas is stopped or held. */
+/** ListPartitionReassignments, version 0. On simulated brokers, a reassignment is under way only while one of its new replicas is stopped or held. */
 public record ListPartitionReassignmentsHandler(Leadership leadership, TopicCatalog topics)
         implements ApiHandler.Immediate<ListPartitionReassignmentsRequest> {
     @Override

@@ -7,6 +7,7 @@ import io.brooklet.cluster.peer.Peers;
 import io.brooklet.cluster.peer.RaftPosition;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -18,9 +19,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Decides from the other nodes' handshake responses whether a new node founds a cluster, joins one, or waits.
  *
- * <p>An empty node cannot tell a new cluster from the loss of its disk. So a cluster is founded only when every node
- * has reported that it is not a member, and a node joins only after hearing from a member of every majority that it
- * could have been part of.
+ * <p>An empty node cannot tell a new cluster from the loss of its disk. So a cluster is founded only when every voter
+ * has reported that it is not a member, and a voter joins only once it knows its {@link VoteFloor}.
  */
 public record JoinDecision(QuorumVoters voters, MembershipState own, boolean hasConfiguredId) {
     private static final Logger LOG = LoggerFactory.getLogger(JoinDecision.class);
@@ -58,6 +58,10 @@ public record JoinDecision(QuorumVoters voters, MembershipState own, boolean has
     /** Null if the responses so far are not enough to decide. */
     @Nullable
     Outcome decide(SortedMap<Integer, MembershipState> responses) throws IOException {
+        if (own.kind() == MembershipState.Kind.OWN_DATA && !voters.isVoter()) {
+            throw new IOException(
+                    "This node has data of its own, and only a voter can bring data, to a new cluster: give it an empty data directory.");
+        }
         for (Map.Entry<Integer, MembershipState> other : responses.entrySet()) {
             refuseIfForeign(other.getKey(), other.getValue());
         }
@@ -70,16 +74,22 @@ public record JoinDecision(QuorumVoters voters, MembershipState own, boolean has
                     responses.values().stream().anyMatch(each -> each.kind() == MembershipState.Kind.OWN_DATA);
             boolean founds = own.kind() == MembershipState.Kind.OWN_DATA
                     || (!anotherHasData && voters.ids().get(0) == voters.self());
-            return allResponded && founds ? outcome(own, List.of()) : null;
+            return allResponded && founds ? outcome(own, RaftPosition.START) : null;
         }
         if (members.stream().map(MembershipState::clusterId).distinct().count() > 1) {
             throw new IOException("The other nodes belong to different clusters, "
                     + members.stream().map(MembershipState::clusterId).toList()
                     + ": empty the data directory of the one that does not belong here.");
         }
-        boolean areRunning = members.stream().noneMatch(each -> each.positions().isEmpty());
-        boolean areEnough = allResponded || members.size() > voters.ids().size() - voters.majority();
-        return areRunning && areEnough ? outcome(members.get(0), members) : null;
+        RaftPosition floor = !voters.isVoter()
+                ? RaftPosition.START
+                : VoteFloor.of(
+                        new RaftGroupDefinition(RaftGroupDefinition.METADATA, voters.ids()),
+                        members.stream()
+                                .flatMap(each -> each.position().stream())
+                                .toList(),
+                        responses.size() - members.size());
+        return floor == null ? null : outcome(members.get(0), floor);
     }
 
     private void refuseIfForeign(int nodeId, MembershipState other) throws IOException {
@@ -99,15 +109,11 @@ public record JoinDecision(QuorumVoters voters, MembershipState own, boolean has
         }
     }
 
-    private Outcome outcome(MembershipState cluster, List<MembershipState> members) {
-        var floors = new ArrayList<RaftPosition>();
-        for (int group = 0; group < new RaftGroupLayout(voters.ids()).groupCount(); group++) {
-            RaftPosition floor = RaftPosition.START;
-            for (MembershipState member : members) {
-                floor = floor.max(member.positions().get(group));
-            }
-            floors.add(floor);
-        }
+    /** A founder's own data begins in one Raft group for each voter, in which nobody has voted yet. */
+    private Outcome outcome(MembershipState cluster, RaftPosition floor) {
+        int dataGroups =
+                own.kind() == MembershipState.Kind.OWN_DATA ? voters.ids().size() : 0;
+        List<RaftPosition> floors = Collections.nCopies(1 + dataGroups, floor);
         return new Outcome(
                 cluster.clusterId(), new StoredMembership(voters.self(), voters.ids(), cluster.baseEpoch(), floors));
     }

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * The node's id and the voter set, written to its data folder when it joins the cluster.
  *
  * @param baseEpoch the leader epoch of Raft term 0, above any epoch in the founding node's data
- * @param floors for each Raft group, the furthest position that the other nodes had reached. This node may have voted
- *     or acknowledged that far on a lost disk, so it follows no earlier leader and votes for no shorter log
+ * @param floors the {@link VoteFloor} of each Raft group by number. It has more than the metadata's only for the groups
+ *     that data from a single broker, or from format 1, begins in
  */
 public record StoredMembership(int nodeId, List<Integer> voters, int baseEpoch, List<RaftPosition> floors) {
     private static final String FILE_NAME = "membership";
@@ -42,7 +42,7 @@ public record StoredMembership(int nodeId, List<Integer> voters, int baseEpoch, 
             throw new IOException(
                     "The data directory " + folder.getParent() + " is that of node " + stored.nodeId + " among "
                             + stored.voters + ", and the settings say node " + voters.self() + " among " + voters.ids()
-                            + ": correct node.id or controller.quorum.voters. A cluster's ids cannot change.");
+                            + ": correct node.id or controller.quorum.voters. The voters' ids cannot change.");
         }
         return stored;
     }

@@ -45,6 +45,10 @@ public final class Peer {
         return id;
     }
 
+    Endpoint address() {
+        return address;
+    }
+
     /** The peer's cluster id if its last handshake showed a different cluster, or else null. */
     public @Nullable String foreignClusterId() {
         return foreignClusterId;

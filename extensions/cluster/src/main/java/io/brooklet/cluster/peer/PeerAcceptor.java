@@ -55,7 +55,8 @@ final class PeerAcceptor implements Closeable {
             port.close();
             throw new IOException(
                     "Cannot listen for the other nodes on " + bound + " (" + e.getMessage()
-                            + "): free that port, or change it in controller.quorum.voters.",
+                            + "): free that port, or change it in "
+                            + (peers.voters().isVoter() ? "controller.quorum.voters." : "listeners."),
                     e);
         }
     }
@@ -63,6 +64,10 @@ final class PeerAcceptor implements Closeable {
     void open() {
         acceptor.setDaemon(true);
         acceptor.start();
+    }
+
+    int port() {
+        return port.getLocalPort();
     }
 
     boolean isOnLoopback() {
@@ -152,7 +157,7 @@ final class PeerAcceptor implements Closeable {
             return "controller.quorum.voters has the ids " + voters.ids() + " on node " + voters.self() + ", and "
                     + handshake.voters() + " on node " + handshake.from();
         }
-        return handshake.to() == voters.self() && voters.others().contains(handshake.from())
+        return handshake.to() == voters.self()
                 ? null
                 : "node " + handshake.from() + " called node " + handshake.to() + " at the address of node "
                         + voters.self();

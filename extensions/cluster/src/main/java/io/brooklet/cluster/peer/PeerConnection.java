@@ -14,7 +14,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.slf4j.LoggerFactory;
 
-/** A connection to another node. A frame has a size, a message type, a Raft group and a body. Single-threaded. */
+/** A connection to another node. A frame has a size, a message type, perhaps a Raft group, and a body. Single-threaded. */
 public final class PeerConnection implements Closeable {
     /** For message types that do not belong to a Raft group. */
     public static final int NO_GROUP = -1;
@@ -48,7 +48,10 @@ public final class PeerConnection implements Closeable {
     public void send(PeerMessageType type, int group, int sizeBytes, Body body) throws IOException {
         out.writeInt(sizeBytes);
         out.writeByte(type.code);
-        out.writeByte(group);
+        out.writeByte(group == NO_GROUP ? NO_GROUP : 0);
+        if (group != NO_GROUP) {
+            out.writeInt(group);
+        }
         body.writeTo(out);
     }
 
@@ -85,7 +88,7 @@ public final class PeerConnection implements Closeable {
                 throw new IOException("it does not speak as a node does, or only one side uses TLS");
             }
             PeerMessageType type = PeerMessageType.of(in.readByte());
-            int group = in.readByte();
+            int group = in.readByte() == NO_GROUP ? NO_GROUP : in.readInt();
             return new Frame(type, group, ByteBuffer.wrap(readBody(sizeBytes)));
         } catch (EOFException e) {
             throw new IOException("it closed the connection", e);

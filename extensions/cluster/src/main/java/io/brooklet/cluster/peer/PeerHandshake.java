@@ -13,13 +13,14 @@ import java.util.List;
 record PeerHandshake(int from, int to, List<Integer> voters, String clusterId, Bytes credentials) {
     static final int MAX_BYTES = 16 * 1024;
 
-    private static final short VERSION = 1;
+    private static final short VERSION = 2;
 
     static final Codec<PeerHandshake> CODEC = new Codec<>(
             in -> {
                 short version = in.int16();
                 if (version != VERSION) {
-                    throw new MalformedException("it speaks version " + version + ", and this node " + VERSION);
+                    throw new MalformedException("it speaks version " + version + ", and this node " + VERSION
+                            + ": stop every node, and upgrade them together");
                 }
                 return new PeerHandshake(
                         in.int32(), in.int32(), Codec.INT.list().read(in), Codec.TEXT.read(in), Codec.BYTES.read(in));

@@ -3,18 +3,22 @@ package io.brooklet.cluster.peer;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.brooklet.broker.replication.Quorum;
 import io.brooklet.broker.settings.BrokerSetting;
 import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.Endpoint;
 import io.brooklet.broker.settings.Listener;
 import io.brooklet.broker.settings.QuorumVoters;
 import io.brooklet.time.Clock;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,7 +29,7 @@ public final class Peers implements AutoCloseable {
     private final QuorumVoters voters;
     private final int timeoutMs;
     private final PeerSecurity security;
-    private final Map<Integer, Peer> others = new TreeMap<>();
+    private final Map<Integer, Peer> others = new ConcurrentSkipListMap<>();
     private final Map<PeerMessageType, FrameHandler> handlers = new ConcurrentHashMap<>();
     private final PeerAcceptor acceptor;
     private volatile Supplier<MembershipState> membershipState;
@@ -82,8 +86,48 @@ public final class Peers implements AutoCloseable {
         return others.values();
     }
 
-    public Peer get(int id) {
-        return requireNonNull(others.get(id));
+    public @Nullable Peer find(int id) {
+        return others.get(id);
+    }
+
+    public Peer get(int id) throws PeerRefusedException {
+        Peer peer = others.get(id);
+        if (peer == null) {
+            throw new PeerRefusedException("node " + id + " is not in the cluster");
+        }
+        return peer;
+    }
+
+    /** Where the other nodes reach this one. */
+    public Endpoint advertised() {
+        return voters.listener().onPort(acceptor.port()).advertised();
+    }
+
+    /** Replaces the addresses of the nodes that are not voters. Those of the voters come from the settings. */
+    public synchronized void setRegistered(Map<Integer, Endpoint> addresses) {
+        for (Peer peer : List.copyOf(all())) {
+            if (!voters.addresses().containsKey(peer.id()) && !peer.address().equals(addresses.get(peer.id()))) {
+                others.remove(peer.id());
+                peer.disconnect();
+            }
+        }
+        addresses.forEach((id, address) -> {
+            if (id != voters.self()) {
+                others.computeIfAbsent(id, absent -> new Peer(id, address, this));
+            }
+        });
+    }
+
+    /** Whether a node of this cluster with this node's id answers at another address. */
+    public boolean hasTwinAt(Endpoint address) {
+        try {
+            return !address.equals(advertised())
+                    && new Peer(voters.self(), address, this)
+                            .handshake()
+                            .isMemberOf(membershipState().clusterId());
+        } catch (IOException nobodyThere) {
+            return false;
+        }
     }
 
     public void setMembershipState(Supplier<MembershipState> current) {

@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.brooklet.cluster.member.PeerStatusTracker;
+import io.brooklet.cluster.member.RaftGroupDefinition;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Tracks the ISR on a Raft group's leader. The ISR is only reported to clients: any majority can commit. */
+/** Tracks the ISR on a Raft group's leader. Any majority can commit, so it matters only to a higher {@code min.insync.replicas}. */
 final class InSyncTracker {
     private final PeerStatusTracker peerStatus;
     private final int group;
@@ -20,11 +21,11 @@ final class InSyncTracker {
     private record Follower(long caughtUpNanos, long targetIndex, long targetNanos) {}
 
     /** Followers in the previous leader's ISR start in sync. */
-    InSyncTracker(RaftServices services, int group, List<Integer> inSyncBefore, long appliedIndex) {
-        this.group = group;
+    InSyncTracker(RaftServices services, RaftGroupDefinition group, List<Integer> inSyncBefore, long appliedIndex) {
+        this.group = group.number();
         peerStatus = services.peerStatus();
         maxLagNanos = MILLISECONDS.toNanos(services.peers().requestTimeoutMs());
-        for (int id : services.peers().voters().others()) {
+        for (int id : group.others(services.self())) {
             byId.put(
                     id,
                     new Follower(
@@ -38,10 +39,12 @@ final class InSyncTracker {
         long nowNanos = System.nanoTime();
         byId.replaceAll((id, follower) -> {
             PeerStatusTracker.Report report = peerStatus.of(id);
-            if (report == null || !report.isServing()) {
+            if (report == null
+                    || !report.isServing()
+                    || report.status().in(group).position().isEmpty()) {
                 return new Follower(nowNanos - maxLagNanos, appliedIndex, nowNanos);
             }
-            return report.status().groups().get(group).appliedIndex() >= follower.targetIndex
+            return report.status().in(group).appliedIndex() >= follower.targetIndex
                     ? new Follower(
                             appliedIndex == follower.targetIndex ? nowNanos : follower.targetNanos,
                             appliedIndex,

@@ -4,6 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.broker.replication.LogCommand;
+import io.brooklet.broker.replication.Replication;
+import io.brooklet.cluster.member.RaftGroupDefinition;
+import io.brooklet.cluster.replica.Replicas;
+import io.brooklet.coordinator.metadata.Placement;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.TopicIdPartition;
 import java.util.ArrayDeque;
@@ -12,7 +16,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,10 +28,15 @@ final class LeaderTerm {
 
     private static final CompletableFuture<ErrorCode> REFUSED = completedFuture(ErrorCode.NOT_LEADER_OR_FOLLOWER);
 
+    /** No log ends there, so it changes nothing. */
+    private static final LogCommand NO_OP = new LogCommand.Roll(-1);
+
     private final long term;
     private final int epoch;
+    private final RaftGroupDefinition group;
+    private final Replicas replicas;
     private final RaftServerRun raft;
-    private final LongSupplier metadataOffset;
+    private final FollowerProgress progress = new FollowerProgress();
     private final Executor thread;
     private final Runnable onRefusal;
     private final Deque<Pending> waiting = new ArrayDeque<>();
@@ -40,16 +48,18 @@ final class LeaderTerm {
     private record Pending(CommandBatch.PartitionCommand command, CompletableFuture<ErrorCode> result) {}
 
     LeaderTerm(
+            RaftServices services,
+            RaftGroupDefinition group,
             long term,
-            int epoch,
             RaftServerRun raft,
-            LongSupplier metadataOffset,
             Executor thread,
             Runnable onRefusal) {
         this.term = term;
-        this.epoch = epoch;
+        this.group = group;
         this.raft = raft;
-        this.metadataOffset = metadataOffset;
+        epoch = services.epochOf(term);
+        replicas = services.replicas();
+        raft.transport().watch(term, progress);
         this.thread = thread;
         this.onRefusal = onRefusal;
     }
@@ -58,12 +68,49 @@ final class LeaderTerm {
         return term;
     }
 
-    /** See {@link Replication#commit}. */
+    /** The metadata that this node has acted on. Commands for the metadata log depend on none. */
+    long metadataOffset() {
+        return group.isMetadata() ? 0 : replicas.metadata().knownOffset();
+    }
+
+    /** See {@link Replication#commit}. The placement is read under the lock, so that no command passes a {@link #barrier}. */
     synchronized CompletableFuture<ErrorCode> commit(TopicIdPartition id, LogCommand command) {
-        if (isOver
-                || drained != null
-                || (command instanceof LogCommand.Append append
-                        && append.batch().leaderEpoch() != epoch)) {
+        int partitionEpoch = epoch;
+        if (!group.isMetadata()) {
+            Placement placement = replicas.placementOf(id);
+            if (placement == null || placement.group() != group.number() || placement.isSealed()) {
+                return REFUSED;
+            }
+            partitionEpoch += placement.epochOffset();
+        }
+        return command instanceof LogCommand.Append append && append.batch().leaderEpoch() != partitionEpoch
+                ? REFUSED
+                : enqueue(id, command);
+    }
+
+    /**
+     * Completes with {@code NONE} once the logs of the partitions that are sealed now are final. It commits an entry with
+     * this node's metadata offset, so every later leader knows of the seals too.
+     */
+    synchronized CompletableFuture<ErrorCode> barrier(TopicIdPartition anyOfTheGroup) {
+        return enqueue(anyOfTheGroup, NO_OP)
+                .thenCompose(error -> raft.stateMachine().settled().thenApply(settled -> error));
+    }
+
+    /** Completes with {@code NONE} once a majority has shown that this node still led when it was called. */
+    CompletableFuture<ErrorCode> confirm() {
+        CompletableFuture<ErrorCode> confirmed = progress.awaitResponsesSince(System.nanoTime(), group.majority() - 1);
+        raft.transport().sendHeartbeats();
+        return confirmed;
+    }
+
+    /** Completes with {@code NONE} once that many nodes have all that is committed now. */
+    CompletableFuture<ErrorCode> awaitReplicas(int count) {
+        return progress.awaitEntry(raft.log().getLastCommittedIndex(), count - 1);
+    }
+
+    private synchronized CompletableFuture<ErrorCode> enqueue(TopicIdPartition id, LogCommand command) {
+        if (isOver || drained != null) {
             return REFUSED;
         }
         var pending = new Pending(new CommandBatch.PartitionCommand(id, command), new CompletableFuture<>());
@@ -119,6 +166,7 @@ final class LeaderTerm {
             waiting.clear();
             idle = drained;
         }
+        progress.end();
         failed.forEach(pending -> pending.result.complete(ErrorCode.NOT_LEADER_OR_FOLLOWER));
         if (idle != null) {
             idle.complete(null);
@@ -142,7 +190,7 @@ final class LeaderTerm {
         boolean isAccepted = commands.isEmpty();
         try {
             isAccepted = isAccepted
-                    || new CommandBatch(metadataOffset.getAsLong(), commands)
+                    || new CommandBatch(metadataOffset(), commands)
                             .toEntries(term).stream().allMatch(raft::submit);
         } finally {
             if (!isAccepted) {

@@ -25,7 +25,11 @@ public record RaftCheckpoint(long term, long index, Map<TopicIdPartition, Long> 
             Codec.ofRecord(RaftCheckpoint.class, Codec.LONG, Codec.LONG, Codec.map(Codec.PARTITION_ID, Codec.LONG));
 
     static RaftCheckpoint read(Disk disk, Path folder, String group) throws IOException {
-        return requireNonNullElse(ClusterFiles.read(disk, folder.resolve(group + ".mark"), CODEC), NONE);
+        return requireNonNullElse(ClusterFiles.read(disk, fileIn(folder, group), CODEC), NONE);
+    }
+
+    static Path fileIn(Path folder, String group) {
+        return folder.resolve(group + ".mark");
     }
 
     long endOffsetOf(TopicIdPartition id) {
@@ -33,6 +37,6 @@ public record RaftCheckpoint(long term, long index, Map<TopicIdPartition, Long> 
     }
 
     public void write(Disk disk, Path folder, String group) throws IOException {
-        ClusterFiles.write(disk, folder.resolve(group + ".mark"), CODEC, this);
+        ClusterFiles.write(disk, fileIn(folder, group), CODEC, this);
     }
 }

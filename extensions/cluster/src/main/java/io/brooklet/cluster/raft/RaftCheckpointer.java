@@ -3,6 +3,7 @@ package io.brooklet.cluster.raft;
 import static java.util.Objects.requireNonNull;
 
 import io.brooklet.broker.partition.Partition;
+import io.brooklet.cluster.member.RaftGroupDefinition;
 import io.brooklet.cluster.replica.MetadataReplica;
 import io.brooklet.wire.TopicIdPartition;
 import java.io.IOException;
@@ -16,14 +17,14 @@ import org.apache.ratis.server.protocol.TermIndex;
 final class RaftCheckpointer {
 
     private final RaftServices services;
-    private final int group;
+    private final RaftGroupDefinition group;
     private volatile RaftCheckpoint checkpoint;
 
-    RaftCheckpointer(RaftServices services, int group) throws IOException {
+    RaftCheckpointer(RaftServices services, RaftGroupDefinition group) throws IOException {
         this.services = services;
         this.group = group;
-        checkpoint = RaftCheckpoint.read(services.replicas().disk(), services.folder(), services.nameOf(group));
-        Path raftFolder = services.folder().resolve(services.nameOf(group));
+        checkpoint = RaftCheckpoint.read(services.replicas().disk(), services.folder(), group.name());
+        Path raftFolder = services.folderOf(group);
         if (checkpoint.term() > 0 && !Files.isDirectory(raftFolder)) {
             throw new IOException(
                     raftFolder
@@ -41,7 +42,7 @@ final class RaftCheckpointer {
             return;
         }
         var endOffsets = new HashMap<TopicIdPartition, Long>();
-        for (TopicIdPartition id : services.replicas().of(group)) {
+        for (TopicIdPartition id : services.replicas().of(group.number())) {
             Partition partition = services.replicas().find(id);
             if (partition != null && partition.log().endOffset() > 0) {
                 endOffsets.put(id, partition.log().endOffset());
@@ -52,7 +53,7 @@ final class RaftCheckpointer {
         endOffsets.putIfAbsent(
                 MetadataReplica.ID, services.replicas().metadata().knownOffset());
         var moved = new RaftCheckpoint(applied.getTerm(), applied.getIndex(), endOffsets);
-        moved.write(services.replicas().disk(), services.folder(), services.nameOf(group));
+        moved.write(services.replicas().disk(), services.folder(), group.name());
         checkpoint = moved;
     }
 
@@ -60,7 +61,7 @@ final class RaftCheckpointer {
         try {
             partition.log().flush().join();
         } catch (CompletionException e) {
-            if (services.replicas().find(id) != null) { // Or else its topic has been deleted meanwhile.
+            if (services.replicas().find(id) != null) { // Or else it has been deleted or moved meanwhile.
                 throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
             }
         }

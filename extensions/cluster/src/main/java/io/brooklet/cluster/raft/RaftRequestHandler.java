@@ -27,7 +27,7 @@ final class RaftRequestHandler {
     private final RaftPosition floor;
     private final SnapshotInstaller snapshots;
 
-    /** For {@code floor}, see {@link io.brooklet.cluster.member.StoredMembership}. */
+    /** For {@code floor}, see {@link io.brooklet.cluster.member.VoteFloor}. */
     RaftRequestHandler(ReplicatedGroup group, RaftPosition floor, SnapshotInstaller snapshots) {
         this.group = group;
         this.floor = floor;

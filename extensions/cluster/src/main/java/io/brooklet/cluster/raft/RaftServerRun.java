@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.broker.replication.Leadership;
+import io.brooklet.cluster.member.RaftGroupDefinition;
 import io.brooklet.cluster.peer.RaftPosition;
 import java.io.Closeable;
 import java.io.IOException;
@@ -48,13 +49,15 @@ final class RaftServerRun implements Closeable {
     private final ClientId client = ClientId.randomId();
     private final AtomicLong calls = new AtomicLong();
 
-    RaftServerRun(RaftServices services, int group, RaftStateMachine stateMachine, RaftTransport transport)
+    RaftServerRun(
+            RaftServices services, RaftGroupDefinition group, RaftStateMachine stateMachine, RaftTransport transport)
             throws IOException {
         this.stateMachine = stateMachine;
         this.transport = transport;
-        RaftGroupId id =
-                RaftGroupId.valueOf(UUID.nameUUIDFromBytes((services.clusterId() + "/" + group).getBytes(UTF_8)));
-        List<RaftPeer> voters = services.membership().voters().stream()
+        RaftGroupId id = RaftGroupId.valueOf(
+                UUID.nameUUIDFromBytes((services.clusterId() + "/" + group.number()).getBytes(UTF_8)));
+        List<RaftPeer> voters = group.replicas().stream()
+                .sorted()
                 .map(voter -> RaftPeer.newBuilder().setId(peerIdOf(voter)).build())
                 .toList();
         // Ratis finds the transport and its metrics through this loader, and its threads inherit it.
@@ -70,7 +73,7 @@ final class RaftServerRun implements Closeable {
                     .setParameters(transport.asParameters())
                     .setThreadGroup(Thread.currentThread().getThreadGroup())
                     .build();
-            start(server, services.folder().resolve(services.nameOf(group)));
+            start(server, services.folderOf(group));
             division = server.getDivision(id);
         } finally {
             Thread.currentThread().setContextClassLoader(before);

@@ -3,6 +3,7 @@ package io.brooklet.cluster.raft;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.brooklet.cluster.member.RaftGroupDefinition;
 import io.brooklet.cluster.member.StoredMembership;
 import io.brooklet.cluster.member.WaitLogger;
 import io.brooklet.cluster.replica.ReplicaDamagedException;
@@ -43,7 +44,7 @@ final class RaftStateMachine extends BaseStateMachine {
     private static final int RETRY_MS = 250;
 
     private final RaftServices services;
-    private final int group;
+    private final RaftGroupDefinition group;
     private final RaftCheckpointer checkpointer;
     private final ReplicaRepair repair;
     private final Listener listener;
@@ -68,7 +69,8 @@ final class RaftStateMachine extends BaseStateMachine {
         void changed();
     }
 
-    RaftStateMachine(RaftServices services, int group, RaftCheckpointer checkpointer, Listener listener) {
+    RaftStateMachine(
+            RaftServices services, RaftGroupDefinition group, RaftCheckpointer checkpointer, Listener listener) {
         this.services = services;
         this.group = group;
         this.checkpointer = checkpointer;
@@ -110,8 +112,8 @@ final class RaftStateMachine extends BaseStateMachine {
                 }
                 isRepairing = false;
             } catch (IOException e) {
-                waiting.report("This node does not lead " + services.nameOf(group) + ", and waits because "
-                        + e.getMessage() + ".");
+                waiting.report(
+                        "This node does not lead " + group.name() + ", and waits because " + e.getMessage() + ".");
             }
         }
     }
@@ -176,7 +178,7 @@ final class RaftStateMachine extends BaseStateMachine {
     @Override
     public void notifyLogFailed(Throwable cause, LogEntryProto entry) {
         if (ended.complete(null)) {
-            LOG.error("The Raft log of {} has failed ({}).", services.nameOf(group), cause.getMessage());
+            LOG.error("The Raft log of {} has failed ({}).", group.name(), cause.getMessage());
             listener.changed();
         }
     }
@@ -226,6 +228,10 @@ final class RaftStateMachine extends BaseStateMachine {
     }
 
     private CompletableFuture<ErrorCode> apply(CommandBatch.PartitionCommand next) throws IOException {
+        if (!services.replicas().isIn(group.number(), next.id())) {
+            // It has been deleted, or has moved to a group whose nodes all had this command first.
+            return completedFuture(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
+        }
         CompletableFuture<ErrorCode> result;
         try {
             result = services.replicas().apply(next.id(), next.command());
@@ -248,10 +254,10 @@ final class RaftStateMachine extends BaseStateMachine {
         if (cause != null) {
             LOG.error(
                     "This node has stopped following {}, because {}. It keeps trying.",
-                    services.nameOf(group),
+                    group.name(),
                     cause.getMessage());
         } else {
-            LOG.info("This node is following {} again.", services.nameOf(group));
+            LOG.info("This node is following {} again.", group.name());
         }
         listener.changed();
     }

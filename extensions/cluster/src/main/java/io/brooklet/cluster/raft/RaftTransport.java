@@ -36,6 +36,7 @@ import org.apache.ratis.thirdparty.com.google.protobuf.CodedInputStream;
 import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 import org.apache.ratis.thirdparty.com.google.protobuf.Parser;
 import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
+import org.jspecify.annotations.Nullable;
 
 /** The Ratis RPC transport. It uses the peer connections, so that Raft shares their port and security. */
 final class RaftTransport implements RaftServerRpc, ServerFactory {
@@ -45,6 +46,10 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
     private final int group;
     private final Predicate<RequestVoteRequestProto> mayBeCandidate;
     private final Map<RaftPeerId, LogAppender> appenders = new ConcurrentHashMap<>();
+
+    private volatile @Nullable Watch watch;
+
+    private record Watch(long term, FollowerProgress progress) {}
 
     /** The RPC type that Ratis instantiates by class name to find this transport. */
     public static final class Type implements RpcType {
@@ -84,6 +89,15 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
         return parameters;
     }
 
+    /** Reports the followers' responses in the term, from now on. */
+    void watch(long term, FollowerProgress progress) {
+        watch = new Watch(term, progress);
+    }
+
+    void sendHeartbeats() {
+        appenders.values().stream().filter(LogAppender::isRunning).forEach(LogAppender::triggerHeartbeat);
+    }
+
     /** Sends the commit index to idle followers now, instead of with the next heartbeat. */
     void announceCommit() {
         for (LogAppender appender : appenders.values()) {
@@ -110,8 +124,20 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
 
     @Override
     public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request) throws IOException {
+        long sentNanos = System.nanoTime();
         AppendEntriesReplyProto reply = call(
                 PeerMessageType.APPEND_ENTRIES, request.getServerRequest(), request, AppendEntriesReplyProto.parser());
+        Watch current = watch;
+        if (current != null && current.term == request.getLeaderTerm() && current.term == reply.getTerm()) {
+            boolean matches =
+                    reply.getResult() == AppendEntriesReplyProto.AppendResult.SUCCESS && request.hasPreviousLog();
+            current.progress.acknowledge(
+                    nodeIdOf(RaftPeerId.valueOf(request.getServerRequest().getReplyId())),
+                    matches
+                            ? request.getPreviousLog().getIndex() + request.getEntriesCount()
+                            : RaftLog.INVALID_LOG_INDEX,
+                    sentNanos);
+        }
         LogAppender appender =
                 appenders.get(RaftPeerId.valueOf(request.getServerRequest().getReplyId()));
         if (appender != null
@@ -190,7 +216,7 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
 
     @Override
     public void addRaftPeers(Collection<RaftPeer> added) {
-        // Addresses come from the settings, so that a node can move.
+        // Addresses come from the settings and the metadata, so that a node can move.
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.brooklet.cluster.raft;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.cluster.member.RaftGroupDefinition;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.ratis.RaftConfigKeys;
@@ -21,12 +22,11 @@ final class RatisSettings {
 
     private RatisSettings() {}
 
-    static RaftProperties of(RaftServices services, int group) {
+    static RaftProperties of(RaftServices services, RaftGroupDefinition group) {
         var properties = new RaftProperties();
         properties.set(RaftConfigKeys.Rpc.TYPE_KEY, RaftTransport.Type.class.getName());
         RaftServerConfigKeys.setStorageDir(
-                properties,
-                List.of(services.folder().resolve(services.nameOf(group)).toFile()));
+                properties, List.of(services.folderOf(group).toFile()));
         setTimes(properties, services.peers().timeoutMs());
 
         RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SizeInBytes.valueOf(SEGMENT_BYTES));

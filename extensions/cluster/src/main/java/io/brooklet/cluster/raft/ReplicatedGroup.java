@@ -3,14 +3,11 @@ package io.brooklet.cluster.raft;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.brooklet.broker.replication.Leadership;
 import io.brooklet.broker.replication.LogCommand;
-import io.brooklet.broker.settings.BrokerSetting;
+import io.brooklet.broker.replication.Replication;
 import io.brooklet.cluster.member.NodeStatus;
-import io.brooklet.cluster.member.RaftGroupLayout;
-import io.brooklet.cluster.peer.PeerMessageType;
+import io.brooklet.cluster.member.RaftGroupDefinition;
 import io.brooklet.cluster.peer.PeerRefusedException;
-import io.brooklet.cluster.peer.Peers;
 import io.brooklet.cluster.peer.RaftPosition;
 import io.brooklet.time.SchedulerThread;
 import io.brooklet.wire.ErrorCode;
@@ -19,10 +16,11 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,7 +34,9 @@ public final class ReplicatedGroup implements AutoCloseable {
     private static final long CHECKPOINT_BYTES = 64 << 20;
 
     private final RaftServices services;
-    private final int number;
+    private final RaftGroupDefinition group;
+    private final RaftPosition floor;
+    private final ReplicaRepair repair;
     private final Object lock = new Object();
     private final SchedulerThread thread;
     private final RaftCheckpointer checkpointer;
@@ -50,87 +50,95 @@ public final class ReplicatedGroup implements AutoCloseable {
     private boolean isClosed;
     private long nextReopeningNanos = System.nanoTime();
 
-    public ReplicatedGroup(RaftServices services, int number) throws IOException {
+    /** For {@code floor}, see {@link io.brooklet.cluster.member.VoteFloor}. */
+    ReplicatedGroup(RaftServices services, RaftGroupDefinition group, RaftPosition floor) throws IOException {
         this.services = services;
-        this.number = number;
+        this.group = group;
+        this.floor = floor;
         thread = new SchedulerThread("brooklet-" + name());
-        checkpointer = new RaftCheckpointer(services, number);
-        snapshots = new SnapshotInstaller(services, number, lock);
-        requestHandler =
-                new RaftRequestHandler(this, services.membership().floors().get(number), snapshots);
-        leadership = new LeadershipTracker(services, number, thread, this::refresh);
+        checkpointer = new RaftCheckpointer(services, group);
+        repair = new ReplicaRepair(services, group, checkpointer);
+        snapshots = new SnapshotInstaller(services, group, lock);
+        requestHandler = new RaftRequestHandler(this, floor, snapshots);
+        leadership = new LeadershipTracker(services, group, thread, this::refresh);
     }
 
-    /** Routes incoming Raft requests to the groups, which are indexed by group number. */
-    public static void serve(List<ReplicatedGroup> groups, Peers peers) {
-        for (PeerMessageType type : List.of(
-                PeerMessageType.REQUEST_VOTE,
-                PeerMessageType.APPEND_ENTRIES,
-                PeerMessageType.INSTALL_SNAPSHOT,
-                PeerMessageType.START_ELECTION)) {
-            peers.respond(
-                    type,
-                    (peerId, frame, connection) ->
-                            groups.get(frame.group()).requestHandler.respond(peerId, frame, connection));
-        }
+    public RaftGroupDefinition definition() {
+        return group;
     }
 
     public String name() {
-        return services.nameOf(number);
+        return group.name();
     }
 
-    /** The log's highest end offset in any group's checkpoint. */
-    public static long syncedEndOffset(List<ReplicatedGroup> groups, TopicIdPartition id) {
-        return groups.stream()
-                .mapToLong(group -> group.checkpointer.checkpoint().endOffsetOf(id))
-                .max()
-                .orElse(0);
+    ReplicaRepair repair() {
+        return repair;
     }
 
-    /** Waits until its logs are undamaged, and reach the end offsets in every group's checkpoint. */
-    public void repairLogs(List<ReplicatedGroup> all) throws IOException {
-        new ReplicaRepair(services, number, checkpointer).repairAll(id -> syncedEndOffset(all, id));
+    RaftRequestHandler requestHandler() {
+        return requestHandler;
     }
 
-    public synchronized void start() throws IOException {
-        raft = newRaft();
-        int intervalMs = services.settings().integer(BrokerSetting.CHECKPOINT_INTERVAL_MS);
-        services.background().repeat(intervalMs, intervalMs, this::checkpoint);
-        int timeoutMs = services.peers().timeoutMs();
-        snapshots.thread().repeat(timeoutMs, timeoutMs, this::recover);
+    /** Starts the Raft server: at once if the logs are whole, and otherwise once they have been repaired. */
+    synchronized void start() throws IOException {
+        if (repair.damaged().isEmpty()) {
+            raft = newRaft();
+        }
+        snapshots.thread().repeat(0, services.peers().timeoutMs(), this::recover);
+        thread.repeat(0, services.peerStatus().intervalMs(), this::refresh);
     }
 
-    public Leadership.Leader leader() {
-        return leadership.leader();
+    public boolean isLeader() {
+        return leadership.leaderTerm() != null;
     }
 
     /** See {@link Replication#commit}. */
     public CompletableFuture<ErrorCode> commit(TopicIdPartition id, LogCommand command) {
+        return asLeader(leaderTerm -> leaderTerm.commit(id, command));
+    }
+
+    /** See {@link LeaderTerm#confirm}. */
+    public CompletableFuture<ErrorCode> confirmLeader() {
+        return asLeader(LeaderTerm::confirm);
+    }
+
+    /** See {@link LeaderTerm#awaitReplicas}. */
+    public CompletableFuture<ErrorCode> awaitReplicas(int count) {
+        return asLeader(leaderTerm -> leaderTerm.awaitReplicas(count));
+    }
+
+    /** See {@link LeaderTerm#barrier}. The result is the term in which it was committed, unless it failed. */
+    public CompletableFuture<OptionalLong> barrier(TopicIdPartition anyOfTheGroup) {
         LeaderTerm leaderTerm = leadership.leaderTerm();
-        return leaderTerm == null ? completedFuture(ErrorCode.NOT_LEADER_OR_FOLLOWER) : leaderTerm.commit(id, command);
+        return leaderTerm == null
+                ? completedFuture(OptionalLong.empty())
+                : leaderTerm
+                        .barrier(anyOfTheGroup)
+                        .thenApply(error ->
+                                error == ErrorCode.NONE ? OptionalLong.of(leaderTerm.term()) : OptionalLong.empty());
     }
 
-    /** The listener is told, on the group's thread, whether this node leads. */
-    public void watch(Consumer<Boolean> listener) {
-        thread.execute(() -> leadership.watch(listener));
-    }
-
-    public NodeStatus.Group status() {
+    /** See {@link RaftStateMachine#settled}. */
+    public CompletableFuture<Void> settled() {
         RaftServerRun current = raft;
-        Leadership.Leader leader = leader();
-        return new NodeStatus.Group(
-                Math.max(
-                        checkpointer.checkpoint().index(),
-                        current == null ? -1 : current.stateMachine().applied().getIndex()),
-                leader.epoch(),
-                leader.nodeId() == services.self() ? leader.inSync() : List.of());
+        return current == null ? completedFuture(null) : current.stateMachine().settled();
     }
 
-    /** Null unless its Raft server is running. */
-    public @Nullable RaftPosition position() {
+    public long appliedIndex() {
         RaftServerRun current = raft;
-        RaftPosition own = current == null ? null : current.position();
-        return own == null ? null : own.max(services.membership().floors().get(number));
+        return Math.max(
+                checkpointer.checkpoint().index(),
+                current == null ? -1 : current.stateMachine().applied().getIndex());
+    }
+
+    /** It takes no lock. */
+    public Optional<NodeStatus.Lead> lead() {
+        return Optional.ofNullable(leadership.lead());
+    }
+
+    /** Empty unless its Raft server is running. */
+    public Optional<RaftPosition> position() {
+        return Optional.ofNullable(raft).map(RaftServerRun::position).map(floor::max);
     }
 
     /** See {@link RaftTransport#announceCommit}. */
@@ -155,11 +163,11 @@ public final class ReplicatedGroup implements AutoCloseable {
     }
 
     /** From now on this node is not a candidate in any election. */
-    public void beginLeaving() {
+    void beginLeaving() {
         isLeaving = true;
     }
 
-    public void refreshSoon() {
+    private void refreshSoon() {
         if (isRefreshDue.compareAndSet(false, true)) {
             thread.execute(() -> {
                 isRefreshDue.set(false);
@@ -170,7 +178,7 @@ public final class ReplicatedGroup implements AutoCloseable {
 
     /** Syncs the applied commands. Purges the Raft log only to the previous checkpoint, for lagging followers. */
     @SuppressWarnings("FutureReturnValueIgnored") // Ratis logs a purge that fails.
-    public void checkpoint() {
+    void checkpoint() {
         RaftServerRun current = raft;
         if (current == null) {
             return;
@@ -189,7 +197,7 @@ public final class ReplicatedGroup implements AutoCloseable {
         }
     }
 
-    /** Close the peer connections first. */
+    /** Close the peer connections first, or this waits for the requests that are under way. */
     @Override
     public void close() {
         try (thread;
@@ -231,6 +239,11 @@ public final class ReplicatedGroup implements AutoCloseable {
         }
     }
 
+    private CompletableFuture<ErrorCode> asLeader(Function<LeaderTerm, CompletableFuture<ErrorCode>> operation) {
+        LeaderTerm leaderTerm = leadership.leaderTerm();
+        return leaderTerm == null ? completedFuture(ErrorCode.NOT_LEADER_OR_FOLLOWER) : operation.apply(leaderTerm);
+    }
+
     private void stopRaft() throws IOException {
         RaftServerRun current = raft;
         raft = null;
@@ -241,10 +254,10 @@ public final class ReplicatedGroup implements AutoCloseable {
     }
 
     private RaftServerRun newRaft() throws IOException {
-        var transport =
-                new RaftTransport(services.peers(), number, vote -> canLead() && requestHandler.isAboveFloor(vote));
+        var transport = new RaftTransport(
+                services.peers(), group.number(), vote -> canLead() && requestHandler.isAboveFloor(vote));
         return new RaftServerRun(
-                services, number, new RaftStateMachine(services, number, checkpointer, new Events()), transport);
+                services, group, new RaftStateMachine(services, group, checkpointer, new Events()), transport);
     }
 
     private void refresh() {
@@ -254,15 +267,27 @@ public final class ReplicatedGroup implements AutoCloseable {
         }
     }
 
-    /** Repairs damaged partition logs, and reopens a failed Raft log once the disk works again. */
+    /** Repairs damaged partition logs, and opens a Raft log that is closed or has failed. */
     private void recover() {
         RaftServerRun current = raft;
         if (current != null
                 && current.info().isAlive()
                 && !current.stateMachine().hasEnded()) {
             current.stateMachine().repairDamagedLogs(() -> leadership.leaderTerm() != null);
-        } else {
+        } else if (current != null || repairedAll()) {
             reopen(current);
+        }
+    }
+
+    /** False if the node was stopped first. */
+    private boolean repairedAll() {
+        try {
+            synchronized (lock) {
+                repair.repairAll(0);
+            }
+            return true;
+        } catch (IOException stopped) {
+            return false;
         }
     }
 
@@ -275,7 +300,7 @@ public final class ReplicatedGroup implements AutoCloseable {
         try {
             stopRaft();
             raft = newRaft();
-            LOG.info("The Raft log of {} has been opened again.", name());
+            LOG.info("The Raft log of {} has been opened.", name());
         } catch (IOException e) {
             LOG.error("This node has left {}, and keeps trying to return. {}", name(), e.getMessage());
         }
@@ -289,7 +314,7 @@ public final class ReplicatedGroup implements AutoCloseable {
 
         @Override
         public void applied(long term, List<CompletableFuture<ErrorCode>> results, int sizeBytes) {
-            if (number == RaftGroupLayout.METADATA_GROUP) {
+            if (group.isMetadata()) {
                 announceCommit();
             }
             LeaderTerm leaderTerm = leadership.leaderTerm();

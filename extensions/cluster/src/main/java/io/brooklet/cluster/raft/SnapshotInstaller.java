@@ -1,6 +1,6 @@
 package io.brooklet.cluster.raft;
 
-import io.brooklet.cluster.peer.Peer;
+import io.brooklet.cluster.member.RaftGroupDefinition;
 import io.brooklet.cluster.peer.PeerRefusedException;
 import io.brooklet.cluster.route.LeaderRouter;
 import io.brooklet.time.Scheduler;
@@ -21,18 +21,18 @@ final class SnapshotInstaller implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SnapshotInstaller.class);
 
     private final RaftServices services;
-    private final int group;
+    private final RaftGroupDefinition group;
     private final Object lock;
     private final SchedulerThread thread;
     private @Nullable CompletableFuture<Optional<TermIndex>> copying;
     private String lastProblem = "";
 
     /** {@code lock} is the one that is held while the group's logs are changed. */
-    SnapshotInstaller(RaftServices services, int group, Object lock) {
+    SnapshotInstaller(RaftServices services, RaftGroupDefinition group, Object lock) {
         this.services = services;
         this.group = group;
         this.lock = lock;
-        thread = new SchedulerThread("brooklet-snapshot-fetcher-" + services.nameOf(group));
+        thread = new SchedulerThread("brooklet-snapshot-fetcher-" + group.name());
     }
 
     /**
@@ -62,19 +62,20 @@ final class SnapshotInstaller implements AutoCloseable {
     }
 
     private Optional<TermIndex> copy(int leaderId, TermIndex checkpoint) {
-        Peer leader = services.peers().get(leaderId);
+        String leader = "node " + leaderId;
         try {
             synchronized (lock) {
-                services.snapshotFetcher().catchUp(group, leader);
+                services.snapshotFetcher(group)
+                        .catchUp(group.number(), services.peers().get(leaderId));
             }
-            LOG.info("Caught up with {} by copying the logs of {}.", services.nameOf(group), leader);
+            LOG.info("Caught up with {} by copying the logs of {}.", group.name(), leader);
             lastProblem = "";
             return Optional.of(checkpoint);
         } catch (IOException e) {
             if (!services.peers().isClosed() && !lastProblem.equals(e.getMessage())) {
                 LOG.warn(
                         "Could not copy the logs of {} from {} ({}). It will be tried again.",
-                        services.nameOf(group),
+                        group.name(),
                         leader,
                         e.getMessage());
             }

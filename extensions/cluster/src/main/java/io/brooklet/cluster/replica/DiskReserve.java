@@ -9,7 +9,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reserves free disk space by rejecting produce requests early. All nodes hold the same data, so they fill up together,
+ * Reserves free disk space by rejecting produce requests early. The nodes hold equal shares, so they fill up together,
  * and then the Raft log could not even store the deletion that would free space.
  */
 public final class DiskReserve {

@@ -4,7 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.replication.LogCommand;
-import io.brooklet.cluster.member.RaftGroupLayout;
+import io.brooklet.cluster.member.RaftGroupDefinition;
 import io.brooklet.cluster.peer.Peer;
 import io.brooklet.cluster.peer.PeerConnection;
 import io.brooklet.cluster.peer.Peers;
@@ -23,27 +23,42 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Copies partition logs from a peer when the Raft log no longer has the entries. Needs the group's lock. */
-public record LogSnapshotFetcher(Replicas replicas, Peers peers) {
+/**
+ * Copies partition logs from a peer, when no Raft log on this node will have their records.
+ *
+ * @param isWanted whether a partition is still to be copied. It is asked before every change
+ */
+public record LogSnapshotFetcher(Replicas replicas, Peers peers, Predicate<TopicIdPartition> isWanted) {
     private static final Logger LOG = LoggerFactory.getLogger(LogSnapshotFetcher.class);
+
+    /** For the logs of a Raft group that this node is in. It needs the group's lock. */
+    public static LogSnapshotFetcher of(int group, Replicas replicas, Peers peers) {
+        return new LogSnapshotFetcher(replicas, peers, id -> replicas.isIn(group, id));
+    }
 
     /** Returns once every log of the group has everything that the source had when this was called. */
     public void catchUp(int group, Peer source) throws IOException {
         LogSnapshotSender.GroupOffsets offsets =
                 source.call(LogSnapshotSender.LIST_OFFSETS, group, peers.requestTimeoutMs());
-        if (group != RaftGroupLayout.METADATA_GROUP
+        if (group != RaftGroupDefinition.METADATA
                 && !replicas.metadata().awaitPublished(offsets.metadataOffset(), peers.requestTimeoutMs())) {
             throw new IOException("this node's list of topics is still behind");
         }
+        catchUp(group, source, offsets.logs());
+    }
+
+    /** Returns once each log has everything that the source had when its offsets were read. */
+    public void catchUp(int group, Peer source, Map<TopicIdPartition, ReplicaOffsets> logs) throws IOException {
         var anyCopy = new LogSnapshotSender.RequiredEntry(group, -1);
-        for (Map.Entry<TopicIdPartition, ReplicaOffsets> theirs : offsets.logs().entrySet()) {
+        for (Map.Entry<TopicIdPartition, ReplicaOffsets> theirs : logs.entrySet()) {
             TopicIdPartition id = theirs.getKey();
             try {
-                Partition own = replicas.find(id);
+                Partition own = isWanted.test(id) ? replicas.find(id) : null;
                 if (own != null && !ReplicaOffsets.of(own.log()).covers(theirs.getValue())) {
                     copy(
                             source,
@@ -56,11 +71,13 @@ public record LogSnapshotFetcher(Replicas replicas, Peers peers) {
         }
     }
 
-    /** Replaces a log with a copy from any peer that has applied the required entry and reaches the end offset. */
-    public void repair(TopicIdPartition id, LogSnapshotSender.RequiredEntry required, long endOffset)
+    /** Replaces a log with a copy from any of the nodes that has applied the required entry and reaches the end offset. */
+    public void repair(
+            TopicIdPartition id, List<Integer> nodeIds, LogSnapshotSender.RequiredEntry required, long endOffset)
             throws IOException {
         var refusals = new ArrayList<String>();
-        for (Peer source : peers.all()) {
+        for (int nodeId : nodeIds) {
+            Peer source = peers.get(nodeId);
             try {
                 copy(
                         source,
@@ -98,7 +115,7 @@ public record LogSnapshotFetcher(Replicas replicas, Peers peers) {
 
     private void receiveWhole(TopicIdPartition id, LogSnapshotSender.SnapshotHeader outline, PeerConnection connection)
             throws IOException {
-        Path folder = replicas.store().draftFolder();
+        Path folder = replicas.draftFolder();
         try {
             try (var draft = new LogSnapshotWriter(replicas.disk(), folder, outline.log())) {
                 for (LogCommand.Append next = nextBatch(connection); next != null; next = nextBatch(connection)) {
@@ -106,7 +123,10 @@ public record LogSnapshotFetcher(Replicas replicas, Peers peers) {
                 }
                 draft.finish(outline.catalog().orElse(null));
             }
-            replicas.replace(id, folder);
+            replicas.changeIf(() -> isWanted.test(id), () -> {
+                replicas.replace(id, folder);
+                return folder;
+            });
         } finally {
             WholeFiles.deleteTree(replicas.disk(), folder);
         }
@@ -117,25 +137,25 @@ public record LogSnapshotFetcher(Replicas replicas, Peers peers) {
             throws IOException {
         CompletableFuture<ErrorCode> last = completedFuture(ErrorCode.NONE);
         for (LogCommand.Append next = nextBatch(connection); next != null; next = nextBatch(connection)) {
-            last = replicas.apply(id, next);
+            last = apply(id, next);
         }
         last.join();
         List<SegmentSummary> segments = outline.log().segments();
         if (!segments.isEmpty()) {
-            replicas.apply(
-                            id,
-                            new LogCommand.Roll(
-                                    segments.get(segments.size() - 1).baseOffset()))
+            apply(id, new LogCommand.Roll(segments.get(segments.size() - 1).baseOffset()))
                     .join();
         }
         if (outline.log().startOffset() > 0) {
-            replicas.apply(id, new LogCommand.MoveStart(outline.log().startOffset()))
-                    .join();
+            apply(id, new LogCommand.MoveStart(outline.log().startOffset())).join();
         }
         for (RemoteSegment uploaded :
                 outline.catalog().map(RemoteCatalog::segments).orElse(List.of())) {
-            replicas.apply(id, new LogCommand.Uploaded(uploaded)).join();
+            apply(id, new LogCommand.Uploaded(uploaded)).join();
         }
+    }
+
+    private CompletableFuture<ErrorCode> apply(TopicIdPartition id, LogCommand command) throws IOException {
+        return replicas.changeIf(() -> isWanted.test(id), () -> replicas.apply(id, command));
     }
 
     private LogCommand.@Nullable Append nextBatch(PeerConnection connection) throws IOException {

@@ -105,7 +105,7 @@ public final class LogSnapshotSender {
         }
         Partition partition = replicas.find(request.id);
         if (partition == null) {
-            throw new IOException("it has no such topic");
+            throw new IOException("it has no replica of it");
         }
         if (syncedEndOffset.applyAsLong(request.id) > partition.log().endOffset()) {
             throw new IOException("it has lost records too");

@@ -7,6 +7,7 @@ import io.brooklet.broker.metadata.MetadataPublisher;
 import io.brooklet.broker.node.ReplicationMode;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.partition.PartitionShardLog;
+import io.brooklet.coordinator.metadata.ClusterLayout;
 import io.brooklet.coordinator.metadata.MetadataRecord;
 import io.brooklet.coordinator.shard.LogEntry;
 import io.brooklet.coordinator.shard.StoredRecord;
@@ -20,6 +21,7 @@ import io.brooklet.wire.Uuid;
 import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,13 +34,18 @@ public final class MetadataReplica {
     private final ReplicationMode.Metadata found;
     private final Function<Log, Partition> newPartition;
     private final Clock clock;
+    private final int baseEpoch;
     private final Set<Bytes> liveKeys = new HashSet<>();
     private volatile Partition partition;
     private volatile Runnable afterDeletion = () -> {};
+    private volatile Runnable afterChange = () -> {};
+    private volatile ClusterLayout layout = ClusterLayout.NONE;
     private volatile long knownOffset;
     private volatile long publishedOffset;
 
-    public MetadataReplica(ReplicationMode.Metadata found, Function<Log, Partition> newPartition, Clock clock) {
+    public MetadataReplica(
+            ReplicationMode.Metadata found, Function<Log, Partition> newPartition, Clock clock, int baseEpoch) {
+        this.baseEpoch = baseEpoch;
         this.found = found;
         this.newPartition = newPartition;
         this.clock = clock;
@@ -47,6 +54,11 @@ public final class MetadataReplica {
 
     public Partition partition() {
         return partition;
+    }
+
+    /** {@link ClusterLayout#NONE} until this cluster has stored one. The topics' placements mean nothing until then. */
+    public ClusterLayout layout() {
+        return layout;
     }
 
     /** An upper bound on the metadata that this node has acted on, including a batch that is being published. */
@@ -83,11 +95,23 @@ public final class MetadataReplica {
         afterDeletion = action;
     }
 
+    /** The action runs on the publishing thread, after every change. */
+    public void afterChange(Runnable action) {
+        afterChange = action;
+    }
+
     /** Publishes the whole log, which opens the partitions. */
     public void publishAll() throws IOException {
         long endOffset = partition.log().endOffset();
         knownOffset = endOffset;
         try {
+            var layouts = new ArrayList<>(List.of(ClusterLayout.NONE));
+            partition
+                    .log()
+                    .forEachBatch(batch -> PartitionShardLog.entryOf(batch)
+                            .records()
+                            .forEach(record -> layouts.set(0, layoutAfter(record, layouts.get(0)))));
+            layout = layouts.get(0);
             found.publisher().publishAll(new PartitionShardLog(partition, clock), this::trackKeys);
         } catch (IOException | MalformedException e) {
             throw MetadataPublisher.unreadable(e);
@@ -101,7 +125,10 @@ public final class MetadataReplica {
         if (batch.nextOffset() > publishedOffset) {
             knownOffset = batch.nextOffset();
             LogEntry entry = PartitionShardLog.entryOf(batch);
-            entry.records().forEach(found.publisher()::publish);
+            for (StoredRecord record : entry.records()) {
+                layout = layoutAfter(record, layout);
+                found.publisher().publish(record);
+            }
             trackKeys(entry);
             if (MetadataPublisher.removesATopic(entry)) {
                 afterDeletion.run();
@@ -127,6 +154,14 @@ public final class MetadataReplica {
         publishAll();
     }
 
+    private ClusterLayout layoutAfter(StoredRecord record, ClusterLayout before) {
+        return record.type() == MetadataRecord.LAYOUT
+                        && MetadataRecord.decode(record) instanceof MetadataRecord.LayoutPut put
+                        && put.layout().baseEpoch() == baseEpoch
+                ? put.layout()
+                : before;
+    }
+
     /** Tracks the live keys that only a tombstone removes, and that {@link #publishAll} would leave in place. */
     private void trackKeys(LogEntry entry) {
         for (StoredRecord record : entry.records()) {
@@ -138,8 +173,11 @@ public final class MetadataReplica {
         }
     }
 
-    private synchronized void announce(long offset) {
-        publishedOffset = offset;
-        notifyAll();
+    private void announce(long offset) {
+        synchronized (this) {
+            publishedOffset = offset;
+            notifyAll();
+        }
+        afterChange.run();
     }
 }

@@ -5,11 +5,11 @@ import io.brooklet.storage.log.Log;
 import io.brooklet.storage.remote.RemoteCatalog;
 
 /** A replica's log start, log end, active segment and uploaded offsets, to compare it with a peer's. */
-record ReplicaOffsets(long startOffset, long endOffset, long lastSegmentOffset, long uploadedOffset) {
-    static final Codec<ReplicaOffsets> CODEC =
+public record ReplicaOffsets(long startOffset, long endOffset, long lastSegmentOffset, long uploadedOffset) {
+    public static final Codec<ReplicaOffsets> CODEC =
             Codec.ofRecord(ReplicaOffsets.class, Codec.LONG, Codec.LONG, Codec.LONG, Codec.LONG);
 
-    static ReplicaOffsets of(Log log) {
+    public static ReplicaOffsets of(Log log) {
         RemoteCatalog catalog = log.tiering().catalog();
         return new ReplicaOffsets(
                 log.startOffset(),

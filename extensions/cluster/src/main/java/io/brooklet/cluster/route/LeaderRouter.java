@@ -1,12 +1,10 @@
 package io.brooklet.cluster.route;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.brooklet.broker.replication.Leadership;
 import io.brooklet.cluster.peer.Codec;
-import io.brooklet.cluster.peer.Peer;
 import io.brooklet.cluster.peer.PeerApi;
 import io.brooklet.cluster.peer.PeerRefusedException;
 import io.brooklet.cluster.peer.Peers;
@@ -50,6 +48,8 @@ public final class LeaderRouter implements AutoCloseable {
     private final AtomicLong generation = new AtomicLong();
     private final Map<Uuid, Long> generationsSeen = new HashMap<>();
     private final Map<Integer, ExecutorService> clientPools = new HashMap<>();
+
+    private boolean isClosed;
 
     /** Handles a request on the leader. It must not block. */
     interface Handler<Q, A> {
@@ -134,16 +134,6 @@ public final class LeaderRouter implements AutoCloseable {
         this.leadership = leadership;
         this.metadata = metadata;
         incarnationId = Uuid.random(random);
-        for (Peer peer : peers.all()) {
-            var pool = new ThreadPoolExecutor(
-                    THREADS_PER_NODE, THREADS_PER_NODE, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
-                        var thread = new Thread(task, "brooklet-peer-client-" + peer.id());
-                        thread.setDaemon(true);
-                        return thread;
-                    });
-            pool.allowCoreThreadTimeOut(true);
-            clientPools.put(peer.id(), pool);
-        }
     }
 
     /** Blocks on a local future. A timeout or an interrupt becomes an {@link IOException}. */
@@ -163,15 +153,15 @@ public final class LeaderRouter implements AutoCloseable {
     /** Sends one request to one node, without retries. The result is empty if it fails. */
     public <Q, A> CompletableFuture<Optional<A>> send(int nodeId, PeerApi<Q, A> api, Supplier<Q> request) {
         try {
-            return CompletableFuture.supplyAsync(
-                    () -> call(peers.get(nodeId), api, request.get()), requireNonNull(clientPools.get(nodeId)));
+            return CompletableFuture.supplyAsync(() -> call(nodeId, api, request.get()), poolOf(nodeId));
         } catch (RejectedExecutionException closed) {
             return completedFuture(Optional.empty());
         }
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        isClosed = true;
         clientPools.values().forEach(ExecutorService::shutdown);
     }
 
@@ -190,9 +180,26 @@ public final class LeaderRouter implements AutoCloseable {
         return route;
     }
 
-    private <Q, A> Optional<A> call(Peer peer, PeerApi<Q, A> api, Q request) {
+    /** A pool has no threads while it is idle. */
+    private synchronized ExecutorService poolOf(int nodeId) {
+        if (isClosed) {
+            throw new RejectedExecutionException();
+        }
+        return clientPools.computeIfAbsent(nodeId, first -> {
+            var pool = new ThreadPoolExecutor(
+                    THREADS_PER_NODE, THREADS_PER_NODE, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
+                        var thread = new Thread(task, "brooklet-peer-client-" + nodeId);
+                        thread.setDaemon(true);
+                        return thread;
+                    });
+            pool.allowCoreThreadTimeOut(true);
+            return pool;
+        });
+    }
+
+    private <Q, A> Optional<A> call(int nodeId, PeerApi<Q, A> api, Q request) {
         try {
-            return Optional.of(peer.call(api, request, peers.requestTimeoutMs()));
+            return Optional.of(peers.get(nodeId).call(api, request, peers.requestTimeoutMs()));
         } catch (PeerRefusedException e) {
             return Optional.empty();
         } catch (IOException e) {

@@ -8,7 +8,6 @@ import io.brooklet.broker.metadata.Controller;
 import io.brooklet.broker.metadata.MetadataShard;
 import io.brooklet.broker.node.BrokerEnvironment;
 import io.brooklet.broker.partition.Partition;
-import io.brooklet.broker.partition.PartitionShardLog;
 import io.brooklet.broker.replication.Leadership;
 import io.brooklet.cluster.peer.Codec;
 import io.brooklet.cluster.peer.PeerApi;
@@ -18,7 +17,6 @@ import io.brooklet.coordinator.metadata.MetadataStateMachine;
 import io.brooklet.coordinator.shard.Proposal;
 import io.brooklet.coordinator.shard.Step;
 import io.brooklet.coordinator.shard.StoredRecord;
-import io.brooklet.storage.log.Log;
 import io.brooklet.storage.segment.BatchScanner;
 import io.brooklet.storage.segment.SegmentSlice;
 import io.brooklet.time.Futures;
@@ -38,7 +36,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -51,19 +48,17 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
             new PeerApi<>(PeerMessageType.METADATA_END, Codec.FLAG, Codec.LONG);
     private static final PeerApi<Bytes, ErrorCode> CHANGE =
             new PeerApi<>(PeerMessageType.CHANGE_METADATA, Codec.BYTES, Codec.ERROR);
-    private static final PeerApi<Long, Boolean> AWAIT =
-            new PeerApi<>(PeerMessageType.AWAIT_METADATA, Codec.LONG, Codec.FLAG);
+    static final PeerApi<Long, Boolean> AWAIT = new PeerApi<>(PeerMessageType.AWAIT_METADATA, Codec.LONG, Codec.FLAG);
     private static final long UNKNOWN = -1;
 
     private final LeaderRouter router;
     private final MetadataReplica replica;
-    private final Supplier<MetadataStateMachine> newMachine;
+    private final ReplayedMetadata replayed;
     private final BrokerEnvironment environment;
     private final LeaderRouter.Route<Boolean, Long> end;
     private final LeaderRouter.Route<Bytes, ErrorCode> change;
     private final SchedulerThread thread = new SchedulerThread("brooklet-controller");
-    private @Nullable MetadataStateMachine machine;
-    private long machineOffset;
+
     private long nextProducerId;
     private long endOfProducerIds;
 
@@ -74,7 +69,7 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
             BrokerEnvironment environment) {
         this.router = router;
         this.replica = replica;
-        this.newMachine = newMachine;
+        replayed = new ReplayedMetadata(newMachine);
         this.environment = environment;
         end = router.route(
                 END,
@@ -142,11 +137,10 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
     private <T> Result<T> decide(BiFunction<MetadataStateMachine, Step, T> operation, long deadlineNanos) {
         try {
             while (!isOver(deadlineNanos) && catchUp()) {
-                MetadataStateMachine current = takeMachine();
+                MetadataStateMachine current = replayed.take(replica.partition().log());
                 Proposal<T> proposal = Proposal.of(current, environment.clock(), operation);
                 if (proposal.records().isEmpty() || commit(batchOf(proposal.records()), deadlineNanos)) {
-                    machine = current;
-                    machineOffset += proposal.records().size();
+                    replayed.keep(current, proposal.records().size());
                     awaitOthers();
                     return Result.ok(proposal.answer());
                 }
@@ -156,23 +150,6 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
                     .debug("A change to the metadata failed: {}", e.toString());
         }
         return Result.failed(Controller.unavailable(ErrorCode.REQUEST_TIMED_OUT));
-    }
-
-    /** A state machine that has replayed the whole log. It is cached again only after its records are committed. */
-    private MetadataStateMachine takeMachine() throws IOException {
-        MetadataStateMachine kept = machine;
-        machine = null;
-        Log log = replica.partition().log();
-        if (kept != null && machineOffset == log.endOffset()) {
-            return kept;
-        }
-        MetadataStateMachine fresh = newMachine.get();
-        machineOffset = 0;
-        log.forEachBatch(batch -> {
-            fresh.replay(PartitionShardLog.entryOf(batch));
-            machineOffset = batch.nextOffset();
-        });
-        return fresh;
     }
 
     /** A random header distinguishes the batch from an identical change proposed by another node. */
@@ -186,7 +163,7 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
                     i, nowMs, records.get(i).key(), records.get(i).value(), i == 0 ? List.of(proposal) : List.of()));
         }
         RecordBatch batch = builder.build();
-        batch.place(machineOffset, 0);
+        batch.place(replayed.offset(), 0);
         return batch;
     }
 
@@ -212,7 +189,7 @@ public final class ReplicatedMetadata implements MetadataShard, AutoCloseable {
 
     /** Briefly waits for the other nodes to publish the change, since the client may go to any of them next. */
     private void awaitOthers() throws IOException {
-        long offset = machineOffset;
+        long offset = replayed.offset();
         int timeoutMs = router.peers().timeoutMs();
         replica.awaitPublished(offset, timeoutMs);
         List<Integer> others = router.leadership().nodes().stream()

@@ -9,9 +9,8 @@ import io.brooklet.broker.settings.SettingsBuilder;
 import io.brooklet.cluster.peer.MembershipState;
 import io.brooklet.cluster.peer.RaftPosition;
 import java.io.IOException;
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -19,9 +18,9 @@ import org.junit.jupiter.api.Test;
 
 class JoinDecisionTest {
     private static final MembershipState EMPTY =
-            new MembershipState(MembershipState.Kind.NOTHING, "provisional", 0, List.of());
+            new MembershipState(MembershipState.Kind.NOTHING, "provisional", 0, Optional.empty());
     private static final MembershipState ALONE =
-            new MembershipState(MembershipState.Kind.OWN_DATA, "solo", 4, List.of());
+            new MembershipState(MembershipState.Kind.OWN_DATA, "solo", 4, Optional.empty());
 
     @Test
     void theLowestIdFoundsAClusterOnceEveryNodeHasSaidThatItIsEmpty() throws IOException {
@@ -42,18 +41,17 @@ class JoinDecisionTest {
 
     @Test
     void aNodeThatLostItsDiskWaitsForSomeoneOfEveryMajorityAndTakesTheirHighestTermAndLog() throws IOException {
-        MembershipState behind = member(3, new RaftPosition(7, 5, 90));
-        MembershipState ahead = member(3, new RaftPosition(6, 6, 80));
+        MembershipState behind = member(new RaftPosition(7, 5, 90));
+        MembershipState ahead = member(new RaftPosition(6, 6, 80));
 
         assertThat(decide(3, 3, EMPTY, Map.of(1, behind))).isNull();
         assertThat(decide(3, 3, EMPTY, Map.of(1, behind, 2, ahead)).membership().floors())
-                .hasSize(4)
-                .containsOnly(new RaftPosition(7, 6, 80));
+                .containsExactly(new RaftPosition(7, 6, 80));
     }
 
     @Test
     void amongFiveThreeOthersAreEnough() throws IOException {
-        MembershipState member = member(5, RaftPosition.START);
+        MembershipState member = member(RaftPosition.START);
 
         assertThat(decide(5, 5, EMPTY, Map.of(1, member, 2, member))).isNull();
         assertThat(decide(5, 5, EMPTY, Map.of(1, member, 2, member, 3, member)).clusterId())
@@ -62,21 +60,20 @@ class JoinDecisionTest {
 
     @Test
     void aMemberWhoseRaftLogsAreNotOpenYetIsWaitedFor() throws IOException {
-        var starting = new MembershipState(MembershipState.Kind.MEMBERSHIP, "ours", 0, List.of());
+        var starting = new MembershipState(MembershipState.Kind.MEMBERSHIP, "ours", 0, Optional.empty());
 
-        assertThat(decide(3, 3, EMPTY, Map.of(1, member(3, RaftPosition.START), 2, starting)))
+        assertThat(decide(3, 3, EMPTY, Map.of(1, member(RaftPosition.START), 2, starting)))
                 .isNull();
     }
 
     @Test
     void dataCannotBeBroughtToAClusterThatExists() {
-        assertThatThrownBy(() -> decide(3, 3, ALONE, Map.of(1, member(3, RaftPosition.START))))
+        assertThatThrownBy(() -> decide(3, 3, ALONE, Map.of(1, member(RaftPosition.START))))
                 .hasMessageContainingAll("the cluster solo", "the cluster ours", "an empty data directory");
     }
 
-    private static MembershipState member(int nodes, RaftPosition position) {
-        return new MembershipState(
-                MembershipState.Kind.MEMBERSHIP, "ours", 0, Collections.nCopies(nodes + 1, position));
+    private static MembershipState member(RaftPosition position) {
+        return new MembershipState(MembershipState.Kind.MEMBERSHIP, "ours", 0, Optional.of(position));
     }
 
     private static JoinDecision.Outcome decide(
