@@ -160,6 +160,32 @@ class ReassignmentIT extends ClusterCase {
     }
 
     @Test
+    void aNodesDirectoryRunsAloneOnlyOnceItHasThePartitionsThatWereElsewhere(@TempDir Path folder) throws Exception {
+        start(builder()
+                .dataDir(folder)
+                .setting("offsets.topic.num.partitions", 1)
+                .setting("transaction.state.log.num.partitions", 1)
+                .setting("share.coordinator.state.topic.num.partitions", 1));
+        sendTo(producer(), ORDERS, null, "elsewhere");
+        cluster.reassign("orders", 0, List.of(cluster.addNode(), 2, 3));
+        cluster.close();
+        Files.move(folder.resolve("node-1/cluster"), folder.resolve("set-aside"));
+        BrookletBuilder alone = Brooklet.builder().dataDir(folder.resolve("node-1"));
+
+        assertThatThrownBy(alone::start).hasMessageContainingAll("orders-0 [4, 2, 3]", "Copy each one's directory");
+
+        Files.move(folder.resolve("node-4/orders-0"), folder.resolve("node-1/orders-0"));
+        for (String empty : List.of(
+                "orders-1", "orders-2", "__consumer_offsets-0", "__transaction_state-0", "__share_group_state-0")) {
+            Files.createDirectories(folder.resolve("node-1").resolve(empty));
+        }
+        try (var kafka = alone.start()) {
+            kafka.write("orders", List.of(KafkaRecord.of(null, "alone").withPartition(1)));
+            assertThat(kafka.read("orders")).map(KafkaRecord::value).containsExactly("elsewhere", "alone");
+        }
+    }
+
+    @Test
     void theLeaderEpochRisesWhenAPartitionMovesToAYoungerRaftGroup() {
         start(builder());
         var producer = producer();

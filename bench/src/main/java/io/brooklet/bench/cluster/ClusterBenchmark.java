@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 
-/** The cluster benchmark: measures three Kafka nodes and three Brooklet nodes in turn, as a Markdown table. */
+/** The cluster benchmark: measures three Kafka nodes and three Brooklet nodes in turn, and then each node's share of the work, as Markdown tables. */
 public record ClusterBenchmark(int runs, double scale, PrintStream progress) {
     private static final int RECORDS = 1_000_000;
     private static final double FAILOVER_TARGET = 3;
@@ -55,7 +55,30 @@ public record ClusterBenchmark(int runs, double scale, PrintStream progress) {
                         "the same, with Kafka syncing too",
                         ClusterRound::syncedRate,
                         Unit.MEGABYTES_PER_SECOND,
-                        THROUGHPUT_TARGET);
+                        THROUGHPUT_TARGET)
+                + "\n" + shares(records);
+    }
+
+    /** Each cell has the least and the most of any node. */
+    private String shares(int records) throws Exception {
+        var table = new StringBuilder(
+                "| nodes | share of the producer's bytes | CPU time | share of the topic on its disk | most threads |\n|--:|--:|--:|--:|--:|\n");
+        for (int nodes : List.of(3, 5, 7)) {
+            progress.println("cluster, each node's share among " + nodes);
+            NodeShares shares = NodeShares.measure(nodes, records);
+            table.append(String.format(
+                    Locale.ROOT,
+                    "| %d | %.1f to %.1f%% | %.1f to %.1f s | %.1f to %.1f%% | %d |%n",
+                    nodes,
+                    100 * shares.clientBytes().percentile(0),
+                    100 * shares.clientBytes().percentile(100),
+                    shares.cpuSeconds().percentile(0),
+                    shares.cpuSeconds().percentile(100),
+                    100 * shares.disk().percentile(0),
+                    100 * shares.disk().percentile(100),
+                    shares.mostThreads()));
+        }
+        return table.toString();
     }
 
     private record Table(List<ClusterRound> kafka, List<ClusterRound> brooklet) {

@@ -64,7 +64,7 @@ record ClusterRound(double defaultRate, double bulkRate, double syncedRate, doub
     private static double produce(ClientFactory clients, NewTopic wanted, Map<String, Object> settings, int records)
             throws Exception {
         String topic = wanted.name();
-        createInSync(clients, wanted);
+        createInSync(clients, NODES, wanted);
         byte[] value = new byte[VALUE_BYTES];
         new Random(1).nextBytes(value);
         try (var producer = clients.producer(settings)) {
@@ -87,7 +87,7 @@ record ClusterRound(double defaultRate, double bulkRate, double syncedRate, doub
             throws Exception {
         String topic = "failover";
         TopicPartitionInfo victim;
-        List<TopicPartitionInfo> partitions = createInSync(clients, topic(topic, Map.of()));
+        List<TopicPartitionInfo> partitions = createInSync(clients, NODES, topic(topic, Map.of()));
         try (Admin admin = clients.admin()) {
             int controller = admin.describeMetadataQuorum().quorumInfo().get().leaderId();
             victim = partitions.stream()
@@ -108,12 +108,12 @@ record ClusterRound(double defaultRate, double bulkRate, double syncedRate, doub
     }
 
     /** Also writes out what earlier work has left in the system's cache, so that it is not counted against this. */
-    private static List<TopicPartitionInfo> createInSync(ClientFactory clients, NewTopic wanted) throws Exception {
+    static List<TopicPartitionInfo> createInSync(ClientFactory clients, int nodes, NewTopic wanted) throws Exception {
         String topic = wanted.name();
         ToolRun.of(List.of("sync")).outputOrThrow();
         long startNanos = System.nanoTime();
         try (Admin admin = clients.admin()) {
-            while (admin.describeCluster().nodes().get().size() < NODES) {
+            while (admin.describeCluster().nodes().get().size() < nodes) {
                 pause(startNanos, "every node");
             }
             admin.createTopics(List.of(wanted)).all().get();
@@ -127,7 +127,7 @@ record ClusterRound(double defaultRate, double bulkRate, double syncedRate, doub
                         .next()
                         .partitions();
                 if (partitions.stream()
-                        .allMatch(each -> each.isr().size() == NODES
+                        .allMatch(each -> each.isr().size() == wanted.replicationFactor()
                                 && each.replicas().get(0).equals(each.leader()))) {
                     return partitions;
                 }

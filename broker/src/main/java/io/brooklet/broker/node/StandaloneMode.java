@@ -16,6 +16,7 @@ import io.brooklet.broker.replication.Quorum;
 import io.brooklet.broker.replication.Replica;
 import io.brooklet.broker.transaction.LocalParticipants;
 import io.brooklet.broker.transaction.MarkerWriter;
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.shard.Shard;
 import io.brooklet.coordinator.transaction.TransactionParticipants;
 import io.brooklet.storage.DataFolder;
@@ -108,6 +109,12 @@ public final class StandaloneMode implements ReplicationMode {
         var shard = new Shard<>("the metadata log", found.newMachine(), log, coordinatorThread, clock);
         try {
             shard.load().join();
+            for (Topic topic : found.partitions().topics()) {
+                if (!topic.placements().isEmpty()) {
+                    FormerNodeCheck.requireEveryPartition(found.partitions());
+                    break;
+                }
+            }
             return shard::submit;
         } catch (CompletionException e) {
             throw MetadataPublisher.unreadable(requireNonNull(e.getCause()));

@@ -11,15 +11,25 @@ enum ClusterFault {
     KILL_AND_RETURN,
     KILL_ALL,
     PAUSE,
-    /** The node is cut off from both others, and its clients still reach it. */
+    /** The node is cut off from the others, and its clients still reach it. */
     ISOLATION,
     /** One pair of nodes is cut apart, or one node's calls fail while the other's get through. */
     BROKEN_CABLE,
-    WIPED_DISK;
+    WIPED_DISK,
+    /** A node without a vote is drained, removed and wiped, and joins again. */
+    LEAVE_AND_JOIN;
 
     private static final int LONGEST_MS = 4 * ProxiedCluster.ELECTION_TIMEOUT_MS;
 
-    void strike(ProxiedCluster cluster, Workload workload, Random random) throws Exception {
+    void strike(ProxiedCluster cluster, Workload workload, Reassignments reassignments, Random random)
+            throws Exception {
+        if (this == WIPED_DISK) {
+            // A second disk may be lost only once the first has been replaced.
+            reassignments.awaitSettled();
+        }
+        // A move takes a few tenths of a second, so the fault may meet it at any step.
+        reassignments.startSome();
+        Thread.sleep(random.nextInt(ProxiedCluster.ELECTION_TIMEOUT_MS));
         int id = 1 + random.nextInt(ProxiedCluster.NODES);
         int neighbour = 1 + id % ProxiedCluster.NODES;
         BrokerProcess node = cluster.processes.node(id);
@@ -48,6 +58,12 @@ enum ClusterFault {
             case WIPED_DISK -> {
                 node.kill();
                 node.wipe();
+            }
+            case LEAVE_AND_JOIN -> {
+                int leaving = random.nextInt(ProxiedCluster.VOTERS, ProxiedCluster.NODES) + 1;
+                reassignments.remove(leaving);
+                cluster.processes.node(leaving).kill();
+                cluster.processes.node(leaving).wipe();
             }
         }
         cluster.cut((from, to) -> false);

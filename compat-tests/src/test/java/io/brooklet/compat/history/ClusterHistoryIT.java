@@ -9,6 +9,7 @@ import io.brooklet.compat.harness.BrokerProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -17,102 +18,156 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
-/** The history checker on three nodes. {@code -Drounds} and {@code -Dseed} make a longer or another run. */
+/** The history checker on five nodes, while partitions move. {@code -Drounds} and {@code -Dseed} make a longer or another run. */
 @Tag("full")
 @Timeout(value = 6, unit = TimeUnit.HOURS)
 class ClusterHistoryIT {
     private static final long SEED = Long.getLong("seed", 1);
     private static final int ROUNDS = Integer.getInteger("rounds", ClusterFault.values().length);
     private static final int MOST_COMMITS_BETWEEN_ROUNDS = 4;
+    private static final String MOVED = "partition(s) from";
 
     private final Recorder recorder = new Recorder();
     private final EventCounts counts = recorder.counts;
 
+    @TempDir
+    Path backups;
+
     @Test
-    void killsPausesPartitionsAndAWipedDiskCauseNoAnomaly() throws Exception {
+    void killsPausesPartitionsLostDisksJoinsAndMovesCauseNoAnomalyButARestoredBackupDoes() throws Exception {
+        Random random = new Random(SEED);
         try (var cluster = new ProxiedCluster()) {
             cluster.processes.start();
             WorkloadClients clients = cluster.newSite();
+            Network network = Network.stormy(counts, random.nextLong());
+            cluster.use(network);
+            try (var reassignments = new Reassignments(cluster.addresses(), counts, random.nextLong());
+                    var workload = new Workload(clients, recorder, random.nextLong(), true);
+                    var plain = new IdempotentWriter(clients)) {
+                workload.awaitCommits(5);
+                whileAllAreDown(cluster, (node, backup) -> copy(node.dataFolder(), backup));
+                strike(cluster, workload, reassignments, random);
+                network.heal();
+                long acknowledged = plain.finish();
 
-            History history = record(cluster, clients);
+                assertNoAnomaly(cluster, workload.finish(DEFAULT_TIMEOUT), acknowledged);
+                assertThat(plain.stored())
+                        .isNotEmpty()
+                        .isEqualTo(LongStream.range(0, acknowledged).boxed().toList());
+                cluster.assertNothingBroke();
+                reassignments.awaitSettled();
+                assertReplicasAreEqual(cluster, clients.inputTopic(), reassignments);
 
-            List<Anomaly> anomalies = Checker.check(history);
-            String summary = "History on three nodes: seed=%d rounds=%d anomalies=%d transactions=%d copies=%d %s"
-                    .formatted(
-                            SEED,
-                            ROUNDS,
-                            anomalies.size(),
-                            history.transactions().size(),
-                            cluster.processes
-                                    .output()
-                                    .lines()
-                                    .filter(line -> line.contains("by copying the logs"))
-                                    .count(),
-                            counts);
-            System.out.println(summary);
-            if (!anomalies.isEmpty()) {
-                cluster.processes.nodes().forEach(BrokerProcess::kill);
-                Path kept = FailureArtifacts.keep(
-                        anomalies, history, cluster.processes.node(1).dataFolder());
-                fail("%s%n%s%nSee %s", summary, FailureArtifacts.examples(anomalies), kept);
+                // The planted fault: every node forgets what it has acknowledged since the start.
+                whileAllAreDown(cluster, (node, backup) -> {
+                    node.wipe();
+                    copy(backup, node.dataFolder());
+                });
+                assertThat(Checker.check(workload.finish(DEFAULT_TIMEOUT)))
+                        .extracting(Anomaly::kind)
+                        .contains(Anomaly.Kind.LOST);
+                assertThat(plain.stored()).hasSizeLessThan((int) acknowledged);
             }
-            cluster.assertNothingBroke();
-            assertThat(history.groupOffsets()).isNotEmpty();
-            assertThat(cluster.processes.output()).contains("by copying the logs");
-            eventually()
-                    .untilAsserted(() -> assertThat(cluster.processes.nodes())
-                            .map(node -> digestsOfSegments(node.dataFolder(), clients.inputTopic()))
-                            .as("each node's segments")
-                            .allSatisfy(digests -> assertThat(digests)
-                                    .hasSizeGreaterThan(1)
-                                    .isEqualTo(digestsOfSegments(
-                                            cluster.processes.node(1).dataFolder(), clients.inputTopic()))));
         }
     }
 
-    private History record(ProxiedCluster cluster, WorkloadClients clients) throws Exception {
-        Random random = new Random(SEED);
-        Network network = Network.stormy(counts, random.nextLong());
-        cluster.use(network);
-        try (Workload workload = new Workload(clients, recorder, random.nextLong(), true)) {
-            workload.awaitCommits(5);
-            for (ClusterFault clusterFault : schedule(random)) {
-                counts.add(clusterFault.name());
-                clusterFault.strike(cluster, workload, random);
+    private interface BackupAction {
+        void run(BrokerProcess node, Path backup) throws IOException;
+    }
+
+    private void whileAllAreDown(ProxiedCluster cluster, BackupAction action) throws Exception {
+        cluster.processes.nodes().forEach(BrokerProcess::kill);
+        for (BrokerProcess node : cluster.processes.nodes()) {
+            action.run(node, backups.resolve(Integer.toString(node.port())));
+        }
+        cluster.processes.start();
+    }
+
+    /** Every kind in turn, shuffled. */
+    private void strike(ProxiedCluster cluster, Workload workload, Reassignments reassignments, Random random) {
+        var schedule = new ArrayList<ClusterFault>();
+        for (int round = 0; round < ROUNDS; round++) {
+            schedule.add(ClusterFault.values()[round % ClusterFault.values().length]);
+        }
+        Collections.shuffle(schedule, random);
+        try {
+            for (ClusterFault fault : schedule) {
+                counts.add(fault.name());
+                fault.strike(cluster, workload, reassignments, random);
                 // With no commits to wait for, the next round comes while the nodes still recover from this one.
                 workload.awaitCommits(random.nextInt(MOST_COMMITS_BETWEEN_ROUNDS + 1));
             }
             workload.awaitCommits(MOST_COMMITS_BETWEEN_ROUNDS);
-            network.heal();
-            return workload.finish(DEFAULT_TIMEOUT);
         } catch (Exception | AssertionError e) {
             throw new AssertionError("The run broke off at %s: %s".formatted(counts, e), e);
         }
     }
 
-    /** Every kind in turn, shuffled, with one wiped disk in the second half. */
-    private static List<ClusterFault> schedule(Random random) {
-        List<ClusterFault> repeatable = Stream.of(ClusterFault.values())
-                .filter(each -> each != ClusterFault.WIPED_DISK)
-                .toList();
-        var clusterFaults = new ArrayList<ClusterFault>();
-        for (int round = 1; round < ROUNDS; round++) {
-            clusterFaults.add(repeatable.get(round % repeatable.size()));
+    private void assertNoAnomaly(ProxiedCluster cluster, History history, long plainRecords) throws IOException {
+        List<Anomaly> anomalies = Checker.check(history);
+        String output = cluster.processes.output();
+        String summary =
+                "History on five nodes: seed=%d rounds=%d anomalies=%d transactions=%d plain=%d copies=%d moves=%d %s"
+                        .formatted(
+                                SEED,
+                                ROUNDS,
+                                anomalies.size(),
+                                history.transactions().size(),
+                                plainRecords,
+                                output.lines()
+                                        .filter(line -> line.contains("by copying the logs"))
+                                        .count(),
+                                output.lines()
+                                        .filter(line -> line.contains(MOVED))
+                                        .count(),
+                                counts);
+        System.out.println(summary);
+        if (!anomalies.isEmpty()) {
+            cluster.processes.nodes().forEach(BrokerProcess::kill);
+            Path kept = FailureArtifacts.keep(
+                    anomalies, history, cluster.processes.node(1).dataFolder());
+            fail("%s%n%s%nSee %s", summary, FailureArtifacts.examples(anomalies), kept);
         }
-        Collections.shuffle(clusterFaults, random);
-        clusterFaults.add(random.nextInt(ROUNDS / 2, ROUNDS), ClusterFault.WIPED_DISK);
-        return clusterFaults;
+        assertThat(history.groupOffsets()).isNotEmpty();
+        assertThat(output).contains(MOVED);
     }
 
-    private static Map<String, Integer> digestsOfSegments(Path dataFolder, String topic) throws IOException {
+    private static void assertReplicasAreEqual(ProxiedCluster cluster, String topic, Reassignments reassignments) {
+        var partition = new TopicPartition(topic, 0);
+        List<Integer> replicas = reassignments.replicasOf(partition);
+        eventually().untilAsserted(() -> {
+            Map<String, Integer> first =
+                    digestsOfSegments(cluster.processes.node(replicas.get(0)).dataFolder(), partition);
+            assertThat(first).hasSizeGreaterThan(1);
+            for (int id = 1; id <= ProxiedCluster.NODES; id++) {
+                assertThat(digestsOfSegments(cluster.processes.node(id).dataFolder(), partition))
+                        .as("the segments of node %d, where the replicas are %s", id, replicas)
+                        .isEqualTo(replicas.contains(id) ? first : Map.of());
+            }
+        });
+    }
+
+    private static void copy(Path from, Path to) throws IOException {
+        try (Stream<Path> files = Files.walk(from)) {
+            for (Path file : files.toList()) {
+                Files.copy(file, to.resolve(from.relativize(file).toString()), StandardCopyOption.COPY_ATTRIBUTES);
+            }
+        }
+    }
+
+    private static Map<String, Integer> digestsOfSegments(Path dataFolder, TopicPartition partition)
+            throws IOException {
         var digests = new TreeMap<String, Integer>();
-        for (int partition = 0; Files.exists(dataFolder.resolve(topic + "-" + partition)); partition++) {
-            try (Stream<Path> files = Files.list(dataFolder.resolve(topic + "-" + partition))) {
+        if (Files.exists(dataFolder.resolve(partition.toString()))) {
+            try (Stream<Path> files = Files.list(dataFolder.resolve(partition.toString()))) {
                 for (Path file :
                         files.filter(each -> each.toString().endsWith(".log")).toList()) {
                     digests.put(dataFolder.relativize(file).toString(), Arrays.hashCode(Files.readAllBytes(file)));

@@ -3,56 +3,70 @@ package io.brooklet.compat.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.compat.fixture.Clients;
+import io.brooklet.compat.harness.BrokerProcess;
 import io.brooklet.compat.harness.BrookletLauncher;
 import io.brooklet.compat.harness.ClusterProcess;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewTopic;
 
 /**
- * Three nodes that clients reach only through proxies, and that reach each other only through cables. They take checkpoints so
+ * Three voters and two other nodes, which clients and the other nodes reach only through proxies. They take checkpoints so
  * often that a node which has been away must usually copy segments.
  */
 final class ProxiedCluster implements AutoCloseable {
-    static final int NODES = 3;
+    static final int NODES = 5;
+    static final int VOTERS = 3;
+    static final int REPLICAS = 3;
     static final int ELECTION_TIMEOUT_MS = 600;
 
     private final Map<Integer, Proxy> proxies = new TreeMap<>();
-    private final Map<List<Integer>, PeerProxy> peerProxies = new HashMap<>();
+    private final Map<Integer, PeerProxy> peerProxies = new TreeMap<>();
     final ClusterProcess processes;
 
     ProxiedCluster() throws Exception {
         List<ClusterProcess.Seat> seats = ClusterProcess.seats(NODES);
         for (ClusterProcess.Seat seat : seats) {
             proxies.put(seat.id(), new Proxy(seat.port()));
-            for (ClusterProcess.Seat caller : seats) {
-                if (!caller.equals(seat)) {
-                    peerProxies.put(List.of(caller.id(), seat.id()), new PeerProxy(seat.voterPort()));
-                }
-            }
+            peerProxies.put(seat.id(), new PeerProxy(seat.voterPort()));
         }
-        processes = ClusterProcess.prepare(BrookletLauncher.jar(), seats, seat -> {
+        String voters = IntStream.rangeClosed(1, VOTERS)
+                .mapToObj(id -> id + "@" + peerAddressOf(id))
+                .collect(Collectors.joining(","));
+        processes = ClusterProcess.prepare(BrookletLauncher.uncheckedJar(), seats, seat -> {
             Map<String, String> settings = ProxiedBroker.settings(seat.port(), proxies.get(seat.id()));
-            settings.put("controller.quorum.voters", votersFor(seat, seats));
+            settings.merge("listeners", ",CONTROLLER://" + BrokerProcess.HOST + ":" + seat.voterPort(), String::concat);
+            settings.put("controller.listener.names", "CONTROLLER");
+            settings.put("controller.quorum.voters", voters);
+            if (seat.id() > VOTERS) {
+                settings.put("process.roles", "broker");
+                settings.merge("advertised.listeners", ",CONTROLLER://" + peerAddressOf(seat.id()), String::concat);
+            }
             settings.put("controller.quorum.election.timeout.ms", Integer.toString(ELECTION_TIMEOUT_MS));
             settings.put("log.flush.offset.checkpoint.interval.ms", "500");
             settings.put("transaction.state.log.num.partitions", Integer.toString(NODES));
+            settings.put("offsets.topic.num.partitions", "1");
+            settings.put("share.coordinator.state.topic.num.partitions", "1");
             return settings;
         });
     }
 
+    String addresses() {
+        return proxies.values().stream().map(Proxy::address).collect(Collectors.joining(","));
+    }
+
     WorkloadClients newSite() {
-        String addresses = proxies.values().stream().map(Proxy::address).collect(Collectors.joining(","));
+        String addresses = addresses();
         try (var clients = new Clients(addresses)) {
             return WorkloadClients.create(
                     addresses,
                     (name, partitions, settings) -> clients.admin()
-                            .createTopics(List.of(new NewTopic(name, partitions, (short) NODES).configs(settings)))
+                            .createTopics(List.of(new NewTopic(name, partitions, (short) REPLICAS).configs(settings)))
                             .all()
                             .toCompletionStage()
                             .toCompletableFuture()
@@ -66,7 +80,7 @@ final class ProxiedCluster implements AutoCloseable {
 
     /** Cuts the cables that pass the test, which is given the caller and the called, and mends the others. */
     void cut(BiPredicate<Integer, Integer> chosen) {
-        peerProxies.forEach((ends, peerProxy) -> peerProxy.setCut(chosen.test(ends.get(0), ends.get(1))));
+        peerProxies.forEach((called, peerProxy) -> peerProxy.setCut(caller -> chosen.test(caller, called)));
     }
 
     void assertNothingBroke() throws IOException {
@@ -78,19 +92,11 @@ final class ProxiedCluster implements AutoCloseable {
                 .isNotEmpty()
                 .noneMatch(
                         line -> line.matches(
-                                ".*(LEAK:|This is a bug in Brooklet|has stopped following|has left|Replaced this node's copy).*"));
+                                ".*(LEAK:|This is a bug in Brooklet|has stopped following|keeps trying to return|cannot start a Raft group).*"));
     }
 
-    private String votersFor(ClusterProcess.Seat own, List<ClusterProcess.Seat> seats) {
-        return seats.stream()
-                .map(seat -> seat.equals(own)
-                        ? seat
-                        : new ClusterProcess.Seat(
-                                seat.id(),
-                                0,
-                                peerProxies.get(List.of(own.id(), seat.id())).port()))
-                .map(ClusterProcess.Seat::asVoter)
-                .collect(Collectors.joining(","));
+    private String peerAddressOf(int id) {
+        return BrokerProcess.HOST + ":" + peerProxies.get(id).port();
     }
 
     @Override

@@ -55,6 +55,11 @@ record WorkloadClients(String address, String name) {
         return name + "-out";
     }
 
+    /** For a writer without transactions. The checker does not read it, and its first send creates it. */
+    TopicPartition plainPartition() {
+        return new TopicPartition(name + "-plain", 0);
+    }
+
     String group() {
         return name + "-copiers";
     }
@@ -80,6 +85,14 @@ record WorkloadClients(String address, String name) {
         settings.put("linger.ms", 1);
         // Room for two or three records, so that a partition has several batches in flight.
         settings.put("batch.size", 140);
+        return new KafkaProducer<>(settings, new LongSerializer(), new LongSerializer());
+    }
+
+    KafkaProducer<Long, Long> idempotentProducer(String client) {
+        Map<String, Object> settings = settings(client);
+        settings.put("delivery.timeout.ms", Integer.MAX_VALUE);
+        settings.put("linger.ms", 20);
+        settings.put("batch.size", 200);
         return new KafkaProducer<>(settings, new LongSerializer(), new LongSerializer());
     }
 

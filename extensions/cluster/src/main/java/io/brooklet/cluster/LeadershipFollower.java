@@ -4,7 +4,6 @@ import io.brooklet.broker.coordinator.Coordinators;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.replication.Leadership;
 import io.brooklet.cluster.replica.Replicas;
-import io.brooklet.coordinator.metadata.Placement;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicIdPartition;
@@ -55,15 +54,22 @@ final class LeadershipFollower {
         }
     }
 
-    /** Wakes the fetches that wait on the group's partitions, or only on its sealed ones. */
-    void wakeFetches(int group, boolean onlySealed) {
-        for (TopicIdPartition id : replicas.of(group)) {
-            Placement placement = replicas.placementOf(id);
-            if (placement != null
-                    && (!onlySealed || placement.isSealed())
-                    && replicas.partitions().replica(id) instanceof Result.Ok<Partition> open) {
-                open.value().highWatermark().wake();
+    /** Wakes the fetches that wait on the group's partitions. */
+    void wakeFetches(int group) {
+        replicas.of(group).forEach(this::wake);
+    }
+
+    void wakeFetchesOfSealed() {
+        replicas.metadata().moving().forEach((id, placement) -> {
+            if (placement.isSealed()) {
+                wake(id);
             }
+        });
+    }
+
+    private void wake(TopicIdPartition id) {
+        if (replicas.partitions().replica(id) instanceof Result.Ok<Partition> open) {
+            open.value().highWatermark().wake();
         }
     }
 }

@@ -6,7 +6,6 @@ import io.brooklet.cluster.member.NodeStatus;
 import io.brooklet.cluster.placement.Reassigner;
 import io.brooklet.cluster.raft.RaftGroups;
 import io.brooklet.cluster.raft.RaftServices;
-import io.brooklet.cluster.raft.ReplicatedGroup;
 import io.brooklet.coordinator.metadata.ClusterLayout;
 import io.brooklet.time.SchedulerThread;
 import java.util.HashMap;
@@ -66,7 +65,7 @@ final class NodeState implements AutoCloseable {
         Serving current = serving;
         if (current != null) {
             current.follower.updateShards();
-            current.follower.wakeFetches(group, /* onlySealed= */ false);
+            current.follower.wakeFetches(group);
             current.reassigner.wake();
         }
     }
@@ -86,20 +85,18 @@ final class NodeState implements AutoCloseable {
         Serving current = serving;
         if (current != null) {
             current.follower.updateShards();
-            groups.all().stream()
-                    .filter(ReplicatedGroup::isLeader)
-                    .forEach(group ->
-                            current.follower.wakeFetches(group.definition().number(), /* onlySealed= */ true));
+            current.follower.wakeFetchesOfSealed();
             current.reassigner.wake();
         }
     }
 
     private void followLayout(ClusterLayout published) {
-        if (serving != null
-                && layout.nodes().containsKey(self.id())
-                && !published.nodes().containsKey(self.id())) {
+        if (groups.ownRegistrationIn(layout) != null && groups.ownRegistrationIn(published) == null) {
+            // It must not go on voting under an id that is free, or that another process has taken.
             LOG.warn(
-                    "This node has been removed from the cluster, and serves no clients: stop it. Starting it again makes it join.");
+                    "This node has been {}, and has left the cluster: stop it.",
+                    published.nodes().containsKey(self.id()) ? "replaced by another with its id" : "unregistered");
+            services.peers().close();
         }
         layout = published;
         var addresses = new HashMap<Integer, Endpoint>();

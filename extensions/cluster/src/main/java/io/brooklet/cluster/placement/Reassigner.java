@@ -118,15 +118,12 @@ public final class Reassigner implements AutoCloseable {
     /** One batch for each move. Sealed partitions serve nobody, so they come first. */
     private List<Batch> nextBatches() {
         var batches = new HashMap<ReplicaCatchUp.Move, Batch>();
-        for (ReplicatedGroup group : groups.all()) {
-            for (TopicIdPartition id :
-                    group.isLeader() ? replicas.of(group.definition().number()) : List.<TopicIdPartition>of()) {
-                Placement placement = replicas.placementOf(id);
-                if (placement != null && placement.isMoving()) {
-                    add(id, placement, batches);
-                }
+        replicas.metadata().moving().forEach((id, placement) -> {
+            ReplicatedGroup group = groups.get(placement.group());
+            if (group != null && group.isLeader()) {
+                add(id, placement, batches);
             }
-        }
+        });
         return batches.values().stream()
                 .sorted(Comparator.comparing(batch -> !batch.isSealed()))
                 .toList();

@@ -30,6 +30,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -85,6 +86,12 @@ public final class RaftGroups implements AutoCloseable {
     /** Whether this node has taken part in any Raft group of partitions with its present data directory. */
     public boolean hasDataGroups() {
         return !stored.isEmpty();
+    }
+
+    /** Null unless the node is registered with this data directory. */
+    public ClusterLayout.@Nullable Registration ownRegistrationIn(ClusterLayout layout) {
+        ClusterLayout.Registration own = layout.nodes().get(services.self());
+        return own != null && own.directoryId().equals(directory.id()) ? own : null;
     }
 
     /** This node's state in each group. Without {@code withPositions}, it takes none of Ratis's locks. */
@@ -150,7 +157,7 @@ public final class RaftGroups implements AutoCloseable {
     @Override
     public void close() {
         thread.close();
-        close(List.copyOf(all()));
+        inParallel(List.copyOf(all()), ReplicatedGroup::close);
     }
 
     private void servePeers() {
@@ -206,7 +213,7 @@ public final class RaftGroups implements AutoCloseable {
     /** Returns whether every group of this node's runs. */
     private boolean reconcile() throws IOException {
         ClusterLayout layout = services.replicas().metadata().layout();
-        ClusterLayout.Registration own = layout.nodes().get(services.self());
+        ClusterLayout.Registration own = ownRegistrationIn(layout);
         boolean allRun = true;
         for (Map.Entry<Integer, List<Integer>> each : layout.groups().entrySet()) {
             if (own != null
@@ -264,9 +271,11 @@ public final class RaftGroups implements AutoCloseable {
 
     /** A group leaves the layout only once it has no partitions, so nothing needs its files. */
     private void delete(List<Integer> numbers) throws IOException {
-        close(numbers.stream()
-                .flatMap(number -> Stream.ofNullable(running.remove(number)))
-                .toList());
+        inParallel(
+                numbers.stream()
+                        .flatMap(number -> Stream.ofNullable(running.remove(number)))
+                        .toList(),
+                ReplicatedGroup::closeWhenIdle);
         for (int number : numbers) {
             String name = RaftGroupDefinition.nameOf(number);
             disk.delete(RaftCheckpoint.fileIn(services.folder(), name));
@@ -275,12 +284,13 @@ public final class RaftGroups implements AutoCloseable {
         }
     }
 
-    /** In parallel, because Ratis takes up to a second for each. */
-    private static void close(List<ReplicatedGroup> groups) {
+    /** Ratis takes up to a second to close a group. */
+    private static void inParallel(List<ReplicatedGroup> groups, Consumer<ReplicatedGroup> close) {
         Futures.all(
                         groups,
                         group -> CompletableFuture.runAsync(
-                                group::close, task -> SharedThreadPool.start("brooklet-raft-shutdown", task)))
+                                () -> close.accept(group),
+                                task -> SharedThreadPool.start("brooklet-raft-shutdown", task)))
                 .join();
     }
 }

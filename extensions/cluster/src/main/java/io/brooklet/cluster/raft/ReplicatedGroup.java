@@ -214,6 +214,13 @@ public final class ReplicatedGroup implements AutoCloseable {
         }
     }
 
+    /** Closes it while the node goes on. Ratis would log an error for an append that is under way, so that ends first. */
+    void closeWhenIdle() {
+        synchronized (requestHandler) {
+            close();
+        }
+    }
+
     RaftServerRun running() throws PeerRefusedException {
         RaftServerRun current = raft;
         if (current == null || current.stateMachine().hasEnded()) {

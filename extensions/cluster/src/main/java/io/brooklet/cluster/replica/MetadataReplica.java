@@ -9,6 +9,8 @@ import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.partition.PartitionShardLog;
 import io.brooklet.coordinator.metadata.ClusterLayout;
 import io.brooklet.coordinator.metadata.MetadataRecord;
+import io.brooklet.coordinator.metadata.Placement;
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.shard.LogEntry;
 import io.brooklet.coordinator.shard.StoredRecord;
 import io.brooklet.storage.LogStore;
@@ -22,9 +24,12 @@ import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /** This node's replica of the metadata log. It publishes committed records to the partitions, configs and ACLs. */
@@ -36,6 +41,7 @@ public final class MetadataReplica {
     private final Clock clock;
     private final int baseEpoch;
     private final Set<Bytes> liveKeys = new HashSet<>();
+    private final Map<String, Topic> movingTopics = new ConcurrentHashMap<>();
     private volatile Partition partition;
     private volatile Runnable afterDeletion = () -> {};
     private volatile Runnable afterChange = () -> {};
@@ -59,6 +65,21 @@ public final class MetadataReplica {
     /** {@link ClusterLayout#NONE} until this cluster has stored one. The topics' placements mean nothing until then. */
     public ClusterLayout layout() {
         return layout;
+    }
+
+    /** The partitions that are being reassigned. It takes no time for the other topics. */
+    public Map<TopicIdPartition, Placement> moving() {
+        var moving = new HashMap<TopicIdPartition, Placement>();
+        for (Topic topic : movingTopics.values()) {
+            for (int index = 0; index < topic.placements().size(); index++) {
+                if (topic.placements().get(index).isMoving()) {
+                    moving.put(
+                            new TopicIdPartition(topic.id(), index),
+                            topic.placements().get(index));
+                }
+            }
+        }
+        return moving;
     }
 
     /** An upper bound on the metadata that this node has acted on, including a batch that is being published. */
@@ -116,6 +137,8 @@ public final class MetadataReplica {
         } catch (IOException | MalformedException e) {
             throw MetadataPublisher.unreadable(e);
         }
+        movingTopics.clear();
+        found.partitions().topics().forEach(topic -> trackMoves(topic.name()));
         afterDeletion.run();
         announce(endOffset);
     }
@@ -128,6 +151,9 @@ public final class MetadataReplica {
             for (StoredRecord record : entry.records()) {
                 layout = layoutAfter(record, layout);
                 found.publisher().publish(record);
+                if (record.type() == MetadataRecord.TOPIC) {
+                    trackMoves(record.readKey((in, version) -> in.string()));
+                }
             }
             trackKeys(entry);
             if (MetadataPublisher.removesATopic(entry)) {
@@ -160,6 +186,14 @@ public final class MetadataReplica {
                         && put.layout().baseEpoch() == baseEpoch
                 ? put.layout()
                 : before;
+    }
+
+    private void trackMoves(String name) {
+        Topic topic = found.partitions().topic(name);
+        movingTopics.compute(
+                name,
+                (same, before) ->
+                        topic != null && topic.placements().stream().anyMatch(Placement::isMoving) ? topic : null);
     }
 
     /** Tracks the live keys that only a tombstone removes, and that {@link #publishAll} would leave in place. */

@@ -67,6 +67,14 @@ class JoinDecisionTest {
     }
 
     @Test
+    void aNodeWithoutAVoteJoinsThroughAnyMemberAndNeverFoundsOrBringsData() throws IOException {
+        assertThat(decide(4, 3, EMPTY, Map.of(1, EMPTY, 2, EMPTY, 3, EMPTY))).isNull();
+        assertThat(decide(4, 3, EMPTY, Map.of(2, member(RaftPosition.START))).clusterId())
+                .isEqualTo("ours");
+        assertThatThrownBy(() -> decide(4, 3, ALONE, Map.of())).hasMessageContaining("only a voter can bring data");
+    }
+
+    @Test
     void dataCannotBeBroughtToAClusterThatExists() {
         assertThatThrownBy(() -> decide(3, 3, ALONE, Map.of(1, member(RaftPosition.START))))
                 .hasMessageContainingAll("the cluster solo", "the cluster ours", "an empty data directory");
@@ -83,6 +91,7 @@ class JoinDecisionTest {
                 .collect(Collectors.joining(","));
         BrokerSettings settings = new SettingsBuilder()
                 .set("node.id", self)
+                .set("process.roles", self > nodes ? "broker" : "broker,controller")
                 .set("controller.quorum.voters", voters)
                 .build(warning -> {});
         return new JoinDecision(QuorumVoters.of(settings), own, false).decide(new TreeMap<>(responses));
