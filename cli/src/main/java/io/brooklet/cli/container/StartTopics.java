@@ -19,7 +19,7 @@ final class StartTopics {
 
     private StartTopics() {}
 
-    /** The replication factor is ignored: every node has one replica of each partition. */
+    /** The replication factor is not read: a topic gets that of {@code --topic}. */
     static List<BrokerSpec.TopicSpec> read(Map<String, String> environment) {
         String separator = environment.getOrDefault(SEPARATOR, "");
         return Pattern.compile((separator.isEmpty() ? "," : Pattern.quote(separator)) + "|\\s+")

@@ -1,4 +1,4 @@
-/** The APIs that move leaders and replicas. Every node has every replica, so only leaders can move. */
+/** The APIs that move leaders and replicas. */
 @NullMarked
 package io.brooklet.broker.api.replica;
 
