@@ -7,8 +7,11 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ClusterSchemasIT extends ClusterCase {
@@ -53,6 +56,38 @@ class ClusterSchemasIT extends ClusterCase {
 
         assertThat(get(1, "/subjects")).isEqualTo("[\"a\"]");
         assertThat(register(1, "b").join()).contains("knows no leader");
+    }
+
+    @Test
+    @Tag("full")
+    void aNodeWithoutReplicasServesSchemasAndWritesValidatedRecordsWhileTheSchemasMove() {
+        start(builder()
+                .setting("brooklet.http.port", 0)
+                .topic("checked", 1, Map.of("confluent.value.schema.validation", true)));
+        assertThat(register(1, "a").join()).isEqualTo("{\"id\":1}");
+        int added = cluster.addNode();
+        assertThat(get(added, "/subjects")).isEqualTo("[\"a\"]");
+        assertThat(register(added, "checked-value").join()).isEqualTo("{\"id\":2}");
+        assertThat(write(added, "\\u0000\\u0000\\u0000\\u0000\\u0001{}")).contains("has the schema id 1");
+        assertThat(write(added, "\\u0000\\u0000\\u0000\\u0000\\u0002{}")).contains("\"offset\":0");
+        assertThat(committed(new TopicPartition("checked", 0))).containsExactly("\0\0\0\0\2{}");
+        assertThat(segments(added, new TopicPartition("_schemas", 0))).isEmpty();
+
+        var move = CompletableFuture.runAsync(() -> cluster.reassign("_schemas", 0, List.of(added, 2, 3)));
+        for (int id = 3, after = 0; after < 4; id++, after += move.isDone() ? 1 : 0) {
+            assertThat(register(1 + id % 4, "s" + id).join()).isEqualTo("{\"id\":" + id + "}");
+            assertThat(get(1 + (id + 1) % 4, "/schemas/ids/" + id + "/subjects"))
+                    .isEqualTo("[\"s" + id + "\"]");
+        }
+        move.join();
+    }
+
+    private String write(int node, String escapedValue) {
+        return send(HttpRequest.newBuilder(URI.create(cluster.httpUrl(node) + "/api/v1/topics/checked/records"))
+                        .header("Content-Type", "application/json")
+                        .POST(HttpRequest.BodyPublishers.ofString(
+                                "{\"records\":[{\"value\":\"" + escapedValue + "\"}]}")))
+                .join();
     }
 
     private CompletableFuture<String> register(int node, String subject) {

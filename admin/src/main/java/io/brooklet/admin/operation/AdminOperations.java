@@ -9,6 +9,7 @@ import io.brooklet.broker.node.BrokerSpec;
 import io.brooklet.broker.partition.HostedTopic;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.replication.Quorum;
+import io.brooklet.broker.schema.RegisteredSchemas;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
@@ -150,7 +151,7 @@ public final class AdminOperations implements AutoCloseable {
         return runAndNotify(node -> {
             listener.beforeWrite();
             return new RecordWriter(
-                            topicAdmin(), node.replication()::appendAtLeader, this::schemaIdsOf, instance.clock())
+                            topicAdmin(), node.replication().leaderClient(), this::schemaIdsOf, instance.clock())
                     .write(topic, records);
         });
     }

@@ -1,8 +1,8 @@
 package io.brooklet.admin.operation;
 
 import io.brooklet.broker.node.BrokerSpec;
-import io.brooklet.broker.partition.AppendInfo;
 import io.brooklet.broker.partition.HostedTopic;
+import io.brooklet.broker.partition.LeaderClient;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.schema.RegisteredSchemas;
 import io.brooklet.broker.schema.SchemaIdValidator;
@@ -16,7 +16,7 @@ import io.brooklet.storage.validation.ValidationResult;
 import io.brooklet.time.Clock;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.Failure;
-import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.batch.BatchBuilder;
 import io.brooklet.wire.batch.LogRecord;
 import io.brooklet.wire.batch.RecordBatch;
@@ -24,15 +24,9 @@ import io.brooklet.wire.compression.Compression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
 
 /** Appends records without a producer, after the same validation as Produce. Each record is a batch of its own. */
-record RecordWriter(
-        TopicAdmin topics,
-        BiFunction<Partition, RecordBatch, CompletableFuture<Result<AppendInfo>>> appender,
-        RegisteredSchemas schemas,
-        Clock clock) {
+record RecordWriter(TopicAdmin topics, LeaderClient leaders, RegisteredSchemas schemas, Clock clock) {
     private record Checked(int partition, RecordBatch batch) {}
 
     /** Checks them all before it creates the topic or stores any, and returns them with their partitions, offsets and timestamps. */
@@ -56,16 +50,24 @@ record RecordWriter(
                 new TopicSettings(hosted.topic().settings(), settings).logConfig());
         SchemaIdValidator schemaIds = Await.of(SchemaIdValidator.of(hosted.topic(), schemas));
         for (int i = 0; i < checked.size(); i++) {
-            TopicAdmin.partition(hosted, checked.get(i).partition);
+            requireOnline(hosted, checked.get(i).partition);
             accepted(schemaIds.validate(checked.get(i).batch), "records[" + i + "]");
         }
         var stored = new ArrayList<PartitionedRecord>();
         for (Checked each : checked) {
-            Await.valueOf(appender.apply(TopicAdmin.partition(hosted, each.partition), each.batch));
+            var id = new TopicIdPartition(hosted.topic().id(), each.partition);
+            Await.valueOf(leaders.append(id, each.batch, Partition.OWN_WRITE_TIMEOUT_MS));
             stored.add(
                     new PartitionedRecord(each.partition, each.batch.records().get(0)));
         }
         return stored;
+    }
+
+    /** In a cluster, the leader decides, whatever has become of this node's replica. */
+    private void requireOnline(HostedTopic hosted, int index) {
+        if (!topics.settings().isCluster() || !hosted.topic().hasPartition(index)) {
+            TopicAdmin.partition(hosted, index);
+        }
     }
 
     private List<Checked> checkAll(List<PartitionedRecord> records, int partitionCount, LogConfig config) {

@@ -101,7 +101,7 @@ record CoordinatorLoader(
                 thread,
                 clock);
         var deadLetters = new DeadLetterWriter(
-                partitions, current, configs, controller, replicationMode::appendAtLeader, threads.worker, clock);
+                partitions, current, configs, controller, replicationMode::leaderClient, threads.worker, clock);
         var shareCoordinator = new ShareCoordinator(
                 stateTopics.logsOf(InternalTopicLogs.SHARES, clock),
                 id -> configs.of(id).shareCoordinator().withStrict(settings.isStrict()),

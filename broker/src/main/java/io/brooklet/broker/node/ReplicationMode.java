@@ -4,8 +4,7 @@ import io.brooklet.broker.coordinator.Coordinators;
 import io.brooklet.broker.metadata.Controller;
 import io.brooklet.broker.metadata.MetadataPublisher;
 import io.brooklet.broker.metadata.MetadataShard;
-import io.brooklet.broker.partition.AppendInfo;
-import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.LeaderClient;
 import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.replication.Leadership;
 import io.brooklet.broker.replication.Quorum;
@@ -19,11 +18,7 @@ import io.brooklet.coordinator.transaction.TransactionParticipants;
 import io.brooklet.storage.DataFolders;
 import io.brooklet.storage.LogStore;
 import io.brooklet.storage.log.Log;
-import io.brooklet.wire.ErrorCode;
-import io.brooklet.wire.Result;
-import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -59,16 +54,8 @@ public interface ReplicationMode extends Leadership, Replication, AutoCloseable 
 
     TransactionParticipants participants(MarkerWriter markers, Controller controller);
 
-    /** Appends a batch of the broker's own, which has no producer, through the partition's leader. Batches keep their order. */
-    CompletableFuture<Result<AppendInfo>> appendAtLeader(Partition replica, RecordBatch batch);
-
-    /** Like {@link Partition#appendIfNext}, through the partition's leader. */
-    CompletableFuture<ErrorCode> appendIfNextAtLeader(Partition replica, RecordBatch batch);
-
-    /** The high watermark of the partition's leader, or this replica's own if no leader answers in time. */
-    default CompletableFuture<Long> leaderEndOffset(Partition replica) {
-        return CompletableFuture.completedFuture(replica.highWatermark().offset());
-    }
+    /** It works once the metadata is open. */
+    LeaderClient leaderClient();
 
     /** From now on, has each coordinator's shard loaded while this node leads its partition. */
     CoordinatorClients serve(Coordinators coordinators);

@@ -6,7 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.brooklet.broker.coordinator.Coordinators;
 import io.brooklet.broker.metadata.Controller;
 import io.brooklet.broker.metadata.MetadataShard;
-import io.brooklet.broker.partition.AppendInfo;
+import io.brooklet.broker.partition.LeaderClient;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.replication.LogCommand;
@@ -25,9 +25,7 @@ import io.brooklet.coordinator.transaction.TransactionParticipants;
 import io.brooklet.storage.DataFolders;
 import io.brooklet.time.Clock;
 import io.brooklet.wire.ErrorCode;
-import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
-import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -166,20 +164,8 @@ public final class SimulatedMode implements ReplicationMode, SimulatedBrokers.St
     }
 
     @Override
-    public CompletableFuture<Result<AppendInfo>> appendAtLeader(Partition replica, RecordBatch batch) {
-        return single.appendAtLeader(replica, batch);
-    }
-
-    /** It waits as {@code acks=all} does, since the caller acts on the batch having that offset. */
-    @Override
-    public CompletableFuture<ErrorCode> appendIfNextAtLeader(Partition replica, RecordBatch batch) {
-        if (!replica.hasMinInSync()) {
-            return completedFuture(ErrorCode.NOT_ENOUGH_REPLICAS);
-        }
-        return replica.appendIfNext(batch)
-                .thenCompose(error -> error == ErrorCode.NONE
-                        ? replica.awaitInSync(batch.nextOffset(), Partition.OWN_WRITE_TIMEOUT_MS)
-                        : completedFuture(error));
+    public LeaderClient leaderClient() {
+        return single.leaderClient();
     }
 
     @Override

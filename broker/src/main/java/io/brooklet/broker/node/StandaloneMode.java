@@ -7,7 +7,8 @@ import io.brooklet.broker.metadata.Controller;
 import io.brooklet.broker.metadata.MetadataPublisher;
 import io.brooklet.broker.metadata.MetadataShard;
 import io.brooklet.broker.metadata.PublishingMetadataLog;
-import io.brooklet.broker.partition.AppendInfo;
+import io.brooklet.broker.partition.LeaderClient;
+import io.brooklet.broker.partition.LocalLeaderClient;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.partition.PartitionShardLog;
 import io.brooklet.broker.replication.Leadership;
@@ -24,9 +25,7 @@ import io.brooklet.storage.DataFolders;
 import io.brooklet.time.Clock;
 import io.brooklet.time.Scheduler;
 import io.brooklet.wire.ErrorCode;
-import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
-import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -132,13 +131,8 @@ public final class StandaloneMode implements ReplicationMode {
     }
 
     @Override
-    public CompletableFuture<Result<AppendInfo>> appendAtLeader(Partition replica, RecordBatch batch) {
-        return replica.append(batch);
-    }
-
-    @Override
-    public CompletableFuture<ErrorCode> appendIfNextAtLeader(Partition replica, RecordBatch batch) {
-        return replica.appendIfNext(batch);
+    public LeaderClient leaderClient() {
+        return new LocalLeaderClient(requireNonNull(metadata).partitions()::replica);
     }
 
     @Override

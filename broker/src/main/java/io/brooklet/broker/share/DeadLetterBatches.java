@@ -3,23 +3,22 @@ package io.brooklet.broker.share;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.broker.partition.AppendInfo;
-import io.brooklet.broker.partition.Partition;
-import io.brooklet.broker.partition.RemoteReadRetry;
+import io.brooklet.broker.partition.BatchPage;
+import io.brooklet.broker.partition.LeaderClient;
 import io.brooklet.coordinator.sharepartition.ShareLogs.DeadLetters;
-import io.brooklet.storage.segment.BatchScanner;
-import io.brooklet.storage.segment.SegmentSlice;
+import io.brooklet.storage.log.LogConfig;
 import io.brooklet.storage.validation.BatchValidator;
 import io.brooklet.storage.validation.ValidationResult;
 import io.brooklet.time.Futures;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.Failure;
 import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.batch.BatchBuilder;
 import io.brooklet.wire.batch.LogRecord;
 import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.wire.batch.RecordCursor;
 import io.brooklet.wire.compression.Compression;
-import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,105 +29,110 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies records of a source partition into a dead-letter partition, one batch for each. It is used once, by one
- * thread.
+ * Copies records of a source partition into a dead-letter partition, one batch for each, and one page of the source at a
+ * time. It is used once.
  */
 final class DeadLetterBatches {
-    private static final int READ_BYTES = 1 << 20;
+    /** After a failure all the records are written again, so it waits out any ordinary election or outage. */
+    private static final long TIMEOUT_MS = 5 * 60_000;
 
-    private final String groupId;
-    private final Partition source;
-    private final Partition target;
-    private final DeadLetterWriter.Appender appender;
-    private final boolean copies;
+    private final Source source;
+    private final TopicIdPartition target;
+    private final LogConfig targetConfig;
+    private final LeaderClient leaders;
+    private final Executor worker;
     private final long nowMs;
-    private final List<CompletableFuture<Result<AppendInfo>>> appends = new ArrayList<>();
     private final Queue<DeadLetters> ranges = new ArrayDeque<>();
-
-    /** How far the first of the ranges has been written, so that a wait for the remote tier repeats nothing. */
+    private final List<CompletableFuture<Result<AppendInfo>>> appends = new ArrayList<>();
+    private final CompletableFuture<@Nullable Failure> outcome = new CompletableFuture<>();
+    /** How far the first of the ranges has been written. */
     private long next;
 
+    /** {@code copies} is whether a dead letter has the record's key and value. */
+    record Source(String groupId, String topic, TopicIdPartition id, boolean copies) {}
+
     DeadLetterBatches(
-            String groupId,
-            Partition source,
-            Partition target,
-            DeadLetterWriter.Appender appender,
-            boolean copies,
+            Source source,
+            TopicIdPartition target,
+            LogConfig targetConfig,
+            LeaderClient leaders,
+            Executor worker,
             long nowMs) {
-        this.appender = appender;
-        this.groupId = groupId;
         this.source = source;
         this.target = target;
-        this.copies = copies;
+        this.targetConfig = targetConfig;
+        this.leaders = leaders;
+        this.worker = worker;
         this.nowMs = nowMs;
     }
 
     /** Completes with the first failure, or with null. */
-    CompletableFuture<@Nullable Failure> append(List<DeadLetters> letters, Executor worker) {
+    CompletableFuture<@Nullable Failure> append(List<DeadLetters> letters) {
         ranges.addAll(letters);
-        return RemoteReadRetry.later(this::appendTheRest, worker)
-                .thenCompose(DeadLetterBatches::firstFailure)
-                .exceptionallyCompose(fault -> fault.getCause() instanceof IOException cause
-                        ? completedFuture(source.diskFailed(cause))
-                        : CompletableFuture.failedFuture(fault));
+        appendNextPage();
+        return outcome;
     }
 
-    private List<CompletableFuture<Result<AppendInfo>>> appendTheRest() throws IOException {
-        for (; !ranges.isEmpty(); ranges.remove()) {
-            append(ranges.element());
-            next = 0;
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure goes to the outcome.
+    private void appendNextPage() {
+        DeadLetters range = ranges.peek();
+        if (range == null) {
+            outcome.complete(null);
+            return;
         }
-        return appends;
-    }
-
-    private static CompletableFuture<@Nullable Failure> firstFailure(
-            List<CompletableFuture<Result<AppendInfo>>> appends) {
-        return Futures.all(appends, append -> append)
-                .thenApply(results -> results.stream()
-                        .flatMap(result -> result.fold(appended -> Stream.<Failure>empty(), Stream::of))
-                        .findFirst()
-                        .orElse(null));
+        next = Math.max(next, range.firstOffset());
+        leaders.read(new BatchPage.Query(source.id, next, range.lastOffset() + 1, false), TIMEOUT_MS)
+                .thenComposeAsync(
+                        read -> read.fold(page -> append(range, page), CompletableFuture::completedFuture), worker)
+                .thenAcceptAsync(
+                        failure -> {
+                            if (failure == null) {
+                                appendNextPage();
+                            } else {
+                                outcome.complete(failure);
+                            }
+                        },
+                        worker)
+                .exceptionally(bug -> {
+                    outcome.completeExceptionally(bug);
+                    return null;
+                });
     }
 
     /**
      * A record that retention has deleted still gets a dead-letter record. An offset that holds a marker or nothing
      * gets none.
      */
-    private void append(DeadLetters range) throws IOException {
-        Partition.Offsets offsets = source.offsets();
-        next = Math.max(next, range.firstOffset());
-        for (; next <= range.lastOffset() && next < offsets.start(); next++) {
-            append(range, next, null, null);
+    private CompletableFuture<@Nullable Failure> append(DeadLetters range, BatchPage page) {
+        appends.clear();
+        long firstOffset = next;
+        for (; firstOffset <= range.lastOffset() && firstOffset < page.offsets().start(); firstOffset++) {
+            append(range, firstOffset, null, null);
         }
-        while (next <= range.lastOffset()) {
-            try (SegmentSlice slice = source.log()
-                    .read(next, offsets.highWatermark(), READ_BYTES, true)
-                    .batches()) {
-                if (slice == null) {
-                    return;
-                }
-                next = appendFrom(slice, range, next);
-            }
-        }
-    }
-
-    /** Returns the offset after the last batch that it read. */
-    private long appendFrom(SegmentSlice slice, DeadLetters range, long from) throws IOException {
-        long reached = from;
-        BatchScanner scanner = slice.scan(BatchScanner.LOOKUP_BYTES);
-        while (reached <= range.lastOffset() && scanner.next()) {
-            RecordBatch batch = scanner.batch();
+        for (RecordBatch batch : page.batches()) {
             try (var cursor = RecordCursor.reading(batch)) {
-                while (!batch.isControl() && cursor.next() && cursor.offset() <= range.lastOffset()) {
-                    if (cursor.offset() >= from) {
+                while (cursor.next() && cursor.offset() <= range.lastOffset()) {
+                    if (cursor.offset() >= firstOffset) {
                         LogRecord record = cursor.copyRecord();
-                        append(range, record.offset(), copies ? record.key() : null, copies ? record.value() : null);
+                        append(
+                                range,
+                                record.offset(),
+                                source.copies ? record.key() : null,
+                                source.copies ? record.value() : null);
                     }
                 }
             }
-            reached = batch.nextOffset();
         }
-        return reached;
+        next = page.nextOffset();
+        if (next > range.lastOffset() || next >= page.offsets().highWatermark()) {
+            ranges.remove();
+            next = 0;
+        }
+        return Futures.all(appends, append -> append)
+                .thenApply(results -> results.stream()
+                        .flatMap(result -> result.fold(appended -> Stream.<Failure>empty(), Stream::of))
+                        .findFirst()
+                        .orElse(null));
     }
 
     /** A copy that is too large for the topic is left out, since the headers still say where to find the record. */
@@ -140,20 +144,20 @@ final class DeadLetterBatches {
                 key,
                 value,
                 List.of(
-                        header("topic", source.id().topic()),
-                        header("partition", source.id().partition()),
+                        header("topic", source.topic),
+                        header("partition", source.id.partition()),
                         header("offset", offset),
-                        header("group", groupId),
+                        header("group", source.groupId),
                         header("delivery.count", range.deliveryCount()),
                         header(
                                 "message",
                                 range.rejected()
                                         ? "Offset rejected by client."
                                         : "Offset delivery count exceeded the threshold."))));
-        ValidationResult validation = new BatchValidator(target.log().config(), nowMs, BatchValidator.UNLIMITED)
+        ValidationResult validation = new BatchValidator(targetConfig, nowMs, BatchValidator.UNLIMITED)
                 .validate(builder.build().bytes());
         if (validation instanceof ValidationResult.Accepted accepted) {
-            appends.add(appender.append(target, accepted.batch()));
+            appends.add(leaders.append(target, accepted.batch(), TIMEOUT_MS));
         } else if (key != null || value != null) {
             append(range, offset, null, null);
         } else {

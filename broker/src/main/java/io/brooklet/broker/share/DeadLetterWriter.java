@@ -4,9 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.brooklet.broker.metadata.Controller;
-import io.brooklet.broker.partition.AppendInfo;
 import io.brooklet.broker.partition.HostedTopic;
-import io.brooklet.broker.partition.Partition;
+import io.brooklet.broker.partition.LeaderClient;
 import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.settings.BrokerSetting;
 import io.brooklet.broker.settings.BrokerSettings;
@@ -15,6 +14,7 @@ import io.brooklet.broker.settings.GroupConfigs;
 import io.brooklet.broker.settings.GroupSetting;
 import io.brooklet.broker.settings.TopicSetting;
 import io.brooklet.broker.settings.TopicSettings;
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.sharepartition.ShareLogs;
 import io.brooklet.time.Clock;
 import io.brooklet.wire.ErrorCode;
@@ -22,7 +22,6 @@ import io.brooklet.wire.Failure;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicIdPartition;
-import io.brooklet.wire.batch.RecordBatch;
 import io.brooklet.wire.batch.TimestampType;
 import java.util.List;
 import java.util.Map;
@@ -44,35 +43,35 @@ public record DeadLetterWriter(
         Supplier<BrokerSettings> brokerSettings,
         GroupConfigs groups,
         Controller controller,
-        Appender appender,
+        Supplier<LeaderClient> leaders,
         Executor worker,
         Clock clock) {
     private static final Logger LOG = LoggerFactory.getLogger(DeadLetterWriter.class);
     private static final Set<ErrorCode> PASSING =
             Set.of(ErrorCode.KAFKA_STORAGE_ERROR, ErrorCode.NOT_LEADER_OR_FOLLOWER, ErrorCode.REQUEST_TIMED_OUT);
 
-    /** Appends through a partition's leader, which may be another node. */
-    public interface Appender {
-        CompletableFuture<Result<AppendInfo>> append(Partition replica, RecordBatch batch);
-    }
-
     /** See {@link ShareLogs#writeDeadLetters}. */
     CompletableFuture<Boolean> write(String groupId, TopicIdPartition source, List<ShareLogs.DeadLetters> letters) {
         GroupConfig config = groups.of(groupId);
         String name = config.text(GroupSetting.DEAD_LETTER_TOPIC);
-        if (name.isEmpty() || partitions.topic(source.topicId()) == null) {
+        Topic from = partitions.topic(source.topicId());
+        if (name.isEmpty() || from == null) {
             return completedFuture(true);
         }
         boolean copies = Boolean.parseBoolean(config.text(GroupSetting.DEAD_LETTER_COPY));
         return findOrCreate(name)
                 .thenComposeAsync(
-                        topic -> topic.flatMap(hosted -> hosted.replica(
-                                        source.partition() % hosted.topic().partitionCount()))
-                                .flatMap(target -> partitions
-                                        .replica(source)
-                                        .map(from -> new DeadLetterBatches(
-                                                groupId, from, target, appender, copies, clock.wallMs())))
-                                .fold(batches -> batches.append(letters, worker), CompletableFuture::completedFuture),
+                        topic -> topic.map(hosted -> new DeadLetterBatches(
+                                        new DeadLetterBatches.Source(groupId, from.name(), source, copies),
+                                        new TopicIdPartition(
+                                                hosted.topic().id(),
+                                                source.partition()
+                                                        % hosted.topic().partitionCount()),
+                                        new TopicSettings(hosted.topic().settings(), brokerSettings.get()).logConfig(),
+                                        leaders.get(),
+                                        worker,
+                                        clock.wallMs()))
+                                .fold(batches -> batches.append(letters), CompletableFuture::completedFuture),
                         worker)
                 .thenApply(failure -> isDone(failure, groupId, name, letters));
     }

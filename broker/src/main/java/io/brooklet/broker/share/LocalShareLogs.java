@@ -22,7 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Gives the share coordinator access to this node's replicas, whoever leads them. It reads only batch headers. */
+/** Gives the share coordinator access to this node's replicas. It reads only batch headers. */
 public record LocalShareLogs(Partitions partitions, DeadLetterWriter deadLetters, Clock clock) implements ShareLogs {
     private static final long NO_OFFSET = -1;
 

@@ -33,12 +33,12 @@ final class RecordAcquisition {
     }
 
     /** Lists the batches that records could be acquired from. It changes nothing. */
-    Result<BatchRange> readBatches(ShareLogs shareLogs, int maxBytes) {
+    Result<BatchRange> readBatches(SourceLogs sources, int maxBytes) {
         if (fromOffset == endOffset && room(endOffset) <= 0) {
             return Result.ok(new BatchRange(0, List.of(), 0));
         }
         long untilOffset = endOffset + Math.min(Math.min(recordsLeft, room(endOffset)), Long.MAX_VALUE - endOffset);
-        return shareLogs.read(
+        return sources.read(
                 partition.id, fromOffset, Math.max(endOffset, untilOffset), maxBytes, settings.committedOnly());
     }
 

@@ -38,6 +38,7 @@ import java.util.function.Predicate;
 public final class ShareCoordinator implements ShareCoordinatorClient {
     private final Shards<ShareStateMachine> shards;
     private final TopicCatalog topics;
+    private final SourceLogs localSources;
 
     /** {@code logs} are the partitions of {@code __share_group_state}, in order. */
     public ShareCoordinator(
@@ -49,6 +50,7 @@ public final class ShareCoordinator implements ShareCoordinatorClient {
             Scheduler thread,
             Clock clock) {
         this.topics = topics;
+        localSources = shareLogs;
         var limit = new StateLimit("offsets of share groups", maxOffsets);
         shards = new Shards<>(
                 Topic.SHARE_GROUP_STATE,
@@ -66,6 +68,11 @@ public final class ShareCoordinator implements ShareCoordinatorClient {
 
     public TopicPartition partitionOf(String groupId) {
         return shards.partitionOf(groupId);
+    }
+
+    /** This node's replicas, which an operation reads unless it is given other sources. */
+    public SourceLogs localSources() {
+        return localSources;
     }
 
     public void unload(int shard) {
@@ -89,10 +96,16 @@ public final class ShareCoordinator implements ShareCoordinatorClient {
     /** For partitions whose leader can change: a fetch in a later leader epoch releases all earlier locks. */
     public CompletableFuture<Map<TopicIdPartition, Result<ShareAcquiredRecords>>> acquire(
             String groupId, AcquireRequest request, Map<TopicIdPartition, Integer> leaderEpochs) {
+        return acquire(groupId, request, leaderEpochs, localSources);
+    }
+
+    /** For partitions that another node leads. */
+    public CompletableFuture<Map<TopicIdPartition, Result<ShareAcquiredRecords>>> acquire(
+            String groupId, AcquireRequest request, Map<TopicIdPartition, Integer> leaderEpochs, SourceLogs sources) {
         return shards.submit(
                 groupId,
                 error -> failAll(request.partitions()),
-                (machine, step) -> machine.acquireAsLeader(step, groupId, request, leaderEpochs));
+                (machine, step) -> machine.acquireAsLeader(step, groupId, request, leaderEpochs, sources));
     }
 
     @Override
@@ -134,7 +147,12 @@ public final class ShareCoordinator implements ShareCoordinatorClient {
 
     @Override
     public CompletableFuture<Result<Map<TopicIdPartition, SharePartitionOffset>>> describe(String groupId) {
-        return submit(groupId, (machine, step) -> machine.describe(groupId));
+        return describe(groupId, localSources);
+    }
+
+    public CompletableFuture<Result<Map<TopicIdPartition, SharePartitionOffset>>> describe(
+            String groupId, SourceLogs sources) {
+        return submit(groupId, (machine, step) -> machine.describe(groupId, sources));
     }
 
     @Override

@@ -1,12 +1,11 @@
 package io.brooklet.coordinator.sharepartition;
 
-import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicIdPartition;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Gives the share coordinator access to source partitions and dead-letter topics. */
-public interface ShareLogs {
+public interface ShareLogs extends SourceLogs {
     /** A batch's offsets. One that is {@code hidden} has nothing to deliver: it is empty, or aborted. */
     record Batch(long firstOffset, long lastOffset, int sizeBytes, boolean hidden) {}
 
@@ -15,13 +14,6 @@ public interface ShareLogs {
 
     /** A range of records that were rejected or reached the delivery limit. */
     record DeadLetters(long firstOffset, long lastOffset, int deliveryCount, boolean rejected) {}
-
-    /** Lists batches from the one that holds {@code offset}, or the log's start, to the one that reaches {@code untilOffset}. */
-    Result<BatchRange> read(
-            TopicIdPartition partition, long offset, long untilOffset, int maxBytes, boolean committedOnly);
-
-    /** The offset of the first record no older than {@code ageMs}. See {@link SharePartitionSettings#startAgeMs}. */
-    Result<Long> offsetOfAge(TopicIdPartition partition, long ageMs);
 
     /** Writes to the dead-letter topic. The result is false if it should be retried, and true if done or hopeless. */
     CompletableFuture<Boolean> writeDeadLetters(String groupId, TopicIdPartition source, List<DeadLetters> letters);

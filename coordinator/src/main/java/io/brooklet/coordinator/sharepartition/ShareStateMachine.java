@@ -97,8 +97,10 @@ final class ShareStateMachine implements StateMachine {
     }
 
     /** The result omits the partitions that come after a limit was reached, unless they have an error. */
-    Map<TopicIdPartition, Result<ShareAcquiredRecords>> acquire(Step step, String groupId, AcquireRequest request) {
-        boolean enough = request.minBytes() <= 1 || readableBytes(step, groupId, request) >= request.minBytes();
+    Map<TopicIdPartition, Result<ShareAcquiredRecords>> acquire(
+            Step step, String groupId, AcquireRequest request, SourceLogs sources) {
+        boolean enough =
+                request.minBytes() <= 1 || readableBytes(step, groupId, request, sources) >= request.minBytes();
         var results = new LinkedHashMap<TopicIdPartition, Result<ShareAcquiredRecords>>();
         long recordsLeft = request.maxRecords();
         long bytesLeft = request.maxBytes();
@@ -115,15 +117,16 @@ final class ShareStateMachine implements StateMachine {
             SharePartition known = of(groupId).get(id);
             boolean acquires = enough
                     && (recordsLeft == request.maxRecords() || (known != null && known.state.startOffset() >= 0));
-            Result<ShareAcquiredRecords> result = started(step, groupId, id).flatMap(partition -> {
-                partition.await(request.memberId(), request.waiter());
-                var acquisition = new RecordAcquisition(partition, request, maxRecords);
-                return acquires
-                        ? acquisition
-                                .readBatches(shareLogs, maxBytes)
-                                .map(batchRange -> acquisition.acquire(step, batchRange))
-                        : Result.ok(ShareAcquiredRecords.NOTHING);
-            });
+            Result<ShareAcquiredRecords> result = started(step, groupId, id, sources)
+                    .flatMap(partition -> {
+                        partition.await(request.memberId(), request.waiter());
+                        var acquisition = new RecordAcquisition(partition, request, maxRecords);
+                        return acquires
+                                ? acquisition
+                                        .readBatches(sources, maxBytes)
+                                        .map(batchRange -> acquisition.acquire(step, batchRange))
+                                : Result.ok(ShareAcquiredRecords.NOTHING);
+                    });
             results.put(id, result);
             recordsLeft -= result.fold(ShareAcquiredRecords::recordCount, failure -> 0L);
             bytesLeft -= result.fold(ShareAcquiredRecords::sizeBytes, failure -> 0L);
@@ -133,7 +136,11 @@ final class ShareStateMachine implements StateMachine {
 
     /** Like {@link #acquire}, but a partition whose leader epoch is stale fails with NOT_LEADER_OR_FOLLOWER. */
     Map<TopicIdPartition, Result<ShareAcquiredRecords>> acquireAsLeader(
-            Step step, String groupId, AcquireRequest request, Map<TopicIdPartition, Integer> leaderEpochs) {
+            Step step,
+            String groupId,
+            AcquireRequest request,
+            Map<TopicIdPartition, Integer> leaderEpochs,
+            SourceLogs sources) {
         var results = new LinkedHashMap<TopicIdPartition, Result<ShareAcquiredRecords>>();
         var led = new ArrayList<>(request.partitions());
         leaderEpochs.forEach((id, epoch) -> {
@@ -143,7 +150,7 @@ final class ShareStateMachine implements StateMachine {
                 results.put(id, Result.failed(ErrorCode.NOT_LEADER_OR_FOLLOWER, "The partition has a new leader."));
             }
         });
-        results.putAll(acquire(step, groupId, request.with(led, request.waiter())));
+        results.putAll(acquire(step, groupId, request.with(led, request.waiter()), sources));
         return results;
     }
 
@@ -175,15 +182,14 @@ final class ShareStateMachine implements StateMachine {
                 .forEach(partition -> partition.forgetMember(step, memberId));
     }
 
-    Map<TopicIdPartition, SharePartitionOffset> describe(String groupId) {
+    Map<TopicIdPartition, SharePartitionOffset> describe(String groupId, SourceLogs sources) {
         var offsets = new TreeMap<TopicIdPartition, SharePartitionOffset>();
         of(groupId).forEach((id, partition) -> {
             long start = partition.state.startOffset();
             long described = partition.describedStartOffset();
             long lag = described == -1
                     ? -1
-                    : shareLogs
-                            .offsetOfAge(id, 0)
+                    : sources.offsetOfAge(id, 0)
                             .fold(end -> end - start - partition.state.finishedCount(), failure -> -1L);
             offsets.put(id, new SharePartitionOffset(described, lag));
         });
@@ -215,22 +221,21 @@ final class ShareStateMachine implements StateMachine {
                 .forEach(groupId -> deleteIf(step, groupId, id -> topics.topic(id.topicId()) == null));
     }
 
-    private long readableBytes(Step step, String groupId, AcquireRequest request) {
+    private long readableBytes(Step step, String groupId, AcquireRequest request, SourceLogs sources) {
         return request.partitions().stream()
-                .mapToLong(id -> started(step, groupId, id)
+                .mapToLong(id -> started(step, groupId, id, sources)
                         .flatMap(partition ->
-                                new RecordAcquisition(partition, request, 1).readBatches(shareLogs, request.maxBytes()))
+                                new RecordAcquisition(partition, request, 1).readBatches(sources, request.maxBytes()))
                         .fold(ShareLogs.BatchRange::readableBytes, failure -> 0))
                 .sum();
     }
 
     /** The share-partition, whose start offset is resolved at the group's first fetch. */
-    private Result<SharePartition> started(Step step, String groupId, TopicIdPartition id) {
+    private Result<SharePartition> started(Step step, String groupId, TopicIdPartition id, SourceLogs sources) {
         return find(groupId, id, ErrorCode.UNKNOWN_SERVER_ERROR)
                 .flatMap(partition -> partition.state.startOffset() >= 0
                         ? Result.ok(partition)
-                        : shareLogs
-                                .offsetOfAge(id, partition.settings().startAgeMs())
+                        : sources.offsetOfAge(id, partition.settings().startAgeMs())
                                 .map(offset -> {
                                     partition.start(step, offset);
                                     return partition;

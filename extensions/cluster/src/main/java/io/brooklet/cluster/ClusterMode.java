@@ -8,7 +8,7 @@ import io.brooklet.broker.metadata.MetadataShard;
 import io.brooklet.broker.node.BrokerEnvironment;
 import io.brooklet.broker.node.ReplicationMode;
 import io.brooklet.broker.node.ShutdownSequence;
-import io.brooklet.broker.partition.AppendInfo;
+import io.brooklet.broker.partition.LeaderClient;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.replication.LogCommand;
 import io.brooklet.broker.replication.Quorum;
@@ -38,7 +38,7 @@ import io.brooklet.cluster.replica.Replicas;
 import io.brooklet.cluster.route.LeaderRouter;
 import io.brooklet.cluster.route.MetadataObserver;
 import io.brooklet.cluster.route.ReplicatedMetadata;
-import io.brooklet.cluster.route.RoutedAppends;
+import io.brooklet.cluster.route.RoutedLeaderClient;
 import io.brooklet.cluster.route.RoutedShareCoordinator;
 import io.brooklet.cluster.route.RoutedTransactions;
 import io.brooklet.coordinator.metadata.MetadataStateMachine;
@@ -49,7 +49,6 @@ import io.brooklet.time.SchedulerThread;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
-import io.brooklet.wire.batch.RecordBatch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -85,7 +84,7 @@ final class ClusterMode implements ReplicationMode {
             Replication replication,
             ClusterAssignments assignments) {}
 
-    private record Routes(LeaderRouter router, RoutedAppends appends, RaftQuorum quorum, Reassigner reassigner) {}
+    private record Routes(LeaderRouter router, LeaderClient leaderClient, RaftQuorum quorum, Reassigner reassigner) {}
 
     ClusterMode(
             BrokerSettings settings,
@@ -119,7 +118,7 @@ final class ClusterMode implements ReplicationMode {
         var registry = new NodeRegistry(placer, membership.baseEpoch());
         routes = new Routes(
                 router,
-                new RoutedAppends(router, replicas.partitions(), this::announceCommit),
+                new RoutedLeaderClient(router, replicas.partitions(), shared::newProducerId),
                 new RaftQuorum(
                         own.services,
                         own.groups,
@@ -161,18 +160,8 @@ final class ClusterMode implements ReplicationMode {
     }
 
     @Override
-    public CompletableFuture<Result<AppendInfo>> appendAtLeader(Partition replica, RecordBatch batch) {
-        return routes().appends.append(replica, batch);
-    }
-
-    @Override
-    public CompletableFuture<ErrorCode> appendIfNextAtLeader(Partition replica, RecordBatch batch) {
-        return routes().appends.appendIfNext(replica, batch);
-    }
-
-    @Override
-    public CompletableFuture<Long> leaderEndOffset(Partition replica) {
-        return routes().appends.endOffset(replica);
+    public LeaderClient leaderClient() {
+        return routes().leaderClient;
     }
 
     @Override
@@ -184,7 +173,7 @@ final class ClusterMode implements ReplicationMode {
         var clients = new CoordinatorClients(
                 RoutedTransactions.coordinatorClient(router, coordinators.transactions()),
                 new RoutedShareCoordinator(
-                        router, coordinators.shareCoordinator(), coordinators.partitions(), this::announceCommit));
+                        router, coordinators.shareCoordinator(), coordinators.partitions(), leaderClient()));
         parts().state.serve(new LeadershipFollower(coordinators, this, replicas), routes().reassigner);
         return clients;
     }
@@ -313,11 +302,6 @@ final class ClusterMode implements ReplicationMode {
 
     private Routes routes() {
         return requireNonNull(routes);
-    }
-
-    private void announceCommit(TopicPartition partition) {
-        Optional.ofNullable(parts().groups.get(parts().leaders.groupOf(partition)))
-                .ifPresent(ReplicatedGroup::announceCommit);
     }
 
     private MembershipState membershipState() {

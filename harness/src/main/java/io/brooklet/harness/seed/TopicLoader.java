@@ -6,8 +6,8 @@ import io.brooklet.admin.operation.AdminOperations;
 import io.brooklet.admin.operation.Await;
 import io.brooklet.admin.operation.Phrases;
 import io.brooklet.broker.node.BrokerSpec;
-import io.brooklet.broker.node.ReplicationMode;
 import io.brooklet.broker.partition.HostedTopic;
+import io.brooklet.broker.partition.LeaderClient;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.request.Lists;
 import io.brooklet.broker.settings.BrokerSetting;
@@ -17,6 +17,7 @@ import io.brooklet.broker.settings.TopicSettings;
 import io.brooklet.coordinator.metadata.MetadataStateMachine;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicIdPartition;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.batch.BatchBuilder;
 import io.brooklet.wire.batch.LogRecord;
@@ -121,13 +122,15 @@ final class TopicLoader {
             return 0;
         }
         operations.configureTopic(name, Map.of(RETENTION_START, LOADING));
-        ReplicationMode replication = operations.node().replication();
+        LeaderClient leaders = operations.node().replication().leaderClient();
         spool.read(spoolStart, spoolEnd, (index, batch) -> {
             int present = (int) Math.min(ends[index], batch.recordCount());
             ends[index] -= present;
             if (present < batch.recordCount()) {
-                Await.valueOf(replication.appendAtLeader(
-                        partitions.get(index), present == 0 ? batch : tailOf(batch, present)));
+                Await.valueOf(leaders.append(
+                        new TopicIdPartition(hosted.topic().id(), index),
+                        present == 0 ? batch : tailOf(batch, present),
+                        Partition.OWN_WRITE_TIMEOUT_MS));
             }
         });
         if (!broker.flag(BrokerSetting.EPHEMERAL)) {

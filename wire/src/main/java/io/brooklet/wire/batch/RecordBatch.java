@@ -1,5 +1,6 @@
 package io.brooklet.wire.batch;
 
+import io.brooklet.wire.MalformedException;
 import io.brooklet.wire.compression.Compression;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -166,6 +167,12 @@ public final class RecordBatch {
     /** Sets the base offset and the partition leader epoch. */
     public void place(long baseOffset, int leaderEpoch) {
         bytes.putLong(BASE_OFFSET, baseOffset).putInt(LEADER_EPOCH, leaderEpoch);
+    }
+
+    /** Makes it a batch of an idempotent producer, and redoes the checksum. */
+    public void setProducer(long id, short epoch, int baseSequence) {
+        bytes.putLong(PRODUCER_ID, id).putShort(PRODUCER_EPOCH, epoch).putInt(BASE_SEQUENCE, baseSequence);
+        seal();
     }
 
     /** Sets the timestamp type and the largest timestamp, and redoes the checksum if either changed. */

@@ -34,7 +34,7 @@ public enum PeerMessageType {
     APPEND(68),
     RELEASE_UNSENT(69),
     APPEND_IF_NEXT(70),
-    END_OFFSET(71);
+    READ_PAGE(72);
 
     private static final List<PeerMessageType> ALL = List.of(values());
 

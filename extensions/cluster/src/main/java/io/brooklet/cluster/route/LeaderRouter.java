@@ -70,20 +70,37 @@ public final class LeaderRouter implements AutoCloseable {
 
         /** The response of the partition's leader, or {@code fallback} if no leader responds in time. */
         CompletableFuture<A> forward(TopicPartition partition, Q request, A fallback) {
-            return forward(
-                    partition, request, fallback, System.nanoTime() + MILLISECONDS.toNanos(peers.requestTimeoutMs()));
+            return forward(partition, request, fallback, peers.requestTimeoutMs());
         }
 
-        private CompletableFuture<A> forward(TopicPartition partition, Q request, A fallback, long deadlineNanos) {
-            return attempt(partition, request).thenCompose(response -> {
-                if (response.isPresent() && !isRetriable.test(response.get())) {
-                    return completedFuture(response.get());
-                }
-                return peers.isClosed() || System.nanoTime() - deadlineNanos > 0
-                        ? completedFuture(fallback)
-                        : completedFuture(request)
-                                .thenComposeAsync(same -> forward(partition, same, fallback, deadlineNanos), SOON);
-            });
+        /** No attempt begins after the timeout, but for the first. */
+        CompletableFuture<A> forward(TopicPartition partition, Q request, A fallback, long timeoutMs) {
+            return forwardUntil(partition, request, fallback, System.nanoTime() + MILLISECONDS.toNanos(timeoutMs));
+        }
+
+        private CompletableFuture<A> forwardUntil(TopicPartition partition, Q request, A fallback, long deadlineNanos) {
+            var outcome = new CompletableFuture<A>();
+            retry(partition, request, fallback, deadlineNanos, outcome);
+            return outcome;
+        }
+
+        /** The attempts are not chained as futures, since there may be thousands. */
+        @SuppressWarnings("FutureReturnValueIgnored") // A failure goes to the outcome.
+        private void retry(
+                TopicPartition partition, Q request, A fallback, long deadlineNanos, CompletableFuture<A> outcome) {
+            completedFuture(request)
+                    .thenCompose(same -> attempt(partition, same))
+                    .whenComplete((response, bug) -> {
+                        if (bug != null) {
+                            outcome.completeExceptionally(bug);
+                        } else if (response.isPresent() && !isRetriable.test(response.get())) {
+                            outcome.complete(response.get());
+                        } else if (peers.isClosed() || System.nanoTime() - deadlineNanos > 0) {
+                            outcome.complete(fallback);
+                        } else {
+                            SOON.execute(() -> retry(partition, request, fallback, deadlineNanos, outcome));
+                        }
+                    });
         }
 
         private CompletableFuture<Optional<A>> attempt(TopicPartition partition, Q request) {

@@ -1,9 +1,9 @@
 package io.brooklet.cluster.route;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.brooklet.broker.partition.HighWatermark;
+import io.brooklet.broker.partition.BatchPage;
+import io.brooklet.broker.partition.LeaderClient;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.share.ShareSessions.Member;
@@ -14,13 +14,14 @@ import io.brooklet.coordinator.sharepartition.AcquireRequest;
 import io.brooklet.coordinator.sharepartition.ShareAcquiredRecords;
 import io.brooklet.coordinator.sharepartition.ShareCoordinator;
 import io.brooklet.coordinator.sharepartition.ShareCoordinatorClient;
+import io.brooklet.coordinator.sharepartition.ShareLogs;
 import io.brooklet.coordinator.sharepartition.SharePartitionOffset;
+import io.brooklet.coordinator.sharepartition.SourceLogs;
 import io.brooklet.time.Futures;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Failure;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicIdPartition;
-import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
 import io.brooklet.wire.api.ShareFetchResponse.AcquiredRecords;
 import java.util.Collection;
@@ -30,44 +31,50 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
  * Forwards share-partition requests to the group's share coordinator. That node manages all of the group's acquisition
- * locks, from the batch headers in its own replicas, and each partition's leader sends the records.
+ * locks, and needs no replica of the group's partitions: each one's leader lists its batches for the coordinator (see
+ * {@link SourceLookups}), and sends the records.
  */
 public final class RoutedShareCoordinator implements ShareCoordinatorClient {
     private static final Failure UNAVAILABLE =
             new Failure(ErrorCode.COORDINATOR_NOT_AVAILABLE, "No node can serve the share group's positions now.");
 
+    /** One finds the start offsets, one lists the batches, one acquires, and one more follows a race with another member. */
+    private static final int MAX_ATTEMPTS = 4;
+    /** A listing goes this many fetches' worth of records further, in case other members acquire some first. */
+    private static final int FETCHES_LISTED_AHEAD = 3;
+
     private final LeaderRouter router;
     private final ShareCoordinator local;
     private final Partitions partitions;
-    private final Consumer<TopicPartition> announceCommit;
+    private final LeaderClient leaders;
     private final Map<Member, Runnable> waiters = new ConcurrentHashMap<>();
     private final Map<Member, CompletableFuture<?>> acquiring = new ConcurrentHashMap<>();
     private final LeaderRouter.Route<ShareApis.OfGroup<List<Uuid>>, Result<String>> initialize;
-    private final LeaderRouter.Route<ShareApis.Acquire, Map<TopicIdPartition, Result<ShareAcquiredRecords>>> acquire;
+    private final LeaderRouter.Route<
+                    ShareApis.Acquire, ShareApis.Attempt<Map<TopicIdPartition, Result<ShareAcquiredRecords>>>>
+            acquire;
     private final LeaderRouter.Route<ShareApis.Acknowledge, Map<TopicIdPartition, Result<TopicIdPartition>>>
             acknowledge;
     private final LeaderRouter.Route<ShareApis.ReleaseUnsent, Result<String>> releaseUnsent;
     private final LeaderRouter.Route<ShareApis.Release, Result<String>> release;
-    private final LeaderRouter.Route<String, Result<Map<TopicIdPartition, SharePartitionOffset>>> describe;
+    private final LeaderRouter.Route<
+                    ShareApis.OfGroup<SourceLookups.Answers>,
+                    Result<ShareApis.Attempt<Map<TopicIdPartition, SharePartitionOffset>>>>
+            describe;
     private final LeaderRouter.Route<ShareApis.OfGroup<Map<TopicIdPartition, Long>>, Result<String>> reset;
     private final LeaderRouter.Route<ShareApis.OfGroup<List<Uuid>>, Result<Set<Uuid>>> delete;
 
-    /** {@code announceCommit} has a partition's followers apply what is committed without waiting for a heartbeat. */
     public RoutedShareCoordinator(
-            LeaderRouter router,
-            ShareCoordinator local,
-            Partitions partitions,
-            Consumer<TopicPartition> announceCommit) {
+            LeaderRouter router, ShareCoordinator local, Partitions partitions, LeaderClient leaders) {
         this.router = router;
         this.local = local;
         this.partitions = partitions;
-        this.announceCommit = announceCommit;
+        this.leaders = leaders;
         initialize = route(ShareApis.INITIALIZE, topics -> local.initialize(topics.groupId(), topics.value()));
         acquire = router.route(ShareApis.ACQUIRE, this::acquireHere, acquired -> false);
         acknowledge = router.route(
@@ -82,7 +89,11 @@ public final class RoutedShareCoordinator implements ShareCoordinatorClient {
         release = route(
                 ShareApis.RELEASE,
                 held -> local.release(held.member().groupId(), held.member().id(), held.partitions()));
-        describe = route(ShareApis.DESCRIBE, local::describe);
+        describe = route(ShareApis.DESCRIBE, group -> {
+            var lookups = new SourceLookups(group.value());
+            return local.describe(group.groupId(), lookups)
+                    .thenApply(result -> result.map(offsets -> new ShareApis.Attempt<>(offsets, lookups.misses())));
+        });
         reset = route(ShareApis.RESET, starts -> local.reset(starts.groupId(), starts.value()));
         delete =
                 route(ShareApis.DELETE, topics -> local.delete(topics.groupId(), Set.copyOf(topics.value())::contains));
@@ -98,25 +109,22 @@ public final class RoutedShareCoordinator implements ShareCoordinatorClient {
     public CompletableFuture<Map<TopicIdPartition, Result<ShareAcquiredRecords>>> acquire(
             String groupId, AcquireRequest request) {
         var refusals = new LinkedHashMap<TopicIdPartition, Result<ShareAcquiredRecords>>();
-        var highWatermarks = new LinkedHashMap<TopicIdPartition, Long>();
+        var offsets = new LinkedHashMap<TopicIdPartition, Partition.Offsets>();
         var leaderEpochs = new LinkedHashMap<TopicIdPartition, Integer>();
         for (TopicIdPartition id : request.partitions()) {
             Result<Partition> found = partitions.leader(id);
             if (found instanceof Result.Ok<Partition> led) {
-                highWatermarks.put(id, led.value().highWatermark().offset());
+                offsets.put(id, led.value().offsets());
                 leaderEpochs.put(id, led.value().epochIfLeader());
-                announceCommit.accept(led.value().id());
             } else {
                 refusals.put(id, Result.failed(((Result.Failed<Partition>) found).failure()));
             }
         }
         var member = new Member(groupId, request.memberId());
         waiters.put(member, request.waiter());
-        AcquireRequest led = request.with(List.copyOf(highWatermarks.keySet()), request.waiter());
-        CompletableFuture<Map<TopicIdPartition, Result<ShareAcquiredRecords>>> asked = acquire.forward(
-                local.partitionOf(groupId),
-                new ShareApis.Acquire(groupId, led, highWatermarks, leaderEpochs),
-                ShareCoordinator.failAll(led.partitions()));
+        AcquireRequest led = request.with(List.copyOf(offsets.keySet()), request.waiter());
+        CompletableFuture<Map<TopicIdPartition, Result<ShareAcquiredRecords>>> asked =
+                acquire(new ShareApis.Acquire(groupId, led, leaderEpochs, SourceLookups.Answers.of(offsets)), 1);
         acquiring.put(member, asked);
         return asked.whenComplete((acquired, bug) -> acquiring.remove(member, asked))
                 .thenApply(acquired -> {
@@ -162,7 +170,19 @@ public final class RoutedShareCoordinator implements ShareCoordinatorClient {
 
     @Override
     public CompletableFuture<Result<Map<TopicIdPartition, SharePartitionOffset>>> describe(String groupId) {
-        return forward(describe, groupId, groupId);
+        var request = new ShareApis.OfGroup<>(groupId, SourceLookups.Answers.of(Map.of()));
+        return forward(describe, groupId, request)
+                .thenCompose(first ->
+                        first instanceof Result.Ok<ShareApis.Attempt<Map<TopicIdPartition, SharePartitionOffset>>> ok
+                                        && !ok.value().misses().isEmpty()
+                                ? Futures.all(ok.value().misses().ages(), this::endOffset)
+                                        .thenCompose(ends -> {
+                                            ends.forEach(end ->
+                                                    request.value().ages().put(end.getKey(), end.getValue()));
+                                            return forward(describe, groupId, request);
+                                        })
+                                : completedFuture(first))
+                .thenApply(result -> result.map(ShareApis.Attempt::result));
     }
 
     @Override
@@ -197,34 +217,85 @@ public final class RoutedShareCoordinator implements ShareCoordinatorClient {
         return route.forward(local.partitionOf(groupId), request, Result.failed(UNAVAILABLE));
     }
 
+    /** The lag of a partition whose leader does not answer is unknown. */
+    private CompletableFuture<Map.Entry<SourceLookups.AgeLookup, Result<Long>>> endOffset(
+            SourceLookups.AgeLookup lookup) {
+        return leaders.read(
+                        BatchPage.Query.ofOffsets(lookup.id()), router.peers().timeoutMs())
+                .thenApply(read ->
+                        Map.entry(lookup, read.map(page -> page.offsets().highWatermark())));
+    }
+
+    private CompletableFuture<Map<TopicIdPartition, Result<ShareAcquiredRecords>>> acquire(
+            ShareApis.Acquire wanted, int attempt) {
+        Map<TopicIdPartition, Result<ShareAcquiredRecords>> failed =
+                ShareCoordinator.failAll(wanted.request().partitions());
+        var unavailable = new ShareApis.Attempt<>(failed, new SourceLookups.Misses(List.of(), List.of()));
+        return acquire.forward(local.partitionOf(wanted.groupId()), wanted, unavailable)
+                .thenCompose(response -> {
+                    SourceLookups.Misses misses = response.misses();
+                    var results = new LinkedHashMap<>(response.result());
+                    misses.ages()
+                            .forEach(lookup -> results.replace(lookup.id(), Result.ok(ShareAcquiredRecords.NOTHING)));
+                    if (misses.isEmpty()
+                            || results.values().stream()
+                                    .anyMatch(result ->
+                                            result.fold(records -> records.recordCount() > 0, failure -> false))) {
+                        return completedFuture(results);
+                    }
+                    if (attempt == MAX_ATTEMPTS) {
+                        wanted.request().waiter().run();
+                        return completedFuture(results);
+                    }
+                    lookUp(misses, wanted.request(), wanted.answers());
+                    return acquire(wanted, attempt + 1);
+                });
+    }
+
+    /**
+     * Lists no more partitions than it takes to fill the fetch. It reads the disk, on the thread that got the response of
+     * the coordinator's node.
+     */
+    private void lookUp(SourceLookups.Misses misses, AcquireRequest request, SourceLookups.Answers answers) {
+        SourceLogs logs = local.localSources();
+        misses.ages().forEach(lookup -> answers.ages().put(lookup, logs.offsetOfAge(lookup.id(), lookup.ageMs())));
+        long aheadRecords = (long) FETCHES_LISTED_AHEAD * Math.min(request.maxRecords(), 1_000);
+        long records = 0;
+        long sizeBytes = 0;
+        for (SourceLookups.BatchLookup lookup : misses.batches()) {
+            long untilOffset = lookup.untilOffset() + Math.min(aheadRecords, Long.MAX_VALUE - lookup.untilOffset());
+            Result<ShareLogs.BatchRange> found =
+                    logs.read(lookup.id(), lookup.offset(), untilOffset, lookup.maxBytes(), lookup.committedOnly());
+            answers.listings()
+                    .put(lookup.id(), new SourceLookups.Listing(lookup.offset(), lookup.committedOnly(), found));
+            if (found instanceof Result.Ok<ShareLogs.BatchRange> ok
+                    && !ok.value().batches().isEmpty()) {
+                List<ShareLogs.Batch> batches = ok.value().batches();
+                records += batches.get(batches.size() - 1).lastOffset()
+                        + 1
+                        - Math.max(lookup.offset(), batches.get(0).firstOffset());
+                sizeBytes += ok.value().readableBytes();
+            }
+            if (sizeBytes >= request.minBytes()
+                    && (records >= request.maxRecords() || sizeBytes >= request.maxBytes())) {
+                return;
+            }
+        }
+    }
+
     @SuppressWarnings("FutureReturnValueIgnored") // A fetch that is not woken looks again when its time is up.
-    private CompletableFuture<Map<TopicIdPartition, Result<ShareAcquiredRecords>>> acquireHere(
+    private CompletableFuture<ShareApis.Attempt<Map<TopicIdPartition, Result<ShareAcquiredRecords>>>> acquireHere(
             int peerId, ShareApis.Acquire wanted) {
         var member = new Member(wanted.groupId(), wanted.request().memberId());
-        AcquireRequest request = peerId == router.leadership().localNodeId()
+        boolean isLeader = peerId == router.leadership().localNodeId();
+        AcquireRequest request = isLeader
                 ? wanted.request()
                 : wanted.request()
                         .with(wanted.request().partitions(), () -> router.send(peerId, ShareApis.WAKE, () -> member));
-        return Futures.all(wanted.highWatermarks().entrySet(), each -> whenReached(each.getKey(), each.getValue()))
-                .thenCompose(reached -> local.acquire(wanted.groupId(), request, wanted.leaderEpochs()));
-    }
-
-    /** Waits only briefly for the local replica, since one that lags only delays delivery. */
-    private CompletableFuture<Boolean> whenReached(TopicIdPartition id, long offset) {
-        if (!(partitions.replica(id) instanceof Result.Ok<Partition> open)
-                || open.value().highWatermark().offset() >= offset) {
-            return completedFuture(true);
-        }
-        HighWatermark watermark = open.value().highWatermark();
-        var moved = new CompletableFuture<Boolean>();
-        Runnable waiter = () -> moved.complete(true);
-        long seen = watermark.offset();
-        watermark.await(Math.min(seen, offset - 1), waiter);
-        return moved.completeOnTimeout(false, router.peers().timeoutMs() / 2, MILLISECONDS)
-                .thenComposeAsync(hasMoved -> {
-                    watermark.stopAwaiting(waiter);
-                    return hasMoved && watermark.offset() > seen ? whenReached(id, offset) : completedFuture(false);
-                });
+        var lookups = new SourceLookups(wanted.answers());
+        return local.acquire(
+                        wanted.groupId(), request, wanted.leaderEpochs(), isLeader ? local.localSources() : lookups)
+                .thenApply(acquired -> new ShareApis.Attempt<>(acquired, lookups.misses()));
     }
 
     private boolean wake(Member member) {

@@ -7,6 +7,7 @@ import io.brooklet.cluster.peer.PeerMessageType;
 import io.brooklet.coordinator.sharepartition.Acknowledgement;
 import io.brooklet.coordinator.sharepartition.AcquireRequest;
 import io.brooklet.coordinator.sharepartition.ShareAcquiredRecords;
+import io.brooklet.coordinator.sharepartition.ShareLogs;
 import io.brooklet.coordinator.sharepartition.SharePartitionOffset;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicIdPartition;
@@ -28,6 +29,37 @@ final class ShareApis {
             Codec.ofRecord(Acknowledgement.class, Codec.LONG, Codec.LONG, Codec.BYTE.list());
     private static final Codec<SharePartitionOffset> PARTITION_OFFSET =
             Codec.ofRecord(SharePartitionOffset.class, Codec.LONG, Codec.LONG);
+
+    private static final Codec<SourceLookups.AgeLookup> AGE_LOOKUP =
+            Codec.ofRecord(SourceLookups.AgeLookup.class, Codec.PARTITION_ID, Codec.LONG);
+    private static final Codec<SourceLookups.Misses> MISSES = Codec.ofRecord(
+            SourceLookups.Misses.class,
+            Codec.ofRecord(
+                            SourceLookups.BatchLookup.class,
+                            Codec.PARTITION_ID,
+                            Codec.LONG,
+                            Codec.LONG,
+                            Codec.INT,
+                            Codec.FLAG)
+                    .list(),
+            AGE_LOOKUP.list());
+    private static final Codec<ShareLogs.Batch> BATCH =
+            new Codec<>(in -> new ShareLogs.Batch(in.int64(), in.int64(), in.int32(), in.bool()), (out, batch) -> {
+                out.int64(batch.firstOffset());
+                out.int64(batch.lastOffset());
+                out.int32(batch.sizeBytes());
+                out.bool(batch.hidden());
+            });
+    private static final Codec<SourceLookups.Answers> ANSWERS = Codec.ofRecord(
+            SourceLookups.Answers.class,
+            byPartition(RoutedLeaderClient.OFFSETS),
+            byPartition(Codec.ofRecord(
+                    SourceLookups.Listing.class,
+                    Codec.LONG,
+                    Codec.FLAG,
+                    Codec.ofRecord(ShareLogs.BatchRange.class, Codec.LONG, BATCH.list(), Codec.INT)
+                            .result())),
+            Codec.map(AGE_LOOKUP, Codec.LONG.result()));
 
     /** The waiter callback is not serialized. */
     private static final Codec<AcquireRequest> ACQUIRE_REQUEST = new Codec<>(
@@ -52,10 +84,10 @@ final class ShareApis {
 
     static final PeerApi<OfGroup<List<Uuid>>, Result<String>> INITIALIZE =
             new PeerApi<>(PeerMessageType.INITIALIZE_SHARES, ofGroup(Codec.UUID.list()), Codec.TEXT.result());
-    static final PeerApi<Acquire, Map<TopicIdPartition, Result<ShareAcquiredRecords>>> ACQUIRE = new PeerApi<>(
+    static final PeerApi<Acquire, Attempt<Map<TopicIdPartition, Result<ShareAcquiredRecords>>>> ACQUIRE = new PeerApi<>(
             PeerMessageType.ACQUIRE,
-            Codec.ofRecord(Acquire.class, Codec.TEXT, ACQUIRE_REQUEST, byPartition(Codec.LONG), byPartition(Codec.INT)),
-            byPartition(ACQUIRED_RECORDS.result()));
+            Codec.ofRecord(Acquire.class, Codec.TEXT, ACQUIRE_REQUEST, byPartition(Codec.INT), ANSWERS),
+            attempt(byPartition(ACQUIRED_RECORDS.result())));
     static final PeerApi<Acknowledge, Map<TopicIdPartition, Result<TopicIdPartition>>> ACKNOWLEDGE = new PeerApi<>(
             PeerMessageType.ACKNOWLEDGE,
             Codec.ofRecord(Acknowledge.class, MEMBER, byPartition(ACKNOWLEDGEMENT.list()), Codec.FLAG),
@@ -66,10 +98,11 @@ final class ShareApis {
             Codec.TEXT.result());
     static final PeerApi<Release, Result<String>> RELEASE = new PeerApi<>(
             PeerMessageType.RELEASE, Codec.ofRecord(Release.class, MEMBER, PARTITIONS), Codec.TEXT.result());
-    static final PeerApi<String, Result<Map<TopicIdPartition, SharePartitionOffset>>> DESCRIBE = new PeerApi<>(
-            PeerMessageType.DESCRIBE_SHARES,
-            Codec.TEXT,
-            byPartition(PARTITION_OFFSET).result());
+    static final PeerApi<OfGroup<SourceLookups.Answers>, Result<Attempt<Map<TopicIdPartition, SharePartitionOffset>>>>
+            DESCRIBE = new PeerApi<>(
+                    PeerMessageType.DESCRIBE_SHARES,
+                    ofGroup(ANSWERS),
+                    attempt(byPartition(PARTITION_OFFSET)).result());
     static final PeerApi<OfGroup<Map<TopicIdPartition, Long>>, Result<String>> RESET =
             new PeerApi<>(PeerMessageType.RESET_SHARES, ofGroup(byPartition(Codec.LONG)), Codec.TEXT.result());
     static final PeerApi<OfGroup<List<Uuid>>, Result<Set<Uuid>>> DELETE = new PeerApi<>(
@@ -82,12 +115,14 @@ final class ShareApis {
 
     record OfGroup<T>(String groupId, T value) {}
 
-    /** The coordinator reads its own replicas, once they have reached the leader's high watermarks. */
     record Acquire(
             String groupId,
             AcquireRequest request,
-            Map<TopicIdPartition, Long> highWatermarks,
-            Map<TopicIdPartition, Integer> leaderEpochs) {}
+            Map<TopicIdPartition, Integer> leaderEpochs,
+            SourceLookups.Answers answers) {}
+
+    /** An operation's result, as far as the request's answers allowed. See {@link SourceLookups}. */
+    record Attempt<T>(T result, SourceLookups.Misses misses) {}
 
     record Acknowledge(Member member, Map<TopicIdPartition, List<Acknowledgement>> sent, boolean mayHaveRenewals) {}
 
@@ -96,6 +131,10 @@ final class ShareApis {
     record Release(Member member, List<TopicIdPartition> partitions) {}
 
     private ShareApis() {}
+
+    private static <T> Codec<Attempt<T>> attempt(Codec<T> result) {
+        return Codec.ofRecord(Attempt.class, result, MISSES);
+    }
 
     private static <T> Codec<OfGroup<T>> ofGroup(Codec<T> value) {
         return Codec.ofRecord(OfGroup.class, Codec.TEXT, value);
