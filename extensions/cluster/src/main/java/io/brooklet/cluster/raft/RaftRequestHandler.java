@@ -14,15 +14,20 @@ import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotResult;
+import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
 import org.apache.ratis.proto.RaftProtos.TermIndexProto;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Passes peers' Raft requests to a group's Ratis server, rejecting those that a lost disk could make unsafe. */
 final class RaftRequestHandler {
+    private static final Logger LOG = LoggerFactory.getLogger(RaftRequestHandler.class);
+
     private final ReplicatedGroup group;
     private final RaftPosition floor;
     private final SnapshotInstaller snapshots;
@@ -34,8 +39,21 @@ final class RaftRequestHandler {
         this.snapshots = snapshots;
     }
 
+    /** Whether this node may ask for a vote: it may give itself one, and has made that durable. */
+    boolean isAboveFloor(RequestVoteRequestProto own) {
+        try {
+            if (!own.getPreVote()) {
+                group.running().folder().sync();
+            }
+            return mayVoteFor(own);
+        } catch (IOException e) {
+            LOG.debug("This node does not stand for election in {}: {}", group.name(), e.toString());
+            return false;
+        }
+    }
+
     /** Whether voting for the candidate, even this node, cannot contradict what this node did on a lost disk. */
-    boolean isAboveFloor(RequestVoteRequestProto request) {
+    private boolean mayVoteFor(RequestVoteRequestProto request) {
         TermIndexProto last = request.getCandidateLastEntry();
         return (request.getPreVote() || request.getCandidateTerm() > floor.term())
                 && !floor.isPast(last.getTerm(), last.getIndex());
@@ -84,6 +102,7 @@ final class RaftRequestHandler {
         if (!reply.isDone()) {
             throw new PeerRefusedException("its Raft log has failed or been closed");
         }
+        raft.folder().afterAppend(reply.join().getTerm());
         return reply.join();
     }
 
@@ -116,10 +135,15 @@ final class RaftRequestHandler {
     }
 
     private MessageLite vote(RequestVoteRequestProto request) throws IOException {
-        if (!isAboveFloor(request)) {
+        if (!mayVoteFor(request)) {
             throw new PeerRefusedException("it may have acknowledged more than the candidate has");
         }
-        return group.running().server().requestVote(request);
+        RaftServerRun raft = group.running();
+        RequestVoteReplyProto reply = raft.server().requestVote(request);
+        if (!request.getPreVote()) {
+            raft.folder().sync();
+        }
+        return reply;
     }
 
     private MessageLite startElection(StartLeaderElectionRequestProto request) throws IOException {

@@ -46,6 +46,7 @@ final class RaftServerRun implements Closeable {
     private final RaftServer.Division division;
     private final RaftStateMachine stateMachine;
     private final RaftTransport transport;
+    private final RaftFolder folder;
     private final ClientId client = ClientId.randomId();
     private final AtomicLong calls = new AtomicLong();
 
@@ -60,6 +61,7 @@ final class RaftServerRun implements Closeable {
                 .sorted()
                 .map(voter -> RaftPeer.newBuilder().setId(peerIdOf(voter)).build())
                 .toList();
+        folder = new RaftFolder(services.replicas().disk()::syncFolder, services.folderOf(group), id);
         // Ratis finds the transport and its metrics through this loader, and its threads inherit it.
         ClassLoader before = Thread.currentThread().getContextClassLoader();
         Thread.currentThread().setContextClassLoader(RaftServerRun.class.getClassLoader());
@@ -68,7 +70,7 @@ final class RaftServerRun implements Closeable {
                     .setServerId(peerIdOf(services.self()))
                     .setGroup(RaftGroup.valueOf(id, voters))
                     .setOption(RaftStorage.StartupOption.RECOVER)
-                    .setStateMachine(stateMachine)
+                    .setStateMachine(folder.attachedTo(stateMachine))
                     .setProperties(RatisSettings.of(services, group))
                     .setParameters(transport.asParameters())
                     .setThreadGroup(Thread.currentThread().getThreadGroup())
@@ -90,6 +92,10 @@ final class RaftServerRun implements Closeable {
 
     RaftLog log() {
         return division.getRaftLog();
+    }
+
+    RaftFolder folder() {
+        return folder;
     }
 
     RaftStateMachine stateMachine() {
@@ -176,13 +182,14 @@ final class RaftServerRun implements Closeable {
                 .toList();
     }
 
-    private static void start(RaftServer server, Path folder) throws IOException {
+    private void start(RaftServer server, Path storage) throws IOException {
         try {
             server.start();
+            folder.sync();
         } catch (IOException | CompletionException e) {
             server.close();
             throw new IOException(
-                    "The Raft log in " + folder + " cannot be opened ("
+                    "The Raft log in " + storage + " cannot be opened ("
                             + requireNonNullElse(e.getCause(), e).getMessage()
                             + "): fix that, or empty this node's data directory, and it will copy the others'.",
                     e);

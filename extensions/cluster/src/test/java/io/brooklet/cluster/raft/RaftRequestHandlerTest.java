@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.conf.RaftProperties;
@@ -14,6 +15,7 @@ import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.proto.RaftProtos.MetadataProto;
 import org.apache.ratis.proto.RaftProtos.RaftGroupIdProto;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
+import org.apache.ratis.proto.RaftProtos.TermIndexProto;
 import org.apache.ratis.protocol.RaftGroup;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.RaftPeer;
@@ -22,6 +24,7 @@ import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.server.raftlog.RaftLog;
+import org.apache.ratis.statemachine.StateMachine;
 import org.apache.ratis.statemachine.impl.BaseStateMachine;
 import org.apache.ratis.util.TimeDuration;
 import org.junit.jupiter.api.Test;
@@ -32,7 +35,7 @@ class RaftRequestHandlerTest {
 
     @Test
     void aNewLeadersHeartbeatDoesNotCommitADeposedLeadersFirstEntry(@TempDir Path folder) throws IOException {
-        try (RaftServer follower = follower(folder)) {
+        try (RaftServer follower = follower(folder, new BaseStateMachine())) {
             follower.start();
             RaftLog log = follower.getDivision(GROUP).getRaftLog();
             append(follower, request(1, -1).addEntries(firstEntry(1)));
@@ -44,6 +47,50 @@ class RaftRequestHandlerTest {
             assertThat(log.getLastEntryTermIndex()).isEqualTo(TermIndex.valueOf(2, 0));
             assertThat(log.getLastCommittedIndex()).isZero();
         }
+    }
+
+    @Test
+    void eachSegmentsNameIsSyncedBeforeItsEntriesAreAcknowledged(@TempDir Path groups) throws IOException {
+        Path storage = groups.resolve("data-1");
+        Path current = storage.resolve(GROUP.getUuid() + "/current");
+        var synced = new ConcurrentHashMap<Path, List<String>>();
+        var folder =
+                new RaftFolder(path -> synced.put(path, List.of(path.toFile().list())), storage, GROUP);
+        try (RaftServer follower = follower(storage, folder.attachedTo(new BaseStateMachine()))) {
+            follower.start();
+
+            append(follower, request(1, -1).addEntries(firstEntry(1)));
+            assertThat(synced).containsOnlyKeys(current, current.getParent(), storage, groups);
+            folder.afterAppend(1);
+            assertThat(synced.remove(current)).contains("log_inprogress_0");
+
+            append(
+                    follower,
+                    request(1, -1)
+                            .setPreviousLog(at(1, 0))
+                            .addEntries(firstEntry(1).setIndex(1)));
+            folder.afterAppend(1);
+            assertThat(synced).as("after a write to the same segment").doesNotContainKey(current);
+
+            append(follower, request(2, -1));
+            folder.afterAppend(2);
+            assertThat(synced.remove(current)).as("after a new term").contains("raft-meta");
+
+            append(follower, request(2, -1).addEntries(firstEntry(2)));
+            folder.afterAppend(2);
+            assertThat(synced.remove(current)).as("after a truncation").contains("log_inprogress_0");
+
+            append(
+                    follower,
+                    request(4, -1)
+                            .setPreviousLog(at(2, 0))
+                            .addEntries(firstEntry(4).setIndex(1)));
+            assertThat(synced.remove(current)).as("after a roll").contains("log_0-0", "log_inprogress_1");
+        }
+    }
+
+    private static TermIndexProto at(int term, long index) {
+        return TermIndex.valueOf(term, index).toProto();
     }
 
     private static void append(RaftServer follower, AppendEntriesRequestProto.Builder request) throws IOException {
@@ -69,7 +116,7 @@ class RaftRequestHandlerTest {
     }
 
     /** It never starts an election, so it needs no peers. */
-    private static RaftServer follower(Path folder) throws IOException {
+    private static RaftServer follower(Path folder, StateMachine machine) throws IOException {
         var properties = new RaftProperties();
         properties.set(RaftConfigKeys.Rpc.TYPE_KEY, RaftTransport.Type.class.getName());
         RaftServerConfigKeys.setStorageDir(properties, List.of(folder.toFile()));
@@ -77,13 +124,13 @@ class RaftRequestHandlerTest {
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(properties, TimeDuration.ONE_DAY);
         RaftServerConfigKeys.Rpc.setTimeoutMin(properties, TimeDuration.ONE_MINUTE);
         RaftServerConfigKeys.Rpc.setTimeoutMax(properties, TimeDuration.ONE_DAY);
-        List<RaftPeer> voters = Stream.of("1", "2", "3")
+        List<RaftPeer> voters = Stream.of("1", "2", "3", "4")
                 .map(id -> RaftPeer.newBuilder().setId(id).build())
                 .toList();
         return RaftServer.newBuilder()
                 .setServerId(RaftPeerId.valueOf("3"))
                 .setGroup(RaftGroup.valueOf(GROUP, voters))
-                .setStateMachine(new BaseStateMachine())
+                .setStateMachine(machine)
                 .setProperties(properties)
                 .setParameters(new RaftTransport(null, 0, vote -> false).asParameters())
                 .build();
