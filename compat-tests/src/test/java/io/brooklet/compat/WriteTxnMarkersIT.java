@@ -55,6 +55,7 @@ class WriteTxnMarkersIT extends TransactionScenario {
     }
 
     @Test
+    @OneNode // A cluster does not store an operator's coordinator epoch.
     void aMarkerFromAnEarlierCoordinatorIsRefused() {
         log.write(1, log.abortOf(producer).setCoordinatorEpoch(5));
 
@@ -64,10 +65,9 @@ class WriteTxnMarkersIT extends TransactionScenario {
     }
 
     @Test
-    @OneNode // A cluster's coordinators can be deposed, so there an epoch fences as in Kafka.
     void anOperatorsHigherCoordinatorEpochDoesNotLockBrookletsCoordinatorOut() {
         assumeTrue(kind == BrokerKind.BROOKLET, "Kafka's coordinator waits until its own epoch has risen as far");
-        log.write(1, log.abortOf(producer).setCoordinatorEpoch(5));
+        log.write(1, log.abortOf(producer).setCoordinatorEpoch(1_000_000));
 
         new Transactor(TransactionProtocol.ORIGINAL, producer).abort();
 

@@ -142,7 +142,7 @@ public record ApiHandlers(
             case ALTER_CONFIGS -> new AlterConfigsHandler(changes(settings));
             case INCREMENTAL_ALTER_CONFIGS -> new IncrementalAlterConfigsHandler(changes(settings));
             case DELETE_RECORDS -> new DeleteRecordsHandler(partitions, settings);
-            case DESCRIBE_LOG_DIRS -> new DescribeLogDirsHandler(partitions, logDirs, worker);
+            case DESCRIBE_LOG_DIRS -> new DescribeLogDirsHandler(partitions, logDirs, settings, worker);
             case FIND_COORDINATOR -> new FindCoordinatorHandler(cluster, coordinators, settings.release());
             case JOIN_GROUP -> new JoinGroupHandler(groups);
             case SYNC_GROUP -> new SyncGroupHandler(groups);
@@ -172,7 +172,8 @@ public record ApiHandlers(
             case ADD_OFFSETS_TO_TXN -> new AddOffsetsToTxnHandler(groups, transactions);
             case TXN_OFFSET_COMMIT -> new TxnOffsetCommitHandler(partitions, groups, verifier(settings));
             case END_TXN -> new EndTxnHandler(transactions);
-            case WRITE_TXN_MARKERS -> new WriteTxnMarkersHandler(new MarkerWriter(partitions, groups));
+            case WRITE_TXN_MARKERS ->
+                new WriteTxnMarkersHandler(new MarkerWriter(partitions, groups), settings.isCluster());
             case DESCRIBE_PRODUCERS -> new DescribeProducersHandler(partitions);
             case DESCRIBE_TRANSACTIONS -> new DescribeTransactionsHandler(transactions);
             case LIST_TRANSACTIONS -> new ListTransactionsHandler(transactions, worker);

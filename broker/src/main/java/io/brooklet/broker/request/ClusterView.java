@@ -26,7 +26,13 @@ public record ClusterView(
 
     /** The same of the nodes that are fenced. */
     public List<BrokerEndpoint> fencedNodesFor(Request request) {
-        return endpointsOf(leadership.fencedNodes(), request);
+        var fenced = new ArrayList<>(endpointsOf(leadership.fencedNodes(), request));
+        var unheard = new ArrayList<>(leadership.nodeIds());
+        leadership.nodes().forEach(node -> unheard.remove((Integer) node.id()));
+        leadership.fencedNodes().forEach(node -> unheard.remove((Integer) node.id()));
+        // A cluster knows a node's listeners only while it serves.
+        unheard.forEach(id -> fenced.add(new BrokerEndpoint(id, "", -1, null)));
+        return fenced;
     }
 
     private static List<BrokerEndpoint> endpointsOf(List<Leadership.Node> all, Request request) {

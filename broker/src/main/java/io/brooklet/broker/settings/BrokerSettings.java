@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -31,12 +32,13 @@ public final class BrokerSettings {
     private final Map<String, String> forCluster;
     private final Map<String, String> forBroker;
     private final FeatureLevels features;
+    private final Set<String> cordoned;
 
     /** Null unless these are the settings of a simulated broker. */
     private final @Nullable String firstBrokerId;
 
     BrokerSettings(Map<String, String> given) {
-        this(given, Map.of(), Map.of(), new FeatureLevels(releaseOf(given), Map.of()), null);
+        this(given, Map.of(), Map.of(), new FeatureLevels(releaseOf(given), Map.of()), Set.of(), null);
     }
 
     private BrokerSettings(
@@ -44,7 +46,9 @@ public final class BrokerSettings {
             Map<String, String> forCluster,
             Map<String, String> forBroker,
             FeatureLevels features,
+            Set<String> cordoned,
             @Nullable String firstBrokerId) {
+        this.cordoned = cordoned;
         this.features = features;
         this.firstBrokerId = firstBrokerId;
         this.given = Map.copyOf(given);
@@ -100,14 +104,23 @@ public final class BrokerSettings {
     public BrokerSettings withChanges(String broker, Map<String, String> changed) {
         if (broker.equals(FeatureLevels.STORED_NAME)) {
             return new BrokerSettings(
-                    given, forCluster, forBroker, new FeatureLevels(release(), changed), firstBrokerId);
+                    given, forCluster, forBroker, new FeatureLevels(release(), changed), cordoned, firstBrokerId);
         }
         if (broker.isEmpty()) {
-            return new BrokerSettings(given, changed, forBroker, features, firstBrokerId);
+            return new BrokerSettings(given, changed, forBroker, features, cordoned, firstBrokerId);
         }
-        return broker.equals(Integer.toString(nodeId()))
-                ? new BrokerSettings(given, forCluster, changed, features, firstBrokerId)
-                : this;
+        var closed = new HashSet<>(cordoned);
+        closed.remove(broker);
+        if (Cordon.WHOLE_NODE.equals(changed.get(Cordon.KEY))) {
+            closed.add(broker);
+        }
+        Map<String, String> own = broker.equals(Integer.toString(nodeId())) ? changed : forBroker;
+        return new BrokerSettings(given, forCluster, own, features, closed, firstBrokerId);
+    }
+
+    /** Whether new partitions are kept off the broker with this id, which need not be this one. */
+    public boolean isCordoned(String broker) {
+        return cordoned.contains(broker);
     }
 
     /** A copy with the identity of one of the simulated brokers. */
@@ -120,7 +133,7 @@ public final class BrokerSettings {
             own.remove(BrokerSetting.LISTENERS.key());
             own.remove(BrokerSetting.ADVERTISED_LISTENERS.key());
         }
-        return new BrokerSettings(own, forCluster, forBroker, features, Integer.toString(nodeId()));
+        return new BrokerSettings(own, forCluster, forBroker, features, cordoned, Integer.toString(nodeId()));
     }
 
     /** The id under which a broker's dynamic settings are stored. Simulated brokers have one store, so they share the first's. */
@@ -211,7 +224,7 @@ public final class BrokerSettings {
 
     /** A copy without what has been set at run time. */
     BrokerSettings asStarted() {
-        return new BrokerSettings(given, Map.of(), Map.of(), features, firstBrokerId);
+        return new BrokerSettings(given, Map.of(), Map.of(), features, cordoned, firstBrokerId);
     }
 
     /** A copy in which the listeners' key stores and trust stores are those of the other settings. */
@@ -223,7 +236,7 @@ public final class BrokerSettings {
                 mixed.put(name, value);
             }
         });
-        return new BrokerSettings(given, forCluster, mixed, features, firstBrokerId);
+        return new BrokerSettings(given, forCluster, mixed, features, cordoned, firstBrokerId);
     }
 
     public int nodeId() {
@@ -311,7 +324,7 @@ public final class BrokerSettings {
 
     /** Only what was set at run time for every broker. */
     public List<Resolved> describeCluster() {
-        return new BrokerSettings(given, forCluster, Map.of(), features, firstBrokerId)
+        return new BrokerSettings(given, forCluster, Map.of(), features, cordoned, firstBrokerId)
                 .describe().stream()
                         .filter(each -> each.source() == Source.DYNAMIC_CLUSTER)
                         .map(each -> new Resolved(
@@ -344,7 +357,7 @@ public final class BrokerSettings {
         }
         var served = new TreeMap<>(given);
         served.put(BrokerSetting.LISTENERS.key(), listener);
-        return new BrokerSettings(served, forCluster, forBroker, features, firstBrokerId).describe();
+        return new BrokerSettings(served, forCluster, forBroker, features, cordoned, firstBrokerId).describe();
     }
 
     /**

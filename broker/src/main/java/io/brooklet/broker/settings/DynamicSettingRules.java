@@ -90,6 +90,9 @@ record DynamicSettingRules(BrokerSettings before, String broker, Map<String, Str
     }
 
     private @Nullable String refusalOf(String name, String value) {
+        if (name.equals(Cordon.KEY)) {
+            return Cordon.refusalOf(broker, value, before);
+        }
         boolean isOfOneListener = name.startsWith(ListenerSettings.PREFIX);
         if (broker.isEmpty() && (isOfOneListener || (isDynamic(name) && ListenerSettings.isOfListeners(name)))) {
             return Printable.of(name) + " cannot be set for every broker at once: name one broker's id.";

@@ -124,6 +124,7 @@ public record StandaloneCheck(BrokerSettings settings, boolean namesZooKeeper) {
 
     private static SettingException refusal(String cause, String toRunAlone) {
         return new SettingException(cause + ": for a cluster, give each broker a node.id and list them all in " + VOTERS
-                + " as id@host:port, with no separate controller; for one broker, " + toRunAlone + ".");
+                + " as id@host:port, with no separate controller (a node with process.roles=broker joins two or more such voters);"
+                + " for one broker, " + toRunAlone + ".");
     }
 }

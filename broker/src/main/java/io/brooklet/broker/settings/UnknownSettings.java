@@ -29,6 +29,8 @@ record UnknownSettings(BrokerSettings settings, boolean toleratesTypos) {
             } else if (kafkasSetting.type().normalize(each.value()) == null) {
                 warnings.accept("Ignoring a value that Kafka would refuse: "
                         + kafkasSetting.refusalOf(each.value(), " (" + each.origin() + ")"));
+            } else if (each.name().equals(Cordon.KEY) && settings.isCluster()) {
+                warnings.accept(Cordon.STATIC_WARNING);
             } else if (!new SimulationSettings(settings).uses(each.name())) {
                 kafkas.add(each.name());
             }

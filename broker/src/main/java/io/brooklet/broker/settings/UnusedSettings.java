@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Kafka's broker settings that Brooklet does not act on. They are described with Kafka's types and defaults, and a client may
  * set those that only tune Kafka, so that its tool can get on with its work. The list is read when it is first needed.
+ * It includes {@link Cordon#KEY}, which only a cluster acts on.
  */
 final class UnusedSettings {
     private static final Map<String, Entry> BY_NAME = read();
@@ -51,6 +52,9 @@ final class UnusedSettings {
                 String defaultValue = fields.length > 2 ? fields[2].replace("\"", "") : null;
                 Setting setting = Setting.of(fields[0], typeOf(fields[1]), defaultValue, "One of Kafka's settings.")
                         .withoutEffect("it configures a part of Kafka that Brooklet does not have");
+                if (fields[0].equals(Cordon.KEY)) {
+                    setting = Setting.of(Cordon.KEY, setting.type(), defaultValue, Cordon.PURPOSE);
+                }
                 entries.put(fields[0], new Entry(setting, section.contains("dynamic"), !section.contains("unlisted")));
             }
         }

@@ -31,14 +31,7 @@ public record LocalParticipants(MarkerWriter markers, Controller controller, Lea
      */
     @Override
     public CompletableFuture<ErrorCode> writeMarker(TopicPartition id, TransactionMarker marker, boolean raisesEpoch) {
-        int seenEpoch = markers.partitions()
-                .leader(id)
-                .fold(
-                        partition -> partition
-                                .producer(marker.producerId())
-                                .lastMarker()
-                                .coordinatorEpoch(),
-                        failure -> 0);
+        int seenEpoch = markers.coordinatorEpochIn(id, marker.producerId());
         return markers.write(
                 id,
                 new TransactionMarker(

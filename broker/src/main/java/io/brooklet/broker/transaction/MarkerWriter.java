@@ -21,6 +21,16 @@ public record MarkerWriter(Partitions partitions, GroupCoordinator groups) {
                 .fold(partition -> write(partition, marker, raisesEpoch), failure -> completedFuture(failure.code()));
     }
 
+    /** The coordinator epoch of the producer's last marker in a partition that this node leads, or else 0. */
+    public int coordinatorEpochIn(TopicPartition id, long producerId) {
+        return partitions
+                .leader(id)
+                .fold(
+                        partition -> Math.max(
+                                0, partition.producer(producerId).lastMarker().coordinatorEpoch()),
+                        failure -> 0);
+    }
+
     /** Only its shard writes to a partition of {@code __consumer_offsets}, so what a step finds there stays true. */
     private CompletableFuture<ErrorCode> write(Partition partition, TransactionMarker marker, boolean raisesEpoch) {
         if (!partition.id().topic().equals(Topic.CONSUMER_OFFSETS)) {

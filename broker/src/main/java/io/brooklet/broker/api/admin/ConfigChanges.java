@@ -7,6 +7,7 @@ import io.brooklet.broker.request.DuplicateNames;
 import io.brooklet.broker.security.ClientAuthorization;
 import io.brooklet.broker.security.OpenListeners;
 import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.Cordon;
 import io.brooklet.broker.settings.Feature;
 import io.brooklet.broker.settings.GroupConfig;
 import io.brooklet.broker.settings.GroupSetting;
@@ -110,6 +111,9 @@ public record ConfigChanges(Controller controller, BrokerSettings settings, Open
                 case DescribeConfigsHandler.TOPIC -> alterTopic(machine, step, target, fromNothing, validateOnly);
                 case DescribeConfigsHandler.BROKER_LOGGER -> alterLoggers(target, fromNothing, validateOnly);
                 case DescribeConfigsHandler.BROKER -> {
+                    if (!fromNothing && isCordonOfNode(machine, target)) {
+                        yield alterCordon(machine, step, target, validateOnly);
+                    }
                     Result<Map<String, String>> result = editBroker(
                             fromNothing ? Map.of() : machine.settingsOfBroker(settings.storedNameOf(target.name)),
                             target,
@@ -149,6 +153,27 @@ public record ConfigChanges(Controller controller, BrokerSettings settings, Open
                     }
                     return valid;
                 }));
+    }
+
+    private boolean isCordonOfNode(MetadataStateMachine machine, Target target) {
+        return settings.isCluster()
+                && target.edits.stream().map(Edit::name).toList().equals(List.of(Cordon.KEY))
+                && machine.layout().nodes().keySet().stream()
+                        .map(Object::toString)
+                        .anyMatch(target.name::equals);
+    }
+
+    /** The node may be another, so its other settings are left as they are, and are not checked against this one's. */
+    private Result<Map<String, String>> alterCordon(
+            MetadataStateMachine machine, Step step, Target target, boolean validateOnly) {
+        return edit(machine.settingsOfBroker(target.name), target.edits, BrokerSettings::namedByClient)
+                .flatMap(wanted -> {
+                    String refusal = Cordon.refusalOf(target.name, wanted.getOrDefault(Cordon.KEY, ""), settings);
+                    if (refusal == null && !validateOnly) {
+                        machine.configureBroker(step, target.name, wanted);
+                    }
+                    return refusal == null ? Result.ok(wanted) : Result.failed(ErrorCode.INVALID_REQUEST, refusal);
+                });
     }
 
     private Result<Map<String, String>> alterLoggers(Target target, boolean fromNothing, boolean validateOnly) {

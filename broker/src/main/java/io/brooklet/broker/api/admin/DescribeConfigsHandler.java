@@ -1,5 +1,6 @@
 package io.brooklet.broker.api.admin;
 
+import static java.util.Map.entry;
 import static java.util.Objects.requireNonNullElse;
 
 import io.brooklet.broker.partition.Partitions;
@@ -9,6 +10,7 @@ import io.brooklet.broker.request.Lists;
 import io.brooklet.broker.request.Request;
 import io.brooklet.broker.security.ClientAuthorization;
 import io.brooklet.broker.settings.BrokerSettings;
+import io.brooklet.broker.settings.Cordon;
 import io.brooklet.broker.settings.Feature;
 import io.brooklet.broker.settings.GroupConfigs;
 import io.brooklet.broker.settings.SettingValue;
@@ -91,18 +93,33 @@ public record DescribeConfigsHandler(
                         resource.resourceType(),
                         resource.resourceName(),
                         request.access()),
-                settingsOf(resource.resourceType(), resource.resourceName(), request));
+                asksForCordon(resource)
+                        ? Result.ok(List.of(Cordon.describe(resource.resourceName(), settings)))
+                        : settingsOf(resource.resourceType(), resource.resourceName(), request));
         List<String> keys = requireNonNullElse(resource.configurationKeys(), List.of());
         List<DescribeConfigsResourceResult> entries = found.fold(all -> all, failure -> List.<Resolved>of()).stream()
                 .filter(each -> keys.isEmpty() || keys.contains(each.setting().name()))
                 .map(each -> entry(
                         each,
                         resource.resourceType() == BROKER
-                                && !BrokerSettings.isDynamic(each.setting().name()),
+                                && !isDynamic(each.setting().name()),
                         query))
                 .toList();
         return new DescribeConfigsResult(
                 found.errorCode(), found.errorMessage(), resource.resourceType(), resource.resourceName(), entries);
+    }
+
+    private boolean asksForCordon(DescribeConfigsResource resource) {
+        return settings.isCluster()
+                && resource.resourceType() == BROKER
+                && List.of(Cordon.KEY).equals(resource.configurationKeys())
+                && cluster.leadership().nodeIds().stream()
+                        .map(Object::toString)
+                        .anyMatch(resource.resourceName()::equals);
+    }
+
+    private boolean isDynamic(String name) {
+        return BrokerSettings.isDynamic(name) || (settings.isCluster() && name.equals(Cordon.KEY));
     }
 
     private Result<List<Resolved>> settingsOf(byte type, String name, Request request) {

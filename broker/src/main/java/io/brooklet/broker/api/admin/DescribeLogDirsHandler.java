@@ -4,6 +4,7 @@ import io.brooklet.broker.partition.HostedTopic;
 import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.request.ApiHandler;
 import io.brooklet.broker.request.Request;
+import io.brooklet.broker.settings.BrokerSettings;
 import io.brooklet.coordinator.policy.AclOperation;
 import io.brooklet.storage.disk.Disk;
 import io.brooklet.wire.ErrorCode;
@@ -23,7 +24,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** DescribeLogDirs, versions 0 to 5. A partition that has no folder yet is listed where its folder will be. */
-public record DescribeLogDirsHandler(Partitions partitions, LogDirs dirs, Executor worker)
+public record DescribeLogDirsHandler(Partitions partitions, LogDirs dirs, BrokerSettings settings, Executor worker)
         implements ApiHandler<DescribeLogDirsRequest> {
 
     @Override
@@ -51,7 +52,9 @@ public record DescribeLogDirsHandler(Partitions partitions, LogDirs dirs, Execut
     }
 
     private DescribeLogDirsResult describe(Path dir, Predicate<TopicPartition> wanted) {
-        DescribeLogDirsResult result = DescribeLogDirsResult.DEFAULT.withLogDir(dir.toString());
+        DescribeLogDirsResult result = DescribeLogDirsResult.DEFAULT
+                .withLogDir(dir.toString())
+                .withIsCordoned(settings.isCordoned(Integer.toString(settings.nodeId())));
         var topics = new ArrayList<DescribeLogDirsTopic>();
         for (HostedTopic hosted : partitions.all()) {
             List<DescribeLogDirsPartition> here = hosted.open().stream()

@@ -19,8 +19,12 @@ import io.brooklet.wire.batch.TransactionMarker;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** WriteTxnMarkers, versions 1 and 2, with which an administrator aborts a hanging transaction. The coordinator is not told. */
-public record WriteTxnMarkersHandler(MarkerWriter markers) implements ApiHandler<WriteTxnMarkersRequest> {
+/**
+ * WriteTxnMarkers, versions 1 and 2, with which an administrator aborts a hanging transaction. The coordinator is not told.
+ * Unlike in Kafka, such a marker never fences the coordinator.
+ */
+public record WriteTxnMarkersHandler(MarkerWriter markers, boolean isCluster)
+        implements ApiHandler<WriteTxnMarkersRequest> {
     private static final byte FIRST_TRANSACTION_VERSION_THAT_RAISES_THE_EPOCH = 2;
 
     @Override
@@ -77,8 +81,13 @@ public record WriteTxnMarkersHandler(MarkerWriter markers) implements ApiHandler
             return completedFuture(
                     markers.partitions().leader(partition).fold(found -> ErrorCode.INVALID_REQUEST, Failure::code));
         }
-        var marker = new TransactionMarker(
-                wanted.producerId(), wanted.producerEpoch(), wanted.transactionResult(), wanted.coordinatorEpoch());
+        // A cluster's coordinator cannot adopt a higher epoch as a single broker's does: it may be that of its
+        // successor.
+        int epoch = isCluster
+                ? Math.min(wanted.coordinatorEpoch(), markers.coordinatorEpochIn(partition, wanted.producerId()))
+                : wanted.coordinatorEpoch();
+        var marker =
+                new TransactionMarker(wanted.producerId(), wanted.producerEpoch(), wanted.transactionResult(), epoch);
         return markers.write(
                 partition, marker, wanted.transactionVersion() >= FIRST_TRANSACTION_VERSION_THAT_RAISES_THE_EPOCH);
     }
