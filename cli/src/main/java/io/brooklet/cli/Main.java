@@ -20,6 +20,7 @@ public final class Main {
             "produce",
             "consume",
             "groups",
+            "cluster",
             "schemas",
             "export",
             "reset",
@@ -76,6 +77,7 @@ public final class Main {
               produce     Send a file or standard input to a topic.
               consume     Print the records of one or more topics.
               groups      List, describe, reset and delete groups.
+              cluster     List, even out, drain and remove a cluster's nodes.
               schemas     List, get, register, check and delete schemas.
               export      Write a broker's contents to a seed folder.
               reset       Return a running broker to how it started.

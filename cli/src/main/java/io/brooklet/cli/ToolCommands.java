@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.brooklet.broker.settings.BrokerSettings;
 import io.brooklet.cli.client.ClientPreloader;
 import io.brooklet.cli.client.command.AdvanceCommand;
+import io.brooklet.cli.client.command.ClusterCommand;
 import io.brooklet.cli.client.command.ConsumeCommand;
 import io.brooklet.cli.client.command.ExportCommand;
 import io.brooklet.cli.client.command.FindingsCommand;
@@ -49,7 +50,8 @@ final class ToolCommands {
     /** The JVM's replacement for an argument's undecodable byte. Accepting it would store the wrong key. */
     private static final char UNDECODED = '\ufffd';
 
-    private static final List<String> KAFKA_CLIENTS = List.of("topics", "produce", "consume", "groups", "export");
+    private static final List<String> KAFKA_CLIENTS =
+            List.of("topics", "produce", "consume", "groups", "cluster", "export");
 
     private ToolCommands() {}
 
@@ -97,6 +99,7 @@ final class ToolCommands {
             case "produce" -> new ProduceCommand(streams);
             case "consume" -> new ConsumeCommand(streams);
             case "groups" -> new GroupsCommand(streams);
+            case "cluster" -> new ClusterCommand(streams);
             case "schemas" -> new SchemasCommand(streams);
             case "export" -> new ExportCommand(streams);
             case "reset" -> new ResetCommand(streams);

@@ -38,7 +38,7 @@ class PolicyScriptsTest extends ClientCase {
     void whatCannotBeDoneIsRefusedAtOnceAndNoPasswordIsQuoted() {
         run("kafka-configs --alter --broker 7 --add-config log.retention.ms=1").failsWith(1, "no broker 7");
         run("kafka-acls --list --bootstrap-controller localhost:9093").failsWith(1, "--bootstrap-server");
-        run("kafka-cluster unregister --id 1").failsWith(1, "static");
+        run("kafka-cluster unregister --id 1").failsWith(1, "Only a node of a cluster");
         for (String credential :
                 List.of("[password=hunter2,iterations=8192]", "password=hunter2", "[secret=hunter2]")) {
             Run refused = run("kafka-configs --alter --user ada --add-config SCRAM-SHA-256=" + credential);

@@ -92,6 +92,10 @@ public final class ClusterConnection implements AutoCloseable {
         return admin;
     }
 
+    AdminClientConfig adminConfig() {
+        return new AdminClientConfig(with(Map.of(), Map.of()));
+    }
+
     int timeoutMs() {
         return timeoutMs;
     }

@@ -20,7 +20,7 @@ import picocli.CommandLine.Command;
             "2:The command line or the client's settings make no sense.",
             "3:No broker or schema registry can be reached.",
             "4:The login failed, or ACLs forbid it.",
-            "5:There is no such topic, partition, group, subject or snapshot."
+            "5:There is no such topic, partition, group, node, subject or snapshot."
         })
 abstract class PrintingCommand implements Callable<Integer> {
     final StandardStreams streams;

@@ -1,5 +1,7 @@
 package io.brooklet.cli.client.script;
 
+import static java.util.Objects.requireNonNull;
+
 import io.brooklet.cli.client.AdminRequests;
 import io.brooklet.cli.client.ClusterConnection;
 import io.brooklet.cli.text.StandardStreams;
@@ -18,11 +20,12 @@ import picocli.CommandLine.Parameters;
 /** The replacement for {@code kafka-cluster.sh}. */
 @Command(
         name = "kafka-cluster",
-        description = "Prints the cluster's id, brokers or API versions, as Kafka's script does.")
+        description =
+                "Prints the cluster's id, brokers or API versions, or unregisters a node, as Kafka's script does.")
 public final class ClusterScript extends KafkaScript {
     private static final int COLUMN_WIDTH = 10;
 
-    @Parameters(paramLabel = "ACTION", description = "cluster-id, list-endpoints or api-versions.")
+    @Parameters(paramLabel = "ACTION", description = "cluster-id, list-endpoints, api-versions or unregister.")
     String action = "";
 
     @Option(names = "--include-fenced-brokers")
@@ -30,9 +33,9 @@ public final class ClusterScript extends KafkaScript {
 
     @Option(
             names = {"--id", "-i"},
-            hidden = true)
+            description = "The node to unregister.")
     @Nullable
-    String unregisteredId;
+    Integer unregisteredId;
 
     @Mixin
     ControllerOption controller = new ControllerOption();
@@ -58,11 +61,10 @@ public final class ClusterScript extends KafkaScript {
     void run() {
         controller.refuse();
         require(
-                !action.startsWith("unregister") && unregisteredId == null,
-                "Brooklet's nodes cannot be unregistered, since its membership is static: stop the node instead.");
-        require(
-                action.matches("cluster-id|list-endpoints|api-versions"),
-                "There is no action " + Printable.of(action) + ": use cluster-id, list-endpoints or api-versions.");
+                action.matches("cluster-id|list-endpoints|api-versions|unregister"),
+                "There is no action " + Printable.of(action)
+                        + ": use cluster-id, list-endpoints, api-versions or unregister.");
+        require(action.equals("unregister") == (unregisteredId != null), "unregister and --id go together.");
         require(
                 !includeFenced || action.equals("list-endpoints"),
                 "--include-fenced-brokers goes only with list-endpoints.");
@@ -76,6 +78,11 @@ public final class ClusterScript extends KafkaScript {
                 case "list-endpoints" ->
                     printEndpoints(requests.await(
                             admin -> admin.describeCluster(options).nodes()));
+                case "unregister" -> {
+                    requests.await(admin -> admin.unregisterBroker(requireNonNull(unregisteredId))
+                            .all());
+                    print("Broker " + unregisteredId + " is no longer registered.");
+                }
                 default -> ApiVersionsScript.linesOf(connection).forEach(this::print);
             }
         }
