@@ -22,6 +22,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 /** Brooklet's own {@code topics}, {@code produce}, {@code consume} and {@code groups}. Each command starts a JVM. */
+@SpreadLeaders
 class ClientCommandsIT extends Scenario {
     private BrookletCommand brooklet;
 

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@SpreadLeaders
 class ConsumerGroupsIT extends Scenario {
     private Topic topic;
     private String group;

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@SpreadLeaders
 class JavaClientIT extends Scenario {
     @Test
     void defaultClientsCreateATopicProduceConsumeAndResume() throws Exception {

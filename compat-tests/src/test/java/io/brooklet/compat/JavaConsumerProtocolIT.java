@@ -30,6 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The Java consumer with {@code group.protocol=consumer}, while records keep coming. */
 @Tag("full")
+@SpreadLeaders
 class JavaConsumerProtocolIT extends Scenario {
     private Topic topic;
     private String group;

@@ -32,6 +32,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The Java client's {@code KafkaShareConsumer}. */
+@SpreadLeaders
 class JavaShareConsumerIT extends ShareScenario {
     private static final Map<String, Object> EXPLICIT = Map.of("share.acknowledgement.mode", "explicit");
 

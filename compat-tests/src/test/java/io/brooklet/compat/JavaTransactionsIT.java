@@ -32,6 +32,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Transactions through the real producer, consumer and admin client. */
+@SpreadLeaders
 class JavaTransactionsIT extends Scenario {
     private String name;
     private RawPartition output;

@@ -26,6 +26,7 @@ import org.apache.kafka.common.quota.ClientQuotaFilterComponent;
 import org.junit.jupiter.api.Test;
 
 /** What Kafbat UI asks of a broker to fill its pages, asked with the ordinary clients. Kafbat UI itself is not run. */
+@SpreadLeaders
 class KafbatRequirementsIT extends Scenario {
     /** Without a release of 2.6 or later it hides quotas, and changes settings in the old way, which drops those not named. */
     @Test
@@ -120,7 +121,7 @@ class KafbatRequirementsIT extends Scenario {
                         .get(group)
                         .coordinator()
                         .id())
-                .isEqualTo(leader);
+                .isBetween(1, nodeCount());
         assertThat(admin.listConsumerGroupOffsets(group)
                         .partitionsToOffsetAndMetadata()
                         .get()

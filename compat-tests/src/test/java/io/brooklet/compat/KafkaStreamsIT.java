@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Timeout;
 /** An aggregation, a windowed join, a table with tombstones and a global table, on RocksDB and exactly once. */
 @Tag("full")
 @Timeout(value = 6, unit = MINUTES)
+@SpreadLeaders
 class KafkaStreamsIT extends StreamsScenario {
     private static final String CUSTOMER = "customer-0";
 

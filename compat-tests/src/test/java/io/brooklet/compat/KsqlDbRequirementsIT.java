@@ -29,6 +29,7 @@ import org.apache.kafka.common.errors.ProducerFencedException;
 import org.junit.jupiter.api.Test;
 
 /** What ksqlDB asks of a broker beyond Kafka Streams, asked with the ordinary clients. ksqlDB itself is not run. */
+@SpreadLeaders
 class KsqlDbRequirementsIT extends Scenario {
     private static final Map<String, String> KEPT_FOREVER = Map.of(
             "retention.ms", "-1",

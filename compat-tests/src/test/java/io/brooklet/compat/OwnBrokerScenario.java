@@ -16,7 +16,7 @@ abstract class OwnBrokerScenario extends Scenario {
     @Override
     final BrokerProcess openBroker(BrokerKind brokerKind) throws Exception {
         int port = FreePorts.next();
-        return Brokers.start(brokerKind, port, settings(port));
+        return Brokers.start(brokerKind, port, settings(port), spreadsLeaders());
     }
 
     @AfterParameterizedClassInvocation

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.compat.fixture.Brokers;
 import io.brooklet.compat.fixture.Clients;
+import io.brooklet.compat.fixture.LeadingNode;
 import io.brooklet.compat.fixture.RawGroup;
 import io.brooklet.compat.fixture.RawMember;
 import io.brooklet.compat.fixture.RawPartition;
@@ -54,7 +55,11 @@ abstract class Scenario {
 
     /** The shared broker, unless a subclass needs its own. */
     BrokerProcess openBroker(BrokerKind brokerKind) throws Exception {
-        return Brokers.shared(brokerKind);
+        return Brokers.shared(brokerKind, spreadsLeaders());
+    }
+
+    final boolean spreadsLeaders() {
+        return getClass().isAnnotationPresent(SpreadLeaders.class);
     }
 
     @BeforeParameterizedClassInvocation
@@ -97,7 +102,7 @@ abstract class Scenario {
     }
 
     final WireClient connect() {
-        return closedLater(broker.connect());
+        return closedLater(LeadingNode.connect(broker));
     }
 
     final WireClient closedLater(WireClient connection) {

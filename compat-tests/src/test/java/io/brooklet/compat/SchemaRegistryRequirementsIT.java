@@ -23,6 +23,7 @@ import org.apache.kafka.common.message.SyncGroupResponseData;
 import org.junit.jupiter.api.Test;
 
 /** What Confluent's Schema Registry asks of a broker, asked with the ordinary clients. The registry itself is not run. */
+@SpreadLeaders
 class SchemaRegistryRequirementsIT extends Scenario {
     @Test
     void itsTopicHasOnePartitionAndIsOnlyCompacted() throws Exception {

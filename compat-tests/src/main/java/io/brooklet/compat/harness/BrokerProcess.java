@@ -108,6 +108,10 @@ public final class BrokerProcess implements AutoCloseable {
         return process != null;
     }
 
+    public @Nullable Company company() {
+        return company;
+    }
+
     public void keepCompanyWith(Company others) {
         company = others;
     }

@@ -21,7 +21,7 @@ import org.apache.kafka.common.protocol.ByteBufferAccessor;
  * One connection that sends exactly what it is told to: any version of any request, without ApiVersions first and
  * without retries. It is strict about replies, which must come in order and have no bytes to spare.
  */
-public final class WireClient implements AutoCloseable {
+public class WireClient implements AutoCloseable {
     public static final String CLIENT_ID = "wire-client";
 
     private static final int TIMEOUT_MS = 30_000;
@@ -43,7 +43,7 @@ public final class WireClient implements AutoCloseable {
             socket.connect(new InetSocketAddress(host, port), TIMEOUT_MS);
             in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
         } catch (IOException e) {
-            close();
+            closeSocket();
             throw new UncheckedIOException(e);
         }
     }
@@ -136,6 +136,10 @@ public final class WireClient implements AutoCloseable {
 
     @Override
     public void close() {
+        closeSocket();
+    }
+
+    private void closeSocket() {
         try {
             socket.close();
         } catch (IOException e) {
