@@ -10,8 +10,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,6 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("full")
 class CatchUpIT extends ClusterCase {
     private static final TopicPartition LOG = new TopicPartition("log", 0);
+
+    private static final Map<String, ?> TIERED = Map.of("remote.storage.enable", true, "local.retention.ms", 1);
 
     @TempDir
     Path folder;
@@ -112,17 +118,13 @@ class CatchUpIT extends ClusterCase {
                 .setting("remote.log.storage.system.enable", true)
                 .setting("brooklet.remote.url", folder.toUri())
                 .setting("remote.log.manager.task.interval.ms", 20)
-                .topic("log", 1, Map.of("remote.storage.enable", true, "local.retention.ms", 1)));
+                .topic("log", 1, TIERED));
         var producer = producer();
         var values = new ArrayList<String>();
         for (int nodeId : cluster.nodeIds()) {
             cluster.moveLeader("log", 0, nodeId);
             values.add("through node " + nodeId);
-            long next = sendTo(producer, LOG, null, values.get(values.size() - 1)) + 1;
-            eventually()
-                    .untilAsserted(() -> assertThat(cluster.nodeIds())
-                            .map(id -> segments(id, LOG))
-                            .containsOnly(List.of("%020d.log".formatted(next))));
+            awaitUploaded(LOG, sendTo(producer, LOG, null, values.get(values.size() - 1)));
         }
         lose(1, "");
         purgeRaftLogs(LOG);
@@ -132,6 +134,52 @@ class CatchUpIT extends ClusterCase {
 
         assertThat(committed(LOG)).isEqualTo(values);
         admin().deleteTopics(List.of("log")).all().get();
+        awaitNoObjects();
+    }
+
+    @Test
+    void aTieredPartitionIsReadAndUploadedWhereverItIsReassignedAndPurgedByNodesThatHaveNoVote() throws Exception {
+        start(builder()
+                .setting("remote.log.storage.system.enable", true)
+                .setting("brooklet.remote.url", folder.toUri())
+                .setting("remote.log.manager.task.interval.ms", 20));
+        cluster.createTopic("log", 1);
+        List<Integer> added = List.of(cluster.addNode(), cluster.addNode(), cluster.addNode());
+        cluster.createTopic("moved", 1, TIERED);
+        cluster.reassign("moved", 0, List.of(1, 2, 3));
+        var moved = new TopicPartition("moved", 0);
+        var producer = producer();
+        awaitUploaded(moved, sendTo(producer, moved, null, "before"));
+        cluster.reassign("moved", 0, added);
+        awaitUploaded(moved, sendTo(producer, moved, null, "after"));
+        assertThat(committed(moved)).containsExactly("before", "after");
+
+        var admin = admin();
+        configure(admin, "moved", Map.of("remote.storage.enable", false, "remote.log.delete.on.disable", true));
+        awaitNoObjects();
+
+        cluster.reassign("log", 0, added);
+        configure(admin, "log", TIERED);
+        awaitUploaded(LOG, sendTo(producer, LOG, null, "never on a voter"));
+        admin.deleteTopics(List.of("log")).all().get();
+        awaitNoObjects();
+    }
+
+    private static void configure(Admin admin, String topic, Map<String, ?> settings) throws Exception {
+        List<AlterConfigOp> changes = settings.entrySet().stream()
+                .map(each -> new AlterConfigOp(new ConfigEntry(each.getKey(), each.getValue().toString()), AlterConfigOp.OpType.SET))
+                .toList();
+        admin.incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic), changes)).all().get();
+    }
+
+    /** Waits until no replica has the record on its disk. */
+    private void awaitUploaded(TopicPartition partition, long offset) {
+        eventually().untilAsserted(() -> assertThat(cluster.replicasOf(partition.topic(), partition.partition()))
+                .map(id -> segments(id, partition))
+                .containsOnly(List.of("%020d.log".formatted(offset + 1))));
+    }
+
+    private void awaitNoObjects() {
         eventually().ignoreExceptionsInstanceOf(UncheckedIOException.class).untilAsserted(() -> {
             try (Stream<Path> objects = Files.walk(folder)) {
                 assertThat(objects.filter(Files::isRegularFile)).isEmpty();

@@ -3,7 +3,6 @@ package io.brooklet.broker.node;
 import io.brooklet.broker.partition.HostedTopic;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.partition.Partitions;
-import io.brooklet.broker.replication.Leadership;
 import io.brooklet.broker.settings.BrokerSetting;
 import io.brooklet.broker.settings.BrokerSettings;
 import io.brooklet.broker.settings.DynamicBrokerSettings;
@@ -36,12 +35,12 @@ public final class LogMaintenance implements AutoCloseable {
      * the time that Kafka gives them.
      */
     @SuppressWarnings("FutureReturnValueIgnored") // A partition logs its own faults, and the next check tries again.
-    LogMaintenance(DynamicBrokerSettings current, BrokerStorage storage, Partitions partitions, Leadership leadership)
+    LogMaintenance(DynamicBrokerSettings current, BrokerStorage storage, Partitions partitions, ReplicationMode mode)
             throws IOException {
         BrokerSettings settings = current.get();
         this.partitions = partitions;
         store = storage.store();
-        uploads = startUploads(storage, partitions, current, leadership, shutdown);
+        uploads = startUploads(storage, partitions, current, mode, shutdown);
         this.current = current;
         cleaning = shutdown.add(new LogCleaning(storage));
 
@@ -99,7 +98,7 @@ public final class LogMaintenance implements AutoCloseable {
             BrokerStorage storage,
             Partitions partitions,
             Supplier<BrokerSettings> settings,
-            Leadership leadership,
+            ReplicationMode mode,
             ShutdownSequence shutdown)
             throws IOException {
         RemoteTier tier = storage.tier();
@@ -108,7 +107,7 @@ public final class LogMaintenance implements AutoCloseable {
                     tier,
                     partitions,
                     settings,
-                    () -> leadership.leaderOf(Leadership.METADATA).nodeId() == leadership.localNodeId(),
+                    new UploadScheduler.Cluster(mode, mode, mode::catchUpMetadata),
                     storage.services(),
                     storage.store(),
                     storage.folders()));

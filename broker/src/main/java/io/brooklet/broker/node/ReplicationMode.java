@@ -52,6 +52,11 @@ public interface ReplicationMode extends Leadership, Replication, AutoCloseable 
 
     long metadataEndOffset();
 
+    /** Blocks for a few seconds at most, and returns whether this node then has every change made before the call. */
+    default boolean catchUpMetadata() {
+        return true;
+    }
+
     TransactionParticipants participants(MarkerWriter markers, Controller controller);
 
     /** It works once the metadata is open. */

@@ -2,6 +2,7 @@ package io.brooklet.broker.tier;
 
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.replication.LogCommand;
+import io.brooklet.broker.replication.Replication;
 import io.brooklet.storage.remote.RemoteSegment;
 import io.brooklet.storage.tier.TieringLeader;
 import io.brooklet.wire.ErrorCode;
@@ -11,7 +12,16 @@ import java.io.IOException;
  * Commits the segment uploader's changes as replicated commands of a partition that this node leads. It blocks until
  * they commit.
  */
-record TieringCommitter(Partition partition) implements TieringLeader {
+record TieringCommitter(Partition partition, int epoch, Replication replication, boolean isReplicated) implements TieringLeader {
+    @Override
+    public boolean confirm() {
+        return replication.confirmLeader(partition, epoch).join() == ErrorCode.NONE;
+    }
+
+    @Override
+    public void moveStart(long offset) throws IOException {
+        commit(new LogCommand.MoveStart(offset));
+    }
     @Override
     public void rollAt(long endOffset) throws IOException {
         commit(new LogCommand.Roll(endOffset));

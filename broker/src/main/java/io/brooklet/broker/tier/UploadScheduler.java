@@ -3,6 +3,8 @@ package io.brooklet.broker.tier;
 import io.brooklet.broker.partition.HostedTopic;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.partition.Partitions;
+import io.brooklet.broker.replication.Leadership;
+import io.brooklet.broker.replication.Replication;
 import io.brooklet.broker.settings.BrokerSetting;
 import io.brooklet.broker.settings.BrokerSettings;
 import io.brooklet.broker.settings.TopicSettings;
@@ -16,6 +18,7 @@ import io.brooklet.storage.tier.SegmentUploader;
 import io.brooklet.storage.tier.TopicDescription;
 import io.brooklet.time.SchedulerThread;
 import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -24,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,7 +43,7 @@ public final class UploadScheduler implements Closeable {
     private final RemoteTier tier;
     private final Partitions partitions;
     private final Supplier<BrokerSettings> brokerSettings;
-    private final BooleanSupplier leadsMetadata;
+    private final Cluster cluster;
     private final String clusterId;
     private final SegmentUploader uploader;
     private final RandomGenerator random;
@@ -48,17 +52,20 @@ public final class UploadScheduler implements Closeable {
     /** Zero unless the last round failed. */
     private long backoffMs;
 
+    /** {@code catchUpMetadata} blocks, and returns whether this node then has every change made before the call. */
+    public record Cluster(Leadership leadership, Replication replication, BooleanSupplier catchUpMetadata) {}
+
     public UploadScheduler(
             RemoteTier tier,
             Partitions partitions,
             Supplier<BrokerSettings> brokerSettings,
-            BooleanSupplier leadsMetadata,
+            Cluster cluster,
             LogServices services,
             LogStore store,
             DataFolders folders)
             throws IOException {
         this.tier = tier;
-        this.leadsMetadata = leadsMetadata;
+        this.cluster = cluster;
         this.partitions = partitions;
         this.brokerSettings = brokerSettings;
         clusterId = folders.clusterId();
@@ -121,8 +128,10 @@ public final class UploadScheduler implements Closeable {
     }
 
     private SegmentUploader.Outcome round() {
-        boolean isCurrent = leadsMetadata.getAsBoolean();
-        return uploader.round(topics(), isCurrent);
+        List<SegmentUploader.Hosted> topics = topics();
+        return uploader.hasPurges(topics) && cluster.catchUpMetadata.getAsBoolean()
+                ? uploader.round(topics(), true)
+                : uploader.round(topics, false);
     }
 
     private List<SegmentUploader.Hosted> topics() {
@@ -132,21 +141,28 @@ public final class UploadScheduler implements Closeable {
             List<Partition> sound = hosted.open().stream()
                     .filter(partition -> partition.log().isHealthy() && partition.asReplica() instanceof Result.Ok)
                     .toList();
-            int leaderEpoch =
-                    sound.stream().mapToInt(Partition::leaderEpoch).max().orElse(0);
+            // Every leader writes the description, so it must not depend on which replicas a node has.
+            int leaderEpoch = IntStream.range(0, TopicSettings.isTiered(topic) ? topic.partitionCount() : 0)
+                    .map(index -> cluster.leadership.leaderOf(new TopicPartition(topic.name(), index)).epoch())
+                    .max()
+                    .orElse(0);
             topics.add(new SegmentUploader.Hosted(
                     new TopicDescription(
                             clusterId, topic.name(), topic.id(), topic.partitionCount(), topic.settings(), leaderEpoch),
                     TopicSettings.isTiered(topic),
-                    sound.stream()
-                            .map(partition -> new SegmentUploader.Source(
-                                    partition.log(),
-                                    partition.offsets().lastStable(),
-                                    partition.epochIfLeader() == Partition.ANY_EPOCH
-                                            ? null
-                                            : new TieringCommitter(partition)))
-                            .toList()));
+                    sound.stream().map(this::sourceOf).toList(),
+                    hosted.replicaCount()));
         }
         return topics;
+    }
+
+    private SegmentUploader.Source sourceOf(Partition partition) {
+        int epoch = partition.epochIfLeader();
+        return new SegmentUploader.Source(
+                partition.log(),
+                partition.offsets().lastStable(),
+                epoch == Partition.ANY_EPOCH
+                        ? null
+                        : new TieringCommitter(partition, epoch, cluster.replication, brokerSettings.get().isCluster()));
     }
 }

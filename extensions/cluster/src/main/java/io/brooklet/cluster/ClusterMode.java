@@ -84,7 +84,7 @@ final class ClusterMode implements ReplicationMode {
             Replication replication,
             ClusterAssignments assignments) {}
 
-    private record Routes(LeaderRouter router, LeaderClient leaderClient, RaftQuorum quorum, Reassigner reassigner) {}
+    private record Routes(LeaderRouter router, ReplicatedMetadata metadata, LeaderClient leaderClient, RaftQuorum quorum, Reassigner reassigner) {}
 
     ClusterMode(
             BrokerSettings settings,
@@ -118,6 +118,7 @@ final class ClusterMode implements ReplicationMode {
         var registry = new NodeRegistry(placer, membership.baseEpoch());
         routes = new Routes(
                 router,
+                shared,
                 new RoutedLeaderClient(router, replicas.partitions(), shared::newProducerId),
                 new RaftQuorum(
                         own.services,
@@ -152,6 +153,16 @@ final class ClusterMode implements ReplicationMode {
     @Override
     public long metadataEndOffset() {
         return parts().services.replicas().metadata().publishedOffset();
+    }
+
+    @Override
+    public boolean catchUpMetadata() {
+        try {
+            return seesMajority() && routes().metadata.catchUp();
+        } catch (IOException e) {
+            LOG.debug("The metadata's leader did not answer: {}", e.toString());
+            return false;
+        }
     }
 
     @Override

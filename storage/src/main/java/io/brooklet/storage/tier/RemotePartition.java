@@ -3,6 +3,7 @@ package io.brooklet.storage.tier;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.brooklet.storage.log.LeaderEpochSearch;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.log.LogTiering;
 import io.brooklet.storage.remote.ChecksummedFrame;
@@ -15,7 +16,7 @@ import io.brooklet.storage.remote.RemoteSegment;
 import io.brooklet.storage.segment.SegmentFile;
 import io.brooklet.storage.segment.SegmentSummary;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,10 +43,10 @@ final class RemotePartition {
     boolean advance(long stableOffset, TieringLeader leader) throws IOException {
         boolean isDue = tiering.isUploadDue(stableOffset);
         if (!isCheckedAgainstStore && (isDue || tiering.catalog() != null)) {
-            RemoteCatalog known = requireNonNullElse(tiering.catalog(), new RemoteCatalog(0, List.of()));
+            RemoteCatalog known = catalog();
             List<String> stored = store.list(keys.folder());
-            requireNothingUnknown(known, stored);
             requireNothingMissing(known, Set.copyOf(stored));
+            resolveUnknown(known, stored, leader);
             tiering.begin();
             isCheckedAgainstStore = true;
         }
@@ -67,33 +68,41 @@ final class RemotePartition {
 
     /** A crash or a failure leaves objects under the keys that the next attempt writes, or that a sweep deletes. */
     private boolean upload(long stableOffset, TieringLeader leader) throws IOException {
-        try (LogTiering.Upload upload = tiering.open(stableOffset)) {
-            if (upload == null) {
+        try (LogTiering.Upload whole = tiering.open(stableOffset)) {
+            if (whole == null) {
                 return false;
             }
-            requireNoOverlap(upload.summary().baseOffset());
-            var scan = new SegmentUploadScan(upload);
-            long baseOffset = upload.summary().baseOffset();
-            store.put(keys.of(SegmentFile.LOG, baseOffset), scan.batches());
-            for (Map.Entry<SegmentFile, ByteBuffer> companion :
-                    upload.companions().entrySet()) {
-                store.put(keys.of(companion.getKey(), baseOffset), ObjectStore.Content.of(companion.getValue()));
+            RemoteCatalog catalog = catalog();
+            if (catalog.segments().isEmpty() || whole.summary().baseOffset() >= catalog.endOffset()) {
+                return put(whole, leader);
             }
-            Manifest manifest = scan.manifest();
-            store.put(keys.manifest(baseOffset), ObjectStore.Content.of(manifest.encode()));
-            leader.record(manifest.segment());
-            return true;
+            try (LogTiering.Upload tail = SegmentTail.of(whole, catalog.endOffset())) {
+                return put(tail, leader);
+            }
         }
     }
 
-    /** Replicas that were compacted have merged their segments each in its own way, and another may have uploaded first. */
-    private void requireNoOverlap(long baseOffset) throws RemoteException {
-        RemoteCatalog catalog = requireNonNull(tiering.catalog());
-        if (!catalog.segments().isEmpty() && baseOffset < catalog.endOffset()) {
-            throw new RemoteException(
-                    "This node's segment of " + log.folder().getFileName() + " from offset " + baseOffset
-                            + " overlaps one that another node has uploaded, so it uploads nothing: stop it, delete that directory, and start it.");
+    /** A later leader may have recorded other bytes under the same keys, so a deposed one must write no more. */
+    private boolean put(LogTiering.Upload upload, TieringLeader leader) throws IOException {
+        var scan = new SegmentUploadScan(upload);
+        long baseOffset = upload.summary().baseOffset();
+        Manifest manifest = scan.manifest();
+        var objects = new LinkedHashMap<String, ObjectStore.Content>();
+        objects.put(keys.of(SegmentFile.LOG, baseOffset), scan.batches());
+        upload.companions().forEach((kind, bytes) -> objects.put(keys.of(kind, baseOffset), ObjectStore.Content.of(bytes)));
+        objects.put(keys.manifest(baseOffset), ObjectStore.Content.of(manifest.encode()));
+        for (Map.Entry<String, ObjectStore.Content> object : objects.entrySet()) {
+            if (!leader.confirm()) {
+                return false;
+            }
+            store.put(object.getKey(), object.getValue());
         }
+        leader.record(manifest.segment());
+        return true;
+    }
+
+    private RemoteCatalog catalog() {
+        return requireNonNullElse(tiering.catalog(), new RemoteCatalog(0, List.of()));
     }
 
     /** Deletes the objects below the start offset. That is stored first, so a rebuild skips half-deleted ones. */
@@ -113,17 +122,25 @@ final class RemotePartition {
         deletedBelowOffset = catalog.startOffset();
     }
 
-    /** A log that has lost files, or come back from a backup, must not write over what only the store still has. */
-    private void requireNothingUnknown(RemoteCatalog catalog, List<String> stored) throws IOException {
+    /**
+     * Records a segment that an earlier leader uploaded and could not record. Any other unknown segment is refused: a log
+     * that has lost files, or come back from a backup, must not write over what only the store still has.
+     */
+    private void resolveUnknown(RemoteCatalog catalog, List<String> stored, TieringLeader leader) throws IOException {
         Set<Long> known =
                 catalog.segments().stream().map(RemoteSegment::baseOffset).collect(Collectors.toSet());
         for (String key : stored) {
             long baseOffset = PartitionKeys.baseOffsetOf(key);
-            if (PartitionKeys.isManifest(key)
-                    && baseOffset >= catalog.startOffset()
-                    && !known.contains(baseOffset)
-                    && !isLocal(Manifest.fetch(store, key).segment().summary())
-                    && !hasBeenDropped(baseOffset)) {
+            if (!PartitionKeys.isManifest(key) || baseOffset < catalog.startOffset() || known.contains(baseOffset)) {
+                continue;
+            }
+            RemoteSegment segment = Manifest.fetch(store, key).segment();
+            if (isLocal(segment.summary()) || hasBeenDropped(baseOffset)) {
+                continue;
+            }
+            if (leader.isReplicated() && continuesCatalog(segment)) {
+                leader.record(segment);
+            } else {
                 throw new RemoteException("The store has records of "
                         + log.folder().getFileName() + " that the data directory does not know, from offset "
                         + baseOffset
@@ -153,6 +170,16 @@ final class RemotePartition {
                         && local.nextOffset() == stored.nextOffset()
                         && local.sizeBytes() == stored.sizeBytes()
                         && local.maxTimestampMs() == stored.maxTimestampMs());
+    }
+
+    /** Whether it is the next segment, and has this log's records: one leader epoch never gives an offset to two records. */
+    private boolean continuesCatalog(RemoteSegment segment) throws IOException {
+        List<RemoteSegment.EpochStart> epochs = segment.epochs();
+        return segment.baseOffset() <= Math.max(catalog().endOffset(), log.startOffset())
+                && segment.endOffset() <= log.endOffset()
+                && (epochs.isEmpty()
+                        || new LeaderEpochSearch(log).endOf(epochs.get(epochs.size() - 1).epoch())
+                                >= segment.summary().nextOffset());
     }
 
     /** Retention may have moved the start while the store was being asked. */

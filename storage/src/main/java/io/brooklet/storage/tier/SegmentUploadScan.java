@@ -35,6 +35,7 @@ final class SegmentUploadScan {
         this.upload = upload;
         BatchScanner scanner = upload.batches().scan(BatchScanner.BULK_BYTES);
         long nextOffset = upload.summary().baseOffset();
+        int position = 0;
         while (scanner.next()) {
             RecordBatch batch = scanner.batch();
             if (batch.baseOffset() < nextOffset
@@ -43,7 +44,8 @@ final class SegmentUploadScan {
                 throw scanner.damage("the offsets are out of order at a batch with offset " + batch.baseOffset());
             }
             nextOffset = batch.nextOffset();
-            add(batch, scanner.position());
+            add(batch, position);
+            position += batch.sizeBytes();
         }
         endChunk();
     }

@@ -4,6 +4,7 @@ import io.brooklet.storage.LogStore;
 import io.brooklet.storage.log.Log;
 import io.brooklet.storage.remote.ObjectStore;
 import io.brooklet.storage.remote.PartitionKeys;
+import io.brooklet.storage.remote.RemoteCatalog;
 import io.brooklet.storage.remote.RemoteErrorLog;
 import io.brooklet.storage.remote.RemoteException;
 import io.brooklet.storage.segment.DamageException;
@@ -17,7 +18,9 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,8 +46,8 @@ public final class SegmentUploader {
     /** Rounds then follow each other at once, and a roll in each would make a stream of tiny segments. */
     private boolean isCatchingUp;
 
-    /** A topic, tiered or not, and this node's online replicas of its partitions. */
-    public record Hosted(TopicDescription description, boolean isTiered, List<Source> partitions) {}
+    /** A topic, tiered or not, this node's online replicas of its partitions, and how many replicas it has in all. */
+    public record Hosted(TopicDescription description, boolean isTiered, List<Source> partitions, int replicaCount) {}
 
     /**
      * A local replica and its last stable offset.
@@ -71,6 +74,13 @@ public final class SegmentUploader {
         random = new Random(seed);
     }
 
+    /** Whether a round over these topics has objects to purge. */
+    public boolean hasPurges(List<Hosted> topics) {
+        var folders = new HashSet<>(topicList.folders());
+        topics.stream().filter(Hosted::isTiered).forEach(topic -> folders.remove(topic.description.folder()));
+        return !folders.isEmpty();
+    }
+
     /**
      * Runs one round over all topics. Its tasks are shuffled, so that a few which always fail hold up no others.
      *
@@ -83,9 +93,10 @@ public final class SegmentUploader {
         for (Hosted topic : topics) {
             boolean localWorkDone = runLocalWork(topic);
             failed |= !localWorkDone;
+            boolean isListed = toDelete.remove(topic.description.folder());
             // A partition that is offline has not forgotten its remote segments.
-            if (topic.isTiered || !localWorkDone || topic.partitions.size() < topic.description.partitionCount()) {
-                toDelete.remove(topic.description.folder());
+            if (isListed && !topic.isTiered && localWorkDone && topic.partitions.size() == topic.replicaCount) {
+                tasks.add(() -> purgeUntiered(topic));
             }
             if (topic.isTiered) {
                 for (Source source : topic.partitions) {
@@ -96,7 +107,9 @@ public final class SegmentUploader {
                 }
             }
         }
-        toDelete.forEach(folder -> tasks.add(() -> purge(folder)));
+        toDelete.forEach(folder -> tasks.add(() -> purgeDeleted(folder)));
+        // Only a leader's check of the store stays true, and a partition may have been reassigned.
+        remotePartitions.keySet().retainAll(ledKeys(topics));
         Collections.shuffle(tasks, random);
         if (!hasAnswered) {
             tasks.add(0, this::probe);
@@ -104,6 +117,15 @@ public final class SegmentUploader {
         Outcome outcome = run(tasks);
         isCatchingUp = outcome.uploaded;
         return new Outcome(outcome.uploaded, outcome.failed || failed);
+    }
+
+    private static Set<PartitionKeys> ledKeys(List<Hosted> topics) {
+        return topics.stream()
+                .filter(Hosted::isTiered)
+                .flatMap(topic -> topic.partitions.stream())
+                .filter(source -> source.leader != null)
+                .map(source -> source.log.tiering().keys())
+                .collect(Collectors.toSet());
     }
 
     private Outcome run(List<Task> tasks) {
@@ -128,13 +150,16 @@ public final class SegmentUploader {
     /** The work that needs no object store. Returns false if the disk failed. */
     private boolean runLocalWork(Hosted topic) {
         boolean succeeded = true;
+        if (!topic.isTiered) {
+            described.remove(topic.description.folder());
+        }
         for (Source source : topic.partitions) {
             try {
                 if (topic.isTiered) {
                     topicList.add(topic.description.folder());
                     trim(source.log, source.leader);
-                } else {
-                    source.log.tiering().forget();
+                } else if (source.leader != null) {
+                    forget(topic.description, source.log, source.leader);
                 }
             } catch (IOException e) {
                 succeeded = false;
@@ -147,6 +172,16 @@ public final class SegmentUploader {
         return succeeded;
     }
 
+    /** The other replicas are told where the log now starts, since they may not see that the topic is not tiered. */
+    private void forget(TopicDescription topic, Log log, TieringLeader leader) throws IOException {
+        RemoteCatalog catalog = log.tiering().catalog();
+        if (leader.isReplicated() && catalog != null && !catalog.segments().isEmpty()) {
+            topicList.add(topic.folder());
+            leader.moveStart(log.tiering().view().localStartOffset());
+        }
+        log.tiering().forget();
+    }
+
     /** A leader deletes local segments only once it has checked its catalog against the store. */
     private void trim(Log log, @Nullable TieringLeader leader) throws IOException {
         OptionalLong rollOffset = log.trimmer().dueRollOffset();
@@ -154,9 +189,6 @@ public final class SegmentUploader {
             leader.rollAt(rollOffset.getAsLong());
         }
         RemotePartition partition = remotePartitions.get(log.tiering().keys());
-        if (leader == null) {
-            remotePartitions.remove(log.tiering().keys());
-        }
         if (leader == null || (partition != null && partition.isCheckedAgainstStore())) {
             log.trimmer().enforceLocalRetention();
         }
@@ -194,21 +226,53 @@ public final class SegmentUploader {
         }
     }
 
-    /** The description goes first, so that no rebuild finds half a topic. */
-    private boolean purge(String folder) throws IOException {
-        if (logs.strayTopicIds().stream().anyMatch(id -> folder.endsWith("-" + id + "/"))) {
-            if (warnedOfStray.add(folder)) {
-                LOG.warn(
-                        "No topic claims {} in the remote tier. It will be deleted once its -stray directories are.",
-                        folder);
-            }
+    /** Any node may do it, since a topic's id is never used again. The description goes first, so that no rebuild finds half a topic. */
+    private boolean purgeDeleted(String folder) throws IOException {
+        if (!hasStrays(folder)) {
+            described.remove(folder);
+            store.delete(List.of(TopicDescription.keyIn(folder)));
+            store.delete(store.list(folder));
+            topicList.remove(folder);
+        }
+        return false;
+    }
+
+    /**
+     * The topic may be tiered again, so only the node that would upload a partition's objects deletes them. A follower
+     * forgets them once they are gone.
+     */
+    private boolean purgeUntiered(Hosted topic) throws IOException {
+        String folder = topic.description.folder();
+        if (hasStrays(folder)) {
             return false;
         }
-        described.remove(folder);
-        remotePartitions.keySet().removeIf(keys -> keys.folder().startsWith(folder));
-        store.delete(List.of(TopicDescription.keyIn(folder)));
-        store.delete(store.list(folder));
-        topicList.remove(folder);
+        var left = new TreeSet<>(store.list(folder));
+        List<String> description = List.of(TopicDescription.keyIn(folder));
+        for (Source source : topic.partitions) {
+            String prefix = source.log.tiering().keys().folder();
+            SortedSet<String> own = left.subSet(prefix, prefix + Character.MAX_VALUE);
+            if (own.isEmpty()) {
+                source.log.tiering().forget();
+            } else if (source.leader != null && source.leader.confirm()) {
+                if (left.removeAll(description)) {
+                    store.delete(description);
+                }
+                store.delete(List.copyOf(own));
+                own.clear();
+            }
+        }
+        if (description.containsAll(left)) {
+            store.delete(List.copyOf(left));
+            topicList.remove(folder);
+        }
         return false;
+    }
+
+    private boolean hasStrays(String folder) throws IOException {
+        boolean hasAny = logs.strayTopicIds().stream().anyMatch(id -> folder.endsWith("-" + id + "/"));
+        if (hasAny && warnedOfStray.add(folder)) {
+            LOG.warn("No topic claims {} in the remote tier. It will be deleted once its -stray directories are.", folder);
+        }
+        return hasAny;
     }
 }

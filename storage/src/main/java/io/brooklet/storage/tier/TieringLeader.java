@@ -1,10 +1,21 @@
 package io.brooklet.storage.tier;
 
+import io.brooklet.storage.log.Log;
+import io.brooklet.storage.log.LogTiering;
 import io.brooklet.storage.remote.RemoteSegment;
 import java.io.IOException;
 
 /** The partition leader, through which tiering rolls segments and records uploads, so that all replicas do the same. */
 public interface TieringLeader {
+    /** Whether other nodes may have led the partition, and uploaded segments of it. */
+    boolean isReplicated();
+
+    /** Whether it is certain that this node still leads. It may block on the other nodes. */
+    boolean confirm();
+
+    /** Deletes the records below an offset. */
+    void moveStart(long offset) throws IOException;
+
     /** See {@link Log#rollAt}. */
     void rollAt(long endOffset) throws IOException;
 

@@ -30,6 +30,20 @@ public final class TestTier {
         TopicDescription topic = describe(topicId);
         var leader = new TieringLeader() {
             @Override
+            public boolean isReplicated() {
+                return false;
+            }
+
+            @Override
+            public boolean confirm() {
+                return true;
+            }
+
+            @Override
+            public void moveStart(long offset) {
+                log.trimmer().moveStart(offset);
+            }
+            @Override
             public void rollAt(long endOffset) throws IOException {
                 log.rollAt(endOffset);
             }
@@ -41,14 +55,14 @@ public final class TestTier {
         };
         var source = new SegmentUploader.Source(log, Math.min(log.endOffset(), log.firstUnstableOffset()), leader);
         SegmentUploader.Outcome outcome = uploader.round(
-                List.of(new SegmentUploader.Hosted(topic, log.config().tiering() != null, List.of(source))), true);
+                List.of(new SegmentUploader.Hosted(topic, log.config().tiering() != null, List.of(source), 1)), true);
         test.time.runDue();
         return outcome;
     }
 
     /** A round in which the topic is not tiered, and its partition is offline. */
     public void roundWithoutPartitions(Uuid topicId) {
-        uploader.round(List.of(new SegmentUploader.Hosted(describe(topicId), false, List.of())), true);
+        uploader.round(List.of(new SegmentUploader.Hosted(describe(topicId), false, List.of(), 1)), true);
     }
 
     /** Runs rounds until one uploads nothing, and returns whether that one failed. */
