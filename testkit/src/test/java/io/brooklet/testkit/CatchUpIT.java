@@ -167,16 +167,20 @@ class CatchUpIT extends ClusterCase {
 
     private static void configure(Admin admin, String topic, Map<String, ?> settings) throws Exception {
         List<AlterConfigOp> changes = settings.entrySet().stream()
-                .map(each -> new AlterConfigOp(new ConfigEntry(each.getKey(), each.getValue().toString()), AlterConfigOp.OpType.SET))
+                .map(each -> new AlterConfigOp(
+                        new ConfigEntry(each.getKey(), each.getValue().toString()), AlterConfigOp.OpType.SET))
                 .toList();
-        admin.incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic), changes)).all().get();
+        admin.incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic), changes))
+                .all()
+                .get();
     }
 
     /** Waits until no replica has the record on its disk. */
     private void awaitUploaded(TopicPartition partition, long offset) {
-        eventually().untilAsserted(() -> assertThat(cluster.replicasOf(partition.topic(), partition.partition()))
-                .map(id -> segments(id, partition))
-                .containsOnly(List.of("%020d.log".formatted(offset + 1))));
+        eventually()
+                .untilAsserted(() -> assertThat(cluster.replicasOf(partition.topic(), partition.partition()))
+                        .map(id -> segments(id, partition))
+                        .containsOnly(List.of("%020d.log".formatted(offset + 1))));
     }
 
     private void awaitNoObjects() {

@@ -12,7 +12,8 @@ import java.io.IOException;
  * Commits the segment uploader's changes as replicated commands of a partition that this node leads. It blocks until
  * they commit.
  */
-record TieringCommitter(Partition partition, int epoch, Replication replication, boolean isReplicated) implements TieringLeader {
+record TieringCommitter(Partition partition, int epoch, Replication replication, boolean isReplicated)
+        implements TieringLeader {
     @Override
     public boolean confirm() {
         return replication.confirmLeader(partition, epoch).join() == ErrorCode.NONE;
@@ -22,6 +23,7 @@ record TieringCommitter(Partition partition, int epoch, Replication replication,
     public void moveStart(long offset) throws IOException {
         commit(new LogCommand.MoveStart(offset));
     }
+
     @Override
     public void rollAt(long endOffset) throws IOException {
         commit(new LogCommand.Roll(endOffset));

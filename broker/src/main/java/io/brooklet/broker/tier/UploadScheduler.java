@@ -143,7 +143,9 @@ public final class UploadScheduler implements Closeable {
                     .toList();
             // Every leader writes the description, so it must not depend on which replicas a node has.
             int leaderEpoch = IntStream.range(0, TopicSettings.isTiered(topic) ? topic.partitionCount() : 0)
-                    .map(index -> cluster.leadership.leaderOf(new TopicPartition(topic.name(), index)).epoch())
+                    .map(index -> cluster.leadership
+                            .leaderOf(new TopicPartition(topic.name(), index))
+                            .epoch())
                     .max()
                     .orElse(0);
             topics.add(new SegmentUploader.Hosted(
@@ -163,6 +165,10 @@ public final class UploadScheduler implements Closeable {
                 partition.offsets().lastStable(),
                 epoch == Partition.ANY_EPOCH
                         ? null
-                        : new TieringCommitter(partition, epoch, cluster.replication, brokerSettings.get().isCluster()));
+                        : new TieringCommitter(
+                                partition,
+                                epoch,
+                                cluster.replication,
+                                brokerSettings.get().isCluster()));
     }
 }

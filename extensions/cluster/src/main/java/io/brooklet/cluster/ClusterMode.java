@@ -84,7 +84,12 @@ final class ClusterMode implements ReplicationMode {
             Replication replication,
             ClusterAssignments assignments) {}
 
-    private record Routes(LeaderRouter router, ReplicatedMetadata metadata, LeaderClient leaderClient, RaftQuorum quorum, Reassigner reassigner) {}
+    private record Routes(
+            LeaderRouter router,
+            ReplicatedMetadata metadata,
+            LeaderClient leaderClient,
+            RaftQuorum quorum,
+            Reassigner reassigner) {}
 
     ClusterMode(
             BrokerSettings settings,

@@ -11,7 +11,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class FolderStore implements ObjectStore {
 
     private static final int COPY_BYTES = 256 * 1024;
+    private static final int MAX_ATTEMPTS = 5;
 
     private final Disk disk;
     private final Path root;
@@ -165,9 +168,22 @@ public final class FolderStore implements ObjectStore {
         }
     }
 
+    /** The nodes of a cluster share the store, and one may remove an empty folder that another is about to use. */
+    private static <T> T despitePruning(Work<T> work) throws IOException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return work.run();
+            } catch (NoSuchFileException | DirectoryNotEmptyException e) {
+                if (attempt == MAX_ATTEMPTS) {
+                    throw e;
+                }
+            }
+        }
+    }
+
     private <T> T wrappingErrors(Work<T> work) throws IOException {
         try {
-            return work.run();
+            return despitePruning(work);
         } catch (IOException e) {
             String reason = e instanceof FileSystemException fileError
                     ? requireNonNullElse(

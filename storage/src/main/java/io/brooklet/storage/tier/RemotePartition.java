@@ -89,7 +89,8 @@ final class RemotePartition {
         Manifest manifest = scan.manifest();
         var objects = new LinkedHashMap<String, ObjectStore.Content>();
         objects.put(keys.of(SegmentFile.LOG, baseOffset), scan.batches());
-        upload.companions().forEach((kind, bytes) -> objects.put(keys.of(kind, baseOffset), ObjectStore.Content.of(bytes)));
+        upload.companions()
+                .forEach((kind, bytes) -> objects.put(keys.of(kind, baseOffset), ObjectStore.Content.of(bytes)));
         objects.put(keys.manifest(baseOffset), ObjectStore.Content.of(manifest.encode()));
         for (Map.Entry<String, ObjectStore.Content> object : objects.entrySet()) {
             if (!leader.confirm()) {
@@ -178,7 +179,8 @@ final class RemotePartition {
         return segment.baseOffset() <= Math.max(catalog().endOffset(), log.startOffset())
                 && segment.endOffset() <= log.endOffset()
                 && (epochs.isEmpty()
-                        || new LeaderEpochSearch(log).endOf(epochs.get(epochs.size() - 1).epoch())
+                        || new LeaderEpochSearch(log)
+                                        .endOf(epochs.get(epochs.size() - 1).epoch())
                                 >= segment.summary().nextOffset());
     }
 

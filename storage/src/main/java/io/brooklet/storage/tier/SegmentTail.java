@@ -27,7 +27,8 @@ final class SegmentTail {
             RecordBatch header = scanner.header();
             if (header.baseOffset() >= offset) {
                 start = Math.min(start, scanner.position());
-                offsetOfMaxTimestamp = header.maxTimestampMs() > maxTimestampMs ? header.lastOffset() : offsetOfMaxTimestamp;
+                offsetOfMaxTimestamp =
+                        header.maxTimestampMs() > maxTimestampMs ? header.lastOffset() : offsetOfMaxTimestamp;
                 maxTimestampMs = Math.max(maxTimestampMs, header.maxTimestampMs());
             }
         }

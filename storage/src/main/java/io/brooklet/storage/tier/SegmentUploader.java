@@ -271,7 +271,9 @@ public final class SegmentUploader {
     private boolean hasStrays(String folder) throws IOException {
         boolean hasAny = logs.strayTopicIds().stream().anyMatch(id -> folder.endsWith("-" + id + "/"));
         if (hasAny && warnedOfStray.add(folder)) {
-            LOG.warn("No topic claims {} in the remote tier. It will be deleted once its -stray directories are.", folder);
+            LOG.warn(
+                    "No topic claims {} in the remote tier. It will be deleted once its -stray directories are.",
+                    folder);
         }
         return hasAny;
     }

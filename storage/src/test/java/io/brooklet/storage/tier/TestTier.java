@@ -43,6 +43,7 @@ public final class TestTier {
             public void moveStart(long offset) {
                 log.trimmer().moveStart(offset);
             }
+
             @Override
             public void rollAt(long endOffset) throws IOException {
                 log.rollAt(endOffset);

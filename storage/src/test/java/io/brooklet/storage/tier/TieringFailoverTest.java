@@ -161,7 +161,8 @@ class TieringFailoverTest {
     @Test
     void theEndOfTieringPurgesOnlyThePartitionsThatANodeLeads() throws IOException {
         first.uploadAll();
-        String ofAnotherNode = PartitionKeys.of(TestStore.PARTITION.topic(), TOPIC_ID, 1).start();
+        String ofAnotherNode =
+                PartitionKeys.of(TestStore.PARTITION.topic(), TOPIC_ID, 1).start();
         remote.put(ofAnotherNode, ObjectStore.Content.of(ByteBuffer.allocate(1)));
         List<String> before = remote.list("");
         second.round(true, false);

@@ -80,8 +80,9 @@ class IdempotentAppenderTest {
     void theBatchAfterAnUnconfirmedOneIsNotTakenForItsRetry() {
         var isCutOff = new AtomicBoolean(true);
         var appender = appender((batch, timeoutMs) -> store(batch)
-                .thenApply(result ->
-                        isCutOff.getAndSet(false) ? Result.failed(ErrorCode.NOT_LEADER_OR_FOLLOWER, "Cut off.") : result));
+                .thenApply(result -> isCutOff.getAndSet(false)
+                        ? Result.failed(ErrorCode.NOT_LEADER_OR_FOLLOWER, "Cut off.")
+                        : result));
 
         assertThat(appender.append(batch(), TIMEOUT_MS).join().errorCode()).isEqualTo(ErrorCode.REQUEST_TIMED_OUT);
         assertThat(appender.append(batch(), TIMEOUT_MS).join()).isEqualTo(Result.ok(new AppendInfo(1, -1)));
@@ -92,7 +93,8 @@ class IdempotentAppenderTest {
     }
 
     private CompletableFuture<Result<AppendInfo>> store(RecordBatch batch) {
-        return leader.append(new RecordBatch(ByteBuffer.wrap(Bytes.copyOf(batch.bytes()).toArray())));
+        return leader.append(
+                new RecordBatch(ByteBuffer.wrap(Bytes.copyOf(batch.bytes()).toArray())));
     }
 
     private static RecordBatch batch() {

@@ -24,9 +24,12 @@ class SourceLookupsTest {
 
     @Test
     void aListingAnswersALookupThatAnotherMemberHasMovedOn() {
-        assertThat(lookups.read(ID, 25, 35, 1_000, true)).isEqualTo(Result.ok(new BatchRange(5, BATCHES.subList(1, 3), 300)));
-        assertThat(lookups.read(ID, 10, 20, 1_000, true)).isEqualTo(Result.ok(new BatchRange(5, BATCHES.subList(0, 1), 400)));
-        assertThat(lookups.read(ID, 10, 40, 1, true)).isEqualTo(Result.ok(new BatchRange(5, BATCHES.subList(0, 1), 400)));
+        assertThat(lookups.read(ID, 25, 35, 1_000, true))
+                .isEqualTo(Result.ok(new BatchRange(5, BATCHES.subList(1, 3), 300)));
+        assertThat(lookups.read(ID, 10, 20, 1_000, true))
+                .isEqualTo(Result.ok(new BatchRange(5, BATCHES.subList(0, 1), 400)));
+        assertThat(lookups.read(ID, 10, 40, 1, true))
+                .isEqualTo(Result.ok(new BatchRange(5, BATCHES.subList(0, 1), 400)));
         assertThat(lookups.read(ID, 50, 70, 1_000, true)).isEqualTo(Result.ok(new BatchRange(5, List.of(), 0)));
         assertThat(lookups.misses().isEmpty()).isTrue();
     }
@@ -39,6 +42,8 @@ class SourceLookupsTest {
                         lookups.read(ID, 40, 50, 1_000, true),
                         lookups.read(ID, 10, 40, 1_000, false)))
                 .containsOnly(Result.ok(new BatchRange(0, List.of(), 0)));
-        assertThat(lookups.misses().batches()).map(SourceLookups.BatchLookup::offset).containsExactly(9L, 40L, 10L);
+        assertThat(lookups.misses().batches())
+                .map(SourceLookups.BatchLookup::offset)
+                .containsExactly(9L, 40L, 10L);
     }
 }
