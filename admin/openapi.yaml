@@ -192,7 +192,7 @@ paths:
       - $ref: "#/components/parameters/Topic"
     get:
       operationId: listPartitions
-      summary: Gives each partition's leader, and the offsets of this node's replica.
+      summary: Gives each partition's leader and replicas, and the offsets of the leader's log.
       parameters:
         - {name: partition, in: query, description: The first to look at., schema: {type: integer, minimum: 0, default: 0}}
         - {name: limit, in: query, description: How many partitions to look at., schema: {type: integer, minimum: 1}}
@@ -311,9 +311,10 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [offsets]
+                required: [offsets, offline]
                 properties:
                   offsets: {type: array, items: {$ref: "#/components/schemas/GroupOffset"}}
+                  offline: {$ref: "#/components/schemas/OfflineCoordinators"}
         default: {$ref: "#/components/responses/Refusal"}
   /api/v1/topics/{topic}/partitions/{partition}/segments:
     parameters:
@@ -321,7 +322,7 @@ paths:
       - {name: partition, in: path, required: true, schema: {type: integer, minimum: 0}}
     get:
       operationId: listSegments
-      summary: Gives a partition's offsets and its newest segments.
+      summary: Gives a partition's offsets and its newest segments, from its leader. While it has none, from this node's replica.
       parameters:
         - {name: skip, in: query, description: How many of the newest to pass over., schema: {type: integer, minimum: 0, default: 0}}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
@@ -353,7 +354,7 @@ paths:
   /api/v1/groups:
     get:
       operationId: listGroups
-      summary: Lists the groups of every kind that this node coordinates.
+      summary: Lists the groups of every kind, whichever nodes coordinate them.
       responses:
         "200":
           description: The groups, by id.
@@ -361,16 +362,17 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [groups]
+                required: [groups, offline]
                 properties:
                   groups: {type: array, items: {$ref: "#/components/schemas/GroupSummary"}}
+                  offline: {$ref: "#/components/schemas/OfflineCoordinators"}
         default: {$ref: "#/components/responses/Refusal"}
   /api/v1/groups/{group}:
     parameters:
       - $ref: "#/components/parameters/Group"
     get:
       operationId: describeGroup
-      summary: Gives a group's members, offsets and lag. A node that is not its coordinator answers 409, and names that.
+      summary: Gives a group's members, offsets and lag.
       responses:
         "200":
           description: The group.
@@ -426,7 +428,7 @@ paths:
   /api/v1/transactions:
     get:
       operationId: listTransactions
-      summary: Lists the transactions that this node coordinates, and that have begun and are not complete.
+      summary: Lists the transactions that have begun and are not complete, whichever nodes coordinate them.
       responses:
         "200":
           description: The transactions, oldest first.
@@ -434,9 +436,10 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [transactions]
+                required: [transactions, offline]
                 properties:
                   transactions: {type: array, items: {$ref: "#/components/schemas/Transaction"}}
+                  offline: {$ref: "#/components/schemas/OfflineCoordinators"}
         default: {$ref: "#/components/responses/Refusal"}
   /api/v1/clients:
     get:
@@ -1240,11 +1243,20 @@ components:
         groups: {type: array, items: {$ref: "#/components/schemas/RaftGroup"}}
     Node:
       type: object
-      required: [id, serving, addresses]
+      required: [id, voter, serving, addresses, replicas, leaders]
       properties:
         id: {type: integer}
+        voter: {type: boolean, description: Whether it votes on the metadata.}
         serving: {type: boolean}
         addresses: {type: array, items: {type: string}}
+        replicas: {type: integer, description: "How many partitions it has, those of the internal topics too."}
+        leaders: {type: integer, description: How many of them it leads.}
+    OfflineCoordinators:
+      type: array
+      items: {type: integer}
+      description: >-
+        The partitions of __consumer_offsets, or for transactions of __transaction_state, that could not be read. What is
+        stored in them is missing from the answer, which is whole only if this is empty.
     RaftGroup:
       type: object
       required: [name, leader, epoch, partitions, coordinates, replicas]
@@ -1299,7 +1311,7 @@ components:
         address: {type: string, description: The one that its clients are told.}
     Topic:
       type: object
-      required: [name, partitions, internal, cleanupPolicy, offsets, sizeBytes, id]
+      required: [name, partitions, internal, cleanupPolicy, offsets, sizeBytes, offlinePartitions, id]
       properties:
         id: {type: string, description: A topic that is deleted and created again has another.}
         name: {type: string}
@@ -1307,19 +1319,29 @@ components:
         internal: {type: boolean}
         cleanupPolicy: {type: string}
         offsets: {type: integer, format: int64, description: Between the starts and the ends. Compaction and transactions leave fewer records.}
-        sizeBytes: {type: integer, format: int64}
+        sizeBytes: {type: integer, format: int64, description: "Of one replica of each partition, the leader's."}
+        offlinePartitions: {type: integer, description: "How many are missing from offsets and sizeBytes, because they are offline or no leader answered."}
     PartitionDetail:
       type: object
-      required: [partition, leader, inSync, raftGroup, startOffset, endOffset, sizeBytes, error]
+      required: [partition, leader, replicas, inSync, reassignment, raftGroup, startOffset, endOffset, sizeBytes, error]
       properties:
         partition: {type: integer}
         leader: {type: integer, nullable: true, description: Null during an election.}
+        replicas: {type: array, items: {type: integer}, description: "The preferred leader first. During a reassignment, the new ones and the old."}
         inSync: {type: array, items: {type: integer}}
+        reassignment:
+          type: object
+          nullable: true
+          description: Null unless one is under way.
+          required: [from, to]
+          properties:
+            from: {type: array, items: {type: integer}}
+            to: {type: array, items: {type: integer}}
         raftGroup: {type: string, nullable: true, description: Null for a broker that is alone.}
         startOffset: {type: integer, format: int64, nullable: true}
         endOffset: {type: integer, format: int64, nullable: true}
         sizeBytes: {type: integer, format: int64, nullable: true}
-        error: {type: string, nullable: true, description: Why this node's replica is offline. Its offsets and size are then null.}
+        error: {type: string, nullable: true, description: Why its offsets and size are null. It is offline or no leader answered.}
     Setting:
       type: object
       required: [name, value, own, allowed, documentation]

@@ -121,7 +121,7 @@ export const api = {
   partitions: (topic, first, limit) => call("GET", path`/topics/${topic}/partitions?partition=${first}&limit=${limit}`),
   /** @type {(topic: string, record: Api['NewRecord']) => Promise<{records: [Api['Record']]}>} */
   produce: (topic, record) => call("POST", path`/topics/${topic}/records`, { records: [record] }),
-  /** @type {(topic: string, first: number, limit: number) => Promise<{offsets: Api['GroupOffset'][]}>} */
+  /** @type {(topic: string, first: number, limit: number) => Promise<{offsets: Api['GroupOffset'][], offline: number[]}>} */
   offsets: (topic, first, limit) => call("GET", path`/topics/${topic}/offsets?partition=${first}&limit=${limit}`),
   /** @type {(topic: string, partition: number, skip: number, limit: number) => Promise<Api['Log']>} */
   log: (topic, partition, skip, limit) =>
@@ -129,7 +129,7 @@ export const api = {
   /** @type {(topic: string, partition: number, segment: number, offset: number) => Promise<Api['Batches']>} */
   segment: (topic, partition, segment, offset) =>
     call("GET", path`/topics/${topic}/partitions/${partition}/segments/${segment}?offset=${offset}`),
-  /** @type {() => Promise<{groups: Api['GroupSummary'][]}>} */
+  /** @type {() => Promise<{groups: Api['GroupSummary'][], offline: number[]}>} */
   groups: () => call("GET", "/groups"),
   /** @type {(group: string) => Promise<Api['Group']>} */
   group: (group) => call("GET", path`/groups/${group}`),
@@ -137,7 +137,7 @@ export const api = {
   deleteGroup: (group) => call("DELETE", path`/groups/${group}`),
   /** @type {(group: string, body: Body<'/api/v1/groups/{group}/offsets'>) => Promise<{offsets: Api['Move'][]}>} */
   resetOffsets: (group, body) => call("POST", path`/groups/${group}/offsets`, body),
-  /** @type {() => Promise<{transactions: Api['Transaction'][]}>} */
+  /** @type {() => Promise<{transactions: Api['Transaction'][], offline: number[]}>} */
   transactions: () => call("GET", "/transactions"),
   /** @type {() => Promise<{clients: Api['Client'][]}>} */
   clients: () => call("GET", "/clients"),

@@ -18,10 +18,10 @@ export function noteLag({ id, lag }) {
   histories.set(id, samples);
 }
 
-/** @param {{id: string, lag: number | null}[]} groups All that there are. */
-export function noteAllLags(groups) {
+/** @param {{groups: {id: string, lag: number | null}[], offline: number[]}} list Only a whole one shows that a group is gone. */
+export function noteAllLags({ groups, offline }) {
   const ids = new Set(groups.map((group) => group.id));
-  [...histories.keys()].filter((id) => !ids.has(id)).forEach((id) => histories.delete(id));
+  [...histories.keys()].filter((id) => offline.length === 0 && !ids.has(id)).forEach((id) => histories.delete(id));
   groups.forEach(noteLag);
 }
 

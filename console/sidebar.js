@@ -83,7 +83,7 @@ export function keepSidebar(onSignOut) {
 
 async function sampleLags() {
   try {
-    noteAllLags((await api.groups()).groups);
+    noteAllLags(await api.groups());
   } catch (failure) {
     // A page that shows groups gets the same error, and reports it.
     if (!(failure instanceof Refusal)) throw failure;

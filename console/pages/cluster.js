@@ -25,7 +25,7 @@ export async function clusterPage(visit) {
     show(
       groups,
       cluster.groups.length > 0
-        ? table(groupColumns(cluster), cluster.groups)
+        ? table(groupColumns(), cluster.groups)
         : cluster.nodes.length > 1
           ? emptyState("These brokers are simulated", "One process serves them all, from one copy of the data.")
           : emptyState("This broker is alone", "To replicate, list three nodes in controller.quorum.voters."),
@@ -41,16 +41,16 @@ export async function clusterPage(visit) {
 function nodeColumns({ nodeId }) {
   return [
     { title: "Node", value: (node) => (node.id === nodeId ? `${node.id} (this one)` : node.id) },
+    { title: "Role", value: (node) => (node.voter ? "Voter" : "Non-voter") },
     { title: "State", cell: (node) => (node.serving ? badge("Serving", "good") : badge("Out of touch", "bad")) },
     { title: "Addresses", kind: "wide wraps", value: (node) => node.addresses.join(", ") },
+    numeric("Replicas", (node) => node.replicas),
+    numeric("Leaders", (node) => node.leaders),
   ];
 }
 
-/**
- * @param {Api['Cluster']} cluster
- * @returns {import('../parts/table.js').Column<Api['RaftGroup']>[]}
- */
-function groupColumns({ nodes }) {
+/** @returns {import('../parts/table.js').Column<Api['RaftGroup']>[]} */
+function groupColumns() {
   return [
     { title: "Group", value: (group) => group.name },
     { title: "Leader", cell: ({ leader }) => (leader === null ? badge("None", "bad") : `Node ${leader}`) },
@@ -61,16 +61,12 @@ function groupColumns({ nodes }) {
       kind: "wide wraps",
       value: (group) => group.coordinates.map((topic) => COORDINATED[topic] ?? topic).join(", "),
     },
-    ...nodes.map(({ id }) => ({
-      title: `Node ${id}`,
-      cell: (/** @type {Api['RaftGroup']} */ group) =>
-        group.replicas.filter((replica) => replica.nodeId === id).map(replicaBadge),
-    })),
+    { title: "Replicas", kind: "wraps", cell: (group) => group.replicas.flatMap((each) => [replicaBadge(each), " "]) },
   ];
 }
 
 /** @param {Api['Replica']} replica */
-function replicaBadge({ inSync, lagEntries }) {
+function replicaBadge({ nodeId, inSync, lagEntries }) {
   const lag = lagEntries > 0 ? `, ${format.number(lagEntries)} behind` : "";
-  return badge((inSync ? "In sync" : "Out of sync") + lag, inSync ? "good" : "warn");
+  return badge(`Node ${nodeId} ${inSync ? "in sync" : "out of sync"}${lag}`, inSync ? "good" : "warn");
 }

@@ -48,12 +48,12 @@ export async function groupNotices({ partitions }) {
     ),
     notice(isBeforeStart, (where) => `Records of ${where} were deleted before the group had committed them.`),
     notice(
-      (at) => at.offset === null && at.lag === null,
+      (at) => at.offset === null && at.lag === null && at.endOffset !== null,
       (where) => `The group has no offset in ${where}, so its lag there is unknown.`,
     ),
     notice(
       (at) => at.endOffset === null,
-      (where) => `This node's copy of ${where} is offline or out of sync, so the lag there is unknown.`,
+      (where) => `No leader of ${where} is online, so the lag there is unknown.`,
     ),
     ...blocks,
     notice(

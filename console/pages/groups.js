@@ -8,8 +8,8 @@ import { h, show } from "../dom.js";
 import { lagHistory, noteAllLags } from "../lag.js";
 import { sparkline } from "../parts/chart.js";
 import { command } from "../parts/command.js";
-import { coordinatorNotice } from "../parts/coordinators.js";
 import { lagBadges, totalLag } from "../parts/lag.js";
+import { incompleteListNotice } from "../parts/offline.js";
 import { badge, emptyState, groupLink, heading, topicLink } from "../parts/page.js";
 import { LiveTable, numeric } from "../parts/table.js";
 
@@ -51,11 +51,11 @@ export async function groupsPage(visit) {
 export async function groupList(visit, topic) {
   const broker = await api.broker();
   const example = topic ?? (await api.topics()).topics.find((each) => !each.internal)?.name;
-  const elsewhere = h("div");
+  const incomplete = h("div");
   const list = new LiveTable(
     COLUMNS,
     () =>
-      !elsewhere.hasChildNodes() &&
+      !incomplete.hasChildNodes() &&
       emptyState(
         topic ? "No group reads this topic" : "No groups yet",
         "One appears when a consumer joins it: ",
@@ -64,12 +64,12 @@ export async function groupList(visit, topic) {
       ),
   );
   await visit.keep(async () => {
-    const [{ groups }, cluster] = await Promise.all([api.groups(), api.cluster()]);
-    show(elsewhere, coordinatorNotice(cluster, "groups"));
-    noteAllLags(groups);
+    const { groups, offline } = await api.groups();
+    show(incomplete, incompleteListNotice(offline, "groups"));
+    noteAllLags({ groups, offline });
     list.update(groups.filter((group) => !topic || group.topics.includes(topic)));
   });
-  return [elsewhere, h("div", { class: "bar" }, list.filter), list.element];
+  return [incomplete, h("div", { class: "bar" }, list.filter), list.element];
 }
 
 /** @param {{state: string}} group */

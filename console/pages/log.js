@@ -5,7 +5,7 @@
 import { api, Refusal } from "../api.js";
 import { h, part, show } from "../dom.js";
 import * as format from "../format.js";
-import { coordinatorNotice } from "../parts/coordinators.js";
+import { incompleteListNotice } from "../parts/offline.js";
 import { button } from "../parts/page.js";
 import { strip } from "../parts/strip.js";
 import { pager } from "../parts/table.js";
@@ -26,10 +26,9 @@ export async function logTab(visit, topic) {
   /** @type {() => Promise<void>} */
   const refresh = await visit.keep(async () => {
     const turn = ++latest;
-    const [{ partitions }, { offsets }, cluster] = await Promise.all([
+    const [{ partitions }, { offsets, offline }] = await Promise.all([
       api.partitions(topic.name, first, PAGE_PARTITIONS),
       api.offsets(topic.name, first, PAGE_PARTITIONS),
-      api.cluster(),
     ]);
     const cards = await Promise.all(
       partitions.map((each) =>
@@ -49,7 +48,7 @@ export async function logTab(visit, topic) {
         element,
         legend(topic, isTiered),
         cards,
-        coordinatorNotice(cluster, "groups"),
+        incompleteListNotice(offline, "groups"),
         pager({ first, size: PAGE_PARTITIONS, total: topic.partitions }, go),
       );
     }

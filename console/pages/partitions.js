@@ -1,4 +1,4 @@
-// A topic's partitions, and the node that leads each.
+// A topic's partitions, and the nodes that have each.
 
 /** @import {Api} from 'brooklet-api' */
 /** @import {Column} from '../parts/table.js' */
@@ -19,8 +19,16 @@ const COLUMNS = [
     kind: "wraps",
     cell: ({ leader, error }) => [
       leader === null ? badge("None", "bad") : `Node ${leader}`,
-      error !== null && [" ", badge("offline here", "bad"), ` ${error}`],
+      error !== null && [" ", badge("offline", "bad"), ` ${error}`],
     ],
+  },
+  {
+    title: "Replicas",
+    kind: "wraps",
+    cell: ({ replicas, reassignment }) =>
+      reassignment === null
+        ? replicas.join(", ")
+        : [reassignment.from.join(", "), " ", badge(`moving to ${reassignment.to.join(", ")}`, "info")],
   },
   { title: "In sync", value: (each) => each.inSync.join(", ") || "–" },
   numeric("Start", (each) => each.startOffset),
@@ -43,7 +51,7 @@ export async function partitionsTab(visit, topic) {
     const asked = first;
     const { partitions } = await api.partitions(topic.name, asked, PAGE_PARTITIONS);
     if (asked !== first) return;
-    const columns = partitions.some((each) => each.raftGroup !== null) ? COLUMNS.toSpliced(3, 0, RAFT_GROUP) : COLUMNS;
+    const columns = partitions.some((each) => each.raftGroup !== null) ? COLUMNS.toSpliced(4, 0, RAFT_GROUP) : COLUMNS;
     show(element, table(columns, partitions), pager({ first, size: PAGE_PARTITIONS, total: topic.partitions }, go));
   });
   return [element];

@@ -17,7 +17,7 @@ import { partitionsTab } from "./partitions.js";
 import { produce } from "./produce.js";
 import { recordsTab } from "./records.js";
 import { settingsTab } from "./settings.js";
-import { cleanupBadge } from "./topics.js";
+import { cleanupBadge, totalOffsets, totalSize } from "./topics.js";
 
 /** @typedef {(visit: Visit, topic: Api['Topic'], query: URLSearchParams) => Promise<Node[]>} Tab */
 
@@ -49,8 +49,8 @@ export async function topicPage(visit, name, tabId, query) {
       figures,
       stats({
         Partitions: format.number(topic.partitions),
-        Offsets: format.number(topic.offsets),
-        "On disk": format.size(topic.sizeBytes),
+        Offsets: totalOffsets(topic),
+        "On disk": totalSize(topic),
         Cleanup: cleanupBadge(topic),
         ...(subjects.length > 0 && {
           Schemas: h(
@@ -99,7 +99,8 @@ async function subjectsOf(topic) {
 }
 
 /** @param {Api['Topic']} topic */
-function remove({ name, sizeBytes }) {
+function remove({ name, sizeBytes, offlinePartitions }) {
+  const records = offlinePartitions > 0 ? "records" : `${format.size(sizeBytes)} of records`;
   const act = async () => {
     await api.deleteTopic(name);
     toast(`Deleted ${name}.`);
@@ -107,7 +108,7 @@ function remove({ name, sizeBytes }) {
   };
   ask(
     { title: `Delete ${name}?`, verb: "Delete topic", dangerous: true, act },
-    h("p", {}, `Its ${format.size(sizeBytes)} of records, and every group's offsets in it, cannot be brought back.`),
+    h("p", {}, `Its ${records}, and every group's offsets in it, cannot be brought back.`),
   );
 }
 

@@ -9,6 +9,7 @@ import * as format from "../format.js";
 import { command } from "../parts/command.js";
 import { ask } from "../parts/dialog.js";
 import { checkField, choice, field, numberIn, numberInput, pairsIn, row, textInput } from "../parts/form.js";
+import { atLeast } from "../parts/offline.js";
 import { badge, button, emptyState, heading, stats, toast, topicLink } from "../parts/page.js";
 import { LiveTable, numeric } from "../parts/table.js";
 
@@ -18,12 +19,12 @@ const COLUMNS = [
     title: "Name",
     kind: "wide wraps",
     value: (topic) => topic.name,
-    cell: (topic) => [topicLink(topic.name), " ", topic.internal && badge("internal")],
+    cell: (topic) => [topicLink(topic.name), " ", topic.internal && badge("internal"), offlineBadge(topic)],
   },
   { title: "Cleanup", value: (topic) => topic.cleanupPolicy, cell: cleanupBadge },
   numeric("Partitions", (topic) => topic.partitions),
-  numeric("Offsets", (topic) => topic.offsets),
-  numeric("Size", (topic) => topic.sizeBytes, format.size),
+  { ...numeric("Offsets", (topic) => topic.offsets), cell: totalOffsets },
+  { ...numeric("Size", (topic) => topic.sizeBytes), cell: totalSize },
 ];
 
 /** @param {import('../visit.js').Visit} visit */
@@ -40,13 +41,14 @@ export async function topicsPage(visit) {
   );
   const refresh = await visit.keep(async () => {
     const topics = (await api.topics()).topics.filter((topic) => internal.checked || !topic.internal);
-    const sum = (/** @type {'partitions' | 'sizeBytes'} */ key) => topics.reduce((total, each) => total + each[key], 0);
+    const sum = (/** @type {'partitions' | 'sizeBytes' | 'offlinePartitions'} */ key) =>
+      topics.reduce((total, each) => total + each[key], 0);
     show(
       totals,
       stats({
         Topics: format.number(topics.length),
         Partitions: format.number(sum("partitions")),
-        "On disk": format.size(sum("sizeBytes")),
+        "On disk": atLeast(format.size(sum("sizeBytes")), sum("offlinePartitions")),
       }),
     );
     list.update(topics);
@@ -63,6 +65,21 @@ export async function topicsPage(visit) {
 /** @param {Api['Topic']} topic */
 export function cleanupBadge({ cleanupPolicy }) {
   return badge(cleanupPolicy || "none", cleanupPolicy.includes("compact") ? "info" : "plain");
+}
+
+/** @param {Api['Topic']} topic */
+export function totalOffsets({ offsets, offlinePartitions }) {
+  return atLeast(format.number(offsets), offlinePartitions);
+}
+
+/** @param {Api['Topic']} topic */
+export function totalSize({ sizeBytes, offlinePartitions }) {
+  return atLeast(format.size(sizeBytes), offlinePartitions);
+}
+
+/** @param {Api['Topic']} topic */
+function offlineBadge({ offlinePartitions }) {
+  return offlinePartitions > 0 && badge(format.count(offlinePartitions, "offline partition"), "bad");
 }
 
 function create() {

@@ -5,7 +5,7 @@
 import { api } from "../api.js";
 import { h, show } from "../dom.js";
 import * as format from "../format.js";
-import { coordinatorNotice } from "../parts/coordinators.js";
+import { incompleteListNotice } from "../parts/offline.js";
 import { badge, emptyState, heading } from "../parts/page.js";
 import { LiveTable, numeric } from "../parts/table.js";
 
@@ -22,20 +22,20 @@ const COLUMNS = [
 
 /** @param {import('../visit.js').Visit} visit */
 export async function transactionsPage(visit) {
-  const elsewhere = h("div");
+  const incomplete = h("div");
   const list = new LiveTable(
     COLUMNS,
     () =>
-      !elsewhere.hasChildNodes() &&
+      !incomplete.hasChildNodes() &&
       emptyState(
         "No open transactions",
         "One is listed from its first write until it commits or aborts. Meanwhile it holds back read_committed consumers.",
       ),
   );
   await visit.keep(async () => {
-    const [{ transactions }, cluster] = await Promise.all([api.transactions(), api.cluster()]);
-    show(elsewhere, coordinatorNotice(cluster, "transactions"));
+    const { transactions, offline } = await api.transactions();
+    show(incomplete, incompleteListNotice(offline, "transactions"));
     list.update(transactions);
   });
-  return [heading({ title: "Open transactions" }), elsewhere, h("div", { class: "bar" }, list.filter), list.element];
+  return [heading({ title: "Open transactions" }), incomplete, h("div", { class: "bar" }, list.filter), list.element];
 }

@@ -13,20 +13,37 @@ async function lead(link, isWanted) {
   for (const { name } of groups.filter(isWanted)) await call(`/cluster/groups/${name}/lead`, {}, link);
 }
 
-inBrowser("a node that is not the coordinator says where the groups and transactions are", async (page) => {
+inBrowser("a node that is not the coordinator answers for the groups and transactions", async (page) => {
   await lead(nodeLinks[0], (group) => group.coordinates.length > 0);
-  const [{ address }] = (await call("/broker", undefined, nodeLinks[0])).listeners;
-  for (const what of ["groups", "transactions"]) {
-    await signInAt(page, nodeLinks[1], `/${what}`);
-    await see(page, `This is node 2, which coordinates none of the ${what}. They are on node 1 (`);
-    await see(page, address);
-    await shoot(page, `${what}-elsewhere`);
-    assert.equal(await page.locator(".empty").count(), 0);
-  }
-  await signInAt(page, nodeLinks[1], "/groups/billing");
-  await see(page, "Node 1 is the coordinator for group 'billing'");
-  await signInAt(page, nodeLinks[0], "/groups");
+  await signInAt(page, nodeLinks[1], "/groups");
   await see(page, "No groups yet");
+  await signInAt(page, nodeLinks[1], "/transactions");
+  await see(page, "No open transactions");
+  await signInAt(page, nodeLinks[1], "/groups/billing");
+  await see(page, "There is no group 'billing'");
+});
+
+inBrowser("each node's role, replicas and leaders are shown", async (page) => {
+  await lead(nodeLinks[0], (group) => group.partitions > 0);
+  const [{ replicas }] = (await call("/cluster", undefined, nodeLinks[0])).nodes;
+  await signInAt(page, nodeLinks[1], "/cluster");
+  await rowWith(page, new RegExp(`^1VoterServing.*${replicas}${replicas}$`)).waitFor();
+  await rowWith(page, new RegExp(`^2 .this one.VoterServing.*${replicas}0$`)).waitFor();
+  await shoot(page, "cluster");
+});
+
+inBrowser("a total or a list that lacks offline partitions says so", async (page) => {
+  const topic = { name: "orders", partitions: 3, cleanupPolicy: "delete", offsets: 10, sizeBytes: 700 };
+  await page.route("**/api/v1/topics?*", (route) =>
+    route.fulfill({ json: { topics: [{ ...topic, offlinePartitions: 2 }] } }),
+  );
+  await page.route("**/api/v1/groups", (route) => route.fulfill({ json: { groups: [], offline: [0, 4] } }));
+  await signInAt(page, nodeLinks[0], "/topics");
+  await rowWith(page, "2 offline partitions", "At least 10", "At least 700").waitFor();
+  await shoot(page, "offline-partitions");
+  await signInAt(page, nodeLinks[0], "/groups");
+  await see(page, "Some groups may be missing: __consumer_offsets has 2 offline partitions.");
+  assert.equal(await page.locator(".empty").count(), 0);
 });
 
 inBrowser("each partition's leader is shown", async (page) => {
@@ -34,7 +51,7 @@ inBrowser("each partition's leader is shown", async (page) => {
   const { partitions } = await call("/topics/spread/partitions", undefined, nodeLinks[0]);
   for (const { partition, raftGroup } of partitions) await lead(nodeLinks[partition], ({ name }) => name === raftGroup);
   await signInAt(page, nodeLinks[0], "/topics/spread/partitions");
-  await rowWith(page, /^0Node 1/).waitFor();
+  await rowWith(page, /^0Node 1[12], [12]/).waitFor();
   await rowWith(page, /^1Node 2/).waitFor();
   await shoot(page, "partitions");
   await page.getByRole("link", { name: "Log" }).click();

@@ -26,6 +26,7 @@ import io.brooklet.harness.route.ChaosRoutes;
 import io.brooklet.harness.route.ControlRoutes;
 import io.brooklet.harness.seed.SeedLoader;
 import io.brooklet.registry.SchemaRegistry;
+import io.brooklet.wire.Bytes;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One node, alone or in a cluster: its broker, its schema registry, its HTTP ports, and its test controls if it has any. */
@@ -153,8 +155,13 @@ public final class BrookletServer implements AutoCloseable {
                 ? coordinators ->
                         first.apply(coordinators).andThen(new DisconnectedMemberInterceptor(coordinators.groups()))
                 : first;
-        return shutdown.add(
-                new BrokerInstance(spec, new BrokerHooks(environment, all, this::schemaIdsOf, unpooledBuffers)));
+        UnaryOperator<Bytes> adminRequests = spec.settings().isCluster() ? this::answerNode : null;
+        return shutdown.add(new BrokerInstance(
+                spec, new BrokerHooks(environment, all, this::schemaIdsOf, adminRequests, unpooledBuffers)));
+    }
+
+    private Bytes answerNode(Bytes request) {
+        return operations.leaders().answer(request);
     }
 
     private CompletableFuture<Set<Integer>> schemaIdsOf(String subject) {

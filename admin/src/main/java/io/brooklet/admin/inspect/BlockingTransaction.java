@@ -5,7 +5,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the open transaction that keeps a {@code read_committed} consumer from going on. */
-final class BlockingTransaction {
+public final class BlockingTransaction {
     private static final int MAX_SKIPPED_BATCHES = 100;
 
     private BlockingTransaction() {}
@@ -14,7 +14,7 @@ final class BlockingTransaction {
      * The id of the transaction's producer, or null if a consumer at the offset has something to read, or is past the last
      * stable offset and so does not wait for transactions.
      */
-    static @Nullable Long producerAt(Partition partition, long offset) throws IOException {
+    public static @Nullable Long producerAt(Partition partition, long offset) throws IOException {
         Partition.Offsets offsets = partition.offsets();
         if (offsets.lastStable() == offsets.highWatermark() || offset > offsets.lastStable()) {
             return null;

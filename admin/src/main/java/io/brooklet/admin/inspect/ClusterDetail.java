@@ -14,8 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A cluster's nodes and Raft groups as this node sees them, for the admin API. A single broker has no Raft groups. */
 public record ClusterDetail(int nodeId, List<Member> nodes, List<RaftGroup> groups) {
-    /** {@code addresses} is empty unless it is serving. */
-    public record Member(int id, boolean serving, List<String> addresses) {}
+    /**
+     * A node.
+     *
+     * @param voter whether it votes on the metadata
+     * @param addresses empty unless it is serving
+     * @param replicas how many partitions it has, the internal topics' too
+     * @param leaders how many of them it leads
+     */
+    public record Member(int id, boolean voter, boolean serving, List<String> addresses, int replicas, int leaders) {}
 
     /**
      * Partitions that share their leader.
@@ -44,11 +51,29 @@ public record ClusterDetail(int nodeId, List<Member> nodes, List<RaftGroup> grou
                                 .map(Endpoint::toString)
                                 .sorted()
                                 .toList()));
+        var replicas = new HashMap<Integer, Integer>();
+        var leaders = new HashMap<Integer, Integer>();
+        for (Topic topic : topics.topics()) {
+            for (int index = 0; index < topic.partitionCount(); index++) {
+                Leadership.Leader leader = leadership.leaderOf(new TopicPartition(topic.name(), index));
+                leader.replicas().forEach(id -> replicas.merge(id, 1, Integer::sum));
+                leaders.merge(leader.nodeId(), 1, Integer::sum);
+            }
+        }
         Quorum quorum = cluster.quorum();
+        List<Integer> voters = quorum == null
+                ? leadership.nodeIds()
+                : quorum.groups().get(0).leader().replicas();
         return new ClusterDetail(
                 leadership.localNodeId(),
                 leadership.nodeIds().stream()
-                        .map(id -> new Member(id, addresses.containsKey(id), addresses.getOrDefault(id, List.of())))
+                        .map(id -> new Member(
+                                id,
+                                voters.contains(id),
+                                addresses.containsKey(id),
+                                addresses.getOrDefault(id, List.of()),
+                                replicas.getOrDefault(id, 0),
+                                leaders.getOrDefault(id, 0)))
                         .toList(),
                 quorum == null ? List.of() : groupsOf(quorum, topics));
     }

@@ -1,11 +1,7 @@
 package io.brooklet.admin.inspect;
 
-import io.brooklet.broker.partition.Partition;
-import io.brooklet.broker.partition.Partitions;
 import io.brooklet.coordinator.group.GroupView;
-import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -29,6 +25,12 @@ public record GroupDetail(
         List<Member> members,
         List<PartitionLag> partitions,
         Warnings warnings) {
+    /** See {@link BlockingTransaction#producerAt}. */
+    public interface BlockingProducers {
+        @Nullable
+        Long at(TopicPartition id, long offset);
+    }
+
     public record Member(String memberId, String clientId, List<TopicPartition> partitions) {}
 
     /**
@@ -82,7 +84,7 @@ public record GroupDetail(
             int members,
             SortedSet<String> topics,
             Warnings warnings) {
-        public static Summary of(GroupLag lag, Partitions replicas) throws IOException {
+        public static Summary of(GroupLag lag, BlockingProducers blocking) {
             GroupView group = lag.group();
             var topics = new TreeSet<>(group.subscribed());
             lag.partitions().keySet().forEach(id -> topics.add(id.topic()));
@@ -93,14 +95,13 @@ public record GroupDetail(
                     known(lag.total()),
                     group.members().size(),
                     topics,
-                    Warnings.of(partitionLagsOf(lag, replicas, Set.of())));
+                    Warnings.of(partitionLagsOf(lag, blocking, Set.of())));
         }
     }
 
-    public static GroupDetail of(GroupLag lag, Partitions replicas, Set<TopicPartition> pendingCommits)
-            throws IOException {
+    public static GroupDetail of(GroupLag lag, BlockingProducers blocking, Set<TopicPartition> pendingCommits) {
         GroupView group = lag.group();
-        List<PartitionLag> partitions = partitionLagsOf(lag, replicas, pendingCommits);
+        List<PartitionLag> partitions = partitionLagsOf(lag, blocking, pendingCommits);
         List<Member> members = group.members().stream()
                 .map(member -> new Member(
                         member.memberId(),
@@ -119,21 +120,21 @@ public record GroupDetail(
     }
 
     private static List<PartitionLag> partitionLagsOf(
-            GroupLag group, Partitions replicas, Set<TopicPartition> pendingCommits) throws IOException {
+            GroupLag group, BlockingProducers blocking, Set<TopicPartition> pendingCommits) {
         var lags = new ArrayList<PartitionLag>();
         for (Map.Entry<TopicPartition, GroupLag.Position> each :
                 group.partitions().entrySet()) {
             TopicPartition id = each.getKey();
             GroupLag.Position at = each.getValue();
-            Partition open = replicas.replica(id) instanceof Result.Ok<Partition> ok ? ok.value() : null;
+            LogSummary log = group.logs().get(id);
             lags.add(new PartitionLag(
                     id.topic(),
                     id.partition(),
                     known(at.offset()),
                     known(at.endOffset()),
                     known(at.lag()),
-                    open == null ? null : open.offsets().start(),
-                    open == null ? null : BlockingTransaction.producerAt(open, at.offset()),
+                    log == null ? null : log.offsets().start(),
+                    blocking.at(id, at.offset()),
                     pendingCommits.contains(id)));
         }
         return lags;

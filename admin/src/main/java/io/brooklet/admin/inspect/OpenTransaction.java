@@ -10,7 +10,6 @@ import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.api.DescribeTransactionsResponse;
 import io.brooklet.wire.api.ListTransactionsRequest;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -27,20 +26,23 @@ public record OpenTransaction(
     private static final ListTransactionsRequest OPEN = ListTransactionsRequest.DEFAULT.withStateFilters(
             List.of("Ongoing", "PrepareCommit", "PrepareAbort", "PrepareEpochFence"));
 
-    /** The oldest first. */
-    public static CompletableFuture<Result<List<OpenTransaction>>> all(
-            TransactionCoordinator coordinator, Clock clock) {
+    /** Those of one partition of the transactions' topic. */
+    public static CompletableFuture<Result<List<OpenTransaction>>> in(
+            int shard, TransactionCoordinator coordinator, Clock clock) {
         return coordinator
-                .list(OPEN)
-                .thenCompose(listed -> listed.errorCode() != ErrorCode.NONE
-                        ? completedFuture(
-                                Result.failed(listed.errorCode(), "The transactions are being loaded: try again."))
-                        : Futures.all(listed.transactionStates(), each -> coordinator.describe(each.transactionalId()))
-                                .thenApply(states -> Result.ok(states.stream()
-                                        .filter(each -> OPEN.stateFilters().contains(each.transactionState()))
-                                        .map(each -> of(each, clock))
-                                        .sorted(Comparator.comparingLong(OpenTransaction::startTimestamp))
-                                        .toList())));
+                .list(shard, OPEN)
+                .thenCompose(listed -> listed.fold(
+                        found -> Futures.all(found, each -> coordinator.describe(each.transactionalId()))
+                                .thenApply(states -> states.stream()
+                                                .anyMatch(each -> each.errorCode() == ErrorCode.NOT_COORDINATOR)
+                                        ? Result.failed(
+                                                ErrorCode.NOT_COORDINATOR, "The transactions have another coordinator.")
+                                        : Result.ok(states.stream()
+                                                .filter(each ->
+                                                        OPEN.stateFilters().contains(each.transactionState()))
+                                                .map(each -> of(each, clock))
+                                                .toList())),
+                        failure -> completedFuture(Result.failed(failure))));
     }
 
     private static OpenTransaction of(DescribeTransactionsResponse.TransactionState state, Clock clock) {

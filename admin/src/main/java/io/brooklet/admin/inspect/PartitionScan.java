@@ -60,11 +60,11 @@ final class PartitionScan {
     }
 
     /** That of its next record or, until it has found one, the first in the search's order that its next batch may hold. */
-    long timestamp() {
-        return ready.isEmpty() ? nextBatchTimestamp : head().timestamp();
+    RecordSearch.Place place() {
+        return new RecordSearch.Place(ready.isEmpty() ? nextBatchTimestamp : head().timestamp(), index());
     }
 
-    /** Must be called whenever it has no record and is not finished, before {@link #timestamp}. It decodes nothing. */
+    /** Must be called whenever it has no record and is not finished, before {@link #place}. It decodes nothing. */
     void peek() throws IOException {
         BatchHeaders.Found next = headers.at(isBackward() ? frontier - 1 : frontier);
         if (next == null || next.header().isControl()) {

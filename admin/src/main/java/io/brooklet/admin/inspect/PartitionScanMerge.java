@@ -18,12 +18,10 @@ final class PartitionScanMerge {
     private final Queue<PartitionScan> withRecord;
     private final Queue<PartitionScan> toRead;
 
-    PartitionScanMerge(List<PartitionScan> scans, boolean newestFirst, SearchBudget budget) {
+    PartitionScanMerge(List<PartitionScan> scans, Comparator<RecordSearch.Place> placeOrder, SearchBudget budget) {
         this.scans = scans;
         this.budget = budget;
-        Comparator<PartitionScan> oldestFirst =
-                Comparator.comparingLong(PartitionScan::timestamp).thenComparingInt(PartitionScan::index);
-        order = newestFirst ? oldestFirst.reversed() : oldestFirst;
+        order = Comparator.comparing(PartitionScan::place, placeOrder);
         withRecord = new PriorityQueue<>(order);
         toRead = new PriorityQueue<>(order);
     }

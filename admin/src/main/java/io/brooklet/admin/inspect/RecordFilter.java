@@ -8,22 +8,17 @@ import io.brooklet.wire.batch.LogRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Texts that a record must contain, in any case, and the key that it must have. An empty text asks for nothing. */
-public final class RecordFilter {
-    private final String key;
-    private final String value;
-    private final String header;
-    private final @Nullable Bytes exactKey;
+public record RecordFilter(
+        String key, String value, String header, @Nullable Bytes exactKey) {
+    public RecordFilter {
+        key = fold(key);
+        value = fold(value);
+        header = fold(header);
+    }
 
     /** A header is searched as its key, an equals sign and its value. */
     public RecordFilter(String key, String value, String header) {
         this(key, value, header, null);
-    }
-
-    public RecordFilter(String key, String value, String header, @Nullable Bytes exactKey) {
-        this.key = fold(key);
-        this.value = fold(value);
-        this.header = fold(header);
-        this.exactKey = exactKey;
     }
 
     boolean passesAll() {

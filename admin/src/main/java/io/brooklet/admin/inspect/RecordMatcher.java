@@ -2,6 +2,7 @@ package io.brooklet.admin.inspect;
 
 import static java.util.Objects.requireNonNull;
 
+import io.brooklet.admin.schema.RecordDecoder;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.storage.log.LogRead;
 import io.brooklet.storage.segment.BatchScanner;
@@ -16,7 +17,8 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the records that match a search's filter in one read of a partition. */
-record RecordMatcher(Partition partition, RecordSearch search, int readBytes, SearchBudget budget) {
+record RecordMatcher(
+        Partition partition, RecordSearch search, RecordDecoder decoder, int readBytes, SearchBudget budget) {
     /** Beyond these, a record is listed with its sizes alone, and passes no filter. */
     private static final int MAX_RECORD_BYTES = 16 << 20;
 
@@ -128,7 +130,7 @@ record RecordMatcher(Partition partition, RecordSearch search, int readBytes, Se
         FoundRecord found;
         if (isHeld && cursor.headerCount() <= MAX_HEADERS) {
             LogRecord record = cursor.copyRecord();
-            LogRecord decoded = search.decoder().decode(record);
+            LogRecord decoded = decoder.decode(record);
             found = search.filter().passes(decoded)
                     ? FoundRecord.of(index, record, decoded, transaction, search.maxBytes())
                     : null;

@@ -1,14 +1,16 @@
 package io.brooklet.admin.inspect;
 
 import io.brooklet.admin.schema.RecordDecoder;
-import io.brooklet.broker.partition.HostedTopic;
 import io.brooklet.broker.partition.Partition;
-import io.brooklet.broker.replication.Leadership;
-import io.brooklet.broker.request.ClusterView;
-import io.brooklet.wire.Result;
+import io.brooklet.coordinator.metadata.Topic;
+import io.brooklet.wire.Uuid;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param from where to begin, in the partitions for which {@code cursor} is too short
  * @param cursor by partition, where an earlier page stopped
  * @param since by partition, the lowest offset to search
- * @param decoder gives the text that is filtered and shown
  * @param maxBytes how much of each key and value to return
  */
 public record RecordSearch(
@@ -29,7 +30,6 @@ public record RecordSearch(
         List<Long> cursor,
         List<Long> since,
         RecordFilter filter,
-        RecordDecoder decoder,
         int limit,
         int maxBytes) {
     /** What the first reads of all partitions share, so that a topic with thousands can still be merged. */
@@ -58,55 +58,61 @@ public record RecordSearch(
             String topicId,
             int logEpoch) {}
 
-    public Page in(HostedTopic topic, ClusterView cluster) throws IOException {
-        var budget = new SearchBudget();
-        int count = topic.topic().partitionCount();
-        int readBytes = partition != null ? MAX_READ_BYTES : Math.min(MAX_READ_BYTES, FIRST_READS_BYTES / count);
-        var positions = new ArrayList<Long>();
-        var ends = new ArrayList<Long>();
-        var offline = new ArrayList<Integer>();
+    /**
+     * What one node found in the partitions that it leads.
+     *
+     * @param scans by partition
+     * @param next the first place at which a later call may find a record, or null if it has finished
+     */
+    public record Part(
+            Uuid topicId,
+            List<FoundRecord> records,
+            Map<Integer, Progress> scans,
+            @Nullable Place next,
+            long scanned) {}
+
+    /** Where to go on from in a partition, and where it ended when the search began. */
+    record Progress(long position, long endOffset) {}
+
+    /** What partitions are merged by. */
+    record Place(long timestamp, int partition) {}
+
+    /**
+     * Searches some of a topic's partitions.
+     *
+     * @param decoder gives the text that is filtered and shown
+     * @param nodes how many parts will be merged
+     */
+    public Part in(Topic topic, List<Partition> partitions, RecordDecoder decoder, int nodes) throws IOException {
+        var budget = new SearchBudget(nodes);
+        int readBytes = Math.min(MAX_READ_BYTES, FIRST_READS_BYTES / Math.max(1, partitions.size()));
         var scans = new ArrayList<PartitionScan>();
-        for (int index = 0; index < count; index++) {
-            positions.add(index < cursor.size() ? cursor.get(index) : 0);
-            ends.add(index < since.size() ? since.get(index) : 0);
-            if (partition != null && partition != index) {
-                continue;
-            }
-            if (topic.replica(index) instanceof Result.Ok<Partition> open) {
-                PartitionScan scan = scanOf(open.value(), readBytes, budget);
-                ends.set(index, scan.endOffset());
-                scans.add(scan);
-            } else {
-                offline.add(index);
-            }
+        for (Partition open : partitions) {
+            scans.add(scanOf(new RecordMatcher(open, this, decoder, readBytes, budget)));
         }
-        List<FoundRecord> records = new PartitionScanMerge(scans, newestFirst, budget).take(limit);
-        scans.forEach(scan -> positions.set(scan.index(), scan.position()));
-        return new Page(
-                records,
-                positions,
-                ends,
-                scans.stream().allMatch(PartitionScan::isFinished),
-                budget.records(),
-                offline,
-                topic.topic().id().toString(),
-                logEpochOf(cluster));
+        List<FoundRecord> records = new PartitionScanMerge(scans, order(), budget).take(limit);
+        var progress = new HashMap<Integer, Progress>();
+        scans.forEach(scan -> progress.put(scan.index(), new Progress(scan.position(), scan.endOffset())));
+        Optional<Place> next = scans.stream()
+                .filter(scan -> !scan.isFinished())
+                .map(PartitionScan::place)
+                .min(order());
+        return new Part(topic.id(), records, progress, next.orElse(null), budget.records());
     }
 
-    /** Alone, only a rewind raises the leader epoch. In a cluster every election does, and there are no rewinds. */
-    private static int logEpochOf(ClusterView cluster) {
-        return cluster.quorum() != null
-                ? 0
-                : cluster.leadership().leaderOf(Leadership.METADATA).epoch();
+    Comparator<Place> order() {
+        Comparator<Place> oldestFirst =
+                Comparator.comparingLong(Place::timestamp).thenComparingInt(Place::partition);
+        return newestFirst ? oldestFirst.reversed() : oldestFirst;
     }
 
-    private PartitionScan scanOf(Partition open, int readBytes, SearchBudget budget) throws IOException {
+    private PartitionScan scanOf(RecordMatcher matcher) throws IOException {
+        Partition open = matcher.partition();
         int index = open.id().partition();
         // The end is read first, so that a search from it covers exactly what lies below the end that it reports.
         long end = open.offsets().highWatermark();
         long position = (index < cursor.size() ? new LogPosition.Offset(cursor.get(index)) : from).in(open);
         long floor = new LogPosition.Offset(index < since.size() ? since.get(index) : 0).in(open);
-        return new PartitionScan(
-                new RecordMatcher(open, this, readBytes, budget), Math.min(floor, end), Math.min(position, end), end);
+        return new PartitionScan(matcher, Math.min(floor, end), Math.min(position, end), end);
     }
 }

@@ -14,12 +14,18 @@ final class SearchBudget {
 
     private static final int RECORD_COST_BYTES = 256;
 
+    private final long maxKeptChars;
     private long workBytes;
     private long keptChars;
     private long records;
 
+    /** One node holds what all have kept, so they share that limit. */
+    SearchBudget(int nodes) {
+        maxKeptChars = MAX_KEPT_CHARS / nodes;
+    }
+
     boolean isSpent() {
-        return workBytes >= MAX_WORK_BYTES || keptChars >= MAX_KEPT_CHARS;
+        return workBytes >= MAX_WORK_BYTES || isFull();
     }
 
     boolean isSmall() {
@@ -44,7 +50,7 @@ final class SearchBudget {
 
     /** Whether no more may be kept. */
     boolean isFull() {
-        return keptChars >= MAX_KEPT_CHARS;
+        return keptChars >= maxKeptChars;
     }
 
     void kept(FoundRecord record) {

@@ -3,7 +3,11 @@ package io.brooklet.admin.metrics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.brooklet.admin.inspect.GroupLag;
-import io.brooklet.wire.Result;
+import io.brooklet.admin.operation.AdminOperations;
+import io.brooklet.admin.operation.Await;
+import io.brooklet.admin.operation.OperationException;
+import io.brooklet.coordinator.group.GroupCoordinator;
+import io.brooklet.coordinator.group.GroupView;
 import io.brooklet.wire.TopicPartition;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -12,6 +16,9 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,6 +28,9 @@ record GroupMetrics(Samples samples) {
     static final int MAX_SERIES = 10_000;
 
     private static final Logger LOG = LoggerFactory.getLogger(GroupMetrics.class);
+    /** A coordinator that has been stopped never answers. */
+    private static final long MAX_WAIT_SECONDS = 5;
+
     private static final int MAX_NAME_LENGTH = 200;
     private static final int DIGEST_BYTES = 16;
 
@@ -33,15 +43,24 @@ record GroupMetrics(Samples samples) {
 
     private record Unknown(String group, String reason) {}
 
-    /** If there are too many, those that are furthest behind stay. */
-    void addLags(Result<List<GroupLag>> found) {
-        if (!(found instanceof Result.Ok<List<GroupLag>> groups)) {
-            LOG.debug("The metrics lack the groups' lag. {}", found.errorMessage());
-            return;
+    /** Only of the groups that this node coordinates, so that no two nodes report one. */
+    void addLags(AdminOperations operations) throws InterruptedException {
+        try {
+            GroupCoordinator coordinator = operations.node().coordinators().groups();
+            List<GroupView> views = Await.valueOf(coordinator.views().get(MAX_WAIT_SECONDS, TimeUnit.SECONDS));
+            addLags(operations.groups().lagsOf(views));
+        } catch (OperationException | TimeoutException e) {
+            LOG.debug("The metrics lack the groups' lag: {}", e.toString());
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e.getCause());
         }
+    }
+
+    /** If there are too many, those that are furthest behind stay. */
+    void addLags(List<GroupLag> groups) {
         var all = new ArrayList<Series>();
         var unknown = new LinkedHashMap<Unknown, Integer>();
-        for (GroupLag group : groups.value()) {
+        for (GroupLag group : groups) {
             String label = labelOf(group.group().id());
             group.partitions().forEach((partition, position) -> {
                 if (position.lag() < 0) {
@@ -72,7 +91,7 @@ record GroupMetrics(Samples samples) {
         if (position.isPastEnd()) {
             return "past_end";
         }
-        return position.offset() < 0 ? "no_offset" : "offline";
+        return position.offset() < 0 && position.endOffset() >= 0 ? "no_offset" : "offline";
     }
 
     /** A name that had to be changed ends in a mark and a digest, so that no two groups share a label. */

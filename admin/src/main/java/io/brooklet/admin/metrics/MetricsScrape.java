@@ -2,7 +2,7 @@ package io.brooklet.admin.metrics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.brooklet.admin.inspect.GroupLag;
+import io.brooklet.admin.operation.AdminOperations;
 import io.brooklet.broker.node.BrokerInstance;
 import io.brooklet.broker.node.BrokerServer;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
@@ -23,16 +23,15 @@ public final class MetricsScrape {
      * Every metric, in Prometheus's text format. While the broker is down it has none of logs, topics or groups. Scrapes
      * take turns, since one of a large broker needs megabytes.
      */
-    public static synchronized String scrape(BrokerInstance instance) throws InterruptedException {
+    public static synchronized String scrape(AdminOperations operations) throws InterruptedException {
+        BrokerInstance instance = operations.instance();
         var samples = new Samples();
         BrokerServer node = instance.node();
         samples.add(Metric.UP, node == null ? 0 : 1);
         if (node != null) {
             new LogMetrics(samples, instance.clock()).addTopics(node.partitions());
             new LogMetrics(samples, instance.clock()).addTier(node.maintenance().uploads());
-            new GroupMetrics(samples)
-                    .addLags(GroupLag.ofAll(
-                            node.coordinators(), node.shares(), node.cluster().leadership()));
+            new GroupMetrics(samples).addLags(operations);
             Optional.ofNullable(node.cluster().quorum())
                     .ifPresent(quorum -> new ClusterMetrics(samples)
                             .add(quorum, node.cluster().leadership().nodeIds()));

@@ -11,8 +11,6 @@ import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.replication.Quorum;
 import io.brooklet.broker.schema.RegisteredSchemas;
 import io.brooklet.wire.Printable;
-import io.brooklet.wire.Result;
-import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.batch.LogRecord;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,7 +21,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -95,9 +92,12 @@ public final class AdminOperations implements AutoCloseable {
         return thread.call(() -> inspect.at(node()));
     }
 
-    /** Runs a query that the coordinators answer asynchronously. */
-    public <T> T query(Function<BrokerServer, CompletableFuture<Result<T>>> request) {
-        return inspect(node -> Await.valueOf(request.apply(node)));
+    public Leaders leaders() {
+        return new Leaders(this);
+    }
+
+    public ClusterGroups groups() {
+        return new ClusterGroups(this);
     }
 
     public <T> T inspectTopic(String name, Inspection<HostedTopic, T> inspect) {
@@ -156,7 +156,7 @@ public final class AdminOperations implements AutoCloseable {
         });
     }
 
-    /** The first committed records from an offset on, of one partition or else of each in turn. */
+    /** The first committed records from an offset on, of one partition or else of each in turn, in this node's replicas. */
     public List<PartitionedRecord> read(
             String topic, @Nullable Integer partition, long fromOffset, ReadLimit readLimit) {
         return inspectTopic(topic, hosted -> {
@@ -177,16 +177,6 @@ public final class AdminOperations implements AutoCloseable {
         groupAdmin().requireCoordinatorOf(groupId);
     }
 
-    /** See {@link GroupAdmin#pendingCommits}. */
-    public Set<TopicPartition> pendingCommits(String groupId, Set<TopicPartition> partitions) {
-        return inspect(node -> groupAdmin().pendingCommits(groupId, partitions));
-    }
-
-    /** Returns the group's new offsets, or in a dry run what they would be. */
-    public List<OffsetReset.Move> resetOffsets(String groupId, OffsetReset reset) {
-        return runAndNotify(node -> reset.apply(groupAdmin(), groupId));
-    }
-
     /** Returns once the Raft group's leader has handed it to this node. */
     public void lead(String raftGroup) {
         inspect(node -> {
@@ -198,14 +188,10 @@ public final class AdminOperations implements AutoCloseable {
             if (!Await.of(
                     quorum.moveLeader(raftGroup, node.cluster().leadership().localNodeId()))) {
                 throw OperationException.unable(
-                        "This node is not in sync with a leader of " + raftGroup + ": try again.");
+                        "This node has no replica of " + raftGroup + " that is in sync with a leader.");
             }
             return raftGroup;
         });
-    }
-
-    public void deleteGroup(String groupId) {
-        change(node -> groupAdmin().delete(groupId));
     }
 
     /** Waits for the operations under way, and refuses later ones. */
@@ -242,7 +228,7 @@ public final class AdminOperations implements AutoCloseable {
     public GroupAdmin groupAdmin() {
         BrokerServer node = node();
         return new GroupAdmin(
-                node.coordinators().groups(), node.shares(), node.cluster().leadership(), topicAdmin());
+                node.coordinators().groups(), node.shares(), node.cluster().leadership(), topicAdmin(), leaders());
     }
 
     private void change(Consumer<BrokerServer> action) {
@@ -252,7 +238,7 @@ public final class AdminOperations implements AutoCloseable {
         });
     }
 
-    private <T> T runAndNotify(Inspection<BrokerServer, T> work) {
+    <T> T runAndNotify(Inspection<BrokerServer, T> work) {
         T result = inspect(work);
         listener.afterChange();
         return result;

@@ -21,9 +21,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Administers groups of any type: reads their progress and coordinator, resets their offsets, and deletes them. */
+/** Administers the groups that this node coordinates: reads their progress and coordinator, resets their offsets, and deletes them. */
 public record GroupAdmin(
-        GroupCoordinator groups, ShareCoordinatorClient shares, Leadership leadership, TopicAdmin topics) {
+        GroupCoordinator groups,
+        ShareCoordinatorClient shares,
+        Leadership leadership,
+        TopicAdmin topics,
+        Leaders leaders) {
     private static final TopicPermissions ALL_RIGHTS = new TopicPermissions() {
         @Override
         public boolean mayDescribe(String topic) {
@@ -42,7 +46,7 @@ public record GroupAdmin(
     };
 
     public GroupProgress progress() {
-        return new GroupProgress(topics.partitions(), shares, Await.valueOf(groups.views()));
+        return new GroupProgress(topics.partitions(), leaders, shares, Await.valueOf(groups.views()));
     }
 
     /** In a cluster, only one node knows a group. */

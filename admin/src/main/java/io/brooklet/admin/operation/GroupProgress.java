@@ -1,26 +1,25 @@
 package io.brooklet.admin.operation;
 
-import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.partition.Partitions;
 import io.brooklet.coordinator.group.GroupView;
 import io.brooklet.coordinator.sharepartition.ShareCoordinatorClient;
 import io.brooklet.coordinator.sharepartition.SharePartitionOffset;
 import io.brooklet.wire.Printable;
-import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
-import java.io.IOException;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A snapshot of all groups, from which it computes their assignments and lag for the waits and the failure report. */
-public record GroupProgress(Partitions topics, ShareCoordinatorClient shares, List<GroupView> groups) {
+/** A snapshot of groups, from which it computes their assignments and lag for the waits and the failure report. */
+public record GroupProgress(Partitions topics, Leaders leaders, ShareCoordinatorClient shares, List<GroupView> groups) {
     public @Nullable GroupView find(String groupId) {
         return groups.stream()
                 .filter(group -> group.id().equals(groupId))
@@ -61,47 +60,52 @@ public record GroupProgress(Partitions topics, ShareCoordinatorClient shares, Li
 
     /**
      * How many records the group has still to commit in each partition, counted no further than {@code enough}. A group
-     * without members is taken to read the topics in which it has offsets.
+     * without members is taken to read the topics in which it has offsets. A partition that is offline is left out.
      */
-    public Map<TopicPartition, Long> lag(GroupView group, long enough) throws IOException {
+    public Map<TopicPartition, Long> lag(GroupView group, long enough) {
         Map<TopicPartition, SharePartitionOffset> shareOffsets = group.isShareGroup() ? shareOffsets(group) : Map.of();
-        SortedSet<TopicPartition> partitions = toBeRead(group);
-        if (partitions.isEmpty()) {
-            partitions = partitionsOf((group.isShareGroup() ? shareOffsets : group.offsets())
-                    .keySet().stream().map(TopicPartition::topic).toList());
-        }
-        var lag = new TreeMap<TopicPartition, Long>();
-        for (TopicPartition id : partitions) {
-            SharePartitionOffset shareOffset = shareOffsets.getOrDefault(id, SharePartitionOffset.NOT_BEGUN);
-            long offset = group.isShareGroup()
-                    ? shareOffset.startOffset()
-                    : group.offsets().getOrDefault(id, 0L);
-            if (topics.replica(id) instanceof Result.Ok<Partition> open) {
-                long count = new CommittedRecords(open.value(), offset).count(enough);
-                lag.put(id, shareOffset.lag() >= 0 ? Math.min(count, shareOffset.lag()) : count);
-            }
-        }
+        Function<TopicPartition, SharePartitionOffset> shareOf =
+                id -> shareOffsets.getOrDefault(id, SharePartitionOffset.NOT_BEGUN);
+        Map<TopicPartition, Long> lag = leaders.askEach(
+                partitionsWithLag(group),
+                id -> new LogQueries.Count(
+                        id,
+                        group.isShareGroup()
+                                ? shareOf.apply(id).startOffset()
+                                : group.offsets().getOrDefault(id, 0L),
+                        enough));
+        lag.replaceAll((id, count) ->
+                shareOf.apply(id).lag() >= 0 ? Math.min(count, shareOf.apply(id).lag()) : count);
         return lag;
     }
 
+    /** The partitions in which {@link #lag} counts records. */
+    public SortedSet<TopicPartition> partitionsWithLag(GroupView group) {
+        SortedSet<TopicPartition> partitions = toBeRead(group);
+        return !partitions.isEmpty()
+                ? partitions
+                : partitionsOf((group.isShareGroup() ? shareOffsets(group) : group.offsets())
+                        .keySet().stream().map(TopicPartition::topic).toList());
+    }
+
+    /** The high watermarks of those of the partitions that are online. */
+    public SortedMap<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions) {
+        var ends = new TreeMap<TopicPartition, Long>();
+        leaders.askEach(partitions, LogQueries.Summarize::new)
+                .forEach((id, log) -> ends.put(id, log.offsets().highWatermark()));
+        return ends;
+    }
+
     /** Those of the partitions in which the group has committed an offset beyond the high watermark. */
-    public SortedSet<TopicPartition> pastEnd(GroupView group, Collection<TopicPartition> partitions) {
-        var past = new TreeSet<TopicPartition>();
-        for (TopicPartition id : partitions) {
-            if (topics.replica(id) instanceof Result.Ok<Partition> open
-                    && group.offsets().getOrDefault(id, 0L)
-                            > open.value().highWatermark().offset()) {
-                past.add(id);
-            }
-        }
-        return past;
+    public Set<TopicPartition> pastEnd(GroupView group, Collection<TopicPartition> partitions) {
+        SortedMap<TopicPartition, Long> ends = endOffsets(partitions);
+        ends.entrySet().removeIf(end -> group.offsets().getOrDefault(end.getKey(), 0L) <= end.getValue());
+        return ends.keySet();
     }
 
     private SortedSet<TopicPartition> partitionsOf(Collection<String> names) {
         var partitions = new TreeSet<TopicPartition>();
-        topics.existing(names)
-                .forEach(topic -> IntStream.range(0, topic.partitionCount())
-                        .forEach(index -> partitions.add(new TopicPartition(topic.name(), index))));
+        topics.existing(names).forEach(topic -> partitions.addAll(Leaders.partitionsOf(topic)));
         return partitions;
     }
 }

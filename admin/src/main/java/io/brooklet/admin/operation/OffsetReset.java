@@ -1,11 +1,10 @@
 package io.brooklet.admin.operation;
 
+import static java.util.Objects.requireNonNull;
+
 import io.brooklet.admin.inspect.LogPosition;
-import io.brooklet.broker.partition.HostedTopic;
-import io.brooklet.broker.partition.Partition;
 import io.brooklet.coordinator.group.GroupView;
 import io.brooklet.wire.TopicPartition;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,20 +30,23 @@ public record OffsetReset(List<Target> targets, boolean exact, boolean dryRun) {
     public record Move(
             String topic, int partition, @Nullable Long previous, long offset) {}
 
-    List<Move> apply(GroupAdmin groups, String groupId) throws IOException {
+    List<Move> apply(GroupAdmin groups, String groupId) {
         GroupView group = groups.findEmpty(groupId);
         Map<TopicPartition, Long> before = groups.offsetsOf(group);
-        var moves = new ArrayList<Move>();
+        var queries = new ArrayList<LogQueries.Resolve>();
         for (Target target : targets) {
-            for (Partition open : partitionsOf(target, groups.topics(), before.keySet())) {
-                TopicPartition id = open.id();
-                Long previous = before.get(id);
-                moves.add(new Move(
-                        id.topic(),
-                        id.partition(),
-                        previous == null || previous < 0 ? null : previous,
-                        offsetOf(target.place, open)));
-            }
+            partitionsOf(target, groups.topics(), before.keySet())
+                    .forEach(id -> queries.add(new LogQueries.Resolve(id, target.place)));
+        }
+        Map<LeaderQuery<Long>, Answer<Long>> nearest = groups.leaders().askAll(queries);
+        var moves = new ArrayList<Move>();
+        for (LogQueries.Resolve query : queries) {
+            Long previous = before.get(query.id());
+            moves.add(new Move(
+                    query.id().topic(),
+                    query.id().partition(),
+                    previous == null || previous < 0 ? null : previous,
+                    accept(query, requireNonNull(nearest.get(query)).orThrow())));
         }
         if (!dryRun) {
             groups.commit(group, moves);
@@ -52,16 +54,16 @@ public record OffsetReset(List<Target> targets, boolean exact, boolean dryRun) {
         return moves;
     }
 
-    private long offsetOf(LogPosition place, Partition partition) throws IOException {
-        long nearest = place.in(partition);
-        if (exact && place instanceof LogPosition.Offset wanted && wanted.offset() != nearest) {
-            throw OperationException.unable("Offset " + wanted.offset() + " is outside the log of " + partition.id()
+    private long accept(LogQueries.Resolve query, long nearest) {
+        if (exact && query.place() instanceof LogPosition.Offset wanted && wanted.offset() != nearest) {
+            throw OperationException.unable("Offset " + wanted.offset() + " is outside the log of " + query.id()
                     + ", where the nearest is " + nearest + ". Nothing was reset.");
         }
         return nearest;
     }
 
-    private static List<Partition> partitionsOf(Target target, TopicAdmin topics, Set<TopicPartition> withOffsets) {
+    private static List<TopicPartition> partitionsOf(
+            Target target, TopicAdmin topics, Set<TopicPartition> withOffsets) {
         var names = new TreeSet<String>();
         if (target.topic != null) {
             names.add(target.topic);
@@ -71,15 +73,8 @@ public record OffsetReset(List<Target> targets, boolean exact, boolean dryRun) {
         if (names.isEmpty()) {
             throw OperationException.invalid("topic", "The group has no offsets yet: name a topic.");
         }
-        var partitions = new ArrayList<Partition>();
-        for (String name : names) {
-            HostedTopic hosted = topics.find(name);
-            int last =
-                    target.partition != null ? target.partition : hosted.topic().partitionCount() - 1;
-            for (int index = target.partition != null ? target.partition : 0; index <= last; index++) {
-                partitions.add(TopicAdmin.partition(hosted, index));
-            }
-        }
-        return partitions;
+        return names.stream()
+                .flatMap(name -> topics.partitionsOf(name, target.partition).stream())
+                .toList();
     }
 }

@@ -1,8 +1,10 @@
 package io.brooklet.admin.operation;
 
 import io.brooklet.wire.Bytes;
+import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.batch.LogRecord;
 import io.brooklet.wire.batch.RecordCursor;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Limits the number and size of the records that one read through the admin API returns. */
@@ -32,6 +34,16 @@ public final class ReadLimit {
             sizeBytes += OVERHEAD_BYTES + header.key().length() + sizeOf(header.value());
         }
         return sizeBytes;
+    }
+
+    /** Reads on from the partition's leader, unless the limit of records has been reached. */
+    public List<LogRecord> readFrom(Leaders leaders, TopicPartition id, long offset) {
+        List<LogRecord> records =
+                hasRoom() ? leaders.ask(new LogQueries.Read(id, offset, recordsLeft, maxBytes)) : List.of();
+        recordsLeft -= records.size();
+        takenBytes += records.stream().mapToLong(ReadLimit::sizeOf).sum();
+        require(takenBytes);
+        return records;
     }
 
     boolean hasRoom() {

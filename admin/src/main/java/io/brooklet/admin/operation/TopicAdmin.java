@@ -16,6 +16,7 @@ import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.Result;
+import io.brooklet.wire.TopicPartition;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,11 +34,25 @@ public record TopicAdmin(
     }
 
     static Partition partition(HostedTopic hosted, int index) {
-        Result<Partition> partition = hosted.replica(index);
-        if (!hosted.topic().hasPartition(index)) {
-            throw OperationException.unknown("partition", requireNonNull(partition.errorMessage()));
+        requirePartition(hosted, index);
+        return Await.valueOf(hosted.replica(index));
+    }
+
+    /** One partition of a topic, which must exist, or with null all of them. */
+    public List<TopicPartition> partitionsOf(String name, @Nullable Integer index) {
+        HostedTopic hosted = find(name);
+        if (index == null) {
+            return Leaders.partitionsOf(hosted.topic());
         }
-        return Await.valueOf(partition);
+        requirePartition(hosted, index);
+        return List.of(new TopicPartition(name, index));
+    }
+
+    private static void requirePartition(HostedTopic hosted, int index) {
+        if (!hosted.topic().hasPartition(index)) {
+            throw OperationException.unknown(
+                    "partition", requireNonNull(hosted.replica(index).errorMessage()));
+        }
     }
 
     /** By name, without the internal ones. */

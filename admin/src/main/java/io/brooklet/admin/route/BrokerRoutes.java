@@ -9,6 +9,7 @@ import io.brooklet.admin.inspect.ClusterDetail;
 import io.brooklet.admin.inspect.OpenTransaction;
 import io.brooklet.admin.metrics.MetricsScrape;
 import io.brooklet.admin.operation.AdminOperations;
+import io.brooklet.admin.operation.ClusterGroups;
 import io.brooklet.admin.operation.OperationException;
 import io.brooklet.broker.node.BrokerInstance;
 import io.brooklet.broker.node.BrokerServer;
@@ -30,7 +31,7 @@ record BrokerRoutes(AdminOperations operations) {
                         "/metrics",
                         none,
                         (path, query) ->
-                                new HttpReply(200, MetricsScrape.CONTENT_TYPE, MetricsScrape.scrape(instance))),
+                                new HttpReply(200, MetricsScrape.CONTENT_TYPE, MetricsScrape.scrape(operations))),
                 Route.get("/broker", none, (path, query) -> BrokerDetail.of(instance)),
                 Route.get(
                         "/cluster",
@@ -38,13 +39,7 @@ record BrokerRoutes(AdminOperations operations) {
                         (path, query) ->
                                 operations.inspect(node -> ClusterDetail.of(node.cluster(), node.partitions()))),
                 Route.command("/cluster/groups/{name}/lead", none, (path, body) -> operations.lead(path.text("name"))),
-                Route.get(
-                        "/transactions",
-                        none,
-                        (path, query) -> Map.of(
-                                "transactions",
-                                operations.query(node ->
-                                        OpenTransaction.all(node.coordinators().transactions(), instance.clock())))),
+                Route.get("/transactions", none, (path, query) -> transactions()),
                 Route.get(
                         "/clients",
                         none,
@@ -63,6 +58,11 @@ record BrokerRoutes(AdminOperations operations) {
         return problem == null
                 ? HttpReply.json(200, Map.of("status", "up"))
                 : HttpReply.json(503, new TreeMap<>(Map.of("status", "down", "reason", problem)));
+    }
+
+    private Object transactions() {
+        ClusterGroups.Listing<OpenTransaction> open = operations.groups().transactions();
+        return Map.of("transactions", open.items(), "offline", open.offline());
     }
 
     private Object client(long id) {

@@ -6,18 +6,16 @@ import io.brooklet.admin.inspect.GroupDetail;
 import io.brooklet.admin.inspect.GroupLag;
 import io.brooklet.admin.inspect.LogPosition;
 import io.brooklet.admin.operation.AdminOperations;
+import io.brooklet.admin.operation.ClusterGroups;
 import io.brooklet.admin.operation.OffsetReset;
-import io.brooklet.admin.operation.OperationException;
-import io.brooklet.broker.node.BrokerServer;
 import io.brooklet.broker.partition.HostedTopic;
-import io.brooklet.wire.Printable;
+import io.brooklet.coordinator.group.GroupView;
 import io.brooklet.wire.TopicPartition;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** The routes for groups of every kind. */
 record GroupRoutes(AdminOperations operations) {
@@ -27,9 +25,12 @@ record GroupRoutes(AdminOperations operations) {
     List<Route> all() {
         return List.of(
                 Route.get("/groups", List.of(), (path, query) -> list()),
-                Route.get("/groups/{group}", List.of(), (path, query) -> describe(path.text("group"))),
+                Route.get(
+                        "/groups/{group}",
+                        List.of(),
+                        (path, query) -> operations.groups().describe(path.text("group"))),
                 Route.delete("/groups/{group}", (path, query) -> {
-                    operations.deleteGroup(path.text("group"));
+                    operations.groups().delete(path.text("group"));
                     return Route.DONE;
                 }),
                 Route.post("/groups/{group}/offsets", RESET_FIELDS, (path, body) -> reset(path.text("group"), body)),
@@ -39,42 +40,18 @@ record GroupRoutes(AdminOperations operations) {
                         (path, query) -> offsetsIn(path.text("topic"), query)));
     }
 
-    private List<GroupLag> groups() throws InterruptedException {
-        BrokerServer node = operations.node();
-        return GroupLag.ofAll(node.coordinators(), node.shares(), node.cluster().leadership())
-                .fold(all -> all, failure -> {
-                    throw OperationException.unable(failure.message());
-                });
+    private Object list() {
+        ClusterGroups.Listing<GroupDetail.Summary> groups = operations.groups().summaries();
+        return Map.of("groups", groups.items(), "offline", groups.offline());
     }
 
-    private Object list() throws InterruptedException {
-        List<GroupLag> groups = groups();
-        return operations.inspect(node -> {
-            var summaries = new ArrayList<GroupDetail.Summary>();
-            for (GroupLag group : groups) {
-                summaries.add(GroupDetail.Summary.of(group, node.partitions()));
-            }
-            return Map.of("groups", summaries);
-        });
-    }
-
-    private Object describe(String id) throws InterruptedException {
-        operations.requireCoordinatorOf(id);
-        GroupLag group = groups().stream()
-                .filter(each -> each.group().id().equals(id))
-                .findFirst()
-                .orElseThrow(() -> OperationException.unknown("group", "There is no group " + Printable.of(id) + "."));
-        Set<TopicPartition> pending =
-                operations.pendingCommits(id, group.partitions().keySet());
-        return operations.inspect(node -> GroupDetail.of(group, node.partitions(), pending));
-    }
-
-    private Object offsetsIn(String topic, RequestFields query) throws InterruptedException {
+    private Object offsetsIn(String topic, RequestFields query) {
         int first = query.has("partition") ? query.integer("partition", 0) : 0;
         int count = query.has("limit") ? query.integer("limit", 1) : Integer.MAX_VALUE;
         operations.inspectTopic(topic, HostedTopic::topic); // Refuses one that is missing.
         var offsets = new ArrayList<GroupDetail.GroupOffset>();
-        for (GroupLag group : groups()) {
+        ClusterGroups.Listing<GroupView> groups = operations.groups().views();
+        for (GroupLag group : operations.groups().lagsOf(groups.items())) {
             group.partitions().forEach((id, at) -> {
                 if (id.topic().equals(topic)
                         && id.partition() >= first
@@ -84,13 +61,13 @@ record GroupRoutes(AdminOperations operations) {
                 }
             });
         }
-        return Map.of("offsets", offsets);
+        return Map.of("offsets", offsets, "offline", groups.offline());
     }
 
     private Object reset(String groupId, RequestFields body) {
         List<OffsetReset.Target> targets = body.has("offsets") ? listedTargets(body) : List.of(targetOf(body));
         var reset = new OffsetReset(targets, /* exact= */ body.has("offsets"), body.flag("dryRun"));
-        return Map.of("offsets", operations.resetOffsets(groupId, reset));
+        return Map.of("offsets", operations.groups().resetOffsets(groupId, reset));
     }
 
     private static List<OffsetReset.Target> listedTargets(RequestFields body) {

@@ -2,21 +2,21 @@ package io.brooklet.admin.route;
 
 import io.brooklet.admin.http.RequestFields;
 import io.brooklet.admin.http.Route;
-import io.brooklet.admin.inspect.LogLayout;
 import io.brooklet.admin.inspect.LogPosition;
 import io.brooklet.admin.inspect.RecordFilter;
 import io.brooklet.admin.inspect.RecordSearch;
-import io.brooklet.admin.inspect.SegmentDetail;
-import io.brooklet.admin.inspect.TransactionStates;
 import io.brooklet.admin.operation.AdminOperations;
-import io.brooklet.admin.operation.OperationException;
-import io.brooklet.broker.partition.Partition;
-import io.brooklet.broker.partition.RemoteReadRetry;
-import io.brooklet.storage.log.LogInspector;
+import io.brooklet.admin.operation.LeaderQuery;
+import io.brooklet.admin.operation.LogQueries;
+import io.brooklet.admin.operation.TopicSearch;
 import io.brooklet.wire.Bytes;
+import io.brooklet.wire.TopicPartition;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** The routes that look into logs: for records, and at segments and their batches. */
 record LogRoutes(AdminOperations operations) {
@@ -76,14 +76,9 @@ record LogRoutes(AdminOperations operations) {
                         body.optional("value", body::text).orElse(""),
                         body.optional("header", body::text).orElse(""),
                         body.optional("exactKey", body::text).map(Bytes::utf8).orElse(null)),
-                operations.decoderOf(topic),
                 limitOf(body),
                 body.has("maxBytes") ? (int) body.number("maxBytes", 1, MAX_EXCERPT_BYTES) : DEFAULT_EXCERPT_BYTES);
-        if (partition != null) {
-            operations.inspectPartition(topic, partition, Partition::id); // Refuses one that is missing or offline.
-        }
-        return operations.inspectTopic(
-                topic, hosted -> search.in(hosted, operations.node().cluster()));
+        return TopicSearch.run(operations, topic, search);
     }
 
     private Object transactionStates(String topic, RequestFields body) {
@@ -91,42 +86,50 @@ record LogRoutes(AdminOperations operations) {
         if (records.size() > MAX_LIMIT) {
             throw body.mustBe("records", "an array of at most " + MAX_LIMIT);
         }
+        var wanted = new HashMap<Integer, Set<Long>>();
+        for (RequestFields record : records) {
+            wanted.computeIfAbsent(record.integer("partition", 0), first -> new TreeSet<>())
+                    .add(offsetOf(record));
+        }
+        var found = new HashMap<Integer, Map<Long, String>>();
         return operations.inspectTopic(topic, hosted -> {
-            List<TransactionStates.Wanted> wanted = records.stream()
-                    .map(record -> new TransactionStates.Wanted(
-                            AdminOperations.partitionOf(hosted, record.integer("partition", 0)),
-                            record.number("offset", 0, Long.MAX_VALUE)))
-                    .toList();
-            return Map.of("states", TransactionStates.of(wanted));
+            operations
+                    .leaders()
+                    .askAll(wanted.entrySet().stream()
+                            .map(each -> new LogQueries.FindTransactionStates(
+                                    new TopicPartition(topic, each.getKey()), each.getValue()))
+                            .toList())
+                    .forEach((query, answer) -> found.put(query.id().partition(), answer.orThrow()));
+            return Map.of(
+                    "states",
+                    records.stream()
+                            .map(record -> found.getOrDefault(record.integer("partition", 0), Map.of())
+                                    .get(offsetOf(record)))
+                            .toList());
         });
     }
 
     private Object layout(RequestFields path, RequestFields query) {
         int skip = query.has("skip") ? query.integer("skip", 0) : 0;
-        int limit = limitOf(query);
-        return operations.inspectPartition(
-                path.text("topic"),
-                path.integer("partition", 0),
-                partition -> LogLayout.of(
-                        partition, skip, limit, operations.instance().clock()));
+        return ask(new LogQueries.ListSegments(partitionOf(path), skip, limitOf(query)));
     }
 
     private Object segment(RequestFields path, RequestFields query) {
         long baseOffset = path.number("segment", 0, Long.MAX_VALUE);
-        long offset = query.has("offset") ? query.number("offset", 0, Long.MAX_VALUE) : baseOffset;
-        int limit = limitOf(query);
-        return operations.inspectPartition(path.text("topic"), path.integer("partition", 0), partition -> {
-            LogInspector.Page page = RemoteReadRetry.await(() ->
-                            Optional.ofNullable(partition.log().inspector().page(baseOffset, offset, limit)))
-                    .orElse(null);
-            if (page == null) {
-                throw OperationException.unknown(
-                        "segment",
-                        partition.id() + " has no segment that begins at " + baseOffset
-                                + ". It may have been deleted or compacted.");
-            }
-            return SegmentDetail.of(page);
-        });
+        long offset = query.has("offset") ? offsetOf(query) : baseOffset;
+        return ask(new LogQueries.DescribeSegment(partitionOf(path), baseOffset, offset, limitOf(query)));
+    }
+
+    private Object ask(LeaderQuery<?> query) {
+        return operations.inspect(node -> operations.leaders().ask(query));
+    }
+
+    private static TopicPartition partitionOf(RequestFields path) {
+        return new TopicPartition(path.text("topic"), path.integer("partition", 0));
+    }
+
+    private static long offsetOf(RequestFields fields) {
+        return fields.number("offset", 0, Long.MAX_VALUE);
     }
 
     private static int limitOf(RequestFields fields) {

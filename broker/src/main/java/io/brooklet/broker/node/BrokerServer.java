@@ -11,6 +11,7 @@ import io.brooklet.broker.extension.Extensions;
 import io.brooklet.broker.metadata.Controller;
 import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.replication.Leadership;
+import io.brooklet.broker.replication.Quorum;
 import io.brooklet.broker.request.ClusterView;
 import io.brooklet.broker.request.RequestInterceptor;
 import io.brooklet.broker.security.Authorizer;
@@ -113,6 +114,10 @@ public final class BrokerServer implements AutoCloseable {
         dispatchers = nodes.size() > 1
                 ? new BrokerDispatchers((SimulatedMode) replicationMode, dispatcher, shutdown)
                 : brokerId -> dispatcher;
+        Quorum quorum = replicationMode.quorum();
+        if (quorum != null && hooks.adminRequests() != null) {
+            quorum.answerWith(hooks.adminRequests());
+        }
     }
 
     /** Null unless {@code brooklet.brokers} asks for several. */

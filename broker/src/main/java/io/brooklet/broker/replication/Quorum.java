@@ -1,9 +1,11 @@
 package io.brooklet.broker.replication;
 
+import io.brooklet.wire.Bytes;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 
 /**
  * The state of a cluster's Raft groups as one node sees it, and the operations that move their leaders. Any thread may
@@ -41,6 +43,15 @@ public interface Quorum {
 
     /** Removes a node that has no vote and no replica from the cluster. */
     CompletableFuture<Result<Integer>> unregister(int nodeId);
+
+    /**
+     * Sends bytes to another node's {@link #answerWith} handler, once that node has all the metadata that this one has.
+     * It fails if the node is or becomes unreachable. Each call has its own thread at both ends, so a handler may ask too.
+     */
+    CompletableFuture<Result<Bytes>> ask(int nodeId, Bytes request);
+
+    /** The handler may block. Its thread is never interrupted. */
+    void answerWith(UnaryOperator<Bytes> handler);
 
     /** Drops all traffic between this node and the others, or stops dropping it. Clients can still reach this node. */
     void setIsolated(boolean isolated);

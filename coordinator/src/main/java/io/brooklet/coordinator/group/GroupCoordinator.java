@@ -249,6 +249,10 @@ public final class GroupCoordinator {
         return shards.listAll((machine, step) -> machine.views());
     }
 
+    public CompletableFuture<Result<List<GroupView>>> views(int shard) {
+        return shards.listOne(shard, (machine, step) -> machine.views());
+    }
+
     /** Removes a member as if its session had timed out. */
     public CompletableFuture<ErrorCode> expire(String groupId, String memberId) {
         return shards.submit(groupId, error -> error, (machine, step) -> machine.expire(step, groupId, memberId));

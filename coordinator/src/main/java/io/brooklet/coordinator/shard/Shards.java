@@ -67,6 +67,14 @@ public final class Shards<M extends StateMachine> {
                                 error, "A partition of " + topic + " is out of service. The broker's log says why."));
     }
 
+    /** One shard's list. Unlike {@link #listAll}, it fails if this node does not lead the shard. */
+    public <T> CompletableFuture<Result<List<T>>> listOne(int shard, BiFunction<M, Step, List<T>> listing) {
+        return shards.get(shard)
+                .submit(
+                        error -> Result.failed(error, topic + "-" + shard + " is being loaded, or is out of service."),
+                        (machine, step) -> Result.ok(listing.apply(machine, step)));
+    }
+
     /** Runs a client's request on the key's shard. See {@link Shard#submit}. */
     public <T> CompletableFuture<T> submit(
             String key, Function<ErrorCode, T> errorResponse, BiFunction<M, Step, T> operation) {

@@ -116,6 +116,11 @@ public final class TransactionCoordinator implements TransactionCoordinatorClien
                 (error, found) -> new ListTransactionsResponse(0, error, unknownStates, found));
     }
 
+    public CompletableFuture<Result<List<ListTransactionsResponse.TransactionState>>> list(
+            int shard, ListTransactionsRequest filter) {
+        return shards.listOne(shard, (machine, step) -> machine.list(step, filter));
+    }
+
     public CompletableFuture<Result<List<TransactionOwner>>> owners() {
         return shards.listAll((machine, step) -> machine.owners());
     }

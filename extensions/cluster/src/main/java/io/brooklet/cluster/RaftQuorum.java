@@ -10,28 +10,40 @@ import io.brooklet.cluster.member.RaftGroupDefinition;
 import io.brooklet.cluster.peer.Codec;
 import io.brooklet.cluster.peer.PeerApi;
 import io.brooklet.cluster.peer.PeerMessageType;
+import io.brooklet.cluster.peer.PeerRefusedException;
 import io.brooklet.cluster.raft.RaftGroups;
 import io.brooklet.cluster.raft.RaftServices;
 import io.brooklet.cluster.raft.ReplicatedGroup;
 import io.brooklet.cluster.route.LeaderRouter;
 import io.brooklet.time.Futures;
+import io.brooklet.time.SharedThreadPool;
+import io.brooklet.wire.Bytes;
+import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Describes the Raft groups for the admin API and tests, transfers their leadership, and removes nodes. */
+/** Describes the Raft groups for the admin API and tests, transfers their leadership, removes nodes, and carries admin requests. */
 final class RaftQuorum implements Quorum {
     private static final PeerApi<Transfer, Boolean> TRANSFER_LEADERSHIP = new PeerApi<>(
             PeerMessageType.TRANSFER_LEADERSHIP, Codec.ofRecord(Transfer.class, Codec.INT, Codec.INT), Codec.FLAG);
+    private static final PeerApi<AdminRequest, Bytes> ADMIN_REQUEST = new PeerApi<>(
+            PeerMessageType.ADMIN_REQUEST, Codec.ofRecord(AdminRequest.class, Codec.LONG, Codec.BYTES), Codec.BYTES);
     private static final int RETRY_MS = 20;
+    private static final int ADMIN_TIMEOUT_MS = 30_000;
+    private static final Executor NEXT_REACHABILITY_CHECK =
+            CompletableFuture.delayedExecutor(100, MILLISECONDS, Runnable::run);
 
     private final RaftServices services;
     private final RaftGroups groups;
@@ -40,6 +52,8 @@ final class RaftQuorum implements Quorum {
     private final IntFunction<CompletableFuture<Result<Integer>>> unregister;
 
     private record Transfer(int group, int newLeader) {}
+
+    private record AdminRequest(long metadataOffset, Bytes body) {}
 
     RaftQuorum(
             RaftServices services,
@@ -104,6 +118,38 @@ final class RaftQuorum implements Quorum {
     }
 
     @Override
+    public CompletableFuture<Result<Bytes>> ask(int nodeId, Bytes request) {
+        var response = new CompletableFuture<Result<Bytes>>();
+        failWhenUnreachable(nodeId, response);
+        if (!response.isDone()) {
+            var framed = new AdminRequest(services.replicas().metadata().knownOffset(), request);
+            SharedThreadPool.start("brooklet-admin-request", () -> {
+                try {
+                    response.complete(
+                            Result.ok(services.peers().get(nodeId).call(ADMIN_REQUEST, framed, ADMIN_TIMEOUT_MS)));
+                } catch (IOException e) {
+                    response.complete(noAnswer(nodeId, String.valueOf(e.getMessage())));
+                } catch (RuntimeException | Error e) {
+                    response.completeExceptionally(e);
+                }
+            });
+        }
+        return response;
+    }
+
+    @Override
+    public void answerWith(UnaryOperator<Bytes> handler) {
+        services.peers().handle(ADMIN_REQUEST, (peerId, request) -> {
+            if (!services.replicas()
+                    .metadata()
+                    .awaitPublished(request.metadataOffset, services.peers().timeoutMs())) {
+                throw new PeerRefusedException("its list of topics is behind");
+            }
+            return handler.apply(request.body);
+        });
+    }
+
+    @Override
     public void setIsolated(boolean isolated) {
         services.peers().setIsolated(isolated);
     }
@@ -124,6 +170,19 @@ final class RaftQuorum implements Quorum {
                     .join();
             LockSupport.parkNanos(MILLISECONDS.toNanos(RETRY_MS));
         }
+    }
+
+    /** A search may take many seconds, so a timeout alone would be slow to notice a node that hangs. */
+    private void failWhenUnreachable(int nodeId, CompletableFuture<Result<Bytes>> response) {
+        if (!isReachable(nodeId)) {
+            response.complete(noAnswer(nodeId, "it cannot be reached"));
+        } else if (!response.isDone()) {
+            NEXT_REACHABILITY_CHECK.execute(() -> failWhenUnreachable(nodeId, response));
+        }
+    }
+
+    private static Result<Bytes> noAnswer(int nodeId, String reason) {
+        return Result.failed(ErrorCode.BROKER_NOT_AVAILABLE, "Node " + nodeId + " did not answer (" + reason + ").");
     }
 
     private CompletableFuture<Boolean> transferHere(Transfer transfer) {

@@ -1,6 +1,7 @@
 package io.brooklet.harness.control;
 
 import io.brooklet.admin.operation.GroupProgress;
+import io.brooklet.admin.operation.Leaders;
 import io.brooklet.broker.coordinator.Coordinators;
 import io.brooklet.broker.request.Request;
 import io.brooklet.coordinator.group.GroupView;
@@ -50,7 +51,7 @@ final class AssignedGroups {
 
     /** Call it before the fault. The coordinator answers in order, so it shows the client's groups as they were. */
     @SuppressWarnings("FutureReturnValueIgnored") // A coordinator that cannot answer has no assigned group.
-    void note(Request request, Coordinators coordinators, RequestJournal journal) {
+    void note(Request request, Coordinators coordinators, Leaders leaders, RequestJournal journal) {
         if (request.api() == ApiKey.PRODUCE) {
             return;
         }
@@ -59,6 +60,7 @@ final class AssignedGroups {
         coordinators.groups().views().thenAccept(views -> {
             var progress = new GroupProgress(
                     coordinators.partitions(),
+                    leaders,
                     coordinators.shareCoordinator(),
                     views.fold(all -> all, failure -> List.of()));
             var checker = new ConditionChecker(progress, journal, positions, true);

@@ -115,10 +115,10 @@ public final class BrokerControls {
     }
 
     public Leadership.Leader leaderOf(TopicPartition partition) {
-        return operations.inspectPartition(
-                partition.topic(),
-                partition.partition(),
-                found -> operations.node().replication().leaderOf(partition));
+        return operations.inspect(node -> {
+            operations.topicAdmin().partitionsOf(partition.topic(), partition.partition()); // Refuses a missing one.
+            return node.replication().leaderOf(partition);
+        });
     }
 
     /** The partition whose leader is the group's coordinator. */

@@ -10,7 +10,6 @@ import io.brooklet.harness.journal.FetchedPartitions;
 import io.brooklet.harness.journal.RequestJournal;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.TopicPartition;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 record ConditionChecker(GroupProgress progress, RequestJournal journal, FetchedPartitions positions, boolean hasChaos) {
     @Nullable
-    String unmetReasonOf(WaitCondition condition) throws IOException {
+    String unmetReasonOf(WaitCondition condition) {
         GroupView group = progress.find(condition.group());
         if (group == null) {
             return "there is " + progress.absenceOf(condition.group());
@@ -87,7 +86,7 @@ record ConditionChecker(GroupProgress progress, RequestJournal journal, FetchedP
         return positions.count(reading) >= similarNames;
     }
 
-    private @Nullable String obstacleToCommit(GroupView group) throws IOException {
+    private @Nullable String obstacleToCommit(GroupView group) {
         // A rebalance that chaos began does not end while the test's own thread, which does the polling, waits here.
         boolean knowsTopics =
                 hasChaos && !group.subscribed().isEmpty() && !group.offsets().isEmpty();

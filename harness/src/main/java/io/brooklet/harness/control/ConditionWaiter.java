@@ -5,7 +5,6 @@ import io.brooklet.admin.operation.GroupProgress;
 import io.brooklet.admin.operation.OperationException;
 import io.brooklet.admin.operation.Phrases;
 import io.brooklet.harness.match.MatchedRecords;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +58,7 @@ record ConditionWaiter(AdminOperations operations, TestHooks hooks) {
         }
     }
 
-    private Progress check(WaitCondition condition) throws IOException {
+    private Progress check(WaitCondition condition) {
         if (operations.instance().node() == null) {
             return new Progress.Unmet("the broker is down.");
         }

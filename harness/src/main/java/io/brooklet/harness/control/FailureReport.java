@@ -1,15 +1,17 @@
 package io.brooklet.harness.control;
 
+import io.brooklet.admin.inspect.LogSummary;
 import io.brooklet.admin.operation.AdminOperations;
-import io.brooklet.admin.operation.CommittedRecords;
+import io.brooklet.admin.operation.ClusterGroups;
 import io.brooklet.admin.operation.GroupProgress;
+import io.brooklet.admin.operation.Leaders;
+import io.brooklet.admin.operation.LogQueries;
 import io.brooklet.admin.operation.OperationException;
 import io.brooklet.admin.operation.Phrases;
 import io.brooklet.admin.operation.TopicAdmin;
 import io.brooklet.broker.node.BrokerInstance;
 import io.brooklet.broker.node.BrokerServer;
 import io.brooklet.broker.partition.HostedTopic;
-import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.request.Lists;
 import io.brooklet.broker.request.RequestPartitions;
 import io.brooklet.broker.simulation.SimulatedBrokers;
@@ -23,7 +25,6 @@ import io.brooklet.harness.finding.Finding;
 import io.brooklet.harness.finding.Findings;
 import io.brooklet.harness.journal.JournalEntry;
 import io.brooklet.wire.Printable;
-import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -69,20 +70,19 @@ final class FailureReport {
             List<String> ofBrokers = brokerHints(node.simulatedBrokers());
             hints.addAll(ofBrokers);
             var progress = operations.groupAdmin().progress();
-            hints.addAll(new ReportHints(
-                            operations.topicAdmin(),
-                            progress,
-                            node.coordinators().transactions(),
-                            hooks.journal)
-                    .find(awaitedTopic));
-            if (ofBrokers.isEmpty()) { // Otherwise a broker may be why a member is silent.
-                hints.addAll(new MemberHints(progress, hooks.journal).find());
+            try {
+                hints.addAll(new ReportHints(operations, progress, hooks.journal).find(awaitedTopic));
+                if (ofBrokers.isEmpty()) { // Otherwise a broker may be why a member is silent.
+                    hints.addAll(new MemberHints(progress, hooks.journal).find());
+                }
+            } catch (OperationException e) {
+                hints.add("Some hints are missing. " + e.getMessage());
             }
             hints.addAll(report.faultHints(operations.topicAdmin()));
             hints.addAll(new SchemaHints(operations).find());
             report.section("Hints", hints);
-            report.section("Topics", topics(operations.topicAdmin()));
-            report.section("Groups", groups(progress));
+            report.section("Topics", topics(operations));
+            report.section("Groups", groups(operations.groups().views(), progress));
         }
         report.section(
                 "Kafka would have refused", instance.traffic().leniencies().notices());
@@ -132,43 +132,40 @@ final class FailureReport {
         }
     }
 
-    private static List<String> topics(TopicAdmin topics) throws IOException {
+    private static List<String> topics(AdminOperations operations) {
         var lines = new ArrayList<String>();
-        for (HostedTopic hosted : topics.all()) {
-            long records = 0;
-            var ranges = new ArrayList<String>();
-            for (int index = 0; index < hosted.topic().partitionCount(); index++) {
-                if (hosted.replica(index) instanceof Result.Ok<Partition> open) {
-                    records += new CommittedRecords(open.value(), 0).count(Long.MAX_VALUE);
-                    Partition.Offsets offsets = open.value().offsets();
-                    ranges.add(offsets.start() + ".." + offsets.highWatermark());
-                } else {
-                    ranges.add("offline");
-                }
-            }
-            lines.add(hosted.topic().name() + ": " + Phrases.count(records, "committed record") + " in "
+        for (HostedTopic hosted : operations.topicAdmin().all()) {
+            List<TopicPartition> ids = Leaders.partitionsOf(hosted.topic());
+            Map<TopicPartition, Long> counts =
+                    operations.leaders().askEach(ids, id -> new LogQueries.Count(id, 0, Long.MAX_VALUE));
+            Map<TopicPartition, LogSummary> logs =
+                    operations.leaders().askEach(counts.keySet(), LogQueries.Summarize::new);
+            List<String> ranges = Lists.map(ids, id -> {
+                LogSummary log = logs.get(id);
+                return log == null
+                        ? "offline"
+                        : log.offsets().start() + ".." + log.offsets().highWatermark();
+            });
+            lines.add(hosted.topic().name() + ": " + (counts.size() < ids.size() ? "at least " : "")
+                    + Phrases.count(sum(counts), "committed record") + " in "
                     + Phrases.count(ranges.size(), "partition") + ", at offsets " + Phrases.list(ranges));
         }
         return lines.isEmpty() ? List.of("none") : lines;
     }
 
-    private static List<String> groups(GroupProgress progress) throws IOException {
+    private static List<String> groups(ClusterGroups.Listing<GroupView> groups, GroupProgress progress) {
         var lines = new ArrayList<String>();
-        for (GroupView group : progress.groups().stream()
+        if (!groups.offline().isEmpty()) {
+            lines.add("Some may be missing: " + Topic.CONSUMER_OFFSETS + " has "
+                    + Phrases.count(groups.offline().size(), "offline partition") + ".");
+        }
+        for (GroupView group : groups.items().stream()
                 .sorted(Comparator.comparing(GroupView::id))
                 .toList()) {
-            Map<TopicPartition, Long> lag = progress.lag(group, Long.MAX_VALUE);
-            long total = lag.values().stream().mapToLong(Long::longValue).sum();
-            List<String> behind = lag.entrySet().stream()
-                    .filter(each -> each.getValue() > 0)
-                    .map(each -> each.getValue() + " in " + each.getKey())
-                    .toList();
-            lines.add(Printable.of(group.id()) + ": " + group.type() + ", " + group.state() + ", lag " + total
-                    + (behind.isEmpty() ? "" : " (" + Phrases.list(behind) + ")"));
-            group.offsets().forEach((id, offset) -> {
-                long end = progress.topics()
-                        .replica(id)
-                        .fold(open -> open.highWatermark().offset(), failure -> offset);
+            lines.add(Printable.of(group.id()) + ": " + group.type() + ", " + group.state() + ", lag "
+                    + lagOf(group, progress));
+            progress.endOffsets(group.offsets().keySet()).forEach((id, end) -> {
+                long offset = group.offsets().getOrDefault(id, 0L);
                 if (offset > end) {
                     lines.add("  its lag in " + id + " is unknown: offset " + offset + " is past the end, " + end);
                 }
@@ -183,6 +180,25 @@ final class FailureReport {
             }
         }
         return lines.isEmpty() ? List.of("none") : lines;
+    }
+
+    private static String lagOf(GroupView group, GroupProgress progress) {
+        try {
+            Map<TopicPartition, Long> lag = progress.lag(group, Long.MAX_VALUE);
+            List<String> behind = lag.entrySet().stream()
+                    .filter(each -> each.getValue() > 0)
+                    .map(each -> each.getValue() + " in " + each.getKey())
+                    .toList();
+            return (lag.size() < progress.partitionsWithLag(group).size() ? "at least " : "")
+                    + sum(lag)
+                    + (behind.isEmpty() ? "" : " (" + Phrases.list(behind) + ")");
+        } catch (OperationException e) {
+            return "unknown. " + e.getMessage();
+        }
+    }
+
+    private static long sum(Map<TopicPartition, Long> counts) {
+        return counts.values().stream().mapToLong(Long::longValue).sum();
     }
 
     private List<String> faultHints(TopicAdmin topics) {

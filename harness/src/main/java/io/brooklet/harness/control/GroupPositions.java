@@ -1,11 +1,8 @@
 package io.brooklet.harness.control;
 
 import io.brooklet.admin.operation.GroupProgress;
-import io.brooklet.broker.partition.Partition;
 import io.brooklet.coordinator.group.GroupView;
-import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +31,7 @@ public record GroupPositions(@Nullable Long lag, List<Position> partitions) {
             long endOffset,
             @Nullable Long lag) {}
 
-    static GroupPositions of(GroupProgress progress, GroupView group) throws IOException {
+    static GroupPositions of(GroupProgress progress, GroupView group) {
         var offsets = new TreeMap<TopicPartition, Long>(group.offsets());
         if (group.isShareGroup()) {
             progress.shareOffsets(group).forEach((id, share) -> offsets.put(id, share.startOffset()));
@@ -44,11 +41,9 @@ public record GroupPositions(@Nullable Long lag, List<Position> partitions) {
         Set<TopicPartition> pastEnd = progress.pastEnd(group, lags.keySet());
         lags.keySet().removeAll(pastEnd);
         var positions = new ArrayList<Position>();
-        offsets.forEach((id, offset) -> {
-            if (progress.topics().replica(id) instanceof Result.Ok<Partition> open) {
-                long end = open.value().highWatermark().offset();
-                positions.add(new Position(id.topic(), id.partition(), offset < 0 ? null : offset, end, lags.get(id)));
-            }
+        progress.endOffsets(offsets.keySet()).forEach((id, end) -> {
+            long offset = offsets.getOrDefault(id, -1L);
+            positions.add(new Position(id.topic(), id.partition(), offset < 0 ? null : offset, end, lags.get(id)));
         });
         long total = lags.values().stream().mapToLong(Long::longValue).sum();
         return new GroupPositions(pastEnd.isEmpty() ? total : null, positions);

@@ -12,7 +12,6 @@ import io.brooklet.harness.journal.RequestJournal;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.api.ApiKey;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +25,7 @@ record MemberHints(GroupProgress progress, RequestJournal journal) {
     private static final long MIN_SILENCE_MS = 1_000;
 
     /** Only a partition with lag gets a hint about a pause, since another holds nothing up. */
-    List<String> find() throws IOException {
+    List<String> find() {
         var hints = new ArrayList<String>();
         for (GroupView group : progress.groups()) {
             Map<TopicPartition, Long> lag = progress.lag(group, 1);

@@ -1,18 +1,17 @@
 package io.brooklet.harness.control;
 
-import io.brooklet.admin.operation.Await;
+import io.brooklet.admin.inspect.LogSummary;
+import io.brooklet.admin.operation.AdminOperations;
 import io.brooklet.admin.operation.GroupProgress;
+import io.brooklet.admin.operation.Leaders;
+import io.brooklet.admin.operation.LogQueries;
 import io.brooklet.admin.operation.Phrases;
-import io.brooklet.admin.operation.TopicAdmin;
-import io.brooklet.broker.partition.HostedTopic;
-import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.settings.Spelling;
 import io.brooklet.coordinator.group.GroupView;
+import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.sharepartition.SharePartitionOffset;
-import io.brooklet.coordinator.transaction.TransactionCoordinator;
 import io.brooklet.harness.journal.RequestJournal;
-import io.brooklet.storage.producer.ProducerState;
 import io.brooklet.wire.Printable;
 import io.brooklet.wire.TopicPartition;
 import java.util.ArrayList;
@@ -24,11 +23,11 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for the usual reasons why a test did not get its records. */
-record ReportHints(
-        TopicAdmin topics, GroupProgress progress, TransactionCoordinator transactions, RequestJournal journal) {
+record ReportHints(AdminOperations operations, GroupProgress progress, RequestJournal journal) {
     /** Shorter names are all within one typo of each other. */
     private static final int MIN_MISSPELT_LENGTH = 5;
 
@@ -54,7 +53,7 @@ record ReportHints(
     }
 
     private Partitions partitions() {
-        return topics.partitions();
+        return progress.topics();
     }
 
     private void addLateStarts(List<String> hints) {
@@ -91,23 +90,30 @@ record ReportHints(
     }
 
     private boolean hasRecordsBelow(TopicPartition id, long offset) {
-        return partitions().leader(id).fold(partition -> partition.offsets().start() < offset, failure -> false);
+        return logsOf(List.of(id)).anyMatch(log -> log.offsets().start() < offset);
+    }
+
+    private Stream<LogSummary> logsOf(List<TopicPartition> ids) {
+        return operations.leaders().askEach(ids, LogQueries.Summarize::new).values().stream();
     }
 
     private void addOpenTransactions(List<String> hints) {
         var byProducer = new TreeMap<Long, List<TopicPartition>>();
-        for (HostedTopic hosted : partitions().all()) {
-            for (Partition partition : hosted.open()) {
-                partition.log().producers().stream()
-                        .filter(ProducerState::hasOpenTransaction)
-                        .forEach(producer -> byProducer
-                                .computeIfAbsent(producer.id(), first -> new ArrayList<>())
-                                .add(partition.id()));
-            }
-        }
+        List<TopicPartition> all = partitions().topics().stream()
+                .flatMap(topic -> Leaders.partitionsOf(topic).stream())
+                .toList();
+        operations
+                .leaders()
+                .askEach(all, LogQueries.ListOpenProducers::new)
+                .forEach((id, producerIds) -> producerIds.forEach(producerId -> byProducer
+                        .computeIfAbsent(producerId, first -> new ArrayList<>())
+                        .add(id)));
         Map<Long, String> names = new HashMap<>();
-        Await.valueOf(transactions.owners())
-                .forEach(owner -> names.put(owner.producer().id(), Printable.of(owner.transactionalId())));
+        operations
+                .groups()
+                .transactions()
+                .items()
+                .forEach(open -> names.put(open.producerId(), Printable.of(open.transactionalId())));
         byProducer.forEach((producerId, open) -> hints.add("The transaction of "
                 + names.getOrDefault(producerId, "producer " + producerId) + " is still open in " + Phrases.list(open)
                 + ". A read_committed consumer gets nothing from there on until it is committed or aborted."));
@@ -121,7 +127,7 @@ record ReportHints(
         }
         String meant = Spelling.nearest(
                 name,
-                topics.names().stream()
+                operations.topicAdmin().names().stream()
                         .filter(other ->
                                 !withoutDigits(other).equals(withoutDigits(name)) && (!exists || hasRecords(other)))
                         .toList());
@@ -133,12 +139,10 @@ record ReportHints(
     }
 
     private boolean hasRecords(String topic) {
-        return partitions()
-                .find(topic)
-                .fold(
-                        hosted -> hosted.open().stream()
-                                .anyMatch(partition -> partition.highWatermark().offset() > 0),
-                        failure -> false);
+        Topic found = partitions().topic(topic);
+        return found != null
+                && logsOf(Leaders.partitionsOf(found))
+                        .anyMatch(log -> log.offsets().highWatermark() > 0);
     }
 
     private static String withoutDigits(String name) {

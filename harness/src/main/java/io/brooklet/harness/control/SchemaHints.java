@@ -1,18 +1,19 @@
 package io.brooklet.harness.control;
 
+import io.brooklet.admin.inspect.LogSummary;
 import io.brooklet.admin.operation.AdminOperations;
-import io.brooklet.admin.operation.CommittedRecords;
+import io.brooklet.admin.operation.Leaders;
+import io.brooklet.admin.operation.LogQueries;
 import io.brooklet.admin.operation.OperationException;
-import io.brooklet.admin.operation.ReadLimit;
 import io.brooklet.broker.partition.HostedTopic;
-import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.schema.RecordPart;
 import io.brooklet.broker.schema.SchemaIdFraming;
 import io.brooklet.wire.Bytes;
+import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.batch.LogRecord;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for records whose schema id the registry does not know, which no deserializer that asks it can read. */
@@ -23,12 +24,17 @@ record SchemaHints(AdminOperations operations) {
     private static final int MAX_READ_BYTES = 8 << 20;
 
     /** One hint for each topic that has such a record. */
-    List<String> find() throws IOException {
+    List<String> find() {
         var hints = new ArrayList<String>();
         for (HostedTopic hosted : operations.topicAdmin().all()) {
             String hint = null;
-            for (Partition partition : hosted.open()) {
-                hint = hint != null ? hint : findIn(partition);
+            for (Map.Entry<TopicPartition, LogSummary> log : operations
+                    .leaders()
+                    .askEach(Leaders.partitionsOf(hosted.topic()), LogQueries.Summarize::new)
+                    .entrySet()) {
+                hint = hint != null
+                        ? hint
+                        : findIn(log.getKey(), log.getValue().offsets().lastStable());
             }
             if (hint != null) {
                 hints.add(hint);
@@ -37,13 +43,13 @@ record SchemaHints(AdminOperations operations) {
         return hints;
     }
 
-    private @Nullable String findIn(Partition partition) throws IOException {
+    private @Nullable String findIn(TopicPartition id, long endOffset) {
         try {
-            var recent = new CommittedRecords(partition, partition.offsets().lastStable() - RECENT_RECORDS);
-            for (LogRecord record : recent.list(new ReadLimit(RECENT_RECORDS, MAX_READ_BYTES))) {
+            var recent = new LogQueries.Read(id, endOffset - RECENT_RECORDS, RECENT_RECORDS, MAX_READ_BYTES);
+            for (LogRecord record : operations.leaders().ask(recent)) {
                 for (RecordPart part : RecordPart.values()) {
                     if (hasUnknownId(part.of(record))) {
-                        return "The " + part + " at offset " + record.offset() + " of " + partition.id()
+                        return "The " + part + " at offset " + record.offset() + " of " + id
                                 + " has the schema id "
                                 + SchemaIdFraming.idOf(part.of(record))
                                 + ", which Brooklet's schema registry does not know."

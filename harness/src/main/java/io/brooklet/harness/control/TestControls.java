@@ -56,7 +56,7 @@ public final class TestControls implements AutoCloseable {
         instance = operations.instance();
         thread = operations.thread();
         snapshots = new StateSnapshots(operations, hooks);
-        hooks.attachTo(instance);
+        hooks.attachTo(operations);
     }
 
     /** The admin operations. They share the controls' thread, so they never see a broker in the middle of a reset. */

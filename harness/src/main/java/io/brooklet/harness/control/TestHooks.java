@@ -1,10 +1,11 @@
 package io.brooklet.harness.control;
 
+import static java.util.Objects.requireNonNull;
+
 import io.brooklet.admin.operation.AdminOperations;
 import io.brooklet.admin.operation.OperationException;
 import io.brooklet.broker.coordinator.Coordinators;
 import io.brooklet.broker.node.BrokerEnvironment;
-import io.brooklet.broker.node.BrokerInstance;
 import io.brooklet.broker.node.BrokerServer;
 import io.brooklet.broker.partition.Partitions;
 import io.brooklet.broker.request.RequestInterceptor;
@@ -31,7 +32,7 @@ public final class TestHooks implements AdminOperations.Listener {
     final Chaos chaos;
     final AssignedGroups assignedGroups = new AssignedGroups();
     private final boolean isCluster;
-    private volatile @Nullable BrokerInstance instance;
+    private volatile @Nullable AdminOperations operations;
 
     public TestHooks(BrokerEnvironment real, BrokerSettings settings) {
         this.real = real;
@@ -46,14 +47,14 @@ public final class TestHooks implements AdminOperations.Listener {
         }
     }
 
-    /** The instance is made from these hooks, and so comes later. */
-    void attachTo(BrokerInstance made) {
-        instance = made;
+    /** The operations' broker is made from these hooks, and so comes later. */
+    void attachTo(AdminOperations made) {
+        operations = made;
     }
 
     private @Nullable SimulatedBrokers simulatedBrokers() {
-        BrokerInstance known = instance;
-        BrokerServer node = known == null ? null : known.node();
+        AdminOperations known = operations;
+        BrokerServer node = known == null ? null : known.instance().node();
         return node == null ? null : node.simulatedBrokers();
     }
 
@@ -68,8 +69,10 @@ public final class TestHooks implements AdminOperations.Listener {
     public RequestInterceptor interceptor(Coordinators coordinators) {
         Partitions partitions = coordinators.partitions();
         RequestInterceptor injected = faults.interceptor(partitions);
-        RequestInterceptor seeded =
-                chaos.interceptor(coordinators, request -> assignedGroups.note(request, coordinators, journal));
+        RequestInterceptor seeded = chaos.interceptor(
+                coordinators,
+                request -> assignedGroups.note(
+                        request, coordinators, requireNonNull(operations).leaders(), journal));
         return isCluster
                 ? journal.interceptor(partitions).andThen(injected)
                 : formerMembers

@@ -1,7 +1,12 @@
 package io.brooklet.harness.control;
 
+import static java.util.Objects.requireNonNull;
+
 import io.brooklet.admin.operation.AdminOperations;
 import io.brooklet.admin.operation.CommittedRecords;
+import io.brooklet.admin.operation.Leaders;
+import io.brooklet.admin.operation.LogQueries;
+import io.brooklet.admin.operation.OperationException;
 import io.brooklet.admin.operation.PartitionedRecord;
 import io.brooklet.admin.operation.Phrases;
 import io.brooklet.broker.node.BrokerServer;
@@ -10,7 +15,6 @@ import io.brooklet.broker.partition.Partition;
 import io.brooklet.wire.Result;
 import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.Uuid;
-import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -86,7 +90,13 @@ final class TopicCursor {
                 unread.removeFirst();
                 continue;
             }
-            CommittedRecords.Page page = operations.thread().call(() -> read(index, offset));
+            CommittedRecords.Page page;
+            try {
+                page = operations.thread().call(() -> read(index, offset));
+            } catch (OperationException e) {
+                ends = Ends.missing("partition " + index + " could not be read. " + e.getMessage());
+                break;
+            }
             if (page.nextOffset() <= offset) {
                 ends = Ends.missing("the topic changed while it was read.");
                 break;
@@ -138,7 +148,10 @@ final class TopicCursor {
             return Ends.missing("there is no such topic.");
         }
         var offsets = new TreeMap<Integer, Partition.Offsets>();
-        found.value().open().forEach(partition -> offsets.put(partition.id().partition(), partition.offsets()));
+        operations
+                .leaders()
+                .askEach(Leaders.partitionsOf(found.value().topic()), LogQueries.Summarize::new)
+                .forEach((id, log) -> offsets.put(id.partition(), log.offsets()));
         int offline = found.value().topic().partitionCount() - offsets.size();
         return new Ends(
                 node,
@@ -147,15 +160,11 @@ final class TopicCursor {
                 offline == 0 ? null : "it has " + Phrases.count(offline, "offline partition") + ".");
     }
 
-    /** The page makes no progress if the partition is no longer the one of the last refresh. */
-    private CommittedRecords.Page read(int index, long offset) throws IOException {
-        BrokerServer node = operations.instance().node();
-        return node != null
-                        && node.equals(ends.node)
-                        && node.partitions().replica(new TopicPartition(topic, index))
-                                instanceof Result.Ok<Partition> open
-                        && open.value().topicId().equals(ends.topicId)
-                ? new CommittedRecords(open.value(), offset).page(PAGE_BYTES)
-                : new CommittedRecords.Page(List.of(), offset);
+    private CommittedRecords.Page read(int index, long offset) {
+        if (!Objects.equals(operations.instance().node(), ends.node)) {
+            throw OperationException.unable("The broker has stopped since.");
+        }
+        var id = new TopicPartition(topic, index);
+        return operations.leaders().ask(new LogQueries.ReadPage(id, requireNonNull(ends.topicId), offset, PAGE_BYTES));
     }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.admin.operation.PartitionedRecord;
 import io.brooklet.admin.operation.ReadLimit;
-import io.brooklet.admin.schema.RecordDecoder;
+import io.brooklet.admin.operation.TopicSearch;
 import io.brooklet.server.ServerCase;
 import io.brooklet.wire.Bytes;
 import io.brooklet.wire.batch.LogRecord;
@@ -203,13 +203,9 @@ class RecordSearchTest extends ServerCase {
                 cursor,
                 since,
                 filter,
-                new RecordDecoder("t", null),
                 limit,
                 16);
-        return controls.operations()
-                .inspectTopic(
-                        "t",
-                        topic -> search.in(topic, controls.operations().node().cluster()));
+        return TopicSearch.run(controls.operations(), "t", search);
     }
 
     private static PartitionedRecord record(int partition, String key, String value) {

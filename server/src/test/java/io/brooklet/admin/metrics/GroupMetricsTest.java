@@ -1,9 +1,9 @@
 package io.brooklet.admin.metrics;
 
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brooklet.admin.inspect.GroupLag;
+import io.brooklet.admin.operation.ClusterGroups;
 import io.brooklet.server.ServerCase;
 import java.io.IOException;
 import java.util.List;
@@ -38,16 +38,16 @@ class GroupMetricsTest extends ServerCase {
         var consumer = consumer("group.id=billing", "group.protocol=" + protocol);
         consumer.subscribe(List.of("orders"));
         poll(consumer::poll, 5);
-        assertThat(Scrape.of(instance).series("group_lag{")).isEmpty();
-        assertThat(Scrape.of(instance).get("group_lag_unknown_partitions{group='billing',reason='no_offset'}"))
+        assertThat(Scrape.of(controls).series("group_lag{")).isEmpty();
+        assertThat(Scrape.of(controls).get("group_lag_unknown_partitions{group='billing',reason='no_offset'}"))
                 .isEqualTo(1);
         assertThat(onlyGroup().partitions().values()).containsExactly(new GroupLag.Position(-1, 5, -1));
 
         consumer.commitSync(Map.of(ORDERS, new OffsetAndMetadata(2)));
-        assertThat(Scrape.of(instance).lag("billing", "orders")).isEqualTo(3);
+        assertThat(Scrape.of(controls).lag("billing", "orders")).isEqualTo(3);
 
         write("orders", "f");
-        assertThat(Scrape.of(instance).lag("billing", "orders")).isEqualTo(4);
+        assertThat(Scrape.of(controls).lag("billing", "orders")).isEqualTo(4);
         assertThat(onlyGroup().total()).isEqualTo(4);
     }
 
@@ -62,7 +62,7 @@ class GroupMetricsTest extends ServerCase {
         var consumer = shareConsumer("group.id=workers", "share.acknowledgement.mode=explicit");
         consumer.subscribe(List.of("orders"));
         var records = poll(consumer::poll, 5);
-        Scrape fetched = Scrape.of(instance);
+        Scrape fetched = Scrape.of(controls);
 
         records.forEach(record ->
                 consumer.acknowledge(record, record.offset() == 1 ? AcknowledgeType.RELEASE : AcknowledgeType.ACCEPT));
@@ -72,7 +72,7 @@ class GroupMetricsTest extends ServerCase {
         assertThat(fetched.ofTopic("topic_out_records_total", "orders")).isEqualTo(5);
         assertThat(fetched.ofTopic("topic_out_bytes_total", "orders"))
                 .isEqualTo(fetched.ofLog("log_size_bytes", "orders"));
-        assertThat(Scrape.of(instance).lag("workers", "orders")).isEqualTo(1);
+        assertThat(Scrape.of(controls).lag("workers", "orders")).isEqualTo(1);
         assertThat(onlyGroup().partitions().values()).containsExactly(new GroupLag.Position(1, 5, 1));
     }
 
@@ -81,18 +81,18 @@ class GroupMetricsTest extends ServerCase {
         Admin admin = admin();
         commit(admin, "billing", 1);
         commit(admin, "ahead", 9);
-        assertThat(Scrape.of(instance).series("group_lag{"))
+        assertThat(Scrape.of(controls).series("group_lag{"))
                 .singleElement()
                 .asString()
                 .contains("billing");
-        assertThat(Scrape.of(instance).get("group_lag_unknown_partitions{group='ahead',reason='past_end'}"))
+        assertThat(Scrape.of(controls).get("group_lag_unknown_partitions{group='ahead',reason='past_end'}"))
                 .isEqualTo(1);
 
         admin.deleteConsumerGroups(List.of("ahead")).all().get();
-        assertThat(Scrape.of(instance).text()).doesNotContain("ahead").contains("billing");
+        assertThat(Scrape.of(controls).text()).doesNotContain("ahead").contains("billing");
 
         admin.deleteTopics(List.of("orders")).all().get();
-        assertThat(Scrape.of(instance).text()).doesNotContain("orders", "billing");
+        assertThat(Scrape.of(controls).text()).doesNotContain("orders", "billing");
     }
 
     @Test
@@ -105,7 +105,7 @@ class GroupMetricsTest extends ServerCase {
             commit(admin, name, 1);
         }
 
-        Scrape scrape = Scrape.of(instance);
+        Scrape scrape = Scrape.of(controls);
 
         assertThat(scrape.series("group_lag{")).hasSameSizeAs(names).allMatch(series -> series.length() < 300);
         assertThat(scrape.text()).doesNotContain("\nforged", "\033", "\r").contains("group=\"a\\\\\\\"b\"");
@@ -126,7 +126,7 @@ class GroupMetricsTest extends ServerCase {
         }
         commit(admin, "last", 0);
 
-        Scrape scrape = Scrape.of(instance);
+        Scrape scrape = Scrape.of(controls);
 
         assertThat(scrape.series("group_lag{")).hasSize(GroupMetrics.MAX_SERIES);
         assertThat(scrape.get("group_lags_omitted")).isEqualTo(1);
@@ -139,11 +139,9 @@ class GroupMetricsTest extends ServerCase {
                 .get();
     }
 
-    private GroupLag onlyGroup() throws InterruptedException {
-        var node = requireNonNull(instance.node());
-        List<GroupLag> groups = GroupLag.ofAll(
-                        node.coordinators(), node.shares(), node.cluster().leadership())
-                .fold(all -> all, failure -> List.of());
+    private GroupLag onlyGroup() {
+        ClusterGroups all = controls.operations().groups();
+        List<GroupLag> groups = all.lagsOf(all.views().items());
         assertThat(groups).hasSize(1);
         return groups.get(0);
     }

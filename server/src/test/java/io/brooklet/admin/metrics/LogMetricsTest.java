@@ -26,9 +26,9 @@ class LogMetricsTest extends ServerCase {
         controls.advance(Duration.ofMinutes(2));
         write("orders", "c");
 
-        Scrape before = Scrape.of(instance);
+        Scrape before = Scrape.of(controls);
         controls.restart();
-        Scrape after = Scrape.of(instance);
+        Scrape after = Scrape.of(controls);
 
         assertThat(before.ofLog("log_rolls_total", "orders")).isEqualTo(1);
         assertThat(after.ofLog("log_rolls_total", "orders")).isZero();
@@ -48,7 +48,7 @@ class LogMetricsTest extends ServerCase {
 
         controls.advance(Duration.ofMinutes(2));
 
-        Scrape scrape = Scrape.of(instance);
+        Scrape scrape = Scrape.of(controls);
         assertThat(scrape.ofLog("retention_deleted_segments_total", "orders")).isEqualTo(1);
         assertThat(scrape.ofLog("retention_deleted_bytes_total", "orders")).isEqualTo(sizeBytes);
         assertThat(scrape.ofLog("log_size_bytes", "orders")).isZero();
@@ -61,12 +61,12 @@ class LogMetricsTest extends ServerCase {
         createTopic("prices", 1, "cleanup.policy=compact");
         write("prices", "a", "a", "a", "b");
         logOf("prices").rewriter().roll();
-        Scrape dirty = Scrape.of(instance);
+        Scrape dirty = Scrape.of(controls);
         long beforeMs = System.currentTimeMillis();
 
         controls.compact("prices");
 
-        Scrape clean = Scrape.of(instance);
+        Scrape clean = Scrape.of(controls);
         assertThat(dirty.ofLog("cleaner_dirty_ratio", "prices")).isEqualTo(1);
         assertThat(dirty.ofLog("cleaner_due", "prices")).isEqualTo(1);
         assertThat(dirty.ofLog("cleaner_runs_total", "prices")).isZero();
@@ -101,7 +101,7 @@ class LogMetricsTest extends ServerCase {
 
         poll(consumer::poll, 14);
 
-        Scrape scrape = Scrape.of(instance);
+        Scrape scrape = Scrape.of(controls);
         assertThat(scrape.ofTopic("topic_in_records_total", "orders")).isEqualTo(15);
         assertThat(scrape.ofTopic("topic_in_bytes_total", "orders")).isEqualTo(bytesOnDisk("orders"));
         assertThat(scrape.ofTopic("topic_out_records_total", "orders")).isEqualTo(14);
@@ -119,7 +119,7 @@ class LogMetricsTest extends ServerCase {
         producer.commitTransaction();
         eventually().until(() -> logOf("orders").endOffset() == 2);
 
-        assertThat(Scrape.of(instance).ofTopic("topic_in_records_total", "orders"))
+        assertThat(Scrape.of(controls).ofTopic("topic_in_records_total", "orders"))
                 .isEqualTo(1);
     }
 
@@ -128,13 +128,13 @@ class LogMetricsTest extends ServerCase {
         start();
         createTopic("orders", 2);
         write("orders", "a");
-        assertThat(Scrape.of(instance).get("offline_partitions")).isZero();
+        assertThat(Scrape.of(controls).get("offline_partitions")).isZero();
         instance.stopNode(/* cleanly= */ true);
         Files.write(instance.dataFolders().get(0).resolve("orders-0/00000000000000000000.log"), new byte[10]);
 
         controls.restart();
 
-        Scrape scrape = Scrape.of(instance);
+        Scrape scrape = Scrape.of(controls);
         assertThat(scrape.get("offline_partitions")).isEqualTo(1);
         assertThat(scrape.series("log_segments"))
                 .filteredOn(series -> series.contains("orders"))
@@ -146,14 +146,14 @@ class LogMetricsTest extends ServerCase {
         start();
         Path folder = instance.dataFolders().get(0);
         String label = "{folder='" + folder.toString().replace("\\", "\\\\") + "'}";
-        Scrape before = Scrape.of(instance);
+        Scrape before = Scrape.of(controls);
 
         controls.setDiskFull(true);
 
         assertThat(before.get("disk_size_bytes" + label))
                 .isEqualTo((double) Files.getFileStore(folder).getTotalSpace());
         assertThat(before.get("disk_free_bytes" + label)).isPositive();
-        assertThat(Scrape.of(instance).get("disk_free_bytes" + label)).isZero();
+        assertThat(Scrape.of(controls).get("disk_free_bytes" + label)).isZero();
     }
 
     private Log logOf(String topic) {

@@ -40,7 +40,7 @@ class MetricsScrapeTest extends ServerCase {
                         .get())
                 .hasMessageContaining("TopicExistsException");
 
-        Scrape scrape = Scrape.of(instance);
+        Scrape scrape = Scrape.of(controls);
 
         assertThat(scrape.get("request_duration_seconds_count{api='CreateTopics'}"))
                 .isEqualTo(2);
@@ -57,15 +57,15 @@ class MetricsScrapeTest extends ServerCase {
     void connectionsAreCountedAsTheyComeGoAndAreRefused() throws Exception {
         start("max.connections=1");
         Socket first = connect();
-        eventually().until(() -> Scrape.of(instance).get("connections{listener='PLAINTEXT'}") == 1);
+        eventually().until(() -> Scrape.of(controls).get("connections{listener='PLAINTEXT'}") == 1);
         first.getOutputStream().write(HexFormat.of().parseHex("0000000a0012000000000001ffff"));
         assertThat(first.getInputStream().read()).isZero();
         assertThat(connect().getInputStream().read()).isEqualTo(-1);
 
         first.close();
 
-        eventually().until(() -> Scrape.of(instance).get("connections{listener='PLAINTEXT'}") == 0);
-        Scrape scrape = Scrape.of(instance);
+        eventually().until(() -> Scrape.of(controls).get("connections{listener='PLAINTEXT'}") == 0);
+        Scrape scrape = Scrape.of(controls);
         assertThat(scrape.get("connections_accepted_total{listener='PLAINTEXT'}"))
                 .isEqualTo(2);
         assertThat(scrape.get("connections_dropped_total{listener='PLAINTEXT'}"))
@@ -81,26 +81,26 @@ class MetricsScrapeTest extends ServerCase {
                 .logs()
                 .forEach(log -> assertThatCode(log.rewriter()::roll).doesNotThrowAnyException());
         String labels = "{partition='0',topic='history'}";
-        double sizeBytes = Scrape.of(instance).get("log_size_bytes" + labels);
-        assertThat(Scrape.of(instance).get("remote_backlog_bytes" + labels))
+        double sizeBytes = Scrape.of(controls).get("log_size_bytes" + labels);
+        assertThat(Scrape.of(controls).get("remote_backlog_bytes" + labels))
                 .isPositive()
                 .isEqualTo(sizeBytes);
 
         controls.advance(Duration.ofMinutes(2));
 
-        assertThat(Scrape.of(instance).get("remote_backlog_segments" + labels)).isZero();
-        assertThat(Scrape.of(instance).get("remote_size_bytes" + labels)).isEqualTo(sizeBytes);
+        assertThat(Scrape.of(controls).get("remote_backlog_segments" + labels)).isZero();
+        assertThat(Scrape.of(controls).get("remote_size_bytes" + labels)).isEqualTo(sizeBytes);
         assertThatThrownBy(() -> controls.snapshot(null)).hasMessageContaining("cannot hold the remote tier");
     }
 
     @Test
     void aBrokerThatIsDownSaysSoAndStillHasItsJvm() throws Exception {
         start();
-        assertThat(Scrape.of(instance).get("up")).isEqualTo(1);
+        assertThat(Scrape.of(controls).get("up")).isEqualTo(1);
 
         controls.crash();
 
-        Scrape scrape = Scrape.of(instance);
+        Scrape scrape = Scrape.of(controls);
         assertThat(scrape.get("up")).isZero();
         assertThat(scrape.series("log_")).isEmpty();
         assertThat(scrape.get("jvm_memory_used_bytes{area='heap'}")).isPositive();
@@ -165,7 +165,7 @@ class MetricsScrapeTest extends ServerCase {
                 .get();
         assertThatThrownBy(() -> admin.deleteTopics(List.of("absent")).all().get())
                 .hasMessageContaining("UnknownTopic");
-        return MetricsScrape.scrape(instance);
+        return MetricsScrape.scrape(controls.operations());
     }
 
     private static List<String> matches(String regex, String text, String form) {

@@ -2,15 +2,15 @@ package io.brooklet.admin.metrics;
 
 import static java.util.Objects.requireNonNull;
 
-import io.brooklet.broker.node.BrokerInstance;
+import io.brooklet.harness.control.TestControls;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
 /** One scrape's text, and its values by series. A series is written without the prefix, and with ' for a quote. */
 record Scrape(String text, Map<String, Double> values) {
-    static Scrape of(BrokerInstance host) throws InterruptedException {
-        String text = MetricsScrape.scrape(host);
+    static Scrape of(TestControls host) throws InterruptedException {
+        String text = MetricsScrape.scrape(host.operations());
         Map<String, Double> values = text.lines()
                 .filter(line -> !line.startsWith("#"))
                 .collect(Collectors.toMap(

@@ -128,7 +128,8 @@ class InspectionRoutesTest extends ServerCase {
         producer.send(new ProducerRecord<>("orders", "two"));
         producer.commitTransaction();
         eventually()
-                .untilAsserted(() -> assertThat(http.ok("GET /transactions")).isEqualTo("{'transactions':[]}"));
+                .untilAsserted(
+                        () -> assertThat(http.ok("GET /transactions")).isEqualTo("{'transactions':[],'offline':[]}"));
         assertThat(http.ok("POST /topics/orders/search"))
                 .containsSubsequence("'one'", "'aborted'", "'two'", "'committed'");
         assertThat(http.ok("GET /topics/orders/partitions/0/segments/0"))
@@ -165,9 +166,9 @@ class InspectionRoutesTest extends ServerCase {
                         .offset())
                 .isOne();
         assertThat(http.ok("GET /topics/orders/offsets"))
-                .isEqualTo("{'offsets':[{'group':'a/b','partition':0,'offset':1}]}");
+                .isEqualTo("{'offsets':[{'group':'a/b','partition':0,'offset':1}],'offline':[]}");
         http.ok("DELETE /groups/a%2Fb");
-        assertThat(http.ok("GET /groups")).isEqualTo("{'groups':[]}");
+        assertThat(http.ok("GET /groups")).isEqualTo("{'groups':[],'offline':[]}");
     }
 
     @Test
