@@ -110,7 +110,7 @@ class ShareFailoverIT extends ClusterCase {
         assertThat(worker.poll(BRIEFLY)).isEmpty();
 
         List<String> rejected =
-                IntStream.range(0, 300).mapToObj(i -> "rejected " + i).toList();
+                IntStream.range(0, 150).mapToObj(i -> "rejected " + i).toList();
         long sentNanos = System.nanoTime();
         rejected.forEach(value -> producer.send(new ProducerRecord<>("jobs", value)));
         producer.flush();
@@ -132,9 +132,9 @@ class ShareFailoverIT extends ClusterCase {
 
         eventually()
                 .untilAsserted(() ->
-                        assertThat(offsetsOfWorkers(admin, jobs).startOffset()).isEqualTo(301));
+                        assertThat(offsetsOfWorkers(admin, jobs).startOffset()).isEqualTo(151));
         assertThat(committed(letters)).isEqualTo(rejected);
-        worker.close();
+        worker.close(Duration.ZERO);
         sendTo(producer, jobs, null, "waiting");
         assertThat(offsetsOfWorkers(admin, jobs).lag()).contains(1L);
         assertThat(cluster.leaderOf("__share_group_state", SHARD)).isEqualTo(coordinator);

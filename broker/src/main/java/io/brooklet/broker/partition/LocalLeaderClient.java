@@ -26,7 +26,7 @@ public record LocalLeaderClient(Function<TopicIdPartition, Result<Partition>> lo
 
     @Override
     public CompletableFuture<Result<BatchPage>> read(BatchPage.Query query, long timeoutMs) {
-        return with(query.id(), partition -> BatchPage.read(partition, query));
+        return with(query.id(), partition -> read(partition, query));
     }
 
     private <T> CompletableFuture<Result<T>> with(
@@ -43,6 +43,20 @@ public record LocalLeaderClient(Function<TopicIdPartition, Result<Partition>> lo
             case OFFSET_OUT_OF_RANGE -> awaitRival(partition.highWatermark(), batch.baseOffset());
             default -> completedFuture(error);
         });
+    }
+
+    /** A leader that has been deposed must not say that later records do not exist. */
+    private static CompletableFuture<Result<BatchPage>> read(Partition partition, BatchPage.Query query) {
+        int epoch = partition.epochIfLeader();
+        boolean hasAll = query.endOffset() <= partition.highWatermark().offset();
+        return BatchPage.read(partition, query)
+                .thenCompose(page -> hasAll
+                        ? completedFuture(page)
+                        : partition
+                                .confirmLeader(epoch)
+                                .thenApply(error -> error == ErrorCode.NONE
+                                        ? page
+                                        : Result.failed(PartitionFailures.of(partition.id(), error))));
     }
 
     private static CompletableFuture<ErrorCode> awaitRival(HighWatermark watermark, long offset) {
