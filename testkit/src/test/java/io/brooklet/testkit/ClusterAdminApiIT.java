@@ -52,6 +52,7 @@ class ClusterAdminApiIT extends ClusterCase {
         reportsEachLagOnce();
         answersWhileAllNodesAskEachOther();
         changesGroupsOfOtherNodes();
+        decodesOnLeadersWithoutTheSchemas();
         saysWhatIsMissingWhileTwoNodesAreDown();
     }
 
@@ -182,7 +183,21 @@ class ClusterAdminApiIT extends ClusterCase {
         assertThat(call(4, "GET", group, "").statusCode()).isEqualTo(404);
     }
 
-    /** Without node 4, the partitions all have a leader again. Without node 3 too, two have none. */
+    private void decodesOnLeadersWithoutTheSchemas() throws Exception {
+        admin().createTopics(List.of(new NewTopic("typed", Map.of(0, List.of(4, 1, 2)))))
+                .all()
+                .get();
+        bodyOf(send(HttpRequest.newBuilder(URI.create(cluster.httpUrl(1) + "/subjects/typed-value/versions"))
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString("{\"schema\":\"\\\"int\\\"\"}"))));
+        cluster.reassign("_schemas", 0, List.of(1, 2, 3));
+        cluster.moveLeader("typed", 0, 4);
+        post(3, "/topics/typed/records", "{'records':[{'value':'4711','valueSubject':'typed-value'}]}");
+        assertThat(values("text", post(3, "/topics/typed/search", "{'value':'4711'}")))
+                .containsExactly("4711");
+    }
+
+    /** Without node 4, its partition is offline until the election. Without node 3 too, two partitions stay offline. */
     private void saysWhatIsMissingWhileTwoNodesAreDown() throws Exception {
         cluster.crash(4);
         assertThat(get(1, "/topics/spread"))

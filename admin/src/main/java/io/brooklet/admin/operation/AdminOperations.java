@@ -11,6 +11,7 @@ import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.replication.Quorum;
 import io.brooklet.broker.schema.RegisteredSchemas;
 import io.brooklet.wire.Printable;
+import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.batch.LogRecord;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -156,16 +157,14 @@ public final class AdminOperations implements AutoCloseable {
         });
     }
 
-    /** The first committed records from an offset on, of one partition or else of each in turn, in this node's replicas. */
+    /** The first committed records from an offset on, of one partition or else of each in turn. */
     public List<PartitionedRecord> read(
             String topic, @Nullable Integer partition, long fromOffset, ReadLimit readLimit) {
-        return inspectTopic(topic, hosted -> {
-            int last = partition != null ? partition : hosted.topic().partitionCount() - 1;
+        return inspect(node -> {
             var records = new ArrayList<PartitionedRecord>();
-            for (int index = partition != null ? partition : 0; index <= last && readLimit.hasRoom(); index++) {
-                var committed = new CommittedRecords(TopicAdmin.partition(hosted, index), fromOffset);
-                for (LogRecord record : committed.list(readLimit)) {
-                    records.add(new PartitionedRecord(index, record));
+            for (TopicPartition id : topicAdmin().partitionsOf(topic, partition)) {
+                for (LogRecord record : readLimit.readFrom(leaders(), id, fromOffset)) {
+                    records.add(new PartitionedRecord(id.partition(), record));
                 }
             }
             return records;

@@ -37,7 +37,7 @@ public final class ReadLimit {
     }
 
     /** Reads on from the partition's leader, unless the limit of records has been reached. */
-    public List<LogRecord> readFrom(Leaders leaders, TopicPartition id, long offset) {
+    List<LogRecord> readFrom(Leaders leaders, TopicPartition id, long offset) {
         List<LogRecord> records =
                 hasRoom() ? leaders.ask(new LogQueries.Read(id, offset, recordsLeft, maxBytes)) : List.of();
         recordsLeft -= records.size();

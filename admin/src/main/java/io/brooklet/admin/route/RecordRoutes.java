@@ -6,7 +6,6 @@ import io.brooklet.admin.operation.AdminOperations;
 import io.brooklet.admin.operation.PartitionedRecord;
 import io.brooklet.admin.operation.ReadLimit;
 import io.brooklet.wire.Bytes;
-import io.brooklet.wire.TopicPartition;
 import io.brooklet.wire.batch.LogRecord;
 import io.brooklet.wire.batch.RecordBatch;
 import java.util.List;
@@ -46,13 +45,11 @@ record RecordRoutes(AdminOperations operations) {
         Integer partition = query.has("partition") ? query.integer("partition", 0) : null;
         long offset = query.has("offset") ? query.number("offset", 0, Long.MAX_VALUE) : 0;
         var limit = new ReadLimit(RecordFields.limit(query), RecordFields.MAX_RESPONSE_BYTES);
-        List<TopicPartition> ids =
-                operations.inspect(node -> operations.topicAdmin().partitionsOf(topic, partition));
-        operations.leaders().awaitElections(ids);
-        List<PartitionedRecord> records = operations.inspect(node -> ids.stream()
-                .flatMap(id -> limit.readFrom(operations.leaders(), id, offset).stream()
-                        .map(record -> new PartitionedRecord(id.partition(), record)))
-                .toList());
+        operations
+                .leaders()
+                .awaitElections(
+                        operations.inspect(node -> operations.topicAdmin().partitionsOf(topic, partition)));
+        List<PartitionedRecord> records = operations.read(topic, partition, offset, limit);
         return describe(query.flag("decode") ? operations.decode(topic, records) : records);
     }
 
