@@ -46,6 +46,7 @@ class ClientCommandsIT extends Scenario {
 
     @Test
     @Tag("full")
+    @OneNode
     void aTopicIsCreatedAlteredAndDeleted() throws Exception {
         String topic = unique("topic");
 

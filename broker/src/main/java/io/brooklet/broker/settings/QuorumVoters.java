@@ -30,7 +30,8 @@ public record QuorumVoters(int self, SortedMap<Integer, Endpoint> addresses, Lis
     public static QuorumVoters of(BrokerSettings settings) {
         SortedMap<Integer, Endpoint> addresses = parse(settings.list(BrokerSetting.VOTERS));
         if (!settings.isGiven(BrokerSetting.NODE_ID)) {
-            throw new SettingException(KEY + " lists a cluster: set node.id to one of " + addresses.keySet() + ".");
+            throw new SettingException(KEY + " lists a cluster: set node.id to one of " + addresses.keySet()
+                    + ", or to another id with process.roles=broker.");
         }
         Endpoint own = addresses.get(settings.nodeId());
         if (own == null && !settings.list(BrokerSetting.PROCESS_ROLES).equals(List.of("broker"))) {
