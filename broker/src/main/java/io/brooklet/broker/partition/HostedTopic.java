@@ -5,7 +5,6 @@ import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.wire.ErrorCode;
 import io.brooklet.wire.Result;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +42,11 @@ public record HostedTopic(
 
     /** How many of the partitions this node has a replica of, online or not. */
     public int replicaCount() {
-        return partitions.size() - Collections.frequency(partitions, ELSEWHERE);
+        return (int) partitions.stream().filter(HostedTopic::isReplica).count();
+    }
+
+    static boolean isReplica(Result<Partition> partition) {
+        return partition.errorCode() != ELSEWHERE.errorCode();
     }
 
     /** See {@link Partition#asReplica}. */

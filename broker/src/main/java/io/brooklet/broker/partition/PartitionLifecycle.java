@@ -78,7 +78,7 @@ public final class PartitionLifecycle {
         var moved = new HashMap<TopicPartition, Result<Partition>>();
         for (int index = 0; index < partitions.size(); index++) {
             var id = new TopicPartition(topic.name(), index);
-            boolean hasReplica = !partitions.get(index).equals(HostedTopic.ELSEWHERE);
+            boolean hasReplica = HostedTopic.isReplica(partitions.get(index));
             if (leadership.assignments().isHosted(topic, index)) {
                 if (!hasReplica) {
                     Result<Partition> opened = recovered.get(id);
@@ -101,7 +101,7 @@ public final class PartitionLifecycle {
         }
         var replicas = new HashMap<TopicPartition, Result<Partition>>();
         for (int index = 0; index < hosted.partitions().size(); index++) {
-            if (!hosted.partitions().get(index).equals(HostedTopic.ELSEWHERE)) {
+            if (HostedTopic.isReplica(hosted.partitions().get(index))) {
                 replicas.put(
                         new TopicPartition(name, index), hosted.partitions().get(index));
             }

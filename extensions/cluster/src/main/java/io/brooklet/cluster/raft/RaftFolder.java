@@ -4,9 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import java.io.IOException;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,19 +36,6 @@ final class RaftFolder implements StateMachine.DataApi {
         this.sync = sync;
         groups = requireNonNull(storage.getParent());
         current = storage.resolve(id.getUuid().toString()).resolve("current");
-    }
-
-    /** The same state machine, but one that has Ratis call {@link #flush} and {@link #truncate} here. */
-    StateMachine attachedTo(StateMachine machine) {
-        InvocationHandler forward = (proxy, method, arguments) -> {
-            try {
-                return method.getName().equals("data") ? this : method.invoke(machine, arguments);
-            } catch (InvocationTargetException e) {
-                throw requireNonNull(e.getCause());
-            }
-        };
-        return (StateMachine) Proxy.newProxyInstance(
-                StateMachine.class.getClassLoader(), new Class<?>[] {StateMachine.class}, forward);
     }
 
     /** Ratis calls this before it counts entries as written, as a leader or a follower, and before it closes their segment. */

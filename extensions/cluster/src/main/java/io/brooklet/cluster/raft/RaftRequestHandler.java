@@ -40,7 +40,7 @@ final class RaftRequestHandler {
     }
 
     /** Whether this node may ask for a vote: it may give itself one, and has made that durable. */
-    boolean isAboveFloor(RequestVoteRequestProto own) {
+    boolean mayStandForElection(RequestVoteRequestProto own) {
         try {
             if (!own.getPreVote()) {
                 group.running().folder().sync();

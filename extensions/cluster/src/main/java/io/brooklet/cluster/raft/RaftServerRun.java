@@ -1,6 +1,5 @@
 package io.brooklet.cluster.raft;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -12,7 +11,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -46,7 +44,7 @@ final class RaftServerRun implements Closeable {
     private final RaftServer.Division division;
     private final RaftStateMachine stateMachine;
     private final RaftTransport transport;
-    private final RaftFolder folder;
+
     private final ClientId client = ClientId.randomId();
     private final AtomicLong calls = new AtomicLong();
 
@@ -55,13 +53,12 @@ final class RaftServerRun implements Closeable {
             throws IOException {
         this.stateMachine = stateMachine;
         this.transport = transport;
-        RaftGroupId id = RaftGroupId.valueOf(
-                UUID.nameUUIDFromBytes((services.clusterId() + "/" + group.number()).getBytes(UTF_8)));
+        RaftGroupId id = services.idOf(group);
         List<RaftPeer> voters = group.replicas().stream()
                 .sorted()
                 .map(voter -> RaftPeer.newBuilder().setId(peerIdOf(voter)).build())
                 .toList();
-        folder = new RaftFolder(services.replicas().disk()::syncFolder, services.folderOf(group), id);
+
         // Ratis finds the transport and its metrics through this loader, and its threads inherit it.
         ClassLoader before = Thread.currentThread().getContextClassLoader();
         Thread.currentThread().setContextClassLoader(RaftServerRun.class.getClassLoader());
@@ -70,7 +67,7 @@ final class RaftServerRun implements Closeable {
                     .setServerId(peerIdOf(services.self()))
                     .setGroup(RaftGroup.valueOf(id, voters))
                     .setOption(RaftStorage.StartupOption.RECOVER)
-                    .setStateMachine(folder.attachedTo(stateMachine))
+                    .setStateMachine(stateMachine)
                     .setProperties(RatisSettings.of(services, group))
                     .setParameters(transport.asParameters())
                     .setThreadGroup(Thread.currentThread().getThreadGroup())
@@ -95,7 +92,7 @@ final class RaftServerRun implements Closeable {
     }
 
     RaftFolder folder() {
-        return folder;
+        return stateMachine.data();
     }
 
     RaftStateMachine stateMachine() {
@@ -185,7 +182,7 @@ final class RaftServerRun implements Closeable {
     private void start(RaftServer server, Path storage) throws IOException {
         try {
             server.start();
-            folder.sync();
+            folder().sync();
         } catch (IOException | CompletionException e) {
             server.close();
             throw new IOException(

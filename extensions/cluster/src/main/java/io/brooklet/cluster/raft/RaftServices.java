@@ -1,5 +1,7 @@
 package io.brooklet.cluster.raft;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.brooklet.broker.settings.BrokerSettings;
 import io.brooklet.cluster.member.GroupLeaders;
 import io.brooklet.cluster.member.PeerStatusTracker;
@@ -12,7 +14,9 @@ import io.brooklet.time.Clock;
 import io.brooklet.time.Scheduler;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.IntConsumer;
+import org.apache.ratis.protocol.RaftGroupId;
 
 /**
  * The settings and services that all of a node's Raft groups share.
@@ -49,6 +53,10 @@ public record RaftServices(
 
     LogSnapshotFetcher snapshotFetcher(RaftGroupDefinition group) {
         return LogSnapshotFetcher.of(group.number(), replicas, peers);
+    }
+
+    RaftGroupId idOf(RaftGroupDefinition group) {
+        return RaftGroupId.valueOf(UUID.nameUUIDFromBytes((clusterId + "/" + group.number()).getBytes(UTF_8)));
     }
 
     /** The folder of a group's Raft log. */

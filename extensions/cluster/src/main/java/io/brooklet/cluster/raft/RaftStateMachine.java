@@ -47,6 +47,7 @@ final class RaftStateMachine extends BaseStateMachine {
     private final RaftGroupDefinition group;
     private final RaftCheckpointer checkpointer;
     private final ReplicaRepair repair;
+    private final RaftFolder folder;
     private final Listener listener;
     private final WaitLogger waiting = new WaitLogger(LOG);
     private final CommandBatch.Assembler assembler = new CommandBatch.Assembler();
@@ -76,6 +77,7 @@ final class RaftStateMachine extends BaseStateMachine {
         this.checkpointer = checkpointer;
         this.listener = listener;
         repair = new ReplicaRepair(services, group, checkpointer);
+        folder = new RaftFolder(services.replicas().disk()::syncFolder, services.folderOf(group), services.idOf(group));
     }
 
     /** The last applied entry that is not in the middle of a command batch. */
@@ -138,6 +140,11 @@ final class RaftStateMachine extends BaseStateMachine {
             setLastAppliedTermIndex(applied);
         }
         new RaftFiles(storage, services.replicas().disk()).prepare(applied);
+    }
+
+    @Override
+    public RaftFolder data() {
+        return folder;
     }
 
     /** Ratis needs a file to send. It is never installed: see {@link SnapshotInstaller}. */

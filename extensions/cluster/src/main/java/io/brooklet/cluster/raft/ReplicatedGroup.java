@@ -262,7 +262,7 @@ public final class ReplicatedGroup implements AutoCloseable {
 
     private RaftServerRun newRaft() throws IOException {
         var transport = new RaftTransport(
-                services.peers(), group.number(), vote -> canLead() && requestHandler.isAboveFloor(vote));
+                services.peers(), group.number(), vote -> canLead() && requestHandler.mayStandForElection(vote));
         return new RaftServerRun(
                 services, group, new RaftStateMachine(services, group, checkpointer, new Events()), transport);
     }

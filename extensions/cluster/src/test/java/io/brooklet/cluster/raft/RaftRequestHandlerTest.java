@@ -56,7 +56,12 @@ class RaftRequestHandlerTest {
         var synced = new ConcurrentHashMap<Path, List<String>>();
         var folder =
                 new RaftFolder(path -> synced.put(path, List.of(path.toFile().list())), storage, GROUP);
-        try (RaftServer follower = follower(storage, folder.attachedTo(new BaseStateMachine()))) {
+        try (RaftServer follower = follower(storage, new BaseStateMachine() {
+            @Override
+            public DataApi data() {
+                return folder;
+            }
+        })) {
             follower.start();
 
             append(follower, request(1, -1).addEntries(firstEntry(1)));
