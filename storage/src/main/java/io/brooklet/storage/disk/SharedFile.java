@@ -79,6 +79,11 @@ public final class SharedFile implements ByteSource {
         }
     }
 
+    /** Later reads go to the disk, and so find any damage there. */
+    public void forgetLastWrite() {
+        owner.recentWrites.forget(this);
+    }
+
     public void sync() throws IOException {
         DiskFile file = owner.pin(this);
         try {

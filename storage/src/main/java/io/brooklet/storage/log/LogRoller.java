@@ -92,6 +92,7 @@ final class LogRoller {
         }
         Segment next = Segment.create(services.files(), folder, full.nextOffset(), "");
         full.indexMaxTimestamp();
+        full.file().forgetLastWrite();
         state.segments.add(next);
         state.totals = state.totals.afterRoll();
         state.unwrittenSnapshots.put(next.baseOffset(), state.producers.copy());
