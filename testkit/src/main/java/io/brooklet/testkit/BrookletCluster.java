@@ -152,7 +152,8 @@ public final class BrookletCluster implements AutoCloseable {
     public synchronized void reassign(String topic, int partition, List<Integer> nodeIds) {
         TopicPartition id = existing(topic, partition);
         Controller controller = anyNode().controller();
-        Failure refusal = controller.refusalOfReassignment(nodeIds);
+        Failure refusal = controller.refusalOfReassignment(
+                nodeIds, replicasOf(topic, partition).size());
         if (refusal != null) {
             throw new IllegalArgumentException(refusal.message());
         }
@@ -283,7 +284,7 @@ public final class BrookletCluster implements AutoCloseable {
         }
     }
 
-    private BrokerServer anyNode() {
+    BrokerServer anyNode() {
         return nodes.majority().values().iterator().next();
     }
 

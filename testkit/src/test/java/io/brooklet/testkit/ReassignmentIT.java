@@ -3,6 +3,8 @@ package io.brooklet.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.brooklet.coordinator.metadata.MetadataRecord;
+import io.brooklet.coordinator.metadata.Topic;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -168,7 +170,11 @@ class ReassignmentIT extends ClusterCase {
                 .setting("share.coordinator.state.topic.num.partitions", 1));
         sendTo(producer(), ORDERS, null, "elsewhere");
         cluster.reassign("orders", 0, List.of(cluster.addNode(), 2, 3));
+        cluster.addNode();
         cluster.close();
+        Files.move(folder.resolve("node-5/cluster"), folder.resolve("unused"));
+        assertThatThrownBy(Brooklet.builder().dataDir(folder.resolve("node-5"))::start)
+                .hasMessageContaining("lacks 6 partition(s)");
         Files.move(folder.resolve("node-1/cluster"), folder.resolve("set-aside"));
         BrookletBuilder alone = Brooklet.builder().dataDir(folder.resolve("node-1"));
 
@@ -183,6 +189,60 @@ class ReassignmentIT extends ClusterCase {
             kafka.write("orders", List.of(KafkaRecord.of(null, "alone").withPartition(1)));
             assertThat(kafka.read("orders")).map(KafkaRecord::value).containsExactly("elsewhere", "alone");
         }
+    }
+
+    @Test
+    void theNextLeaderLiftsASealThatCannotBeFinishedAndFinishesOneThatCan() throws Exception {
+        start(builder());
+        var producer = producer();
+        sendTo(producer, ORDERS, null, "before");
+        int added = cluster.addNode();
+        List<Integer> old = cluster.replicasOf("orders", 0);
+        List<Integer> wanted = List.of(added, old.get(1), old.get(2));
+        cluster.stop(added);
+        cluster.crash(cluster.leaderOf("orders", 0));
+
+        reassignAndSeal(wanted);
+        sendTo(producer, ORDERS, null, "after the seal was lifted");
+        assertThat(cluster.replicasOf("orders", 0)).hasSize(4);
+
+        reassignAndSeal(List.of(old.get(1), old.get(2)));
+        eventually().until(() -> cluster.replicasOf("orders", 0).size() == 2);
+        sendTo(producer, ORDERS, null, "after the move");
+        assertThat(committed(ORDERS)).containsExactly("before", "after the seal was lifted", "after the move");
+    }
+
+    @Test
+    void aTwoNodeClustersPartitionsMoveAndANodeThatWasRemovedWhileDownJoinsAgain() throws Exception {
+        cluster = closedLater(builder().startCluster(2));
+        int added = cluster.addNode();
+        cluster.stop(added);
+        admin().unregisterBroker(added).all().get();
+
+        cluster.restart(added);
+
+        cluster.reassign("orders", 0, List.of(added, 1));
+        assertThat(sendTo(producer(), ORDERS, null, "first")).isZero();
+    }
+
+    /** Leaves the metadata as a leader would that crashed just after it had sealed the partition. */
+    private void reassignAndSeal(List<Integer> nodeIds) {
+        cluster.anyNode()
+                .controller()
+                .<String, Topic>each(
+                        List.of("orders"),
+                        (machine, step, name) -> machine.find(name).flatMap(topic -> {
+                            var replicas = new ArrayList<>(topic.replicas());
+                            replicas.set(0, nodeIds);
+                            return machine.reassign(step, topic, replicas).map(moving -> {
+                                var placements = new ArrayList<>(moving.placements());
+                                placements.set(0, placements.get(0).sealedIn(1));
+                                step.append(new MetadataRecord.TopicPut(moving.placed(replicas, placements)).encode());
+                                return moving;
+                            });
+                        }))
+                .join()
+                .forEach(result -> assertThat(result.errorMessage()).isNull());
     }
 
     @Test

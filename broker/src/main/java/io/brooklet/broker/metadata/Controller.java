@@ -143,7 +143,8 @@ public final class Controller {
         int added = partitionCount - topic.partitionCount();
         if (assignments.areStored() && added > 0 && added <= MetadataStateMachine.MAX_NEW_PARTITIONS) {
             int factor = replicas.get(0).size();
-            if (chosen != null && Math.max(chosen.get(0).size(), assignments.minReplicationFactor()) != factor) {
+            int least = assignments.minReplicationFactor();
+            if (chosen != null && Math.max(chosen.get(0).size(), least) != Math.max(factor, least)) {
                 return Result.failed(
                         ErrorCode.INVALID_REPLICA_ASSIGNMENT,
                         "A new partition needs " + factor + " replicas, as the others have.");
@@ -228,15 +229,14 @@ public final class Controller {
     }
 
     /** The error for the list that one partition is to move to, or null if it is valid. */
-    public @Nullable Failure refusalOfReassignment(List<Integer> replicas) {
+    public @Nullable Failure refusalOfReassignment(List<Integer> replicas, int presentCount) {
         Failure refusal = refusalOfReplicas(List.of(replicas));
-        int least = leadership.assignments().minReplicationFactor();
+        int least = Math.min(presentCount, leadership.assignments().minReplicationFactor());
         return refusal != null || replicas.size() >= least
                 ? refusal
                 : new Failure(
                         ErrorCode.INVALID_REPLICA_ASSIGNMENT,
-                        "A partition needs at least " + least
-                                + " replicas to survive the loss of a node. Only strict mode allows fewer.");
+                        "A partition needs at least " + least + " replicas. Only strict mode allows fewer.");
     }
 
     /** What a client is told when its change was refused with the error. */

@@ -1,36 +1,43 @@
 package io.brooklet.broker.node;
 
+import io.brooklet.broker.metadata.MetadataShard;
 import io.brooklet.broker.partition.HostedTopic;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.partition.Partitions;
 import io.brooklet.coordinator.metadata.Placement;
+import io.brooklet.storage.log.Log;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Keeps a broker that runs alone on a cluster node's data from serving the other nodes' partitions as empty ones. */
 final class FormerNodeCheck {
+    private static final Logger LOG = LoggerFactory.getLogger(FormerNodeCheck.class);
     private static final int MAX_NAMED = 10;
 
     private FormerNodeCheck() {}
 
-    /** A partition that was on every node needs no directory, since it has none until its first record. */
-    static void requireEveryPartition(Partitions partitions) throws IOException {
-        var nodeIds = new HashSet<Integer>();
-        partitions
-                .topics()
-                .forEach(topic -> topic.placements().forEach(placement -> nodeIds.addAll(placement.replicas())));
+    static void requireEveryPartition(Partitions partitions, MetadataShard metadata) throws IOException {
+        Set<Integer> nodeIds = metadata.<Set<Integer>>submit(
+                        error -> Set.of(),
+                        (machine, step) -> machine.layout().nodes().keySet())
+                .join();
         var missing = new ArrayList<String>();
         for (HostedTopic hosted : partitions.all()) {
             List<Placement> placements = hosted.topic().placements();
             for (Partition partition : placements.isEmpty() ? List.<Partition>of() : hosted.open()) {
-                List<Integer> replicas =
-                        placements.get(partition.id().partition()).replicas();
-                if (!replicas.containsAll(nodeIds)
-                        && !Files.isDirectory(partition.log().folder())) {
-                    missing.add(partition.id() + " " + replicas);
+                Placement placement = placements.get(partition.id().partition());
+                if (isMissing(partition.log(), placement, nodeIds)) {
+                    missing.add(partition.id() + " " + placement.replicas());
+                } else if (placement.isMoving()) {
+                    LOG.warn(
+                            "{} was being reassigned. Unless its directory is from one of the nodes {}, it may be an unfinished copy.",
+                            partition.id(),
+                            placement.replicas());
                 }
             }
         }
@@ -42,5 +49,14 @@ final class FormerNodeCheck {
                             + (missing.size() > MAX_NAMED ? " and more" : "")
                             + ". Copy each one's directory from one of its nodes. If none has it, make an empty directory of that name.");
         }
+    }
+
+    /** A partition that was always on every node needs no directory, since it has none until its first record. */
+    private static boolean isMissing(Log log, Placement placement, Set<Integer> nodeIds) {
+        return Files.isDirectory(log.folder())
+                ? log.endOffset() > 0 && log.endOffset() < placement.minEndOffset()
+                : placement.minEndOffset() > 0
+                        || nodeIds.isEmpty()
+                        || !placement.replicas().containsAll(nodeIds);
     }
 }

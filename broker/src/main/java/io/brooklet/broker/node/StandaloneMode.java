@@ -110,7 +110,7 @@ public final class StandaloneMode implements ReplicationMode {
             shard.load().join();
             for (Topic topic : found.partitions().topics()) {
                 if (!topic.placements().isEmpty()) {
-                    FormerNodeCheck.requireEveryPartition(found.partitions());
+                    FormerNodeCheck.requireEveryPartition(found.partitions(), shard::submit);
                     break;
                 }
             }

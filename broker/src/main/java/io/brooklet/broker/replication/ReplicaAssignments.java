@@ -26,7 +26,7 @@ public interface ReplicaAssignments {
         return true;
     }
 
-    /** A new partition that is given fewer replicas gets this many, and none can be reassigned to fewer. */
+    /** A new partition that is given fewer replicas gets this many, and no reassignment can take one below that. */
     default int minReplicationFactor() {
         return 1;
     }

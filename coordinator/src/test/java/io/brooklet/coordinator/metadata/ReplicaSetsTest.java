@@ -35,6 +35,24 @@ class ReplicaSetsTest {
                 .containsOnly(3L);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"a b c a", "a a a b c", "a a b b c", "a a a a b b", "a b c a b c a"})
+    void theNodesOfARackShareItsPlacesEvenly(String names) {
+        Map<Integer, String> racks = racks(names.split(" "));
+
+        List<List<Integer>> lists = ReplicaSets.of(racks, 3);
+
+        assertThat(racks.keySet().stream()
+                        .collect(Collectors.groupingBy(
+                                racks::get,
+                                Collectors.summarizingLong(id -> lists.stream()
+                                        .filter(list -> list.contains(id))
+                                        .count()))))
+                .isNotEmpty()
+                .allSatisfy((rack, counts) ->
+                        assertThat(counts.getMax() - counts.getMin()).as(rack).isLessThan(2));
+    }
+
     @Test
     void aNodeThatIsAloneInItsRackIsInEveryList() {
         assertThat(ReplicaSets.of(racks("a", "a", "b", "b", "c"), 3)).hasSize(5).allMatch(list -> list.contains(5));

@@ -77,7 +77,14 @@ final class NodeState implements AutoCloseable {
 
     private void afterMetadataChange() {
         isDue.set(false);
+        // Until it has registered, a node may replay its own earlier removal.
+        boolean hasRegistered = groups.hasStartedDataGroups();
         ClusterLayout published = services.replicas().metadata().layout();
+        if (hasRegistered
+                && groups.ownRegistrationIn(published) == null
+                && !services.peers().isClosed()) {
+            leave(published);
+        }
         if (!published.equals(layout)) {
             followLayout(published);
         }
@@ -90,14 +97,15 @@ final class NodeState implements AutoCloseable {
         }
     }
 
+    /** It must not go on voting under an id that is free, or that another process has taken. */
+    private void leave(ClusterLayout published) {
+        LOG.warn(
+                "This node has been {}, and has left the cluster: stop it.",
+                published.nodes().containsKey(self.id()) ? "replaced by another with its id" : "unregistered");
+        services.peers().close();
+    }
+
     private void followLayout(ClusterLayout published) {
-        if (groups.ownRegistrationIn(layout) != null && groups.ownRegistrationIn(published) == null) {
-            // It must not go on voting under an id that is free, or that another process has taken.
-            LOG.warn(
-                    "This node has been {}, and has left the cluster: stop it.",
-                    published.nodes().containsKey(self.id()) ? "replaced by another with its id" : "unregistered");
-            services.peers().close();
-        }
         layout = published;
         var addresses = new HashMap<Integer, Endpoint>();
         published.nodes().forEach((id, node) -> addresses.put(id, new Endpoint(node.host(), node.port())));

@@ -32,7 +32,8 @@ record PartitionLeaders(int self, int baseEpoch, Replicas replicas, GroupLeaders
         // lower.
         return new Leadership.Leader(
                 isLed ? group.nodeId() : Leadership.NOBODY,
-                (placement.isSealed() ? baseEpoch : group.epoch()) + placement.epochOffset(),
+                (placement.isSealed() ? baseEpoch + (int) placement.sealTerm() : group.epoch())
+                        + placement.epochOffset(),
                 all,
                 all.equals(group.replicas())
                         ? group.inSync()

@@ -102,7 +102,8 @@ public record AlterPartitionReassignmentsHandler(Leadership leadership, Controll
                     ? Result.unless(refusalOfDropping(id, underWay.from(), List.of()), underWay.from())
                     : Result.failed(ErrorCode.NO_REASSIGNMENT_IN_PROGRESS, "There is no reassignment to cancel.");
         }
-        Failure refusal = controller.refusalOfReassignment(wanted);
+        Failure refusal =
+                controller.refusalOfReassignment(wanted, (underWay != null ? underWay.from() : present).size());
         if (refusal == null && !mayResize && wanted.size() != (underWay != null ? underWay.to() : present).size()) {
             refusal = new Failure(
                     ErrorCode.INVALID_REPLICATION_FACTOR,

@@ -6,6 +6,7 @@ import io.brooklet.broker.metadata.MetadataShard;
 import io.brooklet.broker.partition.Partition;
 import io.brooklet.broker.replication.Leadership;
 import io.brooklet.cluster.member.RaftGroupDefinition;
+import io.brooklet.cluster.member.WaitLogger;
 import io.brooklet.cluster.raft.RaftGroups;
 import io.brooklet.cluster.raft.RaftServices;
 import io.brooklet.cluster.raft.ReplicatedGroup;
@@ -16,6 +17,7 @@ import io.brooklet.coordinator.metadata.MetadataRecord;
 import io.brooklet.coordinator.metadata.Placement;
 import io.brooklet.coordinator.metadata.Topic;
 import io.brooklet.coordinator.shard.Step;
+import io.brooklet.storage.log.Log;
 import io.brooklet.time.Futures;
 import io.brooklet.time.SchedulerThread;
 import io.brooklet.wire.Result;
@@ -25,9 +27,9 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
@@ -48,34 +50,39 @@ public final class Reassigner implements AutoCloseable {
     private final RaftGroups groups;
     private final LeaderRouter router;
     private final MetadataShard metadata;
-    private final ReplicaCatchUp own;
+    private final ReplicaCatchUp localCatchUp;
     private final SchedulerThread thread = new SchedulerThread("brooklet-reassigner");
     private final AtomicBoolean isDue = new AtomicBoolean();
+    private final Map<ReplicaCatchUp.Move, Progress> progress = new HashMap<>();
+
+    /** A move whose new replicas are too slow for a batch tries half as many partitions next. */
+    private static final class Progress {
+        int batchPartitions = MAX_BATCH_PARTITIONS;
+        WaitLogger waiting = new WaitLogger(LOG);
+    }
 
     /** Partitions that make the same move, with their placements. Either all are sealed or none is. */
     private record Batch(ReplicaCatchUp.Move move, Map<TopicIdPartition, Placement> placements) {
         boolean isSealed() {
             return placements.values().iterator().next().isSealed();
         }
-
-        Batch sealed() {
-            var sealed = new HashMap<>(placements);
-            sealed.replaceAll((id, placement) -> placement.sealed());
-            return new Batch(move, sealed);
-        }
     }
 
-    private interface Change {
+    private interface PlacementUpdate {
         Placement apply(TopicIdPartition id, Placement placement, List<Integer> assigned);
     }
 
     public Reassigner(
-            RaftServices services, RaftGroups groups, LeaderRouter router, MetadataShard metadata, ReplicaCatchUp own) {
+            RaftServices services,
+            RaftGroups groups,
+            LeaderRouter router,
+            MetadataShard metadata,
+            ReplicaCatchUp localCatchUp) {
         this.services = services;
         this.groups = groups;
         this.router = router;
         this.metadata = metadata;
-        this.own = own;
+        this.localCatchUp = localCatchUp;
         replicas = services.replicas();
     }
 
@@ -98,43 +105,57 @@ public final class Reassigner implements AutoCloseable {
 
     private void run() {
         isDue.set(false);
-        List<Batch> batches = nextBatches();
         try {
-            for (Batch batch : batches) {
+            for (Batch batch : nextBatches()) {
                 ReplicatedGroup group = groups.get(batch.move.group());
-                if (group != null && group.isLeader() && !services.peers().isClosed()) {
-                    advance(group, batch);
+                try {
+                    if (group != null && group.isLeader() && !services.peers().isClosed()) {
+                        advance(group, batch);
+                    }
+                } catch (IOException e) {
+                    reportWait(batch.move, String.valueOf(e.getMessage()));
                 }
             }
-        } catch (IOException e) {
-            LOG.debug("A reassignment failed, and will be tried again: {}", e.toString());
         } finally {
-            if (!batches.isEmpty()) {
+            if (!progress.isEmpty()) {
                 runAfter(RETRY_MS);
             }
         }
     }
 
-    /** One batch for each move. Sealed partitions serve nobody, so they come first. */
+    /** One batch for each move. Sealed partitions serve nobody, so they come first. A damaged one holds up no other. */
     private List<Batch> nextBatches() {
+        var moves = new HashSet<ReplicaCatchUp.Move>();
         var batches = new HashMap<ReplicaCatchUp.Move, Batch>();
         replicas.metadata().moving().forEach((id, placement) -> {
             ReplicatedGroup group = groups.get(placement.group());
+            var move = new ReplicaCatchUp.Move(placement.group(), placement.targetGroup());
             if (group != null && group.isLeader()) {
-                add(id, placement, batches);
+                moves.add(move);
+                try {
+                    wholeLog(id);
+                    add(move, id, placement, batches);
+                } catch (IOException e) {
+                    reportWait(move, String.valueOf(e.getMessage()));
+                }
             }
         });
+        progress.keySet().retainAll(moves);
         return batches.values().stream()
                 .sorted(Comparator.comparing(batch -> !batch.isSealed()))
                 .toList();
     }
 
-    private static void add(TopicIdPartition id, Placement placement, Map<ReplicaCatchUp.Move, Batch> batches) {
-        var move = new ReplicaCatchUp.Move(placement.group(), placement.targetGroup());
+    private void add(
+            ReplicaCatchUp.Move move,
+            TopicIdPartition id,
+            Placement placement,
+            Map<ReplicaCatchUp.Move, Batch> batches) {
+        int limit = progressOf(move).batchPartitions;
         Batch batch = batches.get(move);
         if (batch == null || (placement.isSealed() && !batch.isSealed())) {
             batches.put(move, new Batch(move, new HashMap<>(Map.of(id, placement))));
-        } else if (placement.isSealed() == batch.isSealed() && batch.placements.size() < MAX_BATCH_PARTITIONS) {
+        } else if (placement.isSealed() ? batch.isSealed() : !batch.isSealed() && batch.placements.size() < limit) {
             batch.placements.put(id, placement);
         }
     }
@@ -143,76 +164,102 @@ public final class Reassigner implements AutoCloseable {
     private void advance(ReplicatedGroup group, Batch batch) throws IOException {
         if (batch.isSealed()) {
             finish(group, batch);
-        } else if (services.leaders().of(batch.move.targetGroup()).nodeId() != Leadership.NOBODY
-                && haveCaughtUp(group, batch.move, offsetsOf(batch))) {
-            change(batch, (id, placement, assigned) -> placement.sealed());
-            Batch sealed = batch.sealed();
-            sealed.placements.entrySet().removeIf(each -> !each.getValue().equals(replicas.placementOf(each.getKey())));
-            if (!sealed.placements.isEmpty()) {
-                finish(group, sealed);
-            }
+            return;
+        }
+        requireCaughtUp(group, batch.move, offsetsOf(batch));
+        if (services.leaders().of(batch.move.targetGroup()).nodeId() == Leadership.NOBODY) {
+            throw new IOException("the new Raft group has no leader");
+        }
+        long term = services.leaders().of(batch.move.group()).epoch()
+                - services.membership().baseEpoch();
+        commit(batch, (id, placement, assigned) -> placement.sealedIn(term));
+        var sealed = new HashMap<>(batch.placements);
+        sealed.replaceAll((id, placement) -> placement.sealedIn(term));
+        sealed.entrySet()
+                .removeIf(each ->
+                        !each.getValue().isSealed() || !each.getValue().equals(replicas.placementOf(each.getKey())));
+        if (!sealed.isEmpty()) {
+            finish(group, new Batch(batch.move, sealed));
         }
     }
 
     private void finish(ReplicatedGroup group, Batch batch) throws IOException {
-        OptionalLong term = LeaderRouter.await(
-                group.barrier(batch.placements.keySet().iterator().next()),
-                services.peers().requestTimeoutMs());
-        if (term.isEmpty()) {
-            return;
+        long term = LeaderRouter.await(
+                        group.barrier(batch.placements.keySet().iterator().next()),
+                        services.peers().requestTimeoutMs())
+                .orElseThrow(() -> new IOException("the old Raft group is changing its leader"));
+        Map<TopicIdPartition, ReplicaOffsets> ends;
+        try {
+            ends = offsetsOf(batch);
+            requireCaughtUp(group, batch.move, ends);
+        } catch (IOException e) {
+            commit(batch, (id, placement, assigned) -> placement.unsealed());
+            throw e;
         }
-        Map<TopicIdPartition, ReplicaOffsets> ends = offsetsOf(batch);
-        if (!haveCaughtUp(group, batch.move, ends)) {
-            change(batch, (id, placement, assigned) -> placement.unsealed());
-        } else if (change(
+        if (commit(
                 batch,
                 (id, placement, assigned) -> placement.moved(
-                        assigned, term.getAsLong(), requireNonNull(ends.get(id)).endOffset()))) {
+                        assigned, term, requireNonNull(ends.get(id)).endOffset()))) {
             LOG.info(
                     "Moved {} partition(s) from {} to {}.",
                     ends.size(),
                     group.name(),
                     RaftGroupDefinition.nameOf(batch.move.targetGroup()));
+            Progress made = progressOf(batch.move);
+            made.batchPartitions = Math.min(MAX_BATCH_PARTITIONS, 2 * made.batchPartitions);
+            made.waiting = new WaitLogger(LOG);
         }
     }
 
     private Map<TopicIdPartition, ReplicaOffsets> offsetsOf(Batch batch) throws IOException {
         var offsets = new HashMap<TopicIdPartition, ReplicaOffsets>();
         for (TopicIdPartition id : batch.placements.keySet()) {
-            Partition partition = replicas.find(id);
-            if (partition == null || partition.log().endOffset() < replicas.minEndOffsetOf(id)) {
-                throw new IOException(replicas.nameOf(id) + " is not whole on this node");
-            }
-            offsets.put(id, ReplicaOffsets.of(partition.log()));
+            offsets.put(id, ReplicaOffsets.of(wholeLog(id)));
         }
         return offsets;
     }
 
+    private Log wholeLog(TopicIdPartition id) throws IOException {
+        Partition partition = replicas.find(id);
+        if (partition == null || partition.log().endOffset() < replicas.minEndOffsetOf(id)) {
+            throw new IOException("this node lacks records of " + replicas.nameOf(id));
+        }
+        return partition.log();
+    }
+
     /** Every node of the new group must have the logs, since any of them may lead it, and its Raft log will not have them. */
-    private boolean haveCaughtUp(
-            ReplicatedGroup group, ReplicaCatchUp.Move move, Map<TopicIdPartition, ReplicaOffsets> offsets) {
+    private void requireCaughtUp(
+            ReplicatedGroup group, ReplicaCatchUp.Move move, Map<TopicIdPartition, ReplicaOffsets> offsets)
+            throws IOException {
         int self = services.membership().nodeId();
-        List<Integer> targets = replicas.metadata().layout().groups().getOrDefault(move.targetGroup(), List.of());
-        if (targets.isEmpty()
-                || !targets.stream()
-                        .allMatch(id -> id == self || services.peerStatus().isServing(id))) {
-            return false;
+        List<Integer> targets = replicas.metadata().layout().groups().get(move.targetGroup());
+        if (targets == null) {
+            throw new IOException("the move has been cancelled");
+        }
+        for (int id : targets) {
+            if (id != self && !services.peerStatus().isServing(id)) {
+                throw new IOException("node " + id + " is not serving");
+            }
         }
         var request =
                 new ReplicaCatchUp.Request(move, replicas.metadata().knownOffset(), group.appliedIndex(), offsets);
         group.announceCommit();
-        return !Futures.all(
+        int late = Futures.all(
                         targets,
                         id -> id == self
-                                ? own.start(self, request)
+                                ? localCatchUp.start(self, request)
                                 : router.send(id, ReplicaCatchUp.API, () -> request)
                                         .thenApply(response -> response.orElse(false)))
                 .join()
-                .contains(false);
+                .indexOf(false);
+        if (late >= 0) {
+            progressOf(move).batchPartitions = Math.max(1, offsets.size() / 2);
+            throw new IOException("node " + targets.get(late) + " is still copying");
+        }
     }
 
-    /** Changes the placements that are still those of the batch. Returns whether there were any. */
-    private boolean change(Batch batch, Change change) {
+    /** Updates the placements that are still those of the batch. Returns whether there were any. */
+    private boolean commit(Batch batch, PlacementUpdate update) {
         Set<Uuid> topicIds = batch.placements.keySet().stream()
                 .map(TopicIdPartition::topicId)
                 .collect(Collectors.toSet());
@@ -220,7 +267,7 @@ public final class Reassigner implements AutoCloseable {
                     boolean hasChanged = false;
                     for (Uuid topicId : topicIds) {
                         if (machine.find(topicId) instanceof Result.Ok<Topic> found) {
-                            hasChanged |= change(found.value(), batch, change, step);
+                            hasChanged |= updateTopic(found.value(), batch, update, step);
                         }
                     }
                     GroupPlacer.dropEmptyGroups(machine, step);
@@ -229,13 +276,13 @@ public final class Reassigner implements AutoCloseable {
                 .join();
     }
 
-    private static boolean change(Topic topic, Batch batch, Change change, Step step) {
+    private static boolean updateTopic(Topic topic, Batch batch, PlacementUpdate update, Step step) {
         var placements = new ArrayList<>(topic.placements());
         batch.placements.forEach((id, expected) -> {
             int index = id.partition();
             if (id.topicId().equals(topic.id()) && placements.get(index).equals(expected)) {
                 placements.set(
-                        index, change.apply(id, expected, topic.replicas().get(index)));
+                        index, update.apply(id, expected, topic.replicas().get(index)));
             }
         });
         boolean hasChanged = !placements.equals(topic.placements());
@@ -243,5 +290,16 @@ public final class Reassigner implements AutoCloseable {
             step.append(new MetadataRecord.TopicPut(topic.placed(topic.replicas(), placements)).encode());
         }
         return hasChanged;
+    }
+
+    private Progress progressOf(ReplicaCatchUp.Move move) {
+        return progress.computeIfAbsent(move, first -> new Progress());
+    }
+
+    private void reportWait(ReplicaCatchUp.Move move, String reason) {
+        progressOf(move)
+                .waiting
+                .report("Partitions wait to move from " + RaftGroupDefinition.nameOf(move.group()) + " to "
+                        + RaftGroupDefinition.nameOf(move.targetGroup()) + ", because " + reason + ".");
     }
 }

@@ -17,6 +17,7 @@ import io.brooklet.coordinator.metadata.Placement;
 import io.brooklet.time.SharedThreadPool;
 import io.brooklet.wire.TopicIdPartition;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,7 @@ public final class ReplicaCatchUp implements AutoCloseable {
     private final Replicas replicas;
     private final RaftGroups groups;
     private final Peers peers;
-    private final Map<Move, CompletableFuture<Boolean>> passes = new HashMap<>();
+    private final Map<Move, CompletableFuture<Boolean>> underWay = new HashMap<>();
 
     private volatile String lastProblem = "";
 
@@ -66,28 +67,27 @@ public final class ReplicaCatchUp implements AutoCloseable {
         peers.handle(API, (leaderId, request) -> start(leaderId, request).join());
     }
 
-    /** The result comes within an election timeout. A pass that takes longer goes on, and the move's next one waits for it. */
+    /** The result comes within an election timeout. A copy that takes longer goes on, and the move's next request is refused meanwhile. */
     synchronized CompletableFuture<Boolean> start(int leaderId, Request request) {
-        passes.values().removeIf(CompletableFuture::isDone);
-        CompletableFuture<Boolean> earlier = passes.get(request.move);
-        if (earlier != null || peers.isClosed()) {
+        underWay.values().removeIf(CompletableFuture::isDone);
+        if (underWay.containsKey(request.move) || peers.isClosed()) {
             return completedFuture(false);
         }
-        CompletableFuture<Boolean> pass = CompletableFuture.supplyAsync(
-                () -> tryPass(leaderId, request), task -> SharedThreadPool.start("brooklet-replica-copy", task));
-        passes.put(request.move, pass);
-        return pass.copy().completeOnTimeout(false, peers.timeoutMs(), MILLISECONDS);
+        CompletableFuture<Boolean> work = CompletableFuture.supplyAsync(
+                () -> tryCatchUp(leaderId, request), task -> SharedThreadPool.start("brooklet-replica-copy", task));
+        underWay.put(request.move, work);
+        return work.copy().completeOnTimeout(false, peers.timeoutMs(), MILLISECONDS);
     }
 
     /** Close the peer connections first. */
     @Override
     public synchronized void close() {
-        passes.values().forEach(CompletableFuture::join);
+        underWay.values().forEach(CompletableFuture::join);
     }
 
-    private boolean tryPass(int leaderId, Request request) {
+    private boolean tryCatchUp(int leaderId, Request request) {
         try {
-            return pass(leaderId, request);
+            return catchUp(leaderId, request);
         } catch (IOException | CompletionException e) {
             String problem = String.valueOf(e.getMessage());
             if (!peers.isClosed() && !problem.equals(lastProblem)) {
@@ -101,7 +101,7 @@ public final class ReplicaCatchUp implements AutoCloseable {
         }
     }
 
-    private boolean pass(int leaderId, Request request) throws IOException {
+    private boolean catchUp(int leaderId, Request request) throws IOException {
         if (!replicas.metadata().awaitPublished(request.metadataOffset, peers.timeoutMs())) {
             return false;
         }
@@ -113,13 +113,15 @@ public final class ReplicaCatchUp implements AutoCloseable {
         } else if (!awaitApplied(request)) {
             return false;
         }
+        var flushes = new ArrayList<CompletableFuture<Void>>();
         for (Map.Entry<TopicIdPartition, ReplicaOffsets> theirs : request.logs.entrySet()) {
             Partition own = replicas.find(theirs.getKey());
             if (own == null || own.log().endOffset() < theirs.getValue().endOffset()) {
                 return false;
             }
-            own.log().flush().join();
+            flushes.add(own.log().flush());
         }
+        flushes.forEach(CompletableFuture::join);
         return true;
     }
 

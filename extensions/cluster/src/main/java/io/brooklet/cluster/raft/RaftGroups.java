@@ -132,6 +132,10 @@ public final class RaftGroups implements AutoCloseable {
         followLayout();
     }
 
+    public boolean hasStartedDataGroups() {
+        return isStarted;
+    }
+
     /** Call it when the layout has changed. */
     public void followLayout() {
         if (isStarted) {

@@ -62,7 +62,7 @@ class GroupPlacerTest {
         Topic changed = value(reassign(topic, List.of(List.of(4, 2, 3), List.of(1, 3, 2))));
 
         assertThat(changed.placements())
-                .containsExactly(new Placement(1, VOTERS, 2, false, 0, 0), Placement.in(1, List.of(1, 3, 2)));
+                .containsExactly(new Placement(1, VOTERS, 2, 0, 0, 0), Placement.in(1, List.of(1, 3, 2)));
         assertThat(List.of(machine.partitionCountOf(1), machine.partitionCountOf(2)))
                 .containsExactly(2, 1);
     }
@@ -72,7 +72,7 @@ class GroupPlacerTest {
         registerUpTo(4);
         Topic moving = value(reassign(value(create("orders", List.of(VOTERS))), List.of(List.of(4, 2, 3))));
         Topic sealed = moving.placed(
-                moving.replicas(), List.of(moving.placements().get(0).sealed()));
+                moving.replicas(), List.of(moving.placements().get(0).sealedIn(4)));
         machine.replay(new MetadataRecord.TopicPut(sealed).encode());
 
         Topic configured = run((same, step) -> machine.configure(step, sealed, Map.of("segment.ms", "5")));
@@ -81,7 +81,7 @@ class GroupPlacerTest {
         assertThat(grown.placements()).startsWith(sealed.placements().get(0));
 
         assertThat(value(reassign(grown, List.of(VOTERS, VOTERS))).placements())
-                .startsWith(new Placement(1, VOTERS, 1, false, 1, 0));
+                .startsWith(new Placement(1, VOTERS, 1, 0, 1, 0));
     }
 
     @Test
@@ -152,7 +152,7 @@ class GroupPlacerTest {
                 2,
                 Map.of(),
                 List.of(List.of(7, 8, 9), List.of(7, 8, 9)),
-                Collections.nCopies(2, new Placement(1, List.of(7, 8, 9), 1, false, 5, 100)));
+                Collections.nCopies(2, new Placement(1, List.of(7, 8, 9), 1, 0, 5, 100)));
         machine.replay(new MetadataRecord.TopicPut(old).encode());
 
         registerUpTo(1);
