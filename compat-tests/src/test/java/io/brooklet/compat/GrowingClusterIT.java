@@ -38,6 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A node's life in a cluster of processes, as an operator leads it with Kafka's tool and Brooklet's, while clients write. */
 @Tag("full")
+@Tag("alone")
 @Timeout(value = 4, unit = TimeUnit.MINUTES)
 class GrowingClusterIT {
     private static final int PARTITIONS = 4;

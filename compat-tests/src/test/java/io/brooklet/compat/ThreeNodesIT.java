@@ -131,7 +131,8 @@ class ThreeNodesIT {
                         .containsPattern("brooklet_cluster_leader_epoch\\{raft_group=\"data-3\"} [1-9]")
                         .containsPattern(
                                 "brooklet_cluster_replica_lag_entries\\{node=\"3\",raft_group=\"metadata\"} [1-9]"));
-        assertThat(get(console + "/api/v1/cluster")).contains("{\"id\":3,\"serving\":false,\"addresses\":[]}");
+        assertThat(get(console + "/api/v1/cluster"))
+                .contains("{\"id\":3,\"voter\":true,\"serving\":false,\"addresses\":[],");
 
         cluster.node(2).kill();
 

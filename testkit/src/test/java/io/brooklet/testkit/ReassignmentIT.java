@@ -146,8 +146,8 @@ class ReassignmentIT extends ClusterCase {
         start(builder());
         sendTo(producer(), ORDERS, null, "moved");
         int added = cluster.addNode();
+        eventually().untilAsserted(() -> assertThat(segments(3, ORDERS)).isNotEmpty());
         cluster.stop(3);
-        assertThat(segments(3, ORDERS)).isNotEmpty();
 
         cluster.reassign("orders", 0, List.of(added, 1, 2));
         cluster.restart(3);

@@ -19,7 +19,7 @@ enum ClusterFault {
     /** A node without a vote is drained, removed and wiped, and joins again. */
     LEAVE_AND_JOIN;
 
-    private static final int LONGEST_MS = 4 * ProxiedCluster.ELECTION_TIMEOUT_MS;
+    private static final int LONGEST_MS = 3 * ProxiedCluster.ELECTION_TIMEOUT_MS;
 
     void strike(ProxiedCluster cluster, Workload workload, Reassignments reassignments, Random random)
             throws Exception {
@@ -29,7 +29,7 @@ enum ClusterFault {
         }
         // A move takes a few tenths of a second, so the fault may meet it at any step.
         reassignments.startSome();
-        Thread.sleep(random.nextInt(ProxiedCluster.ELECTION_TIMEOUT_MS));
+        Thread.sleep(random.nextInt(ProxiedCluster.ELECTION_TIMEOUT_MS / 2));
         int id = 1 + random.nextInt(ProxiedCluster.NODES);
         int neighbour = 1 + id % ProxiedCluster.NODES;
         BrokerProcess node = cluster.processes.node(id);

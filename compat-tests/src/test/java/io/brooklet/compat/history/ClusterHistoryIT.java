@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
 import io.brooklet.compat.harness.BrokerProcess;
+import io.brooklet.compat.harness.ClusterProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The history checker on five nodes, while partitions move. {@code -Drounds} and {@code -Dseed} make a longer or another run. */
 @Tag("full")
+@Tag("alone")
 @Timeout(value = 6, unit = TimeUnit.HOURS)
 class ClusterHistoryIT {
     private static final long SEED = Long.getLong("seed", 1);
@@ -53,7 +55,7 @@ class ClusterHistoryIT {
                     var workload = new Workload(clients, recorder, random.nextLong(), true);
                     var plain = new IdempotentWriter(clients)) {
                 workload.awaitCommits(5);
-                whileAllAreDown(cluster, (node, backup) -> copy(node.dataFolder(), backup));
+                backUp(cluster.processes.nodes());
                 strike(cluster, workload, reassignments, random);
                 network.heal();
                 long acknowledged = plain.finish();
@@ -67,10 +69,7 @@ class ClusterHistoryIT {
                 assertReplicasAreEqual(cluster, clients.inputTopic(), reassignments);
 
                 // The planted fault: every node forgets what it has acknowledged since the start.
-                whileAllAreDown(cluster, (node, backup) -> {
-                    node.wipe();
-                    copy(backup, node.dataFolder());
-                });
+                restore(cluster.processes);
                 assertThat(Checker.check(workload.finish(DEFAULT_TIMEOUT)))
                         .extracting(Anomaly::kind)
                         .contains(Anomaly.Kind.LOST);
@@ -79,16 +78,30 @@ class ClusterHistoryIT {
         }
     }
 
-    private interface BackupAction {
-        void run(BrokerProcess node, Path backup) throws IOException;
+    /** All are paused meanwhile, so the copies are what a crash of them all would leave. */
+    private void backUp(List<BrokerProcess> nodes) throws Exception {
+        for (BrokerProcess node : nodes) {
+            node.signal("STOP");
+        }
+        for (BrokerProcess node : nodes) {
+            copy(node.dataFolder(), backupOf(node));
+        }
+        for (BrokerProcess node : nodes) {
+            node.signal("CONT");
+        }
     }
 
-    private void whileAllAreDown(ProxiedCluster cluster, BackupAction action) throws Exception {
-        cluster.processes.nodes().forEach(BrokerProcess::kill);
-        for (BrokerProcess node : cluster.processes.nodes()) {
-            action.run(node, backups.resolve(Integer.toString(node.port())));
+    private void restore(ClusterProcess processes) throws Exception {
+        processes.nodes().forEach(BrokerProcess::kill);
+        for (BrokerProcess node : processes.nodes()) {
+            node.wipe();
+            copy(backupOf(node), node.dataFolder());
         }
-        cluster.processes.start();
+        processes.start();
+    }
+
+    private Path backupOf(BrokerProcess node) {
+        return backups.resolve(Integer.toString(node.port()));
     }
 
     /** Every kind in turn, shuffled. */

@@ -23,7 +23,7 @@ final class ProxiedCluster implements AutoCloseable {
     static final int NODES = 5;
     static final int VOTERS = 3;
     static final int REPLICAS = 3;
-    static final int ELECTION_TIMEOUT_MS = 600;
+    static final int ELECTION_TIMEOUT_MS = 1_000;
 
     private final Map<Integer, Proxy> proxies = new TreeMap<>();
     private final Map<Integer, PeerProxy> peerProxies = new TreeMap<>();
@@ -48,7 +48,7 @@ final class ProxiedCluster implements AutoCloseable {
                 settings.merge("advertised.listeners", ",CONTROLLER://" + peerAddressOf(seat.id()), String::concat);
             }
             settings.put("controller.quorum.election.timeout.ms", Integer.toString(ELECTION_TIMEOUT_MS));
-            settings.put("log.flush.offset.checkpoint.interval.ms", "500");
+            settings.put("log.flush.offset.checkpoint.interval.ms", "1500");
             settings.put("transaction.state.log.num.partitions", Integer.toString(NODES));
             settings.put("offsets.topic.num.partitions", "1");
             settings.put("share.coordinator.state.topic.num.partitions", "1");

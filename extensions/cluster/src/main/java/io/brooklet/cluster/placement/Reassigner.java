@@ -170,7 +170,7 @@ public final class Reassigner implements AutoCloseable {
         if (services.leaders().of(batch.move.targetGroup()).nodeId() == Leadership.NOBODY) {
             throw new IOException("the new Raft group has no leader");
         }
-        long term = services.leaders().of(batch.move.group()).epoch()
+        int term = services.leaders().of(batch.move.group()).epoch()
                 - services.membership().baseEpoch();
         commit(batch, (id, placement, assigned) -> placement.sealedIn(term));
         var sealed = new HashMap<>(batch.placements);

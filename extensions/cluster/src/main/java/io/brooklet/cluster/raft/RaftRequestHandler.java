@@ -87,6 +87,17 @@ final class RaftRequestHandler {
                 .build();
     }
 
+    /**
+     * Ratis throws, and its leader retries for ever, if an empty follower is sent the entries that follow {@link
+     * RaftCheckpoint#INHERITED}, whose term is 0. Without them, it answers that it needs the snapshot.
+     */
+    static AppendEntriesRequestProto withEntriesOnlyAfterSnapshot(AppendEntriesRequestProto request, long commitIndex) {
+        TermIndexProto previous = request.getPreviousLog();
+        return request.hasPreviousLog() && previous.getTerm() == 0 && commitIndex < previous.getIndex()
+                ? request.toBuilder().clearEntries().build()
+                : request;
+    }
+
     private synchronized MessageLite append(AppendEntriesRequestProto request) throws IOException {
         requireCurrent(request.getLeaderTerm());
         RaftServerRun raft = group.running();
@@ -94,7 +105,9 @@ final class RaftRequestHandler {
         // log never completes the future.
         CompletableFuture<AppendEntriesReplyProto> reply;
         try {
-            reply = raft.server().appendEntriesAsync(committingOnlyWhatMatches(request));
+            reply = raft.server()
+                    .appendEntriesAsync(committingOnlyWhatMatches(
+                            withEntriesOnlyAfterSnapshot(request, raft.log().getLastCommittedIndex())));
             raft.stateMachine().awaitEndOr(reply);
         } catch (CompletionException e) {
             throw new IOException(requireNonNull(e.getCause()).getMessage(), e);

@@ -50,6 +50,26 @@ class RaftRequestHandlerTest {
     }
 
     @Test
+    void anEmptyFollowerAsksForTheFoundersDataWhenItIsSentWhatFollows(@TempDir Path folder) throws IOException {
+        try (RaftServer follower = follower(folder, new BaseStateMachine())) {
+            follower.start();
+            AppendEntriesRequestProto request = request(1, 1)
+                    .setPreviousLog(TermIndex.valueOf(RaftCheckpoint.INHERITED.term(), RaftCheckpoint.INHERITED.index())
+                            .toProto())
+                    .addEntries(firstEntry(1).setIndex(2))
+                    .build();
+
+            var reply = follower.appendEntries(
+                    RaftRequestHandler.withEntriesOnlyAfterSnapshot(request, RaftLog.INVALID_LOG_INDEX));
+
+            assertThat(reply.getResult()).isEqualTo(AppendResult.INCONSISTENCY);
+            assertThat(reply.getNextIndex()).isZero();
+            assertThat(RaftRequestHandler.withEntriesOnlyAfterSnapshot(request, 1))
+                    .isEqualTo(request);
+        }
+    }
+
+    @Test
     void eachSegmentsNameIsSyncedBeforeItsEntriesAreAcknowledged(@TempDir Path groups) throws IOException {
         Path storage = groups.resolve("data-1");
         Path current = storage.resolve(GROUP.getUuid() + "/current");
