@@ -255,6 +255,11 @@ public final class LogStore {
         return claim(emptiestRoot(), partition.toString());
     }
 
+    /** Builds a finished draft's indexes, which reads all of it, so that opening it after {@link #adopt} is quick. */
+    public void indexDraft(Path draft, Uuid topicId, LogConfig config) throws IOException {
+        Log.recover(services, draft, topicId, config).close();
+    }
+
     /** Renames a finished draft folder to a log's name, which must be unused, so that opening the log finds it. */
     public void adopt(Path draft, String name) throws IOException {
         disk.rename(draft, claim(rootOf(draft), name));

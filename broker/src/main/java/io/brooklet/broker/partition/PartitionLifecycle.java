@@ -131,6 +131,14 @@ public final class PartitionLifecycle {
         }
     }
 
+    /** Does the slow part of {@link #replace} beforehand, while the metadata can still change. */
+    public void prepareToReplace(TopicIdPartition which, Path draft) throws IOException {
+        Topic topic = hostedTopics.topic(which.topicId());
+        if (topic != null) {
+            store.indexDraft(draft, topic.id(), logConfigOf(topic));
+        }
+    }
+
     /**
      * Replaces a follower's log with the folder that a {@code LogSnapshotWriter} has finished. Returns false if the
      * topic is gone.

@@ -66,6 +66,10 @@ class LogSnapshotTest {
             copy.forEachBatch((batch, startsSegment) -> draft.add(batch));
             draft.finish(copy.catalog());
         }
+        replica.store.indexDraft(folder, log.topicId(), CONFIG);
+        assertThat(replica.disk.list(folder))
+                .filteredOn(name -> name.endsWith(".index"))
+                .hasSize(3);
         replica.store.adopt(folder, TestStore.PARTITION.toString());
         replica.disk.losePower();
 

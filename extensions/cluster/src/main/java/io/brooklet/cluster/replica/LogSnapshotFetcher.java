@@ -123,10 +123,7 @@ public record LogSnapshotFetcher(Replicas replicas, Peers peers, Predicate<Topic
                 }
                 draft.finish(outline.catalog().orElse(null));
             }
-            replicas.changeIf(() -> isWanted.test(id), () -> {
-                replicas.replace(id, folder);
-                return folder;
-            });
+            replicas.replaceIf(() -> isWanted.test(id), id, folder);
         } finally {
             WholeFiles.deleteTree(replicas.disk(), folder);
         }

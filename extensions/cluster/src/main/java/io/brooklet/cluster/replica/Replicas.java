@@ -185,12 +185,13 @@ public final class Replicas {
         return store.draftFolder();
     }
 
-    /** Replaces a log with the folder that a {@link io.brooklet.storage.log.LogSnapshotWriter} has finished. */
-    void replace(TopicIdPartition id, Path draft) throws IOException {
+    /** Replaces a log with the folder that a {@link io.brooklet.storage.log.LogSnapshotWriter} has finished. See {@link #changeIf}. */
+    void replaceIf(BooleanSupplier isWanted, TopicIdPartition id, Path draft) throws IOException {
         if (id.equals(MetadataReplica.ID)) {
             metadata.replace(draft);
         } else {
-            lifecycle.replace(id, draft);
+            lifecycle.prepareToReplace(id, draft);
+            changeIf(isWanted, () -> lifecycle.replace(id, draft));
         }
     }
 }
