@@ -60,9 +60,11 @@ record BrokerRoutes(AdminOperations operations) {
                 : HttpReply.json(503, new TreeMap<>(Map.of("status", "down", "reason", problem)));
     }
 
+    public record Transactions(List<OpenTransaction> transactions, List<?> offline) {}
+
     private Object transactions() {
         ClusterGroups.Listing<OpenTransaction> open = operations.groups().transactions();
-        return Map.of("transactions", open.items(), "offline", open.offline());
+        return new Transactions(open.items(), open.offline());
     }
 
     private Object client(long id) {

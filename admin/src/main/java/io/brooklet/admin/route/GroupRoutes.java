@@ -40,9 +40,13 @@ record GroupRoutes(AdminOperations operations) {
                         (path, query) -> offsetsIn(path.text("topic"), query)));
     }
 
+    public record Groups(List<GroupDetail.Summary> groups, List<?> offline) {}
+
+    public record Offsets(List<GroupDetail.GroupOffset> offsets, List<?> offline) {}
+
     private Object list() {
         ClusterGroups.Listing<GroupDetail.Summary> groups = operations.groups().summaries();
-        return Map.of("groups", groups.items(), "offline", groups.offline());
+        return new Groups(groups.items(), groups.offline());
     }
 
     private Object offsetsIn(String topic, RequestFields query) {
@@ -61,7 +65,7 @@ record GroupRoutes(AdminOperations operations) {
                 }
             });
         }
-        return Map.of("offsets", offsets, "offline", groups.offline());
+        return new Offsets(offsets, groups.offline());
     }
 
     private Object reset(String groupId, RequestFields body) {
