@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -70,7 +71,9 @@ class ClusterHistoryIT {
 
                 // The planted fault: every node forgets what it has acknowledged since the start.
                 restore(cluster.processes);
-                assertThat(Checker.check(workload.finish(DEFAULT_TIMEOUT)))
+                // A transaction that is open again may have an id that nobody uses any more, so the logs need not
+                // settle.
+                assertThat(Checker.check(workload.finish(Duration.ofSeconds(2))))
                         .extracting(Anomaly::kind)
                         .contains(Anomaly.Kind.LOST);
                 assertThat(plain.stored()).hasSizeLessThan((int) acknowledged);
