@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Cordon {
     public static final String KEY = "cordoned.log.dirs";
-    static final String WHOLE_NODE = "*";
+    public static final String WHOLE_NODE = "*";
     static final String PURPOSE =
             "In a cluster, * keeps new partitions off this node. It has effect only when set at run time, for one node.";
     static final String STATIC_WARNING =

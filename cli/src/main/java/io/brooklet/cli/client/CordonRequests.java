@@ -46,14 +46,15 @@ public record CordonRequests(ClusterConnection connection) {
             throwIfFailed(new ApiError(result.errorCode(), result.errorMessage()));
         }
         return result.configs().stream()
-                .anyMatch(entry -> "*".equals(entry.value())
+                .anyMatch(entry -> Cordon.WHOLE_NODE.equals(entry.value())
                         && entry.configSource() == DescribeConfigsResponse.ConfigSource.DYNAMIC_BROKER_CONFIG.id());
     }
 
     public void set(Node via, int id, boolean isCordoned) {
         var resource = new ConfigResource(ConfigResource.Type.BROKER, Integer.toString(id));
         var edit = new AlterConfigOp(
-                new ConfigEntry(Cordon.KEY, "*"), isCordoned ? AlterConfigOp.OpType.SET : AlterConfigOp.OpType.DELETE);
+                new ConfigEntry(Cordon.KEY, Cordon.WHOLE_NODE),
+                isCordoned ? AlterConfigOp.OpType.SET : AlterConfigOp.OpType.DELETE);
         var request = new IncrementalAlterConfigsRequest.Builder(Map.of(resource, List.of(edit)), false);
         ((IncrementalAlterConfigsResponse) call(via, request))
                 .data()

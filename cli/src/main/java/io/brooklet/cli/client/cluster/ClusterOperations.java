@@ -34,9 +34,7 @@ public final class ClusterOperations {
 
     /** The state with the partitions' sizes. It fails during a reassignment, when a partition's replicas are not its own. */
     public ClusterState readForPlan() {
-        Set<TopicPartition> moving = requests.await(
-                        admin -> admin.listPartitionReassignments().reassignments())
-                .keySet();
+        Set<TopicPartition> moving = moving();
         if (!moving.isEmpty()) {
             throw ClusterState.failure("A reassignment is under way, of " + moving.size() + " partition(s) such as "
                     + moving.iterator().next() + ": wait for it, or cancel it with kafka-reassign-partitions.");
@@ -59,6 +57,12 @@ public final class ClusterOperations {
 
     public void unregister(int id) {
         requests.await(admin -> admin.unregisterBroker(id).all());
+    }
+
+    /** The partitions that are being reassigned. */
+    Set<TopicPartition> moving() {
+        return requests.await(admin -> admin.listPartitionReassignments().reassignments())
+                .keySet();
     }
 
     /** Those that are down too. */

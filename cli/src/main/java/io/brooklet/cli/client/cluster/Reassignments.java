@@ -81,9 +81,7 @@ public final class Reassignments {
     private void await(List<Move> started, int submitted, int total) {
         long nextReportNanos = System.nanoTime();
         while (true) {
-            Set<TopicPartition> moving = requests.await(
-                            admin -> admin.listPartitionReassignments().reassignments())
-                    .keySet();
+            Set<TopicPartition> moving = cluster.moving();
             List<Move> left = started.stream()
                     .filter(move -> moving.contains(move.from().id()))
                     .toList();

@@ -1,6 +1,7 @@
 package io.brooklet.cluster.placement;
 
 import io.brooklet.broker.replication.ReplicaAssignments;
+import io.brooklet.broker.settings.Cordon;
 import io.brooklet.cluster.replica.Replicas;
 import io.brooklet.coordinator.metadata.ClusterLayout;
 import io.brooklet.coordinator.metadata.MetadataStateMachine;
@@ -24,9 +25,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record ClusterAssignments(GroupPlacer placer, Replicas replicas, IntPredicate isServing)
         implements ReplicaAssignments {
-    /** Kafka's dynamic setting that keeps new partitions off a broker. */
-    private static final String CORDONED = "cordoned.log.dirs";
-
     @Override
     public boolean areStored() {
         return true;
@@ -50,8 +48,8 @@ public record ClusterAssignments(GroupPlacer placer, Replicas replicas, IntPredi
         List<Integer> all = placer.nodeIds(layout);
         int size = Math.min(all.size(), Math.max(factor, placer.minReplicationFactor(layout)));
         List<Integer> open = all.stream()
-                .filter(id -> !"*"
-                        .equals(machine.settingsOfBroker(Integer.toString(id)).get(CORDONED)))
+                .filter(id -> !Cordon.WHOLE_NODE.equals(
+                        machine.settingsOfBroker(Integer.toString(id)).get(Cordon.KEY)))
                 .toList();
         var racks = new HashMap<Integer, String>();
         for (int id : open.size() >= size ? open : all) {
